@@ -1,0 +1,183 @@
+// Small edits that keep the comments, quoting, indentation and line ends around them.
+// Each gives undefined where the text's form allows no clean edit, as behind an alias.
+import type { Field } from './field';
+import type { Node, Span } from './nodes';
+import { writeString } from './scalars';
+import type { Unit } from './unit';
+
+export interface Edit extends Span {
+  readonly text: string;
+}
+
+/** A value to write. */
+export type Literal = string | number | boolean | readonly Literal[] | { readonly [key: string]: Literal };
+
+export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
+const lineStart = (text: string, offset: number): number => (offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1);
+const columnOf = (text: string, offset: number): number => offset - lineStart(text, offset);
+const endOf = (node: Node): number => (node.alias ?? node).end;
+const isList = (value: Literal): value is readonly Literal[] => Array.isArray(value);
+
+function lineEnd(text: string, offset: number): number {
+  const next = text.indexOf('\n', offset);
+  return next < 0 ? text.length : next - Number(text[next - 1] === '\r');
+}
+
+function indentStep(field: Field, text: string): number {
+  if (field.parent) return indentStep(field.parent, text);
+  for (const { start, value } of field.node?.type === 'map' ? field.node.entries : []) {
+    const inner = value.type === 'map' && !value.flow && !value.alias ? value.entries[0] : undefined;
+    const step = inner ? columnOf(text, inner.start) - columnOf(text, start) : 0;
+    if (step > 0) return step;
+  }
+  return 2;
+}
+
+function isInFlow(field: Field | undefined): boolean {
+  return field !== undefined && ((field.node !== undefined && field.node.type !== 'scalar' && field.node.flow) || isInFlow(field.parent));
+}
+
+const isJson = (unit: Unit): boolean => /^\s*\{\s*"/.test(unit.text);
+
+function inline(value: Literal, json: boolean): string {
+  if (typeof value !== 'object') return typeof value === 'string' && !json ? writeString(value) : JSON.stringify(value);
+  if (isList(value)) return `[${value.map((item) => inline(item, json)).join(', ')}]`;
+  return `{${Object.entries(value).map(([key, inner]) => `${inline(key, json)}: ${inline(inner, json)}`).join(', ')}}`;
+}
+
+function blockLines(key: string, value: Literal, step: number): string[] {
+  const pad = (line: string): string => ' '.repeat(step) + line;
+  if (typeof value !== 'object' || Object.keys(value).length === 0) return [`${writeString(key)}: ${inline(value, false)}`];
+  const inner = isList(value)
+    ? value.map((item) => `- ${inline(item, false)}`)
+    : Object.entries(value).flatMap(([name, member]) => blockLines(name, member, step));
+  return [`${writeString(key)}:`, ...inner.map(pad)];
+}
+
+function requoted(value: string, written: string, json: boolean): string {
+  if (written.startsWith("'") && !/[\r\n]/.test(value)) return `'${value.replaceAll("'", "''")}'`;
+  return written.startsWith('"') || json ? JSON.stringify(value) : writeString(value);
+}
+
+/** Replaces a scalar. A string keeps the quotes that were there, and gets some if it needs them. */
+export function replaceValue(unit: Unit, field: Field, value: Literal): Edit[] | undefined {
+  const { node } = field;
+  if (node?.type !== 'scalar' || field.alias) return undefined;
+  const written = unit.text.slice(node.start, node.end);
+  const text = typeof value === 'string' ? requoted(value, written, isJson(unit)) : inline(value, isJson(unit));
+  if (node.end > node.start) {
+    // A tag would overrule the new value's type.
+    const tag = /!\S*[ \t]+$/.exec(unit.text.slice(field.entry?.end ?? lineStart(unit.text, node.start), node.start))?.[0] ?? '';
+    return [{ start: node.start - tag.length, end: node.end, text }];
+  }
+  const before = /\s/.test(unit.text.charAt(node.start - 1)) ? '' : ' ';
+  return [{ start: node.start, end: node.end, text: before + text + (unit.text[node.end] === '#' ? ' ' : '') }];
+}
+
+export function replaceKey(unit: Unit, field: Field, key: string): Edit[] | undefined {
+  const { entry } = field;
+  if (!entry || entry.alias || field.parent?.alias) return undefined;
+  return [{ start: entry.start, end: entry.end, text: requoted(key, unit.text.slice(entry.start, entry.end), false) }];
+}
+
+/** An entry to add, in the form that its new place needs. */
+interface Addition {
+  readonly flow: string | undefined;
+  readonly block: readonly string[];
+}
+
+function add(unit: Unit, parent: Field, addition: Addition): Edit[] | undefined {
+  const { text } = unit;
+  const { node } = parent;
+  const step = indentStep(parent, text);
+  if (parent.alias) return undefined;
+  const insert = (at: number, inserted: string): Edit[] => [{ start: at, end: at, text: inserted }];
+  const lines = (column: number): string => addition.block.map((line) => lineEndOf(text) + (line && ' '.repeat(column) + line)).join('');
+
+  if (!node) {
+    if (!parent.parent || typeof parent.key !== 'string') return undefined;
+    const flow = addition.flow && `${inline(parent.key, isJson(unit))}: {${addition.flow}}`;
+    return add(unit, parent.parent, { flow, block: [`${writeString(parent.key)}:`, ...addition.block.map((line) => line && ' '.repeat(step) + line)] });
+  }
+  if (node.type === 'map' && !node.flow) {
+    return insert(lineEnd(text, node.end), lines(columnOf(text, firstKeyStart(text, node))));
+  }
+  if (node.type === 'map') {
+    const last = Math.max(...node.entries.map((entry) => (entry.alias ? entry.alias.end : endOf(entry.value))), node.start + 1);
+    return addition.flow === undefined ? undefined : insert(last, (node.entries.length > 0 ? ', ' : '') + addition.flow);
+  }
+  if (parent.present) return undefined;
+  if (isInFlow(parent) || !parent.entry) {
+    const space = /\s/.test(text.charAt(node.start - 1)) ? '' : ' ';
+    return addition.flow === undefined ? undefined : [{ start: node.start, end: node.end, text: `${space}{${addition.flow}}` }];
+  }
+  const dropNull = node.end > node.start ? [{ start: text.indexOf(':', parent.entry.end) + 1, end: node.end, text: '' }] : [];
+  return [...dropNull, ...insert(lineEnd(text, node.end), lines(columnOf(text, parent.entry.start) + step))];
+}
+
+// A map's span may start with its anchor or tag, on the line above its keys.
+function firstKeyStart(text: string, node: Node): number {
+  return node.start + (/^(?:[&!]\S*\s+(?:#.*\s+)*)*/.exec(text.slice(node.start, node.start + 500))?.[0].length ?? 0);
+}
+
+/** Adds keys to a map, writing the map and those above it if they are missing. */
+export function addEntries(unit: Unit, parent: Field, entries: Readonly<Record<string, Literal>>): Edit[] | undefined {
+  const step = indentStep(parent, unit.text);
+  const block = Object.entries(entries).flatMap(([key, value]) => blockLines(key, value, step));
+  return add(unit, parent, { flow: inline(entries, isJson(unit)).slice(1, -1), block });
+}
+
+/** Writes a value at a place, whether or not the place is there. */
+export function setValue(unit: Unit, field: Field, value: Literal): Edit[] | undefined {
+  if (field.node) return replaceValue(unit, field, value);
+  return field.parent && addEntries(unit, field.parent, { [field.name]: value });
+}
+
+/** Removes a key with its value. Comments on other lines stay. */
+export function removeEntry(unit: Unit, field: Field): Edit[] | undefined {
+  const { text } = unit;
+  const { entry, parent } = field;
+  if (!entry || entry.alias || parent?.alias || parent?.node?.type !== 'map') return undefined;
+  const [start, end] = [entry.start, endOf(entry.value)];
+  if (/(?:^|[\s[{,])&\S/.test(text.slice(start, end))) return undefined;
+  if (parent.node.flow) {
+    const after = /^\s*,\s*/.exec(text.slice(end, end + 200))?.[0].length;
+    const before = after === undefined ? (/,\s*$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0) : 0;
+    return [{ start: start - before, end: end + (after ?? 0), text: '' }];
+  }
+  const from = lineStart(text, start);
+  if (text.slice(from, start).trim() === '' && from > 0) {
+    return [{ start: lineEnd(text, from - 1), end: lineEnd(text, end), text: '' }];
+  }
+  // It is the first key of the document or of a list's item, so the next line moves up in its place.
+  const rest = lineEnd(text, end);
+  const gap = parent.node.entries.length > 1 ? (/^\s*/.exec(text.slice(rest))?.[0].length ?? 0) : 0;
+  return [{ start, end: rest + gap, text: '' }];
+}
+
+/** Moves a key, with its value and the comments inside it, into another map. */
+export function moveEntry(unit: Unit, field: Field, target: Field, key: string = field.name): Edit[] | undefined {
+  const { text } = unit;
+  const { entry } = field;
+  const removal = removeEntry(unit, field);
+  if (!entry || !removal) return undefined;
+  const renamed = key === field.name ? text.slice(entry.start, entry.end) : inline(key, isJson(unit));
+  const written = renamed + text.slice(entry.end, endOf(entry.value));
+  const comment = isInFlow(field.parent) ? '' : text.slice(endOf(entry.value), lineEnd(text, endOf(entry.value)));
+  const outdent = new RegExp(`^ {0,${columnOf(text, entry.start)}}`);
+  const block = (written + comment).split(/\r?\n/).map((line) => line.replace(outdent, ''));
+  const fitsFlow = isInFlow(field.parent) || (block.length === 1 && comment.trim() === '' && (isInFlow(field) || !/[,[\]{}]/.test(written)));
+  const addition = add(unit, target, { flow: fitsFlow ? written : undefined, block });
+  return addition && [...removal, ...addition];
+}
+
+/** Edits must not overlap. */
+export function applyEdits(text: string, edits: readonly Edit[]): string {
+  let result = '';
+  let done = 0;
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    result += text.slice(done, edit.start) + edit.text;
+    done = edit.end;
+  }
+  return result + text.slice(done);
+}

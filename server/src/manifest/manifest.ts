@@ -1,0 +1,135 @@
+import type { Range } from 'vscode-languageserver-types';
+import type { Field } from './field';
+import { LIMITS } from './limits';
+import { Lines } from './lines';
+import type { Span } from './nodes';
+import { itemSurroundings, type KubeObject, type Surroundings } from './objects';
+import { mayHoldStorage } from './recognise';
+import { splitDocuments, splitItems } from './split';
+import { Unit } from './unit';
+
+export interface ManifestOptions {
+  /** Also parse the documents that hold no storage. */
+  readonly everything?: boolean;
+  /** The whole file is a patch. */
+  readonly patch?: boolean;
+}
+
+const NODE_DOCUMENT = /^kind: Node\s/m;
+
+const sameSurroundings = (a: Surroundings, b: Surroundings): boolean =>
+  a.isItem === b.isItem && a.itemKind === b.itemKind && a.itemApiVersion === b.itemApiVersion && a.patch === b.patch;
+
+/** The units of the text before an edit, handed out again where their text has not changed. */
+class UnitPool {
+  private readonly byText = new Map<string, Unit[]>();
+
+  constructor(units: readonly Unit[]) {
+    for (const unit of units.toReversed()) {
+      const twins = this.byText.get(unit.text);
+      if (twins) twins.push(unit);
+      else this.byText.set(unit.text, [unit]);
+    }
+  }
+
+  has(text: string): boolean {
+    return this.byText.has(text);
+  }
+
+  take(text: string, offset: number, surroundings: Surroundings): Unit {
+    const old = this.byText.get(text)?.pop();
+    // A slice would keep the whole text of this version of the file alive.
+    const unit = old && sameSurroundings(old.surroundings, surroundings) ? old : new Unit(structuredClone(text), surroundings);
+    unit.offset = offset;
+    unit.gap = undefined;
+    return unit;
+  }
+}
+
+/** One file. After `update`, units and objects whose text did not change are the same instances. */
+export class Manifest {
+  text = '';
+  /** In file order. Documents that cannot hold storage are left out. */
+  units: readonly Unit[] = [];
+  /** In file order; a list before its items and a workload before its claim templates. */
+  objects: readonly KubeObject[] = [];
+  private cachedLines: Lines | undefined;
+
+  constructor(
+    text: string,
+    private options: ManifestOptions = {},
+  ) {
+    this.update(text);
+  }
+
+  update(text: string, options: ManifestOptions = this.options): void {
+    this.text = text;
+    this.options = options;
+    this.cachedLines = undefined;
+    const isWorthReading = !this.tooLarge && (options.everything === true || mayHoldStorage(text));
+    const pool = new UnitPool(this.units);
+    this.units = isWorthReading ? splitDocuments(text).flatMap((document) => this.readDocument(document, pool)) : [];
+    this.objects = this.units.flatMap((unit) => unit.objects);
+  }
+
+  private readDocument({ start, end }: Span, pool: UnitPool): Unit[] {
+    const text = this.text.slice(start, end);
+    const { everything, patch = false } = this.options;
+    const items = splitItems(text);
+    const [first, last] = [items[0], items.at(-1)];
+    if (first && last) {
+      const envelope = pool.take(text.slice(0, first.start) + text.slice(last.end), start, { patch });
+      envelope.gap = { at: first.start, length: last.end - first.start };
+      const [list] = envelope.objects;
+      if (list?.role === 'list' && envelope.template !== 'structure') {
+        const around = { ...itemSurroundings(list), isItem: true };
+        return [envelope, ...items.map((item) => pool.take(text.slice(item.start, item.end), start + item.start, around))];
+      }
+    }
+    // Nodes tell whether an attachment's machine is still there.
+    const isWanted = everything === true || pool.has(text) || mayHoldStorage(text) || NODE_DOCUMENT.test(text);
+    return isWanted ? [pool.take(text, start, { patch })] : [];
+  }
+
+  get tooLarge(): boolean {
+    return this.text.length > LIMITS.fileSize;
+  }
+
+  get lines(): Lines {
+    return (this.cachedLines ??= new Lines(this.text));
+  }
+
+  rangeOf(unit: Unit, { start, end }: Span): Range {
+    // A span that ends where a gap starts does not reach over it.
+    return this.lines.rangeAt(unit.toFileOffset(start), end > start ? unit.toFileOffset(end - 1) + 1 : unit.toFileOffset(start));
+  }
+
+  unitAt(offset: number): Unit | undefined {
+    const holds = (unit: Unit): boolean => {
+      const end = unit.toFileOffset(unit.text.length);
+      return unit.offset <= offset && (offset < end || (offset === end && end === this.text.length));
+    };
+    return this.units.findLast(holds);
+  }
+
+  /** The innermost object at a file offset, with the key or value there. */
+  find(offset: number): Site | undefined {
+    const unit = this.unitAt(offset);
+    return unit && siteAt(unit, unit.fromFileOffset(offset));
+  }
+}
+
+/** A key or value of an object. */
+export interface Site {
+  readonly object: KubeObject;
+  readonly field: Field;
+  readonly on: 'key' | 'value';
+}
+
+export function siteAt(unit: Unit, offset: number): Site | undefined {
+  for (const object of unit.objects.toReversed()) {
+    const found = object.root.alias ? undefined : object.root.find(offset);
+    if (found) return { object, ...found };
+  }
+  return undefined;
+}

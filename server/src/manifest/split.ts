@@ -1,0 +1,59 @@
+// Cuts a file into pieces that parse alone. That keeps an edit cheap and a syntax error contained.
+import type { Span } from './nodes';
+
+/** Each document starts with its `---` line, if it has one. As for kubectl, a `%` directive above that line is left behind. */
+export function splitDocuments(text: string): Span[] {
+  const documents: Span[] = [];
+  let start = text.startsWith('\uFEFF') ? 1 : 0;
+  const cutAt = (end: number): void => {
+    if (end > start) documents.push({ start, end });
+    start = end;
+  };
+  for (const { 0: marker, index } of text.matchAll(/\n(?:---|\.\.\.)(?=\s|$)/g)) {
+    cutAt(marker === '\n---' ? index + 1 : text.indexOf('\n', index + 1) + 1 || text.length);
+  }
+  cutAt(text.length);
+  return documents;
+}
+
+function usesAliases(text: string): boolean {
+  if (!text.includes('*') || !text.includes('&')) return false;
+  const anchors = new Set(Array.from(text.matchAll(/(?<=[\s,[{])&([^\s,[\]{}]+)/g), (match) => match[1]));
+  return Array.from(text.matchAll(/(?<=[\s,[{])\*([^\s,[\]{}]+)/g)).some((match) => anchors.has(match[1]));
+}
+
+/** The entries of a block sequence under a top-level `items:`, each from its dash. None if they cannot stand alone. */
+export function splitItems(document: string): Span[] {
+  const header = /^items:[ \t]*(?:#.*)?\r?\n/m.exec(document);
+  if (!header) return [];
+  const from = header.index + header[0].length;
+  const content = /^( *)([^\s#].?)/gm;
+  content.lastIndex = from;
+  const [, indent, opening] = content.exec(document) ?? [];
+  if (indent === undefined || opening?.trim() !== '-' || usesAliases(document)) return [];
+
+  const starts = [from];
+  let end = document.length;
+  const outerLine = new RegExp(`\\n( {0,${indent.length}})(?:(-)(?=\\s|$)|[^\\s#])`, 'g');
+  outerLine.lastIndex = content.lastIndex - 1;
+  for (let line = outerLine.exec(document); line; line = outerLine.exec(document)) {
+    if (line[2] && line[1] === indent) {
+      starts.push(startOfComments(document, line.index + 1, indent));
+      continue;
+    }
+    // Anything but the next top-level key is a template action or a mistake, which needs its surroundings.
+    if (!/^\w+:/.test(document.slice(line.index + 1, line.index + 40))) return [];
+    end = line.index + 1;
+    break;
+  }
+  return starts.map((start, index) => ({ start, end: starts[index + 1] ?? end }));
+}
+
+// Comments right above a dash, and no deeper than it, speak of that item.
+function startOfComments(document: string, lineStart: number, indent: string): number {
+  for (let start = lineStart; ; ) {
+    const above = document.lastIndexOf('\n', start - 2) + 1;
+    if (!document.slice(above, above + indent.length + 1).trimStart().startsWith('#')) return start;
+    start = above;
+  }
+}

@@ -1,0 +1,42 @@
+import type { Node, Problem, Span } from './nodes';
+import { readObjects, type KubeObject, type Surroundings } from './objects';
+import { parse, type Parsed } from './parse';
+
+/** Where a list's envelope lacks the text of its items, which are units of their own. */
+export interface Gap {
+  readonly at: number;
+  readonly length: number;
+}
+
+/**
+ * What is parsed as one: a document, or one item of a list. Spans inside it are relative to its
+ * text, so an edit above it changes only `offset`, and results can be cached by its identity.
+ */
+export class Unit implements Parsed {
+  readonly root: Node | undefined;
+  readonly problems: readonly Problem[];
+  readonly comments: readonly Span[];
+  readonly broken: boolean;
+  readonly template: Parsed['template'];
+  readonly objects: readonly KubeObject[];
+  /** Where the unit starts in its file now. */
+  offset = 0;
+  gap: Gap | undefined;
+
+  constructor(
+    readonly text: string,
+    readonly surroundings: Surroundings = {},
+  ) {
+    ({ root: this.root, problems: this.problems, comments: this.comments, broken: this.broken, template: this.template } = parse(text));
+    this.objects = readObjects(this, surroundings);
+  }
+
+  toFileOffset(offset: number): number {
+    return this.offset + offset + (this.gap && offset >= this.gap.at ? this.gap.length : 0);
+  }
+
+  fromFileOffset(fileOffset: number): number {
+    const offset = fileOffset - this.offset;
+    return this.gap && offset >= this.gap.at ? Math.max(this.gap.at, offset - this.gap.length) : offset;
+  }
+}

@@ -1,0 +1,3 @@
+import type { RuleGroup } from '../rule';
+
+export const driverRules: RuleGroup = { title: 'CSI drivers', checks: [] };

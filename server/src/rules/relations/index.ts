@@ -1,0 +1,3 @@
+import type { RuleGroup } from '../rule';
+
+export const relationRules: RuleGroup = { title: 'Between objects', checks: [] };

@@ -1,0 +1,3 @@
+import type { Contribution } from '../editing/contribution';
+
+export const statusHelp: Contribution = {};
