@@ -1,5 +1,5 @@
 // Compiles the catalog's structure into ajv validators, so that nothing is compiled when the server starts.
-import { writeFileSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { ALL_TYPES, ROOT_TYPES, type Shape } from '../server/src/catalog/structure';
@@ -41,4 +41,6 @@ const ajv = new Ajv({
 
 const names = ROOT_TYPES.map(({ name }) => name);
 const code = standaloneCode(ajv, Object.fromEntries(names.map((name) => [name, name])));
-writeFileSync('server/src/generated/validators.js', `${code}\nexport const validators = { ${names.join(', ')} };\n`);
+const target = 'server/src/generated/validators.js';
+writeFileSync(`${target}.${process.pid}`, `${code}\nexport const validators = { ${names.join(', ')} };\n`);
+renameSync(`${target}.${process.pid}`, target);

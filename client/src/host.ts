@@ -1,0 +1,51 @@
+import { commands, window, workspace, type ExtensionContext, type TextDocument, type Uri } from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
+
+export const LANGUAGES: readonly string[] = ['yaml', 'helm'];
+
+/** What the extension's features share. */
+export class Host {
+  constructor(
+    readonly context: ExtensionContext,
+    readonly client: LanguageClient,
+  ) {}
+
+  /** Registers `kubestow.<name>`. What it throws is shown as an error message. */
+  command<A extends unknown[]>(name: string, run: (...args: A) => unknown): void {
+    const guarded = async (...args: A): Promise<unknown> => {
+      try {
+        return await run(...args);
+      } catch (error) {
+        showError(error instanceof Error ? error.message : String(error));
+        return undefined;
+      }
+    };
+    this.context.subscriptions.push(commands.registerCommand(`kubestow.${name}`, guarded));
+  }
+
+  /** Waits for the server, and sends pending edits first. */
+  request<R>(method: string, params: object = {}): Promise<R> {
+    return this.client.sendRequest<R>(method, params);
+  }
+
+  /** The URI by which the server knows a document. */
+  uriOf(document: TextDocument): string {
+    return this.client.code2ProtocolConverter.asUri(document.uri);
+  }
+
+  /** The document that a menu passed, or else the active one. Throws if the server does not read its language. */
+  async manifest(uri?: Uri): Promise<TextDocument> {
+    const document = uri ? await workspace.openTextDocument(uri) : window.activeTextEditor?.document;
+    if (!document || !LANGUAGES.includes(document.languageId)) throw new Error('Open a YAML manifest first, or set this editor’s language to YAML.');
+    return document;
+  }
+}
+
+/** VS Code turns `[text](target)` in a notification into a link, which may run a command. */
+export function plainText(message: string): string {
+  return message.replaceAll('](', ']\u200b(');
+}
+
+function showError(message: string): void {
+  void window.showErrorMessage(plainText(message));
+}

@@ -1,0 +1,3 @@
+import type { Host } from './host';
+
+export function registerMap(_host: Host): void {}

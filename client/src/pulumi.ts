@@ -1,0 +1,3 @@
+import type { Host } from './host';
+
+export function registerPulumi(_host: Host): void {}

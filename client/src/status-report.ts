@@ -1,0 +1,3 @@
+import type { Host } from './host';
+
+export function registerStatusReport(_host: Host): void {}

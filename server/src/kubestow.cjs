@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+// The server has a bundle of its own, so that an editor never waits for the command line's libraries.
+const [command, transport] = process.argv.slice(2);
+module.require(command === 'lsp' && transport === '--stdio' ? './server.js' : './cli.js');

@@ -1,0 +1,54 @@
+import { Emitter, TextDocuments, type Connection, type Event } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { canonicalUri } from '../io/uris';
+import type { Service } from '../service';
+
+/** The documents open in the editor. Their text reaches the engine only when it is needed, so a burst of edits is read once. */
+export class OpenDocuments {
+  private readonly open = new Map<string, TextDocument>();
+  private readonly unread = new Set<string>();
+  private readonly changed = new Emitter<TextDocument>();
+  private readonly closed = new Emitter<TextDocument>();
+  /** Also fires when a document is opened. */
+  readonly onDidChange: Event<TextDocument> = this.changed.event;
+  /** By then the document has left the workspace. */
+  readonly onDidClose: Event<TextDocument> = this.closed.event;
+
+  constructor(
+    connection: Connection,
+    private readonly service: Service,
+  ) {
+    const synced = new TextDocuments(TextDocument);
+    synced.onDidChangeContent(({ document }) => {
+      const uri = canonicalUri(document.uri);
+      this.open.set(uri, document);
+      this.unread.add(uri);
+      this.changed.fire(document);
+    });
+    synced.onDidClose(({ document }) => {
+      const uri = canonicalUri(document.uri);
+      this.open.delete(uri);
+      this.unread.delete(uri);
+      service.workspace.delete(uri);
+      this.closed.fire(document);
+    });
+    synced.listen(connection);
+  }
+
+  /** Takes any spelling of the URI. The document keeps the client's. */
+  get(uri: string): TextDocument | undefined {
+    return this.open.get(canonicalUri(uri));
+  }
+
+  all(): TextDocument[] {
+    return [...this.open.values()];
+  }
+
+  /** Brings the workspace up to date with the editor. */
+  flush(): void {
+    for (const uri of this.unread) {
+      this.unread.delete(uri);
+      this.service.workspace.set(uri, this.open.get(uri)?.getText() ?? '');
+    }
+  }
+}

@@ -1,0 +1,3 @@
+import type { Session } from './session';
+
+export function registerIndexer(_session: Session): void {}

@@ -1,0 +1,92 @@
+// What the handlers of one connection share.
+import {
+  Emitter,
+  LSPErrorCodes,
+  ResponseError,
+  ShowMessageNotification,
+  MessageType,
+  type CodeLens,
+  type Connection,
+  type FileEvent,
+  type InitializeParams,
+  type ServerCapabilities,
+} from 'vscode-languageserver';
+import { canonicalUri } from '../io/uris';
+import { parseRelease, Service, type FileView } from '../service';
+import { OpenDocuments } from './documents';
+import { readSettings, type Settings } from './settings';
+
+export class Session {
+  readonly service = new Service();
+  readonly documents: OpenDocuments;
+  readonly capabilities: ServerCapabilities = {};
+  readonly codeLensProviders: ((file: FileView) => CodeLens[])[] = [];
+  /** The client is Kubestow's own extension, so `kubestow.*` commands exist there. */
+  readonly hasCommands: boolean;
+  settings: Settings;
+  /** The workspace's roots, as canonical URIs. */
+  folders: readonly string[];
+
+  /** The client has said `initialized`, so it may be sent requests. It may never answer them. */
+  readonly ready = new Emitter<void>();
+  readonly settingsChanged = new Emitter<void>();
+  readonly foldersChanged = new Emitter<void>();
+  /** Changes on disk, with canonical URIs. */
+  readonly filesChanged = new Emitter<readonly FileEvent[]>();
+  /** Something other than an edit may have changed what open documents show. */
+  readonly outdated = new Emitter<void>();
+
+  private readonly shownProblems = new Set<string>();
+
+  constructor(
+    readonly connection: Connection,
+    readonly client: InitializeParams,
+  ) {
+    this.documents = new OpenDocuments(connection, this.service);
+    this.settings = readSettings(client.initializationOptions);
+    this.hasCommands = client.initializationOptions?.hasCommands === true;
+    this.folders = (client.workspaceFolders?.map(({ uri }) => uri) ?? (client.rootUri ? [client.rootUri] : [])).map(canonicalUri);
+  }
+
+  /** The file as it stands in the editor, in the release that applies to it. */
+  view(uri: string): FileView {
+    this.documents.flush();
+    return this.service.view(canonicalUri(uri), parseRelease(this.settings.kubernetesVersion));
+  }
+
+  /** Checks open documents again, and has the client ask anew for lenses and hints. Calls in a row count as one. */
+  refresh(): void {
+    this.outdated.fire();
+  }
+
+  addCapabilities(capabilities: ServerCapabilities): void {
+    Object.assign(this.capabilities, capabilities);
+  }
+
+  /** Shows a message once, however often its cause comes up. */
+  showProblem(message: string): void {
+    if (this.shownProblems.has(message)) return;
+    this.shownProblems.add(message);
+    void this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Error, message });
+  }
+
+  /** Wraps a request's handler so that a crash is shown, never taken for an empty answer. A `ResponseError` passes through. */
+  guard<A extends unknown[], R>(activity: string, handler: (...args: A) => R | Promise<R>): (...args: A) => Promise<R> {
+    return async (...args) => {
+      try {
+        this.documents.flush();
+        return await handler(...args);
+      } catch (error) {
+        throw error instanceof ResponseError ? error : new ResponseError(LSPErrorCodes.RequestFailed, this.reportCrash(activity, error));
+      }
+    };
+  }
+
+  /** For work outside a request. Returns the message that it showed. */
+  reportCrash(activity: string, error: unknown): string {
+    const message = `Kubestow crashed during ${activity}: ${String(error)}`;
+    this.connection.console.error(error instanceof Error ? (error.stack ?? message) : message);
+    this.showProblem(message);
+    return message;
+  }
+}

@@ -1,0 +1,3 @@
+import type { Session } from './session';
+
+export function registerStatus(_session: Session): void {}

@@ -1,0 +1,66 @@
+import { PassThrough } from 'node:stream';
+import { pathToFileURL } from 'node:url';
+import { createProtocolConnection, ProposedFeatures, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+import { createConnection } from 'vscode-languageserver';
+import { serve } from '../../server/src/lsp/server';
+import { URI } from './fixtures';
+import { eventually } from './waiting';
+
+// Node's own connection would end the test process when its stream closes.
+const NO_WATCHDOG = { initialize() {}, shutdownReceived: false, exit() {} };
+
+/** A real server and a client, joined by in-memory streams, for the length of the test `t`. */
+export async function connect(t, { folders = [], settings = {}, capabilities = {}, hasCommands = true, answers = {} } = {}) {
+  const [up, down] = [new PassThrough(), new PassThrough()];
+  const join = (input, output, logger?) => createProtocolConnection(new StreamMessageReader(input), new StreamMessageWriter(output), logger);
+  serve(createConnection((logger) => join(up, down, logger), NO_WATCHDOG, ProposedFeatures.all));
+
+  const client = join(down, up);
+  const received = [];
+  client.onNotification((method, params) => received.push({ method, params }));
+  client.onRequest((method, params) => {
+    received.push({ method, params });
+    return answers[method] ? answers[method](params) : null;
+  });
+  client.listen();
+  t.after(() => client.sendRequest('shutdown').then(() => client.dispose()));
+
+  const workspaceFolders = folders.map((path) => ({ uri: pathToFileURL(path).href, name: path }));
+  const initializationOptions = { hasCommands, kubestow: settings };
+  const result = await client.sendRequest('initialize', { processId: null, rootUri: null, capabilities, workspaceFolders, initializationOptions });
+  await client.sendNotification('initialized', {});
+
+  const versions = new Map();
+  const sent = (method) => received.filter((message) => message.method === method).map(({ params }) => params);
+  return {
+    capabilities: result.capabilities,
+    /** The parameters of every request or notification of this method that the server has sent. */
+    sent,
+    request: (method, params = {}) => client.sendRequest(method, params),
+    notify: (method, params) => client.sendNotification(method, params),
+
+    /** Opens a document, or replaces its text. Returns request parameters for the place of `$0`. */
+    async open(marked, uri = URI) {
+      const text = marked.replace('$0', '');
+      const version = (versions.get(uri) ?? 0) + 1;
+      versions.set(uri, version);
+      if (version === 1) await client.sendNotification('textDocument/didOpen', { textDocument: { uri, languageId: 'yaml', version, text } });
+      else await client.sendNotification('textDocument/didChange', { textDocument: { uri, version }, contentChanges: [{ text }] });
+      const before = marked.slice(0, Math.max(0, marked.indexOf('$0'))).split('\n');
+      return { textDocument: { uri }, position: { line: before.length - 1, character: before.at(-1).length } };
+    },
+
+    close(uri = URI) {
+      versions.delete(uri);
+      return client.sendNotification('textDocument/didClose', { textDocument: { uri } });
+    },
+
+    /** Waits until the diagnostics pushed for the document's current text satisfy `accept`. */
+    diagnostics(uri = URI, accept = (_found) => true) {
+      return eventually(() => {
+        const last = sent('textDocument/publishDiagnostics').findLast((params) => params.uri === uri);
+        return last && last.version === versions.get(uri) && accept(last.diagnostics) && last.diagnostics;
+      });
+    },
+  };
+}
