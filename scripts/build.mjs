@@ -1,11 +1,12 @@
 // Bundles the extension, the language server and the command line into dist/. `--debug` keeps them readable, with source maps.
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { thirdPartyNotices } from './lib/notices.mjs';
 import './generate-validators.ts';
 
 const debug = process.argv.includes('--debug');
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
-const common = { bundle: true, write: false, outdir: 'dist', minify: !debug, sourcemap: debug, legalComments: 'none', logLevel: 'warning' };
+const common = { bundle: true, write: false, metafile: true, outdir: 'dist', minify: !debug, sourcemap: debug, legalComments: 'none', logLevel: 'warning' };
 const forNode = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'], define: { KUBESTOW_VERSION: JSON.stringify(version) } };
 
 const builds = [
@@ -21,9 +22,11 @@ const builds = [
 // esbuild has already printed what is wrong.
 const results = await Promise.all(builds.map((options) => build(options))).catch(() => process.exit(1));
 
+const notices = { path: 'dist/THIRD-PARTY-NOTICES.txt', contents: thirdPartyNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))) };
+
 // A running server or test never sees half a file.
 mkdirSync('dist', { recursive: true });
-for (const { path, contents } of results.flatMap(({ outputFiles }) => outputFiles)) {
+for (const { path, contents } of [notices, ...results.flatMap(({ outputFiles }) => outputFiles)]) {
   writeFileSync(`${path}.${process.pid}`, contents, { mode: path.endsWith('kubestow.js') ? 0o755 : 0o644 });
   renameSync(`${path}.${process.pid}`, path);
 }
