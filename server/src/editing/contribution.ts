@@ -20,3 +20,9 @@ export interface Contribution {
   /** Markdown, shown below the catalog's own words. */
   readonly describe?: (site: Site, file: FileView) => string | undefined;
 }
+
+export interface HelpOptions {
+  readonly contributions: readonly Contribution[];
+  /** Another extension completes and documents fields, so only what it lacks is given. */
+  readonly storageOnly: boolean;
+}

@@ -1,0 +1,74 @@
+import { MarkupKind, type Hover, type Position } from 'vscode-languageserver-types';
+import { allDocs } from '../catalog/docs';
+import type { Release } from '../catalog/releases';
+import { siteAt, type Site } from '../manifest/manifest';
+import type { Span } from '../manifest/nodes';
+import { Unit } from '../manifest/unit';
+import type { FileView } from '../workspace/view';
+import type { HelpOptions } from './contribution';
+import { describeKey, describeKind, describeQuantity, describeValue, describeVersion, paragraphs } from './describe';
+import { mend } from './mend';
+import type { Place } from './place';
+
+const mended = new WeakMap<Unit, Unit>();
+
+function siteIn(unit: Unit, offset: number): Site | undefined {
+  if (!unit.broken) return siteAt(unit, offset);
+  const copy = mended.get(unit) ?? new Unit(mend(unit.text), unit.surroundings);
+  mended.set(unit, copy);
+  const site = siteAt(copy, offset);
+  return site && spanOf(site) ? site : siteAt(unit, offset);
+}
+
+/** The word under the pointer. The space inside a collection is no word. */
+function spanOf({ field: { entry, node }, on }: Site): Span | undefined {
+  if (on === 'key') return entry;
+  return node?.type === 'scalar' && node.end > node.start ? (node.alias ?? node) : undefined;
+}
+
+function describeHeader({ object, field }: Site, release: Release): string | undefined {
+  const { kindSpec, role } = object;
+  if (field.name === 'kind') return kindSpec ? describeKind(kindSpec) : role === 'list' ? allDocs().get('List')?.text : undefined;
+  const version = kindSpec?.versions.find(({ apiVersion }) => apiVersion === field.string);
+  return kindSpec && version && describeVersion(kindSpec, version, release);
+}
+
+function describeOwn(site: Site, release: Release, storageOnly: boolean): string | undefined {
+  const { object, field, on } = site;
+  const place: Place = { ...site, kind: object.kindSpec };
+  const isCovered = storageOnly && !(object.patch && object.kindImplied);
+  if (on === 'key') return isCovered && field.parent?.shape?.kind !== 'map' ? undefined : describeKey(place, release);
+  if (field.parent === object.root && (field.name === 'kind' || field.name === 'apiVersion')) {
+    return isCovered ? undefined : describeHeader(site, release);
+  }
+  const isSize = field.shape?.kind === 'quantity' || field.spec?.id === 'VolumeSnapshotContentStatus.restoreSize';
+  if (isSize && field.quantity) return describeQuantity(field.quantity);
+  const value = field.shape?.kind === 'boolean' ? field.boolean?.toString() : field.string;
+  const meaning = value === undefined ? undefined : describeValue(place, value, release);
+  return meaning ?? (isCovered || field.isPlaceholder ? undefined : describeKey({ ...place, field: namedField(field) }, release));
+}
+
+/** A list's item is described by the list. */
+function namedField(field: Site['field']): Site['field'] {
+  return typeof field.key === 'number' && field.parent ? field.parent : field;
+}
+
+/** The default that loses data is invisible in the text, so the lines that name a class point it out. */
+function describeMissingPolicy({ object, field }: Site): string | undefined {
+  const namesClass = object.role === 'storage' && object.kind === 'StorageClass' && ['kind', 'metadata.name', 'provisioner'].includes(field.path);
+  if (!namesClass || !object.root.get('reclaimPolicy').absent) return undefined;
+  if (object.root.get('provisioner').string === 'kubernetes.io/no-provisioner') return undefined;
+  return 'This class sets no `reclaimPolicy`, which means **Delete**: deleting a claim, or its namespace, also deletes the disk and its data.';
+}
+
+export function hover(file: FileView, position: Position, { contributions, storageOnly }: HelpOptions): Hover | undefined {
+  const { manifest, release } = file;
+  const fileOffset = manifest.lines.offsetAt(position);
+  const unit = manifest.unitAt(fileOffset);
+  const site = unit && siteIn(unit, unit.fromFileOffset(fileOffset));
+  const span = site && spanOf(site);
+  if (!unit || !site || !span || site.object.role === 'foreign') return undefined;
+  const own = paragraphs(describeOwn(site, release, storageOnly), describeMissingPolicy(site));
+  const value = [own, ...contributions.map(({ describe }) => describe?.(site, file))].filter(Boolean).join('\n\n---\n\n');
+  return value ? { contents: { kind: MarkupKind.Markdown, value }, range: manifest.rangeOf(unit, span) } : undefined;
+}
