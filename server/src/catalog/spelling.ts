@@ -1,11 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 
 /** The candidate that `word` most likely misspells, ignoring case, `-` and `_`. */
-export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+export function nearest(word: string, candidates: Iterable<string>, maxEdits?: number): string | undefined {
   const fold = (text: string): string => text.toLowerCase().replace(/[-_\s]/g, '');
   const folded = fold(word);
   let best: string | undefined;
-  let bestDistance = folded.length <= 2 ? 1 : folded.length <= 4 ? 2 : folded.length <= 12 ? 3 : 4;
+  let bestDistance = 1 + (maxEdits ?? (folded.length <= 2 ? 0 : folded.length <= 5 ? 1 : folded.length <= 12 ? 2 : 3));
   for (const candidate of candidates) {
     const other = fold(candidate);
     if (Math.abs(other.length - folded.length) >= bestDistance) continue;

@@ -127,10 +127,21 @@ export function addEntries(unit: Unit, parent: Field, entries: Readonly<Record<s
   return add(unit, parent, { flow: inline(entries, isJson(unit)).slice(1, -1), block });
 }
 
-/** Writes a value at a place, whether or not the place is there. */
+/** Writes a value at a place, whether or not the place is there. Only a scalar or an empty collection is overwritten. */
 export function setValue(unit: Unit, field: Field, value: Literal): Edit[] | undefined {
-  if (field.node) return replaceValue(unit, field, value);
-  return field.parent && addEntries(unit, field.parent, { [field.name]: value });
+  const { node, entry } = field;
+  if (!node) return field.parent && addEntries(unit, field.parent, { [field.name]: value });
+  if (field.alias) return undefined;
+  if (node.type !== 'scalar') return field.empty ? [{ start: node.start, end: node.end, text: inline(value, isJson(unit)) }] : undefined;
+  if (typeof value !== 'object' || !entry || isInFlow(field) || node.style === 'block') return replaceValue(unit, field, value);
+  const { text } = unit;
+  const indent = ' '.repeat(columnOf(text, entry.start));
+  const lines = blockLines(field.name, value, indentStep(field, text)).slice(1);
+  const end = lineEnd(text, node.end);
+  return [
+    { start: text.indexOf(':', entry.end) + 1, end: node.end, text: text[node.end] === '#' ? ' ' : '' },
+    { start: end, end, text: lines.map((line) => lineEndOf(text) + indent + line).join('') },
+  ];
 }
 
 /** Removes a key with its value. Comments on other lines stay. */

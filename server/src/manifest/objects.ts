@@ -102,6 +102,14 @@ function objectsAt(node: Node, unit: Unit, around: Surroundings, commentKind?: s
   return [object, ...items];
 }
 
+/** Whether a document is a bare sequence of storage objects, which kubectl does not take for a list. */
+export function isBareSequence({ root, surroundings }: Unit): boolean {
+  if (root?.type !== 'list' || surroundings.isItem) return false;
+  const items = Field.root(root, undefined, false).items;
+  const isManifest = (item: Field): boolean => item.get('apiVersion').present && item.get('kind').present && item.get('metadata').present;
+  return items.every(isManifest) && items.some((item) => recognise(item, undefined)?.role === 'storage');
+}
+
 export function readObjects(unit: Unit, around: Surroundings): KubeObject[] {
   const directives = unit.comments.flatMap(({ start, end }) => /^#\s*kubestow:(.*)/.exec(unit.text.slice(start, end))?.[1]?.split(/[\s,]+/) ?? []);
   const namedKind = storageKindMeant(directives.find((word) => word.startsWith('kind='))?.slice('kind='.length) ?? '');

@@ -92,6 +92,11 @@ export function parse(text: string): Parsed {
     const message = `YAML does not allow the control character U+${code}. Remove it, or write it as an escape in double quotes.`;
     return stopped({ kind: 'syntax', message, start: unprintable.index, end: unprintable.index + 1 });
   }
+  const directive = /^%(?:YAML|TAG) .*(?=\r?\n---)/m.exec(text);
+  if (directive) {
+    const message = 'kubectl cuts a file at each --- before it reads it, so it cannot take a % directive. Remove this line.';
+    return stopped({ kind: 'syntax', message, start: directive.index, end: directive.index + directive[0].length });
+  }
 
   // An action outside quotes reads as a map used as a key, which counts as broken.
   const literal = readLeniently(text, text);

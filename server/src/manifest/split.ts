@@ -1,7 +1,7 @@
 // Cuts a file into pieces that parse alone. That keeps an edit cheap and a syntax error contained.
 import type { Span } from './nodes';
 
-/** Each document starts with its `---` line, if it has one. As for kubectl, a `%` directive above that line is left behind. */
+/** Each document starts with its `---` line, if it has one, or with the `%` directives above that line. */
 export function splitDocuments(text: string): Span[] {
   const documents: Span[] = [];
   let start = text.startsWith('\uFEFF') ? 1 : 0;
@@ -10,6 +10,7 @@ export function splitDocuments(text: string): Span[] {
     start = end;
   };
   for (const { 0: marker, index } of text.matchAll(/\n(?:---|\.\.\.)(?=\s|$)/g)) {
+    if (marker === '\n---' && text[text.lastIndexOf('\n', index - 1) + 1] === '%') continue;
     cutAt(marker === '\n---' ? index + 1 : text.indexOf('\n', index + 1) + 1 || text.length);
   }
   cutAt(text.length);

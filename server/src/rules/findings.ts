@@ -1,15 +1,16 @@
 // Runs the checks on objects. Nothing here knows where in its file a unit stands.
 import type { Release } from '../catalog/releases';
 import type { Span } from '../manifest/nodes';
-import type { KubeObject } from '../manifest/objects';
+import { isBareSequence, type KubeObject } from '../manifest/objects';
 import { namesStorageKind } from '../manifest/recognise';
 import type { Unit } from '../manifest/unit';
 import type { Neighbours } from '../workspace/neighbours';
 import { internalError, PROBLEM_RULES } from './reading';
 import { RULE_GROUPS } from './registry';
+import { missingField } from './server/codes';
 import type { Check, Context, RelationCheck, Report, Rule, Severity } from './rule';
 
-export interface Finding extends Pick<Report, 'message' | 'fixes' | 'related'> {
+export interface Finding extends Pick<Report, 'message' | 'fixes' | 'related' | 'accountsFor'> {
   readonly rule: Rule;
   readonly severity: Severity;
   readonly span: Span;
@@ -22,10 +23,10 @@ const CHECKS = RULE_GROUPS.flatMap((group) => group.checks);
 const RELATION_CHECKS = RULE_GROUPS.flatMap((group) => group.relationChecks ?? []);
 const NONE: readonly Finding[] = [];
 
-function toFinding(rule: Rule, { at, on = 'value', message, severity = rule.severity, fixes, related }: Report): Finding {
+function toFinding(rule: Rule, { at, on = 'value', message, severity = rule.severity, fixes, related, accountsFor }: Report): Finding {
   const span = on === 'value' ? at.span : on === 'key' ? at.keySpan : on;
   const anchor = at.alias && span === at.alias ? (on === 'key' ? at.entry : at.node) : undefined;
-  return { rule, severity, message, fixes, related, span, anchor, path: at.path };
+  return { rule, severity, message, fixes, related, accountsFor, span, anchor, path: at.path };
 }
 
 function runChecks<C extends Context>(checks: readonly Check<C>[], object: KubeObject, contextWith: (report: Context['report']) => C): readonly Finding[] {
@@ -48,11 +49,11 @@ export function withoutEchoes(earlier: readonly Finding[], later: readonly Findi
   if (later.length === 0) return earlier;
   const kept = [...earlier];
   const refused = new Set(earlier.filter(({ severity }) => severity === 'error').map(({ path }) => path));
-  // A misspelt or misplaced key also leaves its field unset.
-  const hasStrayKey = [...earlier, ...later].some(({ rule }) => rule.code === 'unknown-field');
+  const accounted = [...new Set([...earlier, ...later].flatMap(({ accountsFor }) => accountsFor ?? []))];
+  const isAccounted = (path: string): boolean => accounted.some((other) => path.startsWith(other) || other.startsWith(path));
   for (const finding of later) {
     if (finding.rule !== internalError && refused.has(finding.path)) continue;
-    if (hasStrayKey && finding.rule.code === 'missing-field') continue;
+    if (finding.rule === missingField && isAccounted(finding.path)) continue;
     if (finding.severity === 'error') refused.add(finding.path);
     kept.push(finding);
   }
@@ -71,6 +72,11 @@ export function checkRelations(object: KubeObject, release: Release, neighbours:
 
 /** Syntax errors and the like, for units that hold storage. The rest of a workload is not our subject. */
 export function checkText(unit: Unit): readonly Finding[] {
+  if (unit.root && !unit.broken && isBareSequence(unit)) {
+    const message = 'kubectl cannot read a bare sequence of objects. Separate them with ---, or put them under the items of a List.';
+    const { syntax } = PROBLEM_RULES;
+    return [{ rule: syntax, severity: syntax.severity, message, span: { start: unit.root.start, end: unit.root.start + 1 }, path: '' }];
+  }
   if (unit.problems.length === 0) return NONE;
   const ours = unit.objects.filter(({ root }) => root.shape);
   const isUnread = unit.problems[0]?.kind === 'limit';

@@ -34,6 +34,8 @@ export interface Report {
   readonly message: string;
   /** Where this case is milder or graver than the rule's usual one. */
   readonly severity?: Severity;
+  /** The path that this mistake leaves unset, so that its absence is not reported as a second one. */
+  readonly accountsFor?: string;
   readonly fixes?: () => readonly Fix[];
   readonly related?: readonly { readonly object: KubeObject; readonly at: Field; readonly message: string }[];
 }
