@@ -7,7 +7,9 @@ import './generate-validators.ts';
 const debug = process.argv.includes('--debug');
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const common = { bundle: true, write: false, metafile: true, outdir: 'dist', minify: !debug, sourcemap: debug, legalComments: 'none', logLevel: 'warning' };
-const forNode = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'], define: { KUBESTOW_VERSION: JSON.stringify(version) } };
+// A bundled ES module gives `import.meta.url` to `createRequire`, which takes a path as well.
+const define = { KUBESTOW_VERSION: JSON.stringify(version), 'import.meta.url': '__filename' };
+const forNode = { ...common, define, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 const builds = [
   {

@@ -37,8 +37,19 @@ export function note(text: string): void {
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, cyan: 36 } as const;
 export type Style = keyof typeof STYLES;
 
+const { NO_COLOR, TERM } = process.env;
+const isStyled = process.stdout.isTTY && !NO_COLOR && TERM !== 'dumb';
+
 /** Styles text for standard output, if that is a terminal and NO_COLOR is not set. */
 export function paint(style: Style, text: string): string {
-  const { NO_COLOR, TERM } = process.env;
-  return process.stdout.isTTY && !NO_COLOR && TERM !== 'dumb' ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+  return isStyled ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+}
+
+export function link(text: string, target: string): string {
+  return isStyled ? `\x1b]8;;${target}\x1b\\${text}\x1b]8;;\x1b\\` : text;
+}
+
+/** Waits for a slow reader, so that output does not pile up in memory. */
+export async function drained(): Promise<void> {
+  if (process.stdout.writableNeedDrain) await new Promise((resolve) => process.stdout.write('', resolve));
 }

@@ -1,1 +1,2 @@
-export {};
+export { CONFIGURATION_NAMES, readConfiguration, RELEASE_SPAN, type Configuration } from './configuration';
+export { completeConfiguration, configurationSchema } from './schema';

@@ -1,5 +1,5 @@
 import { TextDocumentSyncKind, type Connection } from 'vscode-languageserver';
-import { VERSION } from '../io/version';
+import { VERSION } from '../io/installation';
 import { registerCodeLenses } from './code-lenses';
 import { registerDiagnostics } from './diagnostics';
 import { registerIndexer } from './indexer';

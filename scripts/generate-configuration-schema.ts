@@ -1,0 +1,4 @@
+import { writeFileSync } from 'node:fs';
+import { configurationSchema } from '../server/src/config';
+
+writeFileSync('schemas/configuration.json', `${JSON.stringify(configurationSchema(), undefined, 2)}\n`);

@@ -1,0 +1,96 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { encode } from '../io/encoding';
+import { causeOf, replaceFile } from '../io/files';
+import type { Service } from '../service';
+import type { FileReport, Totals } from './formats/format';
+import { githubFormat } from './formats/github';
+import { jsonFormat } from './formats/json';
+import { sarifFormat } from './formats/sarif';
+import { textFormat } from './formats/text';
+import { cannotRead, readWhatCanBeRead, releaseOption, type Input, type InputOptions, type UnreadInput } from './inputs';
+import { STANDARD_INPUT } from './locate';
+import { Progress } from './progress';
+import { drained, EXIT, Failure, note } from './terminal';
+
+const FORMATS = { text: textFormat, json: jsonFormat, sarif: sarifFormat, github: githubFormat };
+
+interface CheckOptions extends InputOptions {
+  readonly format: keyof typeof FORMATS;
+  readonly fix?: boolean;
+  readonly maxWarnings?: number;
+}
+
+function parseCount(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number, 0 or more.');
+  return Number(text);
+}
+
+/** Whether the file changed. Throws if it should have and could not. */
+function fixFile(service: Service, { name, text, file, severities, encoding }: Input): boolean {
+  const fixed = service.fixAll(service.view(file.uri, file.release), severities);
+  if (fixed === text) return false;
+  if (!encoding) throw new Error('it is not valid UTF-8, so writing it back would change other bytes');
+  replaceFile(name, encode(fixed, encoding));
+  service.workspace.set(file.uri, fixed);
+  return true;
+}
+
+function tooLargeReport({ name, message }: UnreadInput): FileReport {
+  const start = { line: 0, character: 0 };
+  const finding = { code: 'limit-exceeded', message: `This file is not checked: ${message}.`, range: { start, end: start }, path: '' };
+  return { name, lineAt: () => '', diagnostics: [{ ...finding, severity: 'error', related: [], fixes: () => [] }] };
+}
+
+async function check(paths: readonly string[], options: CheckOptions): Promise<void> {
+  if (options.fix && paths.includes(STANDARD_INPUT)) throw new Failure('--fix rewrites files, so it cannot take standard input.');
+  const { service, inputs, unread } = await readWhatCanBeRead(paths, options);
+  const failures = unread.filter(({ problem }) => problem !== 'too-large').map(cannotRead);
+  const totals: Totals = { files: inputs.length, objects: 0, fixed: 0, error: 0, warning: 0, info: 0, hint: 0 };
+  const progress = new Progress();
+
+  for (const [index, input] of (options.fix ? inputs : []).entries()) {
+    progress.show('Fixing', index, inputs.length);
+    try {
+      if (fixFile(service, input)) totals.fixed++;
+    } catch (error) {
+      failures.push(`Cannot fix ${input.name}: ${causeOf(error)}.`);
+    }
+  }
+
+  const format = FORMATS[options.format]();
+  const show = async (report: FileReport): Promise<void> => {
+    for (const { severity } of report.diagnostics) totals[severity]++;
+    progress.clear();
+    format.file(report);
+    await drained();
+  };
+  for (const [index, { name, file: { uri, release }, severities }] of inputs.entries()) {
+    progress.show('Checking', index, inputs.length);
+    const file = service.view(uri, release);
+    const diagnostics = service.diagnose(file, severities);
+    totals.objects += file.manifest.objects.filter(({ role }) => role === 'storage').length;
+    if (diagnostics.length > 0) await show({ name, diagnostics, lineAt: (line) => file.manifest.lines.textOf(line) });
+  }
+  for (const input of unread) if (input.problem === 'too-large') await show(tooLargeReport(input));
+  progress.clear();
+  format.end(totals);
+
+  for (const failure of failures) note(`kubestow: ${failure}`);
+  const tooManyWarnings = totals.warning > (options.maxWarnings ?? Infinity);
+  if (tooManyWarnings) note(`kubestow: There are more warnings than the ${options.maxWarnings} that --max-warnings allows.`);
+  process.exitCode = failures.length > 0 ? EXIT.usage : totals.error > 0 || tooManyWarnings ? EXIT.findings : EXIT.ok;
+}
+
+export function addCheckCommand(program: Command): void {
+  program
+    .command('check')
+    .description('report what Kubernetes would refuse, and what would not work as meant')
+    .argument('[paths...]', 'files, folders, globs, or - for standard input', ['.'])
+    .addOption(new Option('--format <format>', 'how to print findings').choices(Object.keys(FORMATS)).default('text'))
+    .addOption(releaseOption())
+    .option('--fix', 'first apply the fixes that have one safe answer')
+    .option('--max-warnings <count>', 'exit with 1 if there are more warnings than this', parseCount)
+    .option('--config <file>', 'use this configuration in place of the nearest .kubestow.yaml')
+    .addHelpText('after', '\nExit status: 0 no errors, 1 errors or too many warnings, 2 bad usage or unreadable input.')
+    .action(check);
+}

@@ -1,0 +1,60 @@
+import type { Range } from 'vscode-languageserver-types';
+import { ruleLink } from '../../io/installation';
+import { pathOfUri } from '../../io/uris';
+import type { Diagnostic, Severity } from '../../service';
+import { STANDARD_INPUT_NAME } from '../inputs';
+import { link, paint, print, printable, type Style } from '../terminal';
+import { projectPath, type FileReport, type Format, type Totals } from './format';
+
+const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' };
+// Of a longer line, only the stretch around the finding is shown.
+const FRAME_WIDTH = 120;
+const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
+
+const widthOf = (text: string): number => [...text.replace(/\p{M}/gu, '').replace(WIDE, '  ')].length;
+const placeName = (name: string, { start }: Range): string => `${printable(name)}:${start.line + 1}:${start.character + 1}`;
+const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+
+function codeFrame({ lineAt }: FileReport, { range: { start, end }, severity }: Diagnostic): string[] {
+  const line = lineAt(start.line);
+  if (line === '') return [];
+  const from = line.length > FRAME_WIDTH ? Math.max(0, start.character - FRAME_WIDTH / 3) : 0;
+  const until = Math.min(line.length, from + FRAME_WIDTH);
+  const markEnd = end.line === start.line ? Math.min(end.character, until) : until;
+  const before = (from > 0 ? '…' : '') + printable(line.slice(from, start.character));
+  const marked = printable(line.slice(start.character, markEnd));
+  const after = printable(line.slice(markEnd, until)) + (until < line.length ? '…' : '');
+  const gutter = (label: string): string => paint('dim', `${label.padStart(Math.max(5, String(start.line + 1).length))} |`);
+  return [
+    `${gutter(String(start.line + 1))} ${before}${marked}${after}`,
+    `${gutter('')} ${' '.repeat(widthOf(before))}${paint(STYLES[severity], '^'.repeat(Math.max(1, widthOf(marked))))}`,
+  ];
+}
+
+function describe(report: FileReport, diagnostic: Diagnostic): string {
+  const { range, severity, message, code, related } = diagnostic;
+  const rule = paint('dim', `[${link(code, ruleLink(code))}]`);
+  const elsewhere = related.map(({ location, message: text }) => {
+    const path = pathOfUri(location.uri);
+    return `      ${placeName(path ? (projectPath(path) ?? path) : STANDARD_INPUT_NAME, location.range)}: ${printable(text)}`;
+  });
+  const heading = `${paint('bold', placeName(report.name, range))}: ${paint(STYLES[severity], severity)}: ${printable(message)} ${rule}`;
+  return [heading, ...codeFrame(report, diagnostic), ...elsewhere, ''].join('\n');
+}
+
+export function summary({ files, objects, fixed, error, warning, info, hint }: Totals): string {
+  const findings = [error && count(error, 'error'), warning && count(warning, 'warning'), info && `${info} info`, hint && count(hint, 'hint')];
+  const found = findings.filter(Boolean).join(', ') || 'no findings';
+  return `Checked ${count(objects, 'storage object')} in ${count(files, 'file')}: ${found}.${fixed > 0 ? ` Fixed ${count(fixed, 'file')}.` : ''}`;
+}
+
+export function textFormat(): Format {
+  let hasSafeFix = false;
+  return {
+    file: (report) => {
+      print(report.diagnostics.map((diagnostic) => describe(report, diagnostic)).join('\n'));
+      hasSafeFix ||= report.name !== STANDARD_INPUT_NAME && report.diagnostics.some(({ fixes }) => fixes().some(({ safe }) => safe));
+    },
+    end: (totals) => print(paint('bold', summary(totals)) + (hasSafeFix ? ' Some can be mended with --fix.' : '')),
+  };
+}
