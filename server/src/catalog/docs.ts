@@ -25,7 +25,8 @@ export interface Doc extends ValueDoc {
 interface DocData extends Partial<Omit<Doc, 'values' | 'keys'>> {
   /** The entry that supplies whatever this one leaves out. */
   readonly like?: string;
-  readonly values?: Record<string, string | ValueDoc>;
+  /** Or the entry that has them. */
+  readonly values?: string | Record<string, string | ValueDoc>;
   readonly keys?: Record<string, string | DocData>;
 }
 type DocFile = Record<string, string | DocData>;
@@ -49,12 +50,15 @@ function load(): Map<string, Doc> {
   const written = new Map(readFiles().flatMap((file) => Object.entries(file)));
   const expand = (entry: string | DocData | undefined): DocData =>
     typeof entry === 'string' ? { text: entry } : { ...(entry?.like && expand(written.get(entry.like))), ...entry };
-  const build = (entry: string | DocData): Doc => {
+  const build = (entry: string | DocData | undefined): Doc => {
     const { text = '', values = {}, keys = {}, ...facts } = expand(entry);
     return {
       ...facts,
       text,
-      values: new Map(Object.entries(values).map(([value, doc]) => [value, typeof doc === 'string' ? { text: doc } : doc])),
+      values:
+        typeof values === 'string'
+          ? build(written.get(values)).values
+          : new Map(Object.entries(values).map(([value, doc]) => [value, typeof doc === 'string' ? { text: doc } : doc])),
       keys: new Map(Object.entries(keys).map(([key, doc]) => [key, build(doc)])),
     };
   };
