@@ -1,3 +1,27 @@
 import type { RuleGroup } from '../rule';
+import { cannotBind } from './cannot-bind';
+import { defaultClasses, defaultSnapshotClasses } from './defaults';
+import { nearMisses } from './near-misses';
+import { rollout } from './rollout';
+import { claimedTwice, sharedHandle, staleReference } from './shared-volumes';
+import { attributesClass, dataSource } from './sources';
+import { pinnedPod, retention } from './workloads';
 
-export const relationRules: RuleGroup = { title: 'Between objects', checks: [] };
+export const relationRules: RuleGroup = {
+  title: 'Between objects',
+  checks: [],
+  relationChecks: [
+    cannotBind,
+    claimedTwice,
+    staleReference,
+    sharedHandle,
+    dataSource,
+    attributesClass,
+    defaultClasses,
+    defaultSnapshotClasses,
+    rollout,
+    pinnedPod,
+    retention,
+    nearMisses,
+  ],
+};

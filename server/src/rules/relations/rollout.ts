@@ -1,0 +1,100 @@
+// Deployments whose pods wait for a volume that another of their pods holds.
+import { addEntries, removeEntry, setValue, type Edit } from '../../manifest/edits';
+import type { Field } from '../../manifest/field';
+import { podSpecOf, type KubeObject } from '../../manifest/objects';
+import { bindingOf, driverOf, NO_PROVISIONER, volumeOf } from '../../workspace/binding/binder';
+import { accessModesOf } from '../../workspace/binding/terms';
+import { CLAIM, mountsOf } from '../../workspace/keys';
+import type { Neighbours } from '../../workspace/neighbours';
+import type { RelationCheck, Rule } from '../rule';
+import { quoted } from '../wording';
+import { isDefinite } from './rivals';
+
+const singleNodeClaimInDeployment: Rule = {
+  code: 'single-node-claim-in-deployment',
+  severity: 'warning',
+  summary: 'A Deployment runs two pods at once on a ReadWriteOnce or ReadWriteOncePod claim.',
+  description:
+    'With several replicas, or a rolling update that starts the new pod before it stops the old one, the second pod hangs with a ' +
+    'Multi-Attach error as soon as it lands on another node. Use `strategy.type: Recreate` and one replica, or a StatefulSet. Pods that ' +
+    'are held to one node, and volumes that are not attached to a node, are left alone.',
+};
+
+const HOSTNAME = 'kubernetes.io/hostname';
+// These either keep their pods on one node or are mounted over the network, where nothing enforces ReadWriteOnce.
+const UNATTACHED_SOURCES = ['local', 'hostPath', 'nfs', 'cephfs', 'glusterfs', 'azureFile'];
+const UNATTACHED_PROVISIONERS = /\b(?:local|hostpath|host-path|lvm|topolvm|nfs|smb|efs|fsx|s3|gcsfuse|filestore|file|blob)\b/;
+
+function isHeldToOneNode(pod: Field): boolean {
+  const required = (kind: string): Field => pod.at(`affinity.${kind}.requiredDuringSchedulingIgnoredDuringExecution`);
+  const namesOneHost = (term: Field): boolean =>
+    [...term.get('matchExpressions').items, ...term.get('matchFields').items].some(
+      (match) => [HOSTNAME, 'metadata.name'].includes(match.get('key').string ?? '') && match.get('operator').string === 'In' && match.get('values').items.length === 1,
+    );
+  return (
+    !pod.get('nodeName').empty ||
+    !pod.get('nodeSelector').get(HOSTNAME).absent ||
+    required('podAffinity').items.some((term) => term.get('topologyKey').string === HOSTNAME) ||
+    required('nodeAffinity').get('nodeSelectorTerms').items.some(namesOneHost)
+  );
+}
+
+function mayMultiAttach(claim: KubeObject, neighbours: Neighbours): boolean {
+  const binding = bindingOf(claim, neighbours);
+  const volume = volumeOf(binding);
+  const driver = driverOf(binding);
+  if (neighbours.named('CSIDriver', driver)?.root.at('spec.attachRequired').boolean === false) return false;
+  if (volume && UNATTACHED_SOURCES.some((source) => volume.root.get('spec').get(source).present)) return false;
+  if (volume && accessModesOf(volume)?.some((mode) => mode.endsWith('Many'))) return false;
+  // Where the class is not known, its name often tells as much.
+  const provisioner = driver ?? binding.storageClass?.root.get('provisioner').string ?? claim.root.at('spec.storageClassName').string ?? '';
+  return !UNATTACHED_PROVISIONERS.test(provisioner) && (volume !== undefined || provisioner !== NO_PROVISIONER);
+}
+
+/** A count or a percentage of the replicas. Unset, it is a quarter. */
+function scaled(field: Field, replicas: number, round: (share: number) => number): number | undefined {
+  const percentage = /^(\d{1,3})%$/.exec(field.absent ? '25%' : (field.string ?? ''))?.[1];
+  return percentage === undefined ? field.integer : round((replicas * Number(percentage)) / 100);
+}
+
+function startsBeforeStopping(strategy: Field, replicas: number): boolean {
+  const isRolling = strategy.get('type').absent || strategy.get('type').string === 'RollingUpdate';
+  const surge = scaled(strategy.at('rollingUpdate.maxSurge'), replicas, Math.ceil);
+  return isRolling && Boolean(surge) && scaled(strategy.at('rollingUpdate.maxUnavailable'), replicas, Math.floor) === 0;
+}
+
+function recreate({ unit }: KubeObject, strategy: Field): Edit[] | undefined {
+  const [type, rolling] = [strategy.get('type'), strategy.get('rollingUpdate')];
+  if (!rolling.node) return type.node ? setValue(unit, type, 'Recreate') : addEntries(unit, strategy, { type: 'Recreate' });
+  if (!type.node) return rolling.entry && !rolling.alias ? [{ start: rolling.entry.start, end: rolling.node.end, text: 'type: Recreate' }] : undefined;
+  const [removal, change] = [removeEntry(unit, rolling), setValue(unit, type, 'Recreate')];
+  return removal && change && [...removal, ...change];
+}
+
+export const rollout: RelationCheck = {
+  rules: [singleNodeClaimInDeployment],
+  kinds: ['Deployment'],
+  run(deployment, { neighbours, report }) {
+    const [replicasField, strategy] = [deployment.root.at('spec.replicas'), deployment.root.at('spec.strategy')];
+    const replicas = replicasField.absent ? 1 : (replicasField.integer ?? 0);
+    if (replicas < 1 || !isDefinite(deployment, neighbours) || (replicas === 1 && !startsBeforeStopping(strategy, replicas))) return;
+    for (const at of mountsOf(deployment)) {
+      const claim = neighbours.named(CLAIM, at.string, deployment.namespace);
+      const [mode, otherMode] = (claim && isDefinite(claim, neighbours) && accessModesOf(claim)) || [];
+      if (!claim || !mode?.startsWith('ReadWriteOnce') || otherMode) continue;
+      if (mode === 'ReadWriteOnce' && (isHeldToOneNode(podSpecOf(deployment)) || !mayMultiAttach(claim, neighbours))) continue;
+      const limit = `The claim ${quoted(at.string ?? '')} is ${mode}`;
+      const where = mode === 'ReadWriteOnce' ? ' if it lands on another node' : '';
+      const message =
+        replicas > 1
+          ? `${limit}, but ${replicas} replicas share it: a second pod cannot start${where}. Use a StatefulSet, or a ReadWriteMany claim.`
+          : `${limit}, but a rolling update starts the new pod before it stops the old one, and hangs${where}. Set strategy.type to Recreate.`;
+      report(singleNodeClaimInDeployment, {
+        at,
+        message,
+        related: [{ object: claim, at: claim.root.at('spec.accessModes'), message: `The claim is ${mode}.` }],
+        fixes: () => (replicas > 1 ? [] : [{ title: 'Use the Recreate strategy', edits: recreate(deployment, strategy) }]),
+      });
+    }
+  },
+};

@@ -1,0 +1,106 @@
+// Volumes that more than one party counts on.
+import { removeEntry } from '../../manifest/edits';
+import type { KubeObject } from '../../manifest/objects';
+import { bindingOf } from '../../workspace/binding/binder';
+import { reservationOf } from '../../workspace/binding/checks';
+import { isLive } from '../../workspace/indexed-file';
+import { CLAIM, CLAIMS_BY_VOLUME, handleOf, VOLUME, VOLUMES_BY_HANDLE } from '../../workspace/keys';
+import type { Neighbours } from '../../workspace/neighbours';
+import type { RelationCheck, Rule } from '../rule';
+import { listed, quoted } from '../wording';
+import { isDefinite, rivalsOf } from './rivals';
+
+const volumeClaimedTwice: Rule = {
+  code: 'volume-claimed-twice',
+  severity: 'warning',
+  summary: 'Two claims name the same volume.',
+  description: 'A volume binds to one claim, whatever its access modes, and the other stays Pending. Give each claim a volume of its own, or let the pods share one claim.',
+};
+
+const staleClaimRef: Rule = {
+  code: 'stale-claim-ref',
+  severity: 'warning',
+  summary: "A volume's `claimRef` holds the uid of an earlier claim.",
+  description:
+    'The volume counts as released, and a new claim of the same name does not get it. Check whose data it holds and that its reclaim ' +
+    'policy is `Retain`, then remove `uid` from `claimRef`.',
+};
+
+const sharedVolumeHandle: Rule = {
+  code: 'shared-volume-handle',
+  severity: 'warning',
+  summary: 'Two volumes have the same driver and `volumeHandle`.',
+  description:
+    'The kubelet tells volumes apart by driver and handle, so a pod that mounts both never starts. Make the handles differ, where the ' +
+    'driver allows it. Volumes whose claims are in different namespaces are left alone, since no pod can mount both.',
+};
+
+const nameWithNamespace = ({ name = '', namespace }: KubeObject): string => quoted(namespace ? `${namespace}/${name}` : name);
+
+export const claimedTwice: RelationCheck = {
+  rules: [volumeClaimedTwice],
+  kinds: [CLAIM],
+  run(claim, { neighbours, report }) {
+    const at = claim.root.at('spec.volumeName');
+    if (!at.string || claim.owner || ['Bound', 'Lost'].includes(claim.root.at('status.phase').string ?? '')) return;
+    const rivals = rivalsOf(claim, CLAIMS_BY_VOLUME, at.string, neighbours);
+    // A claimRef settles who gets the volume, and the loser is told so by the binder's own rule.
+    if (rivals.length === 0 || neighbours.named(VOLUME, at.string)?.root.at('spec.claimRef').present) return;
+    report(volumeClaimedTwice, {
+      at,
+      message: `The volume ${quoted(at.string)} is also named by ${listed(rivals.map(nameWithNamespace), 'and')}, and binds to one claim only. Give each claim its own volume.`,
+      related: rivals.map((object) => ({ object, at: object.root.at('spec.volumeName'), message: 'This claim names the same volume.' })),
+    });
+  },
+};
+
+export const staleReference: RelationCheck = {
+  rules: [staleClaimRef],
+  kinds: [VOLUME],
+  run(volume, { neighbours, report }) {
+    const claimRef = volume.root.at('spec.claimRef');
+    const uid = claimRef.get('uid');
+    const claim = uid.string ? neighbours.named(CLAIM, claimRef.get('name').string, claimRef.get('namespace').string) : undefined;
+    if (!claim || !isDefinite(volume, neighbours) || !isDefinite(claim, neighbours) || reservationOf(volume, claim, neighbours) !== 'stale') return;
+    // A retained volume that a claim of the same name has moved on from is an ordinary sight in a cluster.
+    const wanted = claim.root.at('spec.volumeName').text;
+    if (wanted !== volume.name && (wanted !== '' || (isLive(volume) && bindingOf(claim, neighbours).outcome !== 'blocked'))) return;
+    const policy = volume.root.at('spec.persistentVolumeReclaimPolicy');
+    const isRetained = policy.absent || policy.string === 'Retain';
+    const first = isRetained ? 'Check whose data the volume holds' : 'Set the reclaim policy to Retain first, or the data is deleted';
+    report(staleClaimRef, {
+      at: uid,
+      message: `This uid belongs to an earlier claim, so the claim ${nameWithNamespace(claim)} does not get this volume. ${first}, then remove the uid.`,
+      related: [{ object: claim, at: claim.root.at('metadata.uid').present ? claim.root.at('metadata.uid') : claim.root.at('metadata.name'), message: 'This claim has another uid.' }],
+      fixes: () => (isRetained ? [{ title: 'Remove the uid, handing the data to the new claim', edits: removeEntry(volume.unit, uid) }] : []),
+    });
+  },
+};
+
+/** The namespace of the claim that a volume serves. Empty if that is not known. */
+function namespaceServed(volume: KubeObject, neighbours: Neighbours): string {
+  const [claim, another] = neighbours.around(volume).matching(CLAIMS_BY_VOLUME, volume.name ?? '');
+  return volume.root.at('spec.claimRef.namespace').string ?? (claim && !another ? neighbours.namespaceOf(claim) : '');
+}
+
+const isRetired = (volume: KubeObject): boolean => ['Released', 'Failed'].includes(volume.root.at('status.phase').string ?? '');
+
+export const sharedHandle: RelationCheck = {
+  rules: [sharedVolumeHandle],
+  kinds: [VOLUME],
+  run(volume, { neighbours, report }) {
+    const [handle, at] = [handleOf(volume), volume.root.at('spec.csi.volumeHandle')];
+    // Words such as <volume-id> are waiting to be filled in.
+    if (!handle || isRetired(volume) || /[<[{]|^[A-Z_]+$/.test(at.string ?? '')) return;
+    const rivals = rivalsOf(volume, VOLUMES_BY_HANDLE, handle, neighbours).filter((other) => {
+      const [ours, theirs] = [namespaceServed(volume, neighbours), namespaceServed(other, neighbours)];
+      return !isRetired(other) && (ours === '' || theirs === '' || ours === theirs);
+    });
+    if (rivals.length === 0) return;
+    report(sharedVolumeHandle, {
+      at,
+      message: `The volumeHandle ${quoted(at.string ?? '')} is also that of ${listed(rivals.map(nameWithNamespace), 'and')}, so a pod that mounts both never starts. Give each volume its own handle.`,
+      related: rivals.map((object) => ({ object, at: object.root.at('spec.csi.volumeHandle'), message: 'This volume has the same driver and handle.' })),
+    });
+  },
+};

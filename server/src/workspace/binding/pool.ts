@@ -1,0 +1,134 @@
+// The volumes of one class, arranged so that a claim finds the few that matter without trying them all.
+import type { KubeObject } from '../../manifest/objects';
+import type { Neighbours } from '../neighbours';
+import { satisfies, type Requirement } from './selector';
+import { isSketch, volumeTerms, type ClaimTerms, type VolumeTerms } from './terms';
+
+/** How many volumes of one sort are ever judged for a claim. */
+export const SAMPLE = 10;
+/** How many volumes a selector may turn down before it pays to filter the list once and for all. */
+const PATIENCE = 64;
+
+const nanosOf = ({ size }: ClaimTerms | VolumeTerms): bigint => size?.nanos ?? 0n;
+const isSelected = ({ labels }: VolumeTerms, selector: readonly Requirement[]): boolean =>
+  labels !== undefined && selector.every((requirement) => satisfies(labels, requirement));
+
+function firstBigEnough(volumes: readonly VolumeTerms[], claim: ClaimTerms): number {
+  let [low, high] = [0, volumes.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (nanosOf(volumes[middle] as VolumeTerms) < nanosOf(claim)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+/** Volumes that differ only in size and labels, smallest first. */
+class Shelf {
+  private byLabel: Map<string, VolumeTerms[]> | undefined;
+  private readonly bySelector = new Map<string, VolumeTerms[]>();
+
+  constructor(readonly volumes: readonly VolumeTerms[]) {}
+
+  private labelled(label: string): readonly VolumeTerms[] {
+    if (!this.byLabel) {
+      this.byLabel = new Map();
+      for (const volume of this.volumes) {
+        for (const [key, value] of volume.labels ?? []) for (const entry of [key, `${key}=${value}`]) append(this.byLabel, entry, volume);
+      }
+    }
+    return this.byLabel.get(label) ?? [];
+  }
+
+  /** Short lists that between them hold all that the selector picks. */
+  private narrowed(selector: readonly Requirement[]): (readonly VolumeTerms[])[] {
+    const total = (lists: readonly (readonly unknown[])[]): number => lists.reduce((sum, list) => sum + list.length, 0);
+    let best = [this.volumes];
+    for (const { key, operator, values } of selector) {
+      if (operator !== 'In' && operator !== 'Exists') continue;
+      const lists = operator === 'In' ? values.map((value) => this.labelled(`${key}=${value}`)) : [this.labelled(key)];
+      if (total(lists) < total(best)) best = lists;
+    }
+    return best;
+  }
+
+  private smallestIn(volumes: readonly VolumeTerms[], claim: ClaimTerms, selector: readonly Requirement[]): VolumeTerms[] {
+    const from = firstBigEnough(volumes, claim);
+    const found = volumes.slice(from, from + PATIENCE).filter((volume) => isSelected(volume, selector));
+    if (found.length > 0 || from + PATIENCE >= volumes.length) return found;
+    const id = JSON.stringify(selector);
+    const selected = this.bySelector.get(id) ?? this.volumes.filter((volume) => isSelected(volume, selector));
+    this.bySelector.set(id, selected);
+    return this.smallestIn(selected, claim, []);
+  }
+
+  /** The smallest volumes that are big enough and that the selector picks. */
+  fitting(claim: ClaimTerms): VolumeTerms[] {
+    const selector = claim.selector ?? [];
+    return this.narrowed(selector).flatMap((volumes) => {
+      const found = this.smallestIn(volumes, claim, selector);
+      return found.filter((volume) => nanosOf(volume) === nanosOf(found[0] ?? volume)).slice(0, SAMPLE);
+    });
+  }
+
+  /** Those that come closest in size, among the selected and among all. */
+  closest(claim: ClaimTerms): VolumeTerms[] {
+    const lists = [...this.narrowed(claim.selector ?? []).slice(0, SAMPLE), this.volumes];
+    return lists.flatMap((volumes) => volumes[firstBigEnough(volumes, claim)] ?? volumes.at(-1) ?? []);
+  }
+}
+
+const flavourOf = ({ volumeMode, attributesClass }: ClaimTerms | VolumeTerms): string => `${volumeMode} ${attributesClass}`;
+
+export class Pool {
+  private static readonly known = new WeakMap<readonly KubeObject[], Pool>();
+  /** By volume mode and attributes class; within those, one shelf for each set of access modes. */
+  private readonly shelves = new Map<string, Shelf[]>();
+  private readonly firstShelves: Shelf[] = [];
+  /** Reserved or being deleted. */
+  readonly taken: KubeObject[] = [];
+  /** With a value that is not known yet. */
+  readonly unsure: KubeObject[] = [];
+
+  static of(volumes: readonly KubeObject[], neighbours: Neighbours): Pool {
+    const pool = Pool.known.get(volumes) ?? new Pool(volumes, neighbours);
+    Pool.known.set(volumes, pool);
+    return pool;
+  }
+
+  private constructor(volumes: readonly KubeObject[], neighbours: Neighbours) {
+    const alike = new Map<string, VolumeTerms[]>();
+    for (const volume of volumes) {
+      const terms = volumeTerms(volume);
+      const claimRef = volume.root.at('spec.claimRef');
+      const { size, modes, volumeMode, attributesClass, labels } = terms;
+      if (isSketch(volume) || neighbours.isPatched(volume) || (!claimRef.absent && claimRef.get('name').text === undefined)) this.unsure.push(volume);
+      else if (claimRef.present || terms.deleting) this.taken.push(volume);
+      else if ([size, modes, volumeMode, attributesClass, labels].includes(undefined)) this.unsure.push(volume);
+      else append(alike, `${modes?.join()} ${flavourOf(terms)}`, terms);
+    }
+    for (const group of alike.values()) {
+      const shelf = new Shelf(group.sort((a, b) => Number(nanosOf(a) - nanosOf(b))));
+      append(this.shelves, flavourOf(group[0] as VolumeTerms), shelf);
+      if (this.firstShelves.length < SAMPLE) this.firstShelves.push(shelf);
+    }
+  }
+
+  /** A few free volumes that pass every check, the binder's choice among them. */
+  fitting(claim: ClaimTerms): KubeObject[] {
+    const offersModes = ({ volumes: [first] }: Shelf): boolean => claim.modes?.every((mode) => first?.modes?.includes(mode)) ?? false;
+    return (this.shelves.get(flavourOf(claim)) ?? []).filter(offersModes).flatMap((shelf) => shelf.fitting(claim).map(({ object }) => object));
+  }
+
+  /** A few free volumes that fail the fewest checks. */
+  closest(claim: ClaimTerms): KubeObject[] {
+    const shelves = new Set([...(this.shelves.get(flavourOf(claim)) ?? []), ...this.firstShelves]);
+    return [...shelves].flatMap((shelf) => shelf.closest(claim).map(({ object }) => object));
+  }
+}

@@ -1,0 +1,67 @@
+// The ways in which the binder and the rules between objects look things up.
+import { podSpecOf, type KubeObject } from '../manifest/objects';
+import type { Field } from '../manifest/field';
+import { POD_SPEC_PATHS } from '../manifest/recognise';
+import { annotation, classField, isSketch } from './binding/terms';
+import { byName } from './lookup';
+import { everyOf, namespacedValues, type IndexKey } from './neighbours';
+
+export const CLAIM = 'PersistentVolumeClaim';
+export const VOLUME = 'PersistentVolume';
+export const WORKLOAD_KINDS: readonly string[] = [...POD_SPEC_PATHS.keys()];
+
+/** Stands for a class that a template decides. No class can have this name. */
+export const UNKNOWN_CLASS = '?';
+
+const classValue = (object: KubeObject): string[] => [(isSketch(object) ? undefined : classField(object).text) ?? UNKNOWN_CLASS];
+const written = (field: Field): string[] => (field.string ? [field.string] : []);
+
+export const VOLUMES_BY_CLASS: IndexKey = { kinds: [VOLUME], valuesOf: classValue };
+export const CLAIMS_BY_CLASS: IndexKey = { kinds: [CLAIM], valuesOf: classValue };
+export const CLAIMS_BY_VOLUME: IndexKey = { kinds: [CLAIM], valuesOf: ({ root }) => written(root.at('spec.volumeName')) };
+
+export const VOLUMES_BY_CLAIM: IndexKey = {
+  kinds: [VOLUME],
+  valuesOf: ({ root }) => written(root.at('spec.claimRef.name')).flatMap((name) => namespacedValues(root.at('spec.claimRef.namespace').string ?? '', name)),
+};
+
+export function handleOf({ root }: KubeObject): string | undefined {
+  const [driver, handle] = [root.at('spec.csi.driver').string, root.at('spec.csi.volumeHandle').string];
+  return driver && handle ? `${driver} ${handle}` : undefined;
+}
+
+export const VOLUMES_BY_HANDLE: IndexKey = { kinds: [VOLUME], valuesOf: (volume) => [handleOf(volume) ?? []].flat() };
+
+/** The `claimName` of each of a workload's volumes that has one. */
+export function mountsOf(workload: KubeObject): Field[] {
+  return podSpecOf(workload).get('volumes').items.map((volume) => volume.at('persistentVolumeClaim.claimName')).filter((field) => field.string);
+}
+
+export const WORKLOADS_BY_CLAIM: IndexKey = {
+  kinds: WORKLOAD_KINDS,
+  valuesOf: (workload, namespace) => mountsOf(workload).flatMap((mount) => namespacedValues(namespace, mount.string ?? '')),
+};
+
+const DEFAULT_MARKS = ['storageclass.kubernetes.io/is-default-class', 'storageclass.beta.kubernetes.io/is-default-class'];
+
+/** The annotation that makes a StorageClass or a VolumeSnapshotClass the default, if it has one. */
+export function defaultMarkOf(object: KubeObject): Field | undefined {
+  const marks = object.kind === 'StorageClass' ? DEFAULT_MARKS : ['snapshot.storage.kubernetes.io/is-default-class'];
+  return isSketch(object) ? undefined : marks.map((key) => annotation(object, key)).find((mark) => mark.string === 'true');
+}
+
+export const DEFAULT_CLASSES: IndexKey = { kinds: ['StorageClass'], valuesOf: (object) => (defaultMarkOf(object) ? [''] : []) };
+
+export const DEFAULT_SNAPSHOT_CLASSES: IndexKey = {
+  kinds: ['VolumeSnapshotClass'],
+  valuesOf: (object) => (defaultMarkOf(object) ? written(object.root.get('driver')) : []),
+};
+
+/** The keys over the kinds that a workspace can hold by the thousand. */
+export const COMMON_KEYS: readonly IndexKey[] = [
+  ...[CLAIM, VOLUME].flatMap((kind) => [byName(kind), everyOf(kind)]),
+  VOLUMES_BY_CLASS,
+  VOLUMES_BY_CLAIM,
+  VOLUMES_BY_HANDLE,
+  CLAIMS_BY_VOLUME,
+];
