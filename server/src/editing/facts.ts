@@ -85,7 +85,8 @@ const ONE_OF_TYPES = ['VolumeAttachmentSource', 'VolumeSnapshotSource', 'VolumeS
 /** One of several keys of which a map takes exactly one. */
 export function isAlternative({ parent, shape }: Field): boolean {
   const owner = parent?.shape?.kind === 'object' ? parent.shape.type.name : '';
-  return ONE_OF_TYPES.includes(owner) || (owner === 'PersistentVolumeSpec' && shape?.kind === 'object' && shape.type.name.endsWith('VolumeSource'));
+  if (owner === 'PersistentVolumeSpec') return shape?.kind === 'object' && shape.type.name.endsWith('VolumeSource');
+  return shape !== undefined && ONE_OF_TYPES.includes(owner);
 }
 
 /** The type has this key, but the server refuses it here or beside what is written. */

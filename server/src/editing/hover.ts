@@ -9,15 +9,18 @@ import type { HelpOptions } from './contribution';
 import { describeKey, describeKind, describeQuantity, describeValue, describeVersion, paragraphs } from './describe';
 import { mend } from './mend';
 import type { Place } from './place';
-
-const mended = new WeakMap<Unit, Unit>();
+import { lineEndAt } from './token';
 
 function siteIn(unit: Unit, offset: number): Site | undefined {
-  if (!unit.broken) return siteAt(unit, offset);
-  const copy = mended.get(unit) ?? new Unit(mend(unit.text), unit.surroundings);
-  mended.set(unit, copy);
-  const site = siteAt(copy, offset);
-  return site && spanOf(site) ? site : siteAt(unit, offset);
+  const wordIn = (read: Unit): Site | undefined => {
+    const site = siteAt(read, offset);
+    return site && spanOf(site) && site;
+  };
+  const reread = (text: string): Site | undefined => wordIn(new Unit(text, unit.surroundings));
+  const site = (unit.broken ? reread(mend(unit.text)) : undefined) ?? wordIn(unit);
+  // A repeated key further down, as in a template's other branch, hides the pointer's.
+  const mayRepeatKeys = unit.template === 'structure' || unit.problems[0]?.kind === 'duplicate-key';
+  return site ?? (mayRepeatKeys ? reread(unit.text.slice(0, lineEndAt(unit.text, offset))) : undefined);
 }
 
 /** The word under the pointer. The space inside a collection is no word. */

@@ -47,7 +47,7 @@ function insertionOf(candidate: Candidate, cursor: Cursor): Insertion {
   const { form, token } = cursor;
   const word = form.lead + (candidate.sort === 'boolean' ? candidate.text : spell(candidate.text, cursor));
   const trail = form.trail + (token.needsComma ? ',' : '');
-  if (form.on === 'value' || token.hasColon) return [word + trail, ''];
+  if (form.on === 'value' || token.hasColon) return [word, trail];
   const [before, after] = opening(candidate, cursor);
   return [`${word}:${before}`, after + trail];
 }

@@ -2,6 +2,7 @@
 import { CST, Lexer } from 'yaml';
 import type { Span } from '../manifest/nodes';
 import { FILLER, maskPlaceholders } from '../manifest/templates';
+import { mend } from './mend';
 
 /** Its span takes in its quotes and the part behind the cursor. */
 export interface Token extends Span {
@@ -30,6 +31,12 @@ interface Lexeme extends Span {
   readonly type: string;
 }
 
+interface Scan {
+  readonly last?: Lexeme;
+  readonly previous?: Lexeme;
+  readonly brackets: Bracket[];
+}
+
 export const lineStartOf = (text: string, offset: number): number => (offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1);
 
 export function lineEndAt(text: string, offset: number): number {
@@ -38,7 +45,7 @@ export function lineEndAt(text: string, offset: number): number {
 }
 
 /** The last two lexemes that mean something, and the brackets left open. */
-function scan(text: string): { last?: Lexeme; previous?: Lexeme; brackets: Bracket[] } {
+function scan(text: string): Scan {
   const brackets: Bracket[] = [];
   let last: Lexeme | undefined;
   let previous: Lexeme | undefined;
@@ -58,6 +65,12 @@ function scan(text: string): { last?: Lexeme; previous?: Lexeme; brackets: Brack
     if (!isFiller) [previous, last] = [last, { type, start, end }];
   }
   return { last, previous, brackets };
+}
+
+/** A quote that was left open further up would swallow the line. */
+function scanLine(above: string, line: string): Scan {
+  const found = scan(above + line);
+  return found.last?.type.endsWith('quoted-scalar') && found.last.start < above.length ? scan(mend(above) + line) : found;
 }
 
 function isInAction(text: string, offset: number): boolean {
@@ -91,9 +104,9 @@ export function tokenAt(original: string, offset: number): Token | undefined {
   const text = /\{\{|\$/.test(original) ? maskPlaceholders(original).text : original;
   const lineStart = lineStartOf(text, offset);
   const before = text.slice(lineStart, offset);
-  const touches = before.endsWith(':') || (before.trim() === '-' && !/\S/.test(text.charAt(offset)));
+  const touches = before.endsWith(':') || (before.trimStart() === '-' && !/\S/.test(text.charAt(offset)));
   // A letter at the cursor makes the lexer say what a word there would be.
-  const { last, previous, brackets } = scan(text.slice(0, offset) + (touches ? ' x' : 'x'));
+  const { last, previous, brackets } = scanLine(text.slice(0, lineStart), before + (touches ? ' x' : 'x'));
   if (!last || !['plain', 'single-quoted-scalar', 'double-quoted-scalar'].includes(last.type)) return undefined;
 
   const quote = last.type === 'plain' ? '' : last.type === 'single-quoted-scalar' ? "'" : '"';
