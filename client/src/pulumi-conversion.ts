@@ -1,0 +1,96 @@
+// One conversion from start to finish: the questions before it, and what is said after.
+import { Uri, window, workspace, type OutputChannel } from 'vscode';
+import type { ConvertInput, ConvertResult } from '../../server/src/lsp/pulumi';
+import type { PulumiLanguage, PulumiOptions } from '../../server/src/service';
+import { plainText, type Host } from './host';
+
+export type Converted = Extract<ConvertResult, { ok: true }> & { readonly language: PulumiLanguage };
+
+const LABELS: Record<PulumiLanguage, string> = {
+  typescript: 'TypeScript',
+  python: 'Python',
+  go: 'Go',
+  kotlin: 'Kotlin',
+  java: 'Java',
+  csharp: 'C#',
+  yaml: 'Pulumi YAML',
+};
+const LAST_LANGUAGE = 'pulumi.lastLanguage';
+const SHOW_ALL = 'Show All';
+const GO_TO_LINE = 'Go to Line';
+
+export class Converter {
+  private channel: OutputChannel | undefined;
+
+  constructor(private readonly host: Host) {}
+
+  /** Undefined if the user cancels, or has been told why it is impossible. */
+  async convert(inputs: readonly ConvertInput[], projectName: string): Promise<Converted | undefined> {
+    const settings = workspace.getConfiguration('kubestow.pulumi', inputs[0] && Uri.parse(inputs[0].uri));
+    const language = await this.chooseLanguage(settings.get('language'));
+    if (!language) return undefined;
+    const options: PulumiOptions = {
+      language,
+      projectName,
+      sdk: Number(settings.get('sdk')) === 3 ? 3 : 4,
+      patch: settings.get('patch') === true,
+      protect: settings.get('protect') !== false,
+      import: settings.get('import') === 'always',
+    };
+    const request = (chosen: PulumiOptions): Promise<ConvertResult> => this.host.request('kubestow/convertToPulumi', { inputs, options: chosen });
+    let result = await request(options);
+    if (result.ok && result.importable && settings.get('import') !== 'never') {
+      const adopt = await askToImport();
+      if (adopt === undefined) return undefined;
+      if (adopt) result = await request({ ...options, import: true });
+    }
+    if (result.ok) return { ...result, language };
+    void this.tell(result);
+    return undefined;
+  }
+
+  /** Shows the gravest message after `lead`, and keeps all of them in a log. */
+  async tell(result: ConvertResult, lead = ''): Promise<void> {
+    const { ok, messages, log, fault } = result;
+    const first = messages.find(({ severity }) => severity !== 'note') ?? messages[0];
+    const where = first?.place ? `${first.place.source}, line ${first.place.range.start.line + 1}: ` : '';
+    const more = messages.length > 1 ? `(${messages.length - 1} more)` : '';
+    const text = plainText([ok ? lead : 'Cannot convert.', first ? where + first.message : '', more].filter((part) => part !== '').join(' '));
+    if (text === '') return;
+    const actions = [...(fault ? [GO_TO_LINE] : []), ...(messages.length > 1 ? [SHOW_ALL] : [])];
+    const show = !ok ? window.showErrorMessage : first?.severity === 'warning' ? window.showWarningMessage : window.showInformationMessage;
+    const chosen = await show(text, ...actions);
+    if (chosen === SHOW_ALL) this.showLog(log);
+    if (chosen === GO_TO_LINE && fault) {
+      await window.showTextDocument(Uri.parse(fault.uri), { selection: this.host.client.protocol2CodeConverter.asRange(fault.range) });
+    }
+  }
+
+  private showLog(lines: readonly string[]): void {
+    if (!this.channel) this.host.context.subscriptions.push((this.channel = window.createOutputChannel('Kubestow Conversion')));
+    this.channel.replace(`${lines.join('\n')}\n`);
+    this.channel.show(true);
+  }
+
+  private async chooseLanguage(configured: unknown): Promise<PulumiLanguage | undefined> {
+    const languages = Object.keys(LABELS) as PulumiLanguage[];
+    const fixed = languages.find((language) => language === configured);
+    if (fixed) return fixed;
+    const { globalState } = this.host.context;
+    const last = globalState.get(LAST_LANGUAGE);
+    const items = languages
+      .sort((a, b) => Number(b === last) - Number(a === last))
+      .map((language) => ({ language, label: LABELS[language], description: language === last ? 'last used' : undefined }));
+    const picked = await window.showQuickPick(items, { title: 'Convert to Pulumi', placeHolder: 'The language of the program' });
+    if (picked) await globalState.update(LAST_LANGUAGE, picked.language);
+    return picked?.language;
+  }
+}
+
+async function askToImport(): Promise<boolean | undefined> {
+  const items = [
+    { adopt: true, label: 'Import the existing objects', detail: 'Pulumi adopts them where they are. Creating an object that exists fails.' },
+    { adopt: false, label: 'Create new objects', detail: 'For a cluster that does not have them yet.' },
+  ];
+  return (await window.showQuickPick(items, { title: 'Convert to Pulumi', placeHolder: 'This manifest looks exported from a cluster' }))?.adopt;
+}

@@ -1,0 +1,28 @@
+// Cuts the full listing of the Pulumi SDKs' names down to what the converter cannot work out by rule.
+import { readFileSync, writeFileSync } from 'node:fs';
+
+const listing = JSON.parse(readFileSync(new URL('../test/data/sdk-names.json', import.meta.url), 'utf8'));
+const python = {};
+
+function entry({ in: versions, kotlin, properties }) {
+  const fields = {};
+  for (const [name, { shape, required, absentIn, shapeIn, python: member }] of Object.entries(properties)) {
+    if (member !== name) python[name] = member;
+    fields[name] = required || absentIn || shapeIn ? { shape, required, absentIn, shapeIn } : shape;
+  }
+  return { in: versions, kotlin: kotlin?.function, fields };
+}
+
+const section = (entries) => `{\n${entries.map(([key, value]) => `    ${JSON.stringify(key)}: ${JSON.stringify(value)}`).join(',\n')}\n  }`;
+const table = (entries) => section(Object.entries(entries).filter(([key]) => !key.endsWith('List')).map(([key, value]) => [key, entry(value)]));
+
+writeFileSync(
+  new URL('../schemas/sdk.json', import.meta.url),
+  `{
+  "about": "Input types of the pulumi-kubernetes SDKs. Written by scripts/derive-sdk-table.mjs.",
+  "resources": ${table(listing.resources)},
+  "types": ${table(listing.types)},
+  "python": ${section(Object.entries(python).sort())}
+}
+`,
+);

@@ -1,0 +1,147 @@
+// Go, laid out as gofmt would.
+import { wholeObject, type Member, type Program, type Resource, type Scalar, type Target, type TypeName, type Value } from '../model';
+import { capitalised } from '../names';
+import { SDK_RELEASES } from '../sdk';
+import { paragraphs, Writer, type Block, type Code, type Item, type Style } from './code';
+import { alignAsGofmt } from './go-alignment';
+import { file, pulumiYaml } from './project';
+import { literal } from './strings';
+
+const STYLE: Style = { indent: '\t', width: 100, commentMark: '//', align: alignAsGofmt, defuse: (text) => text.replace(/^\s*(?=\+build)/, '# ') };
+const PULUMI = 'github.com/pulumi/pulumi/sdk/v3/go/pulumi';
+const CUSTOM_RESOURCE_FIELDS = new Set(['apiVersion', 'kind', 'metadata']);
+
+const moduleOf = (sdk: 3 | 4): string => `github.com/pulumi/pulumi-kubernetes/sdk/v${sdk}`;
+const string = (text: string): string => literal(text, { longEscapes: true });
+const bare = ({ value }: Scalar): string => (typeof value === 'string' ? string(value) : String(value));
+const composite = (type: string, items: readonly Item[], flat?: ''): Block => ({ open: `${type}{`, items, close: '}', flat });
+
+class GoPrinter {
+  /** Aliases by path. */
+  private readonly imports = new Map([[PULUMI, '']]);
+  private readonly writer = new Writer(STYLE);
+  private readonly needed: Set<Resource>;
+  private hasErr = false;
+
+  constructor(private readonly program: Program) {
+    this.needed = new Set(program.resources.flatMap(({ dependencies }) => dependencies.map(({ target }) => target)));
+  }
+
+  print(): string {
+    const { writer, program } = this;
+    writer.line('func main() {');
+    writer.indented(() => {
+      writer.line('pulumi.Run(func(ctx *pulumi.Context) error {');
+      writer.indented(() => {
+        writer.remark(program.comments);
+        for (const resource of program.resources) this.resource(resource);
+        writer.gap();
+        writer.line('return nil');
+      });
+      writer.line('})');
+    });
+    writer.line('}');
+    const imports = [...this.imports].sort(([a], [b]) => (a < b ? -1 : 1)).map(([path, alias]) => `\t${alias && `${alias} `}"${path}"`);
+    return paragraphs('package main', ['import (', ...imports, ')'].join('\n'), writer.toString());
+  }
+
+  private use(path: string, alias = ''): void {
+    this.imports.set(`${moduleOf(this.program.sdk)}/go/kubernetes${path}`, alias);
+  }
+
+  private packageOf({ group, version }: TypeName): string {
+    this.use(`/${group}/${version}`, group + version);
+    return group + version;
+  }
+
+  private fields(members: readonly Member[]): Item[] {
+    return members.map(({ key, value, comments }) => ({ label: `${capitalised(key)}: `, code: this.input(value), comments }));
+  }
+
+  private entries(members: readonly Member[], spell: (value: Value) => Code): Item[] {
+    return members.map(({ key, value, comments }) => ({ label: `${string(key)}: `, code: spell(value), comments }));
+  }
+
+  private input(value: Value): Code {
+    switch (value.kind) {
+      case 'scalar':
+        return `pulumi.${typeof value.value === 'string' ? 'String' : typeof value.value === 'number' ? 'Int' : 'Bool'}(${bare(value)})`;
+      case 'map':
+        return composite('pulumi.StringMap', this.entries(value.members, (each) => this.input(each)));
+      case 'list': {
+        const { element, members } = value;
+        const type = typeof element === 'string' ? 'pulumi.StringArray' : `${this.packageOf(element)}.${element.name}Array`;
+        return composite(type, members.map((item) => ({ code: this.input(item.value), comments: item.comments })));
+      }
+      case 'object':
+        return composite(`&${this.packageOf(value.type)}.${value.type.name}Args`, this.fields(value.members));
+    }
+  }
+
+  private data(value: Value): Code {
+    if (value.kind === 'scalar') return bare(value);
+    if (value.kind !== 'list') return composite('map[string]any', this.entries(value.members, (each) => this.data(each)));
+    return composite('[]any', value.members.map((item) => ({ code: this.data(item.value), comments: item.comments })));
+  }
+
+  private untypedArgs(members: readonly Member[]): Block {
+    this.use('');
+    return composite('kubernetes.UntypedArgs', this.entries(members, (each) => this.data(each)));
+  }
+
+  private constructorAndArgs(resource: Resource): [string, Block] {
+    const { route, patch, inputs } = resource;
+    if (route.kind === 'typed') {
+      const home = this.packageOf(route.type);
+      return [`${home}.New${route.type.name}`, composite(`&${home}.${route.type.name}Args`, this.fields(inputs))];
+    }
+    this.use('/apiextensions');
+    const name = `CustomResource${patch ? 'Patch' : ''}`;
+    const others = inputs.filter(({ key }) => !CUSTOM_RESOURCE_FIELDS.has(key));
+    const items = this.fields(wholeObject(resource).filter(({ key }) => CUSTOM_RESOURCE_FIELDS.has(key)));
+    if (others.length > 0) items.push({ label: 'OtherFields: ', code: this.untypedArgs(others) });
+    return [`apiextensions.New${name}`, composite(`&apiextensions.${name}Args`, items)];
+  }
+
+  private declare(resource: Resource): void {
+    const { variable, protect, importId, dependencies, route } = resource;
+    const name = string(resource.logicalName);
+    const options = [
+      ...(protect ? [', pulumi.Protect(true)'] : []),
+      ...(importId === undefined ? [] : [`, pulumi.Import(pulumi.ID(${string(importId)}))`]),
+      ...(dependencies.length > 0 ? [`, pulumi.DependsOn([]pulumi.Resource{${dependencies.map(({ target }) => target.variable).join(', ')}})`] : []),
+    ].join('');
+    const assign = this.hasErr ? '=' : ':=';
+    this.hasErr = true;
+    if (route.kind === 'raw') {
+      this.writer.line(`${variable} := &pulumi.CustomResourceState{}`);
+      const label = `err ${assign} ctx.RegisterResource(${string(resource.token)}, ${name}, `;
+      this.writer.item({ label, code: this.untypedArgs(wholeObject(resource)), tail: `, ${variable}${options})` });
+    } else {
+      const [callee, args] = this.constructorAndArgs(resource);
+      // Go refuses a variable that nothing reads.
+      const results = this.needed.has(resource) || resource.status ? `${variable}, err :=` : `_, err ${assign}`;
+      this.writer.item({ label: `${results} ${callee}(ctx, ${name}, `, code: args, tail: `${options})` });
+    }
+    this.writer.line('if err != nil {', '\treturn err', '}');
+  }
+
+  private resource(resource: Resource): void {
+    const { status, variable } = resource;
+    this.writer.declaration(resource, () => this.declare(resource));
+    if (!status) return;
+    this.writer.remark(status.comments);
+    this.writer.line(`ctx.Export(${string(status.name)}, ${variable}.Status)`);
+  }
+}
+
+export const go: Target = {
+  title: 'Go',
+  genericRoute: ({ core }) => (core ? 'raw' : 'custom'),
+  print: (program) => ({ path: 'main.go', text: new GoPrinter(program).print() }),
+  scaffold: (program) => [
+    pulumiYaml(program, 'go'),
+    file('go.mod', [`module ${program.projectName}`, '', 'go 1.25.8', '', `require ${moduleOf(program.sdk)} v${SDK_RELEASES[program.sdk]}`]),
+  ],
+  install: ['go mod tidy'],
+};

@@ -1,0 +1,170 @@
+// What Java and Kotlin share: imports, the Java SDK's builders, the limits of a class file, and Maven.
+import { valuesIn, wholeObject, type GenericRoute, type Member, type Misfit, type Resource, type Scalar, type TypeName, type Value } from '../model';
+import type { ProjectFile } from '../options';
+import { fitsInt32 } from '../read/values';
+import { plain, type Block, type Code, type Item } from './code';
+import { file } from './project';
+
+export const PACKAGE = 'myproject';
+export const RAW_ARGS = 'UntypedArgs';
+const CUSTOM_RESOURCE_FIELDS = new Set(['apiVersion', 'kind', 'metadata']);
+
+export const packageOf = ({ group, version }: TypeName): string => `com.pulumi.kubernetes.${group}.${version}`;
+
+/** SDK 3 has no CustomResource. */
+export const genericRoute = ({ sdk, core }: Misfit): GenericRoute => (sdk === 3 || core ? 'raw' : 'custom');
+
+/** The SDK sends integers and doubles, and no longs. */
+export const numberLiteral = (value: number): string => (fitsInt32(value) ? String(value) : `${value}.0`);
+
+/** A class file holds no string of more than 65,535 bytes, so a long one is joined from these at run time. */
+export const stringPieces = (text: string): string[] => text.match(/[^]{1,10000}/gu) ?? [''];
+
+export class Imports {
+  private readonly bySimpleName = new Map<string, string>();
+
+  /** The simple name for the first class to want it; the full name for any other. */
+  use(fullName: string): string {
+    const simple = fullName.slice(fullName.lastIndexOf('.') + 1);
+    if (!this.bySimpleName.has(simple)) this.bySimpleName.set(simple, fullName);
+    return this.bySimpleName.get(simple) === fullName ? simple : fullName;
+  }
+
+  get sorted(): string[] {
+    return [...this.bySimpleName.values()].sort();
+  }
+}
+
+/** How one of the two languages spells what goes into a builder. */
+export interface Dialect {
+  readonly imports: Imports;
+  readonly newKeyword: string;
+  scalar(value: Scalar): Code;
+  string(text: string): Code;
+  collection(kind: 'list' | 'map', members: readonly Member[], element: 'string' | 'any'): Code;
+  /** An argument list, brackets included. */
+  call(callee: string, items: readonly Item[]): Block;
+  /** `.name(code)` in a chain. */
+  link(name: string, code: Code): Item;
+}
+
+export class Builders {
+  constructor(private readonly dialect: Dialect) {}
+
+  value(value: Value): Code {
+    if (value.kind === 'scalar') return this.dialect.scalar(value);
+    if (value.kind === 'object') return this.chain(`${packageOf(value.type)}.inputs.${value.type.name}Args`, this.setters(value.members));
+    return this.dialect.collection(value.kind, value.members, value.element === 'any' ? 'any' : 'string');
+  }
+
+  private setters(members: readonly Member[]): Item[] {
+    return members.map(({ key, value, comments }) => {
+      if (value.kind !== 'list' || value.members.length === 0) return { ...this.dialect.link(key, this.value(value)), comments };
+      const items = value.members.map((item) => ({ code: this.value(item.value), comments: item.comments }));
+      return { code: this.dialect.call(`.${key}`, items), comments };
+    });
+  }
+
+  private chain(type: string, links: readonly Item[]): Code {
+    const open = `${this.dialect.imports.use(type)}.builder()`;
+    return links.length === 0 ? `${open}.build()` : { open, items: [...links, plain('.build()')], close: '', commas: 'none', hug: true };
+  }
+
+  classOf({ route, patch }: Resource): string {
+    if (route.kind === 'typed') return `${packageOf(route.type)}.${route.type.name}`;
+    return route.kind === 'custom' ? `com.pulumi.kubernetes.apiextensions.CustomResource${patch ? 'Patch' : ''}` : 'com.pulumi.resources.CustomResource';
+  }
+
+  private args(resource: Resource): Code {
+    const { dialect } = this;
+    const { route, inputs } = resource;
+    const whole = wholeObject(resource);
+    if (route.kind === 'raw') return dialect.call(dialect.newKeyword + RAW_ARGS, [plain(dialect.collection('map', whole, 'any'))]);
+    if (route.kind === 'typed') return this.chain(`${this.classOf(resource)}Args`, this.setters(inputs));
+    const others = inputs.filter(({ key }) => !CUSTOM_RESOURCE_FIELDS.has(key));
+    const links = this.setters(whole.filter(({ key }) => CUSTOM_RESOURCE_FIELDS.has(key)));
+    if (others.length > 0) links.push(dialect.link('otherFields', dialect.collection('map', others, 'any')));
+    return this.chain(`${this.classOf(resource)}Args`, links);
+  }
+
+  construction(resource: Resource, dependsOn: readonly Resource[]): Block {
+    const { dialect } = this;
+    const { protect, importId, route, token, logicalName } = resource;
+    const options = [
+      ...(protect ? [plain('.protect(true)')] : []),
+      ...(importId === undefined ? [] : [dialect.link('importId', dialect.string(importId))]),
+      ...(dependsOn.length > 0 ? [plain(dialect.call('.dependsOn', dependsOn.map(({ variable }) => plain(variable))))] : []),
+    ];
+    const isRaw = route.kind === 'raw';
+    return dialect.call(dialect.newKeyword + dialect.imports.use(this.classOf(resource)), [
+      ...[...(isRaw ? [token] : []), logicalName].map((text) => plain(dialect.string(text))),
+      plain(this.args(resource)),
+      ...(isRaw || options.length > 0 ? [plain(this.chain('com.pulumi.resources.CustomResourceOptions', options))] : []),
+    ]);
+  }
+}
+
+/** The keys that the arguments of the untyped resources have among them. */
+export const rawKeys = (resources: readonly Resource[]): string[] => [
+  ...new Set(resources.filter(({ route }) => route.kind === 'raw').flatMap((resource) => wholeObject(resource).map(({ key }) => key))),
+];
+
+// A method holds at most 64 KB of code. These keep well below that.
+const VALUES_PER_METHOD = 2000;
+const RESOURCES_PER_METHOD = 50;
+
+export interface Parts {
+  readonly parts: readonly (readonly Resource[])[];
+  /** Those that a later part depends on. */
+  readonly shared: ReadonlySet<Resource>;
+}
+
+export function splitIntoMethods(resources: readonly Resource[]): Parts {
+  const parts: Resource[][] = [];
+  const shared = new Set<Resource>();
+  let weight = Infinity;
+  for (const resource of resources) {
+    const own = resource.inputs.reduce((sum, { value }) => sum + [...valuesIn(value)].length, 0);
+    if (weight + own > VALUES_PER_METHOD || parts.at(-1)?.length === RESOURCES_PER_METHOD) {
+      parts.push([]);
+      weight = 0;
+    }
+    weight += own;
+    parts.at(-1)?.push(resource);
+    for (const { target } of resource.dependencies) if (!parts.at(-1)?.includes(target)) shared.add(target);
+  }
+  return { parts, shared };
+}
+
+export const STATUS_AS_JSON = "The SDK cannot export its own output classes, so it goes out as JSON.";
+export const GSON = 'com.google.code.gson:gson:2.10.1';
+
+export const element = (name: string, content: string | readonly string[]): string[] =>
+  typeof content === 'string' ? [`<${name}>${content}</${name}>`] : [`<${name}>`, ...content.map((line) => `  ${line}`), `</${name}>`];
+
+/** From `group:artifact:version`. */
+export function coordinates(artifact: string): string[] {
+  const [group = '', name = '', version = ''] = artifact.split(':');
+  return [...element('groupId', group), ...element('artifactId', name), ...element('version', version)];
+}
+
+interface Build {
+  readonly name: string;
+  readonly mainClass: string;
+  readonly sources: string;
+  readonly dependencies: readonly string[];
+  readonly compiler: readonly string[];
+}
+
+export function pom({ name, mainClass, sources, dependencies, compiler }: Build): ProjectFile {
+  // Pulumi runs the program through this plugin, and overrides both properties to ask for its providers.
+  const run = element('configuration', [...element('mainClass', '${mainClass}'), ...element('commandlineArgs', '${mainArgs}')]);
+  const plugins = [compiler, [...coordinates('org.codehaus.mojo:exec-maven-plugin:3.1.0'), ...run]];
+  return file('pom.xml', element('project', [
+    ...element('modelVersion', '4.0.0'),
+    ...coordinates(`${PACKAGE}:${name}:1.0-SNAPSHOT`),
+    ...element('properties', [...element('project.build.sourceEncoding', 'UTF-8'), ...element('mainClass', `${PACKAGE}.${mainClass}`), '<mainArgs/>']),
+    ...element('dependencies', dependencies.flatMap((artifact) => element('dependency', coordinates(artifact)))),
+    ...element('build', [...element('sourceDirectory', sources), ...element('plugins', plugins.flatMap((plugin) => element('plugin', plugin)))]),
+  ]));
+}

@@ -1,0 +1,185 @@
+// Kotlin, in the DSL of the Kotlin SDK. What the DSL lacks goes through the Java SDK beneath it.
+import type { Member, Program, Resource, Scalar, Target, Value } from '../model';
+import { kotlinFunction } from '../sdk';
+import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
+import { Builders, coordinates, element, genericRoute, GSON, Imports, numberLiteral, PACKAGE, packageOf, pom, RAW_ARGS, rawKeys } from './jvm';
+import { splitIntoMethods, STATUS_AS_JSON, stringPieces, type Dialect } from './jvm';
+import { pulumiYaml } from './project';
+import { literal } from './strings';
+
+const STYLE: Style = { indent: '    ', width: 120, commentMark: '//' };
+const KOTLIN = '2.2.21';
+const RELEASES = { 3: { kotlin: '3.30.2.2', java: '3.30.2' }, 4: { kotlin: '4.23.0.0', java: '4.23.0' } };
+
+const usesDsl = ({ route }: Resource): boolean => route.kind === 'typed';
+const lambda = (head: string, items: readonly Item[]): Block => ({ open: `${head && `${head} `}{`, items, close: '}', commas: 'none' });
+
+class KotlinPrinter implements Dialect {
+  readonly imports = new Imports();
+  readonly newKeyword = '';
+  private readonly builders = new Builders(this);
+  private readonly writer = new Writer(STYLE);
+  /** The DSL's resources and Java's cannot name each other in `dependsOn`, so a string is made to wait for them instead. */
+  private awaited = new Map<Scalar, Resource[]>();
+
+  string(text: string): string {
+    const pieces = stringPieces(text).map((piece) => literal(piece, { escapeDollar: true }));
+    return pieces.length === 1 ? pieces.join('') : `listOf(${pieces.join(', ')}).joinToString("")`;
+  }
+
+  scalar(scalar: Scalar): string {
+    const { value } = scalar;
+    if (typeof value !== 'string') return typeof value === 'number' ? numberLiteral(value) : String(value);
+    const urns = this.awaited.get(scalar)?.map((target) => `${target.variable}.urn${usesDsl(target) ? '' : '()'}`);
+    if (!urns) return this.string(value);
+    const all = urns.length === 1 ? urns.join('') : `${this.imports.use('com.pulumi.core.Output')}.all(${urns.join(', ')})`;
+    return `${all}.applyValue { ${this.string(value)} }`;
+  }
+
+  call(callee: string, items: readonly Item[]): Block {
+    return { open: `${callee}(`, items, close: ')', flat: '' };
+  }
+
+  link(name: string, code: Code): Item {
+    return plain(this.call(`.${name}`, [plain(code)]));
+  }
+
+  private pairs(callee: string, members: readonly Member[]): Block {
+    const items = members.map(({ key, value, comments }) => ({ label: `${this.string(key)} to `, code: this.builders.value(value), comments }));
+    return { ...this.call(callee, items), flat: items.length > 1 ? undefined : '' };
+  }
+
+  collection(kind: 'list' | 'map', members: readonly Member[], element: 'string' | 'any'): Code {
+    const type = element === 'any' ? 'Any' : 'String';
+    if (members.length === 0) return kind === 'list' ? `emptyList<${type}>()` : `emptyMap<String, ${type}>()`;
+    if (kind === 'map') return this.pairs('mapOf', members);
+    return this.call('listOf', members.map(({ value, comments }) => ({ code: this.builders.value(value), comments })));
+  }
+
+  private setters(members: readonly Member[]): Item[] {
+    return members.map(({ key, value, comments }) => ({ code: this.setter(key, value), comments }));
+  }
+
+  private setter(name: string, value: Value): Code {
+    if (value.kind === 'object') return lambda(name, this.setters(value.members));
+    if (value.kind === 'scalar') return `${name}(${this.scalar(value)})`;
+    const { element, members } = value;
+    if (members.length === 0) {
+      if (typeof element === 'string') return `${name}(${this.collection(value.kind, [], 'string') as string})`;
+      return `${name}(emptyList<${this.imports.use(`${packageOf(element)}.kotlin.inputs.${element.name}Args`)}>())`;
+    }
+    if (value.kind === 'map') return this.pairs(name, members);
+    // A setter replaces the whole list, so all items go into one call.
+    const spell = (item: Value): Code => (item.kind === 'object' ? lambda('', this.setters(item.members)) : this.builders.value(item));
+    return this.call(name, members.map((item) => ({ code: spell(item.value), comments: item.comments })));
+  }
+
+  private construction(resource: Resource): Block {
+    const { route, protect, importId, dependencies } = resource;
+    const dependsOn = dependencies.map(({ target }) => target).filter((target) => usesDsl(target) === usesDsl(resource));
+    this.awaited = new Map();
+    for (const { target, through } of dependencies) {
+      if (!dependsOn.includes(target)) this.awaited.set(through, [...(this.awaited.get(through) ?? []), target]);
+    }
+    if (route.kind !== 'typed') return this.builders.construction(resource, dependsOn);
+    const options = [
+      ...(protect ? ['protect(true)'] : []),
+      ...(importId === undefined ? [] : [`importId(${this.string(importId)})`]),
+      ...(dependsOn.length > 0 ? [this.call('dependsOn', dependsOn.map(({ variable }) => plain(variable)))] : []),
+    ];
+    const callee = this.imports.use(`${packageOf(route.type)}.kotlin.${kotlinFunction(route.type)}`);
+    const blocks = [lambda('args', this.setters(resource.inputs)), ...(options.length > 0 ? [lambda('opts', options.map(plain))] : [])];
+    return lambda(`${callee}(${this.string(resource.logicalName)})`, blocks.map(plain));
+  }
+
+  private resource(resource: Resource, isProperty: boolean): void {
+    const { writer, imports } = this;
+    const { variable, status } = resource;
+    const code = this.construction(resource);
+    writer.declaration(resource, () => {
+      if (this.awaited.size > 0) writer.comments(['Reading a urn makes this wait: dependsOn cannot mix Kotlin and Java resources.']);
+      writer.item({ label: `${isProperty ? '' : 'val '}${variable} = `, code });
+    });
+    if (!status) return;
+    const type = imports.use(`${packageOf(status.type)}.kotlin.outputs.${status.type.name}`);
+    const toJson = plain(`${imports.use('com.google.gson.Gson')}().toJsonTree(status)`);
+    const json = { ...lambda('', [toJson]), open: `${variable}.status?.applyValue { status: ${type}? ->` };
+    writer.remark([...status.comments, STATUS_AS_JSON]);
+    writer.item(plain(this.call('ctx.export', [this.string(status.name), json].map(plain))));
+  }
+
+  private classOf(resource: Resource): string {
+    const { route } = resource;
+    return this.imports.use(route.kind === 'typed' ? `${packageOf(route.type)}.kotlin.${route.type.name}` : this.builders.classOf(resource));
+  }
+
+  private braced(head: string, write: () => void): void {
+    this.writer.line(head);
+    this.writer.indented(write);
+    this.writer.line('}');
+  }
+
+  print({ comments, resources }: Program): string {
+    const { writer, imports } = this;
+    const { parts, shared } = splitIntoMethods(resources);
+    const exports = (part: readonly Resource[]): boolean => part.some(({ status }) => status);
+    const declareAll = (part: readonly Resource[]): void => part.forEach((resource) => this.resource(resource, shared.has(resource)));
+    for (const resource of shared) writer.line(`private lateinit var ${resource.variable}: ${this.classOf(resource)}`);
+    writer.gap();
+    writer.comments(comments);
+    this.braced('fun main() {', () => {
+      this.braced(`${imports.use('com.pulumi.kotlin.Pulumi')}.run {${exports(resources) ? ' ctx ->' : ''}`, () => {
+        if (parts.length === 1) declareAll(resources);
+        else parts.forEach((part, index) => writer.line(`part${index + 1}(${exports(part) ? 'ctx' : ''})`));
+      });
+    });
+    for (const [index, part] of parts.length > 1 ? parts.entries() : []) {
+      writer.gap();
+      const parameter = exports(part) ? `ctx: ${imports.use('com.pulumi.Context')}` : '';
+      this.braced(`private suspend fun part${index + 1}(${parameter}) {`, () => declareAll(part));
+    }
+    this.rawArgsClass(rawKeys(resources));
+    return paragraphs(`package ${PACKAGE}`, imports.sorted.map((name) => `import ${name}`).join('\n'), writer.toString());
+  }
+
+  private rawArgsClass(keys: readonly string[]): void {
+    const { writer, imports } = this;
+    if (keys.length === 0) return;
+    const output = imports.use('com.pulumi.core.Output');
+    writer.remark(["For objects that the SDK's own classes cannot hold."]);
+    this.braced(`class ${RAW_ARGS}(fields: Map<String, Any>) : ${imports.use('com.pulumi.resources.ResourceArgs')}() {`, () => {
+      for (const key of keys) {
+        writer.gap();
+        writer.line(`@field:${imports.use('com.pulumi.core.annotations.Import')}(name = "${key}")`);
+        writer.line(`private val ${key}: ${output}<Any> = ${output}.ofNullable(fields["${key}"])`);
+      }
+    });
+  }
+}
+
+const COMPILE = element('executions', element('execution', element('goals', element('goal', 'compile'))));
+
+export const kotlin: Target = {
+  title: 'Kotlin',
+  newestSdk: RELEASES[4].java,
+  has32BitIntegers: true,
+  hasPatchMetadata: true,
+  genericRoute,
+  print: (program) => ({ path: `src/main/kotlin/${PACKAGE}/Main.kt`, text: new KotlinPrinter().print(program) }),
+  scaffold: (program) => [
+    pulumiYaml(program, 'java'),
+    pom({
+      name: program.projectName,
+      mainClass: 'MainKt',
+      sources: 'src/main/kotlin',
+      dependencies: [
+        `org.virtuslab:pulumi-kubernetes-kotlin:${RELEASES[program.sdk].kotlin}`,
+        `com.pulumi:kubernetes:${RELEASES[program.sdk].java}`,
+        `org.jetbrains.kotlin:kotlin-stdlib:${KOTLIN}`,
+        GSON,
+      ],
+      compiler: [...coordinates(`org.jetbrains.kotlin:kotlin-maven-plugin:${KOTLIN}`), ...COMPILE, ...element('configuration', element('jvmTarget', '21'))],
+    }),
+  ],
+  install: [],
+};

@@ -1,0 +1,107 @@
+// TypeScript, laid out as Prettier would.
+import { wholeObject, type Member, type Program, type Resource, type Target, type Value } from '../model';
+import { SDK_RELEASES } from '../sdk';
+import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
+import { file, pulumiYaml } from './project';
+import { leastEscapedQuote, literal } from './strings';
+
+const STYLE: Style = { indent: '  ', width: 80, commentMark: '//', defuse: (text) => text.replace(/^\s*(?=@ts-|prettier-ignore)/, '# ') };
+const RAW_CLASS = 'UntypedResource';
+// Prettier keeps a value beside a key this short, however long the line.
+const SHORT_KEY = 3;
+
+const string = (text: string): string => literal(text, { quote: leastEscapedQuote(text) });
+
+function keyOf(key: string): string {
+  // Written plainly, this one would set the object's prototype.
+  if (key === '__proto__') return `[${string(key)}]`;
+  return /^[\p{L}_$][\p{L}\p{Mn}\p{Nd}_$]*$/u.test(key) && !/[^\0-\ud7ff]/u.test(key) ? key : string(key);
+}
+
+function object(members: readonly Member[]): Block {
+  const items = members.map(({ key, value, comments }): Item => {
+    const label = keyOf(key);
+    return { label: `${label}: `, code: expression(value), comments, mayWrap: value.kind === 'scalar' && typeof value.value === 'string' && label.length > SHORT_KEY };
+  });
+  return { open: '{', items, close: '}' };
+}
+
+function expression(value: Value): Code {
+  if (value.kind === 'scalar') return typeof value.value === 'string' ? string(value.value) : String(value.value);
+  if (value.kind !== 'list') return object(value.members);
+  return { open: '[', items: value.members.map((item) => ({ code: expression(item.value), comments: item.comments })), close: ']', flat: '' };
+}
+
+function options({ protect, importId, dependencies }: Resource): Item[] {
+  const dependsOn: Block = { open: '[', items: dependencies.map(({ target }) => plain(target.variable)), close: ']', flat: '' };
+  return [
+    ...(protect ? [plain('protect: true')] : []),
+    ...(importId === undefined ? [] : [{ label: 'import: ', code: string(importId), mayWrap: true }]),
+    ...(dependencies.length > 0 ? [{ label: 'dependsOn: ', code: dependsOn }] : []),
+  ];
+}
+
+function className({ route, patch }: Resource): string {
+  if (route.kind === 'typed') return `k8s.${route.type.group}.${route.type.version}.${route.type.name}`;
+  return route.kind === 'custom' ? `k8s.apiextensions.CustomResource${patch ? 'Patch' : ''}` : RAW_CLASS;
+}
+
+function declare(writer: Writer, resource: Resource): void {
+  const { route, variable, logicalName, token } = resource;
+  const open = `new ${className(resource)}(`;
+  const names = [...(route.kind === 'raw' ? [token] : []), logicalName].map(string);
+  const args = object(route.kind === 'typed' ? resource.inputs : wholeObject(resource));
+  const settings = options(resource);
+  const label = `const ${variable} = `;
+  const hugged = `${open}${names.join(', ')}, {`;
+  const hugs = settings.length === 0 && (writer.fits(label + open) ? writer.fits(label + hugged) : writer.fits(hugged, STYLE.indent.length));
+  const items = [...names, args, ...(settings.length > 0 ? [{ open: '{', items: settings, close: '}', flat: ' ' } as const] : [])].map(plain);
+  writer.item({ label, code: hugs ? { ...args, open: hugged, close: '})' } : { open, items, close: ')' }, tail: ';', mayWrap: true });
+}
+
+function print({ comments, resources }: Program): string {
+  const writer = new Writer(STYLE);
+  const hasRaw = resources.some(({ route }) => route.kind === 'raw');
+  writer.remark(comments);
+  if (hasRaw) {
+    writer.remark(["For objects that the SDK's own classes cannot hold."]);
+    writer.line(`class ${RAW_CLASS} extends pulumi.CustomResource {}`);
+  }
+  for (const resource of resources) {
+    writer.declaration(resource, () => declare(writer, resource));
+    if (!resource.status) continue;
+    const { name, type } = resource.status;
+    writer.remark(resource.status.comments);
+    const label = `export const ${name}: pulumi.Output<k8s.types.output.${type.group}.${type.version}.${type.name}> = `;
+    writer.item({ label, code: `${resource.variable}.status;`, mayWrap: true });
+  }
+  const imports = [
+    ...(resources.some(({ route }) => route.kind !== 'raw') ? ['import * as k8s from "@pulumi/kubernetes";'] : []),
+    ...(hasRaw || resources.some(({ status }) => status) ? ['import * as pulumi from "@pulumi/pulumi";'] : []),
+  ];
+  return paragraphs(imports.join('\n'), writer.toString());
+}
+
+const json = (value: object): string[] => [JSON.stringify(value, undefined, 2)];
+
+export const typescript: Target = {
+  title: 'TypeScript',
+  lostKey: '__proto__',
+  genericRoute: ({ core }) => (core ? 'raw' : 'custom'),
+  print: (program) => ({ path: 'index.ts', text: print(program) }),
+  scaffold: (program) => [
+    pulumiYaml(program, 'nodejs'),
+    file('package.json', json({
+      name: program.projectName,
+      private: true,
+      main: 'index.ts',
+      dependencies: { '@pulumi/kubernetes': `^${SDK_RELEASES[program.sdk]}`, '@pulumi/pulumi': '^3.248.0' },
+      devDependencies: { '@types/node': '^20.0.0', typescript: '^5.0.0' },
+    })),
+    file('tsconfig.json', json({
+      compilerOptions: { strict: true, target: 'es2020', module: 'commonjs', outDir: 'bin', skipLibCheck: true },
+      files: ['index.ts'],
+    })),
+  ],
+  install: ['npm install'],
+};

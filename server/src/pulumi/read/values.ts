@@ -1,0 +1,157 @@
+// An object's fields -> plain values, checked against the catalog on the way.
+import { nearest } from '../../catalog/spelling';
+import type { Shape } from '../../catalog/structure';
+import type { Field } from '../../manifest/field';
+import type { Entry, Node, ScalarNode } from '../../manifest/nodes';
+import { quoted } from '../../rules/wording';
+import { scalar, type Member, type Value } from '../model';
+import type { Reporter } from '../report';
+import type { CommentPool } from './comments';
+import { awaitsSubstitution, isFreeText, RENDER_FIRST } from './placeholders';
+
+const EXPECTED: Record<Shape['kind'], string> = {
+  string: 'a string',
+  time: 'a time',
+  quantity: 'a quantity',
+  boolean: 'true or false',
+  int32: 'a 32-bit integer',
+  int64: 'an integer of at most 53 bits, as Pulumi carries it',
+  list: 'a list',
+  map: 'a map',
+  object: 'a map',
+  json: 'a map',
+};
+const MERGE_DIRECTIVE = /^\$(?:patch|retainKeys|setElementOrder\/|deleteFromPrimitiveList\/)/;
+const LONE_SURROGATE = /\p{Cs}/u;
+
+export const fitsInt32 = (value: number): boolean => (value | 0) === value;
+
+/** A path for a message, which may hold a user's keys. */
+export const pathOf = ({ path }: Field): string => (/^[\w./[\]-]{1,120}$/.test(path) ? path : quoted(path));
+
+interface Context {
+  readonly reporter: Pick<Reporter, 'say'>;
+  readonly comments?: CommentPool;
+  readonly patch: boolean;
+  readonly omit?: readonly Field[];
+}
+
+export class ValueReader {
+  private readonly omitted: Set<Entry | Node | undefined>;
+
+  constructor(private readonly context: Context) {
+    this.omitted = new Set(context.omit?.map((field) => field.entry ?? field.node));
+  }
+
+  members(fields: readonly Field[]): Member[] {
+    return fields.flatMap((field) => {
+      const value = !this.omitted.has(field.entry ?? field.node) && this.hasSoundKey(field) ? this.value(field) : undefined;
+      return value ? [{ key: field.name, value, comments: this.context.comments?.take(field) }] : [];
+    });
+  }
+
+  private stop(field: Field, on: 'key' | 'value', message: string): undefined {
+    this.context.reporter.say('error', on === 'key' ? field.keySpan : field.span, message);
+    return undefined;
+  }
+
+  private hasSoundKey(field: Field): boolean {
+    const fault = this.keyFault(field);
+    if (fault) this.stop(field, 'key', fault);
+    else if (field.entry?.placeholder) this.noteLiteral(field, field.name);
+    return !fault;
+  }
+
+  private keyFault(field: Field): string | undefined {
+    const { name, parent, entry } = field;
+    if (!entry) return undefined;
+    if (entry.placeholder && !isFreeText(field)) return `The key ${quoted(name)} awaits substitution, so this is a template. ${RENDER_FIRST}`;
+    if (LONE_SURROGATE.test(name)) return `The key ${quoted(name)} holds half of a surrogate pair, which is no Unicode text.`;
+    if (MERGE_DIRECTIVE.test(name) && (this.context.patch || !field.shape)) {
+      return `${quoted(name)} is a directive of strategic merge patches. Pulumi patches by server-side apply, which has none like it.`;
+    }
+    if (parent?.shape?.kind !== 'object' || field.spec) return undefined;
+    const meant = nearest(name, parent.shape.type.fields.keys());
+    return `Unknown field ${quoted(field.path)}: ${parent.shape.type.name} has no such field.${meant ? ` Did you mean ${meant}?` : ''}`;
+  }
+
+  private value(field: Field): Value | undefined {
+    const { node, shape } = field;
+    if (!node || !shape || shape.kind === 'json') return undefined;
+    if (!field.present) return this.nothing(field);
+    if (node.type === 'scalar') return this.scalar(field, node, shape);
+    if (node.type === 'list' ? shape.kind !== 'list' : shape.kind !== 'map' && shape.kind !== 'object') return this.wrongType(field, shape);
+    const { children } = field;
+    const members = this.members(children);
+    const heldOnlyOmitted = children.length > 0 && children.every((child) => this.omitted.has(child.entry ?? child.node));
+    return heldOnlyOmitted ? undefined : { kind: node.type, element: 'any', members };
+  }
+
+  /** A null field is unset, but the API server reads a null in a list or map as an empty value. */
+  private nothing(field: Field): Value | undefined {
+    const { reporter, patch } = this.context;
+    const { shape, parent, node } = field;
+    if (patch) {
+      const isMeant = node?.type === 'scalar' && node.source !== '' && field.name !== 'creationTimestamp';
+      if (isMeant) reporter.say('warning', field.keySpan, `${pathOf(field)} is null and is left out: a Patch resource cannot remove a field.`);
+      return undefined;
+    }
+    if (parent?.shape?.kind === 'object') return undefined;
+    const empty = shape?.kind === 'quantity' ? '0' : '';
+    const isObject = shape?.kind === 'object';
+    reporter.say('warning', field.keySpan, `${pathOf(field)} has no value. It becomes ${isObject ? '{}' : quoted(empty)}, as the API server reads it.`);
+    return isObject ? { kind: 'map', element: 'any', members: [] } : scalar(empty);
+  }
+
+  private scalar(field: Field, { value, source, placeholder }: ScalarNode, shape: Shape): Value | undefined {
+    if (placeholder && awaitsSubstitution(field)) {
+      return this.stop(field, 'value', `${pathOf(field)} is ${quoted(source)}, which awaits substitution, so this is a template. ${RENDER_FIRST}`);
+    }
+    if (placeholder) this.noteLiteral(field, source);
+    switch (shape.kind) {
+      case 'boolean':
+        return typeof value === 'boolean' ? scalar(value) : this.wrongType(field, shape);
+      case 'int32':
+      case 'int64': {
+        const fits = typeof value === 'number' && (shape.kind === 'int32' ? fitsInt32(value) : Number.isSafeInteger(value));
+        return fits ? scalar(value) : this.wrongType(field, shape);
+      }
+      case 'quantity':
+        return field.quantityText === undefined ? this.wrongType(field, shape) : this.text(field, field.quantityText);
+      case 'string':
+      case 'time':
+        if (typeof value === 'string') return this.text(field, value);
+        this.context.reporter.say('warning', field.span, `${pathOf(field)} must be a string, so the ${typeof value} ${source} becomes ${quoted(source)}.`);
+        return scalar(source);
+      default:
+        return this.wrongType(field, shape);
+    }
+  }
+
+  private text(field: Field, text: string): Value | undefined {
+    if (!LONE_SURROGATE.test(text)) return scalar(text);
+    return this.stop(field, 'value', `${pathOf(field)} holds half of a surrogate pair, which is no Unicode text.`);
+  }
+
+  private noteLiteral(field: Field, text: string): void {
+    this.context.reporter.say('note', field.span, `${pathOf(field)} holds ${quoted(text)}, which is carried over as it stands. Nothing is substituted.`);
+  }
+
+  private wrongType(field: Field, shape: Shape): undefined {
+    const { node } = field;
+    const written = node?.type === 'scalar' ? `the ${typeof node.value} ${quoted(node.source)}` : `a ${node?.type ?? 'null'}`;
+    return this.stop(field, 'value', `${pathOf(field)} must be ${EXPECTED[shape.kind]}, not ${written}.`);
+  }
+}
+
+/** The value at a path of keys. */
+export function valueAt(members: readonly Member[], path: readonly string[]): Value | undefined {
+  const value = members.find(({ key }) => key === path[0])?.value;
+  if (path.length === 1) return value;
+  return value && value.kind !== 'scalar' ? valueAt(value.members, path.slice(1)) : undefined;
+}
+
+export function textAt(members: readonly Member[], path: string): string | undefined {
+  const value = valueAt(members, path.split('.'));
+  return value?.kind === 'scalar' && value.value !== '' ? String(value.value) : undefined;
+}

@@ -1,0 +1,50 @@
+// Collects what the user is told.
+import type { Manifest } from '../manifest/manifest';
+import type { Span } from '../manifest/nodes';
+import type { Unit } from '../manifest/unit';
+import type { PulumiMessage } from './options';
+
+export class Report {
+  failed = false;
+  private readonly said: { first: PulumiMessage; repeats: number }[] = [];
+  private readonly notes = new Map<string, { repeats: number }>();
+
+  /** A note that was made before is only counted, or a cluster's dump would bring thousands. */
+  add(message: PulumiMessage): void {
+    this.failed ||= message.severity === 'error';
+    const earlier = message.severity === 'note' ? this.notes.get(message.message) : undefined;
+    if (earlier) {
+      earlier.repeats++;
+      return;
+    }
+    const entry = { first: message, repeats: 0 };
+    this.said.push(entry);
+    if (message.severity === 'note') this.notes.set(message.message, entry);
+  }
+
+  /** After a failure only the errors, since the rest would speak of a program that is not there. */
+  get messages(): PulumiMessage[] {
+    return this.said
+      .filter(({ first }) => !this.failed || first.severity === 'error')
+      .map(({ first, repeats }) => (repeats === 0 ? first : { ...first, message: `${first.message} The same holds in ${repeats} more ${repeats === 1 ? 'place' : 'places'}.` }));
+  }
+}
+
+/** Speaks about places in one unit. */
+export class Reporter {
+  constructor(
+    private readonly report: Report,
+    private readonly source: string,
+    private readonly manifest: Manifest,
+    private readonly unit: Unit,
+  ) {}
+
+  say(severity: PulumiMessage['severity'], span: Span, message: string): void {
+    this.report.add({ severity, message, place: { source: this.source, range: this.manifest.rangeOf(this.unit, span) } });
+  }
+
+  /** Such as `claims.yaml:12`. */
+  locate(span: Span): string {
+    return `${this.source}:${this.manifest.rangeOf(this.unit, span).start.line + 1}`;
+  }
+}
