@@ -43,7 +43,7 @@ function tooLargeReport({ name, message }: UnreadInput): FileReport {
 
 async function check(paths: readonly string[], options: CheckOptions): Promise<void> {
   if (options.fix && paths.includes(STANDARD_INPUT)) throw new Failure('--fix rewrites files, so it cannot take standard input.');
-  const { service, inputs, unread } = await readWhatCanBeRead(paths, options);
+  const { service, inputs, unread } = await readWhatCanBeRead(paths, options, 'load');
   const failures = unread.filter(({ problem }) => problem !== 'too-large').map(cannotRead);
   const totals: Totals = { files: inputs.length, objects: 0, fixed: 0, error: 0, warning: 0, info: 0, hint: 0 };
   const progress = new Progress();

@@ -6,7 +6,7 @@ import type { Encoding } from '../io/encoding';
 import { readPipe, readText, type Unread } from '../io/files';
 import { uriOfPath } from '../io/uris';
 import { CONFIGURATION_NAMES, parseRelease, RELEASE_SPAN, Service, type FileView, type Release, type Severities } from '../service';
-import { kustomizationsAround, locate, STANDARD_INPUT, type Located } from './locate';
+import { isFolder, kustomizationsAround, locate, STANDARD_INPUT, type Located } from './locate';
 import { Progress } from './progress';
 import { Failure, note } from './terminal';
 
@@ -61,21 +61,23 @@ function isBystander({ name, how }: Located, { problem }: Unread): boolean {
   return how === 'found' && (problem === 'binary' || (problem === 'too-large' && name.endsWith('.json')));
 }
 
-/** Reads files, folders, globs and `-`, and lists what it could not read. */
+/** Reads files, folders, globs and `-`, and lists what it could not read. With `load`, a file that holds no storage reads as empty. */
 export async function readWhatCanBeRead(
   paths: readonly string[],
   options: InputOptions,
+  keep: 'set' | 'load',
 ): Promise<{ service: Service; inputs: Input[]; unread: UnreadInput[] }> {
   const unread: UnreadInput[] = [];
   const located = await locate(paths, (name, message) => unread.push({ name, message, problem: 'unreadable' }));
   const configurationOf = configurationFinder(options);
   const sources = located.map((source) => ({ ...source, configuration: configurationOf(source) }));
   const service = new Service();
+  service.workspace.setRoots(['.', ...paths.filter(isFolder)].map((path) => uriOfPath(resolve(path))));
 
   // Kustomizations come first, so that a patch is parsed only once.
   for (const path of kustomizationsAround(located.filter(({ how }) => how !== 'pipe').map(({ name }) => resolve(name)))) {
     const read = readText(path);
-    if ('text' in read) service.workspace.set(uriOfPath(path), read.text);
+    if ('text' in read) service.workspace.load(uriOfPath(path), read.text);
   }
 
   const progress = new Progress();
@@ -88,8 +90,8 @@ export async function readWhatCanBeRead(
     const read = source.how === 'pipe' ? await readPipe(isStandardInput ? process.stdin : name) : readText(name);
     if ('text' in read) {
       const uri = isStandardInput ? 'stdin:' : uriOfPath(resolve(name));
-      service.workspace.set(uri, read.text);
-      loaded.push({ name, uri, ...read, ...source.configuration });
+      service.workspace[keep](uri, read.text);
+      loaded.push({ name, uri, encoding: read.encoding, configuration: source.configuration });
     } else if (isBystander(source, read)) {
       progress.clear();
       note(`Skipped ${name}: ${read.message}.`);
@@ -99,15 +101,16 @@ export async function readWhatCanBeRead(
   }
   progress.clear();
 
-  const inputs = loaded.map(({ name, uri, text, encoding, release, severities }) => {
-    return { name, text, encoding, severities, file: service.view(uri, options.kubernetesVersion ?? release) };
+  const inputs = loaded.map(({ name, uri, encoding, configuration: { release, severities } }) => {
+    const file = service.view(uri, options.kubernetesVersion ?? release);
+    return { name, file, encoding, severities, text: file.manifest.text };
   });
   return { service, inputs, unread };
 }
 
 /** Throws a `Failure` unless everything can be read. */
 export async function readInputs(paths: readonly string[], options: InputOptions = {}): Promise<{ service: Service; inputs: Input[] }> {
-  const { service, inputs, unread } = await readWhatCanBeRead(paths, options);
+  const { service, inputs, unread } = await readWhatCanBeRead(paths, options, 'set');
   if (unread[0]) throw new Failure(cannotRead(unread[0]));
   return { service, inputs };
 }

@@ -25,6 +25,10 @@ function statOf(path: string): Stats | undefined {
   }
 }
 
+export function isFolder(path: string): boolean {
+  return statOf(path)?.isDirectory() === true;
+}
+
 type OnUnreadable = (name: string, cause: string) => void;
 
 async function* inFolder(folder: string, onUnreadable: OnUnreadable): AsyncGenerator<Located> {
@@ -44,7 +48,7 @@ async function* matching(given: string, onUnreadable: OnUnreadable): AsyncGenera
     const real = existsSync(name) && realpathSync(name);
     if (!real || seen.has(real)) continue;
     seen.add(real);
-    if (statOf(name)?.isDirectory()) yield* inFolder(name, onUnreadable);
+    if (isFolder(name)) yield* inFolder(name, onUnreadable);
     else if (isManifestName(name) || !pattern.endsWith('*')) yield { name, how: 'found' };
   }
 }

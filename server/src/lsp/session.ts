@@ -1,4 +1,5 @@
 // What the handlers of one connection share.
+import { dirname } from 'node:path';
 import {
   Emitter,
   LSPErrorCodes,
@@ -11,14 +12,23 @@ import {
   type InitializeParams,
   type ServerCapabilities,
 } from 'vscode-languageserver';
-import { canonicalUri } from '../io/uris';
-import { parseRelease, Service, type FileView } from '../service';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { Configurations, NO_CONFIGURATION, type ConfigurationFile } from '../io/configurations';
+import { canonicalUri, pathOfUri } from '../io/uris';
+import { CONFIGURATION_NAMES, Service, type Diagnostic, type FileView } from '../service';
+import type { RedHatState } from './beside-red-hat';
 import { OpenDocuments } from './documents';
-import { readSettings, type Settings } from './settings';
+import { ownSettings, readSettings, type Settings } from './settings';
+
+export function isConfigurationFile(uri: string): boolean {
+  return CONFIGURATION_NAMES.some((name) => uri.endsWith(`/${name}`));
+}
 
 export class Session {
   readonly service = new Service();
   readonly documents: OpenDocuments;
+  readonly configurations = new Configurations();
+  readonly redHat = new WeakMap<TextDocument, RedHatState>();
   readonly capabilities: ServerCapabilities = {};
   readonly codeLensProviders: ((file: FileView) => CodeLens[])[] = [];
   /** The client is Kubestow's own extension, so `kubestow.*` commands exist there. */
@@ -35,6 +45,7 @@ export class Session {
   readonly filesChanged = new Emitter<readonly FileEvent[]>();
   /** Something other than an edit may have changed what open documents show. */
   readonly outdated = new Emitter<void>();
+  readonly checked = new Emitter<{ document: TextDocument; file: FileView }>();
 
   private readonly shownProblems = new Set<string>();
 
@@ -43,7 +54,7 @@ export class Session {
     readonly client: InitializeParams,
   ) {
     this.documents = new OpenDocuments(connection, this.service);
-    this.settings = readSettings(client.initializationOptions);
+    this.settings = readSettings(ownSettings(client.initializationOptions), (message) => this.showProblem(message));
     this.hasCommands = client.initializationOptions?.hasCommands === true;
     this.folders = (client.workspaceFolders?.map(({ uri }) => uri) ?? (client.rootUri ? [client.rootUri] : [])).map(canonicalUri);
   }
@@ -51,7 +62,20 @@ export class Session {
   /** The file as it stands in the editor, in the release that applies to it. */
   view(uri: string): FileView {
     this.documents.flush();
-    return this.service.view(canonicalUri(uri), parseRelease(this.settings.kubernetesVersion));
+    return this.service.view(canonicalUri(uri), this.settings.release ?? this.configurationOf(uri).release);
+  }
+
+  /** A document that is not on a disk takes that of the first workspace folder. */
+  configurationOf(uri: string): ConfigurationFile {
+    const path = pathOfUri(uri);
+    const folder = path === undefined ? pathOfUri(this.folders[0] ?? '') : dirname(path);
+    const configuration = folder === undefined ? NO_CONFIGURATION : this.configurations.of(folder);
+    if (configuration.complaints[0] !== undefined && !isConfigurationFile(uri)) this.showProblem(configuration.complaints[0]);
+    return configuration;
+  }
+
+  diagnose(file: FileView): Diagnostic[] {
+    return this.service.diagnose(file, this.configurationOf(file.uri).severities);
   }
 
   /** Checks open documents again, and has the client ask anew for lenses and hints. Calls in a row count as one. */
@@ -67,7 +91,9 @@ export class Session {
   showProblem(message: string): void {
     if (this.shownProblems.has(message)) return;
     this.shownProblems.add(message);
-    void this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Error, message });
+    // VS Code would turn `[text](target)` into a link, which may run a command.
+    const text = message.replaceAll('](', '] (');
+    void this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Error, message: text });
   }
 
   /** Wraps a request's handler so that a crash is shown, never taken for an empty answer. A `ResponseError` passes through. */

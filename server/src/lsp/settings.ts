@@ -1,7 +1,12 @@
+import { parseRelease, RELEASE_SPAN, type Release } from '../service';
+
+const EDITOR_HELP = ['auto', 'full', 'storage-only'] as const;
+
 /** The editor's `kubestow.*` settings. */
 export interface Settings {
-  readonly kubernetesVersion: string;
-  readonly editorHelp: string;
+  /** Undefined leaves the choice to the project's configuration. */
+  readonly release: Release | undefined;
+  readonly editorHelp: (typeof EDITOR_HELP)[number];
   readonly inlayHints: boolean;
   readonly status: { readonly codeLens: boolean };
   readonly pulumi: { readonly codeLens: boolean };
@@ -9,12 +14,22 @@ export interface Settings {
 
 const section = (value: unknown): Record<string, unknown> => (typeof value === 'object' && value !== null ? { ...value } : {});
 
-/** Reads whatever a client sends, with or without the `kubestow` key around it. What is missing takes its default. */
-export function readSettings(sent: unknown): Settings {
-  const { kubernetesVersion, editorHelp, inlayHints, status, pulumi } = section(section(sent).kubestow ?? sent);
+/** The settings in what a client sent, with or without the `kubestow` key around them. */
+export function ownSettings(sent: unknown): Record<string, unknown> {
+  return section(section(sent).kubestow ?? sent);
+}
+
+/** What is missing or wrong takes its default. */
+export function readSettings(own: Record<string, unknown>, complain: (message: string) => void): Settings {
+  const { kubernetesVersion, editorHelp, inlayHints, status, pulumi } = own;
+  const version = String(kubernetesVersion ?? '') || 'auto';
+  const release = parseRelease(version);
+  if (!release && version !== 'auto') {
+    complain(`The setting kubestow.kubernetesVersion is ${JSON.stringify(kubernetesVersion)}. It takes "auto" or a string from ${RELEASE_SPAN}.`);
+  }
   return {
-    kubernetesVersion: String(kubernetesVersion ?? '') || 'auto',
-    editorHelp: String(editorHelp ?? 'auto'),
+    release,
+    editorHelp: EDITOR_HELP.find((choice) => choice === editorHelp) ?? 'auto',
     inlayHints: inlayHints !== false,
     status: { codeLens: section(status).codeLens !== false },
     pulumi: { codeLens: section(pulumi).codeLens !== false },

@@ -1,0 +1,52 @@
+// VS Code shows every extension's results, so this keeps out what Red Hat's YAML extension already shows.
+import type { Position, Range } from 'vscode-languageserver';
+import type { Diagnostic, FileView } from '../service';
+
+/** The notification `kubestow/redHat`, which the client sends while that extension serves a document. */
+export interface RedHatState {
+  readonly uri: string;
+  /** A setting or another extension gives it a Kubernetes schema for the document. */
+  readonly hasSchema: boolean;
+  readonly diagnostics: readonly { readonly source: string; readonly range: Range; readonly message: string }[];
+}
+
+const SYNTAX_CODES = ['yaml-syntax', 'tab-indentation'];
+const MODELINE = /^#[ \t]*yaml-language-server[ \t]*:[ \t]*\$schema=(\S+)/m;
+const EXCLUDED = /^#[ \t]*vscode-kubernetes-tools:[ \t]*exclude/m;
+
+/** Whether it completes and documents this file's fields. */
+export function coversFields({ manifest: { text } }: FileView, state: RedHatState | undefined): boolean {
+  if (!state) return false;
+  const modeline = MODELINE.exec(text)?.[1];
+  return modeline === undefined ? state.hasSchema && !EXCLUDED.test(text) : modeline !== 'none';
+}
+
+const isBefore = (a: Position, b: Position): boolean => a.line < b.line || (a.line === b.line && a.character < b.character);
+
+export function overlap(a: Range, b: Range): boolean {
+  return !isBefore(a.end, b.start) && !isBefore(b.end, a.start);
+}
+
+/** Drops a finding only where the other extension reports the same fault in the same place. */
+export function withoutRepeats({ manifest }: FileView, ours: readonly Diagnostic[], state: RedHatState | undefined): readonly Diagnostic[] {
+  if (!state || state.diagnostics.length === 0) return ours;
+  const documentOf = ({ start }: Range): number | undefined => manifest.unitAt(manifest.lines.offsetAt(start))?.offset;
+  // The two underline different places for a missing key, and for broken syntax.
+  const faults = new Set<string>();
+  const valueFaults = new Map<number, Range[]>();
+  for (const { source, range, message } of state.diagnostics) {
+    const missing = /^Missing property "(.+)"/.exec(message)?.[1];
+    if (missing !== undefined) faults.add(`${documentOf(range)} missing ${missing}`);
+    else if (/must be unique|duplicate key/i.test(message)) faults.add(`duplicate ${range.start.line}`);
+    else if (source === 'YAML') faults.add(`${documentOf(range)} syntax`);
+    else valueFaults.set(range.start.line, [...(valueFaults.get(range.start.line) ?? []), range]);
+  }
+  const isRepeat = ({ code, range, path, severity }: Diagnostic): boolean => {
+    if (SYNTAX_CODES.includes(code)) return faults.has(`${documentOf(range)} syntax`);
+    if (code === 'duplicate-key') return faults.has(`duplicate ${range.start.line}`);
+    if (code === 'missing-field') return faults.has(`${documentOf(range)} missing ${path.split('.').at(-1)}`);
+    const isAboutForm = severity === 'error' || code === 'unrecognised-value';
+    return isAboutForm && (valueFaults.get(range.start.line) ?? []).some((theirs) => overlap(theirs, range));
+  };
+  return ours.filter((diagnostic) => !isRepeat(diagnostic));
+}

@@ -1,0 +1,56 @@
+import { CodeActionKind, CodeActionTriggerKind, type CodeAction, type CodeActionParams, type TextEdit } from 'vscode-languageserver';
+import { suppressionFixes, type Diagnostic, type FileView } from '../service';
+import { overlap } from './beside-red-hat';
+import { toLspDiagnostic } from './diagnostics';
+import type { Session } from './session';
+
+const FIX_ALL = `${CodeActionKind.SourceFixAll}.kubestow`;
+// A selection of a whole dump would otherwise fill the menu with thousands of entries.
+const MOST_FINDINGS = 50;
+const UNSILENCEABLE = ['internal-error', 'limit-exceeded'];
+
+/** One edit of whole lines, from the first that differs to the last, so that the cursor elsewhere stays put. */
+function editTowards({ manifest: { text, lines } }: FileView, fixed: string): TextEdit {
+  let start = 0;
+  while (start < text.length && text[start] === fixed[start]) start++;
+  start = lines.startOf(lines.positionAt(start).line);
+  let kept = 0;
+  while (start + kept < Math.min(text.length, fixed.length) && text.at(-1 - kept) === fixed.at(-1 - kept)) kept++;
+  const end = lines.startOf(lines.positionAt(text.length - kept).line + 1);
+  return { range: lines.rangeAt(start, end), newText: fixed.slice(start, fixed.length - (text.length - end)) };
+}
+
+function codeActions(session: Session, { textDocument: { uri }, range, context }: CodeActionParams): CodeAction[] {
+  const file = session.view(uri);
+  const wants = (kind: string): boolean => context.only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? true;
+  const quickFix = (diagnostic: Diagnostic, { title, edits }: { title: string; edits: TextEdit[] }, isPreferred = false): CodeAction => ({
+    title,
+    isPreferred,
+    kind: CodeActionKind.QuickFix,
+    diagnostics: [toLspDiagnostic(session, diagnostic)],
+    edit: { changes: { [uri]: edits } },
+  });
+
+  const actions: CodeAction[] = [];
+  if (wants(CodeActionKind.QuickFix)) {
+    const here = session.diagnose(file).filter((diagnostic) => overlap(diagnostic.range, range)).slice(0, MOST_FINDINGS);
+    const mending = here.flatMap((diagnostic) => diagnostic.fixes().map((fix) => quickFix(diagnostic, fix, fix.safe)));
+    const silencing = here
+      .filter(({ code }) => !UNSILENCEABLE.includes(code))
+      .flatMap((diagnostic) => suppressionFixes(file.manifest, diagnostic.code, diagnostic.range.start.line).map((fix) => quickFix(diagnostic, fix)));
+    actions.push(...mending, ...new Map(silencing.map((action) => [JSON.stringify(action.edit), action])).values());
+  }
+  // Editors ask at every move of the cursor, and fixing a whole file is too much work for that.
+  if (wants(FIX_ALL) && (context.only || context.triggerKind !== CodeActionTriggerKind.Automatic)) {
+    const fixed = session.service.fixAll(file, session.configurationOf(uri).severities);
+    if (fixed !== file.manifest.text) {
+      actions.push({ title: 'Apply all safe Kubestow fixes', kind: FIX_ALL, edit: { changes: { [uri]: [editTowards(file, fixed)] } } });
+    }
+  }
+  return actions;
+}
+
+export function registerCodeActions(session: Session): void {
+  session.addCapabilities({ codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] } });
+  session.connection.onCodeAction(session.guard('quick fixes', (params) => codeActions(session, params)));
+}

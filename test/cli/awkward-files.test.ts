@@ -1,0 +1,92 @@
+import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, copyFileSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { test } from 'node:test';
+import { CLAIM, REFUSED_CLAIM } from '../support/claims';
+import { folderWith, KUBESTOW, kubestow } from '../support/cli';
+
+const ENCODINGS = {
+  'UTF-8 with a byte order mark': (source) => Buffer.from(`\uFEFF${source}`),
+  "PowerShell's UTF-16": (source) => Buffer.from(`\uFEFF${source.replaceAll('\n', '\r\n')}`, 'utf16le'),
+  'big-endian UTF-16': (source) => Buffer.from(`\uFEFF${source}`, 'utf16le').swap16(),
+  'UTF-16 with no mark': (source) => Buffer.from(source, 'utf16le'),
+};
+
+for (const [name, encode] of Object.entries(ENCODINGS)) {
+  test(`${name} gives the same findings, and --fix keeps it`, (t) => {
+    const file = (claim) => `${claim}# größe 📦\n`;
+    const cwd = folderWith(t, { 'a.yaml': encode(file(REFUSED_CLAIM)) });
+    const findings = (input) => kubestow(['check', '--format=json', '-'], { input }).stdout;
+    assert.match(findings(encode(file(REFUSED_CLAIM))), /invalid-value/);
+    assert.equal(findings(encode(file(REFUSED_CLAIM))), findings(file(REFUSED_CLAIM)));
+    assert.equal(kubestow(['check', '--fix'], { cwd }).status, 0);
+    assert.deepEqual(readFileSync(join(cwd, 'a.yaml')), encode(file(CLAIM)));
+  });
+}
+
+test('--fix replaces a file whole, keeps its mode and its links, and leaves sound files alone', (t) => {
+  const cwd = folderWith(t, { 'real.yaml': REFUSED_CLAIM, 'sound.yaml': CLAIM.replace('name: data', 'name: logs') });
+  const [real, sound] = [join(cwd, 'real.yaml'), join(cwd, 'sound.yaml')];
+  chmodSync(real, 0o640);
+  symlinkSync('real.yaml', join(cwd, 'link.yaml'));
+  const before = [statSync(real), statSync(sound)];
+  assert.match(kubestow(['check', '--fix', 'link.yaml', 'sound.yaml'], { cwd }).stdout, /no findings\. Fixed 1 file\./);
+  assert.equal(readFileSync(real, 'utf8'), CLAIM);
+  assert.notEqual(statSync(real).ino, before[0].ino);
+  assert.deepEqual([statSync(real).mode, statSync(sound).mtimeMs], [before[0].mode, before[1].mtimeMs]);
+  assert.ok(lstatSync(join(cwd, 'link.yaml')).isSymbolicLink());
+  assert.equal(readdirSync(cwd).length, 3);
+});
+
+test('--fix does not rewrite a file whose other bytes it would spoil', (t) => {
+  const latin1 = Buffer.from(`${REFUSED_CLAIM}# größe\n`, 'latin1');
+  const cwd = folderWith(t, { 'a.yaml': latin1 });
+  const { status, stderr } = kubestow(['check', '--fix'], { cwd });
+  assert.equal(status, 2);
+  assert.match(stderr, /Cannot fix a\.yaml: it is not valid UTF-8/);
+  assert.deepEqual(readFileSync(join(cwd, 'a.yaml')), latin1);
+});
+
+test('a binary file is refused by name and skipped in a folder', (t) => {
+  const cwd = folderWith(t, { 'a.yaml': Buffer.from([0x1f, 0x8b, 8, 0, 0, 0]), 'b.yaml': CLAIM });
+  const [named, walked] = [kubestow(['check', 'a.yaml'], { cwd }), kubestow(['check'], { cwd })];
+  assert.deepEqual([named.status, walked.status], [2, 0]);
+  for (const { stderr } of [named, walked]) assert.match(stderr, /a\.yaml: it holds binary data/);
+});
+
+test('a 300 MB file gets a finding that names the limit, within a small heap', (t) => {
+  const cwd = folderWith(t, { 'a.yaml': CLAIM });
+  truncateSync(join(cwd, 'a.yaml'), 300e6);
+  const { status, stdout } = kubestow(['check'], { cwd, env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=64' } });
+  assert.equal(status, 1);
+  assert.match(stdout, /^a\.yaml:1:1: error: .* larger than \d+ MiB.* \[limit-exceeded\]/);
+});
+
+test('what cannot be read or written is named, and the rest is still checked', { skip: process.platform === 'win32' }, (t) => {
+  const cwd = folderWith(t, { 'closed/a.yaml': CLAIM, 'secret.yaml': CLAIM, 'read-only.yaml': REFUSED_CLAIM });
+  // Root may read anything, so it runs a copy of the command as nobody.
+  copyFileSync(join(dirname(KUBESTOW), 'cli.js'), join(cwd, 'cli.js'));
+  for (const [path, mode] of Object.entries({ '.': 0o777, closed: 0, 'secret.yaml': 0, 'read-only.yaml': 0o444 })) chmodSync(join(cwd, path), mode);
+  const asNobody = 'if (process.getuid() === 0) process.setuid(65534); require("./cli.js")';
+  const { status, stdout, stderr } = spawnSync(process.execPath, ['-e', asNobody, 'check', '--fix'], { cwd, encoding: 'utf8' });
+  chmodSync(join(cwd, 'closed'), 0o700);
+  assert.equal(status, 2);
+  for (const failure of ['read closed', 'read secret.yaml', 'fix read-only.yaml']) assert.ok(stderr.includes(`Cannot ${failure}: permission denied.`), stderr);
+  assert.match(stdout, /^read-only\.yaml:6:17: error/);
+});
+
+test('a glob ends in a loop of links, and gives each file once', (t) => {
+  const cwd = folderWith(t, { 'app/a.yaml': REFUSED_CLAIM });
+  symlinkSync('..', join(cwd, 'app/up'));
+  assert.deepEqual(JSON.parse(kubestow(['check', '--format=json', '**/*.yaml'], { cwd }).stdout).map(({ file }) => file), ['app/a.yaml']);
+});
+
+test('a reader that leaves early causes no noise, and the exit code still tells', async (t) => {
+  const files = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`${index}.yaml`, `${REFUSED_CLAIM}---\n`.repeat(100)]));
+  const child = spawn(process.execPath, [KUBESTOW, 'check'], { cwd: folderWith(t, files) });
+  child.stdout.once('data', () => child.stdout.destroy());
+  assert.deepEqual(await Promise.all([text(child.stderr), once(child, 'exit')]), ['', [1, null]]);
+});
