@@ -15,7 +15,7 @@ export async function packVsix(packagePath) {
   try {
     const files = globSync(CONTENTS);
     for (const file of files) cpSync(file, join(stage, file));
-    const { bin, scripts, dependencies, devDependencies, ...manifest } = JSON.parse(readFileSync('package.json', 'utf8'));
+    const { bin, scripts, allowScripts, dependencies, devDependencies, ...manifest } = JSON.parse(readFileSync('package.json', 'utf8'));
     writeFileSync(join(stage, 'package.json'), JSON.stringify({ ...manifest, files }, undefined, 2));
     writeFileSync(join(stage, 'README.md'), withoutRelativeLinks(readFileSync('README.md', 'utf8')));
     await createVSIX({ cwd: stage, packagePath, dependencies: false, allowMissingRepository: true, rewriteRelativeLinks: false });
