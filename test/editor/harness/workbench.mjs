@@ -5,10 +5,13 @@ import { createProfile } from './profile.mjs';
 
 export const needsWorkbench = { skip: !usesCodeServer && 'this drives code-server through chromium: set KUBESTOW_EDITOR=code-server' };
 
-/** `files` fill the project folder, and the first is opened. `trust: true` leaves workspace trust on. Call `close` when done. */
-export async function openWorkbench({ files, settings, ...options }) {
+/**
+ * `files` fill the project folder, and the first is opened. `beside` lists other VSIX files to install.
+ * `trust: true` leaves workspace trust on. Call `close` when done.
+ */
+export async function openWorkbench({ files, settings, beside = [], ...options }) {
   const { profile, folder, vsix } = createProfile({ files, settings });
-  installInCodeServer(profile, vsix);
+  for (const extension of [vsix, ...beside]) installInCodeServer(profile, extension);
   const { page, load, stop } = await startCodeServer(profile, options);
   const input = page.locator('.quick-input-widget input');
 
