@@ -66,8 +66,10 @@ test('in accepted files, every known word has a hover, and half of it completes 
   const missed = [];
   let seen = 0;
   for (const { name, text } of corpusTexts().filter((sample) => accepted.includes(sample.name))) {
-    for (const { root, unit } of open(text).file.manifest.objects.filter(({ kindSpec }) => kindSpec)) {
+    // A repeated key, and the namespace of a cluster-wide object, are accepted but never offered.
+    for (const { root, unit, kindSpec } of open(text).file.manifest.objects.filter((object) => object.kindSpec && !object.unit.problems[0])) {
       for (const { span, word } of knownWords(root)) {
+        if (span === root.at('metadata.namespace').entry && !kindSpec.namespaced) continue;
         if (seen++ % Math.ceil(STRIDE / 100) !== 0) continue;
         const start = text.indexOf(word, unit.toFileOffset(span.start));
         const middle = start + Math.ceil(word.length / 2);
