@@ -166,27 +166,39 @@ export function removeEntry(unit: Unit, field: Field): Edit[] | undefined {
   return [{ start, end: rest + gap, text: '' }];
 }
 
-/** Moves a key, with its value and the comments inside it, into another map. */
-export function moveEntry(unit: Unit, field: Field, target: Field, key: string = field.name): Edit[] | undefined {
+/** Writes an entry's value, with its quotes and comments, under `key` in another map. */
+export function copyEntry(unit: Unit, field: Field, target: Field, key: string): Edit[] | undefined {
   const { text } = unit;
   const { entry } = field;
-  const removal = removeEntry(unit, field);
-  if (!entry || !removal) return undefined;
+  if (!entry || field.alias) return undefined;
   const renamed = key === field.name ? text.slice(entry.start, entry.end) : inline(key, isJson(unit));
   const written = renamed + text.slice(entry.end, endOf(entry.value));
   const comment = isInFlow(field.parent) ? '' : text.slice(endOf(entry.value), lineEnd(text, endOf(entry.value)));
   const outdent = new RegExp(`^ {0,${columnOf(text, entry.start)}}`);
   const block = (written + comment).split(/\r?\n/).map((line) => line.replace(outdent, ''));
   const fitsFlow = isInFlow(field.parent) || (block.length === 1 && comment.trim() === '' && (isInFlow(field) || !/[,[\]{}]/.test(written)));
-  const addition = add(unit, target, { flow: fitsFlow ? written : undefined, block });
-  return addition && [...removal, ...addition];
+  return add(unit, target, { flow: fitsFlow ? written : undefined, block });
+}
+
+export function moveEntry(unit: Unit, field: Field, target: Field): Edit[] | undefined {
+  return together(removeEntry(unit, field), copyEntry(unit, field, target, field.name));
+}
+
+/** Both edits, or neither. */
+export function together(first: Edit[] | undefined, second: Edit[] | undefined): Edit[] | undefined {
+  return first && second && [...first, ...second];
+}
+
+/** By position, and an insertion before a removal that starts at the same place, as editors demand. */
+export function inOrder(edits: readonly Edit[]): Edit[] {
+  return edits.toSorted((a, b) => a.start - b.start || a.end - b.end);
 }
 
 /** Edits must not overlap. */
 export function applyEdits(text: string, edits: readonly Edit[]): string {
   let result = '';
   let done = 0;
-  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+  for (const edit of inOrder(edits)) {
     result += text.slice(done, edit.start) + edit.text;
     done = edit.end;
   }

@@ -75,12 +75,13 @@ export function keyText(source: string, value: string | number | boolean): strin
   if (typeof value !== 'number') return String(value);
   const integer = readInteger(source);
   if (integer !== undefined) return String(integer);
-  if (!Number.isFinite(value)) return Number.isNaN(value) ? '.nan' : value < 0 ? '-.inf' : '.inf';
   const single = Math.fround(value);
+  if (!Number.isFinite(single)) return Number.isNaN(single) ? '.nan' : single < 0 ? '-.inf' : '.inf';
+  if (Object.is(single, -0)) return '-0';
   let digits = 1;
   while (digits < 9 && Math.fround(Number(single.toPrecision(digits))) !== single) digits++;
   const shortest = Number(single.toPrecision(digits));
-  const plain = shortest === 0 || (Math.abs(shortest) >= 1e-4 && Math.abs(shortest) < 1e21 && Math.abs(shortest) < 10 ** Math.max(digits, 6));
+  const plain = shortest === 0 || (Math.abs(shortest) >= 1e-4 && Math.abs(shortest) < 1e6);
   return plain ? String(shortest) : shortest.toExponential().replace(/e([-+])(\d)$/, 'e$10$2');
 }
 

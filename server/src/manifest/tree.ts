@@ -1,5 +1,6 @@
 // The YAML library's nodes -> ours, with types, aliases and merges settled as kubectl settles them.
 import { CST, isAlias, isMap, isScalar, isSeq, type Alias, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
+import { withStandardEscapes } from './dialect';
 import { LIMITS } from './limits';
 import type { Entry, MapNode, Node, Problem, ScalarNode, Span } from './nodes';
 import { keyText, readPlain, readTagged } from './scalars';
@@ -66,7 +67,8 @@ class TreeBuilder {
     const start = scalar.range[0];
     const style = STYLES[scalar.type ?? 'PLAIN'];
     const end = style === 'block' ? start + this.text.slice(start, scalar.range[1]).trimEnd().length : scalar.range[1];
-    const source = this.text === this.original ? scalar.source : this.unmasked(scalar, style);
+    const isAsParsed = this.text === this.original && !(style === 'double' && scalar.source.includes("\\'"));
+    const source = isAsParsed ? scalar.source : this.unmasked(scalar, style);
     let value = style === 'plain' ? readPlain(source) : source;
     if (scalar.tag) {
       const tagged = readTagged(source, scalar.tag);
@@ -83,7 +85,7 @@ class TreeBuilder {
     const written = this.original.slice(scalar.range[0], scalar.range[1]);
     if (style === 'plain' || style === 'block') return scalar.source.includes(FILLER) ? written : scalar.source;
     const type = style === 'single' ? 'single-quoted-scalar' : 'double-quoted-scalar';
-    return CST.resolveAsScalar({ type, source: written, offset: 0, indent: 0 }, false, () => undefined).value;
+    return CST.resolveAsScalar({ type, source: style === 'double' ? withStandardEscapes(written) : written, offset: 0, indent: 0 }, false, () => undefined).value;
   }
 
   private map(source: YAMLMap.Parsed): MapNode {

@@ -1,12 +1,14 @@
 // A file's findings, placed in its text, with the user's suppressions and severities applied.
 import type { Location, Range, TextEdit } from 'vscode-languageserver-types';
 import type { Release } from '../catalog/releases';
+import { inOrder } from '../manifest/edits';
 import { LIMITS } from '../manifest/limits';
 import type { KubeObject } from '../manifest/objects';
 import type { Unit } from '../manifest/unit';
 import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
 import { checkObject, checkRelations, checkText, withoutEchoes, type Finding } from './findings';
+import { addsErrors } from './fix-trial';
 import { internalError, PROBLEM_RULES } from './reading';
 import type { Severity } from './rule';
 import { readSuppressions } from './suppression';
@@ -33,9 +35,9 @@ export interface Diagnostic {
 /** The user's choice, by rule code. */
 export type Severities = Readonly<Record<string, Severity | 'off' | undefined>>;
 
-function placeFixes({ manifest }: FileView, unit: Unit, finding: Finding): PlacedFix[] {
+function placeFixes({ manifest, release }: FileView, unit: Unit, finding: Finding): PlacedFix[] {
   return (finding.fixes?.() ?? []).flatMap(({ title, edits, safe = false }) =>
-    edits ? { title, safe, edits: edits.map((edit) => ({ range: manifest.rangeOf(unit, edit), newText: edit.text })) } : [],
+    edits && !addsErrors(unit, edits, release) ? { title, safe, edits: inOrder(edits).map((edit) => ({ range: manifest.rangeOf(unit, edit), newText: edit.text })) } : [],
   );
 }
 

@@ -16,6 +16,13 @@ export const invalidValue: Rule = {
   description: 'The value is not among those that the field takes, or lacks the form that the message describes. Case matters.',
 };
 
+export const unavailableValue: Rule = {
+  code: 'unavailable-value',
+  severity: 'error',
+  summary: 'The targeted release does not take this value.',
+  description: 'The value arrived later, or was renamed: the resize states that ended in `Failed` end in `Infeasible` from Kubernetes 1.31.',
+};
+
 export const invalidName: Rule = {
   code: 'invalid-name',
   severity: 'error',

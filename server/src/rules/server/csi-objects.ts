@@ -7,6 +7,7 @@ import { checkLabelSelector } from './selectors';
 export const csiDriver = demanding(['CSIDriver'], (root, demand) => {
   const spec = root.get('spec');
   const [tokens, period, inSecrets] = [spec.get('tokenRequests'), spec.get('nodeAllocatableUpdatePeriodSeconds'), spec.get('serviceAccountTokenInSecrets')];
+  if (demand.release <= 20) demand.atMostBytes(root.at('metadata.name'), 63);
   if (demand.keeps(tokens)) {
     demand.unique(tokens.items.map((token) => token.get('audience')), 'audience');
     for (const token of tokens.items) demand.between(token.get('expirationSeconds'), 600, 2 ** 32);
@@ -19,7 +20,7 @@ export const csiNode = demanding(['CSINode'], (root, demand) => {
   const drivers = root.at('spec.drivers').items;
   for (const driver of drivers) {
     demand.optionalName(driver.get('name'), driverName);
-    demand.atMostBytes(driver.get('nodeID'), demand.release >= 22 ? 256 : 192);
+    demand.atMostBytes(driver.get('nodeID'), demand.release >= 23 ? 256 : demand.release === 22 ? 192 : 128);
     demand.between(driver.at('allocatable.count'), 0);
     const keys = driver.get('topologyKeys').items;
     for (const key of keys) demand.name(key, qualifiedName, 'a topology key');

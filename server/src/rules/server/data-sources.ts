@@ -6,7 +6,7 @@ import { quoted } from '../wording';
 import { conflictingFields, invalidValue } from './codes';
 import type { Demands } from './demands';
 import { droppedField } from './lifetimes';
-import { dnsSubdomain } from './names';
+import { dnsLabel, dnsSubdomain } from './names';
 
 const SNAPSHOT_GROUP = 'snapshot.storage.k8s.io';
 
@@ -52,13 +52,16 @@ function differ(source: Field, reference: Field): boolean {
 export function checkDataSources(spec: Field, demand: Demands): void {
   const [source, reference] = [spec.get('dataSource'), spec.get('dataSourceRef')];
   // A template is validated as written; only a real claim is pruned first.
-  const isTemplate = demand.object.owner !== undefined;
+  const isTemplate = demand.object.owner !== undefined && !demand.judgedLater;
   const namespace = reference.get('namespace');
   const isReferenceDropped = !isTemplate && (!demand.keeps(reference) || Boolean(namespace.string));
   const hasReference = reference.present && !isReferenceDropped;
   if (namespace.isPlaceholder) return;
 
-  if (hasReference) checkSource(reference, demand);
+  if (hasReference) {
+    checkSource(reference, demand);
+    demand.optionalName(namespace, dnsLabel);
+  }
   if (!source.present) return;
   const kept = isTemplate || hasReference || (reference.partial && !reference.present ? undefined : isKept(source));
   if (kept) checkSource(source, demand);

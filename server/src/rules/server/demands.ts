@@ -2,13 +2,18 @@
 import { removeEntry, replaceKey, replaceValue, setValue, type Literal } from '../../manifest/edits';
 import type { Field } from '../../manifest/field';
 import type { KubeObject } from '../../manifest/objects';
-import type { Check, Context, Fix, Rule } from '../rule';
+import type { Check, Context, Fix, Report, Rule } from '../rule';
 import { labelOf, quoted } from '../wording';
-import { conflictingFields, duplicateValue, FIELD_RULES, invalidName, invalidValue, missingField, outOfRange, tooLong } from './codes';
+import { conflictingFields, duplicateValue, FIELD_RULES, invalidName, invalidValue, missingField, outOfRange, tooLong, unavailableValue } from './codes';
 import { exampleOf } from './examples';
 import type { NameForm } from './names';
 
 export const byteLength = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : new TextEncoder().encode(text).length);
+
+function deferred(rule: Rule, report: Report): Report {
+  const isValidation = rule === unavailableValue || (FIELD_RULES.includes(rule) && report.at.shape?.kind !== 'int64');
+  return isValidation ? { ...report, severity: 'warning', message: `${report.message} The StatefulSet is accepted, but its pods never start.` } : report;
+}
 
 export class Demands {
   readonly release: Context['release'];
@@ -18,7 +23,13 @@ export class Demands {
     readonly object: KubeObject,
     context: Context,
   ) {
-    ({ release: this.release, report: this.report } = context);
+    this.release = context.release;
+    this.report = this.judgedLater ? (rule, report) => context.report(rule, deferred(rule, report)) : context.report;
+  }
+
+  /** Before 1.34 a StatefulSet's claim templates are only decoded; each claim is validated when it is created. */
+  get judgedLater(): boolean {
+    return this.release < 34 && this.object.root.parent?.name === 'volumeClaimTemplates';
   }
 
   /** Branches of a template may hold settings that never meet. */
@@ -26,9 +37,9 @@ export class Demands {
     return this.object.unit.template !== 'structure';
   }
 
-  /** What the release drops, it does not validate. */
+  /** What the release drops, it does not validate. It forgets to prune an attachment's inline spec. */
   keeps(field: Field): boolean {
-    return this.release >= (field.spec?.keptSince ?? 0);
+    return this.release >= (field.spec?.keptSince ?? 0) || field.path.includes('inlineVolumeSpec');
   }
 
   replacement(field: Field, value: string, safe = false): Fix {

@@ -2,11 +2,11 @@
 import { existsIn } from '../../catalog/releases';
 import type { Field } from '../../manifest/field';
 import type { Check } from '../rule';
-import { invalidValue, missingField, outOfRange } from './codes';
+import { invalidValue, missingField, outOfRange, unavailableValue } from './codes';
 import { Demands } from './demands';
 import { checkFormat, invalidQuantity, invalidTime } from './formats';
 import { droppedField, reportDropped, reportUnavailable, unavailableField } from './lifetimes';
-import { checkValue, unavailableValue, unrecognisedValue } from './values';
+import { checkValue, unrecognisedValue } from './values';
 
 /** Parts that the server decodes and then ignores, or whose rules depend on more than the catalog knows. */
 function isJudgedElsewhere({ spec }: Field, { object }: Demands): boolean {
@@ -31,7 +31,7 @@ function visit(field: Field, demand: Demands, isValidated: boolean): void {
   const isElement = parent !== undefined && parent.shape?.kind !== 'object';
   if (spec && !isElement) {
     if (!existsIn(spec, demand.release)) return reportUnavailable(field, spec, demand);
-    const isDropped = demand.release < spec.keptSince;
+    const isDropped = !demand.keeps(field);
     if (isDropped && (isValidated || spec.name === 'namespace')) reportDropped(field, spec, demand);
     isValidated &&= !isDropped && !isJudgedElsewhere(field, demand);
   }

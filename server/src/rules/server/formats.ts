@@ -1,4 +1,5 @@
 // Values of the right JSON type that the server still cannot decode: quantities, times and large integers.
+import type { Release } from '../../catalog/releases';
 import type { Field } from '../../manifest/field';
 import { LIMITS } from '../../manifest/limits';
 import { Quantity } from '../../manifest/quantity';
@@ -45,14 +46,20 @@ function checkQuantity(field: Field, text: string, isCustom: boolean, demand: De
 }
 
 // Built-in kinds and custom resources use different parsers, each lenient in its own way.
-const BUILT_IN_TIME = /^(\d{4})-(\d\d)-(\d\d)T(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d(?:[.,]\d+)?(?:Z|[-+](?:[01]\d|2[0-4]):(?:[0-5]\d|60))$/;
+const BUILT_IN_TIME = /^(\d{4})-(\d\d)-(\d\d)T(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d(?:[.,]\d+)?(?:Z|[-+]\d\d:\d\d)$/;
 const CUSTOM_TIME = /^(\d{4})-(\d\d)-(\d\d)t(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:[^t\n]\d+)?(?:z|[-+]\d\d:\d\d)(?:t|$)/i;
+
+const IMPOSSIBLE_ZONE = /[-+](?:(?:2[5-9]|[3-9]\d):\d\d|\d\d:(?:6[1-9]|[7-9]\d))$/;
 
 function isTime(text: string, form: RegExp): boolean {
   const [year = NaN, month = NaN, day = NaN] = form.exec(text)?.slice(1).map(Number) ?? [];
   const date = new Date(0);
   date.setUTCFullYear(year, month - 1, day);
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
+}
+
+function isBuiltInTime(text: string, release: Release): boolean {
+  return isTime(text, BUILT_IN_TIME) && (release < 32 || !IMPOSSIBLE_ZONE.test(text)) && (release >= 23 || !text.includes(','));
 }
 
 export function checkFormat(field: Field, demand: Demands): void {
@@ -63,7 +70,8 @@ export function checkFormat(field: Field, demand: Demands): void {
   if (kind === 'quantity') {
     if (quantityText !== undefined) checkQuantity(field, quantityText, isCustom, demand);
   } else if (kind === 'time') {
-    if (string === undefined || isTime(string, isCustom ? CUSTOM_TIME : BUILT_IN_TIME)) return;
+    if (string === undefined) return;
+    if (isCustom ? isTime(string, CUSTOM_TIME) : isBuiltInTime(string, demand.release)) return;
     demand.report(invalidTime, { at: field, message: `${quoted(string)} is not a time. Write ${labelOf(field)} like "2025-01-31T09:00:00Z".` });
   } else if (integer !== undefined) {
     const limit = kind === 'int32' ? 2n ** 31n : 2n ** 63n;

@@ -1,7 +1,7 @@
 // Fields that the targeted release does not have, or accepts and drops.
 import { existsIn, releaseName } from '../../catalog/releases';
 import type { FieldSpec } from '../../catalog/structure';
-import { addEntries, removeEntry, replaceKey, setValue, type Edit } from '../../manifest/edits';
+import { addEntries, removeEntry, replaceKey, setValue, together, type Edit } from '../../manifest/edits';
 import type { Field } from '../../manifest/field';
 import type { Fix, Rule } from '../rule';
 import type { Demands } from './demands';
@@ -25,12 +25,11 @@ function rewriteResizeStatus(field: Field, { object: { unit }, release }: Demand
   const statuses = field.parent?.get('allocatedResourceStatuses');
   const renamed = field.text?.replace('Expansion', 'Resize');
   const known = statuses?.spec?.values?.find(({ value }) => value === renamed);
-  const both = (first?: Edit[], second?: Edit[]): Edit[] | undefined => first && second && [...first, ...second];
   if (!statuses || renamed === '' || statuses.get('storage').present) return removeEntry(unit, field);
   const state = known && (existsIn(known, release) ? known.value : (known.replacedBy ?? known.value));
   if (!state) return undefined;
-  if (statuses.node) return both(removeEntry(unit, field), addEntries(unit, statuses, { storage: state }));
-  return both(replaceKey(unit, field, statuses.name), setValue(unit, field, { storage: state }));
+  if (statuses.node) return together(removeEntry(unit, field), addEntries(unit, statuses, { storage: state }));
+  return together(replaceKey(unit, field, statuses.name), setValue(unit, field, { storage: state }));
 }
 
 export function reportUnavailable(field: Field, spec: FieldSpec, demand: Demands): void {
@@ -47,9 +46,12 @@ export function reportUnavailable(field: Field, spec: FieldSpec, demand: Demands
 export function reportDropped(field: Field, spec: FieldSpec, demand: Demands): void {
   const { object, release } = demand;
   const isExported = (object.owner ?? object).root.at('metadata.uid').present;
-  if (isExported || !field.present || field.empty) return;
+  // Before 1.31 the server forgets to prune this one.
+  const survives = spec.id === 'PersistentVolumeSpec.volumeAttributesClassName' && release < 31;
+  if (isExported || survives || !field.present || field.empty) return;
   const lost = spec.id === 'TypedObjectReference.namespace' ? 'a whole dataSourceRef that has a namespace' : spec.name;
-  const later = spec.keptSince === Infinity ? '' : ` It is kept by default from ${releaseName(spec.keptSince)}.`;
-  const message = `Kubernetes ${releaseName(release)} silently drops ${lost}, unless the feature gate ${spec.gate ?? ''} is on.${later}`;
+  const unless = spec.gate ? `, unless the feature gate ${spec.gate} is on` : '';
+  const later = spec.keptSince < spec.until ? ` It is kept by default from ${releaseName(spec.keptSince)}.` : '';
+  const message = `Kubernetes ${releaseName(release)} silently drops ${lost}${unless}.${later}`;
   demand.report(droppedField, { at: field, on: 'key', message });
 }

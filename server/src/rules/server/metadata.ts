@@ -73,24 +73,41 @@ function checkOwners(owners: Field, demand: Demands): void {
   }
 }
 
+// The server starts the list afresh if it cannot decode an entry, and validates it otherwise.
+function checkManagers(managers: readonly Field[], demand: Demands): void {
+  const decodes = (entry: Field): boolean =>
+    ['Apply', 'Update'].includes(entry.get('operation').string ?? '') && entry.get('fieldsType').string === 'FieldsV1' && Boolean(entry.get('apiVersion').string);
+  if (!managers.every(decodes)) return;
+  for (const entry of managers.filter((manager) => manager.get('fieldsV1').entries.length > 0)) {
+    demand.atMostBytes(entry.get('manager'), 128);
+    demand.atMostBytes(entry.get('subresource'), 256);
+  }
+}
+
+function checkEphemeralTemplate(metadata: Field, demand: Demands): void {
+  checkLabelsAndAnnotations(metadata, demand);
+  for (const field of metadata.entries) {
+    const isZero = !field.present || field.string === '' || (field.name === 'generation' && field.integer === 0);
+    if (!field.spec || isZero || field.name === 'labels' || field.name === 'annotations') continue;
+    demand.remove(forbiddenField, field, `An ephemeral volume's claim template takes only labels and annotations, not ${field.name}.`);
+  }
+}
+
+// The name becomes that of a volume in each pod. The rest is looked at only when the claims are created.
+function checkSetTemplate(metadata: Field, demand: Demands): void {
+  demand.required(metadata.get('name'));
+  demand.optionalName(metadata.get('name'), dnsLabel);
+}
+
 export const metadata = demanding(undefined, (root, demand) => {
   const { role, owner, kindSpec } = demand.object;
   const meta = root.get('metadata');
   if (role === 'list') return;
-  if (owner) {
-    if (root.name !== 'volumeClaimTemplate') return;
-    checkLabelsAndAnnotations(meta, demand);
-    for (const field of meta.entries) {
-      const isZero = field.empty || !field.present || (field.name === 'generation' && field.integer === 0);
-      if (field.spec && !isZero && field.name !== 'labels' && field.name !== 'annotations') {
-        demand.remove(forbiddenField, field, `An ephemeral volume's claim template takes only labels and annotations, not ${field.name}.`);
-      }
-    }
-    return;
-  }
+  if (owner) return root.name === 'volumeClaimTemplate' ? checkEphemeralTemplate(meta, demand) : checkSetTemplate(meta, demand);
   checkName(meta, demand);
   checkLabelsAndAnnotations(meta, demand);
   checkFinalizers(meta.get('finalizers'), demand);
   checkOwners(meta.get('ownerReferences'), demand);
+  checkManagers(meta.get('managedFields').items, demand);
   if (!kindSpec?.custom) demand.between(meta.get('generation'), 0);
 });

@@ -5,15 +5,8 @@ import type { FieldSpec } from '../../catalog/structure';
 import type { Field } from '../../manifest/field';
 import type { Fix, Rule } from '../rule';
 import { listed, quoted } from '../wording';
-import { invalidValue } from './codes';
+import { invalidValue, unavailableValue } from './codes';
 import type { Demands } from './demands';
-
-export const unavailableValue: Rule = {
-  code: 'unavailable-value',
-  severity: 'error',
-  summary: 'The targeted release does not take this value.',
-  description: 'The value arrived later, or was renamed: the resize states that ended in `Failed` end in `Infeasible` from Kubernetes 1.31.',
-};
 
 export const unrecognisedValue: Rule = {
   code: 'unrecognised-value',

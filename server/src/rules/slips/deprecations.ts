@@ -1,6 +1,6 @@
 // What the server accepts with a warning of its own, because it is on the way out.
 import { releaseName } from '../../catalog/releases';
-import { removeEntry, replaceKey, replaceValue, setValue, type Edit, type Literal } from '../../manifest/edits';
+import { copyEntry, removeEntry, replaceKey, replaceValue, setValue, together, type Edit, type Literal } from '../../manifest/edits';
 import type { Field } from '../../manifest/field';
 import type { KubeObject } from '../../manifest/objects';
 import type { Check, Fix, Rule } from '../rule';
@@ -39,8 +39,9 @@ function moveToField({ unit }: KubeObject, annotation: Field, field: Field, valu
   // Left alone, an emptied `annotations:` would read as a slip.
   const isOnlyOne = annotations?.entries.length === 1 && !unit.text.slice(annotations.keySpan.end, annotation.keySpan.start).includes('#');
   const removal = removeEntry(unit, isOnlyOne ? annotations : annotation);
-  const addition = setValue(unit, field, value);
-  return removal && addition && [...removal, ...addition];
+  const movesAsWritten = typeof value === 'string' && annotation.present && !field.node;
+  const addition = movesAsWritten && field.parent ? copyEntry(unit, annotation, field.parent, field.name) : setValue(unit, field, value);
+  return together(removal, addition);
 }
 
 const ANNOTATIONS = [

@@ -1,0 +1,81 @@
+// Compares our verdicts with a real kube-apiserver's on seeded mutations of valid manifests.
+// KUBESTOW_SEED, KUBESTOW_CASES and KUBESTOW_RELEASE (a minor number) choose other cases and servers.
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { stringify } from 'yaml';
+import { NEWEST_SERVER, startCluster } from '../../scripts/lib/cluster.mjs';
+import { Manifest } from '../../server/src/manifest/manifest';
+import { diagnose } from '../support/fixtures';
+import { SEED, seededRandom } from '../support/random';
+import { judgeWith } from './apiserver-judge';
+import { mutator, VALID } from './apiserver-mutations';
+import { installSnapshotKinds } from './apiserver-snapshots';
+import { isSameField } from './blame';
+
+const CASES = Number(process.env.KUBESTOW_CASES ?? 5000);
+const release = Number(process.env.KUBESTOW_RELEASE ?? NEWEST_SERVER);
+const isStrict = release >= 25;
+// The server's arithmetic overflows for the largest whole sizes, and it then calls them fractional.
+const WRONG_WARNING = /fractional byte value \\"(?:\d+(?:Ei|Pi|E|P|e\d+)?)\\"/;
+
+let cluster;
+before(async () => {
+  cluster = await startCluster({ release });
+  if (isStrict) await installSnapshotKinds(cluster);
+});
+after(() => cluster?.stop());
+
+const valueAt = (object, path) => path.split('.').reduce((value, key) => value?.[key], object);
+
+/** The gated fields that an object sets to more than nothing, outside lists. */
+function gatedPaths(field) {
+  const isSet = field.present && !field.empty;
+  return isSet && field.spec?.gate && field.shape === field.spec.shape ? [field.path, ...field.entries.flatMap(gatedPaths)] : field.entries.flatMap(gatedPaths);
+}
+
+function misjudgesDrop(yaml, findings, stored) {
+  const [{ root, role }] = new Manifest(yaml).objects;
+  if (role !== 'storage' || root.at('metadata.uid').present) return false;
+  const said = findings.filter(({ code }) => code === 'dropped-field').map(({ path }) => path);
+  const lost = gatedPaths(root).filter((path) => valueAt(stored, path) === undefined);
+  return said.some((path) => valueAt(stored, path) !== undefined) || lost.some((path) => !said.some((ours) => isSameField(ours, path)));
+}
+
+function disagreement(yaml, findings, verdict) {
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  if (verdict.accepted && errors.length > 0) return 'false alarm';
+  if (!verdict.accepted && errors.length === 0) return 'missed';
+  // Older servers garble some of the paths that they blame.
+  if (release === NEWEST_SERVER && verdict.fields.length > 0 && !errors.some(({ path }) => verdict.fields.some((field) => isSameField(path, field)))) return 'wrong field';
+  if (verdict.accepted && misjudgesDrop(yaml, findings, verdict.stored)) return 'wrong about a dropped field';
+  const isWarned = verdict.accepted && verdict.warnings.some((warning) => !WRONG_WARNING.test(warning));
+  return isWarned && !findings.some(({ severity }) => severity === 'warning') ? 'missed warning' : undefined;
+}
+
+test(`${CASES} mutations get the verdict of kube-apiserver 1.${release} (seed ${SEED})`, async (t) => {
+  const judge = judgeWith(cluster, VALID);
+  const next = mutator(seededRandom(), release, !isStrict);
+  const pending = Array.from({ length: CASES }, next).values();
+  const disagreements = [];
+  const counts = { accepted: 0, refused: 0 };
+
+  async function work() {
+    for (const object of pending) {
+      const yaml = stringify(object, { version: '1.1', aliasDuplicateObjects: false, lineWidth: 0 });
+      // A status without a spec is a patch to us, and a create is the wrong question for a patch.
+      if ('status' in object && !('spec' in object)) continue;
+      const findings = diagnose(yaml, { release });
+      if (!isStrict && findings.some(({ code }) => code === 'unavailable-field')) continue;
+      const verdict = await judge(object);
+      counts[verdict.accepted ? 'accepted' : 'refused']++;
+      const how = disagreement(yaml, findings, verdict);
+      const ours = findings.filter(({ severity }) => severity === 'error').map(({ path, message }) => `${path}: ${message}`);
+      if (how) disagreements.push(`${how}: ${JSON.stringify(object)}\n  server: ${verdict.message || verdict.warnings}\n  ours: ${ours.join('; ')}`);
+    }
+  }
+  await Promise.all([work(), work(), work(), work()]);
+
+  t.diagnostic(`the server accepted ${counts.accepted} and refused ${counts.refused}`);
+  assert.ok(Math.min(counts.accepted, counts.refused) > CASES / 5, 'the mutations must fall on both sides');
+  assert.equal(disagreements.length, 0, disagreements.join('\n'));
+});

@@ -1,0 +1,61 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { Manifest } from '../../server/src/manifest/manifest';
+import { toJson } from '../../server/src/manifest/nodes';
+import { parse } from '../../server/src/manifest/parse';
+import { Quantity } from '../../server/src/manifest/quantity';
+import { claim, listOf, storageClass } from '../support/manifests';
+
+const read = (text) => JSON.parse(JSON.stringify(toJson(parse(text).root)));
+
+describe("kubectl's reading of YAML", () => {
+  test('scalars', () => {
+    const expected = { on: true, N: false, yEs: 'yEs', '0755': 493, '0o17': 15, '089': 89, '0x1F': 31, '1_000': 1000, '1e3': 1000, '7e999': '7e999', '12:30': '12:30', '2024-05-01': '2024-05-01', '~': null, '!Ref 3': '3' };
+    for (const [text, value] of Object.entries(expected)) assert.deepEqual(read(`a: ${text}`), { a: value }, text);
+  });
+  test('keys become strings', () => assert.deepEqual(read('{yes: a, 010: b, 1.50: c, 1e7: d}'), { true: 'a', 8: 'b', 1.5: 'c', '1e+07': 'd' }));
+  test('a merge overrides earlier keys and yields to later ones', () => assert.deepEqual(read('a: 1\n<<: [{a: 2, b: 2}, {a: 3, c: 3}]\nb: 4'), { a: 2, b: 4, c: 3 }));
+  test('brackets and quotes may continue at any indentation', () => assert.deepEqual(read('a:\n  b: [\n1, # one\n2]\n  c: "x\ny"\n'), { a: { b: [1, 2], c: 'x y' } }));
+  test('a tab is refused where kubectl refuses it', () => {
+    assert.deepEqual(['a:\n-\tb', 'a: b\n\t\nc: d', 'a:\tb', 'a: [\n\tb]'].map((text) => parse(text).problems[0]?.kind), ['tab', 'tab', undefined, undefined]);
+  });
+  test('__proto__ is an ordinary key', () => assert.deepEqual(Object.keys(toJson(parse('__proto__: {a: 1}').root)), ['__proto__']));
+});
+
+describe('quantities', () => {
+  const bytes = (text) => Quantity.parse(text).bytes;
+  test('are exact', () => {
+    assert.deepEqual(['10Gi', '0.1Gi', '500m', '7Ei', '9007199254740993', '1e-10', 'Gi'].map(bytes), [
+      '10,737,418,240', '107,374,182.4', '0.5', '8,070,450,532,247,928,832', '9,007,199,254,740,993', '0.000000001', '0',
+    ]);
+  });
+  test('compare by value', () => {
+    const compare = ([a, b]) => Quantity.parse(a).compare(Quantity.parse(b));
+    assert.deepEqual([['10G', '10Gi'], ['1024Mi', '1Gi'], ['9007199254740993', '9007199254740992']].map(compare), [-1, 0, 1]);
+  });
+  test('an unquoted integer keeps its digits', () => {
+    assert.equal(new Manifest(claim({ size: '9007199254740993' })).objects[0].root.at('spec.resources.requests.storage').quantity.bytes, '9,007,199,254,740,993');
+  });
+});
+
+describe('re-parsing', () => {
+  const documents = ['1Gi', '2Gi', '3Gi'].map((size) => claim({ size }));
+  for (const [name, text] of [['documents', documents.join('---\n')], ['list items', listOf(documents)]]) {
+    test(`an edit parses only the one of the ${name} that it touches`, () => {
+      const manifest = new Manifest(text);
+      const before = manifest.units;
+      manifest.update(text.replace('2Gi', '2000Gi'));
+      assert.deepEqual(manifest.units.filter((unit) => !before.includes(unit)).map((unit) => unit.text.includes('2000Gi')), [true]);
+      assert.equal(manifest.find(manifest.text.indexOf('3Gi')).field.string, '3Gi');
+    });
+  }
+  test('text with no storage in it is never parsed', () => {
+    const other = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n';
+    assert.equal(new Manifest(other).units.length, 0);
+    assert.deepEqual(new Manifest(`${other}---\n${storageClass()}`).units.map((unit) => unit.objects[0].kind), ['StorageClass']);
+  });
+  test('a list whose items share an anchor is parsed whole', () => {
+    const manifest = new Manifest(listOf([claim({ size: '&size 1Gi' }), claim({ size: '*size' })]));
+    assert.equal(manifest.objects.at(-1).root.at('spec.resources.requests.storage').string, '1Gi');
+  });
+});
