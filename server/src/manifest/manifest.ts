@@ -62,17 +62,33 @@ export class Manifest {
     this.update(text);
   }
 
-  update(text: string, options: ManifestOptions = this.options): void {
+  update(text: string, options?: ManifestOptions): void {
+    const steps = this.updateInSteps(text, options);
+    while (!steps.next().done);
+  }
+
+  /** Pauses after each unit, so that a large file can be read between other work. Do not use the manifest meanwhile. */
+  *updateInSteps(text: string, options: ManifestOptions = this.options): Generator<void> {
     this.text = text;
     this.options = options;
     this.cachedLines = undefined;
     const isWorthReading = !this.tooLarge && (options.everything === true || mayHoldStorage(text));
     const pool = new UnitPool(this.units);
-    this.units = isWorthReading ? splitDocuments(text).flatMap((document) => this.readDocument(document, pool)) : [];
-    this.objects = this.units.flatMap((unit) => unit.objects);
+    const units: Unit[] = [];
+    const objects: KubeObject[] = [];
+    for (const document of isWorthReading ? splitDocuments(text) : []) {
+      for (const unit of this.readDocument(document, pool)) {
+        units.push(unit);
+        for (const object of unit.objects) objects.push(object);
+        yield;
+      }
+      yield;
+    }
+    this.units = units;
+    this.objects = objects;
   }
 
-  private readDocument({ start, end }: Span, pool: UnitPool): Unit[] {
+  private *readDocument({ start, end }: Span, pool: UnitPool): Generator<Unit> {
     const text = this.text.slice(start, end);
     const { everything, patch = false } = this.options;
     const items = splitItems(text);
@@ -83,12 +99,13 @@ export class Manifest {
       const [list] = envelope.objects;
       if (list?.role === 'list' && envelope.template !== 'structure') {
         const around = { ...itemSurroundings(list), isItem: true };
-        return [envelope, ...items.map((item) => pool.take(text.slice(item.start, item.end), start + item.start, around))];
+        yield envelope;
+        for (const item of items) yield pool.take(text.slice(item.start, item.end), start + item.start, around);
+        return;
       }
     }
     // Nodes tell whether an attachment's machine is still there.
-    const isWanted = everything === true || pool.has(text) || mayHoldStorage(text) || NODE_DOCUMENT.test(text);
-    return isWanted ? [pool.take(text, start, { patch })] : [];
+    if (everything === true || pool.has(text) || mayHoldStorage(text) || NODE_DOCUMENT.test(text)) yield pool.take(text, start, { patch });
   }
 
   get tooLarge(): boolean {

@@ -4,7 +4,7 @@ import type { Field } from '../../manifest/field';
 import { LIMITS } from '../../manifest/limits';
 import { Quantity } from '../../manifest/quantity';
 import { PROBLEM_RULES } from '../reading';
-import type { Rule } from '../rule';
+import type { Fix, Rule } from '../rule';
 import { labelOf, quoted } from '../wording';
 import { outOfRange } from './codes';
 import type { Demands } from './demands';
@@ -41,7 +41,7 @@ function checkQuantity(field: Field, text: string, isCustom: boolean, demand: De
   if (isCustom ? fitsPattern : parsed !== 'malformed') return;
   const meant = quantitiesMeant(text);
   const advice = meant.length > 1 ? `${meant.join(' for powers of 1000, or ')} for powers of 1024` : (meant[0] ?? 'a number and a unit, such as 10Gi or 500M');
-  const fixes = () => meant.map((value) => demand.replacement(field, value, meant.length === 1));
+  const fixes = (): Fix[] => meant.map((value) => demand.replacement(field, value, meant.length === 1));
   demand.report(invalidQuantity, { at: field, message: `${quoted(text)} is not a quantity. For ${labelOf(field)}, write ${advice}.`, fixes });
 }
 
