@@ -54,6 +54,7 @@ describe('values', () => {
     "a class's policies": [`${CLASS}reclaimPolicy: $0`, ['Delete', 'Retain']],
     "an inline volume's policy": [`${ATTACHMENT}spec:\n  source:\n    inlineVolumeSpec:\n      persistentVolumeReclaimPolicy: $0`, ['Retain']],
     'data sources': [`${CLAIM}spec:\n  dataSource:\n    kind: $0`, ['VolumeSnapshot', 'PersistentVolumeClaim']],
+    'on the line below their key': [`${CLAIM}spec:\n  volumeMode:\n    $0`, VOLUME_MODES],
     'none for free text': [`${ATTACHMENT}spec:\n  nodeName: $0`, []],
   });
 
@@ -77,6 +78,10 @@ describe('the header', () => {
     'every apiVersion': ['apiVersion: $0', ['v1', 'storage.k8s.io/v1', 'snapshot.storage.k8s.io/v1']],
     "an apiVersion's kinds": ['apiVersion: v1\nkind: $0', ['PersistentVolumeClaim', 'PersistentVolume']],
     'kinds over a written one': [CLAIM.replace('Claim', '$0Claim'), ['PersistentVolumeClaim', 'PersistentVolume']],
+    'a list, once one is meant': [
+      'apiVersion: v1\nkind: $0\nitems: []',
+      ['List', 'PersistentVolumeClaimList', 'PersistentVolumeList', 'PersistentVolumeClaim', 'PersistentVolume'],
+    ],
     'the kind key': ['apiVersion: storage.k8s.io/v1\nki$0', ['kind']],
     "a kind's apiVersion": ['kind: VolumeSnapshot\napiVersion: $0', ['snapshot.storage.k8s.io/v1']],
     'in JSON': ['{"apiVersion": "v1", "kind": "$0"}', ['PersistentVolumeClaim', 'PersistentVolume']],
@@ -137,6 +142,7 @@ describe('templates', () => {
     'below actions': [`{{- if .Values.on }}\n${head}  labels:\n    {{- toYaml .l | nindent 4 }}\nspec:\n  accessModes:\n  - $0\n{{- end }}`, MODES],
     'in the first of two branches': [`${head}spec:\n{{- if .a }}\n  volumeMode: $0\n{{- else }}\n  volumeMode: Block\n{{- end }}`, VOLUME_MODES],
     'in the second of two branches': [`${head}spec:\n{{- if .a }}\n  volumeMode: Block\n{{- else }}\n  volumeMode: $0\n{{- end }}`, VOLUME_MODES],
+    'below a key between actions': [`${head}spec:\n  {{ if .a }}volumeName: a{{ end }}\n  volumeMode: $0`, VOLUME_MODES],
     'beside a variable in brackets': [`${CLAIM}spec: {volumeName: \${NAME:=a}, volumeMode: $0}`, VOLUME_MODES],
     'nothing inside an action': [`${head}spec:\n  volumeMode: {{ .Values.$0 }}`, []],
     'nothing inside an open action': [`${head}spec:\n  {{- if $0\n  volumeName: {{ .v }}`, []],

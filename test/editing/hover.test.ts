@@ -20,7 +20,7 @@ describe('on a key', () => {
   says({
     'every fact': [
       `${ATTACHMENT}spec:\n  atta$0cher: a`,
-      [/`attacher`\*\* · string · required/, /CSI driver/, /Set by:\*\* the attach\/detach/, /immutable/, /Releases:\*\* all/, /\(https:\/\/kubernetes\.io\//],
+      [/`attacher`\*\* · string · required · \[Reference\]\(https:/, /CSI driver/, /Set by:\*\* the attach/, /immutable/, /Releases:\*\* all/],
     ],
     'default and values': [`${CLAIM}spec:\n  volume$0Mode: Block`, [/optional/, /Default:\*\* `Filesystem`/, /Values:\*\* `Filesystem`, `Block`/]],
     'a gated field': [`${CLAIM}status:\n  allocatedResource$0Statuses: {}`, [/1\.28 and later; silently dropped before 1\.32 unless .*RecoverVolume/]],
@@ -79,9 +79,10 @@ test('a class without reclaimPolicy says that it means Delete', () => {
   assert.doesNotMatch(hoverAt(`# kubestow: patch\n${text}`.replace('fast', 'fa$0st')).text, /means \*\*Delete/);
 });
 
-test("contributions follow the catalog's words, and stand alone in a workload", () => {
+test("contributions follow the catalog's words, and stand alone on a name", () => {
   const contributions = [{ describe: ({ field }) => `about ${field.name}` }];
-  assert.match(hoverAt(`${CLAIM}spec:\n  volumeName: $0a`, { contributions }).text, /Reference[^]*about volumeName$/);
+  assert.match(hoverAt(`${CLAIM}spec:\n  volume$0Name: a`, { contributions }).text, /Releases[^]*about volumeName$/);
+  assert.equal(hoverAt(`${CLAIM}spec:\n  volumeName: $0a`, { contributions }).text, 'about volumeName');
   const pod = 'apiVersion: v1\nkind: Pod\nspec:\n  volumes:\n  - persistentVolumeClaim:\n      claimName: da$0ta';
   assert.equal(hoverAt(pod, { contributions }).text, 'about claimName');
 });

@@ -118,15 +118,24 @@ function headerValues(name: string, kinds: readonly KindSpec[], release: Release
   }));
 }
 
+function listKinds(kinds: readonly KindSpec[]): Candidate[] {
+  const mixed = kinds.some(({ group }) => group === '') ? ['List'] : [];
+  return [...mixed, ...kinds.map(({ name }) => `${name}List`)].map((text) => ({ sort: 'header', text }));
+}
+
 const COMMONEST_KINDS = ['StorageClass', 'PersistentVolume', 'PersistentVolumeClaim'];
 
 /** In a document whose kind is still to be written, only its header can be offered. */
-function headerCandidates({ field, on }: Place, root: Field, release: Release): Candidate[] {
+function headerCandidates({ field, on }: Place, root: Field, typed: string, release: Release): Candidate[] {
   const apiVersion = root.get('apiVersion').string ?? MARKER;
   const kinds = possibleKinds(root)
     .filter((kind) => versionsOf(kind, release).some((version) => apiVersion === MARKER || version.apiVersion === apiVersion))
     .sort((a, b) => COMMONEST_KINDS.indexOf(b.name) - COMMONEST_KINDS.indexOf(a.name));
-  if (on === 'value') return headerValues(field.name, kinds, release);
+  if (on === 'value') {
+    // Lists would double the choice, so they wait for a sign that one is meant.
+    const isList = field.name === 'kind' && (root.get('items').node !== undefined || /L(?:i|is|ist)?$/.test(typed));
+    return [...(isList ? listKinds(kinds) : []), ...headerValues(field.name, kinds, release)];
+  }
   const isManifest = root.entries.length === 1 || root.get('apiVersion').node !== undefined || root.get('kind').node !== undefined;
   return kinds.length > 0 && isManifest ? ['apiVersion', 'kind'].map((text) => ({ sort: 'field', text, shape: STRING, note: 'required' })) : [];
 }
@@ -135,7 +144,7 @@ export function candidatesAt(place: Place, typed: string, release: Release): Can
   const { field, on, object } = place;
   const { parent } = field;
   if (!parent) return [];
-  if (!object && !place.kind) return headerCandidates(place, parent, release);
+  if (!object && !place.kind) return headerCandidates(place, parent, typed, release);
   if (on === 'key') return keyCandidates(place, parent, release);
   const isHeader = (parent === object?.root || keysTo(field).length === 1) && (field.name === 'apiVersion' || field.name === 'kind');
   if (!isHeader || !field.shape) return valueCandidates(place, typed, release);

@@ -4,7 +4,7 @@ import { candidatesAt, type Candidate } from './candidates';
 import type { HelpOptions } from './contribution';
 import { cursorAt, type Cursor } from './cursor';
 import { candidateItem, starterItem, type ItemOptions } from './items';
-import type { Place } from './place';
+import { namesNoKind, type Place } from './place';
 import { starterManifests } from './starters';
 
 export type CompletionOptions = HelpOptions & ItemOptions;
@@ -20,8 +20,7 @@ function contributedAt({ object, field, on }: Place, file: FileView, { contribut
 
 function offeredAt(place: Place, cursor: Cursor, file: FileView, options: HelpOptions): Candidate[] {
   const { field, on, kind, object } = place;
-  // No schema can be matched to a fragment that names no kind.
-  const isCovered = options.storageOnly && !(kind && (object ? object.patch && object.kindImplied : field.path.startsWith('status')));
+  const isCovered = options.storageOnly && !(object ? namesNoKind(object) : kind && field.path.startsWith('status'));
   const own = candidatesAt(place, cursor.token.typed, file.release).filter(({ sort }) => !isCovered || !SCHEMA_SORTS.includes(sort));
   const written = new Set(on === 'key' ? field.parent?.entries.map(({ name }) => name) : []);
   const offered = [...contributedAt(place, file, options), ...own].filter(({ text }) => !written.has(text));

@@ -25,6 +25,9 @@ export interface Cursor {
   readonly places: readonly Place[];
 }
 
+// Characters parsed for one request, after which no further repair is tried. Only a huge document gets near it.
+const PARSE_BUDGET = 512 * 1024;
+
 /** The likeliest first. */
 function formsOf(token: Token, text: string, { lineEnd, step, dashStep }: Layout): Form[] {
   const space = token.cramped ? ' ' : '';
@@ -35,7 +38,7 @@ function formsOf(token: Token, text: string, { lineEnd, step, dashStep }: Layout
   if (closer && token.follows === 'colon') return [value(), key(`${space}{`, '}'), value(`${space}[`, ']'), key(`${space}[{`, '}]')];
   if (closer) return closer === '}' ? [key()] : [value(), key('{', '}')];
   if (token.follows === 'dash') return [key(), value()];
-  if (token.follows === 'start') return [key(), value('- '), key('- ')];
+  if (token.follows === 'start') return [key(), value('- '), key('- '), value()];
   const keyColumn = text.slice(lineStartOf(text, token.start), token.start).search(/[^\s-]/);
   const below = (columns: number): string => lineEnd + ' '.repeat(keyColumn + columns);
   return [value(), key(below(step)), value(`${below(dashStep)}- `), key(`${below(dashStep)}- `)];
@@ -74,9 +77,12 @@ function holdsMarker(unit: Unit, offset: number, on: Form['on']): boolean {
 function resolve({ text, surroundings }: Piece, token: Token, forms: readonly Form[]): Pick<Cursor, 'form' | 'places'> | undefined {
   const { missingComma, start } = token;
   const before = missingComma === undefined ? text.slice(0, start) : `${text.slice(0, missingComma)},${text.slice(missingComma, start)}`;
+  let parsed = 0;
   for (const repair of repairsOf(text, token)) {
     let isRead = false;
     for (const form of forms) {
+      if (parsed > PARSE_BUDGET) return undefined;
+      parsed += text.length;
       const colon = form.on === 'key' && !token.hasColon ? ': ' : '';
       const unit = new Unit(repair(before + form.lead + MARKER + colon + form.trail), surroundings);
       const offset = before.length + form.lead.length + 1;

@@ -9,7 +9,7 @@ import type { Place } from './place';
 
 type Part = string | false | undefined;
 
-export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join('\n\n');
+const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join('\n\n');
 const lines = (...parts: Part[]): string => parts.filter(Boolean).join('  \n');
 const fact = (label: string, text: Part): Part => text && `**${label}:** ${text}`;
 const reference = (link: string | undefined): Part => link && `[Reference](${link})`;
@@ -17,7 +17,7 @@ const title = (name: string, ...notes: Part[]): string => [`**${codeSpan(name)}*
 
 function spanOf({ since, until }: Lifetime): string {
   const [first, last] = [releaseName(since), releaseName(until)];
-  if (until === Infinity) return since <= OLDEST_RELEASE ? `all, ${first} to ${releaseName(NEWEST_RELEASE)}` : `${first} and later`;
+  if (until === Infinity) return since <= OLDEST_RELEASE ? `all from ${first} to ${releaseName(NEWEST_RELEASE)}` : `${first} and later`;
   return since <= OLDEST_RELEASE ? `up to ${last}` : `${first} to ${last}`;
 }
 
@@ -43,7 +43,7 @@ export function valuesAt({ field, kind }: Place, release: Release): string[] {
   const listed = field.spec?.values;
   const documented = [...(valueDocs(field) ?? [])].filter(([, doc]) => appliesTo(doc, kind)).map(([value]) => value);
   const exists = (value: string): boolean => !listed || listed.some((spec) => spec.value === value && existsIn(spec, release));
-  return [...new Set([...documented, ...(listed ?? []).map(({ value }) => value)])].filter((value) => exists(value) && !isValueRuledOut(field, value));
+  return documented.filter((value) => exists(value) && !isValueRuledOut(field, value));
 }
 
 function valueDocs(field: Place['field']): Doc['values'] | undefined {
@@ -59,7 +59,7 @@ export function describeKey(place: Place, release: Release): string | undefined 
   const isMapKey = field.parent?.shape?.kind === 'map';
   const values = field.spec?.values ? valuesAt(place, release) : [];
   return paragraphs(
-    title(field.name, typeName(field.shape), !isMapKey && (isRequired(place) ? 'required' : 'optional')),
+    title(field.name, typeName(field.shape), !isMapKey && (isRequired(place) ? 'required' : 'optional'), reference(link)),
     absence(availabilityOf(place), release, field.spec?.replacedBy),
     doc.text,
     lines(
@@ -70,7 +70,6 @@ export function describeKey(place: Place, release: Release): string | undefined 
       fact('Can change', typeof changes === 'string' ? changes : changes ? 'yes' : 'no, it is immutable; delete and recreate the object'),
       fact('Releases', releasesOf(place)),
     ),
-    reference(link),
   );
 }
 
@@ -82,11 +81,10 @@ export function describeValue(place: Place, value: string, release: Release): st
   const isLimited = spec !== undefined && (spec.since > OLDEST_RELEASE || spec.until < Infinity);
   const lifetime = isLimited && { since: Math.max(spec.since, availabilityOf(place).since), until: spec.until };
   return paragraphs(
-    title(value),
+    title(value, reference(inheritedFacts(place).link)),
     lifetime && absence(lifetime, release, spec.replacedBy),
     doc.text,
     lifetime && fact('Releases', spanOf(lifetime)),
-    reference(inheritedFacts(place).link),
   );
 }
 
@@ -97,10 +95,9 @@ function servedIn(version: VersionSpec): string {
 export function describeKind(kind: KindSpec): string {
   const doc = allDocs().get(kind.name);
   return paragraphs(
-    title(kind.name, kind.namespaced ? 'namespaced' : 'cluster-wide', kind.custom && 'custom resource'),
+    title(kind.name, kind.namespaced ? 'namespaced' : 'cluster-wide', kind.custom && 'custom resource', reference(doc?.link)),
     doc?.text,
     lines(fact('Created by', doc?.setBy), ...kind.versions.map((version) => fact(codeSpan(version.apiVersion), servedIn(version)))),
-    reference(doc?.link),
   );
 }
 

@@ -10,11 +10,13 @@ export interface Availability extends Lifetime {
   readonly gate?: string;
 }
 
-const PLAIN_NAMES = { string: 'string', boolean: 'boolean', int32: 'integer', int64: 'integer', quantity: 'quantity', time: 'timestamp', json: 'object' };
+const PLAIN_NAMES: Partial<Record<Shape['kind'], string>> = { int32: 'integer', int64: 'integer', time: 'timestamp', json: 'object' };
 
 export function typeName(shape: Shape): string {
   if (shape.kind === 'object') return shape.type.name;
-  return 'element' in shape ? `${shape.kind} of ${typeName(shape.element)}` : PLAIN_NAMES[shape.kind];
+  if (!('element' in shape)) return PLAIN_NAMES[shape.kind] ?? shape.kind;
+  const element = typeName(shape.element);
+  return `${shape.kind} of ${shape.element.kind === 'object' ? element : `${element.replace(/y$/, 'ie')}s`}`;
 }
 
 /** `field` and the places above it that the catalog describes, innermost first. */

@@ -6,9 +6,9 @@ import type { Span } from '../manifest/nodes';
 import { Unit } from '../manifest/unit';
 import type { FileView } from '../workspace/view';
 import type { HelpOptions } from './contribution';
-import { describeKey, describeKind, describeQuantity, describeValue, describeVersion, paragraphs } from './describe';
+import { describeKey, describeKind, describeQuantity, describeValue, describeVersion } from './describe';
 import { mend } from './mend';
-import type { Place } from './place';
+import { namesNoKind } from './place';
 import { lineEndAt } from './token';
 
 function siteIn(unit: Unit, offset: number): Site | undefined {
@@ -17,7 +17,8 @@ function siteIn(unit: Unit, offset: number): Site | undefined {
     return site && spanOf(site) && site;
   };
   const reread = (text: string): Site | undefined => wordIn(new Unit(text, unit.surroundings));
-  const site = (unit.broken ? reread(mend(unit.text)) : undefined) ?? wordIn(unit);
+  const isMendable = unit.broken && !(unit.root?.type === 'map' && unit.root.flow);
+  const site = (isMendable ? reread(mend(unit.text)) : undefined) ?? wordIn(unit);
   // A repeated key further down, as in a template's other branch, hides the pointer's.
   const mayRepeatKeys = unit.template === 'structure' || unit.problems[0]?.kind === 'duplicate-key';
   return site ?? (mayRepeatKeys ? reread(unit.text.slice(0, lineEndAt(unit.text, offset))) : undefined);
@@ -36,10 +37,9 @@ function describeHeader({ object, field }: Site, release: Release): string | und
   return kindSpec && version && describeVersion(kindSpec, version, release);
 }
 
-function describeOwn(site: Site, release: Release, storageOnly: boolean): string | undefined {
+function describeOwn(site: Site, release: Release, isCovered: boolean): string | undefined {
   const { object, field, on } = site;
-  const place: Place = { ...site, kind: object.kindSpec };
-  const isCovered = storageOnly && !(object.patch && object.kindImplied);
+  const place = { ...site, kind: object.kindSpec };
   if (on === 'key') return isCovered && field.parent?.shape?.kind !== 'map' ? undefined : describeKey(place, release);
   if (field.parent === object.root && (field.name === 'kind' || field.name === 'apiVersion')) {
     return isCovered ? undefined : describeHeader(site, release);
@@ -47,13 +47,13 @@ function describeOwn(site: Site, release: Release, storageOnly: boolean): string
   const isSize = field.shape?.kind === 'quantity' || field.spec?.id === 'VolumeSnapshotContentStatus.restoreSize';
   if (isSize && field.quantity) return describeQuantity(field.quantity);
   const value = field.shape?.kind === 'boolean' ? field.boolean?.toString() : field.string;
-  const meaning = value === undefined ? undefined : describeValue(place, value, release);
-  return meaning ?? (isCovered || field.isPlaceholder ? undefined : describeKey({ ...place, field: namedField(field) }, release));
+  return value === undefined ? undefined : describeValue(place, value, release);
 }
 
-/** A list's item is described by the list. */
-function namedField(field: Site['field']): Site['field'] {
-  return typeof field.key === 'number' && field.parent ? field.parent : field;
+/** For a value that nothing more can be said about. */
+function describeItsField({ object, field }: Site, release: Release): string | undefined {
+  const named = typeof field.key === 'number' && field.parent ? field.parent : field;
+  return field.isPlaceholder ? undefined : describeKey({ object, field: named, on: 'key', kind: object.kindSpec }, release);
 }
 
 /** The default that loses data is invisible in the text, so the lines that name a class point it out. */
@@ -71,7 +71,10 @@ export function hover(file: FileView, position: Position, { contributions, stora
   const site = unit && siteIn(unit, unit.fromFileOffset(fileOffset));
   const span = site && spanOf(site);
   if (!unit || !site || !span || site.object.role === 'foreign') return undefined;
-  const own = paragraphs(describeOwn(site, release, storageOnly), describeMissingPolicy(site));
-  const value = [own, ...contributions.map(({ describe }) => describe?.(site, file))].filter(Boolean).join('\n\n---\n\n');
+  const isCovered = storageOnly && !namesNoKind(site.object);
+  const sections = [describeOwn(site, release, isCovered), ...contributions.map(({ describe }) => describe?.(site, file))].filter(Boolean);
+  if (sections.length === 0 && !isCovered) sections.push(describeItsField(site, release));
+  // A hover shows only its first few lines without scrolling, so the warning leads.
+  const value = [describeMissingPolicy(site), ...sections].filter(Boolean).join('\n\n---\n\n');
   return value ? { contents: { kind: MarkupKind.Markdown, value }, range: manifest.rangeOf(unit, span) } : undefined;
 }

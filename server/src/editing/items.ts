@@ -83,6 +83,7 @@ export function starterItem(starter: Starter, { token, layout }: Cursor, lines: 
   return {
     label: starter.label,
     kind: CompletionItemKind.Snippet,
+    labelDetails: { description: 'manifest' },
     detail: starter.description,
     filterText: `${starter.label} ${starter.alias}`,
     documentation: { kind: MarkupKind.Markdown, value: `\`\`\`yaml\n${starter.text}\`\`\`` },

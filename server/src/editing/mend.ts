@@ -32,7 +32,9 @@ export function mend(original: string): string {
     const dashes = DASHES.exec(line)?.[0] ?? '';
     const content = line.slice(dashes.length);
     const isItem = dashes.includes('-');
-    if (!isItem && content.startsWith('#')) return line;
+    if ((!isItem && content.startsWith('#')) || line.startsWith('...')) return line;
+    // Behind a template action, the text's real column is unknown.
+    if (original.slice(at, at + line.length).search(/\S/) !== line.search(/\S/)) return blank(line);
     const key = KEY.exec(content)?.[0] ?? '';
     const levels: Level[] = Array.from(dashes.matchAll(/-/g), ({ index }) => ({ column: index, list: true }));
     if (key) levels.push({ column: dashes.length, list: false });

@@ -21,6 +21,9 @@ const PATCHED_KINDS = ['PersistentVolumeClaim', 'VolumeAttachment'].flatMap((nam
 const otherEntries = (field: Field): Field[] => field.entries.filter(({ name }) => name !== MARKER);
 const rootAs = (node: Node, kind: KindSpec): Field => Field.root(node, { kind: 'object', type: kind.type }, false);
 
+/** Another extension cannot match a schema to such a fragment. */
+export const namesNoKind = ({ patch, kindImplied }: KubeObject): boolean => patch && kindImplied;
+
 /** The keys from an object's root down to `field`. */
 export function keysTo(field: Field): string[] {
   return field.parent ? [...keysTo(field.parent), field.name] : [];
@@ -37,7 +40,7 @@ function fits(field: Field): boolean {
 /** The keys of the top level, and some of `spec`, are this kind's or near misses. */
 function resembles(root: Field, kind: KindSpec): boolean {
   const spec = root.node ? otherEntries(rootAs(root.node, kind).get('spec')) : [];
-  const isOurs = ({ name }: Field): boolean => nearest(name, kind.type.fields.keys()) !== undefined;
+  const isOurs = ({ name }: Field): boolean => name === 'items' || nearest(name, kind.type.fields.keys()) !== undefined;
   return otherEntries(root).every(isOurs) && (spec.length === 0 || spec.some(({ shape }) => shape));
 }
 
@@ -71,10 +74,11 @@ function placesInUnrecognised(node: Node, offset: number): Place[] {
 
 /** The item of a list that `field` lies in. */
 function itemAround(field: Field): Field | undefined {
-  return field.parent && (keysTo(field.parent).join('.').match(/^items\.\d+$/) ? field.parent : itemAround(field.parent));
+  const { parent } = field;
+  return parent && (parent.parent?.path === 'items' && typeof parent.key === 'number' ? parent : itemAround(parent));
 }
 
-export function topNode(unit: Unit): Node | undefined {
+function topNode(unit: Unit): Node | undefined {
   return unit.surroundings.isItem && unit.root?.type === 'list' ? unit.root.items[0] : unit.root;
 }
 
