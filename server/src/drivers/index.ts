@@ -1,3 +1,4 @@
 import type { Contribution } from '../editing/contribution';
+import { describe, suggest } from './help';
 
-export const driverHelp: Contribution = {};
+export const driverHelp: Contribution = { suggest, describe };
