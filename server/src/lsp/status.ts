@@ -1,3 +1,28 @@
+// The code lens above each status, and the report behind "Explain Storage Status".
+import type { CodeLens } from 'vscode-languageserver';
+import { statusReport, statusSummaries, type FileView, type StatusReport } from '../service';
 import type { Session } from './session';
 
-export function registerStatus(_session: Session): void {}
+export interface ExplainParams {
+  readonly uri: string;
+}
+
+export type { ReportedObject, ReportedProblem, StatusReport } from '../service';
+
+// VS Code draws `$(name)` in a lens as an icon.
+const withoutIcons = (text: string): string => text.replaceAll('$(', '$\u200b(');
+
+function lenses(file: FileView, hasCommands: boolean): CodeLens[] {
+  return statusSummaries(file).map(({ range, state, headline, objectLine }) => {
+    const title = withoutIcons(state === 'stuck' ? `⚠ ${headline}` : headline);
+    // A lens whose command is empty is shown as plain text.
+    const action = hasCommands && state !== 'healthy' ? { command: 'kubestow.explainStatus', arguments: [file.uri, objectLine] } : { command: '' };
+    return { range, command: { title, ...action } };
+  });
+}
+
+export function registerStatus(session: Session): void {
+  session.codeLensProviders.push((file) => (session.settings.status.codeLens ? lenses(file, session.hasCommands) : []));
+  const explain = ({ uri }: ExplainParams): StatusReport => statusReport([session.view(uri)]);
+  session.connection.onRequest('kubestow/explainStatus', session.guard('explaining the status', explain));
+}

@@ -1,3 +1,7 @@
 import type { Contribution } from '../editing/contribution';
+import { describe, suggest } from './help';
 
-export const statusHelp: Contribution = {};
+export { statusSummaries } from './help';
+export { statusReport, type ReportedObject, type ReportedProblem, type StatusReport } from './report';
+
+export const statusHelp: Contribution = { describe, suggest };

@@ -1,0 +1,27 @@
+import type { Field } from '../manifest/field';
+import type { KubeObject } from '../manifest/objects';
+import type { Concern } from './explanation';
+
+export function mixesAccessModes(spec: Field): boolean {
+  const modes = spec.get('accessModes');
+  const has = (mode: string): boolean => modes.strings.includes(mode);
+  const isSettled = !modes.partial && modes.strings.length === modes.items.length;
+  return spec.get('csi').present && has('ReadOnlyMany') && has('ReadWriteOnce') && !has('ReadWriteMany') && isSettled;
+}
+
+/** The attacher must pick one CSI access mode for a volume, and has none for this pair. `attaches` is undefined for an unknown driver. */
+export function unattachableModes(object: KubeObject, spec: Field, attaches: boolean | undefined): Concern | undefined {
+  const modes = spec.get('accessModes');
+  const at = modes.items.find(({ string }) => string === 'ReadOnlyMany');
+  if (!at || attaches === false || !mixesAccessModes(spec)) return undefined;
+  return {
+    code: 'unattachable-access-modes',
+    state: 'stuck',
+    severity: attaches ? 'warning' : 'hint',
+    at,
+    headline: 'Cannot be attached: it lists both ReadOnlyMany and ReadWriteOnce',
+    cause: `${attaches ? 'Every' : 'If its driver attaches volumes, every'} attach fails, since the CSI attacher refuses a volume that lists both ReadOnlyMany and ReadWriteOnce.`,
+    evidence: [{ object, at: modes }],
+    next: [{ text: 'Keep one of the two.' }],
+  };
+}

@@ -1,0 +1,48 @@
+// kubectl command lines that a name from a file cannot break out of.
+import type { KubeObject } from '../manifest/objects';
+
+const RESOURCES = new Map([
+  ['PersistentVolumeClaim', 'pvc'],
+  ['PersistentVolume', 'pv'],
+]);
+
+export interface Target {
+  readonly kind: string;
+  readonly name: string | undefined;
+  readonly namespace?: string;
+}
+
+/** One word for a POSIX shell. */
+export function shellWord(text: string): string {
+  return /^[\w./:,][\w./:,=-]*$|^-[\w=./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+// No object can have such a name, and no quoting would make it safe to paste into a terminal.
+const isUnusable = (text: string): boolean => text.length > 253 || /[\p{C}\p{Zl}\p{Zp}]/u.test(text);
+
+/** Undefined where the target's name is not known. */
+export function kubectl(verb: string, { kind, name, namespace }: Target, ...rest: string[]): string | undefined {
+  if (!name || [name, namespace ?? '', ...rest].some(isUnusable)) return undefined;
+  const resource = RESOURCES.get(kind) ?? kind.toLowerCase();
+  // Quotes do not stop kubectl from taking a leading dash for an option.
+  const target = name.startsWith('-') ? [`${resource}/${name}`] : [resource, name];
+  const place = !namespace ? [] : namespace.startsWith('-') ? [`--namespace=${namespace}`] : ['-n', namespace];
+  return ['kubectl', verb, ...target, ...place, ...rest].map(shellWord).join(' ');
+}
+
+export const describe = (target: Target): string | undefined => kubectl('describe', target);
+export const getYaml = (target: Target): string | undefined => kubectl('get', target, '-o', 'yaml');
+
+export function patch(target: Target, change: object): string | undefined {
+  return kubectl('patch', target, '--type=merge', '-p', JSON.stringify(change));
+}
+
+/** Removes the one finalizer, and only if it is still where the dump shows it. */
+export function removeFinalizer(object: KubeObject, index: number, finalizer: string): string | undefined {
+  const path = `/metadata/finalizers/${index}`;
+  return kubectl('patch', object, '--type=json', '-p', JSON.stringify([{ op: 'test', path, value: finalizer }, { op: 'remove', path }]));
+}
+
+export function retain(volumeName: string | undefined): string | undefined {
+  return patch({ kind: 'PersistentVolume', name: volumeName }, { spec: { persistentVolumeReclaimPolicy: 'Retain' } });
+}
