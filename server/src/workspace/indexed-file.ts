@@ -55,6 +55,8 @@ export class IndexedFile {
   environment: string;
   /** One bit for each storage kind in it. */
   kinds = 0;
+  /** How many of its objects are in the indexes: all, except while it is loaded in steps. */
+  indexed = 0;
   private liveObjects = 0;
   private writtenNamespaces: Set<string | undefined> | undefined;
 

@@ -65,3 +65,6 @@ export const COMMON_KEYS: readonly IndexKey[] = [
   VOLUMES_BY_HANDLE,
   CLAIMS_BY_VOLUME,
 ];
+
+/** The classes, all of which name a driver. */
+export const DRIVER_USERS: IndexKey = { kinds: ['StorageClass', 'VolumeAttributesClass', 'VolumeSnapshotClass'], valuesOf: () => [''] };

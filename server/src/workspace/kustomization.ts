@@ -19,7 +19,9 @@ export const ANY = '*';
 
 export const targetId = (kind: string | undefined, name: string | undefined): string => `${kind ?? ANY}/${name ?? ANY}`;
 
-export const isKustomization = (path: string): boolean => /(?:^|[/\\])(?:kustomization\.ya?ml|Kustomization)$/.test(path);
+export const KUSTOMIZATION_NAMES: readonly string[] = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+
+export const isKustomization = (path: string): boolean => KUSTOMIZATION_NAMES.includes(path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1));
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 

@@ -8,6 +8,9 @@ import { Lookup, type Outlook, type Read, type Source } from './lookup';
 import type { IndexKey, Neighbours } from './neighbours';
 import { companyOf, scopesOf } from './scopes';
 
+/** Objects indexed in one step. */
+const STEP = 50;
+
 interface Memo<T> {
   readonly value: T;
   readonly outlook: Outlook;
@@ -71,6 +74,36 @@ export class Workspace {
     if (manifest?.units.length === 0 && !manifest.tooLarge) this.files.delete(uri);
   }
 
+  /** `load` in short steps, for a large file. Questions may come in between. To give up, as when the file is set meanwhile, leave the loop. */
+  *loadInSteps(uri: string, text: string): Generator<void> {
+    const old = this.files.get(uri);
+    if (old?.manifest.text === text) return;
+    const file = this.newFile(uri);
+    if (file.isPatch || isKustomization(file.path)) return this.load(uri, text);
+    const { builds, roots } = this;
+    yield* file.manifest.updateInSteps(text, { patch: false });
+    try {
+      while (old && old.indexed > 0) yield this.indexUpTo(old, old.indexed - STEP);
+      this.files.delete(uri);
+      for (const object of old?.manifest.objects ?? []) this.owners.delete(object);
+      if (file.manifest.units.length === 0) return;
+      this.files.set(uri, file);
+      for (const object of file.manifest.objects) this.owners.set(object, file);
+      file.count([], file.manifest.objects);
+      // Kustomizations may have changed while it was read.
+      if (builds !== this.builds || roots !== this.roots) this.unsettle();
+      while (file.indexed < file.manifest.objects.length) yield this.indexUpTo(file, file.indexed + STEP);
+    } finally {
+      const current = this.files.get(uri);
+      if (current) this.indexUpTo(current, Infinity);
+    }
+  }
+
+  /** Whether anything is kept of a file. */
+  holds(uri: string): boolean {
+    return this.files.has(uri) || (isKustomization(uri) && this.kustomizations.has(folderOf(locate(uri).path)));
+  }
+
   delete(uri: string): void {
     const file = this.files.get(uri);
     this.noteKustomization(file ?? locate(uri), undefined);
@@ -109,6 +142,13 @@ export class Workspace {
     return new Lookup(this.source, this.source.outlookOf(this.files.get(uri) ?? this.newFile(uri)));
   }
 
+  /** Whether objects in the file at `uri` can mean those in the one at `otherUri`. */
+  reaches(uri: string, otherUri: string): boolean {
+    this.settle();
+    const [file, other] = [this.files.get(uri), this.files.get(otherUri)];
+    return file !== undefined && other !== undefined && this.source.outlookOf(file).scopes.some((scope) => scope.holds(other));
+  }
+
   /** Wraps `compute` so that it runs again for an object only when a neighbour that it asked for has changed. */
   memoize<T>(compute: (object: KubeObject, neighbours: Neighbours) => T): (uri: string, object: KubeObject) => T {
     const memos = new WeakMap<KubeObject, Memo<T>>();
@@ -142,9 +182,11 @@ export class Workspace {
   }
 
   private update(file: IndexedFile, text: string): void {
+    this.indexUpTo(file, Infinity);
     const before = file.manifest.objects;
     file.manifest.update(text, { patch: file.isPatch });
     const after = file.manifest.objects;
+    file.indexed = after.length;
     let [removed, added] = difference(before, after);
     if (removed.length + added.length === 0) return;
     if (file.isPatch && file.onDisk && String(targetsIn(removed)) !== String(targetsIn(added))) this.unsettle();
@@ -155,6 +197,19 @@ export class Workspace {
     }
     this.withdraw(file, removed);
     this.enter(file, added);
+    this.revision++;
+  }
+
+  /** Adds or removes objects until the file's first `count` are in the indexes. */
+  private indexUpTo(file: IndexedFile, count: number): void {
+    const { objects } = file.manifest;
+    const end = Math.max(0, Math.min(count, objects.length));
+    if (end === file.indexed) return;
+    for (const index of this.indexes.values()) {
+      for (const object of objects.slice(end, file.indexed)) index.remove(object, file);
+      for (const object of objects.slice(file.indexed, end)) index.add(object, file);
+    }
+    file.indexed = end;
     this.revision++;
   }
 
@@ -174,7 +229,7 @@ export class Workspace {
 
   private buildIndex(key: IndexKey): KeyIndex {
     const index = new KeyIndex(key, (object) => this.owners.get(object) as IndexedFile);
-    for (const file of this.files.values()) for (const object of file.manifest.objects) index.add(object, file);
+    for (const file of this.files.values()) for (const object of file.manifest.objects.slice(0, file.indexed)) index.add(object, file);
     this.indexes.set(key, index);
     return index;
   }
@@ -209,6 +264,7 @@ export class Workspace {
     for (const file of this.files.values()) {
       const placement = file.onDisk ? this.builds.place(file.path) : UNLISTED;
       const moved = placement.namespace === file.placement.namespace ? [] : file.manifest.objects;
+      if (moved.length > 0) this.indexUpTo(file, Infinity);
       this.withdraw(file, moved);
       file.placement = placement;
       file.findRoot(this.roots);

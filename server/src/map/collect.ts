@@ -1,0 +1,130 @@
+// Some files' objects, and all that they are chained to, as nodes and edges.
+import { KINDS } from '../catalog/structure';
+import type { KubeObject } from '../manifest/objects';
+import type { Diagnostic } from '../rules/diagnoser';
+import { isLive } from '../workspace/indexed-file';
+import { WORKLOAD_KINDS } from '../workspace/keys';
+import { everyOf, type IndexKey } from '../workspace/neighbours';
+import { referencesOf } from '../workspace/references';
+import { titleOf } from '../workspace/summary';
+import { storageObjectsOf } from '../workspace/symbols';
+import type { FileView } from '../workspace/view';
+import type { Workspace } from '../workspace/workspace';
+import { isShared, type Edge, type MapNode } from './graph';
+import { conditionsIn, type Condition } from './health';
+import { linksOf, type Link } from './links';
+
+/** How the front end sees and judges a file, its configuration included. */
+export interface MapSource {
+  readonly workspace: Workspace;
+  view(uri: string): FileView;
+  diagnose(file: FileView): readonly Diagnostic[];
+}
+
+const REFERRERS: IndexKey = {
+  kinds: [...KINDS.keys(), ...WORKLOAD_KINDS],
+  valuesOf: (object) => referencesOf(object).map(({ kind, field }) => `${kind}/${field.string}`),
+};
+
+const memoizedLinks = new WeakMap<Workspace, (uri: string, object: KubeObject) => Link[]>();
+
+class Collector {
+  readonly nodes = new Map<KubeObject | string, MapNode>();
+  private readonly repeats = new Map<string, number>();
+  private readonly conditions = new Map<string, (object: KubeObject) => Condition>();
+  private readonly searched = new Set<string>();
+  private readonly reversed: [from: MapNode, edge: Edge][] = [];
+  private readonly linksOf: (uri: string, object: KubeObject) => Link[];
+
+  constructor(private readonly source: MapSource) {
+    this.linksOf = memoizedLinks.get(source.workspace) ?? source.workspace.memoize(linksOf);
+    memoizedLinks.set(source.workspace, this.linksOf);
+  }
+
+  private uriOf(object: KubeObject): string {
+    return this.source.workspace.uriOf(object) ?? '';
+  }
+
+  private conditionOf(object: KubeObject): Condition {
+    const uri = this.uriOf(object);
+    if (!this.conditions.has(uri)) {
+      const file = this.source.view(uri);
+      this.conditions.set(uri, conditionsIn(file, this.source.diagnose(file)));
+    }
+    return this.conditions.get(uri)?.(object) as Condition;
+  }
+
+  add(object: KubeObject): MapNode {
+    const known = this.nodes.get(object);
+    if (known) return known;
+    const uri = this.uriOf(object);
+    const [name, namespace] = [titleOf(object), this.source.workspace.neighboursOf(uri).namespaceOf(object)];
+    const id = `${uri} ${object.owner?.name ?? ''} ${object.kind} ${namespace}/${name}`;
+    const repeat = this.repeats.get(id) ?? 0;
+    this.repeats.set(id, repeat + 1);
+    const node = { id: `${id} ${repeat}`, kind: object.kind, name, namespace, object, edges: [], ...this.conditionOf(object) };
+    this.nodes.set(object, node);
+    return node;
+  }
+
+  /** Stands in for what a link names, where that is not one known object. */
+  private standIn({ kind, name, namespace = '', targets }: Link, from: KubeObject): MapNode {
+    const id = `${targets.length} ${kind} ${namespace}/${name}${isLive(from) ? ` ${this.uriOf(from)}` : ''}`;
+    const isExternal = targets.length > 1 || kind === 'CSIDriver' || kind === 'Node';
+    const note = targets.length > 1 ? `defined ${targets.length} times` : isExternal ? '' : 'not in these files';
+    const node = this.nodes.get(id) ?? { id, kind, name, namespace, object: undefined, health: isExternal ? 'external' : 'missing', note, edges: [] };
+    this.nodes.set(id, node);
+    return node;
+  }
+
+  /** A dump that lists volumes, say, lists them all, so one that is named and not there is gone. */
+  private isGone({ kind }: Link, from: KubeObject): boolean {
+    if (!isLive(from) || isShared({ kind })) return false;
+    const [nearest] = this.source.workspace.neighboursOf(this.uriOf(from)).byDistance(everyOf(kind), '');
+    return nearest?.distance === 'file';
+  }
+
+  private connect(node: MapNode, object: KubeObject): void {
+    for (const link of this.linksOf(this.uriOf(object), object)) {
+      const [target, another] = link.targets;
+      const other = target && !another ? this.add(target) : this.standIn(link, object);
+      const isMissing = other.health === 'missing';
+      const state = !isMissing ? link.state : !link.reversed && !link.label && this.isGone(link, object) ? 'broken' : 'dangling';
+      if (link.reversed) this.reversed.push([other, { to: node, state: isMissing ? state : 'expected', label: link.label }]);
+      else if (other !== node && !node.edges.slice(-20).some(({ to }) => to === other)) node.edges.push({ to: other, state, label: link.label });
+    }
+  }
+
+  /** Adds the objects in other files that use this one. */
+  private addUsers(object: KubeObject): void {
+    const value = `${object.kind}/${object.name}`;
+    if (this.searched.has(value)) return;
+    this.searched.add(value);
+    for (const { objects } of this.source.workspace.neighboursOf(this.uriOf(object)).byDistance(REFERRERS, value)) {
+      const isUsed = ({ name, targets }: Link): boolean => name === object.name && targets.length === 1 && this.nodes.has(targets[0] as KubeObject);
+      for (const user of objects) if (!this.nodes.has(user) && this.linksOf(this.uriOf(user), user).some(isUsed)) this.add(user);
+    }
+  }
+
+  /** Follows every link, also of the nodes that doing so adds. */
+  complete(withUsers: boolean): MapNode[] {
+    const given = new Set(this.nodes.values());
+    for (const node of this.nodes.values()) {
+      if (!node.object) continue;
+      this.connect(node, node.object);
+      if (withUsers && (given.has(node) || !isShared(node))) this.addUsers(node.object);
+    }
+    for (const [from, edge] of this.reversed) if (!from.edges.slice(0, 20).some(({ to }) => to === edge.to)) from.edges.push(edge);
+    return [...this.nodes.values()];
+  }
+}
+
+/** `withUsers` also brings in what other files hang on these files' objects. */
+export function collect(source: MapSource, uris: readonly string[], withUsers: boolean): MapNode[] {
+  const collector = new Collector(source);
+  for (const uri of uris) {
+    const manifest = source.workspace.manifest(uri);
+    for (const object of manifest ? storageObjectsOf(manifest) : []) if (!object.patch || object.root.get('status').present) collector.add(object);
+  }
+  return collector.complete(withUsers);
+}

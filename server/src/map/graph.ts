@@ -1,0 +1,33 @@
+// The map before it is laid out. Arrows run from what uses to what is used.
+import type { KubeObject } from '../manifest/objects';
+
+/** `missing` is named but not known; `external` is not known and seldom is, as a driver or a node. */
+export type Health = 'fine' | 'waiting' | 'trouble' | 'missing' | 'external';
+
+/** `expected` is what the binder or a default will bring about; `dangling` leads to something missing. */
+export type LinkState = 'named' | 'expected' | 'dangling' | 'broken';
+
+export interface Edge {
+  readonly to: MapNode;
+  readonly state: LinkState;
+  readonly label?: string | undefined;
+}
+
+export interface MapNode {
+  /** Stays the same across edits, as long as the object keeps its name. */
+  readonly id: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace: string;
+  /** Undefined for what is only named. */
+  readonly object: KubeObject | undefined;
+  health: Health;
+  /** What is wrong, or what it waits for. */
+  note: string;
+  readonly edges: Edge[];
+}
+
+const SHARED_KINDS = new Set(['StorageClass', 'VolumeAttributesClass', 'VolumeSnapshotClass', 'CSIDriver', 'CSINode', 'Node']);
+
+/** Many chains end in one of these, and are no more related for it. */
+export const isShared = ({ kind }: { readonly kind: string }): boolean => SHARED_KINDS.has(kind);

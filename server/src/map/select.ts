@@ -1,0 +1,102 @@
+// Chooses the chains to draw, so that a map of thousands of objects still says something.
+import type { KubeObject } from '../manifest/objects';
+import { isShared, type MapNode } from './graph';
+
+/** `auto` is everything while that is readable, and else the troubled chains and the one at the cursor. */
+export type Show = 'auto' | 'troubled' | 'cursor' | 'all';
+
+/** Objects that still read well as one picture. */
+const READABLE = 60;
+/** Objects of one chain, around its trouble or the cursor. Hundreds of pods may share a claim. */
+const LONGEST_CHAIN = 20;
+
+export interface Selection {
+  /** The shared objects at their ends are drawn too, as are the far ends of their arrows. */
+  readonly chains: readonly (readonly MapNode[])[];
+  /** Says what is shown and what is left out. */
+  readonly summary: string;
+  readonly isPartial: boolean;
+}
+
+const isTroubled = ({ health, edges }: MapNode): boolean => health === 'trouble' || edges.some(({ state }) => state === 'broken');
+const counted = (count: number, noun: string): string => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+class Chains {
+  private readonly users = new Map<MapNode, MapNode[]>();
+
+  constructor(private readonly nodes: readonly MapNode[]) {
+    for (const node of nodes) this.users.set(node, []);
+    for (const node of nodes) for (const { to } of node.edges) this.users.get(to)?.push(node);
+  }
+
+  /** The nodes joined to `seed` other than through shared ones, nearest first. */
+  around(seed: MapNode, most: number): MapNode[] {
+    const chain = new Set([seed]);
+    for (const node of chain) {
+      for (const next of [...node.edges.map(({ to }) => to), ...(this.users.get(node) ?? []).slice(0, most)]) {
+        if (chain.size < most && !isShared(next)) chain.add(next);
+      }
+    }
+    return [...chain];
+  }
+
+  /** Each chain starts at its troubled node, if it has one. A shared node is a chain only if it is troubled or unused. */
+  all(): MapNode[][] {
+    const seen = new Set<MapNode>();
+    const seeds = [...this.nodes.filter(isTroubled), ...this.nodes.filter(({ health }) => health === 'waiting'), ...this.nodes];
+    return seeds.flatMap((seed) => {
+      if (seen.has(seed) || (isShared(seed) && !isTroubled(seed) && this.users.get(seed)?.length !== 0)) return [];
+      const chain = isShared(seed) ? [seed] : this.around(seed, Infinity);
+      for (const node of chain) seen.add(node);
+      return [chain];
+    });
+  }
+}
+
+function within(chains: readonly (readonly MapNode[])[], budget: number): MapNode[][] {
+  let left = budget;
+  return chains.flatMap((chain) => {
+    if (left <= 0) return [];
+    const part = chain.slice(0, left);
+    left -= part.length;
+    return [part];
+  });
+}
+
+type Choice = readonly [chains: MapNode[][], words: string];
+
+const firstOf = (chains: MapNode[][]): Choice => [chains, `the first ${counted(chains.length, 'chain')}`];
+const trimmed = (chains: readonly MapNode[][]): MapNode[][] => chains.map((chain) => chain.slice(0, LONGEST_CHAIN));
+
+function troubledChoice(troubled: readonly MapNode[][], most: number): Choice[] {
+  const shown = within(trimmed(troubled), most);
+  return shown.length === 0 ? [] : [[shown, shown.length < troubled.length ? `the first ${shown.length} in trouble` : 'those in trouble']];
+}
+
+/** `most` bounds the objects drawn, whatever is asked for. */
+export function select(nodes: readonly MapNode[], show: Show, most: number, atCursor?: KubeObject): Selection {
+  const objects = nodes.filter(({ object }) => object).length;
+  if (objects === 0) return { chains: [], summary: 'No storage objects here.', isPartial: false };
+  const finder = new Chains(nodes);
+  const all = finder.all();
+  const troubled = all.filter(([seed]) => seed && isTroubled(seed));
+  const cursorNode = atCursor && nodes.find(({ object }) => object === atCursor);
+  const cursorChoice = (): Choice[] => (cursorNode ? [[[finder.around(cursorNode, LONGEST_CHAIN)], 'the chain at the cursor']] : []);
+
+  const choose = (): Choice[] => {
+    if (show === 'all' || (show === 'auto' && objects <= READABLE)) return [firstOf(within(all, most))];
+    if (show === 'cursor') return cursorChoice();
+    const trouble = troubledChoice(troubled, most);
+    if (show === 'troubled') return trouble;
+    const isCursorShown = trouble.some(([chains]) => chains.some((chain) => cursorNode && chain.includes(cursorNode)));
+    const both = [...(isCursorShown ? [] : cursorChoice()), ...trouble];
+    return both.length > 0 ? both : [firstOf(within(trimmed(all), LONGEST_CHAIN))];
+  };
+  const choices = choose();
+  const chains = choices.flatMap(([chosen]) => chosen);
+  const drawn = new Set(chains.flat());
+  const isPartial = all.some((chain) => chain.some((node) => !drawn.has(node)));
+  const total = `${counted(objects, 'object')} in ${counted(all.length, 'chain')}, ${troubled.length === 0 ? 'none' : troubled.length.toLocaleString('en')} in trouble.`;
+  const showing = choices.length > 0 ? ` Showing ${choices.map(([, words]) => words).join(' and ')}.` : show === 'cursor' ? ' Put the cursor in an object to see its chain.' : '';
+  return { chains, isPartial, summary: isPartial ? total + showing : total };
+}
