@@ -9,6 +9,9 @@ import { REFUSED_CLAIM } from '../support/claims';
 import { folderWith } from '../support/cli';
 import { companionsPath } from './companions';
 
+// Every install here needs the packages that the checkout has already fetched.
+process.env.npm_config_prefer_offline = 'true';
+
 const CHECKOUT = process.cwd();
 const run = (command, cwd, options = {}) => execSync(command, { cwd, encoding: 'utf8', stdio: 'pipe', ...options });
 

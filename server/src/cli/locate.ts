@@ -4,10 +4,10 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { glob, isDynamicPattern } from 'tinyglobby';
 import { causeOf } from '../io/files';
 import { isManifestName, walk } from '../io/walk';
+import { KUSTOMIZATION_NAMES } from '../service';
 import { Failure } from './terminal';
 
 export const STANDARD_INPUT = '-';
-const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 export interface Located {
   /** As the user wrote it, or would have. */
