@@ -3,6 +3,19 @@ import type { Entry, Node, ScalarNode, Span } from './nodes';
 import { Quantity } from './quantity';
 import { numberText } from './scalars';
 
+// Paths are written in our source, so there are few, and each is followed for every object.
+const SPLIT_PATHS = new Map<string, readonly string[]>();
+
+function stepsOf(path: string): readonly string[] {
+  const known = SPLIT_PATHS.get(path);
+  if (known) return known;
+  const steps = path.split('.');
+  SPLIT_PATHS.set(path, steps);
+  return steps;
+}
+
+const step = (field: Field, key: string): Field => field.get(key);
+
 /**
  * A place in an object, whether or not anything is written there.
  *
@@ -35,12 +48,18 @@ export class Field {
 
   get(key: string): Field {
     const { node } = this;
-    return this.child(key, node?.type === 'map' ? node.entries.find((entry) => entry.key === key) : undefined);
+    if (node?.type !== 'map') return this.child(key, undefined, this.present);
+    let hasUnknownKey = false;
+    for (const entry of node.entries) {
+      if (entry.key === key) return this.child(key, entry, false);
+      hasUnknownKey ||= entry.placeholder === true;
+    }
+    return this.child(key, undefined, hasUnknownKey);
   }
 
-  /** Follows keys joined by dots. Use `get` for a key that holds a dot. */
+  /** Follows keys joined by dots. Use `get` for a key that holds a dot or comes from a manifest. */
   at(path: string): Field {
-    return path.split('.').reduce<Field>((field, key) => field.get(key), this);
+    return stepsOf(path).reduce(step, this);
   }
 
   item(index: number): Field {
@@ -54,18 +73,17 @@ export class Field {
   }
 
   get entries(): Field[] {
-    return this.node?.type === 'map' ? this.node.entries.map((entry) => this.child(entry.key, entry)) : [];
+    return this.node?.type === 'map' ? this.node.entries.map((entry) => this.child(entry.key, entry, false)) : [];
   }
 
   get children(): Field[] {
     return this.node?.type === 'list' ? this.items : this.entries;
   }
 
-  private child(key: string, entry: Entry | undefined): Field {
-    const { shape, node } = this;
+  private child(key: string, entry: Entry | undefined, mayHide: boolean): Field {
+    const { shape } = this;
     const spec = shape?.kind === 'object' ? shape.type.fields.get(key) : shape?.kind === 'map' ? this.spec : undefined;
     const childShape = shape?.kind === 'map' ? shape.element : spec?.shape;
-    const mayHide = node?.type === 'map' ? !entry && node.entries.some((other) => other.placeholder) : this.present;
     return new Field(entry?.value, childShape, this.partial || mayHide, this, key, entry, spec);
   }
 

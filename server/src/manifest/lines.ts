@@ -1,10 +1,15 @@
 import type { Position, Range } from 'vscode-languageserver-types';
 
+/** Editors and kubectl also end a line at a lone carriage return. Offsets stay as they are. */
+export const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text);
+
 /** Converts between offsets and zero-based positions. A byte order mark takes no column. */
 export class Lines {
   private readonly starts: number[];
+  private readonly text: string;
 
-  constructor(private readonly text: string) {
+  constructor(written: string) {
+    const text = (this.text = withLineFeeds(written));
     this.starts = [text.startsWith('\uFEFF') ? 1 : 0];
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.starts.push(at + 1);
   }

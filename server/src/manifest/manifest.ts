@@ -1,7 +1,7 @@
 import type { Range } from 'vscode-languageserver-types';
 import type { Field } from './field';
 import { LIMITS } from './limits';
-import { Lines } from './lines';
+import { Lines, withLineFeeds } from './lines';
 import type { Span } from './nodes';
 import { itemSurroundings, type KubeObject, type Surroundings } from './objects';
 import { mayHoldStorage } from './recognise';
@@ -68,16 +68,17 @@ export class Manifest {
   }
 
   /** Pauses after each unit, so that a large file can be read between other work. Do not use the manifest meanwhile. */
-  *updateInSteps(text: string, options: ManifestOptions = this.options): Generator<void> {
-    this.text = text;
+  *updateInSteps(written: string, options: ManifestOptions = this.options): Generator<void> {
+    const text = withLineFeeds(written);
+    this.text = written;
     this.options = options;
     this.cachedLines = undefined;
     const isWorthReading = !this.tooLarge && (options.everything === true || mayHoldStorage(text));
     const pool = new UnitPool(this.units);
     const units: Unit[] = [];
     const objects: KubeObject[] = [];
-    for (const document of isWorthReading ? splitDocuments(text) : []) {
-      for (const unit of this.readDocument(document, pool)) {
+    for (const { start, end } of isWorthReading ? splitDocuments(text) : []) {
+      for (const unit of this.readDocument(text.slice(start, end), start, pool)) {
         units.push(unit);
         for (const object of unit.objects) objects.push(object);
         yield;
@@ -88,8 +89,7 @@ export class Manifest {
     this.objects = objects;
   }
 
-  private *readDocument({ start, end }: Span, pool: UnitPool): Generator<Unit> {
-    const text = this.text.slice(start, end);
+  private *readDocument(text: string, start: number, pool: UnitPool): Generator<Unit> {
     const { everything, patch = false } = this.options;
     const items = splitItems(text);
     const [first, last] = [items[0], items.at(-1)];
@@ -97,7 +97,9 @@ export class Manifest {
       const envelope = pool.take(text.slice(0, first.start) + text.slice(last.end), start, { patch });
       envelope.gap = { at: first.start, length: last.end - first.start };
       const [list] = envelope.objects;
-      if (list?.role === 'list' && envelope.template !== 'structure') {
+      // A later `items` key would override the one that was cut out.
+      const isCutHere = (list?.root.get('items').keySpan.start ?? Infinity) < first.start;
+      if (list?.role === 'list' && isCutHere && envelope.template !== 'structure') {
         const around = { ...itemSurroundings(list), isItem: true };
         yield envelope;
         for (const item of items) yield pool.take(text.slice(item.start, item.end), start + item.start, around);

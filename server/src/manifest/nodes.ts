@@ -48,11 +48,14 @@ export interface Problem extends Span {
   readonly message: string;
 }
 
-/** The value that kubectl would send. Maps have no prototype, so that any key is safe. */
+/** The value that kubectl would send. */
 export function toJson(node: Node): unknown {
   if (node.type === 'scalar') return node.value;
   if (node.type === 'list') return node.items.map(toJson);
-  const object = Object.create(null) as Record<string, unknown>;
-  for (const { key, value } of node.entries) object[key] = toJson(value);
+  const object: Record<string, unknown> = {};
+  for (const { key, value } of node.entries) {
+    if (key === '__proto__') Object.defineProperty(object, key, { value: toJson(value), enumerable: true });
+    else object[key] = toJson(value);
+  }
   return object;
 }

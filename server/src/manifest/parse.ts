@@ -4,6 +4,7 @@ import { isTolerated, refusedOutright, tabProblem, TokenWatcher } from './dialec
 import { LIMITS } from './limits';
 import { joinLooseLines } from './loose-lines';
 import type { Node, Problem, Span } from './nodes';
+import { readPrintedForm } from './printed-form';
 import { maskPlaceholders } from './templates';
 import { buildTree } from './tree';
 
@@ -22,6 +23,7 @@ export interface Parsed {
 const OPTIONS = { schema: 'failsafe', uniqueKeys: false, merge: false, prettyErrors: false } as const;
 const SCALAR_FOLLOWS = '\x1f';
 
+const NO_PROBLEMS: readonly Problem[] = [];
 const stopped = (problem: Problem): Parsed => ({ root: undefined, problems: [problem], comments: [], broken: true });
 
 function compose(text: string, comments: Span[], watcher: TokenWatcher): Document.Parsed | Problem | undefined {
@@ -87,7 +89,11 @@ export function parse(text: string): Parsed {
   }
   const refusal = refusedOutright(text);
   if (refusal) return stopped(refusal);
+  const printed = readPrintedForm(text);
+  return printed ? { root: printed.root, comments: printed.comments, problems: NO_PROBLEMS, broken: false } : parseInFull(text);
+}
 
+export function parseInFull(text: string): Parsed {
   // An action outside quotes reads as a map used as a key, which counts as broken.
   const literal = readLeniently(text, text);
   if (!literal.broken || literal.problems[0]?.kind === 'limit' || !/\{\{|\$/.test(text)) return literal;

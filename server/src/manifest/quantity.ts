@@ -5,6 +5,9 @@ const MAX_BINARY = (2n ** 63n - 1n) * NANO;
 const BINARY_UNITS = ['Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
 const DECIMAL_EXPONENTS = new Map(Object.entries({ n: -9, u: -6, m: -3, '': 0, k: 3, M: 6, G: 9, T: 12, P: 15, E: 18 }));
 
+// A dump repeats a handful of sizes thousands of times.
+const RECENT = new Map<string, Quantity>();
+
 /** An exact amount, to the billionth part that Kubernetes keeps. */
 export class Quantity {
   private constructor(
@@ -17,6 +20,15 @@ export class Quantity {
 
   /** Reads what the API server reads, odd forms such as `5.Gi` and `Gi` included. */
   static parse(written: string): Quantity | 'malformed' | 'too-large' {
+    const known = RECENT.get(written);
+    if (known) return known;
+    const parsed = Quantity.read(written);
+    if (RECENT.size >= 256) RECENT.clear();
+    if (parsed instanceof Quantity) RECENT.set(written, parsed);
+    return parsed;
+  }
+
+  private static read(written: string): Quantity | 'malformed' | 'too-large' {
     const text = written.replace(/^ +/, '').replace(/(?<! ) +$/, '');
     if (text.length > LIMITS.quantityLength) return 'too-large';
     const match = /^([-+]?)(\d*)(?:\.(\d*))?([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$/.exec(text);

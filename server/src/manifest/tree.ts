@@ -8,7 +8,13 @@ import { FILLER, placeholderIn } from './templates';
 
 const STYLES = { PLAIN: 'plain', QUOTE_SINGLE: 'single', QUOTE_DOUBLE: 'double', BLOCK_LITERAL: 'block', BLOCK_FOLDED: 'block' } as const;
 
-const nullAt = (offset: number): ScalarNode => ({ type: 'scalar', value: null, source: '', style: 'plain', start: offset, end: offset });
+export function scalarNode(value: ScalarNode['value'], source: string, style: ScalarNode['style'], start: number, end: number): ScalarNode {
+  const node: ScalarNode = { type: 'scalar', value, source, style, start, end };
+  const placeholder = placeholderIn(source);
+  return placeholder ? { ...node, placeholder } : node;
+}
+
+const nullAt = (offset: number): ScalarNode => scalarNode(null, '', 'plain', offset, offset);
 
 class TreeBuilder {
   readonly problems: Problem[] = [];
@@ -75,9 +81,7 @@ class TreeBuilder {
       if (tagged === undefined) this.refuse({ start, end }, `This value does not fit its tag !!${scalar.tag.split(':').pop()}.`);
       else value = tagged;
     }
-    const node: ScalarNode = { type: 'scalar', value, source, style, start, end };
-    const placeholder = placeholderIn(source);
-    return placeholder ? { ...node, placeholder } : node;
+    return scalarNode(value, source, style, start, end);
   }
 
   /** The scalar as its author wrote it, where it was parsed from masked or joined text. */

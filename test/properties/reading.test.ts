@@ -1,0 +1,50 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { parseAllDocuments } from 'yaml';
+import { withLineFeeds } from '../../server/src/manifest/lines';
+import { Manifest } from '../../server/src/manifest/manifest';
+import { toJson } from '../../server/src/manifest/nodes';
+import { parse, parseInFull } from '../../server/src/manifest/parse';
+import { readPrintedForm } from '../../server/src/manifest/printed-form';
+import { splitDocuments } from '../../server/src/manifest/split';
+import { Unit } from '../../server/src/manifest/unit';
+import { listOf } from '../support/manifests';
+import { EDIT, edited, FILE, holds, scribbledOn, SINGLE, VALID_SINGLE } from './texts';
+
+test('the short cut for printed YAML gives what the library gives, or gives up', () => {
+  let taken = 0;
+  const texts = fc.oneof(SINGLE, SINGLE.map((text) => text.replaceAll('\n', '\r\n')), SINGLE.map((text) => listOf([text])));
+  holds(4000, fc.property(scribbledOn(texts), (text) => {
+    if (!readPrintedForm(text)) return;
+    taken++;
+    assert.deepEqual(parse(text), parseInFull(text));
+  }));
+  assert.ok(taken > 500, `it took only ${taken}`);
+});
+
+test('splitting into documents agrees with parsing the whole', () => {
+  const contents = (text) => parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false }).filter((document) => document.contents?.range[1] > document.contents?.range[0]);
+  holds(500, fc.property(FILE, fc.array(EDIT, { maxLength: 2 }), (file, edits) => {
+    const text = edits.reduce(edited, file);
+    const whole = parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false });
+    fc.pre(!whole.some((document) => document.errors.length > 0) && !/\r(?!\n)|.\ufeff/s.test(text));
+    const extent = (document, offset) => text.slice(offset + document.contents.range[0], offset + document.contents.range[1]).trim();
+    const pieces = splitDocuments(text).flatMap(({ start, end }) => contents(text.slice(start, end)).map((document) => extent(document, start)));
+    assert.deepEqual(pieces, contents(text).map((document) => extent(document, 0)));
+  }));
+});
+
+test('splitting a List into items agrees with parsing it whole', () => {
+  const summary = (objects) => objects.filter(({ role }) => role !== 'list').map(({ kind, root }) => [kind, toJson(root.node)]);
+  const lists = fc.tuple(fc.array(VALID_SINGLE, { minLength: 1, maxLength: 4 }), fc.boolean()).map(([items, indented]) => {
+    const list = listOf(items);
+    return indented ? list.replace(/(?<=items:\n)[^]*(?=\nkind: List)/, (body) => body.replace(/^/gm, '  ')) : list;
+  });
+  holds(600, fc.property(lists, fc.array(EDIT, { maxLength: 2 }), (list, edits) => {
+    const text = withLineFeeds(edits.reduce(edited, list));
+    const whole = new Unit(text);
+    fc.pre(!whole.broken && !whole.template && splitDocuments(text).length === 1 && !text.startsWith('\ufeff'));
+    assert.deepEqual(summary(new Manifest(text, { everything: true }).objects), summary(whole.objects));
+  }));
+});
