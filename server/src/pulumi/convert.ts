@@ -32,6 +32,8 @@ export function convert(sources: readonly PulumiSource[], options: PulumiOptions
   const report = new Report();
   const { found, leftOut } = readSources(sources, report);
   if (found.length === 0 && !report.failed) report.add({ severity: 'error', message: nothingToConvert(sources, leftOut) });
+  // The first file's heading stays on top, wherever its first object has to go.
+  const heading = found[0]?.commentsAbove.splice(0) ?? [];
   const drafts = found.flatMap((each) => draft(each, options) ?? []);
   const sdk = new Sdk((major === 4 ? target.newestSdk : undefined) ?? SDK_RELEASES[major]);
   // A field that was refused would now be reported again, as missing.
@@ -41,10 +43,11 @@ export function convert(sources: readonly PulumiSource[], options: PulumiOptions
   if (major === 3 && resources.some(({ patch }) => patch)) {
     report.add({ severity: 'note', message: 'Under SDK 3, Patch resources need the setting kubernetes:enableServerSideApply to be true.' });
   }
+  const omissions = leftOut.length === 0 ? [] : ['Left out, since only storage kinds are converted:', ...leftOut.map((name) => `- ${name}`)];
   const model: Program = {
     sdk: major,
     projectName: projectName(options.projectName),
-    comments: leftOut.length === 0 ? [] : ['Left out, since only storage kinds are converted:', ...leftOut.map((name) => `- ${name}`)],
+    comments: [...heading, ...(heading.length > 0 && omissions.length > 0 ? [''] : []), ...omissions],
     resources,
   };
   const program = target.print(model);

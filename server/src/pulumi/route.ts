@@ -16,7 +16,7 @@ interface Gap {
   readonly field: Field;
   /** Follows "The Go SDK 4.32.0". */
   readonly cause: string;
-  /** The API server demands the field too, so no route would help. */
+  /** The API server demands the field too, so no route would help. Below `spec` it makes exceptions, so that is left to it. */
   readonly fatal?: boolean;
 }
 
@@ -29,7 +29,7 @@ class Fitter {
     for (const [name, { required }] of fields) {
       if (!required || members.some(({ key }) => key === name)) continue;
       const field = parent.get(name);
-      this.gaps.push({ field, cause: `demands ${pathOf(field)}, which the manifest leaves out`, fatal: field.spec?.required });
+      this.gaps.push({ field, cause: `demands ${pathOf(field)}, which the manifest leaves out`, fatal: field.spec?.required && !parent.parent?.parent });
     }
     return members.map((member) => {
       const field = parent.get(member.key);
@@ -89,7 +89,7 @@ export function chooseRoute(draft: Draft, setting: Setting): Routed | undefined 
     reporter.say('error', field.keySpan, `${lack}, and no generic way to ${patch ? 'patch' : 'declare'} ${describe(draft)}. ${advice}`);
     return undefined;
   }
-  reporter.say('note', field.keySpan, `${lack}, so the object becomes ${ROUTE_NAMES[route]}.`);
+  reporter.say(field.spec?.required && !field.present ? 'warning' : 'note', field.keySpan, `${lack}, so the object becomes ${ROUTE_NAMES[route]}.`);
   const metadataType = patch && target.hasPatchMetadata ? 'meta/v1:ObjectMetaPatch' : 'meta/v1:ObjectMeta';
   const withTypedMetadata = (member: Member): Member =>
     member.key === 'metadata' ? { ...member, value: fitter.value(member.value, metadataType, root.get('metadata')) } : member;

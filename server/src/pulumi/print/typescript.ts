@@ -8,7 +8,7 @@ import { leastEscapedQuote, literal } from './strings';
 const STYLE: Style = { indent: '  ', width: 80, commentMark: '//', defuse: (text) => text.replace(/^\s*(?=@ts-|prettier-ignore)/, '# ') };
 const RAW_CLASS = 'UntypedResource';
 // Prettier keeps a value beside a key this short, however long the line.
-const SHORT_KEY = 3;
+const SHORT_KEY = 4;
 
 const string = (text: string): string => literal(text, { quote: leastEscapedQuote(text) });
 

@@ -48,7 +48,9 @@ function checkKind({ root, kind, kindImplied }: KubeObject, reporter: Reporter):
 
 function apiVersionOf({ root, apiVersion, kindImplied }: KubeObject, { name, versions }: KindSpec, reporter: Reporter): string | undefined {
   const field = root.get('apiVersion');
-  const version = !apiVersion && !field.present && kindImplied ? versions[0] : versions.find((known) => known.apiVersion === apiVersion);
+  // kubectl reads /v1 as v1 of the group that has no name.
+  const written = versions.find((known) => known.apiVersion === apiVersion?.replace(/^\//, ''));
+  const version = !apiVersion && !field.present && kindImplied ? versions[0] : written;
   if (!version) {
     const known = listed(versions.map((each) => each.apiVersion));
     const fault = apiVersion ? `${name} has no apiVersion ${quoted(apiVersion)}.` : `This ${name} has no apiVersion.`;
@@ -102,9 +104,7 @@ export function draft(found: Found, options: PulumiOptions): Draft | undefined {
   const inputs = new ValueReader({ reporter, comments, patch, omit }).members(root.entries.filter(({ name, spec }) => !spec || !NOT_INPUTS.has(name)));
   const status = root.get('status');
   const hasStatus = status.present && status.spec !== undefined;
-  // The status is not converted, so only what shows the manifest to be wrong is worth saying.
-  const errorsOnly: Pick<Reporter, 'say'> = { say: (severity, ...rest) => severity === 'error' && reporter.say(severity, ...rest) };
-  const statusMembers = hasStatus ? new ValueReader({ reporter: errorsOnly, comments, patch }).members([status]) : [];
+  const statusMembers = hasStatus ? new ValueReader({ reporter, comments, patch, checkOnly: true }).members([status]) : [];
 
   const identity = {
     kind,

@@ -2,7 +2,7 @@
 import { nearest } from '../../catalog/spelling';
 import type { Shape } from '../../catalog/structure';
 import type { Field } from '../../manifest/field';
-import type { Entry, Node, ScalarNode } from '../../manifest/nodes';
+import type { Entry, Node, ScalarNode, Span } from '../../manifest/nodes';
 import { quoted } from '../../rules/wording';
 import { scalar, type Member, type Value } from '../model';
 import type { Reporter } from '../report';
@@ -30,10 +30,12 @@ export const fitsInt32 = (value: number): boolean => (value | 0) === value;
 export const pathOf = ({ path }: Field): string => (/^[\w./[\]-]{1,120}$/.test(path) ? path : quoted(path));
 
 interface Context {
-  readonly reporter: Pick<Reporter, 'say'>;
+  readonly reporter: Reporter;
   readonly comments?: CommentPool;
   readonly patch: boolean;
   readonly omit?: readonly Field[];
+  /** The values go into no program, so only what shows the manifest to be wrong is worth saying. */
+  readonly checkOnly?: boolean;
 }
 
 export class ValueReader {
@@ -53,6 +55,10 @@ export class ValueReader {
   private stop(field: Field, on: 'key' | 'value', message: string): undefined {
     this.context.reporter.say('error', on === 'key' ? field.keySpan : field.span, message);
     return undefined;
+  }
+
+  private remark(severity: 'warning' | 'note', span: Span, message: string): void {
+    if (!this.context.checkOnly) this.context.reporter.say(severity, span, message);
   }
 
   private hasSoundKey(field: Field): boolean {
@@ -89,17 +95,16 @@ export class ValueReader {
 
   /** A null field is unset, but the API server reads a null in a list or map as an empty value. */
   private nothing(field: Field): Value | undefined {
-    const { reporter, patch } = this.context;
     const { shape, parent, node } = field;
-    if (patch) {
+    if (this.context.patch) {
       const isMeant = node?.type === 'scalar' && node.source !== '' && field.name !== 'creationTimestamp';
-      if (isMeant) reporter.say('warning', field.keySpan, `${pathOf(field)} is null and is left out: a Patch resource cannot remove a field.`);
+      if (isMeant) this.remark('warning', field.keySpan, `${pathOf(field)} is null and is left out: a Patch resource cannot remove a field.`);
       return undefined;
     }
     if (parent?.shape?.kind === 'object') return undefined;
     const empty = shape?.kind === 'quantity' ? '0' : '';
     const isObject = shape?.kind === 'object';
-    reporter.say('warning', field.keySpan, `${pathOf(field)} has no value. It becomes ${isObject ? '{}' : quoted(empty)}, as the API server reads it.`);
+    this.remark('warning', field.keySpan, `${pathOf(field)} has no value. It becomes ${isObject ? '{}' : quoted(empty)}, as the API server reads it.`);
     return isObject ? { kind: 'map', element: 'any', members: [] } : scalar(empty);
   }
 
@@ -113,7 +118,7 @@ export class ValueReader {
         return typeof value === 'boolean' ? scalar(value) : this.wrongType(field, shape);
       case 'int32':
       case 'int64': {
-        const fits = typeof value === 'number' && (shape.kind === 'int32' ? fitsInt32(value) : Number.isSafeInteger(value));
+        const fits = typeof value === 'number' && (shape.kind === 'int32' ? fitsInt32(value) : (this.context.checkOnly ? Number.isInteger : Number.isSafeInteger)(value));
         return fits ? scalar(value) : this.wrongType(field, shape);
       }
       case 'quantity':
@@ -121,7 +126,7 @@ export class ValueReader {
       case 'string':
       case 'time':
         if (typeof value === 'string') return this.text(field, value);
-        this.context.reporter.say('warning', field.span, `${pathOf(field)} must be a string, so the ${typeof value} ${source} becomes ${quoted(source)}.`);
+        this.remark('warning', field.span, `${pathOf(field)} must be a string, so the ${typeof value} ${source} becomes ${quoted(source)}.`);
         return scalar(source);
       default:
         return this.wrongType(field, shape);
@@ -134,7 +139,7 @@ export class ValueReader {
   }
 
   private noteLiteral(field: Field, text: string): void {
-    this.context.reporter.say('note', field.span, `${pathOf(field)} holds ${quoted(text)}, which is carried over as it stands. Nothing is substituted.`);
+    this.remark('note', field.span, `${pathOf(field)} holds ${quoted(text)}, which is carried over as it stands. Nothing is substituted.`);
   }
 
   private wrongType(field: Field, shape: Shape): undefined {

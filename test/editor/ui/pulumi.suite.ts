@@ -1,0 +1,32 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { readFixture } from '../../pulumi/support';
+import { needsWorkbench, openWorkbench } from '../harness/workbench.mjs';
+
+test('the palette, both pickers and the code lens convert in the installed extension', needsWorkbench, async (t) => {
+  const workbench = await openWorkbench({ files: { 'claim.yaml': readFixture('cases/exported.yaml') } });
+  t.after(workbench.close);
+  const { page } = workbench;
+  const lens = page.locator('.codelens-decoration a', { hasText: 'Convert to Pulumi' });
+  const line = (text) => page.locator('.monaco-editor[data-uri^="untitled"] .view-line', { hasText: text });
+  const rows = page.locator('.quick-input-list .monaco-list-row');
+  const answer = async (label) => {
+    await rows.filter({ hasText: label }).waitFor();
+    await workbench.pick(label);
+  };
+
+  await lens.waitFor();
+  await workbench.command('Kubestow: Convert Manifest to Pulumi Code');
+  await answer('Python');
+  await answer('Import the existing objects');
+  await line('import_="db/data"').waitFor();
+  await page.locator('.notification-toast', { hasText: 'Left out, as set by the cluster' }).waitFor();
+  if (process.env.KUBESTOW_SCREENSHOT) await page.screenshot({ path: process.env.KUBESTOW_SCREENSHOT });
+
+  await lens.click();
+  await rows.filter({ hasText: 'last used' }).waitFor();
+  assert.match(await rows.first().innerText(), /^Python/);
+  await answer('Kotlin');
+  await answer('Create new objects');
+  await line('persistentVolumeClaim("db/data")').waitFor();
+});

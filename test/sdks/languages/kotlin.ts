@@ -1,0 +1,29 @@
+import { delimiter, join } from 'node:path';
+import { condaEnvironment } from '../../../scripts/lib/tools.mjs';
+import { kotlinDsl } from '../stand-ins/kotlin';
+import { environment, run, writeFiles } from '../support/programs';
+import { javaClassPath, runOnJvm } from './java';
+
+const RELEASES = { 3: '3.30.2', 4: '4.23.0' };
+
+export async function kotlin(programs, root) {
+  // It runs on the machine's own Java.
+  const home = join(condaEnvironment('kotlin', ['kotlin=2.3.20'], ['--no-deps']), '../libexec/kotlin');
+  const runtime = ['kotlin-stdlib.jar', 'kotlinx-coroutines-core-jvm.jar'].map((jar) => join(home, 'lib', jar));
+  const compile = (cwd, classPath, output, sources) =>
+    run(join(home, 'bin/kotlinc'), ['-nowarn', '-cp', classPath, '-d', output, ...sources], { cwd, env: { JAVA_OPTS: '-Xmx4g -XX:+UseSerialGC -XX:TieredStopAtLevel=1' } });
+
+  const classPaths = {};
+  for (const [sdk, release] of Object.entries(RELEASES)) {
+    const base = [await javaClassPath(release), ...runtime].join(delimiter);
+    const dsl = kotlinDsl(release);
+    const standIns = join(await environment(`kotlin-dsl-${release}`, [dsl, base], (cwd) => compile(cwd, base, 'dsl.jar', writeFiles(cwd, dsl))), 'dsl.jar');
+    // A package each lets one run of the compiler take them all.
+    const renamed = programs
+      .filter((program) => program.sdk === Number(sdk))
+      .map(({ label, conversion }) => ({ path: `sources/${label}/Main.kt`, text: conversion.program.text.replace('package myproject', `package ${label}`) }));
+    await compile(root, standIns + delimiter + base, `${sdk}.jar`, writeFiles(root, renamed));
+    classPaths[sdk] = [join(root, `${sdk}.jar`), standIns, base].join(delimiter);
+  }
+  return ({ label, sdk }) => runOnJvm(classPaths[sdk], `${label}.MainKt`);
+}

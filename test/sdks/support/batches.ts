@@ -1,0 +1,82 @@
+// The manifests that the suite converts, gathered into a few programs.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { globSync } from 'tinyglobby';
+import { convert } from '../../../server/src/pulumi/convert';
+import { CORPUS, needsCorpus, readJsonLines } from '../../support/fixtures';
+import { awkwardManifests } from './awkward';
+import { storageObjectsIn } from './expected';
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const filesIn = (folder, pattern) => globSync(pattern, { cwd: folder, absolute: true }).sort().map((path) => readFileSync(path, 'utf8'));
+
+const linked = readFileSync(here('../../pulumi/linked.yaml'), 'utf8');
+const cases = filesIn(here('../../pulumi/cases'), '*.yaml');
+const accepted = readJsonLines(here('../../data/apiserver-1.34.jsonl')).filter((each) => each.accepted).map((each) => each.yaml);
+const everyField = needsCorpus.skip ? [] : filesIn(`${CORPUS}/kubernetes-api`, '**/{core,storage}.*.yaml');
+// Some of these are templates or hold mistakes, and what a cluster has added to others is not in the expectations.
+const isPlainAndSound = (text) => convert([{ name: '', text }], { language: 'typescript' }).importable === false;
+const realWorld = needsCorpus.skip ? [] : filesIn(CORPUS, '**/*.{yaml,yml}').filter(isPlainAndSound);
+
+const DRIVER = 'CSIDriver disk.csi.example.com';
+const LINKS = Object.entries({
+  'VolumeAttachment csi-orders': [DRIVER, 'CSINode node-a', 'PersistentVolume orders-disk'],
+  'PersistentVolumeClaim restored': ['StorageClass quick', 'VolumeAttributesClass gold', 'VolumeSnapshot last-night'],
+  'VolumeSnapshot last-night': ['VolumeSnapshotClass kept', 'PersistentVolumeClaim orders', 'VolumeSnapshotContent last-night-content'],
+  'VolumeSnapshotContent last-night-content': [DRIVER],
+  'VolumeSnapshotClass kept': [DRIVER],
+  'PersistentVolumeClaim orders': ['PersistentVolume orders-disk'],
+  'PersistentVolumeClaimPatch orders': ['PersistentVolumeClaim orders'],
+  'PersistentVolume orders-disk': [DRIVER],
+  'CSIStorageCapacity zone-a': ['StorageClass quick'],
+  'StorageClass quick': [DRIVER],
+  'VolumeAttributesClass gold': [DRIVER],
+  'CSINode node-a': [DRIVER],
+}).flatMap(([from, targets]) => targets.map((target) => `${from} -> ${target}`));
+
+/** Renames each object whose kind and name an earlier one has, since one program cannot hold both. */
+function distinct(texts) {
+  const seen = new Set();
+  return texts.map((original) => {
+    let text = original;
+    for (const object of storageObjectsIn(original).toReversed()) {
+      const field = [object.root.at('metadata.name'), object.root.at('metadata.generateName')].find(({ node }) => node?.source);
+      const key = `${object.kind} ${field.node.source}`;
+      const { start, end } = field.node.alias ?? field.node;
+      if (seen.has(key)) text = `${text.slice(0, object.unit.toFileOffset(start))}copy-${seen.size}${text.slice(object.unit.toFileOffset(end))}`;
+      seen.add(seen.has(key) ? seen.size : key);
+    }
+    return text;
+  });
+}
+
+const small = [...cases, ...everyField, ...awkwardManifests()];
+const BATCHES = [
+  { label: 'all', texts: distinct([...small, ...accepted, ...realWorld]), options: {} },
+  { label: 'patches', texts: distinct(small), options: { patch: true } },
+  { label: 'adopted', texts: [linked], options: { import: true }, dependencies: LINKS },
+  { label: 'old', texts: distinct([...small, linked]), options: { sdk: 3, protect: false } },
+  { label: 'oldpatches', texts: distinct([...cases, ...everyField]), options: { sdk: 3, patch: true } },
+  // These two show that a program imports nothing that only some programs use.
+  { label: 'oneclass', texts: cases.filter((text) => text.includes('per-claim')), options: {} },
+  { label: 'onesnapshotclass', texts: cases.filter((text) => text.includes('kind: VolumeSnapshotClass')), options: {} },
+];
+
+/** Pulumi YAML has no generic resource under SDK 3, and no generic patch. The converter has to say so. */
+function isBeyondYaml(text, options) {
+  const { ok, messages } = convert([{ name: '', text }], { ...options, language: 'yaml' });
+  if (!ok) assert.match(messages[0].message, /no generic way to (?:patch|declare)/);
+  return !ok;
+}
+
+/** The programs for one language. */
+export function programsIn(language) {
+  return BATCHES.map(({ texts, options, ...batch }) => {
+    const isRefused = (text) => language === 'yaml' && (options.patch || options.sdk === 3) && isBeyondYaml(text, options);
+    const sources = texts.filter((text) => !isRefused(text)).map((text, index) => ({ name: `${batch.label}-${index}.yaml`, text }));
+    const conversion = convert(sources, { ...options, language, projectName: 'suite' });
+    assert.ok(conversion.ok, `${batch.label}: ${JSON.stringify(conversion.messages[0])}`);
+    return { ...batch, sources, options, sdk: options.sdk ?? 4, conversion };
+  });
+}
