@@ -170,14 +170,18 @@ class Indexer {
     const read = readText(path);
     if (!('text' in read)) return this.forget(uri);
     if (read.text.length < LARGE_FILE) service.workspace.load(uri, read.text);
-    else {
-      for (const _ of service.workspace.loadInSteps(uri, read.text)) {
-        if (this.slices.isUp) await this.slices.next();
-        if (documents.get(uri) ?? this.changed.has(uri)) break;
-      }
-    }
+    else await this.loadLarge(uri, read.text);
     if (service.workspace.holds(uri)) this.kept.add(uri);
     else this.kept.delete(uri);
+  }
+
+  private async loadLarge(uri: string, text: string): Promise<void> {
+    const { documents, service } = this.session;
+    const steps = service.workspace.loadInSteps(uri, text);
+    while (!steps.next().done) {
+      if (this.slices.isUp) await this.slices.next();
+      if (documents.get(uri) ?? this.changed.has(uri)) steps.return(undefined);
+    }
   }
 
   private forget(uri: string): void {
