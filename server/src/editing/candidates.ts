@@ -38,6 +38,11 @@ function rankOf(place: Place, release: Release): number {
   return doc?.generated ? 6 : isAlternative(field) ? 4 : 5;
 }
 
+function noteOn(place: Place, release: Release): string | undefined {
+  if (isDropped(place, release)) return 'needs a feature gate';
+  return isRequired(place) ? 'required' : place.field.shape && typeName(place.field.shape);
+}
+
 function onlyValue({ field, kind, object }: Place, release: Release): string | undefined {
   const isHeader = field.parent === object?.root || !field.parent?.parent;
   if (!kind || !isHeader) return undefined;
@@ -59,8 +64,7 @@ function keyCandidates(place: Place, parent: Field, release: Release): Candidate
       text: key.field.name,
       shape: key.field.shape,
       value: onlyValue(key, release),
-      detail: key.field.shape && typeName(key.field.shape),
-      note: isRequired(key) ? 'required' : isDropped(key, release) ? 'needs a feature gate' : undefined,
+      note: noteOn(key, release),
       deprecated: docOf(key.field)?.deprecated !== undefined,
       documentation: describeKey(key, release),
     }));

@@ -1,5 +1,12 @@
 // Candidates -> completion items, with the quotes, punctuation and indentation that the cursor's place needs.
-import { CompletionItemKind, CompletionItemTag, InsertTextFormat, InsertTextMode, MarkupKind, type CompletionItem } from 'vscode-languageserver-types';
+import {
+  CompletionItemKind,
+  CompletionItemTag,
+  InsertTextFormat,
+  InsertTextMode,
+  MarkupKind,
+  type CompletionItem,
+} from 'vscode-languageserver-types';
 import type { Lines } from '../manifest/lines';
 import { writeString } from '../manifest/scalars';
 import type { Candidate } from './candidates';
@@ -84,9 +91,8 @@ export function starterItem(starter: Starter, { token, layout }: Cursor, lines: 
     label: starter.label,
     kind: CompletionItemKind.Snippet,
     labelDetails: { description: 'manifest' },
-    detail: starter.description,
     filterText: `${starter.label} ${starter.alias}`,
-    documentation: { kind: MarkupKind.Markdown, value: `\`\`\`yaml\n${starter.text}\`\`\`` },
+    documentation: { kind: MarkupKind.Markdown, value: `${starter.description}.\n\n\`\`\`yaml\n${starter.text}\`\`\`` },
     insertTextFormat: snippets ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
     insertTextMode: InsertTextMode.asIs,
     textEdit: { range: lines.rangeAt(token.start, token.end), newText: snippets ? snippet : withoutTabStops(snippet) },

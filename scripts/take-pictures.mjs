@@ -1,0 +1,54 @@
+// Photographs the installed VSIX for the README. Arguments pick scenes by name.
+import { readFileSync } from 'node:fs';
+import { openWorkbench } from '../test/editor/harness/workbench.mjs';
+
+const example = (name) => ({ [name]: readFileSync(`examples/${name}`, 'utf8') });
+const settings = {
+  'workbench.colorTheme': 'Default Dark Modern',
+  'workbench.activityBar.location': 'hidden',
+  'breadcrumbs.enabled': false,
+  'editor.stickyScroll.enabled': false,
+  'editor.cursorBlinking': 'solid',
+};
+
+const SCENES = {
+  async findings({ page, goTo, command }) {
+    await page.locator('.squiggly-error').first().waitFor();
+    await command('View: Focus Problems');
+    await page.locator('.monaco-editor .view-line', { hasText: '25GB' }).click();
+    await goTo(12, 18);
+    await page.locator('.lightBulbWidget').waitFor();
+    await page.keyboard.press('Control+.');
+    await page.locator('.action-widget', { hasText: '25Gi' }).waitFor();
+  },
+  async status({ page, command }) {
+    await page.locator('.squiggly-warning, .codelens-decoration').first().waitFor();
+    await command('Kubestow: Show Storage Map');
+    await page.locator('iframe.webview.ready').waitFor();
+  },
+  async pulumi({ page, command, pick }) {
+    await command('Kubestow: Convert Manifest to Pulumi Code');
+    await pick('TypeScript');
+    await page.locator('.view-line', { hasText: '@pulumi/kubernetes' }).waitFor();
+  },
+};
+const FILES = { findings: example('mistakes.yaml'), status: example('stuck-dump.yaml'), pulumi: example('claim.yaml') };
+const HEIGHTS = { findings: 520, status: 640, pulumi: 720 };
+
+async function photograph(name) {
+  const workbench = await openWorkbench({ files: FILES[name], settings, viewport: { width: 1200, height: HEIGHTS[name] } });
+  const { page } = workbench;
+  try {
+    await page.locator('.statusbar-item', { hasText: 'Kubernetes 1.' }).waitFor();
+    await workbench.command('View: Toggle Primary Side Bar Visibility');
+    await SCENES[name](workbench);
+    // Colours and animations settle.
+    await page.waitForTimeout(3000);
+    await page.screenshot({ path: `docs/pictures/${name}.png` });
+  } finally {
+    await workbench.close();
+  }
+}
+
+const wanted = process.argv.slice(2);
+for (const name of wanted.length > 0 ? wanted : Object.keys(SCENES)) await photograph(name);
