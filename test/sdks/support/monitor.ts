@@ -49,6 +49,7 @@ export async function underMocks(start) {
     },
   });
   server.addService(load('./proto/engine_grpc_pb').EngineService, {
+    setRootResource: (_, reply) => reply(null, new (load('./proto/engine_pb').SetRootResourceResponse)()),
     log({ request }, reply) {
       if (request.getSeverity() === load('./proto/engine_pb').LogSeverity.ERROR) errors.push(request.getMessage());
       reply(null, new Empty());

@@ -1,0 +1,100 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { FileChangeType } from 'vscode-languageserver';
+import { folderWith } from '../support/cli';
+import { connect } from '../support/lsp';
+import { cluster, documents, kustomization, pv, pvc } from '../support/storage';
+import { eventually } from '../support/waiting';
+
+const CLAIM = pvc('data', { storageClassName: '', volumeName: 'disk', size: '2Gi' });
+const [SMALL, BIG] = [pv('disk'), pv('disk', { size: '2Gi' })];
+
+/** A server on a folder of `files`, with CLAIM open in it. */
+async function indexing(t, files, options = {}) {
+  const root = folderWith(t, files);
+  const uriOf = (path) => pathToFileURL(join(root, path)).href;
+  const editor = await connect(t, { folders: [root], ...options });
+  await editor.open(CLAIM, uriOf('claim.yaml'));
+  return {
+    editor,
+    root,
+    uriOf,
+    warns: (expected) => editor.diagnostics(uriOf('claim.yaml'), (found) => found.some(({ code }) => code === 'claim-cannot-bind') === expected),
+    changed: (path, type = FileChangeType.Changed) => editor.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: uriOf(path), type }] }),
+    names: async () => (await editor.request('workspace/symbol', { query: '' })).map(({ name }) => name).sort(),
+  };
+}
+
+test('files on disk are indexed with progress, and followed as they change and go', async (t) => {
+  const { editor, root, warns, changed } = await indexing(t, { 'disks/disk.yaml': SMALL }, { capabilities: { window: { workDoneProgress: true } } });
+  await warns(true);
+  assert.equal(editor.sent('window/workDoneProgress/create').length, 1);
+
+  writeFileSync(join(root, 'disks/disk.yaml'), BIG);
+  await changed('disks/disk.yaml');
+  await warns(false);
+
+  rmSync(join(root, 'disks'), { recursive: true });
+  await changed('disks', FileChangeType.Deleted);
+  mkdirSync(join(root, 'moved'));
+  writeFileSync(join(root, 'moved/disk.yaml'), SMALL);
+  await changed('moved', FileChangeType.Created);
+  await warns(true);
+});
+
+test('an open document outranks its file until it is closed', async (t) => {
+  const { editor, uriOf, warns } = await indexing(t, { 'disk.yaml': SMALL });
+  await warns(true);
+  await editor.open(BIG, uriOf('disk.yaml'));
+  await warns(false);
+  await editor.close(uriOf('disk.yaml'));
+  await warns(true);
+});
+
+test('ignore files are honoured, also when they change', async (t) => {
+  const { root, changed, names } = await indexing(t, { '.gitignore': 'built/\n', 'built/a.yaml': pv('built'), 'kept/a.yaml': pv('kept'), 'node_modules/a.yaml': pv('installed') });
+  await eventually(async () => String(await names()) === 'data,kept');
+  writeFileSync(join(root, '.gitignore'), 'kept/\n');
+  await changed('.gitignore');
+  await eventually(async () => String(await names()) === 'built,data');
+});
+
+test('workspace folders come and go', async (t) => {
+  const { editor, warns } = await indexing(t, {});
+  const other = { uri: pathToFileURL(folderWith(t, { 'disk.yaml': SMALL })).href, name: 'other' };
+  await editor.notify('workspace/didChangeWorkspaceFolders', { event: { added: [other], removed: [] } });
+  await warns(true);
+  await editor.notify('workspace/didChangeWorkspaceFolders', { event: { added: [], removed: [other] } });
+  await warns(false);
+});
+
+test('a rename waits for the index, and reaches a large file that is not open', async (t) => {
+  const { editor, uriOf } = await indexing(t, { 'all.yaml': documents(cluster(300).map((text) => text.replace(/ *uid: .*\n/g, '')), SMALL) });
+  const at = await editor.open(CLAIM.replace('volumeName: ', () => 'volumeName: $0'), uriOf('claim.yaml'));
+  const { changes } = await editor.request('textDocument/rename', { ...at, newName: 'other' });
+  assert.deepEqual(Object.keys(changes), [uriOf('all.yaml'), uriOf('claim.yaml')]);
+});
+
+test('a patch shows no false error, even with no folder open', async (t) => {
+  const root = folderWith(t, { 'kustomization.yaml': kustomization({ patches: [{ path: 'patches/size.yaml' }] }) });
+  const editor = await connect(t);
+  const uri = pathToFileURL(join(root, 'patches/size.yaml')).href;
+  await editor.open(CLAIM.replace(/ *accessModes:\n.*\n/, ''), uri);
+  await editor.diagnostics(uri);
+  assert.deepEqual(editor.sent('textDocument/publishDiagnostics').flatMap(({ diagnostics }) => diagnostics), []);
+});
+
+test('the map is told of an edit, and then shows it', async (t) => {
+  const { editor, uriOf, warns } = await indexing(t, { 'disk.yaml': SMALL });
+  const map = () => editor.request('kubestow/map', { uri: uriOf('claim.yaml'), scope: 'file', show: 'auto' });
+  await warns(true);
+  const { summary, places } = await map();
+  assert.equal(summary, '2 objects in 1 chain, 1 in trouble.');
+  assert.deepEqual(places.flatMap(({ location }) => location?.uri ?? []), [uriOf('claim.yaml'), uriOf('disk.yaml')]);
+  await editor.open(CLAIM.replace('2Gi', '1Gi'), uriOf('claim.yaml'));
+  await eventually(() => editor.sent('kubestow/mapOutdated').length > 0);
+  assert.equal((await map()).summary, '2 objects in 1 chain, none in trouble.');
+});
