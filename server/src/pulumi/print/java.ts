@@ -41,14 +41,17 @@ class JavaPrinter implements Dialect {
     return { label: `.${name}(`, code, tail: ')' };
   }
 
-  collection(kind: 'list' | 'map', members: readonly Member[]): Code {
+  collection(kind: 'list' | 'map', members: readonly Member[], holds: 'string' | 'any'): Code {
     const type = this.imports.use(kind === 'list' ? 'java.util.List' : 'java.util.Map');
     const asEntries = kind === 'map' && members.length > MAP_OF_PAIRS;
     const items = members.map(({ key, value, comments }): Item => {
       const label = kind === 'list' ? '' : `${asEntries ? `${type}.entry(` : ''}${this.string(key)}, `;
       return { label, code: this.builders.value(value), tail: asEntries ? ')' : '', comments };
     });
-    const block = this.call(`${type}.${asEntries ? 'ofEntries' : 'of'}`, items);
+    // Left to infer the types of many calls inside one another, the compiler takes minutes.
+    const nestsCalls = asEntries || members.some(({ value }) => value.kind !== 'scalar');
+    const types = nestsCalls ? `<${kind === 'map' ? 'String, ' : ''}${holds === 'any' ? 'Object' : 'String'}>` : '';
+    const block = this.call(`${type}.${types}${asEntries ? 'ofEntries' : 'of'}`, items);
     return kind === 'map' && items.length > 1 ? { ...block, flat: undefined } : block;
   }
 
