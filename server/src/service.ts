@@ -70,7 +70,7 @@ function safeEdits({ manifest: { lines } }: FileView, diagnostics: readonly Diag
   const taken: Edit[] = [];
   let reached = -1;
   for (const diagnostic of diagnostics) {
-    const edits = diagnostic.fixes().find((fix) => fix.safe)?.edits.map(toEdit) ?? [];
+    const edits = diagnostic.fixes('safe')[0]?.edits.map(toEdit) ?? [];
     if (edits.length === 0 || edits.some((edit) => edit.start <= reached)) continue;
     taken.push(...edits);
     reached = Math.max(...edits.map((edit) => edit.end));

@@ -4,6 +4,7 @@ import { Manifest } from '../../server/src/manifest/manifest';
 import { toJson } from '../../server/src/manifest/nodes';
 import { parse } from '../../server/src/manifest/parse';
 import { Quantity } from '../../server/src/manifest/quantity';
+import { diagnose, fixed } from '../support/fixtures';
 import { claim, listOf, storageClass } from '../support/manifests';
 
 const read = (text) => JSON.parse(JSON.stringify(toJson(parse(text).root)));
@@ -49,6 +50,16 @@ describe('re-parsing', () => {
       assert.equal(manifest.find(manifest.text.indexOf('3Gi')).field.string, '3Gi');
     });
   }
+  test('a long List as kubectl prints it in JSON is read item by item, to the same result', () => {
+    const list = { apiVersion: 'v1', items: Array.from({ length: 300 }, (_, index) => read(claim({ size: index === 200 ? '25GB' : '1Gi' }))), kind: 'List' };
+    for (const text of [JSON.stringify(list, undefined, 4), JSON.stringify(list, undefined, 2).replaceAll('\n', '\r\n')]) {
+      const manifest = new Manifest(text);
+      assert.equal(manifest.units.length, 301);
+      assert.deepEqual(manifest.objects.slice(1).map(({ root }) => toJson(root.node)), list.items);
+      assert.deepEqual(diagnose(text).map(({ under }) => under), ['"25GB"']);
+      assert.equal(fixed(text, 'invalid-quantity', /25Gi/), text.replace('25GB', '25Gi'));
+    }
+  });
   test('text with no storage in it is never parsed', () => {
     const other = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n';
     assert.equal(new Manifest(other).units.length, 0);

@@ -86,7 +86,7 @@ function suggestKeys(parameters: Parameters): Suggestion[] {
 /** Counts a numbered key, such as `tagSpecification_1`, up to one that is not taken. */
 function freeKey(example: string, parameters: Parameters): string {
   let key = example;
-  for (let number = 2; /_\d+$/.test(key) && parameters.find(key); number++) key = example.replace(/\d+$/, String(number));
+  for (let number = 2; /_\d+$/.test(key) && parameters.find(key); number++) key = example.replace(/_\d+$/, `_${number}`);
   return key;
 }
 

@@ -68,7 +68,7 @@ export function hover(file: FileView, position: Position, { contributions, stora
   const { manifest, release } = file;
   const fileOffset = manifest.lines.offsetAt(position);
   const unit = manifest.unitAt(fileOffset);
-  const site = unit && siteIn(unit, unit.fromFileOffset(fileOffset));
+  const site = unit && !unit.isPastLimit ? siteIn(unit, unit.fromFileOffset(fileOffset)) : undefined;
   const span = site && spanOf(site);
   if (!unit || !site || !span || site.object.role === 'foreign') return undefined;
   const isCovered = storageOnly && !namesNoKind(site.object);

@@ -28,6 +28,7 @@ function bracketedItemAt(unit: Unit, offset: number): Piece | undefined {
 export function pieceAt(manifest: Manifest, fileOffset: number): Piece | undefined {
   if (manifest.tooLarge) return undefined;
   const unit = manifest.unitAt(fileOffset);
+  if (unit?.isPastLimit) return undefined;
   if (unit) {
     const offset = unit.fromFileOffset(fileOffset);
     return bracketedItemAt(unit, offset) ?? { text: unit.text, offset, surroundings: unit.surroundings };

@@ -67,7 +67,7 @@ export function replaceValue(unit: Unit, field: Field, value: Literal): Edit[] |
   const text = typeof value === 'string' ? requoted(value, written, isJson(unit)) : inline(value, isJson(unit));
   if (node.end > node.start) {
     // A tag would overrule the new value's type.
-    const tag = /!\S*[ \t]+$/.exec(unit.text.slice(field.entry?.end ?? lineStart(unit.text, node.start), node.start))?.[0] ?? '';
+    const tag = /(?<!\S)!\S*[ \t]+$/.exec(unit.text.slice(field.entry?.end ?? lineStart(unit.text, node.start), node.start))?.[0] ?? '';
     return [{ start: node.start - tag.length, end: node.end, text }];
   }
   const before = /\s/.test(unit.text.charAt(node.start - 1)) ? '' : ' ';

@@ -14,6 +14,17 @@ function stepsOf(path: string): readonly string[] {
   return steps;
 }
 
+// Scanning a map this long for each of its keys would be quadratic.
+const LONG_MAP = 64;
+type Keyed = { byKey: Map<string, Entry>; hasUnknownKey: boolean };
+const keyedMaps = new WeakMap<readonly Entry[], Keyed>();
+
+function keyed(entries: readonly Entry[]): Keyed {
+  const found = keyedMaps.get(entries) ?? { byKey: new Map(entries.map((entry) => [entry.key, entry])), hasUnknownKey: entries.some(({ placeholder }) => placeholder) };
+  keyedMaps.set(entries, found);
+  return found;
+}
+
 const step = (field: Field, key: string): Field => field.get(key);
 
 /**
@@ -49,6 +60,10 @@ export class Field {
   get(key: string): Field {
     const { node } = this;
     if (node?.type !== 'map') return this.child(key, undefined, this.present);
+    if (node.entries.length > LONG_MAP) {
+      const { byKey, hasUnknownKey } = keyed(node.entries);
+      return this.child(key, byKey.get(key), hasUnknownKey && !byKey.has(key));
+    }
     let hasUnknownKey = false;
     for (const entry of node.entries) {
       if (entry.key === key) return this.child(key, entry, false);

@@ -2,8 +2,10 @@
 export const LIMITS = {
   /** Characters in one file. */
   fileSize: 64 * 1024 * 1024,
-  /** Characters in one document, or in one item of a block-style list. */
+  /** Characters in one document, or in one item of a List as kubectl prints it. */
   unitSize: 8 * 1024 * 1024,
+  /** Words, spaces and punctuation marks in the same. Each takes the parser about a hundred bytes. */
+  unitTokens: 1_000_000,
   /** Collections inside one another. */
   nesting: 200,
   /** Values that the aliases of one document stand for. */

@@ -31,7 +31,7 @@ export interface KubeObject {
 
 /** What a unit's surroundings say about it. */
 export interface Surroundings {
-  /** The unit is one item of a list, dash included. */
+  /** The unit is one item of a list, with its dash if it has one. */
   readonly isItem?: boolean;
   readonly itemKind?: string;
   readonly itemApiVersion?: string;

@@ -30,6 +30,7 @@ function compose(text: string, comments: Span[], watcher: TokenWatcher): Documen
   const parser = new Parser();
   const tokens: CST.Token[] = [];
   let previous = '';
+  let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
     const start = parser.offset;
     if (previous !== SCALAR_FOLLOWS) {
@@ -37,9 +38,10 @@ function compose(text: string, comments: Span[], watcher: TokenWatcher): Documen
       watcher.see(lexeme, start);
     }
     for (const token of parser.next(lexeme)) tokens.push(token);
-    if (parser.stack.length > LIMITS.nesting) {
-      const message = `This is nested more than ${LIMITS.nesting} levels deep, which is Kubestow's limit, so the document is not checked.`;
-      return { kind: 'limit', message, start, end: parser.offset };
+    const isTooDeep = parser.stack.length > LIMITS.nesting;
+    if (isTooDeep || ++count > LIMITS.unitTokens) {
+      const excess = isTooDeep ? `is nested more than ${LIMITS.nesting} levels deep` : `has more than ${LIMITS.unitTokens} tokens`;
+      return { kind: 'limit', message: `This document ${excess}, which is Kubestow's limit, so it is not checked.`, start, end: parser.offset };
     }
     previous = lexeme;
   }

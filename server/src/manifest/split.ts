@@ -23,8 +23,29 @@ function usesAliases(text: string): boolean {
   return Array.from(text.matchAll(/(?<=[\s,[{])\*([^\s,[\]{}]+)/g)).some((match) => anchors.has(match[1]));
 }
 
-/** The entries of a block sequence under a top-level `items:`, each from its dash. None if they cannot stand alone. */
+// Indentation means nothing in JSON, so it is trusted only in a text too long to have been typed.
+const PRINTED_JSON_LENGTH = 64 * 1024;
+
+function splitJsonItems(document: string): Span[] {
+  const header = /^\s*\{\r?\n([ \t]+)(?:"\w+": "[^"\n]*",\r?\n\1){0,2}"items": \[\r?\n([ \t]+)(?=\{)/.exec(document);
+  if (!header) return [];
+  const items: Span[] = [];
+  const itemEnd = new RegExp(`(\\n${header[2]}\\})(?:,\\r?\\n${header[2]}(?=\\{)|(?=\\r?\\n${header[1]}(\\])))`, 'g');
+  let start = header[0].length;
+  for (const { 0: gap, 1: closing = '', 2: listEnd, index } of document.matchAll(itemEnd)) {
+    items.push({ start, end: index + closing.length });
+    if (listEnd) return items;
+    start = index + gap.length;
+  }
+  return [];
+}
+
+/** The entries of a top-level `items`, each from its dash or brace. None if they cannot stand alone. */
 export function splitItems(document: string): Span[] {
+  return document.length > PRINTED_JSON_LENGTH && /^\s*\{/.test(document) ? splitJsonItems(document) : splitBlockItems(document);
+}
+
+function splitBlockItems(document: string): Span[] {
   const header = /^items:[ \t]*(?:#.*)?\r?\n/m.exec(document);
   if (!header) return [];
   const from = header.index + header[0].length;

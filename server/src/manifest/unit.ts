@@ -31,6 +31,11 @@ export class Unit implements Parsed {
     this.objects = readObjects(this, surroundings);
   }
 
+  /** Reading it again, mended or not, would only cost the time once more. */
+  get isPastLimit(): boolean {
+    return this.problems[0]?.kind === 'limit';
+  }
+
   toFileOffset(offset: number): number {
     return this.offset + offset + (this.gap && offset >= this.gap.at ? this.gap.length : 0);
   }

@@ -3,7 +3,7 @@
 import type { Identity } from './read/draft';
 
 const encoded = (text: string): string =>
-  text.replace(/[^\w.-]/gu, (character) => Array.from(new TextEncoder().encode(character), (byte) => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`).join(''));
+  text.replace(/[^\w.-]+/gu, (run) => Array.from(new TextEncoder().encode(run), (byte) => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`).join(''));
 
 /** `namespace/name`, or `name` where no namespace is written. Two objects of a kind never share one. */
 export function logicalName({ name, generateName = '', namespace }: Identity): string {

@@ -28,15 +28,16 @@ export interface Diagnostic {
   readonly path: string;
   readonly message: string;
   readonly related: readonly { readonly location: Location; readonly message: string }[];
-  /** Valid until the file changes. */
-  readonly fixes: () => PlacedFix[];
+  /** Valid until the file changes. Each is tried before it is offered, so ask only for the safe ones where that will do. */
+  readonly fixes: (only?: 'safe') => PlacedFix[];
 }
 
 /** The user's choice, by rule code. */
 export type Severities = Readonly<Record<string, Severity | 'off' | undefined>>;
 
-function placeFixes({ manifest, release }: FileView, unit: Unit, finding: Finding): PlacedFix[] {
-  return (finding.fixes?.() ?? []).flatMap(({ title, edits, safe = false }) =>
+function placeFixes({ manifest, release }: FileView, unit: Unit, finding: Finding, only?: 'safe'): PlacedFix[] {
+  const wanted = (finding.fixes?.() ?? []).filter(({ safe }) => safe || !only);
+  return wanted.flatMap(({ title, edits, safe = false }) =>
     edits && !addsErrors(unit, edits, release) ? { title, safe, edits: inOrder(edits).map((edit) => ({ range: manifest.rangeOf(unit, edit), newText: edit.text })) } : [],
   );
 }
@@ -93,7 +94,7 @@ export class Diagnoser {
         if (finding.rule !== internalError && isSilenced(code, range.start.line)) continue;
         if (severity === 'off' || diagnostics.length > LIMITS.findingsPerFile) continue;
         const related = placeRelated(file, unit, finding);
-        diagnostics.push({ code, severity, range, related, path: finding.path, message: finding.message, fixes: () => placeFixes(file, unit, finding) });
+        diagnostics.push({ code, severity, range, related, path: finding.path, message: finding.message, fixes: (only) => placeFixes(file, unit, finding, only) });
       }
     };
 

@@ -79,8 +79,7 @@ export function checkText(unit: Unit): readonly Finding[] {
   }
   if (unit.problems.length === 0) return NONE;
   const ours = unit.objects.filter(({ root }) => root.shape);
-  const isUnread = unit.problems[0]?.kind === 'limit';
-  if (ours.length === 0 && !(unit.broken && (isUnread || namesStorageKind(unit.text)))) return NONE;
+  if (ours.length === 0 && !(unit.broken && (unit.isPastLimit || namesStorageKind(unit.text)))) return NONE;
   const isInside = (problem: Span): boolean => ours.some(({ root: { node } }) => node && node.start <= problem.start && problem.end <= node.end);
   return unit.problems
     .filter((problem) => unit.broken || isInside(problem))

@@ -30,9 +30,11 @@ export async function underMocks(start) {
   const grpc = load('@grpc/grpc-js');
   const { Empty } = load('google-protobuf/google/protobuf/empty_pb');
   const { SupportsFeatureResponse } = load('./proto/resource_pb');
+  const { GetRootResourceResponse, LogSeverity, SetRootResourceResponse } = load('./proto/engine_pb');
   const monitor = new (load('./runtime/mocks').MockMonitor)(mocks);
   const recorded = { resources: [], outputs: {} };
   const errors = [];
+  let rootUrn = '';
 
   const server = new grpc.Server({ 'grpc.max_receive_message_length': -1 });
   server.addService(load('./proto/resource_grpc_pb').ResourceMonitorService, {
@@ -49,9 +51,14 @@ export async function underMocks(start) {
     },
   });
   server.addService(load('./proto/engine_grpc_pb').EngineService, {
-    setRootResource: (_, reply) => reply(null, new (load('./proto/engine_pb').SetRootResourceResponse)()),
+    // Only the Java SDK calls these two.
+    setRootResource({ request }, reply) {
+      rootUrn = request.getUrn();
+      reply(null, new SetRootResourceResponse());
+    },
+    getRootResource: (_, reply) => reply(null, new GetRootResourceResponse().setUrn(rootUrn)),
     log({ request }, reply) {
-      if (request.getSeverity() === load('./proto/engine_pb').LogSeverity.ERROR) errors.push(request.getMessage());
+      if (request.getSeverity() === LogSeverity.ERROR) errors.push(request.getMessage());
       reply(null, new Empty());
     },
   });

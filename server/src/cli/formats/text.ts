@@ -53,7 +53,7 @@ export function textFormat(): Format {
   return {
     file: (report) => {
       print(report.diagnostics.map((diagnostic) => describe(report, diagnostic)).join('\n'));
-      hasSafeFix ||= report.name !== STANDARD_INPUT_NAME && report.diagnostics.some(({ fixes }) => fixes().some(({ safe }) => safe));
+      hasSafeFix ||= report.name !== STANDARD_INPUT_NAME && report.diagnostics.some(({ fixes }) => fixes('safe').length > 0);
     },
     end: (totals) => print(paint('bold', summary(totals)) + (hasSafeFix ? ' Some can be mended with --fix.' : '')),
   };

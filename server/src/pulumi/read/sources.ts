@@ -87,7 +87,7 @@ class SourceReader {
     for (const list of lists) this.checkList(list, new Set(unit.objects.map(({ root }) => root.node)), reporter);
     if (objects.length === 0) {
       const root = Field.root(unit.root, undefined, false);
-      if (lists.length === 0 && root.present) this.leaveOutStranger(unit.surroundings.isItem ? root.item(0) : root, reporter);
+      if (lists.length === 0 && root.present) this.leaveOutStranger(unit.surroundings.isItem && root.node?.type === 'list' ? root.item(0) : root, reporter);
       else if (!this.selections) for (const { text } of comments) this.loose.push(text);
     }
     let taken = 0;

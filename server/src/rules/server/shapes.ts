@@ -4,6 +4,7 @@ import type { Shape } from '../../catalog/structure';
 import { validators } from '../../generated/validators';
 import { replaceValue } from '../../manifest/edits';
 import type { Field } from '../../manifest/field';
+import { LIMITS } from '../../manifest/limits';
 import { toJson, type ScalarNode } from '../../manifest/nodes';
 import type { KubeObject } from '../../manifest/objects';
 import { readPlain } from '../../manifest/scalars';
@@ -72,7 +73,7 @@ export const shapes: Check = {
     if (!validate) throw new Error(`no validator was generated for ${root.shape.type.name}`);
     if (validate(toJson(root.node))) return;
 
-    for (const { instancePath, keyword, params } of validate.errors ?? []) {
+    for (const { instancePath, keyword, params } of validate.errors?.slice(0, LIMITS.findingsPerFile + 1) ?? []) {
       const field = follow(root, instancePath);
       if (keyword === 'type') {
         if (!field.isPlaceholder) report(wrongType, describeWrongType(object, field));

@@ -1,0 +1,30 @@
+// How long these take is shown by `npm run bench limits`.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { diagnose } from '../support/fixtures';
+import { longLines, PAST_A_LIMIT } from '../support/hostile';
+import { claim, storageClass } from '../support/manifests';
+
+for (const [name, [write, message]] of Object.entries(PAST_A_LIMIT)) {
+  test(`a finding names the limit: ${name}`, () => {
+    const named = diagnose(write()).filter(({ code }) => code === 'limit-exceeded' || code === 'internal-error');
+    assert.equal(named.length, 1);
+    assert.match(named[0].message, message);
+  });
+}
+
+test('an alias inside its own anchor is named', () => {
+  assert.match(diagnose(storageClass('parameters: &self\n  a: *self\n'))[0].message, /\*self stands inside its own anchor/);
+});
+
+test('__proto__ is an unknown field like any other', () => {
+  const found = diagnose(claim({ metadata: '  labels: {constructor: a}\n', spec: '  __proto__: {polluted: true}\n' }));
+  assert.deepEqual(found.map(({ code, under }) => [code, under]), [['unknown-field', '__proto__']]);
+  assert.equal({}.polluted, undefined);
+});
+
+test('no long line crashes a rule, or comes back whole in a message', () => {
+  for (const [name, text] of longLines(20_000)) {
+    for (const { code, message } of diagnose(text)) assert.ok(code !== 'internal-error' && message.length < 2000, `${name}: ${message.slice(0, 200)}`);
+  }
+});
