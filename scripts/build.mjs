@@ -1,5 +1,5 @@
 // Bundles the extension, the language server and the command line into dist/. `--debug` keeps them readable, with source maps.
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './lib/notices.mjs';
 import './generate-validators.ts';
@@ -18,7 +18,7 @@ const builds = [
     external: ['vscode'],
   },
   { ...forNode, entryPoints: { kubestow: 'server/src/kubestow.cjs' }, bundle: false },
-  ...(existsSync('client/webview/map.ts') ? [{ ...common, entryPoints: { map: 'client/webview/map.ts' }, target: 'es2022' }] : []),
+  { ...common, entryPoints: { map: 'client/webview/map.ts' }, target: 'es2022' },
 ];
 
 // esbuild has already printed what is wrong.

@@ -1,12 +1,13 @@
 // Finds what is being typed. The parser's own recovery misleads, so a copy of the text is repaired and parsed again.
 import { Field } from '../manifest/field';
+import { lineEndAt, lineStartAt } from '../manifest/text';
 import { Unit } from '../manifest/unit';
 import type { FileView } from '../workspace/view';
 import { layoutOf, type Layout } from './layout';
 import { mend } from './mend';
 import { pieceAt, type Piece } from './piece';
 import { MARKER, placesAt, type Place } from './place';
-import { lineEndAt, lineStartOf, tokenAt, type Token } from './token';
+import { tokenAt, type Token } from './token';
 
 /** One way to read the cursor: as a key or a value, with the punctuation that it then still lacks. */
 export interface Form {
@@ -39,7 +40,7 @@ function formsOf(token: Token, text: string, { lineEnd, step, dashStep }: Layout
   if (closer) return closer === '}' ? [key()] : [value(), key('{', '}')];
   if (token.follows === 'dash') return [key(), value()];
   if (token.follows === 'start') return [key(), value('- '), key('- '), value()];
-  const keyColumn = text.slice(lineStartOf(text, token.start), token.start).search(/[^\s-]/);
+  const keyColumn = text.slice(lineStartAt(text, token.start), token.start).search(/[^\s-]/);
   const below = (columns: number): string => lineEnd + ' '.repeat(keyColumn + columns);
   return [value(), key(below(step)), value(`${below(dashStep)}- `), key(`${below(dashStep)}- `)];
 }
@@ -49,7 +50,7 @@ function repairsOf(text: string, token: Token): ((head: string) => string)[] {
   const closers = (from: number): string => token.brackets.filter(({ at }) => at >= from).map(({ closer }) => closer).reverse().join('');
   const colon = token.hasColon ? ': ' : '';
   const rest = (token.needsComma ? ', ' : token.hasColon ? '' : ' ') + text.slice(token.end);
-  const unclosed = closers(lineStartOf(text, token.start));
+  const unclosed = closers(lineStartAt(text, token.start));
   const closedHere = colon + unclosed + text.slice(lineEndAt(text, token.end));
   return [
     (head) => head + rest,
@@ -107,11 +108,11 @@ export function cursorAt(file: FileView, fileOffset: number): Cursor | undefined
   if (!resolved) return undefined;
   const shift = fileOffset - piece.offset;
   const { start, end, missingComma } = token;
-  const lineUpToWord = piece.text.slice(lineStartOf(piece.text, start), start) + resolved.form.lead;
+  const lineUpToWord = piece.text.slice(lineStartAt(piece.text, start), start) + resolved.form.lead;
   return {
     ...resolved,
     layout,
-    column: lineUpToWord.length - lineStartOf(lineUpToWord, lineUpToWord.length),
+    column: lineUpToWord.length - lineStartAt(lineUpToWord, lineUpToWord.length),
     token: { ...token, start: start + shift, end: end + shift, missingComma: missingComma === undefined ? undefined : missingComma + shift },
   };
 }

@@ -3,13 +3,13 @@ import { allDocs } from '../catalog/docs';
 import type { Release } from '../catalog/releases';
 import { siteAt, type Site } from '../manifest/manifest';
 import type { Span } from '../manifest/nodes';
+import { lineEndAt } from '../manifest/text';
 import { Unit } from '../manifest/unit';
 import type { FileView } from '../workspace/view';
 import type { HelpOptions } from './contribution';
 import { describeKey, describeKind, describeQuantity, describeValue, describeVersion } from './describe';
 import { mend } from './mend';
 import { namesNoKind } from './place';
-import { lineEndAt } from './token';
 
 function siteIn(unit: Unit, offset: number): Site | undefined {
   const wordIn = (read: Unit): Site | undefined => {

@@ -2,6 +2,7 @@
 import { CST, Lexer } from 'yaml';
 import type { Span } from '../manifest/nodes';
 import { FILLER, maskPlaceholders } from '../manifest/templates';
+import { lineEndAt, lineStartAt } from '../manifest/text';
 import { mend } from './mend';
 
 /** Its span takes in its quotes and the part behind the cursor. */
@@ -35,13 +36,6 @@ interface Scan {
   readonly last?: Lexeme;
   readonly previous?: Lexeme;
   readonly brackets: Bracket[];
-}
-
-export const lineStartOf = (text: string, offset: number): number => (offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1);
-
-export function lineEndAt(text: string, offset: number): number {
-  const next = text.indexOf('\n', offset);
-  return next < 0 ? text.length : Math.max(offset, next - Number(text[next - 1] === '\r'));
 }
 
 /** The last two lexemes that mean something, and the brackets left open. */
@@ -79,7 +73,7 @@ function isInAction(text: string, offset: number): boolean {
   const closing = text.indexOf('}}', opening);
   const reopening = text.indexOf('{{', opening + 2);
   const isClosed = closing >= 0 && (reopening < 0 || closing < reopening);
-  return isClosed ? offset < closing + 2 : opening >= lineStartOf(text, offset);
+  return isClosed ? offset < closing + 2 : opening >= lineStartAt(text, offset);
 }
 
 /** How much of `rest`, the line behind the cursor, belongs to the token. */
@@ -102,7 +96,7 @@ const FOLLOWS = new Map<string, Token['follows']>([
 export function tokenAt(original: string, offset: number): Token | undefined {
   if (isInAction(original, offset)) return undefined;
   const text = /\{\{|\$/.test(original) ? maskPlaceholders(original).text : original;
-  const lineStart = lineStartOf(text, offset);
+  const lineStart = lineStartAt(text, offset);
   const before = text.slice(lineStart, offset);
   const touches = before.endsWith(':') || (before.trimStart() === '-' && !/\S/.test(text.charAt(offset)));
   // A letter at the cursor makes the lexer say what a word there would be.
@@ -147,6 +141,6 @@ function continuesWithEntry(text: string, from: number, opening: number): boolea
   const [indented, first] = next.exec(text) ?? [];
   if (!indented || !first || ',]}'.includes(first)) return false;
   // A line no deeper than the one with the bracket is outside it: the bracket is just not closed yet.
-  const outer = text.slice(lineStartOf(text, opening), opening);
+  const outer = text.slice(lineStartAt(text, opening), opening);
   return outer.trim() === '' || indented.length - 1 > outer.search(/[^\s-]/);
 }

@@ -39,7 +39,6 @@ export class Session {
 
   /** The client has said `initialized`, so it may be sent requests. It may never answer them. */
   readonly ready = new Emitter<void>();
-  readonly settingsChanged = new Emitter<void>();
   readonly foldersChanged = new Emitter<void>();
   /** Changes on disk, with canonical URIs. */
   readonly filesChanged = new Emitter<readonly FileEvent[]>();

@@ -14,7 +14,6 @@ function followSettings(session: Session): void {
   const apply = (sent: unknown): void => {
     const own = { ...ownSettings(client.initializationOptions), ...ownSettings(sent) };
     session.settings = readSettings(own, (message) => session.showProblem(message));
-    session.settingsChanged.fire();
     session.refresh();
   };
   const ask = (): void => void (canBeAsked && connection.workspace.getConfiguration('kubestow').then(apply, ignoreRefusal));

@@ -3,6 +3,7 @@
 import type { Field } from './field';
 import type { Node, Span } from './nodes';
 import { writeString } from './scalars';
+import { lineEndAt, lineStartAt } from './text';
 import type { Unit } from './unit';
 
 export interface Edit extends Span {
@@ -13,15 +14,9 @@ export interface Edit extends Span {
 export type Literal = string | number | boolean | readonly Literal[] | { readonly [key: string]: Literal };
 
 export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
-const lineStart = (text: string, offset: number): number => (offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1);
-const columnOf = (text: string, offset: number): number => offset - lineStart(text, offset);
+const columnOf = (text: string, offset: number): number => offset - lineStartAt(text, offset);
 const endOf = (node: Node): number => (node.alias ?? node).end;
 const isList = (value: Literal): value is readonly Literal[] => Array.isArray(value);
-
-function lineEnd(text: string, offset: number): number {
-  const next = text.indexOf('\n', offset);
-  return next < 0 ? text.length : next - Number(text[next - 1] === '\r');
-}
 
 function indentStep(field: Field, text: string): number {
   if (field.parent) return indentStep(field.parent, text);
@@ -67,7 +62,7 @@ export function replaceValue(unit: Unit, field: Field, value: Literal): Edit[] |
   const text = typeof value === 'string' ? requoted(value, written, isJson(unit)) : inline(value, isJson(unit));
   if (node.end > node.start) {
     // A tag would overrule the new value's type.
-    const tag = /(?<!\S)!\S*[ \t]+$/.exec(unit.text.slice(field.entry?.end ?? lineStart(unit.text, node.start), node.start))?.[0] ?? '';
+    const tag = /(?<!\S)!\S*[ \t]+$/.exec(unit.text.slice(field.entry?.end ?? lineStartAt(unit.text, node.start), node.start))?.[0] ?? '';
     return [{ start: node.start - tag.length, end: node.end, text }];
   }
   const before = /\s/.test(unit.text.charAt(node.start - 1)) ? '' : ' ';
@@ -100,7 +95,7 @@ function add(unit: Unit, parent: Field, addition: Addition): Edit[] | undefined 
     return add(unit, parent.parent, { flow, block: [`${writeString(parent.key)}:`, ...addition.block.map((line) => line && ' '.repeat(step) + line)] });
   }
   if (node.type === 'map' && !node.flow) {
-    return insert(lineEnd(text, node.end), lines(columnOf(text, firstKeyStart(text, node))));
+    return insert(lineEndAt(text, node.end), lines(columnOf(text, firstKeyStart(text, node))));
   }
   if (node.type === 'map') {
     const last = Math.max(...node.entries.map((entry) => (entry.alias ? entry.alias.end : endOf(entry.value))), node.start + 1);
@@ -112,7 +107,7 @@ function add(unit: Unit, parent: Field, addition: Addition): Edit[] | undefined 
     return addition.flow === undefined ? undefined : [{ start: node.start, end: node.end, text: `${space}{${addition.flow}}` }];
   }
   const dropNull = node.end > node.start ? [{ start: text.indexOf(':', parent.entry.end) + 1, end: node.end, text: '' }] : [];
-  return [...dropNull, ...insert(lineEnd(text, node.end), lines(columnOf(text, parent.entry.start) + step))];
+  return [...dropNull, ...insert(lineEndAt(text, node.end), lines(columnOf(text, parent.entry.start) + step))];
 }
 
 // A map's span may start with its anchor or tag, on the line above its keys.
@@ -137,7 +132,7 @@ export function setValue(unit: Unit, field: Field, value: Literal): Edit[] | und
   const { text } = unit;
   const indent = ' '.repeat(columnOf(text, entry.start));
   const lines = blockLines(field.name, value, indentStep(field, text)).slice(1);
-  const end = lineEnd(text, node.end);
+  const end = lineEndAt(text, node.end);
   return [
     { start: text.indexOf(':', entry.end) + 1, end: node.end, text: text[node.end] === '#' ? ' ' : '' },
     { start: end, end, text: lines.map((line) => lineEndOf(text) + indent + line).join('') },
@@ -156,12 +151,12 @@ export function removeEntry(unit: Unit, field: Field): Edit[] | undefined {
     const before = after === undefined ? (/,\s*$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0) : 0;
     return [{ start: start - before, end: end + (after ?? 0), text: '' }];
   }
-  const from = lineStart(text, start);
+  const from = lineStartAt(text, start);
   if (text.slice(from, start).trim() === '' && from > 0) {
-    return [{ start: lineEnd(text, from - 1), end: lineEnd(text, end), text: '' }];
+    return [{ start: lineEndAt(text, from - 1), end: lineEndAt(text, end), text: '' }];
   }
   // It is the first key of the document or of a list's item, so the next line moves up in its place.
-  const rest = lineEnd(text, end);
+  const rest = lineEndAt(text, end);
   const gap = parent.node.entries.length > 1 ? (/^\s*/.exec(text.slice(rest))?.[0].length ?? 0) : 0;
   return [{ start, end: rest + gap, text: '' }];
 }
@@ -173,7 +168,7 @@ export function copyEntry(unit: Unit, field: Field, target: Field, key: string):
   if (!entry || field.alias) return undefined;
   const renamed = key === field.name ? text.slice(entry.start, entry.end) : inline(key, isJson(unit));
   const written = renamed + text.slice(entry.end, endOf(entry.value));
-  const comment = isInFlow(field.parent) ? '' : text.slice(endOf(entry.value), lineEnd(text, endOf(entry.value)));
+  const comment = isInFlow(field.parent) ? '' : text.slice(endOf(entry.value), lineEndAt(text, endOf(entry.value)));
   const outdent = new RegExp(`^ {0,${columnOf(text, entry.start)}}`);
   const block = (written + comment).split(/\r?\n/).map((line) => line.replace(outdent, ''));
   const fitsFlow = isInFlow(field.parent) || (block.length === 1 && comment.trim() === '' && (isInFlow(field) || !/[,[\]{}]/.test(written)));

@@ -117,3 +117,6 @@ export function readObjects(unit: Unit, around: Surroundings): KubeObject[] {
   const node = around.isItem && unit.root?.type === 'list' ? unit.root.items[0] : unit.root;
   return node ? objectsAt(node, unit, { ...around, patch: around.patch === true || directives.includes('patch') }, commentKind) : [];
 }
+
+/** An instruction to a strategic merge, which is no field. */
+export const isMergeDirective = (key: string): boolean => /^\$(?:patch|retainKeys|setElementOrder\/|deleteFromPrimitiveList\/)/.test(key);

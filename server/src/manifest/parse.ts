@@ -6,6 +6,7 @@ import { joinLooseLines } from './loose-lines';
 import type { Node, Problem, Span } from './nodes';
 import { readPrintedForm } from './printed-form';
 import { maskPlaceholders } from './templates';
+import { lineStartAt } from './text';
 import { buildTree } from './tree';
 
 export interface Parsed {
@@ -52,7 +53,7 @@ function compose(text: string, comments: Span[], watcher: TokenWatcher): Documen
 
 function describeError(error: YAMLError, text: string): Problem {
   const start = Math.min(error.pos[0], text.trimEnd().length);
-  const lineStart = start === 0 ? 0 : text.lastIndexOf('\n', start - 1) + 1;
+  const lineStart = lineStartAt(text, start);
   const line = /.*/.exec(text.slice(lineStart))?.[0] ?? '';
   const lineEnd = lineStart + line.trimEnd().length;
   const tab = /^ *\t+(?=[ \t]*[^\s#])/m.exec(text);

@@ -1,5 +1,6 @@
 // The words on a node. Colour is never the only sign of its state.
-import { briefOf, shortened } from '../workspace/summary';
+import { shortened } from '../manifest/text';
+import { briefOf } from '../workspace/summary';
 import type { MapNode } from './graph';
 
 export interface Caption {

@@ -40,7 +40,7 @@ const MARGIN = 12;
 
 // No font can be measured here, so widths are generous guesses for 11 and 12 pixels.
 const WIDE = /[\u2e80-\u{10ffff}MWmw@%]/gu;
-const widthOf = (text: string, isBold = false): number => (text.length + 0.6 * (text.match(WIDE)?.length ?? 0)) * (isBold ? 7.2 : 6);
+const widthOf = (text: string, isBold = false): number => (text.length + 0.6 * (text.match(WIDE)?.length ?? 0)) * (isBold ? 8.2 : 6);
 
 async function addSheet(layout: Layout, { nodes, arrows }: Sheet, copies: Map<MapNode, number>): Promise<void> {
   const dagre = await import('@dagrejs/dagre');

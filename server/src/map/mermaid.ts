@@ -1,5 +1,6 @@
 // The map as a Mermaid flowchart, which is laid out where it is shown.
-import { briefOf, shortened } from '../workspace/summary';
+import { shortened } from '../manifest/text';
+import { briefOf } from '../workspace/summary';
 import type { LinkState, MapNode } from './graph';
 import type { Selection } from './select';
 import { sheetOf } from './sheets';

@@ -1,4 +1,3 @@
-export * from '../map';
 export { inlayHints } from './inlay-hints';
 export { COMMON_KEYS } from './keys';
 export { isKustomization, KUSTOMIZATION_NAMES } from './kustomization';

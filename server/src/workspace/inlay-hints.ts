@@ -1,10 +1,11 @@
 // What a claim will bind to, or be provisioned by, shown after its name.
 import type { InlayHint, Range } from 'vscode-languageserver-types';
 import type { KubeObject } from '../manifest/objects';
+import { shortened } from '../manifest/text';
 import { bindingOf, type Binding } from './binding/binder';
 import { CLAIM, CLAIMS_BY_VOLUME } from './keys';
 import type { Neighbours } from './neighbours';
-import { briefOf, shortened, titleOf } from './summary';
+import { briefOf, titleOf } from './summary';
 import type { FileView } from './view';
 
 /** Plain text. */

@@ -3,13 +3,14 @@ import type { Contribution, Suggestion } from '../editing/contribution';
 import { codeSpan, escapeMarkdown } from '../editing/markdown';
 import type { Site } from '../manifest/manifest';
 import type { KubeObject } from '../manifest/objects';
+import { shortened } from '../manifest/text';
 import { forecastOf } from './inlay-hints';
 import { locate } from './indexed-file';
 import { CLAIM, DRIVER_USERS } from './keys';
 import { locationOf } from './navigation';
 import { everyOf } from './neighbours';
 import { referenceSites, targetsOf, type Reference } from './references';
-import { briefOf, factsOf, shortened, titleOf } from './summary';
+import { briefOf, factsOf, titleOf } from './summary';
 import type { FileView } from './view';
 
 /** Past this many suggestions, each gets its one line only. */

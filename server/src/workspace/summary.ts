@@ -1,6 +1,7 @@
 // An object in a few words, for hovers, completion, symbols and the map.
 import { objectType } from '../catalog/structure';
 import type { KubeObject } from '../manifest/objects';
+import { shortened } from '../manifest/text';
 import { classField, sizeField } from './binding/terms';
 import { CLAIM, defaultMarkOf, VOLUME } from './keys';
 
@@ -8,11 +9,6 @@ export type Fact = readonly [label: string, value: string];
 
 const SHORT_MODES = new Map(Object.entries({ ReadWriteOnce: 'RWO', ReadOnlyMany: 'ROX', ReadWriteMany: 'RWX', ReadWriteOncePod: 'RWOP' }));
 const MOST_PARAMETERS = 8;
-
-export function shortened(text: string, length: number): string {
-  const line = text.slice(0, 4 * length).replace(/[\p{Cc}\s]+/gu, ' ');
-  return line.length > length ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
-}
 
 /** A claim template without a name goes by that of its pod's volume. */
 export function titleOf({ name, root, owner }: KubeObject): string {

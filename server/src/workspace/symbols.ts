@@ -1,8 +1,9 @@
 import { SymbolKind, type DocumentSymbol, type SymbolInformation } from 'vscode-languageserver-types';
 import type { Manifest } from '../manifest/manifest';
 import type { KubeObject } from '../manifest/objects';
+import { shortened } from '../manifest/text';
 import { mountsOf } from './keys';
-import { briefOf, shortened, titleOf } from './summary';
+import { briefOf, titleOf } from './summary';
 import type { FileView } from './view';
 import type { Workspace } from './workspace';
 

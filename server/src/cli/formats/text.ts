@@ -1,7 +1,7 @@
 import type { Range } from 'vscode-languageserver-types';
 import { ruleLink } from '../../io/installation';
 import { pathOfUri } from '../../io/uris';
-import type { Diagnostic, Severity } from '../../service';
+import { widthOf, type Diagnostic, type Severity } from '../../service';
 import { STANDARD_INPUT_NAME } from '../inputs';
 import { link, paint, print, printable, type Style } from '../terminal';
 import { projectPath, type FileReport, type Format, type Totals } from './format';
@@ -9,9 +9,7 @@ import { projectPath, type FileReport, type Format, type Totals } from './format
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' };
 // Of a longer line, only the stretch around the finding is shown.
 const FRAME_WIDTH = 120;
-const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
 
-const widthOf = (text: string): number => [...text.replace(/\p{M}/gu, '').replace(WIDE, '  ')].length;
 const placeName = (name: string, { start }: Range): string => `${printable(name)}:${start.line + 1}:${start.character + 1}`;
 const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 

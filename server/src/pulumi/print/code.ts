@@ -1,4 +1,5 @@
 // Nested code -> indented lines. The printers say what nests in what; this lays it out.
+import { widthOf } from '../../manifest/text';
 import type { Comments, Resource } from '../model';
 
 export type Code = string | Block;
@@ -43,11 +44,6 @@ export interface Style {
   /** Adjusts the items of one block, given the line of each that takes only one. */
   readonly align?: (items: readonly Item[], lines: readonly (Line | undefined)[]) => void;
 }
-
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{20000}-\u{3fffd}\p{Emoji_Presentation}]/gu;
-
-/** Columns on a screen, as formatters count them. */
-const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : [...text.replace(/\p{Mn}/gu, '').replace(WIDE, '  ')].length);
 
 function flatten(code: Code): string | undefined {
   if (typeof code === 'string') return code;

@@ -3,6 +3,7 @@ import { nearest } from '../../catalog/spelling';
 import type { Shape } from '../../catalog/structure';
 import type { Field } from '../../manifest/field';
 import type { Entry, Node, ScalarNode, Span } from '../../manifest/nodes';
+import { isMergeDirective } from '../../manifest/objects';
 import { quoted } from '../../rules/wording';
 import { scalar, type Member, type Value } from '../model';
 import type { Reporter } from '../report';
@@ -21,7 +22,6 @@ const EXPECTED: Record<Shape['kind'], string> = {
   object: 'a map',
   json: 'a map',
 };
-const MERGE_DIRECTIVE = /^\$(?:patch|retainKeys|setElementOrder\/|deleteFromPrimitiveList\/)/;
 const LONE_SURROGATE = /\p{Cs}/u;
 
 export const fitsInt32 = (value: number): boolean => (value | 0) === value;
@@ -73,7 +73,7 @@ export class ValueReader {
     if (!entry) return undefined;
     if (entry.placeholder && !isFreeText(field)) return `The key ${quoted(name)} awaits substitution, so this is a template. ${RENDER_FIRST}`;
     if (LONE_SURROGATE.test(name)) return `The key ${quoted(name)} holds half of a surrogate pair, which is no Unicode text.`;
-    if (MERGE_DIRECTIVE.test(name) && (this.context.patch || !field.shape)) {
+    if (isMergeDirective(name) && (this.context.patch || !field.shape)) {
       return `${quoted(name)} is a directive of strategic merge patches. Pulumi patches by server-side apply, which has none like it.`;
     }
     if (parent?.shape?.kind !== 'object' || field.spec) return undefined;

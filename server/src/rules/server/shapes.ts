@@ -6,7 +6,7 @@ import { replaceValue } from '../../manifest/edits';
 import type { Field } from '../../manifest/field';
 import { LIMITS } from '../../manifest/limits';
 import { toJson, type ScalarNode } from '../../manifest/nodes';
-import type { KubeObject } from '../../manifest/objects';
+import { isMergeDirective, type KubeObject } from '../../manifest/objects';
 import { readPlain } from '../../manifest/scalars';
 import type { Check, Fix, Report, Rule } from '../rule';
 import { labelOf, quoted } from '../wording';
@@ -32,9 +32,6 @@ const EXPECTED: Readonly<Record<Shape['kind'], string>> = {
   map: 'a map',
   object: 'a map',
 };
-
-// Instructions to a strategic merge, which are no fields.
-const PATCH_DIRECTIVE = /^\$(?:patch|retainKeys|setElementOrder\/|deleteFromPrimitiveList\/)/;
 
 function scalarFix({ unit }: KubeObject, field: Field, { source, value }: ScalarNode): Fix[] {
   const kind = field.shape?.kind;
@@ -80,7 +77,7 @@ export const shapes: Check = {
         continue;
       }
       const stray = field.get(String(params.additionalProperty));
-      if (stray.entry?.placeholder || (object.patch && PATCH_DIRECTIVE.test(stray.name))) continue;
+      if (stray.entry?.placeholder || (object.patch && isMergeDirective(stray.name))) continue;
       // kubectl sends only a list's items, so the server never sees its envelope.
       report(unknownField, { ...describeStrayKey(object, stray, release), severity: object.role === 'list' ? 'warning' : undefined });
     }
