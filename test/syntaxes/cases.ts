@@ -71,13 +71,13 @@ export function testInjection(grammarPaths, options = {}) {
   test('whole storage values are coloured, in block and flow style', options, async () => {
     assert.deepEqual((await tokenize(CLAIM)).filter(isOurs).map(({ text, scope }) => `${text} ${scope}`), [
       'PersistentVolumeClaim support.class.kind.kubestow',
-      'ReadWriteOnce support.constant.mode.kubestow',
-      'ReadWriteOncePod support.constant.mode.kubestow',
+      'ReadWriteOnce variable.other.enummember.mode.kubestow',
+      'ReadWriteOncePod variable.other.enummember.mode.kubestow',
       '1.5Gi constant.numeric.quantity.kubestow',
-      'ReadOnlyMany support.constant.mode.kubestow',
-      'ReadWriteMany support.constant.mode.kubestow',
+      'ReadOnlyMany variable.other.enummember.mode.kubestow',
+      'ReadWriteMany variable.other.enummember.mode.kubestow',
       '10G constant.numeric.quantity.kubestow',
-      'NodeResizeInfeasible support.constant.state.failure.kubestow',
+      'NodeResizeInfeasible variable.other.enummember.state.failure.kubestow',
     ]);
   });
 
