@@ -46,6 +46,13 @@ export async function openWorkbench({ files, settings, beside = [], ...options }
       await page.keyboard.press('Enter');
     },
 
+    cursorReaches: (line) => page.locator('.statusbar-item', { hasText: `Ln ${line},` }).waitFor(),
+
+    /** Saves a screenshot where KUBESTOW_PICTURES names a folder. */
+    async photograph(name) {
+      if (process.env.KUBESTOW_PICTURES) await page.screenshot({ path: join(process.env.KUBESTOW_PICTURES, `${name}.png`) });
+    },
+
     /** The page inside the webview that is showing. */
     webview: () => page.frameLocator('iframe.webview.ready').last().frameLocator('#active-frame'),
   };
