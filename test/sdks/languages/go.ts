@@ -39,10 +39,12 @@ function providerSchema(version) {
   };
   const propertiesOf = ({ properties }) => Object.fromEntries(properties.map((property) => [property.name, typeOf(property)]));
   const requiredOf = ({ properties }) => properties.filter(({ required }) => required).map(({ name }) => name);
+  // The interpreter fills these in, taking them from the outputs.
+  const constantsOf = ({ apiVersion, kind }) => ({ apiVersion: { type: 'string', const: apiVersion }, kind: { type: 'string', const: kind } });
   const resourceOf = (resource) => ({
-    inputProperties: { ...propertiesOf(resource), apiVersion: { type: 'string', const: resource.apiVersion }, kind: { type: 'string', const: resource.kind } },
+    inputProperties: { ...propertiesOf(resource), ...constantsOf(resource) },
     requiredInputs: requiredOf(resource),
-    properties: resource.status ? { status: any } : {},
+    properties: { ...constantsOf(resource), ...(resource.status ? { status: any } : {}) },
   });
   const configGroup = { 'kubernetes:yaml/v2:ConfigGroup': { isComponent: true, inputProperties: { objs: { type: 'array', items: any } } } };
   return {

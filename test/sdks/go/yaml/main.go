@@ -7,7 +7,9 @@ import (
 	"os"
 
 	"github.com/pulumi/pulumi-yaml/pkg/pulumiyaml"
+	"github.com/pulumi/pulumi-yaml/pkg/pulumiyaml/ast"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
@@ -40,6 +42,11 @@ func main() {
 		if diagnostics.HasErrors() {
 			return diagnostics
 		}
-		return pulumiyaml.RunTemplate(ctx, template, nil, loader{pulumiyaml.NewResourcePackage(provider.Reference())})
+		// The engine hands a program the values in its project's config.
+		config := resource.PropertyMap{}
+		for _, entry := range template.Config.Entries {
+			config[resource.PropertyKey(entry.Key.Value)] = resource.NewBoolProperty(entry.Value.Value.(*ast.BooleanExpr).Value)
+		}
+		return pulumiyaml.RunTemplate(ctx, template, config, loader{pulumiyaml.NewResourcePackage(provider.Reference())})
 	})
 }
