@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { collectMap, layOutMap, selectChains, toMermaid, toSvg } from '../../server/src/service';
 import { listOf } from '../support/manifests';
@@ -52,6 +53,16 @@ test('a dump of 2,000 objects shows its troubled chains and the one at the curso
   const overlap = (a, b) => a !== b && a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
   assert.ok(boxes.length > 21);
   assert.ok(!boxes.some((a) => boxes.some((b) => overlap(a, b))));
+});
+
+test('no arrow runs behind a box', async () => {
+  const dump = readFileSync(new URL('../../examples/stuck-dump.yaml', import.meta.url), 'utf8');
+  const { boxes, arrows } = await layOutMap(selectChains(nodesOf({ ...CHAIN, 'dump/a.yaml': dump }), 'all', Infinity).chains);
+  // A curve stays within the rectangle between its two ends.
+  const meets = (a, b, { x, y, width, height }) => Math.min(a.x, b.x) < x + width - 1 && Math.max(a.x, b.x) > x + 1 && Math.min(a.y, b.y) < y + height && Math.max(a.y, b.y) > y;
+  const hidden = arrows.filter(({ points }) => points.slice(1).some((point, index) => boxes.some((box) => meets(points[index], point, box))));
+  assert.ok(arrows.length > 20);
+  assert.deepEqual(hidden.map(({ from, to }) => `${from.id} to ${to.id}`), []);
 });
 
 test('sizes and states stand on the nodes, and names stay text', async () => {

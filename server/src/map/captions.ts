@@ -38,13 +38,16 @@ function twoLines(text: string): string[] {
   return (cut > 2 ? [line.slice(0, cut), line.slice(cut + 1)] : [line]).map((part) => shortened(part, LINE + 2));
 }
 
+// The arrow already shows an attachment's node, and its name would push out the cause.
+const withoutNode = (note: string): string => note.replace(/^(Attach|Detach) (?:to|from) \S+ /, '$1 ');
+
 export function captionsOf(node: MapNode): Caption[] {
   const { name, namespace, object, health, note } = node;
   const captions: Caption[] = [
     { role: 'kind', text: shortened([kindOf(node), namespace].filter(Boolean).join(' · '), LINE + 2) },
     { role: 'name', text: shortName(name) },
     { role: 'detail', text: object && !node.kind.endsWith('Class') ? shortened(briefOf(object), LINE + 2) : object && briefOf(object).endsWith('default') ? 'default' : '' },
-    ...twoLines(`${MARKS.get(health) ?? ''}${note}`).map((text): Caption => ({ role: 'note', text })),
+    ...twoLines(`${MARKS.get(health) ?? ''}${withoutNode(note)}`).map((text): Caption => ({ role: 'note', text })),
   ];
   return captions.filter(({ text }) => text !== '');
 }

@@ -13,16 +13,18 @@ export const element = (tag: SvgElement['tag'], attributes: SvgElement['attribut
 
 const LINK_STATES: readonly LinkState[] = ['named', 'expected', 'dangling', 'broken'];
 
-/** Rounds each bend off, between the middles of the stretches that meet in it. */
+const HEAD_LENGTH = 8;
+
+/** Curves from level to level, and runs straight into the arrow's head. */
 function pathThrough(points: readonly Point[]): string {
   return points
-    .map((point, index) => {
-      const next = points[index + 1];
-      if (index === 0 || !next) return `${index === 0 ? 'M' : 'L'}${point.x},${point.y}`;
-      const end = index === points.length - 2 ? next : { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 };
-      return `Q${point.x},${point.y} ${end.x},${end.y}`;
+    .map(({ x, y }, index) => {
+      const last = points[index - 1];
+      if (!last) return `M${x},${y}`;
+      const end = index === points.length - 1 ? x - Math.sign(x - last.x) * HEAD_LENGTH : x;
+      const middle = (last.x + end) / 2;
+      return `C${middle},${last.y} ${middle},${y} ${end},${y}${end === x ? '' : ` H${x}`}`;
     })
-    .slice(0, points.length > 2 ? -1 : undefined)
     .join(' ');
 }
 
