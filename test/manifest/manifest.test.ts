@@ -70,3 +70,8 @@ describe('re-parsing', () => {
     assert.equal(manifest.objects.at(-1).root.at('spec.resources.requests.storage').string, '1Gi');
   });
 });
+
+test("an item's flow map may go on at the margin, as kubectl allows", () => {
+  const { units, objects } = new Manifest('apiVersion: v1\nkind: List\nitems:\n- apiVersion: v1\n  kind: PersistentVolumeClaim\n  metadata: {name: a,\nnamespace: b}\n');
+  assert.deepEqual([units.flatMap(({ problems }) => problems), objects.at(-1).namespace], [[], 'b']);
+});

@@ -168,3 +168,14 @@ test('codes are unique and kebab-case', () => {
 test('the rules page is up to date (npm run docs:rules)', () => {
   assert.equal(readFileSync(new URL('../../docs/rules.md', import.meta.url), 'utf8'), rulesPage());
 });
+
+test('a paste that does not parse is not passed off as clean', () => {
+  for (const key of ['apiVersion', 'kind']) {
+    const [found, ...others] = diagnose(claim().replace(`${key}: `, `${key}:\u00a0`));
+    assert.deepEqual([found.code, found.under, others], ['yaml-syntax', '\u00a0', []]);
+    assert.match(found.message, /no-break space/);
+  }
+  const fenced = (text) => diagnose(`\`\`\`yaml\n# pasted\n${text}\`\`\`\n`).map(({ code }) => code);
+  assert.deepEqual(fenced(listOf([claim()])), ['yaml-syntax']);
+  assert.deepEqual(fenced(listOf(['apiVersion: v1\nkind: Pod\nspec:\n  volumes:\n  - persistentVolumeClaim: {claimName: a}\n'])), []);
+});

@@ -127,10 +127,11 @@ export function mayHoldStorage(text: string): boolean {
   return (kinds.size === 0 || /^---/m.test(text)) && STATUS_START.test(text) && STATUS_WORDS.test(text);
 }
 
-/** For text too broken to give an object: whether it names a storage kind at its top level. */
+/** For text too broken to give an object: whether it names a storage kind at its top level, or is a List that holds one. */
 export function namesStorageKind(text: string): boolean {
-  const top = (key: string): string | undefined => new RegExp(`^(?:- )?[ \\t{]{0,4}["']?${key}["']?:[ \\t]*["']?([\\w./-]{1,100})`, 'm').exec(text)?.[1];
-  const kind = /^["']?kind["']?:[ \t]*["']?(\w{1,100})/m.exec(text)?.[1] ?? top('kind');
+  const top = (key: string): string | undefined => new RegExp(`^(?:- )?[ \\t{]{0,4}["']?${key}["']?:[ \\t\u00a0]*["']?([\\w./-]{1,100})`, 'm').exec(text)?.[1];
+  const kind = /^["']?kind["']?:[ \t\u00a0]*["']?(\w{1,100})/m.exec(text)?.[1] ?? top('kind');
   const apiVersion = top('apiVersion');
-  return kind !== undefined && apiVersion !== undefined && storageKindMeant(kind) !== undefined && mayBeOurGroup(apiVersion);
+  if (kind === undefined || apiVersion === undefined || !mayBeOurGroup(apiVersion)) return false;
+  return kind === 'List' ? Array.from(text.matchAll(KIND_VALUE)).some((match) => KINDS.has(match[1]?.trim() ?? '')) : storageKindMeant(kind) !== undefined;
 }

@@ -63,8 +63,8 @@ function splitBlockItems(document: string): Span[] {
       starts.push(startOfComments(document, line.index + 1, indent));
       continue;
     }
-    // Anything but the next top-level key is a template action or a mistake, which needs its surroundings.
-    if (!/^\w+:/.test(document.slice(line.index + 1, line.index + 40))) return [];
+    // Anything but a list's next key is a template action, a mistake or the rest of an item, and needs its surroundings.
+    if (!/^(?:apiVersion|kind|metadata):/.test(document.slice(line.index + 1, line.index + 40))) return [];
     end = line.index + 1;
     break;
   }
