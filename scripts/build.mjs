@@ -9,6 +9,8 @@ const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const common = { bundle: true, write: false, metafile: true, outdir: 'dist', minify: !debug, sourcemap: debug, legalComments: 'none', logLevel: 'warning' };
 // A bundled ES module gives `import.meta.url` to `createRequire`, which takes a path as well.
 const define = { KUBESTOW_VERSION: JSON.stringify(version), 'import.meta.url': '__filename' };
+// The same parser as its Node build, which reads process.env at every token.
+const alias = { yaml: './node_modules/yaml/browser/index.js' };
 const forNode = { ...common, define, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 const builds = [
@@ -16,6 +18,7 @@ const builds = [
     ...forNode,
     entryPoints: { extension: 'client/src/extension.ts', server: 'server/src/lsp/main.ts', cli: 'server/src/cli/main.ts' },
     external: ['vscode'],
+    alias,
   },
   { ...forNode, entryPoints: { kubestow: 'server/src/kubestow.cjs' }, bundle: false },
   { ...common, entryPoints: { map: 'client/webview/map.ts' }, target: 'es2022' },

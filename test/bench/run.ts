@@ -1,8 +1,9 @@
-// npm run bench [peer] [size] [files] [heap]. Prints medians as Markdown tables. Needs Linux, for its memory readings.
+// npm run bench [peer] [size] [files] [heap] [limits]. Prints medians as Markdown tables. Needs Linux, for its memory readings.
 import { cpus, totalmem } from 'node:os';
 import { listOf } from '../support/manifests';
 import { KUBESTOW, median, session } from './client';
 import { heapOverEdits } from './heap';
+import { timesOfLongLines, timesPastLimits } from './limits';
 import { asDocuments, objects } from './objects';
 import { peer, PEER_VERSION } from './peer';
 import { check, index, plainParse, writeWorkspace } from './workspaces';
@@ -60,6 +61,13 @@ const PARTS = {
   heap() {
     table('Live heap while editing a List of 200', 'After 1,000 edits', 'After 10,000 edits');
     row(...heapOverEdits(10_000, 200).map((size) => `${size.toFixed(1)} MiB`));
+  },
+
+  limits() {
+    table('`check` with a 512 MiB heap, one run each', 'Input', 'Time');
+    for (const [name, time] of timesPastLimits()) row(name, ms(time));
+    const lines = [...timesOfLongLines()].sort((a, b) => b[1] - a[1]);
+    row(`the slowest of ${lines.length} lines of a megabyte: ${lines[0][0]}`, ms(lines[0][1]));
   },
 };
 

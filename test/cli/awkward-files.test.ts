@@ -65,6 +65,13 @@ test('a 300 MB file gets a finding that names the limit, within a small heap', (
   assert.match(stdout, /^a\.yaml:1:1: error: .* larger than \d+ MiB.* \[limit-exceeded\]/);
 });
 
+test('a file that the heap could not hold is refused, with the way out', (t) => {
+  const cwd = folderWith(t, { 'a.yaml': `${CLAIM}---\n`.repeat(100_000) });
+  const { status, stdout } = kubestow(['check'], { cwd, env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=64' } });
+  assert.equal(status, 1);
+  assert.match(stdout, /^a\.yaml:1:1: error: .* this little memory.*--max-old-space-size.* \[limit-exceeded\]/);
+});
+
 test('what cannot be read or written is named, and the rest is still checked', { skip: process.platform === 'win32' }, (t) => {
   const cwd = folderWith(t, { 'closed/a.yaml': CLAIM, 'secret.yaml': CLAIM, 'read-only.yaml': REFUSED_CLAIM });
   // Root may read anything, so it runs a copy of the command as nobody.

@@ -15,6 +15,7 @@ const examples = new URL('../../examples/', import.meta.url);
 
 const WRITTEN = [
   storageClass('parameters:\n  a: |\n    {"b": "c"}\n     # d\n  e: |-\n    f\n  # note\n  "g": \'h\' # note\n  i: {}\nmountOptions: []\n'),
+  storageClass('mountOptions: [hard, on, a.b/c-d, Null] # note\nallowedTopologies:\n- [x]\n- values: [y, z]\n'),
   storageClass('parameters: &p\n  a: {{ .Values.a }}\n  {{- if .Values.b }}\n  b: ${B}\n  {{- end }}\n'),
   statefulSet('  - metadata:\n      name: data\n    spec:\n      accessModes:\n      - RWO\n'),
   ...objects(40).slice(-4),

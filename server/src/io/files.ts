@@ -3,6 +3,7 @@ import { accessSync, chmodSync, constants, createReadStream, readFileSync, realp
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
+import { getHeapStatistics } from 'node:v8';
 import { LIMITS } from '../service';
 import { decode, type Decoded } from './encoding';
 
@@ -12,8 +13,16 @@ export interface Unread {
   readonly message: string;
 }
 
-const TOO_LARGE: Unread = { problem: 'too-large', message: `it is larger than ${LIMITS.fileSize / 2 ** 20} MiB, which is Kubestow's limit` };
 const BINARY: Unread = { problem: 'binary', message: 'it holds binary data, not text' };
+
+// A parsed and checked dump takes some 14 times its size, and a process that runs out of heap dies without a word of ours.
+const FITS_IN_HEAP = getHeapStatistics().heap_size_limit / 20;
+
+function refuseSize(bytes: number): Unread | undefined {
+  const above = (limit: number, cause: string): Unread => ({ problem: 'too-large', message: `it is larger than ${Math.floor(limit / 2 ** 20)} MiB, which is ${cause}` });
+  if (bytes > LIMITS.fileSize) return above(LIMITS.fileSize, "Kubestow's limit");
+  return bytes > FITS_IN_HEAP ? above(FITS_IN_HEAP, "Kubestow's limit with this little memory. NODE_OPTIONS=--max-old-space-size=2048 gives it more") : undefined;
+}
 
 /** A system error's cause, without the code, call and path that Node adds. */
 export function causeOf(error: unknown): string {
@@ -26,7 +35,7 @@ export function readText(path: string): Decoded | Unread {
   try {
     const stats = statSync(path);
     if (!stats.isFile()) return { problem: 'unreadable', message: 'it is not a regular file' };
-    return stats.size > LIMITS.fileSize ? TOO_LARGE : (decode(readFileSync(path)) ?? BINARY);
+    return refuseSize(stats.size) ?? decode(readFileSync(path)) ?? BINARY;
   } catch (error) {
     return { problem: 'unreadable', message: causeOf(error) };
   }
@@ -39,13 +48,13 @@ export async function readPipe(source: Readable | string): Promise<Decoded | Unr
   try {
     for await (const chunk of (typeof source === 'string' ? createReadStream(source) : source) as AsyncIterable<Buffer>) {
       size += chunk.length;
-      if (size > LIMITS.fileSize) return TOO_LARGE;
+      if (size > LIMITS.fileSize) break;
       chunks.push(chunk);
     }
   } catch (error) {
     return { problem: 'unreadable', message: causeOf(error) };
   }
-  return decode(Buffer.concat(chunks)) ?? BINARY;
+  return refuseSize(size) ?? decode(Buffer.concat(chunks)) ?? BINARY;
 }
 
 /** Replaces a file whole or not at all. Its mode stays, and a symbolic link to it stays a link. */

@@ -3,10 +3,11 @@ import type { Field } from './field';
 import { LIMITS } from './limits';
 import { Lines, withLineFeeds } from './lines';
 import type { Span } from './nodes';
-import { itemSurroundings, type KubeObject, type Surroundings } from './objects';
+import { itemSurroundings, type KubeObject } from './objects';
 import { mayHoldStorage } from './recognise';
 import { splitDocuments, splitItems } from './split';
-import { Unit } from './unit';
+import type { Unit } from './unit';
+import { UnitPool } from './unit-pool';
 
 export interface ManifestOptions {
   /** Also parse the documents that hold no storage. */
@@ -16,35 +17,6 @@ export interface ManifestOptions {
 }
 
 const NODE_DOCUMENT = /^kind: Node\s/m;
-
-const sameSurroundings = (a: Surroundings, b: Surroundings): boolean =>
-  a.isItem === b.isItem && a.itemKind === b.itemKind && a.itemApiVersion === b.itemApiVersion && a.patch === b.patch;
-
-/** The units of the text before an edit, handed out again where their text has not changed. */
-class UnitPool {
-  private readonly byText = new Map<string, Unit[]>();
-
-  constructor(units: readonly Unit[]) {
-    for (const unit of units.toReversed()) {
-      const twins = this.byText.get(unit.text);
-      if (twins) twins.push(unit);
-      else this.byText.set(unit.text, [unit]);
-    }
-  }
-
-  has(text: string): boolean {
-    return this.byText.has(text);
-  }
-
-  take(text: string, offset: number, surroundings: Surroundings): Unit {
-    const old = this.byText.get(text)?.pop();
-    // A slice would keep the whole text of this version of the file alive.
-    const unit = old && sameSurroundings(old.surroundings, surroundings) ? old : new Unit(structuredClone(text), surroundings);
-    unit.offset = offset;
-    unit.gap = undefined;
-    return unit;
-  }
-}
 
 /** One file. After `update`, units and objects whose text did not change are the same instances. */
 export class Manifest {

@@ -23,6 +23,7 @@ export interface Parsed {
 // Scalars stay text, to be given their types as kubectl does.
 const OPTIONS = { schema: 'failsafe', uniqueKeys: false, merge: false, prettyErrors: false } as const;
 const SCALAR_FOLLOWS = '\x1f';
+const NO_BREAK_SPACE = /^[ -]*(?:\w[\w./-]*:)?\u00a0/;
 
 const NO_PROBLEMS: readonly Problem[] = [];
 const stopped = (problem: Problem): Parsed => ({ root: undefined, problems: [problem], comments: [], broken: true });
@@ -47,8 +48,15 @@ function compose(text: string, comments: Span[], watcher: TokenWatcher): Documen
     previous = lexeme;
   }
   tokens.push(...parser.end());
-  const [document] = new Composer(OPTIONS).compose(tokens, true, text.length);
-  return document;
+  // The library makes an Error of each fault, and a bad line can hold a hundred thousand. Their stacks would take seconds.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    const [document] = new Composer(OPTIONS).compose(tokens, true, text.length);
+    return document;
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 function describeError(error: YAMLError, text: string): Problem {
@@ -59,6 +67,11 @@ function describeError(error: YAMLError, text: string): Problem {
   const tab = /^ *\t+(?=[ \t]*[^\s#])/m.exec(text);
   if (tab && (error.code === 'TAB_AS_INDENT' || (tab.index <= error.pos[1] + 1 && tab.index >= lineStart))) {
     return tabProblem({ start: tab.index, end: tab.index + tab[0].length });
+  }
+  const lookAlike = NO_BREAK_SPACE.exec(line);
+  if (lookAlike) {
+    const at = lineStart + lookAlike[0].length - 1;
+    return { kind: 'syntax', message: 'This is a no-break space (U+00A0), as web pages and chat programs write. YAML needs a plain space here.', start: at, end: at + 1 };
   }
   const message = `This is not valid YAML: ${error.message.slice(0, 200).replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase())}.`;
   if (start >= lineEnd) return { kind: 'syntax', message, start: lineStart + Math.max(0, line.search(/\S/)), end: lineEnd };

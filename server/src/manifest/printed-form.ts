@@ -1,11 +1,12 @@
-// A short cut for the simple block style that kubectl prints, several times faster than the YAML library.
+// A short cut for the simple block style that kubectl prints, and for `[a, b]`. It is several times faster than the YAML library.
 // It gives up on anything else, and on any mistake; a property test holds it to the library's result.
 import type { Entry, Node, Span } from './nodes';
 import { keyText, readPlain } from './scalars';
 import { scalarNode } from './tree';
 
 const PLAIN = String.raw`[^-?:,[\]{}#&*!|>'"%@\x60 \r\n][^ :\r\n]*(?:(?::(?=[^ \r\n])| +(?=[^ #:\r\n]))[^ :\r\n]*)*`;
-const VALUE = String.raw`${PLAIN}|"[^"\\\r\n]*"|'[^'\r\n]*'|\[\]|\{\}|\|-?(?=\n)`;
+const WORD = String.raw`[A-Za-z][\w./-]*`;
+const VALUE = String.raw`${PLAIN}|"[^"\\\r\n]*"|'[^'\r\n]*'|\[(?:${WORD}(?:, ${WORD})*)?\]|\{\}|\|-?(?=\n)`;
 const LINE = new RegExp(String.raw`( *)(- +)?(?:(${PLAIN})(:(?: +|(?=[\r\n]|$))))?(?:(${VALUE}) *)?(?:(?<![^ \n])(#[^\r\n]*))?(?:\r?\n|$)`, 'y');
 const UNUSUAL = /[\t\u0085\u2028\u2029\ufeff]|^(?:\.\.\.|%)/m;
 const LONGEST = 200_000;
@@ -24,7 +25,7 @@ interface Line {
 
 function inlineValue(text: string, start: number): Node {
   const end = start + text.length;
-  if (text === '[]') return { type: 'list', items: [], flow: true, start, end };
+  if (text[0] === '[') return { type: 'list', items: Array.from(text.matchAll(/[\w./-]+/g), (word) => inlineValue(word[0], start + word.index)), flow: true, start, end };
   if (text === '{}') return { type: 'map', entries: [], flow: true, start, end };
   if (text[0] !== '"' && text[0] !== "'") return scalarNode(readPlain(text), text, 'plain', start, end);
   const inner = text.slice(1, -1);
@@ -87,7 +88,8 @@ class Nester {
       items.push(item);
       end = item.end;
     }
-    return { type: 'list', items, flow: false, start: start + indent, end };
+    // A copy has no spare room, which a grown array keeps.
+    return { type: 'list', items: items.slice(), flow: false, start: start + indent, end };
   }
 
   private map({ indent, keyStart }: Line, depth: number): Node | undefined {
@@ -106,7 +108,7 @@ class Nester {
       entries.push({ key, value, start: line.keyStart, end: line.keyStart + line.key.length });
       end = value.end;
     }
-    return { type: 'map', entries, flow: false, start: keyStart, end };
+    return { type: 'map', entries: entries.slice(), flow: false, start: keyStart, end };
   }
 }
 
