@@ -82,3 +82,11 @@ describe('the inlay hint', () => {
   for (const [label, text] of Object.entries(HINTS)) test(label, () => assert.deepEqual(labels(text), [label]));
   test('is absent where nothing is known', () => assert.deepEqual(labels(pvc('data')), []));
 });
+
+test('a selector that turns down more volumes than are searched raises no false alarm', () => {
+  const claim = pvc('data', { ...inManual, selector: { matchExpressions: [{ key: 'old', operator: 'DoesNotExist' }] } });
+  const old = (count) => Array.from({ length: count }, (_, index) => pv(`old-${index}`, { ...inManual, metadata: { labels: { old: 'a' } } }));
+  const fresh = pv('fresh', { ...inManual, size: '2Gi' });
+  assert.deepEqual(codes(documents(manual, old(400), claim)), ['claim-cannot-bind']);
+  for (const count of [400, 600]) assert.deepEqual(codes(documents(manual, old(count), fresh, claim)), []);
+});

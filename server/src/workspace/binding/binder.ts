@@ -133,8 +133,9 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, neighbours: Neighbours
     const pool = Pool.of(objects, neighbours);
     // The claims that a template makes have names of their own, for which volumes may be reserved.
     const open = [...pool.unsure.slice(0, SAMPLE), ...(claim.object.owner ? pool.taken.slice(0, 1) : [])];
-    crowded ||= pool.unsure.length > SAMPLE;
-    verdicts.push(...[...pool.fitting(claim), ...open].map((volume) => judge(claim, volume, neighbours)));
+    const fitting = pool.fitting(claim);
+    crowded ||= !fitting || pool.unsure.length > SAMPLE;
+    verdicts.push(...[...(fitting ?? []), ...open].map((volume) => judge(claim, volume, neighbours)));
     if (verdicts.some(fits)) break;
   }
   const [volume, ...equals] = bestOf([...new Set(verdicts.filter(fits).map((verdict) => verdict.volume))]);

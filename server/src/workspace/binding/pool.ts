@@ -6,8 +6,8 @@ import { isSketch, volumeTerms, type ClaimTerms, type VolumeTerms } from './term
 
 /** How many volumes of one sort are ever judged for a claim. */
 export const SAMPLE = 10;
-/** How many volumes a selector may turn down before it pays to filter the list once and for all. */
-const PATIENCE = 64;
+/** How many volumes a selector may turn down before the answer is left unknown. No index serves every selector. */
+const PATIENCE = 500;
 
 const nanosOf = ({ size }: ClaimTerms | VolumeTerms): bigint => size?.nanos ?? 0n;
 const isSelected = ({ labels }: VolumeTerms, selector: readonly Requirement[]): boolean =>
@@ -23,6 +23,19 @@ function firstBigEnough(volumes: readonly VolumeTerms[], claim: ClaimTerms): num
   return low;
 }
 
+/** Undefined where the search was given up. */
+function smallestIn(volumes: readonly VolumeTerms[], claim: ClaimTerms): VolumeTerms[] | undefined {
+  const from = firstBigEnough(volumes, claim);
+  const found: VolumeTerms[] = [];
+  for (const volume of volumes.slice(from, from + PATIENCE)) {
+    if (found.length === SAMPLE || nanosOf(volume) > nanosOf(found[0] ?? volume)) break;
+    if (isSelected(volume, claim.selector ?? [])) found.push(volume);
+  }
+  return found.length > 0 || from + PATIENCE >= volumes.length ? found : undefined;
+}
+
+const joined = (lists: readonly (VolumeTerms[] | undefined)[]): VolumeTerms[] | undefined => (lists.includes(undefined) ? undefined : lists.flatMap((list) => list ?? []));
+
 function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
   const list = lists.get(key);
   if (list) list.push(value);
@@ -32,7 +45,6 @@ function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
 /** Volumes that differ only in size and labels, smallest first. */
 class Shelf {
   private byLabel: Map<string, VolumeTerms[]> | undefined;
-  private readonly bySelector = new Map<string, VolumeTerms[]>();
 
   constructor(readonly volumes: readonly VolumeTerms[]) {}
 
@@ -58,23 +70,9 @@ class Shelf {
     return best;
   }
 
-  private smallestIn(volumes: readonly VolumeTerms[], claim: ClaimTerms, selector: readonly Requirement[]): VolumeTerms[] {
-    const from = firstBigEnough(volumes, claim);
-    const found = volumes.slice(from, from + PATIENCE).filter((volume) => isSelected(volume, selector));
-    if (found.length > 0 || from + PATIENCE >= volumes.length) return found;
-    const id = JSON.stringify(selector);
-    const selected = this.bySelector.get(id) ?? this.volumes.filter((volume) => isSelected(volume, selector));
-    this.bySelector.set(id, selected);
-    return this.smallestIn(selected, claim, []);
-  }
-
   /** The smallest volumes that are big enough and that the selector picks. */
-  fitting(claim: ClaimTerms): VolumeTerms[] {
-    const selector = claim.selector ?? [];
-    return this.narrowed(selector).flatMap((volumes) => {
-      const found = this.smallestIn(volumes, claim, selector);
-      return found.filter((volume) => nanosOf(volume) === nanosOf(found[0] ?? volume)).slice(0, SAMPLE);
-    });
+  fitting(claim: ClaimTerms): VolumeTerms[] | undefined {
+    return joined(this.narrowed(claim.selector ?? []).map((volumes) => smallestIn(volumes, claim)));
   }
 
   /** Those that come closest in size, among the selected and among all. */
@@ -120,10 +118,10 @@ export class Pool {
     }
   }
 
-  /** A few free volumes that pass every check, the binder's choice among them. */
-  fitting(claim: ClaimTerms): KubeObject[] {
+  /** A few free volumes that pass every check, the binder's choice among them. Undefined where the search was given up. */
+  fitting(claim: ClaimTerms): KubeObject[] | undefined {
     const offersModes = ({ volumes: [first] }: Shelf): boolean => claim.modes?.every((mode) => first?.modes?.includes(mode)) ?? false;
-    return (this.shelves.get(flavourOf(claim)) ?? []).filter(offersModes).flatMap((shelf) => shelf.fitting(claim).map(({ object }) => object));
+    return joined((this.shelves.get(flavourOf(claim)) ?? []).filter(offersModes).map((shelf) => shelf.fitting(claim)))?.map(({ object }) => object);
   }
 
   /** A few free volumes that fail the fewest checks. */
