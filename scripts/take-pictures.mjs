@@ -21,10 +21,15 @@ const SCENES = {
     await page.keyboard.press('Control+.');
     await page.locator('.action-widget', { hasText: '25Gi' }).waitFor();
   },
-  async status({ page, command }) {
-    await page.locator('.squiggly-warning, .codelens-decoration').first().waitFor();
+  async status({ page, goTo, webview }) {
+    await goTo(70, 1);
+    await page.locator('.codelens-decoration a', { hasText: 'the driver refuses' }).click();
+    await webview().locator('article').first().waitFor();
+  },
+  async map({ page, command }) {
     await command('Kubestow: Show Storage Map');
     await page.locator('iframe.webview.ready').waitFor();
+    await command('View: Toggle Maximize Editor Group');
   },
   async pulumi({ page, command, pick }) {
     await command('Kubestow: Convert Manifest to Pulumi Code');
@@ -32,8 +37,8 @@ const SCENES = {
     await page.locator('.view-line', { hasText: '@pulumi/kubernetes' }).waitFor();
   },
 };
-const FILES = { findings: example('mistakes.yaml'), status: example('stuck-dump.yaml'), pulumi: example('claim.yaml') };
-const HEIGHTS = { findings: 520, status: 640, pulumi: 720 };
+const FILES = { findings: example('mistakes.yaml'), status: example('stuck-dump.yaml'), map: example('stuck-dump.yaml'), pulumi: example('claim.yaml') };
+const HEIGHTS = { findings: 520, status: 640, map: 840, pulumi: 720 };
 
 async function photograph(name) {
   const workbench = await openWorkbench({ files: FILES[name], settings, viewport: { width: 1200, height: HEIGHTS[name] } });
@@ -42,6 +47,7 @@ async function photograph(name) {
     await page.locator('.statusbar-item', { hasText: 'Kubernetes 1.' }).waitFor();
     await workbench.command('View: Toggle Primary Side Bar Visibility');
     await SCENES[name](workbench);
+    await page.mouse.move(0, 0);
     // Colours and animations settle.
     await page.waitForTimeout(3000);
     await page.screenshot({ path: `docs/pictures/${name}.png` });
