@@ -2,7 +2,8 @@
 import type { Field } from '../manifest/field';
 import { shortened } from '../manifest/text';
 
-export const brief = (text: string, limit = 80): string => shortened(text.trim(), limit);
+/** Control characters stay, as evidence: each front end shows them in its own safe way. */
+export const brief = (text: string, limit = 80): string => shortened(text.trim(), limit, /\s+/g);
 
 /** A name as it is written, or words that stand for it. */
 export const nameIn = (field: Field, otherwise: string): string => (field.string ? brief(field.string) : otherwise);
