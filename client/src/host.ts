@@ -1,7 +1,10 @@
-import { commands, window, workspace, type ExtensionContext, type TextDocument, type Uri } from 'vscode';
+import { commands, languages, window, workspace, type ExtensionContext, type TextDocument, type Uri } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 
 export const LANGUAGES: readonly string[] = ['yaml', 'helm'];
+
+/** A dump pasted into a new tab has no language yet. Running a command on it says that it is YAML. */
+export const isPaste = (document: TextDocument): boolean => document.isUntitled && document.languageId === 'plaintext' && document.lineCount > 1;
 
 /** What the extension's features share. */
 export class Host {
@@ -36,8 +39,9 @@ export class Host {
   /** The document that a menu passed, or else the active one. Throws if the server does not read its language. */
   async manifest(uri?: Uri): Promise<TextDocument> {
     const document = uri ? await workspace.openTextDocument(uri) : window.activeTextEditor?.document;
-    if (!document || !LANGUAGES.includes(document.languageId)) throw new Error('Open a YAML manifest first, or set this editor’s language to YAML.');
-    return document;
+    if (document && LANGUAGES.includes(document.languageId)) return document;
+    if (document && isPaste(document)) return languages.setTextDocumentLanguage(document, 'yaml');
+    throw new Error('Open a YAML manifest first, or set this editor’s language to YAML.');
   }
 }
 

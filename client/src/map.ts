@@ -1,7 +1,7 @@
 // The panel that shows the storage map. It follows the active manifest, its cursor and every edit.
 import { Disposable, Uri, ViewColumn, window, workspace, type Position, type TextDocument, type TextEditor, type WebviewPanel } from 'vscode';
 import type { MapResult } from '../../server/src/lsp/map';
-import { LANGUAGES, type Host } from './host';
+import { isPaste, LANGUAGES, type Host } from './host';
 import { pageHtml, type FromPage, type MapChoice, type ToPage } from './map-page';
 
 const REDRAW_AFTER_MS = 150;
@@ -125,7 +125,8 @@ export function registerMap(host: Host): void {
   let panel: MapPanel | undefined;
   host.command('showStorageMap', async (uri?: Uri) => {
     const editor = window.activeTextEditor;
-    const document = uri instanceof Uri ? await host.manifest(uri) : isManifest(editor) ? editor.document : undefined;
+    const isUsable = editor && (isPaste(editor.document) || isManifest(editor));
+    const document = uri instanceof Uri ? await host.manifest(uri) : isUsable ? await host.manifest() : undefined;
     if (!panel || panel.isClosed) panel = new MapPanel(host);
     panel.show(document, editor);
   });

@@ -34,3 +34,9 @@ test('a failed resize is a warning on the telling line, and leads the report', a
   const report = await execute('kubestow.explainStatus');
   assert.deepEqual([report.troubled.map(({ name }) => name), report.healthy.map(({ name }) => name)], [['failed'], ['fine']]);
 });
+
+test('a dump pasted into a new tab is explained, though the tab has no language', async () => {
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: resizing('pasted', 'ControllerResizeInfeasible'), language: 'plaintext' }));
+  const report = await execute('kubestow.explainStatus');
+  assert.deepEqual(report.troubled.map(({ name }) => name), ['pasted']);
+});
