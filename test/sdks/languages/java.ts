@@ -8,14 +8,18 @@ const maven = (args, options) => run('mvn', ['-B', '-q', `-Dmaven.repo.local=${j
 
 let lastResolution = Promise.resolve();
 
+/** Runs a goal of the dependency plugin. Two Mavens must not fill one repository at once. */
+export function resolveWithMaven(goal, args, cwd) {
+  const resolve = () => maven([`org.apache.maven.plugins:maven-dependency-plugin:3.8.1:${goal}`, ...args], { cwd });
+  return (lastResolution = lastResolution.then(resolve, resolve));
+}
+
 async function realSdk(version) {
   const dependency = `<dependency><groupId>com.pulumi</groupId><artifactId>kubernetes</artifactId><version>${version}</version></dependency>`;
   const text = `<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version><dependencies>${dependency}</dependencies></project>`;
   const folder = await environment(`java-${version}`, text, (cwd) => {
     writeFiles(cwd, [{ path: 'pom.xml', text }]);
-    // Two Mavens must not fill one repository at once.
-    const resolve = () => maven(['org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath', '-Dmdep.outputFile=classpath'], { cwd });
-    return (lastResolution = lastResolution.then(resolve, resolve));
+    return resolveWithMaven('build-classpath', ['-Dmdep.outputFile=classpath'], cwd);
   });
   return readFileSync(join(folder, 'classpath'), 'utf8');
 }

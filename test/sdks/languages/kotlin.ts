@@ -2,11 +2,19 @@ import { delimiter, join } from 'node:path';
 import { condaEnvironment } from '../../../scripts/lib/tools.mjs';
 import { kotlinDsl } from '../stand-ins/kotlin';
 import { environment, run, writeFiles } from '../support/programs';
-import { javaClassPath, runOnJvm } from './java';
+import { javaClassPath, resolveWithMaven, runOnJvm } from './java';
 
 const RELEASES = { 3: '3.30.2', 4: '4.23.0' };
 
+async function assertKtlint(root, paths) {
+  const artifact = 'com.pinterest.ktlint:ktlint-cli:1.8.0:jar:all';
+  const folder = await environment('ktlint', artifact, (cwd) => resolveWithMaven('copy', [`-Dartifact=${artifact}`, '-DoutputDirectory=.'], cwd));
+  writeFiles(root, [{ path: '.editorconfig', text: 'root = true\n[*.kt]\nktlint_code_style = intellij_idea\n' }]);
+  await run('java', ['-XX:TieredStopAtLevel=1', '-jar', join(folder, 'ktlint-cli-1.8.0-all.jar'), ...paths], { cwd: root });
+}
+
 export async function kotlin(programs, root) {
+  await assertKtlint(root, programs.map(({ path }) => path));
   // It runs on the machine's own Java.
   const home = join(condaEnvironment('kotlin', ['kotlin=2.3.20'], ['--no-deps']), '../libexec/kotlin');
   const runtime = ['kotlin-stdlib.jar', 'kotlinx-coroutines-core-jvm.jar'].map((jar) => join(home, 'lib', jar));
