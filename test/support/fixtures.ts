@@ -43,4 +43,4 @@ export const readJsonLines = (path) => readFileSync(path, 'utf8').trim().split('
 
 /** Real manifests from other projects. They are not ours to copy, so they are read where they lie. */
 export const CORPUS = process.env.KUBESTOW_CORPUS ?? fileURLToPath(new URL('../../../shared/corpus', import.meta.url));
-export const needsCorpus = { skip: !existsSync(CORPUS) && 'the corpus is absent: set KUBESTOW_CORPUS to its folder' };
+export const needsCorpus = { skip: !process.env.KUBESTOW_REQUIRE_CORPUS && !existsSync(CORPUS) && 'the corpus is absent: set KUBESTOW_CORPUS to its folder' };
