@@ -45,6 +45,8 @@ test('splitting a List into items agrees with parsing it whole', () => {
     const text = withLineFeeds(edits.reduce(edited, list));
     const whole = new Unit(text);
     fc.pre(!whole.broken && !whole.template && splitDocuments(text).length === 1 && !text.startsWith('\ufeff'));
+    // kubectl also lets a quote or bracket run on into a line that starts like an item. We keep an unclosed one to its own item.
+    fc.pre(parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false }).every(({ errors }) => errors.length === 0));
     assert.deepEqual(summary(new Manifest(text, { everything: true }).objects), summary(whole.objects));
   }));
 });
