@@ -2,8 +2,8 @@
 // so what `logicalName` returns for an object must never change.
 import type { Identity } from './read/draft';
 
-const encoded = (text: string): string =>
-  text.replace(/[^\w.-]+/gu, (run) => Array.from(new TextEncoder().encode(run), (byte) => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`).join(''));
+const BYTE_SPELLINGS = Array.from({ length: 256 }, (_, byte) => String.fromCharCode(byte).replace(/[^\w.-]/, `%${byte.toString(16).toUpperCase().padStart(2, '0')}`));
+const encoded = (text: string): string => Array.from(new TextEncoder().encode(text), (byte) => BYTE_SPELLINGS[byte]).join('');
 
 /** `namespace/name`, or `name` where no namespace is written. Two objects of a kind never share one. */
 export function logicalName({ name, generateName = '', namespace }: Identity): string {
