@@ -1,4 +1,4 @@
-// npm run bench [peer] [size] [files] [heap] [limits]. Prints medians as Markdown tables. Needs Linux, for its memory readings.
+// npm run bench [peer] [size] [files] [dump] [heap] [limits]. Prints medians as Markdown tables. Needs Linux, for its memory readings.
 import { cpus, totalmem } from 'node:os';
 import { listOf } from '../support/manifests';
 import { KUBESTOW, median, session } from './client';
@@ -6,7 +6,7 @@ import { heapOverEdits } from './heap';
 import { timesOfLongLines, timesPastLimits } from './limits';
 import { asDocuments, objects } from './objects';
 import { peer, PEER_VERSION } from './peer';
-import { check, index, plainParse, writeWorkspace } from './workspaces';
+import { check, index, plainParse, writeDump, writeWorkspace } from './workspaces';
 
 const RUNS = Number(process.env.KUBESTOW_RUNS ?? 5);
 
@@ -55,6 +55,15 @@ const PARTS = {
       const [ours, floor, indexed] = await medians(() => check(root), () => plainParse(root), () => index(root));
       const rate = ({ time }) => figure((count / time) * 1000);
       row(figure(count), ms(ours.time), rate(ours), rate(floor), `${(ours.time / floor.time).toFixed(2)}×`, mib(ours.memory), ms(indexed.time), ms(indexed.longestWait), mib(indexed.memory));
+    }
+  },
+
+  async dump() {
+    table('Indexing one List of 20,000 that is not open, each run', 'Indexing', 'Longest wait meanwhile');
+    const root = writeDump(20_000);
+    for (let run = 0; run < RUNS; run++) {
+      const { time, longestWait } = await index(root);
+      row(ms(time), ms(longestWait));
     }
   },
 

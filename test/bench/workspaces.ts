@@ -5,13 +5,25 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import { listOf } from '../support/manifests';
 import { Editor, KUBESTOW, memoryOf, timed } from './client';
-import { objectAt } from './objects';
+import { objectAt, objects } from './objects';
+
+function scratchFolder() {
+  const root = mkdtempSync(join(tmpdir(), 'kubestow-bench-'));
+  process.on('exit', () => rmSync(root, { recursive: true }));
+  return root;
+}
+
+export function writeDump(count) {
+  const root = scratchFolder();
+  writeFileSync(join(root, 'dump.yaml'), listOf(objects(count)));
+  return root;
+}
 
 /** One object a file, twenty files a folder. */
 export function writeWorkspace(count) {
-  const root = mkdtempSync(join(tmpdir(), 'kubestow-bench-'));
-  process.on('exit', () => rmSync(root, { recursive: true }));
+  const root = scratchFolder();
   for (let index = 0; index < count; index++) {
     const folder = join(root, `app-${Math.floor(index / 20)}`);
     mkdirSync(folder, { recursive: true });

@@ -178,10 +178,10 @@ class Indexer {
   private async loadLarge(uri: string, text: string): Promise<void> {
     const { documents, service } = this.session;
     const steps = service.workspace.loadInSteps(uri, text);
-    while (!steps.next().done) {
+    do {
       if (this.slices.isUp) await this.slices.next();
       if (documents.get(uri) ?? this.changed.has(uri)) steps.return(undefined);
-    }
+    } while (!steps.next().done);
   }
 
   private forget(uri: string): void {

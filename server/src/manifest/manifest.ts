@@ -50,20 +50,21 @@ export class Manifest {
     const units: Unit[] = [];
     const objects: KubeObject[] = [];
     for (const { start, end } of isWorthReading ? splitDocuments(text) : []) {
-      for (const unit of this.readDocument(text.slice(start, end), start, pool)) {
+      yield;
+      const document = text.slice(start, end);
+      const items = yield* splitItems(document);
+      for (const unit of this.readDocument(document, start, items, pool)) {
         units.push(unit);
         for (const object of unit.objects) objects.push(object);
         yield;
       }
-      yield;
     }
     this.units = units;
     this.objects = objects;
   }
 
-  private *readDocument(text: string, start: number, pool: UnitPool): Generator<Unit> {
+  private *readDocument(text: string, start: number, items: readonly Span[], pool: UnitPool): Generator<Unit> {
     const { everything, patch = false } = this.options;
-    const items = splitItems(text);
     const [first, last] = [items[0], items.at(-1)];
     if (first && last) {
       const envelope = pool.take(text.slice(0, first.start) + text.slice(last.end), start, { patch });

@@ -1,5 +1,6 @@
 // Cuts a file into pieces that parse alone. That keeps an edit cheap and a syntax error contained.
 import type { Span } from './nodes';
+import { lineStartAt } from './text';
 
 /** Each document starts with its `---` line, if it has one, or with the `%` directives above that line. */
 export function splitDocuments(text: string): Span[] {
@@ -10,7 +11,7 @@ export function splitDocuments(text: string): Span[] {
     start = end;
   };
   for (const { 0: marker, index } of text.matchAll(/\n(?:---|\.\.\.)(?=\s|$)/g)) {
-    if (marker === '\n---' && text[text.lastIndexOf('\n', index - 1) + 1] === '%') continue;
+    if (marker === '\n---' && text[lineStartAt(text, index)] === '%') continue;
     cutAt(marker === '\n---' ? index + 1 : text.indexOf('\n', index + 1) + 1 || text.length);
   }
   cutAt(text.length);
@@ -23,10 +24,11 @@ function usesAliases(text: string): boolean {
   return Array.from(text.matchAll(/(?<=[\s,[{])\*([^\s,[\]{}]+)/g)).some((match) => anchors.has(match[1]));
 }
 
+const ITEMS_PER_STEP = 1000;
 // Indentation means nothing in JSON, so it is trusted only in a text too long to have been typed.
 const PRINTED_JSON_LENGTH = 64 * 1024;
 
-function splitJsonItems(document: string): Span[] {
+function* splitJsonItems(document: string): Generator<undefined, Span[]> {
   const header = /^\s*\{\r?\n([ \t]+)(?:"\w+": "[^"\n]*",\r?\n\1){0,2}"items": \[\r?\n([ \t]+)(?=\{)/.exec(document);
   if (!header) return [];
   const items: Span[] = [];
@@ -36,16 +38,17 @@ function splitJsonItems(document: string): Span[] {
     items.push({ start, end: index + closing.length });
     if (listEnd) return items;
     start = index + gap.length;
+    if (items.length % ITEMS_PER_STEP === 0) yield;
   }
   return [];
 }
 
-/** The entries of a top-level `items`, each from its dash or brace. None if they cannot stand alone. */
-export function splitItems(document: string): Span[] {
+/** The entries of a top-level `items`, each from its dash or brace. None if they cannot stand alone. Pauses in a long list. */
+export function splitItems(document: string): Generator<undefined, Span[]> {
   return document.length > PRINTED_JSON_LENGTH && /^\s*\{/.test(document) ? splitJsonItems(document) : splitBlockItems(document);
 }
 
-function splitBlockItems(document: string): Span[] {
+function* splitBlockItems(document: string): Generator<undefined, Span[]> {
   const header = /^items:[ \t]*(?:#.*)?\r?\n/m.exec(document);
   if (!header) return [];
   const from = header.index + header[0].length;
@@ -61,6 +64,7 @@ function splitBlockItems(document: string): Span[] {
   for (let line = outerLine.exec(document); line; line = outerLine.exec(document)) {
     if (line[2] && line[1] === indent) {
       starts.push(startOfComments(document, line.index + 1, indent));
+      if (starts.length % ITEMS_PER_STEP === 0) yield;
       continue;
     }
     // Anything but a list's next key is a template action, a mistake or the rest of an item, and needs its surroundings.
@@ -74,7 +78,7 @@ function splitBlockItems(document: string): Span[] {
 // Comments right above a dash, and no deeper than it, speak of that item.
 function startOfComments(document: string, lineStart: number, indent: string): number {
   for (let start = lineStart; ; ) {
-    const above = document.lastIndexOf('\n', start - 2) + 1;
+    const above = lineStartAt(document, start - 1);
     if (!document.slice(above, above + indent.length + 1).trimStart().startsWith('#')) return start;
     start = above;
   }

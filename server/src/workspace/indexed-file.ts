@@ -85,12 +85,20 @@ export class IndexedFile {
   /** Takes note of an edit. True if it changed which files this one pairs with. */
   count(removed: readonly KubeObject[], added: readonly KubeObject[]): boolean {
     const [wasDump, hadKinds] = [this.isDump, this.kinds];
-    const live = (objects: readonly KubeObject[]): number => objects.filter((object) => object.role === 'storage' && isLive(object)).length;
-    this.liveObjects += live(added) - live(removed);
-    this.kinds = 0;
-    for (const { role, kind } of this.manifest.objects) if (role === 'storage') this.kinds |= KIND_BITS.get(kind) ?? 0;
+    this.countLive(removed, -1);
+    this.countLive(added);
+    this.noteKinds();
     this.writtenNamespaces = undefined;
     return wasDump !== this.isDump || hadKinds !== this.kinds;
+  }
+
+  countLive(objects: readonly KubeObject[], sign = 1): void {
+    this.liveObjects += sign * objects.filter((object) => object.role === 'storage' && isLive(object)).length;
+  }
+
+  noteKinds(): void {
+    this.kinds = 0;
+    for (const { role, kind } of this.manifest.objects) if (role === 'storage') this.kinds |= KIND_BITS.get(kind) ?? 0;
   }
 
   /** Where an object of this file ends up. Empty if that is left to whoever applies it. */

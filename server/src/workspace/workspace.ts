@@ -82,17 +82,22 @@ export class Workspace {
     if (file.isPatch || isKustomization(file.path)) return this.load(uri, text);
     const { builds, roots } = this;
     yield* file.manifest.updateInSteps(text, { patch: false });
+    const { objects } = file.manifest;
+    for (let from = 0; from < objects.length; from += STEP) {
+      const some = objects.slice(from, from + STEP);
+      for (const object of some) this.owners.set(object, file);
+      yield file.countLive(some);
+    }
     try {
       while (old && old.indexed > 0) yield this.indexUpTo(old, old.indexed - STEP);
       this.files.delete(uri);
       for (const object of old?.manifest.objects ?? []) this.owners.delete(object);
       if (file.manifest.units.length === 0) return;
       this.files.set(uri, file);
-      for (const object of file.manifest.objects) this.owners.set(object, file);
-      file.count([], file.manifest.objects);
+      file.noteKinds();
       // Kustomizations may have changed while it was read.
       if (builds !== this.builds || roots !== this.roots) this.unsettle();
-      while (file.indexed < file.manifest.objects.length) yield this.indexUpTo(file, file.indexed + STEP);
+      while (file.indexed < objects.length) yield this.indexUpTo(file, file.indexed + STEP);
     } finally {
       const current = this.files.get(uri);
       if (current) this.indexUpTo(current, Infinity);
