@@ -65,6 +65,13 @@ test('no arrow runs behind a box', async () => {
   assert.deepEqual(hidden.map(({ from, to }) => `${from.id} to ${to.id}`), []);
 });
 
+test("an attachment's box gives the cause, and leaves its node to the arrow", async () => {
+  const status = { attached: false, attachError: { message: 'rpc error: code = ResourceExhausted desc = full' } };
+  const { boxes } = await layOutMap(selectChains(nodesOf({ 'a.yaml': va('attach', 'disk', { status }) }), 'all', Infinity).chains);
+  const { captions } = boxes.find(({ node }) => node.name === 'attach');
+  assert.match(captions.filter(({ role }) => role === 'note').map(({ text }) => text).join(' '), /^⚠ Attach failed: the node has no free/);
+});
+
 test('sizes and states stand on the nodes, and names stay text', async () => {
   const name = '<img src=x>"]--&\x1b';
   const nodes = nodesOf({ 'a.yaml': documents(pod('app', name), pvc(name, { size: '7Gi', status: { phase: 'Bound' } })) });

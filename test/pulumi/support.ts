@@ -42,4 +42,4 @@ export const claim = (name, spec = '', metadata = '') =>
 
 export const storageClass = (name, rest = '') => `apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: ${name}\nprovisioner: p\n${rest}`;
 
-export const documents = (...texts) => texts.join('---\n');
+export { documents } from '../support/storage';

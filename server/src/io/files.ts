@@ -15,7 +15,7 @@ export interface Unread {
 
 const BINARY: Unread = { problem: 'binary', message: 'it holds binary data, not text' };
 
-// A parsed and checked dump takes some 14 times its size, and a process that runs out of heap dies without a word of ours.
+// A parsed and checked dump takes some 12 times its size, and a process that runs out of heap dies without a word of ours.
 const FITS_IN_HEAP = getHeapStatistics().heap_size_limit / 20;
 
 function refuseSize(bytes: number): Unread | undefined {

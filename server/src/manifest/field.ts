@@ -20,7 +20,9 @@ type Keyed = { byKey: Map<string, Entry>; hasUnknownKey: boolean };
 const keyedMaps = new WeakMap<readonly Entry[], Keyed>();
 
 function keyed(entries: readonly Entry[]): Keyed {
-  const found = keyedMaps.get(entries) ?? { byKey: new Map(entries.map((entry) => [entry.key, entry])), hasUnknownKey: entries.some(({ placeholder }) => placeholder) };
+  const known = keyedMaps.get(entries);
+  if (known) return known;
+  const found = { byKey: new Map(entries.map((entry) => [entry.key, entry])), hasUnknownKey: entries.some(({ placeholder }) => placeholder) };
   keyedMaps.set(entries, found);
   return found;
 }

@@ -2,7 +2,7 @@
 // It gives up on anything else, and on any mistake; a property test holds it to the library's result.
 import type { Entry, Node, Span } from './nodes';
 import { keyText, readPlain } from './scalars';
-import { scalarNode } from './tree';
+import { nullAt, scalarNode } from './tree';
 
 const PLAIN = String.raw`[^-?:,[\]{}#&*!|>'"%@\x60 \r\n][^ :\r\n]*(?:(?::(?=[^ \r\n])| +(?=[^ #:\r\n]))[^ :\r\n]*)*`;
 const WORD = String.raw`[A-Za-z][\w./-]*`;
@@ -102,7 +102,7 @@ class Nester {
       const key = keyText(line.key, typed);
       const below = this.lines[++this.next];
       const hasBlock = !line.value && below && (below.indent > indent || (below.indent === indent && below.dash > 0));
-      const value = hasBlock ? this.collection(below, depth + 1) : (line.value ?? scalarNode(null, '', 'plain', line.valueStart, line.valueStart));
+      const value = hasBlock ? this.collection(below, depth + 1) : (line.value ?? nullAt(line.valueStart));
       if (!value || keys.has(key)) return undefined;
       keys.add(key);
       entries.push({ key, value, start: line.keyStart, end: line.keyStart + line.key.length });

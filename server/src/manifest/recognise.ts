@@ -119,10 +119,12 @@ const STATUS_START = /^(?:\{\s*)?["']?status["']?[ \t]*:/m;
 const KIND_VALUE = /\bkind["']?[ \t]*:\s*(?:[&!]\S{1,40}\s+)?["']?([A-Za-z][\w -]{1,40})/g;
 const STATUS_WORDS = /attach|detach|storage|bound|lost|resiz|modify|AttributesClass|Unused/i;
 
+const kindsWrittenIn = (text: string): Set<string> => new Set(Array.from(text.matchAll(KIND_VALUE), (match) => match[1]?.trim() ?? ''));
+
 /** A quick test that lets text with no storage object go unparsed. It errs towards yes. */
 export function mayHoldStorage(text: string): boolean {
   if (STORAGE_WORDS.test(text)) return true;
-  const kinds = new Set(Array.from(text.matchAll(KIND_VALUE), (match) => match[1]?.trim() ?? ''));
+  const kinds = kindsWrittenIn(text);
   for (const kind of kinds) if (storageKindMeant(kind)) return true;
   return (kinds.size === 0 || /^---/m.test(text)) && STATUS_START.test(text) && STATUS_WORDS.test(text);
 }
@@ -133,5 +135,5 @@ export function namesStorageKind(text: string): boolean {
   const kind = /^["']?kind["']?:[ \t\u00a0]*["']?(\w{1,100})/m.exec(text)?.[1] ?? top('kind');
   const apiVersion = top('apiVersion');
   if (kind === undefined || apiVersion === undefined || !mayBeOurGroup(apiVersion)) return false;
-  return kind === 'List' ? Array.from(text.matchAll(KIND_VALUE)).some((match) => KINDS.has(match[1]?.trim() ?? '')) : storageKindMeant(kind) !== undefined;
+  return kind === 'List' ? [...kindsWrittenIn(text)].some((inner) => KINDS.has(inner)) : storageKindMeant(kind) !== undefined;
 }

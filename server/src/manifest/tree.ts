@@ -14,7 +14,7 @@ export function scalarNode(value: ScalarNode['value'], source: string, style: Sc
   return placeholder ? { ...node, placeholder } : node;
 }
 
-const nullAt = (offset: number): ScalarNode => scalarNode(null, '', 'plain', offset, offset);
+export const nullAt = (offset: number): ScalarNode => scalarNode(null, '', 'plain', offset, offset);
 
 class TreeBuilder {
   readonly problems: Problem[] = [];

@@ -21,7 +21,7 @@ test('the palette, both pickers and the code lens convert in the installed exten
   await answer('Import the existing objects');
   await line('import_="db/data"').waitFor();
   await page.locator('.notification-toast', { hasText: 'Left out, as set by the cluster' }).waitFor();
-  if (process.env.KUBESTOW_SCREENSHOT) await page.screenshot({ path: process.env.KUBESTOW_SCREENSHOT });
+  await workbench.photograph('pulumi');
 
   await lens.click();
   await rows.filter({ hasText: 'last used' }).waitFor();

@@ -1,6 +1,7 @@
 // Gives each comment of an object to the key or item that it speaks of.
 import type { Field } from '../../manifest/field';
 import type { Entry, Node, Span } from '../../manifest/nodes';
+import { lineStartAt } from '../../manifest/text';
 import type { Unit } from '../../manifest/unit';
 import type { Comments } from '../model';
 
@@ -15,7 +16,7 @@ const DIRECTIVE = /^\s*(?:kubestow|yaml-language-server|yamllint)[: -]/;
 
 export function commentsOf({ text, comments }: Unit): Comment[] {
   return comments.flatMap(({ start, end }) => {
-    const lineStart = text.lastIndexOf('\n', start) + 1;
+    const lineStart = lineStartAt(text, start);
     const content = text.slice(start + 1, end);
     const besideFrom = /[^\s-]/.test(text.slice(lineStart, start)) ? lineStart : undefined;
     return DIRECTIVE.test(content) ? [] : [{ start, end, besideFrom, text: content.replace(/^ /, '') }];
