@@ -78,6 +78,48 @@ test('a rename waits for the index, and reaches a large file that is not open', 
   assert.deepEqual(Object.keys(changes), [uriOf('all.yaml'), uriOf('claim.yaml')]);
 });
 
+test('a large file is followed as it changes, is opened, closed and removed', async (t) => {
+  const large = (disk) => documents(Array.from({ length: 200 }, (_, index) => pv(`other-${index}`)), disk);
+  const { editor, root, uriOf, warns, changed, names } = await indexing(t, { 'all.yaml': large(SMALL) });
+  await warns(true);
+  const [{ uri, range }] = await editor.request('textDocument/definition', await editor.open(CLAIM.replace('volumeName: ', () => 'volumeName: $0'), uriOf('claim.yaml')));
+  assert.deepEqual([uri, large(SMALL).split('\n')[range.start.line].trim()], [uriOf('all.yaml'), 'name: disk']);
+
+  writeFileSync(join(root, 'all.yaml'), Buffer.from(`\ufeff${large(BIG)}`, 'utf16le'));
+  await changed('all.yaml');
+  await warns(false);
+  await eventually(async () => (await editor.request('workspace/symbol', { query: 'disk' })).length === 1);
+
+  await changed('all.yaml');
+  await editor.open(large(SMALL), uriOf('all.yaml'));
+  await warns(true);
+  await editor.close(uriOf('all.yaml'));
+  await warns(false);
+
+  rmSync(join(root, 'all.yaml'));
+  await changed('all.yaml', FileChangeType.Deleted);
+  await eventually(async () => String(await names()) === 'data');
+});
+
+test('a closed document with no file in the workspace is forgotten', async (t) => {
+  const { editor, names } = await indexing(t, {});
+  const outside = pathToFileURL(join(folderWith(t, { 'disk.yaml': SMALL }), 'disk.yaml')).href;
+  await editor.open(SMALL, outside);
+  assert.deepEqual(await names(), ['data', 'disk']);
+  await editor.close(outside);
+  await eventually(async () => String(await names()) === 'data');
+});
+
+test('a large kustomization counts, and so does its large patch', async (t) => {
+  const padding = '# A comment that makes the file long.\n'.repeat(100);
+  const { root, warns, changed } = await indexing(t, { 'disks/disk.yaml': SMALL, 'overlay/patch.yaml': padding + BIG.replace('2Gi', '1Gi'), 'overlay/kustomization.yaml': padding + kustomization({ patches: [{ path: 'patch.yaml' }] }) });
+  await warns(true);
+  // No longer a patch, it is a second volume of that name, and which of the two is meant is unknown.
+  writeFileSync(join(root, 'overlay/kustomization.yaml'), padding);
+  await changed('overlay/kustomization.yaml');
+  await warns(false);
+});
+
 test('a patch shows no false error, even with no folder open', async (t) => {
   const root = folderWith(t, { 'kustomization.yaml': kustomization({ patches: [{ path: 'patches/size.yaml' }] }) });
   const editor = await connect(t);

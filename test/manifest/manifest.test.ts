@@ -65,6 +65,15 @@ describe('re-parsing', () => {
     assert.equal(new Manifest(other).units.length, 0);
     assert.deepEqual(new Manifest(`${other}---\n${storageClass()}`).units.map((unit) => unit.objects[0].kind), ['StorageClass']);
   });
+  test('nor is a document of another kind that only speaks of storage', () => {
+    const kindsRead = (text) => new Manifest(text).objects.map(({ kind }) => kind);
+    const definition = 'apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  accessModes: {}\n';
+    const role = 'apiVersion: rbac.authorization.k8s.io/v1\r\nkind: ClusterRole\r\nrules:\r\n- apiGroups: [storage.k8s.io]\r\n';
+    const kept = `apiVersion: v1\nkind: ConfigMap\ndata:\n  a: |\n${claim().replace(/^(?=.)/gm, '    ')}`;
+    assert.deepEqual(kindsRead([definition, role, kept, claim()].join('---\n')), ['PersistentVolumeClaim']);
+    assert.deepEqual(kindsRead(definition + claim()), ['PersistentVolumeClaim'], 'a missing --- is still seen');
+    assert.deepEqual(kindsRead(claim().replace('VolumeClaim', '')), ['Persistent'], 'so is a kind being typed');
+  });
   test('a list whose items share an anchor is parsed whole', () => {
     const manifest = new Manifest(listOf([claim({ size: '&size 1Gi' }), claim({ size: '*size' })]));
     assert.equal(manifest.objects.at(-1).root.at('spec.resources.requests.storage').string, '1Gi');
@@ -74,4 +83,24 @@ describe('re-parsing', () => {
 test("an item's flow map may go on at the margin, as kubectl allows", () => {
   const { units, objects } = new Manifest('apiVersion: v1\nkind: List\nitems:\n- apiVersion: v1\n  kind: PersistentVolumeClaim\n  metadata: {name: a,\nnamespace: b}\n');
   assert.deepEqual([units.flatMap(({ problems }) => problems), objects.at(-1).namespace], [[], 'b']);
+});
+
+describe('a quote or bracket that runs into a line that starts like an item', () => {
+  const noted = (note) => claim({ metadata: `  annotations:\n    note: ${note}\n` });
+  const list = (note) => listOf([claim(), noted('NOTE'), claim({ size: '"25GB"' })]).replace('NOTE', note);
+  const codes = (text) => diagnose(text).map(({ code }) => code).filter((code) => code !== 'duplicate-object');
+
+  test('is one value if it closes, as kubectl reads it', () => {
+    for (const [note, value] of [['"a\n- b\n- c"', 'a - b - c'], ["'a\n- b' # c", 'a - b'], ['"a\n- b\nkind: c"', 'a - b kind: c']]) {
+      const { objects } = new Manifest(list(note));
+      assert.deepEqual([objects.length, objects[2].root.at('metadata.annotations.note').string], [4, value]);
+      assert.deepEqual(codes(list(note)), ['invalid-quantity']);
+    }
+  });
+  test('spoils only its own item if it does not', () => {
+    for (const note of ['"a', "'a", '[a', '{a: b']) {
+      assert.deepEqual(new Manifest(list(note)).units.map(({ broken }) => broken), [false, false, true, false]);
+      assert.deepEqual(codes(list(note)), ['yaml-syntax', 'invalid-quantity']);
+    }
+  });
 });

@@ -41,12 +41,16 @@ test('splitting a List into items agrees with parsing it whole', () => {
     const list = listOf(items);
     return indented ? list.replace(/(?<=items:\n)[^]*(?=\nkind: List)/, (body) => body.replace(/^/gm, '  ')) : list;
   });
-  holds(600, fc.property(lists, fc.array(EDIT, { maxLength: 2 }), (list, edits) => {
-    const text = withLineFeeds(edits.reduce(edited, list));
+  // Random edits seldom open a quote or bracket in one item and close it in another.
+  const runOn = fc.tuple(fc.noBias(fc.nat(1000)), fc.constantFrom('""', "''", '[]'), fc.constantFrom('- b', '  - b', '- b\n# c\n- d', '- b\nkind: c'));
+  const withRunOn = (list, [at, [open, close], rest]) => {
+    const { index } = [...list.matchAll(/(?<=\w: )\w.*/g)].at(at % list.match(/\w: \w.*/g).length);
+    return `${list.slice(0, index)}${open}a\n${rest}${close}${list.slice(list.indexOf('\n', index))}`;
+  };
+  holds(800, fc.property(lists, fc.array(runOn, { maxLength: 1 }), fc.array(EDIT, { maxLength: 2 }), (list, runOns, edits) => {
+    const text = withLineFeeds(edits.reduce(edited, runOns.reduce(withRunOn, list)));
     const whole = new Unit(text);
     fc.pre(!whole.broken && !whole.template && splitDocuments(text).length === 1 && !text.startsWith('\ufeff'));
-    // kubectl also lets a quote or bracket run on into a line that starts like an item. We keep an unclosed one to its own item.
-    fc.pre(parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false }).every(({ errors }) => errors.length === 0));
     assert.deepEqual(summary(new Manifest(text, { everything: true }).objects), summary(whole.objects));
   }));
 });

@@ -11,7 +11,7 @@ export class OpenDocuments {
   private readonly closed = new Emitter<TextDocument>();
   /** Also fires when a document is opened. */
   readonly onDidChange: Event<TextDocument> = this.changed.event;
-  /** By then the document has left the workspace. */
+  /** The workspace still has the document's text then. */
   readonly onDidClose: Event<TextDocument> = this.closed.event;
 
   constructor(
@@ -29,7 +29,6 @@ export class OpenDocuments {
       const uri = canonicalUri(document.uri);
       this.open.delete(uri);
       this.unread.delete(uri);
-      service.workspace.delete(uri);
       this.closed.fire(document);
     });
     synced.listen(connection);

@@ -6,12 +6,11 @@ import { readText } from '../io/files';
 import { IGNORE_FILE_NAMES } from '../io/ignore-files';
 import { canonicalUri, pathOfUri, uriOfPath } from '../io/uris';
 import { isIgnored, isManifestName, walk } from '../io/walk';
-import { COMMON_KEYS, isKustomization, KUSTOMIZATION_NAMES } from '../service';
+import { COMMON_KEYS, isKustomization, KUSTOMIZATION_NAMES, type Contents } from '../service';
+import { Reader } from './reader';
 import type { Session } from './session';
 import { TimeSlices } from './time-slices';
 
-/** Characters. A shorter file is parsed in one go. */
-const LARGE_FILE = 8 * 1024;
 const REPORT_EVERY = 200;
 /** How far above a patch its kustomization is looked for before the workspace has been read. */
 const KUSTOMIZATION_LEVELS = 3;
@@ -34,6 +33,7 @@ class Indexer {
   private readonly changed = new Set<string>();
   private readonly removed = new Set<string>();
   private readonly slices = new TimeSlices();
+  private readonly reader = new Reader(this.slices);
   private needsScan = false;
   private progress: WorkDoneProgressServerReporter | undefined;
   running: Promise<void> | undefined;
@@ -56,9 +56,9 @@ class Indexer {
     this.start();
   }
 
-  /** The document has left the workspace, and its file takes its place. */
+  /** The document's file takes its place, if it has one that is wanted. */
   afterClose(uri: string): void {
-    this.kept.delete(uri);
+    this.kept.add(uri);
     this.changed.add(uri);
     this.start();
   }
@@ -71,7 +71,9 @@ class Indexer {
       for (const path of KUSTOMIZATION_NAMES.map((name) => join(above, name))) {
         if (this.kept.has(uriOfPath(path)) || !existsSync(path)) continue;
         this.guiding.add(uriOfPath(path));
-        void this.read(path);
+        const read = this.session.documents.get(uriOfPath(path)) ? undefined : readText(path);
+        if (read && 'text' in read) this.session.service.workspace.load(uriOfPath(path), read.text);
+        this.kept.add(uriOfPath(path));
       }
     }
   }
@@ -97,7 +99,10 @@ class Indexer {
     const { workspace } = this.session.service;
     const revision = workspace.revision;
     try {
-      while (this.hasWork) await (this.needsScan ? this.readEverything() : this.readChanges());
+      while (this.hasWork) {
+        await (this.needsScan ? this.readEverything() : this.readChanges());
+        await this.slices.run(workspace.settleInSteps());
+      }
     } catch (error) {
       this.session.reportCrash('indexing', error);
     }
@@ -119,7 +124,7 @@ class Indexer {
         }
       }
       for (const uri of this.kept) {
-        if (!paths.has(pathOfUri(uri) ?? '') && !this.guiding.has(uri)) this.forget(uri);
+        if (!paths.has(pathOfUri(uri) ?? '') && !this.guiding.has(uri)) await this.replace(uri, undefined);
         if (this.slices.isUp) await this.slices.next();
       }
       await this.readAll([...paths]);
@@ -130,14 +135,20 @@ class Indexer {
 
   private async readAll(paths: readonly string[]): Promise<void> {
     const { workspace } = this.session.service;
-    // Kustomizations come first: they decide how the other files are read.
-    const ordered = [...paths.filter(isKustomization), ...paths.filter((path) => !isKustomization(path))];
+    const left = new Set(paths);
     workspace.prepare(COMMON_KEYS);
-    for (const [done, path] of ordered.entries()) {
-      if (this.needsScan) return;
-      if (done % REPORT_EVERY === 0) this.progress?.report(Math.floor((100 * done) / ordered.length), `${done} of ${ordered.length} files`);
-      if (!this.kept.has(uriOfPath(path))) await this.read(path);
-      if (this.slices.isUp) await this.slices.next();
+    // Kustomizations say which files are patches, and patches which objects they change.
+    for (const isNext of [isKustomization, (path: string) => workspace.isPatch(uriOfPath(path)), () => true]) {
+      for (const path of left) {
+        if (this.slices.isUp) await this.slices.next();
+        if (this.needsScan) return;
+        if (!isNext(path)) continue;
+        const done = paths.length - left.size;
+        if (done % REPORT_EVERY === 0) this.progress?.report(Math.floor((100 * done) / paths.length), `${done} of ${paths.length} files`);
+        left.delete(path);
+        if (!this.kept.has(uriOfPath(path))) await this.read(path);
+      }
+      await this.slices.run(workspace.settleInSteps());
     }
   }
 
@@ -154,11 +165,10 @@ class Indexer {
     for (const uri of this.changed) {
       this.changed.delete(uri);
       const path = pathOfUri(uri);
-      if (path === undefined) continue;
-      if (isFolder(path)) {
+      if (path !== undefined && isFolder(path)) {
         if (this.isWanted(path, true)) for await (const inside of walk(path)) this.changed.add(uriOfPath(inside));
-      } else if (this.guiding.has(uri) || (isManifestName(basename(path)) && this.isWanted(path, false))) await this.read(path);
-      else if (this.kept.has(uri)) this.forget(uri);
+      } else if (path !== undefined && (this.guiding.has(uri) || (isManifestName(basename(path)) && this.isWanted(path, false)))) await this.read(path);
+      else if (this.kept.has(uri)) await this.replace(uri, undefined);
       if (this.slices.isUp) await this.slices.next();
     }
   }
@@ -166,27 +176,20 @@ class Indexer {
   private async read(path: string): Promise<void> {
     const { documents, service } = this.session;
     const uri = uriOfPath(path);
-    if (documents.get(uri)) return;
-    const read = readText(path);
-    if (!('text' in read)) return this.forget(uri);
-    if (read.text.length < LARGE_FILE) service.workspace.load(uri, read.text);
-    else await this.loadLarge(uri, read.text);
-    if (service.workspace.holds(uri)) this.kept.add(uri);
-    else this.kept.delete(uri);
+    const isStale = (): boolean => documents.get(uri) !== undefined || this.changed.has(uri);
+    if (isStale()) return;
+    const contents = await this.reader.read(path, service.workspace.isPatch(uri), isStale).catch((error: unknown) => {
+      this.session.reportCrash(`the indexing of ${path}`, error);
+      return undefined;
+    });
+    if (!isStale()) await this.replace(uri, contents);
   }
 
-  private async loadLarge(uri: string, text: string): Promise<void> {
+  private async replace(uri: string, contents: Contents | undefined): Promise<void> {
     const { documents, service } = this.session;
-    const steps = service.workspace.loadInSteps(uri, text);
-    do {
-      if (this.slices.isUp) await this.slices.next();
-      if (documents.get(uri) ?? this.changed.has(uri)) steps.return(undefined);
-    } while (!steps.next().done);
-  }
-
-  private forget(uri: string): void {
-    this.kept.delete(uri);
-    if (!this.session.documents.get(uri)) this.session.service.workspace.delete(uri);
+    if (!documents.get(uri)) await this.slices.run(service.workspace.replaceInSteps(uri, contents));
+    if (service.workspace.holds(uri) && !documents.get(uri)) this.kept.add(uri);
+    else if (!this.changed.has(uri)) this.kept.delete(uri);
   }
 
   /** Returns the function that ends it. The work does not wait for the client, which may never answer. */

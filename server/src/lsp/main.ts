@@ -1,4 +1,8 @@
+import { parentPort } from 'node:worker_threads';
 import { createConnection, ProposedFeatures } from 'vscode-languageserver/node';
+import { serveReader } from './reader-thread';
 import { serve } from './server';
 
-serve(createConnection(ProposedFeatures.all));
+// The server starts its own bundle again as the thread that reads files.
+if (parentPort) serveReader(parentPort);
+else serve(createConnection(ProposedFeatures.all));

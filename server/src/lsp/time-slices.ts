@@ -1,9 +1,8 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 
-// A request takes several turns of the event loop to be read, handled and answered, and waits one slice in each.
 const SLICE_MS = 3;
-// After a step this much too long, a waiting request gets all its turns before the next one.
-const OVERRUN_MS = 2;
+// A request takes several turns of the event loop to be read, handled and answered. It gets them all between two slices.
+const FREE_TURNS = 8;
 
 /** Lets long work share the thread with requests. */
 export class TimeSlices {
@@ -14,7 +13,14 @@ export class TimeSlices {
   }
 
   async next(): Promise<void> {
-    await (performance.now() > this.deadline + OVERRUN_MS ? sleep(SLICE_MS) : nextTurn());
+    for (let turn = 0; turn < FREE_TURNS; turn++) await nextTurn();
     this.deadline = performance.now() + SLICE_MS;
+  }
+
+  async run<T>(steps: Iterator<void, T>): Promise<T> {
+    for (let step = steps.next(); ; step = steps.next()) {
+      if (step.done) return step.value;
+      if (this.isUp) await this.next();
+    }
   }
 }

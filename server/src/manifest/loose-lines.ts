@@ -1,4 +1,5 @@
 // kubectl lets brackets and quotes continue at any indentation, where YAML itself asks for a deeper one.
+import type { Span } from './nodes';
 
 const OPENING = /(?<=(?:^|[:-][ \t])[ \t]{0,80}(?:[&!]\S{1,80} )?)["'[{]|(?<=^|\s)#.*/gm;
 const INSIDE = /"(?:[^"\\]+(?=["\\])|\\[^])*"|(?<=^|[\s,:[{])'[^']*(?:''[^']*)*'|(?<=\s)#.*|[[\]{}]/g;
@@ -16,21 +17,32 @@ function closingOf(text: string, start: number): { end: number; comments: number
   return undefined;
 }
 
+/** The bracketed and quoted values that open inside `within`, up to the first that never closes. */
+function* enclosedValues(text: string, within: Span): Generator<Span & { comments: number[] }> {
+  const searched = text.slice(0, within.end);
+  OPENING.lastIndex = within.start;
+  for (let opening = OPENING.exec(searched); opening; opening = OPENING.exec(searched)) {
+    if (opening[0].startsWith('#')) continue;
+    const closing = closingOf(text, opening.index);
+    if (!closing) return;
+    yield { start: opening.index, ...closing };
+    OPENING.lastIndex = closing.end;
+  }
+}
+
+/** Whether a value opens inside `piece` and closes after it, at the end of a line. */
+export function runsPast(text: string, piece: Span): boolean {
+  for (const { end } of enclosedValues(text, piece)) if (end > piece.end) return /^[ \t]*(?:[#\r\n]|$)/.test(text.slice(end, end + 200));
+  return false;
+}
+
 /** `text` at the same length, with each bracketed or quoted value on one line. */
 export function joinLooseLines(text: string): string {
   let joined = '';
-  OPENING.lastIndex = 0;
-  for (let opening = OPENING.exec(text); opening; opening = OPENING.exec(text)) {
-    if (opening[0].startsWith('#')) continue;
-    const closing = closingOf(text, opening.index);
-    if (!closing) break;
-    const { index } = opening;
-    const comments = new Set(closing.comments);
-    const value = text
-      .slice(index, closing.end)
-      .replace(/#.*/g, (comment, at: number) => (comments.has(index + at) ? ' '.repeat(comment.length) : comment));
-    joined += text.slice(joined.length, index) + value.replace(/[\r\n]/g, ' ');
-    OPENING.lastIndex = closing.end;
+  for (const { start, end, comments } of enclosedValues(text, { start: 0, end: text.length })) {
+    const starts = new Set(comments);
+    const value = text.slice(start, end).replace(/#.*/g, (comment, at: number) => (starts.has(start + at) ? ' '.repeat(comment.length) : comment));
+    joined += text.slice(joined.length, start) + value.replace(/[\r\n]/g, ' ');
   }
   return joined + text.slice(joined.length);
 }

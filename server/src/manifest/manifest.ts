@@ -1,22 +1,11 @@
 import type { Range } from 'vscode-languageserver-types';
 import type { Field } from './field';
 import { LIMITS } from './limits';
-import { Lines, withLineFeeds } from './lines';
+import { Lines } from './lines';
 import type { Span } from './nodes';
-import { itemSurroundings, type KubeObject } from './objects';
-import { mayHoldStorage } from './recognise';
-import { splitDocuments, splitItems } from './split';
+import type { KubeObject } from './objects';
+import { addUnit, readUnits, type ManifestOptions } from './read-units';
 import type { Unit } from './unit';
-import { UnitPool } from './unit-pool';
-
-export interface ManifestOptions {
-  /** Also parse the documents that hold no storage. */
-  readonly everything?: boolean;
-  /** The whole file is a patch. */
-  readonly patch?: boolean;
-}
-
-const NODE_DOCUMENT = /^kind: Node\s/m;
 
 /** One file. After `update`, units and objects whose text did not change are the same instances. */
 export class Manifest {
@@ -34,53 +23,34 @@ export class Manifest {
     this.update(text);
   }
 
-  update(text: string, options?: ManifestOptions): void {
-    const steps = this.updateInSteps(text, options);
-    while (!steps.next().done);
+  /** For a file that was read elsewhere. Pauses after each unit. */
+  static *of(text: string, units: readonly Unit[], options: ManifestOptions): Generator<void, Manifest> {
+    const manifest = new Manifest('', options);
+    const objects: KubeObject[] = [];
+    for (const unit of units) yield manifest.adopt(unit, objects);
+    return Object.assign(manifest, { text, units, objects });
   }
 
-  /** Pauses after each unit, so that a large file can be read between other work. Do not use the manifest meanwhile. */
-  *updateInSteps(written: string, options: ManifestOptions = this.options): Generator<void> {
-    const text = withLineFeeds(written);
-    this.text = written;
-    this.options = options;
-    this.cachedLines = undefined;
-    const isWorthReading = !this.tooLarge && (options.everything === true || mayHoldStorage(text));
-    const pool = new UnitPool(this.units);
+  update(text: string, options: ManifestOptions = this.options): void {
     const units: Unit[] = [];
     const objects: KubeObject[] = [];
-    for (const { start, end } of isWorthReading ? splitDocuments(text) : []) {
-      yield;
-      const document = text.slice(start, end);
-      const items = yield* splitItems(document);
-      for (const unit of this.readDocument(document, start, items, pool)) {
-        units.push(unit);
-        for (const object of unit.objects) objects.push(object);
-        yield;
-      }
-    }
+    for (const unit of readUnits(text, options, this.units)) addUnit(units, unit);
+    for (const unit of this.units) unit.manifest = undefined;
+    for (const unit of units) this.adopt(unit, objects);
+    this.text = text;
+    this.options = options;
     this.units = units;
     this.objects = objects;
+    this.cachedLines = undefined;
   }
 
-  private *readDocument(text: string, start: number, items: readonly Span[], pool: UnitPool): Generator<Unit> {
-    const { everything, patch = false } = this.options;
-    const [first, last] = [items[0], items.at(-1)];
-    if (first && last) {
-      const envelope = pool.take(text.slice(0, first.start) + text.slice(last.end), start, { patch });
-      envelope.gap = { at: first.start, length: last.end - first.start };
-      const [list] = envelope.objects;
-      // A later `items` key would override the one that was cut out.
-      const isCutHere = (list?.root.get('items').keySpan.start ?? Infinity) < first.start;
-      if (list?.role === 'list' && isCutHere && envelope.template !== 'structure') {
-        const around = { ...itemSurroundings(list), isItem: true };
-        yield envelope;
-        for (const item of items) yield pool.take(text.slice(item.start, item.end), start + item.start, around);
-        return;
-      }
-    }
-    // Nodes tell whether an attachment's machine is still there.
-    if (everything === true || pool.has(text) || mayHoldStorage(text) || NODE_DOCUMENT.test(text)) yield pool.take(text, start, { patch });
+  private adopt(unit: Unit, objects: KubeObject[]): void {
+    unit.manifest = this;
+    for (const object of unit.objects) objects.push(object);
+  }
+
+  get isPatch(): boolean {
+    return this.options.patch === true;
   }
 
   get tooLarge(): boolean {

@@ -70,12 +70,12 @@ export function itemSurroundings(list: KubeObject): Surroundings {
   return { itemKind, itemApiVersion: itemKind && list.apiVersion, patch: list.patch };
 }
 
-function objectsAt(node: Node, unit: Unit, around: Surroundings, commentKind?: string): KubeObject[] {
-  if (node.type !== 'map') return [];
+function* objectsAt(node: Node, unit: Unit, around: Surroundings, commentKind?: string): Generator<KubeObject> {
+  if (node.type !== 'map') return;
   const plain = Field.root(node, undefined, false);
   const implied = around.itemKind ?? commentKind;
   const identity = recognise(plain, implied);
-  if (!identity) return [];
+  if (!identity) return;
 
   const { role, kind } = identity;
   const kindSpec = role === 'storage' ? KINDS.get(kind) : undefined;
@@ -96,10 +96,9 @@ function objectsAt(node: Node, unit: Unit, around: Surroundings, commentKind?: s
     patch,
     kindImplied: isFragment || around.itemKind !== undefined,
   };
-  if (role === 'workload') return [object, ...claimTemplates(object)];
-  if (role !== 'list') return [object];
-  const items = plain.get('items').items.flatMap((item) => (item.node ? objectsAt(item.node, unit, itemSurroundings(object)) : []));
-  return [object, ...items];
+  yield object;
+  if (role === 'workload') yield* claimTemplates(object);
+  for (const item of role === 'list' ? plain.get('items').items : []) if (item.node) yield* objectsAt(item.node, unit, itemSurroundings(object));
 }
 
 /** Whether a document is a bare sequence of storage objects, which kubectl does not take for a list. */
@@ -110,7 +109,7 @@ export function isBareSequence({ root, surroundings }: Unit): boolean {
   return items.every(isManifest) && items.some((item) => recognise(item, undefined)?.role === 'storage');
 }
 
-export function readObjects(unit: Unit, around: Surroundings): KubeObject[] {
+export function readObjects(unit: Unit, around: Surroundings): Iterable<KubeObject> {
   const directives = unit.comments.flatMap(({ start, end }) => /^#\s*kubestow:(.*)/.exec(unit.text.slice(start, end))?.[1]?.split(/[\s,]+/) ?? []);
   const namedKind = storageKindMeant(directives.find((word) => word.startsWith('kind='))?.slice('kind='.length) ?? '');
   const commentKind = namedKind && KINDS.has(namedKind) ? namedKind : undefined;

@@ -129,6 +129,18 @@ export function mayHoldStorage(text: string): boolean {
   return (kinds.size === 0 || /^---/m.test(text)) && STATUS_START.test(text) && STATUS_WORDS.test(text);
 }
 
+const TOP_KIND = /^["']?kind["']?[ \t]*:(?: +([A-Za-z]\w*) *\r?$)?/gm;
+const TOP_API_VERSION = /^apiVersion: +([\w./-]+) *\r?$/m;
+
+/** Whether a document is of another kind, whatever it says of storage: a CRD, a role, a manifest kept in a ConfigMap. It errs towards no. */
+export function isPlainlyForeign(document: string): boolean {
+  const [only, another] = document.matchAll(TOP_KIND);
+  const [kind, apiVersion] = [only?.[1], TOP_API_VERSION.exec(document)?.[1]];
+  if (another || kind === undefined || apiVersion === undefined) return false;
+  // In our own groups, an unknown kind may be one that is still being typed.
+  return mayBeOurGroup(apiVersion) ? kind === 'ConfigMap' || kind === 'Secret' : !storageKindMeant(kind);
+}
+
 /** For text too broken to give an object: whether it names a storage kind at its top level, or is a List that holds one. */
 export function namesStorageKind(text: string): boolean {
   const top = (key: string): string | undefined => new RegExp(`^(?:- )?[ \\t{]{0,4}["']?${key}["']?:[ \\t\u00a0]*["']?([\\w./-]{1,100})`, 'm').exec(text)?.[1];

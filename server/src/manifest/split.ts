@@ -24,11 +24,10 @@ function usesAliases(text: string): boolean {
   return Array.from(text.matchAll(/(?<=[\s,[{])\*([^\s,[\]{}]+)/g)).some((match) => anchors.has(match[1]));
 }
 
-const ITEMS_PER_STEP = 1000;
 // Indentation means nothing in JSON, so it is trusted only in a text too long to have been typed.
 const PRINTED_JSON_LENGTH = 64 * 1024;
 
-function* splitJsonItems(document: string): Generator<undefined, Span[]> {
+function splitJsonItems(document: string): Span[] {
   const header = /^\s*\{\r?\n([ \t]+)(?:"\w+": "[^"\n]*",\r?\n\1){0,2}"items": \[\r?\n([ \t]+)(?=\{)/.exec(document);
   if (!header) return [];
   const items: Span[] = [];
@@ -38,17 +37,16 @@ function* splitJsonItems(document: string): Generator<undefined, Span[]> {
     items.push({ start, end: index + closing.length });
     if (listEnd) return items;
     start = index + gap.length;
-    if (items.length % ITEMS_PER_STEP === 0) yield;
   }
   return [];
 }
 
-/** The entries of a top-level `items`, each from its dash or brace. None if they cannot stand alone. Pauses in a long list. */
-export function splitItems(document: string): Generator<undefined, Span[]> {
+/** The entries of a top-level `items`, each from its dash or brace. None if they cannot stand alone. */
+export function splitItems(document: string): Span[] {
   return document.length > PRINTED_JSON_LENGTH && /^\s*\{/.test(document) ? splitJsonItems(document) : splitBlockItems(document);
 }
 
-function* splitBlockItems(document: string): Generator<undefined, Span[]> {
+function splitBlockItems(document: string): Span[] {
   const header = /^items:[ \t]*(?:#.*)?\r?\n/m.exec(document);
   if (!header) return [];
   const from = header.index + header[0].length;
@@ -64,7 +62,6 @@ function* splitBlockItems(document: string): Generator<undefined, Span[]> {
   for (let line = outerLine.exec(document); line; line = outerLine.exec(document)) {
     if (line[2] && line[1] === indent) {
       starts.push(startOfComments(document, line.index + 1, indent));
-      if (starts.length % ITEMS_PER_STEP === 0) yield;
       continue;
     }
     // Anything but a list's next key is a template action, a mistake or the rest of an item, and needs its surroundings.

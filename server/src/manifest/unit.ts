@@ -1,3 +1,4 @@
+import type { Manifest } from './manifest';
 import type { Node, Problem, Span } from './nodes';
 import { readObjects, type KubeObject, type Surroundings } from './objects';
 import { parse, type Parsed } from './parse';
@@ -18,17 +19,31 @@ export class Unit implements Parsed {
   readonly comments: readonly Span[];
   readonly broken: boolean;
   readonly template: Parsed['template'];
-  readonly objects: readonly KubeObject[];
+  /** Undefined once an edit has replaced the unit. */
+  manifest: Manifest | undefined;
   /** Where the unit starts in its file now. */
   offset = 0;
   gap: Gap | undefined;
+  private knownObjects: readonly KubeObject[] | undefined;
 
   constructor(
     readonly text: string,
     readonly surroundings: Surroundings = {},
+    parsed: Parsed = parse(text),
   ) {
-    ({ root: this.root, problems: this.problems, comments: this.comments, broken: this.broken, template: this.template } = parse(text));
-    this.objects = readObjects(this, surroundings);
+    ({ root: this.root, problems: this.problems, comments: this.comments, broken: this.broken, template: this.template } = parsed);
+  }
+
+  get objects(): readonly KubeObject[] {
+    // A copy has no spare room, which a grown array keeps.
+    return (this.knownObjects ??= [...readObjects(this, this.surroundings)].slice());
+  }
+
+  /** Does the work of `objects` ahead, pausing after each. */
+  *findObjects(): Generator<void> {
+    const objects: KubeObject[] = [];
+    for (const object of readObjects(this, this.surroundings)) yield void objects.push(object);
+    this.knownObjects ??= objects.slice();
   }
 
   /** Reading it again, mended or not, would only cost the time once more. */

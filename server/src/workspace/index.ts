@@ -1,3 +1,4 @@
+export { ContentsAssembler, contentsInParts, readContents, type Contents, type ContentsPart } from './contents';
 export { inlayHints } from './inlay-hints';
 export { COMMON_KEYS } from './keys';
 export { isKustomization, KUSTOMIZATION_NAMES } from './kustomization';

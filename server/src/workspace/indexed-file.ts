@@ -45,6 +45,14 @@ export function isNeighbour({ role, kind, patch }: KubeObject): boolean {
 
 const KIND_BITS = new Map([...KINDS.keys()].map((kind, index) => [kind, 1 << index]));
 
+const liveAmong = (objects: readonly KubeObject[]): number => objects.filter((object) => object.role === 'storage' && isLive(object)).length;
+
+function kindsAmong(objects: readonly KubeObject[]): number {
+  let kinds = 0;
+  for (const { role, kind } of objects) if (role === 'storage') kinds |= KIND_BITS.get(kind) ?? 0;
+  return kinds;
+}
+
 /** A file, and what decides which other files its objects can mean. */
 export class IndexedFile {
   readonly folder: string;
@@ -85,20 +93,19 @@ export class IndexedFile {
   /** Takes note of an edit. True if it changed which files this one pairs with. */
   count(removed: readonly KubeObject[], added: readonly KubeObject[]): boolean {
     const [wasDump, hadKinds] = [this.isDump, this.kinds];
-    this.countLive(removed, -1);
-    this.countLive(added);
-    this.noteKinds();
+    this.liveObjects += liveAmong(added) - liveAmong(removed);
+    this.kinds = kindsAmong(this.manifest.objects);
     this.writtenNamespaces = undefined;
     return wasDump !== this.isDump || hadKinds !== this.kinds;
   }
 
-  countLive(objects: readonly KubeObject[], sign = 1): void {
-    this.liveObjects += sign * objects.filter((object) => object.role === 'storage' && isLive(object)).length;
-  }
-
-  noteKinds(): void {
-    this.kinds = 0;
-    for (const { role, kind } of this.manifest.objects) if (role === 'storage') this.kinds |= KIND_BITS.get(kind) ?? 0;
+  /** `count` for a file that comes with its objects. */
+  *countInSteps(): Generator<void> {
+    for (const object of this.manifest.objects) {
+      this.liveObjects += liveAmong([object]);
+      this.kinds |= kindsAmong([object]);
+      yield;
+    }
   }
 
   /** Where an object of this file ends up. Empty if that is left to whoever applies it. */

@@ -20,6 +20,8 @@ const compareText = (a = '', b = ''): number => Number(a > b) - Number(a < b);
 
 export class KeyIndex {
   private readonly buckets = new Map<string, Bucket>();
+  /** The buckets with a `byLabel` or a `byScope`. */
+  private readonly narrowed = new Set<Bucket>();
   private changes = 0;
 
   constructor(
@@ -60,7 +62,9 @@ export class KeyIndex {
         if (byLabel?.get(label)?.delete(object) && byLabel.get(label)?.size === 0) byLabel.delete(label);
       }
       this.touch(bucket);
-      if ((bucket.members instanceof Set ? bucket.members.size : bucket.members.length) === 0) this.buckets.delete(value);
+      if ((bucket.members instanceof Set ? bucket.members.size : bucket.members.length) > 0) continue;
+      this.buckets.delete(value);
+      this.narrowed.delete(bucket);
     }
   }
 
@@ -71,7 +75,8 @@ export class KeyIndex {
 
   /** For when files have changed their labels. */
   forgetScopes(): void {
-    for (const bucket of this.buckets.values()) if (bucket.members instanceof Set) bucket.byLabel = bucket.byScope = undefined;
+    for (const bucket of this.narrowed) bucket.byLabel = bucket.byScope = undefined;
+    if (this.narrowed.size > 0) this.narrowed.clear();
   }
 
   /** Zero for a value that nothing has. */
@@ -85,6 +90,7 @@ export class KeyIndex {
     if (!bucket) return NONE;
     const { members } = bucket;
     if (!(members instanceof Set)) return this.sorted(members.filter((member) => scope.holds(this.fileOf(member))));
+    this.narrowed.add(bucket);
     const byScope = (bucket.byScope ??= new Map<string, readonly KubeObject[]>());
     const known = byScope.get(scope.id);
     if (known) return known;
