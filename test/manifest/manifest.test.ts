@@ -17,6 +17,7 @@ describe("kubectl's reading of YAML", () => {
   test('keys become strings', () => assert.deepEqual(read('{yes: a, 010: b, 1.50: c, 1e7: d}'), { true: 'a', 8: 'b', 1.5: 'c', '1e+07': 'd' }));
   test('a merge overrides earlier keys and yields to later ones', () => assert.deepEqual(read('a: 1\n<<: [{a: 2, b: 2}, {a: 3, c: 3}]\nb: 4'), { a: 2, b: 4, c: 3 }));
   test('brackets and quotes may continue at any indentation', () => assert.deepEqual(read('a:\n  b: [\n1, # one\n2]\n  c: "x\ny"\n'), { a: { b: [1, 2], c: 'x y' } }));
+  test('but not in a key', () => assert.equal(parse('a:\n  "b\nc": d\n').broken, true));
   test('a tab is refused where kubectl refuses it', () => {
     assert.deepEqual(['a:\n-\tb', 'a: b\n\t\nc: d', 'a:\tb', 'a: [\n\tb]'].map((text) => parse(text).problems[0]?.kind), ['tab', 'tab', undefined, undefined]);
   });
@@ -83,6 +84,11 @@ describe('re-parsing', () => {
 test("an item's flow map may go on at the margin, as kubectl allows", () => {
   const { units, objects } = new Manifest('apiVersion: v1\nkind: List\nitems:\n- apiVersion: v1\n  kind: PersistentVolumeClaim\n  metadata: {name: a,\nnamespace: b}\n');
   assert.deepEqual([units.flatMap(({ problems }) => problems), objects.at(-1).namespace], [[], 'b']);
+});
+
+test('a line of a List that starts with an invisible mark is at the margin, as it is for kubectl', () => {
+  const { objects } = new Manifest(listOf([`${claim()}status: {}\n`]).replace('\n  status', '\n\ufeff  status'));
+  assert.deepEqual(objects.map(({ root }) => root.entries.length), [5, 4]);
 });
 
 describe('a quote or bracket that runs into a line that starts like an item', () => {

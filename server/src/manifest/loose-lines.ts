@@ -40,6 +40,8 @@ export function runsPast(text: string, piece: Span): boolean {
 export function joinLooseLines(text: string): string {
   let joined = '';
   for (const { start, end, comments } of enclosedValues(text, { start: 0, end: text.length })) {
+    // A key must stay on one line for kubectl too.
+    if (/^[ \t]*:/.test(text.slice(end, end + 200))) continue;
     const starts = new Set(comments);
     const value = text.slice(start, end).replace(/#.*/g, (comment, at: number) => (starts.has(start + at) ? ' '.repeat(comment.length) : comment));
     joined += text.slice(joined.length, start) + value.replace(/[\r\n]/g, ' ');

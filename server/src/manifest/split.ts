@@ -57,7 +57,7 @@ function splitBlockItems(document: string): Span[] {
 
   const starts = [from];
   let end = document.length;
-  const outerLine = new RegExp(`\\n( {0,${indent.length}})(?:(-)(?=\\s|$)|[^\\s#])`, 'g');
+  const outerLine = new RegExp(`\\n( {0,${indent.length}})(?:(-)(?=\\s|$)|[^ \\t\\r\\n#])`, 'g');
   outerLine.lastIndex = content.lastIndex - 1;
   for (let line = outerLine.exec(document); line; line = outerLine.exec(document)) {
     if (line[2] && line[1] === indent) {
