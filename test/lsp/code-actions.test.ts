@@ -40,3 +40,9 @@ for (const [name, restyle] of Object.entries({ LF: (text) => text, CRLF: (text) 
 test('source.fixAll has nothing to offer on a sound file', async (t) => {
   assert.deepEqual((await actionsAt(t, CLAIM, { only: ['source'] })).actions, []);
 });
+
+test('past a limit, fixing the whole file is offered only to whoever asks for it', async (t) => {
+  const kinds = async (text, context) => (await actionsAt(t, text, context)).actions.map(({ kind }) => kind);
+  const pastLimit = `${REFUSED_CLAIM}---\n${CLAIM}  selector: ${'['.repeat(300)}\n`;
+  assert.deepEqual([await kinds(REFUSED_CLAIM, {}), await kinds(pastLimit, {}), await kinds(pastLimit, { only: ['source'] })], [['source.fixAll.kubestow'], [], ['source.fixAll.kubestow']]);
+});

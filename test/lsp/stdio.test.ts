@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
 import { REFUSED_CLAIM } from '../support/claims';
 import { folderWith, KUBESTOW } from '../support/cli';
+import { storageClass } from '../support/manifests';
 import { eventually } from '../support/waiting';
 
 const EVERYTHING = {
@@ -13,16 +14,20 @@ const EVERYTHING = {
   workspace: { configuration: true, workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true }, codeLens: { refreshSupport: true } },
 };
 
+function start(t, nodeOptions = []) {
+  const server = spawn(process.execPath, [...nodeOptions, KUBESTOW, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+  t.after(() => server.kill());
+  const received = [];
+  new StreamMessageReader(server.stdout).listen((message) => received.push(message));
+  const writer = new StreamMessageWriter(server.stdin);
+  const send = (method, params, id?) => writer.write({ jsonrpc: '2.0', id, method, params });
+  const request = (method, params) => send(method, params, method).then(() => eventually(() => received.find(({ id }) => id === method)));
+  return { server, received, send, request };
+}
+
 for (const [name, capabilities] of Object.entries({ 'declares nothing': {}, 'declares much and answers nothing': EVERYTHING })) {
   test(`kubestow lsp --stdio serves a client that ${name}`, async (t) => {
-    const server = spawn(process.execPath, [KUBESTOW, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
-    t.after(() => server.kill());
-    const received = [];
-    new StreamMessageReader(server.stdout).listen((message) => received.push(message));
-    const writer = new StreamMessageWriter(server.stdin);
-    const send = (method, params, id?) => writer.write({ jsonrpc: '2.0', id, method, params });
-    const request = (method, params) => send(method, params, method).then(() => eventually(() => received.find(({ id }) => id === method)));
-
+    const { server, received, send, request } = start(t);
     const rootUri = pathToFileURL(folderWith(t)).href;
     const textDocument = { uri: `${rootUri}/a.yaml`, languageId: 'yaml', version: 1, text: `${REFUSED_CLAIM}  vol` };
     await request('initialize', { processId: null, rootUri, capabilities });
@@ -40,3 +45,17 @@ for (const [name, capabilities] of Object.entries({ 'declares nothing': {}, 'dec
     assert.deepEqual(await once(server, 'exit'), [0, null]);
   });
 }
+
+test('a file that exhausts the memory of the reading thread is named, and the rest is indexed', async (t) => {
+  const dense = storageClass(`mountOptions: [${'a,'.repeat(300_000)}0]\n`);
+  const rootUri = pathToFileURL(folderWith(t, { 'a.yaml': dense, 'b.yaml': storageClass('# A long file.\n'.repeat(500)) })).href;
+  const { received, send, request } = start(t, ['--max-old-space-size=48']);
+  await request('initialize', { processId: null, rootUri, capabilities: {} });
+  await send('initialized', {});
+  const { params } = await eventually(() => received.find(({ method }) => method === 'window/showMessage'));
+  assert.match(params.message, /indexing of .*a\.yaml: .*memory/);
+  // A rename is answered when indexing is over.
+  await request('textDocument/rename', { textDocument: { uri: `${rootUri}/b.yaml` }, position: { line: 0, character: 0 }, newName: 'x' });
+  const { result } = await request('workspace/symbol', { query: '' });
+  assert.deepEqual(result.map(({ location }) => location.uri), [`${rootUri}/b.yaml`]);
+});

@@ -13,6 +13,12 @@ for (const [name, [write, message]] of Object.entries(PAST_A_LIMIT)) {
   });
 }
 
+test('template values do not count towards the findings of a file', () => {
+  const terms = '  - {{ .Values.mode }}: a\n'.repeat(10_010);
+  const text = storageClass(`allowedTopologies:\n${terms}reclaimPolicy: 5\n`);
+  assert.deepEqual(diagnose(text).map(({ code, under }) => [code, under]), [['wrong-type', '5']]);
+});
+
 test('an alias inside its own anchor is named', () => {
   assert.match(diagnose(storageClass('parameters: &self\n  a: *self\n'))[0].message, /\*self stands inside its own anchor/);
 });

@@ -40,8 +40,9 @@ function codeActions(session: Session, { textDocument: { uri }, range, context }
       .flatMap((diagnostic) => suppressionFixes(file.manifest, diagnostic.code, diagnostic.range.start.line).map((fix) => quickFix(diagnostic, fix)));
     actions.push(...mending, ...new Map(silencing.map((action) => [JSON.stringify(action.edit), action])).values());
   }
-  // Editors ask at every move of the cursor, and fixing a whole file is too much work for that.
-  if (wants(FIX_ALL) && (context.only || context.triggerKind !== CodeActionTriggerKind.Automatic)) {
+  // Fixing a whole file is too much work for every move of the cursor, and past a limit also for a menu that did not ask for it.
+  const suitsMenu = (): boolean => context.triggerKind !== CodeActionTriggerKind.Automatic && session.diagnose(file).every(({ code }) => code !== 'limit-exceeded');
+  if (wants(FIX_ALL) && (context.only || suitsMenu())) {
     const fixed = session.service.fixAll(file, session.configurationOf(uri).severities);
     if (fixed !== file.manifest.text) {
       actions.push({ title: 'Apply all safe Kubestow fixes', kind: FIX_ALL, edit: { changes: { [uri]: [editTowards(file, fixed)] } } });

@@ -36,7 +36,8 @@ class Indexer {
   private readonly reader = new Reader(this.slices);
   private needsScan = false;
   private progress: WorkDoneProgressServerReporter | undefined;
-  running: Promise<void> | undefined;
+  private noting: Promise<void> | undefined;
+  private running: Promise<void> | undefined;
 
   constructor(private readonly session: Session) {}
 
@@ -46,12 +47,26 @@ class Indexer {
     this.start();
   }
 
+  async finished(): Promise<void> {
+    await this.noting;
+    await this.running;
+  }
+
+  /** A change of branch can bring thousands at once. */
   note(events: readonly FileEvent[]): void {
-    for (const { uri, type } of events) {
+    this.noting = Promise.resolve(this.noting)
+      .then(() => this.slices.run(this.sort(events)))
+      .catch((error: unknown) => void this.session.reportCrash('indexing', error));
+  }
+
+  private *sort(events: readonly FileEvent[]): Generator<void> {
+    for (const { uri: written, type } of events) {
+      const uri = canonicalUri(written);
       const name = basename(uri);
       if (IGNORE_FILE_NAMES.includes(name)) this.needsScan ||= this.isWanted(dirname(pathOfUri(uri) ?? ''), true);
       else if (type === FileChangeType.Deleted && !this.kept.has(uri)) this.removed.add(uri);
       else if (type !== FileChangeType.Changed || isManifestName(name)) this.changed.add(uri);
+      yield;
     }
     this.start();
   }
@@ -213,7 +228,7 @@ const indexers = new WeakMap<Session, Indexer>();
 
 /** Resolves once every change that is known of has been read. */
 export async function whenIndexed(session: Session): Promise<void> {
-  await indexers.get(session)?.running;
+  await indexers.get(session)?.finished();
 }
 
 export function registerIndexer(session: Session): void {

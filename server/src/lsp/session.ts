@@ -40,7 +40,7 @@ export class Session {
   /** The client has said `initialized`, so it may be sent requests. It may never answer them. */
   readonly ready = new Emitter<void>();
   readonly foldersChanged = new Emitter<void>();
-  /** Changes on disk, with canonical URIs. */
+  /** Changes on disk, with the client's URIs. */
   readonly filesChanged = new Emitter<readonly FileEvent[]>();
   /** Something other than an edit may have changed what open documents show. */
   readonly outdated = new Emitter<void>();

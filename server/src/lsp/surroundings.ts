@@ -41,7 +41,7 @@ function followDisk(session: Session): void {
   });
   connection.onDidChangeWatchedFiles(({ changes }) => {
     noteChanges(changes.map(({ uri }) => uri));
-    session.filesChanged.fire(changes.map(({ uri, type }) => ({ uri: canonicalUri(uri), type })));
+    session.filesChanged.fire(changes);
   });
   connection.onDidSaveTextDocument(({ textDocument }) => noteChanges([textDocument.uri]));
 

@@ -70,16 +70,15 @@ export const shapes: Check = {
     if (!validate) throw new Error(`no validator was generated for ${root.shape.type.name}`);
     if (validate(toJson(root.node))) return;
 
-    for (const { instancePath, keyword, params } of validate.errors?.slice(0, LIMITS.findingsPerFile + 1) ?? []) {
+    let reported = 0;
+    for (const { instancePath, keyword, params } of validate.errors ?? []) {
       const field = follow(root, instancePath);
-      if (keyword === 'type') {
-        if (!field.isPlaceholder) report(wrongType, describeWrongType(object, field));
-        continue;
-      }
-      const stray = field.get(String(params.additionalProperty));
-      if (stray.entry?.placeholder || (object.patch && isMergeDirective(stray.name))) continue;
+      const stray = keyword === 'type' ? undefined : field.get(String(params.additionalProperty));
+      if (stray ? stray.entry?.placeholder || (object.patch && isMergeDirective(stray.name)) : field.isPlaceholder) continue;
       // kubectl sends only a list's items, so the server never sees its envelope.
-      report(unknownField, { ...describeStrayKey(object, stray, release), severity: object.role === 'list' ? 'warning' : undefined });
+      if (stray) report(unknownField, { ...describeStrayKey(object, stray, release), severity: object.role === 'list' ? 'warning' : undefined });
+      else report(wrongType, describeWrongType(object, field));
+      if (++reported > LIMITS.findingsPerFile) return;
     }
   },
 };
