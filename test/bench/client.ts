@@ -15,7 +15,7 @@ export async function timed(action) {
   return performance.now() - start;
 }
 
-const URI = 'file:///bench/dump.yaml';
+export const URI = 'file:///bench/dump.yaml';
 const CAPABILITIES = {
   workspace: { configuration: true, workspaceFolders: true },
   window: { workDoneProgress: true },
@@ -34,9 +34,8 @@ export class Editor {
     this.connection.listen();
   }
 
-  async initialize(folder) {
-    const workspaceFolders = folder ? [{ uri: folder, name: 'bench' }] : [];
-    await this.connection.sendRequest('initialize', { processId: null, rootUri: folder ?? null, workspaceFolders, capabilities: CAPABILITIES });
+  async initialize() {
+    await this.connection.sendRequest('initialize', { processId: null, rootUri: null, workspaceFolders: [], capabilities: CAPABILITIES });
     await this.connection.sendNotification('initialized', {});
   }
 
@@ -56,8 +55,8 @@ export class Editor {
     return this.connection.sendNotification('textDocument/didChange', { textDocument: { uri: URI, version: ++this.version }, contentChanges: [{ range, text }] });
   }
 
-  ask(method, position) {
-    return this.connection.sendRequest(method, { textDocument: { uri: URI }, position });
+  ask(method, position, rest = {}) {
+    return this.connection.sendRequest(method, { textDocument: { uri: URI }, position, ...rest });
   }
 
   async close() {

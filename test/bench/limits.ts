@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { longLines, PAST_A_LIMIT } from '../support/hostile';
 import { asDocuments } from './objects';
 
-const HEAP = '--max-old-space-size=512';
+export const SMALL_HEAP = '--max-old-space-size=512';
 
 function timeCheck(write, finding) {
   const folder = mkdtempSync(join(tmpdir(), 'kubestow-bench-'));
@@ -14,7 +14,7 @@ function timeCheck(write, finding) {
   try {
     write(path);
     const start = performance.now();
-    const { status, stdout, stderr } = spawnSync(process.execPath, [HEAP, 'dist/kubestow.js', 'check', '--format=json', path], { encoding: 'utf8', maxBuffer: 2 ** 28 });
+    const { status, stdout, stderr } = spawnSync(process.execPath, [SMALL_HEAP, 'dist/kubestow.js', 'check', '--format=json', path], { encoding: 'utf8', maxBuffer: 2 ** 28 });
     const time = performance.now() - start;
     const isAsExpected = (status === 0 || status === 1) && !stdout.includes('"internal-error"') && (!finding || finding.test(stdout));
     if (!isAsExpected) throw new Error(`exit ${status}: ${stderr.slice(0, 500)}${stdout.slice(0, 500)}`);

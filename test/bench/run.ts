@@ -1,12 +1,16 @@
-// npm run bench [peer] [size] [files] [dump] [heap] [limits]. Prints medians as Markdown tables. Needs Linux, for its memory readings.
+// npm run bench [peer] [size] [files] [dump] [heap] [limits] [requests]. Prints medians as Markdown tables. Needs Linux, for its memory readings.
 import { cpus, totalmem } from 'node:os';
+import { longLines, PAST_A_LIMIT } from '../support/hostile';
 import { listOf } from '../support/manifests';
 import { KUBESTOW, median, session } from './client';
 import { heapOverEdits } from './heap';
+import { index } from './indexing';
+import { LAYOUTS } from './layouts';
 import { timesOfLongLines, timesPastLimits } from './limits';
 import { asDocuments, objects } from './objects';
 import { peer, PEER_VERSION } from './peer';
-import { check, index, plainParse, writeDump, writeWorkspace } from './workspaces';
+import { timesOfRequests } from './requests';
+import { check, plainParse, writeFiles, writeWorkspace } from './workspaces';
 
 const RUNS = Number(process.env.KUBESTOW_RUNS ?? 5);
 
@@ -14,7 +18,7 @@ const RUNS = Number(process.env.KUBESTOW_RUNS ?? 5);
 async function medians(...contenders) {
   const results = contenders.map(() => []);
   for (let run = 0; run < RUNS; run++) for (const [at, contender] of contenders.entries()) results[at].push(await contender());
-  return results.map((runs) => Object.fromEntries(Object.keys(runs[0]).map((key) => [key, median(runs.map((result) => result[key]))])));
+  return results.map((runs) => ({ runs, ...Object.fromEntries(Object.keys(runs[0]).map((key) => [key, median(runs.map((result) => result[key]))])) }));
 }
 
 const figure = (value) => (value < 20 ? value.toFixed(1) : Math.round(value).toLocaleString('en'));
@@ -25,6 +29,11 @@ function table(title, ...headings) {
   console.log(`\n${title}\n`);
   row(...headings);
   row(...headings.map(() => '---'));
+}
+
+function slowestOf(inputs, results) {
+  const [name, time] = results.toSorted((a, b) => b[1] - a[1])[0];
+  row(`the slowest of ${results.length} ${inputs}: ${name}`, ms(time));
 }
 
 const PARTS = {
@@ -59,11 +68,12 @@ const PARTS = {
   },
 
   async dump() {
-    table('Indexing one List of 20,000 that is not open, each run', 'Indexing', 'Longest wait meanwhile');
-    const root = writeDump(20_000);
-    for (let run = 0; run < RUNS; run++) {
-      const { time, longestWait } = await index(root);
-      row(ms(time), ms(longestWait));
+    table('Indexing, then every file changed, then one removed', 'Workspace', 'Indexing', 'Server memory', 'Longest wait', 'In the worst run');
+    for (const [name, layout] of Object.entries(LAYOUTS)) {
+      const files = layout();
+      const [root, paths] = [writeFiles(files), files.map(([path]) => path)];
+      const [{ time, memory, longestWait, runs }] = await medians(() => index(root, paths));
+      row(name, ms(time), mib(memory), ms(longestWait), ms(Math.max(...runs.map((run) => run.longestWait))));
     }
   },
 
@@ -75,8 +85,13 @@ const PARTS = {
   limits() {
     table('`check` with a 512 MiB heap, one run each', 'Input', 'Time');
     for (const [name, time] of timesPastLimits()) row(name, ms(time));
-    const lines = [...timesOfLongLines()].sort((a, b) => b[1] - a[1]);
-    row(`the slowest of ${lines.length} lines of a megabyte: ${lines[0][0]}`, ms(lines[0][1]));
+    slowestOf('lines of a megabyte', [...timesOfLongLines()]);
+  },
+
+  async requests() {
+    table('The slowest request to a server with a 512 MiB heap, one run each', 'Input', 'Time');
+    slowestOf('inputs past a limit', await timesOfRequests(Object.entries(PAST_A_LIMIT).map(([name, [write]]) => [name, write()])));
+    slowestOf('lines of a megabyte', await timesOfRequests(longLines()));
   },
 };
 

@@ -1,36 +1,22 @@
-// Many files: the command line beside plain parsing, and the language server's background index.
+// Many files: the command line beside plain parsing.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
-import { listOf } from '../support/manifests';
-import { Editor, KUBESTOW, memoryOf, timed } from './client';
-import { objectAt, objects } from './objects';
+import { dirname, join } from 'node:path';
+import { objectAt } from './objects';
 
-function scratchFolder() {
+export function writeFiles(files) {
   const root = mkdtempSync(join(tmpdir(), 'kubestow-bench-'));
   process.on('exit', () => rmSync(root, { recursive: true }));
-  return root;
-}
-
-export function writeDump(count) {
-  const root = scratchFolder();
-  writeFileSync(join(root, 'dump.yaml'), listOf(objects(count)));
+  for (const [path, text] of files) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text);
+  }
   return root;
 }
 
 /** One object a file, twenty files a folder. */
-export function writeWorkspace(count) {
-  const root = scratchFolder();
-  for (let index = 0; index < count; index++) {
-    const folder = join(root, `app-${Math.floor(index / 20)}`);
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, `${index}.yaml`), objectAt(index));
-  }
-  return root;
-}
+export const writeWorkspace = (count) => writeFiles(Array.from({ length: count }, (_, index) => [`app-${Math.floor(index / 20)}/${index}.yaml`, objectAt(index)]));
 
 const REPORT_MEMORY = `data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS / 1024))`;
 const PLAIN_PARSE = `
@@ -49,23 +35,3 @@ function run(args) {
 
 export const check = (root) => run(['dist/kubestow.js', 'check', root]);
 export const plainParse = (root) => run(['-e', PLAIN_PARSE, root]);
-
-/** Keeps asking for a hover until the server reports the end of indexing. */
-export async function index(root) {
-  const editor = new Editor(KUBESTOW);
-  let isDone = false;
-  editor.connection.onUnhandledProgress(({ value }) => (isDone ||= value.kind === 'end'));
-  const start = performance.now();
-  await editor.initialize(pathToFileURL(root).href);
-  await editor.open(objectAt(0));
-  const hover = () => editor.ask('textDocument/hover', { line: 11, character: 1 });
-  await hover();
-  const waits = [];
-  while (!isDone) {
-    waits.push(await timed(hover));
-    await sleep(5);
-  }
-  const result = { time: performance.now() - start, longestWait: Math.max(0, ...waits), memory: memoryOf(editor.child.pid) };
-  await editor.close();
-  return result;
-}
