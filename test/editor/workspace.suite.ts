@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
-import { pv, pvc, sc, STATIC } from '../support/storage';
+import { documents, pv, pvc, sc, STATIC } from '../support/storage';
 import { codeOf, diagnostics, eventually, execute, openFile, test, writeFile } from './harness/host';
 
 const withCursor = (text, before) => text.replace(before, () => `$0${before}`);
@@ -34,4 +34,13 @@ test('whether a claim binds follows a volume that changes on disk', async () => 
   await diagnostics(uri, (found) => !cannotBind(found));
   const [hint] = await execute('vscode.executeInlayHintProvider', uri, new vscode.Range(0, 0, 20, 0));
   assert.match(JSON.stringify(hint.label), /binds to disk/);
+});
+
+test('a long file that was never opened is indexed, by the thread that the installed server starts', async () => {
+  const long = documents(Array.from({ length: 1000 }, (_, index) => pv(`disk-${index}`)), sc('deep'));
+  const longUri = await writeFile('long/volumes.yaml', long);
+  const { uri, position } = await openFile('long/user.yaml', withCursor(pvc('diver', { storageClassName: 'deep' }), 'deep'));
+  const definition = await eventually(async () => (await execute('vscode.executeDefinitionProvider', uri, position))[0]);
+  assert.equal((definition.targetUri ?? definition.uri).path, longUri.path);
+  assert.match(long.split('\n')[(definition.targetSelectionRange ?? definition.range).start.line], /name: deep$/);
 });
