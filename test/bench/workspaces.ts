@@ -5,9 +5,12 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { objectAt } from './objects';
 
+const roots = [];
+process.on('exit', () => roots.forEach((root) => rmSync(root, { recursive: true })));
+
 export function writeFiles(files) {
   const root = mkdtempSync(join(tmpdir(), 'kubestow-bench-'));
-  process.on('exit', () => rmSync(root, { recursive: true }));
+  roots.push(root);
   for (const [path, text] of files) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
