@@ -31,18 +31,16 @@ function codeActions(session: Session, { textDocument: { uri }, range, context }
     edit: { changes: { [uri]: edits } },
   });
 
-  const actions: CodeAction[] = [];
-  if (wants(CodeActionKind.QuickFix)) {
-    const here = session.diagnose(file).filter((diagnostic) => overlap(diagnostic.range, range)).slice(0, MOST_FINDINGS);
-    const mending = here.flatMap((diagnostic) => diagnostic.fixes().map((fix) => quickFix(diagnostic, fix, fix.safe)));
-    const silencing = here
-      .filter(({ code }) => !UNSILENCEABLE.includes(code))
-      .flatMap((diagnostic) => suppressionFixes(file.manifest, diagnostic.code, diagnostic.range.start.line).map((fix) => quickFix(diagnostic, fix)));
-    actions.push(...mending, ...new Map(silencing.map((action) => [JSON.stringify(action.edit), action])).values());
-  }
+  const found = wants(CodeActionKind.QuickFix) ? session.diagnose(file) : [];
+  const here = found.filter((diagnostic) => overlap(diagnostic.range, range)).slice(0, MOST_FINDINGS);
+  const mending = here.flatMap((diagnostic) => diagnostic.fixes().map((fix) => quickFix(diagnostic, fix, fix.safe)));
+  const silencing = here
+    .filter(({ code }) => !UNSILENCEABLE.includes(code))
+    .flatMap((diagnostic) => suppressionFixes(file.manifest, diagnostic.code, diagnostic.range.start.line).map((fix) => quickFix(diagnostic, fix)));
+  const actions = [...mending, ...new Map(silencing.map((action) => [JSON.stringify(action.edit), action])).values()];
   // Fixing a whole file is too much work for every move of the cursor, and past a limit also for a menu that did not ask for it.
-  const suitsMenu = (): boolean => context.triggerKind !== CodeActionTriggerKind.Automatic && session.diagnose(file).every(({ code }) => code !== 'limit-exceeded');
-  if (wants(FIX_ALL) && (context.only || suitsMenu())) {
+  const suitsMenu = context.triggerKind !== CodeActionTriggerKind.Automatic && found.every(({ code }) => code !== 'limit-exceeded');
+  if (wants(FIX_ALL) && (context.only || suitsMenu)) {
     const fixed = session.service.fixAll(file, session.configurationOf(uri).severities);
     if (fixed !== file.manifest.text) {
       actions.push({ title: 'Apply all safe Kubestow fixes', kind: FIX_ALL, edit: { changes: { [uri]: [editTowards(file, fixed)] } } });

@@ -1,8 +1,8 @@
 // Reads the workspace's files in the background and keeps them current. An open document outranks its file.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { FileChangeType, type FileEvent, type WorkDoneProgressServerReporter } from 'vscode-languageserver';
-import { readText } from '../io/files';
+import { readText, tryStat } from '../io/files';
 import { IGNORE_FILE_NAMES } from '../io/ignore-files';
 import { canonicalUri, pathOfUri, uriOfPath } from '../io/uris';
 import { isIgnored, isManifestName, walk } from '../io/walk';
@@ -16,14 +16,6 @@ const REPORT_EVERY = 200;
 const KUSTOMIZATION_LEVELS = 3;
 
 const parentOf = (uri: string): string => uri.slice(0, Math.max(0, uri.lastIndexOf('/')));
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
 
 class Indexer {
   /** The files of which the workspace keeps something. */
@@ -84,11 +76,12 @@ class Indexer {
     for (let level = 0; folder !== undefined && level < KUSTOMIZATION_LEVELS; level++) {
       const above = (folder = dirname(folder));
       for (const path of KUSTOMIZATION_NAMES.map((name) => join(above, name))) {
-        if (this.kept.has(uriOfPath(path)) || !existsSync(path)) continue;
-        this.guiding.add(uriOfPath(path));
-        const read = this.session.documents.get(uriOfPath(path)) ? undefined : readText(path);
-        if (read && 'text' in read) this.session.service.workspace.load(uriOfPath(path), read.text);
-        this.kept.add(uriOfPath(path));
+        const guide = uriOfPath(path);
+        if (this.kept.has(guide) || !existsSync(path)) continue;
+        this.guiding.add(guide);
+        const read = this.session.documents.get(guide) ? undefined : readText(path);
+        if (read && 'text' in read) this.session.service.workspace.load(guide, read.text);
+        this.kept.add(guide);
       }
     }
   }
@@ -180,7 +173,7 @@ class Indexer {
     for (const uri of this.changed) {
       this.changed.delete(uri);
       const path = pathOfUri(uri);
-      if (path !== undefined && isFolder(path)) {
+      if (path !== undefined && tryStat(path)?.isDirectory()) {
         if (this.isWanted(path, true)) for await (const inside of walk(path)) this.changed.add(uriOfPath(inside));
       } else if (path !== undefined && (this.guiding.has(uri) || (isManifestName(basename(path)) && this.isWanted(path, false)))) await this.read(path);
       else if (this.kept.has(uri)) await this.replace(uri, undefined);

@@ -1,8 +1,7 @@
 // Reads files for the index. The parser cannot pause, so all but short files are read in another thread.
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
-import { readText } from '../io/files';
+import { readText, tryStat } from '../io/files';
 import { SERVER_BUNDLE } from '../io/installation';
 import { uriOfPath } from '../io/uris';
 import { ContentsAssembler, readContents, type Contents } from '../service';
@@ -15,14 +14,6 @@ const SHORT_FILE = 2 * 1024;
 const IDLE_MS = 5000;
 const STALE_CHECK_MS = 100;
 
-function sizeOf(path: string): number {
-  try {
-    return statSync(path).size;
-  } catch {
-    return 0;
-  }
-}
-
 /** For one file at a time. */
 export class Reader {
   private thread: Worker | undefined;
@@ -32,7 +23,7 @@ export class Reader {
 
   /** Undefined if the file is no text that can be read, or once `isStale`. */
   async read(path: string, patch: boolean, isStale: () => boolean): Promise<Contents | undefined> {
-    if (sizeOf(path) > SHORT_FILE) return this.readInThread({ path, patch }, isStale);
+    if ((tryStat(path)?.size ?? 0) > SHORT_FILE) return this.readInThread({ path, patch }, isStale);
     const read = readText(path);
     return 'text' in read ? readContents(uriOfPath(path), read.text, patch) : undefined;
   }
