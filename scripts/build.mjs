@@ -6,7 +6,16 @@ import './generate-validators.ts';
 
 const debug = process.argv.includes('--debug');
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
-const common = { bundle: true, write: false, metafile: true, outdir: 'dist', minify: !debug, sourcemap: debug, legalComments: 'none', logLevel: 'warning' };
+const common = {
+  bundle: true,
+  write: false,
+  metafile: true,
+  outdir: 'dist',
+  minify: !debug,
+  sourcemap: debug,
+  legalComments: 'none',
+  logLevel: 'warning',
+};
 // A bundled ES module gives `import.meta.url` to `createRequire`, which takes a path as well.
 const define = { KUBESTOW_VERSION: JSON.stringify(version), 'import.meta.url': '__filename' };
 // The same parser as its Node build, which reads process.env at every token.
@@ -16,7 +25,11 @@ const forNode = { ...common, define, platform: 'node', target: 'node20', mainFie
 const builds = [
   {
     ...forNode,
-    entryPoints: { extension: 'client/src/extension.ts', server: 'server/src/lsp/main.ts', cli: 'server/src/cli/main.ts' },
+    entryPoints: {
+      extension: 'client/src/extension.ts',
+      server: 'server/src/lsp/main.ts',
+      cli: 'server/src/cli/main.ts',
+    },
     external: ['vscode'],
     alias,
   },
@@ -27,7 +40,10 @@ const builds = [
 // esbuild has already printed what is wrong.
 const results = await Promise.all(builds.map((options) => build(options))).catch(() => process.exit(1));
 
-const notices = { path: 'dist/THIRD-PARTY-NOTICES.txt', contents: thirdPartyNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))) };
+const notices = {
+  path: 'dist/THIRD-PARTY-NOTICES.txt',
+  contents: thirdPartyNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+};
 
 // A running server or test never sees half a file.
 mkdirSync('dist', { recursive: true });

@@ -13,8 +13,14 @@ function entry({ in: versions, kotlin, properties }) {
   return { in: versions, kotlin: kotlin?.function, fields };
 }
 
-const section = (entries) => `{\n${entries.map(([key, value]) => `    ${JSON.stringify(key)}: ${JSON.stringify(value)}`).join(',\n')}\n  }`;
-const table = (entries) => section(Object.entries(entries).filter(([key]) => !key.endsWith('List')).map(([key, value]) => [key, entry(value)]));
+const section = (entries) =>
+  `{\n${entries.map(([key, value]) => `    ${JSON.stringify(key)}: ${JSON.stringify(value)}`).join(',\n')}\n  }`;
+const table = (entries) =>
+  section(
+    Object.entries(entries)
+      .filter(([key]) => !key.endsWith('List'))
+      .map(([key, value]) => [key, entry(value)]),
+  );
 
 writeFileSync(
   new URL('../schemas/sdk.json', import.meta.url),

@@ -3,8 +3,14 @@ import { writeFileSync } from 'node:fs';
 import { AVAILABLE_SERVERS, NEWEST_SERVER, startCluster } from './lib/cluster.mjs';
 
 const KINDS = [
-  'PersistentVolumeClaim', 'PersistentVolume', 'StorageClass', 'VolumeAttachment',
-  'CSIDriver', 'CSINode', 'CSIStorageCapacity', 'VolumeAttributesClass',
+  'PersistentVolumeClaim',
+  'PersistentVolume',
+  'StorageClass',
+  'VolumeAttachment',
+  'CSIDriver',
+  'CSINode',
+  'CSIStorageCapacity',
+  'VolumeAttributesClass',
 ];
 const EVERYTHING_ON = ['--runtime-config=api/all=true', '--feature-gates=AllAlpha=true,AllBeta=true'];
 const LEAVES = { Quantity: 'quantity', Time: 'time', FieldsV1: 'json' };
@@ -74,7 +80,11 @@ for (const release of AVAILABLE_SERVERS) {
     for (const { kind, name, namespaced, apiVersion } of await servedKinds(cluster)) {
       const { versions } = (kinds[kind] ??= { plural: name, namespaced, versions: {} });
       const isOn = byDefault.some((served) => served.kind === kind && served.apiVersion === apiVersion);
-      versions[apiVersion] = { since: versions[apiVersion]?.since ?? release, until: release, offByDefault: !isOn || undefined };
+      versions[apiVersion] = {
+        since: versions[apiVersion]?.since ?? release,
+        until: release,
+        offByDefault: !isOn || undefined,
+      };
     }
     recordTypes((await cluster.request('GET', '/openapi/v2')).body.definitions, release);
     if (release !== NEWEST_SERVER) return;
@@ -87,9 +97,14 @@ for (const release of AVAILABLE_SERVERS) {
 
 // A range that reaches the oldest or newest server is open at that end.
 const openEnds = (key, value) =>
-  (key === 'since' && value === AVAILABLE_SERVERS[0]) || (key === 'until' && value === NEWEST_SERVER) ? undefined : value;
+  (key === 'since' && value === AVAILABLE_SERVERS[0]) || (key === 'until' && value === NEWEST_SERVER)
+    ? undefined
+    : value;
 const block = (entries, indent, print) =>
-  `{\n${Object.keys(entries).sort().map((key) => `${indent}  "${key}": ${print(entries[key])}`).join(',\n')}\n${indent}}`;
+  `{\n${Object.keys(entries)
+    .sort()
+    .map((key) => `${indent}  "${key}": ${print(entries[key])}`)
+    .join(',\n')}\n${indent}}`;
 const line = (value) => JSON.stringify(value, openEnds);
 
 writeFileSync(

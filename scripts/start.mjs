@@ -6,14 +6,21 @@ import { join, resolve } from 'node:path';
 
 const EDITORS = ['code', 'code-insiders', 'codium'];
 const TOUR = [
-  ['check', 'examples/mistakes.yaml', 'examples/claim.yaml', 'examples/attachment.yaml', 'examples/claim-status-patch.yaml'],
+  [
+    'check',
+    'examples/mistakes.yaml',
+    'examples/claim.yaml',
+    'examples/attachment.yaml',
+    'examples/claim-status-patch.yaml',
+  ],
   ['explain', 'examples/stuck-dump.yaml'],
   ['convert', 'examples/claim.yaml', '--to', 'typescript'],
 ];
 
 // On Windows these are batch files, which only a shell can run.
 const shell = process.platform === 'win32';
-const succeeds = (editor, args) => spawnSync(editor, shell ? args.map((arg) => `"${arg}"`) : args, { shell, stdio: 'inherit' }).status === 0;
+const succeeds = (editor, args) =>
+  spawnSync(editor, shell ? args.map((arg) => `"${arg}"`) : args, { shell, stdio: 'inherit' }).status === 0;
 
 function openInEditor() {
   const profile = mkdtempSync(join(tmpdir(), 'kubestow-'));
@@ -34,7 +41,9 @@ function tourInTerminal() {
     const { status } = spawnSync(process.execPath, ['dist/kubestow.js', ...args], { stdio: 'inherit' });
     if (status !== 0 && status !== 1) process.exitCode = 1;
   }
-  console.log('\nTo install the extension, run `code --install-extension kubestow.vsix`, or "Extensions: Install from VSIX…" in VS Code.');
+  console.log(
+    '\nTo install the extension, run `code --install-extension kubestow.vsix`, or "Extensions: Install from VSIX…" in VS Code.',
+  );
 }
 
 if (!openInEditor()) tourInTerminal();

@@ -37,11 +37,20 @@ const SCENES = {
     await page.locator('.view-line', { hasText: '@pulumi/kubernetes' }).waitFor();
   },
 };
-const FILES = { findings: example('mistakes.yaml'), status: example('stuck-dump.yaml'), map: example('stuck-dump.yaml'), pulumi: example('claim.yaml') };
+const FILES = {
+  findings: example('mistakes.yaml'),
+  status: example('stuck-dump.yaml'),
+  map: example('stuck-dump.yaml'),
+  pulumi: example('claim.yaml'),
+};
 const HEIGHTS = { findings: 520, status: 640, map: 840, pulumi: 720 };
 
 async function photograph(name) {
-  const workbench = await openWorkbench({ files: FILES[name], settings, viewport: { width: 1200, height: HEIGHTS[name] } });
+  const workbench = await openWorkbench({
+    files: FILES[name],
+    settings,
+    viewport: { width: 1200, height: HEIGHTS[name] },
+  });
   const { page } = workbench;
   try {
     await page.locator('.statusbar-item', { hasText: 'Kubernetes 1.' }).waitFor();

@@ -4,7 +4,8 @@ import type { LanguageClient } from 'vscode-languageclient/node';
 export const LANGUAGES: readonly string[] = ['yaml', 'helm'];
 
 /** A dump pasted into a new tab has no language yet. Running a command on it says that it is YAML. */
-export const isPaste = (document: TextDocument): boolean => document.isUntitled && document.languageId === 'plaintext' && document.lineCount > 1;
+export const isPaste = (document: TextDocument): boolean =>
+  document.isUntitled && document.languageId === 'plaintext' && document.lineCount > 1;
 
 /** What the extension's features share. */
 export class Host {

@@ -5,7 +5,9 @@ import type { MapParams, MapResult } from '../../server/src/lsp/map';
 
 export type MapChoice = Pick<MapParams, 'scope' | 'show'>;
 
-export type ToPage = { readonly type: 'map'; readonly map: MapResult; readonly choice: MapChoice } | { readonly type: 'failure'; readonly message: string };
+export type ToPage =
+  | { readonly type: 'map'; readonly map: MapResult; readonly choice: MapChoice }
+  | { readonly type: 'failure'; readonly message: string };
 
 export type FromPage =
   | { readonly type: 'ready' }

@@ -1,12 +1,23 @@
 // The panel that shows the storage map. It follows the active manifest, its cursor and every edit.
-import { Disposable, Uri, ViewColumn, window, workspace, type Position, type TextDocument, type TextEditor, type WebviewPanel } from 'vscode';
+import {
+  Disposable,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+  type Position,
+  type TextDocument,
+  type TextEditor,
+  type WebviewPanel,
+} from 'vscode';
 import type { MapResult } from '../../server/src/lsp/map';
 import { isPaste, LANGUAGES, type Host } from './host';
 import { pageHtml, type FromPage, type MapChoice, type ToPage } from './map-page';
 
 const REDRAW_AFTER_MS = 150;
 
-const isManifest = (editor: TextEditor | undefined): editor is TextEditor => editor !== undefined && LANGUAGES.includes(editor.document.languageId);
+const isManifest = (editor: TextEditor | undefined): editor is TextEditor =>
+  editor !== undefined && LANGUAGES.includes(editor.document.languageId);
 
 class MapPanel {
   private readonly panel: WebviewPanel;
@@ -25,12 +36,17 @@ class MapPanel {
 
   constructor(private readonly host: Host) {
     const folder = Uri.joinPath(host.context.extensionUri, 'dist');
-    this.panel = window.createWebviewPanel('kubestow.map', 'Storage Map', ViewColumn.Beside, { enableScripts: true, localResourceRoots: [folder] });
+    this.panel = window.createWebviewPanel('kubestow.map', 'Storage Map', ViewColumn.Beside, {
+      enableScripts: true,
+      localResourceRoots: [folder],
+    });
     this.panel.webview.html = pageHtml(this.panel.webview, folder);
     const listeners = Disposable.from(
       this.panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
       window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
-      window.onDidChangeTextEditorSelection(({ textEditor }) => textEditor === window.activeTextEditor && this.follow(textEditor)),
+      window.onDidChangeTextEditorSelection(
+        ({ textEditor }) => textEditor === window.activeTextEditor && this.follow(textEditor),
+      ),
       host.client.onNotification('kubestow/mapOutdated', () => this.redrawSoon()),
       host.client.onDidChangeState(() => host.client.isRunning() && this.redrawSoon()),
     );
@@ -54,7 +70,8 @@ class MapPanel {
 
   private follow(editor: TextEditor | undefined): void {
     if (!isManifest(editor) || this.isRevealing) return;
-    if (this.revealed?.uri === editor.document.uri.toString() && this.revealed.position.isEqual(editor.selection.start)) return;
+    if (this.revealed?.uri === editor.document.uri.toString() && this.revealed.position.isEqual(editor.selection.start))
+      return;
     this.revealed = undefined;
     this.document = editor.document;
     this.position = editor.selection.active;
@@ -63,7 +80,8 @@ class MapPanel {
   }
 
   private receive(message: FromPage): void {
-    if (message.type === 'reveal') return void this.reveal(message.id, message.keepFocus).catch((error: unknown) => this.fail(error));
+    if (message.type === 'reveal')
+      return void this.reveal(message.id, message.keepFocus).catch((error: unknown) => this.fail(error));
     if (message.type === 'choose') this.choice = message.choice;
     void this.redraw();
   }
@@ -89,10 +107,15 @@ class MapPanel {
     const { document, host } = this;
     const choice: MapChoice = document ? this.choice : { ...this.choice, scope: 'workspace' };
     const position = this.position && host.client.code2ProtocolConverter.asPosition(this.position);
-    const map = await host.request<MapResult>('kubestow/map', { ...choice, uri: document && host.uriOf(document), position });
+    const map = await host.request<MapResult>('kubestow/map', {
+      ...choice,
+      uri: document && host.uriOf(document),
+      position,
+    });
     if (this.isClosed) return;
     this.map = map;
-    this.panel.title = document && choice.scope === 'file' ? `Storage Map: ${document.uri.path.split('/').at(-1)}` : 'Storage Map';
+    this.panel.title =
+      document && choice.scope === 'file' ? `Storage Map: ${document.uri.path.split('/').at(-1)}` : 'Storage Map';
     this.post({ type: 'map', map, choice });
   }
 

@@ -37,7 +37,8 @@ export class Converter {
       protect: settings.get('protect') !== false,
       import: settings.get('import') === 'always',
     };
-    const request = (chosen: PulumiOptions): Promise<ConvertResult> => this.host.request('kubestow/convertToPulumi', { inputs, options: chosen });
+    const request = (chosen: PulumiOptions): Promise<ConvertResult> =>
+      this.host.request('kubestow/convertToPulumi', { inputs, options: chosen });
     let result = await request(options);
     if (result.ok && result.importable && settings.get('import') !== 'never') {
       const adopt = await askToImport();
@@ -55,19 +56,28 @@ export class Converter {
     const first = messages.find(({ severity }) => severity !== 'note') ?? messages[0];
     const where = first?.place ? `${first.place.source}, line ${first.place.range.start.line + 1}: ` : '';
     const more = messages.length > 1 ? `(${messages.length - 1} more)` : '';
-    const text = plainText([ok ? lead : 'Cannot convert.', first ? where + first.message : '', more].filter((part) => part !== '').join(' '));
+    const text = plainText(
+      [ok ? lead : 'Cannot convert.', first ? where + first.message : '', more].filter((part) => part !== '').join(' '),
+    );
     if (text === '') return;
     const actions = [...(fault ? [GO_TO_LINE] : []), ...(messages.length > 1 ? [SHOW_ALL] : [])];
-    const show = !ok ? window.showErrorMessage : first?.severity === 'warning' ? window.showWarningMessage : window.showInformationMessage;
+    const show = !ok
+      ? window.showErrorMessage
+      : first?.severity === 'warning'
+        ? window.showWarningMessage
+        : window.showInformationMessage;
     const chosen = await show(text, ...actions);
     if (chosen === SHOW_ALL) this.showLog(log);
     if (chosen === GO_TO_LINE && fault) {
-      await window.showTextDocument(Uri.parse(fault.uri), { selection: this.host.client.protocol2CodeConverter.asRange(fault.range) });
+      await window.showTextDocument(Uri.parse(fault.uri), {
+        selection: this.host.client.protocol2CodeConverter.asRange(fault.range),
+      });
     }
   }
 
   private showLog(lines: readonly string[]): void {
-    if (!this.channel) this.host.context.subscriptions.push((this.channel = window.createOutputChannel('Kubestow Conversion')));
+    if (!this.channel)
+      this.host.context.subscriptions.push((this.channel = window.createOutputChannel('Kubestow Conversion')));
     this.channel.replace(`${lines.join('\n')}\n`);
     this.channel.show(true);
   }
@@ -80,8 +90,15 @@ export class Converter {
     const last = globalState.get(LAST_LANGUAGE);
     const items = languages
       .sort((a, b) => Number(b === last) - Number(a === last))
-      .map((language) => ({ language, label: LABELS[language], description: language === last ? 'last used' : undefined }));
-    const picked = await window.showQuickPick(items, { title: 'Convert to Pulumi', placeHolder: 'The language of the program' });
+      .map((language) => ({
+        language,
+        label: LABELS[language],
+        description: language === last ? 'last used' : undefined,
+      }));
+    const picked = await window.showQuickPick(items, {
+      title: 'Convert to Pulumi',
+      placeHolder: 'The language of the program',
+    });
     if (picked) await globalState.update(LAST_LANGUAGE, picked.language);
     return picked?.language;
   }
@@ -89,8 +106,17 @@ export class Converter {
 
 async function askToImport(): Promise<boolean | undefined> {
   const items = [
-    { adopt: true, label: 'Import the existing objects', detail: 'Pulumi adopts them where they are. Creating an object that exists fails.' },
+    {
+      adopt: true,
+      label: 'Import the existing objects',
+      detail: 'Pulumi adopts them where they are. Creating an object that exists fails.',
+    },
     { adopt: false, label: 'Create new objects', detail: 'For a cluster that does not have them yet.' },
   ];
-  return (await window.showQuickPick(items, { title: 'Convert to Pulumi', placeHolder: 'This manifest looks exported from a cluster' }))?.adopt;
+  return (
+    await window.showQuickPick(items, {
+      title: 'Convert to Pulumi',
+      placeHolder: 'This manifest looks exported from a cluster',
+    })
+  )?.adopt;
 }

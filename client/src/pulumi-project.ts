@@ -6,13 +6,23 @@ import type { Converter } from './pulumi-conversion';
 
 export const lastSegment = ({ path }: Uri): string => path.replace(/\/$/, '').split('/').at(-1) ?? '';
 
-const exists = (uri: Uri): Thenable<boolean> => workspace.fs.stat(uri).then(() => true, () => false);
+const exists = (uri: Uri): Thenable<boolean> =>
+  workspace.fs.stat(uri).then(
+    () => true,
+    () => false,
+  );
 
 /** By default a new folder beside the first input. */
 async function chooseFolder(first: Uri): Promise<Uri | undefined> {
   const parent = workspace.fs.isWritableFileSystem(first.scheme) ? Uri.joinPath(first, '..') : undefined;
-  const home = (parent && workspace.getWorkspaceFolder(parent) ? parent : workspace.getWorkspaceFolder(first)?.uri) ?? parent ?? workspace.workspaceFolders?.[0]?.uri;
-  if (!home) return (await window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false, openLabel: 'Create Project Here' }))?.[0];
+  const home =
+    (parent && workspace.getWorkspaceFolder(parent) ? parent : workspace.getWorkspaceFolder(first)?.uri) ??
+    parent ??
+    workspace.workspaceFolders?.[0]?.uri;
+  if (!home)
+    return (
+      await window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false, openLabel: 'Create Project Here' })
+    )?.[0];
   const value = `${lastSegment(first).replace(/\.\w+$/, '')}-pulumi`;
   const typed = await window.showInputBox({
     title: 'Create Pulumi Project',
@@ -28,7 +38,8 @@ async function chooseFolder(first: Uri): Promise<Uri | undefined> {
 async function write(folder: Uri, files: readonly ProjectFile[]): Promise<void> {
   const taken: string[] = [];
   for (const { path } of files) if (await exists(Uri.joinPath(folder, path))) taken.push(path);
-  if (taken.length > 0) throw new Error(`Nothing is written, since that would overwrite ${taken.join(', ')} in ${folder.fsPath}.`);
+  if (taken.length > 0)
+    throw new Error(`Nothing is written, since that would overwrite ${taken.join(', ')} in ${folder.fsPath}.`);
   const written: Uri[] = [];
   try {
     for (const { path, text } of files) {
@@ -47,5 +58,8 @@ export async function createProject(converter: Converter, inputs: readonly Conve
   if (!folder || !converted) return;
   await write(folder, converted.project);
   await window.showTextDocument(Uri.joinPath(folder, converted.program.path), { preview: false });
-  void converter.tell(converted, `Created ${workspace.asRelativePath(folder)}. Next, there: ${converted.nextSteps.join(' && ')}.`);
+  void converter.tell(
+    converted,
+    `Created ${workspace.asRelativePath(folder)}. Next, there: ${converted.nextSteps.join(' && ')}.`,
+  );
 }

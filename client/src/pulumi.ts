@@ -16,27 +16,38 @@ const inputAt = (host: Host, uri: Uri): ConvertInput => ({
 function selectionsIn(host: Host, document: TextDocument): Range[] | undefined {
   const editor = window.activeTextEditor;
   const selections = editor?.document === document ? editor.selections.filter(({ isEmpty }) => !isEmpty) : [];
-  return selections.length === 0 ? undefined : selections.map((selection) => host.client.code2ProtocolConverter.asRange(selection));
+  return selections.length === 0
+    ? undefined
+    : selections.map((selection) => host.client.code2ProtocolConverter.asRange(selection));
 }
 
 async function fromExplorer(host: Host, uri: Uri): Promise<ConvertInput> {
-  const isFolder = await workspace.fs.stat(uri).then(({ type }) => (type & FileType.Directory) !== 0, () => false);
+  const isFolder = await workspace.fs.stat(uri).then(
+    ({ type }) => (type & FileType.Directory) !== 0,
+    () => false,
+  );
   // The server reads the disk itself, but knows other file systems only through open documents.
   if (!isFolder && uri.scheme !== 'file') await workspace.openTextDocument(uri);
   return { ...inputAt(host, uri), isFolder };
 }
 
 async function inputsFor(host: Host, ...[target, selected]: Arguments): Promise<ConvertInput[]> {
-  if (target && !(target instanceof Uri)) return [{ ...inputAt(host, Uri.parse(target.uri)), selections: [target.range] }];
+  if (target && !(target instanceof Uri))
+    return [{ ...inputAt(host, Uri.parse(target.uri)), selections: [target.range] }];
   const uris = Array.isArray(selected) ? selected.filter((each) => each instanceof Uri) : [];
   if (uris.length > 0) return Promise.all(uris.map((uri) => fromExplorer(host, uri)));
-  if (target && target.toString() !== window.activeTextEditor?.document.uri.toString()) return [await fromExplorer(host, target)];
+  if (target && target.toString() !== window.activeTextEditor?.document.uri.toString())
+    return [await fromExplorer(host, target)];
   const document = await host.manifest();
   return [{ ...inputAt(host, document.uri), selections: selectionsIn(host, document) }];
 }
 
 async function pickManifests(host: Host): Promise<ConvertInput[]> {
-  const uris = await window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false, openLabel: 'Convert This Folder' });
+  const uris = await window.showOpenDialog({
+    canSelectFolders: true,
+    canSelectFiles: false,
+    openLabel: 'Convert This Folder',
+  });
   return Promise.all((uris ?? []).map((uri) => fromExplorer(host, uri)));
 }
 
@@ -45,10 +56,16 @@ export function registerPulumi(host: Host): void {
 
   host.command('convertToPulumi', async (...args: Arguments) => {
     const inputs = await inputsFor(host, ...args);
-    const converted = await converter.convert(inputs, lastSegment(Uri.parse(inputs[0]?.uri ?? '')).replace(/\.\w+$/, ''));
+    const converted = await converter.convert(
+      inputs,
+      lastSegment(Uri.parse(inputs[0]?.uri ?? '')).replace(/\.\w+$/, ''),
+    );
     if (!converted) return;
     // A language that no extension has brought, as Kotlin may be, opens as plain text.
-    const document = await workspace.openTextDocument({ language: converted.language, content: converted.program.text });
+    const document = await workspace.openTextDocument({
+      language: converted.language,
+      content: converted.program.text,
+    });
     await window.showTextDocument(document, { viewColumn: ViewColumn.Beside, preview: false });
     void converter.tell(converted);
   });

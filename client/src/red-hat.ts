@@ -13,7 +13,10 @@ function hasSchema(document: TextDocument): boolean {
     [globs].flat().some((glob) => languages.match({ pattern: `**/${glob.replace(/^\.?\//, '')}` }, document) > 0);
   if (matches(settings.get('disableSchemaDetection'))) return false;
   const schemas = Object.entries(settings.get<Record<string, string | string[]>>('schemas') ?? {});
-  return extensions.getExtension(KUBERNETES_TOOLS) !== undefined || schemas.some(([schema, globs]) => /kubernetes|k8s/i.test(schema) && matches(globs));
+  return (
+    extensions.getExtension(KUBERNETES_TOOLS) !== undefined ||
+    schemas.some(([schema, globs]) => /kubernetes|k8s/i.test(schema) && matches(globs))
+  );
 }
 
 export function registerRedHat(host: Host): void {
@@ -26,7 +29,9 @@ export function registerRedHat(host: Host): void {
       const diagnostics = languages
         .getDiagnostics(document.uri)
         .flatMap(({ source = '', range, message }) =>
-          /^YAML$|^yaml-schema/.test(source) ? { source, message, range: client.code2ProtocolConverter.asRange(range) } : [],
+          /^YAML$|^yaml-schema/.test(source)
+            ? { source, message, range: client.code2ProtocolConverter.asRange(range) }
+            : [],
         );
       const state: RedHatState = { uri: host.uriOf(document), hasSchema: hasSchema(document), diagnostics };
       if (lastSent.get(document) === JSON.stringify(state)) continue;

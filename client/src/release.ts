@@ -4,16 +4,25 @@ import type { ReleaseStatus } from '../../server/src/lsp/release';
 import type { Host } from './host';
 
 const SETTING = 'kubestow.kubernetesVersion';
-const ORIGINS = { setting: `from the setting ${SETTING}`, configuration: 'from .kubestow.yaml', default: 'the newest that it knows' };
+const ORIGINS = {
+  setting: `from the setting ${SETTING}`,
+  configuration: 'from .kubestow.yaml',
+  default: 'the newest that it knows',
+};
 
 async function selectRelease({ context }: Host): Promise<void> {
   const choices: string[] = context.extension.packageJSON.contributes.configuration.properties[SETTING].enum;
   const current = workspace.getConfiguration().get(SETTING);
   const items = choices.map((label) => ({
     label,
-    description: [label === 'auto' && 'from .kubestow.yaml, or the newest', label === current && '(current)'].filter(Boolean).join(' '),
+    description: [label === 'auto' && 'from .kubestow.yaml, or the newest', label === current && '(current)']
+      .filter(Boolean)
+      .join(' '),
   }));
-  const picked = await window.showQuickPick(items, { title: 'Kubernetes release', placeHolder: 'The release that your cluster runs' });
+  const picked = await window.showQuickPick(items, {
+    title: 'Kubernetes release',
+    placeHolder: 'The release that your cluster runs',
+  });
   const target = workspace.workspaceFolders ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
   if (picked) await workspace.getConfiguration().update(SETTING, picked.label, target);
 }

@@ -33,7 +33,10 @@ const STYLE = `
   a:hover { text-decoration: underline; }
 `;
 
-const escape = (text: string): string => text.replace(/[&<>"'\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) => (/[&<>"']/.test(character) ? `&#${character.charCodeAt(0)};` : '\ufffd'));
+const escape = (text: string): string =>
+  text.replace(/[&<>"'\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) =>
+    /[&<>"']/.test(character) ? `&#${character.charCodeAt(0)};` : '\ufffd',
+  );
 
 function link(text: string, command: string, ...args: unknown[]): string {
   // The editor decodes a command link twice, so a percent sign must not reach it as one.
@@ -42,18 +45,33 @@ function link(text: string, command: string, ...args: unknown[]): string {
 }
 
 const row = (label: string, html: string): string => (html ? `<dt>${label}</dt><dd>${html}</dd>` : '');
-const list = (tag: 'ul' | 'ol', items: readonly string[]): string => (items.length > 0 ? `<${tag}>${items.map((item) => `<li>${item}</li>`).join('')}</${tag}>` : '');
+const list = (tag: 'ul' | 'ol', items: readonly string[]): string =>
+  items.length > 0 ? `<${tag}>${items.map((item) => `<li>${item}</li>`).join('')}</${tag}>` : '';
 
 function problemHtml({ summary, cause, evidence, steps, next }: ReportedProblem): string {
   const facts = evidence.map(({ uri, line, object, path, value }) => {
     return `${link(`Line ${line}`, REVEAL_COMMAND, uri, line)} ${object ? `${escape(object)}, ` : ''}<code>${escape(`${path}: ${value}`)}</code>`;
   });
-  const way = steps.map(({ state, text }) => `<span class="${state}"><span class="mark">${STEP_MARKS[state]}</span>${escape(text)}${STEP_NOTES[state]}</span>`);
+  const way = steps.map(
+    ({ state, text }) =>
+      `<span class="${state}"><span class="mark">${STEP_MARKS[state]}</span>${escape(text)}${STEP_NOTES[state]}</span>`,
+  );
   const actions = next.map(({ risk, text, command }) => {
     const warning = risk ? `<span class="risk">Can lose data: ${escape(risk)}</span> ` : '';
-    return warning + escape(text) + (command ? `<div class="command"><code>${escape(command)}</code>${link('Copy', COPY_COMMAND, command)}</div>` : '');
+    return (
+      warning +
+      escape(text) +
+      (command
+        ? `<div class="command"><code>${escape(command)}</code>${link('Copy', COPY_COMMAND, command)}</div>`
+        : '')
+    );
   });
-  const rows = [row('Cause', escape(cause)), row('Evidence', list('ul', facts)), row('Steps', list('ul', way)), row('Next', list(actions.length > 1 ? 'ol' : 'ul', actions))];
+  const rows = [
+    row('Cause', escape(cause)),
+    row('Evidence', list('ul', facts)),
+    row('Steps', list('ul', way)),
+    row('Next', list(actions.length > 1 ? 'ol' : 'ul', actions)),
+  ];
   return `<h3>${escape(summary)}</h3><dl>${rows.join('')}</dl>`;
 }
 
@@ -63,11 +81,24 @@ function objectHtml({ state, title, uri, line, problems }: ReportedObject): stri
 }
 
 /** The object at `firstLine`, if any, comes ahead of the others. */
-export function reportPage({ troubled, healthy, unread, summary }: StatusReport, fileName: string, nonce: string, firstLine?: number): string {
+export function reportPage(
+  { troubled, healthy, unread, summary }: StatusReport,
+  fileName: string,
+  nonce: string,
+  firstLine?: number,
+): string {
   const ordered = troubled.toSorted((a, b) => Number(b.line === firstLine) - Number(a.line === firstLine));
-  const rest = (all: readonly unknown[]): string => (all.length > MOST_SHOWN ? `<p class="quiet">And ${all.length - MOST_SHOWN} more.</p>` : '');
-  const failures = unread.slice(0, MOST_SHOWN).map(({ uri, line, message }) => `${link(`Line ${line}`, REVEAL_COMMAND, uri, line)} could not be read: ${escape(message)}`);
-  const sound = healthy.slice(0, MOST_SHOWN).map(({ title, uri, line, summary: state }) => `${link(title, REVEAL_COMMAND, uri, line)} ${escape(state)}`);
+  const rest = (all: readonly unknown[]): string =>
+    all.length > MOST_SHOWN ? `<p class="quiet">And ${all.length - MOST_SHOWN} more.</p>` : '';
+  const failures = unread
+    .slice(0, MOST_SHOWN)
+    .map(
+      ({ uri, line, message }) =>
+        `${link(`Line ${line}`, REVEAL_COMMAND, uri, line)} could not be read: ${escape(message)}`,
+    );
+  const sound = healthy
+    .slice(0, MOST_SHOWN)
+    .map(({ title, uri, line, summary: state }) => `${link(title, REVEAL_COMMAND, uri, line)} ${escape(state)}`);
   return `<!DOCTYPE html>
 <html lang="en">
 <head>

@@ -29,7 +29,9 @@ class ReportPanel {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       const redraw = (report: StatusReport): unknown => document === this.shown?.document && this.draw(report);
-      this.request(document).then(redraw, (error: unknown) => this.host.client.error('The status report could not be updated.', error, false));
+      this.request(document).then(redraw, (error: unknown) =>
+        this.host.client.error('The status report could not be updated.', error, false),
+      );
     }, PAUSE_MS);
   }
 
@@ -42,8 +44,17 @@ class ReportPanel {
   }
 
   private open(): void {
-    const options = { enableCommandUris: [REVEAL_COMMAND, COPY_COMMAND], enableFindWidget: true, localResourceRoots: [] };
-    this.panel = window.createWebviewPanel('kubestow.statusReport', 'Storage Status', { viewColumn: ViewColumn.Beside, preserveFocus: true }, options);
+    const options = {
+      enableCommandUris: [REVEAL_COMMAND, COPY_COMMAND],
+      enableFindWidget: true,
+      localResourceRoots: [],
+    };
+    this.panel = window.createWebviewPanel(
+      'kubestow.statusReport',
+      'Storage Status',
+      { viewColumn: ViewColumn.Beside, preserveFocus: true },
+      options,
+    );
     this.panel.onDidDispose(() => {
       clearTimeout(this.timer);
       this.panel = this.shown = undefined;
@@ -59,17 +70,25 @@ class ReportPanel {
 
 async function reveal(uri: Uri, line: number): Promise<void> {
   const visible = window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
-  await window.showTextDocument(uri, { selection: new Range(line - 1, 0, line - 1, 0), viewColumn: visible?.viewColumn ?? ViewColumn.One });
+  await window.showTextDocument(uri, {
+    selection: new Range(line - 1, 0, line - 1, 0),
+    viewColumn: visible?.viewColumn ?? ViewColumn.One,
+  });
 }
 
 export function registerStatusReport(host: Host): void {
   const panel = new ReportPanel(host);
   const toUri = (uri: string): Uri => host.client.protocol2CodeConverter.asUri(uri);
-  host.context.subscriptions.push(panel, workspace.onDidChangeTextDocument(({ document }) => panel.follow(document)));
+  host.context.subscriptions.push(
+    panel,
+    workspace.onDidChangeTextDocument(({ document }) => panel.follow(document)),
+  );
 
   // A menu passes a Uri and more of its own; a code lens passes the server's URI and a line.
   host.command('explainStatus', async (target?: Uri | string, line?: unknown) => {
-    const document = await host.manifest(typeof target === 'string' ? toUri(target) : target instanceof Uri ? target : undefined);
+    const document = await host.manifest(
+      typeof target === 'string' ? toUri(target) : target instanceof Uri ? target : undefined,
+    );
     return panel.show(document, typeof line === 'number' ? line : undefined);
   });
   host.command('statusReport.reveal', (uri: string, line: number) => reveal(toUri(uri), line));

@@ -48,12 +48,19 @@ function setZoom(scale: number): void {
 const ZOOMS = {
   smaller: (): void => setZoom(resize() / ZOOM_STEP),
   larger: (): void => setZoom(resize() * ZOOM_STEP),
-  fit: (): void => setZoom(Math.min(1, canvas.clientWidth / ((canvas.querySelector('svg')?.viewBox.baseVal.width ?? 0) + 1))),
+  fit: (): void =>
+    setZoom(Math.min(1, canvas.clientWidth / ((canvas.querySelector('svg')?.viewBox.baseVal.width ?? 0) + 1))),
 };
-const ZOOM_KEYS = new Map([['-', ZOOMS.smaller], ['+', ZOOMS.larger], ['=', ZOOMS.larger], ['0', ZOOMS.fit]]);
+const ZOOM_KEYS = new Map([
+  ['-', ZOOMS.smaller],
+  ['+', ZOOMS.larger],
+  ['=', ZOOMS.larger],
+  ['0', ZOOMS.fit],
+]);
 
 const descriptionOf = (spot: Spot | undefined): string => spot?.element.querySelector('title')?.textContent ?? '';
-const scrollTo = (spot: Spot | undefined): void => spot?.element.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+const scrollTo = (spot: Spot | undefined): void =>
+  spot?.element.scrollIntoView({ block: 'nearest', inline: 'nearest' });
 
 /** The map is one stop for the Tab key, at this node. */
 function makeCurrent(spot: Spot | undefined): void {
@@ -73,7 +80,9 @@ function render({ drawing, places }: MapResult): void {
   canvas.firstElementChild?.setAttribute('aria-describedby', 'keys');
   resize();
 
-  const elements = new Map(Array.from(canvas.querySelectorAll<SVGGElement>('.node'), (element) => [element.dataset.id, element]));
+  const elements = new Map(
+    Array.from(canvas.querySelectorAll<SVGGElement>('.node'), (element) => [element.dataset.id, element]),
+  );
   spots = inReadingOrder(places.map((place) => ({ ...place, element: elements.get(place.id) as SVGGElement })));
   for (const { element, location, atCursor } of spots) {
     element.setAttribute('role', location ? 'link' : 'img');
@@ -101,7 +110,8 @@ canvas.addEventListener('keydown', (event) => {
   if (next) {
     next.element.focus({ preventScroll: true });
     scrollTo(next);
-  } else if (event.key === 'Enter' || event.key === ' ') editor.postMessage({ type: 'reveal', id: current.id, keepFocus: event.key === ' ' });
+  } else if (event.key === 'Enter' || event.key === ' ')
+    editor.postMessage({ type: 'reveal', id: current.id, keepFocus: event.key === ' ' });
   else if (ZOOM_KEYS.has(event.key)) ZOOM_KEYS.get(event.key)?.();
   else return;
   event.preventDefault();
@@ -109,10 +119,15 @@ canvas.addEventListener('keydown', (event) => {
 
 for (const [id, action] of Object.entries(ZOOMS)) part(id).addEventListener('click', action);
 for (const select of [scope, show]) {
-  select.addEventListener('change', () => editor.postMessage({ type: 'choose', choice: { scope: scope.value, show: show.value } as MapChoice }));
+  select.addEventListener('change', () =>
+    editor.postMessage({ type: 'choose', choice: { scope: scope.value, show: show.value } as MapChoice }),
+  );
 }
 // Coming back to the panel leaves nothing focused, and the arrow keys would then do nothing.
-window.addEventListener('focus', () => document.activeElement === document.body && current?.element.focus({ preventScroll: true }));
+window.addEventListener(
+  'focus',
+  () => document.activeElement === document.body && current?.element.focus({ preventScroll: true }),
+);
 window.addEventListener('resize', resize);
 window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
   if (data.type === 'failure') summary.textContent = data.message;

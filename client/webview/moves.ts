@@ -20,7 +20,11 @@ function centreOf({ element }: Spot): Record<Axis, number> {
 }
 
 /** Left and right follow an arrow where there is one; else, as for up and down, the nearest node in that direction. */
-function neighbour(from: Spot, spots: readonly Spot[], [along, across, sign]: readonly [Axis, Axis, number]): Spot | undefined {
+function neighbour(
+  from: Spot,
+  spots: readonly Spot[],
+  [along, across, sign]: readonly [Axis, Axis, number],
+): Spot | undefined {
   const origin = centreOf(from);
   const ahead = spots.flatMap((spot) => {
     const centre = centreOf(spot);
@@ -43,5 +47,7 @@ export function move(key: string, from: Spot, spots: readonly Spot[]): Spot | un
   if (key === 'Home' || key === 'End') return spots.at(key === 'Home' ? 0 : -1);
   if (key.toLowerCase() !== 'n') return undefined;
   const next = spots.indexOf(from) + 1;
-  return [...spots.slice(next), ...spots.slice(0, next)].find(({ element }) => element.classList.contains('trouble')) ?? from;
+  return (
+    [...spots.slice(next), ...spots.slice(0, next)].find(({ element }) => element.classList.contains('trouble')) ?? from
+  );
 }

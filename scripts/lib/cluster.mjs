@@ -75,7 +75,11 @@ export async function startCluster({ release = NEWEST_SERVER, flags = [] } = {})
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
   writeFileSync(file('sa.key'), privateKey.export({ type: 'pkcs1', format: 'pem' }));
   writeFileSync(file('tokens.csv'), `${token},admin,admin,system:masters\n`);
-  const [url, client, peer] = [`https://127.0.0.1:${port}`, `http://127.0.0.1:${clientPort}`, `http://127.0.0.1:${peerPort}`];
+  const [url, client, peer] = [
+    `https://127.0.0.1:${port}`,
+    `http://127.0.0.1:${clientPort}`,
+    `http://127.0.0.1:${peerPort}`,
+  ];
   const certificate = file('serving/apiserver.crt');
   writeFileSync(
     file('kubeconfig'),

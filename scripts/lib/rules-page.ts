@@ -2,7 +2,7 @@ import { RULES_BY_GROUP, type Rule } from '../../server/src/service';
 
 const INTRODUCTION = `# Rules
 
-<!-- Written by \`npm run docs:rules\` from the rule files in server/src/rules. -->
+<!-- Written by \`npm run docs:rules\` from the rule files in server/src. -->
 
 | Severity | Meaning |
 | --- | --- |
@@ -13,7 +13,8 @@ const INTRODUCTION = `# Rules
 
 Each rule shows its usual severity. [Configuration](configuration.md) says how to change one or silence it.`;
 
-const entry = ({ code, severity, summary, description }: Rule): string => `### ${code}\n\n**${severity}**: ${summary}\n\n${description}`;
+const entry = ({ code, severity, summary, description }: Rule): string =>
+  `### ${code}\n\n**${severity}**: ${summary}\n\n${description}`;
 
 export function rulesPage(): string {
   const groups = RULES_BY_GROUP.flatMap(({ title, rules }) => [`## ${title}`, ...rules.map(entry)]);

@@ -7,7 +7,8 @@ import { createMessageConnection, StreamMessageReader, StreamMessageWriter } fro
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Linux only. */
-export const memoryOf = (pid, field = 'VmHWM') => Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+export const memoryOf = (pid, field = 'VmHWM') =>
+  Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 
 export async function timed(action) {
   const start = performance.now();
@@ -28,31 +29,49 @@ export class Editor {
   /** `server` has the arguments for Node, and the settings by section. */
   constructor({ args, settings = {} }) {
     this.child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
-    this.connection = createMessageConnection(new StreamMessageReader(this.child.stdout), new StreamMessageWriter(this.child.stdin));
-    this.connection.onRequest((method, params) => (method === 'workspace/configuration' ? params.items.map(({ section }) => settings[section] ?? {}) : null));
-    this.connection.onNotification('textDocument/publishDiagnostics', ({ diagnostics }) => this.onDiagnostics?.(diagnostics));
+    this.connection = createMessageConnection(
+      new StreamMessageReader(this.child.stdout),
+      new StreamMessageWriter(this.child.stdin),
+    );
+    this.connection.onRequest((method, params) =>
+      method === 'workspace/configuration' ? params.items.map(({ section }) => settings[section] ?? {}) : null,
+    );
+    this.connection.onNotification('textDocument/publishDiagnostics', ({ diagnostics }) =>
+      this.onDiagnostics?.(diagnostics),
+    );
     this.connection.listen();
   }
 
   async initialize() {
-    await this.connection.sendRequest('initialize', { processId: null, rootUri: null, workspaceFolders: [], capabilities: CAPABILITIES });
+    await this.connection.sendRequest('initialize', {
+      processId: null,
+      rootUri: null,
+      workspaceFolders: [],
+      capabilities: CAPABILITIES,
+    });
     await this.connection.sendNotification('initialized', {});
   }
 
   /** Resolves when the diagnostics flag `line`, or no longer do. That proves that they are fresh, and that the server validates. */
   flags(line, expected) {
     return new Promise((resolve) => {
-      this.onDiagnostics = (diagnostics) => diagnostics.some(({ range }) => range.start.line === line) === expected && resolve();
+      this.onDiagnostics = (diagnostics) =>
+        diagnostics.some(({ range }) => range.start.line === line) === expected && resolve();
     });
   }
 
   open(text) {
-    return this.connection.sendNotification('textDocument/didOpen', { textDocument: { uri: URI, languageId: 'yaml', version: 1, text } });
+    return this.connection.sendNotification('textDocument/didOpen', {
+      textDocument: { uri: URI, languageId: 'yaml', version: 1, text },
+    });
   }
 
   edit(start, removed, text) {
     const range = { start, end: { line: start.line, character: start.character + removed } };
-    return this.connection.sendNotification('textDocument/didChange', { textDocument: { uri: URI, version: ++this.version }, contentChanges: [{ range, text }] });
+    return this.connection.sendNotification('textDocument/didChange', {
+      textDocument: { uri: URI, version: ++this.version },
+      contentChanges: [{ range, text }],
+    });
   }
 
   ask(method, position, rest = {}) {
@@ -71,7 +90,10 @@ export function withTypo(text) {
   const middle = text.indexOf('Filesystem', text.length / 2);
   const offset = (middle < 0 ? text.indexOf('Filesystem') : middle) + 'Filesystem'.length;
   const lines = text.slice(0, offset).split('\n');
-  return { text: `${text.slice(0, offset)}x${text.slice(offset)}`, typo: { line: lines.length - 1, character: lines.at(-1).length } };
+  return {
+    text: `${text.slice(0, offset)}x${text.slice(offset)}`,
+    typo: { line: lines.length - 1, character: lines.at(-1).length },
+  };
 }
 
 /** One session: open the text, type and delete a letter, complete after an edit. */
@@ -85,14 +107,19 @@ export async function session(server, source, keystrokes) {
 
   const [keystroke, completion] = [[], []];
   const toggle = (count) => (count % 2 === 0 ? editor.edit(typo, 1, '') : editor.edit(typo, 0, 'x'));
-  for (let count = 0; count < keystrokes; count++) keystroke.push(await timed(() => Promise.all([editor.flags(typo.line, count % 2 === 1), toggle(count)])));
+  for (let count = 0; count < keystrokes; count++)
+    keystroke.push(await timed(() => Promise.all([editor.flags(typo.line, count % 2 === 1), toggle(count)])));
   for (let count = 0; count < keystrokes; count++) {
     const settled = editor.flags(typo.line, count % 2 === 1);
     completion.push(
       await timed(async () => {
         await toggle(count);
-        const answer = await editor.ask('textDocument/completion', { line: typo.line, character: typo.character - 'Filesystem'.length });
-        if (!(answer?.items ?? answer ?? []).some(({ label }) => label === 'Block')) throw new Error('the server did not offer the volume modes');
+        const answer = await editor.ask('textDocument/completion', {
+          line: typo.line,
+          character: typo.character - 'Filesystem'.length,
+        });
+        if (!(answer?.items ?? answer ?? []).some(({ label }) => label === 'Block'))
+          throw new Error('the server did not offer the volume modes');
       }),
     );
     await settled;

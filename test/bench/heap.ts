@@ -14,7 +14,9 @@ export function heapOverEdits(edits, count) {
   const { service } = open(text);
   const readings = [];
   for (let edit = 1; edit <= edits; edit++) {
-    service.workspace.set(URI, text.replace(`volumeName: pv-${edit % (count / 2)}\n`, `volumeName: edit-${edit}\n`));
+    service.apply([
+      { uri: URI, text: text.replace(`volumeName: pv-${edit % (count / 2)}\n`, `volumeName: edit-${edit}\n`) },
+    ]);
     service.diagnose(service.view(URI));
     if (edit !== edits / 10 && edit !== edits) continue;
     collectGarbage();

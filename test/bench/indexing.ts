@@ -25,7 +25,9 @@ export async function index(root, paths = []) {
     const start = performance.now();
     await editor.connection.sendNotification(method, params);
     // A rename is answered only when the index is complete.
-    const indexed = editor.ask('textDocument/rename', { line: 0, character: 0 }, { newName: 'x' }).catch(() => undefined);
+    const indexed = editor
+      .ask('textDocument/rename', { line: 0, character: 0 }, { newName: 'x' })
+      .catch(() => undefined);
     void indexed.then(() => (end = performance.now()));
     while (performance.now() < end + AFTERMATH_MS) {
       longestWait = Math.max(longestWait, await timed(hover));
@@ -34,11 +36,16 @@ export async function index(root, paths = []) {
     return end - start;
   }
 
-  const time = await hoverDuring('workspace/didChangeWorkspaceFolders', { event: { added: [{ uri: pathToFileURL(root).href, name: 'bench' }], removed: [] } });
+  const time = await hoverDuring('workspace/didChangeWorkspaceFolders', {
+    event: { added: [{ uri: pathToFileURL(root).href, name: 'bench' }], removed: [] },
+  });
   const memory = memoryOf(editor.child.pid);
   if (paths.length > 0) {
     const first = join(root, paths[0]);
-    const follow = (some, type) => hoverDuring('workspace/didChangeWatchedFiles', { changes: some.map((path) => ({ uri: pathToFileURL(join(root, path)).href, type })) });
+    const follow = (some, type) =>
+      hoverDuring('workspace/didChangeWatchedFiles', {
+        changes: some.map((path) => ({ uri: pathToFileURL(join(root, path)).href, type })),
+      });
     await follow(paths, FileChangeType.Changed);
     renameSync(first, `${first}.away`);
     await follow(paths.slice(0, 1), FileChangeType.Deleted);

@@ -14,9 +14,14 @@ function timeCheck(write, finding) {
   try {
     write(path);
     const start = performance.now();
-    const { status, stdout, stderr } = spawnSync(process.execPath, [SMALL_HEAP, 'dist/kubestow.js', 'check', '--format=json', path], { encoding: 'utf8', maxBuffer: 2 ** 28 });
+    const { status, stdout, stderr } = spawnSync(
+      process.execPath,
+      [SMALL_HEAP, 'dist/kubestow.js', 'check', '--format=json', path],
+      { encoding: 'utf8', maxBuffer: 2 ** 28 },
+    );
     const time = performance.now() - start;
-    const isAsExpected = (status === 0 || status === 1) && !stdout.includes('"internal-error"') && (!finding || finding.test(stdout));
+    const isAsExpected =
+      (status === 0 || status === 1) && !stdout.includes('"internal-error"') && (!finding || finding.test(stdout));
     if (!isAsExpected) throw new Error(`exit ${status}: ${stderr.slice(0, 500)}${stdout.slice(0, 500)}`);
     return time;
   } finally {
@@ -32,7 +37,8 @@ function writeHugeFile(path) {
 /** Yields each input's name and milliseconds. */
 export function* timesPastLimits() {
   yield ['a file of 300 MB', timeCheck(writeHugeFile, /64 MiB/)];
-  for (const [name, [write, finding]] of Object.entries(PAST_A_LIMIT)) yield [name, timeCheck((path) => writeFileSync(path, write()), finding)];
+  for (const [name, [write, finding]] of Object.entries(PAST_A_LIMIT))
+    yield [name, timeCheck((path) => writeFileSync(path, write()), finding)];
 }
 
 export function* timesOfLongLines() {

@@ -7,12 +7,19 @@ import { toolsDirectory } from '../../scripts/lib/tools.mjs';
 import { KINDS } from '../../server/src/catalog/structure';
 
 export const PEER_VERSION = '2.0.0';
-const LEAVES = { boolean: { type: 'boolean' }, int32: { type: 'integer' }, int64: { type: 'integer' }, quantity: { type: ['string', 'number'] }, json: {} };
+const LEAVES = {
+  boolean: { type: 'boolean' },
+  int32: { type: 'integer' },
+  int64: { type: 'integer' },
+  quantity: { type: ['string', 'number'] },
+  json: {},
+};
 
 function schemaOf(shape, spec) {
   if (shape.kind === 'list') return { type: 'array', items: schemaOf(shape.element, spec) };
   if (shape.kind === 'map') return { type: 'object', additionalProperties: schemaOf(shape.element, spec) };
-  if (shape.kind !== 'object') return LEAVES[shape.kind] ?? { type: 'string', enum: spec.values?.map(({ value }) => value) };
+  if (shape.kind !== 'object')
+    return LEAVES[shape.kind] ?? { type: 'string', enum: spec.values?.map(({ value }) => value) };
   const fields = [...shape.type.fields.values()];
   return {
     type: 'object',
@@ -27,7 +34,11 @@ export function peer() {
   const folder = join(toolsDirectory, 'peer');
   const program = join(folder, 'node_modules/yaml-language-server/bin/yaml-language-server');
   mkdirSync(folder, { recursive: true });
-  if (!existsSync(program)) execSync(`npm install --prefix . --no-save --loglevel=error yaml-language-server@${PEER_VERSION}`, { cwd: folder, stdio: ['ignore', 2, 2] });
+  if (!existsSync(program))
+    execSync(`npm install --prefix . --no-save --loglevel=error yaml-language-server@${PEER_VERSION}`, {
+      cwd: folder,
+      stdio: ['ignore', 2, 2],
+    });
 
   const schema = join(folder, 'storage.json');
   const allOf = ['PersistentVolumeClaim', 'VolumeAttachment'].map((kind) => ({
@@ -35,6 +46,12 @@ export function peer() {
     then: schemaOf({ kind: 'object', type: KINDS.get(kind).type }),
   }));
   writeFileSync(schema, JSON.stringify({ allOf }));
-  const yaml = { validate: true, completion: true, schemaStore: { enable: false }, kubernetesCRDStore: { enable: false }, schemas: { [pathToFileURL(schema).href]: '*.yaml' } };
+  const yaml = {
+    validate: true,
+    completion: true,
+    schemaStore: { enable: false },
+    kubernetesCRDStore: { enable: false },
+    schemas: { [pathToFileURL(schema).href]: '*.yaml' },
+  };
   return { args: [program, '--stdio'], settings: { yaml } };
 }

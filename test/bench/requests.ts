@@ -8,13 +8,26 @@ function requestsFor(text) {
   const lengths = text.split('\n').map(({ length }) => length);
   const line = lengths.reduce((longest, length, at) => (length > lengths[longest] ? at : longest), 0);
   const positions = [5, lengths[line] >> 1, lengths[line]].map((character) => ({ line, character }));
-  const [textDocument, range] = [{ uri: URI }, { start: { line, character: 0 }, end: { line: line + 1, character: 0 } }];
+  const [textDocument, range] = [
+    { uri: URI },
+    { start: { line, character: 0 }, end: { line: line + 1, character: 0 } },
+  ];
   return [
-    ...['hover', 'completion', 'definition'].flatMap((name) => positions.map((position) => [name, `textDocument/${name}`, { textDocument, position }])),
-    ...['documentSymbol', 'codeLens', 'inlayHint', 'codeAction'].map((name) => [name, `textDocument/${name}`, { textDocument, range, context: { diagnostics: [] } }]),
+    ...['hover', 'completion', 'definition'].flatMap((name) =>
+      positions.map((position) => [name, `textDocument/${name}`, { textDocument, position }]),
+    ),
+    ...['documentSymbol', 'codeLens', 'inlayHint', 'codeAction'].map((name) => [
+      name,
+      `textDocument/${name}`,
+      { textDocument, range, context: { diagnostics: [] } },
+    ]),
     ['status', 'kubestow/explainStatus', { uri: URI }],
     ['map', 'kubestow/map', { uri: URI, scope: 'file', show: 'auto' }],
-    ...PULUMI_LANGUAGES.map((language) => [`conversion to ${language}`, 'kubestow/convertToPulumi', { inputs: [{ uri: URI, name: 'a.yaml' }], options: { language } }]),
+    ...PULUMI_LANGUAGES.map((language) => [
+      `conversion to ${language}`,
+      'kubestow/convertToPulumi',
+      { inputs: [{ uri: URI, name: 'a.yaml' }], options: { language } },
+    ]),
   ];
 }
 
@@ -27,7 +40,8 @@ export async function timesOfRequests(inputs) {
     const diagnosed = new Promise((resolve) => (editor.onDiagnostics = resolve));
     const times = [['diagnostics', await timed(() => editor.open(text).then(() => diagnosed))]];
     if ((await diagnosed).some(({ code }) => code === 'internal-error')) throw new Error(`A rule crashed on ${name}.`);
-    for (const [request, method, params] of requestsFor(text)) times.push([request, await timed(() => editor.connection.sendRequest(method, params))]);
+    for (const [request, method, params] of requestsFor(text))
+      times.push([request, await timed(() => editor.connection.sendRequest(method, params))]);
     await editor.close();
     const [request, time] = times.sort((a, b) => b[1] - a[1])[0];
     slowest.push([`${name}, ${request}`, time]);

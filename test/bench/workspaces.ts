@@ -19,7 +19,10 @@ export function writeFiles(files) {
 }
 
 /** One object a file, twenty files a folder. */
-export const writeWorkspace = (count) => writeFiles(Array.from({ length: count }, (_, index) => [`app-${Math.floor(index / 20)}/${index}.yaml`, objectAt(index)]));
+export const writeWorkspace = (count) =>
+  writeFiles(
+    Array.from({ length: count }, (_, index) => [`app-${Math.floor(index / 20)}/${index}.yaml`, objectAt(index)]),
+  );
 
 const REPORT_MEMORY = `data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS / 1024))`;
 const PLAIN_PARSE = `
@@ -31,7 +34,10 @@ const PLAIN_PARSE = `
 
 function run(args) {
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ['--import', REPORT_MEMORY, ...args], { encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe'] });
+  const { status, stderr } = spawnSync(process.execPath, ['--import', REPORT_MEMORY, ...args], {
+    encoding: 'utf8',
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   if (status !== 0) throw new Error(`exit ${status}: ${stderr}`);
   return { time: performance.now() - start, memory: Number(stderr.trim().split('\n').at(-1)) };
 }

@@ -17,11 +17,17 @@ function fieldOf(id) {
 
 test('every kind and field has a doc', () => {
   assert.ok(fields.size > 300);
-  assert.deepEqual([...roots, ...fields.keys()].filter((id) => !docs.get(id)?.text), []);
+  assert.deepEqual(
+    [...roots, ...fields.keys()].filter((id) => !docs.get(id)?.text),
+    [],
+  );
 });
 
 test('every doc has a kind or a field', () => {
-  assert.deepEqual([...docs.keys()].filter((id) => !roots.includes(id) && !fieldOf(id)), []);
+  assert.deepEqual(
+    [...docs.keys()].filter((id) => !roots.includes(id) && !fieldOf(id)),
+    [],
+  );
 });
 
 test('the documented values of a field are exactly those that it lists', () => {
@@ -42,7 +48,11 @@ test('every text is whole sentences, and every link and kind is well formed', ()
     for (const { text, link, kinds = [] } of [doc, ...doc.values.values(), ...doc.keys.values()]) {
       assert.match(text, /^[A-Z`].{10,300}\.$/, id);
       assert.match(link ?? 'https://kubernetes.io/docs/', /^https:\/\/kubernetes\.io\/docs\/[\w/#-]*$/, id);
-      assert.deepEqual(kinds.filter((kind) => !KINDS.has(kind)), [], id);
+      assert.deepEqual(
+        kinds.filter((kind) => !KINDS.has(kind)),
+        [],
+        id,
+      );
     }
     if (doc.keys.size > 0) assert.equal(fieldOf(id).shape.kind, 'map', id);
   }
@@ -50,8 +60,13 @@ test('every text is whole sentences, and every link and kind is well formed', ()
 
 test('every file is loaded, no entry is in two, and every borrowed entry exists', () => {
   const folder = new URL('../../schemas/docs/', import.meta.url);
-  const entries = readdirSync(folder).flatMap((name) => Object.entries(JSON.parse(readFileSync(new URL(name, folder), 'utf8'))));
+  const entries = readdirSync(folder).flatMap((name) =>
+    Object.entries(JSON.parse(readFileSync(new URL(name, folder), 'utf8'))),
+  );
   assert.deepEqual(entries.map(([id]) => id).sort(), [...docs.keys()].sort());
   const borrowed = entries.flatMap(([, { like, values }]) => [like, values]).filter((id) => typeof id === 'string');
-  assert.deepEqual(borrowed.filter((id) => !docs.has(id)), []);
+  assert.deepEqual(
+    borrowed.filter((id) => !docs.has(id)),
+    [],
+  );
 });

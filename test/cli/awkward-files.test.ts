@@ -1,7 +1,16 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, copyFileSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
+import {
+  chmodSync,
+  copyFileSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
@@ -60,39 +69,59 @@ test('a binary file is refused by name and skipped in a folder', (t) => {
 test('a 300 MB file gets a finding that names the limit, within a small heap', (t) => {
   const cwd = folderWith(t, { 'a.yaml': CLAIM });
   truncateSync(join(cwd, 'a.yaml'), 300e6);
-  const { status, stdout } = kubestow(['check'], { cwd, env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=64' } });
+  const { status, stdout } = kubestow(['check'], {
+    cwd,
+    env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=64' },
+  });
   assert.equal(status, 1);
   assert.match(stdout, /^a\.yaml:1:1: error: .* larger than \d+ MiB.* \[limit-exceeded\]/);
 });
 
 test('a file that the heap could not hold is refused, with the way out', (t) => {
   const cwd = folderWith(t, { 'a.yaml': `${CLAIM}---\n`.repeat(100_000) });
-  const { status, stdout } = kubestow(['check'], { cwd, env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=64' } });
+  const { status, stdout } = kubestow(['check'], {
+    cwd,
+    env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=64' },
+  });
   assert.equal(status, 1);
   assert.match(stdout, /^a\.yaml:1:1: error: .* this little memory.*--max-old-space-size.* \[limit-exceeded\]/);
 });
 
-test('what cannot be read or written is named, and the rest is still checked', { skip: process.platform === 'win32' }, (t) => {
-  const cwd = folderWith(t, { 'closed/a.yaml': CLAIM, 'secret.yaml': CLAIM, 'read-only.yaml': REFUSED_CLAIM });
-  // Root may read anything, so it runs a copy of the command as nobody.
-  copyFileSync(join(dirname(KUBESTOW), 'cli.js'), join(cwd, 'cli.js'));
-  for (const [path, mode] of Object.entries({ '.': 0o777, closed: 0, 'secret.yaml': 0, 'read-only.yaml': 0o444 })) chmodSync(join(cwd, path), mode);
-  const asNobody = 'if (process.getuid() === 0) process.setuid(65534); require("./cli.js")';
-  const { status, stdout, stderr } = spawnSync(process.execPath, ['-e', asNobody, 'check', '--fix'], { cwd, encoding: 'utf8' });
-  chmodSync(join(cwd, 'closed'), 0o700);
-  assert.equal(status, 2);
-  for (const failure of ['read closed', 'read secret.yaml', 'fix read-only.yaml']) assert.ok(stderr.includes(`Cannot ${failure}: permission denied.`), stderr);
-  assert.match(stdout, /^read-only\.yaml:6:17: error/);
-});
+test(
+  'what cannot be read or written is named, and the rest is still checked',
+  { skip: process.platform === 'win32' },
+  (t) => {
+    const cwd = folderWith(t, { 'closed/a.yaml': CLAIM, 'secret.yaml': CLAIM, 'read-only.yaml': REFUSED_CLAIM });
+    // Root may read anything, so it runs a copy of the command as nobody.
+    copyFileSync(join(dirname(KUBESTOW), 'cli.js'), join(cwd, 'cli.js'));
+    for (const [path, mode] of Object.entries({ '.': 0o777, closed: 0, 'secret.yaml': 0, 'read-only.yaml': 0o444 }))
+      chmodSync(join(cwd, path), mode);
+    const asNobody = 'if (process.getuid() === 0) process.setuid(65534); require("./cli.js")';
+    const { status, stdout, stderr } = spawnSync(process.execPath, ['-e', asNobody, 'check', '--fix'], {
+      cwd,
+      encoding: 'utf8',
+    });
+    chmodSync(join(cwd, 'closed'), 0o700);
+    assert.equal(status, 2);
+    for (const failure of ['read closed', 'read secret.yaml', 'fix read-only.yaml'])
+      assert.ok(stderr.includes(`Cannot ${failure}: permission denied.`), stderr);
+    assert.match(stdout, /^read-only\.yaml:6:17: error/);
+  },
+);
 
 test('a glob ends in a loop of links, and gives each file once', (t) => {
   const cwd = folderWith(t, { 'app/a.yaml': REFUSED_CLAIM });
   symlinkSync('..', join(cwd, 'app/up'));
-  assert.deepEqual(JSON.parse(kubestow(['check', '--format=json', '**/*.yaml'], { cwd }).stdout).map(({ file }) => file), ['app/a.yaml']);
+  assert.deepEqual(
+    JSON.parse(kubestow(['check', '--format=json', '**/*.yaml'], { cwd }).stdout).map(({ file }) => file),
+    ['app/a.yaml'],
+  );
 });
 
 test('a reader that leaves early causes no noise, and the exit code still tells', async (t) => {
-  const files = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`${index}.yaml`, `${REFUSED_CLAIM}---\n`.repeat(100)]));
+  const files = Object.fromEntries(
+    Array.from({ length: 20 }, (_, index) => [`${index}.yaml`, `${REFUSED_CLAIM}---\n`.repeat(100)]),
+  );
   const child = spawn(process.execPath, [KUBESTOW, 'check'], { cwd: folderWith(t, files) });
   child.stdout.once('data', () => child.stdout.destroy());
   assert.deepEqual(await Promise.all([text(child.stderr), once(child, 'exit')]), ['', [1, null]]);

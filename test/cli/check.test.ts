@@ -14,12 +14,21 @@ test('errors fail the run, and warnings only past --max-warnings', (t) => {
   const cwd = folderWith(t, { 'good.yaml': CLAIM, 'tiny.yaml': TINY_CLAIM, 'bad.yaml': REFUSED_CLAIM });
   assert.deepEqual(check(cwd, ['good.yaml']), { status: 0, found: [] });
   assert.deepEqual(check(cwd, ['bad.yaml']), { status: 1, found: ['bad.yaml error invalid-value'] });
-  assert.deepEqual([[], ['--max-warnings=1'], ['--max-warnings=0']].map((flags) => check(cwd, ['tiny.yaml', ...flags]).status), [0, 0, 1]);
+  assert.deepEqual(
+    [[], ['--max-warnings=1'], ['--max-warnings=0']].map((flags) => check(cwd, ['tiny.yaml', ...flags]).status),
+    [0, 0, 1],
+  );
 });
 
 test('folders, globs and standard input are read, each file once', (t) => {
-  const cwd = folderWith(t, { 'a/x.yaml': REFUSED_CLAIM, 'b/y.yml': REFUSED_CLAIM, 'b/notes.md': REFUSED_CLAIM, 'b/[z].txt': REFUSED_CLAIM });
-  const files = (...args) => check(cwd, args, REFUSED_CLAIM).found.map((line) => line.split(' ')[0].replaceAll('\\', '/'));
+  const cwd = folderWith(t, {
+    'a/x.yaml': REFUSED_CLAIM,
+    'b/y.yml': REFUSED_CLAIM,
+    'b/notes.md': REFUSED_CLAIM,
+    'b/[z].txt': REFUSED_CLAIM,
+  });
+  const files = (...args) =>
+    check(cwd, args, REFUSED_CLAIM).found.map((line) => line.split(' ')[0].replaceAll('\\', '/'));
   assert.deepEqual(files(), ['a/x.yaml', 'b/y.yml']);
   assert.deepEqual(files('b', 'a/x.yaml', './a', '*/x.yaml'), ['b/y.yml', 'a/x.yaml']);
   assert.deepEqual(files('**/*.{yml,md}'), ['b/notes.md', 'b/y.yml']);
@@ -29,7 +38,11 @@ test('folders, globs and standard input are read, each file once', (t) => {
 
 test('a patch named alone is known from the kustomization above it', (t) => {
   const patch = 'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\nspec:\n  volumeMode: Block\n';
-  const cwd = folderWith(t, { 'kustomization.yaml': 'patches:\n  - path: p/listed.yaml\n', 'p/listed.yaml': patch, 'p/other.yaml': patch });
+  const cwd = folderWith(t, {
+    'kustomization.yaml': 'patches:\n  - path: p/listed.yaml\n',
+    'p/listed.yaml': patch,
+    'p/other.yaml': patch,
+  });
   assert.deepEqual(check(join(cwd, 'p'), ['listed.yaml']), { status: 0, found: [] });
   assert.equal(check(join(cwd, 'p'), ['other.yaml']).status, 1);
 });
@@ -63,7 +76,12 @@ for (const [args, message] of [
   [[], /Usage: kubestow/],
 ]) {
   test(`exit 2 and a clear message: kubestow ${args.join(' ')}`, (t) => {
-    const cwd = folderWith(t, { 'a.yaml': CLAIM, 'empty/notes.md': '', 'misconfigured/.kubestow.yaml': 'rulez:\n', 'misconfigured/a.yaml': CLAIM });
+    const cwd = folderWith(t, {
+      'a.yaml': CLAIM,
+      'empty/notes.md': '',
+      'misconfigured/.kubestow.yaml': 'rulez:\n',
+      'misconfigured/a.yaml': CLAIM,
+    });
     const { status, stdout, stderr } = kubestow(args, { cwd });
     assert.deepEqual([status, stdout], [2, '']);
     assert.match(stderr, message);
@@ -74,7 +92,8 @@ test('--help, --version and rules', () => {
   assert.equal(kubestow(['--version']).stdout, `${packageJson.version}\n`);
   const { status, stdout } = kubestow(['--help']);
   assert.equal(status, 0);
-  for (const command of ['check', 'convert', 'explain', 'graph', 'rules', 'lsp']) assert.match(stdout, new RegExp(`^  ${command} `, 'm'));
+  for (const command of ['check', 'convert', 'explain', 'graph', 'rules', 'lsp'])
+    assert.match(stdout, new RegExp(`^  ${command} `, 'm'));
   assert.match(kubestow(['rules']).stdout, /^ {2}tiny-size +warning +\w/m);
   assert.match(kubestow(['rules', 'tiny-size']).stdout, /^tiny-size \(warning\): .+\n\n.+/);
 });

@@ -15,7 +15,10 @@ test('the program goes to standard output and the notes to standard error', () =
 test('each flag reaches the converter', () => {
   const input = claim('a');
   const flagged = (...flags) => kubestow(['convert', '-', '--to', 'go', ...flags], { input }).stdout;
-  assert.equal(flagged('--sdk', '3', '--import', '--no-protect'), codeIn('go', input, { sdk: 3, import: true, protect: false }));
+  assert.equal(
+    flagged('--sdk', '3', '--import', '--no-protect'),
+    codeIn('go', input, { sdk: 3, import: true, protect: false }),
+  );
   assert.equal(flagged('--patch'), codeIn('go', input, { patch: true }));
 });
 
@@ -23,7 +26,10 @@ test('a fault exits with 1, names its place and writes nothing', (t) => {
   const cwd = folderWith(t, { 'good.yaml': storageClass('a'), 'bad.yaml': claim('a', '  "\\e[2J": 1\n') });
   for (const out of [[], ['--out', 'project']]) {
     const { status, stdout, stderr } = kubestow(['convert', 'good.yaml', 'bad.yaml', '--to', 'java', ...out], { cwd });
-    assert.deepEqual([status, stdout, existsSync(join(cwd, 'project')), stderr.includes('\x1b')], [1, '', false, false]);
+    assert.deepEqual(
+      [status, stdout, existsSync(join(cwd, 'project')), stderr.includes('\x1b')],
+      [1, '', false, false],
+    );
     assert.match(stderr, /^bad.yaml:7:3: error: Unknown field/);
   }
 });
@@ -52,13 +58,25 @@ test('--out makes one project of a folder, with what its kustomization lists as 
   assert.deepEqual([status, stdout], [0, ''], stderr);
   assert.deepEqual(readdirSync(join(cwd, 'new/shop')).sort(), ['Pulumi.yaml', '__main__.py', 'requirements.txt']);
   assert.match(readFileSync(join(cwd, 'new/shop/Pulumi.yaml'), 'utf8'), /^name: shop$/m);
-  assert.match(readFileSync(join(cwd, 'new/shop/__main__.py'), 'utf8'), /depends_on=\[fast_class\][^]*PersistentVolumeClaimPatch\(/);
+  assert.match(
+    readFileSync(join(cwd, 'new/shop/__main__.py'), 'utf8'),
+    /depends_on=\[fast_class\][^]*PersistentVolumeClaimPatch\(/,
+  );
 });
 
 test('--out overwrites nothing, follows no dangling link, and leaves nothing half done', (t) => {
-  const cwd = folderWith(t, { 'a.yaml': claim('a'), 'taken/main.go': 'mine', 'linked/keep': '', 'blocked/src': 'a file' });
+  const cwd = folderWith(t, {
+    'a.yaml': claim('a'),
+    'taken/main.go': 'mine',
+    'linked/keep': '',
+    'blocked/src': 'a file',
+  });
   symlinkSync(join(cwd, 'elsewhere'), join(cwd, 'linked/go.mod'));
-  for (const [out, language, left] of [['taken', 'go', ['main.go']], ['linked', 'go', ['go.mod', 'keep']], ['blocked', 'java', ['src']]]) {
+  for (const [out, language, left] of [
+    ['taken', 'go', ['main.go']],
+    ['linked', 'go', ['go.mod', 'keep']],
+    ['blocked', 'java', ['src']],
+  ]) {
     const { status, stderr } = kubestow(['convert', 'a.yaml', '--to', language, '--out', out], { cwd });
     assert.deepEqual([status, readdirSync(join(cwd, out)).sort()], [2, left]);
     assert.match(stderr, /would overwrite|Cannot write the project to blocked: not a directory/);

@@ -7,7 +7,10 @@ test('graph prints Mermaid or SVG for the files of a folder', (t) => {
   const cwd = folderWith(t, { 'app.yaml': pod('app', 'data'), 'storage/claim.yaml': pvc('data') });
   const mermaid = kubestow(['graph', '.'], { cwd });
   assert.equal(mermaid.status, 0);
-  assert.match(mermaid.stdout, /^flowchart LR\n[^]*n1\["Pod<br>app"\][^]*n2\["PersistentVolumeClaim<br>data<br>1Gi · RWO"\][^]*n1 --> n2/);
+  assert.match(
+    mermaid.stdout,
+    /^flowchart LR\n[^]*n1\["Pod<br>app"\][^]*n2\["PersistentVolumeClaim<br>data<br>1Gi · RWO"\][^]*n1 --> n2/,
+  );
   assert.match(kubestow(['graph', '.', '--format', 'svg'], { cwd }).stdout, /^<svg xmlns=[^]*>data<[^]*<\/svg>\n$/);
 });
 

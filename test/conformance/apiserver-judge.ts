@@ -33,6 +33,10 @@ export function judgeWith(cluster, valid) {
     const holder = await stored.get(object.kind);
     const path = `${collectionOf(holder)}/${holder.metadata.name}/status${STRICT}`;
     const updated = verdictOf(await cluster.request('PUT', path, { ...holder, status: object.status }));
-    return { ...updated, warnings: created.warnings, stored: updated.stored && { ...created.stored, status: updated.stored.status } };
+    return {
+      ...updated,
+      warnings: created.warnings,
+      stored: updated.stored && { ...created.stored, status: updated.stored.status },
+    };
   };
 }

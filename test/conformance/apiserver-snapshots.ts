@@ -10,7 +10,9 @@ const EXTRAS = {
   'VolumeSnapshotSpec.source': exactlyOne('persistentVolumeClaimName', 'volumeSnapshotContentName'),
   'VolumeSnapshotSpec.volumeSnapshotClassName': { 'x-kubernetes-validations': [{ rule: 'size(self) > 0' }] },
   'VolumeSnapshotContentSpec.source': exactlyOne('volumeHandle', 'snapshotHandle'),
-  'VolumeSnapshotContentSpec.volumeSnapshotRef': { 'x-kubernetes-validations': [{ rule: 'has(self.name) && has(self.__namespace__)' }] },
+  'VolumeSnapshotContentSpec.volumeSnapshotRef': {
+    'x-kubernetes-validations': [{ rule: 'has(self.name) && has(self.__namespace__)' }],
+  },
   'VolumeSnapshotContentStatus.restoreSize': { minimum: 0 },
 };
 
@@ -31,7 +33,11 @@ function schemaOf(shape) {
   if (shape.kind !== 'object') return LEAVES[shape.kind];
   if (shape.type.name === 'ObjectMeta') return { type: 'object' };
   const fields = [...shape.type.fields.values()];
-  const propertyOf = (spec) => ({ ...schemaOf(spec.shape), enum: spec.open ? undefined : spec.values?.map(({ value }) => value), ...EXTRAS[spec.id] });
+  const propertyOf = (spec) => ({
+    ...schemaOf(spec.shape),
+    enum: spec.open ? undefined : spec.values?.map(({ value }) => value),
+    ...EXTRAS[spec.id],
+  });
   return {
     type: 'object',
     required: fields.filter((spec) => spec.required).map((spec) => spec.name),
@@ -48,11 +54,20 @@ export async function installSnapshotKinds(cluster) {
         group,
         names: { kind: name, plural },
         scope: namespaced ? 'Namespaced' : 'Cluster',
-        versions: [{ name: 'v1', served: true, storage: true, schema, subresources: type.fields.has('status') ? { status: {} } : {} }],
+        versions: [
+          {
+            name: 'v1',
+            served: true,
+            storage: true,
+            schema,
+            subresources: type.fields.has('status') ? { status: {} } : {},
+          },
+        ],
       },
     });
     if (!created.ok) throw new Error(created.body.message);
-    for (let tries = 0; tries < 100 && !(await cluster.request('GET', `/apis/${group}/v1/${plural}`)).ok; tries++) await sleep(200);
+    for (let tries = 0; tries < 100 && !(await cluster.request('GET', `/apis/${group}/v1/${plural}`)).ok; tries++)
+      await sleep(200);
   }
   // For its first five seconds a definition makes the server delay each create.
   await sleep(5000);

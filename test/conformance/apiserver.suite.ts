@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { stringify } from 'yaml';
 import { NEWEST_SERVER, startCluster } from '../../scripts/lib/cluster.mjs';
-import { Manifest } from '../../server/src/manifest/manifest';
+import { SourceFile } from '../../server/src/model/source-file';
 import { diagnose } from '../support/fixtures';
 import { SEED, seededRandom } from '../support/random';
 import { judgeWith } from './apiserver-judge';
@@ -30,15 +30,20 @@ const valueAt = (object, path) => path.split('.').reduce((value, key) => value?.
 /** The gated fields that an object sets to more than nothing, outside lists. */
 function gatedPaths(field) {
   const isSet = field.present && !field.empty;
-  return isSet && field.spec?.gate && field.shape === field.spec.shape ? [field.path, ...field.entries.flatMap(gatedPaths)] : field.entries.flatMap(gatedPaths);
+  return isSet && field.spec?.gate && field.shape === field.spec.shape
+    ? [field.path, ...field.entries.flatMap(gatedPaths)]
+    : field.entries.flatMap(gatedPaths);
 }
 
 function misjudgesDrop(yaml, findings, stored) {
-  const [{ root, role }] = new Manifest(yaml).objects;
+  const [{ root, role }] = new SourceFile(yaml).objects;
   if (role !== 'storage' || root.at('metadata.uid').present) return false;
   const said = findings.filter(({ code }) => code === 'dropped-field').map(({ path }) => path);
   const lost = gatedPaths(root).filter((path) => valueAt(stored, path) === undefined);
-  return said.some((path) => valueAt(stored, path) !== undefined) || lost.some((path) => !said.some((ours) => isSameField(ours, path)));
+  return (
+    said.some((path) => valueAt(stored, path) !== undefined) ||
+    lost.some((path) => !said.some((ours) => isSameField(ours, path)))
+  );
 }
 
 function disagreement(yaml, findings, verdict) {
@@ -46,7 +51,12 @@ function disagreement(yaml, findings, verdict) {
   if (verdict.accepted && errors.length > 0) return 'false alarm';
   if (!verdict.accepted && errors.length === 0) return 'missed';
   // Older servers garble some of the paths that they blame.
-  if (release === NEWEST_SERVER && verdict.fields.length > 0 && !errors.some(({ path }) => verdict.fields.some((field) => isSameField(path, field)))) return 'wrong field';
+  if (
+    release === NEWEST_SERVER &&
+    verdict.fields.length > 0 &&
+    !errors.some(({ path }) => verdict.fields.some((field) => isSameField(path, field)))
+  )
+    return 'wrong field';
   if (verdict.accepted && misjudgesDrop(yaml, findings, verdict.stored)) return 'wrong about a dropped field';
   const isWarned = verdict.accepted && verdict.warnings.some((warning) => !WRONG_WARNING.test(warning));
   return isWarned && !findings.some(({ severity }) => severity === 'warning') ? 'missed warning' : undefined;
@@ -69,8 +79,13 @@ test(`${CASES} mutations get the verdict of kube-apiserver 1.${release} (seed ${
       const verdict = await judge(object);
       counts[verdict.accepted ? 'accepted' : 'refused']++;
       const how = disagreement(yaml, findings, verdict);
-      const ours = findings.filter(({ severity }) => severity === 'error').map(({ path, message }) => `${path}: ${message}`);
-      if (how) disagreements.push(`${how}: ${JSON.stringify(object)}\n  server: ${verdict.message || verdict.warnings}\n  ours: ${ours.join('; ')}`);
+      const ours = findings
+        .filter(({ severity }) => severity === 'error')
+        .map(({ path, message }) => `${path}: ${message}`);
+      if (how)
+        disagreements.push(
+          `${how}: ${JSON.stringify(object)}\n  server: ${verdict.message || verdict.warnings}\n  ours: ${ours.join('; ')}`,
+        );
     }
   }
   await Promise.all([work(), work(), work(), work()]);

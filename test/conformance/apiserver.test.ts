@@ -15,24 +15,39 @@ test('no accepted manifest gets an error', () => {
 });
 
 test('every refused manifest gets one, except for two that await a substitution', () => {
-  assert.deepEqual(idsOf(cases.filter(({ accepted, errors }) => !accepted && errors.length === 0)), ['pvc/quantity-type/5', 'sc/yaml-syntax/6']);
+  assert.deepEqual(idsOf(cases.filter(({ accepted, errors }) => !accepted && errors.length === 0)), [
+    'pvc/quantity-type/5',
+    'sc/yaml-syntax/6',
+  ]);
 });
 
 test('an error is on a field that the server blames', () => {
   const isBlamed = ({ path }, fields) => fields.some((field) => isSameField(path, field));
   // The server stops at its first failing stage. Status and a snapshot's cross-field rules come later.
-  const isOfLaterStage = ({ path }, kind) => path.startsWith('status.') || (kind === 'VolumeSnapshotContent' && /^spec\.(source|volumeSnapshotRef)/.test(path));
-  const misplaced = cases.filter(({ kind, fields, errors }) => fields.length > 0 && errors.some((error) => !isBlamed(error, fields) && !isOfLaterStage(error, kind)));
+  const isOfLaterStage = ({ path }, kind) =>
+    path.startsWith('status.') || (kind === 'VolumeSnapshotContent' && /^spec\.(source|volumeSnapshotRef)/.test(path));
+  const misplaced = cases.filter(
+    ({ kind, fields, errors }) =>
+      fields.length > 0 && errors.some((error) => !isBlamed(error, fields) && !isOfLaterStage(error, kind)),
+  );
   assert.deepEqual(idsOf(misplaced), []);
 
-  const unblamed = cases.filter(({ fields, errors }) => fields.length > 0 && errors.length > 0 && !errors.some((error) => isBlamed(error, fields)));
+  const unblamed = cases.filter(
+    ({ fields, errors }) => fields.length > 0 && errors.length > 0 && !errors.some((error) => isBlamed(error, fields)),
+  );
   // A status without a spec is a patch to us.
   assert.deepEqual(idsOf(unblamed), ['content/multi-fault/2']);
 });
 
 test("the server's warnings are ours, except where it calls a whole size fractional", () => {
-  const unwarned = cases.filter(({ accepted, warnings, findings }) => accepted && warnings.length > findings.filter(({ severity }) => severity === 'warning').length);
-  assert.deepEqual(unwarned.map(({ warnings }) => warnings), [['spec.resources.requests[storage]: fractional byte value "5Ei" is invalid, must be an integer']]);
+  const unwarned = cases.filter(
+    ({ accepted, warnings, findings }) =>
+      accepted && warnings.length > findings.filter(({ severity }) => severity === 'warning').length,
+  );
+  assert.deepEqual(
+    unwarned.map(({ warnings }) => warnings),
+    [['spec.resources.requests[storage]: fractional byte value "5Ei" is invalid, must be an integer']],
+  );
 });
 
 test('no value gets two errors, and every error underlines something', () => {

@@ -3,8 +3,23 @@ import { documents, pv, pvc, sc, STATIC } from '../support/storage';
 
 const BETA = 'volume.beta.kubernetes.io/storage-class';
 const SIZES = ['1G', '1Gi', '1073741824', '1500Mi', '2G', '2Gi', '3Gi'];
-const MODES = [['ReadWriteOnce'], ['ReadWriteMany'], ['ReadOnlyMany'], ['ReadWriteOncePod'], ['ReadWriteOnce', 'ReadWriteMany'], ['ReadOnlyMany', 'ReadWriteOnce'], ['ReadWriteMany', 'ReadOnlyMany', 'ReadWriteOnce']];
-const LABELS = [undefined, { tier: 'fast' }, { tier: 'slow' }, { tier: 'fast', zone: 'a' }, { zone: 'b' }, { tier: '' }];
+const MODES = [
+  ['ReadWriteOnce'],
+  ['ReadWriteMany'],
+  ['ReadOnlyMany'],
+  ['ReadWriteOncePod'],
+  ['ReadWriteOnce', 'ReadWriteMany'],
+  ['ReadOnlyMany', 'ReadWriteOnce'],
+  ['ReadWriteMany', 'ReadOnlyMany', 'ReadWriteOnce'],
+];
+const LABELS = [
+  undefined,
+  { tier: 'fast' },
+  { tier: 'slow' },
+  { tier: 'fast', zone: 'a' },
+  { zone: 'b' },
+  { tier: '' },
+];
 const expression = (key, operator, values?) => ({ matchExpressions: [{ key, operator, values }] });
 const SELECTORS = [
   {},
@@ -23,21 +38,36 @@ export function generateCase(name, link, random) {
   const pick = (choices) => choices[Math.floor(random() * choices.length)];
   const sometimes = (chance, value) => (random() < chance ? value : undefined);
   const classAs = (className) =>
-    random() < 0.2 ? { annotations: { [BETA]: className }, storageClassName: sometimes(0.5, `${name}-outranked`) } : { storageClassName: className };
+    random() < 0.2
+      ? { annotations: { [BETA]: className }, storageClassName: sometimes(0.5, `${name}-outranked`) }
+      : { storageClassName: className };
   const namesVolume = link === 'volumeName' || link === 'both';
   // Claims without a class would otherwise take the volumes of other cases.
   const className = namesVolume && random() < 0.15 ? '' : name;
-  const wanted = { accessModes: pick([MODES[0], ...MODES.slice(0, 5)]), volumeMode: sometimes(0.25, pick(['Block', 'Filesystem'])), volumeAttributesClassName: sometimes(0.2, 'gold') };
+  const wanted = {
+    accessModes: pick([MODES[0], ...MODES.slice(0, 5)]),
+    volumeMode: sometimes(0.25, pick(['Block', 'Filesystem'])),
+    volumeAttributesClassName: sometimes(0.2, 'gold'),
+  };
   const varied = (key, choices) => (random() < 0.85 ? wanted[key] : pick(choices));
 
   const volumes = Array.from({ length: pick([1, 2, 2, 3, 4]) }, (_, index) => {
     const { annotations, storageClassName } = classAs(random() < 0.85 ? className : pick([`${name}-other`, '']));
     const own = { name, namespace: 'default' };
-    const flawed = pick([{ ...own, name: 'another' }, { ...own, namespace: 'elsewhere' }, { name }, { ...own, uid: 'of-an-earlier-claim' }]);
+    const flawed = pick([
+      { ...own, name: 'another' },
+      { ...own, namespace: 'elsewhere' },
+      { name },
+      { ...own, uid: 'of-an-earlier-claim' },
+    ]);
     const isLinked = index === 0 && (link === 'claimRef' || link === 'both');
     const isDeleting = random() < 0.05;
     return pv(`${name}-volume-${index}`, {
-      metadata: { annotations, labels: pick(LABELS), ...(isDeleting && { finalizers: ['example.com/hold'], deletionTimestamp: '2025-01-01T00:00:00Z' }) },
+      metadata: {
+        annotations,
+        labels: pick(LABELS),
+        ...(isDeleting && { finalizers: ['example.com/hold'], deletionTimestamp: '2025-01-01T00:00:00Z' }),
+      },
       storageClassName,
       size: pick(SIZES.slice(1)),
       accessModes: random() < 0.55 ? wanted.accessModes : pick(MODES),

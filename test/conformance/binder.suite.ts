@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'yaml';
 import { clusterTools, NEWEST_SERVER, startCluster } from '../../scripts/lib/cluster.mjs';
-import { bindingOf } from '../../server/src/workspace/binding/binder';
+import { bindingOf } from '../../server/src/cluster/binding/binder';
 import { open } from '../support/fixtures';
 import { SEED, seededRandom } from '../support/random';
 import { documents, pv, pvc } from '../support/storage';
@@ -13,11 +13,15 @@ import { eventually } from '../support/waiting';
 import { generateCase, LINKS } from './binder-cases';
 
 const CASES = 400;
-const [CLASSES, VOLUMES, CLAIMS] = ['/apis/storage.k8s.io/v1/storageclasses', '/api/v1/persistentvolumes', '/api/v1/namespaces/default/persistentvolumeclaims'];
+const [CLASSES, VOLUMES, CLAIMS] = [
+  '/apis/storage.k8s.io/v1/storageclasses',
+  '/api/v1/persistentvolumes',
+  '/api/v1/namespaces/default/persistentvolumeclaims',
+];
 
 function predict(yaml) {
   const { service, file } = open(yaml, { release: NEWEST_SERVER });
-  const binding = bindingOf(file.manifest.objects.at(-1), file.neighbours);
+  const binding = bindingOf(file.sourceFile.objects.at(-1), file.lookup);
   const binds = binding.outcome === 'binds';
   return {
     warns: service.diagnose(file).some(({ code }) => code === 'claim-cannot-bind'),
@@ -36,23 +40,43 @@ async function bindForReal({ request }, cases) {
       assert.ok(answer.ok, answer.body.message);
       if (deletionTimestamp) assert.ok((await request('DELETE', `${path}/${metadata.name}`)).ok);
     };
-    await Promise.all(Array.from({ length: 8 }, async () => {
-      while (waiting.length > 0) await create(waiting.pop());
-    }));
+    await Promise.all(
+      Array.from({ length: 8 }, async () => {
+        while (waiting.length > 0) await create(waiting.pop());
+      }),
+    );
   };
-  const bound = async () => new Map((await list(CLAIMS)).filter(({ status }) => status.phase === 'Bound').map(({ metadata, spec }) => [metadata.name, spec.volumeName]));
+  const bound = async () =>
+    new Map(
+      (await list(CLAIMS))
+        .filter(({ status }) => status.phase === 'Bound')
+        .map(({ metadata, spec }) => [metadata.name, spec.volumeName]),
+    );
 
-  await createAll(CLASSES, cases.map(({ storageClass }) => storageClass));
-  await createAll(VOLUMES, cases.flatMap(({ volumes }) => volumes));
-  await eventually(async () => (await sleep(500), (await list(VOLUMES)).every(({ status }) => status.phase !== 'Pending')));
-  await createAll(CLAIMS, cases.map(({ claim }) => claim));
+  await createAll(
+    CLASSES,
+    cases.map(({ storageClass }) => storageClass),
+  );
+  await createAll(
+    VOLUMES,
+    cases.flatMap(({ volumes }) => volumes),
+  );
+  await eventually(
+    async () => (await sleep(500), (await list(VOLUMES)).every(({ status }) => status.phase !== 'Pending')),
+  );
+  await createAll(
+    CLAIMS,
+    cases.map(({ claim }) => claim),
+  );
 
   // The binder takes claims in turn, so once a later one is bound it has seen all before. Repeat until such a round binds nothing else.
   for (let round = 0, before = -1; ; round++) {
     const name = `marker-${round}`;
     await createAll(VOLUMES, [pv(name, { storageClassName: name })]);
     await createAll(CLAIMS, [pvc(name, { storageClassName: name, volumeName: name })]);
-    await eventually(async () => (await sleep(500), (await request('GET', `${CLAIMS}/${name}`)).body.status.phase === 'Bound'));
+    await eventually(
+      async () => (await sleep(500), (await request('GET', `${CLAIMS}/${name}`)).body.status.phase === 'Bound'),
+    );
     await sleep(3000);
     const now = await bound();
     if (now.size === before + 1) return now;
@@ -62,7 +86,9 @@ async function bindForReal({ request }, cases) {
 
 test(`the binder agrees with kube-controller-manager on ${CASES} cases from seed ${SEED}`, async (t) => {
   const random = seededRandom();
-  const cases = Array.from({ length: CASES }, (_, index) => generateCase(`case-${index}`, LINKS[index % LINKS.length], random));
+  const cases = Array.from({ length: CASES }, (_, index) =>
+    generateCase(`case-${index}`, LINKS[index % LINKS.length], random),
+  );
   const cluster = await startCluster();
   t.after(cluster.stop);
   cluster.launch(join(clusterTools(), 'kube-controller-manager'), [
@@ -79,7 +105,9 @@ test(`the binder agrees with kube-controller-manager on ${CASES} cases from seed
 
   const disagreements = cases.flatMap(({ name, yaml }) => {
     const [ours, boundTo] = [predict(yaml), real.get(name)];
-    const agrees = boundTo ? !ours.warns && !ours.waitsForPod && ours.volumes.includes(boundTo) : ours.warns !== ours.waitsForPod;
+    const agrees = boundTo
+      ? !ours.warns && !ours.waitsForPod && ours.volumes.includes(boundTo)
+      : ours.warns !== ours.waitsForPod;
     return agrees ? [] : `# bound to ${boundTo}, predicted ${JSON.stringify(ours)}\n${yaml}`;
   });
   assert.equal(disagreements.length, 0, documents(disagreements.slice(0, 3)));

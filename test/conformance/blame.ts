@@ -8,7 +8,10 @@ const SERVER_SPELLINGS = [
 ];
 
 function steps(path) {
-  const dotted = path.toLowerCase().replace(/\[\d+\]/g, '').replace(/\[([^]*?)\](?=\.|$)/g, '.$1');
+  const dotted = path
+    .toLowerCase()
+    .replace(/\[\d+\]/g, '')
+    .replace(/\[([^]*?)\](?=\.|$)/g, '.$1');
   return SERVER_SPELLINGS.reduce((text, [theirs, ours]) => text.replace(theirs, ours), dotted);
 }
 

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { startCluster } from '../../scripts/lib/cluster.mjs';
 import { KINDS } from '../../server/src/catalog/structure';
-import { docOf, inheritedFacts } from '../../server/src/editing/facts';
-import { Manifest } from '../../server/src/manifest/manifest';
+import { docOf, inheritedFacts } from '../../server/src/ide/facts';
+import { SourceFile } from '../../server/src/model/source-file';
 
 const secret = { name: 'a', namespace: 'default' };
 const labels = (value) => ({ matchLabels: { zone: value } });
@@ -15,62 +15,94 @@ const nfs = { server: 'a', path: '/a' };
 
 /** A kind, the least that it needs, and other valid values by path. */
 const SAMPLES = [
-  ['PersistentVolumeClaim', { spec: { accessModes: ['ReadWriteOnce'], resources: { requests: size('1Gi') } } }, {
-    'metadata.labels': { a: 'b' },
-    'metadata.annotations': { a: 'b' },
-    'spec.accessModes': ['ReadWriteMany'],
-    'spec.volumeMode': 'Block',
-    'spec.selector': labels('a'),
-    'spec.resources.limits': size('2Gi'),
-    'spec.dataSource': { kind: 'PersistentVolumeClaim', name: 'a' },
-    'spec.dataSourceRef': { kind: 'PersistentVolumeClaim', name: 'a' },
-  }],
-  ['PersistentVolume', volume({ nfs }), {
-    'spec.accessModes': ['ReadWriteMany'],
-    'spec.capacity': size('2Gi'),
-    'spec.claimRef': secret,
-    'spec.mountOptions': ['noatime'],
-    'spec.persistentVolumeReclaimPolicy': 'Delete',
-    'spec.storageClassName': 'a',
-    'spec.volumeMode': 'Block',
-    'spec.nfs.server': 'b',
-    'spec.nfs.readOnly': true,
-  }],
-  ['PersistentVolume', volume({ csi }), { 'spec.csi.volumeHandle': 'b', 'spec.csi.nodeExpandSecretRef': secret, 'spec.volumeAttributesClassName': 'a' }],
+  [
+    'PersistentVolumeClaim',
+    { spec: { accessModes: ['ReadWriteOnce'], resources: { requests: size('1Gi') } } },
+    {
+      'metadata.labels': { a: 'b' },
+      'metadata.annotations': { a: 'b' },
+      'spec.accessModes': ['ReadWriteMany'],
+      'spec.volumeMode': 'Block',
+      'spec.selector': labels('a'),
+      'spec.resources.limits': size('2Gi'),
+      'spec.dataSource': { kind: 'PersistentVolumeClaim', name: 'a' },
+      'spec.dataSourceRef': { kind: 'PersistentVolumeClaim', name: 'a' },
+    },
+  ],
+  [
+    'PersistentVolume',
+    volume({ nfs }),
+    {
+      'spec.accessModes': ['ReadWriteMany'],
+      'spec.capacity': size('2Gi'),
+      'spec.claimRef': secret,
+      'spec.mountOptions': ['noatime'],
+      'spec.persistentVolumeReclaimPolicy': 'Delete',
+      'spec.storageClassName': 'a',
+      'spec.volumeMode': 'Block',
+      'spec.nfs.server': 'b',
+      'spec.nfs.readOnly': true,
+    },
+  ],
+  [
+    'PersistentVolume',
+    volume({ csi }),
+    { 'spec.csi.volumeHandle': 'b', 'spec.csi.nodeExpandSecretRef': secret, 'spec.volumeAttributesClassName': 'a' },
+  ],
   ['PersistentVolume', volume({ hostPath: { path: '/a' } }), { 'spec.hostPath.type': 'File' }],
   ['PersistentVolume', volume({ iscsi: { targetPortal: 'a', iqn: 'iqn.2001-04.com.example:a' } }), {}],
   ['PersistentVolume', volume({ rbd: { monitors: ['a'], image: 'a' } }), {}],
   ['PersistentVolume', volume({ azureDisk: { diskName: 'a', diskURI: 'https://example.com/a.vhd' } }), {}],
   ['PersistentVolume', volume({ scaleIO: { gateway: 'a', system: 'a', volumeName: 'a' } }), {}],
-  ['StorageClass', { provisioner: 'csi.example.com' }, {
-    provisioner: 'other.example.com',
-    parameters: { a: 'b' },
-    reclaimPolicy: 'Retain',
-    volumeBindingMode: 'WaitForFirstConsumer',
-    allowVolumeExpansion: true,
-    mountOptions: ['noatime'],
-    allowedTopologies: [{ matchLabelExpressions: [{ key: 'zone', values: ['a'] }] }],
-  }],
-  ['VolumeAttachment', { spec: { attacher: 'csi.example.com', nodeName: 'a', source: { persistentVolumeName: 'a' } } }, {
-    'spec.attacher': 'other.example.com',
-    'spec.nodeName': 'b',
-    'spec.source.persistentVolumeName': 'b',
-  }],
-  ['CSIDriver', { spec: {} }, {
-    'spec.attachRequired': false,
-    'spec.volumeLifecycleModes': ['Ephemeral'],
-    'spec.podInfoOnMount': true,
-    'spec.fsGroupPolicy': 'File',
-    'spec.storageCapacity': true,
-    'spec.requiresRepublish': true,
-    'spec.seLinuxMount': true,
-    'spec.tokenRequests': [{ audience: 'a' }],
-  }],
-  ['CSIStorageCapacity', { storageClassName: 'a' }, { storageClassName: 'b', nodeTopology: labels('a'), capacity: '1Gi', maximumVolumeSize: '1Gi' }],
-  ['VolumeAttributesClass', { driverName: 'csi.example.com', parameters: { a: 'b' } }, { driverName: 'other.example.com', parameters: { a: 'c' } }],
+  [
+    'StorageClass',
+    { provisioner: 'csi.example.com' },
+    {
+      provisioner: 'other.example.com',
+      parameters: { a: 'b' },
+      reclaimPolicy: 'Retain',
+      volumeBindingMode: 'WaitForFirstConsumer',
+      allowVolumeExpansion: true,
+      mountOptions: ['noatime'],
+      allowedTopologies: [{ matchLabelExpressions: [{ key: 'zone', values: ['a'] }] }],
+    },
+  ],
+  [
+    'VolumeAttachment',
+    { spec: { attacher: 'csi.example.com', nodeName: 'a', source: { persistentVolumeName: 'a' } } },
+    {
+      'spec.attacher': 'other.example.com',
+      'spec.nodeName': 'b',
+      'spec.source.persistentVolumeName': 'b',
+    },
+  ],
+  [
+    'CSIDriver',
+    { spec: {} },
+    {
+      'spec.attachRequired': false,
+      'spec.volumeLifecycleModes': ['Ephemeral'],
+      'spec.podInfoOnMount': true,
+      'spec.fsGroupPolicy': 'File',
+      'spec.storageCapacity': true,
+      'spec.requiresRepublish': true,
+      'spec.seLinuxMount': true,
+      'spec.tokenRequests': [{ audience: 'a' }],
+    },
+  ],
+  [
+    'CSIStorageCapacity',
+    { storageClassName: 'a' },
+    { storageClassName: 'b', nodeTopology: labels('a'), capacity: '1Gi', maximumVolumeSize: '1Gi' },
+  ],
+  [
+    'VolumeAttributesClass',
+    { driverName: 'csi.example.com', parameters: { a: 'b' } },
+    { driverName: 'other.example.com', parameters: { a: 'c' } },
+  ],
 ];
 
-const objectOf = (body) => new Manifest(JSON.stringify(body)).objects[0];
+const objectOf = (body) => new SourceFile(JSON.stringify(body)).objects[0];
 const nest = (path, value) => path.split('.').reduceRight((inner, key) => ({ [key]: inner }), value);
 
 function* leavesOf(field) {
@@ -99,7 +131,12 @@ for (const [index, [name, least, changes]] of SAMPLES.entries()) {
     }
 
     for (const [path, value] of Object.entries(changes)) {
-      const { ok, body } = await cluster.request('PATCH', `${collection}/sample-${index}?dryRun=All`, nest(path, value), 'application/merge-patch+json');
+      const { ok, body } = await cluster.request(
+        'PATCH',
+        `${collection}/sample-${index}?dryRun=All`,
+        nest(path, value),
+        'application/merge-patch+json',
+      );
       const said = inheritedFacts({ field: stored.root.at(path), on: 'key', kind }).changes;
       assert.equal(ok, said === true || /^(?:yes|from 1\.)/.test(said), `${path}: ${said}; ${body.message}`);
     }

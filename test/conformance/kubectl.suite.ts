@@ -6,8 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { clusterTools, startCluster } from '../../scripts/lib/cluster.mjs';
-import { Manifest } from '../../server/src/manifest/manifest';
-import { toJson } from '../../server/src/manifest/nodes';
+import { SourceFile } from '../../server/src/model/source-file';
+import { toJson } from '../../server/src/syntax/nodes';
 import { diagnose } from '../support/fixtures';
 import { SEED, seededRandom } from '../support/random';
 
@@ -16,26 +16,110 @@ const random = seededRandom();
 const pick = (items) => items[Math.floor(random() * items.length)];
 
 const SCALAR_PARTS = [
-  '0', '1', '7', '8', '9', '00', '12', '.', '.', '_', '-', '+', 'e', 'E', 'x', 'o', 'b', 'F', ':', '0x', '0o', '0b', '9223372036854775807', '1e308',
-  'y', 'Y', 'es', 'ES', 'n', 'N', 'O', 'ff', 'true', 'True', 'null', '~', '.inf', '.NaN', '2024-05-01', 'é', '=', '<<',
+  '0',
+  '1',
+  '7',
+  '8',
+  '9',
+  '00',
+  '12',
+  '.',
+  '.',
+  '_',
+  '-',
+  '+',
+  'e',
+  'E',
+  'x',
+  'o',
+  'b',
+  'F',
+  ':',
+  '0x',
+  '0o',
+  '0b',
+  '9223372036854775807',
+  '1e308',
+  'y',
+  'Y',
+  'es',
+  'ES',
+  'n',
+  'N',
+  'O',
+  'ff',
+  'true',
+  'True',
+  'null',
+  '~',
+  '.inf',
+  '.NaN',
+  '2024-05-01',
+  'é',
+  '=',
+  '<<',
 ];
 const scalar = () => Array.from({ length: pick([1, 1, 2, 2, 3, 4]) }, () => pick(SCALAR_PARTS)).join('');
 
 const LAYOUTS = [
-  'mountOptions: [\na,\nb\n]', 'mountOptions: [a, # note\nb]', 'parameters: {\na: b,\n}', 'parameters:\n  a: "one\ntwo"', "parameters:\n  a: 'one\n\ntwo'",
-  'parameters:\n  a: "b"#note', 'mountOptions: [a]#note', 'mountOptions: [a,,b]', 'mountOptions: [a:b, c]', 'parameters: {a:b}', 'parameters: {"a":"b"}',
-  'parameters:\n  a: |\n   b\n  c: >-\n    d\n\n    e', 'parameters:\n  a: |2\n     b', 'parameters:\n  ? a\n  : b', 'parameters:\n  a: b\n   c', 'parameters:\n  a: b\n c: d',
-  'parameters:\n  a:\tb', 'parameters:\n  a: b\t# note', 'parameters:\n\ta: b', 'parameters:\n  \ta: b', 'parameters:\n  a: b\n\t\n  c: d', 'parameters:\n  a: b\n\t# note',
-  'mountOptions:\n-\ta', 'mountOptions: [\n\ta]', 'parameters:\n  a: "\\/\\e\\x41\\u00e9\\ "', 'parameters:\n  a: "\\ud83d"', "parameters:\n  a: \"\\'\"", 'parameters:\n  a: "\\e\\x41\\ "', 'parameters:\n  a: |\n    b\n    \tc', 'parameters:\n  a: "b\n\tc"',
-  'parameters:\n  a: `b`', 'parameters:\n  a: %b',
-  'parameters:\n  a: - b', 'parameters:\n  a: -b', 'parameters:\n  a: ?b', 'parameters:\n  a: :b', 'parameters:\n  a: b:', 'parameters:\n  a: *', 'parameters:\n  a: &x b\n  c: *x',
-  'parameters: &m\n  a: b\n  <<: {a: c}', 'parameters:\n  <<: [{a: b}, {a: c}]\n  <<: {d: e}', 'parameters:\n  a: !!str 5\n  b: !other 6', 'parameters:\n  a: ! 5',
-  'parameters: !!map\n  a: b', 'parameters:\n  a: b\u00a0', 'parameters:\n\u00a0\u00a0a: b', 'parameters:\n  a: b\u001b', 'mountOptions:\n- a\n -  b', 'mountOptions:\n  - a\n- b',
+  'mountOptions: [\na,\nb\n]',
+  'mountOptions: [a, # note\nb]',
+  'parameters: {\na: b,\n}',
+  'parameters:\n  a: "one\ntwo"',
+  "parameters:\n  a: 'one\n\ntwo'",
+  'parameters:\n  a: "b"#note',
+  'mountOptions: [a]#note',
+  'mountOptions: [a,,b]',
+  'mountOptions: [a:b, c]',
+  'parameters: {a:b}',
+  'parameters: {"a":"b"}',
+  'parameters:\n  a: |\n   b\n  c: >-\n    d\n\n    e',
+  'parameters:\n  a: |2\n     b',
+  'parameters:\n  ? a\n  : b',
+  'parameters:\n  a: b\n   c',
+  'parameters:\n  a: b\n c: d',
+  'parameters:\n  a:\tb',
+  'parameters:\n  a: b\t# note',
+  'parameters:\n\ta: b',
+  'parameters:\n  \ta: b',
+  'parameters:\n  a: b\n\t\n  c: d',
+  'parameters:\n  a: b\n\t# note',
+  'mountOptions:\n-\ta',
+  'mountOptions: [\n\ta]',
+  'parameters:\n  a: "\\/\\e\\x41\\u00e9\\ "',
+  'parameters:\n  a: "\\ud83d"',
+  'parameters:\n  a: "\\\'"',
+  'parameters:\n  a: "\\e\\x41\\ "',
+  'parameters:\n  a: |\n    b\n    \tc',
+  'parameters:\n  a: "b\n\tc"',
+  'parameters:\n  a: `b`',
+  'parameters:\n  a: %b',
+  'parameters:\n  a: - b',
+  'parameters:\n  a: -b',
+  'parameters:\n  a: ?b',
+  'parameters:\n  a: :b',
+  'parameters:\n  a: b:',
+  'parameters:\n  a: *',
+  'parameters:\n  a: &x b\n  c: *x',
+  'parameters: &m\n  a: b\n  <<: {a: c}',
+  'parameters:\n  <<: [{a: b}, {a: c}]\n  <<: {d: e}',
+  'parameters:\n  a: !!str 5\n  b: !other 6',
+  'parameters:\n  a: ! 5',
+  'parameters: !!map\n  a: b',
+  'parameters:\n  a: b\u00a0',
+  'parameters:\n\u00a0\u00a0a: b',
+  'parameters:\n  a: b\u001b',
+  'mountOptions:\n- a\n -  b',
+  'mountOptions:\n  - a\n- b',
 ];
 
 function body(index) {
   if (index < LAYOUTS.length) return LAYOUTS[index];
-  return pick([() => `parameters:\n  key: ${scalar()}`, () => `parameters:\n  ${scalar()}: value`, () => `allowVolumeExpansion: ${scalar()}`])();
+  return pick([
+    () => `parameters:\n  key: ${scalar()}`,
+    () => `parameters:\n  ${scalar()}: value`,
+    () => `allowVolumeExpansion: ${scalar()}`,
+  ])();
 }
 
 let cluster;
@@ -47,18 +131,47 @@ after(() => {
 });
 
 test(`${CASES} scalars, keys and layouts are read as kubectl reads them (seed ${SEED})`, (t) => {
-  const texts = Array.from({ length: CASES }, (_, index) => `apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: c${index}\nprovisioner: a\n${body(index)}\n`);
+  const texts = Array.from(
+    { length: CASES },
+    (_, index) =>
+      `apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: c${index}\nprovisioner: a\n${body(index)}\n`,
+  );
   texts.forEach((text, index) => writeFileSync(join(folder, `${index}.yaml`), text));
-  const flags = ['--kubeconfig', cluster.kubeconfig, '--cache-dir', join(folder, 'cache'), '--dry-run=server', '--validate=strict'];
-  const { stdout } = spawnSync(join(clusterTools(), 'kubectl'), ['create', ...flags, '-f', folder, '-o', 'json'], { encoding: 'utf8', maxBuffer: 2 ** 28 });
-  const stored = new Map(stdout.split(/^(?=\{)/m).map((json) => JSON.parse(json)).map((object) => [object.metadata.name, object]));
+  const flags = [
+    '--kubeconfig',
+    cluster.kubeconfig,
+    '--cache-dir',
+    join(folder, 'cache'),
+    '--dry-run=server',
+    '--validate=strict',
+  ];
+  const { stdout } = spawnSync(join(clusterTools(), 'kubectl'), ['create', ...flags, '-f', folder, '-o', 'json'], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+  const stored = new Map(
+    stdout
+      .split(/^(?=\{)/m)
+      .map((json) => JSON.parse(json))
+      .map((object) => [object.metadata.name, object]),
+  );
 
   const meaning = ({ parameters, mountOptions, allowVolumeExpansion }) =>
-    JSON.stringify([Object.entries(parameters ?? {}).map(([key, value]) => [key, value ?? '']).sort(), mountOptions ?? [], allowVolumeExpansion ?? null]);
+    JSON.stringify([
+      Object.entries(parameters ?? {})
+        .map(([key, value]) => [key, value ?? ''])
+        .sort(),
+      mountOptions ?? [],
+      allowVolumeExpansion ?? null,
+    ]);
   const disagreements = texts.flatMap((text, index) => {
     const theirs = stored.has(`c${index}`) ? meaning(stored.get(`c${index}`)) : 'refused';
-    const ours = diagnose(text).some(({ severity }) => severity === 'error') ? 'refused' : meaning(toJson(new Manifest(text).objects[0].root.node));
-    return ours === theirs ? [] : `${JSON.stringify(text.split('provisioner: a\n')[1])}: kubectl ${theirs}, ours ${ours}`;
+    const ours = diagnose(text).some(({ severity }) => severity === 'error')
+      ? 'refused'
+      : meaning(toJson(new SourceFile(text).objects[0].root.node));
+    return ours === theirs
+      ? []
+      : `${JSON.stringify(text.split('provisioner: a\n')[1])}: kubectl ${theirs}, ours ${ours}`;
   });
 
   t.diagnostic(`kubectl accepted ${stored.size} of ${CASES}`);

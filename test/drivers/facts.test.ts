@@ -4,9 +4,9 @@ import { test } from 'node:test';
 import Ajv from 'ajv';
 import data from '../../schemas/drivers.json';
 import schema from '../../schemas/drivers.schema.json';
-import { driverHelp } from '../../server/src/drivers';
-import { CLASS_KINDS } from '../../server/src/drivers/facts';
-import { CLASS, labelsAt } from '../editing/support';
+import { driverHelp } from '../../server/src/ide/driver-help';
+import { CLASS_KINDS } from '../../server/src/catalog/drivers';
+import { CLASS, labelsAt } from '../ide/support';
 import { assertQuiet, claim, found, yaml } from '../status/support';
 import { classOf } from './support';
 
@@ -14,7 +14,12 @@ const validate = new Ajv({ allErrors: true, strictTypes: false }).compile(schema
 
 function keysNamedBy({ when = {}, unless = {}, onlyWith = {}, ...rest }) {
   const single = [rest.key, rest.above, rest.forbids, rest.aliasOf, rest.impliedBy];
-  return [...Object.keys({ ...when, ...unless, ...onlyWith }), ...(rest.needsOneOf ?? []), ...(rest.atMostOne ?? []), ...single].filter(Boolean);
+  return [
+    ...Object.keys({ ...when, ...unless, ...onlyWith }),
+    ...(rest.needsOneOf ?? []),
+    ...(rest.atMostOne ?? []),
+    ...single,
+  ].filter(Boolean);
 }
 
 test('the facts fit their schema', () => {
@@ -27,9 +32,11 @@ for (const [name, driver] of Object.entries(data.drivers)) {
     for (const kind of CLASS_KINDS) {
       const { parameters = {}, rules = [] } = driver[kind] || {};
       const ofDriver = kind === 'StorageClass' ? [...(driver.refuses ?? []), { when: driver.zonalUnless }] : [];
-      for (const key of [...rules, ...ofDriver, ...Object.values(parameters)].flatMap(keysNamedBy)) assert.ok(key in parameters, `${kind}: ${key}`);
+      for (const key of [...rules, ...ofDriver, ...Object.values(parameters)].flatMap(keysNamedBy))
+        assert.ok(key in parameters, `${kind}: ${key}`);
       for (const [key, facts] of Object.entries(parameters)) {
-        if (facts.type === 'enum' || facts.type === 'list') assert.ok(facts.values.includes(facts.default ?? facts.values[0]), key);
+        if (facts.type === 'enum' || facts.type === 'list')
+          assert.ok(facts.values.includes(facts.default ?? facts.values[0]), key);
         assert.equal(facts.type === 'boolean', 'parser' in facts, key);
       }
     }
@@ -52,5 +59,8 @@ test('the driver that the manual adds works with no code', (t) => {
     'warning invalid-parameter-value: "9"',
     'warning unsupported-access-mode: ReadWriteMany',
   ]);
-  assert.deepEqual(labelsAt(`${CLASS}provisioner: ${name}\nparameters:\n  tier: $0\n`, { contributions: [driverHelp] }), ['fast', 'cheap']);
+  assert.deepEqual(labelsAt(`${CLASS}provisioner: ${name}\nparameters:\n  tier: $0\n`, { providers: [driverHelp] }), [
+    'fast',
+    'cheap',
+  ]);
 });

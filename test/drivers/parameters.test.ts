@@ -3,7 +3,22 @@ import { test } from 'node:test';
 import { parse } from 'yaml';
 import { assertOnly, assertQuiet, found } from '../status/support';
 import { fixed } from '../support/fixtures';
-import { attributesOf, AZURE_DISK, AZURE_FILE, CEPHFS, classOf, EBS, EFS, LONGHORN, NFS, PD, RBD, secret, snapshotClassOf, VSPHERE } from './support';
+import {
+  attributesOf,
+  AZURE_DISK,
+  AZURE_FILE,
+  CEPHFS,
+  classOf,
+  EBS,
+  EFS,
+  LONGHORN,
+  NFS,
+  PD,
+  RBD,
+  secret,
+  snapshotClassOf,
+  VSPHERE,
+} from './support';
 
 const OTHER = 'csi.example.com';
 const FS_TYPE = 'csi.storage.k8s.io/fstype';
@@ -15,14 +30,44 @@ const FAULTS = [
   [OTHER, { 'csi.storage.k8s.io.fstype': 'xfs' }, 'warning unknown-reserved-parameter', { [FS_TYPE]: 'xfs' }],
   [EBS, { type: 'gp3', 'csi.storage.k8s.io/pvc/name': 'x' }, 'warning unknown-reserved-parameter', { type: 'gp3' }],
   [OTHER, { [NAME]: 'key', [`${NAMESPACE}s`]: 'storage' }, 'warning unknown-reserved-parameter', secret('node-stage-')],
-  [OTHER, { ...secret('provisioner-'), [NAME]: 'key' }, 'warning incomplete-secret-pair', { ...secret('provisioner-'), ...secret('node-stage-') }],
-  [OTHER, { [NAMESPACE]: 'storage' }, 'warning incomplete-secret-pair', { [NAMESPACE]: 'storage', [NAME]: '<secret-name>' }],
+  [
+    OTHER,
+    { ...secret('provisioner-'), [NAME]: 'key' },
+    'warning incomplete-secret-pair',
+    { ...secret('provisioner-'), ...secret('node-stage-') },
+  ],
+  [
+    OTHER,
+    { [NAMESPACE]: 'storage' },
+    'warning incomplete-secret-pair',
+    { [NAMESPACE]: 'storage', [NAME]: '<secret-name>' },
+  ],
   [OTHER, { [NAME]: '', [NAMESPACE]: 'storage' }, 'warning incomplete-secret-pair'],
-  [OTHER, { [NAME]: '${pvc.metadata.name}', [NAMESPACE]: 'a' }, 'warning invalid-parameter-value', { [NAME]: '${pvc.name}', [NAMESPACE]: 'a' }],
+  [
+    OTHER,
+    { [NAME]: '${pvc.metadata.name}', [NAMESPACE]: 'a' },
+    'warning invalid-parameter-value',
+    { [NAME]: '${pvc.name}', [NAMESPACE]: 'a' },
+  ],
   [OTHER, { [NAME]: 'a', [NAMESPACE]: '${pvc.name}' }, 'warning invalid-parameter-value'],
-  [OTHER, { csiNodeStageSecretName: 'key', [NAMESPACE]: 'storage' }, 'info deprecated-parameter', secret('node-stage-')],
-  [OTHER, { csiNodeStageSecretName: 'key', ...secret('node-stage-') }, 'warning conflicting-parameters', secret('node-stage-')],
-  ...[OTHER, EBS, PD].map((driver) => [driver, { FsType: 'xfs', [FS_TYPE]: 'xfs' }, 'warning conflicting-parameters', { [FS_TYPE]: 'xfs' }]),
+  [
+    OTHER,
+    { csiNodeStageSecretName: 'key', [NAMESPACE]: 'storage' },
+    'info deprecated-parameter',
+    secret('node-stage-'),
+  ],
+  [
+    OTHER,
+    { csiNodeStageSecretName: 'key', ...secret('node-stage-') },
+    'warning conflicting-parameters',
+    secret('node-stage-'),
+  ],
+  ...[OTHER, EBS, PD].map((driver) => [
+    driver,
+    { FsType: 'xfs', [FS_TYPE]: 'xfs' },
+    'warning conflicting-parameters',
+    { [FS_TYPE]: 'xfs' },
+  ]),
 
   [EBS, { encripted: 'true' }, 'warning unknown-parameter', { encrypted: 'true' }],
   [EBS, { tagspecification_1: 'a=b' }, 'warning unknown-parameter', { tagSpecification_1: 'a=b' }],
@@ -31,7 +76,12 @@ const FAULTS = [
   [EBS, { fsType: 'xfs' }, 'info deprecated-parameter', { [FS_TYPE]: 'xfs' }],
   [EBS, { [FS_TYPE]: 'ext5' }, 'warning invalid-parameter-value'],
   [EBS, { type: 'GP3', throughput: '250' }, 'warning invalid-parameter-value', { type: 'gp3', throughput: '250' }],
-  ...['True', 'yes', 'TRUE', '1'].map((encrypted) => [EBS, { encrypted }, 'warning misread-parameter-value', { encrypted: 'true' }]),
+  ...['True', 'yes', 'TRUE', '1'].map((encrypted) => [
+    EBS,
+    { encrypted },
+    'warning misread-parameter-value',
+    { encrypted: 'true' },
+  ]),
   [EBS, { throughput: '250Mi' }, 'warning invalid-parameter-value'],
   [EBS, { blockSize: '4 k' }, 'warning invalid-parameter-value'],
   [EBS, { type: 'gp2', iops: '3000' }, 'warning ineffective-parameter', { type: 'gp2' }],
@@ -40,8 +90,18 @@ const FAULTS = [
   [EBS, { type: 'io1' }, 'warning missing-parameter', { type: 'io1', iops: '<iops>' }],
   [EBS, { ext4ClusterSize: '16384' }, 'warning missing-parameter', { ext4ClusterSize: '16384', ext4BigAlloc: 'true' }],
 
-  [EFS, { provisioningMode: undefined }, 'warning missing-parameter', { provisioningMode: 'efs-ap', fileSystemId: 'fs-1' }],
-  [EFS, { fileSystemId: undefined, fileSystemID: 'fs-1' }, 'warning unknown-parameter', { provisioningMode: 'efs-ap', fileSystemId: 'fs-1' }],
+  [
+    EFS,
+    { provisioningMode: undefined },
+    'warning missing-parameter',
+    { provisioningMode: 'efs-ap', fileSystemId: 'fs-1' },
+  ],
+  [
+    EFS,
+    { fileSystemId: undefined, fileSystemID: 'fs-1' },
+    'warning unknown-parameter',
+    { provisioningMode: 'efs-ap', fileSystemId: 'fs-1' },
+  ],
   [EFS, { fileSystemIdSecretRef: 'a/b/c' }, 'warning conflicting-parameters'],
   [EFS, { gidRangeStart: '1000' }, 'warning missing-parameter'],
   [EFS, { gidRangeStart: '2000', gidRangeEnd: '1000' }, 'warning conflicting-parameters'],
@@ -51,25 +111,43 @@ const FAULTS = [
 
   [PD, { fsType: 'xfs' }, 'warning unknown-parameter', { [FS_TYPE]: 'xfs' }],
   [PD, { zone: 'us-east1-b' }, 'warning unknown-parameter'],
-  [PD, { 'provisioned-throughput-on-create': '250' }, 'warning misread-parameter-value', { 'provisioned-throughput-on-create': '250Mi' }],
+  [
+    PD,
+    { 'provisioned-throughput-on-create': '250' },
+    'warning misread-parameter-value',
+    { 'provisioned-throughput-on-create': '250Mi' },
+  ],
   [PD, { 'data-cache-size': '50GiB' }, 'warning invalid-parameter-value', { 'data-cache-size': '50Gi' }],
   [PD, { 'replication-type': 'regional' }, 'warning invalid-parameter-value'],
   [PD, { 'enable-confidential-storage': 'TRUE' }, 'warning missing-parameter'],
 
   [AZURE_DISK, { skuname: 'PREMIUM_LRS' }, 'warning invalid-parameter-value', { skuname: 'Premium_LRS' }],
-  [AZURE_DISK, { storageaccounttype: 'PremiumV2_LRS', cachingMode: 'ReadOnly' }, 'warning conflicting-parameters', { storageaccounttype: 'PremiumV2_LRS', cachingMode: 'None' }],
+  [
+    AZURE_DISK,
+    { storageaccounttype: 'PremiumV2_LRS', cachingMode: 'ReadOnly' },
+    'warning conflicting-parameters',
+    { storageaccounttype: 'PremiumV2_LRS', cachingMode: 'None' },
+  ],
   [AZURE_DISK, { maxShares: '0' }, 'warning invalid-parameter-value'],
   [AZURE_DISK, { enableBursting: 'yes' }, 'warning misread-parameter-value'],
   [AZURE_FILE, { protocol: 'nfs', skuName: 'Standard_LRS' }, 'warning conflicting-parameters'],
   [AZURE_FILE, { enableMultichannel: 'true', skuName: 'Standard_LRS' }, 'warning conflicting-parameters'],
-  [AZURE_FILE, { mountWithManagedIdentity: 'true', mountWithWorkloadIdentityToken: 'True' }, 'warning conflicting-parameters'],
+  [
+    AZURE_FILE,
+    { mountWithManagedIdentity: 'true', mountWithWorkloadIdentityToken: 'True' },
+    'warning conflicting-parameters',
+  ],
   [AZURE_FILE, { matchTags: 'true', storageAccount: 'a' }, 'warning conflicting-parameters', { matchTags: 'true' }],
   [AZURE_FILE, { mountPermissions: '0789' }, 'warning invalid-parameter-value'],
 
   [RBD, { pool: undefined }, 'warning missing-parameter'],
   [RBD, { clusterID: undefined, clusterId: 'c' }, 'warning unknown-parameter'],
   [RBD, { mapOption: 'x' }, 'hint unknown-parameter'],
-  ...['layering, exclusive-lock', 'layering,fast-diff', ''].map((imageFeatures) => [RBD, { imageFeatures }, 'warning invalid-parameter-value']),
+  ...['layering, exclusive-lock', 'layering,fast-diff', ''].map((imageFeatures) => [
+    RBD,
+    { imageFeatures },
+    'warning invalid-parameter-value',
+  ]),
   [RBD, { imageFeatures: 'exclusive-lock,journaling' }, 'warning missing-parameter'],
   [RBD, { objectSize: '3000' }, 'warning invalid-parameter-value'],
   [RBD, { topologyConstrainedPools: '[{' }, 'warning invalid-parameter-value'],
@@ -84,14 +162,22 @@ const FAULTS = [
 
   [LONGHORN, { numberOfReplica: '2' }, 'warning unknown-parameter', { numberOfReplicas: '2' }],
   [LONGHORN, { numberOfReplicas: '21' }, 'warning invalid-parameter-value'],
-  [LONGHORN, { dataLocality: 'strict-local', numberOfReplicas: '3' }, 'warning conflicting-parameters', { dataLocality: 'strict-local', numberOfReplicas: '1' }],
+  [
+    LONGHORN,
+    { dataLocality: 'strict-local', numberOfReplicas: '3' },
+    'warning conflicting-parameters',
+    { dataLocality: 'strict-local', numberOfReplicas: '1' },
+  ],
   [VSPHERE, { datastore: 'ds' }, 'warning unknown-parameter', { datastoreURL: 'ds' }],
 ];
 
 for (const [driver, parameters, finding, afterFix] of FAULTS) {
   test(`${driver} ${JSON.stringify(parameters)}: ${finding}`, () => {
     const text = classOf(driver, parameters);
-    assert.deepEqual(found(text).map((line) => line.split(':')[0]), [finding]);
+    assert.deepEqual(
+      found(text).map((line) => line.split(':')[0]),
+      [finding],
+    );
     if (!afterFix) return;
     const mended = fixed(text, finding.split(' ')[1]);
     assert.deepEqual(parse(mended).parameters, afterFix);
@@ -105,7 +191,10 @@ const SOUND = [
   ['kubernetes.io/no-provisioner', { 'csi.storage.k8s.io/x': 'y' }],
   [EBS, { TYPE: 'io2', iopspergb: '50', tagSpecification_7: 'a=b', encrypted: 'False' }],
   [EBS, { encrypted: 'True', kmsKeyId: 'arn' }],
-  ...['<type>', '${TYPE}', '{{ .Values.type }}', 'VOLUME_TYPE'].map((open) => [EBS, { type: open, iops: open, encrypted: open, [FS_TYPE]: open }]),
+  ...['<type>', '${TYPE}', '{{ .Values.type }}', 'VOLUME_TYPE'].map((open) => [
+    EBS,
+    { type: open, iops: open, encrypted: open, [FS_TYPE]: open },
+  ]),
   [EFS, { provisioningMode: undefined, fileSystemId: undefined }],
   [EFS, { subPathPattern: '${.PVC.namespace}/${.PVC.name}', ensureUniqueDirectory: 'False' }],
   [PD, { type: 'PD-SSD', 'provisioned-iops-on-create': '10k', 'provisioned-throughput-on-create': '262144000' }],
@@ -117,11 +206,20 @@ const SOUND = [
   [LONGHORN, { dataLocality: 'strict-local', fromBackup: '', dataEngine: 'v3' }],
 ];
 
-for (const [driver, parameters] of SOUND) test(`${driver} ${JSON.stringify(parameters)} is sound`, () => assertQuiet(classOf(driver, parameters)));
+for (const [driver, parameters] of SOUND)
+  test(`${driver} ${JSON.stringify(parameters)} is sound`, () => assertQuiet(classOf(driver, parameters)));
 
 test('a message names the key, the effect and the remedy', () => {
-  assertOnly(classOf(EBS, { encrypted: 'True' }), 'warning misread-parameter-value: "True"', /^encrypted: "True" is silently read by the Amazon EBS driver as false\. Write "true"\.$/);
-  assertOnly(classOf(NFS, { mountOptions: 'hard' }), 'warning unknown-parameter: mountOptions', /get no volume\. Use the class's own field mountOptions/);
+  assertOnly(
+    classOf(EBS, { encrypted: 'True' }),
+    'warning misread-parameter-value: "True"',
+    /^encrypted: "True" is silently read by the Amazon EBS driver as false\. Write "true"\.$/,
+  );
+  assertOnly(
+    classOf(NFS, { mountOptions: 'hard' }),
+    'warning unknown-parameter: mountOptions',
+    /get no volume\. Use the class's own field mountOptions/,
+  );
 });
 
 test('what a template or a patch may add is not missed', () => {
@@ -129,7 +227,8 @@ test('what a template or a patch may add is not missed', () => {
   assert.equal(found(incomplete).length, 2);
   assertQuiet(`${incomplete}  {{- toYaml .Values.parameters | nindent 2 }}\n`);
   assertQuiet(`# kubestow: patch\n${incomplete}`);
-  const kustomization = 'resources: [manifest.yaml]\npatches:\n- path: id.yaml\n  target: {kind: StorageClass, name: fast}\n';
+  const kustomization =
+    'resources: [manifest.yaml]\npatches:\n- path: id.yaml\n  target: {kind: StorageClass, name: fast}\n';
   assertQuiet(incomplete, { files: { 'kustomization.yaml': kustomization } });
 });
 
@@ -140,7 +239,14 @@ test('attributes classes and snapshot classes have keys of their own', () => {
   assertQuiet(attributesOf(AZURE_DISK, { DiskIOPSReadWrite: '4000', cachingMode: 'None' }));
   assertOnly(attributesOf(NFS, { a: 'b' }), `warning unsupported-by-driver: ${NFS}`);
   assertQuiet(attributesOf(CEPHFS, { a: 'b' }));
-  assertOnly(snapshotClassOf(PD, { 'snapshot-type': 'image' }), 'warning invalid-parameter-value: image', /snapshots of this class fail/);
+  assertOnly(
+    snapshotClassOf(PD, { 'snapshot-type': 'image' }),
+    'warning invalid-parameter-value: image',
+    /snapshots of this class fail/,
+  );
   assertQuiet(snapshotClassOf(RBD, { clusterID: 'c', ...secret('snapshotter-') }));
-  assertOnly(snapshotClassOf(OTHER, { 'csi.storage.k8s.io/snapshotter-secret-name': 'key' }), 'warning incomplete-secret-pair: csi.storage.k8s.io/snapshotter-secret-name');
+  assertOnly(
+    snapshotClassOf(OTHER, { 'csi.storage.k8s.io/snapshotter-secret-name': 'key' }),
+    'warning incomplete-secret-pair: csi.storage.k8s.io/snapshotter-secret-name',
+  );
 });

@@ -10,7 +10,10 @@ const hasError = (found) => found.some(({ severity }) => severity === vscode.Dia
 test('a finding stands on its value, and its quick fix clears it', async () => {
   const { document, uri } = await openFile('refused.yaml', REFUSED_CLAIM);
   const [found] = await diagnostics(uri);
-  assert.deepEqual([codeOf(found), document.getText(found.range), document.languageId], ['invalid-value', 'readwriteonce', 'yaml']);
+  assert.deepEqual(
+    [codeOf(found), document.getText(found.range), document.languageId],
+    ['invalid-value', 'readwriteonce', 'yaml'],
+  );
   const [fix] = await execute('vscode.executeCodeActionProvider', uri, found.range, 'quickfix');
   await vscode.workspace.applyEdit(fix.edit);
   assert.equal(document.getText(), CLAIM);
@@ -26,7 +29,11 @@ test('Fix All mends the file', async () => {
 
 test("a claim's status is completed and explained on hover", async () => {
   const { uri, position } = await openFile('status.yaml', `${CLAIM}status:\n  phase: $0\n`);
-  await eventually(async () => (await execute('vscode.executeCompletionItemProvider', uri, position)).items.some(({ label }) => (label.label ?? label) === 'Bound'));
+  await eventually(async () =>
+    (await execute('vscode.executeCompletionItemProvider', uri, position)).items.some(
+      ({ label }) => (label.label ?? label) === 'Bound',
+    ),
+  );
   const [hover] = await execute('vscode.executeHoverProvider', uri, new vscode.Position(8, 17));
   assert.match(hover.contents[0].value, /10,737,418,240/);
 });
@@ -64,9 +71,13 @@ test('New Storage Manifest opens the chosen starter', async () => {
   assert.ok(document.isUntitled);
 });
 
-const serverPid = () => Number(execFileSync('pgrep', ['-P', String(process.pid), '-f', 'dist/server.js'], { encoding: 'utf8' }));
+const serverPid = () =>
+  Number(execFileSync('pgrep', ['-P', String(process.pid), '-f', 'dist/server.js'], { encoding: 'utf8' }));
 
-for (const [cause, end] of Object.entries({ restarted: () => execute('kubestow.restartServer'), killed: (pid) => process.kill(pid, 'SIGKILL') })) {
+for (const [cause, end] of Object.entries({
+  restarted: () => execute('kubestow.restartServer'),
+  killed: (pid) => process.kill(pid, 'SIGKILL'),
+})) {
   if (process.platform === 'win32') continue;
   test(`a ${cause} server comes back`, async () => {
     const { editor, uri } = await openFile(`${cause}.yaml`, REFUSED_CLAIM);
@@ -81,6 +92,11 @@ for (const [cause, end] of Object.entries({ restarted: () => execute('kubestow.r
 
 test('every command in the manifest exists', async () => {
   const registered = await vscode.commands.getCommands();
-  const declared = vscode.extensions.getExtension('kubestow.kubestow').packageJSON.contributes.commands.map(({ command }) => command);
-  assert.deepEqual(declared.filter((command) => !registered.includes(command)), []);
+  const declared = vscode.extensions
+    .getExtension('kubestow.kubestow')
+    .packageJSON.contributes.commands.map(({ command }) => command);
+  assert.deepEqual(
+    declared.filter((command) => !registered.includes(command)),
+    [],
+  );
 });

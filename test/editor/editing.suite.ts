@@ -18,7 +18,10 @@ async function hoverAt({ uri, position }) {
 }
 
 test("an attachment's missing keys are completed in half-typed text", async () => {
-  const opened = await openFile('keys.yaml', 'apiVersion: storage.k8s.io/v1\nkind: VolumeAttachment\nspec:\n  $0\n  nodeName: a\n');
+  const opened = await openFile(
+    'keys.yaml',
+    'apiVersion: storage.k8s.io/v1\nkind: VolumeAttachment\nspec:\n  $0\n  nodeName: a\n',
+  );
   assert.deepEqual(await someLabelsAt(opened), ['attacher', 'source']);
 });
 

@@ -2,9 +2,11 @@ import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import { answer, configure, eventually, execute, openFile, test, writeFile } from './harness/host';
 
-const claim = (name, metadata = '') => `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: ${name}\n${metadata}spec:\n  accessModes: [ReadWriteOnce]\n`;
+const claim = (name, metadata = '') =>
+  `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: ${name}\n${metadata}spec:\n  accessModes: [ReadWriteOnce]\n`;
 const TWO = `${claim('first')}---\n${claim('second')}`;
-const choose = (...labels) => answer('showQuickPick', (items) => items.find(({ label }) => labels.some((wanted) => label.startsWith(wanted))));
+const choose = (...labels) =>
+  answer('showQuickPick', (items) => items.find(({ label }) => labels.some((wanted) => label.startsWith(wanted))));
 
 async function program(...args) {
   await execute('kubestow.convertToPulumi', ...args);
@@ -45,8 +47,13 @@ test('each object has a code lens that converts it alone', async () => {
   await configure('pulumi.language', 'python');
   await configure('pulumi.protect', false);
   const { uri } = await openFile('lenses.yaml', TWO);
-  const lenses = (await execute('vscode.executeCodeLensProvider', uri)).filter(({ command }) => command.command === 'kubestow.convertToPulumi');
-  assert.deepEqual(lenses.map(({ range }) => range.start.line), [0, 7]);
+  const lenses = (await execute('vscode.executeCodeLensProvider', uri)).filter(
+    ({ command }) => command.command === 'kubestow.convertToPulumi',
+  );
+  assert.deepEqual(
+    lenses.map(({ range }) => range.start.line),
+    [0, 7],
+  );
   const code = await program(...lenses[1].command.arguments);
   assert.deepEqual(code.match(/^\w+(?= = )|protect/gm), ['second_claim']);
 });
@@ -89,7 +96,11 @@ test('Create Pulumi Project writes a project from a folder, once', async () => {
   answer('showInputBox', ({ value }) => value);
   const shown = answer('showErrorMessage', () => undefined);
   await execute('kubestow.createPulumiProject', source, [source]);
-  assert.deepEqual((await vscode.workspace.fs.readDirectory(project)).map(([name]) => name).sort(), ['Pulumi.yaml', 'pom.xml', 'src']);
+  assert.deepEqual((await vscode.workspace.fs.readDirectory(project)).map(([name]) => name).sort(), [
+    'Pulumi.yaml',
+    'pom.xml',
+    'src',
+  ]);
   assert.match(vscode.window.activeTextEditor.document.getText(), /var aClaim[^]*var bClaim/);
   await execute('kubestow.createPulumiProject', source, [source]);
   assert.match(shown.calls[0].arguments[0], /would overwrite Pulumi.yaml, pom.xml/);

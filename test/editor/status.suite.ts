@@ -4,7 +4,11 @@ import { pvc } from '../support/storage';
 import { codeOf, configure, diagnostics, eventually, execute, openFile, test } from './harness/host';
 
 const resizing = (name, state) =>
-  pvc(name, { size: '20Gi', volumeName: `${name}-disk`, status: { phase: 'Bound', capacity: { storage: '10Gi' }, allocatedResourceStatuses: { storage: state } } });
+  pvc(name, {
+    size: '20Gi',
+    volumeName: `${name}-disk`,
+    status: { phase: 'Bound', capacity: { storage: '10Gi' }, allocatedResourceStatuses: { storage: state } },
+  });
 
 async function statusLenses(uri) {
   const lenses = await execute('vscode.executeCodeLensProvider', uri);
@@ -21,22 +25,42 @@ test('a lens above status says where a resize stands, until it is switched off',
 });
 
 test('the hover on status lists the steps and marks the current one', async () => {
-  const { uri, position } = await openFile('steps.yaml', resizing('steps', 'NodeResizePending').replace('status:', () => 'sta$0tus:'));
+  const { uri, position } = await openFile(
+    'steps.yaml',
+    resizing('steps', 'NodeResizePending').replace('status:', () => 'sta$0tus:'),
+  );
   const hover = await eventually(async () => (await execute('vscode.executeHoverProvider', uri, position))[0]);
   assert.match(hover.contents.map(({ value }) => value).join('\n'), /✓[^]*▶.*pod/);
 });
 
 test('a failed resize is a warning on the telling line, and leads the report', async () => {
   const healthy = pvc('fine', { volumeName: 'fine-disk', status: { phase: 'Bound', capacity: { storage: '1Gi' } } });
-  const { document, uri } = await openFile('failed.yaml', `${healthy}---\n${resizing('failed', 'ControllerResizeInfeasible')}`);
+  const { document, uri } = await openFile(
+    'failed.yaml',
+    `${healthy}---\n${resizing('failed', 'ControllerResizeInfeasible')}`,
+  );
   const warnings = (await diagnostics(uri)).filter(({ severity }) => severity === vscode.DiagnosticSeverity.Warning);
-  assert.deepEqual(warnings.map((found) => [codeOf(found), document.getText(found.range)]), [['resize-infeasible', 'ControllerResizeInfeasible']]);
+  assert.deepEqual(
+    warnings.map((found) => [codeOf(found), document.getText(found.range)]),
+    [['resize-infeasible', 'ControllerResizeInfeasible']],
+  );
   const report = await execute('kubestow.explainStatus');
-  assert.deepEqual([report.troubled.map(({ name }) => name), report.healthy.map(({ name }) => name)], [['failed'], ['fine']]);
+  assert.deepEqual(
+    [report.troubled.map(({ name }) => name), report.healthy.map(({ name }) => name)],
+    [['failed'], ['fine']],
+  );
 });
 
 test('a dump pasted into a new tab is explained, though the tab has no language', async () => {
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: resizing('pasted', 'ControllerResizeInfeasible'), language: 'plaintext' }));
+  await vscode.window.showTextDocument(
+    await vscode.workspace.openTextDocument({
+      content: resizing('pasted', 'ControllerResizeInfeasible'),
+      language: 'plaintext',
+    }),
+  );
   const report = await execute('kubestow.explainStatus');
-  assert.deepEqual(report.troubled.map(({ name }) => name), ['pasted']);
+  assert.deepEqual(
+    report.troubled.map(({ name }) => name),
+    ['pasted'],
+  );
 });

@@ -8,14 +8,24 @@ const cannotBind = (found) => found.find((diagnostic) => codeOf(diagnostic) === 
 
 test('a class in a file that was never opened is found, completed and renamed', async () => {
   const classUri = await writeFile('class.yaml', sc('swift'));
-  const { document, uri, position } = await openFile('user.yaml', withCursor(pvc('user', { storageClassName: 'swift' }), 'swift'));
-  const definition = await eventually(async () => (await execute('vscode.executeDefinitionProvider', uri, position))[0]);
+  const { document, uri, position } = await openFile(
+    'user.yaml',
+    withCursor(pvc('user', { storageClassName: 'swift' }), 'swift'),
+  );
+  const definition = await eventually(
+    async () => (await execute('vscode.executeDefinitionProvider', uri, position))[0],
+  );
   assert.equal((definition.targetUri ?? definition.uri).path, classUri.path);
 
   const { items } = await execute('vscode.executeCompletionItemProvider', uri, position);
-  assert.ok(items.some(({ label, kind }) => (label.label ?? label) === 'swift' && kind !== vscode.CompletionItemKind.Text));
+  assert.ok(
+    items.some(({ label, kind }) => (label.label ?? label) === 'swift' && kind !== vscode.CompletionItemKind.Text),
+  );
   const symbols = await execute('vscode.executeWorkspaceSymbolProvider', 'swift');
-  assert.deepEqual(symbols.map(({ location }) => location.uri.path), [classUri.path]);
+  assert.deepEqual(
+    symbols.map(({ location }) => location.uri.path),
+    [classUri.path],
+  );
 
   await vscode.workspace.applyEdit(await execute('vscode.executeDocumentRenameProvider', uri, position, 'quick'));
   assert.match(document.getText(), /storageClassName: quick\n/);
@@ -37,10 +47,18 @@ test('whether a claim binds follows a volume that changes on disk', async () => 
 });
 
 test('a long file that was never opened is indexed, by the thread that the installed server starts', async () => {
-  const long = documents(Array.from({ length: 1000 }, (_, index) => pv(`disk-${index}`)), sc('deep'));
+  const long = documents(
+    Array.from({ length: 1000 }, (_, index) => pv(`disk-${index}`)),
+    sc('deep'),
+  );
   const longUri = await writeFile('long/volumes.yaml', long);
-  const { uri, position } = await openFile('long/user.yaml', withCursor(pvc('diver', { storageClassName: 'deep' }), 'deep'));
-  const definition = await eventually(async () => (await execute('vscode.executeDefinitionProvider', uri, position))[0]);
+  const { uri, position } = await openFile(
+    'long/user.yaml',
+    withCursor(pvc('diver', { storageClassName: 'deep' }), 'deep'),
+  );
+  const definition = await eventually(
+    async () => (await execute('vscode.executeDefinitionProvider', uri, position))[0],
+  );
   assert.equal((definition.targetUri ?? definition.uri).path, longUri.path);
   assert.match(long.split('\n')[(definition.targetSelectionRange ?? definition.range).start.line], /name: deep$/);
 });

@@ -13,7 +13,8 @@ function shellWith(t, files) {
   const [cwd, home] = [folderWith(t, files), folderWith(t)];
   symlinkSync(KUBESTOW, join(home, 'kubestow'));
   const env = { HOME: home, KUBECONFIG: join(home, 'none'), PATH: home + delimiter + companionsPath() };
-  return (command) => spawnSync('bash', ['-o', 'pipefail', '-c', command], { cwd, env, encoding: 'utf8', timeout: 120_000 });
+  return (command) =>
+    spawnSync('bash', ['-o', 'pipefail', '-c', command], { cwd, env, encoding: 'utf8', timeout: 120_000 });
 }
 
 function assertVerdict({ status, stdout, stderr }, expectedStatus, output) {
@@ -37,7 +38,8 @@ test('kustomize build | kubestow check -', (t) => {
     'base/kustomization.yaml': 'resources: [claim.yaml]\n',
     'base/claim.yaml': CLAIM,
     'prod/kustomization.yaml': 'resources: [../base]\npatches:\n  - path: patch.yaml\n',
-    'prod/patch.yaml': 'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\nspec:\n  volumeMode: block\n',
+    'prod/patch.yaml':
+      'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\nspec:\n  volumeMode: block\n',
   });
   assertVerdict(shell('kustomize build base | kubestow check -'), 0, /1 storage object .* no findings/);
   assertVerdict(shell('kustomize build prod | kubestow check -'), 1, /"block".*\n[^]*: 1 error\./);
@@ -64,7 +66,12 @@ await(function() return vim.iter(vim.diagnostic.get(0)):any(function(found) retu
 
 test('the documented Neovim set-up gives findings, hover and fixes', (t) => {
   const [, setUp] = /```lua\n([^]*?)```/.exec(readFileSync('docs/other-editors.md', 'utf8'));
-  const shell = shellWith(t, { 'init.lua': setUp, 'session.lua': NEOVIM_SESSION, 'claim.yaml': REFUSED_CLAIM, '.git/HEAD': '' });
+  const shell = shellWith(t, {
+    'init.lua': setUp,
+    'session.lua': NEOVIM_SESSION,
+    'claim.yaml': REFUSED_CLAIM,
+    '.git/HEAD': '',
+  });
   const expected = /^finding: invalid-value\nhover: [^]*accessModes[^]*\nfixed: {3}accessModes: \[ReadWriteOnce\]\n$/;
   assertVerdict(shell('nvim --headless -u init.lua -l session.lua'), 0, expected);
 });

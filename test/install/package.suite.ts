@@ -16,14 +16,26 @@ const CHECKOUT = process.cwd();
 const run = (command, cwd, options = {}) => execSync(command, { cwd, encoding: 'utf8', stdio: 'pipe', ...options });
 
 function assertWorks(command, cwd) {
-  const { status, stdout } = spawnSync(command, ['check', '--format=sarif', '-'], { cwd, input: REFUSED_CLAIM, encoding: 'utf8' });
+  const { status, stdout } = spawnSync(command, ['check', '--format=sarif', '-'], {
+    cwd,
+    input: REFUSED_CLAIM,
+    encoding: 'utf8',
+  });
   assert.equal(status, 1);
   const [{ results, tool }] = JSON.parse(stdout).runs;
   assert.equal(results[0].ruleId, 'invalid-value');
   assert.match(readFileSync(new URL(tool.driver.rules[results[0].ruleIndex].helpUri), 'utf8'), /^### invalid-value$/m);
-  const initialize = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params: { processId: null, capabilities: {} } });
+  const initialize = JSON.stringify({
+    jsonrpc: '2.0',
+    id: 1,
+    method: 'initialize',
+    params: { processId: null, capabilities: {} },
+  });
   const input = `Content-Length: ${initialize.length}\r\n\r\n${initialize}`;
-  assert.match(run(`(cat; sleep 3) | ${command} lsp --stdio || true`, cwd, { input }), /"serverInfo":\{"name":"Kubestow"/);
+  assert.match(
+    run(`(cat; sleep 3) | ${command} lsp --stdio || true`, cwd, { input }),
+    /"serverInfo":\{"name":"Kubestow"/,
+  );
 }
 
 test('the packed tarball installs a working command', (t) => {
@@ -59,7 +71,8 @@ test('npm start works on a fresh clone, without VS Code and with it', (t) => {
   };
 
   const tour = run('npm start 2>&1', clone, editors('#!/bin/sh\nexit 127\n'));
-  for (const shown of [/\[invalid-quantity\]/, /@pulumi\/kubernetes/, /code --install-extension kubestow\.vsix/]) assert.match(tour, shown);
+  for (const shown of [/\[invalid-quantity\]/, /@pulumi\/kubernetes/, /code --install-extension kubestow\.vsix/])
+    assert.match(tour, shown);
   assert.doesNotMatch(tour, /EBADENGINE|kubestow: Cannot/);
   assert.ok(statSync(join(clone, 'kubestow.vsix')).size < 1.5e6);
 

@@ -22,18 +22,32 @@ test('ignore files apply as git reads them, and isIgnored agrees', async (t) => 
     'app/.kubestowignore': 'local.yml\n!keep.gen.yaml\n',
   });
   assert.deepEqual(await walked(root), kept);
-  assert.deepEqual([...kept, ...ignored].filter((path) => isIgnored(root, join(root, path))), ignored);
+  assert.deepEqual(
+    [...kept, ...ignored].filter((path) => isIgnored(root, join(root, path))),
+    ignored,
+  );
 });
 
 test("a repository's ignore files reach into a subfolder, but never hide the folder that was asked for", async (t) => {
-  const root = folderWith(t, { ...emptyFiles('.git/HEAD', 'app/a.yaml', 'app/b.yaml', 'out/deep/a.yaml'), '.gitignore': 'app/b.yaml\nout/\n' });
+  const root = folderWith(t, {
+    ...emptyFiles('.git/HEAD', 'app/a.yaml', 'app/b.yaml', 'out/deep/a.yaml'),
+    '.gitignore': 'app/b.yaml\nout/\n',
+  });
   assert.deepEqual(await walked(join(root, 'app')), ['a.yaml']);
   assert.deepEqual(await walked(join(root, 'out')), ['deep/a.yaml']);
 });
 
 test('links are followed once, and loops end', async (t) => {
   const top = folderWith(t, emptyFiles('root/app/a.yaml', 'outside/b.yaml', 'unrelated/c.yaml'));
-  const links = { 'root/app/up': '..', 'root/above': '..', 'root/self': 'self', 'root/gone.yaml': 'nowhere', 'root/x': '../outside', 'root/y': '../outside', 'outside/again': '.' };
+  const links = {
+    'root/app/up': '..',
+    'root/above': '..',
+    'root/self': 'self',
+    'root/gone.yaml': 'nowhere',
+    'root/x': '../outside',
+    'root/y': '../outside',
+    'outside/again': '.',
+  };
   for (const [path, target] of Object.entries(links)) symlinkSync(target, join(top, path));
   assert.deepEqual(await walked(join(top, 'root')), ['app/a.yaml', 'x/b.yaml']);
 });

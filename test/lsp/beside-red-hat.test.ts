@@ -12,8 +12,20 @@ const SCHEMA = 'yaml-schema: file:///schema.json';
 const RECORDED = [
   ['unknown-field', `  attacher: a\n  nodeNam: b\n${SOURCE}`, [6, 2, 6, 9], SCHEMA, 'Property nodeNam is not allowed.'],
   ['missing-field', '  attacher: a\n  nodeName: b\n', [4, 0, 4, 4], SCHEMA, 'Missing property "source".'],
-  ['wrong-type', `  attacher: a\n  nodeName: 5\n${SOURCE}`, [6, 12, 6, 13], SCHEMA, 'Incorrect type. Expected "string".'],
-  ['duplicate-key', `  attacher: a\n  attacher: b\n  nodeName: b\n${SOURCE}`, [6, 2, 6, 14], 'YAML', 'Map keys must be unique'],
+  [
+    'wrong-type',
+    `  attacher: a\n  nodeName: 5\n${SOURCE}`,
+    [6, 12, 6, 13],
+    SCHEMA,
+    'Incorrect type. Expected "string".',
+  ],
+  [
+    'duplicate-key',
+    `  attacher: a\n  attacher: b\n  nodeName: b\n${SOURCE}`,
+    [6, 2, 6, 14],
+    'YAML',
+    'Map keys must be unique',
+  ],
   ['yaml-syntax', '  attacher: "a\n  nodeName: b\n', [7, 0, 7, 0], 'YAML', 'Missing closing "quote'],
   ['tab-indentation', '  attacher: a\n\tnodeName: b\n', [6, 0, 6, 13], 'YAML', 'Tabs are not allowed as indentation'],
 ];
@@ -30,7 +42,11 @@ for (const [code, spec, ...theirs] of RECORDED) {
     const { range } = (await editor.diagnostics()).find((found) => found.code === code);
     await report(editor, ...theirs);
     await editor.diagnostics(URI, (all) => all.every((found) => found.code !== code));
-    const actions = await editor.request('textDocument/codeAction', { textDocument, range, context: { diagnostics: [] } });
+    const actions = await editor.request('textDocument/codeAction', {
+      textDocument,
+      range,
+      context: { diagnostics: [] },
+    });
     assert.ok(actions.some(({ diagnostics }) => diagnostics?.[0].code === code));
   });
 }
@@ -59,6 +75,9 @@ for (const [editorHelp, hasSchema, comment, completesKeys] of [
     const at = await editor.open(`${comment}\n${CLAIM}  vol$0\n`);
     if (hasSchema !== undefined) await editor.notify('kubestow/redHat', { uri: URI, hasSchema, diagnostics: [] });
     const { items } = await editor.request('textDocument/completion', at);
-    assert.equal(items.some(({ label }) => label === 'volumeMode'), completesKeys);
+    assert.equal(
+      items.some(({ label }) => label === 'volumeMode'),
+      completesKeys,
+    );
   });
 }

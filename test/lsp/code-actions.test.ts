@@ -8,15 +8,24 @@ async function actionsAt(t, marked, context = {}) {
   const editor = await connect(t);
   const { textDocument, position } = await editor.open(marked);
   const range = { start: position, end: position };
-  const actions = await editor.request('textDocument/codeAction', { textDocument, range, context: { diagnostics: [], ...context } });
+  const actions = await editor.request('textDocument/codeAction', {
+    textDocument,
+    range,
+    context: { diagnostics: [], ...context },
+  });
   return { editor, actions, apply: ({ edit }) => applyTextEdits(marked.replace('$0', ''), edit.changes[URI]) };
 }
 
 test('the fix comes first, then the ways to silence, and each clears the finding', async (t) => {
-  const { editor, actions, apply } = await actionsAt(t, REFUSED_CLAIM.replace('read', 'read$0'), { only: ['quickfix'] });
+  const { editor, actions, apply } = await actionsAt(t, REFUSED_CLAIM.replace('read', 'read$0'), {
+    only: ['quickfix'],
+  });
   assert.equal(apply(actions[0]), CLAIM);
   assert.ok(actions[0].isPreferred);
-  assert.deepEqual(actions.slice(-2).map(({ title }) => title), ['Silence invalid-value on this line', 'Silence invalid-value in this file']);
+  assert.deepEqual(
+    actions.slice(-2).map(({ title }) => title),
+    ['Silence invalid-value on this line', 'Silence invalid-value in this file'],
+  );
   for (const action of actions) {
     assert.deepEqual([action.kind, action.diagnostics[0].code], ['quickfix', 'invalid-value']);
     await editor.open(apply(action));
@@ -28,11 +37,18 @@ test('moving the cursor through sound text offers nothing', async (t) => {
   assert.deepEqual((await actionsAt(t, REFUSED_CLAIM, { triggerKind: 2 })).actions, []);
 });
 
-for (const [name, restyle] of Object.entries({ LF: (text) => text, CRLF: (text) => text.replaceAll('\n', '\r\n'), 'no last line end': (text) => text.trimEnd() })) {
+for (const [name, restyle] of Object.entries({
+  LF: (text) => text,
+  CRLF: (text) => text.replaceAll('\n', '\r\n'),
+  'no last line end': (text) => text.trimEnd(),
+})) {
   test(`source.fixAll mends every document: ${name}`, async (t) => {
     const file = (claim) => restyle(`# 📦\n${claim}---\n${claim.replace('name: data', 'name: logs')}`);
     const { actions, apply } = await actionsAt(t, file(REFUSED_CLAIM), { only: ['source.fixAll'] });
-    assert.deepEqual(actions.map(({ kind }) => kind), ['source.fixAll.kubestow']);
+    assert.deepEqual(
+      actions.map(({ kind }) => kind),
+      ['source.fixAll.kubestow'],
+    );
     assert.equal(apply(actions[0]), file(CLAIM));
   });
 }
@@ -44,5 +60,8 @@ test('source.fixAll has nothing to offer on a sound file', async (t) => {
 test('past a limit, fixing the whole file is offered only to whoever asks for it', async (t) => {
   const kinds = async (text, context) => (await actionsAt(t, text, context)).actions.map(({ kind }) => kind);
   const pastLimit = `${REFUSED_CLAIM}---\n${CLAIM}  selector: ${'['.repeat(300)}\n`;
-  assert.deepEqual([await kinds(REFUSED_CLAIM, {}), await kinds(pastLimit, {}), await kinds(pastLimit, { only: ['source'] })], [['source.fixAll.kubestow'], [], ['source.fixAll.kubestow']]);
+  assert.deepEqual(
+    [await kinds(REFUSED_CLAIM, {}), await kinds(pastLimit, {}), await kinds(pastLimit, { only: ['source'] })],
+    [['source.fixAll.kubestow'], [], ['source.fixAll.kubestow']],
+  );
 });

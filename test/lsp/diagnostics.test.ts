@@ -24,7 +24,9 @@ test('findings are pushed, follow edits and go when the document closes', async 
 
   const contentChanges = [{ range: found.range, text: 'ReadWriteOnce' }];
   await editor.notify('textDocument/didChange', { textDocument: { uri: URI, version: 2 }, contentChanges });
-  const mended = await eventually(() => editor.sent('textDocument/publishDiagnostics').find(({ version }) => version === 2));
+  const mended = await eventually(() =>
+    editor.sent('textDocument/publishDiagnostics').find(({ version }) => version === 2),
+  );
   assert.deepEqual(mended.diagnostics, []);
 
   await editor.open(TINY_CLAIM);
@@ -35,16 +37,23 @@ test('findings are pushed, follow edits and go when the document closes', async 
 
 test('edits that are already stale are not checked', async (t) => {
   const editor = await connect(t);
-  await Promise.all(Array.from({ length: 40 }, (_, index) => editor.open(CLAIM.replace('name: data', `name: data-${index}`))));
+  await Promise.all(
+    Array.from({ length: 40 }, (_, index) => editor.open(CLAIM.replace('name: data', `name: data-${index}`))),
+  );
   await editor.diagnostics();
-  assert.deepEqual(editor.sent('textDocument/publishDiagnostics').map(({ version }) => version), [40]);
+  assert.deepEqual(
+    editor.sent('textDocument/publishDiagnostics').map(({ version }) => version),
+    [40],
+  );
 });
 
 test('documents of any scheme are checked, except the old side of a diff', async (t) => {
   const editor = await connect(t);
   const old = 'git:/project/a.yaml?ref';
-  for (const uri of [old, 'untitled:Untitled-1', 'k8smsx://loadkubernetescore/pvc.yaml']) await editor.open(REFUSED_CLAIM, uri);
-  for (const uri of ['untitled:Untitled-1', 'k8smsx://loadkubernetescore/pvc.yaml']) assert.equal((await editor.diagnostics(uri)).length, 1);
+  for (const uri of [old, 'untitled:Untitled-1', 'k8smsx://loadkubernetescore/pvc.yaml'])
+    await editor.open(REFUSED_CLAIM, uri);
+  for (const uri of ['untitled:Untitled-1', 'k8smsx://loadkubernetescore/pvc.yaml'])
+    assert.equal((await editor.diagnostics(uri)).length, 1);
   assert.ok(editor.sent('textDocument/publishDiagnostics').every(({ uri }) => uri !== old));
 });
 
@@ -53,9 +62,18 @@ test("answers use the client's own spelling of a Windows URI", async (t) => {
   const uri = 'file:///C:/my%20project/a@b.yaml';
   await editor.open(REFUSED_CLAIM, uri);
   const [{ range }] = await editor.diagnostics(uri);
-  const [action] = await editor.request('textDocument/codeAction', { textDocument: { uri }, range, context: { diagnostics: [] } });
+  const [action] = await editor.request('textDocument/codeAction', {
+    textDocument: { uri },
+    range,
+    context: { diagnostics: [] },
+  });
   assert.deepEqual(Object.keys(action.edit.changes), [uri]);
-  assert.ok(await editor.request('textDocument/hover', { textDocument: { uri: 'file:///c%3A/my%20project/a%40b.yaml' }, position: { line: 5, character: 4 } }));
+  assert.ok(
+    await editor.request('textDocument/hover', {
+      textDocument: { uri: 'file:///c%3A/my%20project/a%40b.yaml' },
+      position: { line: 5, character: 4 },
+    }),
+  );
 });
 
 test('the release comes from the setting, else the configuration, else is the newest', async (t) => {
@@ -66,7 +84,10 @@ test('the release comes from the setting, else the configuration, else is the ne
   for (const uri of [configured, plain]) await editor.open(OLD_CLAIM, uri);
   assert.deepEqual(errors(await editor.diagnostics(configured)), []);
   assert.equal(errors(await editor.diagnostics(plain))[0].code, 'unavailable-field');
-  assert.deepEqual([status(configured).release, status(configured).origin, status(plain).origin], ['1.25', 'configuration', 'default']);
+  assert.deepEqual(
+    [status(configured).release, status(configured).origin, status(plain).origin],
+    ['1.25', 'configuration', 'default'],
+  );
 
   await editor.notify('workspace/didChangeConfiguration', { settings: { kubestow: { kubernetesVersion: '1.34' } } });
   await editor.diagnostics(configured, (found) => errors(found).length === 1);
@@ -100,17 +121,26 @@ test('a changed configuration applies at once, and a bad one is reported', async
   await editor.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: configuration, type: 2 }] });
   await editor.diagnostics(uri, (found) => found.length === 0);
   assert.equal(editor.sent('window/showMessage').length, 1);
-  assert.match(editor.sent('window/showMessage')[0].message, /\.kubestow\.yaml:3:3: "tiny-sise" .* Did you mean tiny-size\?/);
+  assert.match(
+    editor.sent('window/showMessage')[0].message,
+    /\.kubestow\.yaml:3:3: "tiny-sise" .* Did you mean tiny-size\?/,
+  );
 
   await editor.open(bad, configuration);
-  assert.deepEqual((await editor.diagnostics(configuration)).map(({ range }) => range.start), [{ line: 2, character: 2 }]);
+  assert.deepEqual(
+    (await editor.diagnostics(configuration)).map(({ range }) => range.start),
+    [{ line: 2, character: 2 }],
+  );
 });
 
 test('a crash is shown, never taken for a clean file', async (t) => {
   t.mock.method(Service.prototype, 'diagnose', () => assert.fail('out of order'));
   const editor = await connect(t);
   const { textDocument, position } = await editor.open(CLAIM);
-  assert.deepEqual((await editor.diagnostics()).map(({ code }) => code), ['internal-error']);
+  assert.deepEqual(
+    (await editor.diagnostics()).map(({ code }) => code),
+    ['internal-error'],
+  );
   const params = { textDocument, range: { start: position, end: position }, context: { diagnostics: [] } };
   await assert.rejects(editor.request('textDocument/codeAction', params), /crashed during quick fixes: .*out of order/);
 });

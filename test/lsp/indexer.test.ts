@@ -22,14 +22,23 @@ async function indexing(t, files, options = {}) {
     editor,
     root,
     uriOf,
-    warns: (expected) => editor.diagnostics(uriOf('claim.yaml'), (found) => found.some(({ code }) => code === 'claim-cannot-bind') === expected),
-    changed: (path, type = FileChangeType.Changed) => editor.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: uriOf(path), type }] }),
+    warns: (expected) =>
+      editor.diagnostics(
+        uriOf('claim.yaml'),
+        (found) => found.some(({ code }) => code === 'claim-cannot-bind') === expected,
+      ),
+    changed: (path, type = FileChangeType.Changed) =>
+      editor.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: uriOf(path), type }] }),
     names: async () => (await editor.request('workspace/symbol', { query: '' })).map(({ name }) => name).sort(),
   };
 }
 
 test('files on disk are indexed with progress, and followed as they change and go', async (t) => {
-  const { editor, root, warns, changed } = await indexing(t, { 'disks/disk.yaml': SMALL }, { capabilities: { window: { workDoneProgress: true } } });
+  const { editor, root, warns, changed } = await indexing(
+    t,
+    { 'disks/disk.yaml': SMALL },
+    { capabilities: { window: { workDoneProgress: true } } },
+  );
   await warns(true);
   assert.equal(editor.sent('window/workDoneProgress/create').length, 1);
 
@@ -55,7 +64,12 @@ test('an open document outranks its file until it is closed', async (t) => {
 });
 
 test('ignore files are honoured, also when they change', async (t) => {
-  const { root, changed, names } = await indexing(t, { '.gitignore': 'built/\n', 'built/a.yaml': pv('built'), 'kept/a.yaml': pv('kept'), 'node_modules/a.yaml': pv('installed') });
+  const { root, changed, names } = await indexing(t, {
+    '.gitignore': 'built/\n',
+    'built/a.yaml': pv('built'),
+    'kept/a.yaml': pv('kept'),
+    'node_modules/a.yaml': pv('installed'),
+  });
   await eventually(async () => String(await names()) === 'data,kept');
   writeFileSync(join(root, '.gitignore'), 'kept/\n');
   await changed('.gitignore');
@@ -72,17 +86,35 @@ test('workspace folders come and go', async (t) => {
 });
 
 test('a rename waits for the index, and reaches a large file that is not open', async (t) => {
-  const { editor, uriOf } = await indexing(t, { 'all.yaml': documents(cluster(300).map((text) => text.replace(/ *uid: .*\n/g, '')), SMALL) });
-  const at = await editor.open(CLAIM.replace('volumeName: ', () => 'volumeName: $0'), uriOf('claim.yaml'));
+  const { editor, uriOf } = await indexing(t, {
+    'all.yaml': documents(
+      cluster(300).map((text) => text.replace(/ *uid: .*\n/g, '')),
+      SMALL,
+    ),
+  });
+  const at = await editor.open(
+    CLAIM.replace('volumeName: ', () => 'volumeName: $0'),
+    uriOf('claim.yaml'),
+  );
   const { changes } = await editor.request('textDocument/rename', { ...at, newName: 'other' });
   assert.deepEqual(Object.keys(changes), [uriOf('all.yaml'), uriOf('claim.yaml')]);
 });
 
 test('a large file is followed as it changes, is opened, closed and removed', async (t) => {
-  const large = (disk) => documents(Array.from({ length: 200 }, (_, index) => pv(`other-${index}`)), disk);
+  const large = (disk) =>
+    documents(
+      Array.from({ length: 200 }, (_, index) => pv(`other-${index}`)),
+      disk,
+    );
   const { editor, root, uriOf, warns, changed, names } = await indexing(t, { 'all.yaml': large(SMALL) });
   await warns(true);
-  const [{ uri, range }] = await editor.request('textDocument/definition', await editor.open(CLAIM.replace('volumeName: ', () => 'volumeName: $0'), uriOf('claim.yaml')));
+  const [{ uri, range }] = await editor.request(
+    'textDocument/definition',
+    await editor.open(
+      CLAIM.replace('volumeName: ', () => 'volumeName: $0'),
+      uriOf('claim.yaml'),
+    ),
+  );
   assert.deepEqual([uri, large(SMALL).split('\n')[range.start.line].trim()], [uriOf('all.yaml'), 'name: disk']);
 
   writeFileSync(join(root, 'all.yaml'), Buffer.from(`\ufeff${large(BIG)}`, 'utf16le'));
@@ -112,7 +144,11 @@ test('a closed document with no file in the workspace is forgotten', async (t) =
 
 test('a large kustomization counts, and so does its large patch', async (t) => {
   const padding = '# A comment that makes the file long.\n'.repeat(100);
-  const { root, warns, changed } = await indexing(t, { 'disks/disk.yaml': SMALL, 'overlay/patch.yaml': padding + BIG.replace('2Gi', '1Gi'), 'overlay/kustomization.yaml': padding + kustomization({ patches: [{ path: 'patch.yaml' }] }) });
+  const { root, warns, changed } = await indexing(t, {
+    'disks/disk.yaml': SMALL,
+    'overlay/patch.yaml': padding + BIG.replace('2Gi', '1Gi'),
+    'overlay/kustomization.yaml': padding + kustomization({ patches: [{ path: 'patch.yaml' }] }),
+  });
   await warns(true);
   // No longer a patch, it is a second volume of that name, and which of the two is meant is unknown.
   writeFileSync(join(root, 'overlay/kustomization.yaml'), padding);
@@ -126,7 +162,10 @@ test('a patch shows no false error, even with no folder open', async (t) => {
   const uri = pathToFileURL(join(root, 'patches/size.yaml')).href;
   await editor.open(CLAIM.replace(/ *accessModes:\n.*\n/, ''), uri);
   await editor.diagnostics(uri);
-  assert.deepEqual(editor.sent('textDocument/publishDiagnostics').flatMap(({ diagnostics }) => diagnostics), []);
+  assert.deepEqual(
+    editor.sent('textDocument/publishDiagnostics').flatMap(({ diagnostics }) => diagnostics),
+    [],
+  );
 });
 
 test('the map is told of an edit, and then shows it', async (t) => {
@@ -135,7 +174,10 @@ test('the map is told of an edit, and then shows it', async (t) => {
   await warns(true);
   const { summary, places } = await map();
   assert.equal(summary, '2 objects in 1 chain, 1 in trouble.');
-  assert.deepEqual(places.flatMap(({ location }) => location?.uri ?? []), [uriOf('claim.yaml'), uriOf('disk.yaml')]);
+  assert.deepEqual(
+    places.flatMap(({ location }) => location?.uri ?? []),
+    [uriOf('claim.yaml'), uriOf('disk.yaml')],
+  );
   await editor.open(CLAIM.replace('2Gi', '1Gi'), uriOf('claim.yaml'));
   await eventually(() => editor.sent('kubestow/mapOutdated').length > 0);
   assert.equal((await map()).summary, '2 objects in 1 chain, none in trouble.');

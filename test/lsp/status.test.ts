@@ -3,7 +3,9 @@ import { test } from 'node:test';
 import { bound, yaml } from '../status/support';
 import { connect } from '../support/lsp';
 
-const RESIZING = yaml(bound({ request: '20Gi', status: { allocatedResourceStatuses: { storage: 'NodeResizePending' } } }));
+const RESIZING = yaml(
+  bound({ request: '20Gi', status: { allocatedResourceStatuses: { storage: 'NodeResizePending' } } }),
+);
 const STATUS_LINE = RESIZING.split('\n').indexOf('status:');
 
 async function lensOf(editor, text) {
@@ -14,11 +16,21 @@ async function lensOf(editor, text) {
 
 test('the lens stands on status, follows edits and opens the report', async (t) => {
   const editor = await connect(t);
-  const { title, command, arguments: [uri, line] } = await lensOf(editor, RESIZING);
+  const {
+    title,
+    command,
+    arguments: [uri, line],
+  } = await lensOf(editor, RESIZING);
   assert.deepEqual([title, command], ['Resizing 10Gi → 20Gi: waiting for a pod to mount it', 'kubestow.explainStatus']);
   const { troubled } = await editor.request('kubestow/explainStatus', { uri });
-  assert.deepEqual(troubled.map((object) => [object.line, object.summary]), [[line, title]]);
-  assert.match((await lensOf(editor, RESIZING.replace('NodeResizePending', 'NodeResizeInfeasible'))).title, /^⚠ Resize 10Gi → 20Gi failed/);
+  assert.deepEqual(
+    troubled.map((object) => [object.line, object.summary]),
+    [[line, title]],
+  );
+  assert.match(
+    (await lensOf(editor, RESIZING.replace('NodeResizePending', 'NodeResizeInfeasible'))).title,
+    /^⚠ Resize 10Gi → 20Gi failed/,
+  );
   assert.deepEqual(await lensOf(editor, yaml(bound())), { title: 'Bound to pv-1: 10Gi', command: '' });
 });
 
@@ -34,7 +46,9 @@ test('hover and completion reach the status and driver help', async (t) => {
   const editor = await connect(t);
   const hover = await editor.request('textDocument/hover', await editor.open(RESIZING.replace('status:', 'sta$0tus:')));
   assert.match(hover.contents.value, /▶ \*\*A pod mounts the volume/);
-  const at = await editor.open('apiVersion: storage.k8s.io/v1\nkind: StorageClass\nprovisioner: ebs.csi.aws.com\nparameters:\n  type: $0\n');
+  const at = await editor.open(
+    'apiVersion: storage.k8s.io/v1\nkind: StorageClass\nprovisioner: ebs.csi.aws.com\nparameters:\n  type: $0\n',
+  );
   const answer = await editor.request('textDocument/completion', at);
   assert.ok((answer.items ?? answer).some(({ label }) => label === 'gp3'));
 });

@@ -11,21 +11,32 @@ import { eventually } from '../support/waiting';
 
 const EVERYTHING = {
   window: { workDoneProgress: true },
-  workspace: { configuration: true, workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true }, codeLens: { refreshSupport: true } },
+  workspace: {
+    configuration: true,
+    workspaceFolders: true,
+    didChangeWatchedFiles: { dynamicRegistration: true },
+    codeLens: { refreshSupport: true },
+  },
 };
 
 function start(t, nodeOptions = []) {
-  const server = spawn(process.execPath, [...nodeOptions, KUBESTOW, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const server = spawn(process.execPath, [...nodeOptions, KUBESTOW, 'lsp', '--stdio'], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   t.after(() => server.kill());
   const received = [];
   new StreamMessageReader(server.stdout).listen((message) => received.push(message));
   const writer = new StreamMessageWriter(server.stdin);
   const send = (method, params, id?) => writer.write({ jsonrpc: '2.0', id, method, params });
-  const request = (method, params) => send(method, params, method).then(() => eventually(() => received.find(({ id }) => id === method)));
+  const request = (method, params) =>
+    send(method, params, method).then(() => eventually(() => received.find(({ id }) => id === method)));
   return { server, received, send, request };
 }
 
-for (const [name, capabilities] of Object.entries({ 'declares nothing': {}, 'declares much and answers nothing': EVERYTHING })) {
+for (const [name, capabilities] of Object.entries({
+  'declares nothing': {},
+  'declares much and answers nothing': EVERYTHING,
+})) {
   test(`kubestow lsp --stdio serves a client that ${name}`, async (t) => {
     const { server, received, send, request } = start(t);
     const rootUri = pathToFileURL(folderWith(t)).href;
@@ -33,7 +44,9 @@ for (const [name, capabilities] of Object.entries({ 'declares nothing': {}, 'dec
     await request('initialize', { processId: null, rootUri, capabilities });
     await send('initialized', {});
     await send('textDocument/didOpen', { textDocument });
-    const { params } = await eventually(() => received.find(({ method }) => method === 'textDocument/publishDiagnostics'));
+    const { params } = await eventually(() =>
+      received.find(({ method }) => method === 'textDocument/publishDiagnostics'),
+    );
     assert.ok(params.diagnostics.length > 0);
 
     const { result } = await request('textDocument/completion', { textDocument, position: { line: 9, character: 5 } });
@@ -48,14 +61,23 @@ for (const [name, capabilities] of Object.entries({ 'declares nothing': {}, 'dec
 
 test('a file that exhausts the memory of the reading thread is named, and the rest is indexed', async (t) => {
   const dense = storageClass(`mountOptions: [${'a,'.repeat(300_000)}0]\n`);
-  const rootUri = pathToFileURL(folderWith(t, { 'a.yaml': dense, 'b.yaml': storageClass('# A long file.\n'.repeat(500)) })).href;
+  const rootUri = pathToFileURL(
+    folderWith(t, { 'a.yaml': dense, 'b.yaml': storageClass('# A long file.\n'.repeat(500)) }),
+  ).href;
   const { received, send, request } = start(t, ['--max-old-space-size=48']);
   await request('initialize', { processId: null, rootUri, capabilities: {} });
   await send('initialized', {});
   const { params } = await eventually(() => received.find(({ method }) => method === 'window/showMessage'));
   assert.match(params.message, /indexing of .*a\.yaml: .*memory/);
   // A rename is answered when indexing is over.
-  await request('textDocument/rename', { textDocument: { uri: `${rootUri}/b.yaml` }, position: { line: 0, character: 0 }, newName: 'x' });
+  await request('textDocument/rename', {
+    textDocument: { uri: `${rootUri}/b.yaml` },
+    position: { line: 0, character: 0 },
+    newName: 'x',
+  });
   const { result } = await request('workspace/symbol', { query: '' });
-  assert.deepEqual(result.map(({ location }) => location.uri), [`${rootUri}/b.yaml`]);
+  assert.deepEqual(
+    result.map(({ location }) => location.uri),
+    [`${rootUri}/b.yaml`],
+  );
 });

@@ -2,55 +2,84 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { parseAllDocuments } from 'yaml';
-import { withLineFeeds } from '../../server/src/manifest/lines';
-import { Manifest } from '../../server/src/manifest/manifest';
-import { toJson } from '../../server/src/manifest/nodes';
-import { parse, parseInFull } from '../../server/src/manifest/parse';
-import { readPrintedForm } from '../../server/src/manifest/printed-form';
-import { splitDocuments } from '../../server/src/manifest/split';
-import { Unit } from '../../server/src/manifest/unit';
+import { withLineFeeds } from '../../server/src/text/lines';
+import { SourceFile } from '../../server/src/model/source-file';
+import { toJson } from '../../server/src/syntax/nodes';
+import { parse, parseInFull } from '../../server/src/syntax/parse';
+import { fastParse } from '../../server/src/syntax/fast-parse';
+import { splitDocuments } from '../../server/src/syntax/split';
+import { Chunk } from '../../server/src/model/chunk';
 import { listOf } from '../support/manifests';
 import { EDIT, edited, FILE, holds, scribbledOn, SINGLE, VALID_SINGLE } from './texts';
 
 test('the short cut for printed YAML gives what the library gives, or gives up', () => {
   let taken = 0;
-  const texts = fc.oneof(SINGLE, SINGLE.map((text) => text.replaceAll('\n', '\r\n')), SINGLE.map((text) => listOf([text])));
-  holds(4000, fc.property(scribbledOn(texts), (text) => {
-    if (!readPrintedForm(text)) return;
-    taken++;
-    assert.deepEqual(parse(text), parseInFull(text));
-  }));
+  const texts = fc.oneof(
+    SINGLE,
+    SINGLE.map((text) => text.replaceAll('\n', '\r\n')),
+    SINGLE.map((text) => listOf([text])),
+  );
+  holds(
+    4000,
+    fc.property(scribbledOn(texts), (text) => {
+      if (!fastParse(text)) return;
+      taken++;
+      assert.deepEqual(parse(text), parseInFull(text));
+    }),
+  );
   assert.ok(taken > 500, `it took only ${taken}`);
 });
 
 test('splitting into documents agrees with parsing the whole', () => {
-  const contents = (text) => parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false }).filter((document) => document.contents?.range[1] > document.contents?.range[0]);
-  holds(500, fc.property(FILE, fc.array(EDIT, { maxLength: 2 }), (file, edits) => {
-    const text = edits.reduce(edited, file);
-    const whole = parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false });
-    fc.pre(!whole.some((document) => document.errors.length > 0) && !/\r(?!\n)|.\ufeff/s.test(text));
-    const extent = (document, offset) => text.slice(offset + document.contents.range[0], offset + document.contents.range[1]).trim();
-    const pieces = splitDocuments(text).flatMap(({ start, end }) => contents(text.slice(start, end)).map((document) => extent(document, start)));
-    assert.deepEqual(pieces, contents(text).map((document) => extent(document, 0)));
-  }));
+  const contents = (text) =>
+    parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false }).filter(
+      (document) => document.contents?.range[1] > document.contents?.range[0],
+    );
+  holds(
+    500,
+    fc.property(FILE, fc.array(EDIT, { maxLength: 2 }), (file, edits) => {
+      const text = edits.reduce(edited, file);
+      const whole = parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false });
+      fc.pre(!whole.some((document) => document.errors.length > 0) && !/\r(?!\n)|.\ufeff/s.test(text));
+      const extent = (document, offset) =>
+        text.slice(offset + document.contents.range[0], offset + document.contents.range[1]).trim();
+      const pieces = splitDocuments(text).flatMap(({ start, end }) =>
+        contents(text.slice(start, end)).map((document) => extent(document, start)),
+      );
+      assert.deepEqual(
+        pieces,
+        contents(text).map((document) => extent(document, 0)),
+      );
+    }),
+  );
 });
 
 test('splitting a List into items agrees with parsing it whole', () => {
-  const summary = (objects) => objects.filter(({ role }) => role !== 'list').map(({ kind, root }) => [kind, toJson(root.node)]);
-  const lists = fc.tuple(fc.array(VALID_SINGLE, { minLength: 1, maxLength: 4 }), fc.boolean()).map(([items, indented]) => {
-    const list = listOf(items);
-    return indented ? list.replace(/(?<=items:\n)[^]*(?=\nkind: List)/, (body) => body.replace(/^/gm, '  ')) : list;
-  });
+  const summary = (objects) =>
+    objects.filter(({ role }) => role !== 'list').map(({ kind, root }) => [kind, toJson(root.node)]);
+  const lists = fc
+    .tuple(fc.array(VALID_SINGLE, { minLength: 1, maxLength: 4 }), fc.boolean())
+    .map(([items, indented]) => {
+      const list = listOf(items);
+      return indented ? list.replace(/(?<=items:\n)[^]*(?=\nkind: List)/, (body) => body.replace(/^/gm, '  ')) : list;
+    });
   // Random edits seldom open a quote or bracket in one item and close it in another.
-  const runOn = fc.tuple(fc.noBias(fc.nat(1000)), fc.constantFrom('""', "''", '[]'), fc.constantFrom('- b', '  - b', '- b\n# c\n- d', '- b\nkind: c'));
+  const runOn = fc.tuple(
+    fc.noBias(fc.nat(1000)),
+    fc.constantFrom('""', "''", '[]'),
+    fc.constantFrom('- b', '  - b', '- b\n# c\n- d', '- b\nkind: c'),
+  );
   const withRunOn = (list, [at, [open, close], rest]) => {
     const { index } = [...list.matchAll(/(?<=\w: )\w.*/g)].at(at % list.match(/\w: \w.*/g).length);
     return `${list.slice(0, index)}${open}a\n${rest}${close}${list.slice(list.indexOf('\n', index))}`;
   };
-  holds(800, fc.property(lists, fc.array(runOn, { maxLength: 1 }), fc.array(EDIT, { maxLength: 2 }), (list, runOns, edits) => {
-    const text = withLineFeeds(edits.reduce(edited, runOns.reduce(withRunOn, list)));
-    const whole = new Unit(text);
-    fc.pre(!whole.broken && !whole.template && splitDocuments(text).length === 1 && !text.startsWith('\ufeff'));
-    assert.deepEqual(summary(new Manifest(text, { everything: true }).objects), summary(whole.objects));
-  }));
+  holds(
+    800,
+    fc.property(lists, fc.array(runOn, { maxLength: 1 }), fc.array(EDIT, { maxLength: 2 }), (list, runOns, edits) => {
+      const text = withLineFeeds(edits.reduce(edited, runOns.reduce(withRunOn, list)));
+      const whole = new Chunk(text);
+      fc.pre(!whole.broken && !whole.template && splitDocuments(text).length === 1 && !text.startsWith('\ufeff'));
+      assert.deepEqual(summary(new SourceFile(text, { everything: true }).objects), summary(whole.objects));
+    }),
+  );
 });

@@ -1,16 +1,17 @@
 import assert from 'node:assert/strict';
+import { fixAll } from '../../server/src/service';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import * as engine from '../../server/src/service';
 import { applyTextEdits, diagnose, open, URI } from '../support/fixtures';
 import { EDIT, edited, FILE, holds, scribbledOn, SINGLE } from './texts';
 
-const help = { contributions: engine.CONTRIBUTIONS, storageOnly: false, snippets: true };
+const help = { providers: engine.HELP_PROVIDERS, storageOnly: false, snippets: true };
 const RELEASE = fc.constantFrom(17, 25, 30, 34, engine.NEWEST_RELEASE);
 const TEXT = scribbledOn(FILE).filter((text) => !text.includes('$0'));
 
 function answers(service, file, position) {
-  const everything = { start: { line: 0, character: 0 }, end: file.manifest.lines.positionAt(Infinity) };
+  const everything = { start: { line: 0, character: 0 }, end: file.sourceFile.lines.positionAt(Infinity) };
   const renamed = engine.rename(file, position, 'renamed');
   return {
     diagnostics: service.diagnose(file).map((found) => ({ ...found, fixes: found.fixes() })),
@@ -34,54 +35,77 @@ function* rangesIn(value) {
 }
 
 test('on any text no request throws, no rule crashes, and every range lies inside the document', () => {
-  holds(500, fc.property(TEXT, fc.noBias(fc.nat(100_000)), RELEASE, (text, at, release) => {
-    const { service, file } = open(text, { release });
-    const result = answers(service, file, file.manifest.lines.positionAt(at % (text.length + 1)));
-    assert.deepEqual(result.diagnostics.filter(({ code }) => code === 'internal-error'), []);
-    // Editors also end a line at a lone carriage return.
-    const lines = text.replace(/^\ufeff/, '').split(/\r\n|\r|\n/);
-    for (const { start, end } of rangesIn(result)) {
-      assert.ok([start, end].every(({ line, character }) => character >= 0 && character <= lines[line]?.length), JSON.stringify({ start, end }));
-      assert.ok(start.line < end.line || (start.line === end.line && start.character <= end.character));
-    }
-  }));
+  holds(
+    500,
+    fc.property(TEXT, fc.noBias(fc.nat(100_000)), RELEASE, (text, at, release) => {
+      const { service, file } = open(text, { release });
+      const result = answers(service, file, file.sourceFile.lines.positionAt(at % (text.length + 1)));
+      assert.deepEqual(
+        result.diagnostics.filter(({ code }) => code === 'internal-error'),
+        [],
+      );
+      // Editors also end a line at a lone carriage return.
+      const lines = text.replace(/^\ufeff/, '').split(/\r\n|\r|\n/);
+      for (const { start, end } of rangesIn(result)) {
+        assert.ok(
+          [start, end].every(({ line, character }) => character >= 0 && character <= lines[line]?.length),
+          JSON.stringify({ start, end }),
+        );
+        assert.ok(start.line < end.line || (start.line === end.line && start.character <= end.character));
+      }
+    }),
+  );
 });
 
 test('on any text a conversion gives a program or says why not', async () => {
-  await holds(300, fc.asyncProperty(TEXT, fc.constantFrom(...engine.PULUMI_LANGUAGES), async (text, language) => {
-    const result = await engine.convertToPulumi([{ name: 'a.yaml', text }], { language });
-    assert.equal(result.ok, !result.messages.some(({ severity }) => severity === 'error'));
-  }));
+  await holds(
+    300,
+    fc.asyncProperty(TEXT, fc.constantFrom(...engine.PULUMI_LANGUAGES), async (text, language) => {
+      const result = await engine.convertToPulumi([{ name: 'a.yaml', text }], { language });
+      assert.equal(result.ok, !result.messages.some(({ severity }) => severity === 'error'));
+    }),
+  );
 });
 
 test('after any edits, of a file or of its neighbour, the answers equal those of a fresh start', () => {
   const OTHER = 'file:///project/other.yaml';
-  holds(150, fc.property(FILE, FILE, fc.array(fc.tuple(fc.boolean(), EDIT), { minLength: 1, maxLength: 8 }), (first, second, edits) => {
-    const texts = { [URI]: first, [OTHER]: second };
-    const { service } = open(first, { files: { 'other.yaml': second } });
-    const position = { line: 3, character: 8 };
-    for (const [isOther, edit] of edits) {
-      answers(service, service.view(URI), position);
-      const uri = isOther ? OTHER : URI;
-      service.workspace.set(uri, (texts[uri] = edited(texts[uri], edit)));
-    }
-    fc.pre(!texts[URI].includes('$0'));
-    const fresh = open(texts[URI], { files: { 'other.yaml': texts[OTHER] } });
-    assert.deepEqual(answers(service, service.view(URI), position), answers(fresh.service, fresh.file, position));
-  }));
+  holds(
+    150,
+    fc.property(
+      FILE,
+      FILE,
+      fc.array(fc.tuple(fc.boolean(), EDIT), { minLength: 1, maxLength: 8 }),
+      (first, second, edits) => {
+        const texts = { [URI]: first, [OTHER]: second };
+        const { service } = open(first, { files: { 'other.yaml': second } });
+        const position = { line: 3, character: 8 };
+        for (const [isOther, edit] of edits) {
+          answers(service, service.view(URI), position);
+          const uri = isOther ? OTHER : URI;
+          service.apply([{ uri: uri, text: (texts[uri] = edited(texts[uri], edit)) }]);
+        }
+        fc.pre(!texts[URI].includes('$0'));
+        const fresh = open(texts[URI], { files: { 'other.yaml': texts[OTHER] } });
+        assert.deepEqual(answers(service, service.view(URI), position), answers(fresh.service, fresh.file, position));
+      },
+    ),
+  );
 });
 
 test('a fix never adds an error', () => {
   const errorsIn = (text, release) => diagnose(text, { release }).filter(({ severity }) => severity === 'error').length;
   let tried = 0;
-  holds(800, fc.property(fc.oneof(SINGLE, TEXT), RELEASE, (text, release) => {
-    const before = errorsIn(text, release);
-    for (const { title, edits } of diagnose(text, { release }).flatMap((found) => found.fixes())) {
-      tried++;
-      assert.ok(errorsIn(applyTextEdits(text, edits), release) <= before, title);
-    }
-    const { service, file } = open(text, { release });
-    assert.ok(errorsIn(service.fixAll(file), release) <= before, 'fix all');
-  }));
+  holds(
+    800,
+    fc.property(fc.oneof(SINGLE, TEXT), RELEASE, (text, release) => {
+      const before = errorsIn(text, release);
+      for (const { title, edits } of diagnose(text, { release }).flatMap((found) => found.fixes())) {
+        tried++;
+        assert.ok(errorsIn(applyTextEdits(text, edits), release) <= before, title);
+      }
+      const { file } = open(text, { release });
+      assert.ok(errorsIn(fixAll(file), release) <= before, 'fix all');
+    }),
+  );
   assert.ok(tried > 200, `only ${tried} fixes were tried`);
 });

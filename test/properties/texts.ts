@@ -7,14 +7,17 @@ import { listOf, statefulSet, storageClass } from '../support/manifests';
 import { SEED } from '../support/random';
 
 /** KUBESTOW_SEED tries other cases, and KUBESTOW_EFFORT multiplies their number. */
-export const holds = (runs, property) => fc.assert(property, { seed: SEED, numRuns: runs * Number(process.env.KUBESTOW_EFFORT ?? 1) });
+export const holds = (runs, property) =>
+  fc.assert(property, { seed: SEED, numRuns: runs * Number(process.env.KUBESTOW_EFFORT ?? 1) });
 
 const recorded = (name) => readJsonLines(new URL(`../data/${name}.jsonl`, import.meta.url));
 const verdicts = recorded('apiserver-1.34').filter(({ yaml }) => yaml.length < 2000);
 const examples = new URL('../../examples/', import.meta.url);
 
 const WRITTEN = [
-  storageClass('parameters:\n  a: |\n    {"b": "c"}\n     # d\n  e: |-\n    f\n  # note\n  "g": \'h\' # note\n  i: {}\nmountOptions: []\n'),
+  storageClass(
+    'parameters:\n  a: |\n    {"b": "c"}\n     # d\n  e: |-\n    f\n  # note\n  "g": \'h\' # note\n  i: {}\nmountOptions: []\n',
+  ),
   storageClass('mountOptions: [hard, on, a.b/c-d, Null] # note\nallowedTopologies:\n- [x]\n- values: [y, z]\n'),
   storageClass('parameters: &p\n  a: {{ .Values.a }}\n  {{- if .Values.b }}\n  b: ${B}\n  {{- end }}\n'),
   statefulSet('  - metadata:\n      name: data\n    spec:\n      accessModes:\n      - RWO\n'),
@@ -22,26 +25,89 @@ const WRITTEN = [
 ];
 
 export const SINGLE = fc.oneof(fc.constantFrom(...verdicts.map(({ yaml }) => yaml)), fc.constantFrom(...WRITTEN));
-export const VALID_SINGLE = fc.constantFrom(...verdicts.filter(({ accepted, yaml }) => accepted && /^apiVersion(?![^]*\n(---|\.\.\.))/.test(yaml)).map(({ yaml }) => yaml));
+export const VALID_SINGLE = fc.constantFrom(
+  ...verdicts
+    .filter(({ accepted, yaml }) => accepted && /^apiVersion(?![^]*\n(---|\.\.\.))/.test(yaml))
+    .map(({ yaml }) => yaml),
+);
 
 const RELATED = fc.constantFrom(
   ...[...recorded('reports'), ...recorded('binder-1.34').slice(0, 30)].map(({ yaml }) => yaml),
-  ...readdirSync(examples).filter((name) => name.endsWith('.yaml')).map((name) => readFileSync(new URL(name, examples), 'utf8')),
+  ...readdirSync(examples)
+    .filter((name) => name.endsWith('.yaml'))
+    .map((name) => readFileSync(new URL(name, examples), 'utf8')),
 );
 
 export const FILE = fc.oneof(
   SINGLE,
   RELATED,
   RELATED.map((text) => listOf(text.split(/^---\n/m))),
-  fc.array(SINGLE, { minLength: 2, maxLength: 4 }).chain((texts) => fc.constantFrom(texts.join('---\n'), listOf(texts), texts.join('---\n').replaceAll('\n', '\r\n'))),
+  fc
+    .array(SINGLE, { minLength: 2, maxLength: 4 })
+    .chain((texts) =>
+      fc.constantFrom(texts.join('---\n'), listOf(texts), texts.join('---\n').replaceAll('\n', '\r\n')),
+    ),
 );
 
 const SCRIBBLES = [
-  '', '', ' ', '  ', '\n', '\n', '\r\n', '\r', '\t', ':', ': ', '-', '- ', '\n- ', '\n  - ', '#', ' # ', '"', "'", '[', ']', '{', '}', ',', '&a ', '*a', '<<: ', '!!str ', '|', '|-\n', '>', '?',
-  '\n---\n', '\n...\n', '%', '{{', '}}', '${', '\\', 'x', '0', 'é', '😀', '\u00a0', '\u2028', '\ufeff', 'null', '__proto__: ', 'constructor', 'items:\n', 'status:\n',
+  '',
+  '',
+  ' ',
+  '  ',
+  '\n',
+  '\n',
+  '\r\n',
+  '\r',
+  '\t',
+  ':',
+  ': ',
+  '-',
+  '- ',
+  '\n- ',
+  '\n  - ',
+  '#',
+  ' # ',
+  '"',
+  "'",
+  '[',
+  ']',
+  '{',
+  '}',
+  ',',
+  '&a ',
+  '*a',
+  '<<: ',
+  '!!str ',
+  '|',
+  '|-\n',
+  '>',
+  '?',
+  '\n---\n',
+  '\n...\n',
+  '%',
+  '{{',
+  '}}',
+  '${',
+  '\\',
+  'x',
+  '0',
+  'é',
+  '😀',
+  '\u00a0',
+  '\u2028',
+  '\ufeff',
+  'null',
+  '__proto__: ',
+  'constructor',
+  'items:\n',
+  'status:\n',
 ];
 
-export const EDIT = fc.record({ at: fc.noBias(fc.nat(100_000)), removed: fc.oneof(fc.constant(0), fc.nat(3), fc.nat(60)), text: fc.constantFrom(...SCRIBBLES) });
+export const EDIT = fc.record({
+  at: fc.noBias(fc.nat(100_000)),
+  removed: fc.oneof(fc.constant(0), fc.nat(3), fc.nat(60)),
+  text: fc.constantFrom(...SCRIBBLES),
+});
 
 export function edited(text, { at, removed, text: inserted }) {
   const offset = at % (text.length + 1);
@@ -49,7 +115,9 @@ export function edited(text, { at, removed, text: inserted }) {
 }
 
 export const scribbledOn = (texts) =>
-  fc.tuple(texts, fc.array(EDIT, { maxLength: 3 }), fc.option(fc.noBias(fc.nat(100_000)), { freq: 2 })).map(([text, edits, cut]) => {
-    const scribbled = edits.reduce(edited, text);
-    return cut !== null && cut % 2 === 0 ? scribbled.slice(0, cut % (scribbled.length + 1)) : scribbled;
-  });
+  fc
+    .tuple(texts, fc.array(EDIT, { maxLength: 3 }), fc.option(fc.noBias(fc.nat(100_000)), { freq: 2 }))
+    .map(([text, edits, cut]) => {
+      const scribbled = edits.reduce(edited, text);
+      return cut !== null && cut % 2 === 0 ? scribbled.slice(0, cut % (scribbled.length + 1)) : scribbled;
+    });

@@ -22,14 +22,19 @@ test('logical names are what they have always been', () => {
   assert.match(codeIn('yaml', readFixture('cases/snapshot.yaml')), /^ {4}name: VolumeSnapshot\/db\/nightly$/m);
 });
 
-const word = fc.string({ unit: fc.constantFrom(...'aAb1-./*%2Fé'), minLength: 1, maxLength: 4 });
+const word = fc.string({ chunk: fc.constantFrom(...'aAb1-./*%2Fé'), minLength: 1, maxLength: 4 });
 const identities = fc.uniqueArray(
-  fc.record({ word, generated: fc.boolean(), namespace: fc.option(word, { nil: undefined }) }).map(({ word, generated, namespace }) => identity({ [generated ? 'generateName' : 'name']: word, namespace })),
+  fc
+    .record({ word, generated: fc.boolean(), namespace: fc.option(word, { nil: undefined }) })
+    .map(({ word, generated, namespace }) => identity({ [generated ? 'generateName' : 'name']: word, namespace })),
   { selector: (each) => JSON.stringify(each), maxLength: 200, size: 'max' },
 );
 
 test('different objects never share a logical name', () => {
-  fc.assert(fc.property(identities, (all) => new Set(all.map(resourceKey)).size === all.length), { seed: 1 });
+  fc.assert(
+    fc.property(identities, (all) => new Set(all.map(resourceKey)).size === all.length),
+    { seed: 1 },
+  );
 });
 
 test('variables are distinct identifiers that do not depend on order', () => {
@@ -45,5 +50,11 @@ test('variables are distinct identifiers that do not depend on order', () => {
 });
 
 test('any text gives a project name that Pulumi, npm, Go and Maven take', () => {
-  assert.deepEqual(['My Storage.v2', '2024', '-', '</x>', undefined].map(projectName), ['my-storage-v2', 'storage-2024', 'storage', 'x', 'storage']);
+  assert.deepEqual(['My Storage.v2', '2024', '-', '</x>', undefined].map(projectName), [
+    'my-storage-v2',
+    'storage-2024',
+    'storage',
+    'x',
+    'storage',
+  ]);
 });

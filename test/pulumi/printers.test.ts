@@ -32,13 +32,28 @@ test('TypeScript, Java and Kotlin import only what they use', () => {
 });
 
 test('a large program is split into methods that the JVM can hold', () => {
-  const text = documents(...Array.from({ length: 120 }, (_, index) => claim(`c${index}`, '  dataSource: {kind: PersistentVolumeClaim, name: c0}\n')));
+  const text = documents(
+    ...Array.from({ length: 120 }, (_, index) =>
+      claim(`c${index}`, '  dataSource: {kind: PersistentVolumeClaim, name: c0}\n'),
+    ),
+  );
   assert.match(codeIn('java', text), /private static PersistentVolumeClaim c0Claim;[^]*part3\(ctx\);/);
-  assert.match(codeIn('kotlin', text), /private lateinit var c0Claim: PersistentVolumeClaim[^]*private suspend fun part3\(\)/);
+  assert.match(
+    codeIn('kotlin', text),
+    /private lateinit var c0Claim: PersistentVolumeClaim[^]*private suspend fun part3\(\)/,
+  );
 });
 
 test('each project has its dependency file, for the SDK that was asked for', () => {
-  const files = { typescript: 'package.json', python: 'requirements.txt', go: 'go.mod', kotlin: 'pom.xml', java: 'pom.xml', csharp: 'shop.csproj', yaml: 'Pulumi.yaml' };
+  const files = {
+    typescript: 'package.json',
+    python: 'requirements.txt',
+    go: 'go.mod',
+    kotlin: 'pom.xml',
+    java: 'pom.xml',
+    csharp: 'shop.csproj',
+    yaml: 'Pulumi.yaml',
+  };
   for (const language of PULUMI_LANGUAGES) {
     const { project, program } = converted(claim('a'), { language, sdk: 3, patch: true, projectName: 'Shop' });
     const textOf = (path) => project.find((file) => file.path === path).text;

@@ -5,7 +5,11 @@ import { convert } from '../../server/src/pulumi/convert';
 
 export const readFixture = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
 
-const attempt = (input, options) => convert(typeof input === 'string' ? [{ name: 'in.yaml', text: input }] : input, { language: 'typescript', ...options });
+const attempt = (input, options) =>
+  convert(typeof input === 'string' ? [{ name: 'in.yaml', text: input }] : input, {
+    language: 'typescript',
+    ...options,
+  });
 
 /** `input` is one file's text, or a list of sources. `code` is the program, and `said` the messages as the command line prints them. */
 export function converted(input, options = {}) {
@@ -31,15 +35,19 @@ export function resourcesOf(input, options = {}) {
   const recorder = (path) =>
     new Proxy(function () {}, {
       get: (_, key) => recorder([...path, key]),
-      construct: (_, [name, inputs, settings = {}]) => resources[resources.push({ type: path.join('.'), name, inputs, options: settings }) - 1],
+      construct: (_, [name, inputs, settings = {}]) =>
+        resources[resources.push({ type: path.join('.'), name, inputs, options: settings }) - 1],
     });
-  new Function('k8s', codeIn('typescript', input, options).replace(/^import .*$|^export const [^;]*;/gm, ''))(recorder([]));
+  new Function('k8s', codeIn('typescript', input, options).replace(/^import .*$|^export const [^;]*;/gm, ''))(
+    recorder([]),
+  );
   return resources;
 }
 
 export const claim = (name, spec = '', metadata = '') =>
   `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: ${name}\n${metadata}spec:\n  accessModes: [ReadWriteOnce]\n${spec}`;
 
-export const storageClass = (name, rest = '') => `apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: ${name}\nprovisioner: p\n${rest}`;
+export const storageClass = (name, rest = '') =>
+  `apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: ${name}\nprovisioner: p\n${rest}`;
 
 export { documents } from '../support/storage';

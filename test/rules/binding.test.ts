@@ -18,9 +18,15 @@ describe('claim-cannot-bind', () => {
     );
     const [found, ...others] = diagnose(text);
     assert.deepEqual([found.code, found.severity, found.under, others], ['claim-cannot-bind', 'warning', '10Gi', []]);
-    assert.match(found.message, /nearest volume is "near": its capacity is 10G, but the claim requests 10Gi; its volumeMode is Block, but the claim's is Filesystem/);
+    assert.match(
+      found.message,
+      /nearest volume is "near": its capacity is 10G, but the claim requests 10Gi; its volumeMode is Block, but the claim's is Filesystem/,
+    );
     const lines = text.split('\n');
-    assert.deepEqual(found.related.map(({ location }) => lines[location.range.start.line].trim()), ['storage: 10G', 'volumeMode: Block', `provisioner: ${STATIC}`]);
+    assert.deepEqual(
+      found.related.map(({ location }) => lines[location.range.start.line].trim()),
+      ['storage: 10G', 'volumeMode: Block', `provisioner: ${STATIC}`],
+    );
   });
 
   const CURES = {
@@ -32,7 +38,16 @@ describe('claim-cannot-bind', () => {
   };
   for (const [check, [volume, claim, title]] of Object.entries(CURES)) {
     test(`a fix brings the ${check} into line`, () => {
-      assert.deepEqual(codes(fixed(documents(manual, pv('disk', { ...inManual, ...volume }), pvc('data', { ...inManual, ...claim })), 'claim-cannot-bind', title)), []);
+      assert.deepEqual(
+        codes(
+          fixed(
+            documents(manual, pv('disk', { ...inManual, ...volume }), pvc('data', { ...inManual, ...claim })),
+            'claim-cannot-bind',
+            title,
+          ),
+        ),
+        [],
+      );
     });
   }
 
@@ -43,7 +58,10 @@ describe('claim-cannot-bind', () => {
   });
 
   test("reaches a StatefulSet's claim template", () => {
-    assert.deepEqual(codes(documents(manual, pv('disk', { ...inManual, size: '500Mi' }), statefulSet('db', inManual))), ['claim-cannot-bind']);
+    assert.deepEqual(
+      codes(documents(manual, pv('disk', { ...inManual, size: '500Mi' }), statefulSet('db', inManual))),
+      ['claim-cannot-bind'],
+    );
   });
 
   const small = pv('disk', { ...inManual, size: '500Mi' });
@@ -52,13 +70,24 @@ describe('claim-cannot-bind', () => {
     'no known volume': documents(manual, pvc('data', inManual)),
     'a named volume that is not known': pvc('data', { ...inManual, volumeName: 'elsewhere' }),
     'a size that awaits substitution': documents(manual, small, pvc('data', { ...inManual, size: '${SIZE}' })),
-    'a claim that is bound already': documents(manual, small, pvc('data', { ...inManual, volumeName: 'disk', status: { phase: 'Bound' } })),
-    'a pair that name each other': documents(pv('disk', { size: '500Mi', claimRef: { name: 'data', namespace: 'default' } }), pvc('data', { volumeName: 'disk', storageClassName: '' })),
+    'a claim that is bound already': documents(
+      manual,
+      small,
+      pvc('data', { ...inManual, volumeName: 'disk', status: { phase: 'Bound' } }),
+    ),
+    'a pair that name each other': documents(
+      pv('disk', { size: '500Mi', claimRef: { name: 'data', namespace: 'default' } }),
+      pvc('data', { volumeName: 'disk', storageClassName: '' }),
+    ),
   };
-  for (const [name, text] of Object.entries(QUIET)) test(`is silent for ${name}`, () => assert.deepEqual(codes(text), []));
+  for (const [name, text] of Object.entries(QUIET))
+    test(`is silent for ${name}`, () => assert.deepEqual(codes(text), []));
 
   test('is only a hint where the class is not known', () => {
-    assert.deepEqual(diagnose(documents(small, pvc('data', inManual))).map(({ code, severity }) => [code, severity]), [['claim-may-not-bind', 'hint']]);
+    assert.deepEqual(
+      diagnose(documents(small, pvc('data', inManual))).map(({ code, severity }) => [code, severity]),
+      [['claim-may-not-bind', 'hint']],
+    );
   });
 });
 
@@ -70,12 +99,20 @@ test('a selector stops a CSI class from provisioning', () => {
 describe('the inlay hint', () => {
   const labels = (text) => {
     const { file } = open(text);
-    return inlayHints(file, file.manifest.lines.rangeAt(0, text.length)).map(({ label }) => label);
+    return inlayHints(file, file.sourceFile.lines.rangeAt(0, text.length)).map(({ label }) => label);
   };
   const HINTS = {
-    '→ binds to snug': documents(manual, pv('roomy', { ...inManual, size: '5Gi' }), pv('snug', inManual), pvc('data', inManual)),
+    '→ binds to snug': documents(
+      manual,
+      pv('roomy', { ...inManual, size: '5Gi' }),
+      pv('snug', inManual),
+      pvc('data', inManual),
+    ),
     '→ provisioned by disk.example.com': documents(sc('fast'), pvc('data', { storageClassName: 'fast' })),
-    '→ provisioned by disk.example.com (default class fast)': documents(sc('fast', { metadata: IS_DEFAULT }), pvc('data')),
+    '→ provisioned by disk.example.com (default class fast)': documents(
+      sc('fast', { metadata: IS_DEFAULT }),
+      pvc('data'),
+    ),
     '→ needs an existing volume': documents(manual, pvc('data', inManual)),
     '→ cannot bind': documents(manual, pv('disk', { ...inManual, size: '500Mi' }), pvc('data', inManual)),
   };
@@ -84,8 +121,14 @@ describe('the inlay hint', () => {
 });
 
 test('a selector that turns down more volumes than are searched raises no false alarm', () => {
-  const claim = pvc('data', { ...inManual, selector: { matchExpressions: [{ key: 'old', operator: 'DoesNotExist' }] } });
-  const old = (count) => Array.from({ length: count }, (_, index) => pv(`old-${index}`, { ...inManual, metadata: { labels: { old: 'a' } } }));
+  const claim = pvc('data', {
+    ...inManual,
+    selector: { matchExpressions: [{ key: 'old', operator: 'DoesNotExist' }] },
+  });
+  const old = (count) =>
+    Array.from({ length: count }, (_, index) =>
+      pv(`old-${index}`, { ...inManual, metadata: { labels: { old: 'a' } } }),
+    );
   const fresh = pv('fresh', { ...inManual, size: '2Gi' });
   assert.deepEqual(codes(documents(manual, old(400), claim)), ['claim-cannot-bind']);
   for (const count of [400, 600]) assert.deepEqual(codes(documents(manual, old(count), fresh, claim)), []);

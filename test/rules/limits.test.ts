@@ -16,21 +16,31 @@ for (const [name, [write, message]] of Object.entries(PAST_A_LIMIT)) {
 test('template values do not count towards the findings of a file', () => {
   const terms = '  - {{ .Values.mode }}: a\n'.repeat(10_010);
   const text = storageClass(`allowedTopologies:\n${terms}reclaimPolicy: 5\n`);
-  assert.deepEqual(diagnose(text).map(({ code, under }) => [code, under]), [['wrong-type', '5']]);
+  assert.deepEqual(
+    diagnose(text).map(({ code, under }) => [code, under]),
+    [['wrong-type', '5']],
+  );
 });
 
 test('an alias inside its own anchor is named', () => {
-  assert.match(diagnose(storageClass('parameters: &self\n  a: *self\n'))[0].message, /\*self stands inside its own anchor/);
+  assert.match(
+    diagnose(storageClass('parameters: &self\n  a: *self\n'))[0].message,
+    /\*self stands inside its own anchor/,
+  );
 });
 
 test('__proto__ is an unknown field like any other', () => {
   const found = diagnose(claim({ metadata: '  labels: {constructor: a}\n', spec: '  __proto__: {polluted: true}\n' }));
-  assert.deepEqual(found.map(({ code, under }) => [code, under]), [['unknown-field', '__proto__']]);
+  assert.deepEqual(
+    found.map(({ code, under }) => [code, under]),
+    [['unknown-field', '__proto__']],
+  );
   assert.equal({}.polluted, undefined);
 });
 
 test('no long line crashes a rule, or comes back whole in a message', () => {
   for (const [name, text] of longLines(20_000)) {
-    for (const { code, message } of diagnose(text)) assert.ok(code !== 'internal-error' && message.length < 2000, `${name}: ${message.slice(0, 200)}`);
+    for (const { code, message } of diagnose(text))
+      assert.ok(code !== 'internal-error' && message.length < 2000, `${name}: ${message.slice(0, 200)}`);
   }
 });

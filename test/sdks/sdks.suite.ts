@@ -29,7 +29,9 @@ describe('converted programs', { concurrency: 2 }, () => {
       const execute = await check(programs, root);
       let count = 0;
       for (const program of programs) count += assertRegistered(program, await execute(program));
-      t.diagnostic(`${language}: ${count} objects in ${programs.length} programs${needsCorpus.skip ? `; ${needsCorpus.skip}` : ''}`);
+      t.diagnostic(
+        `${language}: ${count} objects in ${programs.length} programs${needsCorpus.skip ? `; ${needsCorpus.skip}` : ''}`,
+      );
       // After a failure the programs stay, to be looked at.
       rmSync(root, { recursive: true });
     });

@@ -1,7 +1,24 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { diagnose, fixed } from '../support/fixtures';
-import { assertOnly, assertQuiet, attachment, bound, claim, DRIVER, found, lenses, named, pod, problemOf, reportOf, storageClass, TIME, volume, yaml } from './support';
+import {
+  assertOnly,
+  assertQuiet,
+  attachment,
+  bound,
+  claim,
+  DRIVER,
+  found,
+  lenses,
+  named,
+  pod,
+  problemOf,
+  reportOf,
+  storageClass,
+  TIME,
+  volume,
+  yaml,
+} from './support';
 
 const pending = (options = {}) => claim({ ...options, status: { phase: 'Pending' } });
 const late = storageClass({ volumeBindingMode: 'WaitForFirstConsumer' });
@@ -10,7 +27,10 @@ const deleted = (finalizer) => ({ deletionTimestamp: TIME, finalizers: [finalize
 
 test('a healthy pair gives a lens each and no finding', () => {
   const annotations = { 'pv.kubernetes.io/bind-completed': 'yes' };
-  const text = yaml(bound({ metadata: { uid: 'a', annotations } }), volume({ spec: { claimRef: claimRef('a'), persistentVolumeReclaimPolicy: 'Delete' }, status: { phase: 'Bound' } }));
+  const text = yaml(
+    bound({ metadata: { uid: 'a', annotations } }),
+    volume({ spec: { claimRef: claimRef('a'), persistentVolumeReclaimPolicy: 'Delete' }, status: { phase: 'Bound' } }),
+  );
   assertQuiet(text);
   assert.deepEqual(lenses(text), ['Bound to pv-1: 10Gi', 'Bound to shop/db: 10Gi, deleted with its claim']);
 });
@@ -42,13 +62,22 @@ test('a status patch is explained, without a warning or a guess', () => {
 test('a late-binding claim waits for a pod until a node is selected', () => {
   assertOnly(yaml(pending(), late), 'info claim-pending: Pending', /until a pod that uses it is scheduled/);
   assert.equal(problemOf(yaml(pending(), late, pod())).next[0].command, 'kubectl describe pod web -n shop');
-  const annotations = { 'volume.kubernetes.io/selected-node': 'node-a', 'volume.kubernetes.io/storage-provisioner': DRIVER };
-  assertOnly(yaml(pending({ metadata: { annotations } }), late), 'info claim-pending: Pending', /handed the claim to the provisioner disk\.csi\.example\.com/);
+  const annotations = {
+    'volume.kubernetes.io/selected-node': 'node-a',
+    'volume.kubernetes.io/storage-provisioner': DRIVER,
+  };
+  assertOnly(
+    yaml(pending({ metadata: { annotations } }), late),
+    'info claim-pending: Pending',
+    /handed the claim to the provisioner disk\.csi\.example\.com/,
+  );
 });
 
 test('the older provisioner annotation counts too', () => {
   const annotations = { 'volume.beta.kubernetes.io/storage-provisioner': DRIVER };
-  assert.deepEqual(lenses(yaml(pending({ metadata: { annotations } }))), [`Pending: waiting for ${DRIVER} to make a volume`]);
+  assert.deepEqual(lenses(yaml(pending({ metadata: { annotations } }))), [
+    `Pending: waiting for ${DRIVER} to make a volume`,
+  ]);
 });
 
 test('with nothing to go by, Pending gets a lens and no finding', () => {
@@ -58,7 +87,12 @@ test('with nothing to go by, Pending gets a lens and no finding', () => {
 
 test("the binder's verdict is the cause of Pending, and is reported once", () => {
   const text = yaml(pending({ request: '20Gi', spec: { volumeName: 'pv-1' } }), volume());
-  assert.deepEqual(diagnose(text).filter(({ severity }) => severity !== 'hint').map(({ code }) => code), ['claim-cannot-bind']);
+  assert.deepEqual(
+    diagnose(text)
+      .filter(({ severity }) => severity !== 'hint')
+      .map(({ code }) => code),
+    ['claim-cannot-bind'],
+  );
   const { summary, cause, evidence } = problemOf(text);
   assert.equal(summary, 'Pending: no volume fits it');
   assert.match(cause, /20Gi/);
@@ -71,13 +105,19 @@ test('a refused mode, a broken class or a pinned pod is the cause of Pending', (
   assertOnly(shared, 'warning unsupported-access-mode: ReadWriteMany');
   assert.deepEqual(lenses(shared), ['Pending: its driver cannot provide this mode']);
   assert.match(problemOf(yaml(pending(), ebs({ tpye: 'gp3' }))).cause, /class fast is at fault: "tpye"/);
-  assert.deepEqual(lenses(yaml(pending(), late, pod({ nodeName: 'node-a' }))), ['Pending: its pod bypasses the scheduler']);
+  assert.deepEqual(lenses(yaml(pending(), late, pod({ nodeName: 'node-a' }))), [
+    'Pending: its pod bypasses the scheduler',
+  ]);
 });
 
 test('Lost names the mismatch where the volume is known, and protects the disk first', () => {
   const lost = claim({ metadata: { uid: 'new' }, spec: { volumeName: 'pv-1' }, status: { phase: 'Lost' } });
   assertOnly(yaml(lost), 'warning claim-lost: Lost', /has been deleted or is bound to another claim/);
-  assertOnly(yaml(lost, volume({ spec: { claimRef: claimRef('old') } })), 'warning claim-lost: Lost', /records another claim's uid/);
+  assertOnly(
+    yaml(lost, volume({ spec: { claimRef: claimRef('old') } })),
+    'warning claim-lost: Lost',
+    /records another claim's uid/,
+  );
   const [first, second] = problemOf(yaml(lost)).next;
   assert.match(first.command, /patch pv pv-1 .*Retain/);
   assert.match(second.risk, /destroys the disk/);
@@ -86,10 +126,23 @@ test('Lost names the mismatch where the volume is known, and protects the disk f
 test('a Terminating claim says what holds it and what becomes of the data', () => {
   const going = bound({ metadata: deleted('kubernetes.io/pvc-protection') });
   const under = (policy) => yaml(going, pod(), volume({ spec: { persistentVolumeReclaimPolicy: policy } }));
-  assertOnly(under('Delete'), `warning claim-terminating: "${TIME}"`, /here that is web.*policy is Delete.*Retain first/);
-  assert.deepEqual(problemOf(under('Delete')).next.map(({ risk }) => Boolean(risk)), [false, true]);
-  assert.deepEqual(problemOf(under('Retain')).next.map(({ risk }) => Boolean(risk)), [false]);
-  assert.match(problemOf(yaml(bound({ metadata: deleted('example.com/backup') }))).cause, /held by example\.com\/backup/);
+  assertOnly(
+    under('Delete'),
+    `warning claim-terminating: "${TIME}"`,
+    /here that is web.*policy is Delete.*Retain first/,
+  );
+  assert.deepEqual(
+    problemOf(under('Delete')).next.map(({ risk }) => Boolean(risk)),
+    [false, true],
+  );
+  assert.deepEqual(
+    problemOf(under('Retain')).next.map(({ risk }) => Boolean(risk)),
+    [false],
+  );
+  assert.match(
+    problemOf(yaml(bound({ metadata: deleted('example.com/backup') }))).cause,
+    /held by example\.com\/backup/,
+  );
 });
 
 test('a half-cleaned export is warned of, and the fix keeps other annotations', () => {
@@ -104,37 +157,73 @@ test('a volume with the policy Delete and a stale uid is about to lose its disk'
   const spec = { persistentVolumeReclaimPolicy: 'Delete', claimRef: claimRef('old') };
   const dumped = volume({ spec, status: { phase: 'Bound' } });
   assertOnly(yaml(volume({ spec })), 'warning volume-will-be-deleted: old');
-  assertOnly(yaml(dumped, bound({ metadata: { uid: 'new' } })), 'warning volume-will-be-deleted: old', /has another uid/);
+  assertOnly(
+    yaml(dumped, bound({ metadata: { uid: 'new' } })),
+    'warning volume-will-be-deleted: old',
+    /has another uid/,
+  );
   assertQuiet(yaml(dumped));
   assertQuiet(yaml(volume({ spec }), bound({ metadata: { uid: 'old' } })));
   assertQuiet(yaml(volume({ spec: { ...spec, persistentVolumeReclaimPolicy: 'Retain' } })));
   assertQuiet(yaml(volume({ spec: { ...spec, claimRef: claimRef() } })));
-  assert.equal(fixed(yaml(volume({ spec })), 'volume-will-be-deleted'), yaml(volume({ spec: { persistentVolumeReclaimPolicy: 'Retain', claimRef: claimRef() } })));
+  assert.equal(
+    fixed(yaml(volume({ spec })), 'volume-will-be-deleted'),
+    yaml(volume({ spec: { persistentVolumeReclaimPolicy: 'Retain', claimRef: claimRef() } })),
+  );
 });
 
 test('Released, Failed and Terminating volumes are explained', () => {
-  const inPhase = (phase, policy, rest = {}) => volume({ spec: { persistentVolumeReclaimPolicy: policy, claimRef: claimRef('old') }, status: { phase, message: 'disk busy' }, ...rest });
+  const inPhase = (phase, policy, rest = {}) =>
+    volume({
+      spec: { persistentVolumeReclaimPolicy: policy, claimRef: claimRef('old') },
+      status: { phase, message: 'disk busy' },
+      ...rest,
+    });
   assertOnly(yaml(inPhase('Released', 'Retain')), 'info volume-released: Released', /still there.*Can lose data/);
   assertOnly(yaml(inPhase('Released', 'Delete')), 'info volume-released: Released', /deletes the disk next/);
   assertOnly(yaml(inPhase('Failed', 'Delete')), 'warning volume-failed: Failed', /disk busy/);
-  assertOnly(yaml(inPhase('Bound', 'Delete', { metadata: deleted('kubernetes.io/pv-protection') })), `warning volume-terminating: "${TIME}"`, /its claim shop\/db/);
+  assertOnly(
+    yaml(inPhase('Bound', 'Delete', { metadata: deleted('kubernetes.io/pv-protection') })),
+    `warning volume-terminating: "${TIME}"`,
+    /its claim shop\/db/,
+  );
 });
 
 test('ReadOnlyMany beside ReadWriteOnce matters only where the driver attaches', () => {
-  const mixed = (driver = DRIVER, more = []) => volume({ spec: { accessModes: ['ReadWriteOnce', 'ReadOnlyMany', ...more], csi: { driver, volumeHandle: 'vol-1' } } });
+  const mixed = (driver = DRIVER, more = []) =>
+    volume({
+      spec: { accessModes: ['ReadWriteOnce', 'ReadOnlyMany', ...more], csi: { driver, volumeHandle: 'vol-1' } },
+    });
   const csiDriver = (attachRequired) => named('storage.k8s.io/v1', 'CSIDriver', DRIVER, { spec: { attachRequired } });
   for (const text of [yaml(mixed('ebs.csi.aws.com')), yaml(mixed(), csiDriver(true)), yaml(mixed(), attachment())]) {
     assertOnly(text, 'warning unattachable-access-modes: ReadOnlyMany');
   }
   assertOnly(yaml(mixed()), 'hint unattachable-access-modes: ReadOnlyMany', /^If its driver attaches/);
-  for (const text of [yaml(mixed('nfs.csi.k8s.io')), yaml(mixed(), csiDriver(false)), yaml(mixed('ebs.csi.aws.com', ['ReadWriteMany']))]) assertQuiet(text);
+  for (const text of [
+    yaml(mixed('nfs.csi.k8s.io')),
+    yaml(mixed(), csiDriver(false)),
+    yaml(mixed('ebs.csi.aws.com', ['ReadWriteMany'])),
+  ])
+    assertQuiet(text);
 });
 
 test('snapshots are ready, waiting or failed', () => {
-  const snapshot = (status) => yaml(named('snapshot.storage.k8s.io/v1', 'VolumeSnapshot', 'nightly', { spec: { source: { persistentVolumeClaimName: 'db' } }, status }));
-  assert.deepEqual(lenses(snapshot({ readyToUse: true, restoreSize: '10Gi' })), ['Ready to use: restores to 10Gi or more']);
+  const snapshot = (status) =>
+    yaml(
+      named('snapshot.storage.k8s.io/v1', 'VolumeSnapshot', 'nightly', {
+        spec: { source: { persistentVolumeClaimName: 'db' } },
+        status,
+      }),
+    );
+  assert.deepEqual(lenses(snapshot({ readyToUse: true, restoreSize: '10Gi' })), [
+    'Ready to use: restores to 10Gi or more',
+  ]);
   assertOnly(snapshot({ readyToUse: false }), 'info snapshot-not-ready: false');
-  assertOnly(snapshot({ readyToUse: false, error: { message: 'no default class' } }), 'warning snapshot-error: error', /no default class/);
+  assertOnly(
+    snapshot({ readyToUse: false, error: { message: 'no default class' } }),
+    'warning snapshot-error: error',
+    /no default class/,
+  );
 });
 
 test('a volume that its driver calls degraded is reported', () => {

@@ -4,28 +4,31 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { COPY_COMMAND, reportPage } from '../../client/src/status-report-page';
-import { CONTRIBUTIONS } from '../../server/src/service';
-import { statusReport, statusSummaries } from '../../server/src/status';
+import { HELP_PROVIDERS } from '../../server/src/service';
+import { statusReport, statusSummaries } from '../../server/src/service';
 import { kubectl, shellWord } from '../../server/src/status/commands';
 import { explanationOf } from '../../server/src/status/explain';
-import { hoverAt, labelsAt } from '../editing/support';
+import { hoverAt, labelsAt } from '../ide/support';
 import { diagnose, open, URI } from '../support/fixtures';
 import { attachment, bound, FINALIZER, hashed, reportOf, storageClass, TIME, volume, yaml } from './support';
 
 const DUMP = readFileSync(new URL('../../examples/stuck-dump.yaml', import.meta.url), 'utf8');
-const HELP = { contributions: CONTRIBUTIONS };
+const HELP = { providers: HELP_PROVIDERS };
 const hoverOn = (text, word) => hoverAt(text.replace(word, `$0${word}`), HELP).text;
-const resizing = yaml(bound({ request: '20Gi', status: { allocatedResourceStatuses: { storage: 'NodeResizePending' } } }));
+const resizing = yaml(
+  bound({ request: '20Gi', status: { allocatedResourceStatuses: { storage: 'NodeResizePending' } } }),
+);
 
 test('the example has no error, and lists the stuck, then the waiting, then a count', () => {
-  assert.deepEqual(diagnose(DUMP).filter(({ severity }) => severity === 'error'), []);
+  assert.deepEqual(
+    diagnose(DUMP).filter(({ severity }) => severity === 'error'),
+    [],
+  );
   const { troubled, summary } = reportOf(DUMP);
-  assert.deepEqual(troubled.map(({ state, problems }) => `${state} ${problems[0].code}`), [
-    'stuck resize-infeasible',
-    'stuck attach-error',
-    'stuck detach-error',
-    'waiting resize-in-progress',
-  ]);
+  assert.deepEqual(
+    troubled.map(({ state, problems }) => `${state} ${problems[0].code}`),
+    ['stuck resize-infeasible', 'stuck attach-error', 'stuck detach-error', 'waiting resize-in-progress'],
+  );
   assert.equal(summary, '3 stuck, 1 waiting, 5 healthy.');
 });
 
@@ -36,7 +39,9 @@ test('each piece of evidence names the line that holds it', () => {
 });
 
 test('evidence from another file names that file', () => {
-  const { troubled } = reportOf(yaml(bound({ request: '20Gi' })), { files: { 'class.yaml': yaml(storageClass({ allowVolumeExpansion: false })) } });
+  const { troubled } = reportOf(yaml(bound({ request: '20Gi' })), {
+    files: { 'class.yaml': yaml(storageClass({ allowVolumeExpansion: false })) },
+  });
   const { uri, line, value } = troubled[0].problems[0].evidence.at(-1);
   assert.deepEqual([uri, line, value], ['file:///project/class.yaml', 6, 'false']);
 });
@@ -50,23 +55,36 @@ test('a document that cannot be read does not pass for healthy', () => {
 test('no cut of the example makes a rule or the report throw', () => {
   for (let end = 200; end < DUMP.length; end += 97) {
     const { service, file } = open(DUMP.slice(0, end));
-    assert.deepEqual(service.diagnose(file).filter(({ code }) => code === 'internal-error'), []);
+    assert.deepEqual(
+      service.diagnose(file).filter(({ code }) => code === 'internal-error'),
+      [],
+    );
     assert.ok(statusReport([file]).troubled.length <= statusSummaries(file).length + 1);
   }
 });
 
 test('an edit explains anew only what it touches', () => {
-  const { service, file } = open(DUMP);
-  const explained = () => file.manifest.objects.map((object) => explanationOf(service.view(URI), object));
+  const { service } = open(DUMP);
+  const explained = () =>
+    service.view(URI).sourceFile.objects.map((object) => explanationOf(service.view(URI), object));
   const before = explained();
-  service.workspace.set(URI, DUMP.replace('storage: NodeResizePending', 'storage: NodeResizeInProgress'));
+  service.apply([{ uri: URI, text: DUMP.replace('storage: NodeResizePending', 'storage: NodeResizeInProgress') }]);
   const changed = explained().filter((explanation) => !before.includes(explanation));
-  assert.deepEqual(changed.map(({ headline }) => headline), ['Resizing 10Gi → 20Gi: the kubelet is enlarging the file system', 'Bound to shop/orders: 20Gi, deleted with its claim']);
+  assert.deepEqual(
+    changed.map(({ headline }) => headline),
+    [
+      'Resizing 10Gi → 20Gi: the kubelet is enlarging the file system',
+      'Bound to shop/orders: 20Gi, deleted with its claim',
+    ],
+  );
 });
 
 test('the hover lists the steps and marks the current one', () => {
   for (const word of ['status:', 'NodeResizePending']) {
-    assert.match(hoverOn(resizing, word), /3\. ✓ The storage backend enlarges the disk\n4\. ▶ \*\*A pod mounts the volume\*\* \(now\)\n5\. The kubelet/);
+    assert.match(
+      hoverOn(resizing, word),
+      /3\. ✓ The storage backend enlarges the disk\n4\. ▶ \*\*A pod mounts the volume\*\* \(now\)\n5\. The kubelet/,
+    );
   }
   assert.doesNotMatch(hoverOn(resizing, 'accessModes'), /Resizing/);
   assert.match(hoverOn(yaml(bound({ request: '5Gi' })), 'status:'), /larger than the request is normal/);
@@ -74,7 +92,15 @@ test('the hover lists the steps and marks the current one', () => {
 
 test('the hover puts the risk ahead of the step, and keeps a message as text', () => {
   const detachError = { message: '[click](https://example.com) <b>' };
-  const text = hoverOn(yaml(attachment({ metadata: { finalizers: [FINALIZER], deletionTimestamp: TIME }, status: { attached: true, detachError } })), 'detachError');
+  const text = hoverOn(
+    yaml(
+      attachment({
+        metadata: { finalizers: [FINALIZER], deletionTimestamp: TIME },
+        status: { attached: true, detachError },
+      }),
+    ),
+    'detachError',
+  );
   assert.match(text, /Can lose data\.\*\* If the disk.*As a last resort/);
   assert.ok(text.includes('\\[click\\]\\(https') && text.includes('\\<b\\>'));
 });
@@ -89,14 +115,34 @@ test("an attachment's name completes to the hash", () => {
   assert.deepEqual(labelsAt(text, HELP), []);
 });
 
-test('a shell reads any quoted word back unchanged', { skip: process.platform === 'win32' && 'this needs a POSIX shell' }, () => {
-  const words = ["it's", '$(echo no)', '`echo no`', 'a b;c', '*', '~', '#x', '=x', '', ...fc.sample(fc.string(), { numRuns: 300, seed: 1 })];
-  const { stdout } = spawnSync('sh', ['-c', `printf '%s\\n' ${words.map(shellWord).join(' ')}`], { encoding: 'utf8' });
-  assert.deepEqual(stdout.split('\n').slice(0, -1), words);
-});
+test(
+  'a shell reads any quoted word back unchanged',
+  { skip: process.platform === 'win32' && 'this needs a POSIX shell' },
+  () => {
+    const words = [
+      "it's",
+      '$(echo no)',
+      '`echo no`',
+      'a b;c',
+      '*',
+      '~',
+      '#x',
+      '=x',
+      '',
+      ...fc.sample(fc.string(), { numRuns: 300, seed: 1 }),
+    ];
+    const { stdout } = spawnSync('sh', ['-c', `printf '%s\\n' ${words.map(shellWord).join(' ')}`], {
+      encoding: 'utf8',
+    });
+    assert.deepEqual(stdout.split('\n').slice(0, -1), words);
+  },
+);
 
 test('a name cannot become an option or a second line', () => {
-  assert.equal(kubectl('get', { kind: 'PersistentVolumeClaim', name: '--all', namespace: '-A' }), 'kubectl get pvc/--all --namespace=-A');
+  assert.equal(
+    kubectl('get', { kind: 'PersistentVolumeClaim', name: '--all', namespace: '-A' }),
+    'kubectl get pvc/--all --namespace=-A',
+  );
   assert.equal(kubectl('get', { kind: 'Pod', name: 'a; b' }), "kubectl get pod 'a; b'");
   for (const name of ['a\nb', 'a\u001b[2J', undefined]) assert.equal(kubectl('get', { kind: 'Pod', name }), undefined);
 });
@@ -106,5 +152,7 @@ test("the editor's page keeps names as text, and copies a command exactly", () =
   const page = reportPage(report, '<u>.yaml', 'nonce');
   assert.doesNotMatch(page, /<[iu]>/);
   const query = new RegExp(`command:${COPY_COMMAND}\\?([^"]*)`).exec(page)[1].replaceAll('&#39;', "'");
-  assert.deepEqual(JSON.parse(decodeURIComponent(decodeURIComponent(query))), [report.troubled[0].problems[0].next[0].command]);
+  assert.deepEqual(JSON.parse(decodeURIComponent(decodeURIComponent(query))), [
+    report.troubled[0].problems[0].next[0].command,
+  ]);
 });

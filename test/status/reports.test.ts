@@ -9,7 +9,17 @@ for (const { summary, yaml, expect } of readJsonLines(new URL('../data/reports.j
     assert.ok(line >= 0);
     const findings = diagnose(yaml).filter(({ severity }) => severity !== 'hint');
     const lines = findings.map(({ range }) => range.start.line);
-    if (expect.flag) assert.equal(lines.filter((at) => at === line).length, 1, `${expect.why}\n${findings.map(({ message }) => message).join('\n')}`);
-    else assert.deepEqual(findings.map(({ message }) => message), [], expect.why);
+    if (expect.flag)
+      assert.equal(
+        lines.filter((at) => at === line).length,
+        1,
+        `${expect.why}\n${findings.map(({ message }) => message).join('\n')}`,
+      );
+    else
+      assert.deepEqual(
+        findings.map(({ message }) => message),
+        [],
+        expect.why,
+      );
   });
 }

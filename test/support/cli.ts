@@ -8,7 +8,8 @@ import { fileURLToPath } from 'node:url';
 export const KUBESTOW = fileURLToPath(new URL('../../dist/kubestow.js', import.meta.url));
 
 /** Returns `status`, `stdout` and `stderr`. Options are those of `spawnSync`, such as `cwd` and `input`. */
-export const kubestow = (args, options = {}) => spawnSync(process.execPath, [KUBESTOW, ...args], { encoding: 'utf8', maxBuffer: 2 ** 28, ...options });
+export const kubestow = (args, options = {}) =>
+  spawnSync(process.execPath, [KUBESTOW, ...args], { encoding: 'utf8', maxBuffer: 2 ** 28, ...options });
 
 /** A folder that holds `files` by relative path, for the length of the test `t`. */
 export function folderWith(t, files = {}) {

@@ -9,18 +9,24 @@ export const URI = 'file:///project/manifest.yaml';
 /** A service that holds `text` as URI and any `files` by path under /project. `$0` marks the cursor. */
 export function open(text, { release, files = {} } = {}) {
   const service = new Service();
-  for (const [path, content] of Object.entries(files)) service.workspace.set(`file:///project/${path}`, content);
+  for (const [path, content] of Object.entries(files))
+    service.apply([{ uri: `file:///project/${path}`, text: content }]);
   const cursor = text.indexOf('$0');
-  service.workspace.set(URI, cursor < 0 ? text : text.slice(0, cursor) + text.slice(cursor + 2));
+  service.apply([{ uri: URI, text: cursor < 0 ? text : text.slice(0, cursor) + text.slice(cursor + 2) }]);
   const file = service.view(URI, release);
-  return { service, file, position: file.manifest.lines.positionAt(Math.max(0, cursor)) };
+  return { service, file, position: file.sourceFile.lines.positionAt(Math.max(0, cursor)) };
 }
 
 /** The diagnostics of `text`, each with the text that it underlines as `under`. */
 export function diagnose(text, options) {
   const { service, file } = open(text, options);
-  const { lines, text: source } = file.manifest;
-  return service.diagnose(file).map((found) => ({ ...found, under: source.slice(lines.offsetAt(found.range.start), lines.offsetAt(found.range.end)) }));
+  const { lines, text: source } = file.sourceFile;
+  return service
+    .diagnose(file)
+    .map((found) => ({
+      ...found,
+      under: source.slice(lines.offsetAt(found.range.start), lines.offsetAt(found.range.end)),
+    }));
 }
 
 export function applyTextEdits(text, edits) {
@@ -39,8 +45,17 @@ export function fixed(text, code, title = /./, options = undefined) {
   return after;
 }
 
-export const readJsonLines = (path) => readFileSync(path, 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+export const readJsonLines = (path) =>
+  readFileSync(path, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 /** Real manifests from other projects. They are not ours to copy, so they are read where they lie. */
 export const CORPUS = process.env.KUBESTOW_CORPUS ?? fileURLToPath(new URL('../../../shared/corpus', import.meta.url));
-export const needsCorpus = { skip: !process.env.KUBESTOW_REQUIRE_CORPUS && !existsSync(CORPUS) && 'the corpus is absent: set KUBESTOW_CORPUS to its folder' };
+export const needsCorpus = {
+  skip:
+    !process.env.KUBESTOW_REQUIRE_CORPUS &&
+    !existsSync(CORPUS) &&
+    'the corpus is absent: set KUBESTOW_CORPUS to its folder',
+};

@@ -1,6 +1,11 @@
 import { PassThrough } from 'node:stream';
 import { pathToFileURL } from 'node:url';
-import { createProtocolConnection, ProposedFeatures, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+import {
+  createProtocolConnection,
+  ProposedFeatures,
+  StreamMessageReader,
+  StreamMessageWriter,
+} from 'vscode-languageserver/node';
 import { createConnection } from 'vscode-languageserver';
 import { serve } from '../../server/src/lsp/server';
 import { URI } from './fixtures';
@@ -10,9 +15,13 @@ import { eventually } from './waiting';
 const NO_WATCHDOG = { initialize() {}, shutdownReceived: false, exit() {} };
 
 /** A real server and a client, joined by in-memory streams, for the length of the test `t`. */
-export async function connect(t, { folders = [], settings = {}, capabilities = {}, hasCommands = true, answers = {} } = {}) {
+export async function connect(
+  t,
+  { folders = [], settings = {}, capabilities = {}, hasCommands = true, answers = {} } = {},
+) {
   const [up, down] = [new PassThrough(), new PassThrough()];
-  const join = (input, output, logger?) => createProtocolConnection(new StreamMessageReader(input), new StreamMessageWriter(output), logger);
+  const join = (input, output, logger?) =>
+    createProtocolConnection(new StreamMessageReader(input), new StreamMessageWriter(output), logger);
   serve(createConnection((logger) => join(up, down, logger), NO_WATCHDOG, ProposedFeatures.all));
 
   const client = join(down, up);
@@ -27,7 +36,13 @@ export async function connect(t, { folders = [], settings = {}, capabilities = {
 
   const workspaceFolders = folders.map((path) => ({ uri: pathToFileURL(path).href, name: path }));
   const initializationOptions = { hasCommands, kubestow: settings };
-  const result = await client.sendRequest('initialize', { processId: null, rootUri: null, capabilities, workspaceFolders, initializationOptions });
+  const result = await client.sendRequest('initialize', {
+    processId: null,
+    rootUri: null,
+    capabilities,
+    workspaceFolders,
+    initializationOptions,
+  });
   await client.sendNotification('initialized', {});
 
   const versions = new Map();
@@ -44,8 +59,15 @@ export async function connect(t, { folders = [], settings = {}, capabilities = {
       const text = marked.replace('$0', '');
       const version = (versions.get(uri) ?? 0) + 1;
       versions.set(uri, version);
-      if (version === 1) await client.sendNotification('textDocument/didOpen', { textDocument: { uri, languageId: 'yaml', version, text } });
-      else await client.sendNotification('textDocument/didChange', { textDocument: { uri, version }, contentChanges: [{ text }] });
+      if (version === 1)
+        await client.sendNotification('textDocument/didOpen', {
+          textDocument: { uri, languageId: 'yaml', version, text },
+        });
+      else
+        await client.sendNotification('textDocument/didChange', {
+          textDocument: { uri, version },
+          contentChanges: [{ text }],
+        });
       const before = marked.slice(0, Math.max(0, marked.indexOf('$0'))).split('\n');
       return { textDocument: { uri }, position: { line: before.length - 1, character: before.at(-1).length } };
     },

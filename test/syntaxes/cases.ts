@@ -15,7 +15,10 @@ async function loadYaml(paths, injected) {
   const grammars = [...paths, new URL(contributed.path, ROOT)].map(readJson);
   await loadWASM(readFileSync(createRequire(import.meta.url).resolve('vscode-oniguruma/release/onig.wasm')));
   return new Registry({
-    onigLib: Promise.resolve({ createOnigScanner: (sources) => new OnigScanner(sources), createOnigString: (text) => new OnigString(text) }),
+    onigLib: Promise.resolve({
+      createOnigScanner: (sources) => new OnigScanner(sources),
+      createOnigString: (text) => new OnigString(text),
+    }),
     loadGrammar: async (scope) => grammars.find(({ scopeName }) => scopeName === scope),
     getInjections: (scope) => (injected && contributed.injectTo.includes(scope) ? [contributed.scopeName] : []),
   }).loadGrammar('source.yaml');
@@ -26,7 +29,10 @@ function tokensOf(grammar, text) {
   return text.split('\n').flatMap((line) => {
     const { tokens, ruleStack } = grammar.tokenizeLine(line, state);
     state = ruleStack;
-    return tokens.map(({ startIndex, endIndex, scopes }) => ({ text: line.slice(startIndex, endIndex), scope: scopes.at(-1) }));
+    return tokens.map(({ startIndex, endIndex, scopes }) => ({
+      text: line.slice(startIndex, endIndex),
+      scope: scopes.at(-1),
+    }));
   });
 }
 
@@ -69,20 +75,24 @@ export function testInjection(grammarPaths, options = {}) {
   const tokenize = async (text, injected = true) => tokensOf(await loadYaml(grammarPaths(), injected), text);
 
   test('whole storage values are coloured, in block and flow style', options, async () => {
-    assert.deepEqual((await tokenize(CLAIM)).filter(isOurs).map(({ text, scope }) => `${text} ${scope}`), [
-      'PersistentVolumeClaim support.class.kind.kubestow',
-      'ReadWriteOnce variable.other.enummember.mode.kubestow',
-      'ReadWriteOncePod variable.other.enummember.mode.kubestow',
-      '1.5Gi constant.numeric.quantity.kubestow',
-      'ReadOnlyMany variable.other.enummember.mode.kubestow',
-      'ReadWriteMany variable.other.enummember.mode.kubestow',
-      '10G constant.numeric.quantity.kubestow',
-      'NodeResizeInfeasible variable.other.enummember.state.failure.kubestow',
-    ]);
+    assert.deepEqual(
+      (await tokenize(CLAIM)).filter(isOurs).map(({ text, scope }) => `${text} ${scope}`),
+      [
+        'PersistentVolumeClaim support.class.kind.kubestow',
+        'ReadWriteOnce variable.other.enummember.mode.kubestow',
+        'ReadWriteOncePod variable.other.enummember.mode.kubestow',
+        '1.5Gi constant.numeric.quantity.kubestow',
+        'ReadOnlyMany variable.other.enummember.mode.kubestow',
+        'ReadWriteMany variable.other.enummember.mode.kubestow',
+        '10G constant.numeric.quantity.kubestow',
+        'NodeResizeInfeasible variable.other.enummember.state.failure.kubestow',
+      ],
+    );
   });
 
   test('keys and comments around them keep their colours', options, async () => {
-    const others = async (injected) => (await tokenize(CLAIM, injected)).filter(({ scope }) => /^(?:entity|comment|invalid)/.test(scope));
+    const others = async (injected) =>
+      (await tokenize(CLAIM, injected)).filter(({ scope }) => /^(?:entity|comment|invalid)/.test(scope));
     assert.deepEqual(await others(true), await others(false));
     assert.ok((await others(true)).length > 10);
   });
@@ -93,9 +103,14 @@ export function testInjection(grammarPaths, options = {}) {
 
   test('every kind, access mode and resize state of the catalog is known', options, async () => {
     const fields = ALL_TYPES.flatMap((type) => [...type.fields.values()]);
-    const listed = fields.filter(({ name }) => ['accessModes', 'resizeStatus', 'allocatedResourceStatuses'].includes(name));
+    const listed = fields.filter(({ name }) =>
+      ['accessModes', 'resizeStatus', 'allocatedResourceStatuses'].includes(name),
+    );
     const words = [...KINDS.keys(), ...new Set(listed.flatMap(({ values }) => values.map(({ value }) => value)))];
     const tokens = await tokenize(words.map((word) => `- kind: ${word}`).join('\n'));
-    assert.deepEqual(tokens.filter(isOurs).map(({ text }) => text), words);
+    assert.deepEqual(
+      tokens.filter(isOurs).map(({ text }) => text),
+      words,
+    );
   });
 }

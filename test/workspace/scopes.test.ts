@@ -6,8 +6,11 @@ import { deployment, documents, IS_DEFAULT, kustomization, project, pv, pvc, sc,
 const codesIn = (service, path) => service.diagnose(service.view(uriOf(path))).map(({ code }) => code);
 
 function meant(files, from, kind, name, namespace) {
-  const { workspace } = project(files);
-  return workspace.neighboursOf(uriOf(from)).candidates(kind, name, namespace).map((object) => workspace.uriOf(object).slice(uriOf('').length));
+  const { snapshot: workspace } = project(files);
+  return workspace
+    .lookupFor(uriOf(from))
+    .findByName(kind, name, namespace)
+    .map((object) => object.chunk.uri.slice(uriOf('').length));
 }
 
 test('the same file comes first, then the kustomization, the folder and the workspace', () => {
@@ -39,8 +42,13 @@ test("namespaces keep claims apart, a kustomization's included", () => {
 const claim = pvc('data', { storageClassName: '', volumeName: 'disk', size: '2Gi' });
 
 test('an ambiguous match never warns', () => {
-  assert.deepEqual(codesIn(project({ 'claim.yaml': claim, 'a/disk.yaml': pv('disk') }), 'claim.yaml'), ['claim-cannot-bind']);
-  assert.deepEqual(codesIn(project({ 'claim.yaml': claim, 'a/disk.yaml': pv('disk'), 'b/disk.yaml': pv('disk') }), 'claim.yaml'), []);
+  assert.deepEqual(codesIn(project({ 'claim.yaml': claim, 'a/disk.yaml': pv('disk') }), 'claim.yaml'), [
+    'claim-cannot-bind',
+  ]);
+  assert.deepEqual(
+    codesIn(project({ 'claim.yaml': claim, 'a/disk.yaml': pv('disk'), 'b/disk.yaml': pv('disk') }), 'claim.yaml'),
+    [],
+  );
 });
 
 test('overlays and environments are alternatives', () => {
@@ -55,34 +63,65 @@ test('overlays and environments are alternatives', () => {
 });
 
 test('an object that a kustomization patches is not judged as written', () => {
-  const files = { 'claim.yaml': claim, 'disk.yaml': pv('disk'), 'bigger.yaml': 'apiVersion: v1\nkind: PersistentVolume\nmetadata: {name: disk}\nspec: {capacity: {storage: 2Gi}}\n' };
-  const service = project({ ...files, 'kustomization.yaml': kustomization({ resources: ['claim.yaml', 'disk.yaml'], patches: [{ path: 'bigger.yaml' }] }) });
-  assert.deepEqual(Object.keys(files).flatMap((path) => codesIn(service, path)), []);
-  service.workspace.delete(uriOf('kustomization.yaml'));
+  const files = {
+    'claim.yaml': claim,
+    'disk.yaml': pv('disk'),
+    'bigger.yaml': 'apiVersion: v1\nkind: PersistentVolume\nmetadata: {name: disk}\nspec: {capacity: {storage: 2Gi}}\n',
+  };
+  const service = project({
+    ...files,
+    'kustomization.yaml': kustomization({ resources: ['claim.yaml', 'disk.yaml'], patches: [{ path: 'bigger.yaml' }] }),
+  });
+  assert.deepEqual(
+    Object.keys(files).flatMap((path) => codesIn(service, path)),
+    [],
+  );
+  service.apply([{ uri: uriOf('kustomization.yaml') }]);
   assert.ok(codesIn(service, 'bigger.yaml').includes('missing-field'));
 });
 
 test("a cluster's dump is not paired with the manifests around it", () => {
-  assert.deepEqual(codesIn(project({ 'app/claim.yaml': claim, 'dump.yaml': pv('disk', { metadata: { uid: '1' } }) }), 'app/claim.yaml'), []);
+  assert.deepEqual(
+    codesIn(
+      project({ 'app/claim.yaml': claim, 'dump.yaml': pv('disk', { metadata: { uid: '1' } }) }),
+      'app/claim.yaml',
+    ),
+    [],
+  );
 });
 
 test('a workspace folder is searched before the others', () => {
-  const service = project({ 'one/app/claim.yaml': claim, 'one/disks/disk.yaml': pv('disk'), 'two/disk.yaml': pv('disk', { size: '2Gi' }) });
+  const service = project({
+    'one/app/claim.yaml': claim,
+    'one/disks/disk.yaml': pv('disk'),
+    'two/disk.yaml': pv('disk', { size: '2Gi' }),
+  });
   assert.deepEqual(codesIn(service, 'one/app/claim.yaml'), []);
-  service.workspace.setRoots([uriOf('one'), uriOf('two')]);
+  service.apply([], [uriOf('one'), uriOf('two')]);
   assert.deepEqual(codesIn(service, 'one/app/claim.yaml'), ['claim-cannot-bind']);
 });
 
 test('findings follow a change, a removal and a return of another file', () => {
   const service = project({ 'claim.yaml': claim });
-  for (const [text, expected] of [[pv('disk'), ['claim-cannot-bind']], [pv('disk', { size: '2Gi' }), []], [pv('disk'), ['claim-cannot-bind']], [undefined, []]]) {
-    if (text) service.workspace.load(uriOf('disk.yaml'), text);
-    else service.workspace.delete(uriOf('disk.yaml'));
+  for (const [text, expected] of [
+    [pv('disk'), ['claim-cannot-bind']],
+    [pv('disk', { size: '2Gi' }), []],
+    [pv('disk'), ['claim-cannot-bind']],
+    [undefined, []],
+  ]) {
+    if (text) service.apply([{ uri: uriOf('disk.yaml'), text: text }]);
+    else service.apply([{ uri: uriOf('disk.yaml') }]);
     assert.deepEqual(codesIn(service, 'claim.yaml'), expected);
   }
 });
 
 test('kustomizations that list each other end', () => {
-  const files = { 'a/kustomization.yaml': kustomization({ resources: ['../b', 'claim.yaml'] }), 'b/kustomization.yaml': kustomization({ resources: ['../a', 'disk.yaml'] }) };
-  assert.deepEqual(meant({ ...files, 'a/claim.yaml': claim, 'b/disk.yaml': pv('disk') }, 'a/claim.yaml', 'PersistentVolume', 'disk'), ['b/disk.yaml']);
+  const files = {
+    'a/kustomization.yaml': kustomization({ resources: ['../b', 'claim.yaml'] }),
+    'b/kustomization.yaml': kustomization({ resources: ['../a', 'disk.yaml'] }),
+  };
+  assert.deepEqual(
+    meant({ ...files, 'a/claim.yaml': claim, 'b/disk.yaml': pv('disk') }, 'a/claim.yaml', 'PersistentVolume', 'disk'),
+    ['b/disk.yaml'],
+  );
 });

@@ -58,7 +58,9 @@ function load(): Map<string, Doc> {
       values:
         typeof values === 'string'
           ? build(written.get(values)).values
-          : new Map(Object.entries(values).map(([value, doc]) => [value, typeof doc === 'string' ? { text: doc } : doc])),
+          : new Map(
+              Object.entries(values).map(([value, doc]) => [value, typeof doc === 'string' ? { text: doc } : doc]),
+            ),
       keys: new Map(Object.entries(keys).map(([key, doc]) => [key, build(doc)])),
     };
   };

@@ -112,7 +112,8 @@ export function objectType(name: string): ObjectType {
   if (built) return built;
   const merged = new Map<string, FieldData>();
   for (const source of typeSources) {
-    for (const [field, data] of Object.entries(source[name] ?? {})) merged.set(field, { ...merged.get(field), ...data });
+    for (const [field, data] of Object.entries(source[name] ?? {}))
+      merged.set(field, { ...merged.get(field), ...data });
   }
   if (merged.size === 0) throw new Error(`The schemas have no type ${name}.`);
   const type = { name, fields: new Map([...merged].map(([field, data]) => [field, fieldSpec(name, field, data)])) };
@@ -125,7 +126,8 @@ export function groupOf(apiVersion: string): string {
 }
 
 function kindSpec(name: string, { plural, namespaced, versions }: KindData): KindSpec {
-  const instability = (apiVersion: string): number => (apiVersion.includes('alpha') ? 2 : Number(apiVersion.includes('beta')));
+  const instability = (apiVersion: string): number =>
+    apiVersion.includes('alpha') ? 2 : Number(apiVersion.includes('beta'));
   const apiVersions = Object.keys(versions).sort((a, b) => instability(a) - instability(b));
   return {
     name,
@@ -145,11 +147,16 @@ function kindSpec(name: string, { plural, namespaced, versions }: KindData): Kin
 }
 
 export const KINDS: ReadonlyMap<string, KindSpec> = new Map(
-  Object.entries<KindData>({ ...structure.kinds, ...snapshots.kinds }).map(([name, data]) => [name, kindSpec(name, data)]),
+  Object.entries<KindData>({ ...structure.kinds, ...snapshots.kinds }).map(([name, data]) => [
+    name,
+    kindSpec(name, data),
+  ]),
 );
 
 /** The types that a document, or a part of a workload, can start with. */
-export const ROOT_TYPES: readonly ObjectType[] = [...KINDS.keys(), 'PersistentVolumeClaimTemplate', 'List'].map(objectType);
+export const ROOT_TYPES: readonly ObjectType[] = [...KINDS.keys(), 'PersistentVolumeClaimTemplate', 'List'].map(
+  objectType,
+);
 
 /** Every type that some manifest can hold. */
 export const ALL_TYPES: readonly ObjectType[] = [...builtTypes.values()];

@@ -1,13 +1,20 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { encode } from '../io/encoding';
 import { causeOf, replaceFile } from '../io/files';
-import type { Service } from '../service';
+import { fixAll, limitExceeded, type Release, type Service } from '../service';
 import type { FileReport, Totals } from './formats/format';
 import { githubFormat } from './formats/github';
 import { jsonFormat } from './formats/json';
 import { sarifFormat } from './formats/sarif';
 import { textFormat } from './formats/text';
-import { cannotRead, readWhatCanBeRead, releaseOption, type Input, type InputOptions, type UnreadInput } from './inputs';
+import {
+  cannotRead,
+  readWhatCanBeRead,
+  releaseOption,
+  type Input,
+  type InputOptions,
+  type UnreadInput,
+} from './inputs';
 import { STANDARD_INPUT } from './locate';
 import { Progress } from './progress';
 import { drained, EXIT, Failure, note } from './terminal';
@@ -26,24 +33,23 @@ function parseCount(text: string): number {
 }
 
 /** Whether the file changed. Throws if it should have and could not. */
-function fixFile(service: Service, { name, text, file, severities, encoding }: Input): boolean {
-  const fixed = service.fixAll(service.view(file.uri, file.release), severities);
+function fixFile(service: Service, { name, text, file, encoding }: Input, release: Release | undefined): boolean {
+  const fixed = fixAll(service.view(file.uri, release));
   if (fixed === text) return false;
   if (!encoding) throw new Error('it is not valid UTF-8, so writing it back would change other bytes');
   replaceFile(name, encode(fixed, encoding));
-  service.workspace.set(file.uri, fixed);
+  service.apply([{ uri: file.uri, text: fixed }]);
   return true;
 }
 
 function tooLargeReport({ name, message }: UnreadInput): FileReport {
-  const start = { line: 0, character: 0 };
-  const finding = { code: 'limit-exceeded', message: `This file is not checked: ${message}.`, range: { start, end: start }, path: '' };
-  return { name, lineAt: () => '', diagnostics: [{ ...finding, severity: 'error', related: [], fixes: () => [] }] };
+  return { name, lineAt: () => '', diagnostics: [limitExceeded(`This file is not checked: ${message}.`)] };
 }
 
 async function check(paths: readonly string[], options: CheckOptions): Promise<void> {
-  if (options.fix && paths.includes(STANDARD_INPUT)) throw new Failure('--fix rewrites files, so it cannot take standard input.');
-  const { service, inputs, unread } = await readWhatCanBeRead(paths, options, 'load');
+  if (options.fix && paths.includes(STANDARD_INPUT))
+    throw new Failure('--fix rewrites files, so it cannot take standard input.');
+  const { service, inputs, unread } = await readWhatCanBeRead(paths, options);
   const failures = unread.filter(({ problem }) => problem !== 'too-large').map(cannotRead);
   const totals: Totals = { files: inputs.length, objects: 0, fixed: 0, error: 0, warning: 0, info: 0, hint: 0 };
   const progress = new Progress();
@@ -51,7 +57,7 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
   for (const [index, input] of (options.fix ? inputs : []).entries()) {
     progress.show('Fixing', index, inputs.length);
     try {
-      if (fixFile(service, input)) totals.fixed++;
+      if (fixFile(service, input, options.kubernetesVersion)) totals.fixed++;
     } catch (error) {
       failures.push(`Cannot fix ${input.name}: ${causeOf(error)}.`);
     }
@@ -64,12 +70,18 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
     format.file(report);
     await drained();
   };
-  for (const [index, { name, file: { uri, release }, severities }] of inputs.entries()) {
+  for (const [
+    index,
+    {
+      name,
+      file: { uri },
+    },
+  ] of inputs.entries()) {
     progress.show('Checking', index, inputs.length);
-    const file = service.view(uri, release);
-    const diagnostics = service.diagnose(file, severities);
-    totals.objects += file.manifest.objects.filter(({ role }) => role === 'storage').length;
-    if (diagnostics.length > 0) await show({ name, diagnostics, lineAt: (line) => file.manifest.lines.textOf(line) });
+    const file = service.view(uri, options.kubernetesVersion);
+    const diagnostics = service.diagnose(file);
+    totals.objects += file.sourceFile.objects.filter(({ role }) => role === 'storage').length;
+    if (diagnostics.length > 0) await show({ name, diagnostics, lineAt: (line) => file.sourceFile.lines.textOf(line) });
   }
   for (const input of unread) if (input.problem === 'too-large') await show(tooLargeReport(input));
   progress.clear();
@@ -77,7 +89,8 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
 
   for (const failure of failures) note(`kubestow: ${failure}`);
   const tooManyWarnings = totals.warning > (options.maxWarnings ?? Infinity);
-  if (tooManyWarnings) note(`kubestow: There are more warnings than the ${options.maxWarnings} that --max-warnings allows.`);
+  if (tooManyWarnings)
+    note(`kubestow: There are more warnings than the ${options.maxWarnings} that --max-warnings allows.`);
   process.exitCode = failures.length > 0 ? EXIT.usage : totals.error > 0 || tooManyWarnings ? EXIT.findings : EXIT.ok;
 }
 

@@ -2,7 +2,14 @@ import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { causeOf } from '../io/files';
-import { convertToPulumi, formatPulumiMessage, isPatchFile, PULUMI_LANGUAGES, type ProjectFile, type PulumiLanguage } from '../service';
+import {
+  convertToPulumi,
+  formatPulumiMessage,
+  isPatchFile,
+  PULUMI_LANGUAGES,
+  type ProjectFile,
+  type PulumiLanguage,
+} from '../service';
 import { readInputs, STANDARD_INPUT_NAME } from './inputs';
 import { EXIT, Failure, note } from './terminal';
 
@@ -19,7 +26,9 @@ interface Flags {
 function writeProject(folder: string, files: readonly ProjectFile[]): void {
   const created: string[] = [];
   try {
-    const taken = files.map(({ path }) => join(folder, path)).filter((path) => lstatSync(path, { throwIfNoEntry: false }));
+    const taken = files
+      .map(({ path }) => join(folder, path))
+      .filter((path) => lstatSync(path, { throwIfNoEntry: false }));
     if (taken.length > 0) throw new Failure(`Nothing is written, since that would overwrite ${taken.join(', ')}.`);
     for (const { path, text } of files) {
       const target = join(folder, path);
@@ -38,16 +47,27 @@ async function convert(paths: string[], { to, sdk, out, ...flags }: Flags): Prom
   if (out === '') throw new Failure('--out needs the name of a folder.');
   const { inputs } = await readInputs(paths);
   const named = new Set([...paths, STANDARD_INPUT_NAME]);
-  const sources = inputs.map(({ name, text, file }) => ({ name, text, patch: isPatchFile(file), found: !named.has(name) }));
+  const sources = inputs.map(({ name, text, file }) => ({
+    name,
+    text,
+    patch: isPatchFile(file),
+    found: !named.has(name),
+  }));
   const projectName = out === undefined ? parse(paths[0] ?? '').name : basename(resolve(out));
   const conversion = await convertToPulumi(sources, { ...flags, language: to, sdk: sdk === '3' ? 3 : 4, projectName });
   if (conversion.ok && out !== undefined) writeProject(out, conversion.project);
   for (const message of conversion.messages) note(formatPulumiMessage(message));
   if (!conversion.ok) throw new Failure('Nothing is converted.', EXIT.findings);
 
-  if (conversion.importable) note('note: This looks exported from a cluster. Pass --import to adopt the objects that exist, rather than create them.');
+  if (conversion.importable)
+    note(
+      'note: This looks exported from a cluster. Pass --import to adopt the objects that exist, rather than create them.',
+    );
   if (out === undefined) process.stdout.write(conversion.program.text);
-  else note(`Wrote ${conversion.project.map(({ path }) => path).join(', ')} to ${out}. Next, there: ${conversion.nextSteps.join(' && ')}`);
+  else
+    note(
+      `Wrote ${conversion.project.map(({ path }) => path).join(', ')} to ${out}. Next, there: ${conversion.nextSteps.join(' && ')}`,
+    );
 }
 
 export function addConvertCommand(program: Command): void {
@@ -55,7 +75,9 @@ export function addConvertCommand(program: Command): void {
     .command('convert')
     .description('convert storage manifests to a Pulumi program')
     .argument('<paths...>', 'files, folders, globs, or - for standard input')
-    .addOption(new Option('--to <language>', 'the language of the program').choices(PULUMI_LANGUAGES).makeOptionMandatory())
+    .addOption(
+      new Option('--to <language>', 'the language of the program').choices(PULUMI_LANGUAGES).makeOptionMandatory(),
+    )
     .addOption(new Option('--sdk <major>', 'the version of the Pulumi Kubernetes SDK').choices(['4', '3']).default('4'))
     .option('--patch', 'convert every object to its Patch resource')
     .option('--import', 'adopt objects that exist, rather than create them')

@@ -20,7 +20,8 @@ function wrapped(text: string, hanging = ''): string[] {
   const lines: string[] = [];
   for (const word of printable(text).split(' ')) {
     const last = lines.at(-1);
-    if (last !== undefined && INDENT.length + last.length + word.length < WIDTH) lines[lines.length - 1] = `${last} ${word}`;
+    if (last !== undefined && INDENT.length + last.length + word.length < WIDTH)
+      lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(last === undefined ? word : hanging + word);
   }
   return lines;
@@ -30,7 +31,11 @@ function section(label: string, lines: readonly string[]): string[] {
   return lines.map((line, index) => (index === 0 ? paint('dim', `  ${label}:`.padEnd(INDENT.length)) : INDENT) + line);
 }
 
-function problemLines({ summary, cause, evidence, steps, next }: ReportedProblem, { uri }: ReportedObject, nameOf: NameOf): string[] {
+function problemLines(
+  { summary, cause, evidence, steps, next }: ReportedProblem,
+  { uri }: ReportedObject,
+  nameOf: NameOf,
+): string[] {
   const facts = evidence.map((item) => {
     const place = item.uri === uri ? `line ${item.line}` : `${nameOf(item.uri)}:${item.line}`;
     return printable(`${place}: ${item.object ? `${item.object}, ` : ''}${item.path}: ${item.value}`);
@@ -46,7 +51,10 @@ function problemLines({ summary, cause, evidence, steps, next }: ReportedProblem
     `  ${paint('bold', printable(summary))}`,
     ...section('Cause', wrapped(cause)),
     ...section('Evidence', facts),
-    ...section('Steps', steps.map(({ state, text }) => `${STEP_MARKS[state]} ${text}`)),
+    ...section(
+      'Steps',
+      steps.map(({ state, text }) => `${STEP_MARKS[state]} ${text}`),
+    ),
     ...section('Next', actions),
   ];
 }
@@ -57,7 +65,9 @@ function asText({ troubled, unread, summary }: StatusReport, nameOf: NameOf): st
     const heading = `${state} ${paint('bold', printable(object.title))} ${paint('dim', printable(`(${nameOf(object.uri)}:${object.line})`))}`;
     return `${heading}\n${object.problems.map((problem) => problemLines(problem, object, nameOf).join('\n')).join('\n\n')}`;
   });
-  const failures = unread.map(({ uri, line, message }) => `${paint('red', 'UNREADABLE')} ${printable(`${nameOf(uri)}:${line}: ${message}`)}`);
+  const failures = unread.map(
+    ({ uri, line, message }) => `${paint('red', 'UNREADABLE')} ${printable(`${nameOf(uri)}:${line}: ${message}`)}`,
+  );
   return [...blocks, ...failures, summary].join('\n\n');
 }
 
@@ -71,7 +81,8 @@ function asJson({ troubled, healthy, withoutStatus, unread }: StatusReport, name
 }
 
 async function explain(paths: readonly string[], options: Options): Promise<void> {
-  if (paths.length === 0 && process.stdin.isTTY) throw new Failure('Name a file, or pipe in the output of kubectl get -o yaml.');
+  if (paths.length === 0 && process.stdin.isTTY)
+    throw new Failure('Name a file, or pipe in the output of kubectl get -o yaml.');
   const { inputs } = await readInputs(paths.length > 0 ? paths : [STANDARD_INPUT], options);
   const names = new Map(inputs.map(({ file, name }) => [file.uri, name]));
   const report = statusReport(inputs.map(({ file }) => file));

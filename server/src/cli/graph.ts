@@ -12,18 +12,23 @@ interface GraphOptions extends InputOptions {
 const MOST_CHOSEN = 150;
 
 async function graph(paths: readonly string[], options: GraphOptions): Promise<void> {
-  const { service, inputs, unread } = await readWhatCanBeRead(paths.length > 0 ? paths : ['.'], options, 'load');
+  const { service, inputs, unread } = await readWhatCanBeRead(paths.length > 0 ? paths : ['.'], options);
   if (unread[0]) throw new Failure(cannotRead(unread[0]));
   const byUri = new Map(inputs.map((input) => [input.file.uri, input]));
   const source: MapSource = {
-    workspace: service.workspace,
+    workspace: service.snapshot,
     view: (uri) => byUri.get(uri)?.file ?? service.view(uri),
-    diagnose: (file) => service.diagnose(file, byUri.get(file.uri)?.severities),
+    diagnose: (file) => service.diagnose(file),
   };
   for (const { name, file } of inputs) {
-    if (file.manifest.units.some(({ broken }) => broken)) note(`${name} has YAML that cannot be read, so the map may lack objects. "kubestow check" says where.`);
+    if (file.sourceFile.chunks.some(({ broken }) => broken))
+      note(`${name} has YAML that cannot be read, so the map may lack objects. "kubestow check" says where.`);
   }
-  const selection = selectChains(collectMap(source, [...byUri.keys()], false), options.show, options.show === 'all' ? Infinity : MOST_CHOSEN);
+  const selection = selectChains(
+    collectMap(source, [...byUri.keys()], false),
+    options.show,
+    options.show === 'all' ? Infinity : MOST_CHOSEN,
+  );
   print(options.format === 'svg' ? toSvg(await layOutMap(selection.chains), selection.summary) : toMermaid(selection));
   note(selection.summary + (selection.isPartial && options.show === 'auto' ? ' --show all draws the rest.' : ''));
 }
@@ -34,7 +39,11 @@ export function addGraphCommand(program: Command): void {
     .description('draw the storage map: workloads, claims, volumes, classes and drivers')
     .argument('[paths...]', 'files, folders, globs, or - for standard input (default: the current folder)')
     .addOption(new Option('--format <format>', 'what to print').choices(['mermaid', 'svg']).default('mermaid'))
-    .addOption(new Option('--show <chains>', 'auto draws a small map whole, and the troubled chains of a large one').choices(['auto', 'troubled', 'all']).default('auto'))
+    .addOption(
+      new Option('--show <chains>', 'auto draws a small map whole, and the troubled chains of a large one')
+        .choices(['auto', 'troubled', 'all'])
+        .default('auto'),
+    )
     .addOption(releaseOption())
     .action(graph);
 }

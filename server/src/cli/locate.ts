@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { glob, isDynamicPattern } from 'tinyglobby';
 import { causeOf } from '../io/files';
 import { isManifestName, walk } from '../io/walk';
-import { KUSTOMIZATION_NAMES } from '../service';
+import { CONFIGURATION_NAMES, KUSTOMIZATION_NAMES } from '../service';
 import { Failure } from './terminal';
 
 export const STANDARD_INPUT = '-';
@@ -34,16 +34,24 @@ type OnUnreadable = (name: string, cause: string) => void;
 async function* inFolder(folder: string, onUnreadable: OnUnreadable): AsyncGenerator<Located> {
   const root = resolve(folder);
   const nameOf = (path: string): string => join(folder, relative(root, path));
-  for await (const path of walk(root, (inner, cause) => onUnreadable(nameOf(inner), cause))) yield { name: nameOf(path), how: 'found' };
+  for await (const path of walk(root, (inner, cause) => onUnreadable(nameOf(inner), cause)))
+    yield { name: nameOf(path), how: 'found' };
 }
 
 async function* matching(given: string, onUnreadable: OnUnreadable): AsyncGenerator<Located> {
   const pattern = given.replaceAll(sep, '/');
   if (!isDynamicPattern(pattern)) throw new Failure(`Cannot read ${given}: no such file or directory.`);
-  const options = { onlyFiles: false, expandDirectories: false, absolute: isAbsolute(given), ignore: ['**/node_modules/**'] };
+  const options = {
+    onlyFiles: false,
+    expandDirectories: false,
+    absolute: isAbsolute(given),
+    ignore: ['**/node_modules/**'],
+  };
   const seen = new Set<string>();
   // The shortest path to a file is the one that goes round no loop of links.
-  const matches = (await glob(pattern, options)).sort((a, b) => a.split('/').length - b.split('/').length || (a < b ? -1 : 1));
+  const matches = (await glob(pattern, options)).sort(
+    (a, b) => a.split('/').length - b.split('/').length || (a < b ? -1 : 1),
+  );
   for (const name of matches) {
     const real = existsSync(name) && realpathSync(name);
     if (!real || seen.has(real)) continue;
@@ -57,7 +65,9 @@ function meantBy(given: string, onUnreadable: OnUnreadable): Located[] | AsyncGe
   if (given === STANDARD_INPUT) return [{ name: given, how: 'pipe' }];
   const stats = statOf(given);
   if (!stats) return matching(given, onUnreadable);
-  return stats.isDirectory() ? inFolder(given, onUnreadable) : [{ name: given, how: stats.isFile() ? 'named' : 'pipe' }];
+  return stats.isDirectory()
+    ? inFolder(given, onUnreadable)
+    : [{ name: given, how: stats.isFile() ? 'named' : 'pipe' }];
 }
 
 /** Each file once, in the order given. Throws a `Failure` for a path that matches nothing. */
@@ -80,7 +90,7 @@ export async function locate(paths: readonly string[], onUnreadable: OnUnreadabl
 }
 
 /** The kustomizations beside and above some files, up to the top of the repository. They tell which files are patches. */
-export function kustomizationsAround(paths: readonly string[]): string[] {
+export function filesAround(paths: readonly string[]): string[] {
   const folders = new Set<string>();
   for (const path of paths) {
     for (let folder = dirname(path); !folders.has(folder); folder = dirname(folder)) {
@@ -88,5 +98,7 @@ export function kustomizationsAround(paths: readonly string[]): string[] {
       if (existsSync(join(folder, '.git'))) break;
     }
   }
-  return [...folders].flatMap((folder) => KUSTOMIZATION_NAMES.map((name) => join(folder, name))).filter((path) => existsSync(path));
+  return [...folders]
+    .flatMap((folder) => [...KUSTOMIZATION_NAMES, ...CONFIGURATION_NAMES].map((name) => join(folder, name)))
+    .filter((path) => existsSync(path));
 }

@@ -20,7 +20,8 @@ const program = new Command('kubestow')
   .description('Checks, explains and converts Kubernetes storage manifests, offline.')
   .version(VERSION)
   .exitOverride();
-for (const add of [addCheckCommand, addConvertCommand, addExplainCommand, addGraphCommand, addRulesCommand]) add(program);
+for (const add of [addCheckCommand, addConvertCommand, addExplainCommand, addGraphCommand, addRulesCommand])
+  add(program);
 
 // kubestow.cjs starts the server itself, so this only documents it.
 program

@@ -6,7 +6,9 @@ function listRules(): void {
   const width = Math.max(...[...RULES.keys()].map((code) => code.length));
   const groups = RULES_BY_GROUP.map(({ title, rules }) => [
     paint('bold', title),
-    ...rules.map(({ code, severity, summary }) => `  ${code.padEnd(width)}  ${severity.padEnd('warning'.length)}  ${summary}`),
+    ...rules.map(
+      ({ code, severity, summary }) => `  ${code.padEnd(width)}  ${severity.padEnd('warning'.length)}  ${summary}`,
+    ),
   ]);
   print(groups.map((lines) => lines.join('\n')).join('\n\n'));
 }

@@ -17,11 +17,15 @@ const escaped = (character: string): string => `\\u${character.charCodeAt(0).toS
 
 /** One line, with control and direction characters spelt out. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => (character === '\n' ? '\\n' : character === '\t' ? ' ' : escaped(character)));
+  return text.replace(UNPRINTABLE, (character) =>
+    character === '\n' ? '\\n' : character === '\t' ? ' ' : escaped(character),
+  );
 }
 
 export function toJson(value: unknown): string {
-  return JSON.stringify(value, undefined, 2).replace(UNPRINTABLE, (character) => (character === '\n' ? character : escaped(character)));
+  return JSON.stringify(value, undefined, 2).replace(UNPRINTABLE, (character) =>
+    character === '\n' ? character : escaped(character),
+  );
 }
 
 /** Writes `text` as it is, and a line end. Pass users' text through `printable` first. */

@@ -27,7 +27,10 @@ export function decode(bytes: Buffer): Decoded | undefined {
   const text = name === 'utf16be' ? Buffer.from(bytes).swap16().toString('utf16le') : bytes.toString(name);
   if (text.includes('\0')) return undefined;
   const byteOrderMark = text.startsWith(MARK);
-  return { text: byteOrderMark ? text.slice(1) : text, encoding: name !== 'utf8' || isUtf8(bytes) ? { name, byteOrderMark } : undefined };
+  return {
+    text: byteOrderMark ? text.slice(1) : text,
+    encoding: name !== 'utf8' || isUtf8(bytes) ? { name, byteOrderMark } : undefined,
+  };
 }
 
 export function encode(text: string, { name, byteOrderMark }: Encoding): Buffer {

@@ -1,5 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { accessSync, chmodSync, constants, createReadStream, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync, type Stats } from 'node:fs';
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  createReadStream,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  type Stats,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
@@ -19,9 +31,17 @@ const BINARY: Unread = { problem: 'binary', message: 'it holds binary data, not 
 const FITS_IN_HEAP = getHeapStatistics().heap_size_limit / 20;
 
 function refuseSize(bytes: number): Unread | undefined {
-  const above = (limit: number, cause: string): Unread => ({ problem: 'too-large', message: `it is larger than ${Math.floor(limit / 2 ** 20)} MiB, which is ${cause}` });
+  const above = (limit: number, cause: string): Unread => ({
+    problem: 'too-large',
+    message: `it is larger than ${Math.floor(limit / 2 ** 20)} MiB, which is ${cause}`,
+  });
   if (bytes > LIMITS.fileSize) return above(LIMITS.fileSize, "Kubestow's limit");
-  return bytes > FITS_IN_HEAP ? above(FITS_IN_HEAP, "Kubestow's limit with this little memory. NODE_OPTIONS=--max-old-space-size=2048 gives it more") : undefined;
+  return bytes > FITS_IN_HEAP
+    ? above(
+        FITS_IN_HEAP,
+        "Kubestow's limit with this little memory. NODE_OPTIONS=--max-old-space-size=2048 gives it more",
+      )
+    : undefined;
 }
 
 /** A system error's cause, without the code, call and path that Node adds. */
@@ -55,7 +75,9 @@ export async function readPipe(source: Readable | string): Promise<Decoded | Unr
   const chunks: Buffer[] = [];
   let size = 0;
   try {
-    for await (const chunk of (typeof source === 'string' ? createReadStream(source) : source) as AsyncIterable<Buffer>) {
+    for await (const chunk of (typeof source === 'string'
+      ? createReadStream(source)
+      : source) as AsyncIterable<Buffer>) {
       size += chunk.length;
       if (size > LIMITS.fileSize) break;
       chunks.push(chunk);

@@ -22,17 +22,24 @@ export class IgnoreFiles {
   static at(folder: string): IgnoreFiles {
     const parts = [];
     let top = folder;
-    for (; !existsSync(join(top, '.git')) && dirname(top) !== top; top = dirname(top)) parts.unshift(top.slice(dirname(top).length).replace(sep, ''));
+    for (; !existsSync(join(top, '.git')) && dirname(top) !== top; top = dirname(top))
+      parts.unshift(top.slice(dirname(top).length).replace(sep, ''));
     const alone = (path: string): IgnoreFiles => new IgnoreFiles(path, []).withOwn();
     if (!existsSync(join(top, '.git'))) return alone(folder);
-    return parts.reduce((outer, name) => (outer.ignores(name, true) ? alone(join(outer.folder, name)) : outer.enter(name)), alone(top));
+    return parts.reduce(
+      (outer, name) => (outer.ignores(name, true) ? alone(join(outer.folder, name)) : outer.enter(name)),
+      alone(top),
+    );
   }
 
   private withOwn(): IgnoreFiles {
     const paths = IGNORE_FILE_NAMES.map((name) => join(this.folder, name)).filter((path) => existsSync(path));
     const texts = paths.map(readText).flatMap((read) => ('text' in read ? read.text : []));
     if (texts.length === 0) return this;
-    const layer = { prefixLength: join(this.folder, sep).length, patterns: ignore({ allowRelativePaths: true }).add(texts.join('\n')) };
+    const layer = {
+      prefixLength: join(this.folder, sep).length,
+      patterns: ignore({ allowRelativePaths: true }).add(texts.join('\n')),
+    };
     return new IgnoreFiles(this.folder, [layer, ...this.innermostFirst]);
   }
 

@@ -9,8 +9,6 @@ export const VERSION: string = typeof KUBESTOW_VERSION === 'string' ? KUBESTOW_V
 const ROOT = join(__dirname, VERSION === 'unbuilt' ? '../../..' : '..');
 const RULES_PAGE = uriOfPath(join(ROOT, 'docs', 'rules.md'));
 
-export const SERVER_BUNDLE: string = join(ROOT, 'dist', 'server.js');
-
 /** A rule's entry in the page that is installed with Kubestow, so the link works offline. */
 export function ruleLink(code: string): string {
   return `${RULES_PAGE}#${code}`;

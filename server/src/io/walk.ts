@@ -19,7 +19,10 @@ function stepsTo(root: string, path: string): string[] | undefined {
  * The absolute paths of the manifests under the absolute path `root`, in name order, without what ignore files name.
  * Each file comes once, however many symbolic links lead to it.
  */
-export async function* walk(root: string, onUnreadable?: (folder: string, cause: string) => void): AsyncGenerator<string> {
+export async function* walk(
+  root: string,
+  onUnreadable?: (folder: string, cause: string) => void,
+): AsyncGenerator<string> {
   const realRoot = await realpath(root).catch(() => root);
   const seen = new Set<string>();
 
@@ -33,10 +36,12 @@ export async function* walk(root: string, onUnreadable?: (folder: string, cause:
       const isLink = entry.isSymbolicLink();
       const real = isLink ? await realpath(path).catch(() => undefined) : join(realFolder, entry.name);
       // What lies under the root is reached by its own path, and a link to above the root is a loop.
-      if (real === undefined || seen.has(real) || (isLink && (stepsTo(realRoot, real) ?? stepsTo(real, realRoot)))) continue;
+      if (real === undefined || seen.has(real) || (isLink && (stepsTo(realRoot, real) ?? stepsTo(real, realRoot))))
+        continue;
       const type = isLink ? await stat(real).catch(() => entry) : entry;
       const isFolder = type.isDirectory();
-      if (!(isFolder || (type.isFile() && isManifestName(entry.name))) || ignoreFiles.ignores(entry.name, isFolder)) continue;
+      if (!(isFolder || (type.isFile() && isManifestName(entry.name))) || ignoreFiles.ignores(entry.name, isFolder))
+        continue;
       if (!stepsTo(realRoot, real)) seen.add(real);
       if (isFolder) yield* visit(path, real, ignoreFiles.enter(entry.name));
       else yield path;

@@ -15,22 +15,30 @@ const MODELINE = /^#[ \t]*yaml-language-server[ \t]*:[ \t]*\$schema=(\S+)/m;
 const EXCLUDED = /^#[ \t]*vscode-kubernetes-tools:[ \t]*exclude/m;
 
 /** Whether it completes and documents this file's fields. */
-export function coversFields({ manifest: { text } }: FileView, state: RedHatState | undefined): boolean {
+export function coversFields({ sourceFile: { text } }: FileView, state: RedHatState | undefined): boolean {
   if (!state) return false;
   const modeline = MODELINE.exec(text)?.[1];
   return modeline === undefined ? state.hasSchema && !EXCLUDED.test(text) : modeline !== 'none';
 }
 
-const isBefore = (a: Position, b: Position): boolean => a.line < b.line || (a.line === b.line && a.character < b.character);
+const isBefore = (a: Position, b: Position): boolean =>
+  a.line < b.line || (a.line === b.line && a.character < b.character);
 
 export function overlap(a: Range, b: Range): boolean {
   return !isBefore(a.end, b.start) && !isBefore(b.end, a.start);
 }
 
 /** Drops a finding only where the other extension reports the same fault in the same place. */
-export function withoutRepeats({ manifest }: FileView, ours: readonly Diagnostic[], state: RedHatState | undefined): readonly Diagnostic[] {
+export function withoutRepeats(
+  { sourceFile }: FileView,
+  ours: readonly Diagnostic[],
+  state: RedHatState | undefined,
+): readonly Diagnostic[] {
   if (!state || state.diagnostics.length === 0) return ours;
-  const documentOf = ({ start }: Range): number | undefined => manifest.unitAt(manifest.lines.offsetAt(start))?.offset;
+  const documentOf = ({ start }: Range): number | undefined => {
+    const chunk = sourceFile.chunkAt(sourceFile.lines.offsetAt(start));
+    return chunk && sourceFile.toFileOffset(chunk, 0);
+  };
   // The two underline different places for a missing key, and for broken syntax.
   const faults = new Set<string>();
   const valueFaults = new Map<number, Range[]>();

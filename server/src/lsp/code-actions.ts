@@ -1,5 +1,11 @@
-import { CodeActionKind, CodeActionTriggerKind, type CodeAction, type CodeActionParams, type TextEdit } from 'vscode-languageserver';
-import { suppressionFixes, type Diagnostic, type FileView } from '../service';
+import {
+  CodeActionKind,
+  CodeActionTriggerKind,
+  type CodeAction,
+  type CodeActionParams,
+  type TextEdit,
+} from 'vscode-languageserver';
+import { fixAll, RULES, suppressionFixes, type Diagnostic, type FileView } from '../service';
 import { overlap } from './beside-red-hat';
 import { toLspDiagnostic } from './diagnostics';
 import type { Session } from './session';
@@ -7,10 +13,9 @@ import type { Session } from './session';
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.kubestow`;
 // A selection of a whole dump would otherwise fill the menu with thousands of entries.
 const MOST_FINDINGS = 50;
-const UNSILENCEABLE = ['internal-error', 'limit-exceeded'];
 
 /** One edit of whole lines, from the first that differs to the last, so that the cursor elsewhere stays put. */
-function editTowards({ manifest: { text, lines } }: FileView, fixed: string): TextEdit {
+function editTowards({ sourceFile: { text, lines } }: FileView, fixed: string): TextEdit {
   let start = 0;
   while (start < text.length && text[start] === fixed[start]) start++;
   start = lines.startOf(lines.positionAt(start).line);
@@ -23,7 +28,11 @@ function editTowards({ manifest: { text, lines } }: FileView, fixed: string): Te
 function codeActions(session: Session, { textDocument: { uri }, range, context }: CodeActionParams): CodeAction[] {
   const file = session.view(uri);
   const wants = (kind: string): boolean => context.only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? true;
-  const quickFix = (diagnostic: Diagnostic, { title, edits }: { title: string; edits: TextEdit[] }, isPreferred = false): CodeAction => ({
+  const quickFix = (
+    diagnostic: Diagnostic,
+    { title, edits }: { title: string; edits: TextEdit[] },
+    isPreferred = false,
+  ): CodeAction => ({
     title,
     isPreferred,
     kind: CodeActionKind.QuickFix,
@@ -35,15 +44,24 @@ function codeActions(session: Session, { textDocument: { uri }, range, context }
   const here = found.filter((diagnostic) => overlap(diagnostic.range, range)).slice(0, MOST_FINDINGS);
   const mending = here.flatMap((diagnostic) => diagnostic.fixes().map((fix) => quickFix(diagnostic, fix, fix.safe)));
   const silencing = here
-    .filter(({ code }) => !UNSILENCEABLE.includes(code))
-    .flatMap((diagnostic) => suppressionFixes(file.manifest, diagnostic.code, diagnostic.range.start.line).map((fix) => quickFix(diagnostic, fix)));
+    .filter(({ code }) => RULES.get(code)?.silenceable !== false)
+    .flatMap((diagnostic) =>
+      suppressionFixes(file.sourceFile, diagnostic.code, diagnostic.range.start.line).map((fix) =>
+        quickFix(diagnostic, fix),
+      ),
+    );
   const actions = [...mending, ...new Map(silencing.map((action) => [JSON.stringify(action.edit), action])).values()];
   // Fixing a whole file is too much work for every move of the cursor, and past a limit also for a menu that did not ask for it.
-  const suitsMenu = context.triggerKind !== CodeActionTriggerKind.Automatic && found.every(({ code }) => code !== 'limit-exceeded');
+  const suitsMenu =
+    context.triggerKind !== CodeActionTriggerKind.Automatic && found.every(({ code }) => code !== 'limit-exceeded');
   if (wants(FIX_ALL) && (context.only || suitsMenu)) {
-    const fixed = session.service.fixAll(file, session.configurationOf(uri).severities);
-    if (fixed !== file.manifest.text) {
-      actions.push({ title: 'Apply all safe Kubestow fixes', kind: FIX_ALL, edit: { changes: { [uri]: [editTowards(file, fixed)] } } });
+    const fixed = fixAll(file);
+    if (fixed !== file.sourceFile.text) {
+      actions.push({
+        title: 'Apply all safe Kubestow fixes',
+        kind: FIX_ALL,
+        edit: { changes: { [uri]: [editTowards(file, fixed)] } },
+      });
     }
   }
   return actions;

@@ -1,28 +1,53 @@
 // Pushes diagnostics. An edited document is checked as soon as no further message waits; the others follow a moment later.
-import { CodeLensRefreshRequest, DiagnosticSeverity, InlayHintRefreshRequest, type Diagnostic as LspDiagnostic } from 'vscode-languageserver';
+import {
+  CodeLensRefreshRequest,
+  DiagnosticSeverity,
+  InlayHintRefreshRequest,
+  type Diagnostic as LspDiagnostic,
+} from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { ruleLink } from '../io/installation';
-import { readConfiguration, type Diagnostic } from '../service';
+import { isConfiguration, readConfiguration, type Diagnostic } from '../service';
 import { withoutRepeats } from './beside-red-hat';
-import { isConfigurationFile, type Session } from './session';
+import type { Session } from './session';
 
-const SEVERITIES = { error: DiagnosticSeverity.Error, warning: DiagnosticSeverity.Warning, info: DiagnosticSeverity.Information, hint: DiagnosticSeverity.Hint };
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
 // The left side of a diff is an old copy of a file that has findings of its own.
 const OLD_COPY = /^(?:git|gitlens|pr|review):/;
 // The connection hands over one waiting message in each turn of the event loop, and takes a turn or two to decode it.
 const QUIET_TURNS = 3;
 const OTHERS_AFTER_MS = 100;
 
-export function toLspDiagnostic({ hasCommands }: Session, { range, severity, code, message, related }: Diagnostic): LspDiagnostic {
+export function toLspDiagnostic(
+  { hasCommands }: Session,
+  { range, severity, code, message, related }: Diagnostic,
+): LspDiagnostic {
   // VS Code would open a file link as plain text, at its top.
   const href = hasCommands ? `command:kubestow.showRule?${encodeURIComponent(JSON.stringify([code]))}` : ruleLink(code);
   const relatedInformation = related.length > 0 ? [...related] : undefined;
-  return { range, code, message, relatedInformation, source: 'kubestow', severity: SEVERITIES[severity], codeDescription: { href } };
+  return {
+    range,
+    code,
+    message,
+    relatedInformation,
+    source: 'kubestow',
+    severity: SEVERITIES[severity],
+    codeDescription: { href },
+  };
 }
 
 function diagnosticsOf(session: Session, document: TextDocument): LspDiagnostic[] {
-  if (isConfigurationFile(document.uri)) {
-    return readConfiguration(document.getText()).problems.map((problem) => ({ ...problem, source: 'kubestow', severity: SEVERITIES.error }));
+  if (isConfiguration(document.uri)) {
+    return readConfiguration(document.getText()).problems.map((problem) => ({
+      ...problem,
+      source: 'kubestow',
+      severity: SEVERITIES.error,
+    }));
   }
   try {
     const file = session.view(document.uri);
@@ -32,7 +57,9 @@ function diagnosticsOf(session: Session, document: TextDocument): LspDiagnostic[
   } catch (error) {
     const start = { line: 0, character: 0 };
     const message = session.reportCrash('checking', error);
-    return [{ range: { start, end: start }, message, code: 'internal-error', source: 'kubestow', severity: SEVERITIES.error }];
+    return [
+      { range: { start, end: start }, message, code: 'internal-error', source: 'kubestow', severity: SEVERITIES.error },
+    ];
   }
 }
 

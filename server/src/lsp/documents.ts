@@ -45,9 +45,8 @@ export class OpenDocuments {
 
   /** Brings the workspace up to date with the editor. */
   flush(): void {
-    for (const uri of this.unread) {
-      this.unread.delete(uri);
-      this.service.workspace.set(uri, this.open.get(uri)?.getText() ?? '');
-    }
+    const changes = Array.from(this.unread, (uri) => ({ uri, text: this.open.get(uri)?.getText() }));
+    this.unread.clear();
+    if (changes.length > 0) this.service.apply(changes);
   }
 }

@@ -1,12 +1,22 @@
 import type { TextDocumentIdentifier } from 'vscode-languageserver';
-import { complete, completeConfiguration, CONTRIBUTIONS, hover, starterManifests, type FileView, type HelpOptions } from '../service';
+import {
+  isConfiguration,
+  complete,
+  completeConfiguration,
+  HELP_PROVIDERS,
+  hover,
+  starterManifests,
+  type FileView,
+  type HelpOptions,
+} from '../service';
 import { coversFields } from './beside-red-hat';
-import { isConfigurationFile, type Session } from './session';
+import type { Session } from './session';
 
 function helpOptions({ settings: { editorHelp }, documents, redHat }: Session, file: FileView): HelpOptions {
   const document = documents.get(file.uri);
-  const storageOnly = editorHelp === 'auto' ? coversFields(file, document && redHat.get(document)) : editorHelp === 'storage-only';
-  return { contributions: CONTRIBUTIONS, storageOnly };
+  const storageOnly =
+    editorHelp === 'auto' ? coversFields(file, document && redHat.get(document)) : editorHelp === 'storage-only';
+  return { providers: HELP_PROVIDERS, storageOnly };
 }
 
 export function registerEditing(session: Session): void {
@@ -19,9 +29,13 @@ export function registerEditing(session: Session): void {
   connection.onCompletion(
     session.guard('completion', ({ textDocument: { uri }, position }) => {
       const file = session.view(uri);
-      if (isConfigurationFile(uri)) return { isIncomplete: false, items: completeConfiguration(file.manifest.text, position) };
+      if (isConfiguration(uri))
+        return { isIncomplete: false, items: completeConfiguration(file.sourceFile.text, position) };
       // Sizes depend on the digits typed so far.
-      return { isIncomplete: true, items: complete(file, position, { ...helpOptions(session, file), snippets, suggestCommand }) };
+      return {
+        isIncomplete: true,
+        items: complete(file, position, { ...helpOptions(session, file), snippets, suggestCommand }),
+      };
     }),
   );
 
@@ -34,6 +48,8 @@ export function registerEditing(session: Session): void {
 
   connection.onRequest(
     'kubestow/starters',
-    session.guard('listing starter manifests', ({ uri = 'untitled:' }: Partial<TextDocumentIdentifier>) => starterManifests(session.view(uri).release)),
+    session.guard('listing starter manifests', ({ uri = 'untitled:' }: Partial<TextDocumentIdentifier>) =>
+      starterManifests(session.view(uri).release),
+    ),
   );
 }

@@ -1,5 +1,15 @@
 import type { Location, Position } from 'vscode-languageserver';
-import { collectMap, drawMap, layOutMap, locationOf, selectChains, type MapNode, type MapSource, type Show, type SvgElement } from '../service';
+import {
+  collectMap,
+  drawMap,
+  layOutMap,
+  locationOf,
+  selectChains,
+  type MapNode,
+  type MapSource,
+  type Show,
+  type SvgElement,
+} from '../service';
 import type { Session } from './session';
 import { TimeSlices } from './time-slices';
 
@@ -39,7 +49,13 @@ class Mapper {
   isInUse = false;
 
   constructor(private readonly session: Session) {
-    this.source = { workspace: session.service.workspace, view: (uri) => session.view(uri), diagnose: (file) => session.diagnose(file) };
+    this.source = {
+      get workspace() {
+        return session.service.snapshot;
+      },
+      view: (uri) => session.view(uri),
+      diagnose: (file) => session.diagnose(file),
+    };
   }
 
   forget(): void {
@@ -49,9 +65,9 @@ class Mapper {
   /** Of the file at `uri`, or else of the workspace. */
   private async nodesOf(uri: string | undefined): Promise<MapNode[]> {
     const { source, session, slices } = this;
-    const key = (): string => `${source.workspace.revision} ${uri}`;
+    const key = (): string => `${source.workspace.version} ${uri}`;
     if (this.collected?.key === key()) return this.collected.nodes;
-    const uris = uri === undefined ? Array.from(source.workspace.manifests(), ([found]) => found).sort() : [uri];
+    const uris = uri === undefined ? Array.from(source.workspace.sourceFiles(), (file) => file.uri).sort() : [uri];
     // Findings are kept, so checking the files in slices first leaves little for the step that cannot pause.
     for (const each of uris) {
       source.diagnose(source.view(each));
@@ -67,25 +83,36 @@ class Mapper {
     const { source, session } = this;
     this.isInUse = true;
     const nodes = await this.nodesOf(scope === 'file' && uri !== undefined ? session.view(uri).uri : undefined);
-    const manifest = uri === undefined ? undefined : session.view(uri).manifest;
-    const offset = position && manifest?.lines.offsetAt(position);
-    const atCursor = offset === undefined ? undefined : (manifest?.find(offset)?.object ?? manifest?.unitAt(offset)?.objects[0]);
+    const sourceFile = uri === undefined ? undefined : session.view(uri).sourceFile;
+    const offset = position && sourceFile?.lines.offsetAt(position);
+    const atCursor =
+      offset === undefined ? undefined : (sourceFile?.find(offset)?.object ?? sourceFile?.chunkAt(offset)?.objects[0]);
     const { chains, summary } = selectChains(nodes, show, show === 'all' ? MOST_OF_ALL : MOST_CHOSEN, atCursor);
 
     const members = chains.flat();
     const known = this.laidOut;
-    const isSame = known?.members.length === members.length && members.every((member, index) => known.members[index] === member);
+    const isSame =
+      known?.members.length === members.length && members.every((member, index) => known.members[index] === member);
     const layout = isSame ? known.layout : await layOutMap(chains, () => this.slices.next());
     this.laidOut = { members, layout };
 
     const uses = new Map(layout.boxes.map((box) => [box, [] as string[]]));
     for (const { from, to } of layout.arrows) uses.get(from)?.push(to.id);
-    const places = Array.from(uses, ([{ id, node: { object } }, used]) => ({
-      id,
-      uses: used,
-      location: object && locationOf(object, source.workspace),
-      atCursor: object !== undefined && object === atCursor,
-    }));
+    const places = Array.from(
+      uses,
+      ([
+        {
+          id,
+          node: { object },
+        },
+        used,
+      ]) => ({
+        id,
+        uses: used,
+        location: object && locationOf(object, source.workspace),
+        atCursor: object !== undefined && object === atCursor,
+      }),
+    );
     return { summary, drawing: drawMap(layout), places };
   }
 }
@@ -93,7 +120,10 @@ class Mapper {
 export function registerMap(session: Session): void {
   const { connection } = session;
   const mapper = new Mapper(session);
-  connection.onRequest('kubestow/map', session.guard('drawing the map', (params: MapParams) => mapper.map(params)));
+  connection.onRequest(
+    'kubestow/map',
+    session.guard('drawing the map', (params: MapParams) => mapper.map(params)),
+  );
   // Once for each map that was sent: the client asks again if it still shows one.
   const outdate = (): void => {
     mapper.forget();

@@ -1,5 +1,20 @@
-import { LSPErrorCodes, ResponseError, SymbolInformation, type DocumentSymbol, type WorkspaceEdit } from 'vscode-languageserver';
-import { documentSymbols, findDefinitions, findReferences, inlayHints, prepareRename, rename, workspaceSymbols, type Refusal } from '../service';
+import {
+  LSPErrorCodes,
+  ResponseError,
+  SymbolInformation,
+  type DocumentSymbol,
+  type WorkspaceEdit,
+} from 'vscode-languageserver';
+import {
+  documentSymbols,
+  findDefinitions,
+  findReferences,
+  inlayHints,
+  prepareRename,
+  rename,
+  workspaceSymbols,
+  type Refusal,
+} from '../service';
 import { whenIndexed } from './indexer';
 import type { Session } from './session';
 
@@ -9,7 +24,10 @@ function unlessRefused<T extends object>(result: T | Refusal): T {
 }
 
 const flattened = (symbols: readonly DocumentSymbol[], uri: string, container?: string): SymbolInformation[] =>
-  symbols.flatMap(({ name, kind, range, children = [] }) => [SymbolInformation.create(name, kind, range, uri, container), ...flattened(children, uri, name)]);
+  symbols.flatMap(({ name, kind, range, children = [] }) => [
+    SymbolInformation.create(name, kind, range, uri, container),
+    ...flattened(children, uri, name),
+  ]);
 
 export function registerNavigation(session: Session): void {
   const { connection, client } = session;
@@ -23,9 +41,15 @@ export function registerNavigation(session: Session): void {
     inlayHintProvider: true,
   });
 
-  connection.onDefinition(session.guard('go to definition', ({ textDocument, position }) => findDefinitions(session.view(textDocument.uri), position)));
+  connection.onDefinition(
+    session.guard('go to definition', ({ textDocument, position }) =>
+      findDefinitions(session.view(textDocument.uri), position),
+    ),
+  );
   connection.onReferences(
-    session.guard('find references', ({ textDocument, position, context }) => findReferences(session.view(textDocument.uri), position, context.includeDeclaration)),
+    session.guard('find references', ({ textDocument, position, context }) =>
+      findReferences(session.view(textDocument.uri), position, context.includeDeclaration),
+    ),
   );
   connection.onPrepareRename(
     session.guard('rename', ({ textDocument, position }) => {
@@ -39,7 +63,11 @@ export function registerNavigation(session: Session): void {
       await whenIndexed(session);
       const renamed = rename(session.view(textDocument.uri), position, newName);
       if (!renamed) return null;
-      return { changes: Object.fromEntries(Array.from(unlessRefused(renamed), ([uri, edits]) => [session.documents.get(uri)?.uri ?? uri, edits])) };
+      return {
+        changes: Object.fromEntries(
+          Array.from(unlessRefused(renamed), ([uri, edits]) => [session.documents.get(uri)?.uri ?? uri, edits]),
+        ),
+      };
     }),
   );
   connection.onDocumentSymbol(
@@ -48,8 +76,12 @@ export function registerNavigation(session: Session): void {
       return documentSymbol?.hierarchicalDocumentSymbolSupport ? symbols : flattened(symbols, uri);
     }),
   );
-  connection.onWorkspaceSymbol(session.guard('searching symbols', ({ query }) => workspaceSymbols(session.service.workspace, query)));
+  connection.onWorkspaceSymbol(
+    session.guard('searching symbols', ({ query }) => workspaceSymbols(session.service.snapshot, query)),
+  );
   connection.languages.inlayHint.on(
-    session.guard('inlay hints', ({ textDocument, range }) => (session.settings.inlayHints ? inlayHints(session.view(textDocument.uri), range) : [])),
+    session.guard('inlay hints', ({ textDocument, range }) =>
+      session.settings.inlayHints ? inlayHints(session.view(textDocument.uri), range) : [],
+    ),
   );
 }

@@ -54,19 +54,27 @@ function readSource(session: Session, { uri, name, selections }: ConvertInput, f
 
 async function readFolder(session: Session, { uri, name }: ConvertInput): Promise<Located[]> {
   const root = pathOfUri(uri);
-  if (root === undefined) throw refusal(`Cannot read ${name}: it is not on a disk. Open its manifests and convert them one by one.`);
+  if (root === undefined)
+    throw refusal(`Cannot read ${name}: it is not on a disk. Open its manifests and convert them one by one.`);
   const nameOf = (path: string): string => join(name, relative(root, path));
   const refuse = (folder: string, cause: string): never => {
     throw refusal(`Cannot read ${nameOf(folder)}: ${cause}.`);
   };
   const sources: Located[] = [];
-  for await (const path of walk(root, refuse)) sources.push(...readSource(session, { uri: uriOfPath(path), name: nameOf(path) }, true));
+  for await (const path of walk(root, refuse))
+    sources.push(...readSource(session, { uri: uriOfPath(path), name: nameOf(path) }, true));
   return sources;
 }
 
 async function convert(session: Session, { inputs, options }: ConvertParams): Promise<ConvertResult> {
-  if (!Array.isArray(inputs) || !PULUMI_LANGUAGES.includes(options?.language) || ![undefined, 3, 4].includes(options.sdk)) {
-    throw refusal(`Conversion needs inputs, a language (${PULUMI_LANGUAGES.join(', ')}) and, if an SDK is named, 3 or 4.`);
+  if (
+    !Array.isArray(inputs) ||
+    !PULUMI_LANGUAGES.includes(options?.language) ||
+    ![undefined, 3, 4].includes(options.sdk)
+  ) {
+    throw refusal(
+      `Conversion needs inputs, a language (${PULUMI_LANGUAGES.join(', ')}) and, if an SDK is named, 3 or 4.`,
+    );
   }
   // A file may be chosen along with its folder.
   const byUri = new Map<string, Located>();
@@ -78,7 +86,11 @@ async function convert(session: Session, { inputs, options }: ConvertParams): Pr
   const conversion = await convertToPulumi(sources, options);
   const place = conversion.ok ? undefined : conversion.messages[0]?.place;
   const uri = sources.find(({ name }) => name === place?.source)?.uri;
-  return { ...conversion, log: conversion.messages.map(formatPulumiMessage), fault: place && uri ? { uri, range: place.range } : undefined };
+  return {
+    ...conversion,
+    log: conversion.messages.map(formatPulumiMessage),
+    fault: place && uri ? { uri, range: place.range } : undefined,
+  };
 }
 
 function lenses(file: FileView): CodeLens[] {
@@ -89,6 +101,10 @@ function lenses(file: FileView): CodeLens[] {
 }
 
 export function registerPulumi(session: Session): void {
-  session.connection.onRequest('kubestow/convertToPulumi', session.guard('conversion', (params: ConvertParams) => convert(session, params)));
-  session.codeLensProviders.push((file) => (session.hasCommands && session.settings.pulumi.codeLens ? lenses(file) : []));
+  session.connection.onRequest('kubestow/convertToPulumi', (params: ConvertParams): Promise<unknown> =>
+    session.guard('conversion', convert)(session, params),
+  );
+  session.codeLensProviders.push((file) =>
+    session.hasCommands && session.settings.pulumi.codeLens ? lenses(file) : [],
+  );
 }

@@ -16,8 +16,12 @@ export function registerRelease(session: Session): void {
   const lastSent = new WeakMap<TextDocument, string>();
   session.checked.event(({ document, file }) => {
     const { uri } = document;
-    const release = file.manifest.units.length > 0 ? releaseName(file.release) : undefined;
-    const origin = session.settings.release ? 'setting' : session.configurationOf(uri).release ? 'configuration' : 'default';
+    const release = file.sourceFile.chunks.length > 0 ? releaseName(file.release) : undefined;
+    const origin = session.settings.release
+      ? 'setting'
+      : session.configurationOf(uri).release
+        ? 'configuration'
+        : 'default';
     if (lastSent.get(document) === `${release} ${origin}`) return;
     lastSent.set(document, `${release} ${origin}`);
     void session.connection.sendNotification('kubestow/release', { uri, release, origin } satisfies ReleaseStatus);

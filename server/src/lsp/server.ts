@@ -11,7 +11,7 @@ import { registerPulumi } from './pulumi';
 import { registerRelease } from './release';
 import { Session } from './session';
 import { registerStatus } from './status';
-import { registerSurroundings } from './surroundings';
+import { registerSurroundings } from './watchers';
 
 const FEATURES = [
   registerSurroundings,
@@ -30,7 +30,9 @@ const FEATURES = [
 export function serve(connection: Connection): void {
   connection.onInitialize((client) => {
     const session = new Session(connection, client);
-    session.addCapabilities({ textDocumentSync: { openClose: true, save: true, change: TextDocumentSyncKind.Incremental } });
+    session.addCapabilities({
+      textDocumentSync: { openClose: true, save: true, change: TextDocumentSyncKind.Incremental },
+    });
     for (const register of FEATURES) register(session);
     return { capabilities: session.capabilities, serverInfo: { name: 'Kubestow', version: VERSION } };
   });

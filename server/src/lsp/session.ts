@@ -1,5 +1,4 @@
 // What the handlers of one connection share.
-import { dirname } from 'node:path';
 import {
   Emitter,
   LSPErrorCodes,
@@ -13,21 +12,22 @@ import {
   type ServerCapabilities,
 } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { Configurations, NO_CONFIGURATION, type ConfigurationFile } from '../io/configurations';
 import { canonicalUri, pathOfUri } from '../io/uris';
-import { CONFIGURATION_NAMES, Service, type Diagnostic, type FileView } from '../service';
+import {
+  configurationOf,
+  isConfiguration,
+  Service,
+  type Configuration,
+  type Diagnostic,
+  type FileView,
+} from '../service';
 import type { RedHatState } from './beside-red-hat';
 import { OpenDocuments } from './documents';
 import { ownSettings, readSettings, type Settings } from './settings';
 
-export function isConfigurationFile(uri: string): boolean {
-  return CONFIGURATION_NAMES.some((name) => uri.endsWith(`/${name}`));
-}
-
 export class Session {
   readonly service = new Service();
   readonly documents: OpenDocuments;
-  readonly configurations = new Configurations();
   readonly redHat = new WeakMap<TextDocument, RedHatState>();
   readonly capabilities: ServerCapabilities = {};
   readonly codeLensProviders: ((file: FileView) => CodeLens[])[] = [];
@@ -55,26 +55,29 @@ export class Session {
     this.documents = new OpenDocuments(connection, this.service);
     this.settings = readSettings(ownSettings(client.initializationOptions), (message) => this.showProblem(message));
     this.hasCommands = client.initializationOptions?.hasCommands === true;
-    this.folders = (client.workspaceFolders?.map(({ uri }) => uri) ?? (client.rootUri ? [client.rootUri] : [])).map(canonicalUri);
+    this.folders = (client.workspaceFolders?.map(({ uri }) => uri) ?? (client.rootUri ? [client.rootUri] : [])).map(
+      canonicalUri,
+    );
   }
 
   /** The file as it stands in the editor, in the release that applies to it. */
   view(uri: string): FileView {
     this.documents.flush();
-    return this.service.view(canonicalUri(uri), this.settings.release ?? this.configurationOf(uri).release);
+    return this.service.view(canonicalUri(uri), this.settings.release);
   }
 
-  /** A document that is not on a disk takes that of the first workspace folder. */
-  configurationOf(uri: string): ConfigurationFile {
-    const path = pathOfUri(uri);
-    const folder = path === undefined ? pathOfUri(this.folders[0] ?? '') : dirname(path);
-    const configuration = folder === undefined ? NO_CONFIGURATION : this.configurations.of(folder);
-    if (configuration.complaints[0] !== undefined && !isConfigurationFile(uri)) this.showProblem(configuration.complaints[0]);
+  configurationOf(uri: string): Configuration {
+    const configuration = configurationOf(this.service.snapshot, canonicalUri(uri));
+    const [problem] = configuration.problems;
+    if (problem && !isConfiguration(uri))
+      this.showProblem(
+        `${pathOfUri(configuration.uri ?? '')}:${problem.range.start.line + 1}:${problem.range.start.character + 1}: ${problem.message}`,
+      );
     return configuration;
   }
 
   diagnose(file: FileView): Diagnostic[] {
-    return this.service.diagnose(file, this.configurationOf(file.uri).severities);
+    return this.service.diagnose(file);
   }
 
   /** Checks open documents again, and has the client ask anew for lenses and hints. Calls in a row count as one. */
@@ -102,7 +105,9 @@ export class Session {
         this.documents.flush();
         return await handler(...args);
       } catch (error) {
-        throw error instanceof ResponseError ? error : new ResponseError(LSPErrorCodes.RequestFailed, this.reportCrash(activity, error));
+        throw error instanceof ResponseError
+          ? error
+          : new ResponseError(LSPErrorCodes.RequestFailed, this.reportCrash(activity, error));
       }
     };
   }

@@ -12,7 +12,8 @@ export interface Settings {
   readonly pulumi: { readonly codeLens: boolean };
 }
 
-const section = (value: unknown): Record<string, unknown> => (typeof value === 'object' && value !== null ? { ...value } : {});
+const section = (value: unknown): Record<string, unknown> =>
+  typeof value === 'object' && value !== null ? { ...value } : {};
 
 /** The settings in what a client sent, with or without the `kubestow` key around them. */
 export function ownSettings(sent: unknown): Record<string, unknown> {
@@ -25,7 +26,9 @@ export function readSettings(own: Record<string, unknown>, complain: (message: s
   const version = String(kubernetesVersion ?? '') || 'auto';
   const release = parseRelease(version);
   if (!release && version !== 'auto') {
-    complain(`The setting kubestow.kubernetesVersion is ${JSON.stringify(kubernetesVersion)}. It takes "auto" or a string from ${RELEASE_SPAN}.`);
+    complain(
+      `The setting kubestow.kubernetesVersion is ${JSON.stringify(kubernetesVersion)}. It takes "auto" or a string from ${RELEASE_SPAN}.`,
+    );
   }
   return {
     release,

@@ -16,7 +16,10 @@ function lenses(file: FileView, hasCommands: boolean): CodeLens[] {
   return statusSummaries(file).map(({ range, state, headline, objectLine }) => {
     const title = withoutIcons(state === 'stuck' ? `⚠ ${headline}` : headline);
     // A lens whose command is empty is shown as plain text.
-    const action = hasCommands && state !== 'healthy' ? { command: 'kubestow.explainStatus', arguments: [file.uri, objectLine] } : { command: '' };
+    const action =
+      hasCommands && state !== 'healthy'
+        ? { command: 'kubestow.explainStatus', arguments: [file.uri, objectLine] }
+        : { command: '' };
     return { range, command: { title, ...action } };
   });
 }

@@ -1,5 +1,5 @@
 // The words on a node. Colour is never the only sign of its state.
-import { shortened } from '../manifest/text';
+import { shortened } from '../text/strings';
 import { briefOf } from '../workspace/summary';
 import type { MapNode } from './graph';
 
@@ -21,15 +21,21 @@ const SHORT_KINDS = new Map(
     VolumeSnapshotClass: 'Snapshot class',
   }),
 );
-const MARKS = new Map([['trouble', '⚠ '], ['waiting', '… ']]);
+const MARKS = new Map([
+  ['trouble', '⚠ '],
+  ['waiting', '… '],
+]);
 const LINE = 26;
 
-const kindOf = ({ kind, object }: MapNode): string => (object?.owner ? 'Claim template' : (SHORT_KINDS.get(kind) ?? kind));
+const kindOf = ({ kind, object }: MapNode): string =>
+  object?.owner ? 'Claim template' : (SHORT_KINDS.get(kind) ?? kind);
 
 /** Generated names differ at their ends, so the middle goes. */
 function shortName(name: string): string {
   const letters = [...shortened(name, 300)];
-  return letters.length > LINE - 2 ? `${letters.slice(0, 13).join('')}…${letters.slice(-10).join('')}` : letters.join('');
+  return letters.length > LINE - 2
+    ? `${letters.slice(0, 13).join('')}…${letters.slice(-10).join('')}`
+    : letters.join('');
 }
 
 function twoLines(text: string): string[] {
@@ -46,7 +52,15 @@ export function captionsOf(node: MapNode): Caption[] {
   const captions: Caption[] = [
     { role: 'kind', text: shortened([kindOf(node), namespace].filter(Boolean).join(' · '), LINE + 2) },
     { role: 'name', text: shortName(name) },
-    { role: 'detail', text: object && !node.kind.endsWith('Class') ? shortened(briefOf(object), LINE + 2) : object && briefOf(object).endsWith('default') ? 'default' : '' },
+    {
+      role: 'detail',
+      text:
+        object && !node.kind.endsWith('Class')
+          ? shortened(briefOf(object), LINE + 2)
+          : object && briefOf(object).endsWith('default')
+            ? 'default'
+            : '',
+    },
     ...twoLines(`${MARKS.get(health) ?? ''}${withoutNode(note)}`).map((text): Caption => ({ role: 'note', text })),
   ];
   return captions.filter(({ text }) => text !== '');

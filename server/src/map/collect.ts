@@ -1,13 +1,14 @@
 // Some files' objects, and all that they are chained to, as nodes and edges.
 import { KINDS } from '../catalog/structure';
-import type { KubeObject } from '../manifest/objects';
-import type { Diagnostic } from '../rules/diagnoser';
-import { isLive } from '../workspace/indexed-file';
+import type { KubeObject } from '../model/objects';
+import type { Diagnostic } from '../diagnostics/diagnoser';
+import { isLive } from '../model/objects';
+import { memoize } from '../workspace/memoize';
 import { WORKLOAD_KINDS } from '../workspace/keys';
-import { everyOf, type IndexKey } from '../workspace/neighbours';
+import { everyOf, type IndexKey } from '../workspace/object-lookup';
 import { referencesOf } from '../workspace/references';
 import { titleOf } from '../workspace/summary';
-import { storageObjectsOf } from '../workspace/symbols';
+import { storageObjectsOf } from '../workspace/summary';
 import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
 import { isShared, type Edge, type MapNode } from './graph';
@@ -26,7 +27,7 @@ const REFERRERS: IndexKey = {
   valuesOf: (object) => referencesOf(object).map(({ kind, field }) => `${kind}/${field.string}`),
 };
 
-const memoizedLinks = new WeakMap<Workspace, (uri: string, object: KubeObject) => Link[]>();
+const memoizedLinks = memoize(linksOf);
 
 class Collector {
   readonly nodes = new Map<KubeObject | string, MapNode>();
@@ -34,19 +35,15 @@ class Collector {
   private readonly conditions = new Map<string, (object: KubeObject) => Condition>();
   private readonly searched = new Set<string>();
   private readonly reversed: [from: MapNode, edge: Edge][] = [];
-  private readonly linksOf: (uri: string, object: KubeObject) => Link[];
 
-  constructor(private readonly source: MapSource) {
-    this.linksOf = memoizedLinks.get(source.workspace) ?? source.workspace.memoize(linksOf);
-    memoizedLinks.set(source.workspace, this.linksOf);
-  }
+  constructor(private readonly source: MapSource) {}
 
-  private uriOf(object: KubeObject): string {
-    return this.source.workspace.uriOf(object) ?? '';
+  private linksOf(object: KubeObject): Link[] {
+    return memoizedLinks(this.source.workspace, object).value;
   }
 
   private conditionOf(object: KubeObject): Condition {
-    const uri = this.uriOf(object);
+    const uri = object.chunk.uri;
     if (!this.conditions.has(uri)) {
       const file = this.source.view(uri);
       this.conditions.set(uri, conditionsIn(file, this.source.diagnose(file)));
@@ -57,22 +54,39 @@ class Collector {
   add(object: KubeObject): MapNode {
     const known = this.nodes.get(object);
     if (known) return known;
-    const uri = this.uriOf(object);
-    const [name, namespace] = [titleOf(object), this.source.workspace.neighboursOf(uri).namespaceOf(object)];
+    const uri = object.chunk.uri;
+    const [name, namespace] = [titleOf(object), this.source.workspace.lookupFrom(object).namespaceOf(object)];
     const id = `${uri} ${object.owner?.name ?? ''} ${object.kind} ${namespace}/${name}`;
     const repeat = this.repeats.get(id) ?? 0;
     this.repeats.set(id, repeat + 1);
-    const node = { id: `${id} ${repeat}`, kind: object.kind, name, namespace, object, edges: [], ...this.conditionOf(object) };
+    const node = {
+      id: `${id} ${repeat}`,
+      kind: object.kind,
+      name,
+      namespace,
+      object,
+      edges: [],
+      ...this.conditionOf(object),
+    };
     this.nodes.set(object, node);
     return node;
   }
 
   /** Stands in for what a link names, where that is not one known object. */
   private standIn({ kind, name, namespace = '', targets }: Link, from: KubeObject): MapNode {
-    const id = `${targets.length} ${kind} ${namespace}/${name}${isLive(from) ? ` ${this.uriOf(from)}` : ''}`;
+    const id = `${targets.length} ${kind} ${namespace}/${name}${isLive(from) ? ` ${from.chunk.uri}` : ''}`;
     const isExternal = targets.length > 1 || kind === 'CSIDriver' || kind === 'Node';
     const note = targets.length > 1 ? `defined ${targets.length} times` : isExternal ? '' : 'not in these files';
-    const node = this.nodes.get(id) ?? { id, kind, name, namespace, object: undefined, health: isExternal ? 'external' : 'missing', note, edges: [] };
+    const node = this.nodes.get(id) ?? {
+      id,
+      kind,
+      name,
+      namespace,
+      object: undefined,
+      health: isExternal ? 'external' : 'missing',
+      note,
+      edges: [],
+    };
     this.nodes.set(id, node);
     return node;
   }
@@ -80,18 +94,24 @@ class Collector {
   /** A dump that lists volumes, say, lists them all, so one that is named and not there is gone. */
   private isGone({ kind }: Link, from: KubeObject): boolean {
     if (!isLive(from) || isShared({ kind })) return false;
-    const [nearest] = this.source.workspace.neighboursOf(this.uriOf(from)).byDistance(everyOf(kind), '');
+    const [nearest] = this.source.workspace.lookupFrom(from).findByDistance(everyOf(kind), '');
     return nearest?.distance === 'file';
   }
 
   private connect(node: MapNode, object: KubeObject): void {
-    for (const link of this.linksOf(this.uriOf(object), object)) {
+    for (const link of this.linksOf(object)) {
       const [target, another] = link.targets;
       const other = target && !another ? this.add(target) : this.standIn(link, object);
       const isMissing = other.health === 'missing';
-      const state = !isMissing ? link.state : !link.reversed && !link.label && this.isGone(link, object) ? 'broken' : 'dangling';
-      if (link.reversed) this.reversed.push([other, { to: node, state: isMissing ? state : 'expected', label: link.label }]);
-      else if (other !== node && !node.edges.slice(-20).some(({ to }) => to === other)) node.edges.push({ to: other, state, label: link.label });
+      const state = !isMissing
+        ? link.state
+        : !link.reversed && !link.label && this.isGone(link, object)
+          ? 'broken'
+          : 'dangling';
+      if (link.reversed)
+        this.reversed.push([other, { to: node, state: isMissing ? state : 'expected', label: link.label }]);
+      else if (other !== node && !node.edges.slice(-20).some(({ to }) => to === other))
+        node.edges.push({ to: other, state, label: link.label });
     }
   }
 
@@ -100,9 +120,10 @@ class Collector {
     const value = `${object.kind}/${object.name}`;
     if (this.searched.has(value)) return;
     this.searched.add(value);
-    for (const { objects } of this.source.workspace.neighboursOf(this.uriOf(object)).byDistance(REFERRERS, value)) {
-      const isUsed = ({ name, targets }: Link): boolean => name === object.name && targets.length === 1 && this.nodes.has(targets[0] as KubeObject);
-      for (const user of objects) if (!this.nodes.has(user) && this.linksOf(this.uriOf(user), user).some(isUsed)) this.add(user);
+    for (const { objects } of this.source.workspace.lookupFrom(object).findByDistance(REFERRERS, value)) {
+      const isUsed = ({ name, targets }: Link): boolean =>
+        name === object.name && targets.length === 1 && this.nodes.has(targets[0] as KubeObject);
+      for (const user of objects) if (!this.nodes.has(user) && this.linksOf(user).some(isUsed)) this.add(user);
     }
   }
 
@@ -114,7 +135,8 @@ class Collector {
       this.connect(node, node.object);
       if (withUsers && (given.has(node) || !isShared(node))) this.addUsers(node.object);
     }
-    for (const [from, edge] of this.reversed) if (!from.edges.slice(0, 20).some(({ to }) => to === edge.to)) from.edges.push(edge);
+    for (const [from, edge] of this.reversed)
+      if (!from.edges.slice(0, 20).some(({ to }) => to === edge.to)) from.edges.push(edge);
     return [...this.nodes.values()];
   }
 }
@@ -123,8 +145,8 @@ class Collector {
 export function collect(source: MapSource, uris: readonly string[], withUsers: boolean): MapNode[] {
   const collector = new Collector(source);
   for (const uri of uris) {
-    const manifest = source.workspace.manifest(uri);
-    for (const object of manifest ? storageObjectsOf(manifest) : []) if (!object.patch || object.root.get('status').present) collector.add(object);
+    for (const object of storageObjectsOf({ objects: source.workspace.objectsFrom(uri) }))
+      if (!object.patch || object.root.get('status').present) collector.add(object);
   }
   return collector.complete(withUsers);
 }

@@ -9,7 +9,11 @@ export interface SvgElement {
   readonly children: readonly (SvgElement | string)[];
 }
 
-export const element = (tag: SvgElement['tag'], attributes: SvgElement['attributes'], ...children: (SvgElement | string)[]): SvgElement => ({ tag, attributes, children });
+export const element = (
+  tag: SvgElement['tag'],
+  attributes: SvgElement['attributes'],
+  ...children: (SvgElement | string)[]
+): SvgElement => ({ tag, attributes, children });
 
 const LINK_STATES: readonly LinkState[] = ['named', 'expected', 'dangling', 'broken'];
 
@@ -35,14 +39,31 @@ function drawArrow({ state, points, label }: Arrow): SvgElement {
 }
 
 function drawBox({ id, node, captions, x, y, width, height }: Box): SvgElement {
-  const lines = captions.map(({ role, text }, index) => element('text', { class: role, x: PADDING + 2, y: PADDING + 11 + index * LINE_HEIGHT }, text));
+  const lines = captions.map(({ role, text }, index) =>
+    element('text', { class: role, x: PADDING + 2, y: PADDING + 11 + index * LINE_HEIGHT }, text),
+  );
   const attributes = { class: `node ${node.health}`, transform: `translate(${x},${y})`, 'data-id': id };
-  return element('g', attributes, element('title', {}, descriptionOf(node)), element('rect', { width, height, rx: 5 }), ...lines);
+  return element(
+    'g',
+    attributes,
+    element('title', {}, descriptionOf(node)),
+    element('rect', { width, height, rx: 5 }),
+    ...lines,
+  );
 }
 
 export function draw({ boxes, arrows, width, height }: Layout): SvgElement {
   const heads = LINK_STATES.map((state) => {
-    const attributes = { id: `head-${state}`, class: state, markerUnits: 'userSpaceOnUse', markerWidth: 8, markerHeight: 8, refX: 8, refY: 4, orient: 'auto' };
+    const attributes = {
+      id: `head-${state}`,
+      class: state,
+      markerUnits: 'userSpaceOnUse',
+      markerWidth: 8,
+      markerHeight: 8,
+      refX: 8,
+      refY: 4,
+      orient: 'auto',
+    };
     return element('marker', attributes, element('path', { d: 'M0,0 L8,4 L0,8 z' }));
   });
   const children = [element('defs', {}, ...heads), ...arrows.map(drawArrow), ...boxes.map(drawBox)];

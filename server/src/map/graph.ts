@@ -1,5 +1,5 @@
 // The map before it is laid out. Arrows run from what uses to what is used.
-import type { KubeObject } from '../manifest/objects';
+import type { KubeObject } from '../model/objects';
 
 /** `missing` is named but not known; `external` is not known and seldom is, as a driver or a node. */
 export type Health = 'fine' | 'waiting' | 'trouble' | 'missing' | 'external';
@@ -27,7 +27,14 @@ export interface MapNode {
   readonly edges: Edge[];
 }
 
-const SHARED_KINDS = new Set(['StorageClass', 'VolumeAttributesClass', 'VolumeSnapshotClass', 'CSIDriver', 'CSINode', 'Node']);
+const SHARED_KINDS = new Set([
+  'StorageClass',
+  'VolumeAttributesClass',
+  'VolumeSnapshotClass',
+  'CSIDriver',
+  'CSINode',
+  'Node',
+]);
 
 /** Many chains end in one of these, and are no more related for it. */
 export const isShared = ({ kind }: { readonly kind: string }): boolean => SHARED_KINDS.has(kind);

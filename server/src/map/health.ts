@@ -1,6 +1,6 @@
 // Which objects of a file are in trouble, by its findings and by what their status says.
-import type { KubeObject } from '../manifest/objects';
-import type { Diagnostic } from '../rules/diagnoser';
+import type { KubeObject } from '../model/objects';
+import type { Diagnostic } from '../diagnostics/diagnoser';
 import { explanationOf } from '../status/explain';
 import type { FileView } from '../workspace/view';
 import type { Health } from './graph';
@@ -12,25 +12,18 @@ export interface Condition {
 
 const FINE: Condition = { health: 'fine', note: '' };
 
-/** Each object's first error or warning. Objects and findings are both in file order, so one pass pairs them. */
-function firstFindings({ manifest }: FileView, diagnostics: readonly Diagnostic[]): Map<KubeObject, string> {
-  const objects = manifest.objects.filter(({ role }) => role !== 'list');
-  const edge = ({ unit, root }: KubeObject, side: 'start' | 'end'): number => unit.toFileOffset((root.alias ?? root.node)?.[side] ?? 0);
+/** Each object's first error or warning. */
+function firstFindings(diagnostics: readonly Diagnostic[]): Map<KubeObject, string> {
   const found = new Map<KubeObject, string>();
-  let next = 0;
-  for (const { severity, range, message } of diagnostics) {
-    if (severity !== 'error' && severity !== 'warning') continue;
-    const offset = manifest.lines.offsetAt(range.start);
-    while (next < objects.length && edge(objects[next] as KubeObject, 'start') <= offset) next++;
-    const last = objects[next - 1];
-    const object = last && offset > edge(last, 'end') ? last.owner : last;
-    if (object && !found.has(object)) found.set(object, message);
+  for (const { severity, objects, message } of diagnostics) {
+    if (severity === 'error' || severity === 'warning')
+      for (const object of objects) if (!found.has(object)) found.set(object, message);
   }
   return found;
 }
 
 export function conditionsIn(file: FileView, diagnostics: readonly Diagnostic[]): (object: KubeObject) => Condition {
-  const findings = firstFindings(file, diagnostics);
+  const findings = firstFindings(diagnostics);
   return (object) => {
     const explanation = explanationOf(file, object);
     const finding = findings.get(object);

@@ -43,12 +43,16 @@ const MARGIN = 12;
 
 // No font can be measured here, so widths are generous guesses for 11 and 12 pixels.
 const WIDE = /[\u2e80-\u{10ffff}MWmw@%]/gu;
-const widthOf = (text: string, isBold = false): number => (text.length + 0.6 * (text.match(WIDE)?.length ?? 0)) * (isBold ? 8.2 : 6);
+const widthOf = (text: string, isBold = false): number =>
+  (text.length + 0.6 * (text.match(WIDE)?.length ?? 0)) * (isBold ? 8.2 : 6);
 
 /** Dagre aims at a box's centre, past its neighbours. Crossing each column level keeps an arrow clear of them. */
 function route(from: Box, to: Box, bends: readonly Point[], widthAt: (x: number) => number | undefined): Point[] {
   const way = from.x <= to.x ? 1 : -1;
-  const side = ({ x, y, width, height }: Box, sign: number): Point => ({ x: sign > 0 ? x + width : x, y: Math.round(y + height / 2) });
+  const side = ({ x, y, width, height }: Box, sign: number): Point => ({
+    x: sign > 0 ? x + width : x,
+    y: Math.round(y + height / 2),
+  });
   const crossings = bends.flatMap(({ x, y }) => {
     const width = widthAt(x);
     return width === undefined ? [] : [-way, way].map((sign) => ({ x: Math.round(x + (sign * width) / 2), y }));
@@ -65,10 +69,12 @@ async function addSheet(layout: Layout, { nodes, arrows }: Sheet, copies: Map<Ma
   const keyOf = (node: MapNode): string => keys.get(node) ?? '';
   const captioned = nodes.map((node) => ({ node, captions: captionsOf(node) }));
   for (const { node, captions } of captioned) {
-    const width = Math.ceil(Math.max(60, ...captions.map(({ role, text }) => widthOf(text, role === 'name')))) + 2 * PADDING + 4;
+    const width =
+      Math.ceil(Math.max(60, ...captions.map(({ role, text }) => widthOf(text, role === 'name')))) + 2 * PADDING + 4;
     graph.setNode(keyOf(node), { width, height: captions.length * LINE_HEIGHT + 2 * PADDING });
   }
-  for (const { from, to, label } of arrows) graph.setEdge(keyOf(from), keyOf(to), label ? { width: widthOf(label), height: LINE_HEIGHT, labelpos: 'c' } : {});
+  for (const { from, to, label } of arrows)
+    graph.setEdge(keyOf(from), keyOf(to), label ? { width: widthOf(label), height: LINE_HEIGHT, labelpos: 'c' } : {});
   dagre.layout(graph);
 
   const top = layout.height;
@@ -76,17 +82,26 @@ async function addSheet(layout: Layout, { nodes, arrows }: Sheet, copies: Map<Ma
   const boxes = new Map<MapNode, Box>();
   const placed = (node: MapNode): Centred => graph.node(keyOf(node)) as Centred;
   const columns = new Map<number, number>();
-  for (const { x, width } of nodes.map(placed)) columns.set(Math.round(x), Math.max(width, columns.get(Math.round(x)) ?? 0));
+  for (const { x, width } of nodes.map(placed))
+    columns.set(Math.round(x), Math.max(width, columns.get(Math.round(x)) ?? 0));
   for (const { node, captions } of captioned) {
     const { x, y, height } = placed(node);
     const width = columns.get(Math.round(x)) ?? 0;
     copies.set(node, (copies.get(node) ?? 0) + 1);
-    boxes.set(node, { id: `${node.id} ${copies.get(node)}`, node, captions, width, height, ...moved({ x: x - width / 2, y: y - height / 2 }) });
+    boxes.set(node, {
+      id: `${node.id} ${copies.get(node)}`,
+      node,
+      captions,
+      width,
+      height,
+      ...moved({ x: x - width / 2, y: y - height / 2 }),
+    });
   }
   for (const { from, to, state, label } of arrows) {
     const routed = graph.edge(keyOf(from), keyOf(to)) as Point & { points: Point[] };
     const ends = { from: boxes.get(from) as Box, to: boxes.get(to) as Box };
-    const widthAt = (x: number): number | undefined => (label && x === Math.round(routed.x) ? widthOf(label) : columns.get(x));
+    const widthAt = (x: number): number | undefined =>
+      label && x === Math.round(routed.x) ? widthOf(label) : columns.get(x);
     const points = route(ends.from, ends.to, routed.points.slice(1, -1).map(moved), widthAt);
     layout.arrows.push({ ...ends, state, points, label: label ? { ...moved(routed), text: label } : undefined });
   }

@@ -1,9 +1,10 @@
 // The arrows that leave one object.
-import type { KubeObject } from '../manifest/objects';
-import { bindingOf, NO_PROVISIONER } from '../workspace/binding/binder';
-import { classField } from '../workspace/binding/terms';
+import { templatesOf } from '../model/objects';
+import type { KubeObject } from '../model/objects';
+import { bindingOf, NO_PROVISIONER } from '../cluster/binding/binder';
+import { classField } from '../model/binding-spec';
 import { CLAIM, VOLUME } from '../workspace/keys';
-import type { Neighbours } from '../workspace/neighbours';
+import type { ObjectLookup } from '../workspace/object-lookup';
 import { referencesOf, targetsOf, type Reference } from '../workspace/references';
 import type { LinkState } from './graph';
 
@@ -24,46 +25,74 @@ const linkTo = (target: KubeObject, state: LinkState, label?: string): Link => {
   return { kind, name, namespace, targets: [target], state, label };
 };
 
-function linkOf(reference: Reference, neighbours: Neighbours): Link {
+function linkOf(reference: Reference, lookup: ObjectLookup): Link {
   const { kind, field, namespace } = reference;
   const name = field.string ?? '';
-  const targets = targetsOf(reference, neighbours);
-  if (kind === 'CSINode' && targets.length === 0) return { kind: 'Node', name, namespace, targets: neighbours.candidates('Node', name), state: 'named' };
+  const targets = targetsOf(reference, lookup);
+  if (kind === 'CSINode' && targets.length === 0)
+    return { kind: 'Node', name, namespace, targets: lookup.findByName('Node', name), state: 'named' };
   const isSource = field.parent?.name.startsWith('dataSource') === true;
-  return { kind, name, namespace, targets, state: 'named', label: isSource ? (kind === CLAIM ? 'clone of' : 'restores') : undefined };
+  return {
+    kind,
+    name,
+    namespace,
+    targets,
+    state: 'named',
+    label: isSource ? (kind === CLAIM ? 'clone of' : 'restores') : undefined,
+  };
 }
 
-function claimLinks(claim: KubeObject, named: readonly Link[], neighbours: Neighbours): Link[] {
-  const binding = bindingOf(claim, neighbours);
+function claimLinks(claim: KubeObject, named: readonly Link[], lookup: ObjectLookup): Link[] {
+  const binding = bindingOf(claim, lookup);
   const { storageClass, byDefault } = binding;
   const isBlocked = binding.outcome === 'blocked' && binding.obstacle !== undefined;
   let links = [...named];
-  if (isBlocked) links = [linkTo(binding.volume, 'broken', 'cannot bind'), ...links.filter(({ kind }) => kind !== VOLUME)];
-  else if (binding.outcome === 'binds' && !links.some(({ kind }) => kind === VOLUME)) links.unshift(linkTo(binding.volume, 'expected', 'will bind'));
-  else if (byDefault && storageClass && binding.outcome === 'provisioned') links.push(linkTo(storageClass, 'expected', 'default'));
+  if (isBlocked)
+    links = [linkTo(binding.volume, 'broken', 'cannot bind'), ...links.filter(({ kind }) => kind !== VOLUME)];
+  else if (binding.outcome === 'binds' && !links.some(({ kind }) => kind === VOLUME))
+    links.unshift(linkTo(binding.volume, 'expected', 'will bind'));
+  else if (byDefault && storageClass && binding.outcome === 'provisioned')
+    links.push(linkTo(storageClass, 'expected', 'default'));
 
   // What the claim's volume also names is reached through the volume.
   const [volume] = links.find(({ kind }) => kind === VOLUME)?.targets ?? [];
-  const throughVolume = volume ? [classField(volume).string, volume.root.at('spec.volumeAttributesClassName').string] : [];
-  return links.filter(({ kind, name }) => !kind.endsWith('Class') || name !== throughVolume[kind === 'StorageClass' ? 0 : 1]);
+  const throughVolume = volume
+    ? [classField(volume).string, volume.root.at('spec.volumeAttributesClassName').string]
+    : [];
+  return links.filter(
+    ({ kind, name }) => !kind.endsWith('Class') || name !== throughVolume[kind === 'StorageClass' ? 0 : 1],
+  );
 }
 
 /** Whether an arrow would only repeat what a path through other objects shows. */
 function isRoundabout({ kind, name }: Link, object: KubeObject, links: readonly Link[]): boolean {
   if (kind !== 'CSIDriver') return false;
-  const classes = links.filter((link) => link.kind === 'StorageClass' || link.kind === 'VolumeSnapshotClass').flatMap(({ targets }) => targets.slice(0, 1));
-  const isAttachedVolume = object.kind === 'VolumeAttachment' && links.some((link) => link.kind === VOLUME && link.targets.length > 0);
-  return name === NO_PROVISIONER || isAttachedVolume || classes.some(({ root }) => (root.get('provisioner').string ?? root.get('driver').string) === name);
+  const classes = links
+    .filter((link) => link.kind === 'StorageClass' || link.kind === 'VolumeSnapshotClass')
+    .flatMap(({ targets }) => targets.slice(0, 1));
+  const isAttachedVolume =
+    object.kind === 'VolumeAttachment' && links.some((link) => link.kind === VOLUME && link.targets.length > 0);
+  return (
+    name === NO_PROVISIONER ||
+    isAttachedVolume ||
+    classes.some(({ root }) => (root.get('provisioner').string ?? root.get('driver').string) === name)
+  );
 }
 
-export function linksOf(object: KubeObject, neighbours: Neighbours): Link[] {
+export function linksOf(object: KubeObject, lookup: ObjectLookup): Link[] {
   const isCurrent = ({ field }: Reference): boolean => object.kind !== CLAIM || !field.path.startsWith('status.');
-  const links = referencesOf(object).filter(isCurrent).map((reference) => linkOf(reference, neighbours));
-  if (object.kind === CLAIM) return claimLinks(object, links, neighbours);
-  const templates = object.role === 'workload' ? object.unit.objects.filter(({ owner }) => owner === object) : [];
-  const pointsBack = ({ kind }: Link): boolean => (object.kind === VOLUME && kind === CLAIM) || (object.kind === 'VolumeSnapshotContent' && kind === 'VolumeSnapshot');
+  const links = referencesOf(object)
+    .filter(isCurrent)
+    .map((reference) => linkOf(reference, lookup));
+  if (object.kind === CLAIM) return claimLinks(object, links, lookup);
+  const templates = object.role === 'workload' ? templatesOf(object) : [];
+  const pointsBack = ({ kind }: Link): boolean =>
+    (object.kind === VOLUME && kind === CLAIM) ||
+    (object.kind === 'VolumeSnapshotContent' && kind === 'VolumeSnapshot');
   return [
     ...templates.map((template) => linkTo(template, 'named')),
-    ...links.filter((link) => !isRoundabout(link, object, links)).map((link) => (pointsBack(link) ? { ...link, reversed: true, label: 'reserved' } : link)),
+    ...links
+      .filter((link) => !isRoundabout(link, object, links))
+      .map((link) => (pointsBack(link) ? { ...link, reversed: true, label: 'reserved' } : link)),
   ];
 }

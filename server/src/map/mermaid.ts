@@ -1,19 +1,27 @@
 // The map as a Mermaid flowchart, which is laid out where it is shown.
-import { shortened } from '../manifest/text';
+import { shortened } from '../text/strings';
 import { briefOf } from '../workspace/summary';
 import type { LinkState, MapNode } from './graph';
 import type { Selection } from './select';
 import { sheetOf } from './sheets';
 
 const ARROWS: Readonly<Record<LinkState, string>> = { named: '-->', expected: '-.->', dangling: '-.->', broken: '--x' };
-const STYLES = ['classDef trouble stroke:#cf222e,stroke-width:3px', 'classDef waiting stroke:#bf8700,stroke-width:3px', 'classDef missing stroke-dasharray:4 3'];
+const STYLES = [
+  'classDef trouble stroke:#cf222e,stroke-width:3px',
+  'classDef waiting stroke:#bf8700,stroke-width:3px',
+  'classDef missing stroke-dasharray:4 3',
+];
 
 /** Mermaid reads HTML, Markdown, icons and formulas in a label, so only the plainest characters stand for themselves. */
-const escaped = (text: string): string => text.replace(/[^A-Za-z0-9 .,/+·…-]/gu, (character) => `#${character.codePointAt(0)};`);
+const escaped = (text: string): string =>
+  text.replace(/[^A-Za-z0-9 .,/+·…-]/gu, (character) => `#${character.codePointAt(0)};`);
 
 function labelOf({ kind, name, namespace, object, note }: MapNode): string {
   const lines = [kind, namespace ? `${namespace}/${name}` : name, object ? briefOf(object) : '', note];
-  return lines.filter(Boolean).map((line) => escaped(shortened(line, 120))).join('<br>');
+  return lines
+    .filter(Boolean)
+    .map((line) => escaped(shortened(line, 120)))
+    .join('<br>');
 }
 
 export function toMermaid({ chains, summary }: Selection): string {
@@ -23,7 +31,9 @@ export function toMermaid({ chains, summary }: Selection): string {
   const lines = [
     `%% ${summary}`,
     ...nodes.map((node) => `${keys.get(node)}["${labelOf(node)}"]${isMarked(node) ? `:::${node.health}` : ''}`),
-    ...arrows.map(({ from, to, state, label }) => `${keys.get(from)} ${ARROWS[state]}${label ? `|${label}|` : ''} ${keys.get(to)}`),
+    ...arrows.map(
+      ({ from, to, state, label }) => `${keys.get(from)} ${ARROWS[state]}${label ? `|${label}|` : ''} ${keys.get(to)}`,
+    ),
     ...STYLES,
   ];
   return ['flowchart LR', ...lines.map((line) => `  ${line}`)].join('\n');

@@ -1,5 +1,5 @@
 // Chooses the chains to draw, so that a map of thousands of objects still says something.
-import type { KubeObject } from '../manifest/objects';
+import type { KubeObject } from '../model/objects';
 import { isShared, type MapNode } from './graph';
 
 /** `auto` is everything while that is readable, and else the troubled chains and the one at the cursor. */
@@ -18,8 +18,10 @@ export interface Selection {
   readonly isPartial: boolean;
 }
 
-const isTroubled = ({ health, edges }: MapNode): boolean => health === 'trouble' || edges.some(({ state }) => state === 'broken');
-const counted = (count: number, noun: string): string => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+const isTroubled = ({ health, edges }: MapNode): boolean =>
+  health === 'trouble' || edges.some(({ state }) => state === 'broken');
+const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 class Chains {
   private readonly users = new Map<MapNode, MapNode[]>();
@@ -43,7 +45,11 @@ class Chains {
   /** Each chain starts at its troubled node, if it has one. A shared node is a chain only if it is troubled or unused. */
   all(): MapNode[][] {
     const seen = new Set<MapNode>();
-    const seeds = [...this.nodes.filter(isTroubled), ...this.nodes.filter(({ health }) => health === 'waiting'), ...this.nodes];
+    const seeds = [
+      ...this.nodes.filter(isTroubled),
+      ...this.nodes.filter(({ health }) => health === 'waiting'),
+      ...this.nodes,
+    ];
     return seeds.flatMap((seed) => {
       if (seen.has(seed) || (isShared(seed) && !isTroubled(seed) && this.users.get(seed)?.length !== 0)) return [];
       const chain = isShared(seed) ? [seed] : this.around(seed, Infinity);
@@ -70,7 +76,9 @@ const trimmed = (chains: readonly MapNode[][]): MapNode[][] => chains.map((chain
 
 function troubledChoice(troubled: readonly MapNode[][], most: number): Choice[] {
   const shown = within(trimmed(troubled), most);
-  return shown.length === 0 ? [] : [[shown, shown.length < troubled.length ? `the first ${shown.length} in trouble` : 'those in trouble']];
+  return shown.length === 0
+    ? []
+    : [[shown, shown.length < troubled.length ? `the first ${shown.length} in trouble` : 'those in trouble']];
 }
 
 /** `most` bounds the objects drawn, whatever is asked for. */
@@ -81,7 +89,8 @@ export function select(nodes: readonly MapNode[], show: Show, most: number, atCu
   const all = finder.all();
   const troubled = all.filter(([seed]) => seed && isTroubled(seed));
   const cursorNode = atCursor && nodes.find(({ object }) => object === atCursor);
-  const cursorChoice = (): Choice[] => (cursorNode ? [[[finder.around(cursorNode, LONGEST_CHAIN)], 'the chain at the cursor']] : []);
+  const cursorChoice = (): Choice[] =>
+    cursorNode ? [[[finder.around(cursorNode, LONGEST_CHAIN)], 'the chain at the cursor']] : [];
 
   const choose = (): Choice[] => {
     if (show === 'all' || (show === 'auto' && objects <= READABLE)) return [firstOf(within(all, most))];
@@ -97,6 +106,11 @@ export function select(nodes: readonly MapNode[], show: Show, most: number, atCu
   const drawn = new Set(chains.flat());
   const isPartial = all.some((chain) => chain.some((node) => !drawn.has(node)));
   const total = `${counted(objects, 'object')} in ${counted(all.length, 'chain')}, ${troubled.length === 0 ? 'none' : troubled.length.toLocaleString('en')} in trouble.`;
-  const showing = choices.length > 0 ? ` Showing ${choices.map(([, words]) => words).join(' and ')}.` : show === 'cursor' ? ' Put the cursor in an object to see its chain.' : '';
+  const showing =
+    choices.length > 0
+      ? ` Showing ${choices.map(([, words]) => words).join(' and ')}.`
+      : show === 'cursor'
+        ? ' Put the cursor in an object to see its chain.'
+        : '';
   return { chains, isPartial, summary: isPartial ? total + showing : total };
 }

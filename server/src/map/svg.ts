@@ -21,17 +21,34 @@ marker path { fill: var(--dim, #59636e); }
 
 // XML has no way to write most control characters, or half a surrogate pair.
 const escaped = (text: string): string =>
-  text.replace(/[^\n\P{Cc}]|[\p{Cs}\ufffe\uffff]/gu, '\ufffd').replace(/[<>&"\u202a-\u202e\u2066-\u2069]/g, (character) => `&#${character.charCodeAt(0)};`);
+  text
+    .replace(/[^\n\P{Cc}]|[\p{Cs}\ufffe\uffff]/gu, '\ufffd')
+    .replace(/[<>&"\u202a-\u202e\u2066-\u2069]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 function serialise({ tag, attributes, children }: SvgElement): string {
-  const opening = [tag, ...Object.entries(attributes).map(([name, value]) => `${name}="${escaped(String(value))}"`)].join(' ');
+  const opening = [
+    tag,
+    ...Object.entries(attributes).map(([name, value]) => `${name}="${escaped(String(value))}"`),
+  ].join(' ');
   const parts = children.map((child) => (typeof child === 'string' ? escaped(child) : serialise(child)));
   if (parts.length === 0) return `<${opening}/>`;
   return tag === 'svg' ? `<${opening}>\n${parts.join('\n')}\n</svg>` : `<${opening}>${parts.join('')}</${tag}>`;
 }
 
 export function toSvg(layout: Layout, summary: string): string {
-  const { attributes, children } = draw({ ...layout, width: Math.max(1, layout.width), height: Math.max(1, layout.height) });
-  const before = [element('title', {}, `Storage map. ${summary}`), element('style', {}, STYLE), element('rect', { class: 'paper', width: '100%', height: '100%' })];
-  return serialise({ tag: 'svg', attributes: { xmlns: 'http://www.w3.org/2000/svg', ...attributes }, children: [...before, ...children] });
+  const { attributes, children } = draw({
+    ...layout,
+    width: Math.max(1, layout.width),
+    height: Math.max(1, layout.height),
+  });
+  const before = [
+    element('title', {}, `Storage map. ${summary}`),
+    element('style', {}, STYLE),
+    element('rect', { class: 'paper', width: '100%', height: '100%' }),
+  ];
+  return serialise({
+    tag: 'svg',
+    attributes: { xmlns: 'http://www.w3.org/2000/svg', ...attributes },
+    children: [...before, ...children],
+  });
 }

@@ -1,5 +1,5 @@
 // manifests -> drafts -> one typed model -> one printer per language.
-import { listed } from '../rules/wording';
+import { listed } from '../text/wording';
 import type { Program, Target } from './model';
 import { projectName } from './names';
 import type { PulumiConversion, PulumiLanguage, PulumiOptions, PulumiSource } from './options';
@@ -13,7 +13,7 @@ import { yaml } from './print/yaml';
 import { buildResources } from './program';
 import { draft } from './read/draft';
 import { readSources } from './read/sources';
-import { Report } from './report';
+import { ConversionLog } from './report';
 import { Sdk, SDK_RELEASES } from './sdk';
 
 const TARGETS: Record<PulumiLanguage, Target> = { typescript, python, go, kotlin, java, csharp, yaml };
@@ -22,16 +22,20 @@ const NAMED_AT_MOST = 5;
 function nothingToConvert(sources: readonly PulumiSource[], leftOut: readonly string[]): string {
   const [only] = sources;
   const where = only && sources.length === 1 ? (only.selections ? 'The selection' : only.name) : 'The input';
-  const others = leftOut.length > NAMED_AT_MOST ? [...leftOut.slice(0, NAMED_AT_MOST), `${leftOut.length - NAMED_AT_MOST} more`] : leftOut;
+  const others =
+    leftOut.length > NAMED_AT_MOST
+      ? [...leftOut.slice(0, NAMED_AT_MOST), `${leftOut.length - NAMED_AT_MOST} more`]
+      : leftOut;
   return `${where} holds no storage object to convert${others.length > 0 ? `, only ${listed(others, 'and')}` : ''}.`;
 }
 
 export function convert(sources: readonly PulumiSource[], options: PulumiOptions): PulumiConversion {
   const target = TARGETS[options.language];
   const major = options.sdk ?? 4;
-  const report = new Report();
+  const report = new ConversionLog();
   const { found, leftOut } = readSources(sources, report);
-  if (found.length === 0 && !report.failed) report.add({ severity: 'error', message: nothingToConvert(sources, leftOut) });
+  if (found.length === 0 && !report.failed)
+    report.add({ severity: 'error', message: nothingToConvert(sources, leftOut) });
   // The first file's heading stays on top, wherever its first object has to go.
   const heading = found[0]?.commentsAbove.splice(0) ?? [];
   const drafts = found.flatMap((each) => draft(each, options) ?? []);
@@ -41,9 +45,15 @@ export function convert(sources: readonly PulumiSource[], options: PulumiOptions
   if (report.failed) return { ok: false, messages: report.messages };
 
   if (major === 3 && resources.some(({ patch }) => patch)) {
-    report.add({ severity: 'note', message: 'Under SDK 3, Patch resources need the setting kubernetes:enableServerSideApply to be true.' });
+    report.add({
+      severity: 'note',
+      message: 'Under SDK 3, Patch resources need the setting kubernetes:enableServerSideApply to be true.',
+    });
   }
-  const omissions = leftOut.length === 0 ? [] : ['Left out, since only storage kinds are converted:', ...leftOut.map((name) => `- ${name}`)];
+  const omissions =
+    leftOut.length === 0
+      ? []
+      : ['Left out, since only storage kinds are converted:', ...leftOut.map((name) => `- ${name}`)];
   const model: Program = {
     sdk: major,
     projectName: projectName(options.projectName),

@@ -6,21 +6,24 @@ import type { PulumiConversion, PulumiMessage, PulumiOptions, PulumiSource } fro
 export * from './options';
 
 /** The printers and the SDK's names are loaded on first use, so that starting the server does not pay for them. */
-export async function convertToPulumi(sources: readonly PulumiSource[], options: PulumiOptions): Promise<PulumiConversion> {
+export async function convertToPulumi(
+  sources: readonly PulumiSource[],
+  options: PulumiOptions,
+): Promise<PulumiConversion> {
   const { convert } = await import('./convert');
   return convert(sources, options);
 }
 
 /** Whether a kustomization in the workspace lists the file as a patch. */
-export function isPatchFile({ manifest }: FileView): boolean {
-  return manifest.units[0]?.surroundings.patch === true;
+export function isPatchFile({ sourceFile }: FileView): boolean {
+  return sourceFile.chunks[0]?.context.patch === true;
 }
 
 /** The first key of each object that can be converted alone. */
-export function convertibleRanges({ manifest }: FileView): Range[] {
-  return manifest.objects.flatMap(({ role, unit, root: { node } }) => {
-    if (role !== 'storage' || unit.broken || unit.template || !node || node.alias) return [];
-    return [manifest.rangeOf(unit, { start: node.start, end: node.start + 1 })];
+export function convertibleRanges({ sourceFile }: FileView): Range[] {
+  return sourceFile.objects.flatMap(({ role, chunk, root: { node } }) => {
+    if (role !== 'storage' || chunk.broken || chunk.template || !node || node.alias) return [];
+    return [sourceFile.rangeOf(chunk, { start: node.start, end: node.start + 1 })];
   });
 }
 

@@ -37,7 +37,7 @@ export type Value =
  * How an object gets to the provider. `typed`: the SDK's class for its kind. `custom`: the SDK's CustomResource.
  * `raw`: Pulumi's own base class, given the type token. `group`: a ConfigGroup that holds it alone.
  */
-export type Route = { readonly kind: 'typed'; readonly type: TypeName } | { readonly kind: GenericRoute };
+export type ResourceForm = { readonly kind: 'typed'; readonly type: TypeName } | { readonly kind: GenericRoute };
 export type GenericRoute = 'custom' | 'raw' | 'group';
 
 export interface Dependency {
@@ -61,7 +61,7 @@ export interface Resource {
   readonly logicalName: string;
   /** In camel case, unique in the program, and no keyword of any language. */
   readonly variable: string;
-  readonly route: Route;
+  readonly route: ResourceForm;
   /** Without `apiVersion` and `kind`. */
   readonly inputs: readonly Member[];
   readonly protect: boolean;
@@ -81,7 +81,7 @@ export interface Program {
 }
 
 /** An object that the SDK has no fitting class for. */
-export interface Misfit {
+export interface UntypedObject {
   readonly sdk: 3 | 4;
   /** Its apiVersion has no group, from which CustomResource would make a token that the provider refuses. */
   readonly core: boolean;
@@ -99,7 +99,7 @@ export interface Target {
   readonly hasPatchMetadata?: boolean;
   /** A map key that the SDK loses. */
   readonly lostKey?: string;
-  genericRoute(misfit: Misfit): GenericRoute | undefined;
+  genericRoute(misfit: UntypedObject): GenericRoute | undefined;
   print(program: Program): ProjectFile;
   /** The other files of a project. */
   scaffold(program: Program): ProjectFile[];

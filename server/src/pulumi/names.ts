@@ -2,8 +2,11 @@
 // so what `logicalName` returns for an object must never change.
 import type { Identity } from './read/draft';
 
-const BYTE_SPELLINGS = Array.from({ length: 256 }, (_, byte) => String.fromCharCode(byte).replace(/[^\w.-]/, `%${byte.toString(16).toUpperCase().padStart(2, '0')}`));
-const encoded = (text: string): string => Array.from(new TextEncoder().encode(text), (byte) => BYTE_SPELLINGS[byte]).join('');
+const BYTE_SPELLINGS = Array.from({ length: 256 }, (_, byte) =>
+  String.fromCharCode(byte).replace(/[^\w.-]/, `%${byte.toString(16).toUpperCase().padStart(2, '0')}`),
+);
+const encoded = (text: string): string =>
+  Array.from(new TextEncoder().encode(text), (byte) => BYTE_SPELLINGS[byte]).join('');
 
 /** `namespace/name`, or `name` where no namespace is written. Two objects of a kind never share one. */
 export function logicalName({ name, generateName = '', namespace }: Identity): string {
@@ -12,7 +15,8 @@ export function logicalName({ name, generateName = '', namespace }: Identity): s
 }
 
 /** What tells one resource from all others. */
-export const resourceKey = (identity: Identity): string => `${identity.kind}${identity.patch ? 'Patch' : ''} ${logicalName(identity)}`;
+export const resourceKey = (identity: Identity): string =>
+  `${identity.kind}${identity.patch ? 'Patch' : ''} ${logicalName(identity)}`;
 
 const NOUNS = new Map(
   Object.entries({
@@ -46,12 +50,15 @@ function preferredVariable({ kind, patch, name, generateName, namespace }: Ident
   const wordsOf = (text = ''): string[] => text.toLowerCase().match(/[a-z0-9]+/g) ?? [];
   const own = wordsOf(name ?? generateName);
   if (own.length > 1 && own.at(-1) === noun.at(-1)) own.pop();
-  const scope = namespace === 'default' || wordsOf(namespace).every((word, index) => own[index] === word) ? [] : wordsOf(namespace);
+  const scope =
+    namespace === 'default' || wordsOf(namespace).every((word, index) => own[index] === word) ? [] : wordsOf(namespace);
   let room = LONGEST_STEM;
   const stem = [...scope, ...own].map((word) => word.slice(0, 12)).filter((word) => (room -= word.length) >= 0);
   if (stem.length === 0) stem.push('unnamed');
   const words = /^\d/.test(stem[0] ?? '') ? [...noun, ...stem] : [...stem, ...noun];
-  return [...words, ...(patch ? ['patch'] : [])].map((word, index) => (index === 0 ? word : capitalised(word))).join('');
+  return [...words, ...(patch ? ['patch'] : [])]
+    .map((word, index) => (index === 0 ? word : capitalised(word)))
+    .join('');
 }
 
 /** Where several want one variable, each gets a number made from its own name, so that their order does not matter. */
@@ -72,5 +79,12 @@ export function variablesFor<T extends Identity>(objects: readonly T[]): Map<T, 
 }
 
 export function projectName(wish = ''): string {
-  return (wish.match(/[A-Za-z0-9_]+/g) ?? []).join('-').toLowerCase().replace(/^[^a-z]/, 'storage-$&').slice(0, 60).replace(/-$/, '') || 'storage';
+  return (
+    (wish.match(/[A-Za-z0-9_]+/g) ?? [])
+      .join('-')
+      .toLowerCase()
+      .replace(/^[^a-z]/, 'storage-$&')
+      .slice(0, 60)
+      .replace(/-$/, '') || 'storage'
+  );
 }

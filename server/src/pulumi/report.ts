@@ -1,10 +1,10 @@
 // Collects what the user is told.
-import type { Manifest } from '../manifest/manifest';
-import type { Span } from '../manifest/nodes';
-import type { Unit } from '../manifest/unit';
+import type { SourceFile } from '../model/source-file';
+import type { Span } from '../syntax/nodes';
+import type { Chunk } from '../model/chunk';
 import type { PulumiMessage } from './options';
 
-export class Report {
+export class ConversionLog {
   failed = false;
   private readonly said: { first: PulumiMessage; repeats: number }[] = [];
   private readonly notes = new Map<string, { repeats: number }>();
@@ -26,25 +26,36 @@ export class Report {
   get messages(): PulumiMessage[] {
     return this.said
       .filter(({ first }) => !this.failed || first.severity === 'error')
-      .map(({ first, repeats }) => (repeats === 0 ? first : { ...first, message: `${first.message} The same holds in ${repeats} more ${repeats === 1 ? 'place' : 'places'}.` }));
+      .map(({ first, repeats }) =>
+        repeats === 0
+          ? first
+          : {
+              ...first,
+              message: `${first.message} The same holds in ${repeats} more ${repeats === 1 ? 'place' : 'places'}.`,
+            },
+      );
   }
 }
 
-/** Speaks about places in one unit. */
+/** Speaks about places in one chunk. */
 export class Reporter {
   constructor(
-    private readonly report: Report,
+    private readonly report: ConversionLog,
     private readonly source: string,
-    private readonly manifest: Manifest,
-    private readonly unit: Unit,
+    private readonly sourceFile: SourceFile,
+    private readonly chunk: Chunk,
   ) {}
 
   say(severity: PulumiMessage['severity'], span: Span, message: string): void {
-    this.report.add({ severity, message, place: { source: this.source, range: this.manifest.rangeOf(this.unit, span) } });
+    this.report.add({
+      severity,
+      message,
+      place: { source: this.source, range: this.sourceFile.rangeOf(this.chunk, span) },
+    });
   }
 
   /** Such as `claims.yaml:12`. */
   locate(span: Span): string {
-    return `${this.source}:${this.manifest.rangeOf(this.unit, span).start.line + 1}`;
+    return `${this.source}:${this.sourceFile.rangeOf(this.chunk, span).start.line + 1}`;
   }
 }

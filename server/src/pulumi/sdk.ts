@@ -15,8 +15,12 @@ export interface SdkClass {
   readonly fields: ReadonlyMap<string, SdkField>;
 }
 
-type FieldData = string | { shape: string; required?: boolean; absentIn?: string[]; shapeIn?: Record<string, string | undefined> };
-type ClassTable = Record<string, { in: string[]; kotlin?: string; fields: Record<string, FieldData | undefined> } | undefined>;
+type FieldData =
+  string | { shape: string; required?: boolean; absentIn?: string[]; shapeIn?: Record<string, string | undefined> };
+type ClassTable = Record<
+  string,
+  { in: string[]; kotlin?: string; fields: Record<string, FieldData | undefined> } | undefined
+>;
 
 const resources: ClassTable = table.resources;
 const types: ClassTable = table.types;

@@ -1,5 +1,5 @@
 // Findings about the text itself, which come before any object.
-import type { Problem } from '../manifest/nodes';
+import type { Problem } from '../syntax/nodes';
 import type { Rule } from './rule';
 
 export const PROBLEM_RULES: Readonly<Record<Problem['kind'], Rule>> = {
@@ -7,7 +7,8 @@ export const PROBLEM_RULES: Readonly<Record<Problem['kind'], Rule>> = {
     code: 'yaml-syntax',
     severity: 'error',
     summary: 'kubectl cannot read the YAML.',
-    description: 'Only the first mistake in a document is shown, because later ones tend to follow from it. Other documents in the file are still checked.',
+    description:
+      'Only the first mistake in a document is shown, because later ones tend to follow from it. Other documents in the file are still checked.',
   },
   tab: {
     code: 'tab-indentation',
@@ -19,19 +20,24 @@ export const PROBLEM_RULES: Readonly<Record<Problem['kind'], Rule>> = {
     code: 'duplicate-key',
     severity: 'warning',
     summary: 'A key is written twice in one map.',
-    description: 'kubectl keeps the last value without a word. Clients that send the YAML itself are refused under strict validation.',
+    description:
+      'kubectl keeps the last value without a word. Clients that send the YAML itself are refused under strict validation.',
   },
   limit: {
     code: 'limit-exceeded',
+    silenceable: false,
     severity: 'error',
     summary: "The input is past one of Kubestow's own limits.",
-    description: 'What is past the limit is not checked. This is an error so that an unchecked file never passes for a clean one.',
+    description:
+      'What is past the limit is not checked. This is an error so that an unchecked file never passes for a clean one.',
   },
 };
 
 export const internalError: Rule = {
   code: 'internal-error',
+  silenceable: false,
   severity: 'error',
   summary: 'A rule crashed.',
-  description: 'This is a fault in Kubestow. The other rules still ran, but the object is not fully checked. Please report it with the manifest.',
+  description:
+    'This is a fault in Kubestow. The other rules still ran, but the object is not fully checked. Please report it with the manifest.',
 };

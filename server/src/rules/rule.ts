@@ -1,12 +1,11 @@
-import type { Release } from '../catalog/releases';
-import type { Edit } from '../manifest/edits';
-import type { Field } from '../manifest/field';
-import type { Span } from '../manifest/nodes';
-import type { KubeObject } from '../manifest/objects';
-import type { Neighbours } from '../workspace/neighbours';
+import type { ClusterSettings, Severity } from '../model/settings';
+import type { Edit } from '../model/edits';
+import type { Field } from '../model/field';
+import type { Span } from '../syntax/nodes';
+import type { KubeObject } from '../model/objects';
+import type { ObjectLookup } from '../workspace/object-lookup';
 
-/** error: Kubernetes refuses it. warning: accepted, but not what was meant. info: explains a state. hint: a guess. */
-export type Severity = 'error' | 'warning' | 'info' | 'hint';
+export type { Severity };
 
 export interface Rule {
   /** Kebab-case, and never changed: users keep it in comments and configuration. */
@@ -16,17 +15,19 @@ export interface Rule {
   readonly summary: string;
   /** Markdown for the rules page: what happens in the cluster, and what to do. */
   readonly description: string;
+  /** It says that something was not checked, so no comment or setting hides it. */
+  readonly silenceable?: false;
 }
 
 export interface Fix {
   readonly title: string;
-  /** Relative to the object's unit. Undefined where the text's form allows no clean edit; the fix is then not offered. */
+  /** Relative to the object's chunk. Undefined where the text's form allows no clean edit; the fix is then not offered. */
   readonly edits: readonly Edit[] | undefined;
   /** The one right answer, so "fix all" may apply it unasked. */
   readonly safe?: boolean;
 }
 
-export interface Report {
+export interface FindingInput {
   readonly at: Field;
   /** What to underline: the value (default), the key, or an exact span. */
   readonly on?: 'key' | 'value' | Span;
@@ -35,18 +36,17 @@ export interface Report {
   /** Where this case is milder or graver than the rule's usual one. */
   readonly severity?: Severity;
   /** The path that this mistake leaves unset, so that its absence is not reported as a second one. */
-  readonly accountsFor?: string;
+  readonly explainsMissingPath?: string;
   readonly fixes?: () => readonly Fix[];
   readonly related?: readonly { readonly object: KubeObject; readonly at: Field; readonly message: string }[];
 }
 
-export interface Context {
-  readonly release: Release;
-  readonly report: (rule: Rule, report: Report) => void;
+export interface Context extends ClusterSettings {
+  readonly report: (rule: Rule, report: FindingInput) => void;
 }
 
 export interface RelationContext extends Context {
-  readonly neighbours: Neighbours;
+  readonly lookup: ObjectLookup;
 }
 
 /** Looks at one object alone. Its findings are kept until that object's text changes. */
@@ -66,5 +66,7 @@ export interface RuleGroup {
   /** Its heading on the rules page. */
   readonly title: string;
   readonly checks: readonly Check[];
+  /** Those that no check of its own reports. */
+  readonly rules?: readonly Rule[];
   readonly relationChecks?: readonly RelationCheck[];
 }

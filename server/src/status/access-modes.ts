@@ -1,6 +1,6 @@
-import type { Field } from '../manifest/field';
-import type { KubeObject } from '../manifest/objects';
-import type { Concern } from './explanation';
+import type { Field } from '../model/field';
+import type { KubeObject } from '../model/objects';
+import type { StatusIssue } from './explanation';
 
 export function mixesAccessModes(spec: Field): boolean {
   const modes = spec.get('accessModes');
@@ -10,7 +10,11 @@ export function mixesAccessModes(spec: Field): boolean {
 }
 
 /** The attacher must pick one CSI access mode for a volume, and has none for this pair. `attaches` is undefined for an unknown driver. */
-export function unattachableModes(object: KubeObject, spec: Field, attaches: boolean | undefined): Concern | undefined {
+export function unattachableModes(
+  object: KubeObject,
+  spec: Field,
+  attaches: boolean | undefined,
+): StatusIssue | undefined {
   const modes = spec.get('accessModes');
   const at = modes.items.find(({ string }) => string === 'ReadOnlyMany');
   if (!at || attaches === false || !mixesAccessModes(spec)) return undefined;

@@ -1,11 +1,11 @@
 // What is wrong between a VolumeAttachment and its volume, driver, node and siblings.
-import { replaceValue } from '../manifest/edits';
-import type { KubeObject } from '../manifest/objects';
-import { accessModesOf } from '../workspace/binding/terms';
-import type { IndexKey, Neighbours } from '../workspace/neighbours';
+import { replaceValue } from '../model/edits';
+import type { KubeObject } from '../model/objects';
+import { accessModesOf } from '../model/binding-spec';
+import type { IndexKey, ObjectLookup } from '../workspace/object-lookup';
 import { settled, type Source } from './attachment-name';
 import { describe, kubectl } from './commands';
-import { seen, type Action, type Concern } from './explanation';
+import { seen, type Action, type StatusIssue } from './explanation';
 import { isDeleting, SAMPLE } from './fields';
 import { brief, nameIn } from './words';
 
@@ -16,7 +16,11 @@ export const ATTACHMENTS_BY_VOLUME: IndexKey = {
   valuesOf: ({ root }) => [root.at('spec.source.persistentVolumeName').string ?? []].flat(),
 };
 
-export function wrongAttacher(attachment: KubeObject, source: Source | undefined, neighbours: Neighbours): Concern | undefined {
+export function wrongAttacher(
+  attachment: KubeObject,
+  source: Source | undefined,
+  lookup: ObjectLookup,
+): StatusIssue | undefined {
   const at = attachment.root.at('spec.attacher');
   const driverField = source?.spec.at('csi.driver');
   const [attacher, driver] = [settled(at), driverField && settled(driverField)];
@@ -29,10 +33,10 @@ export function wrongAttacher(attachment: KubeObject, source: Source | undefined
       cause: `The attacher is ${brief(attacher)}, but the volume belongs to the driver ${brief(driver)}, whose attacher will not handle this object.`,
       evidence: [{ object: source.object, at: driverField }],
       next: [{ text: `Create the attachment with the attacher ${brief(driver)}.` }],
-      fixes: () => [{ title: `Change to ${brief(driver)}`, edits: replaceValue(attachment.unit, at, driver) }],
+      fixes: () => [{ title: `Change to ${brief(driver)}`, edits: replaceValue(attachment.chunk, at, driver) }],
     };
   }
-  const required = seen(neighbours.named('CSIDriver', attacher), 'spec.attachRequired');
+  const required = seen(lookup.findUnique('CSIDriver', attacher), 'spec.attachRequired');
   if (required?.at.boolean !== false) return undefined;
   return {
     ...common,
@@ -43,7 +47,7 @@ export function wrongAttacher(attachment: KubeObject, source: Source | undefined
   };
 }
 
-export function deletedVolume(attachment: KubeObject, source: Source | undefined): Concern | undefined {
+export function deletedVolume(attachment: KubeObject, source: Source | undefined): StatusIssue | undefined {
   if (!source || source.object === attachment || !isDeleting(source.object) || isDeleting(attachment)) return undefined;
   const at = attachment.root.at('spec.source.persistentVolumeName');
   return {
@@ -65,12 +69,13 @@ export function removePod({ root }: KubeObject, source: Source | undefined): Act
   };
 }
 
-export function unregisteredDriver(attachment: KubeObject, neighbours: Neighbours): Concern | undefined {
+export function unregisteredDriver(attachment: KubeObject, lookup: ObjectLookup): StatusIssue | undefined {
   const at = attachment.root.at('spec.nodeName');
   const attacher = settled(attachment.root.at('spec.attacher'));
-  const csiNode = neighbours.named('CSINode', at.string);
+  const csiNode = lookup.findUnique('CSINode', at.string);
   const drivers = csiNode?.root.at('spec.drivers');
-  if (!attacher || !csiNode || !drivers || drivers.partial || (drivers.present && drivers.node?.type !== 'list')) return undefined;
+  if (!attacher || !csiNode || !drivers || drivers.partial || (drivers.present && drivers.node?.type !== 'list'))
+    return undefined;
   if (drivers.items.some((driver) => [attacher, undefined].includes(settled(driver.get('name'))))) return undefined;
   return {
     code: 'driver-not-on-node',
@@ -78,16 +83,27 @@ export function unregisteredDriver(attachment: KubeObject, neighbours: Neighbour
     at,
     headline: `The driver is not registered on ${nameIn(at, '')}`,
     cause: `The CSINode ${nameIn(at, '')} does not list ${brief(attacher)}, so the driver's node plugin has not registered there.`,
-    evidence: [seen(csiNode, 'metadata.name'), ...drivers.items.slice(0, 5).map((driver) => ({ object: csiNode, at: driver.get('name') }))],
-    next: [{ text: "Check that the driver's DaemonSet has a running pod on that node, and that it tolerates the node's taints.", command: describe({ kind: 'Node', name: at.string }) }],
+    evidence: [
+      seen(csiNode, 'metadata.name'),
+      ...drivers.items.slice(0, 5).map((driver) => ({ object: csiNode, at: driver.get('name') })),
+    ],
+    next: [
+      {
+        text: "Check that the driver's DaemonSet has a running pod on that node, and that it tolerates the node's taints.",
+        command: describe({ kind: 'Node', name: at.string }),
+      },
+    ],
   };
 }
 
-export function downNode(attachment: KubeObject, neighbours: Neighbours): Concern | undefined {
+export function downNode(attachment: KubeObject, lookup: ObjectLookup): StatusIssue | undefined {
   if (attachment.root.at('status.attached').boolean !== true) return undefined;
   const at = attachment.root.at('spec.nodeName');
-  const node = neighbours.named('Node', at.string);
-  const ready = node?.root.at('status.conditions').items.find((item) => item.get('type').string === 'Ready')?.get('status');
+  const node = lookup.findUnique('Node', at.string);
+  const ready = node?.root
+    .at('status.conditions')
+    .items.find((item) => item.get('type').string === 'Ready')
+    ?.get('status');
   if (node?.apiVersion !== 'v1' || !ready || !['False', 'Unknown'].includes(ready.string ?? '')) return undefined;
   const isTainted = node.root.at('spec.taints').items.some((taint) => taint.get('key').string === OUT_OF_SERVICE);
   const taint: Action = {
@@ -102,22 +118,33 @@ export function downNode(attachment: KubeObject, neighbours: Neighbours): Concer
     headline: `Attached to ${nameIn(at, '')}, which is not ready`,
     cause:
       `The volume is still attached to ${nameIn(at, '')}, which is not ready. ` +
-      (isTainted ? 'The node is marked out of service, so the detach should follow.' : 'Kubernetes forces the detach six minutes after its pods are deleted, unless that is turned off.'),
+      (isTainted
+        ? 'The node is marked out of service, so the detach should follow.'
+        : 'Kubernetes forces the detach six minutes after its pods are deleted, unless that is turned off.'),
     evidence: [{ object: node, at: ready }],
-    next: [{ text: 'Find out whether the machine is still running.', command: describe(node) }, ...(isTainted ? [] : [taint])],
+    next: [
+      { text: 'Find out whether the machine is still running.', command: describe(node) },
+      ...(isTainted ? [] : [taint]),
+    ],
   };
 }
 
-export function multiAttach(attachment: KubeObject, source: Source | undefined, neighbours: Neighbours): Concern | undefined {
+export function multiAttach(
+  attachment: KubeObject,
+  source: Source | undefined,
+  lookup: ObjectLookup,
+): StatusIssue | undefined {
   const modes = source && source.object !== attachment ? accessModesOf(source.object) : undefined;
   const at = attachment.root.at('spec.nodeName');
   const nodeOf = ({ root }: KubeObject): string | undefined => settled(root.at('spec.nodeName'));
-  if (!source?.object.name || !modes || modes.some((mode) => mode.endsWith('Many')) || !nodeOf(attachment)) return undefined;
-  const siblings = neighbours.together(ATTACHMENTS_BY_VOLUME, source.object.name).slice(0, SAMPLE);
+  if (!source?.object.name || !modes || modes.some((mode) => mode.endsWith('Many')) || !nodeOf(attachment))
+    return undefined;
+  const siblings = lookup.findAppliedWith(ATTACHMENTS_BY_VOLUME, source.object.name).slice(0, SAMPLE);
   const other = siblings.find((sibling) => ![undefined, at.string].includes(nodeOf(sibling)));
   if (!other || attachment.patch) return undefined;
 
-  const age = (object: KubeObject): number => Number(isDeleting(object)) * 2 + Number(object.root.at('status.attached').boolean === true);
+  const age = (object: KubeObject): number =>
+    Number(isDeleting(object)) * 2 + Number(object.root.at('status.attached').boolean === true);
   const old = age(other) > age(attachment) ? other : age(other) < age(attachment) ? attachment : undefined;
   const nodes = `${nameIn(at, '')} and ${brief(nodeOf(other) ?? '')}`;
   const where = old ? brief(nodeOf(old) ?? '') : 'the node that no longer needs it';
@@ -128,6 +155,11 @@ export function multiAttach(attachment: KubeObject, source: Source | undefined, 
     headline: `On two nodes: ${nodes} both have an attachment`,
     cause: `The volume ${brief(source.object.name)} is ${modes.join(', ')}, which allows one node, but it has attachments on ${nodes}.`,
     evidence: [seen(other, 'spec.nodeName'), seen(other, 'status.attached'), seen(source.object, 'spec.accessModes')],
-    next: [{ text: `Let the detach from ${where} finish: stop the pod there, and fix any detach error.`, command: describe(old ?? other) }],
+    next: [
+      {
+        text: `Let the detach from ${where} finish: stop the pod there, and fix any detach error.`,
+        command: describe(old ?? other),
+      },
+    ],
   };
 }

@@ -1,32 +1,60 @@
 // The status of a VolumeAttachment.
-import type { Field } from '../manifest/field';
-import type { KubeObject } from '../manifest/objects';
+import type { Field } from '../model/field';
+import type { KubeObject } from '../model/objects';
 import { unattachableModes } from './access-modes';
 import { deletedVolume, downNode, multiAttach, removePod, unregisteredDriver, wrongAttacher } from './attachment-links';
 import { nameConcern, sourceOf, type Source } from './attachment-name';
 import { describe, getYaml, removeFinalizer } from './commands';
-import { seen, stepsOf, type Action, type Concern, type Reading, type Surroundings } from './explanation';
+import { seen, stepsOf, type Action, type StatusIssue, type StatusAnalysis, type ExplainContext } from './explanation';
 import { deletionOf, finalizersOf, isDeleting } from './fields';
 import { codeLabel, meaningOf, readError, type Meaning } from './grpc';
-import { nameIn, saying } from './words';
+import { nameIn, quoteMessage } from './words';
 
-const ATTACH_STEPS = ['Kubernetes asks for the attachment', "The driver's attacher takes it up", 'The storage backend attaches the disk', 'The kubelet can mount it'];
-const DETACH_STEPS = ['Kubernetes deletes the attachment', 'The storage backend detaches the disk', 'The attacher removes its finalizer, and the object goes'];
+const ATTACH_STEPS = [
+  'Kubernetes asks for the attachment',
+  "The driver's attacher takes it up",
+  'The storage backend attaches the disk',
+  'The kubelet can mount it',
+];
+const DETACH_STEPS = [
+  'Kubernetes deletes the attachment',
+  'The storage backend detaches the disk',
+  'The attacher removes its finalizer, and the object goes',
+];
 
 /** Errors of the attacher itself, which come with no gRPC code. */
 const VOLUME_GONE = /persistentvolumes? "[^"]{0,300}" not found/i;
 const VOLUME_DELETED = /persistentvolume "[^"]{0,300}" is marked for deletion/i;
 const OWN_ERRORS: readonly (readonly [RegExp, Meaning])[] = [
-  [VOLUME_GONE, { meaning: 'its PersistentVolume no longer exists', advice: "Create the PersistentVolume again with the same name, driver and handle, and the policy Retain." }],
-  [VOLUME_DELETED, { meaning: 'its volume has been deleted', advice: 'The volume stays Terminating while this attachment exists.' }],
-  [/CSINode \S{1,300} does not contain driver/, { meaning: 'the driver is not registered on the node', advice: "Check that the driver's DaemonSet has a running pod there." }],
-  [/(?:csi)?nodes?(?:\.storage\.k8s\.io)? "[^"]{0,300}" not found/i, { meaning: 'the node is gone', advice: 'See in the backend whether the machine exists and still has the disk.' }],
+  [
+    VOLUME_GONE,
+    {
+      meaning: 'its PersistentVolume no longer exists',
+      advice: 'Create the PersistentVolume again with the same name, driver and handle, and the policy Retain.',
+    },
+  ],
+  [
+    VOLUME_DELETED,
+    { meaning: 'its volume has been deleted', advice: 'The volume stays Terminating while this attachment exists.' },
+  ],
+  [
+    /CSINode \S{1,300} does not contain driver/,
+    {
+      meaning: 'the driver is not registered on the node',
+      advice: "Check that the driver's DaemonSet has a running pod there.",
+    },
+  ],
+  [
+    /(?:csi)?nodes?(?:\.storage\.k8s\.io)? "[^"]{0,300}" not found/i,
+    { meaning: 'the node is gone', advice: 'See in the backend whether the machine exists and still has the disk.' },
+  ],
   [/^context deadline exceeded/, meaningOf('DeadlineExceeded', 'attach')],
 ];
 
 const nodeOf = ({ root }: KubeObject): string => nameIn(root.at('spec.nodeName'), 'the node');
 
-const attacherFinalizer = (attachment: KubeObject): Field | undefined => finalizersOf(attachment).find(({ string }) => string?.startsWith('external-attacher/'));
+const attacherFinalizer = (attachment: KubeObject): Field | undefined =>
+  finalizersOf(attachment).find(({ string }) => string?.startsWith('external-attacher/'));
 
 function lastResort(attachment: KubeObject): Action[] {
   const finalizer = attacherFinalizer(attachment);
@@ -36,7 +64,11 @@ function lastResort(attachment: KubeObject): Action[] {
   return [{ risk, text, command: removeFinalizer(attachment, Number(finalizer.key), finalizer.string) }];
 }
 
-function errorConcern(attachment: KubeObject, operation: 'attach' | 'detach', source: Source | undefined): Concern | undefined {
+function errorConcern(
+  attachment: KubeObject,
+  operation: 'attach' | 'detach',
+  source: Source | undefined,
+): StatusIssue | undefined {
   const at = attachment.root.get('status').get(`${operation}Error`);
   if (at.entries.length === 0) return undefined;
   const { code, detail } = readError(at);
@@ -44,7 +76,10 @@ function errorConcern(attachment: KubeObject, operation: 'attach' | 'detach', so
   const { meaning, advice } = own?.[1] ?? meaningOf(code, operation);
   const isAttach = operation === 'attach';
   const title = `${isAttach ? 'Attach to' : 'Detach from'} ${nodeOf(attachment)}`;
-  const command = code === 'ResourceExhausted' ? getYaml({ kind: 'CSINode', name: attachment.root.at('spec.nodeName').string }) : undefined;
+  const command =
+    code === 'ResourceExhausted'
+      ? getYaml({ kind: 'CSINode', name: attachment.root.at('spec.nodeName').string })
+      : undefined;
   const hopeless = own?.[0] === VOLUME_GONE ? ` The attacher needs that object, so no retry can succeed.` : '';
   return {
     code: `${operation}-error`,
@@ -52,23 +87,42 @@ function errorConcern(attachment: KubeObject, operation: 'attach' | 'detach', so
     at,
     on: 'key',
     headline: `${title} failed: ${meaning}`,
-    cause: `${title} failed: ${meaning}${codeLabel(code)}.${hopeless}${saying(detail)}`,
-    evidence: [...['errorCode', 'message', 'time'].map((key) => ({ object: attachment, at: at.get(key) })), { object: attachment, at: deletionOf(attachment) }],
+    cause: `${title} failed: ${meaning}${codeLabel(code)}.${hopeless}${quoteMessage(detail)}`,
+    evidence: [
+      ...['errorCode', 'message', 'time'].map((key) => ({ object: attachment, at: at.get(key) })),
+      { object: attachment, at: deletionOf(attachment) },
+    ],
     steps: isAttach ? stepsOf(ATTACH_STEPS, 2, 'failed') : stepsOf(DETACH_STEPS, 1, 'failed'),
-    next: [{ text: advice, command }, ...(own?.[0] === VOLUME_DELETED ? [removePod(attachment, source)] : []), ...(isAttach ? [] : lastResort(attachment))],
+    next: [
+      { text: advice, command },
+      ...(own?.[0] === VOLUME_DELETED ? [removePod(attachment, source)] : []),
+      ...(isAttach ? [] : lastResort(attachment)),
+    ],
   };
 }
 
-function unfinishedDetach(attachment: KubeObject, hasError: boolean): Concern | undefined {
+function unfinishedDetach(attachment: KubeObject, hasError: boolean): StatusIssue | undefined {
   if (!isDeleting(attachment)) return undefined;
   const finalizer = attacherFinalizer(attachment) ?? finalizersOf(attachment)[0];
   const common = { code: 'detach-unfinished', at: deletionOf(attachment) } as const;
   if (!finalizer) {
     const next = [{ text: 'Wait. If it stays, look at its finalizers.', command: getYaml(attachment) }];
-    return { ...common, state: 'waiting', severity: 'none', headline: `Detaching from ${nodeOf(attachment)}`, cause: 'The attachment has been deleted.', next };
+    return {
+      ...common,
+      state: 'waiting',
+      severity: 'none',
+      headline: `Detaching from ${nodeOf(attachment)}`,
+      cause: 'The attachment has been deleted.',
+      next,
+    };
   }
-  const doubt = attachment.root.at('status.attached').boolean === false ? ' attached: false does not prove that the disk is free; only the going of this object does.' : '';
-  const text = hasError ? 'Fix the detach error.' : "Wait for the detach. If it does not finish, read the log of the driver's attacher.";
+  const doubt =
+    attachment.root.at('status.attached').boolean === false
+      ? ' attached: false does not prove that the disk is free; only the going of this object does.'
+      : '';
+  const text = hasError
+    ? 'Fix the detach error.'
+    : "Wait for the detach. If it does not finish, read the log of the driver's attacher.";
   return {
     ...common,
     state: 'stuck',
@@ -82,25 +136,49 @@ function unfinishedDetach(attachment: KubeObject, hasError: boolean): Concern | 
   };
 }
 
-function notAttached(attachment: KubeObject): Concern | undefined {
+function notAttached(attachment: KubeObject): StatusIssue | undefined {
   const { root } = attachment;
   const at = root.at('status.attached');
   if (at.boolean !== false) return undefined;
   const common = { code: 'attach-pending', state: 'waiting', at } as const;
   const attacher = nameIn(root.at('spec.attacher'), 'the driver');
-  const next = [{ text: `If this lasts, check that the controller pod of ${attacher} runs, and read the log of its csi-attacher sidecar.` }];
+  const next = [
+    {
+      text: `If this lasts, check that the controller pod of ${attacher} runs, and read the log of its csi-attacher sidecar.`,
+    },
+  ];
   if (attacherFinalizer(attachment)) {
     const cause = 'The attacher has taken it up, and the storage backend has not answered yet.';
-    return { ...common, severity: 'none', headline: `Attaching to ${nodeOf(attachment)}: waiting for the storage backend`, cause, steps: stepsOf(ATTACH_STEPS, 2), next };
+    return {
+      ...common,
+      severity: 'none',
+      headline: `Attaching to ${nodeOf(attachment)}: waiting for the storage backend`,
+      cause,
+      steps: stepsOf(ATTACH_STEPS, 2),
+      next,
+    };
   }
   if (root.at('metadata.finalizers').partial) {
-    return { ...common, severity: 'none', headline: 'Not attached', cause: 'The disk is not reported as attached.', steps: stepsOf(ATTACH_STEPS, 2), next };
+    return {
+      ...common,
+      severity: 'none',
+      headline: 'Not attached',
+      cause: 'The disk is not reported as attached.',
+      steps: stepsOf(ATTACH_STEPS, 2),
+      next,
+    };
   }
   const cause = `No attacher has handled this object yet: it is not attached, and has neither an error nor an attacher's finalizer.`;
-  return { ...common, headline: `Not attached: waiting for the attacher of ${attacher}`, cause, steps: stepsOf(ATTACH_STEPS, 1), next };
+  return {
+    ...common,
+    headline: `Not attached: waiting for the attacher of ${attacher}`,
+    cause,
+    steps: stepsOf(ATTACH_STEPS, 1),
+    next,
+  };
 }
 
-function calm(attachment: KubeObject): Reading['calm'] {
+function calm(attachment: KubeObject): StatusAnalysis['calm'] {
   const { root } = attachment;
   if (root.at('status.attached').boolean !== true) return undefined;
   const [node, device] = [root.at('spec.nodeName'), root.at('status.attachmentMetadata.devicePath')];
@@ -108,22 +186,25 @@ function calm(attachment: KubeObject): Reading['calm'] {
   return { headline, steps: stepsOf(ATTACH_STEPS, ATTACH_STEPS.length) };
 }
 
-export function readAttachment(attachment: KubeObject, { neighbours }: Surroundings): Reading {
-  const source = sourceOf(attachment, neighbours);
+export function readAttachment(attachment: KubeObject, { lookup }: ExplainContext): StatusAnalysis {
+  const source = sourceOf(attachment, lookup);
   const detachError = errorConcern(attachment, 'detach', source);
   const attachError = errorConcern(attachment, 'attach', source);
-  const attacher = wrongAttacher(attachment, source, neighbours);
+  const attacher = wrongAttacher(attachment, source, lookup);
   const own = [detachError, unfinishedDetach(attachment, detachError !== undefined), attachError];
   const links = [
     attacher,
     deletedVolume(attachment, source),
-    downNode(attachment, neighbours) ?? (attacher ? undefined : unregisteredDriver(attachment, neighbours)),
-    multiAttach(attachment, source, neighbours),
+    downNode(attachment, lookup) ?? (attacher ? undefined : unregisteredDriver(attachment, lookup)),
+    multiAttach(attachment, source, lookup),
     source?.object === attachment ? unattachableModes(attachment, source.spec, true) : undefined,
   ];
   const waiting = own.some(Boolean) || links.some(Boolean) ? undefined : notAttached(attachment);
   // An attachment's name is a hash, so these say whose volume it is.
   const owner = [seen(attachment, 'spec.source.persistentVolumeName'), seen(source?.object, 'spec.claimRef.name')];
-  const concerns = [...own, ...links, nameConcern(attachment, source), waiting];
-  return { concerns: concerns.map((concern) => concern && { ...concern, evidence: [...(concern.evidence ?? []), ...owner] }), calm: calm(attachment) };
+  const issues = [...own, ...links, nameConcern(attachment, source), waiting];
+  return {
+    issues: issues.map((issue) => issue && { ...issue, evidence: [...(issue.evidence ?? []), ...owner] }),
+    calm: calm(attachment),
+  };
 }

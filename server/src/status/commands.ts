@@ -1,5 +1,5 @@
 // kubectl command lines that a name from a file cannot break out of.
-import type { KubeObject } from '../manifest/objects';
+import type { KubeObject } from '../model/objects';
 
 const RESOURCES = new Map([
   ['PersistentVolumeClaim', 'pvc'],
@@ -40,7 +40,16 @@ export function patch(target: Target, change: object): string | undefined {
 /** Removes the one finalizer, and only if it is still where the dump shows it. */
 export function removeFinalizer(object: KubeObject, index: number, finalizer: string): string | undefined {
   const path = `/metadata/finalizers/${index}`;
-  return kubectl('patch', object, '--type=json', '-p', JSON.stringify([{ op: 'test', path, value: finalizer }, { op: 'remove', path }]));
+  return kubectl(
+    'patch',
+    object,
+    '--type=json',
+    '-p',
+    JSON.stringify([
+      { op: 'test', path, value: finalizer },
+      { op: 'remove', path },
+    ]),
+  );
 }
 
 export function retain(volumeName: string | undefined): string | undefined {

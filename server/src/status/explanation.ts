@@ -1,14 +1,14 @@
 // What the code lens, the hover, the findings and the report are all made from.
 import type { Release } from '../catalog/releases';
-import type { Field } from '../manifest/field';
-import type { KubeObject } from '../manifest/objects';
+import type { Field } from '../model/field';
+import type { KubeObject } from '../model/objects';
 import type { Fix, Severity } from '../rules/rule';
-import type { Neighbours } from '../workspace/neighbours';
+import type { ObjectLookup } from '../workspace/object-lookup';
 
 /** stuck: somebody must act. waiting: it should move on by itself, or is only worth knowing. */
 export type State = 'stuck' | 'waiting' | 'healthy';
 
-export type ConcernCode =
+export type StatusIssueCode =
   | 'claim-pending'
   | 'claim-lost'
   | 'claim-terminating'
@@ -60,8 +60,8 @@ export interface Step {
 }
 
 /** One thing that is wrong with an object, or under way. All text is plain. */
-export interface Concern {
-  readonly code: ConcernCode;
+export interface StatusIssue {
+  readonly code: StatusIssueCode;
   readonly state: 'stuck' | 'waiting';
   /** A few words for the code lens. */
   readonly headline: string;
@@ -85,24 +85,25 @@ export interface Explanation {
   readonly state: State;
   readonly headline: string;
   /** The gravest first. */
-  readonly concerns: readonly Concern[];
+  readonly issues: readonly StatusIssue[];
   /** The way that a healthy object has come, and more about its state. */
   readonly steps?: readonly Step[];
   readonly note?: string;
 }
 
 /** What one kind's explainer finds. `calm` describes the object when there is no concern. */
-export interface Reading {
-  readonly concerns: readonly (Concern | undefined)[];
+export interface StatusAnalysis {
+  readonly issues: readonly (StatusIssue | undefined)[];
   readonly calm?: Pick<Explanation, 'headline' | 'steps' | 'note'>;
 }
 
-export interface Surroundings {
-  readonly neighbours: Neighbours;
+export interface ExplainContext {
+  readonly lookup: ObjectLookup;
   readonly release: Release;
 }
 
-export const seen = (object: KubeObject | undefined, path: string): Evidence | undefined => object && { object, at: object.root.at(path) };
+export const seen = (object: KubeObject | undefined, path: string): Evidence | undefined =>
+  object && { object, at: object.root.at(path) };
 
 /** `current` may be past the end, where all is done. */
 export function stepsOf(texts: readonly string[], current: number, state: 'current' | 'failed' = 'current'): Step[] {

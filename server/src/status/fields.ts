@@ -1,8 +1,8 @@
 // Parts of a dumped object that several kinds share.
-import type { Field } from '../manifest/field';
-import type { KubeObject } from '../manifest/objects';
+import type { Field } from '../model/field';
+import type { KubeObject } from '../model/objects';
 import { WORKLOADS_BY_CLAIM } from '../workspace/keys';
-import type { Neighbours } from '../workspace/neighbours';
+import type { ObjectLookup } from '../workspace/object-lookup';
 
 // Enough to name, and few enough that one crowded claim or volume does not make a dump quadratic.
 export const SAMPLE = 20;
@@ -18,10 +18,11 @@ export const deletionOf = ({ root }: KubeObject): Field => root.at('metadata.del
 
 export const isDeleting = (object: KubeObject): boolean => deletionOf(object).string !== undefined;
 
-export const finalizersOf = ({ root }: KubeObject): Field[] => root.at('metadata.finalizers').items.filter((item) => item.string);
+export const finalizersOf = ({ root }: KubeObject): Field[] =>
+  root.at('metadata.finalizers').items.filter((item) => item.string);
 
 /** Some of the known pods that use a claim. */
-export function podsUsing(claim: KubeObject, neighbours: Neighbours): KubeObject[] {
-  const workloads = claim.name ? neighbours.matchingIn(WORKLOADS_BY_CLAIM, neighbours.namespaceOf(claim), claim.name) : [];
+export function podsUsing(claim: KubeObject, lookup: ObjectLookup): KubeObject[] {
+  const workloads = claim.name ? lookup.findNearestIn(WORKLOADS_BY_CLAIM, lookup.namespaceOf(claim), claim.name) : [];
   return workloads.slice(0, SAMPLE).filter(({ kind, name }) => kind === 'Pod' && name);
 }

@@ -1,5 +1,5 @@
 // The gRPC codes in which CSI drivers answer.
-import type { Field } from '../manifest/field';
+import type { Field } from '../model/field';
 
 const NAMES = [
   'OK',
@@ -35,11 +35,15 @@ export function readError(error: Field): DriverError {
   const [wrapping, written] = /(?:rpc error: )?\bcode = (\w{1,20})(?: desc = ?)?/.exec(message ?? '') ?? [];
   const named = NAMES.find((name) => name === written) ?? NAMES[Number(written)];
   const code = NAMES[error.get('errorCode').integer || NaN] ?? named;
-  return { code: code === 'OK' ? undefined : code, detail: wrapping && message?.startsWith(wrapping) ? message.slice(wrapping.length) : message };
+  return {
+    code: code === 'OK' ? undefined : code,
+    detail: wrapping && message?.startsWith(wrapping) ? message.slice(wrapping.length) : message,
+  };
 }
 
 /** Such as ` (gRPC 8, ResourceExhausted)`. */
-export const codeLabel = (code: CodeName | undefined): string => (code ? ` (gRPC ${NAMES.indexOf(code)}, ${code})` : '');
+export const codeLabel = (code: CodeName | undefined): string =>
+  code ? ` (gRPC ${NAMES.indexOf(code)}, ${code})` : '';
 
 export interface Meaning {
   readonly meaning: string;
@@ -56,7 +60,8 @@ const OUTCOME_UNKNOWN: Meaning = {
 };
 const UNSPECIFIC: Meaning = {
   meaning: 'the driver reports an error',
-  advice: "Go by the message and the log of the driver's controller. Some drivers report a full node, or a disk that is in use elsewhere, this way.",
+  advice:
+    "Go by the message and the log of the driver's controller. Some drivers report a full node, or a disk that is in use elsewhere, this way.",
 };
 
 const ON_EITHER: Partial<Record<CodeName, Meaning>> = {
@@ -87,7 +92,8 @@ const ON_ATTACH: Partial<Record<CodeName, Meaning>> = {
   },
   ResourceExhausted: {
     meaning: 'the node has no free attachment slot',
-    advice: "Move the pod to another node, and compare the limit in the node's CSINode with the disks that the machine really has.",
+    advice:
+      "Move the pod to another node, and compare the limit in the node's CSINode with the disks that the machine really has.",
   },
   FailedPrecondition: {
     meaning: 'the disk is still attached to another node',

@@ -1,11 +1,11 @@
 // Where the change of a claim's attributes class stands.
-import type { KubeObject } from '../manifest/objects';
-import type { Neighbours } from '../workspace/neighbours';
+import type { KubeObject } from '../model/objects';
+import type { ObjectLookup } from '../workspace/object-lookup';
 import { describe, getYaml, patch } from './commands';
-import { seen, stepsOf, type Concern } from './explanation';
+import { seen, stepsOf, type StatusIssue } from './explanation';
 import { condition } from './fields';
 import { codeLabel, readError } from './grpc';
-import { brief, saying } from './words';
+import { brief, quoteMessage } from './words';
 
 const STEPS = [
   'You name another attributes class',
@@ -16,7 +16,7 @@ const STEPS = [
 const [FIND, BACKEND] = [1, 2];
 const KIND = 'VolumeAttributesClass';
 
-export function modifyConcern(claim: KubeObject, neighbours: Neighbours): Concern | undefined {
+export function modifyConcern(claim: KubeObject, lookup: ObjectLookup): StatusIssue | undefined {
   const { root } = claim;
   const wanted = root.at('spec.volumeAttributesClassName');
   const current = root.at('status.currentVolumeAttributesClassName');
@@ -29,7 +29,7 @@ export function modifyConcern(claim: KubeObject, neighbours: Neighbours): Concer
   const title = `Attributes class${current.string ? ` ${brief(current.string)}` : ''}${target ? ` → ${brief(target)}` : ' change'}`;
   const named = target ? `the attributes class ${brief(target)}` : 'the new attributes class';
   const { code, detail } = error ? readError(error) : { code: undefined, detail: undefined };
-  const answer = `${codeLabel(code)}.${saying(detail)}`;
+  const answer = `${codeLabel(code)}.${quoteMessage(detail)}`;
   const evidence = [
     error && { object: claim, at: error.get('message') },
     ...[wanted, modifying.get('targetVolumeAttributesClassName'), current].map((at) => ({ object: claim, at })),
@@ -37,7 +37,7 @@ export function modifyConcern(claim: KubeObject, neighbours: Neighbours): Concer
   const stuck = { state: 'stuck', at: status, evidence } as const;
 
   if (status.string === 'Pending') {
-    const found = neighbours.named(KIND, target);
+    const found = lookup.findUnique(KIND, target);
     return {
       ...stuck,
       code: 'modify-not-started',
@@ -45,7 +45,12 @@ export function modifyConcern(claim: KubeObject, neighbours: Neighbours): Concer
       cause: `The change to ${named} is pending, which mostly means that the cluster has no class of that name.${found ? ' One is written here.' : ''}`,
       evidence: [...evidence, seen(found, 'metadata.name')],
       steps: stepsOf(STEPS, FIND),
-      next: [{ text: found ? 'Check that it has been applied.' : 'Create the class, or correct its name in the claim.', command: getYaml({ kind: KIND, name: target }) }],
+      next: [
+        {
+          text: found ? 'Check that it has been applied.' : 'Create the class, or correct its name in the claim.',
+          command: getYaml({ kind: KIND, name: target }),
+        },
+      ],
     };
   }
   if (status.string === 'Infeasible') {
@@ -60,7 +65,10 @@ export function modifyConcern(claim: KubeObject, neighbours: Neighbours): Concer
       next: [{ text, command: back }],
     };
   }
-  const queued = wanted.string && target !== wanted.string ? ` That change is finished before the one to ${brief(wanted.string)} starts.` : '';
+  const queued =
+    wanted.string && target !== wanted.string
+      ? ` That change is finished before the one to ${brief(wanted.string)} starts.`
+      : '';
   if (error) {
     return {
       ...stuck,
@@ -84,7 +92,11 @@ export function modifyConcern(claim: KubeObject, neighbours: Neighbours): Concer
       next: [{ text: "Wait. If it takes long, read the claim's events.", command: describe(claim) }],
     };
   }
-  const isIgnored = root.at('status.phase').string === 'Bound' && modifying.empty && current.text !== undefined && current.text !== wanted.string;
+  const isIgnored =
+    root.at('status.phase').string === 'Bound' &&
+    modifying.empty &&
+    current.text !== undefined &&
+    current.text !== wanted.string;
   if (!wanted.string || !isIgnored) return undefined;
   return {
     ...stuck,
@@ -93,6 +105,11 @@ export function modifyConcern(claim: KubeObject, neighbours: Neighbours): Concer
     headline: `${title} has not started: no resizer has taken it up`,
     cause: `The claim asks for ${named} and has ${current.string ? brief(current.string) : 'none'}, but no resizer has taken the change up.`,
     steps: stepsOf(STEPS, FIND),
-    next: [{ text: 'Check that the driver supports attributes classes, and that its csi-resizer sidecar runs with them turned on.', command: describe(claim) }],
+    next: [
+      {
+        text: 'Check that the driver supports attributes classes, and that its csi-resizer sidecar runs with them turned on.',
+        command: describe(claim),
+      },
+    ],
   };
 }

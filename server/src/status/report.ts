@@ -1,9 +1,9 @@
 // The report on a whole dump, as plain data for the command line and the editor.
-import type { Field } from '../manifest/field';
-import type { KubeObject } from '../manifest/objects';
+import type { Field } from '../model/field';
+import type { KubeObject } from '../model/objects';
 import type { FileView } from '../workspace/view';
 import { canBeExplained, explanationOf } from './explain';
-import type { Action, Concern, Evidence, Explanation, State, Step } from './explanation';
+import type { Action, StatusIssue, Evidence, Explanation, State, Step } from './explanation';
 import { brief } from './words';
 
 /** Lines count from 1. */
@@ -61,13 +61,12 @@ function valueOf(field: Field): string | undefined {
 }
 
 function placeOf(file: FileView, { object, at }: Evidence): Place {
-  const uri = file.workspace.uriOf(object) ?? file.uri;
-  const manifest = file.workspace.manifest(uri) ?? file.manifest;
-  return { uri, line: manifest.rangeOf(object.unit, at.keySpan).start.line + 1 };
+  const location = file.workspace.locate(object, at.keySpan);
+  return { uri: location?.uri ?? file.uri, line: (location?.range.start.line ?? 0) + 1 };
 }
 
-function reportProblem(file: FileView, subject: KubeObject, concern: Concern): ReportedProblem {
-  const { code, headline, cause, steps = [], next, at, evidence = [] } = concern;
+function reportProblem(file: FileView, subject: KubeObject, issue: StatusIssue): ReportedProblem {
+  const { code, headline, cause, steps = [], next, at, evidence = [] } = issue;
   const lines = new Map<string, ReportedEvidence>();
   for (const item of [{ object: subject, at }, ...evidence]) {
     const value = item && valueOf(item.at);
@@ -78,23 +77,35 @@ function reportProblem(file: FileView, subject: KubeObject, concern: Concern): R
   return { code, summary: headline, cause, evidence: [...lines.values()], steps, next };
 }
 
-function reportObject(file: FileView, object: KubeObject, { state, headline, concerns }: Explanation): ReportedObject {
+function reportObject(file: FileView, object: KubeObject, { state, headline, issues }: Explanation): ReportedObject {
   const { kind, namespace, name } = object;
-  const problems = concerns.map((concern) => reportProblem(file, object, concern));
-  return { ...placeOf(file, { object, at: object.root }), kind, namespace, name, title: titleOf(object), state, summary: headline, problems };
+  const problems = issues.map((issue) => reportProblem(file, object, issue));
+  return {
+    ...placeOf(file, { object, at: object.root }),
+    kind,
+    namespace,
+    name,
+    title: titleOf(object),
+    state,
+    summary: headline,
+    problems,
+  };
 }
 
-function unreadIn({ manifest, uri }: FileView): StatusReport['unread'] {
-  if (manifest.tooLarge) return [{ uri, line: 1, message: "The file is larger than Kubestow's limit." }];
-  return manifest.units.flatMap((unit) => {
-    const [problem] = unit.broken ? unit.problems : [];
-    return problem ? { uri, line: manifest.rangeOf(unit, problem).start.line + 1, message: problem.message } : [];
+function unreadIn({ sourceFile, uri }: FileView): StatusReport['unread'] {
+  if (sourceFile.tooLarge) return [{ uri, line: 1, message: "The file is larger than Kubestow's limit." }];
+  return sourceFile.chunks.flatMap((chunk) => {
+    const [problem] = chunk.broken ? chunk.problems : [];
+    return problem ? { uri, line: sourceFile.rangeOf(chunk, problem).start.line + 1, message: problem.message } : [];
   });
 }
 
 function summaryOf(objects: readonly ReportedObject[], withoutStatus: number, unread: number): string {
   const counts: [number, string][] = [
-    ...(['stuck', 'waiting', 'healthy'] as const).map((state): [number, string] => [objects.filter((object) => object.state === state).length, state]),
+    ...(['stuck', 'waiting', 'healthy'] as const).map((state): [number, string] => [
+      objects.filter((object) => object.state === state).length,
+      state,
+    ]),
     [withoutStatus, 'without a status'],
     [unread, 'unreadable'],
   ];
@@ -106,7 +117,7 @@ export function statusReport(files: readonly FileView[]): StatusReport {
   const objects: ReportedObject[] = [];
   let withoutStatus = 0;
   for (const file of files) {
-    for (const object of file.manifest.objects.filter(canBeExplained)) {
+    for (const object of file.sourceFile.objects.filter(canBeExplained)) {
       const explanation = explanationOf(file, object);
       if (explanation) objects.push(reportObject(file, object, explanation));
       else withoutStatus++;
@@ -115,5 +126,11 @@ export function statusReport(files: readonly FileView[]): StatusReport {
   const inState = (wanted: State): ReportedObject[] => objects.filter(({ state }) => state === wanted);
   const unread = files.flatMap(unreadIn);
   const summary = summaryOf(objects, withoutStatus, unread.length);
-  return { troubled: [...inState('stuck'), ...inState('waiting')], healthy: inState('healthy'), withoutStatus, unread, summary };
+  return {
+    troubled: [...inState('stuck'), ...inState('waiting')],
+    healthy: inState('healthy'),
+    withoutStatus,
+    unread,
+    summary,
+  };
 }

@@ -1,6 +1,6 @@
 // Users' text in a sentence.
-import type { Field } from '../manifest/field';
-import { shortened } from '../manifest/text';
+import type { Field } from '../model/field';
+import { shortened } from '../text/strings';
 
 /** Control characters stay, as evidence: each front end shows them in its own safe way. */
 export const brief = (text: string, limit = 80): string => shortened(text.trim(), limit, /\s+/g);
@@ -9,6 +9,6 @@ export const brief = (text: string, limit = 80): string => shortened(text.trim()
 export const nameIn = (field: Field, otherwise: string): string => (field.string ? brief(field.string) : otherwise);
 
 /** A controller's message as a sentence of its own, with a space before it. */
-export function saying(message: string | undefined): string {
+export function quoteMessage(message: string | undefined): string {
   return message?.trim() ? ` It says: "${brief(message, 300)}".` : '';
 }

@@ -1,10 +1,10 @@
 // The ways in which the binder and the rules between objects look things up.
-import { podSpecOf, type KubeObject } from '../manifest/objects';
-import type { Field } from '../manifest/field';
-import { POD_SPEC_PATHS } from '../manifest/recognise';
-import { annotation, classField, isSketch } from './binding/terms';
+import { podSpecOf, type KubeObject } from '../model/objects';
+import type { Field } from '../model/field';
+import { POD_SPEC_PATHS } from '../model/recognise';
+import { annotation, classField, isIncomplete } from '../model/binding-spec';
 import { byName } from './lookup';
-import { everyOf, namespacedValues, type IndexKey } from './neighbours';
+import { everyOf, namespacedValues, type IndexKey } from './object-lookup';
 
 export const CLAIM = 'PersistentVolumeClaim';
 export const VOLUME = 'PersistentVolume';
@@ -13,16 +13,24 @@ export const WORKLOAD_KINDS: readonly string[] = [...POD_SPEC_PATHS.keys()];
 /** Stands for a class that a template decides. No class can have this name. */
 export const UNKNOWN_CLASS = '?';
 
-const classValue = (object: KubeObject): string[] => [(isSketch(object) ? undefined : classField(object).text) ?? UNKNOWN_CLASS];
+const classValue = (object: KubeObject): string[] => [
+  (isIncomplete(object) ? undefined : classField(object).text) ?? UNKNOWN_CLASS,
+];
 const written = (field: Field): string[] => (field.string ? [field.string] : []);
 
 export const VOLUMES_BY_CLASS: IndexKey = { kinds: [VOLUME], valuesOf: classValue };
 export const CLAIMS_BY_CLASS: IndexKey = { kinds: [CLAIM], valuesOf: classValue };
-export const CLAIMS_BY_VOLUME: IndexKey = { kinds: [CLAIM], valuesOf: ({ root }) => written(root.at('spec.volumeName')) };
+export const CLAIMS_BY_VOLUME: IndexKey = {
+  kinds: [CLAIM],
+  valuesOf: ({ root }) => written(root.at('spec.volumeName')),
+};
 
 export const VOLUMES_BY_CLAIM: IndexKey = {
   kinds: [VOLUME],
-  valuesOf: ({ root }) => written(root.at('spec.claimRef.name')).flatMap((name) => namespacedValues(root.at('spec.claimRef.namespace').string ?? '', name)),
+  valuesOf: ({ root }) =>
+    written(root.at('spec.claimRef.name')).flatMap((name) =>
+      namespacedValues(root.at('spec.claimRef.namespace').string ?? '', name),
+    ),
 };
 
 export function handleOf({ root }: KubeObject): string | undefined {
@@ -34,23 +42,35 @@ export const VOLUMES_BY_HANDLE: IndexKey = { kinds: [VOLUME], valuesOf: (volume)
 
 /** The `claimName` of each of a workload's volumes that has one. */
 export function mountsOf(workload: KubeObject): Field[] {
-  return podSpecOf(workload).get('volumes').items.map((volume) => volume.at('persistentVolumeClaim.claimName')).filter((field) => field.string);
+  return podSpecOf(workload)
+    .get('volumes')
+    .items.map((volume) => volume.at('persistentVolumeClaim.claimName'))
+    .filter((field) => field.string);
 }
 
 export const WORKLOADS_BY_CLAIM: IndexKey = {
   kinds: WORKLOAD_KINDS,
-  valuesOf: (workload, namespace) => mountsOf(workload).flatMap((mount) => namespacedValues(namespace, mount.string ?? '')),
+  valuesOf: (workload, namespace) =>
+    mountsOf(workload).flatMap((mount) => namespacedValues(namespace, mount.string ?? '')),
 };
 
-const DEFAULT_MARKS = ['storageclass.kubernetes.io/is-default-class', 'storageclass.beta.kubernetes.io/is-default-class'];
+const DEFAULT_MARKS = [
+  'storageclass.kubernetes.io/is-default-class',
+  'storageclass.beta.kubernetes.io/is-default-class',
+];
 
 /** The annotation that makes a StorageClass or a VolumeSnapshotClass the default, if it has one. */
 export function defaultMarkOf(object: KubeObject): Field | undefined {
   const marks = object.kind === 'StorageClass' ? DEFAULT_MARKS : ['snapshot.storage.kubernetes.io/is-default-class'];
-  return isSketch(object) ? undefined : marks.map((key) => annotation(object, key)).find((mark) => mark.string === 'true');
+  return isIncomplete(object)
+    ? undefined
+    : marks.map((key) => annotation(object, key)).find((mark) => mark.string === 'true');
 }
 
-export const DEFAULT_CLASSES: IndexKey = { kinds: ['StorageClass'], valuesOf: (object) => (defaultMarkOf(object) ? [''] : []) };
+export const DEFAULT_CLASSES: IndexKey = {
+  kinds: ['StorageClass'],
+  valuesOf: (object) => (defaultMarkOf(object) ? [''] : []),
+};
 
 export const DEFAULT_SNAPSHOT_CLASSES: IndexKey = {
   kinds: ['VolumeSnapshotClass'],
@@ -67,4 +87,7 @@ export const COMMON_KEYS: readonly IndexKey[] = [
 ];
 
 /** The classes, all of which name a driver. */
-export const DRIVER_USERS: IndexKey = { kinds: ['StorageClass', 'VolumeAttributesClass', 'VolumeSnapshotClass'], valuesOf: () => [''] };
+export const DRIVER_USERS: IndexKey = {
+  kinds: ['StorageClass', 'VolumeAttributesClass', 'VolumeSnapshotClass'],
+  valuesOf: () => [''],
+};

@@ -1,109 +1,110 @@
-// One file's view of the index. It can note what it was asked, so that an answer is known to be stale when that changes.
+// The index as seen from one place. It can note what it was asked, so that an answer is known to be stale when that changes.
 import { KINDS } from '../catalog/structure';
-import type { KubeObject } from '../manifest/objects';
-import { POD_SPEC_PATHS } from '../manifest/recognise';
-import { isTargeted } from './builds';
-import type { IndexedFile } from './indexed-file';
-import type { KeyIndex } from './key-index';
-import { ANY_NAMESPACE, keyPerKind, namespacedValues, type Found, type IndexKey, type Neighbours } from './neighbours';
-import type { Scope } from './scopes';
+import type { KubeObject } from '../model/objects';
+import { POD_SPEC_PATHS } from '../model/recognise';
+import type { Bucket, Places } from './bucket';
+import {
+  ANY_NAMESPACE,
+  keyPerKind,
+  namespacedValues,
+  type Found,
+  type IndexKey,
+  type ObjectLookup,
+} from './object-lookup';
+import type { Place } from './place';
+import { scopesOf } from './scopes';
 
 export interface Read {
-  readonly index: KeyIndex;
+  readonly key: IndexKey;
   readonly value: string;
   readonly version: number;
 }
 
-/** A file's scopes. The same instance for as long as they hold. */
-export interface Outlook {
-  readonly file: IndexedFile;
-  readonly scopes: readonly Scope[];
-  readonly company: Scope;
-}
-
-export interface Source {
-  indexFor(key: IndexKey): KeyIndex;
-  fileOf(object: KubeObject): IndexedFile | undefined;
-  outlookOf(file: IndexedFile): Outlook;
+export interface Index extends Places {
+  bucket(key: IndexKey, value: string): Bucket;
+  /** The built object that stands for a written one; else the object itself. */
+  applied(object: KubeObject): KubeObject;
 }
 
 const NONE: readonly KubeObject[] = [];
 
 const isNamespaced = (kind: string): boolean => KINDS.get(kind)?.namespaced ?? POD_SPEC_PATHS.has(kind);
 
-export const byName = keyPerKind(({ kind, name }, namespace) => (!name ? [] : isNamespaced(kind) ? namespacedValues(namespace, name) : [name]));
+export const byName = keyPerKind(({ kind, name }, namespace) =>
+  !name ? [] : isNamespaced(kind) ? namespacedValues(namespace, name) : [name],
+);
 
-export class Lookup implements Neighbours {
+export class Lookup implements ObjectLookup {
   constructor(
-    private readonly source: Source,
-    private readonly outlook: Outlook,
+    private readonly index: Index,
+    private readonly place: Place,
     private readonly reads?: Read[],
+    /** What a build makes of the namespaces that a file writes. */
+    private readonly builtNamespaces?: ReadonlyMap<string | undefined, string | undefined>,
   ) {}
 
-  /** Undefined where nothing anywhere has the value. */
-  private read(key: IndexKey, value: string): KeyIndex | undefined {
-    const index = this.source.indexFor(key);
-    const version = index.version(value);
+  private read(key: IndexKey, value: string): Bucket {
+    const bucket = this.index.bucket(key, value);
     // Rules ask for the same few things in turn, so a short look back finds most repeats.
-    if (this.reads && !this.reads.slice(-12).some((read) => read.index === index && read.value === value)) this.reads.push({ index, value, version });
-    return version === 0 ? undefined : index;
+    if (this.reads && !this.reads.slice(-12).some((read) => read.key === key && read.value === value))
+      this.reads.push({ key, value, version: bucket.version });
+    return bucket;
   }
 
-  named(kind: string, name: string | undefined, namespace?: string): KubeObject | undefined {
-    const found = this.candidates(kind, name, namespace);
+  findUnique(kind: string, name: string | undefined, namespace?: string): KubeObject | undefined {
+    const found = this.findByName(kind, name, namespace);
     return found.length === 1 ? found[0] : undefined;
   }
 
-  candidates(kind: string, name: string | undefined, namespace?: string): readonly KubeObject[] {
+  findByName(kind: string, name: string | undefined, namespace?: string): readonly KubeObject[] {
     if (!name) return NONE;
-    return isNamespaced(kind) ? this.matchingIn(byName(kind), this.outlook.file.finalNamespace(namespace), name) : this.matching(byName(kind), name);
+    return isNamespaced(kind)
+      ? this.findNearestIn(byName(kind), this.builtNamespaces?.get(namespace) ?? namespace ?? '', name)
+      : this.findNearest(byName(kind), name);
   }
 
-  matching(key: IndexKey, value: string): readonly KubeObject[] {
-    const index = this.read(key, value);
-    for (const scope of index ? this.outlook.scopes : []) {
-      const objects = index?.select(value, scope) ?? NONE;
-      if (objects.length > 0) return objects;
-    }
-    return NONE;
+  findNearest(key: IndexKey, value: string): readonly KubeObject[] {
+    const [nearest] = this.findByDistance(key, value);
+    return nearest?.objects ?? NONE;
   }
 
-  matchingIn(key: IndexKey, namespace: string, name: string): readonly KubeObject[] {
+  findNearestIn(key: IndexKey, namespace: string, name: string): readonly KubeObject[] {
     const same = namespace === '' ? ['', 'default'] : namespace === 'default' ? ['default', ''] : [namespace];
     const possible = namespace === 'default' ? same : [...same, namespace === '' ? ANY_NAMESPACE : ''];
-    for (const scope of this.outlook.scopes) {
+    for (const scope of scopesOf(this.place).nearestFirst) {
       for (const tried of scope.distance === 'far' ? same : possible) {
-        const value = `${tried}/${name}`;
-        const objects = this.read(key, value)?.select(value, scope) ?? NONE;
+        const objects = this.read(key, `${tried}/${name}`).select(scope, this.index);
         if (objects.length > 0) return objects;
       }
     }
     return NONE;
   }
 
-  *byDistance(key: IndexKey, value: string): Iterable<Found> {
-    const index = this.read(key, value);
-    for (const scope of index ? this.outlook.scopes : []) {
-      const objects = index?.select(value, scope) ?? NONE;
+  *findByDistance(key: IndexKey, value: string): Iterable<Found> {
+    const bucket = this.read(key, value);
+    for (const scope of scopesOf(this.place).nearestFirst) {
+      const objects = bucket.select(scope, this.index);
       if (objects.length > 0) yield { distance: scope.distance, objects };
     }
   }
 
-  together(key: IndexKey, value: string): readonly KubeObject[] {
-    return this.read(key, value)?.select(value, this.outlook.company) ?? NONE;
+  findAppliedWith(key: IndexKey, value: string): readonly KubeObject[] {
+    return this.read(key, value).select(scopesOf(this.place).appliedWith, this.index);
   }
 
-  around(object: KubeObject): Neighbours {
-    const file = this.source.fileOf(object);
-    return !file || file === this.outlook.file ? this : new Lookup(this.source, this.source.outlookOf(file), this.reads);
+  lookupFrom(object: KubeObject): ObjectLookup {
+    const place = this.index.placeOf(this.index.applied(object));
+    return place === this.place ? this : new Lookup(this.index, place, this.reads);
   }
 
   namespaceOf(object: KubeObject): string {
-    return (this.source.fileOf(object) ?? this.outlook.file).namespaceOf(object);
+    const { namespace } = this.index.applied(object);
+    return object.kindSpec?.namespaced === false
+      ? ''
+      : ((object.build ? undefined : this.builtNamespaces?.get(namespace)) ?? namespace ?? '');
   }
 
   isPatched(object: KubeObject): boolean {
-    const { kind, name } = object.owner ?? object;
-    return isTargeted((this.source.fileOf(object) ?? this.outlook.file).placement, kind, name);
+    return object.build !== undefined && object.root.partial;
   }
 }

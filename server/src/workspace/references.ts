@@ -1,9 +1,9 @@
 // The places where one object names another.
-import type { Field } from '../manifest/field';
-import { podSpecOf, type KubeObject } from '../manifest/objects';
-import { annotation, BETA_CLASS_ANNOTATION } from './binding/terms';
+import type { Field } from '../model/field';
+import { podSpecOf, type KubeObject } from '../model/objects';
+import { annotation, BETA_CLASS_ANNOTATION } from '../model/binding-spec';
 import { CLAIM, VOLUME } from './keys';
-import type { Neighbours } from './neighbours';
+import type { ObjectLookup } from './object-lookup';
 
 export interface Reference {
   /** Holds the name. It may be unwritten or half typed. */
@@ -30,7 +30,12 @@ const PATHS: ReadonlyMap<string, Readonly<Record<string, string>>> = new Map(
       'status.currentVolumeAttributesClassName': ATTRIBUTES,
       'status.modifyVolumeStatus.targetVolumeAttributesClassName': ATTRIBUTES,
     },
-    [VOLUME]: { 'spec.storageClassName': CLASS, 'spec.volumeAttributesClassName': ATTRIBUTES, 'spec.claimRef.name': CLAIM, 'spec.csi.driver': DRIVER },
+    [VOLUME]: {
+      'spec.storageClassName': CLASS,
+      'spec.volumeAttributesClassName': ATTRIBUTES,
+      'spec.claimRef.name': CLAIM,
+      'spec.csi.driver': DRIVER,
+    },
     [CLASS]: { provisioner: DRIVER },
     [ATTRIBUTES]: { driverName: DRIVER },
     CSIStorageCapacity: { storageClassName: CLASS },
@@ -46,7 +51,11 @@ const PATHS: ReadonlyMap<string, Readonly<Record<string, string>>> = new Map(
       'spec.volumeSnapshotClassName': SNAPSHOT_CLASS,
       'status.boundVolumeSnapshotContentName': CONTENT,
     },
-    [CONTENT]: { 'spec.volumeSnapshotRef.name': SNAPSHOT, 'spec.volumeSnapshotClassName': SNAPSHOT_CLASS, 'spec.driver': DRIVER },
+    [CONTENT]: {
+      'spec.volumeSnapshotRef.name': SNAPSHOT,
+      'spec.volumeSnapshotClassName': SNAPSHOT_CLASS,
+      'spec.driver': DRIVER,
+    },
     [SNAPSHOT_CLASS]: { driver: DRIVER },
   }),
 );
@@ -54,7 +63,11 @@ const PATHS: ReadonlyMap<string, Readonly<Record<string, string>>> = new Map(
 function reference(object: KubeObject, field: Field, kind: string): Reference {
   if (kind !== CLAIM && kind !== SNAPSHOT) return { field, kind };
   // An object reference may carry a namespace of its own beside the name.
-  return { field, kind, namespace: (field.key === 'name' && field.parent?.get('namespace').string) || object.namespace };
+  return {
+    field,
+    kind,
+    namespace: (field.key === 'name' && field.parent?.get('namespace').string) || object.namespace,
+  };
 }
 
 /** A claim's `dataSource` and `dataSourceRef`, where they name a claim or a snapshot. */
@@ -69,9 +82,13 @@ export function dataSourcesOf(claim: KubeObject): Reference[] {
 
 function storageReferences(object: KubeObject): Reference[] {
   const { kind, root } = object;
-  const references = Object.entries(PATHS.get(kind) ?? {}).map(([path, target]) => reference(object, root.at(path), target));
-  if (kind === 'CSINode') return root.at('spec.drivers').items.map((driver) => ({ field: driver.get('name'), kind: DRIVER }));
-  if (kind === CLAIM || kind === VOLUME) references.push({ field: annotation(object, BETA_CLASS_ANNOTATION), kind: CLASS });
+  const references = Object.entries(PATHS.get(kind) ?? {}).map(([path, target]) =>
+    reference(object, root.at(path), target),
+  );
+  if (kind === 'CSINode')
+    return root.at('spec.drivers').items.map((driver) => ({ field: driver.get('name'), kind: DRIVER }));
+  if (kind === CLAIM || kind === VOLUME)
+    references.push({ field: annotation(object, BETA_CLASS_ANNOTATION), kind: CLASS });
   return kind === CLAIM ? [...references, ...dataSourcesOf(object)] : references;
 }
 
@@ -80,12 +97,16 @@ export function referenceSites(object: KubeObject): Reference[] {
   const volumes = object.role === 'workload' ? podSpecOf(object).get('volumes').items : [];
   const references = object.kindSpec
     ? storageReferences(object)
-    : volumes.flatMap((volume) => [reference(object, volume.at('persistentVolumeClaim.claimName'), CLAIM), reference(object, volume.at('csi.driver'), DRIVER)]);
+    : volumes.flatMap((volume) => [
+        reference(object, volume.at('persistentVolumeClaim.claimName'), CLAIM),
+        reference(object, volume.at('csi.driver'), DRIVER),
+      ]);
   return references.filter(({ field }) => field.node);
 }
 
 /** The references whose name is known. */
-export const referencesOf = (object: KubeObject): Reference[] => referenceSites(object).filter(({ field }) => field.string);
+export const referencesOf = (object: KubeObject): Reference[] =>
+  referenceSites(object).filter(({ field }) => field.string);
 
-export const targetsOf = ({ kind, field, namespace }: Reference, neighbours: Neighbours): readonly KubeObject[] =>
-  neighbours.candidates(kind, field.string, namespace);
+export const targetsOf = ({ kind, field, namespace }: Reference, lookup: ObjectLookup): readonly KubeObject[] =>
+  lookup.findByName(kind, field.string, namespace);

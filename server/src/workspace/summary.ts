@@ -1,13 +1,17 @@
 // An object in a few words, for hovers, completion, symbols and the map.
+import { mountsOf } from './keys';
+import type { SourceFile } from '../model/source-file';
 import { objectType } from '../catalog/structure';
-import type { KubeObject } from '../manifest/objects';
-import { shortened } from '../manifest/text';
-import { classField, sizeField } from './binding/terms';
+import type { KubeObject } from '../model/objects';
+import { shortened } from '../text/strings';
+import { classField, sizeField } from '../model/binding-spec';
 import { CLAIM, defaultMarkOf, VOLUME } from './keys';
 
 export type Fact = readonly [label: string, value: string];
 
-const SHORT_MODES = new Map(Object.entries({ ReadWriteOnce: 'RWO', ReadOnlyMany: 'ROX', ReadWriteMany: 'RWX', ReadWriteOncePod: 'RWOP' }));
+const SHORT_MODES = new Map(
+  Object.entries({ ReadWriteOnce: 'RWO', ReadOnlyMany: 'ROX', ReadWriteMany: 'RWX', ReadWriteOncePod: 'RWOP' }),
+);
 const MOST_PARAMETERS = 8;
 
 /** A claim template without a name goes by that of its pod's volume. */
@@ -32,7 +36,10 @@ function writtenFacts(object: KubeObject): (readonly [string, string | undefined
     const field = root.at(path);
     return field.absent ? unset : (field.quantityText ?? field.boolean?.toString());
   };
-  const parameters = root.get('parameters').entries.slice(0, MOST_PARAMETERS).map(({ name, quantityText }) => [`parameter ${name}`, quantityText] as const);
+  const parameters = root
+    .get('parameters')
+    .entries.slice(0, MOST_PARAMETERS)
+    .map(({ name, quantityText }) => [`parameter ${name}`, quantityText] as const);
   const terms = (): [string, string | undefined][] => [
     ['access modes', root.at('spec.accessModes').strings.join(', ')],
     ['volume mode', text('spec.volumeMode')],
@@ -47,7 +54,13 @@ function writtenFacts(object: KubeObject): (readonly [string, string | undefined
     case VOLUME: {
       const claim = [text('spec.claimRef.namespace'), text('spec.claimRef.name')].filter(Boolean).join('/');
       const policy = text('spec.persistentVolumeReclaimPolicy', 'Retain');
-      return [['capacity', sizeField(object).quantityText], ...terms(), ['source', sourceOf(object)], ['reclaim policy', policy], ['reserved for', claim]];
+      return [
+        ['capacity', sizeField(object).quantityText],
+        ...terms(),
+        ['source', sourceOf(object)],
+        ['reclaim policy', policy],
+        ['reserved for', claim],
+      ];
     }
     case 'StorageClass':
       return [
@@ -61,7 +74,12 @@ function writtenFacts(object: KubeObject): (readonly [string, string | undefined
     case 'VolumeAttributesClass':
       return [['driver', text('driverName')], ...parameters];
     case 'VolumeSnapshotClass':
-      return [['driver', text('driver')], ['default class', isDefault], ['deletion policy', text('deletionPolicy')], ...parameters];
+      return [
+        ['driver', text('driver')],
+        ['default class', isDefault],
+        ['deletion policy', text('deletionPolicy')],
+        ...parameters,
+      ];
     case 'VolumeSnapshot':
       return [
         ['source', text('spec.source.persistentVolumeClaimName') ?? text('spec.source.volumeSnapshotContentName')],
@@ -70,33 +88,70 @@ function writtenFacts(object: KubeObject): (readonly [string, string | undefined
         ['restore size', text('status.restoreSize')],
       ];
     case 'VolumeSnapshotContent':
-      return [['driver', text('spec.driver')], ['deletion policy', text('spec.deletionPolicy')], ['snapshot', text('spec.volumeSnapshotRef.name')], ['ready', text('status.readyToUse')]];
+      return [
+        ['driver', text('spec.driver')],
+        ['deletion policy', text('spec.deletionPolicy')],
+        ['snapshot', text('spec.volumeSnapshotRef.name')],
+        ['ready', text('status.readyToUse')],
+      ];
     case 'VolumeAttachment':
-      return [['volume', text('spec.source.persistentVolumeName')], ['node', text('spec.nodeName')], ['attached', text('status.attached')]];
+      return [
+        ['volume', text('spec.source.persistentVolumeName')],
+        ['node', text('spec.nodeName')],
+        ['attached', text('status.attached')],
+      ];
     case 'CSIDriver':
-      return [['needs attaching', text('spec.attachRequired', 'true')], ['fsGroup policy', text('spec.fsGroupPolicy')]];
+      return [
+        ['needs attaching', text('spec.attachRequired', 'true')],
+        ['fsGroup policy', text('spec.fsGroupPolicy')],
+      ];
     case 'CSINode':
-      return [['drivers', root.at('spec.drivers').items.flatMap((driver) => driver.get('name').string ?? []).join(', ')]];
+      return [
+        [
+          'drivers',
+          root
+            .at('spec.drivers')
+            .items.flatMap((driver) => driver.get('name').string ?? [])
+            .join(', '),
+        ],
+      ];
     case 'CSIStorageCapacity':
-      return [['capacity', text('capacity')], ['class', text('storageClassName')]];
+      return [
+        ['capacity', text('capacity')],
+        ['class', text('storageClassName')],
+      ];
     default:
-      return [['replicas', text('spec.replicas')], ['phase', text('status.phase')]];
+      return [
+        ['replicas', text('spec.replicas')],
+        ['phase', text('status.phase')],
+      ];
   }
 }
 
 /** What matters most comes first. */
 export function factsOf(object: KubeObject): Fact[] {
-  return writtenFacts(object).flatMap(([label, value]) => (value ? [[shortened(label, 80), shortened(value, 100)] as const] : []));
+  return writtenFacts(object).flatMap(([label, value]) =>
+    value ? [[shortened(label, 80), shortened(value, 100)] as const] : [],
+  );
 }
 
 const briefs = new WeakMap<KubeObject, string>();
 
 function briefPart([label, value]: Fact, index: number): string[] {
-  if (label === 'access modes') return [value.split(', ').map((mode) => SHORT_MODES.get(mode) ?? mode).join('+')];
+  if (label === 'access modes')
+    return [
+      value
+        .split(', ')
+        .map((mode) => SHORT_MODES.get(mode) ?? mode)
+        .join('+'),
+    ];
   if (label === 'default class') return ['default'];
   if (label === 'ready' || label === 'attached') return [value === 'true' ? label : `not ${label}`];
   if (label === 'replicas') return [value === '1' ? '1 replica' : `${value} replicas`];
-  const standsAlone = ['phase', 'restore size'].includes(label) || value === 'Block' || (index === 0 && !['needs attaching', 'volume'].includes(label));
+  const standsAlone =
+    ['phase', 'restore size'].includes(label) ||
+    value === 'Block' ||
+    (index === 0 && !['needs attaching', 'volume'].includes(label));
   return standsAlone ? [value] : [];
 }
 
@@ -105,4 +160,13 @@ export function briefOf(object: KubeObject): string {
   const brief = briefs.get(object) ?? factsOf(object).flatMap(briefPart).join(' · ');
   briefs.set(object, brief);
   return brief;
+}
+
+/** Storage objects, claim templates, and the workloads that use either. */
+export function storageObjectsOf({ objects }: Pick<SourceFile, 'objects'>): KubeObject[] {
+  const usesStorage = (workload: KubeObject, index: number): boolean =>
+    objects[index + 1]?.owner === workload || mountsOf(workload).length > 0;
+  return objects.filter(
+    (object, index) => object.kindSpec !== undefined || (object.role === 'workload' && usesStorage(object, index)),
+  );
 }

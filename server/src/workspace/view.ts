@@ -1,13 +1,13 @@
-import type { Release } from '../catalog/releases';
-import type { Manifest } from '../manifest/manifest';
-import type { Neighbours } from './neighbours';
+import type { ClusterSettings, Severities } from '../model/settings';
+import type { SourceFile } from '../model/source-file';
+import type { ObjectLookup } from './object-lookup';
 import type { Workspace } from './workspace';
 
-/** One file as a feature sees it, for the length of one request. */
-export interface FileView {
+/** One file in one snapshot, with the settings that apply to it. */
+export interface FileView extends ClusterSettings {
   readonly uri: string;
-  readonly manifest: Manifest;
-  readonly release: Release;
-  readonly neighbours: Neighbours;
+  readonly sourceFile: SourceFile;
+  readonly severities: Severities;
+  readonly lookup: ObjectLookup;
   readonly workspace: Workspace;
 }

@@ -1,206 +1,225 @@
-import { Manifest } from '../manifest/manifest';
-import type { KubeObject } from '../manifest/objects';
-import { kustomizationIn, type Contents } from './contents';
-import { IndexedFile, locate } from './indexed-file';
-import { Indexes } from './indexes';
-import { isKustomization } from './kustomization';
-import { Lookup, type Outlook, type Read, type Source } from './lookup';
-import type { IndexKey, Neighbours } from './neighbours';
-import { Placer } from './placer';
-import { companyOf, scopesOf } from './scopes';
+import type { Location } from 'vscode-languageserver-types';
+import type { Build, BuildProblem, Builds } from '../derive/build';
+import { NO_BUILDS, updateBuilds } from '../derive/builds';
+import { isConfiguration } from '../derive/project-files';
+import type { KubeObject } from '../model/objects';
+import { chunkOf } from '../model/origins';
+import { SourceFile } from '../model/source-file';
+import type { ChunkText, Span } from '../syntax/nodes';
+import { isProjectUri } from '../text/uris';
+import type { Bucket } from './bucket';
+import { BuildEntries } from './build-entries';
+import { difference, fileEntry, type FileEntry } from './file-entry';
+import { FileTree } from './file-tree';
+import { KeyIndex } from './key-index';
+import { Lookup, type Index } from './lookup';
+import type { IndexKey, ObjectLookup } from './object-lookup';
+import { placeOfFile, type Place } from './place';
+import { scopesOf } from './scopes';
 
-interface Memo<T> {
-  readonly value: T;
-  readonly outlook: Outlook;
-  readonly reads: readonly Read[];
-  checkedAt: number;
+/** A file's new text, or undefined where it is gone. */
+export interface FileChange {
+  readonly uri: string;
+  readonly text: string | undefined;
 }
 
-type Difference = [removed: KubeObject[], added: KubeObject[]];
-
-/** What an edit took away and brought. It usually leaves a long run at either end alone. */
-function difference(before: readonly KubeObject[], after: readonly KubeObject[]): Difference {
-  const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before[head] === after[head]) head++;
-  while (head + tail < shorter && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
-  const [old, fresh] = [new Set(before.slice(head, before.length - tail)), new Set(after.slice(head, after.length - tail))];
-  return [[...old].filter((object) => !fresh.has(object)), [...fresh].filter((object) => !old.has(object))];
+/** How a snapshot differs from the one that it was made from. */
+export interface WorkspaceChange {
+  /** The files whose own objects or problems may differ. */
+  readonly uris: ReadonlySet<string>;
+  readonly removed: readonly KubeObject[];
+  readonly added: readonly KubeObject[];
 }
 
-/** Every known file, open or on disk, by URI. */
-export class Workspace {
-  private readonly files = new Map<string, IndexedFile>();
-  private readonly indexes = new Indexes(this.files);
-  private outlooks = new WeakMap<IndexedFile, Outlook>();
-  private readonly placer = new Placer(this.files, this.indexes, {
-    reread: (file) => this.update(file, file.manifest.text),
-    moved: () => (this.outlooks = new WeakMap()),
-  });
-  /** The file that `replaceInSteps` is at. */
-  private replacing: string | undefined;
+const isSameList = (one: readonly string[], other: readonly string[]): boolean => one.join('\n') === other.join('\n');
 
-  private readonly source: Source = {
-    indexFor: (key) => this.indexes.indexFor(key),
-    fileOf: (object) => this.indexes.fileOf(object),
-    outlookOf: (file) => {
-      const known = this.outlooks.get(file);
-      if (known) return known;
-      const outlook = { file, scopes: scopesOf(file), company: companyOf(file) };
-      this.outlooks.set(file, outlook);
-      return outlook;
-    },
-  };
+/** Every known file at one moment, with the objects that it gives as they are applied. It never changes. */
+export class Workspace implements Index {
+  private static count = 0;
+  /** No other snapshot has this number. */
+  readonly version = Workspace.count++;
 
-  /** Grows with every change that can alter an answer. */
-  get revision(): number {
-    return this.indexes.revision;
+  private constructor(
+    private readonly tree: FileTree,
+    private readonly built: Builds,
+    private readonly buildEntries: BuildEntries,
+    private readonly files: ReadonlyMap<string, FileEntry>,
+    /** One for each key that has been asked for. */
+    private readonly indexes: Map<IndexKey, KeyIndex>,
+  ) {}
+
+  static empty(): Workspace {
+    return new Workspace(new FileTree(), NO_BUILDS, new BuildEntries(), new Map(), new Map());
   }
 
-  /** Keeps the text whatever it holds, as an open document needs. */
-  set(uri: string, text: string): void {
-    const known = this.files.get(uri);
-    if (this.replacing === uri) this.replacing = undefined;
-    if (known) this.indexes.indexUpTo(known, Infinity);
-    if (known?.manifest.text === text) return;
-    const file = known ?? this.newFile(uri);
-    this.files.set(uri, file);
-    if (file.onDisk) this.placer.setKustomization(file.path, kustomizationIn(uri, text), 'now');
-    this.placer.noteChange(file, ...this.update(file, text), 'now');
+  /** Another snapshot, which shares with this one all that `changes` leave alone. */
+  with(changes: Iterable<FileChange>, roots?: readonly string[]): Workspace {
+    return this.apply(changes, roots).workspace;
   }
 
-  /** Like `set`, for a file that nobody is editing: one with no storage in it is not kept. */
-  load(uri: string, text: string): void {
-    this.set(uri, text);
-    const manifest = this.files.get(uri)?.manifest;
-    if (manifest?.units.length === 0 && !manifest.tooLarge) this.files.delete(uri);
+  /** `roots` are the URIs of the workspace's folders. A file's own is searched before the others. */
+  apply(
+    changes: Iterable<FileChange>,
+    roots: readonly string[] = this.tree.roots,
+  ): { workspace: Workspace; change: WorkspaceChange } {
+    const versions = new Map<string, SourceFile | undefined>();
+    for (const { uri, text } of changes) {
+      const known = this.tree.get(uri);
+      if (text === known?.text) versions.delete(uri);
+      else versions.set(uri, text === undefined ? undefined : (known?.withText(text) ?? new SourceFile(text, { uri })));
+    }
+    const folders = roots.map((root) => root.replace(/\/$/, ''));
+    const anew = !isSameList(folders, this.tree.roots) || [...versions.keys()].some(isConfiguration);
+    if (versions.size === 0 && !anew) return { workspace: this, change: { uris: new Set(), removed: [], added: [] } };
+
+    const tree = this.tree.with(versions, folders);
+    const changed = anew ? [...tree.byUri.keys(), ...versions.keys()] : [...versions.keys()];
+    const built = updateBuilds(anew ? NO_BUILDS : this.built, tree, changed.filter(isProjectUri));
+    const { entries, removed: removedBuilds, added: addedBuilds } = this.buildEntries.with(built, tree, anew);
+    const [removed, added] = [
+      removedBuilds.flatMap(({ objects }) => objects),
+      addedBuilds.flatMap(({ objects }) => objects),
+    ];
+
+    const rewritten = new Set(changed);
+    for (const [uri, { reads }] of this.files) if (reads?.holdsIn(tree) === false) rewritten.add(uri);
+    const uris = new Set([...rewritten, ...[...removedBuilds, ...addedBuilds].flatMap((entry) => [...entry.uris])]);
+    for (const uri of built.patchFiles === this.built.patchFiles
+      ? []
+      : [...built.patchFiles, ...this.built.patchFiles]) {
+      if (built.patchFiles.has(uri) !== this.built.patchFiles.has(uri)) uris.add(uri);
+    }
+
+    const files = new Map(this.files);
+    for (const uri of uris) {
+      const [file, old] = [tree.get(uri), files.get(uri)];
+      const role = built.patchFiles.has(uri) ? 'patch' : entries.includes(uri) ? 'built' : 'plain';
+      if (old?.role === role && !rewritten.has(uri)) continue;
+      const fresh = file && fileEntry(file, role, tree, old);
+      if (fresh) files.set(uri, fresh);
+      else files.delete(uri);
+      const [went, came] = difference(old, fresh);
+      for (const object of went) removed.push(object);
+      for (const object of came) added.push(object);
+    }
+    const indexes = new Map([...this.indexes].map(([key, index]) => [key, index.with(removed, added)]));
+    return { workspace: new Workspace(tree, built, entries, files, indexes), change: { uris, removed, added } };
   }
 
-  /**
-   * `load`, or without `contents` `delete`, in short steps and for one file at a time. Questions may come in between,
-   * and setting the file ends it. What it means for other files' places waits for `settleInSteps`.
-   */
-  *replaceInSteps(uri: string, contents: Contents | undefined): Generator<void> {
-    this.replacing = uri;
-    for (const steps = this.replace(uri, contents); this.replacing === uri && !steps.next().done; ) yield;
+  get roots(): readonly string[] {
+    return this.tree.roots;
   }
 
-  private *replace(uri: string, { manifest, kustomization }: Contents = { manifest: new Manifest(''), kustomization: undefined }): Generator<void> {
-    const old = this.files.get(uri);
-    const file = this.newFile(uri, manifest);
-    yield* file.countInSteps();
-    if (old) yield* this.indexes.drain(old);
-    this.placer.place(file);
-    if (manifest.units.length > 0) this.files.set(uri, file);
-    else this.files.delete(uri);
-    if (file.onDisk) this.placer.setKustomization(file.path, kustomization, 'later');
-    this.placer.noteChange(file, old?.manifest.objects ?? [], manifest.objects, 'later');
-    yield* this.indexes.fill(file);
+  get builds(): readonly Build[] {
+    return this.built.all;
   }
 
-  /** Not while `replaceInSteps` is under way. */
-  settleInSteps(): Generator<void> {
-    return this.placer.steps();
+  configurationOf(uri: string): SourceFile | undefined {
+    return this.tree.configurationOf(uri);
   }
 
-  /** Whether a kustomization lists the file as a patch, as of the last settling. */
-  isPatch(uri: string): boolean {
-    return this.placer.isPatch(locate(uri).path);
+  sourceFile(uri: string): SourceFile | undefined {
+    return this.files.get(uri)?.sourceFile;
   }
 
-  /** Whether anything is kept of a file. */
-  holds(uri: string): boolean {
-    return this.files.has(uri) || (isKustomization(uri) && this.placer.holdsKustomization(locate(uri).path));
+  /** The files of the project, storage or not, in no fixed order. */
+  *sourceFiles(): Iterable<SourceFile> {
+    for (const { sourceFile, place } of this.files.values()) if (place.inProject) yield sourceFile;
   }
 
-  delete(uri: string): void {
-    this.set(uri, '');
-    const { path, onDisk } = locate(uri);
-    if (onDisk) this.placer.setKustomization(path, undefined, 'now');
-    this.files.delete(uri);
+  /** Every object as it is applied: written, built or declared. Patches are among them. */
+  *objects(): Iterable<KubeObject> {
+    for (const { objects } of this.files.values()) yield* objects;
+    for (const { objects } of this.buildEntries.byId.values()) yield* objects;
   }
 
-  /** The workspace folders, as URIs. A file's own folder is searched before the others. */
-  setRoots(uris: readonly string[]): void {
-    this.placer.setRoots(uris);
+  /** Those of `objects` to which a file gives a key or a value. One base gives one for each build. */
+  objectsFrom(uri: string): readonly KubeObject[] {
+    const own = this.files.get(uri)?.objects ?? [];
+    const built = this.buildEntries.of(uri).flatMap(({ objectsByOrigin }) => objectsByOrigin.get(uri) ?? []);
+    return built.length > 0 ? [...own, ...built] : own;
   }
 
-  /** Builds these indexes now and keeps them current, so that no later question has to wait for them. */
-  prepare(keys: readonly IndexKey[]): void {
-    for (const key of keys) this.source.indexFor(key);
+  /** Whether a build takes resources from the file, so that they are not applied as they are written. */
+  isBuilt(uri: string): boolean {
+    return this.files.get(uri)?.role === 'built';
   }
 
-  manifest(uri: string): Manifest | undefined {
-    this.placer.settle();
-    return this.files.get(uri)?.manifest;
+  buildsOf(uri: string): readonly Build[] {
+    return this.buildEntries.of(uri).map(({ build }) => build);
   }
 
-  /** The files on disk that are kept, in no fixed order. */
-  *manifests(): Iterable<[uri: string, manifest: Manifest]> {
-    this.placer.settle();
-    for (const { uri, manifest, onDisk } of this.files.values()) if (onDisk) yield [uri, manifest];
+  buildProblemsIn(uri: string): { build: Build; problem: BuildProblem }[] {
+    return this.buildsOf(uri).flatMap((build) =>
+      build.problems.filter(({ at }) => at.origin?.chunk.uri === uri).map((problem) => ({ build, problem })),
+    );
   }
 
-  uriOf(object: KubeObject): string | undefined {
-    return this.indexes.fileOf(object)?.uri;
+  /** What the builds make of a written object, one for each. */
+  builtFrom(object: KubeObject): readonly KubeObject[] {
+    const { chunk, root, kind } = object;
+    if (object.build || !this.isBuilt(chunk.uri)) return [];
+    return this.objectsFrom(chunk.uri).filter(
+      (built) =>
+        built.chunk === chunk &&
+        built.kind === kind &&
+        !built.declaredBy &&
+        built.root.node?.start === root.node?.start,
+    );
   }
 
-  neighboursOf(uri: string): Neighbours {
-    this.placer.settle();
-    return new Lookup(this.source, this.source.outlookOf(this.files.get(uri) ?? this.newFile(uri)));
+  applied(object: KubeObject): KubeObject {
+    return this.builtFrom(object)[0] ?? object;
   }
 
-  /** Whether objects in the file at `uri` can mean those in the one at `otherUri`. */
-  reaches(uri: string, otherUri: string): boolean {
-    this.placer.settle();
-    const [file, other] = [this.files.get(uri), this.files.get(otherUri)];
-    return file !== undefined && other !== undefined && this.source.outlookOf(file).scopes.some((scope) => scope.holds(other));
+  /** Where a span of an object is written. Undefined for an object of another snapshot whose text has changed. */
+  locate(object: KubeObject, span: Span): Location | undefined {
+    return this.locateIn(chunkOf(object, span), span);
   }
 
-  /** Wraps `compute` so that it runs again for an object only when a neighbour that it asked for has changed. */
-  memoize<T>(compute: (object: KubeObject, neighbours: Neighbours) => T): (uri: string, object: KubeObject) => T {
-    const memos = new WeakMap<KubeObject, Memo<T>>();
-    return (uri, object) => {
-      this.placer.settle();
-      const memo = memos.get(object);
-      if (memo && (memo.checkedAt === this.revision || this.stillHolds(memo))) {
-        memo.checkedAt = this.revision;
-        return memo.value;
-      }
-      const outlook = this.source.outlookOf(this.files.get(uri) ?? this.newFile(uri));
-      const reads: Read[] = [];
-      const value = compute(object, new Lookup(this.source, outlook, reads));
-      memos.set(object, { value, outlook, reads: reads.slice(), checkedAt: this.revision });
-      return value;
-    };
+  locateIn(chunk: ChunkText, span: Span): Location | undefined {
+    const { uri } = chunk;
+    const file = [this.sourceFile(uri), this.tree.get(uri)].find((version) => version?.has(chunk));
+    return file && { uri, range: file.rangeOf(chunk, span) };
   }
 
-  private stillHolds({ outlook, reads }: Memo<unknown>): boolean {
-    for (const { index, value, version } of reads) if (index.version(value) !== version) return false;
-    return this.outlooks.get(outlook.file) === outlook;
+  /** For what is written in a file. In one that builds include, it sees what the first of them does. */
+  lookupFor(uri: string): ObjectLookup {
+    const [built] = this.objectsFrom(uri).filter(({ build }) => build);
+    if (!built) return new Lookup(this, this.placeAt(uri));
+    const namespaced = (this.sourceFile(uri)?.objects ?? []).filter(({ kindSpec }) => kindSpec?.namespaced !== false);
+    const namespaces = new Map([
+      [undefined, built.namespace],
+      ...namespaced.map((object) => [object.namespace, this.applied(object).namespace ?? built.namespace] as const),
+    ]);
+    return new Lookup(this, this.placeOf(built), undefined, namespaces);
   }
 
-  private newFile(uri: string, manifest?: Manifest): IndexedFile {
-    const { path, onDisk } = locate(uri);
-    const file = new IndexedFile(uri, path, onDisk, manifest ?? new Manifest(''));
-    file.isPatch = manifest?.isPatch ?? this.placer.isPatch(path);
-    this.placer.place(file);
-    this.indexes.register(file);
-    return file;
+  lookupFrom(object: KubeObject): ObjectLookup {
+    return new Lookup(this, this.placeOf(this.applied(object)));
   }
 
-  private update(file: IndexedFile, text: string): Difference {
-    this.indexes.indexUpTo(file, Infinity);
-    const before = file.manifest.objects;
-    file.manifest.update(text, { patch: file.isPatch });
-    const after = file.manifest.objects;
-    file.indexed = after.length;
-    const [removed, added] = difference(before, after);
-    if (removed.length + added.length === 0) return [removed, added];
-    // Where the file now pairs with other files than before, whatever looked at any of its objects must look again.
-    const pairsAnew = file.count(removed, added);
-    if (pairsAnew) this.outlooks.delete(file);
-    this.indexes.exchange(file, pairsAnew ? before : removed, pairsAnew ? after : added);
-    return [removed, added];
+  /** Whether one object can mean the other. */
+  reaches(object: KubeObject, other: KubeObject): boolean {
+    const place = this.placeOf(this.applied(other));
+    return scopesOf(this.placeOf(this.applied(object))).nearestFirst.some((scope) => scope.holds(place));
+  }
+
+  private placeAt(uri: string): Place {
+    return this.files.get(uri)?.place ?? placeOfFile(uri, [], this.roots);
+  }
+
+  placeOf({ build, chunk: { uri } }: KubeObject): Place {
+    return (build && this.buildEntries.byId.get(build.id)?.places.get(uri)) ?? this.placeAt(uri);
+  }
+
+  offsetOf({ chunk, root }: KubeObject): number {
+    return this.sourceFile(chunk.uri)?.toFileOffset(chunk, root.node?.start ?? 0) ?? 0;
+  }
+
+  bucket(key: IndexKey, value: string): Bucket {
+    let index = this.indexes.get(key);
+    if (!index) this.indexes.set(key, (index = new KeyIndex(key).with([], this.objects())));
+    return index.get(value);
   }
 }

@@ -12,7 +12,10 @@ export const usesCodeServer = process.env.KUBESTOW_EDITOR
   ? process.env.KUBESTOW_EDITOR === 'code-server'
   : process.env.CI === 'true' || existsSync(join(toolsDirectory, 'code-server'));
 
-export const profileFlags = (profile) => [`--user-data-dir=${join(profile, 'data')}`, `--extensions-dir=${join(profile, 'extensions')}`];
+export const profileFlags = (profile) => [
+  `--user-data-dir=${join(profile, 'data')}`,
+  `--extensions-dir=${join(profile, 'extensions')}`,
+];
 
 function environment(profile) {
   // Its extension host needs the Node that comes with it.
@@ -21,11 +24,16 @@ function environment(profile) {
 }
 
 export function installInCodeServer(profile, vsix) {
-  execFileSync('code-server', [...profileFlags(profile), `--install-extension=${vsix}`], { env: environment(profile), stdio: 'pipe' });
+  execFileSync('code-server', [...profileFlags(profile), `--install-extension=${vsix}`], {
+    env: environment(profile),
+    stdio: 'pipe',
+  });
 }
 
 function findChromium() {
-  const candidates = process.env.PATH.split(delimiter).flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)));
+  const candidates = process.env.PATH.split(delimiter).flatMap((folder) =>
+    ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)),
+  );
   const found = candidates.find((path) => existsSync(path));
   if (!found) throw new Error('The editor tests need chromium on PATH.');
   return found;
@@ -40,22 +48,43 @@ async function listeningAddress(server) {
 }
 
 /** Starts both programs. `load` opens the workbench; its `payload` maps workbench options to paths. */
-export async function startCodeServer(profile, { trust = false, viewport = { width: 1280, height: 800 }, scale = 1 } = {}) {
-  const flags = ['--auth=none', '--bind-addr=127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-getting-started-override'];
-  const server = spawn('code-server', [...flags, ...profileFlags(profile), ...(trust ? [] : ['--disable-workspace-trust'])], {
-    env: environment(profile),
-    detached: true,
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
+export async function startCodeServer(
+  profile,
+  { trust = false, viewport = { width: 1280, height: 800 }, scale = 1 } = {},
+) {
+  const flags = [
+    '--auth=none',
+    '--bind-addr=127.0.0.1:0',
+    '--disable-telemetry',
+    '--disable-update-check',
+    '--disable-getting-started-override',
+  ];
+  const server = spawn(
+    'code-server',
+    [...flags, ...profileFlags(profile), ...(trust ? [] : ['--disable-workspace-trust'])],
+    {
+      env: environment(profile),
+      detached: true,
+      stdio: ['ignore', 'pipe', 'ignore'],
+    },
+  );
   const ended = once(server, 'exit');
-  const killServer = () => server.exitCode === null && server.signalCode === null && process.kill(-server.pid, 'SIGKILL');
+  const killServer = () =>
+    server.exitCode === null && server.signalCode === null && process.kill(-server.pid, 'SIGKILL');
   process.on('exit', killServer);
   const address = await listeningAddress(server);
   server.stdout.resume();
 
   const browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-quic'] });
-  const context = await browser.newContext({ viewport, deviceScaleFactor: scale, permissions: ['clipboard-read', 'clipboard-write'] });
-  await context.route((url) => url.hostname !== '127.0.0.1', (route) => route.abort());
+  const context = await browser.newContext({
+    viewport,
+    deviceScaleFactor: scale,
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
+  await context.route(
+    (url) => url.hostname !== '127.0.0.1',
+    (route) => route.abort(),
+  );
   const page = await context.newPage();
   page.setDefaultTimeout(90_000);
 
@@ -63,7 +92,9 @@ export async function startCodeServer(profile, { trust = false, viewport = { wid
     page,
     load(folder, payload = {}) {
       const pairs = Object.entries(payload).map(([option, path]) => [option, `vscode-remote://${address}${path}`]);
-      return page.goto(`http://${address}/?${new URLSearchParams({ folder, payload: JSON.stringify([['skipWelcome', 'true'], ...pairs]) })}`);
+      return page.goto(
+        `http://${address}/?${new URLSearchParams({ folder, payload: JSON.stringify([['skipWelcome', 'true'], ...pairs]) })}`,
+      );
     },
     async stop() {
       await browser.close();

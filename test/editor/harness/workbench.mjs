@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { installInCodeServer, startCodeServer, usesCodeServer } from './code-server.mjs';
 import { createProfile } from './profile.mjs';
 
-export const needsWorkbench = { skip: !usesCodeServer && 'this drives code-server through chromium: set KUBESTOW_EDITOR=code-server' };
+export const needsWorkbench = {
+  skip: !usesCodeServer && 'this drives code-server through chromium: set KUBESTOW_EDITOR=code-server',
+};
 
 /**
  * `files` fill the project folder, and the first is opened. `beside` lists other VSIX files to install.
@@ -50,7 +52,8 @@ export async function openWorkbench({ files, settings, beside = [], ...options }
 
     /** Saves a screenshot where KUBESTOW_PICTURES names a folder. */
     async photograph(name) {
-      if (process.env.KUBESTOW_PICTURES) await page.screenshot({ path: join(process.env.KUBESTOW_PICTURES, `${name}.png`) });
+      if (process.env.KUBESTOW_PICTURES)
+        await page.screenshot({ path: join(process.env.KUBESTOW_PICTURES, `${name}.png`) });
     },
 
     /** The page inside the webview that is showing. */

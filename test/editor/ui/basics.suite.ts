@@ -58,20 +58,33 @@ const STAND_IN = {
 
 test('untrusted, and beside a stand-in for Red Hat YAML', needsWorkbench, async (t) => {
   const cwd = folderWith(t, STAND_IN);
-  execFileSync(resolve('node_modules/.bin/vsce'), ['package', '--no-dependencies', '--allow-missing-repository', '--skip-license', '-o', 'x.vsix'], { cwd, stdio: 'pipe' });
+  execFileSync(
+    resolve('node_modules/.bin/vsce'),
+    ['package', '--no-dependencies', '--allow-missing-repository', '--skip-license', '-o', 'x.vsix'],
+    { cwd, stdio: 'pipe' },
+  );
   const workbench = await openWorkbench({
-    files: { 'claim.yaml': REFUSED_CLAIM.replace('10Gi', '25GB'), 'templates/chart.yaml': `${CLAIM.replace('10Gi', '{{ .Values.size }}')}  volumeMod: Block\n` },
+    files: {
+      'claim.yaml': REFUSED_CLAIM.replace('10Gi', '25GB'),
+      'templates/chart.yaml': `${CLAIM.replace('10Gi', '{{ .Values.size }}')}  volumeMod: Block\n`,
+    },
     settings: { 'security.workspace.trust.startupPrompt': 'never' },
     beside: [join(cwd, 'x.vsix')],
     trust: true,
   });
   t.after(() => workbench.close());
   const { page } = workbench;
-  const problems = async () => (await page.locator('.markers-panel .marker-message-details-container').allInnerTexts()).join('\n');
+  const problems = async () =>
+    (await page.locator('.markers-panel .marker-message-details-container').allInnerTexts()).join('\n');
 
   await page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
   await workbench.command('View: Focus Problems');
-  await eventually(async () => /Value is not accepted/.test(await problems()) && /invalid-quantity/.test(await problems()) && !/invalid-value/.test(await problems()));
+  await eventually(
+    async () =>
+      /Value is not accepted/.test(await problems()) &&
+      /invalid-quantity/.test(await problems()) &&
+      !/invalid-value/.test(await problems()),
+  );
 
   await workbench.openFile('templates/chart.yaml');
   await eventually(async () => /volumeMod/.test(await problems()));

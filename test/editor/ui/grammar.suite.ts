@@ -6,6 +6,9 @@ import { testInjection } from '../../syntaxes/cases';
 import { needsWorkbench } from '../harness/workbench.mjs';
 
 testInjection(() => {
-  const folder = join(condaEnvironment('code-server', ['code-server=4.114.0']), '../share/code-server/lib/vscode/extensions/yaml/syntaxes');
+  const folder = join(
+    condaEnvironment('code-server', ['code-server=4.114.0']),
+    '../share/code-server/lib/vscode/extensions/yaml/syntaxes',
+  );
   return readdirSync(folder).map((name) => join(folder, name));
 }, needsWorkbench);

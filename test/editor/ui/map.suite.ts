@@ -25,7 +25,9 @@ function contrast(...colours) {
 }
 
 test('the storage map', needsWorkbench, async (t) => {
-  const workbench = await openWorkbench({ files: { 'chains.yaml': CHAINS, 'dump/cluster.yaml': documents(cluster(667)) } });
+  const workbench = await openWorkbench({
+    files: { 'chains.yaml': CHAINS, 'dump/cluster.yaml': documents(cluster(667)) },
+  });
   t.after(() => workbench.close());
   const { page } = workbench;
   const map = workbench.webview();
@@ -44,15 +46,25 @@ test('the storage map', needsWorkbench, async (t) => {
   await t.test('keeps names as text, under a policy that refuses other scripts', async () => {
     assert.equal(await node(MARKUP).count(), 1);
     assert.equal(await map.locator('img').count(), 0);
-    assert.match(await map.locator('meta[http-equiv]').getAttribute('content'), /^default-src 'none';(?!.*(?:http|\*|unsafe))/);
+    assert.match(
+      await map.locator('meta[http-equiv]').getAttribute('content'),
+      /^default-src 'none';(?!.*(?:http|\*|unsafe))/,
+    );
     const ran = await map.locator('body').evaluate((body) => {
-      body.append(Object.assign(body.ownerDocument.createElement('script'), { textContent: 'document.body.dataset.ran = "yes"' }));
+      body.append(
+        Object.assign(body.ownerDocument.createElement('script'), { textContent: 'document.body.dataset.ran = "yes"' }),
+      );
       return body.dataset.ran;
     });
     assert.equal(ran, undefined);
   });
 
-  for (const [theme, bodyClass] of [['Light Modern', 'light'], ['Dark High Contrast', 'high-contrast'], ['Light High Contrast', 'high-contrast-light'], ['Dark Modern', 'dark']]) {
+  for (const [theme, bodyClass] of [
+    ['Light Modern', 'light'],
+    ['Dark High Contrast', 'high-contrast'],
+    ['Light High Contrast', 'high-contrast-light'],
+    ['Dark Modern', 'dark'],
+  ]) {
     await t.test(`is readable in ${theme}`, async () => {
       await workbench.command('Preferences: Color Theme');
       await workbench.pick(theme);
@@ -61,11 +73,19 @@ test('the storage map', needsWorkbench, async (t) => {
         all.map((text) => {
           const box = text.parentElement.querySelector('rect');
           const [ink, paper] = [text, box].map((part) => part.ownerDocument.defaultView.getComputedStyle(part).fill);
-          return { words: text.textContent, ink, paper, fits: text.getBoundingClientRect().right <= box.getBoundingClientRect().right };
+          return {
+            words: text.textContent,
+            ink,
+            paper,
+            fits: text.getBoundingClientRect().right <= box.getBoundingClientRect().right,
+          };
         }),
       );
       assert.ok(texts.length > 10);
-      assert.deepEqual(texts.filter(({ ink, paper, fits }) => !fits || contrast(ink, paper) < 4.5), []);
+      assert.deepEqual(
+        texts.filter(({ ink, paper, fits }) => !fits || contrast(ink, paper) < 4.5),
+        [],
+      );
       await workbench.photograph(`map-${bodyClass}`);
     });
   }
@@ -93,7 +113,11 @@ test('the storage map', needsWorkbench, async (t) => {
   await t.test('shows the troubled chains of 2,000 objects, and the one at the cursor', async () => {
     await workbench.openFile('dump/cluster.yaml');
     await workbench.goTo(12);
-    await map.locator('#summary', { hasText: '2,002 objects in 667 chains, 6 in trouble. Showing the chain at the cursor and those in trouble.' }).waitFor();
+    await map
+      .locator('#summary', {
+        hasText: '2,002 objects in 667 chains, 6 in trouble. Showing the chain at the cursor and those in trouble.',
+      })
+      .waitFor();
     assert.equal(await node('app-0').count(), 1);
     assert.equal(await map.locator('.link.broken').count(), 6);
     await workbench.photograph('map-dump');

@@ -4,7 +4,10 @@ import { test } from 'node:test';
 import { needsWorkbench, openWorkbench } from '../harness/workbench.mjs';
 
 test('the status report', needsWorkbench, async (t) => {
-  const dump = readFileSync('examples/stuck-dump.yaml', 'utf8').replace('the size is above', '<img src=x> the size is above');
+  const dump = readFileSync('examples/stuck-dump.yaml', 'utf8').replace(
+    'the size is above',
+    '<img src=x> the size is above',
+  );
   const workbench = await openWorkbench({ files: { 'dump.yaml': dump } });
   t.after(() => workbench.close());
   const { page } = workbench;

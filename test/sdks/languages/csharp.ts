@@ -9,15 +9,25 @@ const RUNTIME = { runtimeOptions: { tfm: 'net10.0', framework: { name: 'Microsof
 
 export async function csharp(programs, root) {
   const home = join(condaEnvironment('dotnet', ['dotnet-sdk=10']), '../lib/dotnet');
-  const env = { DOTNET_CLI_TELEMETRY_OPTOUT: '1', DOTNET_NOLOGO: '1', DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1', DOTNET_CLI_HOME: root, DOTNET_ROOT: home };
+  const env = {
+    DOTNET_CLI_TELEMETRY_OPTOUT: '1',
+    DOTNET_NOLOGO: '1',
+    DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+    DOTNET_CLI_HOME: root,
+    DOTNET_ROOT: home,
+  };
   const dotnet = (cwd, args) => run(join(home, 'dotnet'), args, { cwd, env });
   const inHome = (pattern) => globSync(pattern, { cwd: home, absolute: true });
   const references = inHome('packs/Microsoft.NETCore.App.Ref/*/ref/*/*.dll').map((path) => `-r:${path}`);
-  const compile = (cwd, args) => dotnet(cwd, [...inHome('sdk/*/Roslyn/bincore/csc.dll'), '-nologo', '-nullable:enable', ...args, ...references]);
+  const compile = (cwd, args) =>
+    dotnet(cwd, [...inHome('sdk/*/Roslyn/bincore/csc.dll'), '-nologo', '-nullable:enable', ...args, ...references]);
 
   await dotnet(root, ['format', 'whitespace', '--folder', '--verify-no-changes']);
   for (const [sdk, release] of Object.entries(RELEASES)) {
-    const sources = [{ path: 'Pulumi.cs', text: readOwn('stand-ins/Pulumi.cs') }, { path: 'Kubernetes.cs', text: csharpSdk(release) }];
+    const sources = [
+      { path: 'Pulumi.cs', text: readOwn('stand-ins/Pulumi.cs') },
+      { path: 'Kubernetes.cs', text: csharpSdk(release) },
+    ];
     await compile(root, ['-target:library', `-out:Sdk${sdk}.dll`, ...writeFiles(join(root, 'stand-ins'), sources)]);
   }
   return async ({ label, path, sdk }) => {

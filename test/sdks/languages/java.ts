@@ -4,7 +4,8 @@ import { javaAdditions } from '../stand-ins/java';
 import { underMocks } from '../support/monitor';
 import { environment, run, SDKS_DIRECTORY, writeFiles } from '../support/programs';
 
-const maven = (args, options) => run('mvn', ['-B', '-q', `-Dmaven.repo.local=${join(SDKS_DIRECTORY, 'm2')}`, ...args], options);
+const maven = (args, options) =>
+  run('mvn', ['-B', '-q', `-Dmaven.repo.local=${join(SDKS_DIRECTORY, 'm2')}`, ...args], options);
 
 let lastResolution = Promise.resolve();
 
@@ -29,11 +30,14 @@ export async function javaClassPath(release) {
   if (release === '3.30.2') return realSdk(release);
   const base = await realSdk('4.0.0');
   const sources = javaAdditions(release);
-  const additions = await environment(`java-additions-${release}`, sources, (cwd) => run('javac', ['-cp', base, '-d', 'classes', ...writeFiles(cwd, sources)], { cwd }));
+  const additions = await environment(`java-additions-${release}`, sources, (cwd) =>
+    run('javac', ['-cp', base, '-d', 'classes', ...writeFiles(cwd, sources)], { cwd }),
+  );
   return join(additions, 'classes') + delimiter + base;
 }
 
-export const runOnJvm = (classPath, mainClass) => underMocks((env) => run('java', ['-XX:TieredStopAtLevel=1', '-cp', classPath, mainClass], { env }));
+export const runOnJvm = (classPath, mainClass) =>
+  underMocks((env) => run('java', ['-XX:TieredStopAtLevel=1', '-cp', classPath, mainClass], { env }));
 
 export function java() {
   return async ({ folder: cwd, path, sdk }) => {

@@ -8,28 +8,46 @@ const RELEASES = { 3: '3.30.2', 4: '4.23.0' };
 
 async function assertKtlint(root, paths) {
   const artifact = 'com.pinterest.ktlint:ktlint-cli:1.8.0:jar:all';
-  const folder = await environment('ktlint', artifact, (cwd) => resolveWithMaven('copy', [`-Dartifact=${artifact}`, '-DoutputDirectory=.'], cwd));
+  const folder = await environment('ktlint', artifact, (cwd) =>
+    resolveWithMaven('copy', [`-Dartifact=${artifact}`, '-DoutputDirectory=.'], cwd),
+  );
   writeFiles(root, [{ path: '.editorconfig', text: 'root = true\n[*.kt]\nktlint_code_style = intellij_idea\n' }]);
-  await run('java', ['-XX:TieredStopAtLevel=1', '-jar', join(folder, 'ktlint-cli-1.8.0-all.jar'), ...paths], { cwd: root });
+  await run('java', ['-XX:TieredStopAtLevel=1', '-jar', join(folder, 'ktlint-cli-1.8.0-all.jar'), ...paths], {
+    cwd: root,
+  });
 }
 
 export async function kotlin(programs, root) {
-  await assertKtlint(root, programs.map(({ path }) => path));
+  await assertKtlint(
+    root,
+    programs.map(({ path }) => path),
+  );
   // It runs on the machine's own Java.
   const home = join(condaEnvironment('kotlin', ['kotlin=2.3.20'], ['--no-deps']), '../libexec/kotlin');
   const runtime = ['kotlin-stdlib.jar', 'kotlinx-coroutines-core-jvm.jar'].map((jar) => join(home, 'lib', jar));
   const compile = (cwd, classPath, output, sources) =>
-    run(join(home, 'bin/kotlinc'), ['-nowarn', '-cp', classPath, '-d', output, ...sources], { cwd, env: { JAVA_OPTS: '-Xmx4g -XX:+UseSerialGC -XX:TieredStopAtLevel=1' } });
+    run(join(home, 'bin/kotlinc'), ['-nowarn', '-cp', classPath, '-d', output, ...sources], {
+      cwd,
+      env: { JAVA_OPTS: '-Xmx4g -XX:+UseSerialGC -XX:TieredStopAtLevel=1' },
+    });
 
   const classPaths = {};
   for (const [sdk, release] of Object.entries(RELEASES)) {
     const base = [await javaClassPath(release), ...runtime].join(delimiter);
     const dsl = kotlinDsl(release);
-    const standIns = join(await environment(`kotlin-dsl-${release}`, [dsl, base], (cwd) => compile(cwd, base, 'dsl.jar', writeFiles(cwd, dsl))), 'dsl.jar');
+    const standIns = join(
+      await environment(`kotlin-dsl-${release}`, [dsl, base], (cwd) =>
+        compile(cwd, base, 'dsl.jar', writeFiles(cwd, dsl)),
+      ),
+      'dsl.jar',
+    );
     // A package each lets one run of the compiler take them all.
     const renamed = programs
       .filter((program) => program.sdk === Number(sdk))
-      .map(({ label, conversion }) => ({ path: `sources/${label}/Main.kt`, text: conversion.program.text.replace('package myproject', `package ${label}`) }));
+      .map(({ label, conversion }) => ({
+        path: `sources/${label}/Main.kt`,
+        text: conversion.program.text.replace('package myproject', `package ${label}`),
+      }));
     await compile(root, standIns + delimiter + base, `${sdk}.jar`, writeFiles(root, renamed));
     classPaths[sdk] = [join(root, `${sdk}.jar`), standIns, base].join(delimiter);
   }

@@ -2,7 +2,10 @@ import { join } from 'node:path';
 import { underMocks } from '../support/monitor';
 import { environment, run } from '../support/programs';
 
-const PACKAGES = { 4: ['pulumi-kubernetes==4.34.2', 'black==26.12.0', 'ruff==0.17.8'], 3: ['pulumi-kubernetes==3.30.2', 'setuptools<81'] };
+const PACKAGES = {
+  4: ['pulumi-kubernetes==4.34.2', 'black==26.12.0', 'ruff==0.17.8'],
+  3: ['pulumi-kubernetes==3.30.2', 'setuptools<81'],
+};
 
 const START = `
 import asyncio, os, runpy

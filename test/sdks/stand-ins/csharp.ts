@@ -41,5 +41,9 @@ const customResource = (suffix) => `namespace Pulumi.Kubernetes.ApiExtensions {
 
 export function csharpSdk(release) {
   const { resources, types } = sdkClasses(release);
-  return [...[...types, ...resources].map(argsClass), ...resources.map(resourceClass), ...['', 'Patch'].map(customResource)].join('\n');
+  return [
+    ...[...types, ...resources].map(argsClass),
+    ...resources.map(resourceClass),
+    ...['', 'Patch'].map(customResource),
+  ].join('\n');
 }

@@ -31,18 +31,32 @@ function setters(property) {
   const element = type ? qualified(type) : SCALARS[property.element];
   const block = `suspend ${element}Builder.() -> Unit`;
   const built = (body) => `${element}Builder().also { builder -> builder.${body}() }.java.build()`;
-  let overloads = [[`value: ${element}?`, `${set}(value!!)`], [`value: Output<${element}>`, `${set}(value)`]];
-  if (isMap) overloads = [['value: Map<String, String>?', `${set}(value!!)`], ['vararg values: Pair<String, String>', `${set}(values.toMap())`]];
+  let overloads = [
+    [`value: ${element}?`, `${set}(value!!)`],
+    [`value: Output<${element}>`, `${set}(value)`],
+  ];
+  if (isMap)
+    overloads = [
+      ['value: Map<String, String>?', `${set}(value!!)`],
+      ['vararg values: Pair<String, String>', `${set}(values.toMap())`],
+    ];
   else if (type && !isList) overloads = [[`block: ${block}`, `${set}(${built('block')})`]];
   else if (isList) {
     overloads = [
       [`values: List<${element}>?`, type ? `${set}(values!!.map { it.java })` : `${set}(values!!)`],
       [`values: List<Output<${element}>>`, 'error(values)'],
-      type ? [`vararg blocks: ${block}`, `${set}(blocks.map<${block}, ${javaElement(property)}> { block -> ${built('block')} })`] : ['vararg values: String', `${set}(values.toList())`],
+      type
+        ? [
+            `vararg blocks: ${block}`,
+            `${set}(blocks.map<${block}, ${javaElement(property)}> { block -> ${built('block')} })`,
+          ]
+        : ['vararg values: String', `${set}(values.toList())`],
       ...(type ? [[`block: ${block}`, `${set}(listOf(${built('block')}))`]] : []),
     ];
   }
-  return overloads.map(([parameter, body], index) => `@JvmName("${property.name}${index}") suspend fun ${name}(${parameter}) { ${body} }`);
+  return overloads.map(
+    ([parameter, body], index) => `@JvmName("${property.name}${index}") suspend fun ${name}(${parameter}) { ${body} }`,
+  );
 }
 
 function argsClasses({ kotlin: { args }, java, properties }) {
@@ -50,7 +64,10 @@ function argsClasses({ kotlin: { args }, java, properties }) {
     class ${args} internal constructor(internal val java: ${java.package}.${java.args})
     @PulumiTagMarker class ${args}Builder internal constructor() {
       internal val java = ${java.package}.${java.args}.builder()
-      ${properties.filter(({ kotlin }) => kotlin).flatMap(setters).join('\n')}
+      ${properties
+        .filter(({ kotlin }) => kotlin)
+        .flatMap(setters)
+        .join('\n')}
     }`;
 }
 
@@ -79,11 +96,21 @@ export function kotlinDsl(release) {
   const parts = [
     ...types.map((type) => [type.kotlin.package, argsClasses(type)]),
     ...resources.map((resource) => [resource.kotlin.package, argsClasses(resource) + resourceClasses(resource)]),
-    ...resources.filter(({ status }) => status).map(({ kotlin, status }) => [`${kotlin.package}.outputs`, `data class ${status}(val phase: String?, val attached: Boolean?)`]),
+    ...resources
+      .filter(({ status }) => status)
+      .map(({ kotlin, status }) => [
+        `${kotlin.package}.outputs`,
+        `data class ${status}(val phase: String?, val attached: Boolean?)`,
+      ]),
   ];
   const files = [...new Set(parts.map(([home]) => home))].map((home) => ({
     path: `${home}.kt`,
-    text: [`package ${home}`, 'import com.pulumi.core.Output', 'import com.pulumi.kotlin.*', ...parts.filter(([own]) => own === home).map(([, text]) => text)].join('\n'),
+    text: [
+      `package ${home}`,
+      'import com.pulumi.core.Output',
+      'import com.pulumi.kotlin.*',
+      ...parts.filter(([own]) => own === home).map(([, text]) => text),
+    ].join('\n'),
   }));
   return [{ path: 'Core.kt', text: CORE }, ...files];
 }

@@ -9,11 +9,16 @@ import { awkwardManifests } from './awkward';
 import { storageObjectsIn } from './expected';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const filesIn = (folder, pattern) => globSync(pattern, { cwd: folder, absolute: true }).sort().map((path) => readFileSync(path, 'utf8'));
+const filesIn = (folder, pattern) =>
+  globSync(pattern, { cwd: folder, absolute: true })
+    .sort()
+    .map((path) => readFileSync(path, 'utf8'));
 
 const linked = readFileSync(here('../../pulumi/linked.yaml'), 'utf8');
 const cases = filesIn(here('../../pulumi/cases'), '*.yaml');
-const accepted = readJsonLines(here('../../data/apiserver-1.34.jsonl')).filter((each) => each.accepted).map((each) => each.yaml);
+const accepted = readJsonLines(here('../../data/apiserver-1.34.jsonl'))
+  .filter((each) => each.accepted)
+  .map((each) => each.yaml);
 const everyField = needsCorpus.skip ? [] : filesIn(`${CORPUS}/kubernetes-api`, '**/{core,storage}.*.yaml');
 // Some of these are templates or hold mistakes, and what a cluster has added to others is not in the expectations.
 const isPlainAndSound = (text) => convert([{ name: '', text }], { language: 'typescript' }).importable === false;
@@ -23,7 +28,11 @@ const DRIVER = 'CSIDriver disk.csi.example.com';
 const LINKS = Object.entries({
   'VolumeAttachment csi-orders': [DRIVER, 'CSINode node-a', 'PersistentVolume orders-disk'],
   'PersistentVolumeClaim restored': ['StorageClass quick', 'VolumeAttributesClass gold', 'VolumeSnapshot last-night'],
-  'VolumeSnapshot last-night': ['VolumeSnapshotClass kept', 'PersistentVolumeClaim orders', 'VolumeSnapshotContent last-night-content'],
+  'VolumeSnapshot last-night': [
+    'VolumeSnapshotClass kept',
+    'PersistentVolumeClaim orders',
+    'VolumeSnapshotContent last-night-content',
+  ],
   'VolumeSnapshotContent last-night-content': [DRIVER],
   'VolumeSnapshotClass kept': [DRIVER],
   'PersistentVolumeClaim orders': ['PersistentVolume orders-disk'],
@@ -41,10 +50,13 @@ function distinct(texts) {
   return texts.map((original) => {
     let text = original;
     for (const object of storageObjectsIn(original).toReversed()) {
-      const field = [object.root.at('metadata.name'), object.root.at('metadata.generateName')].find(({ node }) => node?.source);
+      const field = [object.root.at('metadata.name'), object.root.at('metadata.generateName')].find(
+        ({ node }) => node?.source,
+      );
       const key = `${object.kind} ${field.node.source}`;
       const { start, end } = field.node.alias ?? field.node;
-      if (seen.has(key)) text = `${text.slice(0, object.unit.toFileOffset(start))}copy-${seen.size}${text.slice(object.unit.toFileOffset(end))}`;
+      if (seen.has(key))
+        text = `${text.slice(0, new SourceFile(text).toFileOffset(object.chunk, start))}copy-${seen.size}${text.slice(new SourceFile(text).toFileOffset(object.chunk, end))}`;
       seen.add(seen.has(key) ? seen.size : key);
     }
     return text;
@@ -73,8 +85,11 @@ function isBeyondYaml(text, options) {
 /** The programs for one language. */
 export function programsIn(language) {
   return BATCHES.map(({ texts, options, ...batch }) => {
-    const isRefused = (text) => language === 'yaml' && (options.patch || options.sdk === 3) && isBeyondYaml(text, options);
-    const sources = texts.filter((text) => !isRefused(text)).map((text, index) => ({ name: `${batch.label}-${index}.yaml`, text }));
+    const isRefused = (text) =>
+      language === 'yaml' && (options.patch || options.sdk === 3) && isBeyondYaml(text, options);
+    const sources = texts
+      .filter((text) => !isRefused(text))
+      .map((text, index) => ({ name: `${batch.label}-${index}.yaml`, text }));
     const conversion = convert(sources, { ...options, language, projectName: 'suite' });
     assert.ok(conversion.ok, `${batch.label}: ${JSON.stringify(conversion.messages[0])}`);
     return { ...batch, sources, options, sdk: options.sdk ?? 4, conversion };

@@ -1,36 +1,58 @@
 // What a program has to register, worked out from the manifest without the converter.
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
-import { Manifest } from '../../../server/src/manifest/manifest';
+import { SourceFile } from '../../../server/src/model/source-file';
 
-const SERVER_FIELDS = ['creationTimestamp', 'deletionGracePeriodSeconds', 'deletionTimestamp', 'generation', 'managedFields', 'resourceVersion', 'selfLink', 'uid'];
+const SERVER_FIELDS = [
+  'creationTimestamp',
+  'deletionGracePeriodSeconds',
+  'deletionTimestamp',
+  'generation',
+  'managedFields',
+  'resourceVersion',
+  'selfLink',
+  'uid',
+];
 const CONFIG_GROUP = 'kubernetes:yaml/v2:ConfigGroup';
 
 /** What the mocks answer as each kind's status. */
-export const STATUSES = { PersistentVolumeClaim: { phase: 'Bound' }, PersistentVolume: { phase: 'Available' }, VolumeAttachment: { attached: true } };
+export const STATUSES = {
+  PersistentVolumeClaim: { phase: 'Bound' },
+  PersistentVolume: { phase: 'Available' },
+  VolumeAttachment: { attached: true },
+};
 
 function json(field, isPatch) {
   const { node, shape, parent } = field;
   if (!field.present) return isPatch || parent.shape.kind === 'object' ? undefined : '';
   if (node.type === 'list') return field.items.map((item) => json(item, isPatch));
-  if (node.type === 'map') return Object.fromEntries(field.entries.map((entry) => [entry.name, json(entry, isPatch)]).filter(([, value]) => value !== undefined));
+  if (node.type === 'map')
+    return Object.fromEntries(
+      field.entries.map((entry) => [entry.name, json(entry, isPatch)]).filter(([, value]) => value !== undefined),
+    );
   if (shape?.kind === 'quantity') return field.quantityText;
   return shape?.kind === 'string' && typeof node.value !== 'string' ? node.source : node.value;
 }
 
-export const storageObjectsIn = (text) => new Manifest(text).objects.filter(({ role }) => role === 'storage');
+export const storageObjectsIn = (text) => new SourceFile(text).objects.filter(({ role }) => role === 'storage');
 
-const identity = (type, { metadata }) => JSON.stringify([type, metadata.namespace, metadata.name, metadata.generateName]);
+const identity = (type, { metadata }) =>
+  JSON.stringify([type, metadata.namespace, metadata.name, metadata.generateName]);
 
 function expectation(object, options) {
   const isPatch = object.patch || options.patch === true;
-  const { status, ...inputs } = { ...json(object.root, isPatch), apiVersion: object.apiVersion.replace(/^\//, ''), kind: object.kind };
+  const { status, ...inputs } = {
+    ...json(object.root, isPatch),
+    apiVersion: object.apiVersion.replace(/^\//, ''),
+    kind: object.kind,
+  };
   for (const field of SERVER_FIELDS) delete inputs.metadata[field];
   const { name, namespace = 'default' } = inputs.metadata;
   return {
     type: `kubernetes:${inputs.apiVersion === 'v1' ? 'core/v1' : inputs.apiVersion}:${object.kind}${isPatch ? 'Patch' : ''}`,
     inputs,
-    protect: options.protect !== false && !isPatch && ['PersistentVolume', 'PersistentVolumeClaim'].includes(object.kind),
+    protect:
+      options.protect !== false && !isPatch && ['PersistentVolume', 'PersistentVolumeClaim'].includes(object.kind),
     importId: options.import && !isPatch && name ? (object.kindSpec.namespaced ? `${namespace}/${name}` : name) : '',
     hasStatus: status !== undefined,
   };
@@ -41,7 +63,12 @@ function unwrapped(registration) {
   if (registration.type !== CONFIG_GROUP) return registration;
   assert.equal(registration.inputs.objs.length, 1);
   const [inputs] = registration.inputs.objs;
-  return { ...registration, inputs, type: `kubernetes:${inputs.apiVersion === 'v1' ? 'core/v1' : inputs.apiVersion}:${inputs.kind}`, isGroup: true };
+  return {
+    ...registration,
+    inputs,
+    type: `kubernetes:${inputs.apiVersion === 'v1' ? 'core/v1' : inputs.apiVersion}:${inputs.kind}`,
+    isGroup: true,
+  };
 }
 
 /** `recorded` is `{ resources, outputs }`; each resource has `type`, `name`, `inputs`, `protect`, `importId` and `dependsOn`. */
@@ -50,26 +77,46 @@ export function assertRegistered({ label, sources, options, dependencies, conver
   const resources = recorded.resources.map(unwrapped);
   const byIdentity = new Map(resources.map((resource) => [identity(resource.type, resource.inputs), resource]));
   assert.equal(resources.length, expected.length, `${label}: the number of resources`);
-  assert.equal(new Set(recorded.resources.map(({ type, name }) => `${type} ${name}`)).size, expected.length, `${label}: logical names clash`);
+  assert.equal(
+    new Set(recorded.resources.map(({ type, name }) => `${type} ${name}`)).size,
+    expected.length,
+    `${label}: logical names clash`,
+  );
   for (const { type, inputs, protect, importId } of expected) {
     const found = byIdentity.get(identity(type, inputs));
     assert.ok(found, `${label}: ${identity(type, inputs)} was not registered`);
-    assert.deepEqual({ inputs: found.inputs, protect: found.protect, importId: found.importId }, { inputs, protect, importId: found.isGroup ? '' : importId });
+    assert.deepEqual(
+      { inputs: found.inputs, protect: found.protect, importId: found.importId },
+      { inputs, protect, importId: found.isGroup ? '' : importId },
+    );
   }
 
   const short = ({ type, inputs }) => `${type.split(':').at(-1)} ${inputs.metadata.name}`;
   const byUrn = new Map(resources.map((resource) => [resource.urn, resource]));
-  const edges = resources.flatMap((resource) => [...new Set(resource.dependsOn)].map((urn) => `${short(resource)} -> ${short(byUrn.get(urn))}`));
+  const edges = resources.flatMap((resource) =>
+    [...new Set(resource.dependsOn)].map((urn) => `${short(resource)} -> ${short(byUrn.get(urn))}`),
+  );
   if (dependencies) assert.deepEqual(edges.sort(), dependencies.toSorted(), `${label}: dependencies`);
 
   // An untyped resource has no status to export, and a note has to say so.
   const notes = conversion.messages.filter(({ message }) => message.includes('no typed status output'));
   const untyped = notes.reduce((sum, { message }) => sum + 1 + Number(/in (\d+) more/.exec(message)?.[1] ?? 0), 0);
   const outputs = Object.values(recorded.outputs);
-  assert.equal(outputs.length, expected.filter(({ hasStatus }) => hasStatus).length - untyped, `${label}: the number of exports`);
+  assert.equal(
+    outputs.length,
+    expected.filter(({ hasStatus }) => hasStatus).length - untyped,
+    `${label}: the number of exports`,
+  );
   for (const output of outputs) {
-    const filled = Object.fromEntries(Object.entries(output ?? {}).filter(([, value]) => value && Object.keys(value).length + Number(value === true) > 0));
-    assert.ok(Object.values(STATUSES).some((status) => isDeepStrictEqual(filled, status)), `${label}: exported ${JSON.stringify(output)}`);
+    const filled = Object.fromEntries(
+      Object.entries(output ?? {}).filter(
+        ([, value]) => value && Object.keys(value).length + Number(value === true) > 0,
+      ),
+    );
+    assert.ok(
+      Object.values(STATUSES).some((status) => isDeepStrictEqual(filled, status)),
+      `${label}: exported ${JSON.stringify(output)}`,
+    );
   }
   return expected.length;
 }

@@ -8,7 +8,13 @@ import { nodeEnvironment } from './programs';
 
 const mocks = {
   newResource({ type, name }) {
-    const status = STATUSES[type.split(':').at(-1).replace(/Patch$/, '')];
+    const status =
+      STATUSES[
+        type
+          .split(':')
+          .at(-1)
+          .replace(/Patch$/, '')
+      ];
     return { id: name, state: status ? { status } : {} };
   },
   call: ({ inputs }) => inputs,
@@ -38,10 +44,15 @@ export async function underMocks(start) {
 
   const server = new grpc.Server({ 'grpc.max_receive_message_length': -1 });
   server.addService(load('./proto/resource_grpc_pb').ResourceMonitorService, {
-    supportsFeature: ({ request }, reply) => reply(null, new SupportsFeatureResponse().setHassupport(['secrets', 'resourceReferences'].includes(request.getId()))),
+    supportsFeature: ({ request }, reply) =>
+      reply(
+        null,
+        new SupportsFeatureResponse().setHassupport(['secrets', 'resourceReferences'].includes(request.getId())),
+      ),
     registerResource({ request }, reply) {
       monitor.registerResource(request, (error, response) => {
-        if (response && request.getType().startsWith('kubernetes:')) recorded.resources.push(registration(request, response.getUrn()));
+        if (response && request.getType().startsWith('kubernetes:'))
+          recorded.resources.push(registration(request, response.getUrn()));
         reply(error, response);
       });
     },
@@ -64,8 +75,20 @@ export async function underMocks(start) {
   });
 
   const address = `127.0.0.1:${await promisify(server.bindAsync.bind(server))('127.0.0.1:0', grpc.ServerCredentials.createInsecure())}`;
-  const settings = { MONITOR: address, ENGINE: address, PROJECT: 'suite', STACK: 'test', DRY_RUN: 'false', PARALLEL: '16' };
-  const env = Object.fromEntries(Object.entries(settings).flatMap(([key, value]) => [[`PULUMI_${key}`, value], [`PULUMI_NODEJS_${key}`, value]]));
+  const settings = {
+    MONITOR: address,
+    ENGINE: address,
+    PROJECT: 'suite',
+    STACK: 'test',
+    DRY_RUN: 'false',
+    PARALLEL: '16',
+  };
+  const env = Object.fromEntries(
+    Object.entries(settings).flatMap(([key, value]) => [
+      [`PULUMI_${key}`, value],
+      [`PULUMI_NODEJS_${key}`, value],
+    ]),
+  );
   try {
     await start(env).catch((error) => errors.push(error.message));
   } finally {

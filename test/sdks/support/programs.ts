@@ -10,11 +10,18 @@ export const SDKS_DIRECTORY = join(toolsDirectory, 'sdks');
 /** Resolves to the standard output. A failure carries both outputs. */
 export function run(command, args, { env, ...options } = {}) {
   return new Promise((resolve, reject) => {
-    execFile(command, args, { maxBuffer: 2 ** 28, timeout: 20 * 60_000, env: { ...process.env, ...env }, ...options }, (error, stdout, stderr) => {
-      const cause = error?.code === 'ENOENT' ? 'it is not installed' : `${stdout.slice(0, 6000)}${stderr.slice(0, 6000)}`;
-      if (error) reject(new Error(`${command} ${args.slice(0, 4).join(' ')} failed in ${options.cwd ?? '.'}: ${cause}`));
-      else resolve(stdout);
-    });
+    execFile(
+      command,
+      args,
+      { maxBuffer: 2 ** 28, timeout: 20 * 60_000, env: { ...process.env, ...env }, ...options },
+      (error, stdout, stderr) => {
+        const cause =
+          error?.code === 'ENOENT' ? 'it is not installed' : `${stdout.slice(0, 6000)}${stderr.slice(0, 6000)}`;
+        if (error)
+          reject(new Error(`${command} ${args.slice(0, 4).join(' ')} failed in ${options.cwd ?? '.'}: ${cause}`));
+        else resolve(stdout);
+      },
+    );
   });
 }
 
@@ -34,7 +41,10 @@ const underWay = new Map();
 /** A folder in the tools cache that `install` fills, once for each `recipe`. */
 export function environment(name, recipe, install) {
   const folder = join(SDKS_DIRECTORY, name);
-  const stamp = join(folder, `.installed-${createHash('sha256').update(JSON.stringify(recipe)).digest('hex').slice(0, 16)}`);
+  const stamp = join(
+    folder,
+    `.installed-${createHash('sha256').update(JSON.stringify(recipe)).digest('hex').slice(0, 16)}`,
+  );
   const prepare = async () => {
     if (existsSync(stamp)) return folder;
     rmSync(folder, { recursive: true, force: true });
@@ -49,7 +59,13 @@ export function environment(name, recipe, install) {
 
 /** Pulumi's Node SDK, which also lends its mocks to the other languages. */
 export function nodeEnvironment(sdk = 4) {
-  const packages = ['@pulumi/pulumi@3.248.0', `@pulumi/kubernetes@${sdk === 4 ? '4.34.2' : '3.30.2'}`, 'prettier@3.10.3', 'typescript@5', '@types/node@20'];
+  const packages = [
+    '@pulumi/pulumi@3.248.0',
+    `@pulumi/kubernetes@${sdk === 4 ? '4.34.2' : '3.30.2'}`,
+    'prettier@3.10.3',
+    'typescript@5',
+    '@types/node@20',
+  ];
   return environment(`node-${sdk}`, packages, (cwd) => {
     writeFiles(cwd, [{ path: 'package.json', text: '{}' }]);
     // The install script would fetch the provider, which nothing here runs.

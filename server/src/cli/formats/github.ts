@@ -16,7 +16,9 @@ export function githubFormat(): Format {
         const { line, column, endLine, endColumn } = placeOf(range);
         // GitHub takes columns only within one line.
         const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : '';
-        print(`::${COMMANDS[severity]} file=${file},line=${line},endLine=${endLine}${columns},title=${code}::${escapeData(message)}`);
+        print(
+          `::${COMMANDS[severity]} file=${file},line=${line},endLine=${endLine}${columns},title=${code}::${escapeData(message)}`,
+        );
       }
     },
     end: (totals) => print(summary(totals)),

@@ -21,7 +21,16 @@ export function jsonFormat(): Format {
   const findings = new ArrayPrinter('[');
   return {
     file: ({ name, diagnostics }) =>
-      findings.add(diagnostics.map(({ range, severity, code, path, message }) => ({ file: name, ...placeOf(range), severity, code, path, message }))),
+      findings.add(
+        diagnostics.map(({ range, severity, code, path, message }) => ({
+          file: name,
+          ...placeOf(range),
+          severity,
+          code,
+          path,
+          message,
+        })),
+      ),
     end: () => findings.close(']'),
   };
 }

@@ -18,7 +18,9 @@ function physicalLocation(name: string, range: Range): object {
 }
 
 // SARIF reads `[text](target)` in a plain message as a link.
-const plainMessage = (text: string): object => ({ text: text.includes('](') ? text.replace(/[[\]\\]/g, '\\$&') : text });
+const plainMessage = (text: string): object => ({
+  text: text.includes('](') ? text.replace(/[[\]\\]/g, '\\$&') : text,
+});
 
 function describeRule({ code, severity, summary, description }: Rule): object {
   return {
@@ -36,7 +38,9 @@ export function sarifFormat(): Format {
   const indexes = new Map(rules.map(({ code }, index) => [code, index]));
   const tool = toJson({ driver: { name: 'Kubestow', version: VERSION, rules: rules.map(describeRule) } });
   const schema = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
-  const results = new ArrayPrinter(`{"$schema": "${schema}", "version": "2.1.0", "runs": [{"columnKind": "utf16CodeUnits", "tool": ${tool}, "results": [`);
+  const results = new ArrayPrinter(
+    `{"$schema": "${schema}", "version": "2.1.0", "runs": [{"columnKind": "utf16CodeUnits", "tool": ${tool}, "results": [`,
+  );
   return {
     file: ({ name, diagnostics }) =>
       results.add(
@@ -45,7 +49,12 @@ export function sarifFormat(): Format {
           ruleIndex: indexes.get(code),
           level: LEVELS[severity],
           message: plainMessage(message),
-          locations: [{ physicalLocation: physicalLocation(name, range), logicalLocations: path ? [{ fullyQualifiedName: path }] : undefined }],
+          locations: [
+            {
+              physicalLocation: physicalLocation(name, range),
+              logicalLocations: path ? [{ fullyQualifiedName: path }] : undefined,
+            },
+          ],
           relatedLocations: related.map(({ location, message: text }, id) => ({
             id,
             message: plainMessage(text),

@@ -10,7 +10,8 @@ const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info:
 // Of a longer line, only the stretch around the finding is shown.
 const FRAME_WIDTH = 120;
 
-const placeName = (name: string, { start }: Range): string => `${printable(name)}:${start.line + 1}:${start.character + 1}`;
+const placeName = (name: string, { start }: Range): string =>
+  `${printable(name)}:${start.line + 1}:${start.character + 1}`;
 const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 
 function codeFrame({ lineAt }: FileReport, { range: { start, end }, severity }: Diagnostic): string[] {
@@ -22,7 +23,8 @@ function codeFrame({ lineAt }: FileReport, { range: { start, end }, severity }: 
   const before = (from > 0 ? '…' : '') + printable(line.slice(from, start.character));
   const marked = printable(line.slice(start.character, markEnd));
   const after = printable(line.slice(markEnd, until)) + (until < line.length ? '…' : '');
-  const gutter = (label: string): string => paint('dim', `${label.padStart(Math.max(5, String(start.line + 1).length))} |`);
+  const gutter = (label: string): string =>
+    paint('dim', `${label.padStart(Math.max(5, String(start.line + 1).length))} |`);
   return [
     `${gutter(String(start.line + 1))} ${before}${marked}${after}`,
     `${gutter('')} ${' '.repeat(widthOf(before))}${paint(STYLES[severity], '^'.repeat(Math.max(1, widthOf(marked))))}`,
@@ -41,7 +43,12 @@ function describe(report: FileReport, diagnostic: Diagnostic): string {
 }
 
 export function summary({ files, objects, fixed, error, warning, info, hint }: Totals): string {
-  const findings = [error && count(error, 'error'), warning && count(warning, 'warning'), info && `${info} info`, hint && count(hint, 'hint')];
+  const findings = [
+    error && count(error, 'error'),
+    warning && count(warning, 'warning'),
+    info && `${info} info`,
+    hint && count(hint, 'hint'),
+  ];
   const found = findings.filter(Boolean).join(', ') || 'no findings';
   return `Checked ${count(objects, 'storage object')} in ${count(files, 'file')}: ${found}.${fixed > 0 ? ` Fixed ${count(fixed, 'file')}.` : ''}`;
 }
@@ -51,7 +58,8 @@ export function textFormat(): Format {
   return {
     file: (report) => {
       print(report.diagnostics.map((diagnostic) => describe(report, diagnostic)).join('\n'));
-      hasSafeFix ||= report.name !== STANDARD_INPUT_NAME && report.diagnostics.some(({ fixes }) => fixes('safe').length > 0);
+      hasSafeFix ||=
+        report.name !== STANDARD_INPUT_NAME && report.diagnostics.some(({ fixes }) => fixes('safe').length > 0);
     },
     end: (totals) => print(paint('bold', summary(totals)) + (hasSafeFix ? ' Some can be mended with --fix.' : '')),
   };

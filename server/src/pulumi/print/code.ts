@@ -1,5 +1,5 @@
 // Nested code -> indented lines. The printers say what nests in what; this lays it out.
-import { widthOf } from '../../manifest/text';
+import { widthOf } from '../../text/strings';
 import type { Comments, Resource } from '../model';
 
 export type Code = string | Block;
@@ -102,7 +102,10 @@ export class Writer {
 
   /** `slack` is taken off the width of the line that is tried. */
   fits(text: string, slack = 0): boolean {
-    return text.length <= this.style.width * 4 && this.depth * this.style.indent.length + widthOf(text) + slack <= this.style.width;
+    return (
+      text.length <= this.style.width * 4 &&
+      this.depth * this.style.indent.length + widthOf(text) + slack <= this.style.width
+    );
   }
 
   /** Returns the item's line if it takes only one. */
@@ -110,7 +113,8 @@ export class Writer {
     const { label = '', code, comments } = item;
     const tail = (item.tail ?? '') + end;
     const flat = flatten(code);
-    const isOneLine = flat !== undefined && (typeof code === 'string' || code.items.length === 0 || this.fits(label + flat + tail));
+    const isOneLine =
+      flat !== undefined && (typeof code === 'string' || code.items.length === 0 || this.fits(label + flat + tail));
     const head = isOneLine ? label + flat + tail : label + (code as Block).open;
     const beside = comments?.beside === undefined ? undefined : this.comment(comments.beside);
     // Beside an opening bracket or past the margin, a formatter would move the comment or break the line.
@@ -133,7 +137,8 @@ export class Writer {
     if (head !== '') this.line(head.trimEnd());
     if (brace !== undefined) this.line(brace);
     this.indented(() => {
-      const commaAfter = (index: number): boolean => commas !== 'none' && (commas !== 'between' || index < items.length - 1);
+      const commaAfter = (index: number): boolean =>
+        commas !== 'none' && (commas !== 'between' || index < items.length - 1);
       const lines = items.map((item, index) => this.item(item, commaAfter(index) ? ',' : ''));
       this.style.align?.(items, lines);
     });
@@ -151,12 +156,19 @@ export class Writer {
 
   toString(): string {
     const { indent, commentGap = ' ' } = this.style;
-    return this.lines.map(({ depth, text, comment }) => `${text && indent.repeat(depth)}${text}${comment ? commentGap + comment : ''}\n`).join('');
+    return this.lines
+      .map(
+        ({ depth, text, comment }) => `${text && indent.repeat(depth)}${text}${comment ? commentGap + comment : ''}\n`,
+      )
+      .join('');
   }
 }
 
 /** Paragraphs of a file, leaving out the empty ones. */
 export const paragraphs = (...texts: readonly string[]): string =>
-  texts.filter((text) => text !== '').map((text) => (text.endsWith('\n') ? text : `${text}\n`)).join('\n');
+  texts
+    .filter((text) => text !== '')
+    .map((text) => (text.endsWith('\n') ? text : `${text}\n`))
+    .join('\n');
 
 export const plain = (code: Code): Item => ({ code });

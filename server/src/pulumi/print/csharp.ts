@@ -1,5 +1,14 @@
 // C#, laid out as dotnet format would.
-import { wholeObject, type Member, type Program, type Resource, type Scalar, type Target, type TypeName, type Value } from '../model';
+import {
+  wholeObject,
+  type Member,
+  type Program,
+  type Resource,
+  type Scalar,
+  type Target,
+  type TypeName,
+  type Value,
+} from '../model';
 import { capitalised } from '../names';
 import { fitsInt32 } from '../read/values';
 import { SDK_RELEASES } from '../sdk';
@@ -10,8 +19,15 @@ import { literal } from './strings';
 const STYLE: Style = { indent: '    ', width: 120, commentMark: '//' };
 const SDK = 'Pulumi.Kubernetes';
 
-const moduleOf = ({ group, version }: TypeName): string => `${capitalised(group)}.${version.replace(/[a-z]+/g, capitalised)}`;
-const initializer = (open: string, items: readonly Item[], flat?: ' '): Block => ({ open, brace: '{', items, close: '}', flat });
+const moduleOf = ({ group, version }: TypeName): string =>
+  `${capitalised(group)}.${version.replace(/[a-z]+/g, capitalised)}`;
+const initializer = (open: string, items: readonly Item[], flat?: ' '): Block => ({
+  open,
+  brace: '{',
+  items,
+  close: '}',
+  flat,
+});
 
 function constant({ value }: Scalar): string {
   if (typeof value === 'string') return literal(value);
@@ -48,12 +64,20 @@ class CSharpPrinter {
   private dictionary(members: readonly Member[]): Code {
     this.usings.add('System.Collections.Generic');
     const type = 'new Dictionary<string, object>';
-    const items = members.map(({ key, value, comments }) => ({ label: `[${literal(key)}] = `, code: this.expression(value), comments }));
+    const items = members.map(({ key, value, comments }) => ({
+      label: `[${literal(key)}] = `,
+      code: this.expression(value),
+      comments,
+    }));
     return members.length === 0 ? `${type}()` : initializer(type, items);
   }
 
   private construct(type: string, members: readonly Member[]): Code {
-    const items = members.map(({ key, value, comments }) => ({ label: `${capitalised(key)} = `, code: this.expression(value), comments }));
+    const items = members.map(({ key, value, comments }) => ({
+      label: `${capitalised(key)} = `,
+      code: this.expression(value),
+      comments,
+    }));
     return members.length === 0 ? `new ${type}()` : initializer(`new ${type}`, items);
   }
 
@@ -63,7 +87,12 @@ class CSharpPrinter {
     const { element, members } = value;
     if (value.kind === 'map') {
       if (element === 'any') return this.dictionary(members);
-      const entries = members.map(({ key, value: entry, comments }) => ({ label: `{ ${literal(key)}, `, code: this.expression(entry), tail: ' }', comments }));
+      const entries = members.map(({ key, value: entry, comments }) => ({
+        label: `{ ${literal(key)}, `,
+        code: this.expression(entry),
+        tail: ' }',
+        comments,
+      }));
       return members.length === 0 ? 'new InputMap<string>()' : initializer('', entries);
     }
     const items = members.map((item) => ({ code: this.expression(item.value), comments: item.comments }));
@@ -75,9 +104,20 @@ class CSharpPrinter {
   private classAndArguments(resource: Resource): [string, ...Code[]] {
     const { route, patch, inputs } = resource;
     const name = literal(resource.logicalName);
-    if (route.kind === 'typed') return [this.use(SDK, route.type, route.type.name), name, this.construct(this.argsClass(route.type), inputs)];
-    if (route.kind === 'custom') return [`${SDK}.ApiExtensions.CustomResource${patch ? 'Patch' : ''}`, name, this.construct(ownArgsName(resource), inputs)];
-    return ['CustomResource', literal(resource.token), name, this.construct(ownArgsName(resource), wholeObject(resource))];
+    if (route.kind === 'typed')
+      return [this.use(SDK, route.type, route.type.name), name, this.construct(this.argsClass(route.type), inputs)];
+    if (route.kind === 'custom')
+      return [
+        `${SDK}.ApiExtensions.CustomResource${patch ? 'Patch' : ''}`,
+        name,
+        this.construct(ownArgsName(resource), inputs),
+      ];
+    return [
+      'CustomResource',
+      literal(resource.token),
+      name,
+      this.construct(ownArgsName(resource), wholeObject(resource)),
+    ];
   }
 
   private declare(resource: Resource): void {
@@ -85,7 +125,9 @@ class CSharpPrinter {
     const options = [
       ...(protect ? ['Protect = true'] : []),
       ...(importId === undefined ? [] : [`ImportId = ${literal(importId)}`]),
-      ...(dependencies.length > 0 ? [`DependsOn = { ${dependencies.map(({ target }) => target.variable).join(', ')} }`] : []),
+      ...(dependencies.length > 0
+        ? [`DependsOn = { ${dependencies.map(({ target }) => target.variable).join(', ')} }`]
+        : []),
     ];
     const [type, ...rest] = this.classAndArguments(resource);
     const args = rest.pop() as Block;
@@ -111,14 +153,21 @@ class CSharpPrinter {
     const { writer } = this;
     const [{ apiVersion, kind, patch, route }] = users as [Resource];
     const isRaw = route.kind === 'raw';
-    const members = users.flatMap((user) => (isRaw ? wholeObject(user) : user.inputs.filter(({ key }) => key !== 'metadata')));
+    const members = users.flatMap((user) =>
+      isRaw ? wholeObject(user) : user.inputs.filter(({ key }) => key !== 'metadata'),
+    );
     writer.gap();
-    writer.line(`class ${name} : ${isRaw ? 'ResourceArgs' : `${SDK}.ApiExtensions.CustomResource${patch ? 'Patch' : ''}Args`}`, '{');
+    writer.line(
+      `class ${name} : ${isRaw ? 'ResourceArgs' : `${SDK}.ApiExtensions.CustomResource${patch ? 'Patch' : ''}Args`}`,
+      '{',
+    );
     writer.indented(() => {
       if (!isRaw) writer.line(`public ${name}() : base(${literal(apiVersion)}, ${literal(kind)}) { }`);
       for (const [key, value] of new Map(members.map((member) => [member.key, member.value]))) {
-        const scalarType = value.kind === 'scalar' && typeof value.value === 'boolean' ? 'Input<bool>' : 'Input<string>';
-        const type = value.kind === 'scalar' ? scalarType : value.kind === 'list' ? 'InputList<object>' : 'InputMap<object>';
+        const scalarType =
+          value.kind === 'scalar' && typeof value.value === 'boolean' ? 'Input<bool>' : 'Input<string>';
+        const type =
+          value.kind === 'scalar' ? scalarType : value.kind === 'list' ? 'InputList<object>' : 'InputMap<object>';
         writer.gap();
         writer.line(`[Input(${literal(key)})]`, `public ${type}? ${capitalised(key)} { get; set; }`);
       }
@@ -136,10 +185,16 @@ class CSharpPrinter {
     });
     writer.line('});');
     const generic = resources.filter(({ route }) => route.kind !== 'typed');
-    for (const name of new Set(generic.map(ownArgsName))) this.ownArgsClass(name, generic.filter((each) => ownArgsName(each) === name));
+    for (const name of new Set(generic.map(ownArgsName)))
+      this.ownArgsClass(
+        name,
+        generic.filter((each) => ownArgsName(each) === name),
+      );
     const sorted = [...this.usings].sort();
     const isSystem = (name: string): boolean => name.startsWith('System');
-    const usings = [...sorted.filter(isSystem), ...sorted.filter((name) => !isSystem(name))].map((name) => `using ${name};`);
+    const usings = [...sorted.filter(isSystem), ...sorted.filter((name) => !isSystem(name))].map(
+      (name) => `using ${name};`,
+    );
     return paragraphs(usings.join('\n'), writer.toString());
   }
 }

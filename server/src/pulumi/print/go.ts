@@ -1,5 +1,14 @@
 // Go, laid out as gofmt would.
-import { wholeObject, type Member, type Program, type Resource, type Scalar, type Target, type TypeName, type Value } from '../model';
+import {
+  wholeObject,
+  type Member,
+  type Program,
+  type Resource,
+  type Scalar,
+  type Target,
+  type TypeName,
+  type Value,
+} from '../model';
 import { capitalised } from '../names';
 import { SDK_RELEASES } from '../sdk';
 import { paragraphs, Writer, type Block, type Code, type Item, type Style } from './code';
@@ -7,14 +16,25 @@ import { alignAsGofmt } from './go-alignment';
 import { file, pulumiYaml } from './project';
 import { literal } from './strings';
 
-const STYLE: Style = { indent: '\t', width: 100, commentMark: '//', align: alignAsGofmt, defuse: (text) => text.replace(/^\s*(?=\+build)/, '# ') };
+const STYLE: Style = {
+  indent: '\t',
+  width: 100,
+  commentMark: '//',
+  align: alignAsGofmt,
+  defuse: (text) => text.replace(/^\s*(?=\+build)/, '# '),
+};
 const PULUMI = 'github.com/pulumi/pulumi/sdk/v3/go/pulumi';
 const CUSTOM_RESOURCE_FIELDS = new Set(['apiVersion', 'kind', 'metadata']);
 
 const moduleOf = (sdk: 3 | 4): string => `github.com/pulumi/pulumi-kubernetes/sdk/v${sdk}`;
 const string = (text: string): string => literal(text, { longEscapes: true });
 const bare = ({ value }: Scalar): string => (typeof value === 'string' ? string(value) : String(value));
-const composite = (type: string, items: readonly Item[], flat?: ''): Block => ({ open: `${type}{`, items, close: '}', flat });
+const composite = (type: string, items: readonly Item[], flat?: ''): Block => ({
+  open: `${type}{`,
+  items,
+  close: '}',
+  flat,
+});
 
 class GoPrinter {
   /** Aliases by path. */
@@ -41,7 +61,9 @@ class GoPrinter {
       writer.line('})');
     });
     writer.line('}');
-    const imports = [...this.imports].sort(([a], [b]) => (a < b ? -1 : 1)).map(([path, alias]) => `\t${alias && `${alias} `}"${path}"`);
+    const imports = [...this.imports]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([path, alias]) => `\t${alias && `${alias} `}"${path}"`);
     return paragraphs('package main', ['import (', ...imports, ')'].join('\n'), writer.toString());
   }
 
@@ -55,7 +77,11 @@ class GoPrinter {
   }
 
   private fields(members: readonly Member[]): Item[] {
-    return members.map(({ key, value, comments }) => ({ label: `${capitalised(key)}: `, code: this.input(value), comments }));
+    return members.map(({ key, value, comments }) => ({
+      label: `${capitalised(key)}: `,
+      code: this.input(value),
+      comments,
+    }));
   }
 
   private entries(members: readonly Member[], spell: (value: Value) => Code): Item[] {
@@ -67,11 +93,18 @@ class GoPrinter {
       case 'scalar':
         return `pulumi.${typeof value.value === 'string' ? 'String' : typeof value.value === 'number' ? 'Int' : 'Bool'}(${bare(value)})`;
       case 'map':
-        return composite('pulumi.StringMap', this.entries(value.members, (each) => this.input(each)));
+        return composite(
+          'pulumi.StringMap',
+          this.entries(value.members, (each) => this.input(each)),
+        );
       case 'list': {
         const { element, members } = value;
-        const type = typeof element === 'string' ? 'pulumi.StringArray' : `${this.packageOf(element)}.${element.name}Array`;
-        return composite(type, members.map((item) => ({ code: this.input(item.value), comments: item.comments })));
+        const type =
+          typeof element === 'string' ? 'pulumi.StringArray' : `${this.packageOf(element)}.${element.name}Array`;
+        return composite(
+          type,
+          members.map((item) => ({ code: this.input(item.value), comments: item.comments })),
+        );
       }
       case 'object':
         return composite(`&${this.packageOf(value.type)}.${value.type.name}Args`, this.fields(value.members));
@@ -80,13 +113,23 @@ class GoPrinter {
 
   private data(value: Value): Code {
     if (value.kind === 'scalar') return bare(value);
-    if (value.kind !== 'list') return composite('map[string]any', this.entries(value.members, (each) => this.data(each)));
-    return composite('[]any', value.members.map((item) => ({ code: this.data(item.value), comments: item.comments })));
+    if (value.kind !== 'list')
+      return composite(
+        'map[string]any',
+        this.entries(value.members, (each) => this.data(each)),
+      );
+    return composite(
+      '[]any',
+      value.members.map((item) => ({ code: this.data(item.value), comments: item.comments })),
+    );
   }
 
   private untypedArgs(members: readonly Member[]): Block {
     this.use('');
-    return composite('kubernetes.UntypedArgs', this.entries(members, (each) => this.data(each)));
+    return composite(
+      'kubernetes.UntypedArgs',
+      this.entries(members, (each) => this.data(each)),
+    );
   }
 
   private constructorAndArgs(resource: Resource): [string, Block] {
@@ -109,7 +152,9 @@ class GoPrinter {
     const options = [
       ...(protect ? [', pulumi.Protect(true)'] : []),
       ...(importId === undefined ? [] : [`, pulumi.Import(pulumi.ID(${string(importId)}))`]),
-      ...(dependencies.length > 0 ? [`, pulumi.DependsOn([]pulumi.Resource{${dependencies.map(({ target }) => target.variable).join(', ')}})`] : []),
+      ...(dependencies.length > 0
+        ? [`, pulumi.DependsOn([]pulumi.Resource{${dependencies.map(({ target }) => target.variable).join(', ')}})`]
+        : []),
     ].join('');
     const assign = this.hasErr ? '=' : ':=';
     this.hasErr = true;
@@ -141,7 +186,13 @@ export const go: Target = {
   print: (program) => ({ path: 'main.go', text: new GoPrinter(program).print() }),
   scaffold: (program) => [
     pulumiYaml(program, 'go'),
-    file('go.mod', [`module ${program.projectName}`, '', 'go 1.25.8', '', `require ${moduleOf(program.sdk)} v${SDK_RELEASES[program.sdk]}`]),
+    file('go.mod', [
+      `module ${program.projectName}`,
+      '',
+      'go 1.25.8',
+      '',
+      `require ${moduleOf(program.sdk)} v${SDK_RELEASES[program.sdk]}`,
+    ]),
   ],
   install: ['go mod tidy'],
 };

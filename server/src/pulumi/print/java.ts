@@ -2,7 +2,20 @@
 import type { Member, Program, Resource, Scalar, Target } from '../model';
 import { SDK_RELEASES } from '../sdk';
 import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
-import { Builders, coordinates, element, genericRoute, GSON, Imports, numberLiteral, PACKAGE, packageOf, pom, RAW_ARGS, rawKeys } from './jvm';
+import {
+  Builders,
+  coordinates,
+  element,
+  genericRoute,
+  GSON,
+  Imports,
+  numberLiteral,
+  PACKAGE,
+  packageOf,
+  pom,
+  RAW_ARGS,
+  rawKeys,
+} from './jvm';
 import { splitIntoMethods, STATUS_AS_JSON, stringPieces, type Dialect } from './jvm';
 import { pulumiYaml } from './project';
 import { literal } from './strings';
@@ -26,7 +39,11 @@ class JavaPrinter implements Dialect {
   }
 
   scalar({ value }: Scalar): string {
-    return typeof value === 'string' ? this.string(value) : typeof value === 'number' ? numberLiteral(value) : String(value);
+    return typeof value === 'string'
+      ? this.string(value)
+      : typeof value === 'number'
+        ? numberLiteral(value)
+        : String(value);
   }
 
   call(callee: string, items: readonly Item[]): Block {
@@ -65,26 +82,42 @@ class JavaPrinter implements Dialect {
       writer.indented(write);
       writer.line('}');
     };
-    const declareAll = (part: readonly Resource[]): void => part.forEach((resource) => this.resource(resource, shared.has(resource)));
+    const declareAll = (part: readonly Resource[]): void =>
+      part.forEach((resource) => this.resource(resource, shared.has(resource)));
     writer.comments(comments);
     method('public class App', () => {
-      for (const resource of shared) writer.line(`private static ${imports.use(this.builders.classOf(resource))} ${resource.variable};`);
-      method('public static void main(String[] args)', () => writer.line(`${imports.use('com.pulumi.Pulumi')}.run(App::stack);`));
+      for (const resource of shared)
+        writer.line(`private static ${imports.use(this.builders.classOf(resource))} ${resource.variable};`);
+      method('public static void main(String[] args)', () =>
+        writer.line(`${imports.use('com.pulumi.Pulumi')}.run(App::stack);`),
+      );
       method(`public static void stack(${context} ctx)`, () => {
         if (parts.length === 1) declareAll(resources);
         else parts.forEach((_, index) => writer.line(`part${index + 1}(ctx);`));
       });
-      if (parts.length > 1) parts.forEach((part, index) => method(`private static void part${index + 1}(${context} ctx)`, () => declareAll(part)));
+      if (parts.length > 1)
+        parts.forEach((part, index) =>
+          method(`private static void part${index + 1}(${context} ctx)`, () => declareAll(part)),
+        );
       this.rawArgsClass(rawKeys(resources));
     });
-    return paragraphs(`package ${PACKAGE};`, imports.sorted.map((name) => `import ${name};`).join('\n'), writer.toString());
+    return paragraphs(
+      `package ${PACKAGE};`,
+      imports.sorted.map((name) => `import ${name};`).join('\n'),
+      writer.toString(),
+    );
   }
 
   private resource(resource: Resource, isField: boolean): void {
     const { writer, imports } = this;
     const { variable, status, dependencies } = resource;
-    const code = this.builders.construction(resource, dependencies.map(({ target }) => target));
-    writer.declaration(resource, () => writer.item({ label: `${isField ? '' : 'var '}${variable} = `, code, tail: ';' }));
+    const code = this.builders.construction(
+      resource,
+      dependencies.map(({ target }) => target),
+    );
+    writer.declaration(resource, () =>
+      writer.item({ label: `${isField ? '' : 'var '}${variable} = `, code, tail: ';' }),
+    );
     if (!status) return;
     const type = imports.use(`${packageOf(status.type)}.outputs.${status.type.name}`);
     const output = `${imports.use('com.pulumi.core.Output')}<${imports.use('java.util.Optional')}<${type}>>`;
@@ -102,7 +135,12 @@ class JavaPrinter implements Dialect {
     writer.remark(["For objects that the SDK's own classes cannot hold."]);
     writer.line(`public static final class ${RAW_ARGS} extends ${imports.use('com.pulumi.resources.ResourceArgs')} {`);
     writer.indented(() => {
-      for (const key of keys) writer.line(`@${imports.use('com.pulumi.core.annotations.Import')}(name = "${key}")`, `private final ${output}<Object> ${key};`, '');
+      for (const key of keys)
+        writer.line(
+          `@${imports.use('com.pulumi.core.annotations.Import')}(name = "${key}")`,
+          `private final ${output}<Object> ${key};`,
+          '',
+        );
       writer.line(`${RAW_ARGS}(${imports.use('java.util.Map')}<String, Object> fields) {`);
       writer.indented(() => keys.forEach((key) => writer.line(`${key} = ${output}.ofNullable(fields.get("${key}"));`)));
       writer.line('}');
@@ -123,8 +161,15 @@ export const java: Target = {
       name: program.projectName,
       mainClass: 'App',
       sources: 'src/main/java',
-      dependencies: [`com.pulumi:pulumi:${PULUMI_RELEASES[program.sdk]}`, `com.pulumi:kubernetes:${SDK_RELEASES[program.sdk]}`, GSON],
-      compiler: [...coordinates('org.apache.maven.plugins:maven-compiler-plugin:3.13.0'), ...element('configuration', element('release', '11'))],
+      dependencies: [
+        `com.pulumi:pulumi:${PULUMI_RELEASES[program.sdk]}`,
+        `com.pulumi:kubernetes:${SDK_RELEASES[program.sdk]}`,
+        GSON,
+      ],
+      compiler: [
+        ...coordinates('org.apache.maven.plugins:maven-compiler-plugin:3.13.0'),
+        ...element('configuration', element('release', '11')),
+      ],
     }),
   ],
   install: [],

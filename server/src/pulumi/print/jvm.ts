@@ -1,5 +1,15 @@
 // What Java and Kotlin share: imports, the Java SDK's builders, the limits of a class file, and Maven.
-import { valuesIn, wholeObject, type GenericRoute, type Member, type Misfit, type Resource, type Scalar, type TypeName, type Value } from '../model';
+import {
+  valuesIn,
+  wholeObject,
+  type GenericRoute,
+  type Member,
+  type UntypedObject,
+  type Resource,
+  type Scalar,
+  type TypeName,
+  type Value,
+} from '../model';
 import type { ProjectFile } from '../options';
 import { fitsInt32 } from '../read/values';
 import { plain, type Block, type Code, type Item } from './code';
@@ -12,7 +22,7 @@ const CUSTOM_RESOURCE_FIELDS = new Set(['apiVersion', 'kind', 'metadata']);
 export const packageOf = ({ group, version }: TypeName): string => `com.pulumi.kubernetes.${group}.${version}`;
 
 /** SDK 3 has no CustomResource. */
-export const genericRoute = ({ sdk, core }: Misfit): GenericRoute => (sdk === 3 || core ? 'raw' : 'custom');
+export const genericRoute = ({ sdk, core }: UntypedObject): GenericRoute => (sdk === 3 || core ? 'raw' : 'custom');
 
 /** The SDK sends integers and doubles, and no longs. */
 export const numberLiteral = (value: number): string => (fitsInt32(value) ? String(value) : `${value}.0`);
@@ -53,13 +63,15 @@ export class Builders {
 
   value(value: Value): Code {
     if (value.kind === 'scalar') return this.dialect.scalar(value);
-    if (value.kind === 'object') return this.chain(`${packageOf(value.type)}.inputs.${value.type.name}Args`, this.setters(value.members));
+    if (value.kind === 'object')
+      return this.chain(`${packageOf(value.type)}.inputs.${value.type.name}Args`, this.setters(value.members));
     return this.dialect.collection(value.kind, value.members, value.element === 'any' ? 'any' : 'string');
   }
 
   private setters(members: readonly Member[]): Item[] {
     return members.map(({ key, value, comments }) => {
-      if (value.kind !== 'list' || value.members.length === 0) return { ...this.dialect.link(key, this.value(value)), comments };
+      if (value.kind !== 'list' || value.members.length === 0)
+        return { ...this.dialect.link(key, this.value(value)), comments };
       const items = value.members.map((item) => ({ code: this.value(item.value), comments: item.comments }));
       return { code: this.dialect.call(`.${key}`, items), comments };
     });
@@ -67,19 +79,24 @@ export class Builders {
 
   private chain(type: string, links: readonly Item[]): Code {
     const open = `${this.dialect.imports.use(type)}.builder()`;
-    return links.length === 0 ? `${open}.build()` : { open, items: [...links, plain('.build()')], close: '', commas: 'none', hug: true };
+    return links.length === 0
+      ? `${open}.build()`
+      : { open, items: [...links, plain('.build()')], close: '', commas: 'none', hug: true };
   }
 
   classOf({ route, patch }: Resource): string {
     if (route.kind === 'typed') return `${packageOf(route.type)}.${route.type.name}`;
-    return route.kind === 'custom' ? `com.pulumi.kubernetes.apiextensions.CustomResource${patch ? 'Patch' : ''}` : 'com.pulumi.resources.CustomResource';
+    return route.kind === 'custom'
+      ? `com.pulumi.kubernetes.apiextensions.CustomResource${patch ? 'Patch' : ''}`
+      : 'com.pulumi.resources.CustomResource';
   }
 
   private args(resource: Resource): Code {
     const { dialect } = this;
     const { route, inputs } = resource;
     const whole = wholeObject(resource);
-    if (route.kind === 'raw') return dialect.call(dialect.newKeyword + RAW_ARGS, [plain(dialect.collection('map', whole, 'any'))]);
+    if (route.kind === 'raw')
+      return dialect.call(dialect.newKeyword + RAW_ARGS, [plain(dialect.collection('map', whole, 'any'))]);
     if (route.kind === 'typed') return this.chain(`${this.classOf(resource)}Args`, this.setters(inputs));
     const others = inputs.filter(({ key }) => !CUSTOM_RESOURCE_FIELDS.has(key));
     const links = this.setters(whole.filter(({ key }) => CUSTOM_RESOURCE_FIELDS.has(key)));
@@ -93,20 +110,35 @@ export class Builders {
     const options = [
       ...(protect ? [plain('.protect(true)')] : []),
       ...(importId === undefined ? [] : [dialect.link('importId', dialect.string(importId))]),
-      ...(dependsOn.length > 0 ? [plain(dialect.call('.dependsOn', dependsOn.map(({ variable }) => plain(variable))))] : []),
+      ...(dependsOn.length > 0
+        ? [
+            plain(
+              dialect.call(
+                '.dependsOn',
+                dependsOn.map(({ variable }) => plain(variable)),
+              ),
+            ),
+          ]
+        : []),
     ];
     const isRaw = route.kind === 'raw';
     return dialect.call(dialect.newKeyword + dialect.imports.use(this.classOf(resource)), [
       ...[...(isRaw ? [token] : []), logicalName].map((text) => plain(dialect.string(text))),
       plain(this.args(resource)),
-      ...(isRaw || options.length > 0 ? [plain(this.chain('com.pulumi.resources.CustomResourceOptions', options))] : []),
+      ...(isRaw || options.length > 0
+        ? [plain(this.chain('com.pulumi.resources.CustomResourceOptions', options))]
+        : []),
     ]);
   }
 }
 
 /** The keys that the arguments of the untyped resources have among them. */
 export const rawKeys = (resources: readonly Resource[]): string[] => [
-  ...new Set(resources.filter(({ route }) => route.kind === 'raw').flatMap((resource) => wholeObject(resource).map(({ key }) => key))),
+  ...new Set(
+    resources
+      .filter(({ route }) => route.kind === 'raw')
+      .flatMap((resource) => wholeObject(resource).map(({ key }) => key)),
+  ),
 ];
 
 // A method holds at most 64 KB of code. These keep well below that.
@@ -136,11 +168,13 @@ export function splitIntoMethods(resources: readonly Resource[]): Parts {
   return { parts, shared };
 }
 
-export const STATUS_AS_JSON = "The SDK cannot export its own output classes, so it goes out as JSON.";
+export const STATUS_AS_JSON = 'The SDK cannot export its own output classes, so it goes out as JSON.';
 export const GSON = 'com.google.code.gson:gson:2.10.1';
 
 export const element = (name: string, content: string | readonly string[]): string[] =>
-  typeof content === 'string' ? [`<${name}>${content}</${name}>`] : [`<${name}>`, ...content.map((line) => `  ${line}`), `</${name}>`];
+  typeof content === 'string'
+    ? [`<${name}>${content}</${name}>`]
+    : [`<${name}>`, ...content.map((line) => `  ${line}`), `</${name}>`];
 
 /** From `group:artifact:version`. */
 export function coordinates(artifact: string): string[] {
@@ -158,13 +192,32 @@ interface Build {
 
 export function pom({ name, mainClass, sources, dependencies, compiler }: Build): ProjectFile {
   // Pulumi runs the program through this plugin, and overrides both properties to ask for its providers.
-  const run = element('configuration', [...element('mainClass', '${mainClass}'), ...element('commandlineArgs', '${mainArgs}')]);
+  const run = element('configuration', [
+    ...element('mainClass', '${mainClass}'),
+    ...element('commandlineArgs', '${mainArgs}'),
+  ]);
   const plugins = [compiler, [...coordinates('org.codehaus.mojo:exec-maven-plugin:3.1.0'), ...run]];
-  return file('pom.xml', element('project', [
-    ...element('modelVersion', '4.0.0'),
-    ...coordinates(`${PACKAGE}:${name}:1.0-SNAPSHOT`),
-    ...element('properties', [...element('project.build.sourceEncoding', 'UTF-8'), ...element('mainClass', `${PACKAGE}.${mainClass}`), '<mainArgs/>']),
-    ...element('dependencies', dependencies.flatMap((artifact) => element('dependency', coordinates(artifact)))),
-    ...element('build', [...element('sourceDirectory', sources), ...element('plugins', plugins.flatMap((plugin) => element('plugin', plugin)))]),
-  ]));
+  return file(
+    'pom.xml',
+    element('project', [
+      ...element('modelVersion', '4.0.0'),
+      ...coordinates(`${PACKAGE}:${name}:1.0-SNAPSHOT`),
+      ...element('properties', [
+        ...element('project.build.sourceEncoding', 'UTF-8'),
+        ...element('mainClass', `${PACKAGE}.${mainClass}`),
+        '<mainArgs/>',
+      ]),
+      ...element(
+        'dependencies',
+        dependencies.flatMap((artifact) => element('dependency', coordinates(artifact))),
+      ),
+      ...element('build', [
+        ...element('sourceDirectory', sources),
+        ...element(
+          'plugins',
+          plugins.flatMap((plugin) => element('plugin', plugin)),
+        ),
+      ]),
+    ]),
+  );
 }

@@ -2,7 +2,20 @@
 import type { Member, Program, Resource, Scalar, Target, Value } from '../model';
 import { kotlinFunction } from '../sdk';
 import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
-import { Builders, coordinates, element, genericRoute, GSON, Imports, numberLiteral, PACKAGE, packageOf, pom, RAW_ARGS, rawKeys } from './jvm';
+import {
+  Builders,
+  coordinates,
+  element,
+  genericRoute,
+  GSON,
+  Imports,
+  numberLiteral,
+  PACKAGE,
+  packageOf,
+  pom,
+  RAW_ARGS,
+  rawKeys,
+} from './jvm';
 import { splitIntoMethods, STATUS_AS_JSON, stringPieces, type Dialect } from './jvm';
 import { pulumiYaml } from './project';
 import { literal } from './strings';
@@ -12,7 +25,12 @@ const KOTLIN = '2.2.21';
 const RELEASES = { 3: { kotlin: '3.30.2.2', java: '3.30.2' }, 4: { kotlin: '4.23.0.0', java: '4.23.0' } };
 
 const usesDsl = ({ route }: Resource): boolean => route.kind === 'typed';
-const lambda = (head: string, items: readonly Item[]): Block => ({ open: `${head && `${head} `}{`, items, close: '}', commas: 'none' });
+const lambda = (head: string, items: readonly Item[]): Block => ({
+  open: `${head && `${head} `}{`,
+  items,
+  close: '}',
+  commas: 'none',
+});
 
 class KotlinPrinter implements Dialect {
   readonly imports = new Imports();
@@ -32,7 +50,8 @@ class KotlinPrinter implements Dialect {
     if (typeof value !== 'string') return typeof value === 'number' ? numberLiteral(value) : String(value);
     const urns = this.awaited.get(scalar)?.map((target) => `${target.variable}.urn${usesDsl(target) ? '' : '()'}`);
     if (!urns) return this.string(value);
-    const all = urns.length === 1 ? urns.join('') : `${this.imports.use('com.pulumi.core.Output')}.all(${urns.join(', ')})`;
+    const all =
+      urns.length === 1 ? urns.join('') : `${this.imports.use('com.pulumi.core.Output')}.all(${urns.join(', ')})`;
     return `${all}.applyValue { ${this.string(value)} }`;
   }
 
@@ -45,7 +64,11 @@ class KotlinPrinter implements Dialect {
   }
 
   private pairs(callee: string, members: readonly Member[]): Block {
-    const items = members.map(({ key, value, comments }) => ({ label: `${this.string(key)} to `, code: this.builders.value(value), comments }));
+    const items = members.map(({ key, value, comments }) => ({
+      label: `${this.string(key)} to `,
+      code: this.builders.value(value),
+      comments,
+    }));
     return { ...this.call(callee, items), flat: items.length > 1 ? undefined : '' };
   }
 
@@ -53,7 +76,10 @@ class KotlinPrinter implements Dialect {
     const type = element === 'any' ? 'Any' : 'String';
     if (members.length === 0) return kind === 'list' ? `emptyList<${type}>()` : `emptyMap<String, ${type}>()`;
     if (kind === 'map') return this.pairs('mapOf', members);
-    return this.call('listOf', members.map(({ value, comments }) => ({ code: this.builders.value(value), comments })));
+    return this.call(
+      'listOf',
+      members.map(({ value, comments }) => ({ code: this.builders.value(value), comments })),
+    );
   }
 
   private setters(members: readonly Member[]): Item[] {
@@ -70,13 +96,19 @@ class KotlinPrinter implements Dialect {
     }
     if (value.kind === 'map') return this.pairs(name, members);
     // A setter replaces the whole list, so all items go into one call.
-    const spell = (item: Value): Code => (item.kind === 'object' ? lambda('', this.setters(item.members)) : this.builders.value(item));
-    return this.call(name, members.map((item) => ({ code: spell(item.value), comments: item.comments })));
+    const spell = (item: Value): Code =>
+      item.kind === 'object' ? lambda('', this.setters(item.members)) : this.builders.value(item);
+    return this.call(
+      name,
+      members.map((item) => ({ code: spell(item.value), comments: item.comments })),
+    );
   }
 
   private construction(resource: Resource): Block {
     const { route, protect, importId, dependencies } = resource;
-    const dependsOn = dependencies.map(({ target }) => target).filter((target) => usesDsl(target) === usesDsl(resource));
+    const dependsOn = dependencies
+      .map(({ target }) => target)
+      .filter((target) => usesDsl(target) === usesDsl(resource));
     this.awaited = new Map();
     for (const { target, through } of dependencies) {
       if (!dependsOn.includes(target)) this.awaited.set(through, [...(this.awaited.get(through) ?? []), target]);
@@ -85,10 +117,20 @@ class KotlinPrinter implements Dialect {
     const options = [
       ...(protect ? ['protect(true)'] : []),
       ...(importId === undefined ? [] : [`importId(${this.string(importId)})`]),
-      ...(dependsOn.length > 0 ? [this.call('dependsOn', dependsOn.map(({ variable }) => plain(variable)))] : []),
+      ...(dependsOn.length > 0
+        ? [
+            this.call(
+              'dependsOn',
+              dependsOn.map(({ variable }) => plain(variable)),
+            ),
+          ]
+        : []),
     ];
     const callee = this.imports.use(`${packageOf(route.type)}.kotlin.${kotlinFunction(route.type)}`);
-    const blocks = [lambda('args', this.setters(resource.inputs)), ...(options.length > 0 ? [lambda('opts', options.map(plain))] : [])];
+    const blocks = [
+      lambda('args', this.setters(resource.inputs)),
+      ...(options.length > 0 ? [lambda('opts', options.map(plain))] : []),
+    ];
     return lambda(`${callee}(${this.string(resource.logicalName)})`, blocks.map(plain));
   }
 
@@ -97,7 +139,8 @@ class KotlinPrinter implements Dialect {
     const { variable, status } = resource;
     const code = this.construction(resource);
     writer.declaration(resource, () => {
-      if (this.awaited.size > 0) writer.comments(['Reading a urn makes this wait: dependsOn cannot mix Kotlin and Java resources.']);
+      if (this.awaited.size > 0)
+        writer.comments(['Reading a urn makes this wait: dependsOn cannot mix Kotlin and Java resources.']);
       writer.item({ label: `${isProperty ? '' : 'val '}${variable} = `, code });
     });
     if (!status) return;
@@ -110,7 +153,9 @@ class KotlinPrinter implements Dialect {
 
   private classOf(resource: Resource): string {
     const { route } = resource;
-    return this.imports.use(route.kind === 'typed' ? `${packageOf(route.type)}.kotlin.${route.type.name}` : this.builders.classOf(resource));
+    return this.imports.use(
+      route.kind === 'typed' ? `${packageOf(route.type)}.kotlin.${route.type.name}` : this.builders.classOf(resource),
+    );
   }
 
   private braced(head: string, write: () => void): void {
@@ -123,7 +168,8 @@ class KotlinPrinter implements Dialect {
     const { writer, imports } = this;
     const { parts, shared } = splitIntoMethods(resources);
     const exports = (part: readonly Resource[]): boolean => part.some(({ status }) => status);
-    const declareAll = (part: readonly Resource[]): void => part.forEach((resource) => this.resource(resource, shared.has(resource)));
+    const declareAll = (part: readonly Resource[]): void =>
+      part.forEach((resource) => this.resource(resource, shared.has(resource)));
     for (const resource of shared) writer.line(`private lateinit var ${resource.variable}: ${this.classOf(resource)}`);
     writer.gap();
     writer.comments(comments);
@@ -139,7 +185,11 @@ class KotlinPrinter implements Dialect {
       this.braced(`private suspend fun part${index + 1}(${parameter}) {`, () => declareAll(part));
     }
     this.rawArgsClass(rawKeys(resources));
-    return paragraphs(`package ${PACKAGE}`, imports.sorted.map((name) => `import ${name}`).join('\n'), writer.toString());
+    return paragraphs(
+      `package ${PACKAGE}`,
+      imports.sorted.map((name) => `import ${name}`).join('\n'),
+      writer.toString(),
+    );
   }
 
   private rawArgsClass(keys: readonly string[]): void {
@@ -147,13 +197,16 @@ class KotlinPrinter implements Dialect {
     if (keys.length === 0) return;
     const output = imports.use('com.pulumi.core.Output');
     writer.remark(["For objects that the SDK's own classes cannot hold."]);
-    this.braced(`class ${RAW_ARGS}(fields: Map<String, Any>) : ${imports.use('com.pulumi.resources.ResourceArgs')}() {`, () => {
-      for (const key of keys) {
-        writer.gap();
-        writer.line(`@field:${imports.use('com.pulumi.core.annotations.Import')}(name = "${key}")`);
-        writer.line(`private val ${key}: ${output}<Any> = ${output}.ofNullable(fields["${key}"])`);
-      }
-    });
+    this.braced(
+      `class ${RAW_ARGS}(fields: Map<String, Any>) : ${imports.use('com.pulumi.resources.ResourceArgs')}() {`,
+      () => {
+        for (const key of keys) {
+          writer.gap();
+          writer.line(`@field:${imports.use('com.pulumi.core.annotations.Import')}(name = "${key}")`);
+          writer.line(`private val ${key}: ${output}<Any> = ${output}.ofNullable(fields["${key}"])`);
+        }
+      },
+    );
   }
 }
 
@@ -178,7 +231,11 @@ export const kotlin: Target = {
         `org.jetbrains.kotlin:kotlin-stdlib:${KOTLIN}`,
         GSON,
       ],
-      compiler: [...coordinates(`org.jetbrains.kotlin:kotlin-maven-plugin:${KOTLIN}`), ...COMPILE, ...element('configuration', element('jvmTarget', '21'))],
+      compiler: [
+        ...coordinates(`org.jetbrains.kotlin:kotlin-maven-plugin:${KOTLIN}`),
+        ...COMPILE,
+        ...element('configuration', element('jvmTarget', '21')),
+      ],
     }),
   ],
   install: [],

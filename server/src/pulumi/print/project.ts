@@ -1,7 +1,7 @@
 // What the projects of all languages share.
 import type { Program } from '../model';
 import type { ProjectFile } from '../options';
-import { writeString } from '../../manifest/scalars';
+import { writeString } from '../../syntax/scalars';
 
 export const file = (path: string, lines: readonly string[]): ProjectFile => ({ path, text: `${lines.join('\n')}\n` });
 
@@ -14,4 +14,5 @@ export function projectSettings({ projectName, sdk, resources }: Program, runtim
   ];
 }
 
-export const pulumiYaml = (program: Program, runtime: string): ProjectFile => file('Pulumi.yaml', projectSettings(program, [`runtime: ${runtime}`]));
+export const pulumiYaml = (program: Program, runtime: string): ProjectFile =>
+  file('Pulumi.yaml', projectSettings(program, [`runtime: ${runtime}`]));

@@ -1,11 +1,25 @@
 // Python, laid out as Black and Ruff would.
-import { wholeObject, type Member, type Program, type Resource, type Target, type TypeName, type Value } from '../model';
+import {
+  wholeObject,
+  type Member,
+  type Program,
+  type Resource,
+  type Target,
+  type TypeName,
+  type Value,
+} from '../model';
 import { pythonMember, SDK_RELEASES } from '../sdk';
 import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
 import { file, projectSettings } from './project';
 import { leastEscapedQuote, literal } from './strings';
 
-const STYLE: Style = { indent: '    ', width: 88, commentMark: '#', commentGap: '  ', defuse: (text) => text.replace(/^\s*(?=type:|fmt:)/, '- ') };
+const STYLE: Style = {
+  indent: '    ',
+  width: 88,
+  commentMark: '#',
+  commentGap: '  ',
+  defuse: (text) => text.replace(/^\s*(?=type:|fmt:)/, '- '),
+};
 
 const string = (text: string): string => literal(text, { quote: leastEscapedQuote(text), longEscapes: true });
 const snakeCase = (variable: string): string => variable.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
@@ -15,7 +29,15 @@ const keywords = (members: readonly Member[]): Item[] =>
   members.map(({ key, value, comments }) => ({ label: `${pythonMember(key)}=`, code: expression(value), comments }));
 
 function dictionary(members: readonly Member[]): Block {
-  return { open: '{', items: members.map(({ key, value, comments }) => ({ label: `${string(key)}: `, code: expression(value), comments })), close: '}' };
+  return {
+    open: '{',
+    items: members.map(({ key, value, comments }) => ({
+      label: `${string(key)}: `,
+      code: expression(value),
+      comments,
+    })),
+    close: '}',
+  };
 }
 
 function expression(value: Value): Code {
@@ -24,7 +46,12 @@ function expression(value: Value): Code {
       if (typeof value.value === 'boolean') return value.value ? 'True' : 'False';
       return typeof value.value === 'string' ? string(value.value) : String(value.value);
     case 'list':
-      return { open: '[', items: value.members.map((item) => ({ code: expression(item.value), comments: item.comments })), close: ']', flat: '' };
+      return {
+        open: '[',
+        items: value.members.map((item) => ({ code: expression(item.value), comments: item.comments })),
+        close: ']',
+        flat: '',
+      };
     case 'map':
       return dictionary(value.members);
     case 'object':
@@ -33,21 +60,33 @@ function expression(value: Value): Code {
 }
 
 function options({ protect, importId, dependencies }: Resource): Item[] {
-  const dependsOn: Block = { open: '[', items: dependencies.map(({ target }) => plain(snakeCase(target.variable))), close: ']', flat: '' };
+  const dependsOn: Block = {
+    open: '[',
+    items: dependencies.map(({ target }) => plain(snakeCase(target.variable))),
+    close: ']',
+    flat: '',
+  };
   const items = [
     ...(protect ? [plain('protect=True')] : []),
     ...(importId === undefined ? [] : [plain(`import_=${string(importId)}`)]),
     ...(dependencies.length > 0 ? [{ label: 'depends_on=', code: dependsOn }] : []),
   ];
-  return items.length === 0 ? [] : [{ label: 'opts=', code: { open: 'pulumi.ResourceOptions(', items, close: ')', flat: '' } }];
+  return items.length === 0
+    ? []
+    : [{ label: 'opts=', code: { open: 'pulumi.ResourceOptions(', items, close: ')', flat: '' } }];
 }
 
 function construction(resource: Resource): Block {
   const { route, patch, token } = resource;
   const name = plain(string(resource.logicalName));
-  const call = (callee: string, items: readonly Item[]): Block => ({ open: `${callee}(`, items: [...items, ...options(resource)], close: ')' });
+  const call = (callee: string, items: readonly Item[]): Block => ({
+    open: `${callee}(`,
+    items: [...items, ...options(resource)],
+    close: ')',
+  });
   if (route.kind === 'typed') return call(qualified(route.type), [name, ...keywords(resource.inputs)]);
-  if (route.kind === 'custom') return call(`k8s.apiextensions.CustomResource${patch ? 'Patch' : ''}`, [name, ...keywords(wholeObject(resource))]);
+  if (route.kind === 'custom')
+    return call(`k8s.apiextensions.CustomResource${patch ? 'Patch' : ''}`, [name, ...keywords(wholeObject(resource))]);
   return call('pulumi.CustomResource', [plain(string(token)), name, plain(dictionary(wholeObject(resource)))]);
 }
 
@@ -60,10 +99,19 @@ function print({ comments, resources }: Program): string {
     writer.declaration(resource, () => writer.item({ label: `${variable} = `, code: construction(resource) }));
     if (!status) continue;
     writer.remark(status.comments);
-    writer.item(plain({ open: 'pulumi.export(', items: [string(status.name), `${variable}.status`].map(plain), close: ')', flat: '' }));
+    writer.item(
+      plain({
+        open: 'pulumi.export(',
+        items: [string(status.name), `${variable}.status`].map(plain),
+        close: ')',
+        flat: '',
+      }),
+    );
   }
   const imports = [
-    ...(resources.some((resource) => resource.route.kind === 'raw' || resource.status || options(resource).length > 0) ? ['import pulumi'] : []),
+    ...(resources.some((resource) => resource.route.kind === 'raw' || resource.status || options(resource).length > 0)
+      ? ['import pulumi']
+      : []),
     ...(resources.some(({ route }) => route.kind !== 'raw') ? ['import pulumi_kubernetes as k8s'] : []),
   ];
   return paragraphs(imports.join('\n'), writer.toString());
@@ -72,11 +120,15 @@ function print({ comments, resources }: Program): string {
 export const python: Target = {
   title: 'Python',
   // Its CustomResource takes nothing beside these two.
-  genericRoute: ({ core, keys }) => (!core && keys.every((key) => key === 'metadata' || key === 'spec') ? 'custom' : 'raw'),
+  genericRoute: ({ core, keys }) =>
+    !core && keys.every((key) => key === 'metadata' || key === 'spec') ? 'custom' : 'raw',
   print: (program) => ({ path: '__main__.py', text: print(program) }),
   scaffold: (program) => [
     file('Pulumi.yaml', projectSettings(program, ['runtime:', '  name: python', '  options:', '    virtualenv: venv'])),
-    file('requirements.txt', ['pulumi>=3.0.0,<4.0.0', `pulumi-kubernetes>=${SDK_RELEASES[program.sdk]},<${program.sdk + 1}.0.0`]),
+    file('requirements.txt', [
+      'pulumi>=3.0.0,<4.0.0',
+      `pulumi-kubernetes>=${SDK_RELEASES[program.sdk]},<${program.sdk + 1}.0.0`,
+    ]),
   ],
   install: ['pulumi install'],
 };

@@ -1,6 +1,10 @@
 // String literals. What cannot be seen is always written as an escape.
 
-const SHORT_ESCAPES = new Map([['\n', '\\n'], ['\r', '\\r'], ['\t', '\\t']]);
+const SHORT_ESCAPES = new Map([
+  ['\n', '\\n'],
+  ['\r', '\\r'],
+  ['\t', '\\t'],
+]);
 const INVISIBLE = /[\p{C}\p{Z}]/u;
 
 const hex = (code: number, digits: number): string => code.toString(16).padStart(digits, '0');
@@ -20,10 +24,17 @@ export function literal(text: string, { quote = '"', longEscapes, asciiOnly, esc
     const code = character.codePointAt(0) ?? 0;
     if (!INVISIBLE.test(character) && (code < 0x7f || !asciiOnly)) return character;
     if (code > 0xffff && longEscapes) return `\\U${hex(code, 8)}`;
-    return SHORT_ESCAPES.get(character) ?? character.split('').map((unit) => `\\u${hex(unit.charCodeAt(0), 4)}`).join('');
+    return (
+      SHORT_ESCAPES.get(character) ??
+      character
+        .split('')
+        .map((chunk) => `\\u${hex(chunk.charCodeAt(0), 4)}`)
+        .join('')
+    );
   });
   return quote + body + quote;
 }
 
 /** Double quotes, unless single ones need fewer escapes: the choice of Prettier and of Black. */
-export const leastEscapedQuote = (text: string): '"' | "'" => (text.split('"').length > text.split("'").length ? "'" : '"');
+export const leastEscapedQuote = (text: string): '"' | "'" =>
+  text.split('"').length > text.split("'").length ? "'" : '"';

@@ -5,7 +5,12 @@ import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style
 import { file, pulumiYaml } from './project';
 import { leastEscapedQuote, literal } from './strings';
 
-const STYLE: Style = { indent: '  ', width: 80, commentMark: '//', defuse: (text) => text.replace(/^\s*(?=@ts-|prettier-ignore)/, '# ') };
+const STYLE: Style = {
+  indent: '  ',
+  width: 80,
+  commentMark: '//',
+  defuse: (text) => text.replace(/^\s*(?=@ts-|prettier-ignore)/, '# '),
+};
 const RAW_CLASS = 'UntypedResource';
 // Prettier keeps a value beside a key this short, however long the line.
 const SHORT_KEY = 4;
@@ -21,7 +26,12 @@ function keyOf(key: string): string {
 function object(members: readonly Member[]): Block {
   const items = members.map(({ key, value, comments }): Item => {
     const label = keyOf(key);
-    return { label: `${label}: `, code: expression(value), comments, mayWrap: value.kind === 'scalar' && typeof value.value === 'string' && label.length > SHORT_KEY };
+    return {
+      label: `${label}: `,
+      code: expression(value),
+      comments,
+      mayWrap: value.kind === 'scalar' && typeof value.value === 'string' && label.length > SHORT_KEY,
+    };
   });
   return { open: '{', items, close: '}' };
 }
@@ -29,11 +39,21 @@ function object(members: readonly Member[]): Block {
 function expression(value: Value): Code {
   if (value.kind === 'scalar') return typeof value.value === 'string' ? string(value.value) : String(value.value);
   if (value.kind !== 'list') return object(value.members);
-  return { open: '[', items: value.members.map((item) => ({ code: expression(item.value), comments: item.comments })), close: ']', flat: '' };
+  return {
+    open: '[',
+    items: value.members.map((item) => ({ code: expression(item.value), comments: item.comments })),
+    close: ']',
+    flat: '',
+  };
 }
 
 function options({ protect, importId, dependencies }: Resource): Item[] {
-  const dependsOn: Block = { open: '[', items: dependencies.map(({ target }) => plain(target.variable)), close: ']', flat: '' };
+  const dependsOn: Block = {
+    open: '[',
+    items: dependencies.map(({ target }) => plain(target.variable)),
+    close: ']',
+    flat: '',
+  };
   return [
     ...(protect ? [plain('protect: true')] : []),
     ...(importId === undefined ? [] : [{ label: 'import: ', code: string(importId), mayWrap: true }]),
@@ -54,9 +74,20 @@ function declare(writer: Writer, resource: Resource): void {
   const settings = options(resource);
   const label = `const ${variable} = `;
   const hugged = `${open}${names.join(', ')}, {`;
-  const hugs = settings.length === 0 && (writer.fits(label + open) ? writer.fits(label + hugged) : writer.fits(hugged, STYLE.indent.length));
-  const items = [...names, args, ...(settings.length > 0 ? [{ open: '{', items: settings, close: '}', flat: ' ' } as const] : [])].map(plain);
-  writer.item({ label, code: hugs ? { ...args, open: hugged, close: '})' } : { open, items, close: ')' }, tail: ';', mayWrap: true });
+  const hugs =
+    settings.length === 0 &&
+    (writer.fits(label + open) ? writer.fits(label + hugged) : writer.fits(hugged, STYLE.indent.length));
+  const items = [
+    ...names,
+    args,
+    ...(settings.length > 0 ? [{ open: '{', items: settings, close: '}', flat: ' ' } as const] : []),
+  ].map(plain);
+  writer.item({
+    label,
+    code: hugs ? { ...args, open: hugged, close: '})' } : { open, items, close: ')' },
+    tail: ';',
+    mayWrap: true,
+  });
 }
 
 function print({ comments, resources }: Program): string {
@@ -91,17 +122,23 @@ export const typescript: Target = {
   print: (program) => ({ path: 'index.ts', text: print(program) }),
   scaffold: (program) => [
     pulumiYaml(program, 'nodejs'),
-    file('package.json', json({
-      name: program.projectName,
-      private: true,
-      main: 'index.ts',
-      dependencies: { '@pulumi/kubernetes': `^${SDK_RELEASES[program.sdk]}`, '@pulumi/pulumi': '^3.248.0' },
-      devDependencies: { '@types/node': '^20.0.0', typescript: '^5.0.0' },
-    })),
-    file('tsconfig.json', json({
-      compilerOptions: { strict: true, target: 'es2020', module: 'commonjs', outDir: 'bin', skipLibCheck: true },
-      files: ['index.ts'],
-    })),
+    file(
+      'package.json',
+      json({
+        name: program.projectName,
+        private: true,
+        main: 'index.ts',
+        dependencies: { '@pulumi/kubernetes': `^${SDK_RELEASES[program.sdk]}`, '@pulumi/pulumi': '^3.248.0' },
+        devDependencies: { '@types/node': '^20.0.0', typescript: '^5.0.0' },
+      }),
+    ),
+    file(
+      'tsconfig.json',
+      json({
+        compilerOptions: { strict: true, target: 'es2020', module: 'commonjs', outDir: 'bin', skipLibCheck: true },
+        files: ['index.ts'],
+      }),
+    ),
   ],
   install: ['npm install'],
 };

@@ -1,12 +1,26 @@
 // Pulumi YAML, where the program is the project file.
-import { readPlain } from '../../manifest/scalars';
-import { scalar, valuesIn, wholeObject, type Member, type Program, type Resource, type Target, type Value } from '../model';
+import { readPlain } from '../../syntax/scalars';
+import {
+  scalar,
+  valuesIn,
+  wholeObject,
+  type Member,
+  type Program,
+  type Resource,
+  type Target,
+  type Value,
+} from '../model';
 import { SDK_RELEASES } from '../sdk';
 import { Writer, type Style } from './code';
 import { projectSettings } from './project';
 import { literal } from './strings';
 
-const STYLE: Style = { indent: '  ', width: 120, commentMark: '#', defuse: (text) => text.replace(/^\s*(?=prettier-ignore)/, '# ') };
+const STYLE: Style = {
+  indent: '  ',
+  width: 120,
+  commentMark: '#',
+  defuse: (text) => text.replace(/^\s*(?=prettier-ignore)/, '# '),
+};
 // A key that starts so would be a function call, so that part of it is read from a variable.
 const FUNCTION_PREFIX = /^fn(?=::)/i;
 // YAML allows a longer key only after a question mark.
@@ -15,8 +29,10 @@ const LONGEST_KEY = 1000;
 const prefixVariable = (prefix: string): string => `literal-${prefix}`;
 
 function quote(text: string): string {
-  const looksLikeDateOrNumber = /^[-+.\d][\d:._+-]*$|^\d{4}-\d\d?-\d\d?[Tt]|^\d[\d_]*(?:\.\d*)?[eE][-+]?\d+$|^0[xob]/.test(text);
-  const isPlain = /^[\w/$][\w./=+:*%${}-]*$/.test(text) && !text.endsWith(':') && !looksLikeDateOrNumber && readPlain(text) === text;
+  const looksLikeDateOrNumber =
+    /^[-+.\d][\d:._+-]*$|^\d{4}-\d\d?-\d\d?[Tt]|^\d[\d_]*(?:\.\d*)?[eE][-+]?\d+$|^0[xob]/.test(text);
+  const isPlain =
+    /^[\w/$][\w./=+:*%${}-]*$/.test(text) && !text.endsWith(':') && !looksLikeDateOrNumber && readPlain(text) === text;
   if (isPlain) return text;
   const double = literal(text, { longEscapes: true });
   const escapesOnlyQuotes = text.includes('"') && double.length === text.length + text.split('"').length + 1;
@@ -26,10 +42,12 @@ function quote(text: string): string {
 /** `${` opens a reference, in keys too, and `$$` is one dollar. */
 const escaped = (text: string): string => text.replaceAll('$', '$$$$');
 
-const keyOf = (key: string): string => quote(escaped(key).replace(FUNCTION_PREFIX, (prefix) => `\${${prefixVariable(prefix)}}`));
+const keyOf = (key: string): string =>
+  quote(escaped(key).replace(FUNCTION_PREFIX, (prefix) => `\${${prefixVariable(prefix)}}`));
 
 function inline(value: Value): string | undefined {
-  if (value.kind === 'scalar') return typeof value.value === 'string' ? quote(escaped(value.value)) : String(value.value);
+  if (value.kind === 'scalar')
+    return typeof value.value === 'string' ? quote(escaped(value.value)) : String(value.value);
   return value.members.length > 0 ? undefined : value.kind === 'list' ? '[]' : '{}';
 }
 
@@ -42,9 +60,13 @@ function writeMembers(writer: Writer, members: readonly Member[], dash = false):
     const write = (): void => {
       if (name.length > LONGEST_KEY) writer.item({ code: `${lead}? ${name}`, comments });
       const label = name.length > LONGEST_KEY ? ':' : `${lead}${name}:`;
-      writer.item({ code: text === undefined ? label : `${label} ${text}`, comments: name.length > LONGEST_KEY ? undefined : comments });
+      writer.item({
+        code: text === undefined ? label : `${label} ${text}`,
+        comments: name.length > LONGEST_KEY ? undefined : comments,
+      });
     };
-    const writeValue = (): void => (text === undefined ? writer.indented(() => writeCollection(writer, value)) : undefined);
+    const writeValue = (): void =>
+      text === undefined ? writer.indented(() => writeCollection(writer, value)) : undefined;
     if (dash && index > 0) writer.indented(write);
     else write();
     if (dash) writer.indented(writeValue);
@@ -75,7 +97,9 @@ function writeResource(writer: Writer, resource: Resource, sdk: 3 | 4): void {
     ...(sdk === 3 ? [`version: ${SDK_RELEASES[sdk]}`] : []),
     ...(protect ? ['protect: true'] : []),
     ...(importId === undefined ? [] : [`import: ${quote(escaped(importId))}`]),
-    ...(dependencies.length > 0 ? ['dependsOn:', ...dependencies.map(({ target }) => `  - \${${target.variable}}`)] : []),
+    ...(dependencies.length > 0
+      ? ['dependsOn:', ...dependencies.map(({ target }) => `  - \${${target.variable}}`)]
+      : []),
   ];
   writer.line(`${resource.variable}:`);
   writer.indented(() => {
@@ -91,7 +115,11 @@ function writeResource(writer: Writer, resource: Resource, sdk: 3 | 4): void {
 
 function functionPrefixes(resources: readonly Resource[]): Set<string> {
   const values = resources.flatMap(({ inputs }) => inputs.flatMap(({ value }) => [...valuesIn(value)]));
-  return new Set(values.flatMap((value) => (value.kind === 'map' ? value.members.flatMap(({ key }) => FUNCTION_PREFIX.exec(key)?.[0] ?? []) : [])));
+  return new Set(
+    values.flatMap((value) =>
+      value.kind === 'map' ? value.members.flatMap(({ key }) => FUNCTION_PREFIX.exec(key)?.[0] ?? []) : [],
+    ),
+  );
 }
 
 function print(program: Program): string {
@@ -105,11 +133,16 @@ function print(program: Program): string {
   writer.line(...projectSettings(program, ['runtime: yaml']));
   writer.remark(comments);
   const prefixes = functionPrefixes(resources);
-  if (prefixes.size > 0) section('variables', () => prefixes.forEach((prefix) => writer.line(`${prefixVariable(prefix)}: ${prefix}`)));
-  section('resources', () => resources.forEach((resource) => writer.declaration(resource, () => writeResource(writer, resource, sdk))));
+  if (prefixes.size > 0)
+    section('variables', () => prefixes.forEach((prefix) => writer.line(`${prefixVariable(prefix)}: ${prefix}`)));
+  section('resources', () =>
+    resources.forEach((resource) => writer.declaration(resource, () => writeResource(writer, resource, sdk))),
+  );
   if (resources.some(({ status }) => status)) {
     section('outputs', () => {
-      for (const { status, variable } of resources) if (status) writer.item({ code: `${status.name}: \${${variable}.status}`, comments: { above: status.comments } });
+      for (const { status, variable } of resources)
+        if (status)
+          writer.item({ code: `${status.name}: \${${variable}.status}`, comments: { above: status.comments } });
     });
   }
   return writer.toString();

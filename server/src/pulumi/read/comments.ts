@@ -1,8 +1,8 @@
 // Gives each comment of an object to the key or item that it speaks of.
-import type { Field } from '../../manifest/field';
-import type { Entry, Node, Span } from '../../manifest/nodes';
-import { lineStartAt } from '../../manifest/text';
-import type { Unit } from '../../manifest/unit';
+import type { Field } from '../../model/field';
+import type { Entry, Node, Span } from '../../syntax/nodes';
+import { lineStartAt } from '../../text/strings';
+import type { Chunk } from '../../model/chunk';
 import type { Comments } from '../model';
 
 export interface Comment extends Span {
@@ -14,7 +14,7 @@ export interface Comment extends Span {
 // These speak to tools that read the manifest.
 const DIRECTIVE = /^\s*(?:kubestow|yaml-language-server|yamllint)[: -]/;
 
-export function commentsOf({ text, comments }: Unit): Comment[] {
+export function commentsOf({ text, comments }: Chunk): Comment[] {
   return comments.flatMap(({ start, end }) => {
     const lineStart = lineStartAt(text, start);
     const content = text.slice(start + 1, end);
@@ -34,7 +34,11 @@ function collectAnchors(node: Node, anchors: Anchor[]): Anchor[] {
   if (node.alias || node.type === 'scalar') return anchors;
   if (node.type === 'list') {
     for (const item of node.items) {
-      anchors.push({ owner: item, start: (item.alias ?? item).start, isBlockItem: item.type === 'map' && !item.flow && !item.alias });
+      anchors.push({
+        owner: item,
+        start: (item.alias ?? item).start,
+        isBlockItem: item.type === 'map' && !item.flow && !item.alias,
+      });
       collectAnchors(item, anchors);
     }
     return anchors;
@@ -60,7 +64,8 @@ export class CommentPool {
       if (besideFrom !== undefined && anchors[next]?.isBlockItem && (anchors[next]?.start ?? 0) < start) next++;
       const continuesEarlierLine = besideFrom !== undefined && (anchors[next]?.start ?? Infinity) > start;
       // What stands above the first key is about the whole object.
-      const anchor = besideFrom === undefined && next === 0 ? undefined : anchors[continuesEarlierLine ? next - 1 : next];
+      const anchor =
+        besideFrom === undefined && next === 0 ? undefined : anchors[continuesEarlierLine ? next - 1 : next];
       if (!anchor) continue;
       const siblings = this.byOwner.get(anchor.owner);
       if (siblings) siblings.push(comment);
@@ -80,6 +85,8 @@ export class CommentPool {
 
   /** What no kept place has taken, from `offset` on. */
   takeRest(offset = 0): string[] {
-    return [...this.unused].filter((comment) => comment.start >= offset && this.unused.delete(comment)).map(({ text }) => text);
+    return [...this.unused]
+      .filter((comment) => comment.start >= offset && this.unused.delete(comment))
+      .map(({ text }) => text);
   }
 }

@@ -1,9 +1,9 @@
 // One storage object -> what it means, whatever the language.
 import { NEWEST_RELEASE, releaseName } from '../../catalog/releases';
 import type { KindSpec } from '../../catalog/structure';
-import type { Field } from '../../manifest/field';
-import type { KubeObject } from '../../manifest/objects';
-import { listed, quoted } from '../../rules/wording';
+import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/objects';
+import { listed, quoted } from '../../text/wording';
 import type { Member } from '../model';
 import type { PulumiOptions } from '../options';
 import type { Reporter } from '../report';
@@ -22,7 +22,7 @@ export interface Identity {
   readonly namespace: string | undefined;
 }
 
-export interface Draft extends Identity {
+export interface ResourceInput extends Identity {
   readonly apiVersion: string;
   readonly namespaced: boolean;
   readonly exported: boolean;
@@ -41,12 +41,18 @@ const NOT_INPUTS = new Set(['apiVersion', 'kind', 'status']);
 function checkKind({ root, kind, kindImplied }: KubeObject, reporter: Reporter): boolean {
   const field = root.get('kind');
   if (field.string === kind || (kindImplied && !field.present)) return true;
-  const fault = field.string ? `Unknown kind ${quoted(field.string)}. Did you mean ${kind}?` : `This object has no kind. It looks like a ${kind}.`;
+  const fault = field.string
+    ? `Unknown kind ${quoted(field.string)}. Did you mean ${kind}?`
+    : `This object has no kind. It looks like a ${kind}.`;
   reporter.say('error', field.span, fault);
   return false;
 }
 
-function apiVersionOf({ root, apiVersion, kindImplied }: KubeObject, { name, versions }: KindSpec, reporter: Reporter): string | undefined {
+function apiVersionOf(
+  { root, apiVersion, kindImplied }: KubeObject,
+  { name, versions }: KindSpec,
+  reporter: Reporter,
+): string | undefined {
   const field = root.get('apiVersion');
   // kubectl reads /v1 as v1 of the group that has no name.
   const written = versions.find((known) => known.apiVersion === apiVersion?.replace(/^\//, ''));
@@ -54,26 +60,53 @@ function apiVersionOf({ root, apiVersion, kindImplied }: KubeObject, { name, ver
   if (!version) {
     const known = listed(versions.map((each) => each.apiVersion));
     const fault = apiVersion ? `${name} has no apiVersion ${quoted(apiVersion)}.` : `This ${name} has no apiVersion.`;
-    reporter.say('error', field.span, field.isPlaceholder ? `The apiVersion awaits substitution, so this is a template. ${RENDER_FIRST}` : `${fault} Use ${known}.`);
+    reporter.say(
+      'error',
+      field.span,
+      field.isPlaceholder
+        ? `The apiVersion awaits substitution, so this is a template. ${RENDER_FIRST}`
+        : `${fault} Use ${known}.`,
+    );
   } else if (version.until < NEWEST_RELEASE) {
     const removal = `${name} in ${version.apiVersion} was removed in Kubernetes ${releaseName(version.until + 1)}`;
-    reporter.say('note', field.span, `${removal}. It is converted as written; newer clusters need ${versions[0]?.apiVersion}.`);
+    reporter.say(
+      'note',
+      field.span,
+      `${removal}. It is converted as written; newer clusters need ${versions[0]?.apiVersion}.`,
+    );
   }
   return version?.apiVersion;
 }
 
-function checkName({ kind, patch, name, generateName }: Identity, { root }: KubeObject, reporter: Reporter, sdk: 3 | 4): boolean {
+function checkName(
+  { kind, patch, name, generateName }: Identity,
+  { root }: KubeObject,
+  reporter: Reporter,
+  sdk: 3 | 4,
+): boolean {
   const written = root.at('metadata.name');
   if (name) return true;
   if (generateName && !patch) {
     const advice = 'Give the object a name, or remove generateName to have Pulumi add a suffix.';
-    if (sdk === 4) reporter.say('warning', root.at('metadata.generateName').keySpan, `Server-side apply, the provider's default, refuses generateName. ${advice}`);
+    if (sdk === 4)
+      reporter.say(
+        'warning',
+        root.at('metadata.generateName').keySpan,
+        `Server-side apply, the provider's default, refuses generateName. ${advice}`,
+      );
     return true;
   }
   // A name that is there but unusable has had its message.
-  if ([written, root.at('metadata.generateName')].some((field) => field.isPlaceholder || (field.present && field.node?.type !== 'scalar'))) return false;
+  if (
+    [written, root.at('metadata.generateName')].some(
+      (field) => field.isPlaceholder || (field.present && field.node?.type !== 'scalar'),
+    )
+  )
+    return false;
   const what = root.get('status').node && !root.get('spec').node ? 'status patch' : 'patch';
-  const fault = patch ? `This ${what} has no metadata.name, and Pulumi needs the name of the ${kind} to patch.` : `This ${kind} has no metadata.name.`;
+  const fault = patch
+    ? `This ${what} has no metadata.name, and Pulumi needs the name of the ${kind} to patch.`
+    : `This ${kind} has no metadata.name.`;
   reporter.say('error', written.keySpan, `${fault} Add it.`);
   return false;
 }
@@ -81,17 +114,24 @@ function checkName({ kind, patch, name, generateName }: Identity, { root }: Kube
 function noteServerFields(fields: readonly Field[], reporter: Reporter): void {
   const [first] = fields;
   if (!first) return;
-  const among = (parent: string, what: string): string[] => (fields.some((field) => field.parent?.name === parent) ? [what] : []);
+  const among = (parent: string, what: string): string[] =>
+    fields.some((field) => field.parent?.name === parent) ? [what] : [];
   const names = [
-    ...fields.filter(({ parent }) => parent?.name === 'metadata' || parent?.name === 'claimRef').map(({ path }) => path).sort(),
-    ...fields.filter(({ parent }) => parent?.name === 'annotations').map(({ name }) => `the annotation ${name}`).sort(),
+    ...fields
+      .filter(({ parent }) => parent?.name === 'metadata' || parent?.name === 'claimRef')
+      .map(({ path }) => path)
+      .sort(),
+    ...fields
+      .filter(({ parent }) => parent?.name === 'annotations')
+      .map(({ name }) => `the annotation ${name}`)
+      .sort(),
     ...among('finalizers', "the controllers' finalizers"),
   ];
   reporter.say('note', first.keySpan, `Left out, as set by the cluster: ${listed(names, 'and')}.`);
 }
 
 /** Undefined, with an error reported, where the object cannot be named or placed. */
-export function draft(found: Found, options: PulumiOptions): Draft | undefined {
+export function draft(found: Found, options: PulumiOptions): ResourceInput | undefined {
   const { object, reporter } = found;
   const { root, kind, kindSpec } = object;
   if (!kindSpec || !root.node || !checkKind(object, reporter)) return undefined;
@@ -101,10 +141,14 @@ export function draft(found: Found, options: PulumiOptions): Draft | undefined {
   noteServerFields(omit, reporter);
 
   const comments = new CommentPool(root.node, found.comments);
-  const inputs = new ValueReader({ reporter, comments, patch, omit }).members(root.entries.filter(({ name, spec }) => !spec || !NOT_INPUTS.has(name)));
+  const inputs = new ValueReader({ reporter, comments, patch, omit }).members(
+    root.entries.filter(({ name, spec }) => !spec || !NOT_INPUTS.has(name)),
+  );
   const status = root.get('status');
   const hasStatus = status.present && status.spec !== undefined;
-  const statusMembers = hasStatus ? new ValueReader({ reporter, comments, patch, checkOnly: true }).members([status]) : [];
+  const statusMembers = hasStatus
+    ? new ValueReader({ reporter, comments, patch, checkOnly: true }).members([status])
+    : [];
 
   const identity = {
     kind,

@@ -1,6 +1,6 @@
 // What a cluster adds to an object, and so has no place in a program.
-import type { Field } from '../../manifest/field';
-import type { KubeObject } from '../../manifest/objects';
+import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/objects';
 
 const SERVER_FIELDS = new Set([
   'creationTimestamp',
@@ -53,7 +53,8 @@ export function serverSetFields(object: KubeObject, adopting: boolean): Field[] 
   if (!looksExported(object)) return [];
   const { root } = object;
   const metadata = root.get('metadata');
-  const within = (collection: Field, isServerSet: (child: Field) => boolean): Field[] => collection.children.filter(isServerSet);
+  const within = (collection: Field, isServerSet: (child: Field) => boolean): Field[] =>
+    collection.children.filter(isServerSet);
   // A new volume that names its old claim's uid would never bind. An adopted one has to match what is there.
   const wasBound = !adopting && /^(?:Bound|Released)$/.test(root.at('status.phase').string ?? '');
   return [

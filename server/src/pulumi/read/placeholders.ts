@@ -1,15 +1,17 @@
 // Tells text that awaits substitution from text that only looks so.
-import type { Field } from '../../manifest/field';
-import type { Span } from '../../manifest/nodes';
-import { maskPlaceholders } from '../../manifest/templates';
-import type { Unit } from '../../manifest/unit';
+import type { Field } from '../../model/field';
+import type { Span } from '../../syntax/nodes';
+import { maskPlaceholders } from '../../syntax/templates';
+import type { Chunk } from '../../model/chunk';
 
 const FREE_TEXT = new Set(['annotations', 'parameters', 'volumeAttributes', 'options', 'mountOptions']);
-const NAMING = /(?:^name|Name|[nN]amespace|^provisioner|^driver|^attacher|^apiVersion|^kind|^apiGroup|[lL]abels|^finalizers)$/;
+const NAMING =
+  /(?:^name|Name|[nN]amespace|^provisioner|^driver|^attacher|^apiVersion|^kind|^apiGroup|[lL]abels|^finalizers)$/;
 const ONLY_A_VARIABLE = /^\$(?:\{[^{}]*\}|\(\w+\)|\w+)$/;
 
 /** Drivers and controllers have placeholders of their own, which these fields pass on to them. */
-export const isFreeText = (field: Field): boolean => FREE_TEXT.has(field.spec?.name ?? '') && field.shape?.kind === 'string';
+export const isFreeText = (field: Field): boolean =>
+  FREE_TEXT.has(field.spec?.name ?? '') && field.shape?.kind === 'string';
 
 /** For a value that holds a placeholder: whether it cannot be meant as it stands. */
 export function awaitsSubstitution(field: Field): boolean {
@@ -20,7 +22,7 @@ export function awaitsSubstitution(field: Field): boolean {
 }
 
 /** Where the first action or variable of a template stands, passing over comments if there is another. */
-export function firstPlaceholder({ text }: Unit): Span {
+export function firstPlaceholder({ text }: Chunk): Span {
   const lines = text.split('\n');
   const masked = maskPlaceholders(text).text.split('\n');
   const spans: Span[] = [];

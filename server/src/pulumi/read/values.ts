@@ -1,10 +1,10 @@
 // An object's fields -> plain values, checked against the catalog on the way.
-import { nearest } from '../../catalog/spelling';
+import { nearest } from '../../text/spelling';
 import type { Shape } from '../../catalog/structure';
-import type { Field } from '../../manifest/field';
-import type { Entry, Node, ScalarNode, Span } from '../../manifest/nodes';
-import { isMergeDirective } from '../../manifest/objects';
-import { quoted } from '../../rules/wording';
+import type { Field } from '../../model/field';
+import type { Entry, Node, ScalarNode, Span } from '../../syntax/nodes';
+import { isMergeDirective } from '../../model/objects';
+import { quoted } from '../../text/wording';
 import { scalar, type Member, type Value } from '../model';
 import type { Reporter } from '../report';
 import type { CommentPool } from './comments';
@@ -47,7 +47,8 @@ export class ValueReader {
 
   members(fields: readonly Field[]): Member[] {
     return fields.flatMap((field) => {
-      const value = !this.omitted.has(field.entry ?? field.node) && this.hasSoundKey(field) ? this.value(field) : undefined;
+      const value =
+        !this.omitted.has(field.entry ?? field.node) && this.hasSoundKey(field) ? this.value(field) : undefined;
       return value ? [{ key: field.name, value, comments: this.context.comments?.take(field) }] : [];
     });
   }
@@ -71,8 +72,10 @@ export class ValueReader {
   private keyFault(field: Field): string | undefined {
     const { name, parent, entry } = field;
     if (!entry) return undefined;
-    if (entry.placeholder && !isFreeText(field)) return `The key ${quoted(name)} awaits substitution, so this is a template. ${RENDER_FIRST}`;
-    if (LONE_SURROGATE.test(name)) return `The key ${quoted(name)} holds half of a surrogate pair, which is no Unicode text.`;
+    if (entry.placeholder && !isFreeText(field))
+      return `The key ${quoted(name)} awaits substitution, so this is a template. ${RENDER_FIRST}`;
+    if (LONE_SURROGATE.test(name))
+      return `The key ${quoted(name)} holds half of a surrogate pair, which is no Unicode text.`;
     if (isMergeDirective(name) && (this.context.patch || !field.shape)) {
       return `${quoted(name)} is a directive of strategic merge patches. Pulumi patches by server-side apply, which has none like it.`;
     }
@@ -86,10 +89,12 @@ export class ValueReader {
     if (!node || !shape || shape.kind === 'json') return undefined;
     if (!field.present) return this.nothing(field);
     if (node.type === 'scalar') return this.scalar(field, node, shape);
-    if (node.type === 'list' ? shape.kind !== 'list' : shape.kind !== 'map' && shape.kind !== 'object') return this.wrongType(field, shape);
+    if (node.type === 'list' ? shape.kind !== 'list' : shape.kind !== 'map' && shape.kind !== 'object')
+      return this.wrongType(field, shape);
     const { children } = field;
     const members = this.members(children);
-    const heldOnlyOmitted = children.length > 0 && children.every((child) => this.omitted.has(child.entry ?? child.node));
+    const heldOnlyOmitted =
+      children.length > 0 && children.every((child) => this.omitted.has(child.entry ?? child.node));
     return heldOnlyOmitted ? undefined : { kind: node.type, element: 'any', members };
   }
 
@@ -98,19 +103,32 @@ export class ValueReader {
     const { shape, parent, node } = field;
     if (this.context.patch) {
       const isMeant = node?.type === 'scalar' && node.source !== '' && field.name !== 'creationTimestamp';
-      if (isMeant) this.remark('warning', field.keySpan, `${pathOf(field)} is null and is left out: a Patch resource cannot remove a field.`);
+      if (isMeant)
+        this.remark(
+          'warning',
+          field.keySpan,
+          `${pathOf(field)} is null and is left out: a Patch resource cannot remove a field.`,
+        );
       return undefined;
     }
     if (parent?.shape?.kind === 'object') return undefined;
     const empty = shape?.kind === 'quantity' ? '0' : '';
     const isObject = shape?.kind === 'object';
-    this.remark('warning', field.keySpan, `${pathOf(field)} has no value. It becomes ${isObject ? '{}' : quoted(empty)}, as the API server reads it.`);
+    this.remark(
+      'warning',
+      field.keySpan,
+      `${pathOf(field)} has no value. It becomes ${isObject ? '{}' : quoted(empty)}, as the API server reads it.`,
+    );
     return isObject ? { kind: 'map', element: 'any', members: [] } : scalar(empty);
   }
 
   private scalar(field: Field, { value, source, placeholder }: ScalarNode, shape: Shape): Value | undefined {
     if (placeholder && awaitsSubstitution(field)) {
-      return this.stop(field, 'value', `${pathOf(field)} is ${quoted(source)}, which awaits substitution, so this is a template. ${RENDER_FIRST}`);
+      return this.stop(
+        field,
+        'value',
+        `${pathOf(field)} is ${quoted(source)}, which awaits substitution, so this is a template. ${RENDER_FIRST}`,
+      );
     }
     if (placeholder) this.noteLiteral(field, source);
     switch (shape.kind) {
@@ -118,7 +136,11 @@ export class ValueReader {
         return typeof value === 'boolean' ? scalar(value) : this.wrongType(field, shape);
       case 'int32':
       case 'int64': {
-        const fits = typeof value === 'number' && (shape.kind === 'int32' ? fitsInt32(value) : (this.context.checkOnly ? Number.isInteger : Number.isSafeInteger)(value));
+        const fits =
+          typeof value === 'number' &&
+          (shape.kind === 'int32'
+            ? fitsInt32(value)
+            : (this.context.checkOnly ? Number.isInteger : Number.isSafeInteger)(value));
         return fits ? scalar(value) : this.wrongType(field, shape);
       }
       case 'quantity':
@@ -126,7 +148,11 @@ export class ValueReader {
       case 'string':
       case 'time':
         if (typeof value === 'string') return this.text(field, value);
-        this.remark('warning', field.span, `${pathOf(field)} must be a string, so the ${typeof value} ${source} becomes ${quoted(source)}.`);
+        this.remark(
+          'warning',
+          field.span,
+          `${pathOf(field)} must be a string, so the ${typeof value} ${source} becomes ${quoted(source)}.`,
+        );
         return scalar(source);
       default:
         return this.wrongType(field, shape);
@@ -139,12 +165,17 @@ export class ValueReader {
   }
 
   private noteLiteral(field: Field, text: string): void {
-    this.remark('note', field.span, `${pathOf(field)} holds ${quoted(text)}, which is carried over as it stands. Nothing is substituted.`);
+    this.remark(
+      'note',
+      field.span,
+      `${pathOf(field)} holds ${quoted(text)}, which is carried over as it stands. Nothing is substituted.`,
+    );
   }
 
   private wrongType(field: Field, shape: Shape): undefined {
     const { node } = field;
-    const written = node?.type === 'scalar' ? `the ${typeof node.value} ${quoted(node.source)}` : `a ${node?.type ?? 'null'}`;
+    const written =
+      node?.type === 'scalar' ? `the ${typeof node.value} ${quoted(node.source)}` : `a ${node?.type ?? 'null'}`;
     return this.stop(field, 'value', `${pathOf(field)} must be ${EXPECTED[shape.kind]}, not ${written}.`);
   }
 }

@@ -1,7 +1,8 @@
-import type { FaultCode } from '../../drivers/fault';
+import type { FaultCode } from './fault';
 import type { Rule } from '../rule';
 
-const RECREATE = 'The parameters of a class cannot be edited, so delete the class and create it again. Volumes that exist are not affected.';
+const RECREATE =
+  'The parameters of a class cannot be edited, so delete the class and create it again. Volumes that exist are not affected.';
 
 export const DRIVER_RULES: Readonly<Record<FaultCode, Omit<Rule, 'code'>>> = {
   'unknown-reserved-parameter': {
@@ -12,7 +13,8 @@ export const DRIVER_RULES: Readonly<Record<FaultCode, Omit<Rule, 'code'>>> = {
   'incomplete-secret-pair': {
     severity: 'warning',
     summary: "A Secret's name is given without its namespace, or the other way round.",
-    description: 'Each `…-secret-name` key needs its `…-secret-namespace` key, and neither may be empty. The CSI sidecar refuses anything less.',
+    description:
+      'Each `…-secret-name` key needs its `…-secret-namespace` key, and neither may be empty. The CSI sidecar refuses anything less.',
   },
   'missing-driver-secret': {
     severity: 'warning',
@@ -48,12 +50,14 @@ export const DRIVER_RULES: Readonly<Record<FaultCode, Omit<Rule, 'code'>>> = {
   'missing-parameter': {
     severity: 'warning',
     summary: 'A parameter that the driver requires, always or beside another, is missing.',
-    description: 'A class with no parameters at all is left alone, since it may only label volumes that are made by hand. So is a class that a kustomization patches.',
+    description:
+      'A class with no parameters at all is left alone, since it may only label volumes that are made by hand. So is a class that a kustomization patches.',
   },
   'conflicting-parameters': {
     severity: 'warning',
     summary: 'Two parameters do not go together.',
-    description: 'The driver or its sidecar refuses the combination. That includes a reserved key beside its older spelling, such as `fsType`.',
+    description:
+      'The driver or its sidecar refuses the combination. That includes a reserved key beside its older spelling, such as `fsType`.',
   },
   'ineffective-parameter': {
     severity: 'warning',

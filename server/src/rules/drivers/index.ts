@@ -1,14 +1,17 @@
-import { claimFaults } from '../../drivers/claim-faults';
-import { classFaults, volumeFaults } from '../../drivers/class-faults';
-import { CLASS_KINDS } from '../../drivers/facts';
-import type { Fault } from '../../drivers/fault';
-import type { KubeObject } from '../../manifest/objects';
+import { claimFaults } from './claim-faults';
+import { classFaults, volumeFaults } from './class-faults';
+import { CLASS_KINDS } from '../../catalog/drivers';
+import type { Fault } from './fault';
+import type { KubeObject } from '../../model/objects';
 import type { RelationCheck, RelationContext, Rule, RuleGroup } from '../rule';
 import { DRIVER_RULES } from './codes';
 
 const rules = new Map(Object.entries(DRIVER_RULES).map(([code, rule]): [string, Rule] => [code, { code, ...rule }]));
 
-function reporting(kinds: readonly string[], faultsOf: (object: KubeObject, context: RelationContext) => readonly Fault[]): RelationCheck {
+function reporting(
+  kinds: readonly string[],
+  faultsOf: (object: KubeObject, context: RelationContext) => readonly Fault[],
+): RelationCheck {
   return {
     kinds,
     rules: [...rules.values()],
@@ -25,8 +28,8 @@ export const driverRules: RuleGroup = {
   title: 'CSI drivers',
   checks: [],
   relationChecks: [
-    reporting(CLASS_KINDS, (object, { release, neighbours }) => classFaults(object, release, !neighbours.isPatched(object))),
+    reporting(CLASS_KINDS, (object, { release, lookup }) => classFaults(object, release, !lookup.isPatched(object))),
     reporting(['PersistentVolume'], volumeFaults),
-    reporting(['PersistentVolumeClaim'], (claim, { neighbours }) => claimFaults(claim, neighbours)),
+    reporting(['PersistentVolumeClaim'], (claim, { lookup }) => claimFaults(claim, lookup)),
   ],
 };

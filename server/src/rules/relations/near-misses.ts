@@ -1,33 +1,36 @@
 // An object that is not in the workspace may be in the cluster, so only a likely slip gets a word.
-import { nearest } from '../../catalog/spelling';
+import { nearest } from '../../text/spelling';
 import { KINDS } from '../../catalog/structure';
-import { replaceValue } from '../../manifest/edits';
-import type { KubeObject } from '../../manifest/objects';
-import { isLive } from '../../workspace/indexed-file';
+import { replaceValue } from '../../model/edits';
+import type { KubeObject } from '../../model/objects';
+import { isLive } from '../../model/objects';
 import { WORKLOAD_KINDS } from '../../workspace/keys';
 import { byName } from '../../workspace/lookup';
-import { ANY_NAMESPACE, everyOf, type Neighbours } from '../../workspace/neighbours';
+import { ANY_NAMESPACE, everyOf, type ObjectLookup } from '../../workspace/object-lookup';
 import { referencesOf, targetsOf, type Reference } from '../../workspace/references';
 import type { RelationCheck, Rule } from '../rule';
-import { quoted } from '../wording';
+import { quoted } from '../../text/wording';
 
 const referenceNotFound: Rule = {
   code: 'reference-not-found',
   severity: 'hint',
   summary: 'A name matches nothing in the workspace, but nearly matches something.',
-  description: 'The object may well exist in the cluster. The hint appears only when a known one is spelt almost the same, or has that name in another namespace.',
+  description:
+    'The object may well exist in the cluster. The hint appears only when a known one is spelt almost the same, or has that name in another namespace.',
 };
 
 // Among many names, one is bound to be close by chance.
 const MOST_NAMES = 50;
 const withoutNumbers = (name: string): string => name.replace(/\d+|-[a-z]$/g, '');
 
-function misspelt({ kind, field }: Reference, neighbours: Neighbours): KubeObject | undefined {
+function misspelt({ kind, field }: Reference, lookup: ObjectLookup): KubeObject | undefined {
   const name = field.string ?? '';
-  const known = neighbours.matching(everyOf(kind), '');
+  const known = lookup.findNearest(everyOf(kind), '');
   if (known.length > MOST_NAMES || name.length > 253) return undefined;
   // data-1 beside data-2 is a sibling, not a slip.
-  const names = known.flatMap((other) => (other.name && withoutNumbers(other.name) !== withoutNumbers(name) ? other.name : []));
+  const names = known.flatMap((other) =>
+    other.name && withoutNumbers(other.name) !== withoutNumbers(name) ? other.name : [],
+  );
   const meant = nearest(name, names);
   return meant === undefined ? undefined : known.find((other) => other.name === meant);
 }
@@ -35,23 +38,26 @@ function misspelt({ kind, field }: Reference, neighbours: Neighbours): KubeObjec
 export const nearMisses: RelationCheck = {
   rules: [referenceNotFound],
   kinds: [...KINDS.keys(), ...WORKLOAD_KINDS],
-  run(object, { neighbours, report }) {
+  run(object, { lookup, report }) {
     if (isLive(object.owner ?? object)) return;
     for (const reference of referencesOf(object)) {
       const { kind, field: at } = reference;
-      if (kind === 'CSIDriver' || kind === 'CSINode' || targetsOf(reference, neighbours).length > 0) continue;
+      if (kind === 'CSIDriver' || kind === 'CSINode' || targetsOf(reference, lookup).length > 0) continue;
       const missing = `No ${kind} ${quoted(at.string ?? '')} is known`;
-      const [namesake] = reference.namespace ? neighbours.together(byName(kind), `${ANY_NAMESPACE}/${at.string}`) : [];
-      const other = namesake ?? misspelt(reference, neighbours);
+      const [namesake] = reference.namespace
+        ? lookup.findAppliedWith(byName(kind), `${ANY_NAMESPACE}/${at.string}`)
+        : [];
+      const other = namesake ?? misspelt(reference, lookup);
       if (!other || other === object) continue;
       const name = other.name ?? '';
       report(referenceNotFound, {
         at,
         message: namesake
-          ? `${missing} in the namespace ${quoted(reference.namespace ?? '')}. There is one in ${quoted(neighbours.namespaceOf(other))}.`
+          ? `${missing} in the namespace ${quoted(reference.namespace ?? '')}. There is one in ${quoted(lookup.namespaceOf(other))}.`
           : `${missing} here. Did you mean ${quoted(name)}?`,
         related: [{ object: other, at: other.root.at('metadata.name'), message: 'This may be the one that is meant.' }],
-        fixes: () => (namesake ? [] : [{ title: `Change to ${quoted(name)}`, edits: replaceValue(object.unit, at, name) }]),
+        fixes: () =>
+          namesake ? [] : [{ title: `Change to ${quoted(name)}`, edits: replaceValue(object.chunk, at, name) }],
       });
     }
   },

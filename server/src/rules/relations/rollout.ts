@@ -1,14 +1,14 @@
 // Deployments whose pods wait for a volume that another of their pods holds.
-import { addEntries, removeEntry, setValue, type Edit } from '../../manifest/edits';
-import type { Field } from '../../manifest/field';
-import { podSpecOf, type KubeObject } from '../../manifest/objects';
-import { bindingOf, driverOf, NO_PROVISIONER, volumeOf } from '../../workspace/binding/binder';
-import { accessModesOf } from '../../workspace/binding/terms';
+import { addEntries, removeEntry, setValue, type Edit } from '../../model/edits';
+import type { Field } from '../../model/field';
+import { podSpecOf, type KubeObject } from '../../model/objects';
+import { bindingOf, driverOf, NO_PROVISIONER, volumeOf } from '../../cluster/binding/binder';
+import { accessModesOf } from '../../model/binding-spec';
 import { CLAIM, mountsOf } from '../../workspace/keys';
-import type { Neighbours } from '../../workspace/neighbours';
+import type { ObjectLookup } from '../../workspace/object-lookup';
 import type { RelationCheck, Rule } from '../rule';
-import { quoted } from '../wording';
-import { isDefinite } from './rivals';
+import { quoted } from '../../text/wording';
+import { isFullyKnown } from './conflicts';
 
 const singleNodeClaimInDeployment: Rule = {
   code: 'single-node-claim-in-deployment',
@@ -23,13 +23,17 @@ const singleNodeClaimInDeployment: Rule = {
 const HOSTNAME = 'kubernetes.io/hostname';
 // These either keep their pods on one node or are mounted over the network, where nothing enforces ReadWriteOnce.
 const UNATTACHED_SOURCES = ['local', 'hostPath', 'nfs', 'cephfs', 'glusterfs', 'azureFile'];
-const UNATTACHED_PROVISIONERS = /\b(?:local|hostpath|host-path|lvm|topolvm|nfs|smb|efs|fsx|s3|gcsfuse|filestore|file|blob)\b/;
+const UNATTACHED_PROVISIONERS =
+  /\b(?:local|hostpath|host-path|lvm|topolvm|nfs|smb|efs|fsx|s3|gcsfuse|filestore|file|blob)\b/;
 
 function isHeldToOneNode(pod: Field): boolean {
   const required = (kind: string): Field => pod.at(`affinity.${kind}.requiredDuringSchedulingIgnoredDuringExecution`);
   const namesOneHost = (term: Field): boolean =>
     [...term.get('matchExpressions').items, ...term.get('matchFields').items].some(
-      (match) => [HOSTNAME, 'metadata.name'].includes(match.get('key').string ?? '') && match.get('operator').string === 'In' && match.get('values').items.length === 1,
+      (match) =>
+        [HOSTNAME, 'metadata.name'].includes(match.get('key').string ?? '') &&
+        match.get('operator').string === 'In' &&
+        match.get('values').items.length === 1,
     );
   return (
     !pod.get('nodeName').empty ||
@@ -39,15 +43,19 @@ function isHeldToOneNode(pod: Field): boolean {
   );
 }
 
-function mayMultiAttach(claim: KubeObject, neighbours: Neighbours): boolean {
-  const binding = bindingOf(claim, neighbours);
+function mayMultiAttach(claim: KubeObject, lookup: ObjectLookup): boolean {
+  const binding = bindingOf(claim, lookup);
   const volume = volumeOf(binding);
   const driver = driverOf(binding);
-  if (neighbours.named('CSIDriver', driver)?.root.at('spec.attachRequired').boolean === false) return false;
+  if (lookup.findUnique('CSIDriver', driver)?.root.at('spec.attachRequired').boolean === false) return false;
   if (volume && UNATTACHED_SOURCES.some((source) => volume.root.get('spec').get(source).present)) return false;
   if (volume && accessModesOf(volume)?.some((mode) => mode.endsWith('Many'))) return false;
   // Where the class is not known, its name often tells as much.
-  const provisioner = driver ?? binding.storageClass?.root.get('provisioner').string ?? claim.root.at('spec.storageClassName').string ?? '';
+  const provisioner =
+    driver ??
+    binding.storageClass?.root.get('provisioner').string ??
+    claim.root.at('spec.storageClassName').string ??
+    '';
   return !UNATTACHED_PROVISIONERS.test(provisioner) && (volume !== undefined || provisioner !== NO_PROVISIONER);
 }
 
@@ -63,26 +71,36 @@ function startsBeforeStopping(strategy: Field, replicas: number): boolean {
   return isRolling && Boolean(surge) && scaled(strategy.at('rollingUpdate.maxUnavailable'), replicas, Math.floor) === 0;
 }
 
-function recreate({ unit }: KubeObject, strategy: Field): Edit[] | undefined {
+function recreate({ chunk }: KubeObject, strategy: Field): Edit[] | undefined {
   const [type, rolling] = [strategy.get('type'), strategy.get('rollingUpdate')];
-  if (!rolling.node) return type.node ? setValue(unit, type, 'Recreate') : addEntries(unit, strategy, { type: 'Recreate' });
-  if (!type.node) return rolling.entry && !rolling.alias ? [{ start: rolling.entry.start, end: rolling.node.end, text: 'type: Recreate' }] : undefined;
-  const [removal, change] = [removeEntry(unit, rolling), setValue(unit, type, 'Recreate')];
+  if (!rolling.node)
+    return type.node ? setValue(chunk, type, 'Recreate') : addEntries(chunk, strategy, { type: 'Recreate' });
+  if (!type.node)
+    return rolling.entry && !rolling.alias
+      ? [{ start: rolling.entry.start, end: rolling.node.end, text: 'type: Recreate' }]
+      : undefined;
+  const [removal, change] = [removeEntry(chunk, rolling), setValue(chunk, type, 'Recreate')];
   return removal && change && [...removal, ...change];
 }
 
 export const rollout: RelationCheck = {
   rules: [singleNodeClaimInDeployment],
   kinds: ['Deployment'],
-  run(deployment, { neighbours, report }) {
+  run(deployment, { lookup, report }) {
     const [replicasField, strategy] = [deployment.root.at('spec.replicas'), deployment.root.at('spec.strategy')];
     const replicas = replicasField.absent ? 1 : (replicasField.integer ?? 0);
-    if (replicas < 1 || !isDefinite(deployment, neighbours) || (replicas === 1 && !startsBeforeStopping(strategy, replicas))) return;
+    if (
+      replicas < 1 ||
+      !isFullyKnown(deployment, lookup) ||
+      (replicas === 1 && !startsBeforeStopping(strategy, replicas))
+    )
+      return;
     for (const at of mountsOf(deployment)) {
-      const claim = neighbours.named(CLAIM, at.string, deployment.namespace);
-      const [mode, otherMode] = (claim && isDefinite(claim, neighbours) && accessModesOf(claim)) || [];
+      const claim = lookup.findUnique(CLAIM, at.string, deployment.namespace);
+      const [mode, otherMode] = (claim && isFullyKnown(claim, lookup) && accessModesOf(claim)) || [];
       if (!claim || !mode?.startsWith('ReadWriteOnce') || otherMode) continue;
-      if (mode === 'ReadWriteOnce' && (isHeldToOneNode(podSpecOf(deployment)) || !mayMultiAttach(claim, neighbours))) continue;
+      if (mode === 'ReadWriteOnce' && (isHeldToOneNode(podSpecOf(deployment)) || !mayMultiAttach(claim, lookup)))
+        continue;
       const limit = `The claim ${quoted(at.string ?? '')} is ${mode}`;
       const where = mode === 'ReadWriteOnce' ? ' if it lands on another node' : '';
       const message =
@@ -93,7 +111,8 @@ export const rollout: RelationCheck = {
         at,
         message,
         related: [{ object: claim, at: claim.root.at('spec.accessModes'), message: `The claim is ${mode}.` }],
-        fixes: () => (replicas > 1 ? [] : [{ title: 'Use the Recreate strategy', edits: recreate(deployment, strategy) }]),
+        fixes: () =>
+          replicas > 1 ? [] : [{ title: 'Use the Recreate strategy', edits: recreate(deployment, strategy) }],
       });
     }
   },

@@ -1,20 +1,21 @@
 // Volumes that more than one party counts on.
-import { removeEntry } from '../../manifest/edits';
-import type { KubeObject } from '../../manifest/objects';
-import { bindingOf } from '../../workspace/binding/binder';
-import { reservationOf } from '../../workspace/binding/checks';
-import { isLive } from '../../workspace/indexed-file';
+import { removeEntry } from '../../model/edits';
+import type { KubeObject } from '../../model/objects';
+import { bindingOf } from '../../cluster/binding/binder';
+import { reservationOf } from '../../cluster/binding/checks';
+import { isLive } from '../../model/objects';
 import { CLAIM, CLAIMS_BY_VOLUME, handleOf, VOLUME, VOLUMES_BY_HANDLE } from '../../workspace/keys';
-import type { Neighbours } from '../../workspace/neighbours';
+import type { ObjectLookup } from '../../workspace/object-lookup';
 import type { RelationCheck, Rule } from '../rule';
-import { listed, quoted } from '../wording';
-import { isDefinite, rivalsOf } from './rivals';
+import { listed, quoted } from '../../text/wording';
+import { isFullyKnown, conflictingObjects } from './conflicts';
 
 const volumeClaimedTwice: Rule = {
   code: 'volume-claimed-twice',
   severity: 'warning',
   summary: 'Two claims name the same volume.',
-  description: 'A volume binds to one claim, whatever its access modes, and the other stays Pending. Give each claim a volume of its own, or let the pods share one claim.',
+  description:
+    'A volume binds to one claim, whatever its access modes, and the other stays Pending. Give each claim a volume of its own, or let the pods share one claim.',
 };
 
 const staleClaimRef: Rule = {
@@ -35,21 +36,26 @@ const sharedVolumeHandle: Rule = {
     'driver allows it. Volumes whose claims are in different namespaces are left alone, since no pod can mount both.',
 };
 
-const nameWithNamespace = ({ name = '', namespace }: KubeObject): string => quoted(namespace ? `${namespace}/${name}` : name);
+const nameWithNamespace = ({ name = '', namespace }: KubeObject): string =>
+  quoted(namespace ? `${namespace}/${name}` : name);
 
 export const claimedTwice: RelationCheck = {
   rules: [volumeClaimedTwice],
   kinds: [CLAIM],
-  run(claim, { neighbours, report }) {
+  run(claim, { lookup, report }) {
     const at = claim.root.at('spec.volumeName');
     if (!at.string || claim.owner || ['Bound', 'Lost'].includes(claim.root.at('status.phase').string ?? '')) return;
-    const rivals = rivalsOf(claim, CLAIMS_BY_VOLUME, at.string, neighbours);
+    const rivals = conflictingObjects(claim, CLAIMS_BY_VOLUME, at.string, lookup);
     // A claimRef settles who gets the volume, and the loser is told so by the binder's own rule.
-    if (rivals.length === 0 || neighbours.named(VOLUME, at.string)?.root.at('spec.claimRef').present) return;
+    if (rivals.length === 0 || lookup.findUnique(VOLUME, at.string)?.root.at('spec.claimRef').present) return;
     report(volumeClaimedTwice, {
       at,
       message: `The volume ${quoted(at.string)} is also named by ${listed(rivals.map(nameWithNamespace), 'and')}, and binds to one claim only. Give each claim its own volume.`,
-      related: rivals.map((object) => ({ object, at: object.root.at('spec.volumeName'), message: 'This claim names the same volume.' })),
+      related: rivals.map((object) => ({
+        object,
+        at: object.root.at('spec.volumeName'),
+        message: 'This claim names the same volume.',
+      })),
     });
   },
 };
@@ -57,50 +63,75 @@ export const claimedTwice: RelationCheck = {
 export const staleReference: RelationCheck = {
   rules: [staleClaimRef],
   kinds: [VOLUME],
-  run(volume, { neighbours, report }) {
+  run(volume, { lookup, report }) {
     const claimRef = volume.root.at('spec.claimRef');
     const uid = claimRef.get('uid');
-    const claim = uid.string ? neighbours.named(CLAIM, claimRef.get('name').string, claimRef.get('namespace').string) : undefined;
-    if (!claim || !isDefinite(volume, neighbours) || !isDefinite(claim, neighbours) || reservationOf(volume, claim, neighbours) !== 'stale') return;
+    const claim = uid.string
+      ? lookup.findUnique(CLAIM, claimRef.get('name').string, claimRef.get('namespace').string)
+      : undefined;
+    if (
+      !claim ||
+      !isFullyKnown(volume, lookup) ||
+      !isFullyKnown(claim, lookup) ||
+      reservationOf(volume, claim, lookup) !== 'stale'
+    )
+      return;
     // A retained volume that a claim of the same name has moved on from is an ordinary sight in a cluster.
     const wanted = claim.root.at('spec.volumeName').text;
-    if (wanted !== volume.name && (wanted !== '' || (isLive(volume) && bindingOf(claim, neighbours).outcome !== 'blocked'))) return;
+    if (wanted !== volume.name && (wanted !== '' || (isLive(volume) && bindingOf(claim, lookup).outcome !== 'blocked')))
+      return;
     const policy = volume.root.at('spec.persistentVolumeReclaimPolicy');
     const isRetained = policy.absent || policy.string === 'Retain';
-    const first = isRetained ? 'Check whose data the volume holds' : 'Set the reclaim policy to Retain first, or the data is deleted';
+    const first = isRetained
+      ? 'Check whose data the volume holds'
+      : 'Set the reclaim policy to Retain first, or the data is deleted';
     report(staleClaimRef, {
       at: uid,
       message: `This uid belongs to an earlier claim, so the claim ${nameWithNamespace(claim)} does not get this volume. ${first}, then remove the uid.`,
-      related: [{ object: claim, at: claim.root.at('metadata.uid').present ? claim.root.at('metadata.uid') : claim.root.at('metadata.name'), message: 'This claim has another uid.' }],
-      fixes: () => (isRetained ? [{ title: 'Remove the uid, handing the data to the new claim', edits: removeEntry(volume.unit, uid) }] : []),
+      related: [
+        {
+          object: claim,
+          at: claim.root.at('metadata.uid').present ? claim.root.at('metadata.uid') : claim.root.at('metadata.name'),
+          message: 'This claim has another uid.',
+        },
+      ],
+      fixes: () =>
+        isRetained
+          ? [{ title: 'Remove the uid, handing the data to the new claim', edits: removeEntry(volume.chunk, uid) }]
+          : [],
     });
   },
 };
 
 /** The namespace of the claim that a volume serves. Empty if that is not known. */
-function namespaceServed(volume: KubeObject, neighbours: Neighbours): string {
-  const [claim, another] = neighbours.around(volume).matching(CLAIMS_BY_VOLUME, volume.name ?? '');
-  return volume.root.at('spec.claimRef.namespace').string ?? (claim && !another ? neighbours.namespaceOf(claim) : '');
+function namespaceServed(volume: KubeObject, lookup: ObjectLookup): string {
+  const [claim, another] = lookup.lookupFrom(volume).findNearest(CLAIMS_BY_VOLUME, volume.name ?? '');
+  return volume.root.at('spec.claimRef.namespace').string ?? (claim && !another ? lookup.namespaceOf(claim) : '');
 }
 
-const isRetired = (volume: KubeObject): boolean => ['Released', 'Failed'].includes(volume.root.at('status.phase').string ?? '');
+const isRetired = (volume: KubeObject): boolean =>
+  ['Released', 'Failed'].includes(volume.root.at('status.phase').string ?? '');
 
 export const sharedHandle: RelationCheck = {
   rules: [sharedVolumeHandle],
   kinds: [VOLUME],
-  run(volume, { neighbours, report }) {
+  run(volume, { lookup, report }) {
     const [handle, at] = [handleOf(volume), volume.root.at('spec.csi.volumeHandle')];
     // Words such as <volume-id> are waiting to be filled in.
     if (!handle || isRetired(volume) || /[<[{]|^[A-Z_]+$/.test(at.string ?? '')) return;
-    const rivals = rivalsOf(volume, VOLUMES_BY_HANDLE, handle, neighbours).filter((other) => {
-      const [ours, theirs] = [namespaceServed(volume, neighbours), namespaceServed(other, neighbours)];
+    const rivals = conflictingObjects(volume, VOLUMES_BY_HANDLE, handle, lookup).filter((other) => {
+      const [ours, theirs] = [namespaceServed(volume, lookup), namespaceServed(other, lookup)];
       return !isRetired(other) && (ours === '' || theirs === '' || ours === theirs);
     });
     if (rivals.length === 0) return;
     report(sharedVolumeHandle, {
       at,
       message: `The volumeHandle ${quoted(at.string ?? '')} is also that of ${listed(rivals.map(nameWithNamespace), 'and')}, so a pod that mounts both never starts. Give each volume its own handle.`,
-      related: rivals.map((object) => ({ object, at: object.root.at('spec.csi.volumeHandle'), message: 'This volume has the same driver and handle.' })),
+      related: rivals.map((object) => ({
+        object,
+        at: object.root.at('spec.csi.volumeHandle'),
+        message: 'This volume has the same driver and handle.',
+      })),
     });
   },
 };

@@ -1,15 +1,15 @@
 // What a provisioner refuses when it makes a volume from a snapshot, from another claim, or with an attributes class.
-import { setValue } from '../../manifest/edits';
-import type { Field } from '../../manifest/field';
-import type { KubeObject } from '../../manifest/objects';
-import { bindingOf, driverOf, type Binding } from '../../workspace/binding/binder';
-import { annotation, classField, isSketch, sizeField, volumeModeOf } from '../../workspace/binding/terms';
+import { setValue } from '../../model/edits';
+import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/objects';
+import { bindingOf, driverOf, type Binding } from '../../cluster/binding/binder';
+import { annotation, classField, isIncomplete, sizeField, volumeModeOf } from '../../model/binding-spec';
 import { CLAIM } from '../../workspace/keys';
-import type { Neighbours } from '../../workspace/neighbours';
+import type { ObjectLookup } from '../../workspace/object-lookup';
 import { dataSourcesOf } from '../../workspace/references';
 import type { RelationCheck, RelationContext, Rule } from '../rule';
-import { quoted } from '../wording';
-import { isDefinite } from './rivals';
+import { quoted } from '../../text/wording';
+import { isFullyKnown } from './conflicts';
 
 const MODE_CHANGE = 'snapshot.storage.kubernetes.io/allow-volume-mode-change';
 
@@ -26,7 +26,8 @@ const cloneMismatch: Rule = {
   code: 'clone-mismatch',
   severity: 'warning',
   summary: 'A claim does not fit the claim that it clones.',
-  description: 'A clone must be at least as big as its source, with the same volume mode and the same driver. Its class may differ.',
+  description:
+    'A clone must be at least as big as its source, with the same volume mode and the same driver. Its class may differ.',
 };
 
 const sourceNotReady: Rule = {
@@ -40,7 +41,8 @@ const attributesClassMismatch: Rule = {
   code: 'attributes-class-mismatch',
   severity: 'warning',
   summary: "A claim's attributes class is for another driver.",
-  description: "The `driverName` of the VolumeAttributesClass must be the claim's provisioner, or the volume is neither made nor modified.",
+  description:
+    "The `driverName` of the VolumeAttributesClass must be the claim's provisioner, or the volume is neither made nor modified.",
 };
 
 /** A value of another object that the claim must agree with. */
@@ -49,7 +51,7 @@ interface Demand {
   readonly at: Field;
 }
 
-interface Demands {
+interface Validator {
   readonly rule: Rule;
   /** Such as `the snapshot "nightly"`. */
   readonly source: string;
@@ -60,55 +62,81 @@ interface Demands {
 
 function demand(object: KubeObject | undefined, path: string): (Demand & { value: string | undefined }) | undefined {
   const at = object?.root.at(path);
-  return object && at?.present && !isSketch(object) ? { object, at, value: at.string } : undefined;
+  return object && at?.present && !isIncomplete(object) ? { object, at, value: at.string } : undefined;
 }
 
-function snapshotDemands(snapshot: KubeObject, neighbours: Neighbours): Demands {
+function snapshotDemands(snapshot: KubeObject, lookup: ObjectLookup): Validator {
   const { root } = snapshot;
-  const contentName = root.at('status.boundVolumeSnapshotContentName').string ?? root.at('spec.source.volumeSnapshotContentName').string;
-  const content = neighbours.named('VolumeSnapshotContent', contentName);
-  const snapshotClass = neighbours.named('VolumeSnapshotClass', root.at('spec.volumeSnapshotClassName').string);
+  const contentName =
+    root.at('status.boundVolumeSnapshotContentName').string ?? root.at('spec.source.volumeSnapshotContentName').string;
+  const content = lookup.findUnique('VolumeSnapshotContent', contentName);
+  const snapshotClass = lookup.findUnique('VolumeSnapshotClass', root.at('spec.volumeSnapshotClassName').string);
   return {
     rule: restoreMismatch,
     source: `the snapshot ${quoted(snapshot.name ?? '')}`,
     size: demand(snapshot, 'status.restoreSize') ?? demand(content, 'status.restoreSize'),
-    mode: content && annotation(content, MODE_CHANGE).string === 'true' ? undefined : demand(content, 'spec.sourceVolumeMode'),
+    mode:
+      content && annotation(content, MODE_CHANGE).string === 'true'
+        ? undefined
+        : demand(content, 'spec.sourceVolumeMode'),
     driver: demand(content, 'spec.driver') ?? demand(snapshotClass, 'driver'),
   };
 }
 
-function cloneDemands(source: KubeObject, neighbours: Neighbours): Demands {
+function cloneDemands(source: KubeObject, lookup: ObjectLookup): Validator {
   return {
     rule: cloneMismatch,
     source: `its source ${quoted(source.name ?? '')}`,
     size: { object: source, at: sizeField(source) },
     mode: { object: source, at: source.root.at('spec.volumeMode'), value: volumeModeOf(source) },
-    driver: { object: source, at: classField(source), value: driverOf(bindingOf(source, neighbours)) },
+    driver: { object: source, at: classField(source), value: driverOf(bindingOf(source, lookup)) },
   };
 }
 
-function compare(claim: KubeObject, binding: Binding, { rule, source, size, mode, driver }: Demands, { report }: RelationContext): void {
-  const sourceField = claim.root.at('spec.dataSource').present ? claim.root.at('spec.dataSource') : claim.root.at('spec.dataSourceRef');
+function compare(
+  claim: KubeObject,
+  binding: Binding,
+  { rule, source, size, mode, driver }: Validator,
+  { report }: RelationContext,
+): void {
+  const sourceField = claim.root.at('spec.dataSource').present
+    ? claim.root.at('spec.dataSource')
+    : claim.root.at('spec.dataSourceRef');
   const mismatch = (field: Field, other: Demand, message: string, value?: string): void => {
     const canChange = value !== undefined && !claim.root.at('status.phase').present;
     report(rule, {
       at: field.present ? field : sourceField,
       message,
       related: [{ ...other, message: 'The claim must agree with this.' }],
-      fixes: () => (canChange ? [{ title: `Set ${field.name} to ${value}`, edits: setValue(claim.unit, field, value) }] : []),
+      fixes: () =>
+        canChange ? [{ title: `Set ${field.name} to ${value}`, edits: setValue(claim.chunk, field, value) }] : [],
     });
   };
   const [request, needed] = [sizeField(claim).quantity, size?.at.quantity];
   if (size && request && needed && request.compare(needed) < 0) {
-    mismatch(sizeField(claim), size, `The claim requests ${request.text}, but ${source} needs at least ${needed.text}, so no volume is made.`, needed.text);
+    mismatch(
+      sizeField(claim),
+      size,
+      `The claim requests ${request.text}, but ${source} needs at least ${needed.text}, so no volume is made.`,
+      needed.text,
+    );
   }
   const ownMode = volumeModeOf(claim);
   if (mode?.value && ownMode && ownMode !== mode.value) {
-    mismatch(claim.root.at('spec.volumeMode'), mode, `The claim's volumeMode is ${ownMode}, but that of ${source} is ${quoted(mode.value)}, so no volume is made.`, mode.value);
+    mismatch(
+      claim.root.at('spec.volumeMode'),
+      mode,
+      `The claim's volumeMode is ${ownMode}, but that of ${source} is ${quoted(mode.value)}, so no volume is made.`,
+      mode.value,
+    );
   }
   const ownDriver = driverOf(binding);
   if (driver?.value && ownDriver && ownDriver !== driver.value) {
-    mismatch(classField(claim), driver, `The claim's class uses ${quoted(ownDriver)}, but ${source} belongs to ${quoted(driver.value)}. Choose a class of that driver.`);
+    mismatch(
+      classField(claim),
+      driver,
+      `The claim's class uses ${quoted(ownDriver)}, but ${source} belongs to ${quoted(driver.value)}. Choose a class of that driver.`,
+    );
   }
 }
 
@@ -116,21 +144,29 @@ export const dataSource: RelationCheck = {
   rules: [restoreMismatch, cloneMismatch, sourceNotReady],
   kinds: [CLAIM],
   run(claim, context) {
-    const { neighbours, report } = context;
+    const { lookup, report } = context;
     const reference = dataSourcesOf(claim).find(({ field }) => field.string);
-    const source = reference && neighbours.named(reference.kind, reference.field.string, reference.namespace);
-    if (!reference || !source || source === claim || !isDefinite(source, neighbours) || isSketch(claim) || neighbours.isPatched(claim)) return;
-    const binding = bindingOf(claim, neighbours);
+    const source = reference && lookup.findUnique(reference.kind, reference.field.string, reference.namespace);
+    if (
+      !reference ||
+      !source ||
+      source === claim ||
+      !isFullyKnown(source, lookup) ||
+      isIncomplete(claim) ||
+      lookup.isPatched(claim)
+    )
+      return;
+    const binding = bindingOf(claim, lookup);
     // A source is read once, when the volume is made.
     if (binding.outcome === 'bound' || binding.outcome === 'binds' || !claim.root.at('spec.volumeName').empty) return;
     const isClone = source.kind === CLAIM;
-    const demands = (isClone ? cloneDemands : snapshotDemands)(source, neighbours.around(source));
-    compare(claim, binding, demands, context);
+    const validator = (isClone ? cloneDemands : snapshotDemands)(source, lookup.lookupFrom(source));
+    compare(claim, binding, validator, context);
     const state = source.root.at(isClone ? 'status.phase' : 'status.readyToUse');
     if (state.boolean !== false && state.string !== 'Pending') return;
     report(sourceNotReady, {
       at: reference.field,
-      message: `The claim waits until ${demands.source} is ${isClone ? 'Bound' : 'ready to use'}.`,
+      message: `The claim waits until ${validator.source} is ${isClone ? 'Bound' : 'ready to use'}.`,
       related: [{ object: source, at: state, message: 'The source is not ready.' }],
     });
   },
@@ -139,18 +175,20 @@ export const dataSource: RelationCheck = {
 export const attributesClass: RelationCheck = {
   rules: [attributesClassMismatch],
   kinds: [CLAIM],
-  run(claim, { neighbours, report }) {
+  run(claim, { lookup, report }) {
     const at = claim.root.at('spec.volumeAttributesClassName');
-    const driverName = demand(neighbours.named('VolumeAttributesClass', at.string), 'driverName');
-    if (!driverName?.value || neighbours.isPatched(driverName.object)) return;
-    const binding = bindingOf(claim, neighbours);
+    const driverName = demand(lookup.findUnique('VolumeAttributesClass', at.string), 'driverName');
+    if (!driverName?.value || lookup.isPatched(driverName.object)) return;
+    const binding = bindingOf(claim, lookup);
     // The binder compares only the names of attributes classes.
     const driver = binding.outcome === 'binds' ? undefined : driverOf(binding);
     if (!driver || driver === driverName.value) return;
     report(attributesClassMismatch, {
       at,
       message: `The attributes class ${quoted(at.string ?? '')} is for ${quoted(driverName.value)}, but the claim's driver is ${quoted(driver)}. Choose one for that driver.`,
-      related: [{ object: driverName.object, at: driverName.at, message: 'The attributes class names its driver here.' }],
+      related: [
+        { object: driverName.object, at: driverName.at, message: 'The attributes class names its driver here.' },
+      ],
     });
   },
 };

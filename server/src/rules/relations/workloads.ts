@@ -1,62 +1,76 @@
 // Settings of a workload that go wrong only with a certain class.
-import { addEntries, removeEntry, type Edit } from '../../manifest/edits';
-import type { Field } from '../../manifest/field';
-import { podSpecOf, type KubeObject } from '../../manifest/objects';
-import { bindingOf, waitsForConsumer } from '../../workspace/binding/binder';
-import { annotation } from '../../workspace/binding/terms';
+import { templatesOf } from '../../model/objects';
+import { addEntries, removeEntry, type Edit } from '../../model/edits';
+import type { Field } from '../../model/field';
+import { podSpecOf, type KubeObject } from '../../model/objects';
+import { bindingOf, waitsForConsumer } from '../../cluster/binding/binder';
+import { annotation } from '../../model/binding-spec';
 import { CLAIM, mountsOf, WORKLOAD_KINDS, WORKLOADS_BY_CLAIM } from '../../workspace/keys';
-import type { Neighbours } from '../../workspace/neighbours';
+import type { ObjectLookup } from '../../workspace/object-lookup';
 import type { RelationCheck, Rule } from '../rule';
-import { quoted } from '../wording';
+import { quoted } from '../../text/wording';
 
 const nodeNameSkipsBinding: Rule = {
   code: 'node-name-skips-binding',
   severity: 'warning',
   summary: 'A pod sets `nodeName` and uses an unbound claim of a WaitForFirstConsumer class.',
-  description: 'Such a claim waits for the scheduler to choose a node, and `nodeName` bypasses the scheduler, so both wait for ever. Use a `nodeSelector` on `kubernetes.io/hostname`.',
+  description:
+    'Such a claim waits for the scheduler to choose a node, and `nodeName` bypasses the scheduler, so both wait for ever. Use a `nodeSelector` on `kubernetes.io/hostname`.',
 };
 
 const retentionDeletesData: Rule = {
   code: 'retention-deletes-data',
   severity: 'info',
   summary: 'Scaling down or deleting a StatefulSet erases its volumes.',
-  description: "Its `persistentVolumeClaimRetentionPolicy` deletes the claims, and their class's reclaim policy then deletes the volumes. Set either to `Retain` to keep the data.",
+  description:
+    "Its `persistentVolumeClaimRetentionPolicy` deletes the claims, and their class's reclaim policy then deletes the volumes. Set either to `Retain` to keep the data.",
 };
 
-const templatesOf = (workload: KubeObject): KubeObject[] => workload.unit.objects.filter(({ owner }) => owner === workload);
-
-function isWaitingForScheduler(claim: KubeObject, neighbours: Neighbours): boolean {
-  const binding = bindingOf(claim, neighbours);
-  const waits = 'waitsForPod' in binding ? binding.waitsForPod : binding.outcome === 'needs-volume' && waitsForConsumer(binding.storageClass);
+function isWaitingForScheduler(claim: KubeObject, lookup: ObjectLookup): boolean {
+  const binding = bindingOf(claim, lookup);
+  const waits =
+    'waitsForPod' in binding
+      ? binding.waitsForPod
+      : binding.outcome === 'needs-volume' && waitsForConsumer(binding.storageClass);
   if (!waits || !annotation(claim, 'volume.kubernetes.io/selected-node').absent) return false;
   // Another pod that does go through the scheduler gets the claim bound for all.
-  const users = claim.owner ? [] : neighbours.around(claim).matchingIn(WORKLOADS_BY_CLAIM, neighbours.namespaceOf(claim), claim.name ?? '');
+  const users = claim.owner
+    ? []
+    : lookup.lookupFrom(claim).findNearestIn(WORKLOADS_BY_CLAIM, lookup.namespaceOf(claim), claim.name ?? '');
   return users.slice(0, 20).every((user) => podSpecOf(user).get('nodeName').string);
 }
 
-function selectNode({ unit }: KubeObject, pod: Field): Edit[] | undefined {
+function selectNode({ chunk }: KubeObject, pod: Field): Edit[] | undefined {
   const [nodeName, selector] = [pod.get('nodeName'), pod.get('nodeSelector')];
   const label = { 'kubernetes.io/hostname': nodeName.string ?? '' };
-  const [removal, addition] = [removeEntry(unit, nodeName), addEntries(unit, selector, label)];
+  const [removal, addition] = [removeEntry(chunk, nodeName), addEntries(chunk, selector, label)];
   return removal && addition && [...removal, ...addition];
 }
 
 export const pinnedPod: RelationCheck = {
   rules: [nodeNameSkipsBinding],
   kinds: WORKLOAD_KINDS,
-  run(workload, { neighbours, report }) {
+  run(workload, { lookup, report }) {
     const pod = podSpecOf(workload);
     const at = pod.get('nodeName');
-    if (!at.string || workload.patch || neighbours.isPatched(workload)) return;
-    const mounted = mountsOf(workload).flatMap((mount) => neighbours.named(CLAIM, mount.string, workload.namespace) ?? []);
-    const claim = [...mounted, ...templatesOf(workload)].find((used) => isWaitingForScheduler(used, neighbours));
-    const storageClass = claim && bindingOf(claim, neighbours).storageClass;
+    if (!at.string || workload.patch || lookup.isPatched(workload)) return;
+    const mounted = mountsOf(workload).flatMap(
+      (mount) => lookup.findUnique(CLAIM, mount.string, workload.namespace) ?? [],
+    );
+    const claim = [...mounted, ...templatesOf(workload)].find((used) => isWaitingForScheduler(used, lookup));
+    const storageClass = claim && bindingOf(claim, lookup).storageClass;
     if (!claim || !storageClass) return;
     const which = claim.name ? `the claim ${quoted(claim.name)}` : 'its ephemeral claim';
     report(nodeNameSkipsBinding, {
       at,
       message: `nodeName bypasses the scheduler, which ${which} waits for, as its class ${quoted(storageClass.name ?? '')} is WaitForFirstConsumer. Use a nodeSelector.`,
-      related: [{ object: storageClass, at: storageClass.root.get('volumeBindingMode'), message: 'The class binds only once the scheduler has chosen a node.' }],
+      related: [
+        {
+          object: storageClass,
+          at: storageClass.root.get('volumeBindingMode'),
+          message: 'The class binds only once the scheduler has chosen a node.',
+        },
+      ],
       fixes: () => [{ title: 'Replace nodeName with a nodeSelector', edits: selectNode(workload, pod) }],
     });
   },
@@ -65,18 +79,32 @@ export const pinnedPod: RelationCheck = {
 export const retention: RelationCheck = {
   rules: [retentionDeletesData],
   kinds: ['StatefulSet'],
-  run(set, { neighbours, report }) {
-    const policies = ['whenScaled', 'whenDeleted'].map((key) => set.root.at('spec.persistentVolumeClaimRetentionPolicy').get(key));
+  run(set, { lookup, report }) {
+    const policies = ['whenScaled', 'whenDeleted'].map((key) =>
+      set.root.at('spec.persistentVolumeClaimRetentionPolicy').get(key),
+    );
     for (const at of policies.filter((policy) => policy.string === 'Delete')) {
-      const bindings = templatesOf(set).filter(({ root }) => root.parent?.key === 'volumeClaimTemplates').map((claim) => bindingOf(claim, neighbours));
-      const classes = bindings.flatMap(({ outcome, storageClass }) => (outcome === 'provisioned' && storageClass) || []);
-      const deleting = classes.find(({ root }) => root.get('reclaimPolicy').absent || root.get('reclaimPolicy').string === 'Delete');
+      const bindings = templatesOf(set)
+        .filter(({ root }) => root.parent?.key === 'volumeClaimTemplates')
+        .map((claim) => bindingOf(claim, lookup));
+      const classes = bindings.flatMap(
+        ({ outcome, storageClass }) => (outcome === 'provisioned' && storageClass) || [],
+      );
+      const deleting = classes.find(
+        ({ root }) => root.get('reclaimPolicy').absent || root.get('reclaimPolicy').string === 'Delete',
+      );
       if (!deleting) return;
       const action = at.key === 'whenScaled' ? 'Scaling down' : 'Deleting the StatefulSet';
       report(retentionDeletesData, {
         at,
         message: `${action} erases data: ${at.name} deletes the claims, and their class ${quoted(deleting.name ?? '')} then deletes the volumes. Use Retain to keep it.`,
-        related: [{ object: deleting, at: deleting.root.get('reclaimPolicy'), message: "The class's reclaim policy is Delete." }],
+        related: [
+          {
+            object: deleting,
+            at: deleting.root.get('reclaimPolicy'),
+            message: "The class's reclaim policy is Delete.",
+          },
+        ],
       });
     }
   },

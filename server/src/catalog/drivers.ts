@@ -1,0 +1,150 @@
+// Typed access to schemas/drivers.json and drivers-common.json. drivers.schema.json describes each property.
+import common from '../../../schemas/drivers-common.json';
+import data from '../../../schemas/drivers.json';
+import type { Release } from './releases';
+
+type Table<T> = Readonly<Record<string, T>>;
+
+/** What a parameter's value must be like. */
+export type Test =
+  | readonly string[]
+  | 'set'
+  | { readonly atLeast: number }
+  | { readonly startsWith: string }
+  | { readonly notStartsWith: string };
+
+/** Holds when every parameter passes its test. */
+export type Condition = Table<Test>;
+
+export interface ParameterFacts {
+  readonly about: string;
+  readonly type?: 'enum' | 'list' | 'boolean' | 'integer' | 'quantity' | 'octal' | 'json';
+  readonly required?: boolean;
+  readonly default?: string;
+  readonly values?: readonly string[];
+  readonly anyCase?: boolean;
+  readonly otherValues?: 'passed-on' | 'ignored';
+  readonly valueNeeds?: Table<readonly string[]>;
+  readonly parser?: 'go' | 'exact-true' | 'fold-true' | 'fold-strict';
+  readonly impliedBy?: string;
+  readonly min?: number;
+  readonly max?: number;
+  readonly powerOfTwo?: boolean;
+  readonly unit?: string;
+  readonly pattern?: string;
+  readonly patternSays?: string;
+  readonly tokens?: readonly string[];
+  readonly onlyWith?: Condition;
+  readonly fsTypes?: readonly string[];
+  readonly aliasOf?: string;
+  readonly deprecated?: boolean;
+  readonly replacement?: string;
+  readonly needsDriverOption?: boolean;
+  readonly modifyOnly?: boolean;
+  readonly internal?: boolean;
+  readonly example?: string;
+  readonly directory?: {
+    readonly uniqueWith: readonly (readonly string[])[];
+    readonly keptWhen: Condition;
+    readonly movedWhen?: Condition;
+  };
+}
+
+export interface Guarded {
+  readonly when?: Condition;
+  readonly unless?: Condition;
+}
+
+export type ParameterRule = Guarded &
+  (
+    | { readonly needsOneOf: readonly string[] }
+    | { readonly atMostOne: readonly string[]; readonly being?: Test }
+    | { readonly forbids: string }
+    | { readonly key: string; readonly above: string }
+    | { readonly key: string; readonly mustBe: Test; readonly evenIfUnset?: boolean; readonly alsoOnVolumes?: boolean }
+  );
+
+export interface ClassFacts {
+  readonly unknownKeys: 'refused' | 'ignored' | 'unsure';
+  readonly anyCase?: boolean;
+  readonly takesStorageClassKeys?: boolean;
+  readonly parameters: Table<ParameterFacts>;
+  readonly prefixes?: Table<ParameterFacts>;
+  readonly wrongKeys?: Table<{ readonly key?: string; readonly field?: string }>;
+  readonly rules?: readonly ParameterRule[];
+}
+
+/** A kind of claim that the driver does not provision. */
+export interface Refusal extends Guarded {
+  readonly volumeMode?: string;
+  readonly accessModes?: readonly string[];
+  readonly unlessDataSource?: boolean;
+}
+
+export const CLASS_KINDS = ['StorageClass', 'VolumeAttributesClass', 'VolumeSnapshotClass'] as const;
+export type ClassKind = (typeof CLASS_KINDS)[number];
+
+/** The field in which each kind of class names its driver. */
+export const DRIVER_FIELDS: Readonly<Record<ClassKind, string>> = {
+  StorageClass: 'provisioner',
+  VolumeAttributesClass: 'driverName',
+  VolumeSnapshotClass: 'driver',
+};
+
+/** A kind of class is `false` where the driver does not support it, and missing where nothing is known. */
+export interface Driver extends Partial<Readonly<Record<ClassKind, ClassFacts | false>>> {
+  readonly title: string;
+  readonly about: string;
+  readonly source?: string;
+  readonly takesPrefix?: boolean;
+  readonly attaches?: boolean;
+  readonly expands?: boolean;
+  readonly zonal?: boolean;
+  readonly zonalUnless?: Condition;
+  readonly topologyKeys?: readonly string[];
+  readonly fsTypes?: readonly string[];
+  readonly fileDriver?: string;
+  readonly refusedMountOptions?: readonly string[];
+  readonly secrets?: readonly string[];
+  readonly refuses?: readonly Refusal[];
+  readonly meanings?: Table<string>;
+}
+
+/** A provisioner that was part of Kubernetes itself. It is either translated to `driver` or gone. */
+export interface InTreePlugin {
+  readonly driver?: string;
+  readonly translatedSince?: Release;
+  readonly removedIn?: Release;
+  readonly renameKeys?: Table<string>;
+  readonly zoneKeys?: readonly string[];
+  readonly addWhenSet?: Table<Table<string>>;
+  readonly refusedKeys?: readonly string[];
+  readonly onlyValues?: Table<readonly string[]>;
+}
+
+// The tests hold the file to its schema, which TypeScript cannot read from JSON.
+const DRIVERS = data.drivers as unknown as Table<Driver>;
+const IN_TREE: Table<InTreePlugin> = common.inTree;
+
+/** Looks up a user's text, which may be `constructor`. */
+export function lookUp<T>(table: Table<T> | undefined, key: string | undefined): T | undefined {
+  return table && key !== undefined && Object.hasOwn(table, key) ? table[key] : undefined;
+}
+
+export const driverNames = (): string[] => Object.keys(DRIVERS);
+
+export function driverFor(name: string | undefined): Driver | undefined {
+  if (!name) return undefined;
+  return (
+    lookUp(DRIVERS, name) ??
+    Object.entries(DRIVERS).find(([known, driver]) => driver.takesPrefix && name.endsWith(`.${known}`))?.[1]
+  );
+}
+
+export const inTreePlugin = (name: string | undefined): InTreePlugin | undefined => lookUp(IN_TREE, name);
+
+/** The name of the CSI driver that does a provisioner's work. */
+export function workingDriverName(provisioner: string | undefined): string | undefined {
+  const plugin = inTreePlugin(provisioner);
+  return plugin?.translatedSince ? plugin.driver : provisioner;
+}

@@ -1,0 +1,250 @@
+// What becomes of a claim, as Kubernetes' own binder decides it.
+import type { KubeObject } from '../../model/objects';
+import {
+  CLAIM,
+  CLAIMS_BY_CLASS,
+  CLAIMS_BY_VOLUME,
+  DEFAULT_CLASSES,
+  UNKNOWN_CLASS,
+  VOLUME,
+  VOLUMES_BY_CLAIM,
+  VOLUMES_BY_CLASS,
+} from '../../workspace/keys';
+import { everyOf, type ObjectLookup } from '../../workspace/object-lookup';
+import { judge, type Failure, type Verdict } from './checks';
+import { VolumeIndex, SAMPLE } from './volume-index';
+import {
+  annotation,
+  claimTerms,
+  classField,
+  isIncomplete,
+  volumeTerms,
+  type ClaimTerms,
+} from '../../model/binding-spec';
+
+export const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
+
+/** Why no volume will be made for a claim. */
+export type NoProvisionReason = 'volume-name' | 'no-class' | 'no-provisioner' | 'selector';
+
+interface ClassInUse {
+  readonly storageClass: KubeObject | undefined;
+  /** The claim names no class, so the cluster's default is filled in. */
+  readonly byDefault: boolean;
+}
+
+export type Binding = ClassInUse &
+  (
+    | { readonly outcome: 'bound'; readonly volumeName: string; readonly volume: KubeObject | undefined }
+    /** `equals` are a few others that the binder may just as well pick. */
+    | {
+        readonly outcome: 'binds';
+        readonly volume: KubeObject;
+        readonly equals: readonly KubeObject[];
+        readonly waitsForPod: boolean;
+      }
+    | { readonly outcome: 'provisioned'; readonly provisioner: string; readonly waitsForPod: boolean }
+    /** With no `obstacle`, that rests on a class, or a default class, that is not known here. */
+    | {
+        readonly outcome: 'blocked';
+        readonly volume: KubeObject;
+        readonly failures: readonly Failure[];
+        readonly obstacle: NoProvisionReason | undefined;
+      }
+    /** Only an existing volume will do, and none is known. */
+    | { readonly outcome: 'needs-volume'; readonly obstacle: NoProvisionReason }
+    | { readonly outcome: 'unknown' }
+  );
+
+function classInUse(claim: KubeObject, lookup: ObjectLookup): ClassInUse {
+  const field = classField(claim);
+  const byDefault = field.absent;
+  const found = byDefault ? lookup.findNearest(DEFAULT_CLASSES, '') : lookup.findByName('StorageClass', field.string);
+  return { byDefault, storageClass: found.length === 1 ? found[0] : undefined };
+}
+
+function isBound(claim: KubeObject): boolean {
+  return (
+    ['Bound', 'Lost'].includes(claim.root.at('status.phase').string ?? '') ||
+    annotation(claim, 'pv.kubernetes.io/bind-completed').present
+  );
+}
+
+export const waitsForConsumer = (storageClass: KubeObject | undefined): boolean =>
+  storageClass?.root.get('volumeBindingMode').string === 'WaitForFirstConsumer';
+
+function bindByName(claim: ClaimTerms, volumeName: string, used: ClassInUse, lookup: ObjectLookup): Binding {
+  const volume = lookup.findUnique(VOLUME, volumeName);
+  if (!volume) return { ...used, outcome: 'unknown' };
+  const { failures, unsure } = judge(claim, volume, lookup);
+  if (failures.length > 0) return { ...used, outcome: 'blocked', volume, failures, obstacle: 'volume-name' };
+  if (used.byDefault && claim.className === undefined && volume.root.at('spec.claimRef').absent) {
+    // The answer hangs on a default class that is not known. This is the way in which it goes wrong.
+    const className = volumeTerms(volume).className;
+    const text = className ? 'the default class is another one, or there is none' : 'the cluster has a default class';
+    const failure: Failure = {
+      check: 'class',
+      text,
+      onClaim: claim.object.root.at('spec.volumeName'),
+      onVolume: classField(volume),
+    };
+    const onlyClassIsOpen = className !== undefined && !judge({ ...claim, className }, volume, lookup).unsure;
+    if (onlyClassIsOpen) return { ...used, outcome: 'blocked', volume, failures: [failure], obstacle: undefined };
+  }
+  return unsure
+    ? { ...used, outcome: 'unknown' }
+    : { ...used, outcome: 'binds', volume, equals: [], waitsForPod: false };
+}
+
+/** The binder tries the volumes with the fewest access modes first. Of those with the same modes, a reserved one wins, or else the smallest. */
+function bestOf(volumes: readonly KubeObject[]): KubeObject[] {
+  const modesOf = (volume: KubeObject): readonly string[] => volumeTerms(volume).modes ?? [];
+  const costOf = (volume: KubeObject): bigint => (isReserved(volume) ? -1n : (volumeTerms(volume).size?.nanos ?? 0n));
+  const fewest = Math.min(...volumes.map((volume) => modesOf(volume).length));
+  const sorted = volumes
+    .filter((volume) => modesOf(volume).length === fewest)
+    .sort((a, b) => Number(costOf(a) - costOf(b)));
+  const leaders = new Map(sorted.toReversed().map((volume) => [modesOf(volume).join(), costOf(volume)]));
+  return sorted.filter((volume) => leaders.get(modesOf(volume).join()) === costOf(volume));
+}
+
+const isReserved = (volume: KubeObject): boolean => volume.root.at('spec.claimRef').present;
+
+function reservedFor(claim: KubeObject, lookup: ObjectLookup): KubeObject[] {
+  const { name, owner, namespace } = claim;
+  if (!name || owner) return [];
+  const namespaces = new Set([lookup.namespaceOf(claim), namespace ?? lookup.namespaceOf(claim)]);
+  return [...namespaces].flatMap((where) => lookup.findNearestIn(VOLUMES_BY_CLAIM, where, name).slice(0, SAMPLE));
+}
+
+/** Another known claim accounts for the volume, so it says nothing about this one. */
+function isClaimedByOther(volume: KubeObject, claim: ClaimTerms, lookup: ObjectLookup): boolean {
+  const claimRef = volume.root.at('spec.claimRef');
+  const { className = UNKNOWN_CLASS } = volumeTerms(volume);
+  const around = lookup.lookupFrom(volume);
+  return (
+    around.findByName(CLAIM, claimRef.get('name').string, claimRef.get('namespace').string).length > 0 ||
+    around.findNearest(CLAIMS_BY_VOLUME, volume.name ?? '').length > 0 ||
+    (className !== claim.className && around.findAppliedWith(CLAIMS_BY_CLASS, className).length > 0)
+  );
+}
+
+/** A few of the volumes that the claim's author may have meant, the likelier first. */
+function volumesMeant(claim: ClaimTerms, className: string, lookup: ObjectLookup): KubeObject[] {
+  const meant: KubeObject[] = [];
+  for (const { distance, objects } of lookup.findByDistance(VOLUMES_BY_CLASS, className)) {
+    const pool = VolumeIndex.of(objects, lookup);
+    // Having no class is too little in common to tie a claim to a volume in another file.
+    if (className === '' && distance !== 'file') break;
+    meant.push(
+      ...pool.closest(claim),
+      ...pool.unsure.slice(0, SAMPLE),
+      ...(distance === 'far' ? [] : pool.taken.slice(0, SAMPLE)),
+    );
+  }
+  const [nearest] = lookup.findByDistance(everyOf(VOLUME), '');
+  const beside = nearest?.distance === 'file' ? nearest.objects : lookup.findAppliedWith(everyOf(VOLUME), '');
+  // One of a few volumes beside the claim was likely meant, even with another class. One of many was not.
+  return beside.length > SAMPLE
+    ? meant
+    : [...meant, ...beside.filter((volume) => !isClaimedByOther(volume, claim, lookup))];
+}
+
+const WEIGHTS = new Map([
+  ['claimRef', 3],
+  ['class', 2],
+]);
+const gapOf = ({ failures }: Verdict): number =>
+  failures.reduce((sum, { check }) => sum + (WEIGHTS.get(check) ?? 1), 0);
+const nearestOf = (verdicts: readonly Verdict[]): Verdict | undefined =>
+  verdicts.toSorted((a, b) => gapOf(a) - gapOf(b))[0];
+
+function obstacleFor(
+  { className, object }: ClaimTerms,
+  provisioner: string | undefined,
+): NoProvisionReason | undefined {
+  if (className === '') return 'no-class';
+  if (provisioner === NO_PROVISIONER) return 'no-provisioner';
+  // A CSI driver's name has no slash. Other provisioners may honour a selector.
+  return provisioner && !provisioner.includes('/') && object.root.at('spec.selector').present ? 'selector' : undefined;
+}
+
+function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup): Binding {
+  const { storageClass } = used;
+  const unknown: Binding = { ...used, outcome: 'unknown' };
+  const className = claim.className;
+  const reserved = reservedFor(claim.object, lookup).map((volume) => judge(claim, volume, lookup));
+  const verdicts = [...reserved];
+  const fits = ({ failures, unsure }: Verdict): boolean => failures.length === 0 && !unsure;
+  const waitsForPod = waitsForConsumer(storageClass);
+  let crowded = false;
+
+  // Under late binding a reserved volume is bound at once, before any free one is looked at.
+  const searched =
+    className === undefined || (waitsForPod && reserved.some(fits))
+      ? []
+      : lookup.findByDistance(VOLUMES_BY_CLASS, className);
+  for (const { objects } of searched) {
+    const pool = VolumeIndex.of(objects, lookup);
+    // The claims that a template makes have names of their own, for which volumes may be reserved.
+    const open = [...pool.unsure.slice(0, SAMPLE), ...(claim.object.owner ? pool.taken.slice(0, 1) : [])];
+    const fitting = pool.fitting(claim);
+    crowded ||= !fitting || pool.unsure.length > SAMPLE;
+    verdicts.push(...[...(fitting ?? []), ...open].map((volume) => judge(claim, volume, lookup)));
+    if (verdicts.some(fits)) break;
+  }
+  const [volume, ...equals] = bestOf([...new Set(verdicts.filter(fits).map((verdict) => verdict.volume))]);
+  if (volume) return { ...used, outcome: 'binds', volume, equals, waitsForPod: waitsForPod && !isReserved(volume) };
+  if (className === undefined) return unknown;
+
+  const provisioner =
+    storageClass && !isIncomplete(storageClass) && !lookup.isPatched(storageClass)
+      ? storageClass.root.get('provisioner').string
+      : undefined;
+  const obstacle = obstacleFor(claim, provisioner);
+  const templated = lookup.findAppliedWith(VOLUMES_BY_CLASS, UNKNOWN_CLASS).length > 0;
+  if (crowded || verdicts.some(({ failures }) => failures.length === 0)) return unknown;
+  if (provisioner && !obstacle) return { ...used, outcome: 'provisioned', provisioner, waitsForPod };
+  if (templated || (!obstacle && lookup.findByName('StorageClass', className).length > 0)) return unknown;
+
+  const others =
+    reserved.length > 0 ? [] : volumesMeant(claim, className, lookup).map((meant) => judge(claim, meant, lookup));
+  if (others.some(({ failures }) => failures.length === 0)) return unknown;
+  const nearest = nearestOf([...reserved, ...others]);
+  if (!nearest) return obstacle ? { ...used, outcome: 'needs-volume', obstacle } : unknown;
+  const isAmbiguous = lookup.findByName(VOLUME, nearest.volume.name).length > 1;
+  return isAmbiguous
+    ? unknown
+    : { ...used, outcome: 'blocked', volume: nearest.volume, failures: nearest.failures, obstacle };
+}
+
+/** Takes a claim or a claim template, from any file. */
+export function bindingOf(claim: KubeObject, from: ObjectLookup): Binding {
+  const lookup = from.lookupFrom(claim);
+  const volumeName = claim.root.at('spec.volumeName').text;
+  if (isIncomplete(claim) || lookup.isPatched(claim) || volumeName === undefined)
+    return { outcome: 'unknown', storageClass: undefined, byDefault: false };
+  const used = classInUse(claim, lookup);
+  if (isBound(claim))
+    return volumeName
+      ? { ...used, outcome: 'bound', volumeName, volume: lookup.findUnique(VOLUME, volumeName) }
+      : { ...used, outcome: 'unknown' };
+  const terms = used.byDefault ? { ...claimTerms(claim), className: used.storageClass?.name } : claimTerms(claim);
+  return volumeName ? bindByName(terms, volumeName, used, lookup) : bindByTerms(terms, used, lookup);
+}
+
+/** The volume that a claim has or will get, if it is a known one. */
+export const volumeOf = (binding: Binding): KubeObject | undefined =>
+  binding.outcome === 'bound' || binding.outcome === 'binds' ? binding.volume : undefined;
+
+/** The CSI driver behind a claim. Undefined for in-tree plugins, which may stand for one. */
+export function driverOf(binding: Binding): string | undefined {
+  const volume = volumeOf(binding);
+  const isProvisioned = binding.outcome === 'provisioned' || binding.outcome === 'bound';
+  const driver = volume
+    ? volume.root.at('spec.csi.driver').string
+    : isProvisioned
+      ? binding.storageClass?.root.get('provisioner').string
+      : undefined;
+  return driver?.includes('/') ? undefined : driver;
+}

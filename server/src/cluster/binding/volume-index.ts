@@ -1,0 +1,143 @@
+// The volumes of one class, arranged so that a claim finds the few that matter without trying them all.
+import type { KubeObject } from '../../model/objects';
+import type { ObjectLookup } from '../../workspace/object-lookup';
+import { satisfies, type Requirement } from '../../model/selector';
+import { isIncomplete, volumeTerms, type ClaimTerms, type VolumeTerms } from '../../model/binding-spec';
+
+/** How many volumes of one sort are ever judged for a claim. */
+export const SAMPLE = 10;
+/** How many volumes a selector may turn down before the answer is left unknown. No index serves every selector. */
+const MAX_SELECTOR_MISSES = 500;
+
+const nanosOf = ({ size }: ClaimTerms | VolumeTerms): bigint => size?.nanos ?? 0n;
+const isSelected = ({ labels }: VolumeTerms, selector: readonly Requirement[]): boolean =>
+  labels !== undefined && selector.every((requirement) => satisfies(labels, requirement));
+
+function firstBigEnough(volumes: readonly VolumeTerms[], claim: ClaimTerms): number {
+  let [low, high] = [0, volumes.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (nanosOf(volumes[middle] as VolumeTerms) < nanosOf(claim)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Undefined where the search was given up. */
+function smallestIn(volumes: readonly VolumeTerms[], claim: ClaimTerms): VolumeTerms[] | undefined {
+  const from = firstBigEnough(volumes, claim);
+  const found: VolumeTerms[] = [];
+  for (const volume of volumes.slice(from, from + MAX_SELECTOR_MISSES)) {
+    if (found.length === SAMPLE || nanosOf(volume) > nanosOf(found[0] ?? volume)) break;
+    if (isSelected(volume, claim.selector ?? [])) found.push(volume);
+  }
+  return found.length > 0 || from + MAX_SELECTOR_MISSES >= volumes.length ? found : undefined;
+}
+
+const joined = (lists: readonly (VolumeTerms[] | undefined)[]): VolumeTerms[] | undefined =>
+  lists.includes(undefined) ? undefined : lists.flatMap((list) => list ?? []);
+
+function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+/** Volumes that differ only in size and labels, smallest first. */
+class VolumesBySize {
+  private byLabel: Map<string, VolumeTerms[]> | undefined;
+
+  constructor(readonly volumes: readonly VolumeTerms[]) {}
+
+  private labelled(label: string): readonly VolumeTerms[] {
+    if (!this.byLabel) {
+      this.byLabel = new Map();
+      for (const volume of this.volumes) {
+        for (const [key, value] of volume.labels ?? [])
+          for (const entry of [key, `${key}=${value}`]) append(this.byLabel, entry, volume);
+      }
+    }
+    return this.byLabel.get(label) ?? [];
+  }
+
+  /** Short lists that between them hold all that the selector picks. */
+  private narrowed(selector: readonly Requirement[]): (readonly VolumeTerms[])[] {
+    const total = (lists: readonly (readonly unknown[])[]): number => lists.reduce((sum, list) => sum + list.length, 0);
+    let best = [this.volumes];
+    for (const { key, operator, values } of selector) {
+      if (operator !== 'In' && operator !== 'Exists') continue;
+      const lists = operator === 'In' ? values.map((value) => this.labelled(`${key}=${value}`)) : [this.labelled(key)];
+      if (total(lists) < total(best)) best = lists;
+    }
+    return best;
+  }
+
+  /** The smallest volumes that are big enough and that the selector picks. */
+  fitting(claim: ClaimTerms): VolumeTerms[] | undefined {
+    return joined(this.narrowed(claim.selector ?? []).map((volumes) => smallestIn(volumes, claim)));
+  }
+
+  /** Those that come closest in size, among the selected and among all. */
+  closest(claim: ClaimTerms): VolumeTerms[] {
+    const lists = [...this.narrowed(claim.selector ?? []).slice(0, SAMPLE), this.volumes];
+    return lists.flatMap((volumes) => volumes[firstBigEnough(volumes, claim)] ?? volumes.at(-1) ?? []);
+  }
+}
+
+const groupKey = ({ volumeMode, attributesClass }: ClaimTerms | VolumeTerms): string =>
+  `${volumeMode} ${attributesClass}`;
+
+export class VolumeIndex {
+  private static readonly known = new WeakMap<readonly KubeObject[], VolumeIndex>();
+  /** By volume mode and attributes class; within those, one shelf for each set of access modes. */
+  private readonly shelves = new Map<string, VolumesBySize[]>();
+  private readonly firstShelves: VolumesBySize[] = [];
+  /** Reserved or being deleted. */
+  readonly taken: KubeObject[] = [];
+  /** With a value that is not known yet. */
+  readonly unsure: KubeObject[] = [];
+
+  static of(volumes: readonly KubeObject[], lookup: ObjectLookup): VolumeIndex {
+    const pool = VolumeIndex.known.get(volumes) ?? new VolumeIndex(volumes, lookup);
+    VolumeIndex.known.set(volumes, pool);
+    return pool;
+  }
+
+  private constructor(volumes: readonly KubeObject[], lookup: ObjectLookup) {
+    const alike = new Map<string, VolumeTerms[]>();
+    for (const volume of volumes) {
+      const terms = volumeTerms(volume);
+      const claimRef = volume.root.at('spec.claimRef');
+      const { size, modes, volumeMode, attributesClass, labels } = terms;
+      if (
+        isIncomplete(volume) ||
+        lookup.isPatched(volume) ||
+        (!claimRef.absent && claimRef.get('name').text === undefined)
+      )
+        this.unsure.push(volume);
+      else if (claimRef.present || terms.deleting) this.taken.push(volume);
+      else if ([size, modes, volumeMode, attributesClass, labels].includes(undefined)) this.unsure.push(volume);
+      else append(alike, `${modes?.join()} ${groupKey(terms)}`, terms);
+    }
+    for (const group of alike.values()) {
+      const shelf = new VolumesBySize(group.sort((a, b) => Number(nanosOf(a) - nanosOf(b))));
+      append(this.shelves, groupKey(group[0] as VolumeTerms), shelf);
+      if (this.firstShelves.length < SAMPLE) this.firstShelves.push(shelf);
+    }
+  }
+
+  /** A few free volumes that pass every check, the binder's choice among them. Undefined where the search was given up. */
+  fitting(claim: ClaimTerms): KubeObject[] | undefined {
+    const offersModes = ({ volumes: [first] }: VolumesBySize): boolean =>
+      claim.modes?.every((mode) => first?.modes?.includes(mode)) ?? false;
+    return joined(
+      (this.shelves.get(groupKey(claim)) ?? []).filter(offersModes).map((shelf) => shelf.fitting(claim)),
+    )?.map(({ object }) => object);
+  }
+
+  /** A few free volumes that fail the fewest checks. */
+  closest(claim: ClaimTerms): KubeObject[] {
+    const shelves = new Set([...(this.shelves.get(groupKey(claim)) ?? []), ...this.firstShelves]);
+    return [...shelves].flatMap((shelf) => shelf.closest(claim).map(({ object }) => object));
+  }
+}

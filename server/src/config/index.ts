@@ -1,2 +1,0 @@
-export { CONFIGURATION_NAMES, readConfiguration, RELEASE_SPAN, type Configuration } from './configuration';
-export { completeConfiguration, configurationSchema } from './schema';

@@ -1,0 +1,91 @@
+// Reads the project's `.kubestow.yaml`, which the editor and the command line share.
+import type { Range } from 'vscode-languageserver-types';
+import { isMap, isNode, isScalar, parseDocument } from 'yaml';
+import { NEWEST_RELEASE, OLDEST_RELEASE, parseRelease, releaseName, type Release } from '../catalog/releases';
+import { nearest } from '../text/spelling';
+import { Lines } from '../text/lines';
+import { RULES } from './registry';
+import type { Severities, Severity } from '../model/settings';
+
+export const RELEASE_SPAN = `${releaseName(OLDEST_RELEASE)} to ${releaseName(NEWEST_RELEASE)}`;
+export const LEVELS: readonly (Severity | 'off')[] = ['off', 'hint', 'info', 'warning', 'error'];
+const KEYS = ['kubernetesVersion', 'rules'];
+const LONGEST = 100_000;
+
+export interface Configuration {
+  readonly release?: Release;
+  readonly severities: Severities;
+  readonly storageClasses?: readonly string[];
+  /** What is not at fault still applies. */
+  readonly problems: readonly { readonly range: Range; readonly message: string }[];
+}
+
+const wordOf = (node: unknown): string => (isScalar(node) ? String(node.value ?? '') : '');
+const shown = (node: unknown): string => (isScalar(node) ? JSON.stringify(wordOf(node).slice(0, 80)) : 'This');
+
+function guess(node: unknown, candidates: Iterable<string>, otherwise: string): string {
+  const near = nearest(wordOf(node), candidates);
+  return near ? `Did you mean ${near}?` : otherwise;
+}
+
+export function readConfiguration(text: string): Configuration {
+  const lines = new Lines(text);
+  const problems: Configuration['problems'][number][] = [];
+  const severities: Record<string, Severity | 'off'> = {};
+  let release: Release | undefined;
+
+  const complain = (node: unknown, message: string): void => {
+    const [start = 0, end = 0] = (isNode(node) && node.range) || [];
+    problems.push({ range: lines.rangeAt(start, end), message });
+  };
+  const entriesOf = (node: unknown, expectation: string): readonly { key: unknown; value: unknown }[] => {
+    if (isMap(node)) return node.items;
+    if (isNode(node) && (!isScalar(node) || wordOf(node) !== '')) complain(node, expectation);
+    return [];
+  };
+  const readRule = (key: unknown, value: unknown): void => {
+    const level = LEVELS.find((known) => known === wordOf(value));
+    if (!RULES.has(wordOf(key)))
+      complain(key, `${shown(key)} is not a rule's code. ${guess(key, RULES.keys(), '`kubestow rules` lists them.')}`);
+    else if (level) severities[wordOf(key)] = level;
+    else
+      complain(
+        wordOf(value) ? value : key,
+        `${shown(value)} is not a severity for ${wordOf(key)}. Use one of ${LEVELS.join(', ')}.`,
+      );
+  };
+
+  if (text.length > LONGEST) {
+    complain(undefined, `A configuration may hold at most ${LONGEST} characters.`);
+    return { severities, problems };
+  }
+  // Scalars stay text, or 1.30 would be the number 1.3.
+  const {
+    contents,
+    errors: [error],
+  } = parseDocument(text, { schema: 'failsafe', prettyErrors: false });
+  if (error) {
+    const cause = error.code === 'MULTIPLE_DOCS' ? 'it holds more than one document' : error.message;
+    return {
+      severities,
+      problems: [{ range: lines.rangeAt(...error.pos), message: `This configuration cannot be read: ${cause}.` }],
+    };
+  }
+
+  for (const { key, value } of entriesOf(contents, `A configuration is a map with the keys ${KEYS.join(' and ')}.`)) {
+    if (wordOf(key) === 'kubernetesVersion') {
+      release = parseRelease(wordOf(value));
+      if (!release)
+        complain(
+          wordOf(value) ? value : key,
+          `${shown(value)} is not a supported release. kubernetesVersion takes ${RELEASE_SPAN}.`,
+        );
+    } else if (wordOf(key) === 'rules') {
+      for (const rule of entriesOf(value, 'rules maps codes to severities, as in `duplicate-key: error`.'))
+        readRule(rule.key, rule.value);
+    } else {
+      complain(key, `${shown(key)} is not a setting. ${guess(key, KEYS, `The settings are ${KEYS.join(' and ')}.`)}`);
+    }
+  }
+  return { release, severities, problems };
+}

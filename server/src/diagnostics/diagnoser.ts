@@ -1,0 +1,83 @@
+// A file's findings, placed in its text, with the user's suppressions and severities applied.
+import type { Location, Range } from 'vscode-languageserver-types';
+import type { KubeObject } from '../model/objects';
+import type { Severity } from '../model/settings';
+import { PROBLEM_RULES } from '../rules/reading';
+import { LIMITS } from '../text/limits';
+import type { FileView } from '../workspace/view';
+import { findingsIn, type FileFinding, type ReadObserver } from './file-findings';
+import type { PlacedFix } from './fix-placing';
+import { readSuppressions } from './suppression';
+
+export interface Diagnostic {
+  readonly code: string;
+  readonly severity: Severity;
+  /** Zero-based, in UTF-16 code units. */
+  readonly range: Range;
+  /** As written in the file. */
+  readonly path: string;
+  readonly message: string;
+  /** What it is about, as applied: several where builds share the line, and none for a fault of the text. */
+  readonly objects: readonly KubeObject[];
+  readonly related: readonly { readonly location: Location; readonly message: string }[];
+  /** Each is tried before it is offered, so ask only for the safe ones where that will do. */
+  readonly fixes: (only?: 'safe') => PlacedFix[];
+}
+
+function placeRelated(
+  { workspace }: FileView,
+  { finding: { related = [], anchor }, objects: [subject] }: FileFinding,
+): Diagnostic['related'] {
+  const anchored =
+    subject && anchor ? [{ location: workspace.locate(subject, anchor), message: 'The alias stands for this.' }] : [];
+  const others = related.map(({ object, at, message }) => ({ location: workspace.locate(object, at.span), message }));
+  return [...anchored, ...others].flatMap(({ location, message }) => (location ? { location, message } : []));
+}
+
+/** For a whole file. */
+export function limitExceeded(message: string): Diagnostic {
+  const start = { line: 0, character: 0 };
+  const { code, severity } = PROBLEM_RULES.limit;
+  return { code, severity, message, range: { start, end: start }, path: '', objects: [], related: [], fixes: () => [] };
+}
+
+export function diagnose(file: FileView, onRead?: ReadObserver): Diagnostic[] {
+  const { sourceFile, severities } = file;
+  if (sourceFile.tooLarge) {
+    return [
+      limitExceeded(
+        `This file is larger than ${LIMITS.fileSize / 2 ** 20} MiB, which is Kubestow's limit, so it is not checked.`,
+      ),
+    ];
+  }
+  const isSilenced = readSuppressions(sourceFile);
+  const diagnostics: Diagnostic[] = [];
+  for (const found of findingsIn(file, onRead)) {
+    const { finding, range, objects, fixes } = found;
+    const { code, silenceable = true } = finding.rule;
+    const severity = (silenceable ? severities[code] : undefined) ?? finding.severity;
+    if (severity === 'off' || (silenceable && isSilenced(code, range.start.line))) continue;
+    if (diagnostics.length === LIMITS.findingsPerFile) {
+      diagnostics.push(
+        limitExceeded(
+          `This file has more than ${LIMITS.findingsPerFile} findings, which is Kubestow's limit, so the rest are not shown.`,
+        ),
+      );
+      break;
+    }
+    const path = finding.span.origin?.path ?? finding.path;
+    diagnostics.push({
+      code,
+      severity,
+      range,
+      path,
+      objects,
+      fixes,
+      message: finding.message,
+      related: placeRelated(file, found),
+    });
+  }
+  return diagnostics.sort(
+    ({ range: { start: a } }, { range: { start: b } }) => a.line - b.line || a.character - b.character,
+  );
+}

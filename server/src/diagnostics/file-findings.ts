@@ -1,0 +1,133 @@
+// The findings that land in one file: about its text, its objects as written, and the objects that are built or declared from it.
+import type { Range } from 'vscode-languageserver-types';
+import type { Chunk } from '../model/chunk';
+import { isDerived, type BuildName, type KubeObject } from '../model/objects';
+import { internalError } from '../rules/reading';
+import { listed } from '../text/wording';
+import type { Memo } from '../workspace/memoize';
+import type { FileView } from '../workspace/view';
+import { checkObject, checkText, type Finding } from './findings';
+import { placeFixes, type PlacedFix } from './fix-placing';
+import { findingsFor } from './object-findings';
+import { RULES } from './registry';
+
+export interface FileFinding {
+  readonly finding: Finding;
+  readonly range: Range;
+  readonly objects: readonly KubeObject[];
+  readonly fixes: (only?: 'safe') => PlacedFix[];
+}
+
+/** Told what each object's findings rest on. */
+export type ReadObserver = (object: KubeObject, memo: Memo<unknown>) => void;
+
+const MAX_NAMED_BUILDS = 3;
+
+const keyOf = ({ finding, range: { start } }: Pick<FileFinding, 'finding' | 'range'>): string =>
+  `${finding.rule.code} ${start.line} ${start.character}`;
+
+function written(file: FileView, chunk: Chunk, object: KubeObject | undefined, finding: Finding): FileFinding {
+  const range = file.sourceFile.rangeOf(chunk, finding.span);
+  return {
+    finding,
+    range,
+    objects: object ? [object] : [],
+    fixes: (only) => placeFixes(file, chunk, object, finding, only),
+  };
+}
+
+function* writtenFindings(file: FileView, onRead: ReadObserver | undefined): Generator<FileFinding> {
+  const { workspace, sourceFile, uri } = file;
+  const findingsOf = findingsFor(file);
+  const builtChunks = new Set(workspace.buildsOf(uri).flatMap(({ resources }) => resources.map(({ chunk }) => chunk)));
+  const isBuilt = workspace.isBuilt(uri);
+  for (const chunk of sourceFile.chunks) {
+    for (const finding of checkText(chunk)) yield written(file, chunk, undefined, finding);
+    for (const object of builtChunks.has(chunk) ? [] : chunk.objects) {
+      // What every build drops has no other objects around it.
+      const memo = isBuilt ? { value: checkObject(object, file), reads: [] } : findingsOf(workspace, object);
+      onRead?.(object, memo);
+      for (const finding of memo.value) yield written(file, chunk, object, finding);
+    }
+  }
+}
+
+/** The written object can be edited freely, so where it has the same finding, its fixes are the better ones. */
+function fixesOf(
+  file: FileView,
+  object: KubeObject,
+  found: Pick<FileFinding, 'finding' | 'range'>,
+  only: 'safe' | undefined,
+): PlacedFix[] {
+  const chunk = file.sourceFile.chunkAt(file.sourceFile.lines.offsetAt(found.range.start));
+  const own = chunk?.objects.flatMap((twin) =>
+    findingsFor(file)(file.workspace, twin).value.map((finding) => written(file, chunk, twin, finding)),
+  );
+  const twin = own?.find((other) => keyOf(other) === keyOf(found));
+  return twin ? twin.fixes(only) : placeFixes(file, object.chunk, object, found.finding, only);
+}
+
+interface DerivedFinding extends FileFinding {
+  readonly objects: KubeObject[];
+  readonly builds: Set<string>;
+}
+
+function derivedFindings(file: FileView, onRead: ReadObserver | undefined): Map<string, DerivedFinding> {
+  const { workspace, uri } = file;
+  const byKey = new Map<string, DerivedFinding>();
+  const add = (found: FileFinding, build: BuildName | undefined): void => {
+    const known = byKey.get(keyOf(found)) ?? { ...found, objects: [], builds: new Set<string>() };
+    known.objects.push(...found.objects);
+    if (build) known.builds.add(build.label);
+    byKey.set(keyOf(found), known);
+  };
+  for (const object of workspace.objectsFrom(uri)) {
+    if (!isDerived(object)) continue;
+    const memo = findingsFor(file)(workspace, object);
+    onRead?.(object, memo);
+    for (const finding of memo.value) {
+      const { range, uri: writtenIn } = workspace.locate(object, finding.span) ?? {};
+      if (range && writtenIn === uri)
+        add(
+          { finding, range, objects: [object], fixes: (only) => fixesOf(file, object, { finding, range }, only) },
+          object.build,
+        );
+    }
+  }
+  for (const { build, problem } of workspace.buildProblemsIn(uri)) {
+    const { code, at, message } = problem;
+    const rule = RULES.get(code) ?? internalError;
+    const range = at.origin && workspace.locateIn(at.origin.chunk, at)?.range;
+    if (range)
+      add(
+        {
+          finding: { rule, message, severity: rule.severity, span: at, path: '' },
+          range,
+          objects: [],
+          fixes: () => [],
+        },
+        build,
+      );
+  }
+  return byKey;
+}
+
+/** A finding that holds for the file as it stands, in every build, needs no build's name. */
+function namingBuilds({ workspace, uri }: FileView, found: DerivedFinding): FileFinding {
+  const { builds, objects, finding } = found;
+  const isEverywhere =
+    builds.size === workspace.buildsOf(uri).length && objects.every(({ chunk }) => chunk.uri === uri);
+  if (builds.size === 0 || isEverywhere) return found;
+  const labels = [...builds].sort();
+  const named =
+    labels.length > MAX_NAMED_BUILDS
+      ? [...labels.slice(0, MAX_NAMED_BUILDS), `${labels.length - MAX_NAMED_BUILDS} more`]
+      : labels;
+  return { ...found, finding: { ...finding, message: `${finding.message} (Built by ${listed(named, 'and')}.)` } };
+}
+
+export function* findingsIn(file: FileView, onRead?: ReadObserver): Generator<FileFinding> {
+  const derived = derivedFindings(file, onRead);
+  for (const found of writtenFindings(file, onRead)) if (derived.size === 0 || !derived.has(keyOf(found))) yield found;
+  for (const found of derived.values()) yield namingBuilds(file, found);
+}

@@ -1,0 +1,125 @@
+// Runs the checks on objects. Nothing here knows where in its file a chunk stands.
+import type { ClusterSettings } from '../model/settings';
+import type { Span } from '../syntax/nodes';
+import { isBareSequence, type KubeObject } from '../model/objects';
+import { namesStorageKind } from '../model/recognise';
+import type { Chunk } from '../model/chunk';
+import type { ObjectLookup } from '../workspace/object-lookup';
+import { internalError, PROBLEM_RULES } from '../rules/reading';
+import { RULE_GROUPS } from './registry';
+import { missingField } from '../rules/apiserver/codes';
+import type { Check, Context, RelationCheck, FindingInput, Rule, Severity } from '../rules/rule';
+
+export interface Finding extends Pick<FindingInput, 'message' | 'fixes' | 'related' | 'explainsMissingPath'> {
+  readonly rule: Rule;
+  readonly severity: Severity;
+  readonly span: Span;
+  readonly path: string;
+  /** Where the value is written, if `span` is only an alias of it. */
+  readonly anchor?: Span;
+}
+
+const CHECKS = RULE_GROUPS.flatMap((group) => group.checks);
+const RELATION_CHECKS = RULE_GROUPS.flatMap((group) => group.relationChecks ?? []);
+const NONE: readonly Finding[] = [];
+
+function toFinding(
+  rule: Rule,
+  { at, on = 'value', message, severity = rule.severity, fixes, related, explainsMissingPath }: FindingInput,
+): Finding {
+  const span = on === 'value' ? at.span : on === 'key' ? at.keySpan : { origin: at.span.origin, ...on };
+  const anchor = at.alias && span === at.alias ? (on === 'key' ? at.entry : at.node) : undefined;
+  return { rule, severity, message, fixes, related, explainsMissingPath, span, anchor, path: at.path };
+}
+
+function runChecks<C extends Context>(
+  checks: readonly Check<C>[],
+  object: KubeObject,
+  contextWith: (report: Context['report']) => C,
+): readonly Finding[] {
+  const findings: Finding[] = [];
+  const context = contextWith((rule, report) => findings.push(toFinding(rule, report)));
+  for (const check of checks) {
+    if (check.kinds ? object.role === 'foreign' || !check.kinds.includes(object.kind) : !object.root.shape) continue;
+    try {
+      check.run(object, context);
+    } catch (error) {
+      const message = `Kubestow's check for ${check.rules[0]?.code ?? 'this object'} crashed, so this object is not fully checked: ${String(error)}`;
+      context.report(internalError, { at: object.root, message });
+    }
+  }
+  return findings.length > 0 ? findings : NONE;
+}
+
+/** One mistake, one finding: an error leaves no room for a second finding on the same value. */
+export function dedupeByPath(earlier: readonly Finding[], later: readonly Finding[]): readonly Finding[] {
+  if (later.length === 0) return earlier;
+  const kept = [...earlier];
+  const refused = new Set(earlier.filter(({ severity }) => severity === 'error').map(({ path }) => path));
+  const accounted = [
+    ...new Set([...earlier, ...later].flatMap(({ explainsMissingPath }) => explainsMissingPath ?? [])),
+  ];
+  const isAccounted = (path: string): boolean =>
+    accounted.some((other) => path.startsWith(other) || other.startsWith(path));
+  for (const finding of later) {
+    if (finding.rule !== internalError && refused.has(finding.path)) continue;
+    if (finding.rule === missingField && isAccounted(finding.path)) continue;
+    if (finding.severity === 'error') refused.add(finding.path);
+    kept.push(finding);
+  }
+  return kept;
+}
+
+export function checkObject(
+  object: KubeObject,
+  cluster: ClusterSettings,
+  checks: readonly Check[] = CHECKS,
+): readonly Finding[] {
+  if (object.chunk.broken) return NONE;
+  return dedupeByPath(
+    NONE,
+    runChecks(checks, object, (report) => ({ ...cluster, report })),
+  );
+}
+
+export function checkRelations(
+  object: KubeObject,
+  cluster: ClusterSettings,
+  lookup: ObjectLookup,
+  checks: readonly RelationCheck[] = RELATION_CHECKS,
+): readonly Finding[] {
+  if (object.chunk.broken) return NONE;
+  return runChecks(checks, object, (report) => ({ ...cluster, report, lookup }));
+}
+
+/** Syntax errors and the like, for chunks that hold storage. The rest of a workload is not our subject. */
+export function checkText(chunk: Chunk): readonly Finding[] {
+  if (chunk.root && !chunk.broken && isBareSequence(chunk)) {
+    const message =
+      'kubectl cannot read a bare sequence of objects. Separate them with ---, or put them under the items of a List.';
+    const { syntax } = PROBLEM_RULES;
+    return [
+      {
+        rule: syntax,
+        severity: syntax.severity,
+        message,
+        span: { start: chunk.root.start, end: chunk.root.start + 1 },
+        path: '',
+      },
+    ];
+  }
+  if (chunk.problems.length === 0) return NONE;
+  const ours = chunk.objects.filter(({ root }) => root.shape);
+  if (ours.length === 0 && !(chunk.broken && (chunk.isPastLimit || namesStorageKind(chunk.text)))) return NONE;
+  const isInside = (problem: Span): boolean =>
+    ours.some(({ root: { node } }) => node && node.start <= problem.start && problem.end <= node.end);
+  return chunk.problems
+    .filter((problem) => chunk.broken || isInside(problem))
+    .map((problem) => {
+      const rule = PROBLEM_RULES[problem.kind];
+      const path = chunk.broken
+        ? ''
+        : (ours.findLast(({ root }) => root.find(problem.start))?.root.find(problem.start)?.field.path ?? '');
+      return { rule, severity: rule.severity, message: problem.message, span: problem, path };
+    });
+}

@@ -1,0 +1,6 @@
+export { readConfiguration, RELEASE_SPAN, type Configuration } from './configuration';
+export { limitExceeded, type Diagnostic } from './diagnoser';
+export { configurationOf, viewOf } from './file-view';
+export { fixAll } from './fix-all';
+export { RULES, RULES_BY_GROUP } from './registry';
+export { suppressionFixes } from './suppression';

@@ -1,4 +1,0 @@
-export { complete, type CompletionOptions } from './complete';
-export type { HelpOptions } from './contribution';
-export { hover } from './hover';
-export { starterManifests, type Starter } from './starters';

@@ -1,0 +1,10 @@
+export { complete, type CompletionOptions } from './complete';
+export type { HelpOptions } from './help-provider';
+export { hover } from './hover';
+export { starterManifests, type Starter } from './starters';
+export { completeConfiguration, configurationSchema } from './configuration-schema';
+export { inlayHints } from './inlay-hints';
+export { findDefinitions, findReferences, locationOf, prepareRename, rename, type Refusal } from './navigation';
+export { statusSummaries } from './status-help';
+export { documentSymbols, workspaceSymbols } from './symbols';
+export { HELP_PROVIDERS } from './help-providers';

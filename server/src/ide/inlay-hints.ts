@@ -1,0 +1,95 @@
+// What a claim will bind to, or be provisioned by, shown after its name.
+import type { InlayHint, Range } from 'vscode-languageserver-types';
+import type { KubeObject } from '../model/objects';
+import { shortened } from '../text/strings';
+import { bindingOf, type Binding } from '../cluster/binding/binder';
+import { CLAIM, CLAIMS_BY_VOLUME } from '../workspace/keys';
+import type { ObjectLookup } from '../workspace/object-lookup';
+import { briefOf, titleOf } from '../workspace/summary';
+import type { FileView } from '../workspace/view';
+
+/** Plain text. */
+export interface Forecast {
+  readonly label: string;
+  readonly explanation: string;
+}
+
+const ONCE_SCHEDULED = ' once a pod that uses the claim is scheduled';
+
+function bindingForecast(
+  claim: KubeObject,
+  { volume, equals, waitsForPod }: Extract<Binding, { outcome: 'binds' }>,
+  lookup: ObjectLookup,
+): Forecast {
+  const name = shortened(titleOf(volume), 60);
+  const isOther = (other: KubeObject): boolean => other.name !== claim.name || other.namespace !== claim.namespace;
+  const rival = volume.root.at('spec.claimRef').absent
+    ? lookup
+        .findAppliedWith(CLAIMS_BY_VOLUME, volume.name ?? '')
+        .slice(0, 2)
+        .find(isOther)
+    : undefined;
+  if (rival)
+    return {
+      label: `competes for ${name}`,
+      explanation: `The volume ${name} fits, but the claim ${shortened(titleOf(rival), 60)} names it.`,
+    };
+  return {
+    label: `binds to ${name}${equals.length > 0 ? ' or its like' : ''}`,
+    explanation: `Of the known volumes, ${name} (${briefOf(volume)}) fits best. It is bound${waitsForPod ? ONCE_SCHEDULED : ''}, if no other claim takes it first.`,
+  };
+}
+
+/** Undefined for a claim that is bound already, or whose fate is not known. */
+export function forecastOf(claim: KubeObject, lookup: ObjectLookup): Forecast | undefined {
+  const binding = bindingOf(claim, lookup);
+  if (binding.outcome === 'binds') return bindingForecast(claim, binding, lookup);
+  if (binding.outcome === 'needs-volume')
+    return {
+      label: 'needs an existing volume',
+      explanation: 'No volume will be made for this claim, and none for it is known here.',
+    };
+  if (binding.outcome === 'provisioned') {
+    const [provisioner, className] = [
+      shortened(binding.provisioner, 80),
+      shortened(binding.storageClass?.name ?? '', 60),
+    ];
+    return {
+      label: `provisioned by ${provisioner}${binding.byDefault ? ` (default class ${className})` : ''}`,
+      explanation: `${provisioner} makes a volume of the class ${className}${binding.waitsForPod ? ONCE_SCHEDULED : ''}.`,
+    };
+  }
+  if (binding.outcome !== 'blocked' || !binding.obstacle) return undefined;
+  return {
+    label: 'cannot bind',
+    explanation: `The nearest volume is ${shortened(titleOf(binding.volume), 60)}: ${binding.failures.map(({ text }) => text).join('; ')}.`,
+  };
+}
+
+export function inlayHints({ sourceFile, workspace }: FileView, range: Range): InlayHint[] {
+  const [from, to] = [sourceFile.lines.offsetAt(range.start), sourceFile.lines.offsetAt(range.end)];
+  return sourceFile.objects.flatMap((claim) => {
+    const { chunk, root } = claim;
+    if (
+      claim.kind !== CLAIM ||
+      !claim.kindSpec ||
+      sourceFile.toFileOffset(chunk, 0) > to ||
+      sourceFile.toFileOffset(chunk, chunk.text.length) < from
+    )
+      return [];
+    const name = root.at('metadata.name');
+    const { end } = name.present ? name.span : root.keySpan;
+    // A template with no name has only its key, which a colon follows.
+    const offset = sourceFile.toFileOffset(chunk, end + Number(!name.present && chunk.text[end] === ':'));
+    const forecast =
+      from <= offset && offset <= to ? forecastOf(workspace.applied(claim), workspace.lookupFrom(claim)) : undefined;
+    return forecast
+      ? {
+          position: sourceFile.lines.positionAt(offset),
+          label: `→ ${forecast.label}`,
+          tooltip: forecast.explanation,
+          paddingLeft: true,
+        }
+      : [];
+  });
+}

@@ -1,0 +1,92 @@
+// The code lens, the hover and the completion of an attachment's name.
+import type { Range } from 'vscode-languageserver-types';
+import type { HelpProvider, Suggestion } from './help-provider';
+import { escapeMarkdown } from '../text/markdown';
+import type { Field } from '../model/field';
+import type { FieldAtOffset } from '../model/source-file';
+import type { FileView } from '../workspace/view';
+import { expectedName, sourceOf } from '../status/attachment-name';
+import { explanationOf } from '../status/explain';
+import type { Action, StatusIssue, State, Step } from '../status/explanation';
+
+export interface StatusSummary {
+  /** The `status` key. */
+  readonly range: Range;
+  readonly state: State;
+  readonly headline: string;
+  /** The line by which the report knows the object. */
+  readonly objectLine: number;
+}
+
+export function statusSummaries(file: FileView): StatusSummary[] {
+  return file.sourceFile.objects.flatMap((object) => {
+    const status = object.root.get('status');
+    const explanation = status.present ? explanationOf(file, object) : undefined;
+    if (!explanation) return [];
+    const { state, headline } = explanation;
+    const rangeOf = (field: Field): Range => file.sourceFile.rangeOf(object.chunk, field.keySpan);
+    return { range: rangeOf(status), state, headline, objectLine: rangeOf(object.root).start.line + 1 };
+  });
+}
+
+function stepLines(steps: readonly Step[] = []): string {
+  const lines = steps.map(({ text, state }, index) => {
+    const words = escapeMarkdown(text);
+    const marked = {
+      done: `✓ ${words}`,
+      current: `▶ **${words}** (now)`,
+      failed: `✗ **${words}** (stuck here)`,
+      ahead: words,
+    }[state];
+    return `${index + 1}. ${marked}`;
+  });
+  return lines.join('\n');
+}
+
+function actionText({ risk, text, command }: Action, index: number): string {
+  const words = `**${index === 0 ? 'Next' : 'Then'}:** ${risk ? `**Can lose data.** ${escapeMarkdown(risk)} ` : ''}${escapeMarkdown(text)}`;
+  // A command is one line that starts with a word, so it cannot close its fence.
+  return command ? `${words}\n\n\`\`\`sh\n${command}\n\`\`\`` : words;
+}
+
+const paragraphs = (parts: readonly string[]): string => parts.filter(Boolean).join('\n\n');
+
+const concernText = ({ headline, cause, steps, next }: StatusIssue): string =>
+  paragraphs([`**${escapeMarkdown(headline)}**`, stepLines(steps), escapeMarkdown(cause), ...next.map(actionText)]);
+
+const isWithin = (field: Field | undefined, path: string): boolean =>
+  field !== undefined && (field.path === path || isWithin(field.parent, path));
+
+const isAttachmentName = ({ object, field, on }: FieldAtOffset): boolean =>
+  object.kind === 'VolumeAttachment' && on === 'value' && field.path === 'metadata.name';
+
+function describe(site: FieldAtOffset, file: FileView): string | undefined {
+  const { object, field } = site;
+  const explanation = explanationOf(file, object);
+  const { issues = [] } = explanation ?? {};
+  const told = issues.filter(({ at }) => isWithin(field, at.path));
+  const shown = told.length > 0 || !isWithin(field, 'status') ? told : issues;
+  if (shown.length > 0) return shown.map(concernText).join('\n\n---\n\n');
+  if (explanation && ['status', 'status.phase', 'status.attached', 'status.capacity.storage'].includes(field.path)) {
+    return paragraphs([
+      `**${escapeMarkdown(explanation.headline)}**`,
+      stepLines(explanation.steps),
+      escapeMarkdown(explanation.note ?? ''),
+    ]);
+  }
+  const isRight =
+    isAttachmentName(site) &&
+    field.string !== undefined &&
+    field.string === expectedName(object, sourceOf(object, file.lookup));
+  return isRight
+    ? "This is the name that the kubelet looks for: the SHA-256 of the volume's handle, its driver and the node."
+    : undefined;
+}
+
+function suggest(site: FieldAtOffset, { lookup }: FileView): Suggestion[] {
+  const text = isAttachmentName(site) ? expectedName(site.object, sourceOf(site.object, lookup)) : undefined;
+  const documentation = "`csi-` and the SHA-256 of the volume's handle, its driver and the node.";
+  return text ? [{ text, detail: 'the name that the kubelet looks for', documentation }] : [];
+}
+
+export const statusHelp: HelpProvider = { describe, suggest };

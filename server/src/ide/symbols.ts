@@ -1,0 +1,80 @@
+import { SymbolKind, type DocumentSymbol, type SymbolInformation } from 'vscode-languageserver-types';
+import type { SourceFile } from '../model/source-file';
+import type { KubeObject } from '../model/objects';
+import { shortened } from '../text/strings';
+import { briefOf, storageObjectsOf, titleOf } from '../workspace/summary';
+import type { FileView } from '../workspace/view';
+import type { Workspace } from '../workspace/workspace';
+
+const MOST_RESULTS = 500;
+
+const symbolKindOf = ({ role, kind }: KubeObject): SymbolKind =>
+  role === 'workload'
+    ? SymbolKind.Module
+    : kind.endsWith('Class')
+      ? SymbolKind.Class
+      : kind === 'CSIDriver'
+        ? SymbolKind.Interface
+        : SymbolKind.Object;
+
+function symbolOf(sourceFile: SourceFile, object: KubeObject): DocumentSymbol {
+  const { root, chunk } = object;
+  const whole = root.alias ?? root.node ?? root.span;
+  const name = root.at('metadata.name').span;
+  const isInside = whole.start <= name.start && name.end <= whole.end;
+  return {
+    name: shortened(titleOf(object), 253),
+    detail: [
+      object.owner ? 'claim template' : object.kind,
+      object.owner ? '' : shortened(object.namespace ?? '', 63),
+      briefOf(object),
+    ]
+      .filter(Boolean)
+      .join(' · '),
+    kind: symbolKindOf(object),
+    range: sourceFile.rangeOf(chunk, whole),
+    selectionRange: sourceFile.rangeOf(chunk, isInside ? name : whole),
+  };
+}
+
+export function documentSymbols({ sourceFile }: FileView): DocumentSymbol[] {
+  const symbols: DocumentSymbol[] = [];
+  for (const object of storageObjectsOf(sourceFile)) {
+    const parent = object.owner ? symbols.at(-1) : undefined;
+    (parent ? (parent.children ??= []) : symbols).push(symbolOf(sourceFile, object));
+  }
+  return symbols;
+}
+
+/** Lower is better: the whole name, its start, a part of it, its letters in order, and last its kind or namespace. */
+function rankOf(object: KubeObject, query: string): number | undefined {
+  const name = titleOf(object).toLowerCase();
+  if (name.includes(query)) return name === query ? 0 : name.startsWith(query) ? 1 : 2;
+  let from = 0;
+  if ([...query].every((letter) => (from = name.indexOf(letter, from) + 1) > 0)) return 3;
+  const everything = `${object.kind.toLowerCase()} ${object.namespace ?? ''}/${name}`;
+  return query.split(' ').every((word) => everything.includes(word)) ? 4 : undefined;
+}
+
+export function workspaceSymbols(workspace: Workspace, query: string): SymbolInformation[] {
+  const wanted = query.trim().toLowerCase();
+  const matches = [...workspace.sourceFiles()].flatMap((sourceFile) =>
+    storageObjectsOf(sourceFile).flatMap((object) => {
+      const rank = rankOf(object, wanted);
+      return rank === undefined ? [] : { uri: sourceFile.uri, sourceFile, object, rank };
+    }),
+  );
+  return matches
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MOST_RESULTS)
+    .map(({ uri, sourceFile, object }) => {
+      const { name, kind, selectionRange } = symbolOf(sourceFile, object);
+      const containerName = [
+        object.owner ? `${object.owner.kind} ${titleOf(object.owner)}` : object.kind,
+        object.namespace,
+      ]
+        .filter(Boolean)
+        .join(' · ');
+      return { name, kind, containerName, location: { uri, range: selectionRange } };
+    });
+}

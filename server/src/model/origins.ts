@@ -1,0 +1,51 @@
+// Trees whose nodes know where they are written, so that objects can be put together from several files.
+import type { ChunkText, MapNode, Node, Origin, Span } from '../syntax/nodes';
+import type { Chunk } from './chunk';
+import { pathBelow } from './field';
+import type { KubeObject } from './objects';
+
+/** A copy of a tree of `chunk` in which every key and value has its origin. */
+export function withOrigins(node: Node, chunk: ChunkText, path = ''): Node {
+  const origin: Origin = { chunk, path, editable: true };
+  const alias = node.alias && { ...node.alias, origin };
+  if (node.type === 'scalar') return { ...node, origin, alias };
+  if (node.type === 'list')
+    return {
+      ...node,
+      origin,
+      alias,
+      items: node.items.map((item, index) => withOrigins(item, chunk, pathBelow(path, index))),
+    };
+  const entries = node.entries.map((entry) => {
+    const value = withOrigins(entry.value, chunk, pathBelow(path, entry.key));
+    return { ...entry, value, origin: value.origin, alias: entry.alias && { ...entry.alias, origin: value.origin } };
+  });
+  return { ...node, origin, alias, entries };
+}
+
+const resources = new WeakMap<Chunk, MapNode>();
+
+/** The map that a document or a List's item holds, with origins. The same instance for as long as the chunk is unchanged. */
+export function resourceIn(chunk: Chunk): MapNode | undefined {
+  const known = resources.get(chunk);
+  if (known) return known;
+  const root = chunk.context.isItem && chunk.root?.type === 'list' ? chunk.root.items[0] : chunk.root;
+  if (root?.type !== 'map') return undefined;
+  const resource = withOrigins(root, chunk) as MapNode;
+  resources.set(chunk, resource);
+  return resource;
+}
+
+/** The chunk that a span of an object counts from. */
+export const chunkOf = (object: KubeObject, span: Span): ChunkText => span.origin?.chunk ?? object.chunk;
+
+/** The files in which any key or value of a tree is written. */
+export function originUris(node: Node, uris = new Set<string>()): Set<string> {
+  if (node.origin) uris.add(node.origin.chunk.uri);
+  if (node.type === 'list') for (const item of node.items) originUris(item, uris);
+  for (const { origin, value } of node.type === 'map' ? node.entries : []) {
+    if (origin) uris.add(origin.chunk.uri);
+    originUris(value, uris);
+  }
+  return uris;
+}

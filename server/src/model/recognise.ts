@@ -1,0 +1,181 @@
+// Decides from a document's content what it is meant to be. When unsure, it is not ours.
+import { distance } from 'fastest-levenshtein';
+import { nearest } from '../text/spelling';
+import { groupOf, KINDS, objectType } from '../catalog/structure';
+import type { Field } from './field';
+
+/** Where each workload keeps its pod's spec. */
+export const POD_SPEC_PATHS: ReadonlyMap<string, string> = new Map([
+  ['Pod', 'spec'],
+  ['PodTemplate', 'template.spec'],
+  ['CronJob', 'spec.jobTemplate.spec.template.spec'],
+  ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController', 'Job'].map(
+    (kind): [string, string] => [kind, 'spec.template.spec'],
+  ),
+]);
+const WORKLOAD_GROUPS = ['', 'apps', 'batch', 'extensions'];
+
+const STORAGE_GROUPS = ['storage.k8s.io', 'snapshot.storage.k8s.io'];
+const SHORT_NAMES = new Map(
+  Object.entries({
+    pvc: 'PersistentVolumeClaim',
+    pv: 'PersistentVolume',
+    sc: 'StorageClass',
+    vac: 'VolumeAttributesClass',
+  }),
+);
+const KIND_NAMES = [...KINDS.keys()].flatMap((kind) => [kind, `${kind}List`]);
+
+/** The storage kind or list kind that `written` is, or narrowly misses. */
+export function storageKindMeant(written: string): string | undefined {
+  if (KINDS.has(written)) return written;
+  const near = SHORT_NAMES.get(written.toLowerCase()) ?? nearest(written, KIND_NAMES);
+  // Short real kinds, such as Node beside CSINode, are close by chance.
+  return near && (SHORT_NAMES.has(written.toLowerCase()) || written.length >= near.length - 2) ? near : undefined;
+}
+
+/** False for another project's group, whose kinds may share a name with ours. */
+function mayBeOurGroup(apiVersion: string): boolean {
+  const group = (apiVersion.includes('/') ? groupOf(apiVersion) : apiVersion).toLowerCase();
+  // A custom resource's group always has a dot.
+  if (!group.includes('.') || /^v\d/.test(group)) return true;
+  if (group.endsWith('x-k8s.io')) return false;
+  return [...STORAGE_GROUPS, 'snapshot.k8s.io', 'storage.kubernetes.io', 'core.k8s.io'].some(
+    (ours) => distance(group, ours) <= 2,
+  );
+}
+
+const TELLING_FIELDS: readonly (readonly [kind: string, group: string, paths: readonly string[]])[] = [
+  ['PersistentVolume', '', ['spec.capacity', 'spec.persistentVolumeReclaimPolicy']],
+  ['PersistentVolumeClaim', '', ['spec.resources.requests.storage', 'spec.accessModes']],
+  ['StorageClass', 'storage.k8s.io', ['provisioner']],
+  ['VolumeAttachment', 'storage.k8s.io', ['spec.attacher', 'spec.nodeName', 'spec.source']],
+  ['CSINode', 'storage.k8s.io', ['spec.drivers']],
+  ['CSIDriver', 'storage.k8s.io', [...objectType('CSIDriverSpec').fields.keys()].map((name) => `spec.${name}`)],
+  ['CSIStorageCapacity', 'storage.k8s.io', ['storageClassName', 'nodeTopology']],
+  ['VolumeAttributesClass', 'storage.k8s.io', ['driverName']],
+  ['VolumeSnapshotContent', 'snapshot.storage.k8s.io', ['spec.volumeSnapshotRef', 'spec.driver']],
+  ['VolumeSnapshot', 'snapshot.storage.k8s.io', ['spec.source']],
+  ['VolumeSnapshotClass', 'snapshot.storage.k8s.io', ['driver', 'deletionPolicy']],
+];
+
+function kindByFields(root: Field, apiVersion: string): string | undefined {
+  const group = apiVersion === 'v1' ? '' : groupOf(apiVersion) || undefined;
+  return TELLING_FIELDS.find(([, ours, paths]) => ours === group && paths.some((path) => root.at(path).node))?.[0];
+}
+
+// Pods, nodes and volumes also have a phase, conditions or a capacity, so those count only by their content.
+function looksLikeClaimStatus(status: Field): boolean {
+  const conditionTypes = objectType('PersistentVolumeClaimCondition').fields.get('type')?.values ?? [];
+  return (
+    [
+      'accessModes',
+      'allocatedResourceStatuses',
+      'resizeStatus',
+      'modifyVolumeStatus',
+      'currentVolumeAttributesClassName',
+      'capacity.storage',
+      'allocatedResources.storage',
+    ].some((path) => status.at(path).node) ||
+    /^(?:bound|lost)$/i.test(status.get('phase').string ?? '') ||
+    status
+      .get('conditions')
+      .items.some((condition) => conditionTypes.some(({ value }) => value === condition.get('type').string))
+  );
+}
+
+function kindOfBareStatus(root: Field): string | undefined {
+  if (!root.entries.every(({ name }) => name === 'status' || name === 'metadata' || name === 'apiVersion'))
+    return undefined;
+  const status = root.get('status');
+  const keys = status.entries.map(({ name }) => name);
+  const mostlyBelongTo = (type: string): boolean =>
+    keys.length > 0 && keys.filter((key) => nearest(key, objectType(type).fields.keys())).length * 2 >= keys.length;
+  if (mostlyBelongTo('PersistentVolumeClaimStatus') && looksLikeClaimStatus(status)) {
+    const volumeOnly = keys.some((key) => key !== 'phase' && objectType('PersistentVolumeStatus').fields.has(key));
+    return volumeOnly && keys.every((key) => objectType('PersistentVolumeStatus').fields.has(key))
+      ? undefined
+      : 'PersistentVolumeClaim';
+  }
+  const attachmentKeys = objectType('VolumeAttachmentStatus').fields;
+  return mostlyBelongTo('VolumeAttachmentStatus') && keys.some((key) => attachmentKeys.has(key))
+    ? 'VolumeAttachment'
+    : undefined;
+}
+
+export interface Identity {
+  readonly role: 'storage' | 'list' | 'workload' | 'foreign';
+  readonly kind: string;
+  /** It names no kind and needs none, being the body of a patch. */
+  readonly fragment?: boolean;
+}
+
+/** `implied` is the kind that a typed list or a `kind=` comment gives to a document that names none. */
+export function recognise(root: Field, implied: string | undefined): Identity | undefined {
+  const apiVersion = root.get('apiVersion').string;
+  const kindField = root.get('kind');
+  const written = kindField.string;
+  const ours = apiVersion === undefined || mayBeOurGroup(apiVersion);
+
+  if (!written) {
+    if (implied) return { role: 'storage', kind: implied };
+    const bare = ours && !kindField.node ? kindOfBareStatus(root) : undefined;
+    if (bare) return { role: 'storage', kind: bare, fragment: true };
+    const kind = apiVersion && !kindField.isPlaceholder ? kindByFields(root, apiVersion) : undefined;
+    return kind ? { role: 'storage', kind } : undefined;
+  }
+  if (written === 'List' && ours) return { role: 'list', kind: written };
+  if (POD_SPEC_PATHS.has(written) && WORKLOAD_GROUPS.includes(groupOf(apiVersion ?? '')))
+    return { role: 'workload', kind: written };
+
+  const kind = ours ? storageKindMeant(written) : undefined;
+  const isManifest = apiVersion !== undefined || root.get('metadata').node !== undefined;
+  // With no apiVersion, other keys than a manifest's make it somebody's configuration.
+  const onlyOurKeys = (): boolean =>
+    root.entries.every(
+      ({ name }) => name === 'items' || nearest(name, KINDS.get(written)?.type.fields.keys() ?? ['kind']),
+    );
+  if (kind && (isManifest || (kind === written && onlyOurKeys())))
+    return { role: KINDS.has(kind) ? 'storage' : 'list', kind };
+  return isManifest ? { role: 'foreign', kind: written } : undefined;
+}
+
+const STORAGE_WORDS = /storage\.k8s\.io|volumeClaimTemplate|claimName|accessModes|kubestow:/;
+const STATUS_START = /^(?:\{\s*)?["']?status["']?[ \t]*:/m;
+const KIND_VALUE = /\bkind["']?[ \t]*:\s*(?:[&!]\S{1,40}\s+)?["']?([A-Za-z][\w -]{1,40})/g;
+const STATUS_WORDS = /attach|detach|storage|bound|lost|resiz|modify|AttributesClass|Unused/i;
+
+const kindsWrittenIn = (text: string): Set<string> =>
+  new Set(Array.from(text.matchAll(KIND_VALUE), (match) => match[1]?.trim() ?? ''));
+
+/** A quick test that lets text with no storage object go unparsed. It errs towards yes. */
+export function mayHoldStorage(text: string): boolean {
+  if (STORAGE_WORDS.test(text)) return true;
+  const kinds = kindsWrittenIn(text);
+  for (const kind of kinds) if (storageKindMeant(kind)) return true;
+  return (kinds.size === 0 || /^---/m.test(text)) && STATUS_START.test(text) && STATUS_WORDS.test(text);
+}
+
+const TOP_KIND = /^["']?kind["']?[ \t]*:(?: +([A-Za-z]\w*) *\r?$)?/gm;
+const TOP_API_VERSION = /^apiVersion: +([\w./-]+) *\r?$/m;
+
+/** Whether a document is of another kind, whatever it says of storage: a CRD, a role, a manifest kept in a ConfigMap. It errs towards no. */
+export function isPlainlyForeign(document: string): boolean {
+  const [only, another] = document.matchAll(TOP_KIND);
+  const [kind, apiVersion] = [only?.[1], TOP_API_VERSION.exec(document)?.[1]];
+  if (another || kind === undefined || apiVersion === undefined) return false;
+  // In our own groups, an unknown kind may be one that is still being typed.
+  return mayBeOurGroup(apiVersion) ? kind === 'ConfigMap' || kind === 'Secret' : !storageKindMeant(kind);
+}
+
+/** For text too broken to give an object: whether it names a storage kind at its top level, or is a List that holds one. */
+export function namesStorageKind(text: string): boolean {
+  const top = (key: string): string | undefined =>
+    new RegExp(`^(?:- )?[ \\t{]{0,4}["']?${key}["']?:[ \\t\u00a0]*["']?([\\w./-]{1,100})`, 'm').exec(text)?.[1];
+  const kind = /^["']?kind["']?:[ \t\u00a0]*["']?(\w{1,100})/m.exec(text)?.[1] ?? top('kind');
+  const apiVersion = top('apiVersion');
+  if (kind === undefined || apiVersion === undefined || !mayBeOurGroup(apiVersion)) return false;
+  return kind === 'List'
+    ? [...kindsWrittenIn(text)].some((inner) => KINDS.has(inner))
+    : storageKindMeant(kind) !== undefined;
+}

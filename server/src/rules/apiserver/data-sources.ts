@@ -1,0 +1,91 @@
+// A claim's dataSource and dataSourceRef, which the server prunes and mirrors before it validates them.
+import { setValue } from '../../model/edits';
+import type { Field } from '../../model/field';
+import type { Fix } from '../rule';
+import { quoted } from '../../text/wording';
+import { conflictingFields, invalidValue } from './codes';
+import type { Validator } from './validator';
+import { droppedField } from './lifetimes';
+import { dnsLabel, dnsSubdomain } from './names';
+
+const SNAPSHOT_GROUP = 'snapshot.storage.k8s.io';
+
+function groupFix(source: Field, { object }: Validator): Fix[] {
+  if (source.get('kind').string !== 'VolumeSnapshot') return [];
+  return [
+    {
+      title: `Set apiGroup to ${SNAPSHOT_GROUP}`,
+      edits: setValue(object.chunk, source.get('apiGroup'), SNAPSHOT_GROUP),
+      safe: source.get('apiGroup').empty,
+    },
+  ];
+}
+
+function checkSource(source: Field, demand: Validator): void {
+  const [group, kind] = [source.get('apiGroup'), source.get('kind')];
+  demand.required(source.get('name'));
+  demand.required(kind);
+  if (demand.release >= 29) demand.optionalName(group, dnsSubdomain);
+  if (group.empty && kind.string && kind.string !== 'PersistentVolumeClaim' && demand.release >= 22) {
+    const advice =
+      kind.string === 'VolumeSnapshot' ? `Add apiGroup: ${SNAPSHOT_GROUP}.` : 'Add the apiGroup of that kind.';
+    const message = `Without an apiGroup, the kind of ${source.name} must be PersistentVolumeClaim, not ${quoted(kind.string)}. ${advice}`;
+    demand.report(invalidValue, { at: source, on: kind.span, message, fixes: () => groupFix(source, demand) });
+  }
+}
+
+/** Whether a lone dataSource survives; undefined where that cannot be known. */
+function isKept(source: Field): boolean | undefined {
+  const [group, kind] = [source.get('apiGroup').text, source.get('kind').text];
+  if (group === undefined || kind === undefined) return undefined;
+  return (kind === 'PersistentVolumeClaim' && group === '') || (kind === 'VolumeSnapshot' && group === SNAPSHOT_GROUP);
+}
+
+function reportDroppedSource(source: Field, demand: Validator): void {
+  const advice =
+    source.get('kind').string === 'VolumeSnapshot'
+      ? `A snapshot needs apiGroup: ${SNAPSHOT_GROUP}.`
+      : 'It takes a PersistentVolumeClaim with no apiGroup, or a VolumeSnapshot; other kinds go in dataSourceRef.';
+  const message = `The server silently drops this dataSource, so the volume starts empty. ${advice}`;
+  demand.report(droppedField, { at: source, on: 'key', message, fixes: () => groupFix(source, demand) });
+}
+
+function differ(source: Field, reference: Field): boolean {
+  // An unset group and an empty one count as different here.
+  const read = (field: Field): string | null | undefined =>
+    field.name === 'apiGroup' && field.absent ? null : field.text;
+  return ['apiGroup', 'kind', 'name'].some((key) => {
+    const [first, second] = [read(source.get(key)), read(reference.get(key))];
+    return first !== undefined && second !== undefined && first !== second;
+  });
+}
+
+export function checkDataSources(spec: Field, demand: Validator): void {
+  const [source, reference] = [spec.get('dataSource'), spec.get('dataSourceRef')];
+  // A template is validated as written; only a real claim is pruned first.
+  const isTemplate = demand.object.owner !== undefined && !demand.validationDeferred;
+  const namespace = reference.get('namespace');
+  const isReferenceDropped = !isTemplate && (!demand.keeps(reference) || Boolean(namespace.string));
+  const hasReference = reference.present && !isReferenceDropped;
+  if (namespace.isPlaceholder) return;
+
+  if (hasReference) {
+    checkSource(reference, demand);
+    demand.optionalName(namespace, dnsLabel);
+  }
+  if (!source.present) return;
+  const kept = isTemplate || hasReference || (reference.partial && !reference.present ? undefined : isKept(source));
+  if (kept) checkSource(source, demand);
+  else if (kept === false) reportDroppedSource(source, demand);
+
+  if (!hasReference || !demand.hasNoTemplateBranches) return;
+  if (namespace.string) {
+    demand.remove(conflictingFields, source, 'dataSource must be left out when dataSourceRef has a namespace.');
+  } else if (differ(source, reference)) {
+    demand.remove(
+      conflictingFields,
+      source,
+      'dataSource and dataSourceRef must be the same when both are set. One is enough: the server fills in the other.',
+    );
+  }
+}

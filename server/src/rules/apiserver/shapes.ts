@@ -1,0 +1,120 @@
+// Unknown keys and wrong types, found by the generated validators.
+import { nearest } from '../../text/spelling';
+import type { Shape } from '../../catalog/structure';
+import { validators } from '../../generated/validators';
+import { replaceValue } from '../../model/edits';
+import type { Field } from '../../model/field';
+import { LIMITS } from '../../text/limits';
+import { toJson, type ScalarNode } from '../../syntax/nodes';
+import { isMergeDirective, type KubeObject } from '../../model/objects';
+import { readPlain } from '../../syntax/scalars';
+import type { Check, Fix, FindingInput, Rule } from '../rule';
+import { quoted } from '../../text/wording';
+import { labelOf } from '../../model/field-label';
+import { describeStrayKey, unknownField } from './stray-keys';
+
+export const wrongType: Rule = {
+  code: 'wrong-type',
+  severity: 'error',
+  summary: 'A value has the wrong type.',
+  description:
+    'kubectl reads unquoted `yes`, `no`, `on`, `off`, `y` and `n` as booleans, and `0755` or `1e3` as numbers. Labels, annotations and parameters take only strings, so such values need quotes.',
+};
+
+const EXPECTED: Readonly<Record<Shape['kind'], string>> = {
+  string: 'a string',
+  boolean: 'true or false',
+  int32: 'a whole number',
+  int64: 'a whole number',
+  quantity: 'a quantity such as 10Gi',
+  time: 'a time such as "2025-01-31T09:00:00Z"',
+  json: 'any value',
+  list: 'a list',
+  map: 'a map',
+  object: 'a map',
+};
+
+function scalarFix({ chunk }: KubeObject, field: Field, { source, value }: ScalarNode): Fix[] {
+  const kind = field.shape?.kind;
+  if (kind === 'string') {
+    const text = nearest(source, field.spec?.values?.map((known) => known.value) ?? []) ?? source;
+    return [
+      {
+        title: `Quote as ${quoted(text)}`,
+        edits: replaceValue(chunk, field, text),
+        safe: text.toLowerCase() === source.toLowerCase(),
+      },
+    ];
+  }
+  if (kind === 'list' && typeof value === 'string')
+    return [
+      { title: 'Make it a list', edits: replaceValue(chunk, field, value.split(/,\s*/)), safe: !value.includes(',') },
+    ];
+  const unquoted = readPlain(source);
+  const fits =
+    kind === 'boolean'
+      ? typeof unquoted === 'boolean'
+      : (kind === 'int32' || kind === 'int64') && /^-?(?:0|[1-9]\d{0,14})$/.test(source);
+  return fits && unquoted !== null
+    ? [
+        {
+          title: `Change to ${String(unquoted)}, without quotes`,
+          edits: replaceValue(chunk, field, unquoted),
+          safe: true,
+        },
+      ]
+    : [];
+}
+
+function describeWrongType(object: KubeObject, field: Field): FindingInput {
+  const { node, shape } = field;
+  const demand = `${labelOf(field)} must be ${EXPECTED[shape?.kind ?? 'json']}`;
+  if (node?.type !== 'scalar') return { at: field, message: `${demand}, and this is a ${node?.type ?? 'value'}.` };
+  const written =
+    typeof node.value === 'string'
+      ? `${quoted(node.source)} is a string`
+      : `kubectl reads ${node.source.slice(0, 80)} as ${typeof node.value === 'boolean' ? 'a boolean' : 'a number'}`;
+  const lacksSpace = (shape?.kind === 'map' || shape?.kind === 'object') && /^[\w./-]+:\S/.test(node.source);
+  const advice =
+    shape?.kind === 'string' ? ' Put it in quotes.' : lacksSpace ? ' A key needs a space after its colon.' : '';
+  return { at: field, message: `${demand}, and ${written}.${advice}`, fixes: () => scalarFix(object, field, node) };
+}
+
+function follow(root: Field, pointer: string): Field {
+  const steps = pointer.split('/').slice(1);
+  return steps.reduce(
+    (field, step) =>
+      field.node?.type === 'list'
+        ? field.item(Number(step))
+        : field.get(step.replaceAll('~1', '/').replaceAll('~0', '~')),
+    root,
+  );
+}
+
+export const shapes: Check = {
+  rules: [unknownField, wrongType],
+  run(object, { release, report }) {
+    const { root } = object;
+    // A plain List may hold anything, so its envelope is not our subject.
+    if (!root.node || root.shape?.kind !== 'object' || object.kind === 'List') return;
+    const validate = validators[root.shape.type.name];
+    if (!validate) throw new Error(`no validator was generated for ${root.shape.type.name}`);
+    if (validate(toJson(root.node))) return;
+
+    let reported = 0;
+    for (const { instancePath, keyword, params } of validate.errors ?? []) {
+      const field = follow(root, instancePath);
+      const stray = keyword === 'type' ? undefined : field.get(String(params.additionalProperty));
+      if (stray ? stray.entry?.placeholder || (object.patch && isMergeDirective(stray.name)) : field.isPlaceholder)
+        continue;
+      // kubectl sends only a list's items, so the server never sees its envelope.
+      if (stray)
+        report(unknownField, {
+          ...describeStrayKey(object, stray, release),
+          severity: object.role === 'list' ? 'warning' : undefined,
+        });
+      else report(wrongType, describeWrongType(object, field));
+      if (++reported > LIMITS.findingsPerFile) return;
+    }
+  },
+};

@@ -1,0 +1,213 @@
+// The demands that the server makes again and again, each with its message and fix.
+import { removeEntry, replaceKey, replaceValue, setValue, type Literal } from '../../model/edits';
+import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/objects';
+import type { Check, Context, Fix, FindingInput, Rule } from '../rule';
+import { quoted } from '../../text/wording';
+import { labelOf } from '../../model/field-label';
+import {
+  conflictingFields,
+  duplicateValue,
+  FIELD_RULES,
+  invalidName,
+  invalidValue,
+  missingField,
+  outOfRange,
+  tooLong,
+  unavailableValue,
+} from './codes';
+import { exampleOf } from './examples';
+import type { NameForm } from './names';
+
+export const byteLength = (text: string): number =>
+  /^[ -~]*$/.test(text) ? text.length : new TextEncoder().encode(text).length;
+
+function deferred(rule: Rule, report: FindingInput): FindingInput {
+  const isValidation = rule === unavailableValue || (FIELD_RULES.includes(rule) && report.at.shape?.kind !== 'int64');
+  return isValidation
+    ? {
+        ...report,
+        severity: 'warning',
+        message: `${report.message} The StatefulSet is accepted, but its pods never start.`,
+      }
+    : report;
+}
+
+export class Validator {
+  readonly release: Context['release'];
+  readonly report: Context['report'];
+
+  constructor(
+    readonly object: KubeObject,
+    context: Context,
+  ) {
+    this.release = context.release;
+    this.report = this.validationDeferred
+      ? (rule, report) => context.report(rule, deferred(rule, report))
+      : context.report;
+  }
+
+  /** Before 1.34 a StatefulSet's claim templates are only decoded; each claim is validated when it is created. */
+  get validationDeferred(): boolean {
+    return this.release < 34 && this.object.root.parent?.name === 'volumeClaimTemplates';
+  }
+
+  /** Branches of a template may hold settings that never meet. */
+  get hasNoTemplateBranches(): boolean {
+    return this.object.chunk.template !== 'structure';
+  }
+
+  /** What the release drops, it does not validate. It forgets to prune an attachment's inline spec. */
+  keeps(field: Field): boolean {
+    return this.release >= (field.spec?.keptSince ?? 0) || field.path.includes('inlineVolumeSpec');
+  }
+
+  replacement(field: Field, value: string, safe = false): Fix {
+    return { title: `Change to ${value}`, edits: replaceValue(this.object.chunk, field, value), safe };
+  }
+
+  removal(field: Field): Fix {
+    return { title: `Remove ${field.name}`, edits: removeEntry(this.object.chunk, field) };
+  }
+
+  /** `why` continues the sentence "… is required". */
+  required(field: Field, why = '', example: Literal | undefined = field.spec && exampleOf(field.spec)): void {
+    if (!field.empty) return;
+    const message = field.present ? `${labelOf(field)} must not be empty${why}.` : `${field.path} is required${why}.`;
+    const fixes = (): Fix[] =>
+      example === undefined
+        ? []
+        : [{ title: `Add required field ${field.name}`, edits: setValue(this.object.chunk, field, example) }];
+    this.report(missingField, { at: field, message, fixes });
+  }
+
+  invalid(field: Field, demand: string, rule: Rule = invalidValue): void {
+    this.report(rule, { at: field, message: `${labelOf(field)} ${demand}.` });
+  }
+
+  remove(rule: Rule, field: Field, message: string): void {
+    this.report(rule, { at: field, on: 'key', message, fixes: () => [this.removal(field)] });
+  }
+
+  /** Judges a string that is set, even to `""`. */
+  name(field: Field, form: NameForm, what: string = labelOf(field)): void {
+    const text = field.node && typeof field.key === 'number' ? field.text : field.string;
+    const fault = text === undefined ? undefined : form(text);
+    if (text === undefined || !fault) return;
+    const mended = text.toLowerCase().replaceAll('_', '-');
+    const fixes = (): Fix[] => (form(mended) ? [] : [this.replacement(field, mended)]);
+    this.report(invalidName, { at: field, message: `${quoted(text)} is not valid as ${what}: ${fault}.`, fixes });
+  }
+
+  /** Judges a string that is set to more than `""`. */
+  optionalName(field: Field, form: NameForm): void {
+    if (field.string) this.name(field, form);
+  }
+
+  key(field: Field, form: NameForm, what: string): void {
+    const fault = field.entry?.placeholder ? undefined : form(field.name);
+    if (!fault) return;
+    const mended = field.name.toLowerCase();
+    const fixes = (): Fix[] =>
+      form(mended) ? [] : [{ title: `Change to ${mended}`, edits: replaceKey(this.object.chunk, field, mended) }];
+    this.report(invalidName, {
+      at: field,
+      on: 'key',
+      message: `${quoted(field.name)} is not valid as ${what}: ${fault}.`,
+      fixes,
+    });
+  }
+
+  between(field: Field, least: number, most = Infinity): void {
+    const value = field.integer;
+    if (value === undefined || (value >= least && value <= most)) return;
+    this.invalid(
+      field,
+      `is ${value}, and must be ${most === Infinity ? `${least} or more` : `from ${least} to ${most}`}`,
+      outOfRange,
+    );
+  }
+
+  /** The server reads a null in a map of quantities as zero. */
+  positive(field: Field): void {
+    const isZero = field.node !== undefined && field.absent;
+    if (isZero || (field.quantity?.nanos ?? 1n) <= 0n)
+      this.invalid(field, 'must be a size above zero, such as 10Gi', outOfRange);
+  }
+
+  notNegative(field: Field): void {
+    if ((field.quantity?.nanos ?? 0n) < 0n) this.invalid(field, 'must not be negative', outOfRange);
+  }
+
+  atMostBytes(field: Field, limit: number): void {
+    const size = byteLength(field.string ?? '');
+    if (size > limit) this.invalid(field, `has ${size} bytes, and the limit is ${limit}`, tooLong);
+  }
+
+  atMostBytesInAll(map: Field, limit: number): void {
+    const size = map.entries.reduce((sum, entry) => sum + byteLength(entry.name) + byteLength(entry.string ?? ''), 0);
+    if (size > limit)
+      this.report(tooLong, {
+        at: map,
+        on: 'key',
+        message: `The keys and values of ${map.name} come to ${size} bytes, and the limit is ${limit}.`,
+      });
+  }
+
+  unique(
+    fields: readonly Field[],
+    what: string,
+    identityOf: (field: Field) => string | undefined = (field) => field.text,
+  ): void {
+    const seen = new Set<string>();
+    for (const field of this.hasNoTemplateBranches ? fields : []) {
+      const identity = identityOf(field);
+      if (identity === undefined) continue;
+      const named = field.text === undefined ? `This ${what}` : `The ${what} ${quoted(field.text)}`;
+      if (seen.has(identity))
+        this.report(duplicateValue, { at: field, message: `${named} is listed twice, and may be listed once.` });
+      seen.add(identity);
+    }
+  }
+
+  /** By default `""` counts as set; `isUnset` is for the sources where it does not. */
+  exactlyOne(
+    parent: Field,
+    names: readonly [string, string],
+    isUnset: (field: Field) => boolean = (field) => field.absent,
+  ): void {
+    const [first, second] = [parent.get(names[0]), parent.get(names[1])];
+    const isSet = (field: Field): boolean =>
+      field.present && !isUnset(field) && (field.string !== '' || !field.partial);
+    if (parent.present && isUnset(first) && isUnset(second)) {
+      const fixes = (): Fix[] =>
+        [first, second].flatMap((field) =>
+          field.shape?.kind === 'string'
+            ? { title: `Add ${field.name}`, edits: setValue(this.object.chunk, field, 'change-me') }
+            : [],
+        );
+      this.report(missingField, {
+        at: parent,
+        on: 'key',
+        message: `${parent.path} needs one of ${first.name} and ${second.name}.`,
+        fixes,
+      });
+    } else if (isSet(first) && isSet(second) && this.hasNoTemplateBranches) {
+      const message = `${parent.path} has both ${first.name} and ${second.name}, and takes only one.`;
+      this.report(conflictingFields, {
+        at: parent,
+        on: 'key',
+        message,
+        fixes: () => [this.removal(first), this.removal(second)],
+      });
+    }
+  }
+}
+
+/** A check of the given kinds that speaks through the common rules. */
+export function apiServerCheck(
+  kinds: readonly string[] | undefined,
+  run: (root: Field, demand: Validator) => void,
+): Check {
+  return { kinds, rules: FIELD_RULES, run: (object, context) => run(object.root, new Validator(object, context)) };
+}

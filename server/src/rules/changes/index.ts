@@ -1,0 +1,3 @@
+import type { RuleGroup } from '../rule';
+
+export const changeRules: RuleGroup = { title: 'Edits', checks: [] };

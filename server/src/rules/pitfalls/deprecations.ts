@@ -1,0 +1,161 @@
+// What the server accepts with a warning of its own, because it is on the way out.
+import { releaseName } from '../../catalog/releases';
+import {
+  copyEntry,
+  removeEntry,
+  replaceKey,
+  replaceValue,
+  setValue,
+  together,
+  type Edit,
+  type Literal,
+} from '../../model/edits';
+import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/objects';
+import type { Check, Fix, Rule } from '../rule';
+import { MOUNT_OPTIONS_ANNOTATION } from '../apiserver/volume';
+
+const deprecatedAnnotation: Rule = {
+  code: 'deprecated-annotation',
+  severity: 'warning',
+  summary: 'A beta annotation stands in for a field.',
+  description:
+    'The `storage-class` annotation has become `spec.storageClassName`, and `mount-options` has become `spec.mountOptions`. Where both are set the annotation wins, which is easy to miss.',
+};
+
+const deprecatedSource: Rule = {
+  code: 'deprecated-volume-source',
+  severity: 'warning',
+  summary: 'Kubernetes no longer mounts this kind of volume.',
+  description:
+    "The built-in plugin was removed, or is about to be. The volume is still accepted, but no pod can use it. Move to the vendor's CSI driver.",
+};
+
+const deprecatedRecycle: Rule = {
+  code: 'deprecated-reclaim-policy',
+  severity: 'warning',
+  summary: 'The reclaim policy Recycle is deprecated.',
+  description:
+    'It erases the files and offers the volume again, and works only for NFS and hostPath. Use `Retain`, or dynamic provisioning with `Delete`.',
+};
+
+const deprecatedLabel: Rule = {
+  code: 'deprecated-node-label',
+  severity: 'warning',
+  summary: 'A selector uses a deprecated node label.',
+  description:
+    'Nodes may stop carrying the label, and the selector then matches none. The message names its successor.',
+};
+
+function moveToField({ chunk }: KubeObject, annotation: Field, field: Field, value: Literal): Edit[] | undefined {
+  const annotations = annotation.parent;
+  // Left alone, an emptied `annotations:` would read as a slip.
+  const isOnlyOne =
+    annotations?.entries.length === 1 &&
+    !chunk.text.slice(annotations.keySpan.end, annotation.keySpan.start).includes('#');
+  const removal = removeEntry(chunk, isOnlyOne ? annotations : annotation);
+  const movesAsWritten = typeof value === 'string' && annotation.present && !field.node;
+  const addition =
+    movesAsWritten && field.parent
+      ? copyEntry(chunk, annotation, field.parent, field.name)
+      : setValue(chunk, field, value);
+  return together(removal, addition);
+}
+
+const ANNOTATIONS = [
+  { key: 'volume.beta.kubernetes.io/storage-class', field: 'storageClassName', read: (text: string): Literal => text },
+  {
+    key: MOUNT_OPTIONS_ANNOTATION,
+    field: 'mountOptions',
+    read: (text: string): Literal => text.split(',').map((option) => option.trim()),
+  },
+];
+
+const annotations: Check = {
+  rules: [deprecatedAnnotation],
+  kinds: ['PersistentVolumeClaim', 'PersistentVolume'],
+  run(object, { report }) {
+    for (const { key, field: name, read } of ANNOTATIONS) {
+      const [at, field] = [object.root.at('metadata.annotations').get(key), object.root.at('spec').get(name)];
+      if (!at.node || !field.spec) continue;
+      const overrides = field.string !== undefined && at.string !== undefined && field.string !== at.string;
+      const message = `The annotation ${key} is deprecated${overrides ? `, and it overrides spec.${name}` : ''}. Use spec.${name}.`;
+      // An existing object's spec cannot take the change, and in a patch the annotation may also be in the base.
+      const safe = !overrides && !object.patch && !(object.owner ?? object).root.at('metadata.uid').present;
+      const fixes = (): Fix[] =>
+        at.text === undefined
+          ? []
+          : [{ title: `Replace with spec.${name}`, edits: moveToField(object, at, field, read(at.text)), safe }];
+      report(deprecatedAnnotation, { at, on: 'key', message, fixes });
+    }
+  },
+};
+
+/** The releases in which each was deprecated, and stopped working. */
+const SOURCES = Object.entries({
+  cephfs: [28, 31],
+  rbd: [28, 31],
+  glusterfs: [25, 26],
+  photonPersistentDisk: [11, 16],
+  scaleIO: [16, 22],
+  storageos: [22, 25],
+} as const);
+
+const volume: Check = {
+  rules: [deprecatedSource, deprecatedRecycle],
+  kinds: ['PersistentVolume'],
+  run({ root, chunk }, { release, report }) {
+    const spec = root.get('spec');
+    for (const [name, [deprecated, removed]] of SOURCES) {
+      if (release < deprecated || !spec.get(name).present) continue;
+      const message = `The ${name} source is deprecated, and Kubernetes cannot mount it from ${releaseName(removed)} on. Use a CSI driver.`;
+      report(deprecatedSource, { at: spec.get(name), on: 'key', message });
+    }
+    const at = spec.get('persistentVolumeReclaimPolicy');
+    if (at.string !== 'Recycle') return;
+    const message = 'The reclaim policy Recycle is deprecated. Use Retain, or dynamic provisioning with Delete.';
+    report(deprecatedRecycle, {
+      at,
+      message,
+      fixes: () => [{ title: 'Change to Retain', edits: replaceValue(chunk, at, 'Retain') }],
+    });
+  },
+};
+
+const NODE_LABELS = new Map(
+  Object.entries({
+    'beta.kubernetes.io/arch': 'kubernetes.io/arch',
+    'beta.kubernetes.io/os': 'kubernetes.io/os',
+    'beta.kubernetes.io/instance-type': 'node.kubernetes.io/instance-type',
+    'failure-domain.beta.kubernetes.io/region': 'topology.kubernetes.io/region',
+    'failure-domain.beta.kubernetes.io/zone': 'topology.kubernetes.io/zone',
+    'node-role.kubernetes.io/master': 'node-role.kubernetes.io/control-plane',
+  }),
+);
+
+const nodeLabels: Check = {
+  rules: [deprecatedLabel],
+  kinds: ['PersistentVolume', 'StorageClass', 'CSIStorageCapacity'],
+  run({ root, chunk }, { report }) {
+    const warn = (at: Field, on: 'key' | 'value'): void => {
+      const label = on === 'key' ? at.name : (at.string ?? '');
+      const successor = NODE_LABELS.get(label);
+      if (!successor) return;
+      const fixes = (): Fix[] => [
+        { title: `Change to ${successor}`, edits: (on === 'key' ? replaceKey : replaceValue)(chunk, at, successor) },
+      ];
+      report(deprecatedLabel, { at, on, message: `The node label ${label} is deprecated. Use ${successor}.`, fixes });
+    };
+    const expressions = [
+      ...root
+        .at('spec.nodeAffinity.required.nodeSelectorTerms')
+        .items.flatMap((term) => term.get('matchExpressions').items),
+      ...root.get('allowedTopologies').items.flatMap((term) => term.get('matchLabelExpressions').items),
+      ...root.at('nodeTopology.matchExpressions').items,
+    ];
+    for (const expression of expressions) warn(expression.get('key'), 'value');
+    for (const label of root.at('nodeTopology.matchLabels').entries) warn(label, 'key');
+  },
+};
+
+export const deprecations: readonly Check[] = [annotations, volume, nodeLabels];

@@ -1,0 +1,31 @@
+import type { KubeObject } from '../../model/objects';
+import { isIncomplete } from '../../model/binding-spec';
+import type { IndexKey, ObjectLookup } from '../../workspace/object-lookup';
+
+// A conflict is shown by its first few parties, so that thousands of them cost no more than a handful.
+const SHOWN = 5;
+
+/** Its text is all there is to it: no template or patch has a say. */
+export function isFullyKnown(object: KubeObject, lookup: ObjectLookup): boolean {
+  return object.name !== undefined && !isIncomplete(object) && !lookup.isPatched(object);
+}
+
+/** A few other objects that share a value with this one and are applied along with it. One of the same name is only another version of it. */
+export function conflictingObjects(
+  object: KubeObject,
+  key: IndexKey,
+  value: string,
+  lookup: ObjectLookup,
+): KubeObject[] {
+  const sharing = lookup.findAppliedWith(key, value);
+  if (sharing.length < 2 || !isFullyKnown(object, lookup)) return [];
+  const namespaces = (other: KubeObject): string[] => [object, other].map((one) => lookup.namespaceOf(one));
+  const isSame = (other: KubeObject): boolean =>
+    other.name === object.name && (namespaces(other).includes('') || new Set(namespaces(other)).size === 1);
+  const isUnambiguous = (other: KubeObject): boolean =>
+    lookup.findByName(other.kind, other.name, other.namespace).length < 2;
+  return sharing
+    .slice(0, SHOWN + 1)
+    .filter((other) => !isSame(other) && isFullyKnown(other, lookup) && isUnambiguous(other))
+    .slice(0, SHOWN);
+}

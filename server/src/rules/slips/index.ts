@@ -1,7 +1,0 @@
-import type { RuleGroup } from '../rule';
-import { conditions } from './conditions';
-import { deprecations } from './deprecations';
-import { metadata } from './metadata';
-import { sizes } from './sizes';
-
-export const slipRules: RuleGroup = { title: 'Accepted, but not what was meant', checks: [sizes, conditions, metadata, ...deprecations] };

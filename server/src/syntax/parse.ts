@@ -1,0 +1,141 @@
+// One YAML document's text -> nodes and problems.
+import { Composer, Lexer, Parser, type CST, type Document, type YAMLError } from 'yaml';
+import { isTolerated, refusedOutright, tabProblem, TokenWatcher } from './dialect';
+import { LIMITS } from '../text/limits';
+import { joinMultilineFlow } from './multiline-flow';
+import type { Node, Problem, Span } from './nodes';
+import { fastParse } from './fast-parse';
+import { maskPlaceholders } from './templates';
+import { lineStartAt } from '../text/strings';
+import { buildTree } from './tree';
+
+export interface Parsed {
+  readonly root: Node | undefined;
+  /** At most one that stops kubectl, since later ones tend to follow from it; else the duplicate keys. */
+  readonly problems: readonly Problem[];
+  readonly comments: readonly Span[];
+  /** The text does not parse, so `root` is a guess. */
+  readonly broken: boolean;
+  /** `values`: it is YAML only once its placeholders are filled in. `structure`: they may also add or remove keys. */
+  readonly template?: 'values' | 'structure';
+}
+
+// Scalars stay text, to be given their types as kubectl does.
+const OPTIONS = { schema: 'failsafe', uniqueKeys: false, merge: false, prettyErrors: false } as const;
+const SCALAR_FOLLOWS = '\x1f';
+const NO_BREAK_SPACE = /^[ -]*(?:\w[\w./-]*:)?\u00a0/;
+
+const NO_PROBLEMS: readonly Problem[] = [];
+const stopped = (problem: Problem): Parsed => ({ root: undefined, problems: [problem], comments: [], broken: true });
+
+function compose(text: string, comments: Span[], watcher: TokenWatcher): Document.Parsed | Problem | undefined {
+  const parser = new Parser();
+  const tokens: CST.Token[] = [];
+  let previous = '';
+  let count = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    const start = parser.offset;
+    if (previous !== SCALAR_FOLLOWS) {
+      if (lexeme.startsWith('#')) comments.push({ start, end: start + lexeme.trimEnd().length });
+      watcher.see(lexeme, start);
+    }
+    for (const token of parser.next(lexeme)) tokens.push(token);
+    const isTooDeep = parser.stack.length > LIMITS.nesting;
+    if (isTooDeep || ++count > LIMITS.chunkTokens) {
+      const excess = isTooDeep
+        ? `is nested more than ${LIMITS.nesting} levels deep`
+        : `has more than ${LIMITS.chunkTokens} tokens`;
+      return {
+        kind: 'limit',
+        message: `This document ${excess}, which is Kubestow's limit, so it is not checked.`,
+        start,
+        end: parser.offset,
+      };
+    }
+    previous = lexeme;
+  }
+  tokens.push(...parser.end());
+  // The library makes an Error of each fault, and a bad line can hold a hundred thousand. Their stacks would take seconds.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    const [document] = new Composer(OPTIONS).compose(tokens, true, text.length);
+    return document;
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+function describeError(error: YAMLError, text: string): Problem {
+  const start = Math.min(error.pos[0], text.trimEnd().length);
+  const lineStart = lineStartAt(text, start);
+  const line = /.*/.exec(text.slice(lineStart))?.[0] ?? '';
+  const lineEnd = lineStart + line.trimEnd().length;
+  const tab = /^ *\t+(?=[ \t]*[^\s#])/m.exec(text);
+  if (tab && (error.code === 'TAB_AS_INDENT' || (tab.index <= error.pos[1] + 1 && tab.index >= lineStart))) {
+    return tabProblem({ start: tab.index, end: tab.index + tab[0].length });
+  }
+  const lookAlike = NO_BREAK_SPACE.exec(line);
+  if (lookAlike) {
+    const at = lineStart + lookAlike[0].length - 1;
+    return {
+      kind: 'syntax',
+      message:
+        'This is a no-break space (U+00A0), as web pages and chat programs write. YAML needs a plain space here.',
+      start: at,
+      end: at + 1,
+    };
+  }
+  const message = `This is not valid YAML: ${error.message.slice(0, 200).replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase())}.`;
+  if (start >= lineEnd)
+    return { kind: 'syntax', message, start: lineStart + Math.max(0, line.search(/\S/)), end: lineEnd };
+  return { kind: 'syntax', message, start, end: Math.min(Math.max(error.pos[1], start + 1), lineEnd) };
+}
+
+function read(text: string, original: string): Parsed {
+  const comments: Span[] = [];
+  const watcher = new TokenWatcher(text);
+  const document = compose(text, comments, watcher);
+  if (!document) return { root: undefined, problems: [], comments, broken: false };
+  if ('kind' in document) return stopped(document);
+  const { root, problems } = buildTree(document.contents, text, original);
+  const error = document.errors.find((found) => !isTolerated(found));
+  const fatal = error
+    ? describeError(error, text)
+    : (watcher.problem ?? problems.find((problem) => problem.kind !== 'duplicate-key'));
+  return { root, problems: fatal ? [fatal] : problems, comments, broken: fatal !== undefined };
+}
+
+function readLeniently(text: string, original: string): Parsed {
+  const strict = read(text, original);
+  if (!strict.broken || strict.problems[0]?.kind === 'limit') return strict;
+  const joined = joinMultilineFlow(text);
+  const lenient = joined === text ? strict : read(joined, original);
+  return lenient.broken ? strict : { ...lenient, comments: strict.comments };
+}
+
+export function parse(text: string): Parsed {
+  if (text.length > LIMITS.chunkSize) {
+    const message = `This document has more than ${LIMITS.chunkSize / 2 ** 20} Mi characters, which is Kubestow's limit, so it is not checked.`;
+    return stopped({ kind: 'limit', message, start: 0, end: 1 });
+  }
+  const refusal = refusedOutright(text);
+  if (refusal) return stopped(refusal);
+  const printed = fastParse(text);
+  return printed
+    ? { root: printed.root, comments: printed.comments, problems: NO_PROBLEMS, broken: false }
+    : parseInFull(text);
+}
+
+export function parseInFull(text: string): Parsed {
+  // An action outside quotes reads as a map used as a key, which counts as broken.
+  const literal = readLeniently(text, text);
+  if (!literal.broken || literal.problems[0]?.kind === 'limit' || !/\{\{|\$/.test(text)) return literal;
+  const masked = maskPlaceholders(text);
+  if (masked.text === text) return literal;
+  const filled = readLeniently(masked.text, text);
+  // Branches may repeat keys and bend indentation, so only the rendered text can be judged.
+  if (masked.structural) return { ...filled, problems: [], template: 'structure' };
+  const onlyAboutActions = filled.broken && /^[^#\n]*\{\{/m.test(text) && filled.problems[0]?.kind !== 'tab';
+  return { ...filled, problems: onlyAboutActions ? [] : filled.problems, template: 'values' };
+}

@@ -1,0 +1,90 @@
+// Cuts a file into pieces that parse alone. That keeps an edit cheap and a syntax error contained.
+import type { Span } from './nodes';
+import { lineStartAt } from '../text/strings';
+
+/** Each document starts with its `---` line, if it has one, or with the `%` directives above that line. */
+export function splitDocuments(text: string): Span[] {
+  const documents: Span[] = [];
+  let start = text.startsWith('\uFEFF') ? 1 : 0;
+  const cutAt = (end: number): void => {
+    if (end > start) documents.push({ start, end });
+    start = end;
+  };
+  for (const { 0: marker, index } of text.matchAll(/\n(?:---|\.\.\.)(?=\s|$)/g)) {
+    if (marker === '\n---' && text[lineStartAt(text, index)] === '%') continue;
+    cutAt(marker === '\n---' ? index + 1 : text.indexOf('\n', index + 1) + 1 || text.length);
+  }
+  cutAt(text.length);
+  return documents;
+}
+
+function usesAliases(text: string): boolean {
+  if (!text.includes('*') || !text.includes('&')) return false;
+  const anchors = new Set(Array.from(text.matchAll(/(?<=[\s,[{])&([^\s,[\]{}]+)/g), (match) => match[1]));
+  return Array.from(text.matchAll(/(?<=[\s,[{])\*([^\s,[\]{}]+)/g)).some((match) => anchors.has(match[1]));
+}
+
+// Indentation means nothing in JSON, so it is trusted only in a text too long to have been typed.
+const PRINTED_JSON_LENGTH = 64 * 1024;
+
+function splitJsonItems(document: string): Span[] {
+  const header = /^\s*\{\r?\n([ \t]+)(?:"\w+": "[^"\n]*",\r?\n\1){0,2}"items": \[\r?\n([ \t]+)(?=\{)/.exec(document);
+  if (!header) return [];
+  const items: Span[] = [];
+  const itemEnd = new RegExp(`(\\n${header[2]}\\})(?:,\\r?\\n${header[2]}(?=\\{)|(?=\\r?\\n${header[1]}(\\])))`, 'g');
+  let start = header[0].length;
+  for (const { 0: gap, 1: closing = '', 2: listEnd, index } of document.matchAll(itemEnd)) {
+    items.push({ start, end: index + closing.length });
+    if (listEnd) return items;
+    start = index + gap.length;
+  }
+  return [];
+}
+
+/** The entries of a top-level `items`, each from its dash or brace. None if they cannot stand alone. */
+export function splitItems(document: string): Span[] {
+  return document.length > PRINTED_JSON_LENGTH && /^\s*\{/.test(document)
+    ? splitJsonItems(document)
+    : splitBlockItems(document);
+}
+
+function splitBlockItems(document: string): Span[] {
+  const header = /^items:[ \t]*(?:#.*)?\r?\n/m.exec(document);
+  if (!header) return [];
+  const from = header.index + header[0].length;
+  const content = /^( *)([^\s#].?)/gm;
+  content.lastIndex = from;
+  const [, indent, opening] = content.exec(document) ?? [];
+  if (indent === undefined || opening?.trim() !== '-' || usesAliases(document)) return [];
+
+  const starts = [from];
+  let end = document.length;
+  const outerLine = new RegExp(`\\n( {0,${indent.length}})(?:(-)(?=\\s|$)|[^ \\t\\r\\n#])`, 'g');
+  outerLine.lastIndex = content.lastIndex - 1;
+  for (let line = outerLine.exec(document); line; line = outerLine.exec(document)) {
+    if (line[2] && line[1] === indent) {
+      starts.push(startOfComments(document, line.index + 1, indent));
+      continue;
+    }
+    // Anything but a list's next key is a template action, a mistake or the rest of an item, and needs its surroundings.
+    if (!/^(?:apiVersion|kind|metadata):/.test(document.slice(line.index + 1, line.index + 40))) return [];
+    end = line.index + 1;
+    break;
+  }
+  return starts.map((start, index) => ({ start, end: starts[index + 1] ?? end }));
+}
+
+// Comments right above a dash, and no deeper than it, speak of that item.
+function startOfComments(document: string, lineStart: number, indent: string): number {
+  for (let start = lineStart; ;) {
+    const above = lineStartAt(document, start - 1);
+    if (
+      !document
+        .slice(above, above + indent.length + 1)
+        .trimStart()
+        .startsWith('#')
+    )
+      return start;
+    start = above;
+  }
+}

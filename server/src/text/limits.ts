@@ -1,0 +1,18 @@
+/** Bounds on the input, far above what a large cluster's dump needs. Past one, a finding names it. */
+export const LIMITS = {
+  /** Characters in one file. */
+  fileSize: 64 * 1024 * 1024,
+  /** Characters in one document, or in one item of a List as kubectl prints it. */
+  chunkSize: 8 * 1024 * 1024,
+  /** Words, spaces and punctuation marks in the same. Each takes the parser about a hundred bytes. */
+  chunkTokens: 1_000_000,
+  /** Collections inside one another. */
+  nesting: 200,
+  /** Values that the aliases of one document stand for. */
+  aliasExpansion: 100_000,
+  /** Magnitude of the exponent in a quantity such as `1e9`. */
+  quantityExponent: 1000,
+  /** Characters in a quantity. */
+  quantityLength: 1000,
+  findingsPerFile: 10_000,
+} as const;

@@ -1,0 +1,19 @@
+// Pieces of messages.
+
+/** A user's text for a message: quoted, on one line, and short. */
+export function quoted(text: string): string {
+  const short = text.length > 80 ? `${text.slice(0, 77).replace(/[\ud800-\udbff]$/, '')}…` : text;
+  return JSON.stringify(short);
+}
+
+/** `a`, `a or b`, `a, b or c`. */
+export function listed(words: readonly string[], conjunction: 'or' | 'and' = 'or'): string {
+  return words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1) ?? ''}`;
+}
+
+/** A value that a reader is meant to fill in, such as `<cluster-id>`, `__POOL__` or `DISK_TYPE`. */
+export function isFillInText(text: string): boolean {
+  return /<[^<>]{1,80}>|^(?:__\w{1,80}__|%\w{1,80}%|\[[A-Z_ -]{1,80}\]|[A-Z]{2,40}_[A-Z_]{2,80}|CHANGE-?ME|REPLACE-?ME)$/.test(
+    text,
+  );
+}

@@ -1,0 +1,60 @@
+// One file's part in a snapshot.
+import { declaredInFile } from '../derive/declarations';
+import { isConfiguration, type ProjectFiles } from '../derive/project-files';
+import type { KubeObject } from '../model/objects';
+import { SourceFile } from '../model/source-file';
+import { RecordedFiles } from './file-tree';
+import { isSamePlace, placeOfFile, type Place } from './place';
+
+export type FileRole = 'plain' | 'patch' | 'built';
+
+export interface FileEntry {
+  /** Read as a patch, if a kustomization lists it as one. */
+  readonly sourceFile: SourceFile;
+  readonly role: FileRole;
+  readonly place: Place;
+  /** Those that are applied as they are written, and those that they declare. None if a build includes the file. */
+  readonly objects: readonly KubeObject[];
+  readonly reads: RecordedFiles | undefined;
+}
+
+const NONE: readonly KubeObject[] = [];
+
+function asPatch({ uri, text }: SourceFile, before: FileEntry | undefined): SourceFile {
+  return before?.role === 'patch' ? before.sourceFile.withText(text) : new SourceFile(text, { uri, patch: true });
+}
+
+export function fileEntry(
+  file: SourceFile,
+  role: FileRole,
+  files: ProjectFiles,
+  before: FileEntry | undefined,
+): FileEntry {
+  const sourceFile = role === 'patch' ? asPatch(file, before) : file;
+  const recorded = new RecordedFiles(files);
+  const written = role === 'built' || isConfiguration(file.uri) ? NONE : sourceFile.objects;
+  const declared = role === 'plain' ? declaredInFile(file, { files: recorded }) : NONE;
+  const place = placeOfFile(file.uri, written, files.roots);
+  return {
+    sourceFile,
+    role,
+    place: before && isSamePlace(before.place, place) ? before.place : place,
+    objects: declared.length > 0 ? [...written, ...declared] : written,
+    reads: recorded.close(),
+  };
+}
+
+/** What an edit took away and brought. An object whose place has changed counts as both. */
+export function difference(
+  old: FileEntry | undefined,
+  fresh: FileEntry | undefined,
+): [removed: readonly KubeObject[], added: readonly KubeObject[]] {
+  const [before, after] = [old?.objects ?? NONE, fresh?.objects ?? NONE];
+  if (old?.place !== fresh?.place) return [before, after];
+  // An edit usually leaves a long run at either end alone.
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === after[head]) head++;
+  while (head + tail < shorter && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+  return [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
+}

@@ -1,0 +1,102 @@
+// The files of one snapshot, as builds and declarations read them.
+import { CHOSEN_CONFIGURATION, CONFIGURATION_NAMES, type ProjectFiles } from '../derive/project-files';
+import type { SourceFile } from '../model/source-file';
+import { folderOf, isProjectUri } from '../text/uris';
+
+/** The new version of a file, or undefined for one that is gone. */
+export type FileVersions = ReadonlyMap<string, SourceFile | undefined>;
+
+function firstAtOrAfter(sorted: readonly string[], text: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] as string) < text) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export class FileTree implements ProjectFiles {
+  constructor(
+    readonly roots: readonly string[] = [],
+    readonly byUri: ReadonlyMap<string, SourceFile> = new Map(),
+    private sortedUris?: readonly string[],
+    private readonly configurations = new Map<string, SourceFile | undefined>(),
+  ) {}
+
+  with(versions: FileVersions, roots: readonly string[]): FileTree {
+    const byUri = new Map(this.byUri);
+    let hasSameUris = true;
+    for (const [uri, file] of versions) {
+      hasSameUris &&= byUri.has(uri) === (file !== undefined);
+      if (file) byUri.set(uri, file);
+      else byUri.delete(uri);
+    }
+    return new FileTree(roots, byUri, hasSameUris ? this.sortedUris : undefined);
+  }
+
+  get(uri: string): SourceFile | undefined {
+    return this.byUri.get(uri);
+  }
+
+  /** A document that is in no project takes that of the first workspace folder. */
+  configurationOf(uri: string): SourceFile | undefined {
+    return (
+      this.get(CHOSEN_CONFIGURATION) ?? this.configurationIn(isProjectUri(uri) ? folderOf(uri) : (this.roots[0] ?? ''))
+    );
+  }
+
+  private configurationIn(folder: string): SourceFile | undefined {
+    if (folder === '' || this.configurations.has(folder)) return this.configurations.get(folder);
+    const found =
+      CONFIGURATION_NAMES.map((name) => this.get(`${folder}/${name}`)).find(Boolean) ??
+      this.configurationIn(folderOf(folder));
+    this.configurations.set(folder, found);
+    return found;
+  }
+
+  list(folder: string, deep = false): readonly string[] {
+    const sorted = (this.sortedUris ??= [...this.byUri.keys()].filter(isProjectUri).sort());
+    // The digit 0 follows the slash in character order.
+    const below = sorted.slice(firstAtOrAfter(sorted, `${folder}/`), firstAtOrAfter(sorted, `${folder}0`));
+    return deep ? below : below.filter((uri) => folderOf(uri) === folder);
+  }
+}
+
+/** Notes what is read, to tell later whether a result still holds. */
+export class RecordedFiles implements ProjectFiles {
+  readonly roots: readonly string[];
+  private readonly got = new Map<string, SourceFile | undefined>();
+  private readonly listed: { folder: string; deep: boolean; uris: string }[] = [];
+
+  constructor(private files: ProjectFiles | undefined) {
+    this.roots = files?.roots ?? [];
+  }
+
+  get(uri: string): SourceFile | undefined {
+    const file = this.files?.get(uri);
+    this.got.set(uri, file);
+    return file;
+  }
+
+  list(folder: string, deep = false): readonly string[] {
+    const uris = this.files?.list(folder, deep) ?? [];
+    this.listed.push({ folder, deep, uris: uris.join('\n') });
+    return uris;
+  }
+
+  configurationOf(uri: string): SourceFile | undefined {
+    return this.files?.configurationOf(uri);
+  }
+
+  /** Lets go of the snapshot. Undefined if nothing was read. */
+  close(): RecordedFiles | undefined {
+    this.files = undefined;
+    return this.got.size + this.listed.length > 0 ? this : undefined;
+  }
+
+  holdsIn(files: ProjectFiles): boolean {
+    for (const [uri, file] of this.got) if (files.get(uri) !== file) return false;
+    return this.listed.every(({ folder, deep, uris }) => files.list(folder, deep).join('\n') === uris);
+  }
+}

@@ -1,0 +1,82 @@
+// What decides which other objects an object can mean.
+import { KINDS } from '../catalog/structure';
+import type { Build } from '../derive/build';
+import { isLive, type KubeObject } from '../model/objects';
+import { folderOf, isProjectUri } from '../text/uris';
+
+/** Shared by the objects of one file, or by those that one build takes from one file. */
+export interface Place {
+  readonly uri: string;
+  readonly folder: string;
+  readonly inProject: boolean;
+  /** The workspace folder that holds it. */
+  readonly root: string;
+  /** Such as `prod`, where a path names one. */
+  readonly environment: string;
+  readonly isDump: boolean;
+  /** One bit for each storage kind in the file. */
+  readonly kinds: number;
+  /** The id of the build. */
+  readonly build: string | undefined;
+  readonly isVariant: boolean;
+}
+
+const ENVIRONMENT_PARENT = /^(?:overlays?|envs?|environments?|clusters)$/;
+const SHARED_FOLDER = /^(?:_?base|common|shared)$/;
+const ENVIRONMENT_WORDS = new Map(
+  Object.entries({
+    dev: 'dev',
+    development: 'dev',
+    qa: 'qa',
+    uat: 'uat',
+    stage: 'staging',
+    staging: 'staging',
+    prod: 'prod',
+    production: 'prod',
+  }),
+);
+
+/** The environment that a path names, as `overlays/east/pv.yaml` and `pv-prod.yaml` do. Empty if it names none. */
+function environmentOf(path: string): string {
+  const folders = path.toLowerCase().split('/');
+  const words = folders.pop()?.split(/[-_.]/) ?? [];
+  const parent = folders.slice(0, -1).findLastIndex((folder) => ENVIRONMENT_PARENT.test(folder));
+  const child = parent < 0 ? undefined : folders[parent + 1];
+  if (child && !SHARED_FOLDER.test(child)) return ENVIRONMENT_WORDS.get(child) ?? child;
+  return ENVIRONMENT_WORDS.get([...folders, ...words].findLast((word) => ENVIRONMENT_WORDS.has(word)) ?? '') ?? '';
+}
+
+const KIND_BITS = new Map([...KINDS.keys()].map((kind, index) => [kind, 1 << index]));
+
+export function placeOfFile(uri: string, objects: readonly KubeObject[], roots: readonly string[]): Place {
+  const root = roots.reduce(
+    (longest, other) => (other.length > longest.length && uri.startsWith(`${other}/`) ? other : longest),
+    '',
+  );
+  let [kinds, isDump] = [0, false];
+  for (const object of objects) {
+    if (object.role !== 'storage') continue;
+    kinds |= KIND_BITS.get(object.kind) ?? 0;
+    isDump ||= isLive(object);
+  }
+  return {
+    uri,
+    folder: folderOf(uri),
+    inProject: isProjectUri(uri),
+    root,
+    environment: environmentOf(uri.slice(root.length)),
+    isDump,
+    kinds,
+    build: undefined,
+    isVariant: false,
+  };
+}
+
+export function placeInBuild(uri: string, build: Build, roots: readonly string[]): Place {
+  const place = placeOfFile(uri, [], roots);
+  const environment = environmentOf(`${build.folder.slice(place.root.length)}/`) || place.environment;
+  return { ...place, environment, build: build.id, isVariant: build.isVariant };
+}
+
+export const isSamePlace = (one: Place, other: Place): boolean =>
+  (Object.keys(one) as (keyof Place)[]).every((key) => one[key] === other[key]);

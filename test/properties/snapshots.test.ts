@@ -1,0 +1,77 @@
+// Snapshots never change, and reaching one by edits gives what a fresh start gives.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { viewOf, workspaceSymbols } from '../../server/src/service';
+import { documents, kustomization, project, pv, pvc, uriOf } from '../support/storage';
+import { holds } from './texts';
+
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const claims = (count, namespace?) =>
+  documents(
+    times(count, (index) =>
+      pvc(`data-${index}`, { metadata: { namespace }, storageClassName: '', volumeName: `disk-${index}`, size: '2Gi' }),
+    ),
+  );
+const disks = (count, size) =>
+  documents(
+    times(count, (index) => pv(`disk-${index}`, { size, claimRef: { name: `data-${index}`, namespace: 'one' } })),
+  );
+const VERSIONS = {
+  'base/claims.yaml': [claims(2), claims(60), claims(110, 'one')],
+  'base/disks.yaml': [disks(2, '1Gi'), disks(60, '2Gi'), disks(110, '1Gi')],
+  'other/disks.yaml': [disks(1, '3Gi'), disks(60, '1Gi')],
+  'prod/patch.yaml': [disks(1, '5Gi'), claims(2), disks(60, '5Gi')],
+  'base/kustomization.yaml': [{}, { namespace: 'two' }].map((rest) =>
+    kustomization({ resources: ['claims.yaml', 'disks.yaml'], ...rest }),
+  ),
+  'prod/kustomization.yaml': [{ namespace: 'one' }, { patches: [{ path: 'patch.yaml' }] }].map((rest) =>
+    kustomization({ resources: ['../base'], ...rest }),
+  ),
+};
+const VERSION = fc.constantFrom(
+  ...Object.entries(VERSIONS).flatMap(([path, texts]) =>
+    [...texts, ...texts, undefined].map((text) => ({ path, text })),
+  ),
+);
+
+const findingsOf = (service, snapshot, path) =>
+  service
+    .diagnose(viewOf(snapshot, uriOf(path)))
+    .map(({ code, message, range, related }) => ({ code, message, range, related }));
+
+const answers = (service, snapshot = service.snapshot) => ({
+  findings: Object.fromEntries(Object.keys(VERSIONS).map((path) => [path, findingsOf(service, snapshot, path)])),
+  symbols: workspaceSymbols(snapshot, 'data-1')
+    .map(({ name, containerName, location }) => JSON.stringify([name, containerName, location]))
+    .sort(),
+});
+
+test('an edit gives the answers of a fresh start, names every file that it made stale, and leaves earlier snapshots alone', () => {
+  let changedElsewhere = 0;
+  holds(
+    30,
+    fc.property(fc.array(VERSION, { minLength: 3, maxLength: 6 }), (edits) => {
+      const texts = Object.fromEntries(Object.entries(VERSIONS).map(([path, versions]) => [path, versions[1]]));
+      const service = project(texts);
+      const [first, firstAnswers] = [service.snapshot, answers(service)];
+      let before = firstAnswers;
+      for (const { path, text } of edits) {
+        texts[path] = text;
+        const stale = service.apply([{ uri: uriOf(path), text }]);
+        const after = answers(service);
+        for (const other of Object.keys(VERSIONS)) {
+          const [was, is] = [before, after].map(({ findings }) =>
+            JSON.stringify(findings[other].map(({ code, message }) => [code, message])),
+          );
+          if (was !== is && other !== path) changedElsewhere++;
+          if (was !== is) assert.ok(stale.has(uriOf(other)), `${other} changed with ${path}, and is not stale`);
+        }
+        before = after;
+      }
+      assert.deepEqual(before, answers(project(texts)));
+      assert.deepEqual(answers(service, first), firstAnswers);
+    }),
+  );
+  assert.ok(changedElsewhere > 10, `only ${changedElsewhere} edits changed another file's findings`);
+});
