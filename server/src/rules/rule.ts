@@ -21,10 +21,16 @@ export interface Rule {
 
 export interface Fix {
   readonly title: string;
-  /** Relative to the object's chunk. Undefined where the text's form allows no clean edit; the fix is then not offered. */
+  /** From `model/edits`. Undefined where the text's form allows no clean edit; the fix is then not offered. */
   readonly edits: readonly Edit[] | undefined;
-  /** The one right answer, so "fix all" may apply it unasked. */
+  /** The one right answer. "Fix all" applies it, unless it has a warning or changes an immutable field. */
   readonly safe?: boolean;
+  /** The likeliest answer, which editors pick first. Default: `safe`. A fix with a warning is never preferred. */
+  readonly preferred?: boolean;
+  /** What it can cost, as a clause that is shown after the title. Immutable fields get theirs without this. */
+  readonly warning?: string;
+  /** The server accepts this edit of an existing object, although it touches an immutable field. */
+  readonly acceptedAsUpdate?: boolean;
 }
 
 export interface FindingInput {
@@ -42,7 +48,7 @@ export interface FindingInput {
 }
 
 export interface Context extends ClusterSettings {
-  readonly report: (rule: Rule, report: FindingInput) => void;
+  readonly report: (rule: Rule, finding: FindingInput) => void;
 }
 
 export interface RelationContext extends Context {
