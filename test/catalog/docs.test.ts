@@ -36,10 +36,10 @@ test('the documented values of a field are exactly those that it lists', () => {
   }
 });
 
-test('every kind says who sets it, whether it can change and where to read on, for its fields to inherit', () => {
+test('every kind says who sets it and where to read on, for its fields to inherit', () => {
   for (const name of [...KINDS.keys(), 'List']) {
-    const { setBy, changes, link } = docs.get(name);
-    assert.ok(setBy && changes !== undefined && link, name);
+    const { setBy, link } = docs.get(name);
+    assert.ok(setBy && link, name);
   }
 });
 

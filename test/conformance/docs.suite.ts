@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { startCluster } from '../../scripts/lib/cluster.mjs';
 import { KINDS } from '../../server/src/catalog/structure';
-import { docOf, inheritedFacts } from '../../server/src/ide/facts';
+import { describeDefault, describeUpdate } from '../../server/src/ide/describe-updates';
 import { SourceFile } from '../../server/src/model/source-file';
 
 const secret = { name: 'a', namespace: 'default' };
@@ -127,7 +127,11 @@ for (const [index, [name, least, changes]] of SAMPLES.entries()) {
     const stored = objectOf(created.body);
     for (const leaf of leavesOf(stored.root)) {
       if (written.has(leaf.path) || !leaf.present || leaf.shape.kind === 'time') continue;
-      assert.equal(/^`([^`]*)`/.exec(docOf(leaf).default)?.[1], String(leaf.node.value) || '""', leaf.path);
+      assert.equal(
+        /^`([^`]*)`/.exec(describeDefault({ field: typeof leaf.key === 'number' ? leaf.parent : leaf, kind }))?.[1],
+        String(leaf.node.value) || '""',
+        leaf.path,
+      );
     }
 
     for (const [path, value] of Object.entries(changes)) {
@@ -137,8 +141,8 @@ for (const [index, [name, least, changes]] of SAMPLES.entries()) {
         nest(path, value),
         'application/merge-patch+json',
       );
-      const said = inheritedFacts({ field: stored.root.at(path), on: 'key', kind }).changes;
-      assert.equal(ok, said === true || /^(?:yes|from 1\.)/.test(said), `${path}: ${said}; ${body.message}`);
+      const said = describeUpdate({ field: stored.root.at(path), kind }, 34);
+      assert.equal(ok, said.startsWith('yes'), `${path}: ${said}; ${body.message}`);
     }
   });
 }

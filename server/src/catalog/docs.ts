@@ -7,12 +7,13 @@ export interface ValueDoc {
   readonly kinds?: readonly string[];
 }
 
-/** `setBy`, `changes` and `link` also hold for everything below a field that does not give its own. */
+/** `setBy`, `onChange` and `link` also hold for everything below a field that does not give its own. */
 export interface Doc extends ValueDoc {
   readonly setBy?: string;
-  readonly default?: string;
-  /** Whether an existing object takes a new value, or a sentence on when it does. */
-  readonly changes?: boolean | string;
+  /** What holds where it is not written. Where the server stores a default (kinds.json), a clause to follow that. */
+  readonly whenUnset?: string;
+  /** What comes of changing it. Whether it may change is in kinds.json. */
+  readonly onChange?: string;
   readonly link?: string;
   /** Kubernetes fills it in, so it has no place in a manifest that is applied. */
   readonly generated?: boolean;

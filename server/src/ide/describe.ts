@@ -11,6 +11,7 @@ import {
 import type { KindSpec, VersionSpec } from '../catalog/structure';
 import type { Quantity } from '../catalog/quantity';
 import { availabilityOf, docOf, inheritedFacts, isRequired, isValueRuledOut, typeName } from './facts';
+import { describeDefault, describeUpdate } from './describe-updates';
 import { codeSpan } from '../text/markdown';
 import type { Place } from './completion-target';
 
@@ -66,7 +67,7 @@ export function describeKey(place: Place, release: Release): string | undefined 
   const { field } = place;
   const doc = docOf(field);
   if (!doc || !field.shape) return undefined;
-  const { setBy, changes, link } = inheritedFacts(place);
+  const { setBy, link } = inheritedFacts(place);
   const isMapKey = field.parent?.shape?.kind === 'map';
   const values = field.spec?.values ? valuesAt(place, release) : [];
   return paragraphs(
@@ -81,12 +82,9 @@ export function describeKey(place: Place, release: Release): string | undefined 
     lines(
       fact('Deprecated', doc.deprecated),
       fact('Values', values.map(codeSpan).join(', ')),
-      fact('Default', doc.default),
+      fact('Default', describeDefault(place)),
       fact('Set by', setBy),
-      fact(
-        'Can change',
-        typeof changes === 'string' ? changes : changes ? 'yes' : 'no, it is immutable; delete and recreate the object',
-      ),
+      fact('Can change', describeUpdate(place, release)),
       fact('Releases', releasesOf(place)),
     ),
   );

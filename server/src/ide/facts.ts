@@ -1,5 +1,6 @@
 // What the catalog knows about one place, given the fields above it.
 import { allDocs, type Doc } from '../catalog/docs';
+import { VOLUME_SOURCES, type Steps } from '../catalog/kinds';
 import { OLDEST_RELEASE, type Lifetime, type Release } from '../catalog/releases';
 import type { FieldSpec, KindSpec, Shape } from '../catalog/structure';
 import type { Field } from '../model/field';
@@ -38,21 +39,24 @@ export function docOf(field: Field): Doc | undefined {
   return allDocs().get(`${parent.spec?.id ?? ''}.${spec.name}`) ?? allDocs().get(spec.id);
 }
 
-/** Who sets a place, whether it can change and where to read more: the nearest answer at or above it. */
-export function inheritedFacts({ field, kind, object }: Place): Pick<Doc, 'setBy' | 'changes' | 'link'> {
+/** Who sets a place, what comes of changing it and where to read more: the nearest answer at or above it. */
+export function inheritedFacts({ field, kind, object }: Place): Pick<Doc, 'setBy' | 'onChange' | 'link'> {
   const docs = [...lineage(field).map(docOf), allDocs().get(kind?.name ?? 'List')].filter((doc) => doc !== undefined);
   const template = object?.role === 'claim-template' ? allDocs().get('PersistentVolumeClaimTemplate') : undefined;
   return {
     setBy: docs.find((doc) => doc.setBy)?.setBy,
-    // Nothing inside a fixed field can change, whatever holds for its type elsewhere.
-    changes:
-      template?.changes ??
-      (docs.every((doc) => doc.changes !== false) && docs.find((doc) => doc.changes !== undefined)?.changes),
+    onChange: template?.onChange ?? docs.find((doc) => doc.onChange)?.onChange,
     link: docs.find((doc) => doc.link)?.link,
   };
 }
 
-export function kindSince(kind: KindSpec | undefined): Release {
+/** The way to a field from the root of its kind. */
+export const stepsInKind = (field: Field): Steps =>
+  lineage(field)
+    .map(({ key }) => key ?? '')
+    .reverse();
+
+function kindSince(kind: KindSpec | undefined): Release {
   return kind ? Math.min(...kind.versions.map(({ since }) => since)) : OLDEST_RELEASE;
 }
 
@@ -107,9 +111,9 @@ const ONE_OF_TYPES = [
 ];
 
 /** One of several keys of which a map takes exactly one. */
-export function isAlternative({ parent, shape }: Field): boolean {
+export function isAlternative({ parent, shape, name }: Field): boolean {
   const owner = parent?.shape?.kind === 'object' ? parent.shape.type.name : '';
-  if (owner === 'PersistentVolumeSpec') return shape?.kind === 'object' && shape.type.name.endsWith('VolumeSource');
+  if (owner === 'PersistentVolumeSpec') return VOLUME_SOURCES.includes(name);
   return shape !== undefined && ONE_OF_TYPES.includes(owner);
 }
 

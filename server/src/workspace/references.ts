@@ -1,8 +1,9 @@
 // The places where one object names another.
+import { isDataSource, KIND_INFO } from '../catalog/kinds';
 import type { Field } from '../model/field';
+import { fieldsAt } from '../model/field-steps';
 import { podSpecOf, type KubeObject } from '../model/objects';
-import { annotation, BETA_CLASS_ANNOTATION } from '../model/binding-spec';
-import { CLAIM, VOLUME } from './keys';
+import { CLAIM } from './keys';
 import type { ObjectLookup } from './object-lookup';
 
 export interface Reference {
@@ -13,55 +14,8 @@ export interface Reference {
   readonly namespace?: string | undefined;
 }
 
-const CLASS = 'StorageClass';
-const ATTRIBUTES = 'VolumeAttributesClass';
-const DRIVER = 'CSIDriver';
-const SNAPSHOT = 'VolumeSnapshot';
-const SNAPSHOT_CLASS = 'VolumeSnapshotClass';
-const CONTENT = 'VolumeSnapshotContent';
-
-/** For each kind, the paths that hold a name, and the kind that each names. */
-const PATHS: ReadonlyMap<string, Readonly<Record<string, string>>> = new Map(
-  Object.entries<Record<string, string>>({
-    [CLAIM]: {
-      'spec.storageClassName': CLASS,
-      'spec.volumeName': VOLUME,
-      'spec.volumeAttributesClassName': ATTRIBUTES,
-      'status.currentVolumeAttributesClassName': ATTRIBUTES,
-      'status.modifyVolumeStatus.targetVolumeAttributesClassName': ATTRIBUTES,
-    },
-    [VOLUME]: {
-      'spec.storageClassName': CLASS,
-      'spec.volumeAttributesClassName': ATTRIBUTES,
-      'spec.claimRef.name': CLAIM,
-      'spec.csi.driver': DRIVER,
-    },
-    [CLASS]: { provisioner: DRIVER },
-    [ATTRIBUTES]: { driverName: DRIVER },
-    CSIStorageCapacity: { storageClassName: CLASS },
-    VolumeAttachment: {
-      'spec.source.persistentVolumeName': VOLUME,
-      'spec.attacher': DRIVER,
-      'spec.source.inlineVolumeSpec.csi.driver': DRIVER,
-      'spec.nodeName': 'CSINode',
-    },
-    [SNAPSHOT]: {
-      'spec.source.persistentVolumeClaimName': CLAIM,
-      'spec.source.volumeSnapshotContentName': CONTENT,
-      'spec.volumeSnapshotClassName': SNAPSHOT_CLASS,
-      'status.boundVolumeSnapshotContentName': CONTENT,
-    },
-    [CONTENT]: {
-      'spec.volumeSnapshotRef.name': SNAPSHOT,
-      'spec.volumeSnapshotClassName': SNAPSHOT_CLASS,
-      'spec.driver': DRIVER,
-    },
-    [SNAPSHOT_CLASS]: { driver: DRIVER },
-  }),
-);
-
 function reference(object: KubeObject, field: Field, kind: string): Reference {
-  if (kind !== CLAIM && kind !== SNAPSHOT) return { field, kind };
+  if (!KIND_INFO.get(kind)?.namespaced) return { field, kind };
   // An object reference may carry a namespace of its own beside the name.
   return {
     field,
@@ -70,26 +24,26 @@ function reference(object: KubeObject, field: Field, kind: string): Reference {
   };
 }
 
-/** A claim's `dataSource` and `dataSourceRef`, where they name a claim or a snapshot. */
-export function dataSourcesOf(claim: KubeObject): Reference[] {
+function sourcesOf(claim: KubeObject, accepts: (kind: string, apiGroup: string | undefined) => boolean): Reference[] {
   return ['spec.dataSource', 'spec.dataSourceRef'].flatMap((path) => {
     const source = claim.root.at(path);
-    const [kind, group] = [source.get('kind').string, source.get('apiGroup').string];
-    const isOurs = (kind === CLAIM && !group) || (kind === SNAPSHOT && (!group || group === 'snapshot.storage.k8s.io'));
-    return kind && isOurs ? reference(claim, source.get('name'), kind) : [];
+    const kind = source.get('kind').string;
+    return kind && accepts(kind, source.get('apiGroup').string) ? reference(claim, source.get('name'), kind) : [];
   });
 }
 
+/** A claim's `dataSource` and `dataSourceRef`, where the server takes them for a claim or a snapshot. */
+export const dataSourcesOf = (claim: KubeObject): Reference[] => sourcesOf(claim, isDataSource);
+
+// With its group forgotten a source does nothing, but completion and rename should still follow its name.
+const isMeantAsSource = (kind: string, apiGroup: string | undefined): boolean =>
+  isDataSource(kind, apiGroup || KIND_INFO.get(kind)?.group);
+
 function storageReferences(object: KubeObject): Reference[] {
-  const { kind, root } = object;
-  const references = Object.entries(PATHS.get(kind) ?? {}).map(([path, target]) =>
-    reference(object, root.at(path), target),
+  const references = (KIND_INFO.get(object.kind)?.references ?? []).flatMap(({ steps, kind }) =>
+    fieldsAt(object.root, steps).map((field) => reference(object, field, kind)),
   );
-  if (kind === 'CSINode')
-    return root.at('spec.drivers').items.map((driver) => ({ field: driver.get('name'), kind: DRIVER }));
-  if (kind === CLAIM || kind === VOLUME)
-    references.push({ field: annotation(object, BETA_CLASS_ANNOTATION), kind: CLASS });
-  return kind === CLAIM ? [...references, ...dataSourcesOf(object)] : references;
+  return object.kind === CLAIM ? [...references, ...sourcesOf(object, isMeantAsSource)] : references;
 }
 
 /** Every written place in an object that names another, whatever its value. */
@@ -99,7 +53,7 @@ export function referenceSites(object: KubeObject): Reference[] {
     ? storageReferences(object)
     : volumes.flatMap((volume) => [
         reference(object, volume.at('persistentVolumeClaim.claimName'), CLAIM),
-        reference(object, volume.at('csi.driver'), DRIVER),
+        reference(object, volume.at('csi.driver'), 'CSIDriver'),
       ]);
   return references.filter(({ field }) => field.node);
 }
