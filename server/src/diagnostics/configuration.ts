@@ -1,16 +1,18 @@
 // Reads the project's `.kubestow.yaml`, which the editor and the command line share.
 import type { Range } from 'vscode-languageserver-types';
-import { isMap, isNode, isScalar, parseDocument } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
 import { NEWEST_RELEASE, OLDEST_RELEASE, parseRelease, releaseName, type Release } from '../catalog/releases';
 import { nearest } from '../text/spelling';
 import { Lines } from '../text/lines';
+import { listed } from '../text/wording';
+import { dnsSubdomain } from '../rules/apiserver/names';
 import { RULES } from './registry';
 import type { Severities, Severity } from '../model/settings';
 
 export const RELEASE_SPAN = `${releaseName(OLDEST_RELEASE)} to ${releaseName(NEWEST_RELEASE)}`;
 export const LEVELS: readonly (Severity | 'off')[] = ['off', 'hint', 'info', 'warning', 'error'];
-const KEYS = ['kubernetesVersion', 'rules'];
-const LONGEST = 100_000;
+const KEYS = ['kubernetesVersion', 'rules', 'storageClasses'];
+const MAX_CHARACTERS = 100_000;
 
 export interface Configuration {
   readonly release?: Release;
@@ -33,6 +35,7 @@ export function readConfiguration(text: string): Configuration {
   const problems: Configuration['problems'][number][] = [];
   const severities: Record<string, Severity | 'off'> = {};
   let release: Release | undefined;
+  let storageClasses: string[] | undefined;
 
   const complain = (node: unknown, message: string): void => {
     const [start = 0, end = 0] = (isNode(node) && node.range) || [];
@@ -54,9 +57,18 @@ export function readConfiguration(text: string): Configuration {
         `${shown(value)} is not a severity for ${wordOf(key)}. Use one of ${LEVELS.join(', ')}.`,
       );
   };
+  const readClasses = (key: unknown, value: unknown): void => {
+    if (!isSeq(value))
+      return complain(key, 'storageClasses is a list of names, as in `storageClasses: [fast, standard]`.');
+    for (const item of value.items) {
+      const problem = isScalar(item) ? dnsSubdomain(wordOf(item)) : 'it is not text';
+      if (problem) complain(item, `${shown(item)} is not the name of a StorageClass: ${problem}.`);
+    }
+    storageClasses = value.items.map(wordOf).filter((name) => !dnsSubdomain(name));
+  };
 
-  if (text.length > LONGEST) {
-    complain(undefined, `A configuration may hold at most ${LONGEST} characters.`);
+  if (text.length > MAX_CHARACTERS) {
+    complain(undefined, `A configuration may hold at most ${MAX_CHARACTERS} characters.`);
     return { severities, problems };
   }
   // Scalars stay text, or 1.30 would be the number 1.3.
@@ -72,7 +84,7 @@ export function readConfiguration(text: string): Configuration {
     };
   }
 
-  for (const { key, value } of entriesOf(contents, `A configuration is a map with the keys ${KEYS.join(' and ')}.`)) {
+  for (const { key, value } of entriesOf(contents, `A configuration is a map with the keys ${listed(KEYS, 'and')}.`)) {
     if (wordOf(key) === 'kubernetesVersion') {
       release = parseRelease(wordOf(value));
       if (!release)
@@ -83,9 +95,11 @@ export function readConfiguration(text: string): Configuration {
     } else if (wordOf(key) === 'rules') {
       for (const rule of entriesOf(value, 'rules maps codes to severities, as in `duplicate-key: error`.'))
         readRule(rule.key, rule.value);
+    } else if (wordOf(key) === 'storageClasses') {
+      readClasses(key, value);
     } else {
-      complain(key, `${shown(key)} is not a setting. ${guess(key, KEYS, `The settings are ${KEYS.join(' and ')}.`)}`);
+      complain(key, `${shown(key)} is not a setting. ${guess(key, KEYS, `The settings are ${listed(KEYS, 'and')}.`)}`);
     }
   }
-  return { release, severities, problems };
+  return { release, severities, storageClasses, problems };
 }

@@ -32,8 +32,13 @@ export function configurationSchema(): Schema {
     definitions: { severity: { enum: LEVELS } },
     ...mapOf({
       kubernetesVersion: {
-        description: 'The Kubernetes release to judge manifests by. The default is the newest.',
+        description: 'The Kubernetes release to validate manifests against. The default is the newest.',
         enum: releases,
+      },
+      storageClasses: {
+        description: "The names of the cluster's classes. Any other class must be defined in the files.",
+        type: 'array',
+        items: { type: 'string' },
       },
       rules: {
         description: 'A severity for each rule that should not have its usual one.',

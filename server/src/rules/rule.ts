@@ -17,6 +17,8 @@ export interface Rule {
   readonly description: string;
   /** It says that something was not checked, so no comment or setting hides it. */
   readonly silenceable?: false;
+  /** A claim stays Pending while this stands. The words follow "Pending:" in the status report. */
+  readonly blocksBinding?: string;
 }
 
 export interface Fix {
@@ -53,6 +55,11 @@ export interface Context extends ClusterSettings {
 
 export interface RelationContext extends Context {
   readonly lookup: ObjectLookup;
+  /** What the checks that ran before this one found on the same object. */
+  readonly earlier?: readonly (Pick<FindingInput, 'message' | 'related'> & {
+    readonly rule: Rule;
+    readonly severity: Severity;
+  })[];
 }
 
 /** Looks at one object alone. Its findings are kept until that object's text changes. */

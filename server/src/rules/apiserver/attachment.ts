@@ -2,24 +2,24 @@ import { apiServerCheck } from './validator';
 import { dnsSubdomain, driverName } from './names';
 import { checkInlineSpec } from './volume';
 
-export const attachment = apiServerCheck(['VolumeAttachment'], (root, demand) => {
+export const attachment = apiServerCheck(['VolumeAttachment'], (root, validator) => {
   const [spec, status] = [root.get('spec'), root.get('status')];
   const source = spec.get('source');
   const [volumeName, inlineSpec] = [source.get('persistentVolumeName'), source.get('inlineVolumeSpec')];
 
-  demand.optionalName(spec.get('nodeName'), dnsSubdomain);
-  demand.exactlyOne(source, ['persistentVolumeName', 'inlineVolumeSpec']);
-  if (volumeName.present) demand.required(volumeName);
-  if (inlineSpec.present) checkInlineSpec(inlineSpec, demand);
+  validator.optionalName(spec.get('nodeName'), dnsSubdomain);
+  validator.exactlyOne(source, ['persistentVolumeName', 'inlineVolumeSpec']);
+  if (volumeName.present) validator.required(volumeName);
+  if (inlineSpec.present) checkInlineSpec(inlineSpec, validator);
   // v1beta1 never checked these two.
-  if (demand.object.apiVersion !== 'storage.k8s.io/v1beta1') {
-    demand.optionalName(spec.get('attacher'), driverName);
-    demand.optionalName(volumeName, dnsSubdomain);
+  if (validator.object.apiVersion !== 'storage.k8s.io/v1beta1') {
+    validator.optionalName(spec.get('attacher'), driverName);
+    validator.optionalName(volumeName, dnsSubdomain);
   }
 
-  demand.atMostBytesInAll(status.get('attachmentMetadata'), 256 * 1024);
+  validator.atMostBytesInAll(status.get('attachmentMetadata'), 256 * 1024);
   for (const error of [status.get('attachError'), status.get('detachError')]) {
-    demand.atMostBytes(error.get('message'), 1024);
-    if (demand.keeps(error.get('errorCode'))) demand.between(error.get('errorCode'), 0);
+    validator.atMostBytes(error.get('message'), 1024);
+    if (validator.releaseKeeps(error.get('errorCode'))) validator.between(error.get('errorCode'), 0);
   }
 });

@@ -9,12 +9,12 @@ import { apiServerCheck, type Validator } from './validator';
 import { dnsSubdomain, qualifiedName } from './names';
 import { checkLabelSelector } from './selectors';
 
-export function checkAccessModes(modes: Field, demand: Validator): void {
+export function checkAccessModes(modes: Field, validator: Validator): void {
   const known = modes.spec?.values?.map(({ value }) => value) ?? [];
   const others = modes.strings.filter((mode) => mode !== 'ReadWriteOncePod' && known.includes(mode));
   const single = modes.items.find((mode) => mode.string === 'ReadWriteOncePod');
-  if (single && others[0] && demand.hasNoTemplateBranches) {
-    demand.report(conflictingFields, {
+  if (single && others[0] && validator.hasNoTemplateBranches) {
+    validator.report(conflictingFields, {
       at: single,
       message: `ReadWriteOncePod must be the only access mode, and ${others[0]} is listed too.`,
     });
@@ -32,50 +32,55 @@ export function renameToStorage(field: Field, { object }: Validator): Fix[] {
   ];
 }
 
-function checkRequest(requests: Field, demand: Validator): void {
+function checkRequest(requests: Field, validator: Validator): void {
   const storage = requests.get('storage');
-  demand.positive(storage);
+  validator.positive(storage);
   if (storage.node || !storage.absent || requests.empty) return;
   const misspelt = requests.entries.find(({ name }) => name === 'size' || nearest(name, ['storage']));
-  if (!misspelt) return demand.required(storage, '', '1Gi');
+  if (!misspelt) return validator.required(storage, '', '1Gi');
   const message = `A claim's size goes under the key storage, not ${quoted(misspelt.name)}.`;
-  demand.report(missingField, {
+  validator.report(missingField, {
     at: storage,
     on: misspelt.keySpan,
     message,
-    fixes: () => renameToStorage(misspelt, demand),
+    fixes: () => renameToStorage(misspelt, validator),
   });
 }
 
-function checkResourceKeys(resources: Field, demand: Validator): void {
+function checkResourceKeys(resources: Field, validator: Validator): void {
   for (const resource of resources.entries) {
     const { name } = resource;
-    demand.key(resource, qualifiedName, 'a resource name');
+    validator.key(resource, qualifiedName, 'a resource name');
     if (name === 'storage' || resource.entry?.placeholder || (name.includes('/') && !name.includes('kubernetes.io/')))
       continue;
     const message = `${resources.name} takes the key storage, or a name under your own domain such as example.com/iops, not ${quoted(name)}.`;
-    demand.report(invalidValue, { at: resource, on: 'key', message, fixes: () => renameToStorage(resource, demand) });
+    validator.report(invalidValue, {
+      at: resource,
+      on: 'key',
+      message,
+      fixes: () => renameToStorage(resource, validator),
+    });
   }
 }
 
-function checkStatus(status: Field, demand: Validator): void {
+function checkStatus(status: Field, validator: Validator): void {
   const [allocated, states] = [status.get('allocatedResources'), status.get('allocatedResourceStatuses')];
-  for (const size of status.get('capacity').entries) demand.notNegative(size);
-  if (demand.keeps(allocated)) {
-    checkResourceKeys(allocated, demand);
-    for (const size of allocated.entries) demand.notNegative(size);
+  for (const size of status.get('capacity').entries) validator.notNegative(size);
+  if (validator.releaseKeeps(allocated)) {
+    checkResourceKeys(allocated, validator);
+    for (const size of allocated.entries) validator.notNegative(size);
   }
-  if (demand.keeps(states)) checkResourceKeys(states, demand);
+  if (validator.releaseKeeps(states)) checkResourceKeys(states, validator);
 }
 
-export const claim = apiServerCheck(['PersistentVolumeClaim'], (root, demand) => {
+export const claim = apiServerCheck(['PersistentVolumeClaim'], (root, validator) => {
   const spec = root.get('spec');
   const attributesClass = spec.get('volumeAttributesClassName');
-  checkAccessModes(spec.get('accessModes'), demand);
-  checkRequest(spec.at('resources.requests'), demand);
-  checkLabelSelector(spec.get('selector'), demand);
-  checkDataSources(spec, demand);
-  demand.optionalName(spec.get('storageClassName'), dnsSubdomain);
-  if (demand.keeps(attributesClass)) demand.optionalName(attributesClass, dnsSubdomain);
-  if (!demand.object.owner) checkStatus(root.get('status'), demand);
+  checkAccessModes(spec.get('accessModes'), validator);
+  checkRequest(spec.at('resources.requests'), validator);
+  checkLabelSelector(spec.get('selector'), validator);
+  checkDataSources(spec, validator);
+  validator.optionalName(spec.get('storageClassName'), dnsSubdomain);
+  if (validator.releaseKeeps(attributesClass)) validator.optionalName(attributesClass, dnsSubdomain);
+  if (!validator.object.owner) checkStatus(root.get('status'), validator);
 });

@@ -6,7 +6,7 @@ export const missingField: Rule = {
   severity: 'error',
   summary: 'A required field is unset or empty.',
   description:
-    'This follows what the server demands, which differs from its OpenAPI in both directions. A patch is never asked for what it lacks: mark one with `# kubestow: patch` where Kubestow cannot tell.',
+    'This follows what the server requires, which differs from its OpenAPI in both directions. A patch is never asked for what it lacks: mark one with `# kubestow: patch` where Kubestow cannot tell.',
 };
 
 export const invalidValue: Rule = {

@@ -4,48 +4,48 @@ import { apiServerCheck } from './validator';
 import { dnsSubdomain, driverName, qualifiedName } from './names';
 import { checkLabelSelector } from './selectors';
 
-export const csiDriver = apiServerCheck(['CSIDriver'], (root, demand) => {
+export const csiDriver = apiServerCheck(['CSIDriver'], (root, validator) => {
   const spec = root.get('spec');
   const [tokens, period, inSecrets] = [
     spec.get('tokenRequests'),
     spec.get('nodeAllocatableUpdatePeriodSeconds'),
     spec.get('serviceAccountTokenInSecrets'),
   ];
-  if (demand.release <= 20) demand.atMostBytes(root.at('metadata.name'), 63);
-  if (demand.keeps(tokens)) {
-    demand.unique(
+  if (validator.release <= 20) validator.atMostBytes(root.at('metadata.name'), 63);
+  if (validator.releaseKeeps(tokens)) {
+    validator.unique(
       tokens.items.map((token) => token.get('audience')),
       'audience',
     );
-    for (const token of tokens.items) demand.between(token.get('expirationSeconds'), 600, 2 ** 32);
+    for (const token of tokens.items) validator.between(token.get('expirationSeconds'), 600, 2 ** 32);
   }
-  if (demand.keeps(period)) demand.between(period, 10);
+  if (validator.releaseKeeps(period)) validator.between(period, 10);
   if (inSecrets.boolean && tokens.empty)
-    demand.remove(
+    validator.remove(
       conflictingFields,
       inSecrets,
       'serviceAccountTokenInSecrets needs at least one entry in tokenRequests.',
     );
 });
 
-export const csiNode = apiServerCheck(['CSINode'], (root, demand) => {
+export const csiNode = apiServerCheck(['CSINode'], (root, validator) => {
   const drivers = root.at('spec.drivers').items;
   for (const driver of drivers) {
-    demand.optionalName(driver.get('name'), driverName);
-    demand.atMostBytes(driver.get('nodeID'), demand.release >= 23 ? 256 : demand.release === 22 ? 192 : 128);
-    demand.between(driver.at('allocatable.count'), 0);
+    validator.optionalName(driver.get('name'), driverName);
+    validator.atMostBytes(driver.get('nodeID'), validator.release >= 23 ? 256 : validator.release === 22 ? 192 : 128);
+    validator.between(driver.at('allocatable.count'), 0);
     const keys = driver.get('topologyKeys').items;
-    for (const key of keys) demand.name(key, qualifiedName, 'a topology key');
-    demand.unique(keys, 'topology key');
+    for (const key of keys) validator.name(key, qualifiedName, 'a topology key');
+    validator.unique(keys, 'topology key');
   }
-  demand.unique(
+  validator.unique(
     drivers.map((driver) => driver.get('name')),
     'driver',
   );
 });
 
-export const storageCapacity = apiServerCheck(['CSIStorageCapacity'], (root, demand) => {
-  demand.optionalName(root.get('storageClassName'), dnsSubdomain);
-  demand.notNegative(root.get('capacity'));
-  checkLabelSelector(root.get('nodeTopology'), demand);
+export const storageCapacity = apiServerCheck(['CSIStorageCapacity'], (root, validator) => {
+  validator.optionalName(root.get('storageClassName'), dnsSubdomain);
+  validator.notNegative(root.get('capacity'));
+  checkLabelSelector(root.get('nodeTopology'), validator);
 });

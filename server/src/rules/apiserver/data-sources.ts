@@ -21,16 +21,16 @@ function groupFix(source: Field, { object }: Validator): Fix[] {
   ];
 }
 
-function checkSource(source: Field, demand: Validator): void {
+function checkSource(source: Field, validator: Validator): void {
   const [group, kind] = [source.get('apiGroup'), source.get('kind')];
-  demand.required(source.get('name'));
-  demand.required(kind);
-  if (demand.release >= 29) demand.optionalName(group, dnsSubdomain);
-  if (group.empty && kind.string && kind.string !== 'PersistentVolumeClaim' && demand.release >= 22) {
+  validator.required(source.get('name'));
+  validator.required(kind);
+  if (validator.release >= 29) validator.optionalName(group, dnsSubdomain);
+  if (group.empty && kind.string && kind.string !== 'PersistentVolumeClaim' && validator.release >= 22) {
     const advice =
       kind.string === 'VolumeSnapshot' ? `Add apiGroup: ${SNAPSHOT_GROUP}.` : 'Add the apiGroup of that kind.';
     const message = `Without an apiGroup, the kind of ${source.name} must be PersistentVolumeClaim, not ${quoted(kind.string)}. ${advice}`;
-    demand.report(invalidValue, { at: source, on: kind.span, message, fixes: () => groupFix(source, demand) });
+    validator.report(invalidValue, { at: source, on: kind.span, message, fixes: () => groupFix(source, validator) });
   }
 }
 
@@ -41,13 +41,13 @@ function isKept(source: Field): boolean | undefined {
   return (kind === 'PersistentVolumeClaim' && group === '') || (kind === 'VolumeSnapshot' && group === SNAPSHOT_GROUP);
 }
 
-function reportDroppedSource(source: Field, demand: Validator): void {
+function reportDroppedSource(source: Field, validator: Validator): void {
   const advice =
     source.get('kind').string === 'VolumeSnapshot'
       ? `A snapshot needs apiGroup: ${SNAPSHOT_GROUP}.`
       : 'It takes a PersistentVolumeClaim with no apiGroup, or a VolumeSnapshot; other kinds go in dataSourceRef.';
   const message = `The server silently drops this dataSource, so the volume starts empty. ${advice}`;
-  demand.report(droppedField, { at: source, on: 'key', message, fixes: () => groupFix(source, demand) });
+  validator.report(droppedField, { at: source, on: 'key', message, fixes: () => groupFix(source, validator) });
 }
 
 function differ(source: Field, reference: Field): boolean {
@@ -60,29 +60,29 @@ function differ(source: Field, reference: Field): boolean {
   });
 }
 
-export function checkDataSources(spec: Field, demand: Validator): void {
+export function checkDataSources(spec: Field, validator: Validator): void {
   const [source, reference] = [spec.get('dataSource'), spec.get('dataSourceRef')];
   // A template is validated as written; only a real claim is pruned first.
-  const isTemplate = demand.object.owner !== undefined && !demand.validationDeferred;
+  const isTemplate = validator.object.owner !== undefined && !validator.validationDeferred;
   const namespace = reference.get('namespace');
-  const isReferenceDropped = !isTemplate && (!demand.keeps(reference) || Boolean(namespace.string));
+  const isReferenceDropped = !isTemplate && (!validator.releaseKeeps(reference) || Boolean(namespace.string));
   const hasReference = reference.present && !isReferenceDropped;
   if (namespace.isPlaceholder) return;
 
   if (hasReference) {
-    checkSource(reference, demand);
-    demand.optionalName(namespace, dnsLabel);
+    checkSource(reference, validator);
+    validator.optionalName(namespace, dnsLabel);
   }
   if (!source.present) return;
   const kept = isTemplate || hasReference || (reference.partial && !reference.present ? undefined : isKept(source));
-  if (kept) checkSource(source, demand);
-  else if (kept === false) reportDroppedSource(source, demand);
+  if (kept) checkSource(source, validator);
+  else if (kept === false) reportDroppedSource(source, validator);
 
-  if (!hasReference || !demand.hasNoTemplateBranches) return;
+  if (!hasReference || !validator.hasNoTemplateBranches) return;
   if (namespace.string) {
-    demand.remove(conflictingFields, source, 'dataSource must be left out when dataSourceRef has a namespace.');
+    validator.remove(conflictingFields, source, 'dataSource must be left out when dataSourceRef has a namespace.');
   } else if (differ(source, reference)) {
-    demand.remove(
+    validator.remove(
       conflictingFields,
       source,
       'dataSource and dataSourceRef must be the same when both are set. One is enough: the server fills in the other.',

@@ -9,38 +9,38 @@ import { droppedField, reportDropped, reportUnavailable, unavailableField } from
 import { checkValue, unrecognisedValue } from './values';
 
 /** Parts that the server decodes and then ignores, or whose rules depend on more than the catalog knows. */
-function isJudgedElsewhere({ spec }: Field, { object }: Validator): boolean {
+function isValidatedElsewhere({ spec }: Field, { object }: Validator): boolean {
   if (spec?.name === 'dataSource' || spec?.name === 'dataSourceRef') return true;
   return object.owner !== undefined && (spec?.name === 'status' || spec?.name === 'metadata');
 }
 
-function checkRequired(parent: Field, demand: Validator): void {
+function checkRequired(parent: Field, validator: Validator): void {
   if (parent.shape?.kind !== 'object') return;
   // A custom resource asks only that the key is there.
-  const takesEmpty = demand.object.kindSpec?.custom === true && !parent.path.startsWith('metadata');
+  const takesEmpty = validator.object.kindSpec?.custom === true && !parent.path.startsWith('metadata');
   for (const spec of parent.shape.type.fields.values()) {
     if (!spec.required || (spec.name === 'capacity' && parent.name === 'inlineVolumeSpec')) continue;
     const field = parent.get(spec.name);
-    if (field.absent || (spec.shape.kind !== 'object' && !takesEmpty)) demand.required(field);
+    if (field.absent || (spec.shape.kind !== 'object' && !takesEmpty)) validator.required(field);
   }
 }
 
-function visit(field: Field, demand: Validator, isValidated: boolean): void {
+function visit(field: Field, validator: Validator, isValidated: boolean): void {
   const { spec, shape, parent } = field;
   if (!shape) return;
   const isElement = parent !== undefined && parent.shape?.kind !== 'object';
   if (spec && !isElement) {
-    if (!existsIn(spec, demand.release)) return reportUnavailable(field, spec, demand);
-    const isDropped = !demand.keeps(field);
-    if (isDropped && (isValidated || spec.name === 'namespace')) reportDropped(field, spec, demand);
-    isValidated &&= !isDropped && !isJudgedElsewhere(field, demand);
+    if (!existsIn(spec, validator.release)) return reportUnavailable(field, spec, validator);
+    const isDropped = !validator.releaseKeeps(field);
+    if (isDropped && (isValidated || spec.name === 'namespace')) reportDropped(field, spec, validator);
+    isValidated &&= !isDropped && !isValidatedElsewhere(field, validator);
   }
-  checkFormat(field, demand);
-  if (isValidated && spec?.values && shape.kind === 'string') checkValue(field, spec, demand);
-  if (isValidated && (field.present || isElement)) checkRequired(field, demand);
+  checkFormat(field, validator);
+  if (isValidated && spec?.values && shape.kind === 'string') checkValue(field, spec, validator);
+  if (isValidated && (field.present || isElement)) checkRequired(field, validator);
   const holdsChildren =
     field.node?.type === 'list' ? shape.kind === 'list' : shape.kind === 'map' || shape.kind === 'object';
-  if (holdsChildren) for (const child of field.children) visit(child, demand, isValidated);
+  if (holdsChildren) for (const child of field.children) visit(child, validator, isValidated);
 }
 
 export const fields: Check = {

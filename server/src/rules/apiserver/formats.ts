@@ -33,11 +33,11 @@ function quantitiesMeant(text: string): string[] {
   return binary ? [`${number}${unit}i`] : [number + unit.replace('K', 'k'), `${number}${unit}i`];
 }
 
-function checkQuantity(field: Field, text: string, isCustom: boolean, demand: Validator): void {
+function checkQuantity(field: Field, text: string, isCustom: boolean, validator: Validator): void {
   const parsed = Quantity.parse(text);
   if (parsed === 'too-large') {
     const message = `This quantity is past Kubestow's limit of ${LIMITS.quantityLength} characters and an exponent of ${LIMITS.quantityExponent}, so it is not checked.`;
-    return demand.report(PROBLEM_RULES.limit, { at: field, message });
+    return validator.report(PROBLEM_RULES.limit, { at: field, message });
   }
   // A custom resource checks the text against a pattern and never parses it.
   const fitsPattern =
@@ -50,8 +50,8 @@ function checkQuantity(field: Field, text: string, isCustom: boolean, demand: Va
     meant.length > 1
       ? `${meant.join(' for powers of 1000, or ')} for powers of 1024`
       : (meant[0] ?? 'a number and a unit, such as 10Gi or 500M');
-  const fixes = (): Fix[] => meant.map((value) => demand.replacement(field, value, meant.length === 1));
-  demand.report(invalidQuantity, {
+  const fixes = (): Fix[] => meant.map((value) => validator.replacement(field, value, meant.length === 1));
+  validator.report(invalidQuantity, {
     at: field,
     message: `${quoted(text)} is not a quantity. For ${labelOf(field)}, write ${advice}.`,
     fixes,
@@ -79,17 +79,17 @@ function isBuiltInTime(text: string, release: Release): boolean {
   );
 }
 
-export function checkFormat(field: Field, demand: Validator): void {
+export function checkFormat(field: Field, validator: Validator): void {
   const kind = field.shape?.kind;
   if (kind !== 'quantity' && kind !== 'time' && kind !== 'int32' && kind !== 'int64') return;
-  const isCustom = demand.object.kindSpec?.custom === true && !field.path.startsWith('metadata');
+  const isCustom = validator.object.kindSpec?.custom === true && !field.path.startsWith('metadata');
   const { quantityText, string, integer } = field;
   if (kind === 'quantity') {
-    if (quantityText !== undefined) checkQuantity(field, quantityText, isCustom, demand);
+    if (quantityText !== undefined) checkQuantity(field, quantityText, isCustom, validator);
   } else if (kind === 'time') {
     if (string === undefined) return;
-    if (isCustom ? isTime(string, CUSTOM_TIME) : isBuiltInTime(string, demand.release)) return;
-    demand.report(invalidTime, {
+    if (isCustom ? isTime(string, CUSTOM_TIME) : isBuiltInTime(string, validator.release)) return;
+    validator.report(invalidTime, {
       at: field,
       message: `${quoted(string)} is not a time. Write ${labelOf(field)} like "2025-01-31T09:00:00Z".`,
     });
@@ -97,6 +97,6 @@ export function checkFormat(field: Field, demand: Validator): void {
     const limit = kind === 'int32' ? 2n ** 31n : 2n ** 63n;
     const exact = /^-?\d+$/.test(quantityText ?? '') ? BigInt(quantityText ?? '') : limit;
     if (exact < -limit || exact >= limit)
-      demand.invalid(field, `does not fit in a ${kind.slice(3)}-bit integer`, outOfRange);
+      validator.invalid(field, `does not fit in a ${kind.slice(3)}-bit integer`, outOfRange);
   }
 }

@@ -33,8 +33,8 @@ function rewriteResizeStatus(field: Field, { object: { chunk }, release }: Valid
   return together(replaceKey(chunk, field, statuses.name), setValue(chunk, field, { storage: state }));
 }
 
-export function reportUnavailable(field: Field, spec: FieldSpec, demand: Validator): void {
-  const { release } = demand;
+export function reportUnavailable(field: Field, spec: FieldSpec, validator: Validator): void {
+  const { release } = validator;
   const successor = spec.replacedBy && release > spec.until ? spec.replacedBy : undefined;
   const message =
     release < spec.since
@@ -42,14 +42,14 @@ export function reportUnavailable(field: Field, spec: FieldSpec, demand: Validat
       : `${spec.name} was removed in Kubernetes ${releaseName(spec.until + 1)}${successor ? ` and replaced by ${successor}` : ', and nothing replaced it'}.`;
   const fixes = (): Fix[] => [
     successor
-      ? { title: `Rewrite as ${successor}`, edits: rewriteResizeStatus(field, demand), safe: true }
-      : demand.removal(field),
+      ? { title: `Rewrite as ${successor}`, edits: rewriteResizeStatus(field, validator), safe: true }
+      : validator.removal(field),
   ];
-  demand.report(unavailableField, { at: field, on: 'key', message, fixes });
+  validator.report(unavailableField, { at: field, on: 'key', message, fixes });
 }
 
-export function reportDropped(field: Field, spec: FieldSpec, demand: Validator): void {
-  const { object, release } = demand;
+export function reportDropped(field: Field, spec: FieldSpec, validator: Validator): void {
+  const { object, release } = validator;
   const isExported = (object.owner ?? object).root.at('metadata.uid').present;
   // Before 1.31 the server forgets to prune this one.
   const survives = spec.id === 'PersistentVolumeSpec.volumeAttributesClassName' && release < 31;
@@ -58,5 +58,5 @@ export function reportDropped(field: Field, spec: FieldSpec, demand: Validator):
   const unless = spec.gate ? `, unless the feature gate ${spec.gate} is on` : '';
   const later = spec.keptSince < spec.until ? ` It is kept by default from ${releaseName(spec.keptSince)}.` : '';
   const message = `Kubernetes ${releaseName(release)} silently drops ${lost}${unless}.${later}`;
-  demand.report(droppedField, { at: field, on: 'key', message });
+  validator.report(droppedField, { at: field, on: 'key', message });
 }

@@ -1,4 +1,4 @@
-// The forms that Kubernetes demands of names. Each test gives what is wrong, or undefined.
+// The forms that Kubernetes requires of names. Each test gives what is wrong, or undefined.
 
 export type NameForm = (text: string) => string | undefined;
 

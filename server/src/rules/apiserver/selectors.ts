@@ -9,50 +9,51 @@ import { dnsSubdomain, labelValue, qualifiedName } from './names';
 const SELECTOR_VALUES_CHECKED_SINCE = 26;
 const AFFINITY_VALUES_CHECKED_SINCE = 33;
 
-function checkExactlyOneValue(values: Field, operator: string, demand: Validator): void {
-  demand.required(values, ` with the operator ${operator}`);
-  if (values.items.length > 1 && demand.hasNoTemplateBranches)
-    demand.invalid(values, `must hold exactly one value with the operator ${operator}`);
+function checkExactlyOneValue(values: Field, operator: string, validator: Validator): void {
+  validator.required(values, ` with the operator ${operator}`);
+  if (values.items.length > 1 && validator.hasNoTemplateBranches)
+    validator.invalid(values, `must hold exactly one value with the operator ${operator}`);
 }
 
-function checkExpression(expression: Field, checksValues: boolean, demand: Validator): void {
+function checkExpression(expression: Field, checksValues: boolean, validator: Validator): void {
   const values = expression.get('values');
   const operator = expression.get('operator').string ?? '';
-  demand.optionalName(expression.get('key'), qualifiedName);
-  if (operator === 'In' || operator === 'NotIn') demand.required(values, ` with the operator ${operator}`);
+  validator.optionalName(expression.get('key'), qualifiedName);
+  if (operator === 'In' || operator === 'NotIn') validator.required(values, ` with the operator ${operator}`);
   if (operator === 'Gt' || operator === 'Lt') {
     if (expression.shape?.kind === 'object' && expression.shape.type.name === 'NodeSelectorRequirement')
-      checkExactlyOneValue(values, operator, demand);
+      checkExactlyOneValue(values, operator, validator);
   } else if (
     (operator === 'Exists' || operator === 'DoesNotExist') &&
     values.items.length > 0 &&
-    demand.hasNoTemplateBranches
+    validator.hasNoTemplateBranches
   ) {
-    demand.remove(forbiddenField, values, `The operator ${operator} takes no values.`);
+    validator.remove(forbiddenField, values, `The operator ${operator} takes no values.`);
   }
-  if (checksValues) for (const value of values.items) demand.name(value, labelValue, 'a label value');
+  if (checksValues) for (const value of values.items) validator.name(value, labelValue, 'a label value');
 }
 
-export function checkLabelSelector(selector: Field, demand: Validator): void {
-  checkLabels(selector.get('matchLabels'), demand);
+export function checkLabelSelector(selector: Field, validator: Validator): void {
+  checkLabels(selector.get('matchLabels'), validator);
   for (const expression of selector.get('matchExpressions').items)
-    checkExpression(expression, demand.release >= SELECTOR_VALUES_CHECKED_SINCE, demand);
+    checkExpression(expression, validator.release >= SELECTOR_VALUES_CHECKED_SINCE, validator);
 }
 
-function checkFieldExpression(expression: Field, demand: Validator): void {
+function checkFieldExpression(expression: Field, validator: Validator): void {
   const [key, operator, values] = [expression.get('key'), expression.get('operator'), expression.get('values')];
-  if (operator.string === 'In' || operator.string === 'NotIn') checkExactlyOneValue(values, operator.string, demand);
-  else if (operator.string) demand.invalid(operator, 'must be In or NotIn under matchFields');
+  if (operator.string === 'In' || operator.string === 'NotIn') checkExactlyOneValue(values, operator.string, validator);
+  else if (operator.string) validator.invalid(operator, 'must be In or NotIn under matchFields');
   if (key.string === 'metadata.name')
-    for (const value of values.items) demand.name(value, dnsSubdomain, "a node's name");
-  else if (key.string) demand.invalid(key, 'must be metadata.name under matchFields. Labels go under matchExpressions');
+    for (const value of values.items) validator.name(value, dnsSubdomain, "a node's name");
+  else if (key.string)
+    validator.invalid(key, 'must be metadata.name under matchFields. Labels go under matchExpressions');
 }
 
-export function checkNodeAffinity(affinity: Field, demand: Validator): void {
+export function checkNodeAffinity(affinity: Field, validator: Validator): void {
   for (const term of affinity.at('required.nodeSelectorTerms').items) {
     for (const expression of term.get('matchExpressions').items)
-      checkExpression(expression, demand.release >= AFFINITY_VALUES_CHECKED_SINCE, demand);
-    for (const expression of term.get('matchFields').items) checkFieldExpression(expression, demand);
+      checkExpression(expression, validator.release >= AFFINITY_VALUES_CHECKED_SINCE, validator);
+    for (const expression of term.get('matchFields').items) checkFieldExpression(expression, validator);
   }
 }
 
@@ -70,18 +71,18 @@ function identityOfTerm(term: Field): string | undefined {
   return isKnown ? JSON.stringify(parts.sort()) : undefined;
 }
 
-export function checkTopologies(topologies: Field, demand: Validator): void {
+export function checkTopologies(topologies: Field, validator: Validator): void {
   for (const term of topologies.items) {
-    demand.required(term.get('matchLabelExpressions'));
+    validator.required(term.get('matchLabelExpressions'));
     const expressions = term.get('matchLabelExpressions').items;
     for (const expression of expressions) {
-      demand.optionalName(expression.get('key'), qualifiedName);
-      demand.unique(expression.get('values').items, 'value');
+      validator.optionalName(expression.get('key'), qualifiedName);
+      validator.unique(expression.get('values').items, 'value');
     }
-    demand.unique(
+    validator.unique(
       expressions.map((expression) => expression.get('key')),
       'key',
     );
   }
-  demand.unique(topologies.items, 'topology term', identityOfTerm);
+  validator.unique(topologies.items, 'topology term', identityOfTerm);
 }

@@ -68,8 +68,8 @@ function scalarFix({ chunk }: KubeObject, field: Field, { source, value }: Scala
 
 function describeWrongType(object: KubeObject, field: Field): FindingInput {
   const { node, shape } = field;
-  const demand = `${labelOf(field)} must be ${EXPECTED[shape?.kind ?? 'json']}`;
-  if (node?.type !== 'scalar') return { at: field, message: `${demand}, and this is a ${node?.type ?? 'value'}.` };
+  const requirement = `${labelOf(field)} must be ${EXPECTED[shape?.kind ?? 'json']}`;
+  if (node?.type !== 'scalar') return { at: field, message: `${requirement}, and this is a ${node?.type ?? 'value'}.` };
   const written =
     typeof node.value === 'string'
       ? `${quoted(node.source)} is a string`
@@ -77,7 +77,11 @@ function describeWrongType(object: KubeObject, field: Field): FindingInput {
   const lacksSpace = (shape?.kind === 'map' || shape?.kind === 'object') && /^[\w./-]+:\S/.test(node.source);
   const advice =
     shape?.kind === 'string' ? ' Put it in quotes.' : lacksSpace ? ' A key needs a space after its colon.' : '';
-  return { at: field, message: `${demand}, and ${written}.${advice}`, fixes: () => scalarFix(object, field, node) };
+  return {
+    at: field,
+    message: `${requirement}, and ${written}.${advice}`,
+    fixes: () => scalarFix(object, field, node),
+  };
 }
 
 function follow(root: Field, pointer: string): Field {

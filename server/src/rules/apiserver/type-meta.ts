@@ -58,11 +58,11 @@ function whyUnavailable(kind: KindSpec, version: VersionSpec, release: Release):
     : undefined;
 }
 
-function checkVersion(kind: KindSpec, demand: Validator): void {
-  const { object, release, report } = demand;
+function checkVersion(kind: KindSpec, validator: Validator): void {
+  const { object, release, report } = validator;
   const at = object.root.get('apiVersion');
   const preferred = preferredVersion(kind, release);
-  if (at.empty && !object.kindImplied) demand.required(at, '', preferred?.apiVersion);
+  if (at.empty && !object.kindImplied) validator.required(at, '', preferred?.apiVersion);
   if (!at.string) return;
 
   // An empty group may be written out.
@@ -70,7 +70,7 @@ function checkVersion(kind: KindSpec, demand: Validator): void {
   const advice = preferred ? `Use ${preferred.apiVersion}.` : `Kubernetes ${releaseName(release)} has no ${kind.name}.`;
   const fixes = (): Fix[] =>
     preferred
-      ? [{ ...demand.replacement(at, preferred.apiVersion, true), title: `Migrate to ${preferred.apiVersion}` }]
+      ? [{ ...validator.replacement(at, preferred.apiVersion, true), title: `Migrate to ${preferred.apiVersion}` }]
       : [];
   if (!version)
     return report(unknownVersion, {
@@ -100,13 +100,13 @@ export const typeMeta: Check = {
   run(object, context) {
     const kind = KINDS.get(object.kind.replace(/List$/, ''));
     if (!kind || object.owner) return;
-    const demand = new Validator(object, context);
+    const validator = new Validator(object, context);
     const at = object.root.get('kind');
-    if (!object.kindImplied) demand.required(at, `. These fields are those of a ${object.kind}`, object.kind);
+    if (!object.kindImplied) validator.required(at, `. These fields are those of a ${object.kind}`, object.kind);
     if (at.string && at.string !== object.kind) {
       const message = `Kubernetes has no kind ${quoted(at.string)}. Did you mean ${object.kind}?`;
-      context.report(unknownKind, { at, message, fixes: () => [demand.replacement(at, object.kind, true)] });
+      context.report(unknownKind, { at, message, fixes: () => [validator.replacement(at, object.kind, true)] });
     }
-    checkVersion(kind, demand);
+    checkVersion(kind, validator);
   },
 };

@@ -1,4 +1,4 @@
-// The demands that the server makes again and again, each with its message and fix.
+// The validations that the server repeats for many fields, each with its message and fix.
 import { removeEntry, replaceKey, replaceValue, setValue, type Literal } from '../../model/edits';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
@@ -58,7 +58,7 @@ export class Validator {
   }
 
   /** What the release drops, it does not validate. It forgets to prune an attachment's inline spec. */
-  keeps(field: Field): boolean {
+  releaseKeeps(field: Field): boolean {
     return this.release >= (field.spec?.keptSince ?? 0) || field.path.includes('inlineVolumeSpec');
   }
 
@@ -81,25 +81,25 @@ export class Validator {
     this.report(missingField, { at: field, message, fixes });
   }
 
-  invalid(field: Field, demand: string, rule: Rule = invalidValue): void {
-    this.report(rule, { at: field, message: `${labelOf(field)} ${demand}.` });
+  invalid(field: Field, requirement: string, rule: Rule = invalidValue): void {
+    this.report(rule, { at: field, message: `${labelOf(field)} ${requirement}.` });
   }
 
   remove(rule: Rule, field: Field, message: string): void {
     this.report(rule, { at: field, on: 'key', message, fixes: () => [this.removal(field)] });
   }
 
-  /** Judges a string that is set, even to `""`. */
+  /** Validates a string that is set, even to `""`. */
   name(field: Field, form: NameForm, what: string = labelOf(field)): void {
     const text = field.node && typeof field.key === 'number' ? field.text : field.string;
     const fault = text === undefined ? undefined : form(text);
     if (text === undefined || !fault) return;
-    const mended = text.toLowerCase().replaceAll('_', '-');
-    const fixes = (): Fix[] => (form(mended) ? [] : [this.replacement(field, mended)]);
+    const corrected = text.toLowerCase().replaceAll('_', '-');
+    const fixes = (): Fix[] => (form(corrected) ? [] : [this.replacement(field, corrected)]);
     this.report(invalidName, { at: field, message: `${quoted(text)} is not valid as ${what}: ${fault}.`, fixes });
   }
 
-  /** Judges a string that is set to more than `""`. */
+  /** Validates a string that is set to more than `""`. */
   optionalName(field: Field, form: NameForm): void {
     if (field.string) this.name(field, form);
   }
@@ -107,9 +107,11 @@ export class Validator {
   key(field: Field, form: NameForm, what: string): void {
     const fault = field.entry?.placeholder ? undefined : form(field.name);
     if (!fault) return;
-    const mended = field.name.toLowerCase();
+    const corrected = field.name.toLowerCase();
     const fixes = (): Fix[] =>
-      form(mended) ? [] : [{ title: `Change to ${mended}`, edits: replaceKey(this.object.chunk, field, mended) }];
+      form(corrected)
+        ? []
+        : [{ title: `Change to ${corrected}`, edits: replaceKey(this.object.chunk, field, corrected) }];
     this.report(invalidName, {
       at: field,
       on: 'key',
@@ -207,7 +209,7 @@ export class Validator {
 /** A check of the given kinds that speaks through the common rules. */
 export function apiServerCheck(
   kinds: readonly string[] | undefined,
-  run: (root: Field, demand: Validator) => void,
+  run: (root: Field, validator: Validator) => void,
 ): Check {
   return { kinds, rules: FIELD_RULES, run: (object, context) => run(object.root, new Validator(object, context)) };
 }

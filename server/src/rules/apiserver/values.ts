@@ -21,8 +21,8 @@ const ABBREVIATIONS = new Map(
   Object.entries({ RWO: 'ReadWriteOnce', ROX: 'ReadOnlyMany', RWX: 'ReadWriteMany', RWOP: 'ReadWriteOncePod' }),
 );
 
-export function checkValue(field: Field, spec: FieldSpec, demand: Validator): void {
-  const { release } = demand;
+export function checkValue(field: Field, spec: FieldSpec, validator: Validator): void {
+  const { release } = validator;
   // A null in a list or map is an empty string, where a null field is unset.
   const text = field.parent?.shape?.kind === 'object' ? field.string : field.text;
   const known = spec.values?.find(({ value }) => value === text);
@@ -37,10 +37,10 @@ export function checkValue(field: Field, spec: FieldSpec, demand: Validator): vo
     const message = successor
       ? `${text} was replaced by ${successor} in Kubernetes ${releaseName(known.until + 1)}.`
       : `${text} is accepted from Kubernetes ${releaseName(known.since)}, and the target is ${releaseName(release)}. Use ${listed(allowed)}.`;
-    return demand.report(unavailableValue, {
+    return validator.report(unavailableValue, {
       at: field,
       message,
-      fixes: () => (successor ? [demand.replacement(field, successor, true)] : []),
+      fixes: () => (successor ? [validator.replacement(field, successor, true)] : []),
     });
   }
 
@@ -51,9 +51,13 @@ export function checkValue(field: Field, spec: FieldSpec, demand: Validator): vo
   if (spec.id === 'PersistentVolumeClaimCondition.type' && !nearest(text, allowed)) return;
   const advice = meant ? `Did you mean ${meant}?` : `Use ${listed(allowed)}.`;
   const fixes = (): Fix[] =>
-    (meant ? [meant] : allowed).map((value) => demand.replacement(field, value, value === spelledOut));
+    (meant ? [meant] : allowed).map((value) => validator.replacement(field, value, value === spelledOut));
   const verdict = spec.open
     ? `The server stores ${quoted(text)}, but it is not a known value of ${spec.name}`
     : `${quoted(text)} is not a value of ${spec.name}`;
-  demand.report(spec.open ? unrecognisedValue : invalidValue, { at: field, message: `${verdict}. ${advice}`, fixes });
+  validator.report(spec.open ? unrecognisedValue : invalidValue, {
+    at: field,
+    message: `${verdict}. ${advice}`,
+    fixes,
+  });
 }

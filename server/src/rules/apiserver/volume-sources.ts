@@ -1,19 +1,19 @@
-// What each volume source demands beyond its required fields.
+// What each volume source requires beyond its required fields.
 import type { Field } from '../../model/field';
 import { invalidName, tooLong } from './codes';
 import { byteLength, type Validator } from './validator';
 import { dnsLabel, dnsSubdomain, driverName } from './names';
 
-type SourceCheck = (source: Field, demand: Validator) => void;
+type SourceCheck = (source: Field, validator: Validator) => void;
 
-function requireNameAndNamespace(secret: Field, demand: Validator): void {
+function requireNameAndNamespace(secret: Field, validator: Validator): void {
   if (!secret.present) return;
-  demand.required(secret.get('name'));
-  demand.required(secret.get('namespace'));
+  validator.required(secret.get('name'));
+  validator.required(secret.get('namespace'));
 }
 
-const csi: SourceCheck = (source, demand) => {
-  demand.optionalName(source.get('driver'), driverName);
+const csi: SourceCheck = (source, validator) => {
+  validator.optionalName(source.get('driver'), driverName);
   // The server does not look at nodeStageSecretRef.
   for (const key of [
     'controllerPublishSecretRef',
@@ -22,50 +22,50 @@ const csi: SourceCheck = (source, demand) => {
     'nodeExpandSecretRef',
   ]) {
     const secret = source.get(key);
-    if (!demand.keeps(secret)) continue;
-    requireNameAndNamespace(secret, demand);
-    demand.optionalName(secret.get('name'), demand.release > 25 ? dnsSubdomain : dnsLabel);
-    demand.optionalName(secret.get('namespace'), dnsLabel);
+    if (!validator.releaseKeeps(secret)) continue;
+    requireNameAndNamespace(secret, validator);
+    validator.optionalName(secret.get('name'), validator.release > 25 ? dnsSubdomain : dnsLabel);
+    validator.optionalName(secret.get('namespace'), dnsLabel);
   }
 };
 
-const pathOnNode: SourceCheck = (source, demand) => {
+const pathOnNode: SourceCheck = (source, validator) => {
   if (source.get('path').string?.split('/').includes('..'))
-    demand.invalid(source.get('path'), 'must not have ".." as one of its parts');
+    validator.invalid(source.get('path'), 'must not have ".." as one of its parts');
 };
 
-const partitioned: SourceCheck = (source, demand) => demand.between(source.get('partition'), 0, 255);
+const partitioned: SourceCheck = (source, validator) => validator.between(source.get('partition'), 0, 255);
 
-const nfs: SourceCheck = (source, demand) => {
+const nfs: SourceCheck = (source, validator) => {
   const path = source.get('path');
-  if (path.string && !path.string.startsWith('/')) demand.invalid(path, 'must be absolute: start it with "/"');
+  if (path.string && !path.string.startsWith('/')) validator.invalid(path, 'must be absolute: start it with "/"');
 };
 
-const flocker: SourceCheck = (source, demand) => {
-  demand.exactlyOne(source, ['datasetName', 'datasetUUID'], (field) => field.empty);
+const flocker: SourceCheck = (source, validator) => {
+  validator.exactlyOne(source, ['datasetName', 'datasetUUID'], (field) => field.empty);
   if (source.get('datasetName').string?.includes('/'))
-    demand.invalid(source.get('datasetName'), 'must not contain "/"');
+    validator.invalid(source.get('datasetName'), 'must not contain "/"');
 };
 
-const quobyte: SourceCheck = (source, demand) => {
+const quobyte: SourceCheck = (source, validator) => {
   const registry = source.get('registry');
   const isHostAndPort = (address: string): boolean => /^(?:\[[^[\]]*\]|[^:[\]]*):[^:[\]]*$/.test(address);
   if (registry.string && !registry.string.split(',').every(isHostAndPort))
-    demand.invalid(registry, 'must be host:port, or several of those joined by commas');
-  demand.atMostBytes(source.get('tenant'), 64);
+    validator.invalid(registry, 'must be host:port, or several of those joined by commas');
+  validator.atMostBytes(source.get('tenant'), 64);
 };
 
-const fibreChannel: SourceCheck = (source, demand) => {
-  demand.exactlyOne(source, ['targetWWNs', 'wwids'], (field) => field.empty);
+const fibreChannel: SourceCheck = (source, validator) => {
+  validator.exactlyOne(source, ['targetWWNs', 'wwids'], (field) => field.empty);
   if (source.get('targetWWNs').items.length === 0) return;
-  demand.required(source.get('lun'), ' with targetWWNs');
-  demand.between(source.get('lun'), 0, 255);
+  validator.required(source.get('lun'), ' with targetWWNs');
+  validator.between(source.get('lun'), 0, 255);
 };
 
-const flexVolume: SourceCheck = (source, demand) => {
+const flexVolume: SourceCheck = (source, validator) => {
   for (const option of source.get('options').entries) {
     if (!/(?:^|\.)(?:kubernetes|k8s)\.io$/i.test(option.name.split('/', 1)[0] ?? '')) continue;
-    demand.report(invalidName, {
+    validator.report(invalidName, {
       at: option,
       on: 'key',
       message: 'Option keys under kubernetes.io and k8s.io are reserved. Use a domain of your own.',
@@ -73,22 +73,22 @@ const flexVolume: SourceCheck = (source, demand) => {
   }
 };
 
-const azureFile: SourceCheck = (source, demand) => {
-  if (source.get('secretNamespace').present) demand.required(source.get('secretNamespace'));
+const azureFile: SourceCheck = (source, validator) => {
+  if (source.get('secretNamespace').present) validator.required(source.get('secretNamespace'));
 };
 
-const azureDisk: SourceCheck = (source, demand) => {
+const azureDisk: SourceCheck = (source, validator) => {
   const [uri, kind] = [source.get('diskURI'), source.get('kind').text];
   if (!uri.string || kind === undefined) return;
   const [start, what] =
     kind === 'Managed' ? ['/subscriptions/', 'a managed disk'] : ['https://', 'a disk whose kind is not Managed'];
-  if (!uri.string.startsWith(start)) demand.invalid(uri, `must start with ${start} for ${what}`);
+  if (!uri.string.startsWith(start)) validator.invalid(uri, `must start with ${start} for ${what}`);
 };
 
-const storageOs: SourceCheck = (source, demand) => {
-  demand.optionalName(source.get('volumeName'), dnsLabel);
-  demand.optionalName(source.get('volumeNamespace'), dnsLabel);
-  requireNameAndNamespace(source.get('secretRef'), demand);
+const storageOs: SourceCheck = (source, validator) => {
+  validator.optionalName(source.get('volumeName'), dnsLabel);
+  validator.optionalName(source.get('volumeNamespace'), dnsLabel);
+  requireNameAndNamespace(source.get('secretRef'), validator);
 };
 
 function isIscsiName(name: string): boolean {
@@ -98,7 +98,7 @@ function isIscsiName(name: string): boolean {
   return /iqn\.\d{4}-\d\d\.[A-Za-z0-9.-]{1,1000}:./su.test(tail);
 }
 
-const iscsi: SourceCheck = (source, demand) => {
+const iscsi: SourceCheck = (source, validator) => {
   const [initiator, secret, portal] = [
     source.get('initiatorName'),
     source.get('secretRef'),
@@ -106,15 +106,18 @@ const iscsi: SourceCheck = (source, demand) => {
   ];
   for (const name of [source.get('iqn'), initiator]) {
     if (name.string === undefined || isIscsiName(name.string)) continue;
-    demand.invalid(name, 'must look like iqn.2020-01.com.example:name, or be eui. with 16 characters or naa. with 32');
+    validator.invalid(
+      name,
+      'must look like iqn.2020-01.com.example:name, or be eui. with 16 characters or naa. with 32',
+    );
   }
-  demand.between(source.get('lun'), 0, 255);
+  validator.between(source.get('lun'), 0, 255);
   if (source.get('chapAuthDiscovery').boolean || source.get('chapAuthSession').boolean)
-    demand.required(secret, ' for CHAP', { name: 'chap-secret' });
-  if (secret.present) demand.required(secret.get('name'));
-  const volumeName = source.parent?.name === 'spec' ? (demand.object.name ?? '') : '';
+    validator.required(secret, ' for CHAP', { name: 'chap-secret' });
+  if (secret.present) validator.required(secret.get('name'));
+  const volumeName = source.parent?.name === 'spec' ? (validator.object.name ?? '') : '';
   if (initiator.present && byteLength(`${volumeName}:${portal.string ?? ''}`) > 64) {
-    demand.invalid(
+    validator.invalid(
       portal,
       "and the volume's name, joined by a colon, may have at most 64 bytes when initiatorName is set",
       tooLong,
@@ -130,14 +133,14 @@ export const VOLUME_SOURCES: ReadonlyMap<string, SourceCheck> = new Map(
     hostPath: pathOnNode,
     gcePersistentDisk: partitioned,
     awsElasticBlockStore: partitioned,
-    glusterfs: (source, demand) => demand.name(source.get('endpointsNamespace'), dnsLabel),
+    glusterfs: (source, validator) => validator.name(source.get('endpointsNamespace'), dnsLabel),
     flocker,
     nfs,
     rbd: nothingMore,
     quobyte,
     cephfs: nothingMore,
     iscsi,
-    cinder: (source, demand) => requireNameAndNamespace(source.get('secretRef'), demand),
+    cinder: (source, validator) => requireNameAndNamespace(source.get('secretRef'), validator),
     fc: fibreChannel,
     flexVolume,
     azureFile,

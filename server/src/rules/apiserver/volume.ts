@@ -24,31 +24,31 @@ const WITHOUT_MOUNT_OPTIONS = [
 const sourcesOf = (spec: Field): Field[] =>
   [...VOLUME_SOURCES.keys()].map((name) => spec.get(name)).filter((source) => source.present);
 
-function checkCommon(spec: Field, demand: Validator): Field[] {
-  checkAccessModes(spec.get('accessModes'), demand);
+function checkCommon(spec: Field, validator: Validator): Field[] {
+  checkAccessModes(spec.get('accessModes'), validator);
   const sources = sourcesOf(spec);
   for (const source of sources) {
     const [first] = sources;
     // The server forgets to count the sources before flexVolume.
-    if (first && source !== first && source.name !== 'flexVolume' && demand.hasNoTemplateBranches) {
-      demand.remove(
+    if (first && source !== first && source.name !== 'flexVolume' && validator.hasNoTemplateBranches) {
+      validator.remove(
         conflictingFields,
         source,
         `A volume has one source, and this one has both ${first.name} and ${source.name}.`,
       );
     } else {
-      VOLUME_SOURCES.get(source.name)?.(source, demand);
+      VOLUME_SOURCES.get(source.name)?.(source, validator);
     }
   }
   return sources;
 }
 
-export function checkInlineSpec(spec: Field, demand: Validator): void {
-  checkCommon(spec, demand);
-  if (spec.get('csi').absent) demand.required(spec.get('csi'), ', since an inline volume is always a CSI volume');
+export function checkInlineSpec(spec: Field, validator: Validator): void {
+  checkCommon(spec, validator);
+  if (spec.get('csi').absent) validator.required(spec.get('csi'), ', since an inline volume is always a CSI volume');
   for (const field of ['capacity', 'claimRef', 'nodeAffinity', 'storageClassName'].map((key) => spec.get(key))) {
     const isSet = field.shape?.kind === 'object' ? field.present : field.entries.length > 0 || Boolean(field.string);
-    if (isSet) demand.remove(forbiddenField, field, `An inlineVolumeSpec may not have ${field.name}.`);
+    if (isSet) validator.remove(forbiddenField, field, `An inlineVolumeSpec may not have ${field.name}.`);
   }
   for (const [key, only] of [
     ['persistentVolumeReclaimPolicy', 'Retain'],
@@ -56,23 +56,23 @@ export function checkInlineSpec(spec: Field, demand: Validator): void {
   ] as const) {
     const at = spec.get(key);
     if (!at.string || at.string === only) continue;
-    demand.report(invalidValue, {
+    validator.report(invalidValue, {
       at,
       message: `In an inlineVolumeSpec, ${key} can only be ${only}.`,
-      fixes: () => [demand.replacement(at, only)],
+      fixes: () => [validator.replacement(at, only)],
     });
   }
 }
 
-function checkCapacity(capacity: Field, demand: Validator): void {
-  demand.positive(capacity.get('storage'));
+function checkCapacity(capacity: Field, validator: Validator): void {
+  validator.positive(capacity.get('storage'));
   for (const other of capacity.entries.filter(({ name, entry }) => name !== 'storage' && !entry?.placeholder)) {
     const message = `A volume's capacity takes only the key storage, not ${quoted(other.name)}.`;
-    demand.report(invalidValue, {
+    validator.report(invalidValue, {
       at: other,
       on: 'key',
       message,
-      fixes: () => [...renameToStorage(other, demand), demand.removal(other)],
+      fixes: () => [...renameToStorage(other, validator), validator.removal(other)],
     });
   }
 }
@@ -84,43 +84,43 @@ function isRootPath(path: string | undefined): boolean {
   return path?.startsWith('/') === true && depth === 0;
 }
 
-export const volume = apiServerCheck(['PersistentVolume'], (root, demand) => {
+export const volume = apiServerCheck(['PersistentVolume'], (root, validator) => {
   const spec = root.get('spec');
-  const sources = checkCommon(spec, demand);
+  const sources = checkCommon(spec, validator);
   if (sources.length === 0 && spec.present && spec.get('csi').absent) {
-    demand.report(missingField, {
+    validator.report(missingField, {
       at: spec,
       on: 'key',
       message: 'A volume needs a source, such as csi, nfs, local or hostPath.',
     });
   }
-  checkCapacity(spec.get('capacity'), demand);
-  checkNodeAffinity(spec.get('nodeAffinity'), demand);
-  demand.optionalName(spec.get('storageClassName'), dnsSubdomain);
+  checkCapacity(spec.get('capacity'), validator);
+  checkNodeAffinity(spec.get('nodeAffinity'), validator);
+  validator.optionalName(spec.get('storageClassName'), dnsSubdomain);
   if (spec.get('local').present && spec.get('nodeAffinity').absent)
-    demand.required(spec.get('nodeAffinity'), ' for a local volume, to say which node has it');
+    validator.required(spec.get('nodeAffinity'), ' for a local volume, to say which node has it');
 
   const attributesClass = spec.get('volumeAttributesClassName');
-  if (attributesClass.present && demand.keeps(attributesClass)) {
-    demand.required(attributesClass);
-    demand.optionalName(attributesClass, dnsSubdomain);
+  if (attributesClass.present && validator.releaseKeeps(attributesClass)) {
+    validator.required(attributesClass);
+    validator.optionalName(attributesClass, dnsSubdomain);
     if (spec.get('csi').absent && sources.length > 0) {
-      demand.report(conflictingFields, {
+      validator.report(conflictingFields, {
         at: spec.get('csi'),
         on: attributesClass.keySpan,
         message: 'Only a csi volume can have a volumeAttributesClassName.',
-        fixes: () => [demand.removal(attributesClass)],
+        fixes: () => [validator.removal(attributesClass)],
       });
     }
   }
 
   const policy = spec.get('persistentVolumeReclaimPolicy');
   if (policy.string === 'Recycle' && isRootPath(spec.at('hostPath.path').string))
-    demand.invalid(policy, 'must not be Recycle for the hostPath "/", which it would erase', conflictingFields);
+    validator.invalid(policy, 'must not be Recycle for the hostPath "/", which it would erase', conflictingFields);
 
   const mountOptions = root.at('metadata.annotations').get(MOUNT_OPTIONS_ANNOTATION);
   if (mountOptions.node && sources[0] && sources.every(({ name }) => WITHOUT_MOUNT_OPTIONS.includes(name))) {
-    demand.remove(
+    validator.remove(
       forbiddenField,
       mountOptions,
       `A ${sources[0].name} volume may not have the mount-options annotation. Use spec.mountOptions.`,

@@ -10,6 +10,7 @@ import { quoted } from '../../text/wording';
 
 const claimCannotBind: Rule = {
   code: 'claim-cannot-bind',
+  blocksBinding: 'no volume fits it',
   severity: 'warning',
   summary: 'No volume will be made for a claim, and none of the known volumes fits it.',
   description:
@@ -29,6 +30,7 @@ const claimMayNotBind: Rule = {
 
 const selectorBlocksProvisioning: Rule = {
   code: 'selector-blocks-provisioning',
+  blocksBinding: 'its selector stops provisioning',
   severity: 'warning',
   summary: 'A claim of a CSI class has a selector.',
   description:

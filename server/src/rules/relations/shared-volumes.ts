@@ -12,6 +12,7 @@ import { isFullyKnown, conflictingObjects } from './conflicts';
 
 const volumeClaimedTwice: Rule = {
   code: 'volume-claimed-twice',
+  blocksBinding: 'another claim names its volume',
   severity: 'warning',
   summary: 'Two claims name the same volume.',
   description:

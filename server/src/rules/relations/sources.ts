@@ -15,6 +15,7 @@ const MODE_CHANGE = 'snapshot.storage.kubernetes.io/allow-volume-mode-change';
 
 const restoreMismatch: Rule = {
   code: 'restore-mismatch',
+  blocksBinding: 'it does not fit the snapshot that it restores',
   severity: 'warning',
   summary: 'A claim does not fit the snapshot that it restores.',
   description:
@@ -24,6 +25,7 @@ const restoreMismatch: Rule = {
 
 const cloneMismatch: Rule = {
   code: 'clone-mismatch',
+  blocksBinding: 'it does not fit the claim that it clones',
   severity: 'warning',
   summary: 'A claim does not fit the claim that it clones.',
   description:
@@ -32,6 +34,7 @@ const cloneMismatch: Rule = {
 
 const sourceNotReady: Rule = {
   code: 'source-not-ready',
+  blocksBinding: 'waiting for its data source',
   severity: 'info',
   summary: "A claim's data source is not ready.",
   description: 'The provisioner retries until the snapshot is `readyToUse`, or the claim to be cloned is Bound.',
@@ -39,6 +42,7 @@ const sourceNotReady: Rule = {
 
 const attributesClassMismatch: Rule = {
   code: 'attributes-class-mismatch',
+  blocksBinding: 'its attributes class is for another driver',
   severity: 'warning',
   summary: "A claim's attributes class is for another driver.",
   description:
