@@ -1,73 +1,33 @@
-// Definitions of the snapshot kinds for a test server. The structure is the catalog's, so the recorded verdicts
-// are what proves that part; here a real server shows how custom resources treat nulls, formats and metadata.
+// The real definitions of the snapshot kinds. They are another project's, so they are read where they lie.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { KINDS } from '../../server/src/catalog/structure';
+import { parse } from 'yaml';
+import { CORPUS } from '../support/fixtures';
 
-const exactlyOne = (a, b) => ({ 'x-kubernetes-validations': [{ rule: `has(self.${a}) != has(self.${b})` }] });
-const NUMBER = '([0-9]+(\\.[0-9]*)?|\\.[0-9]+)';
+const FOLDER = process.env.KUBESTOW_SNAPSHOT_CRDS ?? join(CORPUS, '../outside/snapshot-crds');
 
-const EXTRAS = {
-  'VolumeSnapshotSpec.source': exactlyOne('persistentVolumeClaimName', 'volumeSnapshotContentName'),
-  'VolumeSnapshotSpec.volumeSnapshotClassName': { 'x-kubernetes-validations': [{ rule: 'size(self) > 0' }] },
-  'VolumeSnapshotContentSpec.source': exactlyOne('volumeHandle', 'snapshotHandle'),
-  'VolumeSnapshotContentSpec.volumeSnapshotRef': {
-    'x-kubernetes-validations': [{ rule: 'has(self.name) && has(self.__namespace__)' }],
-  },
-  'VolumeSnapshotContentStatus.restoreSize': { minimum: 0 },
+export const needsSnapshotCrds = {
+  skip:
+    !process.env.KUBESTOW_REQUIRE_CORPUS &&
+    !existsSync(FOLDER) &&
+    'the snapshot CRDs are absent: set KUBESTOW_SNAPSHOT_CRDS to client/config/crd of external-snapshotter',
 };
 
-const LEAVES = {
-  string: { type: 'string' },
-  boolean: { type: 'boolean' },
-  int64: { type: 'integer', format: 'int64' },
-  time: { type: 'string', format: 'date-time' },
-  quantity: {
-    anyOf: [{ type: 'integer' }, { type: 'string' }],
-    pattern: `^[-+]?${NUMBER}([KMGTPE]i|[numkMGTPE]|[eE][-+]?${NUMBER})?$`,
-    'x-kubernetes-int-or-string': true,
-  },
-};
-
-function schemaOf(shape) {
-  if (shape.kind === 'map') return { type: 'object', additionalProperties: schemaOf(shape.element) };
-  if (shape.kind !== 'object') return LEAVES[shape.kind];
-  if (shape.type.name === 'ObjectMeta') return { type: 'object' };
-  const fields = [...shape.type.fields.values()];
-  const propertyOf = (spec) => ({
-    ...schemaOf(spec.shape),
-    enum: spec.open ? undefined : spec.values?.map(({ value }) => value),
-    ...EXTRAS[spec.id],
-  });
-  return {
-    type: 'object',
-    required: fields.filter((spec) => spec.required).map((spec) => spec.name),
-    properties: Object.fromEntries(fields.map((spec) => [spec.name, propertyOf(spec)])),
-  };
-}
+export const snapshotCrds = () =>
+  readdirSync(FOLDER)
+    .filter((name) => name.includes('.k8s.io_'))
+    .map((name) => parse(readFileSync(join(FOLDER, name), 'utf8')));
 
 export async function installSnapshotKinds(cluster) {
-  for (const { name, plural, group, namespaced, type } of [...KINDS.values()].filter((kind) => kind.custom)) {
-    const schema = { openAPIV3Schema: schemaOf({ kind: 'object', type }) };
-    const created = await cluster.request('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', {
-      metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved, for tests' } },
-      spec: {
-        group,
-        names: { kind: name, plural },
-        scope: namespaced ? 'Namespaced' : 'Cluster',
-        versions: [
-          {
-            name: 'v1',
-            served: true,
-            storage: true,
-            schema,
-            subresources: type.fields.has('status') ? { status: {} } : {},
-          },
-        ],
-      },
-    });
+  for (const crd of snapshotCrds()) {
+    const created = await cluster.request('POST', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', crd);
     if (!created.ok) throw new Error(created.body.message);
-    for (let tries = 0; tries < 100 && !(await cluster.request('GET', `/apis/${group}/v1/${plural}`)).ok; tries++)
+    const collection = `/apis/${crd.spec.group}/v1/${crd.spec.names.plural}`;
+    for (let tries = 0; !(await cluster.request('GET', collection)).ok; tries++) {
+      if (tries === 300) throw new Error(`${collection} is not served`);
       await sleep(200);
+    }
   }
   // For its first five seconds a definition makes the server delay each create.
   await sleep(5000);

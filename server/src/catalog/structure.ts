@@ -33,6 +33,8 @@ export interface FieldSpec extends Lifetime {
   readonly keptSince: Release;
   readonly gate?: string;
   readonly replacedBy?: string;
+  /** Set where only these versions of a custom resource have the field. */
+  readonly apiVersions?: readonly string[];
 }
 
 export interface VersionSpec extends Lifetime {
@@ -41,6 +43,8 @@ export interface VersionSpec extends Lifetime {
   readonly offByDefault: boolean;
   /** From here on the version counts as unserved, since it is off and its successor is there. */
   readonly refusedFrom?: Release;
+  /** A custom resource's definition still serves it, with a warning. */
+  readonly deprecated?: boolean;
 }
 
 export interface KindSpec {
@@ -64,6 +68,7 @@ interface FieldData extends Partial<Lifetime> {
   keptSince?: Release;
   gate?: string;
   replacedBy?: string;
+  apiVersions?: string[];
 }
 type VersionData = Partial<Omit<VersionSpec, 'apiVersion'>>;
 type Table<T> = Record<string, T | undefined>;
@@ -104,6 +109,7 @@ function fieldSpec(owner: string, name: string, data: FieldData): FieldSpec {
     keptSince: data.keptSince ?? (data.gate ? Infinity : OLDEST_RELEASE),
     gate: data.gate,
     replacedBy: data.replacedBy,
+    apiVersions: data.apiVersions,
   };
 }
 
@@ -160,9 +166,6 @@ export const ROOT_TYPES: readonly ObjectType[] = [...KINDS.keys(), 'PersistentVo
 
 /** Every type that some manifest can hold. */
 export const ALL_TYPES: readonly ObjectType[] = [...builtTypes.values()];
-
-/** The releases whose real servers the structure was read from. */
-export const MEASURED_RELEASES: readonly Release[] = structure.measured;
 
 /** The most stable version of `kind` that `release` has, if it has the kind at all. */
 export function preferredVersion(kind: KindSpec, release: Release): VersionSpec | undefined {

@@ -1,4 +1,5 @@
 // The starting points as snippets. Each body follows the `kind` line of its document.
+import { SNAPSHOT_STARTER_TEXTS } from './snapshot-starter-texts';
 
 interface StarterText {
   readonly label: string;
@@ -206,52 +207,7 @@ parameters:
       ],
     ],
   },
-  {
-    label: 'VolumeSnapshotClass',
-    description: 'How a driver takes snapshots',
-    alias: 'vsclass',
-    documents: [
-      [
-        'VolumeSnapshotClass',
-        `
-metadata:
-  name: \${1:snapshots}
-driver: \${2:csi.example.com}
-deletionPolicy: \${3:Delete}`,
-      ],
-    ],
-  },
-  {
-    label: 'VolumeSnapshotContent and snapshot',
-    description: 'An existing snapshot on the storage system, imported',
-    alias: 'vsc',
-    documents: [
-      [
-        'VolumeSnapshotContent',
-        `
-metadata:
-  name: \${1:imported-content}
-spec:
-  driver: \${2:csi.example.com}
-  deletionPolicy: Retain
-  source:
-    snapshotHandle: \${3:snapshot-id}
-  volumeSnapshotRef:
-    name: \${4:imported}
-    namespace: \${5:default}`,
-      ],
-      [
-        'VolumeSnapshot',
-        `
-metadata:
-  name: \${4:imported}
-  namespace: \${5:default}
-spec:
-  source:
-    volumeSnapshotContentName: \${1:imported-content}`,
-      ],
-    ],
-  },
+  ...SNAPSHOT_STARTER_TEXTS,
   {
     label: 'CSIDriver',
     description: 'What Kubernetes should expect of a driver',

@@ -1,21 +1,59 @@
-// The rules that the v1 snapshot CRDs add to their schemas. v1beta1 had none of them.
+// The rules that the snapshot and group snapshot CRDs add to their schemas.
+import type { Field } from '../../model/field';
+import { listed } from '../../text/wording';
+import { forbiddenField } from './codes';
 import { apiServerCheck, type Validator } from './validator';
 
-const hasRules = ({ object }: Validator): boolean => object.apiVersion !== 'snapshot.storage.k8s.io/v1beta1';
+const VERSION_WITHOUT_RULES = 'snapshot.storage.k8s.io/v1beta1';
 
-export const snapshot = apiServerCheck(['VolumeSnapshot'], (root, demand) => {
-  if (!hasRules(demand)) return;
-  const className = root.at('spec.volumeSnapshotClassName');
-  demand.exactlyOne(root.at('spec.source'), ['persistentVolumeClaimName', 'volumeSnapshotContentName']);
-  if (className.present) demand.required(className, '. Leave it out to use the default class');
-});
+function checkRequest(spec: Field, sources: [string, string], classKey: string, validator: Validator): void {
+  if (validator.object.apiVersion === VERSION_WITHOUT_RULES) return;
+  validator.exactlyOne(spec.get('source'), sources);
+  if (spec.get(classKey).present) validator.required(spec.get(classKey), '. Leave it out to use the default class');
+}
 
-export const snapshotContent = apiServerCheck(['VolumeSnapshotContent'], (root, demand) => {
-  demand.between(root.at('status.restoreSize'), 0);
-  if (!hasRules(demand)) return;
-  const reference = root.at('spec.volumeSnapshotRef');
-  demand.exactlyOne(root.at('spec.source'), ['volumeHandle', 'snapshotHandle']);
+function checkContent(spec: Field, sources: [string, string], referenceKey: string, validator: Validator): void {
+  if (validator.object.apiVersion === VERSION_WITHOUT_RULES) return;
+  validator.exactlyOne(spec.get('source'), sources);
+  const reference = spec.get(referenceKey);
   for (const part of [reference.get('name'), reference.get('namespace')]) {
-    if (reference.present && part.absent) demand.required(part);
+    if (reference.present && part.absent) validator.required(part);
   }
+}
+
+function checkFieldsOfOtherVersions(parent: Field, validator: Validator): void {
+  const { apiVersion = '', kindSpec } = validator.object;
+  if (!kindSpec?.versions.some((version) => version.apiVersion === apiVersion)) return;
+  for (const field of parent.entries) {
+    const versions = field.spec?.apiVersions;
+    if (!versions || versions.includes(apiVersion)) continue;
+    const message = `${apiVersion} has no ${field.path}. It is a field of ${listed(versions, 'and')}.`;
+    validator.remove(forbiddenField, field, message);
+  }
+}
+
+export const snapshot = apiServerCheck(['VolumeSnapshot', 'VolumeGroupSnapshot'], (root, validator) => {
+  const spec = root.get('spec');
+  if (validator.object.kind === 'VolumeSnapshot')
+    checkRequest(
+      spec,
+      ['persistentVolumeClaimName', 'volumeSnapshotContentName'],
+      'volumeSnapshotClassName',
+      validator,
+    );
+  else checkRequest(spec, ['selector', 'volumeGroupSnapshotContentName'], 'volumeGroupSnapshotClassName', validator);
 });
+
+export const snapshotContent = apiServerCheck(
+  ['VolumeSnapshotContent', 'VolumeGroupSnapshotContent'],
+  (root, validator) => {
+    const spec = root.get('spec');
+    if (validator.object.kind === 'VolumeSnapshotContent') {
+      validator.between(root.at('status.restoreSize'), 0);
+      checkContent(spec, ['volumeHandle', 'snapshotHandle'], 'volumeSnapshotRef', validator);
+    } else {
+      checkContent(spec, ['volumeHandles', 'groupSnapshotHandles'], 'volumeGroupSnapshotRef', validator);
+      checkFieldsOfOtherVersions(root.get('status'), validator);
+    }
+  },
+);
