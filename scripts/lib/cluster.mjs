@@ -1,5 +1,5 @@
-// A throwaway etcd and kube-apiserver, reachable on 127.0.0.1 only.
-import { spawn } from 'node:child_process';
+// A throwaway control plane, reachable on 127.0.0.1 only.
+import { execFile, spawn } from 'node:child_process';
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -9,6 +9,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { condaEnvironment } from './tools.mjs';
 
 export const NEWEST_SERVER = 34;
@@ -16,10 +17,18 @@ export const NEWEST_SERVER = 34;
 export const AVAILABLE_SERVERS = [17, 18, 20, 21, 22, 23, 24, 25, 29, 30, 31, 32, 33, NEWEST_SERVER];
 
 // These answer from the cluster's state, not from the manifest.
-const STATEFUL_ADMISSION =
-  'NamespaceLifecycle,ServiceAccount,DefaultStorageClass,StorageObjectInUseProtection,PersistentVolumeClaimResize,LimitRanger,ResourceQuota';
+const STATEFUL_ADMISSION = [
+  'NamespaceLifecycle',
+  'ServiceAccount',
+  'DefaultStorageClass',
+  'StorageObjectInUseProtection',
+  'PersistentVolumeClaimResize',
+  'LimitRanger',
+  'ResourceQuota',
+];
+const COMPONENT_FLAGS = ['--leader-elect=false', '--secure-port=0', '--kube-api-qps=500', '--kube-api-burst=500'];
 
-/** The folder with etcd, kubectl and the newest kube-apiserver and kube-controller-manager. */
+/** The folder with etcd, kubectl and the newest kube-apiserver, kube-controller-manager and kube-scheduler. */
 export const clusterTools = () =>
   condaEnvironment('cluster', ['kubernetes-server=1.34.3', 'kubernetes-client=1.34.3', 'etcd']);
 
@@ -36,8 +45,24 @@ async function freePorts(count) {
   return ports;
 }
 
-/** Resolves once the server is ready. Call `stop` when done; `launch` adds a program that stops with it. */
-export async function startCluster({ release = NEWEST_SERVER, flags = [] } = {}) {
+/**
+ * Resolves once the API server is ready. Call `stop` when done; `launch` adds a program that stops with it.
+ *
+ * - `flags`: more for kube-apiserver.
+ * - `admission`: the plugins of STATEFUL_ADMISSION to leave on.
+ * - `controllers`: those that kube-controller-manager runs, such as `persistentvolume-binder`, with `controllerFlags`.
+ * - `scheduler`: whether kube-scheduler runs.
+ * - `crds`: files of CustomResourceDefinitions to install.
+ */
+export async function startCluster({
+  release = NEWEST_SERVER,
+  flags = [],
+  admission = [],
+  controllers = [],
+  controllerFlags = [],
+  scheduler = false,
+  crds = [],
+} = {}) {
   const [etcd, apiserver] = [join(clusterTools(), 'etcd'), join(serverTools(release), 'kube-apiserver')];
   const folder = mkdtempSync(join(tmpdir(), 'kubestow-cluster-'));
   const file = (name) => join(folder, name);
@@ -93,6 +118,7 @@ export async function startCluster({ release = NEWEST_SERVER, flags = [] } = {})
     }),
   );
 
+  const disabled = STATEFUL_ADMISSION.filter((plugin) => !admission.includes(plugin));
   launch(etcd, [
     `--data-dir=${file('etcd')}`,
     `--listen-client-urls=${client}`,
@@ -114,23 +140,53 @@ export async function startCluster({ release = NEWEST_SERVER, flags = [] } = {})
     `--service-account-issuer=${url}`,
     `--service-account-key-file=${file('sa.key')}`,
     `--service-account-signing-key-file=${file('sa.key')}`,
-    `--disable-admission-plugins=${STATEFUL_ADMISSION}`,
+    ...(disabled.length > 0 ? [`--disable-admission-plugins=${disabled.join(',')}`] : []),
     // Before 1.20 the server also opens a port without authentication.
     ...(release < 20 ? ['--insecure-port=0'] : []),
     ...flags,
   ]);
 
-  const deadline = Date.now() + 240_000;
-  while (Date.now() < deadline && children.every((child) => child.exitCode === null)) {
-    await sleep(300);
+  async function isReady() {
     try {
       agent = new https.Agent({ ca: readFileSync(certificate), keepAlive: true });
-      if ((await request('GET', '/readyz')).ok) return { kubeconfig: file('kubeconfig'), request, launch, stop };
+      return (await request('GET', '/readyz')).ok;
     } catch {
       // The certificate is not written or the port is not open yet.
+      return false;
     }
   }
-  const log = readFileSync(file('log'), 'utf8').split('\n').slice(-10).join('\n');
-  stop();
-  throw new Error(`kube-apiserver 1.${release} did not become ready:\n${log}`);
+
+  /** Resolves to what kubectl prints, and rejects if it fails. */
+  async function kubectl(args, input = '') {
+    const own = [`--kubeconfig=${file('kubeconfig')}`, `--cache-dir=${file('cache')}`];
+    const running = promisify(execFile)(join(clusterTools(), 'kubectl'), [...own, ...args], { maxBuffer: 2 ** 28 });
+    // A kubectl that exits without reading says why in its own output.
+    running.child.stdin.on('error', () => undefined).end(input);
+    return (await running).stdout;
+  }
+
+  const deadline = Date.now() + 240_000;
+  while (!(await isReady())) {
+    if (Date.now() > deadline || children.some((child) => child.exitCode !== null)) {
+      const log = readFileSync(file('log'), 'utf8').split('\n').slice(-10).join('\n');
+      stop();
+      throw new Error(`kube-apiserver 1.${release} did not become ready:\n${log}`);
+    }
+    await sleep(300);
+  }
+
+  const launchComponent = (name, args) =>
+    launch(join(serverTools(release), name), [`--kubeconfig=${file('kubeconfig')}`, ...COMPONENT_FLAGS, ...args]);
+  if (controllers.length > 0)
+    launchComponent('kube-controller-manager', [
+      `--controllers=${controllers.join(',')}`,
+      `--flex-volume-plugin-dir=${file('flex')}`,
+      ...controllerFlags,
+    ]);
+  if (scheduler) launchComponent('kube-scheduler', []);
+  if (crds.length > 0) {
+    await kubectl(['create', ...crds.flatMap((path) => ['-f', path])]);
+    await kubectl(['wait', '--for=condition=Established', '--timeout=120s', 'crd', '--all']);
+  }
+  return { kubeconfig: file('kubeconfig'), request, kubectl, launch, stop };
 }
