@@ -41,6 +41,8 @@ test('splitting into documents agrees with parsing the whole', () => {
       const text = edits.reduce(edited, file);
       const whole = parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false });
       fc.pre(!whole.some((document) => document.errors.length > 0) && !/\r(?!\n)|.\ufeff/s.test(text));
+      // At such lines kubectl splits otherwise than the standard does.
+      fc.pre(!/^(?:\.\.\.|---(?![ \r\n]|$))/m.test(text));
       const extent = (document, offset) =>
         text.slice(offset + document.contents.range[0], offset + document.contents.range[1]).trim();
       const pieces = splitDocuments(text).flatMap(({ start, end }) =>
@@ -78,6 +80,7 @@ test('splitting a List into items agrees with parsing it whole', () => {
     fc.property(lists, fc.array(runOn, { maxLength: 1 }), fc.array(EDIT, { maxLength: 2 }), (list, runOns, edits) => {
       const text = withLineFeeds(edits.reduce(edited, runOns.reduce(withRunOn, list)));
       const whole = new Chunk(text);
+      fc.pre(!/^\.\.\./m.test(text) && whole.objects[0]?.role === 'list' && whole.problems.length === 0);
       fc.pre(!whole.broken && !whole.template && splitDocuments(text).length === 1 && !text.startsWith('\ufeff'));
       assert.deepEqual(summary(new SourceFile(text, { everything: true }).objects), summary(whole.objects));
     }),

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { collectMap, layOutMap, selectChains, toMermaid, toSvg, type MapSource, type Show } from '../service';
+import { collectMap, layOutMap, selectChains, toMermaid, toSvg, unreadIn, type MapSource, type Show } from '../service';
 import { cannotRead, readWhatCanBeRead, releaseOption, type InputOptions } from './inputs';
 import { Failure, note, print } from './terminal';
 
@@ -9,7 +9,7 @@ interface GraphOptions extends InputOptions {
 }
 
 /** Objects drawn unless all are asked for. Mermaid refuses a chart of more than 500 arrows. */
-const MOST_CHOSEN = 150;
+const MAX_CHOSEN_OBJECTS = 150;
 
 async function graph(paths: readonly string[], options: GraphOptions): Promise<void> {
   const { service, inputs, unread } = await readWhatCanBeRead(paths.length > 0 ? paths : ['.'], options);
@@ -21,13 +21,14 @@ async function graph(paths: readonly string[], options: GraphOptions): Promise<v
     diagnose: (file) => service.diagnose(file),
   };
   for (const { name, file } of inputs) {
-    if (file.sourceFile.chunks.some(({ broken }) => broken))
-      note(`${name} has YAML that cannot be read, so the map may lack objects. "kubestow check" says where.`);
+    if (file.sourceFile.text.trim() === '') note(`Nothing was read from ${name}: it is empty.`);
+    for (const { range, message } of unreadIn(file.sourceFile))
+      note(`${name}:${range.start.line + 1}: unread, so the map may lack objects. ${message}`);
   }
   const selection = selectChains(
     collectMap(source, [...byUri.keys()], false),
     options.show,
-    options.show === 'all' ? Infinity : MOST_CHOSEN,
+    options.show === 'all' ? Infinity : MAX_CHOSEN_OBJECTS,
   );
   print(options.format === 'svg' ? toSvg(await layOutMap(selection.chains), selection.summary) : toMermaid(selection));
   note(selection.summary + (selection.isPartial && options.show === 'auto' ? ' --show all draws the rest.' : ''));

@@ -1,8 +1,9 @@
 // Runs the checks on objects. Nothing here knows where in its file a chunk stands.
 import type { ClusterSettings } from '../model/settings';
 import type { Span } from '../syntax/nodes';
-import { isBareSequence, type KubeObject } from '../model/objects';
-import { namesStorageKind } from '../model/recognise';
+import type { KubeObject } from '../model/objects';
+import { fieldAtOffset } from '../model/source-file';
+import { textProblemsIn } from '../model/unread';
 import type { Chunk } from '../model/chunk';
 import type { ObjectLookup } from '../workspace/object-lookup';
 import { internalError, PROBLEM_RULES } from '../rules/reading';
@@ -35,12 +36,13 @@ function toFinding(
 function runChecks<C extends Context>(
   checks: readonly Check<C>[],
   object: KubeObject,
-  contextWith: (report: Context['report']) => C,
+  contextWith: (report: Context['report'], earlier: readonly Finding[]) => C,
 ): readonly Finding[] {
   const findings: Finding[] = [];
-  const context = contextWith((rule, report) => findings.push(toFinding(rule, report)));
+  const context = contextWith((rule, report) => findings.push(toFinding(rule, report)), findings);
+  const isOtherKind = object.role === 'foreign' && object.kind !== 'Event';
   for (const check of checks) {
-    if (check.kinds ? object.role === 'foreign' || !check.kinds.includes(object.kind) : !object.root.shape) continue;
+    if (check.kinds ? isOtherKind || !check.kinds.includes(object.kind) : !object.root.shape) continue;
     try {
       check.run(object, context);
     } catch (error) {
@@ -70,16 +72,21 @@ export function dedupeByPath(earlier: readonly Finding[], later: readonly Findin
   return kept;
 }
 
+const asWarning = (finding: Finding): Finding =>
+  finding.severity === 'error' && finding.rule !== internalError ? { ...finding, severity: 'warning' } : finding;
+
 export function checkObject(
   object: KubeObject,
   cluster: ClusterSettings,
   checks: readonly Check[] = CHECKS,
 ): readonly Finding[] {
   if (object.chunk.broken) return NONE;
-  return dedupeByPath(
+  const findings = dedupeByPath(
     NONE,
     runChecks(checks, object, (report) => ({ ...cluster, report })),
   );
+  // The server cannot refuse what kubectl does not send.
+  return object.chunk.context.isDropped ? findings.map(asWarning) : findings;
 }
 
 export function checkRelations(
@@ -89,37 +96,23 @@ export function checkRelations(
   checks: readonly RelationCheck[] = RELATION_CHECKS,
 ): readonly Finding[] {
   if (object.chunk.broken) return NONE;
-  return runChecks(checks, object, (report) => ({ ...cluster, report, lookup }));
+  return runChecks(checks, object, (report, earlier) => ({ ...cluster, report, lookup, earlier }));
 }
 
-/** Syntax errors and the like, for chunks that hold storage. The rest of a workload is not our subject. */
+/** Syntax errors and the like, for chunks that hold storage. */
 export function checkText(chunk: Chunk): readonly Finding[] {
-  if (chunk.root && !chunk.broken && isBareSequence(chunk)) {
-    const message =
-      'kubectl cannot read a bare sequence of objects. Separate them with ---, or put them under the items of a List.';
-    const { syntax } = PROBLEM_RULES;
-    return [
-      {
-        rule: syntax,
-        severity: syntax.severity,
-        message,
-        span: { start: chunk.root.start, end: chunk.root.start + 1 },
-        path: '',
-      },
-    ];
-  }
-  if (chunk.problems.length === 0) return NONE;
-  const ours = chunk.objects.filter(({ root }) => root.shape);
-  if (ours.length === 0 && !(chunk.broken && (chunk.isPastLimit || namesStorageKind(chunk.text)))) return NONE;
-  const isInside = (problem: Span): boolean =>
-    ours.some(({ root: { node } }) => node && node.start <= problem.start && problem.end <= node.end);
-  return chunk.problems
-    .filter((problem) => chunk.broken || isInside(problem))
-    .map((problem) => {
-      const rule = PROBLEM_RULES[problem.kind];
-      const path = chunk.broken
-        ? ''
-        : (ours.findLast(({ root }) => root.find(problem.start))?.root.find(problem.start)?.field.path ?? '');
-      return { rule, severity: rule.severity, message: problem.message, span: problem, path };
-    });
+  const problems = textProblemsIn(chunk);
+  if (problems.length === 0) return NONE;
+  return problems.map((problem) => {
+    const { kind, message, fix, start, end } = problem;
+    const rule = PROBLEM_RULES[kind];
+    return {
+      rule,
+      message,
+      severity: chunk.context.remark?.severity ?? rule.severity,
+      span: { start, end },
+      path: kind === 'duplicate-key' ? (fieldAtOffset(chunk, start)?.field.path ?? '') : '',
+      fixes: fix && (() => [fix]),
+    };
+  });
 }

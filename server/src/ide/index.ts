@@ -8,3 +8,4 @@ export { findDefinitions, findReferences, locationOf, prepareRename, rename, typ
 export { statusSummaries } from './status-help';
 export { documentSymbols, workspaceSymbols } from './symbols';
 export { HELP_PROVIDERS } from './help-providers';
+export { unreadIn } from '../model/unread';

@@ -2,7 +2,13 @@ import type { ChunkContext } from './objects';
 import { Chunk } from './chunk';
 
 const sameContext = (a: ChunkContext, b: ChunkContext): boolean =>
-  a.isItem === b.isItem && a.itemKind === b.itemKind && a.itemApiVersion === b.itemApiVersion && a.patch === b.patch;
+  a.isItem === b.isItem &&
+  a.itemKind === b.itemKind &&
+  a.itemApiVersion === b.itemApiVersion &&
+  a.patch === b.patch &&
+  a.isCut === b.isCut &&
+  a.isDropped === b.isDropped &&
+  a.remark === b.remark;
 
 /** The chunks of the text before an edit, handed out again where their text has not changed. */
 export class ChunkPool {
@@ -24,7 +30,7 @@ export class ChunkPool {
     }
   }
 
-  /** Units mostly come in their old order, and comparing a text is much cheaper than hashing it. */
+  /** Chunks mostly come in their old order, and comparing a text is much cheaper than hashing it. */
   private placeOf(text: string): number | undefined {
     if (this.chunks[this.next]?.text === text) return this.next;
     const twins = this.placesByText.get(text) ?? [];

@@ -17,7 +17,7 @@ export class Chunk implements ParsedChunk {
   ) {}
 
   private get parsed(): Parsed {
-    return (this.knownParse ??= parse(this.text));
+    return (this.knownParse ??= parse(this.context.remark ? '' : this.text));
   }
 
   get root(): Node | undefined {

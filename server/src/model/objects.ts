@@ -2,7 +2,8 @@
 import { KINDS, objectType, type KindSpec, type Shape } from '../catalog/structure';
 import { Field } from './field';
 import type { ChunkText, Node } from '../syntax/nodes';
-import { POD_SPEC_PATHS, recognise, storageKindMeant } from './recognise';
+import { evidenceKindListed, POD_SPEC_PATHS, recognise, storageKindMeant } from './recognise';
+import type { Remark } from './remarks';
 import type { Parsed } from '../syntax/parse';
 
 /** What an object needs of the chunk that it is read from. */
@@ -61,6 +62,12 @@ export interface ChunkContext {
   readonly itemKind?: string;
   readonly itemApiVersion?: string;
   readonly patch?: boolean;
+  /** A dump breaks off in or right after this item, so its last keys may be missing. */
+  readonly isCut?: boolean;
+  /** kubectl never sends it, because a `---` is missing. */
+  readonly isDropped?: boolean;
+  /** The chunk is not parsed. It only marks the text that this is said about. */
+  readonly remark?: Remark;
 }
 
 const shapeOf = (type: string): Shape => ({ kind: 'object', type: objectType(type) });
@@ -124,6 +131,12 @@ function* objectsAt(
 ): Generator<KubeObject> {
   if (node.type !== 'map') return;
   const plain = Field.root(node, undefined, false);
+  const itemKind = evidenceKindListed(plain);
+  if (itemKind) {
+    const inList = { itemKind, itemApiVersion: plain.get('apiVersion').string };
+    for (const item of plain.get('items').items) if (item.node) yield* objectsAt(item.node, chunk, inList);
+    return;
+  }
   const implied = around.itemKind ?? commentKind;
   const identity = recognise(plain, implied);
   if (!identity) return;
@@ -135,6 +148,7 @@ function* objectsAt(
   const statusOnly = hasBoth && plain.get('status').node !== undefined && plain.get('spec').node === undefined;
   const patch = around.patch === true || isFragment || statusOnly || plain.get('$patch').present;
   const shape = kindSpec ? shapeOf(kind) : role === 'list' ? shapeOf('List') : undefined;
+  const mayLackKeys = chunk.template === 'structure' || around.isCut === true || derivation?.partial === true;
   const object: KubeObject = {
     role,
     kind,
@@ -142,7 +156,7 @@ function* objectsAt(
     apiVersion: plain.get('apiVersion').string ?? around.itemApiVersion,
     name: plain.at('metadata.name').string,
     namespace: kindSpec?.namespaced === false ? undefined : plain.at('metadata.namespace').string || undefined,
-    root: Field.root(node, shape, patch || chunk.template === 'structure' || derivation?.partial === true),
+    root: Field.root(node, shape, patch || mayLackKeys),
     chunk,
     patch,
     kindImplied: isFragment || around.itemKind !== undefined,
@@ -155,15 +169,6 @@ function* objectsAt(
   yield* own;
   for (const item of role === 'list' ? plain.get('items').items : [])
     if (item.node) yield* objectsAt(item.node, chunk, itemContext(object), undefined, derivation);
-}
-
-/** Whether a document is a bare sequence of storage objects, which kubectl does not take for a list. */
-export function isBareSequence({ root, context }: ParsedChunk): boolean {
-  if (root?.type !== 'list' || context.isItem) return false;
-  const items = Field.root(root, undefined, false).items;
-  const isManifest = (item: Field): boolean =>
-    item.get('apiVersion').present && item.get('kind').present && item.get('metadata').present;
-  return items.every(isManifest) && items.some((item) => recognise(item, undefined)?.role === 'storage');
 }
 
 export function readObjects(chunk: ParsedChunk): Iterable<KubeObject> {

@@ -1,10 +1,15 @@
 // A file's text -> its chunks, and which of them are worth parsing.
+import type { Uncoloured } from '../syntax/colour-codes';
 import { runsPast } from '../syntax/multiline-flow';
 import { splitDocuments, splitItems } from '../syntax/split';
+import { lineEndAt } from '../text/strings';
 import type { Chunk } from './chunk';
 import type { ChunkPool } from './chunk-pool';
-import { itemContext } from './objects';
-import { isPlainlyForeign, mayHoldStorage } from './recognise';
+import { partsOf } from './document-parts';
+import { itemContext, type ChunkContext } from './objects';
+import { isDump, type Part } from './pasted';
+import { isPlainlyForeign, mayHoldEvidence, mayHoldStorage } from './recognise';
+import { REMARKS } from './remarks';
 
 /** A chunk, and where it stands in one version of its file. */
 export interface PlacedChunk {
@@ -14,14 +19,12 @@ export interface PlacedChunk {
   readonly gap?: { readonly at: number; readonly length: number };
 }
 
-const NODE_DOCUMENT = /^kind: Node\s/m;
-
 /** Undefined if the document is no List that can be cut. */
-function readList(text: string, start: number, patch: boolean, pool: ChunkPool): PlacedChunk[] | undefined {
+function readList(text: string, start: number, around: ChunkContext, pool: ChunkPool): PlacedChunk[] | undefined {
   const items = splitItems(text);
   const [first, last] = [items[0], items.at(-1)];
   if (!first || !last) return undefined;
-  const envelope = pool.take(text.slice(0, first.start) + text.slice(last.end), { patch });
+  const envelope = pool.take(text.slice(0, first.start) + text.slice(last.end), around);
   const [list] = envelope.objects;
   // A later `items` key would override the one that was cut out.
   if (list?.role !== 'list' || list.root.get('items').keySpan.start >= first.start || envelope.template === 'structure')
@@ -30,12 +33,12 @@ function readList(text: string, start: number, patch: boolean, pool: ChunkPool):
   const placed: PlacedChunk[] = [
     { chunk: envelope, offset: start, gap: { at: first.start, length: last.end - first.start } },
   ];
-  const context = { ...itemContext(list), isItem: true };
+  const context = { ...around, ...itemContext(list), isItem: true };
   let isRefused = false;
   for (const item of items) {
     const chunk = pool.take(text.slice(item.start, item.end), context);
     // kubectl lets a quote or bracket run on into a line that starts like the next item. The first real fault settles it.
-    const whole = !isRefused && chunk.broken && runsPast(text, item) ? pool.take(text, { patch }) : undefined;
+    const whole = !isRefused && chunk.broken && runsPast(text, item) ? pool.take(text, around) : undefined;
     if (whole?.broken === false) return [{ chunk: whole, offset: start }];
     isRefused ||= chunk.broken;
     placed.push({ chunk, offset: start + item.start });
@@ -43,23 +46,55 @@ function readList(text: string, start: number, patch: boolean, pool: ChunkPool):
   return placed;
 }
 
-/** Every document, and every item of a List, in file order. `pool` hands out again those whose text is unchanged. */
-export function readChunks(text: string, patch: boolean, pool: ChunkPool): PlacedChunk[] {
-  return splitDocuments(text).flatMap(({ start, end }) => {
-    const document = text.slice(start, end);
-    return readList(document, start, patch, pool) ?? { chunk: pool.take(document, { patch }), offset: start };
+/** Places the parts of a document that kubectl would not read as its author meant. */
+function readParts(
+  text: string,
+  start: number,
+  parts: readonly Part[],
+  patch: boolean,
+  pool: ChunkPool,
+): PlacedChunk[] {
+  const isOurs = mayHoldStorage(text) || isDump(text);
+  return parts.flatMap((part): PlacedChunk[] => {
+    const [offset, own] = [start + part.start, text.slice(part.start, part.end)];
+    const context = { patch, ...part.context };
+    if (context.remark && !isOurs) return [];
+    const list = context.remark || context.isItem ? undefined : readList(own, offset, context, pool);
+    return list ?? [{ chunk: pool.take(own, context), offset }];
   });
+}
+
+/** Chunks that are known to be one ordinary document. */
+const ordinary = new WeakSet<Chunk>();
+
+function readDocument(text: string, start: number, isFirst: boolean, patch: boolean, pool: ChunkPool): PlacedChunk[] {
+  const list = readList(text, start, { patch }, pool);
+  const placed = list ?? [{ chunk: pool.take(text, { patch }), offset: start }];
+  const { chunk } = placed[0] as PlacedChunk;
+  if (ordinary.has(chunk)) return placed;
+  const parts = partsOf(text, chunk, isFirst);
+  if (parts) return readParts(text, start, parts, patch, pool);
+  ordinary.add(chunk);
+  return placed;
+}
+
+/** Every document, and every item of a List, in file order. `pool` hands out again those whose text is unchanged. */
+export function readChunks({ text, firstCode }: Uncoloured, patch: boolean, pool: ChunkPool): PlacedChunk[] {
+  const placed = splitDocuments(text).flatMap(({ start, end }, index) =>
+    readDocument(text.slice(start, end), start, index === 0, patch, pool),
+  );
+  if (firstCode === undefined || !(mayHoldStorage(text) || isDump(text))) return placed;
+  const line = text.slice(firstCode, lineEndAt(text, firstCode));
+  return [{ chunk: pool.take(line, { remark: REMARKS.colour }), offset: firstCode }, ...placed];
 }
 
 const verdicts = new WeakMap<Chunk, boolean>();
 
 /** Whether a chunk may hold storage, or evidence about it. */
 export function isWorthParsing({ chunk, gap }: PlacedChunk): boolean {
-  if (gap || chunk.context.isItem) return true;
+  if (gap || chunk.context.isItem || chunk.context.remark) return true;
   const { text } = chunk;
-  // Nodes tell whether an attachment's machine is still there.
-  const verdict =
-    verdicts.get(chunk) ?? (!isPlainlyForeign(text) && (mayHoldStorage(text) || NODE_DOCUMENT.test(text)));
+  const verdict = verdicts.get(chunk) ?? (!isPlainlyForeign(text) && (mayHoldStorage(text) || mayHoldEvidence(text)));
   verdicts.set(chunk, verdict);
   return verdict;
 }

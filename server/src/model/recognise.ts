@@ -1,28 +1,33 @@
 // Decides from a document's content what it is meant to be. When unsure, it is not ours.
 import { distance } from 'fastest-levenshtein';
 import { nearest } from '../text/spelling';
+import { KIND_INFO } from '../catalog/kinds';
 import { groupOf, KINDS, objectType } from '../catalog/structure';
 import type { Field } from './field';
 
 /** Where each workload keeps its pod's spec. */
-export const POD_SPEC_PATHS: ReadonlyMap<string, string> = new Map([
-  ['Pod', 'spec'],
-  ['PodTemplate', 'template.spec'],
-  ['CronJob', 'spec.jobTemplate.spec.template.spec'],
-  ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController', 'Job'].map(
-    (kind): [string, string] => [kind, 'spec.template.spec'],
-  ),
-]);
+export const POD_SPEC_PATHS: ReadonlyMap<string, string> = new Map(
+  [...KIND_INFO.values()].flatMap(({ name, podSpec }) => (podSpec ? [[name, podSpec] as const] : [])),
+);
 const WORKLOAD_GROUPS = ['', 'apps', 'batch', 'extensions'];
 
-const STORAGE_GROUPS = ['storage.k8s.io', 'snapshot.storage.k8s.io'];
+/** Kinds that say why storage is stuck. */
+const EVIDENCE_KIND = /^(Event|Pod|Node|ResourceQuota)(List)?$/;
+const isEvidence = (kind: string, apiVersion: string): boolean =>
+  EVIDENCE_KIND.test(kind) && /^(?:events\.k8s\.io\/\w+|v1)$/.test(apiVersion);
+
+/** The kind of the items of an EventList, a PodList and the like, as the API itself returns them. */
+export function evidenceKindListed(root: Field): string | undefined {
+  const kind = root.get('kind').string ?? '';
+  return kind.endsWith('List') && isEvidence(kind, root.get('apiVersion').string ?? '')
+    ? kind.slice(0, -'List'.length)
+    : undefined;
+}
+
+const STORAGE_KINDS = [...KIND_INFO.values()].filter(({ role }) => role === 'storage');
+const STORAGE_GROUPS = [...new Set(STORAGE_KINDS.flatMap(({ group }) => group || []))];
 const SHORT_NAMES = new Map(
-  Object.entries({
-    pvc: 'PersistentVolumeClaim',
-    pv: 'PersistentVolume',
-    sc: 'StorageClass',
-    vac: 'VolumeAttributesClass',
-  }),
+  STORAGE_KINDS.flatMap(({ shortName, name }) => (shortName ? [[shortName, name] as const] : [])),
 );
 const KIND_NAMES = [...KINDS.keys()].flatMap((kind) => [kind, `${kind}List`]);
 
@@ -45,23 +50,10 @@ function mayBeOurGroup(apiVersion: string): boolean {
   );
 }
 
-const TELLING_FIELDS: readonly (readonly [kind: string, group: string, paths: readonly string[]])[] = [
-  ['PersistentVolume', '', ['spec.capacity', 'spec.persistentVolumeReclaimPolicy']],
-  ['PersistentVolumeClaim', '', ['spec.resources.requests.storage', 'spec.accessModes']],
-  ['StorageClass', 'storage.k8s.io', ['provisioner']],
-  ['VolumeAttachment', 'storage.k8s.io', ['spec.attacher', 'spec.nodeName', 'spec.source']],
-  ['CSINode', 'storage.k8s.io', ['spec.drivers']],
-  ['CSIDriver', 'storage.k8s.io', [...objectType('CSIDriverSpec').fields.keys()].map((name) => `spec.${name}`)],
-  ['CSIStorageCapacity', 'storage.k8s.io', ['storageClassName', 'nodeTopology']],
-  ['VolumeAttributesClass', 'storage.k8s.io', ['driverName']],
-  ['VolumeSnapshotContent', 'snapshot.storage.k8s.io', ['spec.volumeSnapshotRef', 'spec.driver']],
-  ['VolumeSnapshot', 'snapshot.storage.k8s.io', ['spec.source']],
-  ['VolumeSnapshotClass', 'snapshot.storage.k8s.io', ['driver', 'deletionPolicy']],
-];
-
 function kindByFields(root: Field, apiVersion: string): string | undefined {
   const group = apiVersion === 'v1' ? '' : groupOf(apiVersion) || undefined;
-  return TELLING_FIELDS.find(([, ours, paths]) => ours === group && paths.some((path) => root.at(path).node))?.[0];
+  return STORAGE_KINDS.find((kind) => kind.group === group && kind.recognisedBy.some((path) => root.at(path).node))
+    ?.name;
 }
 
 // Pods, nodes and volumes also have a phase, conditions or a capacity, so those count only by their content.
@@ -118,7 +110,11 @@ export function recognise(root: Field, implied: string | undefined): Identity | 
   const ours = apiVersion === undefined || mayBeOurGroup(apiVersion);
 
   if (!written) {
-    if (implied) return { role: 'storage', kind: implied };
+    if (implied)
+      return {
+        role: KINDS.has(implied) ? 'storage' : POD_SPEC_PATHS.has(implied) ? 'workload' : 'foreign',
+        kind: implied,
+      };
     const bare = ours && !kindField.node ? kindOfBareStatus(root) : undefined;
     if (bare) return { role: 'storage', kind: bare, fragment: true };
     const kind = apiVersion && !kindField.isPlaceholder ? kindByFields(root, apiVersion) : undefined;
@@ -141,6 +137,8 @@ export function recognise(root: Field, implied: string | undefined): Identity | 
 }
 
 const STORAGE_WORDS = /storage\.k8s\.io|volumeClaimTemplate|claimName|accessModes|kubestow:/;
+const IN_TREE_SOURCE =
+  /\b(?:glusterfs|cephfs|rbd|quobyte|storageos|flocker|scaleIO|photonPersistentDisk|awsElasticBlockStore|gcePersistentDisk|azureDisk|azureFile|vsphereVolume|cinder|portworxVolume)["']?:/;
 const STATUS_START = /^(?:\{\s*)?["']?status["']?[ \t]*:/m;
 const KIND_VALUE = /\bkind["']?[ \t]*:\s*(?:[&!]\S{1,40}\s+)?["']?([A-Za-z][\w -]{1,40})/g;
 const STATUS_WORDS = /attach|detach|storage|bound|lost|resiz|modify|AttributesClass|Unused/i;
@@ -150,11 +148,15 @@ const kindsWrittenIn = (text: string): Set<string> =>
 
 /** A quick test that lets text with no storage object go unparsed. It errs towards yes. */
 export function mayHoldStorage(text: string): boolean {
-  if (STORAGE_WORDS.test(text)) return true;
+  if (STORAGE_WORDS.test(text) || (text.includes('volumes') && IN_TREE_SOURCE.test(text))) return true;
   const kinds = kindsWrittenIn(text);
   for (const kind of kinds) if (storageKindMeant(kind)) return true;
   return (kinds.size === 0 || /^---/m.test(text)) && STATUS_START.test(text) && STATUS_WORDS.test(text);
 }
+
+/** The same test for Events, Pods, Nodes and ResourceQuotas. */
+export const mayHoldEvidence = (text: string): boolean =>
+  /\bkind["']?[ \t]*:\s*["']?(?:Event|Pod|Node|ResourceQuota)(?:List)?\b/.test(text);
 
 const TOP_KIND = /^["']?kind["']?[ \t]*:(?: +([A-Za-z]\w*) *\r?$)?/gm;
 const TOP_API_VERSION = /^apiVersion: +([\w./-]+) *\r?$/m;
@@ -163,9 +165,19 @@ const TOP_API_VERSION = /^apiVersion: +([\w./-]+) *\r?$/m;
 export function isPlainlyForeign(document: string): boolean {
   const [only, another] = document.matchAll(TOP_KIND);
   const [kind, apiVersion] = [only?.[1], TOP_API_VERSION.exec(document)?.[1]];
-  if (another || kind === undefined || apiVersion === undefined) return false;
+  if (another || kind === undefined || apiVersion === undefined || isEvidence(kind, apiVersion)) return false;
   // In our own groups, an unknown kind may be one that is still being typed.
   return mayBeOurGroup(apiVersion) ? kind === 'ConfigMap' || kind === 'Secret' : !storageKindMeant(kind);
+}
+
+const HEADER =
+  /\bapiVersion\W{1,8}([\w./-]{1,100})[\W\d]{1,80}kind\W{1,8}(\w{1,100})[\W\d]{1,80}(?:metadata|spec|provisioner)\b/gi;
+
+/** Whether the first lines of a storage manifest stand anywhere outside comments, whatever is wrong with their layout. */
+export function holdsStorageHeader(text: string): boolean {
+  return Array.from(text.replace(/^[ \t]*#.*/gm, '').matchAll(HEADER)).some(
+    ([, apiVersion = '', kind = '']) => KINDS.has(kind) && mayBeOurGroup(apiVersion),
+  );
 }
 
 /** For text too broken to give an object: whether it names a storage kind at its top level, or is a List that holds one. */
@@ -174,7 +186,8 @@ export function namesStorageKind(text: string): boolean {
     new RegExp(`^(?:- )?[ \\t{]{0,4}["']?${key}["']?:[ \\t\u00a0]*["']?([\\w./-]{1,100})`, 'm').exec(text)?.[1];
   const kind = /^["']?kind["']?:[ \t\u00a0]*["']?(\w{1,100})/m.exec(text)?.[1] ?? top('kind');
   const apiVersion = top('apiVersion');
-  if (kind === undefined || apiVersion === undefined || !mayBeOurGroup(apiVersion)) return false;
+  if (kind === undefined || apiVersion === undefined) return holdsStorageHeader(text);
+  if (!mayBeOurGroup(apiVersion)) return false;
   return kind === 'List'
     ? [...kindsWrittenIn(text)].some((inner) => KINDS.has(inner))
     : storageKindMeant(kind) !== undefined;

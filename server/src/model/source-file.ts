@@ -1,4 +1,6 @@
 import type { Range } from 'vscode-languageserver-types';
+import { Uncoloured } from '../syntax/colour-codes';
+import { dialectOf, type Dialect } from '../syntax/dialect';
 import type { ChunkText, Span } from '../syntax/nodes';
 import { LIMITS } from '../text/limits';
 import { Lines, withLineFeeds } from '../text/lines';
@@ -7,7 +9,7 @@ import { ChunkPool } from './chunk-pool';
 import type { Field } from './field';
 import type { KubeObject } from './objects';
 import { isWorthParsing, readChunks, type PlacedChunk } from './read-chunks';
-import { mayHoldStorage } from './recognise';
+import { mayHoldEvidence, mayHoldStorage } from './recognise';
 
 export interface ReadOptions {
   readonly uri?: string;
@@ -24,6 +26,7 @@ export class SourceFile {
   private knownPlaces: ReadonlyMap<ChunkText, PlacedChunk> | undefined;
   private knownChunks: readonly Chunk[] | undefined;
   private knownObjects: readonly KubeObject[] | undefined;
+  private knownPlain: Uncoloured | undefined;
   private knownLines: Lines | undefined;
 
   constructor(
@@ -46,7 +49,16 @@ export class SourceFile {
       this.earlier.map(({ chunk }) => chunk),
     );
     this.earlier = [];
-    return (this.knownPlaced = this.tooLarge ? [] : readChunks(withLineFeeds(this.text), this.isPatch, pool));
+    return (this.knownPlaced = this.tooLarge ? [] : readChunks(this.plain, this.isPatch, pool));
+  }
+
+  /** The text that the chunks are cut from. */
+  private get plain(): Uncoloured {
+    return (this.knownPlain ??= new Uncoloured(withLineFeeds(this.text)));
+  }
+
+  get dialect(): Dialect {
+    return dialectOf(this.text, this.uri);
   }
 
   /** In file order, whatever they hold. */
@@ -54,11 +66,11 @@ export class SourceFile {
     return this.placed.map(({ chunk }) => chunk);
   }
 
-  /** In file order. Documents that cannot hold storage are left out. */
+  /** In file order. Documents that cannot hold storage, or evidence about it, are left out. */
   get chunks(): readonly Chunk[] {
     if (this.options.everything) return (this.knownChunks ??= this.allChunks);
     return (this.knownChunks ??=
-      !this.tooLarge && mayHoldStorage(withLineFeeds(this.text))
+      !this.tooLarge && (mayHoldStorage(this.plain.text) || mayHoldEvidence(this.plain.text))
         ? this.placed.filter(isWorthParsing).map(({ chunk }) => chunk)
         : []);
   }
@@ -90,12 +102,12 @@ export class SourceFile {
 
   toFileOffset(chunk: ChunkText, offset: number): number {
     const { offset: start = 0, gap } = this.places.get(chunk) ?? {};
-    return start + offset + (gap && offset >= gap.at ? gap.length : 0);
+    return this.plain.toWritten(start + offset + (gap && offset >= gap.at ? gap.length : 0));
   }
 
   fromFileOffset(chunk: ChunkText, fileOffset: number): number {
     const { offset: start = 0, gap } = this.places.get(chunk) ?? {};
-    const offset = fileOffset - start;
+    const offset = this.plain.fromWritten(fileOffset) - start;
     return gap && offset >= gap.at ? Math.max(gap.at, offset - gap.length) : offset;
   }
 
@@ -110,7 +122,8 @@ export class SourceFile {
     return this.chunks.findLast((chunk) => {
       const end = this.toFileOffset(chunk, chunk.text.length);
       return (
-        (this.places.get(chunk)?.offset ?? 0) <= offset &&
+        !chunk.context.remark &&
+        this.plain.toWritten(this.places.get(chunk)?.offset ?? 0) <= offset &&
         (offset < end || (offset === end && end === this.text.length))
       );
     });

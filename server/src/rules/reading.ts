@@ -6,7 +6,7 @@ export const PROBLEM_RULES: Readonly<Record<Problem['kind'], Rule>> = {
   syntax: {
     code: 'yaml-syntax',
     severity: 'error',
-    summary: 'kubectl cannot read the YAML.',
+    summary: 'kubectl cannot read the YAML or JSON.',
     description:
       'Only the first mistake in a document is shown, because later ones tend to follow from it. Other documents in the file are still checked.',
   },
@@ -21,7 +21,14 @@ export const PROBLEM_RULES: Readonly<Record<Problem['kind'], Rule>> = {
     severity: 'warning',
     summary: 'A key is written twice in one map.',
     description:
-      'kubectl keeps the last value without a word. Clients that send the YAML itself are refused under strict validation.',
+      'kubectl keeps the last value without a word, so where a `---` is missing it keeps only the last object. Clients that send the YAML itself are refused under strict validation.',
+  },
+  unread: {
+    code: 'unread-object',
+    severity: 'error',
+    summary: 'The text names a storage kind, but kubectl would get no object from it.',
+    description:
+      'A dump is cut off, a manifest has lost its layout, or an object stands where kubectl has stopped reading. The whole objects around it are still checked.',
   },
   limit: {
     code: 'limit-exceeded',

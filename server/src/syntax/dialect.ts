@@ -7,6 +7,14 @@ const UNPRINTABLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/
 const DIRECTIVE = /^%(?:YAML|TAG) .*(?=\r?\n---)/m;
 const ESCAPE = /\\(?:u[dD][89a-fA-F][0-9a-fA-F]{2}|[^])/g;
 
+const TEXT_AFTER_SEPARATOR = /^---(?![ \t]*(?:$|\{\{)|[ \t]+#).+/m;
+
+export type Dialect = 'json' | 'yaml';
+
+/** What a text is written in. YAML may start with a brace too, but seldom quotes its first key. */
+export const dialectOf = (text: string, uri = ''): Dialect =>
+  uri.endsWith('.json') || /^\s*\{\s*"/.test(text) ? 'json' : 'yaml';
+
 const spanOf = (match: RegExpExecArray, offset = 0): Span => ({
   start: offset + match.index,
   end: offset + match.index + match[0].length,
@@ -27,6 +35,12 @@ export function refusedOutright(text: string): Problem | undefined {
       ...spanOf(unprintable),
     };
   }
+  const separator = TEXT_AFTER_SEPARATOR.exec(text);
+  if (separator) {
+    const message =
+      'kubectl takes a line that starts with --- for a separator. Only a space and a comment may follow the three dashes.';
+    return { kind: 'syntax', message, ...spanOf(separator) };
+  }
   const directive = text.includes('%') ? DIRECTIVE.exec(text) : null;
   const message =
     'kubectl cuts a file at each --- before it reads it, so it cannot take a % directive. Remove this line.';
@@ -42,7 +56,7 @@ export class TokenWatcher {
   private readonly isJson: boolean;
 
   constructor(text: string) {
-    this.isJson = /^\s*\{/.test(text);
+    this.isJson = dialectOf(text) === 'json';
   }
 
   see(token: string, start: number): void {

@@ -60,9 +60,15 @@ export interface ListNode extends Located {
 
 export type Node = ScalarNode | MapNode | ListNode;
 
+export interface TextFix {
+  readonly title: string;
+  readonly edits: readonly (Span & { readonly text: string })[];
+}
+
 export interface Problem extends Span {
-  readonly kind: 'syntax' | 'tab' | 'limit' | 'duplicate-key';
+  readonly kind: 'syntax' | 'tab' | 'limit' | 'duplicate-key' | 'unread';
   readonly message: string;
+  readonly fix?: TextFix;
 }
 
 /** The value that kubectl would send. */

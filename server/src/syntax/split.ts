@@ -1,21 +1,47 @@
 // Cuts a file into pieces that parse alone. That keeps an edit cheap and a syntax error contained.
+import { dialectOf } from './dialect';
 import type { Span } from './nodes';
 import { lineStartAt } from '../text/strings';
 
-/** Each document starts with its `---` line, if it has one, or with the `%` directives above that line. */
+// What Go counts as white space, which kubectl trims from a separator line.
+const ODD_SEPARATOR = /---(?:[^\S\n\ufeff]|\x85)*(?:#[^\n]*)?(?:\n|$)/y;
+const PLAIN_SEPARATOR = /---(?:[ \t]+(?:#[^\n]*)?)?\r?(?:\n|$)/y;
+
+function endOfMatch(pattern: RegExp, text: string, at: number): number | undefined {
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : undefined;
+}
+
+/**
+ * Each document starts with its `---` line, if it has one, or with the `%` directives above that line.
+ * A separator that only kubectl takes, such as `---# note`, belongs to no document.
+ */
 export function splitDocuments(text: string): Span[] {
   const documents: Span[] = [];
   let start = text.startsWith('\uFEFF') ? 1 : 0;
-  const cutAt = (end: number): void => {
+  for (const { index } of text.matchAll(/\n---(?=[\s#\x85]|\{\{|$)/g)) {
+    if (text[lineStartAt(text, index)] === '%') continue;
+    const end = index + 1;
     if (end > start) documents.push({ start, end });
-    start = end;
-  };
-  for (const { 0: marker, index } of text.matchAll(/\n(?:---|\.\.\.)(?=\s|$)/g)) {
-    if (marker === '\n---' && text[lineStartAt(text, index)] === '%') continue;
-    cutAt(marker === '\n---' ? index + 1 : text.indexOf('\n', index + 1) + 1 || text.length);
+    start = endOfMatch(PLAIN_SEPARATOR, text, end) ? end : (endOfMatch(ODD_SEPARATOR, text, end) ?? end);
   }
-  cutAt(text.length);
+  if (text.length > start) documents.push({ start, end: text.length });
   return documents;
+}
+
+/** The objects of a JSON stream, as `jq '.items[]'` prints one. The last runs to the end of the text. */
+export function splitJsonStream(document: string): Span[] {
+  const values: Span[] = [];
+  let [start, depth] = [0, 0];
+  if (/^(?:---.*\n)?\s*\{(?!\{)/.test(document) && /\}\s*\{/.test(document)) {
+    for (const { 0: token, index } of document.matchAll(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\{|\}(?:\s*(?=\{))?/g)) {
+      if (token === '{') depth++;
+      if (token[0] !== '}' || --depth > 0 || document[index + token.length] !== '{') continue;
+      values.push({ start, end: index + token.length });
+      start = index + token.length;
+    }
+  }
+  return [...values, { start, end: document.length }];
 }
 
 function usesAliases(text: string): boolean {
@@ -43,7 +69,7 @@ function splitJsonItems(document: string): Span[] {
 
 /** The entries of a top-level `items`, each from its dash or brace. None if they cannot stand alone. */
 export function splitItems(document: string): Span[] {
-  return document.length > PRINTED_JSON_LENGTH && /^\s*\{/.test(document)
+  return document.length > PRINTED_JSON_LENGTH && dialectOf(document) === 'json'
     ? splitJsonItems(document)
     : splitBlockItems(document);
 }

@@ -1,0 +1,47 @@
+// eslint-disable-next-line no-control-regex -- a terminal's colours, and the window title that a prompt sets
+const TERMINAL_CODE = /\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\][^\x07\n]{0,500}\x07|\(B)/g;
+
+/** How many of the sorted `offsets` are at most `offset`. */
+function countUpTo(offsets: readonly number[], offset: number): number {
+  let [low, high] = [0, offsets.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((offsets[middle] as number) <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** A text without the colour codes of a terminal, and the way between its offsets and the written ones. */
+export class Uncoloured {
+  readonly text: string;
+  /** Where the text goes on after each code. */
+  private readonly plainOffsets: number[] = [];
+  private readonly writtenOffsets: number[] = [];
+
+  constructor(written: string) {
+    let removed = 0;
+    const remove = (code: string, at: number): string => {
+      this.plainOffsets.push(at - removed);
+      this.writtenOffsets.push(at + code.length);
+      removed += code.length;
+      return '';
+    };
+    this.text = written.includes('\x1b') ? written.replace(TERMINAL_CODE, remove) : written;
+  }
+
+  get firstCode(): number | undefined {
+    return this.plainOffsets[0];
+  }
+
+  toWritten(offset: number): number {
+    const last = countUpTo(this.plainOffsets, offset) - 1;
+    return last < 0 ? offset : offset + (this.writtenOffsets[last] ?? 0) - (this.plainOffsets[last] ?? 0);
+  }
+
+  fromWritten(offset: number): number {
+    const next = countUpTo(this.writtenOffsets, offset);
+    const removed = next === 0 ? 0 : (this.writtenOffsets[next - 1] ?? 0) - (this.plainOffsets[next - 1] ?? 0);
+    return Math.min(offset - removed, this.plainOffsets[next] ?? Infinity);
+  }
+}
