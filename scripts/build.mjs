@@ -27,7 +27,7 @@ const builds = [
     ...forNode,
     entryPoints: {
       extension: 'client/src/extension.ts',
-      server: 'server/src/lsp/main.ts',
+      server: 'server/src/node/server.ts',
       cli: 'server/src/cli/main.ts',
     },
     external: ['vscode'],

@@ -1,7 +1,7 @@
 // Tells the server what Red Hat's YAML extension does for each document, so that nothing shows twice.
 import { extensions, languages, workspace, type TextDocument } from 'vscode';
 import { State } from 'vscode-languageclient/node';
-import type { RedHatState } from '../../server/src/lsp/beside-red-hat';
+import type { RedHatState } from '../../server/src/protocol';
 import type { Host } from './host';
 
 const RED_HAT = 'redhat.vscode-yaml';

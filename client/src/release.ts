@@ -1,6 +1,6 @@
 // The status item that shows the targeted Kubernetes release, and the picker that changes it.
 import { ConfigurationTarget, StatusBarAlignment, window, workspace } from 'vscode';
-import type { ReleaseStatus } from '../../server/src/lsp/release';
+import type { ReleaseStatus } from '../../server/src/protocol';
 import type { Host } from './host';
 
 const SETTING = 'kubestow.kubernetesVersion';

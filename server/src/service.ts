@@ -4,6 +4,7 @@ import type { Release } from './catalog/releases';
 import { diagnose, type Diagnostic } from './diagnostics/diagnoser';
 import { viewOf } from './diagnostics/file-view';
 import { Readers } from './diagnostics/readers';
+import type { Wanted } from './workspace/file-tree';
 import type { FileView } from './workspace/view';
 import { Workspace, type FileChange } from './workspace/workspace';
 
@@ -16,17 +17,32 @@ export * from './ide';
 export * from './inventory';
 export * from './map';
 export type { Severities, Severity } from './model/settings';
+export { mayHoldStorage } from './model/recognise';
+export { SourceFile } from './model/source-file';
 export * from './pulumi';
+export * from './text/uris';
 export type { Rule } from './rules/rule';
 export * from './status';
 export { LIMITS } from './text/limits';
 export { widthOf } from './text/strings';
 export type { FileChange, FileView, Workspace };
 
+export interface ServiceOptions {
+  /** Told, after each change, the URIs of the files whose diagnostics may now differ. */
+  readonly onStale?: (uris: ReadonlySet<string>) => void;
+  /** All files are dumps of one cluster, wherever they lie. */
+  readonly isOneCluster?: boolean;
+}
+
 /** Holds the current snapshot of a workspace. */
 export class Service {
-  private current = Workspace.empty();
+  private current: Workspace;
   private readonly readers = new Readers();
+  private wanted: Wanted = { files: new Set(), folders: new Map() };
+
+  constructor(private readonly options: ServiceOptions = {}) {
+    this.current = Workspace.empty(options.isOneCluster);
+  }
 
   /** Later changes leave it as it is. */
   get snapshot(): Workspace {
@@ -37,7 +53,19 @@ export class Service {
   apply(changes: Iterable<FileChange>, roots?: readonly string[]): ReadonlySet<string> {
     const { workspace, change } = this.current.apply(changes, roots);
     this.current = workspace;
-    return this.readers.staleAfter(change);
+    for (const uri of change.wanted?.files ?? []) this.wanted.files.add(uri);
+    for (const [uri, deep] of change.wanted?.folders ?? [])
+      this.wanted.folders.set(uri, deep || this.wanted.folders.get(uri) === true);
+    const stale = this.readers.staleAfter(change);
+    if (stale.size > 0) this.options.onStale?.(stale);
+    return stale;
+  }
+
+  /** The files and folders that builds and charts have looked for since this was last called. */
+  takeWanted(): Wanted {
+    const { wanted } = this;
+    this.wanted = { files: new Set(), folders: new Map() };
+    return wanted;
   }
 
   /** `release` overrides the configuration's. */

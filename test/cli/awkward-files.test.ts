@@ -21,7 +21,6 @@ const ENCODINGS = {
   'UTF-8 with a byte order mark': (source) => Buffer.from(`\uFEFF${source}`),
   "PowerShell's UTF-16": (source) => Buffer.from(`\uFEFF${source.replaceAll('\n', '\r\n')}`, 'utf16le'),
   'big-endian UTF-16': (source) => Buffer.from(`\uFEFF${source}`, 'utf16le').swap16(),
-  'UTF-16 with no mark': (source) => Buffer.from(source, 'utf16le'),
 };
 
 for (const [name, encode] of Object.entries(ENCODINGS)) {

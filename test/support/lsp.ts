@@ -8,6 +8,7 @@ import {
 } from 'vscode-languageserver/node';
 import { createConnection } from 'vscode-languageserver';
 import { serve } from '../../server/src/lsp/server';
+import { nodePlatform } from '../../server/src/node/platform';
 import { URI } from './fixtures';
 import { eventually } from './waiting';
 
@@ -22,7 +23,10 @@ export async function connect(
   const [up, down] = [new PassThrough(), new PassThrough()];
   const join = (input, output, logger?) =>
     createProtocolConnection(new StreamMessageReader(input), new StreamMessageWriter(output), logger);
-  serve(createConnection((logger) => join(up, down, logger), NO_WATCHDOG, ProposedFeatures.all));
+  serve(
+    createConnection((logger) => join(up, down, logger), NO_WATCHDOG, ProposedFeatures.all),
+    nodePlatform,
+  );
 
   const client = join(down, up);
   const received = [];

@@ -1,12 +1,18 @@
 // Reads the files of a command line into one workspace.
-import { basename, resolve } from 'node:path';
+import { createReadStream } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Readable } from 'node:stream';
 import { InvalidArgumentError, Option } from 'commander';
 import type { Encoding } from '../io/encoding';
-import { readPipe, readText, type Unread } from '../io/files';
-import { pathOfUri, uriOfPath } from '../io/uris';
+import { causeOf, disk, HEAP_LIMIT, pathOfUri, uriOfPath } from '../node/disk';
+import { MAX_SURROUNDING_FILES, ProjectLoader } from '../project/loader';
+import { decode, readText, TOO_LARGE, type Unread } from '../project/read-text';
 import {
   CHOSEN_CONFIGURATION,
-  CONFIGURATION_NAMES,
+  folderOf,
+  isConfiguration,
+  isInside,
+  LIMITS,
   configurationOf,
   parseRelease,
   RELEASE_SPAN,
@@ -14,7 +20,7 @@ import {
   type FileView,
   type Release,
 } from '../service';
-import { filesAround, isFolder, locate, STANDARD_INPUT, type Located } from './locate';
+import { isFolder, locate, STANDARD_INPUT, type Located } from './locate';
 import { Progress } from './progress';
 import { Failure, note } from './terminal';
 
@@ -23,8 +29,7 @@ export interface Input {
   readonly name: string;
   readonly text: string;
   readonly file: FileView;
-  /** Undefined where the text cannot be written back as it was read. */
-  readonly encoding: Encoding | undefined;
+  readonly encoding?: Encoding;
 }
 
 export interface UnreadInput extends Unread {
@@ -35,12 +40,16 @@ export interface InputOptions {
   readonly kubernetesVersion?: Release;
   /** A configuration file to use in place of the nearest. */
   readonly config?: string;
+  /** Leave out the other files of the project. */
+  readonly alone?: boolean;
+  /** The files are dumps of one cluster, wherever they lie. */
+  readonly together?: boolean;
 }
 
 export const STANDARD_INPUT_NAME = '<stdin>';
 
 export function releaseOption(): Option {
-  const help = `the release to judge by, ${RELEASE_SPAN} (default: from .kubestow.yaml, or the newest)`;
+  const help = `the release to validate against, ${RELEASE_SPAN} (default: from .kubestow.yaml, or the newest)`;
   return new Option('--kubernetes-version <release>', help).argParser((text) => {
     const release = parseRelease(text);
     if (release === undefined) throw new InvalidArgumentError(`Give a release from ${RELEASE_SPAN}.`);
@@ -68,64 +77,105 @@ function isSkippableFile({ name, how }: Located, { problem }: Unread): boolean {
   return how === 'found' && (problem === 'binary' || (problem === 'too-large' && name.endsWith('.json')));
 }
 
-/** Reads files, folders, globs and `-`, and lists what it could not read. */
+/** For standard input and for pipes by path, whose size is known only at their end. */
+async function readPipe(source: Readable): Promise<string | Unread> {
+  const parts: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const part of source as AsyncIterable<Buffer>) {
+      size += part.length;
+      if (size > LIMITS.fileSize) return TOO_LARGE;
+      parts.push(part);
+    }
+  } catch (error) {
+    return { problem: 'unreadable', message: causeOf(error) };
+  }
+  return decode(Buffer.concat(parts));
+}
+
+/** Reads what the named files are judged with, and hands all to the engine. */
+async function readSurroundings(
+  loader: ProjectLoader,
+  paths: readonly string[],
+  located: readonly Located[],
+  { config, alone }: InputOptions,
+): Promise<void> {
+  const here = uriOfPath(resolve('.'));
+  const folders = paths.filter(isFolder).map((path) => uriOfPath(resolve(path)));
+  const files = located
+    .filter(({ how, uri }) => how !== 'pipe' && !folders.some((folder) => isInside(folder, uri)))
+    .map(({ uri }) => uri);
+  const hasPipe = located.some(({ how }) => how === 'pipe');
+  await loader.readAbove([...files, ...[...folders, ...(hasPipe ? [here] : [])].map((folder) => `${folder}/`)]);
+  const { repositories, tooLarge } = await loader.readAround(
+    alone ? [] : new Set([...folders, ...files.map(folderOf)]),
+    folders,
+  );
+  for (const top of tooLarge) {
+    note(
+      `${pathOfUri(top)} has more than ${MAX_SURROUNDING_FILES} YAML and JSON files, which is Kubestow's limit, so each file is checked only with those beside it.`,
+    );
+  }
+  const chosen =
+    config === undefined
+      ? undefined
+      : await loader.add(CHOSEN_CONFIGURATION, await readText(disk, uriOfPath(resolve(config))));
+  if (chosen) throw new Failure(cannotRead({ name: config ?? '', ...chosen }));
+  for (const [uri, unread] of config === undefined ? loader.unread : []) {
+    if (isConfiguration(uri)) throw new Failure(cannotRead({ name: pathOfUri(uri), ...unread }));
+  }
+  const outside = [here, ...folders].filter((folder) => !repositories.some((top) => isInside(top, folder)));
+  // Standard input takes the configuration of the first root.
+  const roots = new Set([...(hasPipe ? [here] : []), ...repositories, ...outside]);
+  await loader.commit([...roots], [...folders, ...repositories]);
+}
+
+/** Reads files, folders, globs and `-`, with the project around them, and lists what it could not read. */
 export async function readWhatCanBeRead(
   paths: readonly string[],
   options: InputOptions,
 ): Promise<{ service: Service; inputs: Input[]; unread: UnreadInput[] }> {
   const unread: UnreadInput[] = [];
   const located = await locate(paths, (name, message) => unread.push({ name, message, problem: 'unreadable' }));
-  const texts = new Map<string, string>();
-  for (const path of filesAround(located.map(({ name, how }) => resolve(how === 'pipe' ? STANDARD_INPUT : name)))) {
-    const read = readText(path);
-    if ('text' in read) texts.set(uriOfPath(path), read.text);
-  }
-  if (options.config !== undefined) {
-    const read = readText(options.config);
-    if ('problem' in read) throw new Failure(cannotRead({ name: options.config, ...read }));
-    texts.set(CHOSEN_CONFIGURATION, read.text);
-  }
-
+  const service = new Service({ isOneCluster: options.together });
+  const loader = new ProjectLoader(disk, service, { heapLimit: HEAP_LIMIT });
   const progress = new Progress();
-  const loaded = [];
+  const loaded: { name: string; uri: string }[] = [];
   for (const [index, source] of located.entries()) {
-    if (CONFIGURATION_NAMES.includes(basename(source.name))) continue;
     progress.show('Reading', index, located.length);
+    const { uri, how } = source;
     const isStandardInput = source.name === STANDARD_INPUT;
     const name = isStandardInput ? STANDARD_INPUT_NAME : source.name;
-    const read = source.how === 'pipe' ? await readPipe(isStandardInput ? process.stdin : name) : readText(name);
-    if ('text' in read) {
-      const uri = isStandardInput ? 'stdin:' : uriOfPath(resolve(name));
-      texts.set(uri, read.text);
-      loaded.push({ name, uri, encoding: read.encoding });
-    } else if (isSkippableFile(source, read)) {
+    const problem = await (how === 'pipe'
+      ? loader.add(uri, await readPipe(isStandardInput ? process.stdin : createReadStream(name)))
+      : loader.read(uri));
+    if (isConfiguration(uri)) continue;
+    if (!problem) {
+      loaded.push({ name, uri });
+    } else if (isSkippableFile(source, problem)) {
       progress.clear();
-      note(`Skipped ${name}: ${read.message}.`);
+      note(`Skipped ${name}: ${problem.message}.`);
     } else {
-      unread.push({ name, ...read });
+      unread.push({ name, ...problem });
     }
   }
   progress.clear();
+  await readSurroundings(loader, paths, located, options);
 
-  const service = new Service();
-  service.apply(
-    Array.from(texts, ([uri, text]) => ({ uri, text })),
-    ['.', ...paths.filter(isFolder)].map((path) => uriOfPath(resolve(path))),
-  );
-  const inputs = loaded.map(({ name, uri, encoding }) => {
+  const inputs = loaded.map(({ name, uri }) => {
     const file = service.view(uri, options.kubernetesVersion);
     refuseInvalid(file, options.config);
-    return { name, file, encoding, text: file.sourceFile.text };
+    return { name, file, text: file.sourceFile.text };
   });
   return { service, inputs, unread };
 }
 
-/** Throws a `Failure` unless everything can be read. */
+/** Only the files that are named, unless `options` say otherwise. Throws a `Failure` unless all can be read. */
 export async function readInputs(
   paths: readonly string[],
   options: InputOptions = {},
 ): Promise<{ service: Service; inputs: Input[] }> {
-  const { service, inputs, unread } = await readWhatCanBeRead(paths, options);
+  const { service, inputs, unread } = await readWhatCanBeRead(paths, { alone: true, ...options });
   if (unread[0]) throw new Failure(cannotRead(unread[0]));
   return { service, inputs };
 }

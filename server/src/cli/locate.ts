@@ -1,10 +1,10 @@
 // Turns the paths on a command line into the files that they mean.
 import { existsSync, realpathSync, statSync, type Stats } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { isAbsolute, join, resolve, sep } from 'node:path';
 import { glob, isDynamicPattern } from 'tinyglobby';
-import { causeOf } from '../io/files';
-import { isManifestName, walk } from '../io/walk';
-import { CONFIGURATION_NAMES, KUSTOMIZATION_NAMES } from '../service';
+import { causeOf, disk, uriOfPath } from '../node/disk';
+import { stepsTo } from '../project/ignore-files';
+import { isManifestName, walk } from '../project/walk';
 import { Failure } from './terminal';
 
 export const STANDARD_INPUT = '-';
@@ -12,6 +12,7 @@ export const STANDARD_INPUT = '-';
 export interface Located {
   /** As the user wrote it, or would have. */
   readonly name: string;
+  readonly uri: string;
   /** `found`: by a folder or a glob. `pipe`: standard input, or a path such as the shell gives for `<(…)`. */
   readonly how: 'named' | 'found' | 'pipe';
 }
@@ -31,14 +32,14 @@ export function isFolder(path: string): boolean {
 
 type OnUnreadable = (name: string, cause: string) => void;
 
-async function* inFolder(folder: string, onUnreadable: OnUnreadable): AsyncGenerator<Located> {
-  const root = resolve(folder);
-  const nameOf = (path: string): string => join(folder, relative(root, path));
-  for await (const path of walk(root, (inner, cause) => onUnreadable(nameOf(inner), cause)))
-    yield { name: nameOf(path), how: 'found' };
+async function inFolder(folder: string, onUnreadable: OnUnreadable): Promise<Located[]> {
+  const root = uriOfPath(resolve(folder));
+  const nameOf = (uri: string): string => join(folder, ...stepsTo(root, uri));
+  const uris = await walk(disk, root, { onUnreadable: (inner, cause) => onUnreadable(nameOf(inner), cause) });
+  return uris.map((uri) => ({ name: nameOf(uri), uri, how: 'found' }));
 }
 
-async function* matching(given: string, onUnreadable: OnUnreadable): AsyncGenerator<Located> {
+async function matching(given: string, onUnreadable: OnUnreadable): Promise<Located[]> {
   const pattern = given.replaceAll(sep, '/');
   if (!isDynamicPattern(pattern)) throw new Failure(`Cannot read ${given}: no such file or directory.`);
   const options = {
@@ -52,53 +53,45 @@ async function* matching(given: string, onUnreadable: OnUnreadable): AsyncGenera
   const matches = (await glob(pattern, options)).sort(
     (a, b) => a.split('/').length - b.split('/').length || (a < b ? -1 : 1),
   );
+  const located: Located[][] = [];
   for (const name of matches) {
     const real = existsSync(name) && realpathSync(name);
     if (!real || seen.has(real)) continue;
     seen.add(real);
-    if (isFolder(name)) yield* inFolder(name, onUnreadable);
-    else if (isManifestName(name) || !pattern.endsWith('*')) yield { name, how: 'found' };
+    if (isFolder(name)) located.push(await inFolder(name, onUnreadable));
+    else if (isManifestName(name) || !pattern.endsWith('*'))
+      located.push([{ name, uri: uriOfPath(resolve(name)), how: 'found' }]);
   }
+  return located.flat();
 }
 
-function meantBy(given: string, onUnreadable: OnUnreadable): Located[] | AsyncGenerator<Located> {
-  if (given === STANDARD_INPUT) return [{ name: given, how: 'pipe' }];
+function meantBy(given: string, onUnreadable: OnUnreadable): Located[] | Promise<Located[]> {
+  if (given === STANDARD_INPUT) return [{ name: given, uri: 'stdin:', how: 'pipe' }];
   const stats = statOf(given);
   if (!stats) return matching(given, onUnreadable);
   return stats.isDirectory()
     ? inFolder(given, onUnreadable)
-    : [{ name: given, how: stats.isFile() ? 'named' : 'pipe' }];
+    : [
+        stats.isFile()
+          ? { name: given, uri: uriOfPath(resolve(given)), how: 'named' }
+          : { name: given, uri: `pipe:${given}`, how: 'pipe' },
+      ];
 }
 
 /** Each file once, in the order given. Throws a `Failure` for a path that matches nothing. */
 export async function locate(paths: readonly string[], onUnreadable: OnUnreadable): Promise<Located[]> {
-  const byPath = new Map<string, Located>();
+  const byUri = new Map<string, Located>();
   for (const given of paths) {
     let matched = false;
     const report: OnUnreadable = (name, cause) => {
       matched = true;
       onUnreadable(name, cause);
     };
-    for await (const located of meantBy(given, report)) {
+    for (const located of await meantBy(given, report)) {
       matched = true;
-      const path = resolve(located.name);
-      if (!byPath.has(path)) byPath.set(path, located);
+      if (!byUri.has(located.uri)) byUri.set(located.uri, located);
     }
     if (!matched) throw new Failure(`${given} matches no YAML or JSON file.`);
   }
-  return [...byPath.values()];
-}
-
-/** The kustomizations beside and above some files, up to the top of the repository. They tell which files are patches. */
-export function filesAround(paths: readonly string[]): string[] {
-  const folders = new Set<string>();
-  for (const path of paths) {
-    for (let folder = dirname(path); !folders.has(folder); folder = dirname(folder)) {
-      folders.add(folder);
-      if (existsSync(join(folder, '.git'))) break;
-    }
-  }
-  return [...folders]
-    .flatMap((folder) => [...KUSTOMIZATION_NAMES, ...CONFIGURATION_NAMES].map((name) => join(folder, name)))
-    .filter((path) => existsSync(path));
+  return [...byUri.values()];
 }

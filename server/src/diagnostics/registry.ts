@@ -14,11 +14,11 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
   apiServerRules,
   pitfallRules,
   driverRules,
-  statusRules,
   relationRules,
   buildRules,
   valuesRules,
   changeRules,
+  statusRules,
 ];
 
 function rulesByGroup(): { title: string; rules: Rule[] }[] {

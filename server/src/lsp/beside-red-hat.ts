@@ -1,14 +1,7 @@
 // VS Code shows every extension's results, so this keeps out what Red Hat's YAML extension already shows.
 import type { Position, Range } from 'vscode-languageserver';
+import type { RedHatState } from '../protocol';
 import type { Diagnostic, FileView } from '../service';
-
-/** The notification `kubestow/redHat`, which the client sends while that extension serves a document. */
-export interface RedHatState {
-  readonly uri: string;
-  /** A setting or another extension gives it a Kubernetes schema for the document. */
-  readonly hasSchema: boolean;
-  readonly diagnostics: readonly { readonly source: string; readonly range: Range; readonly message: string }[];
-}
 
 const SYNTAX_CODES = ['yaml-syntax', 'tab-indentation'];
 const MODELINE = /^#[ \t]*yaml-language-server[ \t]*:[ \t]*\$schema=(\S+)/m;

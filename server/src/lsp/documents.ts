@@ -1,14 +1,15 @@
 import { Emitter, TextDocuments, type Connection, type Event } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { canonicalUri } from '../io/uris';
-import type { Service } from '../service';
+import { canonicalUri, type Service } from '../service';
 
 /** The documents open in the editor. Their text reaches the engine only when it is needed, so a burst of edits is read once. */
 export class OpenDocuments {
   private readonly open = new Map<string, TextDocument>();
   private readonly unread = new Set<string>();
+  private readonly opened = new Emitter<TextDocument>();
   private readonly changed = new Emitter<TextDocument>();
   private readonly closed = new Emitter<TextDocument>();
+  readonly onDidOpen: Event<TextDocument> = this.opened.event;
   /** Also fires when a document is opened. */
   readonly onDidChange: Event<TextDocument> = this.changed.event;
   /** The workspace still has the document's text then. */
@@ -21,8 +22,10 @@ export class OpenDocuments {
     const synced = new TextDocuments(TextDocument);
     synced.onDidChangeContent(({ document }) => {
       const uri = canonicalUri(document.uri);
+      const isNew = this.open.get(uri) !== document;
       this.open.set(uri, document);
       this.unread.add(uri);
+      if (isNew) this.opened.fire(document);
       this.changed.fire(document);
     });
     synced.onDidClose(({ document }) => {

@@ -1,4 +1,3 @@
-import type { TextDocumentIdentifier } from 'vscode-languageserver';
 import {
   isConfiguration,
   complete,
@@ -46,10 +45,7 @@ export function registerEditing(session: Session): void {
     }),
   );
 
-  connection.onRequest(
-    'kubestow/starters',
-    session.guard('listing starter manifests', ({ uri = 'untitled:' }: Partial<TextDocumentIdentifier>) =>
-      starterManifests(session.view(uri).release),
-    ),
+  session.onRequest('kubestow/starters', 'listing starter manifests', ({ uri = 'untitled:' }) =>
+    starterManifests(session.view(uri).release),
   );
 }

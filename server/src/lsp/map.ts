@@ -11,7 +11,6 @@ import {
   type SvgElement,
 } from '../service';
 import type { Session } from './session';
-import { TimeSlices } from './time-slices';
 
 export interface MapParams {
   /** The document in view. Without one, the map is of the workspace. */
@@ -42,7 +41,6 @@ const MOST_OF_ALL = 1000;
 
 class Mapper {
   private readonly source: MapSource;
-  private readonly slices = new TimeSlices();
   /** Moving the cursor changes neither the nodes nor, mostly, the chains that are drawn. */
   private collected: { key: string; nodes: MapNode[] } | undefined;
   private laidOut: { members: MapNode[]; layout: Awaited<ReturnType<typeof layOutMap>> } | undefined;
@@ -64,14 +62,14 @@ class Mapper {
 
   /** Of the file at `uri`, or else of the workspace. */
   private async nodesOf(uri: string | undefined): Promise<MapNode[]> {
-    const { source, session, slices } = this;
+    const { source, session } = this;
     const key = (): string => `${source.workspace.version} ${uri}`;
     if (this.collected?.key === key()) return this.collected.nodes;
     const uris = uri === undefined ? Array.from(source.workspace.sourceFiles(), (file) => file.uri).sort() : [uri];
     // Findings are kept, so checking the files in slices first leaves little for the step that cannot pause.
     for (const each of uris) {
       source.diagnose(source.view(each));
-      if (slices.isUp) await slices.next();
+      await session.slices.pause();
     }
     session.documents.flush();
     const nodes = collectMap(source, uris, uri !== undefined);
@@ -93,7 +91,7 @@ class Mapper {
     const known = this.laidOut;
     const isSame =
       known?.members.length === members.length && members.every((member, index) => known.members[index] === member);
-    const layout = isSame ? known.layout : await layOutMap(chains, () => this.slices.next());
+    const layout = isSame ? known.layout : await layOutMap(chains, () => session.slices.next());
     this.laidOut = { members, layout };
 
     const uses = new Map(layout.boxes.map((box) => [box, [] as string[]]));
@@ -127,10 +125,11 @@ export function registerMap(session: Session): void {
   // Once for each map that was sent: the client asks again if it still shows one.
   const outdate = (): void => {
     mapper.forget();
-    if (mapper.isInUse) void connection.sendNotification('kubestow/mapOutdated');
+    if (mapper.isInUse) session.notify('kubestow/mapOutdated', {});
     mapper.isInUse = false;
   };
   session.outdated.event(outdate);
+  session.stale.event(outdate);
   session.documents.onDidChange(outdate);
   session.documents.onDidClose(outdate);
 }

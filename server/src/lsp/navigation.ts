@@ -15,7 +15,6 @@ import {
   workspaceSymbols,
   type Refusal,
 } from '../service';
-import { whenIndexed } from './indexer';
 import type { Session } from './session';
 
 function unlessRefused<T extends object>(result: T | Refusal): T {
@@ -60,7 +59,7 @@ export function registerNavigation(session: Session): void {
   connection.onRenameRequest(
     session.guard('rename', async ({ textDocument, position, newName }): Promise<WorkspaceEdit | null> => {
       // A rename that missed the files not yet read would break them.
-      await whenIndexed(session);
+      await session.indexed;
       const renamed = rename(session.view(textDocument.uri), position, newName);
       if (!renamed) return null;
       return {

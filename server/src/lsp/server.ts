@@ -1,21 +1,21 @@
 import { TextDocumentSyncKind, type Connection } from 'vscode-languageserver';
-import { VERSION } from '../io/installation';
 import { registerCodeActions } from './code-actions';
 import { registerCodeLenses } from './code-lenses';
-import { registerDiagnostics } from './diagnostics';
+import { registerPublisher } from './publisher';
 import { registerEditing } from './editing';
 import { registerIndexer } from './indexer';
 import { registerMap } from './map';
 import { registerNavigation } from './navigation';
+import type { Platform } from './platform';
 import { registerPulumi } from './pulumi';
 import { registerRelease } from './release';
 import { Session } from './session';
 import { registerStatus } from './status';
-import { registerSurroundings } from './watchers';
+import { registerWatchers } from './watchers';
 
 const FEATURES = [
-  registerSurroundings,
-  registerDiagnostics,
+  registerWatchers,
+  registerPublisher,
   registerEditing,
   registerCodeActions,
   registerCodeLenses,
@@ -27,14 +27,15 @@ const FEATURES = [
   registerPulumi,
 ];
 
-export function serve(connection: Connection): void {
+export function serve(connection: Connection, platform: Platform): void {
   connection.onInitialize((client) => {
-    const session = new Session(connection, client);
+    const session = new Session(connection, client, platform);
     session.addCapabilities({
       textDocumentSync: { openClose: true, save: true, change: TextDocumentSyncKind.Incremental },
     });
+    connection.onShutdown(() => void (session.isClosed = true));
     for (const register of FEATURES) register(session);
-    return { capabilities: session.capabilities, serverInfo: { name: 'Kubestow', version: VERSION } };
+    return { capabilities: session.capabilities, serverInfo: { name: 'Kubestow', version: platform.version } };
   });
   connection.listen();
 }

@@ -1,5 +1,6 @@
 // What the handlers of one connection share.
 import {
+  CancellationToken,
   Emitter,
   LSPErrorCodes,
   ResponseError,
@@ -12,38 +13,59 @@ import {
   type ServerCapabilities,
 } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { canonicalUri, pathOfUri } from '../io/uris';
-import {
-  configurationOf,
-  isConfiguration,
-  Service,
-  type Configuration,
-  type Diagnostic,
-  type FileView,
-} from '../service';
-import type { RedHatState } from './beside-red-hat';
+import type { FileSystem } from '../project/file-system';
+import { ProjectLoader } from '../project/loader';
+import type { ClientNotifications, ClientRequests, RedHatState, ServerNotifications } from '../protocol';
+import { canonicalUri, Service, type Diagnostic, type FileView } from '../service';
+import type { Platform } from './platform';
+import { TimeSlices } from './time-slices';
+import { workspaceFiles } from './workspace-files';
 import { OpenDocuments } from './documents';
 import { ownSettings, readSettings, type Settings } from './settings';
 
+/** A folder's URI as the engine has it. */
+export const folderUri = (uri: string): string => canonicalUri(uri).replace(/\/$/, '');
+
+export function throwIfCancelled(token: CancellationToken | undefined): void {
+  if (token?.isCancellationRequested)
+    throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The request was cancelled.');
+}
+
 export class Session {
-  readonly service = new Service();
+  /** The files whose diagnostics may have changed. */
+  readonly stale = new Emitter<Iterable<string>>();
+  readonly service = new Service({ onStale: (uris) => this.stale.fire(uris) });
+  readonly files: FileSystem;
+  readonly loader: ProjectLoader;
+  readonly slices: TimeSlices;
   readonly documents: OpenDocuments;
   readonly redHat = new WeakMap<TextDocument, RedHatState>();
   readonly capabilities: ServerCapabilities = {};
   readonly codeLensProviders: ((file: FileView) => CodeLens[])[] = [];
+  /** Each adds to a file's own diagnostics. */
+  readonly diagnosticProviders: ((file: FileView) => readonly Diagnostic[])[] = [];
   /** The client is Kubestow's own extension, so `kubestow.*` commands exist there. */
   readonly hasCommands: boolean;
   settings: Settings;
   /** The workspace's roots, as canonical URIs. */
   folders: readonly string[];
+  /** The folders are being read, so a file with no finding may yet get one. */
+  isIndexing: boolean;
+  /** Resolves once every change on disk that is known of has been read. */
+  indexed: Promise<void> = Promise.resolve();
+  /** Set while what stands around a newly opened document is being read. Answers wait for it. */
+  preparing: Promise<void> | undefined;
+  /** The client has said `shutdown`. */
+  isClosed = false;
 
   /** The client has said `initialized`, so it may be sent requests. It may never answer them. */
   readonly ready = new Emitter<void>();
   readonly foldersChanged = new Emitter<void>();
   /** Changes on disk, with the client's URIs. */
   readonly filesChanged = new Emitter<readonly FileEvent[]>();
-  /** Something other than an edit may have changed what open documents show. */
+  /** Something other than an edit may have changed what any file shows. */
   readonly outdated = new Emitter<void>();
+  readonly indexingEnded = new Emitter<void>();
   readonly checked = new Emitter<{ document: TextDocument; file: FileView }>();
 
   private readonly shownProblems = new Set<string>();
@@ -51,13 +73,22 @@ export class Session {
   constructor(
     readonly connection: Connection,
     readonly client: InitializeParams,
+    readonly platform: Platform,
   ) {
     this.documents = new OpenDocuments(connection, this.service);
     this.settings = readSettings(ownSettings(client.initializationOptions), (message) => this.showProblem(message));
     this.hasCommands = client.initializationOptions?.hasCommands === true;
     this.folders = (client.workspaceFolders?.map(({ uri }) => uri) ?? (client.rootUri ? [client.rootUri] : [])).map(
-      canonicalUri,
+      folderUri,
     );
+    this.isIndexing = this.folders.length > 0;
+    this.slices = new TimeSlices(platform);
+    this.files = workspaceFiles(connection, platform.disk, client.initializationOptions?.readsFiles === true);
+    this.loader = new ProjectLoader(this.files, this.service, {
+      heapLimit: platform.heapLimit,
+      pause: this.slices.pause,
+      isOpen: (uri) => this.documents.get(uri) !== undefined,
+    });
   }
 
   /** The file as it stands in the editor, in the release that applies to it. */
@@ -66,21 +97,52 @@ export class Session {
     return this.service.view(canonicalUri(uri), this.settings.release);
   }
 
-  configurationOf(uri: string): Configuration {
-    const configuration = configurationOf(this.service.snapshot, canonicalUri(uri));
-    const [problem] = configuration.problems;
-    if (problem && !isConfiguration(uri))
-      this.showProblem(
-        `${pathOfUri(configuration.uri ?? '')}:${problem.range.start.line + 1}:${problem.range.start.character + 1}: ${problem.message}`,
-      );
-    return configuration;
+  prepareWith(work: () => Promise<void>): void {
+    const preparing = Promise.resolve(this.preparing)
+      .then(work)
+      .finally(() => {
+        if (this.preparing === preparing) this.preparing = undefined;
+      });
+    this.preparing = preparing;
+  }
+
+  setIndexing(isIndexing: boolean): void {
+    if (isIndexing || this.isIndexing) this.notify('kubestow/indexing', { isIndexing });
+    this.isIndexing = isIndexing;
+    if (!isIndexing) this.indexingEnded.fire();
+  }
+
+  /** Other clients do not know Kubestow's own notifications. */
+  notify<M extends keyof ServerNotifications>(method: M, params: ServerNotifications[M]): void {
+    if (this.hasCommands) void this.connection.sendNotification(method, params);
+  }
+
+  onNotification<M extends keyof ClientNotifications>(
+    method: M,
+    handler: (params: ClientNotifications[M]) => void,
+  ): void {
+    this.connection.onNotification(method, handler);
+  }
+
+  onRequest<M extends keyof ClientRequests>(
+    method: M,
+    activity: string,
+    handler: (
+      params: ClientRequests[M]['params'],
+      token: CancellationToken,
+    ) => ClientRequests[M]['result'] | Promise<ClientRequests[M]['result']>,
+  ): void {
+    this.connection.onRequest(
+      method,
+      this.guard<[ClientRequests[M]['params'], CancellationToken], unknown>(activity, handler),
+    );
   }
 
   diagnose(file: FileView): Diagnostic[] {
-    return this.service.diagnose(file);
+    return this.service.diagnose(file).concat(this.diagnosticProviders.flatMap((provide) => provide(file)));
   }
 
-  /** Checks open documents again, and has the client ask anew for lenses and hints. Calls in a row count as one. */
+  /** Checks every file again, and has the client ask anew for lenses and hints. Calls in a row count as one. */
   refresh(): void {
     this.outdated.fire();
   }
@@ -102,6 +164,8 @@ export class Session {
   guard<A extends unknown[], R>(activity: string, handler: (...args: A) => R | Promise<R>): (...args: A) => Promise<R> {
     return async (...args) => {
       try {
+        while (this.preparing) await this.preparing;
+        throwIfCancelled(args.find(CancellationToken.is));
         this.documents.flush();
         return await handler(...args);
       } catch (error) {

@@ -8,6 +8,8 @@ export interface Settings {
   readonly release: Release | undefined;
   readonly editorHelp: (typeof EDITOR_HELP)[number];
   readonly inlayHints: boolean;
+  /** Also report on the files that are not open. */
+  readonly checkWorkspace: boolean;
   readonly status: { readonly codeLens: boolean };
   readonly pulumi: { readonly codeLens: boolean };
 }
@@ -34,6 +36,7 @@ export function readSettings(own: Record<string, unknown>, complain: (message: s
     release,
     editorHelp: EDITOR_HELP.find((choice) => choice === editorHelp) ?? 'auto',
     inlayHints: inlayHints !== false,
+    checkWorkspace: own.checkWorkspace !== false,
     status: { codeLens: section(status).codeLens !== false },
     pulumi: { codeLens: section(pulumi).codeLens !== false },
   };

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Platform } from './platform';
 
 const SLICE_MS = 3;
 // A request takes several turns of the event loop to be read, handled and answered. It gets them all between two slices.
@@ -8,19 +8,13 @@ const FREE_TURNS = 8;
 export class TimeSlices {
   private deadline = performance.now() + SLICE_MS;
 
-  get isUp(): boolean {
-    return performance.now() > this.deadline;
-  }
+  constructor(private readonly platform: Platform) {}
+
+  /** Await it often. It waits only when the slice is used up. */
+  readonly pause = (): Promise<void> | undefined => (performance.now() > this.deadline ? this.next() : undefined);
 
   async next(): Promise<void> {
-    for (let turn = 0; turn < FREE_TURNS; turn++) await nextTurn();
+    for (let turn = 0; turn < FREE_TURNS; turn++) await new Promise<void>((resolve) => this.platform.nextTurn(resolve));
     this.deadline = performance.now() + SLICE_MS;
-  }
-
-  async run<T>(steps: Iterator<void, T>): Promise<T> {
-    for (let step = steps.next(); ; step = steps.next()) {
-      if (step.done) return step.value;
-      if (this.isUp) await this.next();
-    }
   }
 }

@@ -5,9 +5,8 @@ import {
   DidChangeWorkspaceFoldersNotification,
   FileChangeType,
 } from 'vscode-languageserver';
-import { canonicalUri } from '../io/uris';
-import type { RedHatState } from './beside-red-hat';
-import type { Session } from './session';
+import { canonicalUri } from '../service';
+import { folderUri, type Session } from './session';
 import { ownSettings, readSettings } from './settings';
 
 // A client may refuse a request or never answer it, and the defaults then stand.
@@ -18,8 +17,9 @@ function followSettings(session: Session): void {
   const { configuration: canBeAsked, didChangeConfiguration } = client.capabilities.workspace ?? {};
   const apply = (sent: unknown): void => {
     const own = { ...ownSettings(client.initializationOptions), ...ownSettings(sent) };
+    const before = JSON.stringify(session.settings);
     session.settings = readSettings(own, (message) => session.showProblem(message));
-    session.refresh();
+    if (JSON.stringify(session.settings) !== before) session.refresh();
   };
   const ask = (): void =>
     void (canBeAsked && connection.workspace.getConfiguration('kubestow').then(apply, ignoreRefusal));
@@ -53,22 +53,22 @@ function followDisk(session: Session): void {
 
   session.addCapabilities({ workspace: { workspaceFolders: { supported: true, changeNotifications: true } } });
   connection.onNotification(DidChangeWorkspaceFoldersNotification.type, ({ event }) => {
-    const removed = new Set(event.removed.map(({ uri }) => canonicalUri(uri)));
+    const removed = new Set(event.removed.map(({ uri }) => folderUri(uri)));
     session.folders = [
       ...session.folders.filter((uri) => !removed.has(uri)),
-      ...event.added.map(({ uri }) => canonicalUri(uri)),
+      ...event.added.map(({ uri }) => folderUri(uri)),
     ];
     session.foldersChanged.fire();
   });
 }
 
-export function registerSurroundings(session: Session): void {
+export function registerWatchers(session: Session): void {
   session.connection.onInitialized(() => session.ready.fire());
   followSettings(session);
   followDisk(session);
-  session.connection.onNotification('kubestow/redHat', (state: RedHatState) => {
+  session.onNotification('kubestow/redHat', (state) => {
     const document = session.documents.get(state.uri);
     if (document) session.redHat.set(document, state);
-    session.refresh();
+    session.stale.fire([canonicalUri(state.uri)]);
   });
 }

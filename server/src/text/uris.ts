@@ -12,3 +12,18 @@ export const resolveUri = (folder: string, relative: string): string =>
 
 /** Copies, previews and unsaved documents belong to no project. */
 export const isProjectUri = (uri: string): boolean => /^(?:file|vscode-vfs|vscode-remote|vscode-test-web):/.test(uri);
+
+/** Editors spell one file differently (`C:` or `c%3A`, `@` or `%40`), so the workspace is keyed by this one spelling. */
+export const canonicalUri = (uri: string): string => (isProjectUri(uri) ? URI.parse(uri).toString() : uri);
+
+/** `name` is one step, as a folder lists it. */
+export const childOf = (folder: string, name: string): string =>
+  /^[\w.-]+$/.test(name) ? `${folder}/${name}` : Utils.joinPath(URI.parse(`${folder}/`), name).toString();
+
+export const isInside = (folder: string, uri: string): boolean => uri === folder || uri.startsWith(`${folder}/`);
+
+/** Each folder that holds `uri`, the nearest first, with no slash at the end. */
+export function* foldersAbove(uri: string): Generator<string> {
+  const top = /^[^/]*(?:\/\/[^/]*)?/.exec(uri)?.[0] ?? '';
+  for (let folder = uri; folder.length > top.length;) yield (folder = folderOf(folder));
+}

@@ -1,10 +1,9 @@
 // The objects that come out of a project's builds, and the files that they are written in.
 import type { Build, Builds, BuiltResource } from '../derive/build';
 import { declaredInBuild } from '../derive/declarations';
-import type { ProjectFiles } from '../derive/project-files';
 import { derivedObjects, type KubeObject } from '../model/objects';
 import { originUris } from '../model/origins';
-import { RecordedFiles } from './file-tree';
+import { RecordedFiles, type FileTree } from './file-tree';
 import { isSamePlace, placeInBuild, type Place } from './place';
 
 export interface BuildEntry {
@@ -25,7 +24,7 @@ function objectsOf({ node, chunk, partial }: BuiltResource, { id, label }: Build
   );
 }
 
-function entryOf(build: Build, files: ProjectFiles, before: BuildEntry | undefined): BuildEntry {
+function entryOf(build: Build, files: FileTree, before: BuildEntry | undefined): BuildEntry {
   const recorded = new RecordedFiles(files);
   const built = build.resources.flatMap((resource) => objectsOf(resource, build));
   const objects = [
@@ -37,7 +36,7 @@ function entryOf(build: Build, files: ProjectFiles, before: BuildEntry | undefin
   for (const object of objects) {
     const { uri } = object.chunk;
     if (!places.has(uri)) {
-      const [known, place] = [before?.places.get(uri), placeInBuild(uri, build, files.roots)];
+      const [known, place] = [before?.places.get(uri), placeInBuild(uri, build, files)];
       places.set(uri, known && isSamePlace(known, place) ? known : place);
     }
     for (const origin of object.root.node ? originUris(object.root.node, new Set([uri])) : [uri]) {
@@ -60,7 +59,7 @@ export class BuildEntries {
   /** The entries of `builds`, and those that went or came. With `anew`, none is kept. */
   with(
     builds: Builds,
-    files: ProjectFiles,
+    files: FileTree,
     anew: boolean,
   ): { entries: BuildEntries; removed: BuildEntry[]; added: BuildEntry[] } {
     const byId = new Map<string, BuildEntry>();

@@ -1,9 +1,9 @@
 // One file's part in a snapshot.
 import { declaredInFile } from '../derive/declarations';
-import { isConfiguration, type ProjectFiles } from '../derive/project-files';
+import { isConfiguration } from '../derive/project-files';
 import type { KubeObject } from '../model/objects';
 import { SourceFile } from '../model/source-file';
-import { RecordedFiles } from './file-tree';
+import { RecordedFiles, type FileTree } from './file-tree';
 import { isSamePlace, placeOfFile, type Place } from './place';
 
 export type FileRole = 'plain' | 'patch' | 'built';
@@ -24,17 +24,12 @@ function asPatch({ uri, text }: SourceFile, before: FileEntry | undefined): Sour
   return before?.role === 'patch' ? before.sourceFile.withText(text) : new SourceFile(text, { uri, patch: true });
 }
 
-export function fileEntry(
-  file: SourceFile,
-  role: FileRole,
-  files: ProjectFiles,
-  before: FileEntry | undefined,
-): FileEntry {
+export function fileEntry(file: SourceFile, role: FileRole, files: FileTree, before: FileEntry | undefined): FileEntry {
   const sourceFile = role === 'patch' ? asPatch(file, before) : file;
   const recorded = new RecordedFiles(files);
   const written = role === 'built' || isConfiguration(file.uri) ? NONE : sourceFile.objects;
   const declared = role === 'plain' ? declaredInFile(file, { files: recorded }) : NONE;
-  const place = placeOfFile(file.uri, written, files.roots);
+  const place = placeOfFile(file.uri, written, files);
   return {
     sourceFile,
     role,

@@ -16,10 +16,23 @@ function firstAtOrAfter(sorted: readonly string[], text: string): number {
   return low;
 }
 
+/** What builds and charts looked for, so that a front end which has read only some files can fetch it. */
+export interface Wanted {
+  /** Those that were not there. */
+  readonly files: Set<string>;
+  /** Each with whether the folders below it were wanted too. */
+  readonly folders: Map<string, boolean>;
+}
+
 export class FileTree implements ProjectFiles {
+  readonly wanted: Wanted = { files: new Set(), folders: new Map() };
+
   constructor(
+    readonly isOneCluster: boolean,
     readonly roots: readonly string[] = [],
     readonly byUri: ReadonlyMap<string, SourceFile> = new Map(),
+    /** As the snapshot that it was made from. */
+    readonly hasSameUris = false,
     private sortedUris?: readonly string[],
     private readonly configurations = new Map<string, SourceFile | undefined>(),
   ) {}
@@ -32,30 +45,34 @@ export class FileTree implements ProjectFiles {
       if (file) byUri.set(uri, file);
       else byUri.delete(uri);
     }
-    return new FileTree(roots, byUri, hasSameUris ? this.sortedUris : undefined);
+    return new FileTree(this.isOneCluster, roots, byUri, hasSameUris, hasSameUris ? this.sortedUris : undefined);
   }
 
   get(uri: string): SourceFile | undefined {
-    return this.byUri.get(uri);
+    const file = this.byUri.get(uri);
+    if (!file && isProjectUri(uri)) this.wanted.files.add(uri);
+    return file;
   }
 
   /** A document that is in no project takes that of the first workspace folder. */
   configurationOf(uri: string): SourceFile | undefined {
     return (
-      this.get(CHOSEN_CONFIGURATION) ?? this.configurationIn(isProjectUri(uri) ? folderOf(uri) : (this.roots[0] ?? ''))
+      this.byUri.get(CHOSEN_CONFIGURATION) ??
+      this.configurationIn(isProjectUri(uri) ? folderOf(uri) : (this.roots[0] ?? ''))
     );
   }
 
   private configurationIn(folder: string): SourceFile | undefined {
     if (folder === '' || this.configurations.has(folder)) return this.configurations.get(folder);
     const found =
-      CONFIGURATION_NAMES.map((name) => this.get(`${folder}/${name}`)).find(Boolean) ??
+      CONFIGURATION_NAMES.map((name) => this.byUri.get(`${folder}/${name}`)).find(Boolean) ??
       this.configurationIn(folderOf(folder));
     this.configurations.set(folder, found);
     return found;
   }
 
   list(folder: string, deep = false): readonly string[] {
+    if (isProjectUri(folder)) this.wanted.folders.set(folder, deep || this.wanted.folders.get(folder) === true);
     const sorted = (this.sortedUris ??= [...this.byUri.keys()].filter(isProjectUri).sort());
     // The digit 0 follows the slash in character order.
     const below = sorted.slice(firstAtOrAfter(sorted, `${folder}/`), firstAtOrAfter(sorted, `${folder}0`));
@@ -95,8 +112,10 @@ export class RecordedFiles implements ProjectFiles {
     return this.got.size + this.listed.length > 0 ? this : undefined;
   }
 
-  holdsIn(files: ProjectFiles): boolean {
-    for (const [uri, file] of this.got) if (files.get(uri) !== file) return false;
-    return this.listed.every(({ folder, deep, uris }) => files.list(folder, deep).join('\n') === uris);
+  holdsIn(files: FileTree): boolean {
+    for (const [uri, file] of this.got) if (files.byUri.get(uri) !== file) return false;
+    return (
+      files.hasSameUris || this.listed.every(({ folder, deep, uris }) => files.list(folder, deep).join('\n') === uris)
+    );
   }
 }

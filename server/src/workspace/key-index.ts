@@ -1,7 +1,6 @@
 // The objects under each value of one IndexKey. A changed index shares all that it can with the one before.
-import { KINDS } from '../catalog/structure';
+import { KIND_INFO } from '../catalog/kinds';
 import type { KubeObject } from '../model/objects';
-import { POD_SPEC_PATHS } from '../model/recognise';
 import { Bucket } from './bucket';
 import type { IndexKey } from './object-lookup';
 
@@ -10,10 +9,8 @@ const MAX_CHANGED_BUCKETS = 256;
 
 /** Whether other objects can mean this one. Another group's kind of the same name is not ours. */
 function canBeMeant({ role, kind, patch }: KubeObject): boolean {
-  return (
-    !patch &&
-    (role === 'storage' || role === 'workload' || (role === 'foreign' && !KINDS.has(kind) && !POD_SPEC_PATHS.has(kind)))
-  );
+  if (role === 'foreign') return !patch && (KIND_INFO.get(kind)?.role ?? 'evidence') === 'evidence';
+  return !patch && (role === 'storage' || role === 'workload');
 }
 
 export function valuesOf(key: IndexKey, object: KubeObject): readonly string[] {

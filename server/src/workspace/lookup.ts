@@ -1,7 +1,6 @@
 // The index as seen from one place. It can note what it was asked, so that an answer is known to be stale when that changes.
-import { KINDS } from '../catalog/structure';
+import { KIND_INFO } from '../catalog/kinds';
 import type { KubeObject } from '../model/objects';
-import { POD_SPEC_PATHS } from '../model/recognise';
 import type { Bucket, Places } from './bucket';
 import {
   ANY_NAMESPACE,
@@ -28,7 +27,7 @@ export interface Index extends Places {
 
 const NONE: readonly KubeObject[] = [];
 
-const isNamespaced = (kind: string): boolean => KINDS.get(kind)?.namespaced ?? POD_SPEC_PATHS.has(kind);
+const isNamespaced = (kind: string): boolean => KIND_INFO.get(kind)?.namespaced === true;
 
 export const byName = keyPerKind(({ kind, name }, namespace) =>
   !name ? [] : isNamespaced(kind) ? namespacedValues(namespace, name) : [name],

@@ -3,6 +3,7 @@ import { KINDS } from '../catalog/structure';
 import type { Build } from '../derive/build';
 import { isLive, type KubeObject } from '../model/objects';
 import { folderOf, isProjectUri } from '../text/uris';
+import type { FileTree } from './file-tree';
 
 /** Shared by the objects of one file, or by those that one build takes from one file. */
 export interface Place {
@@ -14,7 +15,9 @@ export interface Place {
   /** Such as `prod`, where a path names one. */
   readonly environment: string;
   readonly isDump: boolean;
-  /** One bit for each storage kind in the file. */
+  /** It was named together with all other files, as part of one cluster. */
+  readonly isOneCluster: boolean;
+  /** One bit for each storage kind in the file, and for Pod and Node. */
   readonly kinds: number;
   /** The id of the build. */
   readonly build: string | undefined;
@@ -46,16 +49,16 @@ function environmentOf(path: string): string {
   return ENVIRONMENT_WORDS.get([...folders, ...words].findLast((word) => ENVIRONMENT_WORDS.has(word)) ?? '') ?? '';
 }
 
-const KIND_BITS = new Map([...KINDS.keys()].map((kind, index) => [kind, 1 << index]));
+const KIND_BITS = new Map([...KINDS.keys(), 'Pod', 'Node'].map((kind, index) => [kind, 1 << index]));
 
-export function placeOfFile(uri: string, objects: readonly KubeObject[], roots: readonly string[]): Place {
+export function placeOfFile(uri: string, objects: readonly KubeObject[], { roots, isOneCluster }: FileTree): Place {
   const root = roots.reduce(
     (longest, other) => (other.length > longest.length && uri.startsWith(`${other}/`) ? other : longest),
     '',
   );
   let [kinds, isDump] = [0, false];
   for (const object of objects) {
-    if (object.role !== 'storage') continue;
+    if (object.role === 'list' || object.owner) continue;
     kinds |= KIND_BITS.get(object.kind) ?? 0;
     isDump ||= isLive(object);
   }
@@ -67,13 +70,14 @@ export function placeOfFile(uri: string, objects: readonly KubeObject[], roots: 
     environment: environmentOf(uri.slice(root.length)),
     isDump,
     kinds,
+    isOneCluster,
     build: undefined,
     isVariant: false,
   };
 }
 
-export function placeInBuild(uri: string, build: Build, roots: readonly string[]): Place {
-  const place = placeOfFile(uri, [], roots);
+export function placeInBuild(uri: string, build: Build, files: FileTree): Place {
+  const place = placeOfFile(uri, [], files);
   const environment = environmentOf(`${build.folder.slice(place.root.length)}/`) || place.environment;
   return { ...place, environment, build: build.id, isVariant: build.isVariant };
 }

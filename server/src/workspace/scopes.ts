@@ -56,6 +56,7 @@ function nearestFirst(place: Place): Scope[] {
     holds: (other) =>
       other.folder === folder && isCompatible(other) && (!(isDump || other.isDump) || (kinds & other.kinds) === 0),
   });
+  if (place.isOneCluster) return [fileScope(place), { id: 'cluster', distance: 'near', holds: () => true }];
   if (isDump) return scopes;
   const labels = environment ? [`environment ${environment}`, 'environment '] : undefined;
   const holds = (other: Place): boolean => !other.isDump && isCompatible(other);

@@ -10,7 +10,7 @@ import { isProjectUri } from '../text/uris';
 import type { Bucket } from './bucket';
 import { BuildEntries } from './build-entries';
 import { difference, fileEntry, type FileEntry } from './file-entry';
-import { FileTree } from './file-tree';
+import { FileTree, type Wanted } from './file-tree';
 import { KeyIndex } from './key-index';
 import { Lookup, type Index } from './lookup';
 import type { IndexKey, ObjectLookup } from './object-lookup';
@@ -21,6 +21,8 @@ import { scopesOf } from './scopes';
 export interface FileChange {
   readonly uri: string;
   readonly text: string | undefined;
+  /** That text, where it has been parsed ahead. */
+  readonly sourceFile?: SourceFile;
 }
 
 /** How a snapshot differs from the one that it was made from. */
@@ -29,6 +31,7 @@ export interface WorkspaceChange {
   readonly uris: ReadonlySet<string>;
   readonly removed: readonly KubeObject[];
   readonly added: readonly KubeObject[];
+  readonly wanted?: Wanted;
 }
 
 const isSameList = (one: readonly string[], other: readonly string[]): boolean => one.join('\n') === other.join('\n');
@@ -48,8 +51,8 @@ export class Workspace implements Index {
     private readonly indexes: Map<IndexKey, KeyIndex>,
   ) {}
 
-  static empty(): Workspace {
-    return new Workspace(new FileTree(), NO_BUILDS, new BuildEntries(), new Map(), new Map());
+  static empty(isOneCluster = false): Workspace {
+    return new Workspace(new FileTree(isOneCluster), NO_BUILDS, new BuildEntries(), new Map(), new Map());
   }
 
   /** Another snapshot, which shares with this one all that `changes` leave alone. */
@@ -63,10 +66,14 @@ export class Workspace implements Index {
     roots: readonly string[] = this.tree.roots,
   ): { workspace: Workspace; change: WorkspaceChange } {
     const versions = new Map<string, SourceFile | undefined>();
-    for (const { uri, text } of changes) {
-      const known = this.tree.get(uri);
+    for (const { uri, text, sourceFile } of changes) {
+      const known = this.tree.byUri.get(uri);
       if (text === known?.text) versions.delete(uri);
-      else versions.set(uri, text === undefined ? undefined : (known?.withText(text) ?? new SourceFile(text, { uri })));
+      else
+        versions.set(
+          uri,
+          text === undefined ? undefined : (sourceFile ?? known?.withText(text) ?? new SourceFile(text, { uri })),
+        );
     }
     const folders = roots.map((root) => root.replace(/\/$/, ''));
     const anew = !isSameList(folders, this.tree.roots) || [...versions.keys()].some(isConfiguration);
@@ -92,7 +99,7 @@ export class Workspace implements Index {
 
     const files = new Map(this.files);
     for (const uri of uris) {
-      const [file, old] = [tree.get(uri), files.get(uri)];
+      const [file, old] = [tree.byUri.get(uri), files.get(uri)];
       const role = built.patchFiles.has(uri) ? 'patch' : entries.includes(uri) ? 'built' : 'plain';
       if (old?.role === role && !rewritten.has(uri)) continue;
       const fresh = file && fileEntry(file, role, tree, old);
@@ -103,7 +110,10 @@ export class Workspace implements Index {
       for (const object of came) added.push(object);
     }
     const indexes = new Map([...this.indexes].map(([key, index]) => [key, index.with(removed, added)]));
-    return { workspace: new Workspace(tree, built, entries, files, indexes), change: { uris, removed, added } };
+    return {
+      workspace: new Workspace(tree, built, entries, files, indexes),
+      change: { uris, removed, added, wanted: tree.wanted },
+    };
   }
 
   get roots(): readonly string[] {
@@ -179,7 +189,7 @@ export class Workspace implements Index {
 
   locateIn(chunk: ChunkText, span: Span): Location | undefined {
     const { uri } = chunk;
-    const file = [this.sourceFile(uri), this.tree.get(uri)].find((version) => version?.has(chunk));
+    const file = [this.sourceFile(uri), this.tree.byUri.get(uri)].find((version) => version?.has(chunk));
     return file && { uri, range: file.rangeOf(chunk, span) };
   }
 
@@ -206,7 +216,7 @@ export class Workspace implements Index {
   }
 
   private placeAt(uri: string): Place {
-    return this.files.get(uri)?.place ?? placeOfFile(uri, [], this.roots);
+    return this.files.get(uri)?.place ?? placeOfFile(uri, [], this.tree);
   }
 
   placeOf({ build, chunk: { uri } }: KubeObject): Place {

@@ -1,17 +1,14 @@
 import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { isIgnored, walk } from '../../server/src/io/walk';
+import { disk, uriOfPath } from '../../server/src/node/disk';
+import { isIgnored, walk } from '../../server/src/project/walk';
 import { folderWith } from '../support/cli';
 
 const emptyFiles = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
 
-async function walked(root) {
-  const paths = [];
-  for await (const path of walk(root)) paths.push(relative(root, path).replaceAll(sep, '/'));
-  return paths;
-}
+const walked = async (root) => (await walk(disk, uriOfPath(root))).map((uri) => uri.slice(uriOfPath(root).length + 1));
 
 test('ignore files apply as git reads them, and isIgnored agrees', async (t) => {
   const kept = ['Kustomization', 'a.yaml', 'app/keep.gen.yaml', 'app/top.yaml', 'b.JSON'];
@@ -22,10 +19,8 @@ test('ignore files apply as git reads them, and isIgnored agrees', async (t) => 
     'app/.kubestowignore': 'local.yml\n!keep.gen.yaml\n',
   });
   assert.deepEqual(await walked(root), kept);
-  assert.deepEqual(
-    [...kept, ...ignored].filter((path) => isIgnored(root, join(root, path))),
-    ignored,
-  );
+  for (const path of [...kept, ...ignored])
+    assert.equal(await isIgnored(disk, uriOfPath(root), uriOfPath(join(root, path))), ignored.includes(path), path);
 });
 
 test("a repository's ignore files reach into a subfolder, but never hide the folder that was asked for", async (t) => {

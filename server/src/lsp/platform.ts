@@ -1,0 +1,14 @@
+import type { FileSystem } from '../project/file-system';
+
+/** What differs between Node and a browser's worker. */
+export interface Platform {
+  readonly version: string;
+  /** For `file:` URIs. The client is asked for the others. */
+  readonly disk?: FileSystem;
+  /** Bytes. */
+  readonly heapLimit: number;
+  /** Calls back once the messages that are waiting have had a turn. */
+  readonly nextTurn: (run: () => void) => void;
+  /** For a client that cannot show a rule itself. */
+  readonly ruleLink?: (code: string) => string;
+}

@@ -1,0 +1,11 @@
+import { ruleLink, VERSION } from '../io/installation';
+import type { Platform } from '../lsp/platform';
+import { disk, HEAP_LIMIT } from './disk';
+
+export const nodePlatform: Platform = {
+  version: VERSION,
+  disk,
+  heapLimit: HEAP_LIMIT,
+  nextTurn: setImmediate,
+  ruleLink,
+};

@@ -1,0 +1,32 @@
+import { constants, readFileSync } from 'node:fs';
+import { access, readFile, stat, writeFile } from 'node:fs/promises';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import writeFileAtomic from 'write-file-atomic';
+import { decode } from '../project/read-text';
+
+function encodeLike(original: Uint8Array, text: string): Buffer {
+  const encoding = getBOMEncoding(original);
+  if (!encoding) return Buffer.from(text);
+  const bytes = Buffer.from(`\uFEFF${text}`, encoding === 'utf-8' ? 'utf8' : 'utf16le');
+  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
+}
+
+/** Replaces a file's text whole or not at all, provided that it is still `before`. Its encoding, owner, mode and links stay. */
+export async function replaceText(path: string, before: string, after: string): Promise<void> {
+  const changed = new Error('it changed after it was read, so it is left as it is');
+  // Renaming would get round a read-only file.
+  await access(path, constants.W_OK);
+  const [original, { nlink, uid }] = await Promise.all([readFile(path), stat(path)]);
+  if (decode(original) !== before) throw changed;
+  if (!encodeLike(original, before).equals(original))
+    throw new Error('it is not valid UTF-8, so writing it back would change other bytes');
+
+  const user = process.getuid?.() ?? 0;
+  // A new file would lose its hard links, and only root can give it to another owner.
+  if (nlink > 1 || (user !== 0 && user !== uid)) return writeFile(path, encodeLike(original, after), { flush: true });
+  await writeFileAtomic(path, encodeLike(original, after), {
+    tmpfileCreated: () => {
+      if (!readFileSync(path).equals(original)) throw changed;
+    },
+  });
+}

@@ -1,0 +1,179 @@
+// Brings files into the engine, for the editor and the command line alike.
+import {
+  CONFIGURATION_NAMES,
+  foldersAbove,
+  isInside,
+  KUSTOMIZATION_NAMES,
+  mayHoldStorage,
+  SourceFile,
+  type FileChange,
+  type Service,
+} from '../service';
+import type { FileSystem } from './file-system';
+import { repositoryOf } from './ignore-files';
+import { readText, type Unread } from './read-text';
+import { isIgnored, walk } from './walk';
+
+/** Files that are read only as the surroundings of those that were asked for. */
+export const MAX_SURROUNDING_FILES = 20_000;
+
+// Bytes of heap for each character: a parsed and checked dump takes some 12, and a process that runs out dies without a word of ours.
+const COST = { parsed: 20, kept: 3 };
+
+export interface LoaderOptions {
+  /** Bytes. */
+  readonly heapLimit: number;
+  /** Awaited often, so that requests can be answered in between. */
+  readonly pause?: () => Promise<void> | undefined;
+  /** An open document outranks its file. */
+  readonly isOpen?: (uri: string) => boolean;
+}
+
+/** Files are read one by one, and reach the engine together, with `commit`. */
+export class ProjectLoader {
+  /** The files that are there and could not be read. */
+  readonly unread = new Map<string, Unread>();
+  /** Files that count wherever they lie: what stands above a manifest, and what a build or a chart names. */
+  readonly needed = new Set<string>();
+  private readonly listed = new Set<string>();
+  private readonly staged = new Map<string, FileChange>();
+  private readonly costs = new Map<string, number>();
+  private totalCost = 0;
+
+  constructor(
+    private readonly fs: FileSystem,
+    private readonly service: Service,
+    private readonly options: LoaderOptions,
+  ) {}
+
+  private has(uri: string): boolean {
+    return this.staged.has(uri) || this.unread.has(uri) || this.service.snapshot.sourceFile(uri) !== undefined;
+  }
+
+  /** Returns why the file could not be read, if so. */
+  async read(uri: string): Promise<Unread | undefined> {
+    return this.options.isOpen?.(uri) ? undefined : this.add(uri, await readText(this.fs, uri));
+  }
+
+  /** For text that came another way. */
+  async add(uri: string, text: string | Unread): Promise<Unread | undefined> {
+    this.forget(uri);
+    const unread = typeof text === 'string' ? await this.stage(uri, text) : text;
+    if (unread) this.remove(uri);
+    if (unread && unread.problem !== 'missing') this.unread.set(uri, unread);
+    return unread;
+  }
+
+  private forget(uri: string): void {
+    this.totalCost -= this.costs.get(uri) ?? 0;
+    this.costs.delete(uri);
+    this.unread.delete(uri);
+  }
+
+  remove(uri: string): void {
+    this.forget(uri);
+    if (this.has(uri)) this.staged.set(uri, { uri, text: undefined });
+  }
+
+  private async stage(uri: string, text: string): Promise<Unread | undefined> {
+    const { heapLimit, pause } = this.options;
+    const known = this.service.snapshot.sourceFile(uri);
+    const file = known && !known.isPatch ? known.withText(text) : new SourceFile(text, { uri });
+    const cost = text.length * (mayHoldStorage(text) ? COST.parsed : COST.kept);
+    if (this.totalCost + cost > heapLimit) {
+      const fits = `${Math.floor(heapLimit / COST.parsed / 2 ** 20)} MiB`;
+      const excess = cost > heapLimit ? `it is larger than ${fits}` : `with it, the files hold more than ${fits}`;
+      return {
+        problem: 'too-large',
+        message: `${excess}, which is Kubestow's limit with this little memory. NODE_OPTIONS=--max-old-space-size=8192 gives it more`,
+      };
+    }
+    this.totalCost += cost;
+    this.costs.set(uri, cost);
+    // Parsing ahead, chunk by chunk, leaves little for the step that cannot pause.
+    for (const chunk of pause ? file.chunks : []) {
+      void chunk.objects;
+      await pause?.();
+    }
+    this.staged.set(uri, { uri, text, sourceFile: file });
+    return undefined;
+  }
+
+  private async readNew(uris: Iterable<string>): Promise<void> {
+    for (const uri of uris) if (!this.has(uri)) await this.read(uri);
+  }
+
+  private async need(uris: Iterable<string>): Promise<void> {
+    for (const uri of uris) {
+      if (this.needed.has(uri)) continue;
+      this.needed.add(uri);
+      if (!this.has(uri)) await this.read(uri);
+      await this.options.pause?.();
+    }
+  }
+
+  /** The configurations and kustomizations beside and above some files. They say what a file is, and by which release. */
+  async readAbove(uris: Iterable<string>): Promise<void> {
+    const seen = new Set<string>();
+    for (const uri of uris) {
+      let isInRepository = true;
+      for (const folder of foldersAbove(uri)) {
+        if (seen.has(folder)) break;
+        seen.add(folder);
+        await this.need(
+          [...CONFIGURATION_NAMES, ...(isInRepository ? KUSTOMIZATION_NAMES : [])].map((name) => `${folder}/${name}`),
+        );
+        isInRepository &&= !(await this.fs.stat(`${folder}/.git`).catch(() => undefined));
+      }
+    }
+  }
+
+  /**
+   * The rest of the Git repository that holds each folder, or else the folder's own files.
+   * `covered` have been read whole. Returns the repositories, and those of them that are too large to read.
+   */
+  async readAround(
+    folders: Iterable<string>,
+    covered: readonly string[],
+  ): Promise<{ repositories: string[]; tooLarge: string[] }> {
+    const [repositories, tooLarge]: [string[], string[]] = [[], []];
+    for (const folder of folders) {
+      if (repositories.some((known) => isInside(known, folder) && !tooLarge.includes(known))) continue;
+      const top = await repositoryOf(this.fs, folder);
+      const isTracked =
+        top !== undefined && !repositories.includes(top) && !(await isIgnored(this.fs, top, folder, true));
+      const all = isTracked && !covered.includes(top) ? await walk(this.fs, top, { limit: MAX_SURROUNDING_FILES }) : [];
+      if (isTracked) repositories.push(top);
+      if (isTracked && all.length > MAX_SURROUNDING_FILES) tooLarge.push(top);
+      if (isTracked && all.length <= MAX_SURROUNDING_FILES) await this.readNew(all);
+      else if (!covered.includes(folder))
+        await this.readNew(await walk(this.fs, folder, { shallow: true, limit: MAX_SURROUNDING_FILES }));
+    }
+    return { repositories, tooLarge };
+  }
+
+  /**
+   * Hands over what was read, and then whatever builds and charts turn out to need. `covered` are read whole anyway.
+   * With `needed`, the files of a scan that is under way stay behind.
+   */
+  async commit(roots: readonly string[], covered: readonly string[], which: 'all' | 'needed' = 'all'): Promise<void> {
+    const due = (): FileChange[] =>
+      [...this.staged.values()].filter(({ uri }) => which === 'all' || this.needed.has(uri));
+    do {
+      const changes = due();
+      for (const { uri } of changes) this.staged.delete(uri);
+      this.service.apply(
+        changes.filter(({ uri }) => !this.options.isOpen?.(uri)),
+        roots,
+      );
+      const { files, folders } = this.service.takeWanted();
+      await this.need(files);
+      for (const [folder, deep] of folders) {
+        const isKnown = this.listed.has(`${deep} ${folder}`) || covered.some((whole) => isInside(whole, folder));
+        if (isKnown || (deep && roots.some((root) => isInside(folder, root)))) continue;
+        this.listed.add(`${deep} ${folder}`);
+        await this.need(await walk(this.fs, folder, { shallow: !deep, limit: MAX_SURROUNDING_FILES }));
+      }
+    } while (due().length > 0);
+  }
+}

@@ -1,0 +1,49 @@
+// The requests and notifications that Kubestow's own extension adds to the Language Server Protocol.
+import type { Range, TextDocumentIdentifier } from 'vscode-languageserver-types';
+import type { Starter } from './service';
+
+export interface ReleaseStatus {
+  readonly uri: string;
+  /** Undefined for a document with no storage in it. */
+  readonly release: string | undefined;
+  readonly origin: 'setting' | 'configuration' | 'default';
+  /** The other release that `.kubestow.yaml` names, where the setting overrides it. */
+  readonly overrides: string | undefined;
+}
+
+/** What Red Hat's YAML extension does for a document. */
+export interface RedHatState {
+  readonly uri: string;
+  /** A setting or another extension gives it a Kubernetes schema for the document. */
+  readonly hasSchema: boolean;
+  readonly diagnostics: readonly { readonly source: string; readonly range: Range; readonly message: string }[];
+}
+
+/** Requests from the client. */
+export interface ClientRequests {
+  'kubestow/starters': { params: Partial<TextDocumentIdentifier>; result: readonly Starter[] };
+}
+
+export interface ClientNotifications {
+  'kubestow/redHat': RedHatState;
+}
+
+/** Requests from the server, for a workspace that is not on its disk. */
+export interface ServerRequests {
+  'kubestow/stat': {
+    params: TextDocumentIdentifier;
+    result: { type: 'file' | 'folder' | 'other'; size: number } | null;
+  };
+  /** The bytes in base64. */
+  'kubestow/readFile': { params: TextDocumentIdentifier; result: string };
+  'kubestow/readFolder': {
+    params: TextDocumentIdentifier;
+    result: { name: string; type: 'file' | 'folder' | 'link' | 'other' }[];
+  };
+}
+
+export interface ServerNotifications {
+  'kubestow/release': ReleaseStatus;
+  'kubestow/indexing': { readonly isIndexing: boolean };
+  'kubestow/mapOutdated': Record<string, never>;
+}
