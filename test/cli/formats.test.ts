@@ -16,7 +16,7 @@ test('text has a code frame and a summary, and no colour in a pipe', (t) => {
     '    6 |   accessModes: [readwriteonce]',
     '      |                 ^^^^^^^^^^^^^',
     '',
-    'Checked 1 storage object in 1 file: 1 error. Some can be mended with --fix.',
+    'Checked 1 storage object in 1 file: 1 error. Some can be fixed with --fix.',
     '',
   ]);
 });

@@ -26,6 +26,10 @@ export interface UpdateRule extends KindPath {
   readonly rule: Update;
   /** Before this release the field is immutable. */
   readonly since: Release;
+  /** The versions of a custom resource, such as `v1beta1`, that lack the rule. */
+  readonly exceptIn?: readonly string[];
+  /** The field may be added and removed. */
+  readonly ifBothSet?: boolean;
 }
 
 export interface KindReference extends KindPath {

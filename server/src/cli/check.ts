@@ -1,7 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { encode } from '../io/encoding';
-import { causeOf, replaceFile } from '../io/files';
-import { fixAll, limitExceeded, type Release, type Service } from '../service';
+import { limitExceeded } from '../service';
+import { fixFiles } from './fix';
 import type { FileReport, Totals } from './formats/format';
 import { githubFormat } from './formats/github';
 import { jsonFormat } from './formats/json';
@@ -11,7 +10,7 @@ import {
   cannotRead,
   readWhatCanBeRead,
   releaseOption,
-  type Input,
+  STANDARD_INPUT_NAME,
   type InputOptions,
   type UnreadInput,
 } from './inputs';
@@ -32,16 +31,6 @@ function parseCount(text: string): number {
   return Number(text);
 }
 
-/** Whether the file changed. Throws if it should have and could not. */
-function fixFile(service: Service, { name, text, file, encoding }: Input, release: Release | undefined): boolean {
-  const fixed = fixAll(service.view(file.uri, release));
-  if (fixed === text) return false;
-  if (!encoding) throw new Error('it is not valid UTF-8, so writing it back would change other bytes');
-  replaceFile(name, encode(fixed, encoding));
-  service.apply([{ uri: file.uri, text: fixed }]);
-  return true;
-}
-
 function tooLargeReport({ name, message }: UnreadInput): FileReport {
   return { name, lineAt: () => '', diagnostics: [limitExceeded(`This file is not checked: ${message}.`)] };
 }
@@ -54,13 +43,10 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
   const totals: Totals = { files: inputs.length, objects: 0, fixed: 0, error: 0, warning: 0, info: 0, hint: 0 };
   const progress = new Progress();
 
-  for (const [index, input] of (options.fix ? inputs : []).entries()) {
-    progress.show('Fixing', index, inputs.length);
-    try {
-      if (fixFile(service, input, options.kubernetesVersion)) totals.fixed++;
-    } catch (error) {
-      failures.push(`Cannot fix ${input.name}: ${causeOf(error)}.`);
-    }
+  if (options.fix) {
+    const fixing = await fixFiles(service, inputs, options.kubernetesVersion);
+    totals.fixed = fixing.fixed;
+    failures.push(...fixing.failures);
   }
 
   const format = FORMATS[options.format]();
@@ -87,6 +73,11 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
   progress.clear();
   format.end(totals);
 
+  if (inputs.length + unread.length === 0) note('Nothing was read: there is no YAML or JSON file there.');
+  for (const { name, text } of inputs) {
+    const isNamed = name === STANDARD_INPUT_NAME || paths.includes(name);
+    if (isNamed && text.trim() === '') note(`Nothing was read from ${name}: it is empty.`);
+  }
   for (const failure of failures) note(`kubestow: ${failure}`);
   const tooManyWarnings = totals.warning > (options.maxWarnings ?? Infinity);
   if (tooManyWarnings)

@@ -1,6 +1,8 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import type { Range } from 'vscode-languageserver-types';
+import { pathOfUri } from '../../node/disk';
 import type { Diagnostic, Severity } from '../../service';
+import { STANDARD_INPUT_NAME } from '../inputs';
 
 export interface FileReport {
   readonly name: string;
@@ -32,4 +34,10 @@ export function projectPath(path: string): string | undefined {
   const inner = relative('.', path);
   const steps = inner.split(sep);
   return steps[0] === '..' || isAbsolute(inner) ? undefined : steps.join('/');
+}
+
+/** What to call a file that the user did not name. */
+export function nameOf(uri: string): string {
+  if (!uri.startsWith('file:')) return uri.startsWith('pipe:') ? uri.slice('pipe:'.length) : STANDARD_INPUT_NAME;
+  return projectPath(pathOfUri(uri)) ?? pathOfUri(uri);
 }

@@ -1,34 +1,35 @@
 // SARIF 2.1.0, for code scanning.
 import { resolve } from 'node:path';
 import type { Range } from 'vscode-languageserver-types';
-import { ruleLink, VERSION } from '../../io/installation';
-import { pathOfUri, uriOfPath } from '../../io/uris';
+import type { Message, PhysicalLocation, ReportingDescriptor, Result } from 'sarif';
+import { VERSION } from '../../io/installation';
+import { uriOfPath } from '../../node/disk';
 import { RULES, type Rule } from '../../service';
-import { STANDARD_INPUT_NAME } from '../inputs';
 import { toJson } from '../terminal';
-import { placeOf, projectPath, type Format } from './format';
+import { nameOf, placeOf, projectPath, type Format } from './format';
 import { ArrayPrinter } from './json';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', hint: 'note' } as const;
 
-function physicalLocation(name: string, range: Range): object {
+function physicalLocation(name: string, range: Range): PhysicalLocation {
   const uri = projectPath(name)?.split('/').map(encodeURIComponent).join('/') ?? uriOfPath(resolve(name));
   const { line, column, endLine, endColumn } = placeOf(range);
   return { artifactLocation: { uri }, region: { startLine: line, startColumn: column, endLine, endColumn } };
 }
 
-// SARIF reads `[text](target)` in a plain message as a link.
-const plainMessage = (text: string): object => ({
-  text: text.includes('](') ? text.replace(/[[\]\\]/g, '\\$&') : text,
+// SARIF reads `{0}` in a message as a placeholder, and `[text](target)` as a link.
+const withoutPlaceholders = (text: string): string => text.replace(/[{}]/g, '$&$&');
+const plainMessage = (text: string): Message => ({
+  text: withoutPlaceholders(text.includes('](') ? text.replace(/[[\]\\]/g, '\\$&') : text),
 });
 
-function describeRule({ code, severity, summary, description }: Rule): object {
+function describeRule({ code, severity, summary, description }: Rule): ReportingDescriptor {
+  const text = withoutPlaceholders(description);
   return {
     id: code,
-    shortDescription: { text: summary },
-    fullDescription: { text: description },
-    help: { text: description, markdown: description },
-    helpUri: ruleLink(code),
+    shortDescription: { text: withoutPlaceholders(summary) },
+    fullDescription: { text },
+    help: { text, markdown: text },
     defaultConfiguration: { level: LEVELS[severity] },
   };
 }
@@ -44,7 +45,7 @@ export function sarifFormat(): Format {
   return {
     file: ({ name, diagnostics }) =>
       results.add(
-        diagnostics.map(({ code, severity, message, range, path, related }) => ({
+        diagnostics.map(({ code, severity, message, range, path, related }): Result => ({
           ruleId: code,
           ruleIndex: indexes.get(code),
           level: LEVELS[severity],
@@ -58,7 +59,7 @@ export function sarifFormat(): Format {
           relatedLocations: related.map(({ location, message: text }, id) => ({
             id,
             message: plainMessage(text),
-            physicalLocation: physicalLocation(pathOfUri(location.uri) ?? STANDARD_INPUT_NAME, location.range),
+            physicalLocation: physicalLocation(nameOf(location.uri), location.range),
           })),
         })),
       ),

@@ -1,10 +1,9 @@
 import type { Range } from 'vscode-languageserver-types';
 import { ruleLink } from '../../io/installation';
-import { pathOfUri } from '../../io/uris';
 import { widthOf, type Diagnostic, type Severity } from '../../service';
 import { STANDARD_INPUT_NAME } from '../inputs';
 import { link, paint, print, printable, type Style } from '../terminal';
-import { projectPath, type FileReport, type Format, type Totals } from './format';
+import { nameOf, type FileReport, type Format, type Totals } from './format';
 
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' };
 // Of a longer line, only the stretch around the finding is shown.
@@ -35,8 +34,7 @@ function describe(report: FileReport, diagnostic: Diagnostic): string {
   const { range, severity, message, code, related } = diagnostic;
   const rule = paint('dim', `[${link(code, ruleLink(code))}]`);
   const elsewhere = related.map(({ location, message: text }) => {
-    const path = pathOfUri(location.uri);
-    return `      ${placeName(path ? (projectPath(path) ?? path) : STANDARD_INPUT_NAME, location.range)}: ${printable(text)}`;
+    return `      ${placeName(nameOf(location.uri), location.range)}: ${printable(text)}`;
   });
   const heading = `${paint('bold', placeName(report.name, range))}: ${paint(STYLES[severity], severity)}: ${printable(message)} ${rule}`;
   return [heading, ...codeFrame(report, diagnostic), ...elsewhere, ''].join('\n');
@@ -61,6 +59,6 @@ export function textFormat(): Format {
       hasSafeFix ||=
         report.name !== STANDARD_INPUT_NAME && report.diagnostics.some(({ fixes }) => fixes('safe').length > 0);
     },
-    end: (totals) => print(paint('bold', summary(totals)) + (hasSafeFix ? ' Some can be mended with --fix.' : '')),
+    end: (totals) => print(paint('bold', summary(totals)) + (hasSafeFix ? ' Some can be fixed with --fix.' : '')),
   };
 }
