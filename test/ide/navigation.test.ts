@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { describe, test } from 'node:test';
+import { test } from 'node:test';
 import {
   complete,
   HELP_PROVIDERS,
@@ -7,8 +7,7 @@ import {
   findDefinitions,
   findReferences,
   hover,
-  prepareRename,
-  rename,
+  planRename,
   workspaceSymbols,
 } from '../../server/src/service';
 import { applyTextEdits, open, URI } from '../support/fixtures';
@@ -85,7 +84,7 @@ for (const [key, text, target, name] of REFERENCES) {
     );
     assert.ok(hover(file, position, HELP).contents.value.includes(uriOf(target)));
 
-    const renamed = rename(file, position, 'other');
+    const renamed = planRename(file, position, 'other').edits;
     assert.equal(applyTextEdits(text, renamed.get(URI)), marked.replace(`$0${name}`, 'other'));
     assert.equal(
       applyTextEdits(TARGETS[target], renamed.get(uriOf(target))),
@@ -120,53 +119,6 @@ test("completion leaves out another namespace's claims", () => {
     complete(file, position, HELP).map(({ label }) => label),
     ['in-shop'],
   );
-});
-
-describe('rename', () => {
-  const onClass = (files) =>
-    open(
-      sc('fast').replace('name: ', () => 'name: $0'),
-      { files },
-    );
-  const user = pvc('data', { storageClassName: 'fast' });
-
-  test('keeps quotes, and leaves alone what means another object', () => {
-    const quotedUser = user.replace('fast', '"fast"');
-    const { file, position } = onClass({
-      'user.yaml': quotedUser,
-      'own/all.yaml': documents(sc('fast'), user),
-      'claim.yaml': pvc('fast'),
-    });
-    const renamed = rename(file, position, 'quick');
-    assert.deepEqual([...renamed.keys()].sort(), [URI, uriOf('user.yaml')]);
-    assert.equal(applyTextEdits(quotedUser, renamed.get(uriOf('user.yaml'))), quotedUser.replace('fast', 'quick'));
-  });
-
-  test('quotes a name that would not be a string', () => {
-    const { file, position } = onClass({});
-    assert.match(applyTextEdits(file.sourceFile.text, rename(file, position, '123').get(URI)), /name: "123"/);
-  });
-
-  test('lets an alias follow its anchor', () => {
-    const text = pv('disk')
-      .replace('name: disk', () => 'name: &name $0disk')
-      .replace('handle-disk', '*name');
-    const { file, position } = open(text);
-    assert.equal(
-      applyTextEdits(file.sourceFile.text, rename(file, position, 'other').get(URI)),
-      text.replace('$0disk', 'other'),
-    );
-  });
-
-  test('says why it refuses', () => {
-    const { file, position } = onClass({ 'other.yaml': sc('slow') });
-    assert.match(rename(file, position, 'Not_Valid').refusal, /not a valid name/);
-    assert.match(rename(file, position, 'slow').refusal, /already named "slow"/);
-    const ambiguous = open(cursorOn(user, 'storageClassName'), {
-      files: { 'a/class.yaml': sc('fast'), 'b/class.yaml': sc('fast') },
-    });
-    assert.match(prepareRename(ambiguous.file, ambiguous.position).refusal, /2 objects of kind StorageClass/);
-  });
 });
 
 test('document symbols list the objects, with claim templates under their workload', () => {

@@ -8,7 +8,7 @@ import type { ChunkPool } from './chunk-pool';
 import { partsOf } from './document-parts';
 import { itemContext, type ChunkContext } from './objects';
 import { isDump, type Part } from './pasted';
-import { isPlainlyForeign, mayHoldEvidence, mayHoldStorage } from './recognise';
+import { holdsStorageKind, isPlainlyForeign, mayHoldEvidence, mayHoldStorage } from './recognise';
 import { REMARKS } from './remarks';
 
 /** A chunk, and where it stands in one version of its file. */
@@ -54,11 +54,13 @@ function readParts(
   patch: boolean,
   pool: ChunkPool,
 ): PlacedChunk[] {
-  const isOurs = mayHoldStorage(text) || isDump(text);
+  const isOurs = holdsStorageKind(text) || isDump(text);
+  // Like any syntax error, a prompt is reported once.
+  const prompt = parts.find(({ context }) => context?.remark === REMARKS.prompt);
   return parts.flatMap((part): PlacedChunk[] => {
     const [offset, own] = [start + part.start, text.slice(part.start, part.end)];
     const context = { patch, ...part.context };
-    if (context.remark && !isOurs) return [];
+    if ((context.remark && !isOurs) || (context.remark === REMARKS.prompt && part !== prompt)) return [];
     const list = context.remark || context.isItem ? undefined : readList(own, offset, context, pool);
     return list ?? [{ chunk: pool.take(own, context), offset }];
   });
@@ -83,7 +85,7 @@ export function readChunks({ text, firstCode }: Uncoloured, patch: boolean, pool
   const placed = splitDocuments(text).flatMap(({ start, end }, index) =>
     readDocument(text.slice(start, end), start, index === 0, patch, pool),
   );
-  if (firstCode === undefined || !(mayHoldStorage(text) || isDump(text))) return placed;
+  if (firstCode === undefined || !(holdsStorageKind(text) || isDump(text))) return placed;
   const line = text.slice(firstCode, lineEndAt(text, firstCode));
   return [{ chunk: pool.take(line, { remark: REMARKS.colour }), offset: firstCode }, ...placed];
 }

@@ -154,7 +154,11 @@ export function mayHoldStorage(text: string): boolean {
   return (kinds.size === 0 || /^---/m.test(text)) && STATUS_START.test(text) && STATUS_WORDS.test(text);
 }
 
-/** The same test for Events, Pods, Nodes and ResourceQuotas. */
+/** Whether a storage kind or a claim template is written anywhere in a text. */
+export const holdsStorageKind = (text: string): boolean =>
+  text.includes('volumeClaimTemplate') || [...kindsWrittenIn(text)].some((kind) => KINDS.has(kind));
+
+/** As `mayHoldStorage`, for Events, Pods, Nodes and ResourceQuotas. */
 export const mayHoldEvidence = (text: string): boolean =>
   /\bkind["']?[ \t]*:\s*["']?(?:Event|Pod|Node|ResourceQuota)(?:List)?\b/.test(text);
 
