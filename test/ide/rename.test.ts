@@ -35,7 +35,9 @@ function renamed(files, path, old = 'data', name = 'other') {
       Array.from(plan.edits, ([uri, edits]) => [pathOf(uri), applyTextEdits(files[pathOf(uri)], edits)]),
     ),
     left: plan.left
-      .map(({ location: { uri, range } }) => `${pathOf(uri)}: ${files[pathOf(uri)].split('\n')[range.start.line].trim()}`)
+      .map(
+        ({ location: { uri, range } }) => `${pathOf(uri)}: ${files[pathOf(uri)].split('\n')[range.start.line].trim()}`,
+      )
       .sort(),
   };
 }
@@ -85,7 +87,10 @@ describe('aliases', () => {
   });
   test('a reference follows its anchor, and a key does not', () => {
     const text = list(claim('{name: &n data, labels: {*n : a}}'), user('{claimName: *n}'));
-    assert.equal(renamed({ 'a.yaml': text }, 'a.yaml').changed['a.yaml'], text.replace(' data,', ' other,').replace('*n :', 'data :'));
+    assert.equal(
+      renamed({ 'a.yaml': text }, 'a.yaml').changed['a.yaml'],
+      text.replace(' data,', ' other,').replace('*n :', 'data :'),
+    );
   });
   test('a reference leaves an anchor that is none', () => {
     const pod = user('{claimName: *n}').replace('spec', 'metadata: {name: &n data}, spec');
@@ -128,7 +133,10 @@ describe('kustomizations', () => {
     assert.deepEqual([changed, left], [replaced(files, Object.keys(files).slice(1)), []]);
   });
   test('a target with no kind is listed', () => {
-    const files = { ...base, 'prod/kustomization.yaml': 'resources: [../base]\npatches:\n- target: {name: data}\n  patch: "[]"\n' };
+    const files = {
+      ...base,
+      'prod/kustomization.yaml': 'resources: [../base]\npatches:\n- target: {name: data}\n  patch: "[]"\n',
+    };
     assert.deepEqual(renamed(files, 'base/pvc.yaml').left, ['prod/kustomization.yaml: - target: {name: data}']);
   });
   test('an unrelated one stays as it is', () => {
@@ -142,6 +150,12 @@ describe('kustomizations', () => {
     };
     const { changed, left } = renamed(files, 'base/pvc.yaml');
     assert.deepEqual([Object.keys(changed), left], [['base/pvc.yaml'], ['lone/pod.yaml: claimName: data']]);
+    const lone = {
+      ...base,
+      'lone/kustomization.yaml': 'resources: [pod.yaml]\n',
+      'lone/pod.yaml': sample('kustomize-target')['base/pod.yaml'],
+    };
+    assert.match(renamed(lone, 'lone/pod.yaml').refusal, /does not include/);
   });
   test('a pod that another environment shares is listed', () => {
     const { changed, left } = renamed(sample('envs-shared-pod'), 'overlays/prod/pvc.yaml');
@@ -166,7 +180,8 @@ describe('no user of a claim is cut off without a word', () => {
   test('arguments and templates are listed; keys, paths, labels and comments are not', () => {
     const files = {
       'pvc.yaml': pvc('data'),
-      'job.yaml': 'kind: Backup\nmetadata: {name: data, labels: {app: data}}\ndata:\n  path: /data # or: data\n  args: [--claim=data]\n  run: kubectl get pvc/data\n',
+      'job.yaml':
+        'kind: Backup\nmetadata: {name: data, labels: {app: data}}\ndata:\n  path: /data # or: data\n  args: [--claim=data]\n  run: kubectl get pvc/data\n',
       'template.yaml': 'claimName: {{ .Values.claim | default "data" }}\n',
     };
     assert.deepEqual(renamed(files, 'pvc.yaml').left, [

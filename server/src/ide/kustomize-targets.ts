@@ -36,11 +36,15 @@ function includedBy({ uri, allChunks }: SourceFile, workspace: Workspace): Sourc
 function filesInReach(kustomization: SourceFile, workspace: Workspace): SourceFile[] {
   const files = new Set([kustomization]);
   const isComponent = ({ text }: SourceFile): boolean => /^kind: *["']?Component\b/m.test(text);
-  const others = isComponent(kustomization) ? [...workspace.sourceFiles()].filter(({ uri }) => isKustomization(uri)) : [];
+  const others = isComponent(kustomization)
+    ? [...workspace.sourceFiles()].filter(({ uri }) => isKustomization(uri))
+    : [];
   for (const file of files) {
-    if (isComponent(file)) for (const other of others) if (includedBy(other, workspace).includes(file)) files.add(other);
+    if (isComponent(file))
+      for (const other of others) if (includedBy(other, workspace).includes(file)) files.add(other);
   }
-  for (const file of files) if (isKustomization(file.uri)) for (const next of includedBy(file, workspace)) files.add(next);
+  for (const file of files)
+    if (isKustomization(file.uri)) for (const next of includedBy(file, workspace)) files.add(next);
   return [...files];
 }
 

@@ -61,7 +61,9 @@ function writtenTargets(reference: Reference, uri: string, workspace: Workspace)
     (!namespace || !object.namespace || namespace === object.namespace);
   const byBuild = workspace
     .buildsOf(uri)
-    .map(({ resources }) => [...new Set(resources.map(({ chunk }) => chunk))].flatMap(({ objects }) => objects.filter(isMeant)));
+    .map(({ resources }) =>
+      [...new Set(resources.map(({ chunk }) => chunk))].flatMap(({ objects }) => objects.filter(isMeant)),
+    );
   return byBuild.some(({ length }) => length > 0) ? byBuild : [targetsOf(reference, workspace.lookupFor(uri))];
 }
 

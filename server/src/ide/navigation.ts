@@ -10,7 +10,8 @@ import { identityOf, locateName, mentionsIn, targetsMeant, type Mention, type Us
 
 export function mentionAt({ sourceFile, workspace }: FileView, position: Position): Mention | undefined {
   const offset = sourceFile.lines.offsetAt(position);
-  return mentionsIn(sourceFile, workspace).find(({ chunk, field }) => {
+  const { field: written } = sourceFile.find(offset) ?? {};
+  return mentionsIn(sourceFile, workspace, written?.string ?? written?.get('name').string).find(({ chunk, field }) => {
     const holds = (span: Span | undefined): boolean =>
       span !== undefined &&
       sourceFile.toFileOffset(chunk, span.start) <= offset &&
@@ -36,7 +37,9 @@ export function findDefinitions(file: FileView, position: Position): Location[] 
 /** The files that hold a text, in a fixed order. `file` is among them even if it belongs to no project. */
 export function filesWith(text: string, file: FileView): SourceFile[] {
   const others = Array.from(file.workspace.sourceFiles()).filter(({ uri }) => uri !== file.uri);
-  return [file.sourceFile, ...others].filter((other) => other.text.includes(text)).sort((a, b) => (a.uri < b.uri ? -1 : 1));
+  return [file.sourceFile, ...others]
+    .filter((other) => other.text.includes(text))
+    .sort((a, b) => (a.uri < b.uri ? -1 : 1));
 }
 
 /** Every mention of the same name, whatever it means. */
@@ -46,7 +49,8 @@ export const namesakesOf = ({ name }: Mention, file: FileView): Mention[] =>
 /** Gives the test of whether a use can mean what `subject` means. */
 export function meansSameAs(subject: Mention, workspace: Workspace): (use: Use) => boolean {
   const identities = new Set(targetsMeant(subject, workspace).map((target) => identityOf(target, workspace)));
-  if (identities.size > 0) return ({ targets }) => targets.some((target) => identities.has(identityOf(target, workspace)));
+  if (identities.size > 0)
+    return ({ targets }) => targets.some((target) => identities.has(identityOf(target, workspace)));
   // Names of something that only the cluster has still belong together.
   return (use) =>
     subject.uses.includes(use) ||

@@ -54,5 +54,9 @@ export function renameIn(chunk: ChunkText, mentions: readonly Mention[], from: s
     ...fields.flatMap(({ entry }) => (entry?.key === from && chunk.text[entry.start] === '*' ? entry : [])),
   ];
   const detached = [...new Map(aliases.map(({ start, end }) => [start, { start, end }])).values()];
-  return { edits: [...edits.values(), ...detached.map((span) => ({ ...span, text: writeString(from) }))], blocked, detached };
+  return {
+    edits: [...edits.values(), ...detached.map((span) => ({ ...span, text: writeString(from) }))],
+    blocked,
+    detached,
+  };
 }

@@ -30,7 +30,8 @@ function reasonAt(chunk: Chunk, offset: number): string | undefined {
   if (chunk.broken || chunk.context.remark) return 'This document cannot be read.';
   const found = Field.root(chunk.root, undefined, false).find(offset);
   if (found && (found.on === 'key' || OWN_NAMES.test(found.field.path))) return undefined;
-  if (isKustomization(chunk.uri)) return 'This kustomization may use the name, but does not select the object by kind and name here.';
+  if (isKustomization(chunk.uri))
+    return 'This kustomization may use the name, but does not select the object by kind and name here.';
   const key = found?.field.entry ? found.field.name : found?.field.parent?.name;
   return `${key ? `${key} has` : 'This is'} the old name, but Kubestow does not know it as a reference to this object.`;
 }

@@ -8,7 +8,7 @@ import { quoted } from '../text/wording';
 import { byName } from '../workspace/lookup';
 import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
-import { locateName, routeOf, targetsMeant, withoutQuotes, type Mention, type Use } from './mentions';
+import { locateName, targetsMeant, withoutQuotes, type Mention, type Use } from './mentions';
 import { filesWith, meansSameAs, mentionAt, namesakesOf } from './navigation';
 import { renameIn } from './rename-edits';
 import { leftoversIn, statefulSetsUsing, type LeftMention } from './rename-leftovers';
@@ -35,7 +35,10 @@ function renamable(file: FileView, position: Position): Mention | Refusal | unde
   return length > 1 ? { refusal } : mention;
 }
 
-export function prepareRename(file: FileView, position: Position): { range: Range; placeholder: string } | Refusal | undefined {
+export function prepareRename(
+  file: FileView,
+  position: Position,
+): { range: Range; placeholder: string } | Refusal | undefined {
   const mention = renamable(file, position);
   if (!mention || 'refusal' in mention) return mention;
   const { range } = locateName(file.workspace, mention.chunk, mention.field) ?? {};
@@ -52,7 +55,12 @@ function whyNot(subject: Mention, name: string, workspace: Workspace): string | 
   const isTaken = (target: KubeObject): boolean => {
     const lookup = workspace.lookupFrom(target);
     const built = (target.name ?? '').replace(subject.name, name);
-    return lookup.findAppliedWith(byName(kind), target.kindSpec?.namespaced ? `${lookup.namespaceOf(target)}/${built}` : built).length > 0;
+    return (
+      lookup.findAppliedWith(
+        byName(kind),
+        target.kindSpec?.namespaced ? `${lookup.namespaceOf(target)}/${built}` : built,
+      ).length > 0
+    );
   };
   return name !== subject.name && subject.uses.some(({ targets }) => targets.some(isTaken))
     ? `Another ${kind} beside this one is already named ${quoted(name)}.`
@@ -74,9 +82,9 @@ function whyLeft(mention: Mention, isSame: (use: Use) => boolean, workspace: Wor
   const { kind, name, uses, defines } = mention;
   if (defines) return undefined;
   if (targetsMeant(mention, workspace).length > 1) return `This also means another ${kind} named ${quoted(name)}.`;
-  if (!uses.every(isSame)) return `Another build uses this without the renamed ${kind}.`;
+  if (!uses.every(isSame)) return `Another build uses this without the ${kind} ${quoted(name)}.`;
   return uses.every((use) => isUnrelated(use, workspace))
-    ? `This is in a kustomization that does not include the renamed ${kind}.`
+    ? `This is in a kustomization that does not include the ${kind} ${quoted(name)}.`
     : undefined;
 }
 
@@ -87,17 +95,24 @@ function warningsFor({ kind, name }: Mention, renamed: readonly Mention[]): stri
     return [
       `Kubernetes cannot rename a claim. If ${old} is deployed, this makes a new, empty claim, and deleting or pruning the old one can delete its disk. Set its volume's persistentVolumeReclaimPolicy to Retain first, then bind the new claim to that volume or copy the data.`,
     ];
-  const safeguard = kind === 'PersistentVolume' ? 'persistentVolumeReclaimPolicy' : "the snapshot content's deletionPolicy";
-  const loss = holdsData ? ` Deleting or pruning the old one can delete its data: set ${safeguard} to Retain first.` : '';
+  const safeguard =
+    kind === 'PersistentVolume' ? 'persistentVolumeReclaimPolicy' : "the snapshot content's deletionPolicy";
+  const loss = holdsData
+    ? ` Deleting or pruning the old one can delete its data: set ${safeguard} to Retain first.`
+    : '';
   const refused = renamed.some(({ defines }) => !defines)
     ? ' Most references cannot change in a deployed object, so the server may refuse these edits.'
     : '';
-  return loss || refused ? [`Kubernetes cannot rename a ${noun}. If ${old} is deployed, this makes a new one.${loss}${refused}`] : [];
+  return loss || refused
+    ? [`Kubernetes cannot rename a ${noun}. If ${old} is deployed, this makes a new one.${loss}${refused}`]
+    : [];
 }
 
 function leftovers(subject: Mention, known: readonly Mention[], file: FileView): LeftMention[] {
   const { workspace } = file;
-  const targets = subject.uses.flatMap((use) => use.targets).flatMap((target) => [target, ...workspace.builtFrom(target)]);
+  const targets = subject.uses
+    .flatMap((use) => use.targets)
+    .flatMap((target) => [target, ...workspace.builtFrom(target)]);
   // An overlay may know the object by the name that a prefix gives it.
   const names = new Set([subject.name, ...targets.flatMap(({ name }) => name ?? [])]);
   const texts = [...names].flatMap((name) =>
@@ -128,17 +143,20 @@ export function planRename(file: FileView, position: Position, name: string): Re
     if (location) left.push({ location, reason });
   };
   const isSame = meansSameAs(subject, workspace);
+  const atCursor = whyLeft(subject, isSame, workspace);
+  if (atCursor) return { refusal: `${atCursor} Rename it where it is defined.` };
   const namesakes = namesakesOf(subject, file);
   const byChunk = new Map<ChunkText, Mention[]>();
   for (const mention of namesakes.filter(({ kind, uses }) => kind === subject.kind && uses.some(isSame))) {
-    const isAtCursor = mention.chunk === subject.chunk && routeOf(mention.field) === routeOf(subject.field);
-    const reason = isAtCursor ? undefined : whyLeft(mention, isSame, workspace);
+    const reason = whyLeft(mention, isSame, workspace);
     if (reason) leave(mention.chunk, mention.field.span, reason);
     else if (!byChunk.get(mention.chunk)?.push(mention)) byChunk.set(mention.chunk, [mention]);
   }
   const renamed = [...byChunk.values()].flat();
   if (targetsMeant(subject, workspace).length > 0 && !renamed.some(({ defines }) => defines))
-    return { refusal: `The name of this ${subject.kind} is put together by a chart, an operator or a variable, so it cannot be renamed here.` };
+    return {
+      refusal: `The name of this ${subject.kind} is put together by a chart, an operator or a variable, so it cannot be renamed here.`,
+    };
 
   for (const [chunk, mentions] of byChunk) {
     const renaming = renameIn(chunk, mentions, subject.name, name);
@@ -154,7 +172,9 @@ export function planRename(file: FileView, position: Position, name: string): Re
     }
   }
   // A name that means nothing in the workspace may still mean this object in a cluster.
-  const known = namesakes.filter(({ kind, uses }) => kind !== subject.kind || uses.some((use) => isSame(use) || use.targets.length > 0));
+  const known = namesakes.filter(
+    ({ kind, uses }) => kind !== subject.kind || uses.some((use) => isSame(use) || use.targets.length > 0),
+  );
   const all = [...left, ...leftovers(subject, known, file)];
   const unique = new Map(all.toReversed().map((mention) => [JSON.stringify(mention.location), mention]));
   return { edits, left: [...unique.values()].reverse(), warnings: warningsFor(subject, renamed) };
