@@ -1,17 +1,55 @@
-// A finding's fixes, tried and placed in their files.
+// A finding's fixes, proven and placed in their files.
 import type { TextEdit } from 'vscode-languageserver-types';
-import { inOrder } from '../model/edits';
-import { isDerived, type KubeObject, type ParsedChunk } from '../model/objects';
+import { Chunk } from '../model/chunk';
+import { inOrder, type Edit } from '../model/edits';
+import type { KubeObject, ParsedChunk } from '../model/objects';
+import type { SourceFile } from '../model/source-file';
+import type { Fix } from '../rules/rule';
+import { listed } from '../text/wording';
 import type { FileView } from '../workspace/view';
 import type { Finding } from './findings';
-import { addsErrors } from './fix-trial';
+import { candidateFor, holdsInText, losesNothing, trialBuilds } from './fix-trial';
 
 export interface PlacedFix {
+  /** With its warning, if it has one. */
   readonly title: string;
-  /** In the file of the diagnostic. */
+  /** The file of the diagnostic, unless the value of a built object is written in another. */
+  readonly uri: string;
   readonly edits: TextEdit[];
-  /** The one right answer, so "fix all" applies it. */
+  /** "Fix all" applies it. */
   readonly safe: boolean;
+  readonly preferred: boolean;
+}
+
+const MAX_NAMED_BUILDS = 3;
+
+function place(
+  sourceFile: SourceFile,
+  chunk: Chunk,
+  edits: readonly Edit[],
+  { title, warning, safe = false, preferred = safe }: Omit<Fix, 'edits'>,
+): PlacedFix {
+  return {
+    title: warning ? `${title} (${warning})` : title,
+    uri: sourceFile.uri,
+    edits: inOrder(edits).map((edit) => ({ range: sourceFile.rangeOf(chunk, edit), newText: edit.text })),
+    safe: safe && !warning,
+    preferred: preferred && !warning,
+  };
+}
+
+function placeTextFix({ sourceFile }: FileView, chunk: ParsedChunk, fix: Fix): PlacedFix | undefined {
+  if (!fix.edits || !(chunk instanceof Chunk) || !losesNothing(chunk, fix.edits)) return undefined;
+  return place(sourceFile, chunk, fix.edits, { ...fix, safe: false, preferred: fix.preferred ?? fix.safe });
+}
+
+function placeObjectFix(file: FileView, object: KubeObject, finding: Finding, fix: Fix): PlacedFix | undefined {
+  const candidate = candidateFor(file, object, finding, fix);
+  const builds = candidate && holdsInText(file, candidate.chunk, [candidate]) && trialBuilds(file, [candidate]);
+  if (!candidate || !builds) return undefined;
+  const named = builds.length > MAX_NAMED_BUILDS ? `${builds.length} other builds` : listed(builds, 'and');
+  const warning = [candidate.warning, named && `also changes it in ${named}`].filter(Boolean).join('; ');
+  return place(candidate.sourceFile, candidate.chunk, candidate.edits, { ...candidate, warning });
 }
 
 /** `object` is undefined for a finding about the text of `chunk`. */
@@ -22,15 +60,9 @@ export function placeFixes(
   finding: Finding,
   only?: 'safe',
 ): PlacedFix[] {
-  if (object && isDerived(object)) return [];
-  const wanted = (finding.fixes?.() ?? []).filter(({ safe }) => safe || !only);
-  return wanted.flatMap(({ title, edits, safe = false }) =>
-    edits && !addsErrors(chunk, edits, file)
-      ? {
-          title,
-          safe,
-          edits: inOrder(edits).map((edit) => ({ range: file.sourceFile.rangeOf(chunk, edit), newText: edit.text })),
-        }
-      : [],
-  );
+  const isWanted = ({ safe }: Pick<Fix, 'safe'>): boolean => safe === true || !only;
+  return (finding.fixes?.() ?? [])
+    .filter(isWanted)
+    .flatMap((fix) => (object ? placeObjectFix(file, object, finding, fix) : placeTextFix(file, chunk, fix)) ?? [])
+    .filter(isWanted);
 }

@@ -12,7 +12,7 @@ import type { Session } from './session';
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.kubestow`;
 // A selection of a whole dump would otherwise fill the menu with thousands of entries.
-const MOST_FINDINGS = 50;
+const MAX_FINDINGS = 50;
 
 /** One edit of whole lines, from the first that differs to the last, so that the cursor elsewhere stays put. */
 function editTowards({ sourceFile: { text, lines } }: FileView, fixed: string): TextEdit {
@@ -30,19 +30,18 @@ function codeActions(session: Session, { textDocument: { uri }, range, context }
   const wants = (kind: string): boolean => context.only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? true;
   const quickFix = (
     diagnostic: Diagnostic,
-    { title, edits }: { title: string; edits: TextEdit[] },
-    isPreferred = false,
+    fix: { title: string; edits: TextEdit[]; uri?: string; preferred?: boolean },
   ): CodeAction => ({
-    title,
-    isPreferred,
+    title: fix.title,
+    isPreferred: fix.preferred ?? false,
     kind: CodeActionKind.QuickFix,
     diagnostics: [toLspDiagnostic(session, diagnostic)],
-    edit: { changes: { [uri]: edits } },
+    edit: { changes: { [fix.uri ?? uri]: fix.edits } },
   });
 
   const found = wants(CodeActionKind.QuickFix) ? session.diagnose(file) : [];
-  const here = found.filter((diagnostic) => overlap(diagnostic.range, range)).slice(0, MOST_FINDINGS);
-  const mending = here.flatMap((diagnostic) => diagnostic.fixes().map((fix) => quickFix(diagnostic, fix, fix.safe)));
+  const here = found.filter((diagnostic) => overlap(diagnostic.range, range)).slice(0, MAX_FINDINGS);
+  const fixing = here.flatMap((diagnostic) => diagnostic.fixes().map((fix) => quickFix(diagnostic, fix)));
   const silencing = here
     .filter(({ code }) => RULES.get(code)?.silenceable !== false)
     .flatMap((diagnostic) =>
@@ -50,7 +49,7 @@ function codeActions(session: Session, { textDocument: { uri }, range, context }
         quickFix(diagnostic, fix),
       ),
     );
-  const actions = [...mending, ...new Map(silencing.map((action) => [JSON.stringify(action.edit), action])).values()];
+  const actions = [...fixing, ...new Map(silencing.map((action) => [JSON.stringify(action.edit), action])).values()];
   // Fixing a whole file is too much work for every move of the cursor, and past a limit also for a menu that did not ask for it.
   const suitsMenu =
     context.triggerKind !== CodeActionTriggerKind.Automatic && found.every(({ code }) => code !== 'limit-exceeded');

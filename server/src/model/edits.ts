@@ -1,220 +1,247 @@
-// Small edits that keep the comments, quoting, indentation and line ends around them.
-// Each gives undefined where the text's form allows no clean edit, as behind an alias.
-import type { Field } from './field';
-import type { Node, Span } from '../syntax/nodes';
-import { writeString } from '../syntax/scalars';
+// Small edits that keep the comments, quoting, indentation and line ends around them. Each is made where the field is
+// written, records what it is meant to change, and gives undefined where the text's form allows no clean edit.
+import { toJson, type ChunkText, type Node, type Span } from '../syntax/nodes';
 import { lineEndAt, lineStartAt } from '../text/strings';
-import type { ChunkText } from '../syntax/nodes';
+import type { Field } from './field';
+import { writtenKey, writtenValue, type WrittenField, type WrittenYaml } from './written-fields';
+import {
+  blockLines,
+  columnOf,
+  endOf,
+  hasActionLines,
+  indentStep,
+  inline,
+  insertEntries,
+  isInFlow,
+  isJson,
+  keyColumnOf,
+  onNewLines,
+  requoted,
+  type Addition,
+  type Literal,
+  type Replacement,
+} from './yaml-writing';
 
-export interface Edit extends Span {
-  readonly text: string;
+export { lineEndOf, type Literal } from './yaml-writing';
+
+/** What one field is meant to hold after an edit. */
+export interface Intent extends WrittenField {
+  /** The field of the object, which for a built one is not `place`. */
+  readonly field: Field;
+  /** Undefined where it is removed. */
+  readonly value: Literal | undefined;
 }
 
-/** A value to write. */
-export type Literal = string | number | boolean | readonly Literal[] | { readonly [key: string]: Literal };
-
-export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
-const columnOf = (text: string, offset: number): number => offset - lineStartAt(text, offset);
-const endOf = (node: Node): number => (node.alias ?? node).end;
-const isList = (value: Literal): value is readonly Literal[] => Array.isArray(value);
-
-function indentStep(field: Field, text: string): number {
-  if (field.parent) return indentStep(field.parent, text);
-  for (const { start, value } of field.node?.type === 'map' ? field.node.entries : []) {
-    const inner = value.type === 'map' && !value.flow && !value.alias ? value.entries[0] : undefined;
-    const step = inner ? columnOf(text, inner.start) - columnOf(text, start) : 0;
-    if (step > 0) return step;
-  }
-  return 2;
+export interface Edit extends Replacement {
+  /** An edit without any cannot be proven, and so is never automatic. */
+  readonly intents?: readonly Intent[];
 }
 
-function isInFlow(field: Field | undefined): boolean {
-  return (
-    field !== undefined &&
-    ((field.node !== undefined && field.node.type !== 'scalar' && field.node.flow) || isInFlow(field.parent))
-  );
-}
+const valueOf = (node: Node): Literal => toJson(node) as Literal;
 
-const isJson = (chunk: ChunkText): boolean => /^\s*\{\s*"/.test(chunk.text);
+const intending = (edits: readonly Replacement[] | undefined, ...intents: Intent[]): Edit[] | undefined =>
+  edits?.map((edit, index) => ({ ...edit, intents: index === 0 ? intents : [] }));
 
-function inline(value: Literal, json: boolean): string {
-  if (typeof value !== 'object') return typeof value === 'string' && !json ? writeString(value) : JSON.stringify(value);
-  if (isList(value)) return `[${value.map((item) => inline(item, json)).join(', ')}]`;
-  return `{${Object.entries(value)
-    .map(([key, inner]) => `${inline(key, json)}: ${inline(inner, json)}`)
-    .join(', ')}}`;
-}
+const below = ({ yaml, place }: WrittenField, field: Field, key: string, value: Literal): Intent => ({
+  yaml,
+  place: place.get(key),
+  field: field.get(key),
+  value,
+});
 
-function blockLines(key: string, value: Literal, step: number): string[] {
-  const pad = (line: string): string => ' '.repeat(step) + line;
-  if (typeof value !== 'object' || Object.keys(value).length === 0)
-    return [`${writeString(key)}: ${inline(value, false)}`];
-  const inner = isList(value)
-    ? value.map((item) => `- ${inline(item, false)}`)
-    : Object.entries(value).flatMap(([name, member]) => blockLines(name, member, step));
-  return [`${writeString(key)}:`, ...inner.map(pad)];
-}
-
-function requoted(value: string, written: string, json: boolean): string {
-  if (written.startsWith("'") && !/[\r\n]/.test(value)) return `'${value.replaceAll("'", "''")}'`;
-  return written.startsWith('"') || json ? JSON.stringify(value) : writeString(value);
-}
-
-/** Replaces a scalar. A string keeps the quotes that were there, and gets some if it needs them. */
+/** Replaces a scalar, unless a template or variable decides it. */
 export function replaceValue(chunk: ChunkText, field: Field, value: Literal): Edit[] | undefined {
-  const { node } = field;
-  if (node?.type !== 'scalar' || field.alias) return undefined;
-  const written = chunk.text.slice(node.start, node.end);
-  const text = typeof value === 'string' ? requoted(value, written, isJson(chunk)) : inline(value, isJson(chunk));
-  if (node.end > node.start) {
-    // A tag would overrule the new value's type.
-    const tag =
-      /(?<!\S)!\S*[ \t]+$/.exec(
-        chunk.text.slice(field.entry?.end ?? lineStartAt(chunk.text, node.start), node.start),
-      )?.[0] ?? '';
-    return [{ start: node.start - tag.length, end: node.end, text }];
-  }
-  const before = /\s/.test(chunk.text.charAt(node.start - 1)) ? '' : ' ';
-  return [{ start: node.start, end: node.end, text: before + text + (chunk.text[node.end] === '#' ? ' ' : '') }];
+  const written = writtenValue(chunk, field);
+  const node = written?.place.node;
+  if (!written || node?.type !== 'scalar' || node.placeholder) return undefined;
+  const { text } = written.yaml;
+  const { start, end } = node;
+  const replacement =
+    typeof value === 'string' ? requoted(value, text.slice(start, end), isJson(text)) : inline(value, isJson(text));
+  // A tag would overrule the new value's type.
+  const tag = /(?<!\S)!\S*[ \t]+$/.exec(text.slice(written.place.entry?.end ?? lineStartAt(text, start), start));
+  const padded = (/\s/.test(text.charAt(start - 1)) ? '' : ' ') + replacement + (text[end] === '#' ? ' ' : '');
+  const edit = end > start ? { start: start - (tag?.[0].length ?? 0), end, text: replacement } : { start, end, text: padded };
+  return intending([edit], { ...written, field, value });
 }
 
 export function replaceKey(chunk: ChunkText, field: Field, key: string): Edit[] | undefined {
-  const { entry } = field;
-  if (!entry || entry.alias || field.parent?.alias) return undefined;
-  return [{ start: entry.start, end: entry.end, text: requoted(key, chunk.text.slice(entry.start, entry.end), false) }];
-}
-
-/** An entry to add, in the form that its new place needs. */
-interface Addition {
-  readonly flow: string | undefined;
-  readonly block: readonly string[];
-}
-
-function add(chunk: ChunkText, parent: Field, addition: Addition): Edit[] | undefined {
-  const { text } = chunk;
-  const { node } = parent;
-  const step = indentStep(parent, text);
-  if (parent.alias) return undefined;
-  const insert = (at: number, inserted: string): Edit[] => [{ start: at, end: at, text: inserted }];
-  const lines = (column: number): string =>
-    addition.block.map((line) => lineEndOf(text) + (line && ' '.repeat(column) + line)).join('');
-
-  if (!node) {
-    if (!parent.parent || typeof parent.key !== 'string') return undefined;
-    const flow = addition.flow && `${inline(parent.key, isJson(chunk))}: {${addition.flow}}`;
-    return add(chunk, parent.parent, {
-      flow,
-      block: [`${writeString(parent.key)}:`, ...addition.block.map((line) => line && ' '.repeat(step) + line)],
-    });
-  }
-  if (node.type === 'map' && !node.flow) {
-    return insert(lineEndAt(text, node.end), lines(columnOf(text, firstKeyStart(text, node))));
-  }
-  if (node.type === 'map') {
-    const last = Math.max(
-      ...node.entries.map((entry) => (entry.alias ? entry.alias.end : endOf(entry.value))),
-      node.start + 1,
-    );
-    return addition.flow === undefined
-      ? undefined
-      : insert(last, (node.entries.length > 0 ? ', ' : '') + addition.flow);
-  }
-  if (parent.present) return undefined;
-  if (isInFlow(parent) || !parent.entry) {
-    const space = /\s/.test(text.charAt(node.start - 1)) ? '' : ' ';
-    return addition.flow === undefined
-      ? undefined
-      : [{ start: node.start, end: node.end, text: `${space}{${addition.flow}}` }];
-  }
-  const dropNull =
-    node.end > node.start ? [{ start: text.indexOf(':', parent.entry.end) + 1, end: node.end, text: '' }] : [];
-  return [...dropNull, ...insert(lineEndAt(text, node.end), lines(columnOf(text, parent.entry.start) + step))];
-}
-
-// A map's span may start with its anchor or tag, on the line above its keys.
-function firstKeyStart(text: string, node: Node): number {
-  return node.start + (/^(?:[&!]\S*\s+(?:#.*\s+)*)*/.exec(text.slice(node.start, node.start + 500))?.[0].length ?? 0);
+  const written = writtenKey(chunk, field);
+  const { entry, parent } = written?.place ?? {};
+  if (!written || !entry || !parent || !field.parent || entry.placeholder || parent.get(key).node) return undefined;
+  const { yaml } = written;
+  return intending(
+    [{ start: entry.start, end: entry.end, text: requoted(key, yaml.text.slice(entry.start, entry.end), false) }],
+    { ...written, field, value: undefined },
+    below({ yaml, place: parent }, field.parent, key, valueOf(entry.value)),
+  );
 }
 
 /** Adds keys to a map, writing the map and those above it if they are missing. */
-export function addEntries(
-  chunk: ChunkText,
-  parent: Field,
-  entries: Readonly<Record<string, Literal>>,
-): Edit[] | undefined {
-  const step = indentStep(parent, chunk.text);
+export function addEntries(chunk: ChunkText, parent: Field, entries: Readonly<Record<string, Literal>>): Edit[] | undefined {
+  const written = writtenValue(chunk, parent);
+  if (!written) return undefined;
+  const { text } = written.yaml;
+  const step = indentStep(written.place, text);
   const block = Object.entries(entries).flatMap(([key, value]) => blockLines(key, value, step));
-  return add(chunk, parent, { flow: inline(entries, isJson(chunk)).slice(1, -1), block });
+  return intending(
+    insertEntries(text, written.place, { flow: inline(entries, isJson(text)).slice(1, -1), block }),
+    ...Object.entries(entries).map(([key, value]) => below(written, parent, key, value)),
+  );
 }
 
 /** Writes a value at a place, whether or not the place is there. Only a scalar or an empty collection is overwritten. */
 export function setValue(chunk: ChunkText, field: Field, value: Literal): Edit[] | undefined {
-  const { node, entry } = field;
-  if (!node) return field.parent && addEntries(chunk, field.parent, { [field.name]: value });
-  if (field.alias) return undefined;
+  if (!field.node) return field.parent && addEntries(chunk, field.parent, { [field.name]: value });
+  const written = writtenValue(chunk, field);
+  const { node, entry } = written?.place ?? {};
+  if (!written || !node || field.isPlaceholder) return undefined;
+  const { text } = written.yaml;
+  const intent = { ...written, field, value };
   if (node.type !== 'scalar')
-    return field.empty ? [{ start: node.start, end: node.end, text: inline(value, isJson(chunk)) }] : undefined;
-  if (typeof value !== 'object' || !entry || isInFlow(field) || node.style === 'block')
-    return replaceValue(chunk, field, value);
-  const { text } = chunk;
-  const indent = ' '.repeat(columnOf(text, entry.start));
-  const lines = blockLines(field.name, value, indentStep(field, text)).slice(1);
+    return field.empty ? intending([{ start: node.start, end: node.end, text: inline(value, isJson(text)) }], intent) : undefined;
+  const lines = blockLines(field.name, value, indentStep(written.place, text)).slice(1);
+  if (lines.length === 0 || !entry || isInFlow(written.place) || node.style === 'block') return replaceValue(chunk, field, value);
   const end = lineEndAt(text, node.end);
-  return [
-    { start: text.indexOf(':', entry.end) + 1, end: node.end, text: text[node.end] === '#' ? ' ' : '' },
-    { start: end, end, text: lines.map((line) => lineEndOf(text) + indent + line).join('') },
-  ];
+  const start = Math.min(Math.max(text.indexOf(':', entry.end) + 1, lineEndAt(text, lineStartAt(text, node.start) - 1)), node.end);
+  return intending(
+    [
+      { start, end: node.end, text: text[node.end] === '#' ? ' ' : '' },
+      { start: end, end, text: onNewLines(text, lines, columnOf(text, entry.start)) },
+    ],
+    intent,
+  );
 }
 
-/** Removes a key with its value. Comments on other lines stay. */
-export function removeEntry(chunk: ChunkText, field: Field): Edit[] | undefined {
-  const { text } = chunk;
-  const { entry, parent } = field;
-  if (!entry || entry.alias || parent?.alias || parent?.node?.type !== 'map') return undefined;
+const startsItsLine = (text: string, offset: number): boolean =>
+  lineStartAt(text, offset) > 0 && text.slice(lineStartAt(text, offset), offset).trim() === '';
+
+/** Takes an entry out of its map, from `from` on, which may be a comment above its key. `left` are lines to leave in its place. */
+function cut({ yaml: { text }, place }: WrittenField, from: number, left: readonly string[]): Replacement[] | undefined {
+  const { entry, parent } = place;
+  if (!entry || parent?.node?.type !== 'map') return undefined;
   const [start, end] = [entry.start, endOf(entry.value)];
-  if (/(?:^|[\s[{,])&\S/.test(text.slice(start, end))) return undefined;
+  const isOpenEnded = entry.value.type === 'scalar' ? !place.present : !entry.value.flow;
+  if (isOpenEnded && hasActionLines(text)) return undefined;
   if (parent.node.flow) {
     const after = /^\s*,\s*/.exec(text.slice(end, end + 200))?.[0].length;
-    const before =
-      after === undefined ? (/,\s*$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0) : 0;
+    const before = after === undefined ? (/,\s*$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0) : 0;
     return [{ start: start - before, end: end + (after ?? 0), text: '' }];
   }
-  const from = lineStartAt(text, start);
-  if (text.slice(from, start).trim() === '' && from > 0) {
-    return [{ start: lineEndAt(text, from - 1), end: lineEndAt(text, end), text: '' }];
-  }
-  // It is the first key of the document or of a list's item, so the next line moves up in its place.
   const rest = lineEndAt(text, end);
-  const gap = parent.node.entries.length > 1 ? (/^\s*/.exec(text.slice(rest))?.[0].length ?? 0) : 0;
-  return [{ start, end: rest + gap, text: '' }];
+  const kept = onNewLines(text, left, columnOf(text, start));
+  if (startsItsLine(text, start)) return [{ start: lineEndAt(text, lineStartAt(text, from) - 1), end: rest, text: kept }];
+  // It is the first key of the document or of a list's item, so the next line moves up in its place.
+  const gap = parent.node.entries.length > 1 && kept === '' ? (/^\s*/.exec(text.slice(rest))?.[0].length ?? 0) : 0;
+  return [{ start, end: rest + gap, text: kept.trimStart() }];
 }
 
-/** Writes an entry's value, with its quotes and comments, under `key` in another map. */
-export function copyEntry(chunk: ChunkText, field: Field, target: Field, key: string): Edit[] | undefined {
-  const { text } = chunk;
-  const { entry } = field;
-  if (!entry || field.alias) return undefined;
-  const renamed = key === field.name ? text.slice(entry.start, entry.end) : inline(key, isJson(chunk));
-  const written = renamed + text.slice(entry.end, endOf(entry.value));
-  const comment = isInFlow(field.parent) ? '' : text.slice(endOf(entry.value), lineEndAt(text, endOf(entry.value)));
+/** The comments on an entry's own lines. */
+function commentsOf({ yaml, place: { entry, parent } }: WrittenField): string[] {
+  if (!entry || isInFlow(parent)) return [];
+  const lines = { start: entry.start, end: lineEndAt(yaml.text, endOf(entry.value)) };
+  return yaml.commentsIn(lines).map(({ start, end }) => yaml.text.slice(start, end));
+}
+
+/** The comments on the lines right above a key, at its column. */
+function commentsAbove(yaml: WrittenYaml, key: Span): Span[] {
+  const { text } = yaml;
+  if (!startsItsLine(text, key.start)) return [];
+  const start = lineStartAt(text, lineStartAt(text, key.start) - 1) + columnOf(text, key.start);
+  const [above] = start < lineStartAt(text, key.start) ? yaml.commentsIn({ start, end: start + 1 }) : [];
+  return above && startsItsLine(text, start) ? [...commentsAbove(yaml, above), above] : [];
+}
+
+/** The entry that has to go for `field` to go: with `prune`, the map above it if that holds nothing else. */
+function outermost(written: WrittenField, field: Field, prune: boolean): WrittenField & { readonly field: Field } {
+  const { yaml, place } = written;
+  const [map, above] = [place.parent, field.parent];
+  // With a comment or an anchor between the two keys, the map's own line stays.
+  const isBare = map?.entry && /^:\s*\{?\s*$/.test(yaml.text.slice(map.entry.end, place.keySpan.start));
+  return prune && isBare && map.entries.length === 1 && above?.entries.length === 1 && !hasActionLines(yaml.text)
+    ? { yaml, place: map, field: above }
+    : { ...written, field };
+}
+
+/** Removes a key with its value, and with `prune` the map that it leaves empty. Its comments stay. */
+export function removeEntry(chunk: ChunkText, field: Field, prune = false): Edit[] | undefined {
+  const written = writtenKey(chunk, field);
+  const gone = written && outermost(written, field, prune);
+  return gone && intending(cut(gone, gone.place.keySpan.start, commentsOf(gone)), { ...gone, value: undefined });
+}
+
+/** An entry's text under `key`, with its quotes and comments, or with `value` in place of its own. */
+function rewritten(written: WrittenField, key: string, value: Literal | undefined): Addition {
+  const { yaml, place } = written;
+  const { text } = yaml;
+  const { entry, node } = place;
+  if (!entry || !node) return { flow: undefined, block: [] };
+  const name = key === place.name ? text.slice(entry.start, entry.end) : inline(key, isJson(text));
+  const own = name + text.slice(entry.end, endOf(node));
+  const fitsFlow = isInFlow(place.parent) || (!own.includes('\n') && (isInFlow(place) || !/[,[\]{}]/.test(own)));
+  const flow = value === undefined && fitsFlow ? own : `${name}: ${inline(value ?? valueOf(node), isJson(text))}`;
+  if (value !== undefined) {
+    const [first = '', ...others] = blockLines(key, value, indentStep(place, text));
+    const comments = commentsOf(written);
+    return { flow, block: [...comments.slice(0, -1), [first, ...comments.slice(-1)].join(' '), ...others] };
+  }
+  const trailing = isInFlow(place.parent) ? '' : text.slice(endOf(node), lineEndAt(text, endOf(node)));
   const outdent = new RegExp(`^ {0,${columnOf(text, entry.start)}}`);
-  const block = (written + comment).split(/\r?\n/).map((line) => line.replace(outdent, ''));
-  const fitsFlow =
-    isInFlow(field.parent) ||
-    (block.length === 1 && comment.trim() === '' && (isInFlow(field) || !/[,[\]{}]/.test(written)));
-  return add(chunk, target, { flow: fitsFlow ? written : undefined, block });
+  return { flow, block: (own + trailing).split(/\r?\n/).map((line) => line.replace(outdent, '')) };
 }
 
-export function moveEntry(chunk: ChunkText, field: Field, target: Field): Edit[] | undefined {
-  return together(removeEntry(chunk, field), copyEntry(chunk, field, target, field.name));
+/** Moves an entry into another map. Its comments move with it, or stay behind if that map is in flow style. */
+export function moveEntry(
+  chunk: ChunkText,
+  field: Field,
+  target: Field,
+  key = field.name,
+  value?: Literal,
+  prune = false,
+): Edit[] | undefined {
+  const [from, to] = [writtenKey(chunk, field), writtenValue(chunk, target)];
+  const entry = from?.place.entry;
+  if (!from || !entry || from.yaml !== to?.yaml || to.place.get(key).node) return undefined;
+  const { text } = from.yaml;
+  const above = isInFlow(to.place) || isInFlow(from.place.parent) ? [] : commentsAbove(from.yaml, entry);
+  const { flow, block } = rewritten(from, key, value);
+  const addition = { flow, block: [...above.map(({ start, end }) => text.slice(start, end)), ...block] };
+  const gone = outermost(from, field, prune);
+  const left = isInFlow(to.place) || isInFlow(from.place.parent) ? commentsOf(gone) : [];
+  const removal = cut(gone, above[0]?.start ?? gone.place.keySpan.start, left);
+  return together(
+    intending(removal, { ...gone, value: undefined }),
+    intending(insertEntries(text, to.place, addition), below(to, target, key, value ?? valueOf(entry.value))),
+  );
 }
 
-/** Both edits, or neither. */
-export function together(first: Edit[] | undefined, second: Edit[] | undefined): Edit[] | undefined {
-  return first && second && [...first, ...second];
+/** Puts the entries of a map in the place of the map's own key. */
+export function unwrapEntry(chunk: ChunkText, field: Field): Edit[] | undefined {
+  const written = writtenKey(chunk, field);
+  const { entry, parent } = written?.place ?? {};
+  const outer = field.parent;
+  if (!written || !parent || !outer || entry?.value.type !== 'map' || entry.value.alias) return undefined;
+  const { yaml } = written;
+  const { text } = yaml;
+  const map = entry.value;
+  const values = map.entries.map(({ key, value }): [string, Literal] => [key, valueOf(value)]);
+  if (values.some(([key]) => parent.get(key).node) || hasActionLines(text)) return undefined;
+  if (map.flow) return together(removeEntry(chunk, field), addEntries(chunk, outer, Object.fromEntries(values)));
+  const outdent = new RegExp(`\\n {0,${keyColumnOf(text, map) - columnOf(text, entry.start)}}`, 'g');
+  const body = text.slice(text.indexOf(':', entry.end) + 1, map.end).replace(outdent, '\n');
+  return intending(
+    [{ start: entry.start, end: map.end, text: body.trimStart() }],
+    { ...written, field, value: undefined },
+    ...values.map(([key, value]) => below({ yaml, place: parent }, outer, key, value)),
+  );
 }
 
-/** By position, and an insertion before a removal that starts at the same place, as editors demand. */
+/** All of the edits, or none. */
+export function together(...parts: readonly (Edit[] | undefined)[]): Edit[] | undefined {
+  return parts.includes(undefined) ? undefined : parts.flatMap((part) => part ?? []);
+}
+
+/** By position, and an insertion before a removal that starts at the same place, as editors require. */
 export function inOrder(edits: readonly Edit[]): Edit[] {
   return edits.toSorted((a, b) => a.start - b.start || a.end - b.end);
 }

@@ -1,4 +1,5 @@
 // A claim's dataSource and dataSourceRef, which the server prunes and mirrors before it validates them.
+import { isDataSource } from '../../catalog/kinds';
 import { setValue } from '../../model/edits';
 import type { Field } from '../../model/field';
 import type { Fix } from '../rule';
@@ -16,7 +17,7 @@ function groupFix(source: Field, { object }: Validator): Fix[] {
     {
       title: `Set apiGroup to ${SNAPSHOT_GROUP}`,
       edits: setValue(object.chunk, source.get('apiGroup'), SNAPSHOT_GROUP),
-      safe: source.get('apiGroup').empty,
+      preferred: true,
     },
   ];
 }
@@ -38,7 +39,7 @@ function checkSource(source: Field, validator: Validator): void {
 function isKept(source: Field): boolean | undefined {
   const [group, kind] = [source.get('apiGroup').text, source.get('kind').text];
   if (group === undefined || kind === undefined) return undefined;
-  return (kind === 'PersistentVolumeClaim' && group === '') || (kind === 'VolumeSnapshot' && group === SNAPSHOT_GROUP);
+  return isDataSource(kind, group);
 }
 
 function reportDroppedSource(source: Field, validator: Validator): void {

@@ -1,8 +1,9 @@
 // Fields that the targeted release does not have, or accepts and drops.
 import { existsIn, releaseName } from '../../catalog/releases';
 import type { FieldSpec } from '../../catalog/structure';
-import { addEntries, removeEntry, replaceKey, setValue, together, type Edit } from '../../model/edits';
+import { moveEntry, removeEntry, type Edit } from '../../model/edits';
 import type { Field } from '../../model/field';
+import { isLive } from '../../model/objects';
 import type { Fix, Rule } from '../rule';
 import type { Validator } from './validator';
 
@@ -26,11 +27,10 @@ function rewriteResizeStatus(field: Field, { object: { chunk }, release }: Valid
   const statuses = field.parent?.get('allocatedResourceStatuses');
   const renamed = field.text?.replace('Expansion', 'Resize');
   const known = statuses?.spec?.values?.find(({ value }) => value === renamed);
-  if (!statuses || renamed === '' || statuses.get('storage').present) return removeEntry(chunk, field);
+  if (!statuses?.parent || renamed === '' || statuses.get('storage').present) return removeEntry(chunk, field);
   const state = known && (existsIn(known, release) ? known.value : (known.replacedBy ?? known.value));
   if (!state) return undefined;
-  if (statuses.node) return together(removeEntry(chunk, field), addEntries(chunk, statuses, { storage: state }));
-  return together(replaceKey(chunk, field, statuses.name), setValue(chunk, field, { storage: state }));
+  return statuses.node ? moveEntry(chunk, field, statuses, 'storage', state) : moveEntry(chunk, field, statuses.parent, statuses.name, { storage: state });
 }
 
 export function reportUnavailable(field: Field, spec: FieldSpec, validator: Validator): void {
@@ -42,7 +42,7 @@ export function reportUnavailable(field: Field, spec: FieldSpec, validator: Vali
       : `${spec.name} was removed in Kubernetes ${releaseName(spec.until + 1)}${successor ? ` and replaced by ${successor}` : ', and nothing replaced it'}.`;
   const fixes = (): Fix[] => [
     successor
-      ? { title: `Rewrite as ${successor}`, edits: rewriteResizeStatus(field, validator), safe: true }
+      ? validator.fromRelease(spec.until + 1, { title: `Rewrite as ${successor}`, edits: rewriteResizeStatus(field, validator), safe: true })
       : validator.removal(field),
   ];
   validator.report(unavailableField, { at: field, on: 'key', message, fixes });
@@ -50,10 +50,9 @@ export function reportUnavailable(field: Field, spec: FieldSpec, validator: Vali
 
 export function reportDropped(field: Field, spec: FieldSpec, validator: Validator): void {
   const { object, release } = validator;
-  const isExported = (object.owner ?? object).root.at('metadata.uid').present;
   // Before 1.31 the server forgets to prune this one.
   const survives = spec.id === 'PersistentVolumeSpec.volumeAttributesClassName' && release < 31;
-  if (isExported || survives || !field.present || field.empty) return;
+  if (isLive(object.owner ?? object) || survives || !field.present || field.empty) return;
   const lost = spec.id === 'TypedObjectReference.namespace' ? 'a whole dataSourceRef that has a namespace' : spec.name;
   const unless = spec.gate ? `, unless the feature gate ${spec.gate} is on` : '';
   const later = spec.keptSince < spec.until ? ` It is kept by default from ${releaseName(spec.keptSince)}.` : '';

@@ -2,13 +2,14 @@
 import { nearest } from '../../text/spelling';
 import type { Shape } from '../../catalog/structure';
 import { validators } from '../../generated/validators';
-import { replaceValue } from '../../model/edits';
+import { replaceValue, setValue } from '../../model/edits';
 import type { Field } from '../../model/field';
 import { LIMITS } from '../../text/limits';
-import { toJson, type ScalarNode } from '../../syntax/nodes';
+import { toJson, type ChunkText, type ScalarNode } from '../../syntax/nodes';
 import { isMergeDirective, type KubeObject } from '../../model/objects';
 import { readPlain } from '../../syntax/scalars';
 import type { Check, Fix, FindingInput, Rule } from '../rule';
+import { lineStartAt } from '../../text/strings';
 import { quoted } from '../../text/wording';
 import { labelOf } from '../../model/field-label';
 import { describeStrayKey, unknownField } from './stray-keys';
@@ -34,6 +35,15 @@ const EXPECTED: Readonly<Record<Shape['kind'], string>> = {
   object: 'a map',
 };
 
+/** The items of a list whose dashes lack their space, so that YAML reads them as one string. */
+function dashedItems(chunk: ChunkText, { node, entry }: Field): string[] | undefined {
+  if (node?.type !== 'scalar' || node.style !== 'plain' || !entry) return undefined;
+  const { text } = node.origin?.chunk ?? chunk;
+  const lines = text.slice(node.start, node.end).split(/\s*\n\s*/);
+  const isList = lineStartAt(text, node.start) > entry.start && lines.every((line) => /^-[^-]/.test(line));
+  return isList ? lines.map((line) => line.slice(1).trim()) : undefined;
+}
+
 function scalarFix({ chunk }: KubeObject, field: Field, { source, value }: ScalarNode): Fix[] {
   const kind = field.shape?.kind;
   if (kind === 'string') {
@@ -46,10 +56,15 @@ function scalarFix({ chunk }: KubeObject, field: Field, { source, value }: Scala
       },
     ];
   }
-  if (kind === 'list' && typeof value === 'string')
-    return [
-      { title: 'Make it a list', edits: replaceValue(chunk, field, value.split(/,\s*/)), safe: !value.includes(',') },
-    ];
+  if (kind === 'list' && typeof value === 'string') {
+    if (field.shape?.kind !== 'list' || field.shape.element.kind !== 'string') return [];
+    const dashed = dashedItems(chunk, field);
+    if (dashed) return [{ title: 'Put a space after each dash', edits: setValue(chunk, field, dashed), preferred: true }];
+    const isOneItem = /^[^\s,-][^\s,]*$/.test(value);
+    // Words may be one item or several, and only their author knows.
+    if (!isOneItem && /[^,\s]\s/.test(value)) return [];
+    return [{ title: 'Make it a list', edits: replaceValue(chunk, field, value.split(/,\s*/)), safe: isOneItem }];
+  }
   const unquoted = readPlain(source);
   const fits =
     kind === 'boolean'
@@ -75,8 +90,9 @@ function describeWrongType(object: KubeObject, field: Field): FindingInput {
       ? `${quoted(node.source)} is a string`
       : `kubectl reads ${node.source.slice(0, 80)} as ${typeof node.value === 'boolean' ? 'a boolean' : 'a number'}`;
   const lacksSpace = (shape?.kind === 'map' || shape?.kind === 'object') && /^[\w./-]+:\S/.test(node.source);
-  const advice =
-    shape?.kind === 'string' ? ' Put it in quotes.' : lacksSpace ? ' A key needs a space after its colon.' : '';
+  let advice = shape?.kind === 'string' ? ' Put it in quotes.' : '';
+  if (lacksSpace) advice = ' A key needs a space after its colon.';
+  if (shape?.kind === 'list' && dashedItems(object.chunk, field)) advice = ' An item needs a space after its dash.';
   return {
     at: field,
     message: `${requirement}, and ${written}.${advice}`,

@@ -9,7 +9,7 @@ import { Validator } from './validator';
 const unknownKind: Rule = {
   code: 'unknown-kind',
   severity: 'error',
-  summary: 'The kind narrowly misses a storage kind.',
+  summary: 'The kind looks like a misspelt storage kind.',
   description:
     "A kind must be spelt exactly, capitals included; kubectl's short names do not work in a manifest. Kinds of other API groups are left alone.",
 };
@@ -19,7 +19,7 @@ const unknownVersion: Rule = {
   severity: 'error',
   summary: 'No release has this kind under this apiVersion.',
   description:
-    'Claims and volumes are in `v1`, snapshots in `snapshot.storage.k8s.io/v1`, and the other storage kinds in `storage.k8s.io/v1`.',
+    'Claims and volumes are in `v1`, snapshots in `snapshot.storage.k8s.io/v1`, group snapshots in `groupsnapshot.storage.k8s.io/v1`, and the other storage kinds in `storage.k8s.io/v1`.',
 };
 
 const unavailableVersion: Rule = {
@@ -70,7 +70,7 @@ function checkVersion(kind: KindSpec, validator: Validator): void {
   const advice = preferred ? `Use ${preferred.apiVersion}.` : `Kubernetes ${releaseName(release)} has no ${kind.name}.`;
   const fixes = (): Fix[] =>
     preferred
-      ? [{ ...validator.replacement(at, preferred.apiVersion, true), title: `Migrate to ${preferred.apiVersion}` }]
+      ? [validator.fromRelease(preferred.since, { ...validator.replacement(at, preferred.apiVersion, true), title: `Migrate to ${preferred.apiVersion}` })]
       : [];
   if (!version)
     return report(unknownVersion, {
@@ -86,10 +86,13 @@ function checkVersion(kind: KindSpec, validator: Validator): void {
   } else if (version.offByDefault) {
     const message = `${subject} is served only where the API server's --runtime-config switches it on.`;
     report(optionalVersion, version === preferred ? { at, message } : { at, message: `${message} ${advice}`, fixes });
+  } else if (version.deprecated) {
+    const message = `${subject} is deprecated. Use the newest version that your snapshot CRDs serve, such as ${preferred?.apiVersion}.`;
+    report(deprecatedVersion, { at, message });
   } else if (version !== preferred && !kind.custom) {
     report(deprecatedVersion, {
       at,
-      message: `${subject} is deprecated, and goes in Kubernetes ${releaseName(version.until + 1)}. ${advice}`,
+      message: `${subject} is deprecated, and is removed in Kubernetes ${releaseName(version.until + 1)}. ${advice}`,
       fixes,
     });
   }

@@ -1,4 +1,5 @@
 // The validations that the server repeats for many fields, each with its message and fix.
+import { OLDEST_RELEASE, releaseName, type Release } from '../../catalog/releases';
 import { removeEntry, replaceKey, replaceValue, setValue, type Literal } from '../../model/edits';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
@@ -22,34 +23,38 @@ import type { NameForm } from './names';
 export const byteLength = (text: string): number =>
   /^[ -~]*$/.test(text) ? text.length : new TextEncoder().encode(text).length;
 
-function deferred(rule: Rule, report: FindingInput): FindingInput {
-  const isValidation = rule === unavailableValue || (FIELD_RULES.includes(rule) && report.at.shape?.kind !== 'int64');
-  return isValidation
-    ? {
-        ...report,
-        severity: 'warning',
-        message: `${report.message} The StatefulSet is accepted, but its pods never start.`,
-      }
-    : report;
+/** Before 1.34 a StatefulSet's claim templates are only decoded; each claim is validated when it is created. */
+const TEMPLATES_VALIDATED_SINCE = 34;
+const isSetTemplate = ({ root }: KubeObject): boolean => root.parent?.name === 'volumeClaimTemplates';
+
+/** Whether an older server stores the object despite this finding. */
+export const isDeferrable = (object: KubeObject, rule: Rule): boolean =>
+  isSetTemplate(object) && (rule === unavailableValue || FIELD_RULES.includes(rule));
+
+function deferred(object: KubeObject, rule: Rule, finding: FindingInput): FindingInput {
+  if (!isDeferrable(object, rule) || finding.at.shape?.kind === 'int64') return finding;
+  const message = `${finding.message} The StatefulSet is accepted, but its pods never start.`;
+  return { ...finding, message, severity: 'warning' };
 }
 
 export class Validator {
   readonly release: Context['release'];
   readonly report: Context['report'];
+  private readonly isReleaseChosen: boolean;
 
   constructor(
     readonly object: KubeObject,
     context: Context,
   ) {
     this.release = context.release;
+    this.isReleaseChosen = context.isReleaseChosen;
     this.report = this.validationDeferred
-      ? (rule, report) => context.report(rule, deferred(rule, report))
+      ? (rule, finding) => context.report(rule, deferred(object, rule, finding))
       : context.report;
   }
 
-  /** Before 1.34 a StatefulSet's claim templates are only decoded; each claim is validated when it is created. */
   get validationDeferred(): boolean {
-    return this.release < 34 && this.object.root.parent?.name === 'volumeClaimTemplates';
+    return this.release < TEMPLATES_VALIDATED_SINCE && isSetTemplate(this.object);
   }
 
   /** Branches of a template may hold settings that never meet. */
@@ -64,6 +69,12 @@ export class Validator {
 
   replacement(field: Field, value: string, safe = false): Fix {
     return { title: `Change to ${value}`, edits: replaceValue(this.object.chunk, field, value), safe };
+  }
+
+  /** For a fix that is right only from some release on. It is automatic only for a release that the user chose. */
+  fromRelease(since: Release, fix: Fix): Fix {
+    if (this.isReleaseChosen || since <= OLDEST_RELEASE) return fix;
+    return { ...fix, warning: `needs Kubernetes ${releaseName(since)} or later, and no kubernetesVersion is set` };
   }
 
   removal(field: Field): Fix {

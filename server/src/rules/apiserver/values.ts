@@ -13,7 +13,7 @@ export const unrecognisedValue: Rule = {
   severity: 'warning',
   summary: 'The server stores this value, but nothing understands it.',
   description:
-    'Most of a status is not validated, so `phase: bound` is accepted and then matches nothing. Controllers may add condition types of their own, so a type is flagged only where it narrowly misses a known one.',
+    'Most of a status is not validated, so `phase: bound` is accepted and then matches nothing. Controllers may add condition types of their own, so a type is flagged only where it looks like a misspelling of a known one.',
 };
 
 const EMPTY_MEANS_DEFAULT = ['PersistentVolumeSpec.persistentVolumeReclaimPolicy', 'StorageClass.reclaimPolicy'];
@@ -40,7 +40,7 @@ export function checkValue(field: Field, spec: FieldSpec, validator: Validator):
     return validator.report(unavailableValue, {
       at: field,
       message,
-      fixes: () => (successor ? [validator.replacement(field, successor, true)] : []),
+      fixes: () => (successor ? [validator.fromRelease(known.until + 1, validator.replacement(field, successor, true))] : []),
     });
   }
 

@@ -1,27 +1,8 @@
 // What the server accepts with a warning of its own, because it is on the way out.
 import { releaseName } from '../../catalog/releases';
-import {
-  copyEntry,
-  removeEntry,
-  replaceKey,
-  replaceValue,
-  setValue,
-  together,
-  type Edit,
-  type Literal,
-} from '../../model/edits';
+import { replaceKey, replaceValue } from '../../model/edits';
 import type { Field } from '../../model/field';
-import type { KubeObject } from '../../model/objects';
 import type { Check, Fix, Rule } from '../rule';
-import { MOUNT_OPTIONS_ANNOTATION } from '../apiserver/volume';
-
-const deprecatedAnnotation: Rule = {
-  code: 'deprecated-annotation',
-  severity: 'warning',
-  summary: 'A beta annotation stands in for a field.',
-  description:
-    'The `storage-class` annotation has become `spec.storageClassName`, and `mount-options` has become `spec.mountOptions`. Where both are set the annotation wins, which is easy to miss.',
-};
 
 const deprecatedSource: Rule = {
   code: 'deprecated-volume-source',
@@ -45,50 +26,6 @@ const deprecatedLabel: Rule = {
   summary: 'A selector uses a deprecated node label.',
   description:
     'Nodes may stop carrying the label, and the selector then matches none. The message names its successor.',
-};
-
-function moveToField({ chunk }: KubeObject, annotation: Field, field: Field, value: Literal): Edit[] | undefined {
-  const annotations = annotation.parent;
-  // Left alone, an emptied `annotations:` would read as a slip.
-  const isOnlyOne =
-    annotations?.entries.length === 1 &&
-    !chunk.text.slice(annotations.keySpan.end, annotation.keySpan.start).includes('#');
-  const removal = removeEntry(chunk, isOnlyOne ? annotations : annotation);
-  const movesAsWritten = typeof value === 'string' && annotation.present && !field.node;
-  const addition =
-    movesAsWritten && field.parent
-      ? copyEntry(chunk, annotation, field.parent, field.name)
-      : setValue(chunk, field, value);
-  return together(removal, addition);
-}
-
-const ANNOTATIONS = [
-  { key: 'volume.beta.kubernetes.io/storage-class', field: 'storageClassName', read: (text: string): Literal => text },
-  {
-    key: MOUNT_OPTIONS_ANNOTATION,
-    field: 'mountOptions',
-    read: (text: string): Literal => text.split(',').map((option) => option.trim()),
-  },
-];
-
-const annotations: Check = {
-  rules: [deprecatedAnnotation],
-  kinds: ['PersistentVolumeClaim', 'PersistentVolume'],
-  run(object, { report }) {
-    for (const { key, field: name, read } of ANNOTATIONS) {
-      const [at, field] = [object.root.at('metadata.annotations').get(key), object.root.at('spec').get(name)];
-      if (!at.node || !field.spec) continue;
-      const overrides = field.string !== undefined && at.string !== undefined && field.string !== at.string;
-      const message = `The annotation ${key} is deprecated${overrides ? `, and it overrides spec.${name}` : ''}. Use spec.${name}.`;
-      // An existing object's spec cannot take the change, and in a patch the annotation may also be in the base.
-      const safe = !overrides && !object.patch && !(object.owner ?? object).root.at('metadata.uid').present;
-      const fixes = (): Fix[] =>
-        at.text === undefined
-          ? []
-          : [{ title: `Replace with spec.${name}`, edits: moveToField(object, at, field, read(at.text)), safe }];
-      report(deprecatedAnnotation, { at, on: 'key', message, fixes });
-    }
-  },
 };
 
 /** The releases in which each was deprecated, and stopped working. */
@@ -158,4 +95,4 @@ const nodeLabels: Check = {
   },
 };
 
-export const deprecations: readonly Check[] = [annotations, volume, nodeLabels];
+export const deprecations: readonly Check[] = [volume, nodeLabels];

@@ -1,4 +1,5 @@
 import type { RuleGroup } from '../rule';
+import { betaAnnotations } from './beta-annotations';
 import { conditions } from './conditions';
 import { deprecations } from './deprecations';
 import { metadata } from './metadata';
@@ -6,5 +7,5 @@ import { sizes } from './sizes';
 
 export const pitfallRules: RuleGroup = {
   title: 'Accepted, but not what was meant',
-  checks: [sizes, conditions, metadata, ...deprecations],
+  checks: [sizes, conditions, metadata, betaAnnotations, ...deprecations],
 };

@@ -1,5 +1,5 @@
 // Deployments whose pods wait for a volume that another of their pods holds.
-import { addEntries, removeEntry, setValue, type Edit } from '../../model/edits';
+import { moveEntry, removeEntry, setValue, together, type Edit } from '../../model/edits';
 import type { Field } from '../../model/field';
 import { podSpecOf, type KubeObject } from '../../model/objects';
 import { bindingOf, driverOf, NO_PROVISIONER, volumeOf } from '../../cluster/binding/binder';
@@ -73,14 +73,10 @@ function startsBeforeStopping(strategy: Field, replicas: number): boolean {
 
 function recreate({ chunk }: KubeObject, strategy: Field): Edit[] | undefined {
   const [type, rolling] = [strategy.get('type'), strategy.get('rollingUpdate')];
-  if (!rolling.node)
-    return type.node ? setValue(chunk, type, 'Recreate') : addEntries(chunk, strategy, { type: 'Recreate' });
-  if (!type.node)
-    return rolling.entry && !rolling.alias
-      ? [{ start: rolling.entry.start, end: rolling.node.end, text: 'type: Recreate' }]
-      : undefined;
-  const [removal, change] = [removeEntry(chunk, rolling), setValue(chunk, type, 'Recreate')];
-  return removal && change && [...removal, ...change];
+  if (!rolling.node) return setValue(chunk, type, 'Recreate');
+  return type.node
+    ? together(removeEntry(chunk, rolling), setValue(chunk, type, 'Recreate'))
+    : moveEntry(chunk, rolling, strategy, 'type', 'Recreate');
 }
 
 export const rollout: RelationCheck = {

@@ -1,8 +1,6 @@
 // Settings of a workload that go wrong only with a certain class.
-import { templatesOf } from '../../model/objects';
-import { addEntries, removeEntry, type Edit } from '../../model/edits';
-import type { Field } from '../../model/field';
-import { podSpecOf, type KubeObject } from '../../model/objects';
+import { moveEntry } from '../../model/edits';
+import { podSpecOf, templatesOf, type KubeObject } from '../../model/objects';
 import { bindingOf, waitsForConsumer } from '../../cluster/binding/binder';
 import { annotation } from '../../model/binding-spec';
 import { CLAIM, mountsOf, WORKLOAD_KINDS, WORKLOADS_BY_CLAIM } from '../../workspace/keys';
@@ -40,13 +38,6 @@ function isWaitingForScheduler(claim: KubeObject, lookup: ObjectLookup): boolean
   return users.slice(0, 20).every((user) => podSpecOf(user).get('nodeName').string);
 }
 
-function selectNode({ chunk }: KubeObject, pod: Field): Edit[] | undefined {
-  const [nodeName, selector] = [pod.get('nodeName'), pod.get('nodeSelector')];
-  const label = { 'kubernetes.io/hostname': nodeName.string ?? '' };
-  const [removal, addition] = [removeEntry(chunk, nodeName), addEntries(chunk, selector, label)];
-  return removal && addition && [...removal, ...addition];
-}
-
 export const pinnedPod: RelationCheck = {
   rules: [nodeNameSkipsBinding],
   kinds: WORKLOAD_KINDS,
@@ -71,7 +62,7 @@ export const pinnedPod: RelationCheck = {
           message: 'The class binds only once the scheduler has chosen a node.',
         },
       ],
-      fixes: () => [{ title: 'Replace nodeName with a nodeSelector', edits: selectNode(workload, pod) }],
+      fixes: () => [{ title: 'Replace nodeName with a nodeSelector', edits: moveEntry(workload.chunk, at, pod.get('nodeSelector'), 'kubernetes.io/hostname') }],
     });
   },
 };
