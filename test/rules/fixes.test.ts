@@ -134,12 +134,6 @@ describe('quick fixes', () => {
     assert.deepEqual(after.spec, { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } });
   });
 
-  test('a fix that would break an alias of the value is not offered', () => {
-    const [found] = diagnose(storageClass('parameters:\n  a: &on true\nallowVolumeExpansion: *on\n'));
-    assert.equal(found.code, 'wrong-type');
-    assert.deepEqual(found.fixes(), []);
-  });
-
   test('a silencing comment clears its finding, on the line or in the file', () => {
     const text = crlf(claim({ size: '5' }));
     const { file } = open(text);
@@ -160,8 +154,8 @@ describe('fix all', () => {
   };
 
   test('applies what has one answer, also where one fix uncovers the next', () => {
-    const before = storageClass('ReclaimPolicy: retain\nparameters: {a: 1, b: no}\n').replace('/v1', '/v1beta1');
-    assert.equal(allFixed(before), storageClass('reclaimPolicy: Retain\nparameters: {a: "1", b: "no"}\n'));
+    const before = storageClass('AllowVolumeExpansion: "true"\nparameters: {a: 1, b: no}\n').replace('/v1', '/v1beta1');
+    assert.equal(allFixed(before), storageClass('allowVolumeExpansion: true\nparameters: {a: "1", b: "no"}\n'));
   });
 
   test('leaves a choice to the user', () => {

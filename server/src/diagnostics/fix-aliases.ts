@@ -63,7 +63,13 @@ export function aliasesReached(intents: readonly Intent[]): AliasUse[] {
 /** The same change, at each place that gets the scalar through an alias. */
 export function copiesOf(intent: Intent): Intent[] {
   const { yaml, place } = intent;
-  return (place.node && sharingIn(yaml).copies.get(nodeId(place.node))?.map((copy) => ({ ...intent, place: copy }))) ?? [];
+  return (
+    (place.node &&
+      sharingIn(yaml)
+        .copies.get(nodeId(place.node))
+        ?.map((copy) => ({ ...intent, place: copy }))) ??
+    []
+  );
 }
 
 /** Puts a copy of the value, as it is now, in the place of each alias. */

@@ -46,7 +46,10 @@ function apart(candidates: readonly Candidate[]): Candidate[] {
 }
 
 /** Those that hold together. One trial proves thousands of fixes, and halving finds any that fail. */
-function passing(candidates: readonly Candidate[], holds: (some: readonly Candidate[]) => boolean): readonly Candidate[] {
+function passing(
+  candidates: readonly Candidate[],
+  holds: (some: readonly Candidate[]) => boolean,
+): readonly Candidate[] {
   if (candidates.length === 0 || holds(candidates)) return candidates;
   if (candidates.length === 1) return [];
   const half = candidates.length >> 1;

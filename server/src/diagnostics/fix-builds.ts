@@ -47,7 +47,9 @@ export function otherBuildsChanged(
   const repaired = new Map<Node | undefined, ValueChange[]>();
   for (const object of before) {
     for (const finding of findingsFor(file)(workspace, object).value) {
-      const changes = byFinding.get(keyOf(object, finding))?.intents.map(({ field, value }) => ({ steps: stepsTo(field), value }));
+      const changes = byFinding
+        .get(keyOf(object, finding))
+        ?.intents.map(({ field, value }) => ({ steps: stepsTo(field), value }));
       if (changes) repaired.set(resourceOf(object), [...(repaired.get(resourceOf(object)) ?? []), ...changes]);
     }
   }
@@ -56,7 +58,8 @@ export function otherBuildsChanged(
   if (!fixes.every(isRepaired) || countErrors(after, file) > countErrors(before, file)) return undefined;
 
   const others = before.filter(
-    (object) => !subjects.has(resourceOf(object)) && !repaired.has(resourceOf(object)) && !results.has(fingerprint(object)),
+    (object) =>
+      !subjects.has(resourceOf(object)) && !repaired.has(resourceOf(object)) && !results.has(fingerprint(object)),
   );
   const isVariant = (other: KubeObject): boolean =>
     fixes.some(({ object }) => object.chunk === other.chunk && object.build?.id !== other.build?.id);

@@ -54,7 +54,12 @@ function holdsAll(kept: readonly string[], wanted: readonly string[]): boolean {
 const commentsOf = ({ text, parsed }: WrittenYaml): string[] =>
   parsed.comments.map(({ start, end }) => text.slice(start, end));
 
-function isAsIntended(before: WrittenYaml, after: WrittenYaml, changes: readonly ValueChange[], isPatch: boolean): boolean {
+function isAsIntended(
+  before: WrittenYaml,
+  after: WrittenYaml,
+  changes: readonly ValueChange[],
+  isPatch: boolean,
+): boolean {
   const [old, fresh] = [before.parsed, after.parsed];
   return (
     !fresh.broken &&
@@ -90,7 +95,8 @@ export function provenChunk(
     const holder = before.fieldWithValue(yaml.block);
     const steps = holder && before.stepsTo(holder);
     const block = steps && fieldAt(Field.root(changed.root, undefined, false), steps).node;
-    if (block?.type !== 'scalar' || !isAsIntended(yaml, new WrittenYaml(changed, block), changes, false)) return undefined;
+    if (block?.type !== 'scalar' || !isAsIntended(yaml, new WrittenYaml(changed, block), changes, false))
+      return undefined;
     outer.push({ steps: steps ?? [], value: block.value });
   }
   return isAsIntended(before, after, outer, isPatch) ? changed : undefined;

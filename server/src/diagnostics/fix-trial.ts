@@ -73,8 +73,11 @@ export function candidateFor(file: FileView, object: KubeObject, finding: Findin
   const safe = fix.safe === true && !warning && sourceFile === file.sourceFile;
   const preferred = (fix.preferred ?? fix.safe ?? false) && !warning;
   const candidate =
-    sourceFile && throughAliases(file, { title, safe, preferred, warning, object, finding, chunk, sourceFile, edits, intents });
-  return candidate && !overlap(candidate.edits) && keepsTemplate(yaml, candidate.edits, intents) ? candidate : undefined;
+    sourceFile &&
+    throughAliases(file, { title, safe, preferred, warning, object, finding, chunk, sourceFile, edits, intents });
+  return candidate && !overlap(candidate.edits) && keepsTemplate(yaml, candidate.edits, intents)
+    ? candidate
+    : undefined;
 }
 
 /** The edits of candidates for one file, at the file's offsets. */
@@ -108,7 +111,11 @@ export function trialBuilds(file: FileView, candidates: readonly Candidate[]): s
   const derived = candidates.filter(({ object }) => isDerived(object));
   const sourceFile = derived[0]?.sourceFile;
   if (!sourceFile) return [];
-  return otherBuildsChanged(file, [{ uri: sourceFile.uri, text: applyEdits(sourceFile.text, fileEditsOf(derived)) }], derived);
+  return otherBuildsChanged(
+    file,
+    [{ uri: sourceFile.uri, text: applyEdits(sourceFile.text, fileEditsOf(derived)) }],
+    derived,
+  );
 }
 
 /** For edits that say nothing of their intent, as those for a syntax error cannot. They must at least lose nothing. */

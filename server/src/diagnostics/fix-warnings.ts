@@ -25,10 +25,15 @@ function isRefusedAsUpdate(object: KubeObject, { field, value }: Intent, { relea
 }
 
 /** The intents that change what a server may have stored. None if no server takes the object as it is written. */
-function storedChanges(object: KubeObject, finding: Finding, intents: readonly Intent[], cluster: ClusterSettings): readonly Intent[] {
+function storedChanges(
+  object: KubeObject,
+  finding: Finding,
+  intents: readonly Intent[],
+  cluster: ClusterSettings,
+): readonly Intent[] {
   if (finding.severity !== 'error') return intents;
   // Helm, and any client that does not validate strictly, creates the object without an unknown field.
-  if (finding.rule === unknownField) {
+  if (finding.rule === unknownField && intents.some(({ field }) => !field.shape)) {
     const known = intents.filter(({ field }) => field.shape);
     return known.some(({ field }) => field.spec?.required && field.parent?.present) ? [] : known;
   }
@@ -44,8 +49,11 @@ export function deployedWarning(
 ): string | undefined {
   const kind = kindOf(object);
   const { noun = kind, namespaced = true } = KIND_INFO.get(kind) ?? {};
-  const policy = intents.find(({ field, value }) => /Policy$/.test(field.name) && (value === 'Delete' || value === 'Recycle'));
-  if (policy) return `the data is then erased with its ${/Snapshot/.test(kind) ? 'snapshot' : 'claim'}; Retain keeps it`;
+  const policy = intents.find(
+    ({ field, value }) => /Policy$/.test(field.name) && (value === 'Delete' || value === 'Recycle'),
+  );
+  if (policy)
+    return `the data is then erased with its ${/Snapshot/.test(kind) ? 'snapshot' : 'claim'}; Retain keeps it`;
 
   const changes = storedChanges(object, finding, intents, cluster).filter(
     ({ field }) => namespaced || field.path !== 'metadata.namespace',

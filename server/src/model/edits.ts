@@ -61,7 +61,8 @@ export function replaceValue(chunk: ChunkText, field: Field, value: Literal): Ed
   // A tag would overrule the new value's type.
   const tag = /(?<!\S)!\S*[ \t]+$/.exec(text.slice(written.place.entry?.end ?? lineStartAt(text, start), start));
   const padded = (/\s/.test(text.charAt(start - 1)) ? '' : ' ') + replacement + (text[end] === '#' ? ' ' : '');
-  const edit = end > start ? { start: start - (tag?.[0].length ?? 0), end, text: replacement } : { start, end, text: padded };
+  const edit =
+    end > start ? { start: start - (tag?.[0].length ?? 0), end, text: replacement } : { start, end, text: padded };
   return intending([edit], { ...written, field, value });
 }
 
@@ -78,7 +79,11 @@ export function replaceKey(chunk: ChunkText, field: Field, key: string): Edit[] 
 }
 
 /** Adds keys to a map, writing the map and those above it if they are missing. */
-export function addEntries(chunk: ChunkText, parent: Field, entries: Readonly<Record<string, Literal>>): Edit[] | undefined {
+export function addEntries(
+  chunk: ChunkText,
+  parent: Field,
+  entries: Readonly<Record<string, Literal>>,
+): Edit[] | undefined {
   const written = writtenValue(chunk, parent);
   if (!written) return undefined;
   const { text } = written.yaml;
@@ -99,11 +104,17 @@ export function setValue(chunk: ChunkText, field: Field, value: Literal): Edit[]
   const { text } = written.yaml;
   const intent = { ...written, field, value };
   if (node.type !== 'scalar')
-    return field.empty ? intending([{ start: node.start, end: node.end, text: inline(value, isJson(text)) }], intent) : undefined;
+    return field.empty
+      ? intending([{ start: node.start, end: node.end, text: inline(value, isJson(text)) }], intent)
+      : undefined;
   const lines = blockLines(field.name, value, indentStep(written.place, text)).slice(1);
-  if (lines.length === 0 || !entry || isInFlow(written.place) || node.style === 'block') return replaceValue(chunk, field, value);
+  if (lines.length === 0 || !entry || isInFlow(written.place) || node.style === 'block')
+    return replaceValue(chunk, field, value);
   const end = lineEndAt(text, node.end);
-  const start = Math.min(Math.max(text.indexOf(':', entry.end) + 1, lineEndAt(text, lineStartAt(text, node.start) - 1)), node.end);
+  const start = Math.min(
+    Math.max(text.indexOf(':', entry.end) + 1, lineEndAt(text, lineStartAt(text, node.start) - 1)),
+    node.end,
+  );
   return intending(
     [
       { start, end: node.end, text: text[node.end] === '#' ? ' ' : '' },
@@ -117,7 +128,11 @@ const startsItsLine = (text: string, offset: number): boolean =>
   lineStartAt(text, offset) > 0 && text.slice(lineStartAt(text, offset), offset).trim() === '';
 
 /** Takes an entry out of its map, from `from` on, which may be a comment above its key. `left` are lines to leave in its place. */
-function cut({ yaml: { text }, place }: WrittenField, from: number, left: readonly string[]): Replacement[] | undefined {
+function cut(
+  { yaml: { text }, place }: WrittenField,
+  from: number,
+  left: readonly string[],
+): Replacement[] | undefined {
   const { entry, parent } = place;
   if (!entry || parent?.node?.type !== 'map') return undefined;
   const [start, end] = [entry.start, endOf(entry.value)];
@@ -125,12 +140,14 @@ function cut({ yaml: { text }, place }: WrittenField, from: number, left: readon
   if (isOpenEnded && hasActionLines(text)) return undefined;
   if (parent.node.flow) {
     const after = /^\s*,\s*/.exec(text.slice(end, end + 200))?.[0].length;
-    const before = after === undefined ? (/,\s*$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0) : 0;
+    const before =
+      after === undefined ? (/,\s*$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0) : 0;
     return [{ start: start - before, end: end + (after ?? 0), text: '' }];
   }
   const rest = lineEndAt(text, end);
   const kept = onNewLines(text, left, columnOf(text, start));
-  if (startsItsLine(text, start)) return [{ start: lineEndAt(text, lineStartAt(text, from) - 1), end: rest, text: kept }];
+  if (startsItsLine(text, start))
+    return [{ start: lineEndAt(text, lineStartAt(text, from) - 1), end: rest, text: kept }];
   // It is the first key of the document or of a list's item, so the next line moves up in its place.
   const gap = parent.node.entries.length > 1 && kept === '' ? (/^\s*/.exec(text.slice(rest))?.[0].length ?? 0) : 0;
   return [{ start, end: rest + gap, text: kept.trimStart() }];
@@ -206,12 +223,15 @@ export function moveEntry(
   const above = isInFlow(to.place) || isInFlow(from.place.parent) ? [] : commentsAbove(from.yaml, entry);
   const { flow, block } = rewritten(from, key, value);
   const addition = { flow, block: [...above.map(({ start, end }) => text.slice(start, end)), ...block] };
+  const arrival = below(to, target, key, value ?? valueOf(entry.value));
+  if (to.place.node === from.place.parent?.node && !isInFlow(to.place) && startsItsLine(text, entry.start))
+    return intending(cut(from, entry.start, block), { ...from, field, value: undefined }, arrival);
   const gone = outermost(from, field, prune);
   const left = isInFlow(to.place) || isInFlow(from.place.parent) ? commentsOf(gone) : [];
   const removal = cut(gone, above[0]?.start ?? gone.place.keySpan.start, left);
   return together(
     intending(removal, { ...gone, value: undefined }),
-    intending(insertEntries(text, to.place, addition), below(to, target, key, value ?? valueOf(entry.value))),
+    intending(insertEntries(text, to.place, addition), arrival),
   );
 }
 

@@ -99,7 +99,10 @@ export function insertEntries(text: string, parent: Field, { flow, block }: Addi
   if (node.type === 'map' && !node.flow)
     return insert(insertionPoint(text, parent, node), onNewLines(text, block, keyColumnOf(text, node)));
   if (node.type === 'map') {
-    const last = node.entries.reduce((end, { alias, value }) => Math.max(end, alias?.end ?? endOf(value)), node.start + 1);
+    const last = node.entries.reduce(
+      (end, { alias, value }) => Math.max(end, alias?.end ?? endOf(value)),
+      node.start + 1,
+    );
     return flow === undefined ? undefined : insert(last, (node.entries.length > 0 ? ', ' : '') + flow);
   }
   if (parent.present) return undefined;

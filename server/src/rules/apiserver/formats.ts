@@ -8,6 +8,7 @@ import type { Fix, Rule } from '../rule';
 import { quoted } from '../../text/wording';
 import { labelOf } from '../../model/field-label';
 import { outOfRange } from './codes';
+import { describeOverindented, unknownField } from './stray-keys';
 import type { Validator } from './validator';
 
 export const invalidQuantity: Rule = {
@@ -45,6 +46,8 @@ function checkQuantity(field: Field, text: string, isCustom: boolean, validator:
       ? Math.abs(field.integer ?? Infinity) < 2 ** 63
       : /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[KMGTPE]i|[numkMGTPE]|[eE][-+]?(?:\d+(?:\.\d*)?|\.\d+))?$/.test(text);
   if (isCustom ? fitsPattern : parsed !== 'malformed') return;
+  const overindented = describeOverindented(validator.object, field, validator.release);
+  if (overindented) return validator.report(unknownField, overindented);
   const meant = quantitiesMeant(text);
   const advice =
     meant.length > 1

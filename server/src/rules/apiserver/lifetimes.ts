@@ -30,7 +30,9 @@ function rewriteResizeStatus(field: Field, { object: { chunk }, release }: Valid
   if (!statuses?.parent || renamed === '' || statuses.get('storage').present) return removeEntry(chunk, field);
   const state = known && (existsIn(known, release) ? known.value : (known.replacedBy ?? known.value));
   if (!state) return undefined;
-  return statuses.node ? moveEntry(chunk, field, statuses, 'storage', state) : moveEntry(chunk, field, statuses.parent, statuses.name, { storage: state });
+  return statuses.node
+    ? moveEntry(chunk, field, statuses, 'storage', state)
+    : moveEntry(chunk, field, statuses.parent, statuses.name, { storage: state });
 }
 
 export function reportUnavailable(field: Field, spec: FieldSpec, validator: Validator): void {
@@ -42,7 +44,11 @@ export function reportUnavailable(field: Field, spec: FieldSpec, validator: Vali
       : `${spec.name} was removed in Kubernetes ${releaseName(spec.until + 1)}${successor ? ` and replaced by ${successor}` : ', and nothing replaced it'}.`;
   const fixes = (): Fix[] => [
     successor
-      ? validator.fromRelease(spec.until + 1, { title: `Rewrite as ${successor}`, edits: rewriteResizeStatus(field, validator), safe: true })
+      ? validator.fromRelease(spec.until + 1, {
+          title: `Rewrite as ${successor}`,
+          edits: rewriteResizeStatus(field, validator),
+          safe: true,
+        })
       : validator.removal(field),
   ];
   validator.report(unavailableField, { at: field, on: 'key', message, fixes });

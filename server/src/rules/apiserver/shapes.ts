@@ -12,7 +12,7 @@ import type { Check, Fix, FindingInput, Rule } from '../rule';
 import { lineStartAt } from '../../text/strings';
 import { quoted } from '../../text/wording';
 import { labelOf } from '../../model/field-label';
-import { describeStrayKey, unknownField } from './stray-keys';
+import { describeOverindented, describeStrayKey, unknownField } from './stray-keys';
 
 export const wrongType: Rule = {
   code: 'wrong-type',
@@ -59,7 +59,8 @@ function scalarFix({ chunk }: KubeObject, field: Field, { source, value }: Scala
   if (kind === 'list' && typeof value === 'string') {
     if (field.shape?.kind !== 'list' || field.shape.element.kind !== 'string') return [];
     const dashed = dashedItems(chunk, field);
-    if (dashed) return [{ title: 'Put a space after each dash', edits: setValue(chunk, field, dashed), preferred: true }];
+    if (dashed)
+      return [{ title: 'Put a space after each dash', edits: setValue(chunk, field, dashed), preferred: true }];
     const isOneItem = /^[^\s,-][^\s,]*$/.test(value);
     // Words may be one item or several, and only their author knows.
     if (!isOneItem && /[^,\s]\s/.test(value)) return [];
@@ -127,12 +128,14 @@ export const shapes: Check = {
       const stray = keyword === 'type' ? undefined : field.get(String(params.additionalProperty));
       if (stray ? stray.entry?.placeholder || (object.patch && isMergeDirective(stray.name)) : field.isPlaceholder)
         continue;
+      const overindented = stray ? undefined : describeOverindented(object, field, release);
       // kubectl sends only a list's items, so the server never sees its envelope.
       if (stray)
         report(unknownField, {
           ...describeStrayKey(object, stray, release),
           severity: object.role === 'list' ? 'warning' : undefined,
         });
+      else if (overindented) report(unknownField, overindented);
       else report(wrongType, describeWrongType(object, field));
       if (++reported > LIMITS.findingsPerFile) return;
     }

@@ -2,7 +2,7 @@
 import { existsIn, type Release } from '../../catalog/releases';
 import { nearest } from '../../text/spelling';
 import type { ObjectType } from '../../catalog/structure';
-import { moveEntry, removeEntry, replaceKey } from '../../model/edits';
+import { moveEntry, removeEntry, replaceKey, unwrapEntry } from '../../model/edits';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import type { Fix, FindingInput, Rule } from '../rule';
@@ -24,6 +24,8 @@ function keysIn(type: ObjectType, release: Release): string[] {
 function homesOf(stray: Field, root: Field, release: Release): Field[] {
   const fits = ({ shape }: Field): boolean =>
     !stray.present || (stray.node?.type === 'map') === (shape?.kind === 'object' || shape?.kind === 'map');
+  // Under a claim's spec, a capacity is a request that was copied from a volume.
+  const mayBeStatus = stray.parent === root || (stray.parent?.name === 'spec' && stray.name !== 'capacity');
   const homes: Field[] = [];
   const queue = [{ place: root, unwritten: 0 }];
   for (const { place, unwritten } of queue) {
@@ -43,7 +45,7 @@ function homesOf(stray: Field, root: Field, release: Release): Field[] {
         spec.required ||
         spec.name === 'metadata' ||
         spec.name === 'spec' ||
-        (spec.name === 'status' && unwritten === 0 && stray.parent === root);
+        (spec.name === 'status' && unwritten === 0 && mayBeStatus);
       if (child.node || isImplied) queue.push({ place: child, unwritten: unwritten + Number(!child.node) });
     }
   }
@@ -59,43 +61,77 @@ function longerName(key: string, candidates: readonly string[]): string | undefi
   return containing.length === 1 ? containing[0] : undefined;
 }
 
+const whereIs = ({ path }: Field): string => (path ? `under ${path}` : 'at the top level');
+
+function moving({ chunk }: KubeObject, stray: Field, target: Field, opening: string): FindingInput {
+  const where = whereIs(target);
+  return {
+    at: stray,
+    on: 'key',
+    message: `${opening} It belongs ${where}.`,
+    explainsMissingPath: target.get(stray.name).path,
+    fixes: () => [
+      {
+        title: `Move ${stray.name} ${where.replace(/^at/, 'to')}`,
+        edits: moveEntry(chunk, stray, target),
+        preferred: true,
+      },
+    ],
+  };
+}
+
+/** For a value that does not fit a map of free keys, such as `requests`: whether it is a field that is indented too far. */
+export function describeOverindented(object: KubeObject, entry: Field, release: Release): FindingInput | undefined {
+  const map = entry.parent;
+  if (map?.shape?.kind !== 'map' || entry.name === 'storage') return undefined;
+  const home = homesOf(entry, object.root, release).find(({ parent }) => parent && map.path.startsWith(parent.path));
+  // Any word is a fair label or parameter, so one that only lacks its quotes is left where it is.
+  const lacksQuotes =
+    entry.shape?.kind === 'string' && entry.node?.type === 'scalar' && home?.shape?.kind !== 'boolean';
+  if (!home?.parent || lacksQuotes) return undefined;
+  return moving(
+    object,
+    entry,
+    home.parent,
+    `${entry.name} is indented too far, so it is read as a key of ${map.path}.`,
+  );
+}
+
 export function describeStrayKey(object: KubeObject, stray: Field, release: Release): FindingInput {
   const { chunk, root } = object;
   const parent = stray.parent ?? root;
   const keys = parent.shape?.kind === 'object' ? keysIn(parent.shape.type, release) : [];
   const unset = keys.filter((key) => !parent.get(key).node);
   const opening = `${parent.path || object.kind} has no field ${quoted(stray.name)}.`;
-  const report = (advice: string, explainsMissingPath: string, fix: () => Fix): FindingInput => ({
+  const finding = (advice: string, explainsMissingPath: string, fixes: () => Fix[]): FindingInput => ({
     at: stray,
     on: 'key',
     message: `${opening} ${advice}`,
     explainsMissingPath,
-    fixes: () => [fix()],
+    fixes,
   });
 
   const [home] = homesOf(stray, root, release);
   const spelt = nearest(stray.name, unset);
-  if (home?.parent && spelt?.toLowerCase() !== stray.name.toLowerCase()) {
-    const target = home.parent;
-    const where = target.path ? `under ${target.path}` : 'at the top level';
-    return report(`It belongs ${where}.`, home.path, () => ({
-      title: `Move ${stray.name} ${where.replace(/^at/, 'to')}`,
-      edits: moveEntry(chunk, stray, target),
-    }));
-  }
-  const meant = spelt ?? longerName(stray.name, unset);
+  const differsInCase = spelt?.toLowerCase() === stray.name.toLowerCase();
+  if (home?.parent && !differsInCase) return moving(object, stray, home.parent, opening);
+
+  const inner = stray.entries.filter(({ name }) => nearest(name, keys));
+  const meant = spelt ?? (inner.length > 0 ? undefined : longerName(stray.name, unset));
   if (meant) {
-    const safe = meant.toLowerCase() === stray.name.toLowerCase();
-    return report(`Did you mean ${meant}?`, parent.get(meant).path, () => ({
-      title: `Change to ${meant}`,
-      edits: replaceKey(chunk, stray, meant),
-      safe,
-    }));
+    return finding(`Did you mean ${meant}?`, parent.get(meant).path, () => [
+      { title: `Change to ${meant}`, edits: replaceKey(chunk, stray, meant), safe: differsInCase, preferred: true },
+    ]);
   }
-  const advice =
-    keys.length <= 12 ? `Its fields are ${listed(keys, 'and')}.` : 'Remove it, or check its spelling and indentation.';
-  return report(advice, parent.path, () => ({
-    title: `Remove ${quoted(stray.name)}`,
-    edits: removeEntry(chunk, stray),
-  }));
+  if (inner.length > 0) {
+    return finding(`Its keys belong one level up, ${whereIs(parent)}.`, parent.path, () => [
+      { title: `Move the keys of ${stray.name} up`, edits: unwrapEntry(chunk, stray), preferred: true },
+    ]);
+  }
+  const advice = keys.length <= 12 ? `Its fields are ${listed(keys, 'and')}.` : 'Check its spelling and indentation.';
+  // A block of settings, or a second spelling of a field, was meant to have an effect.
+  const isMeant = stray.children.length > 0 || nearest(stray.name, keys) !== undefined;
+  return finding(advice, parent.path, () =>
+    isMeant ? [] : [{ title: `Remove ${quoted(stray.name)}`, edits: removeEntry(chunk, stray) }],
+  );
 }

@@ -70,7 +70,12 @@ function checkVersion(kind: KindSpec, validator: Validator): void {
   const advice = preferred ? `Use ${preferred.apiVersion}.` : `Kubernetes ${releaseName(release)} has no ${kind.name}.`;
   const fixes = (): Fix[] =>
     preferred
-      ? [validator.fromRelease(preferred.since, { ...validator.replacement(at, preferred.apiVersion, true), title: `Migrate to ${preferred.apiVersion}` })]
+      ? [
+          validator.fromRelease(preferred.since, {
+            ...validator.replacement(at, preferred.apiVersion, true),
+            title: `Migrate to ${preferred.apiVersion}`,
+          }),
+        ]
       : [];
   if (!version)
     return report(unknownVersion, {

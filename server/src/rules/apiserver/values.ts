@@ -40,7 +40,8 @@ export function checkValue(field: Field, spec: FieldSpec, validator: Validator):
     return validator.report(unavailableValue, {
       at: field,
       message,
-      fixes: () => (successor ? [validator.fromRelease(known.until + 1, validator.replacement(field, successor, true))] : []),
+      fixes: () =>
+        successor ? [validator.fromRelease(known.until + 1, validator.replacement(field, successor, true))] : [],
     });
   }
 

@@ -44,7 +44,14 @@ export const betaAnnotations: Check = {
       const fixes = (): Fix[] =>
         at.text === undefined
           ? []
-          : [{ title: `Replace with spec.${name}`, edits: moveToField(object, at, field, read(at.text)), safe, acceptedAsUpdate }];
+          : [
+              {
+                title: `Replace with spec.${name}`,
+                edits: moveToField(object, at, field, read(at.text)),
+                safe,
+                acceptedAsUpdate,
+              },
+            ];
       report(deprecatedAnnotation, { at, on: 'key', message, fixes });
     }
   },

@@ -62,7 +62,12 @@ export const pinnedPod: RelationCheck = {
           message: 'The class binds only once the scheduler has chosen a node.',
         },
       ],
-      fixes: () => [{ title: 'Replace nodeName with a nodeSelector', edits: moveEntry(workload.chunk, at, pod.get('nodeSelector'), 'kubernetes.io/hostname') }],
+      fixes: () => [
+        {
+          title: 'Replace nodeName with a nodeSelector',
+          edits: moveEntry(workload.chunk, at, pod.get('nodeSelector'), 'kubernetes.io/hostname'),
+        },
+      ],
     });
   },
 };
