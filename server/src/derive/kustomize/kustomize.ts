@@ -1,0 +1,200 @@
+// `kustomize build`: gathers a kustomization's resources, then applies its steps in kustomize's order.
+import type { MapNode, Node, ScalarNode, Span } from '../../syntax/nodes';
+import { quoted } from '../../text/wording';
+import { checkReplacedTemplates, withoutDuplicates } from './build-checks';
+import { documentsIn, documentsOf } from './embedded';
+import { BUILT_IN, configurationWith, fieldSpecsAt, type Configuration, type FieldSpec } from './field-specs';
+import { isRemote, kustomizationIn, resourcePathsOf, uriAt, type Kustomization } from './folders';
+import { applyGenerator } from './generators';
+import { withNameReferences } from './name-references';
+import { applyPatch, isInline, mergePatchOf, patchOf, type Patch } from './patches';
+import { afterUnknownStep, applyGeneratorPlugin, applyTransformerPlugin } from './plugins';
+import { applyReplacements, withUnknownVars } from './replacements';
+import { concernsStorage, isDefinition, kustomizeResourcesIn, withNode, withoutLists, type Resource } from './resources';
+import { read, reportNotFollowed, type Run } from './run';
+import { withAffix, withNamespace, withPairs, withReplicas } from './transformers';
+import { asString, entriesAt, isTrueAt, itemsAt, mapScalars, nodeAt, scalarAt, scalarsAt, textAt, withoutKey, withValue } from './trees';
+
+/** Kustomizations that one build may enter. Bases that list each other twice double the count at every level. */
+export const MAX_KUSTOMIZATIONS = 5000;
+const MAX_DEPTH = 100;
+
+export interface Listed {
+  readonly uri: string;
+  readonly at: Span;
+}
+
+function labelFields(item: Node, configuration: Configuration): FieldSpec[] {
+  const own = [...fieldSpecsAt(item, 'fields'), ...configuration.labels];
+  if (isTrueAt(item, 'includeSelectors')) return [...own, ...configuration.commonLabels];
+  const templates = isTrueAt(item, 'includeTemplates') ? configuration.templateLabels : [];
+  return [...own, ...templates, { path: ['metadata', 'labels'], create: true }];
+}
+
+/** kustomize prints annotations as strings, and leaves out a map that has none. */
+function withStringAnnotations(node: MapNode): MapNode {
+  const [metadata, annotations] = [nodeAt(node, 'metadata'), nodeAt(node, 'metadata', 'annotations')];
+  if (annotations?.type !== 'map' || metadata?.type !== 'map') return node;
+  if (annotations.entries.length === 0) return withValue(node, ['metadata'], withoutKey(metadata, 'annotations'));
+  return withValue(node, ['metadata', 'annotations'], mapScalars(annotations, asString));
+}
+
+const isLocalConfig = ({ node }: Resource): boolean =>
+  !['', 'false'].includes(textAt(node, 'metadata', 'annotations', 'config.kubernetes.io/local-config'));
+
+class Builder {
+  private readonly entered: string[] = [];
+  private count = 0;
+  private componentDepth = 0;
+  private readonly configurations = new Set<Node>();
+  private configuration = BUILT_IN;
+  private readonly vars = new Set<string>();
+  private readonly missing: ScalarNode[] = [];
+
+  constructor(private readonly run: Run) {}
+
+  build(top: Kustomization, found: readonly Listed[]): readonly Resource[] {
+    const { run } = this;
+    const built = withNameReferences(this.accumulate(top, [], found), this.configuration.nameReference)
+      .map((resource) => (this.vars.size > 0 ? withUnknownVars(resource, this.vars) : resource))
+      .filter((resource) => !isLocalConfig(resource))
+      .map((resource) => withNode(resource, withStringAnnotations(resource.node)));
+    for (const resource of built) checkReplacedTemplates(run, resource);
+    for (const path of built.some(({ node }) => concernsStorage(node)) ? this.missing : [])
+      reportNotFollowed(run, path, `${quoted(path.source)} is not among the project's files, so what it holds is not checked.`);
+    return withoutDuplicates(run, built, 'kustomize');
+  }
+
+  private open(folder: string, at: Span): Kustomization | undefined {
+    const kustomization = kustomizationIn(folder, (uri) => read(this.run, uri));
+    if (!kustomization || this.entered.includes(folder)) return undefined;
+    if (this.count <= MAX_KUSTOMIZATIONS && this.entered.length < MAX_DEPTH) return kustomization;
+    const limit = `${MAX_KUSTOMIZATIONS} kustomizations in a build, and ${MAX_DEPTH} inside one another`;
+    if (this.count < Infinity)
+      reportNotFollowed(this.run, at, `Kubestow's limit is ${limit}, so the build is not checked from here on.`);
+    this.count = Infinity;
+    return undefined;
+  }
+
+  /** The resources of a file or folder. Undefined if there is neither. */
+  private load({ uri, at }: Listed): readonly Resource[] | undefined {
+    const { log } = this.run;
+    const file = read(this.run, uri);
+    if (!file) {
+      const kustomization = this.open(uri, at);
+      return kustomization && this.accumulate(kustomization, []);
+    }
+    log.sources.set(uri, this.componentDepth > 0);
+    const chunks = file.allChunks.filter((chunk) => !isDefinition(chunk));
+    log.isIncomplete ||= file.tooLarge || chunks.some(({ broken, template }) => broken || template === 'structure');
+    return chunks.flatMap(kustomizeResourcesIn);
+  }
+
+  private loadPath(folder: string, path: ScalarNode): readonly Resource[] | undefined {
+    return isRemote(path.source) ? undefined : this.load({ uri: uriAt(folder, path.source), at: path });
+  }
+
+  private plugins({ folder, chunk }: Kustomization, listed: ScalarNode): readonly Resource[] | undefined {
+    if (!isInline(listed)) return this.loadPath(folder, listed);
+    return documentsIn(listed)?.flatMap(withoutLists).map((node) => ({ node, chunk, partial: false }));
+  }
+
+  /** A component starts from the resources of the kustomization that lists it, which are `inherited`. */
+  private accumulate(kustomization: Kustomization, inherited: readonly Resource[], found: readonly Listed[] = []): readonly Resource[] {
+    const { run } = this;
+    const { folder, node, chunk } = kustomization;
+    this.count++;
+    this.entered.push(folder);
+    run.log.sources.set(folder, this.componentDepth > 0);
+    const gathered = [...inherited];
+    const listedAt: Span[] = [];
+    const add = (resources: readonly Resource[] | undefined, at: Span): void => {
+      run.log.isIncomplete ||= !resources;
+      for (const resource of resources ?? []) listedAt[gathered.push(resource) - 1] = at;
+    };
+    for (const listed of found) add(this.load(listed), listed.at);
+    for (const path of resourcePathsOf(node)) {
+      const resources = this.loadPath(folder, path);
+      if (!resources && !isRemote(path.source) && this.count < Infinity && !this.entered.includes(uriAt(folder, path.source)))
+        this.missing.push(path);
+      add(resources, path);
+    }
+    let resources = withoutDuplicates(run, gathered, 'kustomize', (index) => listedAt[index]);
+    this.configure(kustomization);
+    resources = this.generate(kustomization, resources);
+    for (const path of scalarsAt(node, 'components')) {
+      const component = isRemote(path.source) ? undefined : this.open(uriAt(folder, path.source), path);
+      this.componentDepth++;
+      resources = component
+        ? this.accumulate(component, resources)
+        : afterUnknownStep(run, resources, path, `The component ${quoted(path.source)}`);
+      this.componentDepth--;
+    }
+    resources = this.transform(kustomization, resources);
+    // A kustomization that does not parse may have lost any of its steps.
+    if (chunk.broken || chunk.template === 'structure')
+      resources = afterUnknownStep(run, resources, node.entries[0] ?? node, 'This kustomization is not valid YAML. It');
+    this.entered.pop();
+    return resources;
+  }
+
+  private configure({ folder, node }: Kustomization): void {
+    const { size } = this.configurations;
+    for (const path of scalarsAt(node, 'configurations')) {
+      const file = read(this.run, uriAt(folder, path.source));
+      for (const document of documentsOf(file?.allChunks ?? []) ?? []) this.configurations.add(document);
+    }
+    if (this.configurations.size > size) this.configuration = configurationWith(this.configurations);
+    for (const item of itemsAt(node, 'vars')) this.vars.add(textAt(item, 'name'));
+  }
+
+  private generate(kustomization: Kustomization, resources: readonly Resource[]): readonly Resource[] {
+    const { run } = this;
+    const { folder, node, chunk } = kustomization;
+    const options = nodeAt(node, 'generatorOptions');
+    for (const item of itemsAt(node, 'configMapGenerator'))
+      resources = applyGenerator(run, folder, resources, { kind: 'ConfigMap', item, options, chunk });
+    for (const item of itemsAt(node, 'secretGenerator'))
+      resources = applyGenerator(run, folder, resources, { kind: 'Secret', item, options, chunk });
+    run.log.isIncomplete ||= ['helmCharts', 'helmChartInflationGenerator'].some((key) => itemsAt(node, key).length > 0);
+    for (const listed of scalarsAt(node, 'generators')) {
+      const plugins = this.plugins(kustomization, listed);
+      run.log.isIncomplete ||= !plugins;
+      for (const plugin of plugins ?? []) resources = applyGeneratorPlugin(run, folder, resources, plugin);
+    }
+    return resources;
+  }
+
+  private transform(kustomization: Kustomization, resources: readonly Resource[]): readonly Resource[] {
+    const { run, configuration } = this;
+    const { folder, node, chunk } = kustomization;
+    const each = (change: (resource: Resource) => Resource): void => void (resources = resources.map(change));
+    const apply = (patch: Patch): void => void (resources = applyPatch(run, folder, resources, patch));
+    const isShared = (item: Node): boolean => this.componentDepth > 0 || item.origin?.chunk !== chunk;
+    const set = (key: string): ScalarNode | undefined => (textAt(node, key) ? scalarAt(node, key) : undefined);
+
+    for (const item of scalarsAt(node, 'patchesStrategicMerge')) apply(mergePatchOf(item));
+    for (const item of itemsAt(node, 'patches')) apply(patchOf(item, isShared(item)));
+    const [namespace, prefix, suffix] = [set('namespace'), set('namePrefix'), set('nameSuffix')];
+    if (namespace) each((resource) => withNamespace(resource, namespace, configuration.namespace));
+    if (prefix) each((resource) => withAffix(resource, 'prefixes', prefix, configuration.namePrefix));
+    if (suffix) each((resource) => withAffix(resource, 'suffixes', suffix, configuration.nameSuffix));
+    for (const item of itemsAt(node, 'labels'))
+      each((resource) => withPairs(resource, entriesAt(item, 'pairs'), labelFields(item, configuration)));
+    for (const key of ['commonLabels', 'commonAnnotations'] as const)
+      each((resource) => withPairs(resource, entriesAt(node, key), configuration[key]));
+    for (const item of itemsAt(node, 'patchesJson6902')) apply(patchOf(item, isShared(item)));
+    for (const item of itemsAt(node, 'replicas')) each((resource) => withReplicas(resource, item, configuration.replicas));
+    resources = applyReplacements(run, folder, resources, itemsAt(node, 'replacements'));
+    for (const listed of scalarsAt(node, 'transformers')) {
+      const plugins = this.plugins(kustomization, listed);
+      if (!plugins) resources = afterUnknownStep(run, resources, listed, `The transformer ${quoted(listed.source)}`);
+      for (const plugin of plugins ?? []) resources = applyTransformerPlugin(run, folder, resources, plugin, listed);
+    }
+    return resources;
+  }
+}
+
+/** `found` are resources beside those that the kustomization lists, for a folder that has none. */
+export const kustomize = (run: Run, top: Kustomization, found: readonly Listed[] = []): readonly Resource[] =>
+  new Builder(run).build(top, found);

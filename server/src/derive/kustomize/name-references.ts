@@ -1,0 +1,66 @@
+// The last step of a build: a field that names a resource follows that resource's new name.
+import type { Node, ScalarNode } from '../../syntax/nodes';
+import { changeFields, matchesKind, type NameReference } from './field-specs';
+import { idOf, idsOf, withNode, type Resource } from './resources';
+import { mapItems, newString, scalarAt, textAt, withValue } from './trees';
+
+function endAlike(one: readonly string[] = [], other: readonly string[] = [], orEitherIsEmpty: boolean): boolean {
+  const length = Math.min(one.length, other.length);
+  if (length === 0) return orEitherIsEmpty || one.length === other.length;
+  return one.slice(-length).join('\n') === other.slice(-length).join('\n');
+}
+
+/** Of several that had the name, it is the one that went through the same overlays. */
+function referral(referrer: Resource, candidates: readonly Resource[]): Resource | undefined {
+  for (const isLenient of [true, false]) {
+    if (candidates.length <= 1) break;
+    candidates = candidates.filter(
+      ({ prefixes, suffixes }) =>
+        endAlike(prefixes, referrer.prefixes, isLenient) && endAlike(suffixes, referrer.suffixes, isLenient),
+    );
+  }
+  return new Set(candidates.map(({ node }) => idOf(node).name)).size === 1 ? candidates[0] : undefined;
+}
+
+function following(name: ScalarNode, target: Resource | undefined): ScalarNode {
+  const current = scalarAt(target?.node, 'metadata', 'name');
+  return !current || current.source === name.source ? name : newString(name, current.source, current);
+}
+
+function updated(field: Node, referrer: Resource, namesakes: (name: string) => readonly Resource[]): Node {
+  if (field.type === 'list') return mapItems(field, (item) => updated(item, referrer, namesakes));
+  if (field.type === 'scalar') return following(field, referral(referrer, namesakes(field.source)));
+  const [name, namespace] = [scalarAt(field, 'name'), textAt(field, 'namespace')];
+  const candidates = namesakes(name?.source ?? '').filter(
+    (other) => namespace === '' || idsOf(other).some((id) => id.namespace === namespace),
+  );
+  const target = referral(referrer, candidates);
+  if (!name || !target) return field;
+  const named = withValue(field, ['name'], following(name, target));
+  const current = scalarAt(target.node, 'metadata', 'namespace');
+  return current ? withValue(named, ['namespace'], current) : named;
+}
+
+export function withNameReferences(
+  resources: readonly Resource[],
+  references: readonly NameReference[],
+): readonly Resource[] {
+  for (const reference of references) {
+    const byEarlierName = new Map<string, Resource[]>();
+    for (const resource of resources) {
+      const earlier = resource.earlierIds ? idsOf(resource).slice(0, -1) : [];
+      if (!earlier.some((id) => matchesKind(reference, id))) continue;
+      for (const name of new Set(earlier.map((id) => id.name)))
+        if (!byEarlierName.get(name)?.push(resource)) byEarlierName.set(name, [resource]);
+    }
+    if (byEarlierName.size === 0) continue;
+    resources = resources.map((referrer) => {
+      const id = idOf(referrer.node);
+      const isInReach = ({ node }: Resource): boolean => !id.namespace || ['', id.namespace].includes(idOf(node).namespace);
+      const namesakes = (name: string): Resource[] => byEarlierName.get(name)?.filter(isInReach) ?? [];
+      const node = changeFields(referrer.node, id, reference.fieldSpecs, (field) => field && updated(field, referrer, namesakes));
+      return withNode(referrer, node);
+    });
+  }
+  return resources;
+}

@@ -1,0 +1,185 @@
+// Loads a patch, finds the resources that it is for, and applies it.
+import type { MapNode, Node, ScalarNode, Span } from '../../syntax/nodes';
+import { nearest } from '../../text/spelling';
+import { quoted } from '../../text/wording';
+import { documentsIn, documentsOf } from './embedded';
+import { isRemote, uriAt } from './folders';
+import { applyJsonPatch } from './json-patch';
+import {
+  concernsStorage,
+  idOf,
+  idsOf,
+  isStorageWord,
+  keyOfId,
+  renamed,
+  withoutLists,
+  withStrictBooleans,
+  withUnknownValues,
+  type Resource,
+} from './resources';
+import { nameOf, placeKey, read, reportFailure, reportNotFollowed, type Run } from './run';
+import { mismatches, selectorOf, type Selector } from './selectors';
+import { mergeStrategically, PatchFailure } from './strategic-merge';
+import { entriesAt, entryOf, isTrueAt, itemsAt, nodeAt, scalarAt, textAt, withEntry, withoutKey, withValue } from './trees';
+
+export interface Patch {
+  /** The patch itself, or else its file's path. */
+  readonly text?: ScalarNode;
+  readonly path?: ScalarNode;
+  readonly target?: Node;
+  readonly options?: Node;
+  /** It is meant for whichever builds hold its kind, as a component's is. */
+  readonly isShared?: boolean;
+}
+
+/** An item of `patches` or `patchesJson6902`, or a transformer's configuration. */
+export const patchOf = (item: Node, isShared = false): Patch => ({
+  text: scalarAt(item, 'patch') ?? scalarAt(item, 'jsonOp'),
+  path: scalarAt(item, 'path'),
+  target: nodeAt(item, 'target')?.type === 'map' ? nodeAt(item, 'target') : undefined,
+  options: nodeAt(item, 'options'),
+  isShared,
+});
+
+export const isInline = ({ source }: ScalarNode): boolean => /\n|^\s*\{|: /.test(source);
+
+/** An item of `patchesStrategicMerge`. */
+export const mergePatchOf = (item: ScalarNode): Patch => (isInline(item) ? { text: item } : { path: item });
+
+function load(run: Run, folder: string, { text, path }: Patch): readonly Node[] | undefined {
+  if (text) return documentsIn(text);
+  if (!path || isRemote(path.source)) return undefined;
+  const uri = uriAt(folder, path.source);
+  run.log.patchFiles.add(uri);
+  const file = read(run, uri);
+  return file && !file.tooLarge ? documentsOf(file.allChunks) : undefined;
+}
+
+/** `node` with the part of `old`'s identity at `keys`, set or not. */
+function keeping(node: MapNode, old: MapNode, ...keys: [string] | ['metadata', string]): MapNode {
+  if (keys.length === 1) {
+    const entry = entryOf(old, keys[0]);
+    return entry ? withEntry(node, entry) : withoutKey(node, keys[0]);
+  }
+  const [metadata, before] = [nodeAt(node, 'metadata'), nodeAt(old, 'metadata')];
+  if (metadata?.type !== 'map' || before?.type !== 'map') return keeping(node, old, 'metadata');
+  return withValue(node, ['metadata'], keeping(metadata, before, keys[1]));
+}
+
+function merged(resource: Resource, patch: MapNode, options: Node | undefined): Resource[] {
+  const old = resource.node;
+  let node = mergeStrategically(old, withStrictBooleans(patch));
+  if (!node) return [];
+  const [mayRename, mayChangeKind] = [isTrueAt(options, 'allowNameChange'), isTrueAt(options, 'allowKindChange')];
+  node = keeping(keeping(node, old, 'apiVersion'), old, 'metadata', 'namespace');
+  if (!mayRename) node = keeping(node, old, 'metadata', 'name');
+  if (!mayChangeKind) node = keeping(node, old, 'kind');
+  const by = entryOf(nodeAt(patch, 'spec'), 'volumeClaimTemplates');
+  const earlier = itemsAt(old, 'spec', 'volumeClaimTemplates');
+  const isAccident = by && itemsAt(by.value).length > 0 && earlier.length > 0 && !nodeAt(patch, 'spec', '$patch');
+  const replacedTemplates = isAccident ? { by, earlier } : resource.replacedTemplates;
+  return [{ ...(mayRename || mayChangeKind ? renamed(resource, node) : { ...resource, node }), replacedTemplates }];
+}
+
+function patched(run: Run, resource: Resource, document: Node, { options }: Patch): Resource[] {
+  try {
+    if (document.type === 'map') return merged(resource, document, options);
+    return [renamed(resource, applyJsonPatch(resource.node, itemsAt(document)))];
+  } catch (error) {
+    if (!(error instanceof PatchFailure)) throw error;
+    if (!resource.partial && (concernsStorage(document) || isStorageWord(idOf(resource.node).kind)))
+      reportFailure(run, error.at, `in ${nameOf(resource)}, ${error.message}`);
+    return [withUnknownValues(resource)];
+  }
+}
+
+/** The one part of a target that keeps it from a resource, where there is such a resource. */
+function nearMiss(selector: Selector, target: Node, resources: readonly Resource[]): { at: Span; cause: string } {
+  const misses = resources.flatMap((resource) => {
+    const [part, ...others] = mismatches(selector, resource);
+    return part && others.length === 0 ? [{ resource, part, id: idOf(resource.node) }] : [];
+  });
+  const name = nearest(
+    textAt(target, 'name'),
+    misses.flatMap(({ part, id }) => (part === 'name' ? id.name : [])),
+  );
+  const miss =
+    misses.find(({ part }) => part !== 'name' && part !== 'kind') ??
+    misses.find(({ part, id }) => part === 'name' && id.name === name) ??
+    misses.find(({ part }) => part === 'name' || textAt(target, 'name') !== '');
+  const key = miss?.part === 'selector' ? (nodeAt(target, 'labelSelector') ? 'labelSelector' : 'annotationSelector') : miss?.part;
+  const at = nodeAt(target, key ?? 'name') ?? nodeAt(target, 'kind') ?? target;
+  if (!miss) return { at, cause: '' };
+  const { resource, part, id } = miss;
+  if (part === 'name' || part === 'kind') return { at, cause: ` The build has ${nameOf(resource)}.` };
+  if (part === 'selector') return { at, cause: ` ${nameOf(resource)} does not meet the ${key} at this step.` };
+  if (part === 'namespace')
+    return { at, cause: ` At this step, ${nameOf(resource)} has ${id.namespace ? `the namespace ${quoted(id.namespace)}` : 'no namespace'}.` };
+  return { at, cause: ` ${nameOf(resource)} needs group ${quoted(id.group)} and version ${quoted(id.version)}.` };
+}
+
+function applyToTarget(run: Run, resources: readonly Resource[], document: Node, patch: Patch, target: Node): Resource[] {
+  const selector = selectorOf(target);
+  if (!selector) return notFollowed(run, resources, patch, target, 'This target cannot be matched');
+  const selected = new Set(resources.filter((resource) => mismatches(selector, resource).length === 0));
+  const { log } = run;
+  const isUnsure = log.isIncomplete || entriesAt(target).some(({ value }) => scalarAt(value)?.placeholder);
+  const isForAny = patch.isShared && textAt(target, 'name') === '';
+  if (selected.size > 0 || isUnsure) {
+    for (const at of [target, ...entriesAt(target).map(({ value }) => value)]) log.used.add(placeKey(at));
+  } else if (!isForAny && textAt(target, 'kind') !== 'CustomResourceDefinition' && [target, document].some(concernsStorage)) {
+    const { at, cause } = nearMiss(selector, target, resources);
+    const message = `This target matches no resource, so kustomize skips the patch.${cause}`;
+    log.unused.push({ code: 'patch-matches-nothing', at, message });
+  }
+  return resources.flatMap((resource) => (selected.has(resource) ? patched(run, resource, document, patch) : resource));
+}
+
+function applyById(run: Run, resources: readonly Resource[], document: MapNode, patch: Patch): readonly Resource[] {
+  const id = idOf(document);
+  const matches = resources.filter((resource) => idsOf(resource).some((own) => keyOfId(own) === keyOfId(id)));
+  if (matches.length === 1)
+    return resources.flatMap((resource) => (resource === matches[0] ? patched(run, resource, document, patch) : resource));
+  if (run.log.isIncomplete || id.kind === 'CustomResourceDefinition' || !concernsStorage(document)) return resources;
+  const at = nodeAt(document, 'metadata', 'name') ?? document;
+  const wanted = nameOf({ node: document });
+  if (matches.length > 1) {
+    reportFailure(run, at, `${matches.length} resources are or were called ${wanted}. Give the patch a "target".`);
+    return resources;
+  }
+  const sameKind = resources.filter(({ node }) => idOf(node).kind === id.kind).map(({ node }) => idOf(node));
+  const twin = sameKind.find(({ name }) => name === id.name);
+  const name = nearest(id.name, sameKind.map((other) => other.name));
+  let cause = name === undefined ? '' : ` Did you mean ${quoted(name)}?`;
+  if (twin && twin.namespace !== id.namespace) cause = ` The patch needs the namespace ${quoted(twin.namespace)}.`;
+  else if (twin) cause = ` The patch needs the apiVersion ${quoted([twin.group, twin.version].filter(Boolean).join('/'))}.`;
+  const message = `This patch for ${wanted} matches no resource, so kustomize stops.${cause}`;
+  run.log.problems.push({ code: 'patch-matches-nothing', severity: 'error', at, message });
+  return resources;
+}
+
+function notFollowed(run: Run, resources: readonly Resource[], { target }: Patch, at: Span, cause: string): Resource[] {
+  const selector = selectorOf(target);
+  const affected = resources.filter((resource) => !selector || mismatches(selector, resource).length === 0);
+  if (affected.some(({ node }) => concernsStorage(node)))
+    reportNotFollowed(run, at, `${cause}, so the values that the patch may change are not checked.`);
+  return resources.map((resource) => (affected.includes(resource) ? withUnknownValues(resource) : resource));
+}
+
+export function applyPatch(run: Run, folder: string, resources: readonly Resource[], patch: Patch): readonly Resource[] {
+  const { text, path, target } = patch;
+  const written = text ?? path;
+  if (!written) return resources;
+  const loaded = load(run, folder, patch);
+  if (!loaded || loaded.some(({ type }) => type === 'scalar')) {
+    const cause = text ? 'This patch is not valid YAML' : `${quoted(written.source)} cannot be read`;
+    return notFollowed(run, resources, patch, written, cause);
+  }
+  const documents = loaded.flatMap((node): Node[] => (node.type === 'map' ? withoutLists(node) : [node]));
+  for (const document of documents) {
+    if (target) resources = applyToTarget(run, resources, document, patch, target);
+    else if (document.type === 'map') resources = applyById(run, resources, document, patch);
+    else if (concernsStorage(document)) reportFailure(run, written, 'a JSON patch needs a "target".');
+  }
+  return resources;
+}

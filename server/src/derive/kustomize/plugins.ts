@@ -1,0 +1,89 @@
+// The files listed under `transformers` and `generators`. Those that configure a built-in plugin are followed.
+import type { Node, Span } from '../../syntax/nodes';
+import { fieldSpecsAt } from './field-specs';
+import { applyGenerator } from './generators';
+import { applyPatch, mergePatchOf, patchOf } from './patches';
+import { applyReplacements } from './replacements';
+import { concernsStorage, withUnknownValues, type Resource } from './resources';
+import { nameOf, reportNotFollowed, type Run } from './run';
+import { withAffix, withNamespace, withPairs, withReplicas } from './transformers';
+import { entriesAt, isTrueAt, itemsAt, nodeAt, scalarAt, scalarsAt, textAt } from './trees';
+
+const builtInKind = (node: Node): string => (textAt(node, 'apiVersion') === 'builtin' ? textAt(node, 'kind') : '');
+
+function transformed(run: Run, folder: string, resources: readonly Resource[], node: Node): readonly Resource[] | undefined {
+  const fieldSpecs = fieldSpecsAt(node, 'fieldSpecs');
+  switch (builtInKind(node)) {
+    case 'PatchTransformer':
+    case 'PatchJson6902Transformer':
+      return applyPatch(run, folder, resources, patchOf(node));
+    case 'PatchStrategicMergeTransformer':
+      return [...scalarsAt(node, 'paths').map(mergePatchOf), { text: scalarAt(node, 'patches') }].reduce(
+        (result, patch) => applyPatch(run, folder, result, patch),
+        resources,
+      );
+    case 'NamespaceTransformer': {
+      const namespace = scalarAt(node, 'metadata', 'namespace');
+      return resources.map((resource) =>
+        namespace ? withNamespace(resource, namespace, fieldSpecs, isTrueAt(node, 'unsetOnly')) : resource,
+      );
+    }
+    case 'PrefixTransformer':
+    case 'SuffixTransformer':
+    case 'PrefixSuffixTransformer': {
+      const [prefix, suffix] = [scalarAt(node, 'prefix'), scalarAt(node, 'suffix')];
+      return resources
+        .map((resource) => (prefix ? withAffix(resource, 'prefixes', prefix, fieldSpecs) : resource))
+        .map((resource) => (suffix ? withAffix(resource, 'suffixes', suffix, fieldSpecs) : resource));
+    }
+    case 'LabelTransformer':
+      return resources.map((resource) => withPairs(resource, entriesAt(node, 'labels'), fieldSpecs));
+    case 'AnnotationsTransformer':
+      return resources.map((resource) => withPairs(resource, entriesAt(node, 'annotations'), fieldSpecs));
+    case 'ReplicaCountTransformer':
+      return resources.map((resource) => withReplicas(resource, nodeAt(node, 'replica') ?? node, fieldSpecs));
+    case 'ReplacementTransformer':
+      return applyReplacements(run, folder, resources, itemsAt(node, 'replacements'));
+    case 'ImageTagTransformer':
+    case 'HashTransformer':
+    case 'SortOrderTransformer':
+      return resources;
+    default:
+      return undefined;
+  }
+}
+
+/** `what` may have done anything to the resources so far. */
+export function afterUnknownStep(run: Run, resources: readonly Resource[], at: Span, what: string): readonly Resource[] {
+  run.log.isIncomplete = true;
+  if (resources.some(({ node }) => concernsStorage(node)))
+    reportNotFollowed(run, at, `${what} cannot be followed, so the values that it may change are not checked.`);
+  return resources.map(withUnknownValues);
+}
+
+/** `listed` is the item of `transformers` that leads to the plugin's configuration. */
+export function applyTransformerPlugin(
+  run: Run,
+  folder: string,
+  resources: readonly Resource[],
+  plugin: Resource,
+  listed: Node,
+): readonly Resource[] {
+  return (
+    (plugin.partial ? undefined : transformed(run, folder, resources, plugin.node)) ??
+    afterUnknownStep(run, resources, listed, `The transformer ${nameOf(plugin)}`)
+  );
+}
+
+export function applyGeneratorPlugin(
+  run: Run,
+  folder: string,
+  resources: readonly Resource[],
+  { node, chunk }: Resource,
+): readonly Resource[] {
+  const kind = builtInKind(node).replace(/Generator$/, '');
+  if (kind === 'ConfigMap' || kind === 'Secret')
+    return applyGenerator(run, folder, resources, { kind, item: node, options: undefined, chunk });
+  run.log.isIncomplete = true;
+  return resources;
+}

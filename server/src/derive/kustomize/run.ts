@@ -1,0 +1,56 @@
+// One run of a build: what it reads, and what it finds wrong.
+import type { SourceFile } from '../../model/source-file';
+import type { Span } from '../../syntax/nodes';
+import { quoted } from '../../text/wording';
+import type { BuildProblem } from '../build';
+import type { ProjectFiles } from '../project-files';
+import { idOf, type Resource } from './resources';
+
+/** The same for a key or value in every build that holds it. */
+export const placeKey = ({ origin, start }: Span): string => `${origin?.chunk.uri} ${origin?.path} ${start}`;
+
+export function nameOf({ node }: Pick<Resource, 'node'>): string {
+  const { kind, name } = idOf(node);
+  return `${kind} ${quoted(name)}`;
+}
+
+/** What a run leaves behind. It holds no snapshot. */
+export class RunLog {
+  /** The files that were asked for, whether or not they exist. */
+  readonly reads = new Set<string>();
+  /** The folders whose files, at any depth, were listed. */
+  readonly listings = new Set<string>();
+  /** The folders and files that it takes resources from, each with whether a component does. */
+  readonly sources = new Map<string, boolean>();
+  readonly patchFiles = new Set<string>();
+  readonly problems: BuildProblem[] = [];
+  /** Patches and variables that had no effect here. They are reported unless another build uses them. */
+  readonly unused: BuildProblem[] = [];
+  /** By `placeKey`. */
+  readonly used = new Set<string>();
+  /** Resources may be missing. */
+  isIncomplete = false;
+}
+
+export interface Run {
+  readonly files: ProjectFiles;
+  readonly log: RunLog;
+}
+
+export function read({ files, log }: Run, uri: string): SourceFile | undefined {
+  log.reads.add(uri);
+  return files.get(uri);
+}
+
+export function listBelow({ files, log }: Run, folder: string): readonly string[] {
+  log.listings.add(folder);
+  return files.list(folder, true);
+}
+
+export function reportFailure({ log }: Run, at: Span, cause: string): void {
+  log.problems.push({ code: 'build-fails', at, message: `kustomize stops here: ${cause}` });
+}
+
+export function reportNotFollowed({ log }: Run, at: Span, message: string): void {
+  log.problems.push({ code: 'build-not-followed', at, message });
+}
