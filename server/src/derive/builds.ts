@@ -1,81 +1,113 @@
 // Finds a project's builds, and keeps them current.
-import { Field } from '../model/field';
-import { resourceIn } from '../model/origins';
-import type { MapNode } from '../syntax/nodes';
-import { fileNameOf, folderOf, resolveUri } from '../text/uris';
-import type { Build, Builds, BuiltResource } from './build';
+import type { SourceFile } from '../model/source-file';
+import { fileNameOf } from '../text/uris';
+import type { Build, BuildProblem, Builds } from './build';
+import { BuildPlan, mayShapeBuilds } from './build-plan';
+import { BuildRuns, type RunResult } from './build-runs';
+import { titleOf } from './gitops/deployers';
+import { placeKey } from './kustomize/run';
 import type { ProjectFiles } from './project-files';
 
-export const KUSTOMIZATION_NAMES: readonly string[] = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
-
-export const isKustomization = (uri: string): boolean => KUSTOMIZATION_NAMES.includes(fileNameOf(uri));
+export { isKustomization, KUSTOMIZATION_NAMES } from './kustomize/folders';
 
 export const NO_BUILDS: Builds = { all: [], patchFiles: new Set() };
 
-const kustomizationsOf = new WeakMap<Builds, ReadonlySet<string>>();
+interface State {
+  /** Only to tell which files existed. */
+  readonly files: ProjectFiles;
+  readonly shaping: ReadonlyMap<string, SourceFile>;
+  readonly plan: BuildPlan;
+  readonly runs: ReadonlyMap<string, RunResult>;
+  readonly builds: ReadonlyMap<RunResult, Build>;
+}
 
-function inNamespace(resource: MapNode, namespace: Field): MapNode {
-  const entries = resource.entries.map((entry) => {
-    if (entry.key !== 'metadata' || entry.value.type !== 'map' || !namespace.entry) return entry;
-    return {
-      ...entry,
-      value: {
-        ...entry.value,
-        entries: [...entry.value.entries.filter(({ key }) => key !== 'namespace'), namespace.entry],
-      },
-    };
-  });
-  return { ...resource, entries };
+const states = new WeakMap<Builds, State>();
+
+function labelOf({ folders: [folder = ''], owner }: RunResult, roots: readonly string[]): string {
+  const root = roots.findLast((one) => folder.startsWith(`${one}/`));
+  const steps = decodeURIComponent(root === undefined ? folder : folder.slice(root.length + 1)).split('/');
+  const path = roots.includes(folder)
+    ? decodeURIComponent(fileNameOf(folder))
+    : steps.slice(root === undefined || owner ? -2 : 0).join('/');
+  return owner ? `${titleOf(owner)} from ${path}` : path;
+}
+
+/** A kustomization that turns out to be applied by a deployer, whose path was computed, is no build of its own. */
+function runAll(files: ProjectFiles, plan: BuildPlan, earlier: ReadonlyMap<string, RunResult>): BuildRuns {
+  const first = new BuildRuns(files, plan, earlier, (uri) => plan.included.has(uri));
+  const applied = new Set<string>();
+  for (const { owner, log } of first.results.values())
+    for (const uri of owner ? log.sources.keys() : []) if (!plan.included.has(uri)) applied.add(uri);
+  if (applied.size === 0) return first;
+  const second = new BuildRuns(
+    files,
+    plan,
+    new Map([...earlier, ...first.runs]),
+    (uri) => plan.included.has(uri) || applied.has(uri),
+  );
+  for (const [key, run] of first.runs) if (!second.runs.has(key)) second.runs.set(key, run);
+  return second;
+}
+
+const isSameList = <T>(one: readonly T[], other: readonly T[]): boolean =>
+  one.length === other.length && one.every((item, index) => item === other[index]);
+
+/** Adds what only all runs together show. */
+function buildsOf(
+  results: readonly RunResult[],
+  roots: readonly string[],
+  before: State | undefined,
+): Map<RunResult, Build> {
+  const users = new Map<string, number>();
+  for (const { log } of results)
+    for (const [uri, isOfComponent] of log.sources) if (!isOfComponent) users.set(uri, (users.get(uri) ?? 0) + 1);
+  const isUsed = ({ at }: BuildProblem): boolean => {
+    const key = placeKey(at);
+    return results.some(({ log }) => log.used.has(key));
+  };
+  return new Map(
+    results.map((result) => {
+      const { id, folders, owner, resources, log } = result;
+      const problems = [...log.problems, ...log.unused.filter((problem) => !isUsed(problem))];
+      let isVariant = false;
+      for (const [uri, isOfComponent] of log.sources) isVariant ||= !isOfComponent && users.get(uri) !== 1;
+      const known = before?.builds.get(result);
+      if (known?.isVariant === isVariant && isSameList(known.problems, problems)) return [result, known];
+      const label = labelOf(result, roots);
+      return [
+        result,
+        { id, label, folder: folders[0] ?? '', resources, problems, isVariant, owner, isIncomplete: log.isIncomplete },
+      ];
+    }),
+  );
 }
 
 /** `changed` holds the URIs of the files that came, went or changed since `before`. */
 export function updateBuilds(before: Builds, files: ProjectFiles, changed: readonly string[]): Builds {
-  const uris = new Set([...(kustomizationsOf.get(before) ?? []), ...changed.filter(isKustomization)]);
-  if (uris.size === 0) return before;
-  const byFolder = new Map<string, Field>();
-  for (const uri of uris) {
-    const [chunk] = files.get(uri)?.allChunks ?? [];
-    if (chunk) byFolder.set(folderOf(uri), Field.root(resourceIn(chunk), undefined, false));
+  const state = states.get(before);
+  const cameOrWent = changed.filter((uri) => !files.get(uri) || !state?.files.get(uri));
+  let shaping: Map<string, SourceFile> | undefined;
+  for (const uri of changed) {
+    const file = files.get(uri);
+    if (file && mayShapeBuilds(file)) (shaping ??= new Map(state?.shaping)).set(uri, file);
+    else if (state?.shaping.has(uri)) (shaping ??= new Map(state.shaping)).delete(uri);
   }
-  const listed = (folder: string): string[] =>
-    ['resources', 'bases', 'components']
-      .flatMap((key) => byFolder.get(folder)?.get(key).strings ?? [])
-      .map((path) => resolveUri(folder, path));
-  const patchFiles = new Set<string>();
-  const build = (uri: string, above: readonly string[]): BuiltResource[] => {
-    const kustomization = byFolder.get(uri);
-    if (!kustomization) {
-      return (files.get(uri)?.allChunks ?? []).flatMap((chunk) => {
-        const node = resourceIn(chunk);
-        return node ? { node, chunk, partial: false } : [];
-      });
-    }
-    if (above.includes(uri)) return [];
-    const patches = ['patches', 'patchesStrategicMerge', 'patchesJson6902', 'replacements', 'components'].flatMap(
-      (key) => kustomization.get(key).items,
-    );
-    for (const path of patches.flatMap((patch) => patch.string ?? patch.get('path').string ?? []))
-      patchFiles.add(resolveUri(uri, path));
-    return listed(uri)
-      .flatMap((inner) => build(inner, [...above, uri]))
-      .map(({ node, chunk, partial }) => ({
-        node: inNamespace(node, kustomization.get('namespace')),
-        chunk,
-        partial: partial || patches.length > 0,
-      }));
-  };
-  const included = new Set([...byFolder.keys()].flatMap(listed));
-  const built = [...byFolder.keys()]
-    .filter((folder) => !included.has(folder))
-    .map((folder) => ({ folder, resources: build(folder, []) }));
-  const all = built.map(({ folder, resources }): Build => {
-    const isVariant = built.some(
-      (other) =>
-        other.folder !== folder && other.resources.some(({ chunk }) => resources.some((own) => own.chunk === chunk)),
-    );
-    return { id: folder, label: fileNameOf(folder), folder, resources, problems: [], isVariant };
-  });
-  const builds = { all, patchFiles };
-  kustomizationsOf.set(builds, uris);
-  return builds;
+  const current = shaping ?? state?.shaping;
+  if (!current) return before;
+
+  const isStale = ({ log }: RunResult): boolean =>
+    changed.some((uri) => log.reads.has(uri)) ||
+    [...log.listings].some((folder) => cameOrWent.some((uri) => uri.startsWith(`${folder}/`)));
+  const earlier = new Map([...(state?.runs ?? [])].filter(([, run]) => !isStale(run)));
+  const keepsPlan = state && !shaping && cameOrWent.length === 0 && !changed.some((uri) => state.plan.reads.has(uri));
+  if (keepsPlan && earlier.size === state.runs.size) return before;
+
+  const sorted = (): SourceFile[] => [...current.values()].sort((one, other) => (one.uri < other.uri ? -1 : 1));
+  const plan = keepsPlan ? state.plan : new BuildPlan(files, sorted());
+  const { results, runs } = runAll(files, plan, earlier);
+  const builds = buildsOf([...results.values()], files.roots, state);
+  const patchFiles = new Set([...plan.patchFiles, ...[...results.values()].flatMap(({ log }) => [...log.patchFiles])]);
+  const after = { all: [...builds.values()], patchFiles };
+  states.set(after, { files, shaping: current, plan, runs, builds });
+  return after;
 }

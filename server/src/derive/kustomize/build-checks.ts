@@ -23,7 +23,8 @@ export function withoutDuplicates(
     if (!first || !name || name.placeholder === 'action' || resource.partial || first.partial) return true;
     if (!concernsStorage(node) && !concernsStorage(first.node)) return false;
     const isSame = first.chunk === chunk && first.node.start === node.start;
-    const other = first.chunk.uri === chunk.uri ? 'in this file' : `in ${decodeURIComponent(fileNameOf(first.chunk.uri))}`;
+    const other =
+      first.chunk.uri === chunk.uri ? 'in this file' : `in ${decodeURIComponent(fileNameOf(first.chunk.uri))}`;
     const outcome = tool === 'kustomize' ? 'kustomize stops' : `${tool} can apply only one of them`;
     log.problems.push({
       code: 'defined-twice',
@@ -63,7 +64,9 @@ export function checkReplacedTemplates({ log }: Run, { node, replacedTemplates, 
     const name = templateName(old);
     const template = templates.find((other) => templateName(other) === name);
     if (!template)
-      return isMountedAlone(node, name) ? { text: `${quoted(name)}, which is still mounted, is dropped`, isSure: true } : [];
+      return isMountedAlone(node, name)
+        ? { text: `${quoted(name)}, which is still mounted, is dropped`, isSure: true }
+        : [];
     const lost = lostFields(old, template);
     const isSure = lost.some((field) => /^(?:accessModes|resources)/.test(field));
     return lost.length > 0 ? { text: `${quoted(name)} loses ${listed(lost, 'and')}`, isSure } : [];

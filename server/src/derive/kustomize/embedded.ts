@@ -96,13 +96,23 @@ function readDocuments(holder: ScalarNode): Node[] | undefined {
   return documents;
 }
 
-const known = new WeakMap<ScalarNode, readonly Node[] | undefined>();
+type Documents = readonly Node[] | undefined;
+
+const known = new WeakMap<ScalarNode, Documents | (() => Documents)>();
+
+/** For a string that is computed from another, whose documents have the better origins. */
+export function defineDocuments(holder: ScalarNode, documents: () => Documents): void {
+  known.set(holder, documents);
+}
 
 /**
  * The documents in a string that has an origin, or in the file that a generator made the string of.
  * Undefined if any is no valid YAML, or is a template.
  */
-export function documentsIn(holder: ScalarNode): readonly Node[] | undefined {
-  if (!known.has(holder)) known.set(holder, readDocuments(holder));
-  return known.get(holder);
+export function documentsIn(holder: ScalarNode): Documents {
+  const defined = known.get(holder);
+  if (known.has(holder) && typeof defined !== 'function') return defined;
+  const documents = (typeof defined === 'function' ? defined() : undefined) ?? readDocuments(holder);
+  known.set(holder, documents);
+  return documents;
 }

@@ -64,7 +64,11 @@ const inTemplates = (field: string): FieldSpec[] => [
     `spec/template/metadata/${field}`,
     true,
   ),
-  ...specs('batch/CronJob', [`spec/jobTemplate/metadata/${field}`, `spec/jobTemplate/spec/template/metadata/${field}`], true),
+  ...specs(
+    'batch/CronJob',
+    [`spec/jobTemplate/metadata/${field}`, `spec/jobTemplate/spec/template/metadata/${field}`],
+    true,
+  ),
 ];
 
 const TEMPLATE_LABELS = [
@@ -126,7 +130,11 @@ export const BUILT_IN: Configuration = {
     {
       kind: 'Secret',
       fieldSpecs: [
-        ...inPods(`${WORKLOADS} ReplicaSet PodTemplate`, 'volumes/secret/secretName', 'volumes/projected/sources/secret/name'),
+        ...inPods(
+          `${WORKLOADS} ReplicaSet PodTemplate`,
+          'volumes/secret/secretName',
+          'volumes/projected/sources/secret/name',
+        ),
         ...specs('PersistentVolume', 'spec/azureFile/secretName'),
         ...specs(
           'StorageClass',

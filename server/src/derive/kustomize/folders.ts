@@ -61,7 +61,9 @@ export const resourcePathsOf = (node: MapNode): ScalarNode[] => [
 ];
 
 export const isRemote = (path: string): boolean =>
-  /^(?:[a-z+]+:\/\/|git::|[\w-]+@[\w.-]+[:/]|(?:github|gitlab)\.com[:/]|bitbucket\.org\/)|\?(?:ref|version)=/i.test(path);
+  /^(?:[a-z+]+:\/\/|git::|[\w-]+@[\w.-]+[:/]|(?:github|gitlab)\.com[:/]|bitbucket\.org\/)|\?(?:ref|version)=/i.test(
+    path,
+  );
 
 export function uriAt(folder: string, path: string): string {
   // Nearly every path needs no encoding, and parsing a URI for each would be most of a small build's time.

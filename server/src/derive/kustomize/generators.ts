@@ -6,7 +6,20 @@ import { placesIn } from './embedded';
 import { uriAt } from './folders';
 import { idOf, idsOf, keyOfId, type Resource } from './resources';
 import { read, type Run } from './run';
-import { asString, asUnknown, entriesAt, newEntry, newMap, newString, nodeAt, scalarAt, scalarsAt, textAt, withEntry, withValue } from './trees';
+import {
+  asString,
+  asUnknown,
+  entriesAt,
+  newEntry,
+  newMap,
+  newString,
+  nodeAt,
+  scalarAt,
+  scalarsAt,
+  textAt,
+  withEntry,
+  withValue,
+} from './trees';
 
 export interface Generator {
   readonly kind: 'ConfigMap' | 'Secret';
@@ -24,7 +37,10 @@ function literalEntry(literal: ScalarNode): Entry {
   const text = source.slice(start, end);
   const place = placesIn(literal);
   const at = place(start, end);
-  return newEntry(place(0, equals), source.slice(0, equals), { ...newString(at, text), placeholder: placeholderIn(text) });
+  return newEntry(place(0, equals), source.slice(0, equals), {
+    ...newString(at, text),
+    placeholder: placeholderIn(text),
+  });
 }
 
 function fileEntry(run: Run, folder: string, listed: ScalarNode): Entry {
@@ -35,7 +51,15 @@ function fileEntry(run: Run, folder: string, listed: ScalarNode): Entry {
   if (!chunk) return newEntry(listed, key, asUnknown(newString(listed, '')));
   const { text } = chunk;
   const origin = { chunk, path: '', editable: true };
-  return newEntry(listed, key, { type: 'scalar', value: text, source: text, style: 'plain', start: 0, end: text.length, origin });
+  return newEntry(listed, key, {
+    type: 'scalar',
+    value: text,
+    source: text,
+    style: 'plain',
+    start: 0,
+    end: text.length,
+    origin,
+  });
 }
 
 function generated(run: Run, folder: string, { kind, item, options, chunk }: Generator, name: ScalarNode): Resource {
@@ -62,7 +86,12 @@ function overlaid(old: MapNode, fresh: MapNode, keys: readonly string[], keepsOl
   return before || after ? withValue(old, keys, entriesAt(after).reduce(withEntry, base)) : old;
 }
 
-export function applyGenerator(run: Run, folder: string, resources: readonly Resource[], generator: Generator): readonly Resource[] {
+export function applyGenerator(
+  run: Run,
+  folder: string,
+  resources: readonly Resource[],
+  generator: Generator,
+): readonly Resource[] {
   const name = scalarAt(generator.item, 'name') ?? scalarAt(generator.item, 'metadata', 'name');
   if (!name) return resources;
   const fresh = generated(run, folder, generator, name);

@@ -47,7 +47,10 @@ function changed(node: Node, pointer: ScalarNode, change: Change, depth = 0): No
   const isAdded = change.op === 'add';
   const index = isAdded && step === '-' ? items.length : indexIn(items.length + Number(isAdded), step);
   if (index === undefined) throw missing(pointer, depth);
-  return { ...node, items: items.toSpliced(index, Number(!isAdded), ...(change.op === 'remove' ? [] : [change.value])) };
+  return {
+    ...node,
+    items: items.toSpliced(index, Number(!isAdded), ...(change.op === 'remove' ? [] : [change.value])),
+  };
 }
 
 const canonical = (node: Node): string =>

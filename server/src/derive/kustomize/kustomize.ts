@@ -1,4 +1,5 @@
 // `kustomize build`: gathers a kustomization's resources, then applies its steps in kustomize's order.
+import { KIND_INFO } from '../../catalog/kinds';
 import type { MapNode, Node, ScalarNode, Span } from '../../syntax/nodes';
 import { quoted } from '../../text/wording';
 import { checkReplacedTemplates, withoutDuplicates } from './build-checks';
@@ -10,13 +11,33 @@ import { withNameReferences } from './name-references';
 import { applyPatch, isInline, mergePatchOf, patchOf, type Patch } from './patches';
 import { afterUnknownStep, applyGeneratorPlugin, applyTransformerPlugin } from './plugins';
 import { applyReplacements, withUnknownVars } from './replacements';
-import { concernsStorage, isDefinition, kustomizeResourcesIn, withNode, withoutLists, type Resource } from './resources';
+import {
+  concernsStorage,
+  idOf,
+  isDefinition,
+  kustomizeResourcesIn,
+  withNode,
+  withoutLists,
+  type Resource,
+} from './resources';
 import { read, reportNotFollowed, type Run } from './run';
 import { withAffix, withNamespace, withPairs, withReplicas } from './transformers';
-import { asString, entriesAt, isTrueAt, itemsAt, mapScalars, nodeAt, scalarAt, scalarsAt, textAt, withoutKey, withValue } from './trees';
+import {
+  asString,
+  entriesAt,
+  isTrueAt,
+  itemsAt,
+  mapScalars,
+  nodeAt,
+  scalarAt,
+  scalarsAt,
+  textAt,
+  withoutKey,
+  withValue,
+} from './trees';
 
 /** Kustomizations that one build may enter. Bases that list each other twice double the count at every level. */
-export const MAX_KUSTOMIZATIONS = 5000;
+const MAX_KUSTOMIZATIONS = 5000;
 const MAX_DEPTH = 100;
 
 export interface Listed {
@@ -39,6 +60,17 @@ function withStringAnnotations(node: MapNode): MapNode {
   return withValue(node, ['metadata', 'annotations'], mapScalars(annotations, asString));
 }
 
+/** kustomize gives a namespace to kinds that it does not know. The server drops it, and nobody wrote it. */
+function withoutNeedlessNamespace(resource: Resource): Resource {
+  const { node, chunk } = resource;
+  const [metadata, namespace] = [nodeAt(node, 'metadata'), nodeAt(node, 'metadata', 'namespace')];
+  const isNeedless =
+    KIND_INFO.get(idOf(node).kind)?.namespaced === false && namespace && namespace.origin?.chunk !== chunk;
+  return isNeedless && metadata?.type === 'map'
+    ? withNode(resource, withValue(node, ['metadata'], withoutKey(metadata, 'namespace')))
+    : resource;
+}
+
 const isLocalConfig = ({ node }: Resource): boolean =>
   !['', 'false'].includes(textAt(node, 'metadata', 'annotations', 'config.kubernetes.io/local-config'));
 
@@ -58,10 +90,15 @@ class Builder {
     const built = withNameReferences(this.accumulate(top, [], found), this.configuration.nameReference)
       .map((resource) => (this.vars.size > 0 ? withUnknownVars(resource, this.vars) : resource))
       .filter((resource) => !isLocalConfig(resource))
-      .map((resource) => withNode(resource, withStringAnnotations(resource.node)));
+      .map((resource) => withNode(resource, withStringAnnotations(resource.node)))
+      .map(withoutNeedlessNamespace);
     for (const resource of built) checkReplacedTemplates(run, resource);
     for (const path of built.some(({ node }) => concernsStorage(node)) ? this.missing : [])
-      reportNotFollowed(run, path, `${quoted(path.source)} is not among the project's files, so what it holds is not checked.`);
+      reportNotFollowed(
+        run,
+        path,
+        `${quoted(path.source)} is not among the project's files, so what it holds is not checked.`,
+      );
     return withoutDuplicates(run, built, 'kustomize');
   }
 
@@ -96,11 +133,17 @@ class Builder {
 
   private plugins({ folder, chunk }: Kustomization, listed: ScalarNode): readonly Resource[] | undefined {
     if (!isInline(listed)) return this.loadPath(folder, listed);
-    return documentsIn(listed)?.flatMap(withoutLists).map((node) => ({ node, chunk, partial: false }));
+    return documentsIn(listed)
+      ?.flatMap(withoutLists)
+      .map((node) => ({ node, chunk, partial: false }));
   }
 
   /** A component starts from the resources of the kustomization that lists it, which are `inherited`. */
-  private accumulate(kustomization: Kustomization, inherited: readonly Resource[], found: readonly Listed[] = []): readonly Resource[] {
+  private accumulate(
+    kustomization: Kustomization,
+    inherited: readonly Resource[],
+    found: readonly Listed[] = [],
+  ): readonly Resource[] {
     const { run } = this;
     const { folder, node, chunk } = kustomization;
     this.count++;
@@ -115,7 +158,12 @@ class Builder {
     for (const listed of found) add(this.load(listed), listed.at);
     for (const path of resourcePathsOf(node)) {
       const resources = this.loadPath(folder, path);
-      if (!resources && !isRemote(path.source) && this.count < Infinity && !this.entered.includes(uriAt(folder, path.source)))
+      if (
+        !resources &&
+        !isRemote(path.source) &&
+        this.count < Infinity &&
+        !this.entered.includes(uriAt(folder, path.source))
+      )
         this.missing.push(path);
       add(resources, path);
     }
@@ -184,7 +232,8 @@ class Builder {
     for (const key of ['commonLabels', 'commonAnnotations'] as const)
       each((resource) => withPairs(resource, entriesAt(node, key), configuration[key]));
     for (const item of itemsAt(node, 'patchesJson6902')) apply(patchOf(item, isShared(item)));
-    for (const item of itemsAt(node, 'replicas')) each((resource) => withReplicas(resource, item, configuration.replicas));
+    for (const item of itemsAt(node, 'replicas'))
+      each((resource) => withReplicas(resource, item, configuration.replicas));
     resources = applyReplacements(run, folder, resources, itemsAt(node, 'replacements'));
     for (const listed of scalarsAt(node, 'transformers')) {
       const plugins = this.plugins(kustomization, listed);

@@ -56,9 +56,15 @@ export function withNameReferences(
     if (byEarlierName.size === 0) continue;
     resources = resources.map((referrer) => {
       const id = idOf(referrer.node);
-      const isInReach = ({ node }: Resource): boolean => !id.namespace || ['', id.namespace].includes(idOf(node).namespace);
+      const isInReach = ({ node }: Resource): boolean =>
+        !id.namespace || ['', id.namespace].includes(idOf(node).namespace);
       const namesakes = (name: string): Resource[] => byEarlierName.get(name)?.filter(isInReach) ?? [];
-      const node = changeFields(referrer.node, id, reference.fieldSpecs, (field) => field && updated(field, referrer, namesakes));
+      const node = changeFields(
+        referrer.node,
+        id,
+        reference.fieldSpecs,
+        (field) => field && updated(field, referrer, namesakes),
+      );
       return withNode(referrer, node);
     });
   }

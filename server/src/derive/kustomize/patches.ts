@@ -20,7 +20,18 @@ import {
 import { nameOf, placeKey, read, reportFailure, reportNotFollowed, type Run } from './run';
 import { mismatches, selectorOf, type Selector } from './selectors';
 import { mergeStrategically, PatchFailure } from './strategic-merge';
-import { entriesAt, entryOf, isTrueAt, itemsAt, nodeAt, scalarAt, textAt, withEntry, withoutKey, withValue } from './trees';
+import {
+  entriesAt,
+  entryOf,
+  isTrueAt,
+  itemsAt,
+  nodeAt,
+  scalarAt,
+  textAt,
+  withEntry,
+  withoutKey,
+  withValue,
+} from './trees';
 
 export interface Patch {
   /** The patch itself, or else its file's path. */
@@ -107,18 +118,28 @@ function nearMiss(selector: Selector, target: Node, resources: readonly Resource
     misses.find(({ part }) => part !== 'name' && part !== 'kind') ??
     misses.find(({ part, id }) => part === 'name' && id.name === name) ??
     misses.find(({ part }) => part === 'name' || textAt(target, 'name') !== '');
-  const key = miss?.part === 'selector' ? (nodeAt(target, 'labelSelector') ? 'labelSelector' : 'annotationSelector') : miss?.part;
+  const key =
+    miss?.part === 'selector' ? (nodeAt(target, 'labelSelector') ? 'labelSelector' : 'annotationSelector') : miss?.part;
   const at = nodeAt(target, key ?? 'name') ?? nodeAt(target, 'kind') ?? target;
   if (!miss) return { at, cause: '' };
   const { resource, part, id } = miss;
   if (part === 'name' || part === 'kind') return { at, cause: ` The build has ${nameOf(resource)}.` };
   if (part === 'selector') return { at, cause: ` ${nameOf(resource)} does not meet the ${key} at this step.` };
   if (part === 'namespace')
-    return { at, cause: ` At this step, ${nameOf(resource)} has ${id.namespace ? `the namespace ${quoted(id.namespace)}` : 'no namespace'}.` };
+    return {
+      at,
+      cause: ` At this step, ${nameOf(resource)} has ${id.namespace ? `the namespace ${quoted(id.namespace)}` : 'no namespace'}.`,
+    };
   return { at, cause: ` ${nameOf(resource)} needs group ${quoted(id.group)} and version ${quoted(id.version)}.` };
 }
 
-function applyToTarget(run: Run, resources: readonly Resource[], document: Node, patch: Patch, target: Node): Resource[] {
+function applyToTarget(
+  run: Run,
+  resources: readonly Resource[],
+  document: Node,
+  patch: Patch,
+  target: Node,
+): Resource[] {
   const selector = selectorOf(target);
   if (!selector) return notFollowed(run, resources, patch, target, 'This target cannot be matched');
   const selected = new Set(resources.filter((resource) => mismatches(selector, resource).length === 0));
@@ -127,7 +148,11 @@ function applyToTarget(run: Run, resources: readonly Resource[], document: Node,
   const isForAny = patch.isShared && textAt(target, 'name') === '';
   if (selected.size > 0 || isUnsure) {
     for (const at of [target, ...entriesAt(target).map(({ value }) => value)]) log.used.add(placeKey(at));
-  } else if (!isForAny && textAt(target, 'kind') !== 'CustomResourceDefinition' && [target, document].some(concernsStorage)) {
+  } else if (
+    !isForAny &&
+    textAt(target, 'kind') !== 'CustomResourceDefinition' &&
+    [target, document].some(concernsStorage)
+  ) {
     const { at, cause } = nearMiss(selector, target, resources);
     const message = `This target matches no resource, so kustomize skips the patch.${cause}`;
     log.unused.push({ code: 'patch-matches-nothing', at, message });
@@ -139,7 +164,9 @@ function applyById(run: Run, resources: readonly Resource[], document: MapNode, 
   const id = idOf(document);
   const matches = resources.filter((resource) => idsOf(resource).some((own) => keyOfId(own) === keyOfId(id)));
   if (matches.length === 1)
-    return resources.flatMap((resource) => (resource === matches[0] ? patched(run, resource, document, patch) : resource));
+    return resources.flatMap((resource) =>
+      resource === matches[0] ? patched(run, resource, document, patch) : resource,
+    );
   if (run.log.isIncomplete || id.kind === 'CustomResourceDefinition' || !concernsStorage(document)) return resources;
   const at = nodeAt(document, 'metadata', 'name') ?? document;
   const wanted = nameOf({ node: document });
@@ -149,10 +176,14 @@ function applyById(run: Run, resources: readonly Resource[], document: MapNode, 
   }
   const sameKind = resources.filter(({ node }) => idOf(node).kind === id.kind).map(({ node }) => idOf(node));
   const twin = sameKind.find(({ name }) => name === id.name);
-  const name = nearest(id.name, sameKind.map((other) => other.name));
+  const name = nearest(
+    id.name,
+    sameKind.map((other) => other.name),
+  );
   let cause = name === undefined ? '' : ` Did you mean ${quoted(name)}?`;
   if (twin && twin.namespace !== id.namespace) cause = ` The patch needs the namespace ${quoted(twin.namespace)}.`;
-  else if (twin) cause = ` The patch needs the apiVersion ${quoted([twin.group, twin.version].filter(Boolean).join('/'))}.`;
+  else if (twin)
+    cause = ` The patch needs the apiVersion ${quoted([twin.group, twin.version].filter(Boolean).join('/'))}.`;
   const message = `This patch for ${wanted} matches no resource, so kustomize stops.${cause}`;
   run.log.problems.push({ code: 'patch-matches-nothing', severity: 'error', at, message });
   return resources;
@@ -166,7 +197,12 @@ function notFollowed(run: Run, resources: readonly Resource[], { target }: Patch
   return resources.map((resource) => (affected.includes(resource) ? withUnknownValues(resource) : resource));
 }
 
-export function applyPatch(run: Run, folder: string, resources: readonly Resource[], patch: Patch): readonly Resource[] {
+export function applyPatch(
+  run: Run,
+  folder: string,
+  resources: readonly Resource[],
+  patch: Patch,
+): readonly Resource[] {
   const { text, path, target } = patch;
   const written = text ?? path;
   if (!written) return resources;

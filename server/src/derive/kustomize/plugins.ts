@@ -11,7 +11,12 @@ import { entriesAt, isTrueAt, itemsAt, nodeAt, scalarAt, scalarsAt, textAt } fro
 
 const builtInKind = (node: Node): string => (textAt(node, 'apiVersion') === 'builtin' ? textAt(node, 'kind') : '');
 
-function transformed(run: Run, folder: string, resources: readonly Resource[], node: Node): readonly Resource[] | undefined {
+function transformed(
+  run: Run,
+  folder: string,
+  resources: readonly Resource[],
+  node: Node,
+): readonly Resource[] | undefined {
   const fieldSpecs = fieldSpecsAt(node, 'fieldSpecs');
   switch (builtInKind(node)) {
     case 'PatchTransformer':
@@ -54,7 +59,12 @@ function transformed(run: Run, folder: string, resources: readonly Resource[], n
 }
 
 /** `what` may have done anything to the resources so far. */
-export function afterUnknownStep(run: Run, resources: readonly Resource[], at: Span, what: string): readonly Resource[] {
+export function afterUnknownStep(
+  run: Run,
+  resources: readonly Resource[],
+  at: Span,
+  what: string,
+): readonly Resource[] {
   run.log.isIncomplete = true;
   if (resources.some(({ node }) => concernsStorage(node)))
     reportNotFollowed(run, at, `${what} cannot be followed, so the values that it may change are not checked.`);

@@ -64,14 +64,21 @@ function replaced(field: Node | undefined, value: Node, options: Node | undefine
   const delimiter = textAt(options, 'delimiter');
   if (delimiter) {
     const index = Number(textAt(options, 'index'));
-    const parts = textAt(field).split(delimiter).toSpliced(Math.max(0, index), Number(index >= 0), value.source);
+    const parts = textAt(field)
+      .split(delimiter)
+      .toSpliced(Math.max(0, index), Number(index >= 0), value.source);
     return newString(value, parts.join(delimiter), value, ...(field && parts.length > 1 ? [field] : []));
   }
   if (typeof field?.value === 'string') return asString(value);
   return value.placeholder ? value : { ...value, value: readPlain(value.source) };
 }
 
-function writeAt(node: Node | undefined, steps: readonly string[], value: Node, options: Node | undefined): Node | undefined {
+function writeAt(
+  node: Node | undefined,
+  steps: readonly string[],
+  value: Node,
+  options: Node | undefined,
+): Node | undefined {
   const [step, ...rest] = steps;
   if (step === undefined) return replaced(node, value, options);
   const mayCreate = isTrueAt(options, 'create');
@@ -93,9 +100,15 @@ function writeAt(node: Node | undefined, steps: readonly string[], value: Node, 
     isFound ||= written !== undefined;
     return written ?? item;
   });
-  if (isFound || !mayCreate || (key === undefined && step !== String(list.items.length))) return isFound ? list : undefined;
+  if (isFound || !mayCreate || (key === undefined && step !== String(list.items.length)))
+    return isFound ? list : undefined;
   const name = newString(value, text);
-  const added = writeAt(key ? withValue(newMap(value), [key], name) : key === '' ? name : undefined, rest, value, options);
+  const added = writeAt(
+    key ? withValue(newMap(value), [key], name) : key === '' ? name : undefined,
+    rest,
+    value,
+    options,
+  );
   return added && { ...list, items: [...list.items, added] };
 }
 
@@ -164,7 +177,11 @@ export function applyReplacements(
     for (const replacement of replacements ?? []) resources = applyReplacement(run, resources, replacement);
     if (replacements || !path) continue;
     if (resources.some(({ node }) => concernsStorage(node)))
-      reportNotFollowed(run, path, `${quoted(path.source)} cannot be read, so the values that it may replace are not checked.`);
+      reportNotFollowed(
+        run,
+        path,
+        `${quoted(path.source)} cannot be read, so the values that it may replace are not checked.`,
+      );
     resources = resources.map(withUnknownValues);
   }
   return resources;
@@ -173,7 +190,9 @@ export function applyReplacements(
 /** The older `vars` are not resolved: a value that uses one is unknown. */
 export function withUnknownVars(resource: Resource, names: ReadonlySet<string>): Resource {
   const node = mapScalars(resource.node, (scalar) =>
-    [...scalar.source.matchAll(/\$\(([^()]+)\)/g)].some(([, name]) => names.has(name ?? '')) ? asUnknown(scalar) : scalar,
+    [...scalar.source.matchAll(/\$\(([^()]+)\)/g)].some(([, name]) => names.has(name ?? ''))
+      ? asUnknown(scalar)
+      : scalar,
   );
   return withNode(resource, node as MapNode);
 }

@@ -14,7 +14,8 @@ const REPEATED_REPETITION = /(?:[*+}]\??\)+|\|[^()]*\))[*+{]|(?:[*+][^*+]*){8}/;
 export function patternOf(text: string, isWhole = true): ((value: string) => boolean) | undefined {
   if (text === '') return () => true;
   if (/^[\w-]+$/.test(text)) return (value) => (isWhole ? value === text : value.includes(text));
-  if (text.length > MAX_PATTERN_LENGTH || REPEATED_REPETITION.test(text) || /\[:|\\[pPAzQ]/.test(text)) return undefined;
+  if (text.length > MAX_PATTERN_LENGTH || REPEATED_REPETITION.test(text) || /\[:|\\[pPAzQ]/.test(text))
+    return undefined;
   try {
     const body = text.replace(/^\(\?i\)/, '');
     const pattern = new RegExp(isWhole ? `^(?:${body})$` : body, body === text ? '' : 'i');

@@ -57,7 +57,8 @@ const OTHER_KINDS: Readonly<Record<string, Schema>> = {
 };
 
 // kustomize's schema is that of Kubernetes 1.21, so it has neither snapshots nor attributes classes.
-const KNOWN_TYPE = /^(?:\/v1|apps\/v1|batch\/v1|batch\/v1beta1|storage\.k8s\.io\/v1(?:beta1)?) (?!VolumeAttributesClass)/;
+const KNOWN_TYPE =
+  /^(?:\/v1|apps\/v1|batch\/v1|batch\/v1beta1|storage\.k8s\.io\/v1(?:beta1)?) (?!VolumeAttributesClass)/;
 
 function schemaOf(node: MapNode): Schema | undefined {
   const { group, version, kind } = idOf(node);
@@ -88,7 +89,8 @@ function mergeMaps(target: MapNode | undefined, patch: MapNode | undefined, sche
   const add = (old: Entry | undefined, change: Entry | undefined, key: string): void => {
     const inner = fieldOf(schema, key);
     const value = merge(old?.value, change?.value, inner);
-    const isMerged = old && (!change || (old.value.type === 'map' && directiveOf(change.value) !== 'replace') || inner?.keys);
+    const isMerged =
+      old && (!change || (old.value.type === 'map' && directiveOf(change.value) !== 'replace') || inner?.keys);
     const entry = isMerged ? old : change;
     if (value && entry) entries.push(value === entry.value ? entry : { ...entry, value });
   };
@@ -119,15 +121,27 @@ function mergeLists(target: ListNode | undefined, patch: ListNode, schema: Schem
   );
   const keyless = first && changes.find((item) => !entryOf(item, first));
   if (keyless) throw new PatchFailure(keyless, `this item needs "${first}", by which the list is merged.`);
-  const changed = changes.flatMap((item) => merge(kept?.items.find((old) => isTwin(old, item)), item, schema) ?? []);
+  const changed = changes.flatMap(
+    (item) =>
+      merge(
+        kept?.items.find((old) => isTwin(old, item)),
+        item,
+        schema,
+      ) ?? [],
+  );
   const untouched = (kept?.items ?? []).filter((old) => !changes.some((item) => isTwin(old, item)));
-  return { ...(kept ?? patch), items: [...changed, ...untouched.map((item) => merge(item, undefined, schema) ?? item)] };
+  return {
+    ...(kept ?? patch),
+    items: [...changed, ...untouched.map((item) => merge(item, undefined, schema) ?? item)],
+  };
 }
 
 function withoutEmptyValues(target: Node, schema: Schema | undefined): Node | undefined {
   if (target.type === 'map') return mergeMaps(target, undefined, schema);
   if (target.type === 'scalar') return target.value === null && target.source === '' ? undefined : target;
-  return schema?.keys ? { ...target, items: target.items.map((item) => merge(item, undefined, schema) ?? item) } : target;
+  return schema?.keys
+    ? { ...target, items: target.items.map((item) => merge(item, undefined, schema) ?? item) }
+    : target;
 }
 
 /** Undefined where the field is deleted. */

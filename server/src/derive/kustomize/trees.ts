@@ -126,6 +126,8 @@ const isSamePlace = (one: Span, other: Span): boolean =>
 export function isSameTree(one: Node | undefined, other: Node | undefined): boolean {
   if (one === other) return true;
   if (!one || !other || !isSamePlace(one, other)) return false;
+  // A computed text may hold documents, whose origins do not show here.
+  if (one.type === 'scalar' && one.origin?.editable === false && one.source.includes('\n')) return false;
   if (one.type === 'scalar')
     return other.type === 'scalar' && one.value === other.value && one.placeholder === other.placeholder;
   if (one.type === 'list') {

@@ -1,0 +1,153 @@
+// What the files say as they are written: which kustomizations and deployers there are, and which of them others include.
+import type { SourceFile } from '../model/source-file';
+import type { MapNode } from '../syntax/nodes';
+import type { BuiltResource } from './build';
+import { applicationsOf } from './gitops/application-sets';
+import { scanForArgo } from './gitops/argo';
+import { APPLICATION_SET, deployerOf, mayDeploy, typeOf, type Deployer, type Target } from './gitops/deployers';
+import { scanForFlux } from './gitops/flux';
+import { Sources } from './gitops/sources';
+import {
+  isKustomization,
+  kustomizationIn,
+  kustomizationOf,
+  resourcePathsOf,
+  uriAt,
+  type Kustomization,
+} from './kustomize/folders';
+import { isInline } from './kustomize/patches';
+import { idOf, resourcesIn } from './kustomize/resources';
+import { RunLog } from './kustomize/run';
+import { itemsAt, scalarAt, scalarsAt } from './kustomize/trees';
+import type { ProjectFiles } from './project-files';
+
+const GITOPS_KIND =
+  /^kind: *["']?(?:Kustomization|Application|ApplicationSet|(?:Git|OCI)Repository|ArtifactGenerator)\b/m;
+const VARIABLES_KIND = /^kind: *["']?(?:ConfigMap|Secret)\b/m;
+const ANY_KIND = new RegExp(`${GITOPS_KIND.source}|${VARIABLES_KIND.source}`, 'm');
+
+/** Whether a file may bear on which builds there are, or on their variables. */
+export const mayShapeBuilds = ({ uri, text }: SourceFile): boolean => isKustomization(uri) || ANY_KIND.test(text);
+
+/** What one file adds to the plan. */
+interface Outline {
+  readonly kustomization?: Kustomization;
+  /** The files and folders that the kustomization lists. */
+  readonly included: readonly string[];
+  readonly patchFiles: readonly string[];
+  readonly gitops: readonly BuiltResource[];
+}
+
+const outlines = new WeakMap<SourceFile, Outline>();
+
+function readOutline(file: SourceFile): Outline {
+  const kustomization = isKustomization(file.uri) ? kustomizationOf(file) : undefined;
+  if (!kustomization) {
+    const chunks = GITOPS_KIND.test(file.text) ? file.allChunks.filter(({ text }) => GITOPS_KIND.test(text)) : [];
+    return { included: [], patchFiles: [], gitops: chunks.flatMap((chunk) => resourcesIn(chunk)) };
+  }
+  const { folder, node } = kustomization;
+  const listed = [
+    ...resourcePathsOf(node),
+    ...['components', 'generators', 'transformers'].flatMap((key) => scalarsAt(node, key)),
+  ];
+  const patches = [
+    ...scalarsAt(node, 'patchesStrategicMerge'),
+    ...[...itemsAt(node, 'patches'), ...itemsAt(node, 'patchesJson6902')].flatMap(
+      (item) => scalarAt(item, 'path') ?? scalarAt(item) ?? [],
+    ),
+  ];
+  const [included = [], patchFiles = []] = [listed, patches].map((paths) =>
+    paths.filter((path) => !isInline(path)).map(({ source }) => uriAt(folder, source)),
+  );
+  return { kustomization, included, patchFiles, gitops: [] };
+}
+
+function outlineOf(file: SourceFile): Outline {
+  const outline = outlines.get(file) ?? readOutline(file);
+  outlines.set(file, outline);
+  return outline;
+}
+
+export class BuildPlan {
+  readonly kustomizations: Kustomization[] = [];
+  /** As written. */
+  readonly deployers: readonly Deployer[];
+  /** The files and folders that a kustomization or a deployer takes in, as far as the written text shows. */
+  readonly included = new Set<string>();
+  /** Those of them that a kustomization lists. */
+  readonly listed: ReadonlySet<string>;
+  readonly patchFiles = new Set<string>();
+  /** The files that generate Applications. */
+  readonly reads = new Set<string>();
+  private readonly sources: Sources;
+  private readonly knownDeployers = new WeakMap<MapNode, readonly Deployer[]>();
+  private readonly knownTargets = new WeakMap<MapNode, readonly Target[]>();
+  private readonly knownVariables = new Map<string, readonly BuiltResource[]>();
+
+  /** It holds for as long as no file comes or goes, and none of `shaping` or `reads` changes. */
+  constructor(
+    private readonly files: ProjectFiles,
+    private readonly shaping: readonly SourceFile[],
+  ) {
+    const gitops: BuiltResource[] = [];
+    for (const file of shaping) {
+      const outline = outlineOf(file);
+      if (outline.kustomization) this.kustomizations.push(outline.kustomization);
+      for (const uri of outline.included) this.included.add(uri);
+      for (const uri of outline.patchFiles) this.patchFiles.add(uri);
+      for (const resource of outline.gitops) gitops.push(resource);
+    }
+    const whole = gitops.filter(({ chunk }) => !this.patchFiles.has(chunk.uri));
+    const declarations = whole.filter(({ node }) => /^source\..*\.fluxcd\.io$/.test(idOf(node).group));
+    this.listed = new Set(this.included);
+    // ApplicationSets need to find folders before it is known which repository this is.
+    this.sources = new Sources(files, [], declarations);
+    this.deployers = whole.filter(mayDeploy).flatMap((resource) => this.deployersIn(resource));
+    this.sources = new Sources(files, this.deployers, declarations);
+    for (const deployer of this.deployers)
+      for (const target of this.targetsOf(deployer)) this.include(deployer, target);
+  }
+
+  private include({ tool }: Deployer, target: Target): void {
+    const { folder, source } = target;
+    const run = { files: this.files, log: new RunLog() };
+    const scan = tool === 'flux' ? scanForFlux : scanForArgo;
+    const uris = kustomizationIn(folder, (uri) => this.files.get(uri)) ? [folder] : scan(run, target);
+    for (const uri of uris) this.included.add(uri);
+    for (const path of scalarsAt(source, 'components')) this.included.add(uriAt(folder, path.source));
+  }
+
+  /** One for a Flux Kustomization or an Application, and any number for an ApplicationSet. */
+  deployersIn(resource: BuiltResource): readonly Deployer[] {
+    const known = this.knownDeployers.get(resource.node);
+    if (known) return known;
+    const get = (uri: string): SourceFile | undefined => (this.reads.add(uri), this.files.get(uri));
+    const list = (folder: string): readonly string[] => this.files.list(folder, true);
+    const isSet = typeOf(resource.node) === APPLICATION_SET;
+    const deployers = (isSet ? applicationsOf(resource, { get, list }, this.sources) : [resource]).flatMap(
+      (own) => deployerOf(own) ?? [],
+    );
+    this.knownDeployers.set(resource.node, deployers);
+    return deployers;
+  }
+
+  targetsOf(deployer: Deployer): readonly Target[] {
+    const targets = this.knownTargets.get(deployer.resource.node) ?? this.sources.targetsOf(deployer);
+    this.knownTargets.set(deployer.resource.node, targets);
+    return targets;
+  }
+
+  /** The ConfigMaps and Secrets of a name that nothing includes. */
+  looseVariables(name: string): readonly BuiltResource[] {
+    const found =
+      this.knownVariables.get(name) ??
+      this.shaping
+        .filter(({ uri, text }) => !this.included.has(uri) && !this.patchFiles.has(uri) && text.includes(name))
+        .flatMap(({ allChunks }) => allChunks.filter(({ text }) => VARIABLES_KIND.test(text)))
+        .flatMap((chunk) => resourcesIn(chunk))
+        .filter(({ node }) => idOf(node).name === name);
+    this.knownVariables.set(name, found);
+    return found;
+  }
+}

@@ -1,0 +1,207 @@
+// Runs every build of a plan, from those that nothing includes down to the deployers that they hold.
+import type { Node } from '../syntax/nodes';
+import { folderOf } from '../text/uris';
+import type { BuildOwner, BuiltResource } from './build';
+import type { BuildPlan } from './build-plan';
+import { buildForArgo } from './gitops/argo';
+import { mayDeploy, type Deployer, type Target } from './gitops/deployers';
+import { buildForFlux } from './gitops/flux';
+import { variableSourcesOf } from './gitops/variables';
+import { isComponent, kustomizationIn, type Kustomization } from './kustomize/folders';
+import { kustomize } from './kustomize/kustomize';
+import { idOf } from './kustomize/resources';
+import { read, RunLog, type Run } from './kustomize/run';
+import { isSameTree, textAt } from './kustomize/trees';
+import type { ProjectFiles } from './project-files';
+
+/** What a run depends on, beside the files that it reads. */
+interface Inputs {
+  readonly id: string;
+  readonly folders: readonly string[];
+  readonly owner?: BuildOwner;
+  readonly variableSources: readonly (BuiltResource | undefined)[];
+}
+
+export interface RunResult extends Inputs {
+  readonly resources: readonly BuiltResource[];
+  readonly log: RunLog;
+  /** Of its resources, those that other builds depend on. */
+  readonly deploying: readonly BuiltResource[];
+  readonly variables: readonly BuiltResource[];
+}
+
+/** A deployer whose turn has not come yet. */
+interface Pending {
+  readonly deployer: Deployer;
+  readonly parent: string | undefined;
+  /** The folder at the top of its tree, which stands for a cluster. */
+  readonly cluster: string;
+}
+
+const isSameResource = (one: BuiltResource | undefined, other: BuiltResource | undefined): boolean =>
+  one?.partial === other?.partial && isSameTree(one?.node, other?.node);
+
+const hasInputs = (known: Inputs, { folders, owner, variableSources }: Inputs): boolean =>
+  known.folders.join('\n') === folders.join('\n') &&
+  known.owner?.parent === owner?.parent &&
+  isSameResource(known.owner?.resource, owner?.resource) &&
+  variableSources.every((source, index) => isSameResource(known.variableSources[index], source));
+
+const isVariableSource = ({ node }: BuiltResource): boolean => ['ConfigMap', 'Secret'].includes(idOf(node).kind);
+
+const isSameDeployer = (one: Deployer, other: Deployer): boolean =>
+  one.tool === other.tool && one.name === other.name && one.resource.chunk === other.resource.chunk;
+
+/** Deployers that generate one another with ever new names would never end. */
+const MAX_BUILDS = 50_000;
+
+export class BuildRuns {
+  readonly results = new Map<string, RunResult>();
+  /** Every run that was needed, also on the way to a result. */
+  readonly runs = new Map<string, RunResult>();
+  /** The files and folders that the results take resources from. */
+  private readonly reached = new Set<string>();
+  /** By cluster and name. */
+  private readonly variables = new Map<string, BuiltResource[]>();
+  private pending: Pending[] = [];
+
+  /** `earlier` holds runs whose files are unchanged. */
+  constructor(
+    private readonly files: ProjectFiles,
+    private readonly plan: BuildPlan,
+    private readonly earlier: ReadonlyMap<string, RunResult>,
+    isIncluded: (uri: string) => boolean,
+  ) {
+    const kustomizations = plan.kustomizations.filter((one) => !isComponent(one));
+    const start = (deployer: Deployer): void =>
+      void this.pending.push({ deployer, parent: undefined, cluster: folderOf(deployer.resource.chunk.uri) });
+    for (const kustomization of kustomizations) if (!isIncluded(kustomization.folder)) this.runPlain(kustomization);
+    for (const deployer of plan.deployers) if (!isIncluded(deployer.resource.chunk.uri)) start(deployer);
+    this.runPending();
+    // What is left includes itself, as the files of `flux bootstrap` do.
+    const isLeft = ({ resource }: Deployer): boolean => !this.reached.has(resource.chunk.uri);
+    for (const deployer of plan.deployers) {
+      if (!isLeft(deployer) || !isIncluded(deployer.resource.chunk.uri) || !this.asItBuildsItself(deployer)) continue;
+      start(deployer);
+      this.runPending();
+    }
+    for (const isInCycle of [false, true]) {
+      for (const kustomization of kustomizations) {
+        if (this.reached.has(kustomization.folder) || (!isInCycle && plan.listed.has(kustomization.folder))) continue;
+        this.runPlain(kustomization);
+        this.runPending();
+      }
+    }
+    plan.deployers.filter((deployer) => isLeft(deployer) && isIncluded(deployer.resource.chunk.uri)).forEach(start);
+    this.runPending();
+  }
+
+  private run(key: string, inputs: Inputs, build: (run: Run) => readonly BuiltResource[]): RunResult {
+    let result = [this.runs.get(key), this.earlier.get(key)].find((known) => known && hasInputs(known, inputs));
+    if (!result) {
+      const log = new RunLog();
+      const isPartial = inputs.owner?.resource.partial === true;
+      log.isIncomplete = isPartial;
+      const built = build({ files: this.files, log });
+      const resources = built.map(({ node, chunk, partial }) => ({ node, chunk, partial: partial || isPartial }));
+      result = {
+        ...inputs,
+        log,
+        resources,
+        deploying: resources.filter(mayDeploy),
+        variables: resources.filter(isVariableSource),
+      };
+    }
+    this.runs.set(key, result);
+    return result;
+  }
+
+  private add(result: RunResult, cluster: string): void {
+    this.results.set(result.id, result);
+    for (const uri of result.log.sources.keys()) this.reached.add(uri);
+    // A kustomization that stands alone may be applied to any cluster.
+    const scope = result.owner || result.deploying.length > 0 ? cluster : '';
+    for (const resource of result.variables) {
+      const key = `${scope} ${idOf(resource.node).name}`;
+      if (!this.variables.get(key)?.push(resource)) this.variables.set(key, [resource]);
+    }
+    for (const resource of result.deploying)
+      for (const deployer of this.plan.deployersIn(resource))
+        this.pending.push({ deployer, parent: result.id, cluster });
+  }
+
+  private runPlain({ folder }: Kustomization): void {
+    const result = this.run(folder, { id: folder, folders: [folder], variableSources: [] }, (run) => {
+      const top = kustomizationIn(folder, (uri) => read(run, uri));
+      return top ? kustomize(run, top) : [];
+    });
+    this.add(result, folder);
+  }
+
+  private variableSource({ deployer, cluster }: Pending, reference: Node): BuiltResource | undefined {
+    const name = textAt(reference, 'name');
+    const isMeant = ({ node }: BuiltResource): boolean =>
+      idOf(node).kind === textAt(reference, 'kind') &&
+      (deployer.namespace === undefined || ['', deployer.namespace].includes(textAt(node, 'metadata', 'namespace')));
+    let found = this.variables.get(`${cluster} ${name}`)?.filter(isMeant) ?? [];
+    if (found.length === 0)
+      found = [...(this.variables.get(` ${name}`) ?? []), ...this.plan.looseVariables(name)].filter(isMeant);
+    return found.every(({ node }) => isSameTree(node, found[0]?.node)) ? found[0] : undefined;
+  }
+
+  private runOwned(key: string, pending: Pending, id: string, targets: readonly Target[]): RunResult {
+    const { deployer, parent } = pending;
+    const variableSources = variableSourcesOf(deployer).map((reference) => this.variableSource(pending, reference));
+    const inputs = {
+      id,
+      folders: targets.map(({ folder }) => folder),
+      owner: { ...deployer, parent },
+      variableSources,
+    };
+    return this.run(key, inputs, (run) =>
+      deployer.tool === 'flux'
+        ? targets.flatMap((target) => buildForFlux(run, deployer, target, variableSources))
+        : buildForArgo(run, deployer, targets),
+    );
+  }
+
+  /** A deployer as its own build leaves it, if that holds it. */
+  private asItBuildsItself(deployer: Deployer): Deployer | undefined {
+    const { uri } = deployer.resource.chunk;
+    const targets = this.plan.targetsOf(deployer);
+    if (!targets.some(({ folder }) => uri.startsWith(`${folder}/`))) return undefined;
+    const key = `${uri} ${deployer.name}`;
+    const { deploying } = this.runOwned(key, { deployer, parent: undefined, cluster: folderOf(uri) }, key, targets);
+    return deploying
+      .flatMap((resource) => this.plan.deployersIn(resource))
+      .find((own) => isSameDeployer(own, deployer));
+  }
+
+  private runDeployer(pending: Pending): void {
+    const itself = pending.parent === undefined ? this.asItBuildsItself(pending.deployer) : undefined;
+    const deployer = itself ?? pending.deployer;
+    const targets = this.plan.targetsOf(deployer);
+    if (targets.length === 0 || this.results.size >= MAX_BUILDS) return;
+    let id = `${deployer.tool} ${deployer.namespace ?? ''}/${deployer.name} ${pending.cluster}`;
+    const twin = this.results.get(id);
+    if (twin?.owner && isSameDeployer(twin.owner, deployer) && twin.folders[0] === targets[0]?.folder) return;
+    if (twin) id += ` ${deployer.resource.chunk.uri} ${targets[0]?.folder}`;
+    if (this.results.has(id)) return;
+    this.add(
+      this.runOwned(id, { ...pending, deployer, parent: itself ? id : pending.parent }, id, targets),
+      pending.cluster,
+    );
+  }
+
+  /** A deployer waits for the builds that may hold its variables. */
+  private runPending(): void {
+    const isReady = (pending: Pending): boolean =>
+      variableSourcesOf(pending.deployer).every((reference) => this.variableSource(pending, reference));
+    while (this.pending.length > 0) {
+      const all = this.pending;
+      const ready = new Set(all.filter(isReady));
+      this.pending = ready.size > 0 ? all.filter((pending) => !ready.has(pending)) : [];
+      for (const pending of ready.size > 0 ? ready : all) this.runDeployer(pending);
+    }
+  }
+}

@@ -1,0 +1,123 @@
+// What Argo CD's repo server builds for one Application.
+import { KIND_INFO } from '../../catalog/kinds';
+import type { Node } from '../../syntax/nodes';
+import { folderOf } from '../../text/uris';
+import { withoutDuplicates } from '../kustomize/build-checks';
+import { kustomizationIn } from '../kustomize/folders';
+import { kustomize } from '../kustomize/kustomize';
+import { idOf, resourcesIn, type Resource } from '../kustomize/resources';
+import { listBelow, read, type Run } from '../kustomize/run';
+import { withNamespace } from '../kustomize/transformers';
+import { isTrueAt, itemsAt, newEntry, newMap, newString, nodeAt, scalarAt, textAt } from '../kustomize/trees';
+import { edited, type Deployer, type Target } from './deployers';
+
+function expanded(glob: string): string[] {
+  const [, before, choices, after] = /^([^{]*)\{([^{}]*)\}(.*)$/.exec(glob) ?? [];
+  return choices === undefined ? [glob] : choices.split(',').map((choice) => `${before}${choice.trim()}${after}`);
+}
+
+/** For `*`, `?` and one `{a,b}`. A star also matches slashes. */
+export function matchesGlob(glob: string, text: string): boolean {
+  return expanded(glob).some((pattern) => {
+    let [inPattern, inText, star, resume] = [0, 0, -1, 0];
+    while (inText < text.length) {
+      if (pattern[inPattern] === '*') [star, resume] = [++inPattern, inText];
+      else if (pattern[inPattern] === '?' || pattern[inPattern] === text[inText])
+        [inPattern, inText] = [inPattern + 1, inText + 1];
+      else if (star < 0) return false;
+      else [inPattern, inText] = [star, ++resume];
+    }
+    return /^\**$/.test(pattern.slice(inPattern));
+  });
+}
+
+/** The files that Argo CD takes from a folder with no kustomization. None for a chart, which is not rendered. */
+export function scanForArgo(run: Run, { folder, source }: Target): string[] {
+  const [include, exclude] = [textAt(source, 'directory', 'include'), textAt(source, 'directory', 'exclude')];
+  const isChart = nodeAt(source, 'helm') !== undefined || read(run, `${folder}/Chart.yaml`) !== undefined;
+  run.log.isIncomplete ||= isChart;
+  return (isChart ? [] : listBelow(run, folder)).filter((uri) => {
+    const path = decodeURIComponent(uri.slice(folder.length + 1));
+    return (
+      /\.(?:ya?ml|json)$/.test(uri) &&
+      (folderOf(uri) === folder || isTrueAt(source, 'directory', 'recurse')) &&
+      (include === '' || matchesGlob(include, path)) &&
+      !matchesGlob(exclude, path)
+    );
+  });
+}
+
+function directory(run: Run, target: Target): Resource[] {
+  return scanForArgo(run, target).flatMap((uri) => {
+    const file = read(run, uri);
+    if (!file || file.text.includes('+argocd:skip-file-rendering')) return [];
+    run.log.sources.set(uri, false);
+    const resources = file.allChunks.flatMap((chunk) => resourcesIn(chunk));
+    run.log.isIncomplete ||= file.tooLarge || resources.some(({ partial }) => partial);
+    return resources.filter(({ node }) => idOf(node).group !== 'kustomize.config.k8s.io');
+  });
+}
+
+/** `commonLabels` as an item of a kustomization's `labels`. */
+function labelsOf(options: Node | undefined): Node[] {
+  const pairs = nodeAt(options, 'commonLabels');
+  if (!pairs) return [];
+  const flag = (value: boolean): Node => ({ ...newString(pairs, String(value)), value });
+  return [
+    newMap(pairs, [
+      newEntry(pairs, 'pairs', pairs),
+      newEntry(pairs, 'includeSelectors', flag(!isTrueAt(options, 'labelWithoutSelector'))),
+      newEntry(pairs, 'includeTemplates', flag(isTrueAt(options, 'labelIncludeTemplates'))),
+    ]),
+  ];
+}
+
+function build(run: Run, target: Target): readonly Resource[] {
+  const { folder, source } = target;
+  const own = nodeAt(source, 'directory') ? undefined : kustomizationIn(folder, (uri) => read(run, uri));
+  if (!own) return directory(run, target);
+  const options = nodeAt(source, 'kustomize');
+  const kustomization = edited(
+    own,
+    {
+      namespace: scalarAt(options, 'namespace'),
+      namePrefix: scalarAt(options, 'namePrefix'),
+      nameSuffix: scalarAt(options, 'nameSuffix'),
+      commonAnnotations: nodeAt(options, 'commonAnnotations'),
+    },
+    {
+      labels: labelsOf(options),
+      replicas: itemsAt(options, 'replicas'),
+      patches: itemsAt(options, 'patches'),
+      components: itemsAt(options, 'components'),
+    },
+  );
+  return kustomize(run, kustomization);
+}
+
+export function buildForArgo(
+  run: Run,
+  { resource: { node } }: Deployer,
+  targets: readonly Target[],
+): readonly Resource[] {
+  const namespace = scalarAt(node, 'spec', 'destination', 'namespace');
+  const resources = targets.flatMap((target) => {
+    const hasPlugin = nodeAt(target.source, 'plugin') !== undefined;
+    run.log.isIncomplete ||= hasPlugin;
+    const built = build(run, target).map((resource) => {
+      const takesNamespace = namespace && KIND_INFO.get(idOf(resource.node).kind)?.namespaced !== false;
+      const placed = takesNamespace ? withNamespace(resource, namespace, [], true) : resource;
+      return hasPlugin ? { ...placed, partial: true } : placed;
+    });
+    return withoutDuplicates(run, built.toReversed(), 'Argo CD').toReversed();
+  });
+  // A later source may override a resource of an earlier one.
+  return [
+    ...new Map(
+      resources.map((resource, index) => [
+        idOf(resource.node).name ? JSON.stringify(idOf(resource.node)) : index,
+        resource,
+      ]),
+    ).values(),
+  ];
+}

@@ -1,0 +1,73 @@
+// Flux Kustomizations and Argo CD Applications: the resources that have a folder built and applied.
+import type { Chunk } from '../../model/chunk';
+import type { MapNode, Node } from '../../syntax/nodes';
+import type { BuildOwner, BuiltResource } from '../build';
+import type { Kustomization } from '../kustomize/folders';
+import { idOf } from '../kustomize/resources';
+import { entriesAt, itemsAt, newList, newMap, nodeAt, textAt, withEntry, withValue } from '../kustomize/trees';
+
+export type Deployer = Omit<BuildOwner, 'parent'>;
+
+/** One folder that a deployer applies. */
+export interface Target {
+  readonly folder: string;
+  /** The top of the repository or artifact that the path counts from. */
+  readonly root: string;
+  /** The map that holds the path and its options. */
+  readonly source: Node;
+}
+
+export function typeOf(node: Node): string {
+  const { group, kind } = idOf(node);
+  return `${group}/${kind}`;
+}
+
+export const APPLICATION_SET = 'argoproj.io/ApplicationSet';
+
+const TOOLS = new Map<string, Deployer['tool']>([
+  ['kustomize.toolkit.fluxcd.io/Kustomization', 'flux'],
+  ['argoproj.io/Application', 'argo'],
+]);
+
+export const mayDeploy = ({ node }: BuiltResource): boolean =>
+  TOOLS.has(typeOf(node)) || typeOf(node) === APPLICATION_SET;
+
+export function deployerOf({ node, chunk, partial }: BuiltResource): Deployer | undefined {
+  const tool = TOOLS.get(typeOf(node));
+  // One with a uid is a cluster's copy.
+  if (!tool || nodeAt(node, 'metadata', 'uid')) return undefined;
+  const namespace = textAt(node, 'metadata', 'namespace') || undefined;
+  return { tool, name: idOf(node).name, namespace, resource: { node, chunk, partial } };
+}
+
+/** The maps that hold a `path`. */
+export function sourcesOf({ tool, resource: { node } }: Deployer): readonly Node[] {
+  const several = tool === 'argo' ? itemsAt(node, 'spec', 'sources') : [];
+  const one = tool === 'argo' ? nodeAt(node, 'spec', 'source') : nodeAt(node, 'spec');
+  return several.length > 0 || !one ? several : [one];
+}
+
+export const titleOf = ({ tool, name }: Deployer): string =>
+  `${tool === 'flux' ? 'Flux Kustomization' : 'Argo CD Application'} ${name}`;
+
+export const emptyKustomization = (folder: string, at: Node, chunk: Chunk): Kustomization => ({
+  folder,
+  node: newMap(at),
+  chunk,
+});
+
+/** Both tools edit the folder's kustomization before they build it: a scalar is replaced, and a map or list is extended. */
+export function edited(
+  kustomization: Kustomization,
+  settings: Readonly<Record<string, Node | undefined>>,
+  additions: Readonly<Record<string, readonly Node[]>>,
+): Kustomization {
+  let node: MapNode = kustomization.node;
+  for (const [key, value] of Object.entries(settings)) {
+    const old = nodeAt(node, key);
+    if (value) node = withValue(node, [key], old?.type === 'map' ? entriesAt(value).reduce(withEntry, old) : value);
+  }
+  for (const [key, items] of Object.entries(additions))
+    if (items[0]) node = withValue(node, [key], newList(items[0], [...itemsAt(node, key), ...items]));
+  return { ...kustomization, node };
+}

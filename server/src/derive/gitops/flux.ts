@@ -1,0 +1,92 @@
+// What Flux's kustomize-controller builds for one Kustomization.
+import ignore from 'ignore';
+import type { Node } from '../../syntax/nodes';
+import { folderOf } from '../../text/uris';
+import type { BuiltResource } from '../build';
+import { withoutDuplicates } from '../kustomize/build-checks';
+import { isComponent, isKustomization, kustomizationIn, uriAt } from '../kustomize/folders';
+import { kustomize } from '../kustomize/kustomize';
+import { withNode, type Resource } from '../kustomize/resources';
+import { listBelow, read, type Run } from '../kustomize/run';
+import { withPairs } from '../kustomize/transformers';
+import {
+  asUnknown,
+  entriesAt,
+  isTrueAt,
+  itemsAt,
+  mapScalarsOf,
+  nodeAt,
+  scalarAt,
+  scalarsAt,
+  withoutKey,
+} from '../kustomize/trees';
+import { edited, emptyKustomization, type Deployer, type Target } from './deployers';
+import { substitute } from './substitution';
+import { isEncrypted, variablesOf } from './variables';
+
+function ignoredBy(run: Run, folder: string): (uri: string) => boolean {
+  const text = read(run, `${folder}/.sourceignore`)?.text;
+  const patterns = text ? ignore({ allowRelativePaths: true }).add(text) : undefined;
+  return (uri) => patterns?.ignores(decodeURIComponent(uri.slice(folder.length + 1))) === true;
+}
+
+/** Without a kustomization, Flux takes every YAML file below the folder, and each folder that has one as a whole. */
+export function scanForFlux(run: Run, { folder, root }: Target): string[] {
+  const ignores = [...new Set([root, folder])].map((top) => ignoredBy(run, top));
+  const uris = listBelow(run, folder).filter((uri) => !ignores.some((isIgnored) => isIgnored(uri)));
+  const kustomizations = new Map(
+    uris.filter(isKustomization).map((uri) => [folderOf(uri), kustomizationIn(folderOf(uri), (own) => read(run, own))]),
+  );
+  const found = new Set<string>();
+  for (const uri of uris) {
+    let outermost;
+    for (let above = folderOf(uri); above.length > folder.length; above = folderOf(above))
+      outermost = kustomizations.get(above) ?? outermost;
+    if (outermost ? !isComponent(outermost) : /\.ya?ml$/.test(uri)) found.add(outermost?.folder ?? uri);
+  }
+  return [...found];
+}
+
+function componentsOf(run: Run, spec: Node, folder: string): Node[] {
+  const exists = (path: string): boolean => listBelow(run, uriAt(folder, path)).length > 0;
+  return scalarsAt(spec, 'components').filter(
+    ({ source }) => !isTrueAt(spec, 'ignoreMissingComponents') || exists(source),
+  );
+}
+
+function decrypted(resource: Resource): Resource {
+  if (!nodeAt(resource.node, 'sops')) return resource;
+  const node = mapScalarsOf(withoutKey(resource.node, 'sops'), (value) =>
+    isEncrypted(value) ? asUnknown(value) : value,
+  );
+  return withNode(resource, node);
+}
+
+/** `variableSources` has, for each item of `substituteFrom`, the resource that it names. */
+export function buildForFlux(
+  run: Run,
+  deployer: Deployer,
+  target: Target,
+  variableSources: readonly (BuiltResource | undefined)[],
+): readonly Resource[] {
+  const { folder, source: spec } = target;
+  const own = kustomizationIn(folder, (uri) => read(run, uri));
+  const kustomization = edited(
+    own ?? emptyKustomization(folder, spec, deployer.resource.chunk),
+    {
+      namespace: scalarAt(spec, 'targetNamespace'),
+      namePrefix: scalarAt(spec, 'namePrefix'),
+      nameSuffix: scalarAt(spec, 'nameSuffix'),
+    },
+    { patches: itemsAt(spec, 'patches'), components: componentsOf(run, spec, folder), images: itemsAt(spec, 'images') },
+  );
+  const at = nodeAt(spec, 'path') ?? spec;
+  const found = own ? [] : scanForFlux(run, target).map((uri) => ({ uri, at }));
+  const built = kustomize(run, kustomization, found).map(decrypted);
+  let resources = substitute(run.log, built, variablesOf(deployer, variableSources));
+  for (const field of ['labels', 'annotations']) {
+    const pairs = entriesAt(spec, 'commonMetadata', field);
+    resources = resources.map((resource) => withPairs(resource, pairs, [{ path: ['metadata', field], create: true }]));
+  }
+  return withoutDuplicates(run, resources, 'Flux');
+}

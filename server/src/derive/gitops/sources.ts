@@ -1,0 +1,146 @@
+// Which folder of the project a deployer's `path` means, if any: its source may be another repository.
+import type { Node } from '../../syntax/nodes';
+import { folderOf } from '../../text/uris';
+import type { BuiltResource } from '../build';
+import { kustomizationIn, uriAt } from '../kustomize/folders';
+import { idOf } from '../kustomize/resources';
+import { itemsAt, scalarAt, textAt } from '../kustomize/trees';
+import type { ProjectFiles } from '../project-files';
+import { sourcesOf, type Deployer, type Target } from './deployers';
+
+const isWithin = (uri: string, folder: string): boolean => uri === folder || uri.startsWith(`${folder}/`);
+
+const withoutDots = (path: string): string =>
+  path
+    .split('/')
+    .filter((step) => step !== '' && step !== '.')
+    .join('/');
+
+/** The same for the SSH and HTTPS addresses of a repository. */
+const repositoryOf = (url: string): string =>
+  url
+    .toLowerCase()
+    .replace(/^(?:\w+:\/\/)?(?:[^@/]+@)?[^/:]+(?::\d+)?[:/]/, '')
+    .replace(/(?:\.git)?\/?$/, '');
+
+// `flux bootstrap` gives this name to the source that holds the cluster's own files.
+const BOOTSTRAP_SOURCE = 'flux-system';
+
+export class Sources {
+  private readonly found = new Map<string, Omit<Target, 'source'> | undefined>();
+  /** By the name of a Flux source. */
+  private readonly repositories = new Map<string, string>();
+  /** By root: the repository that most paths there are found in, which is taken to be this one. */
+  private readonly own = new Map<string, string>();
+  private readonly artifacts: Node[] = [];
+  private readonly hasOneSource: boolean;
+
+  /** `declarations` are Flux's repositories and artifact generators. All are as written. */
+  constructor(
+    private readonly files: ProjectFiles,
+    deployers: readonly Deployer[],
+    declarations: readonly BuiltResource[],
+  ) {
+    for (const { node } of declarations) {
+      const url = scalarAt(node, 'spec', 'url');
+      if (url && !url.placeholder) this.repositories.set(idOf(node).name, repositoryOf(url.source));
+      this.artifacts.push(...itemsAt(node, 'spec', 'artifacts'));
+    }
+    const votes = new Map<string, number>();
+    const named = new Set<string>();
+    for (const deployer of deployers) {
+      for (const source of sourcesOf(deployer).filter((one) => !scalarAt(one, 'chart'))) {
+        const repository = this.repositoryNamedBy(source);
+        named.add(repository);
+        const { root } = this.find(deployer, source) ?? {};
+        if (root === undefined) continue;
+        const place = `${deployer.tool} ${root}`;
+        const weight = textAt(source, 'sourceRef', 'name') === BOOTSTRAP_SOURCE ? deployers.length : 1;
+        const count = (votes.get(`${place} ${repository}`) ?? 0) + weight;
+        votes.set(`${place} ${repository}`, count);
+        if (count > (votes.get(`${place} ${this.own.get(place)}`) ?? 0)) this.own.set(place, repository);
+      }
+    }
+    this.hasOneSource = named.size === 1;
+  }
+
+  private repositoryNamedBy(source: Node): string {
+    const name = textAt(source, 'sourceRef', 'name');
+    return name ? (this.repositories.get(name) ?? `?${name}`) : repositoryOf(textAt(source, 'repoURL'));
+  }
+
+  /** The folders above a file that may be the top of its repository, the likeliest first. */
+  private rootsAbove(uri: string): { root: string; isInWorkspace: boolean }[] {
+    const above: string[] = [];
+    for (let folder = folderOf(uri); /[^/:]$/.test(folder); folder = folderOf(folder)) above.push(folder);
+    const count = above.findIndex((folder) => this.files.roots.includes(folder)) + 1;
+    return [
+      ...above
+        .slice(0, count)
+        .reverse()
+        .map((root) => ({ root, isInWorkspace: true })),
+      ...above.slice(count).map((root) => ({ root, isInWorkspace: count === 0 })),
+    ];
+  }
+
+  /** The folder that a path other than the top leads to, from the likeliest root. */
+  locate(uri: string, path: string): Omit<Target, 'source'> | undefined {
+    const key = `${folderOf(uri)} ${path}`;
+    if (path === '' || this.found.has(key)) return this.found.get(key);
+    const { files } = this;
+    const candidates = this.rootsAbove(uri).map((one) => ({ ...one, folder: uriAt(one.root, path) }));
+    const found = candidates.find(
+      ({ folder, isInWorkspace }) =>
+        (isInWorkspace || files.roots.some((root) => isWithin(folder, root))) && files.list(folder, true).length > 0,
+    );
+    this.found.set(key, found && { root: found.root, folder: found.folder });
+    return this.found.get(key);
+  }
+
+  /** An artifact generator copies folders of a repository into a source of their own. */
+  private pathsInRepository(source: Node, path: string): string[] {
+    if (textAt(source, 'sourceRef', 'kind') !== 'ExternalArtifact') return [path];
+    return this.artifacts
+      .filter((artifact) => textAt(artifact, 'name') === textAt(source, 'sourceRef', 'name'))
+      .flatMap((artifact) => itemsAt(artifact, 'copy'))
+      .flatMap((copy) => {
+        const from = /^@[^/]+\/([^*]*)\*\*$/.exec(textAt(copy, 'from'))?.[1];
+        const to = withoutDots(textAt(copy, 'to').replace(/^@artifact/, ''));
+        return from !== undefined && (to === '' || isWithin(path, to))
+          ? withoutDots(`${from}/${path.slice(to.length)}`)
+          : [];
+      });
+  }
+
+  private find({ resource }: Deployer, source: Node): Omit<Target, 'source'> | undefined {
+    if (scalarAt(source, 'path')?.placeholder) return undefined;
+    return this.pathsInRepository(source, withoutDots(textAt(source, 'path')))
+      .map((path) => this.locate(resource.chunk.uri, path))
+      .find(Boolean);
+  }
+
+  /** Every repository has a top, so that path is followed only where the source is known to be this one. */
+  private top({ tool, resource }: Deployer, source: Node): Omit<Target, 'source'> | undefined {
+    if (withoutDots(textAt(source, 'path')) !== '' || (tool === 'argo' && !scalarAt(source, 'path'))) return undefined;
+    const roots = this.rootsAbove(resource.chunk.uri).map(({ root }) => root);
+    const root =
+      roots.find((one) => this.own.get(`${tool} ${one}`) === this.repositoryNamedBy(source)) ??
+      roots.find(
+        (one) =>
+          (this.hasOneSource || textAt(source, 'sourceRef', 'name') === BOOTSTRAP_SOURCE) &&
+          (this.files.roots.length === 0 || this.files.roots.includes(one)) &&
+          kustomizationIn(one, (uri) => this.files.get(uri)),
+      );
+    return root === undefined ? undefined : { root, folder: root };
+  }
+
+  targetsOf(deployer: Deployer): Target[] {
+    return sourcesOf(deployer).flatMap((source) => {
+      const found = scalarAt(source, 'chart') ? undefined : (this.find(deployer, source) ?? this.top(deployer, source));
+      if (!found) return [];
+      const [repository, own] = [this.repositoryNamedBy(source), this.own.get(`${deployer.tool} ${found.root}`)];
+      const isAnother = own !== undefined && repository !== own && !/^\?|[${]/.test(repository);
+      return isAnother ? [] : { ...found, source };
+    });
+  }
+}

@@ -1,0 +1,136 @@
+// Flux's `postBuild` substitution. A value that a variable gives has its origin where the variable is set.
+import type { Entry, MapNode, Node, ScalarNode } from '../../syntax/nodes';
+import { parse } from '../../syntax/parse';
+import { readPlain } from '../../syntax/scalars';
+import { placeholderIn } from '../../syntax/templates';
+import { nearest } from '../../text/spelling';
+import { listed, quoted } from '../../text/wording';
+import { defineDocuments, documentsIn, placed, placesIn } from '../kustomize/embedded';
+import { idOf, isStorageWord, withNode, type Resource } from '../kustomize/resources';
+import { placeKey, type RunLog } from '../kustomize/run';
+import { asUnknown, computedFrom, mapItems, mapSharing, newString, textAt } from '../kustomize/trees';
+import { hasDefault, partsOf, transformed, type Part, type Reference } from './envsubst';
+import type { Variables } from './variables';
+
+const SWITCH = 'kustomize.toolkit.fluxcd.io/substitute';
+
+// Flux prints the resource, substitutes, and reads the text again. Only such a string is printed in quotes.
+const NEEDS_QUOTES = /\n|: | #|:$|^[\s#,[\]{}&*!|>'"%@`]|^[-?] |\s$/;
+
+interface Value {
+  readonly text: string;
+  /** The variable's value or the default, where that is the whole text. */
+  readonly written?: ScalarNode;
+}
+
+class Substitution {
+  readonly read = new Set<string>();
+  /** The variables that nothing sets, in fields about storage, each with the text that stands in. */
+  readonly unset = new Map<string, string>();
+
+  constructor(private readonly variables: Variables) {}
+
+  /** Undefined if it is unknown. */
+  private valueOf(reference: Reference, holder: ScalarNode, isStorage: boolean): Value | undefined {
+    const { name, operator, argumentStart, end } = reference;
+    this.read.add(name);
+    const variable = this.variables.values.get(name);
+    const text = variable?.source.replaceAll('\n', '') ?? '';
+    const isDefault = text === '' && hasDefault(reference);
+    const argument = this.valueOfAll(reference.argument, holder, isStorage && isDefault);
+    if (variable ? variable.placeholder : this.variables.isOpen) return undefined;
+    if (!variable && isStorage) this.unset.set(name, argument?.text ?? '');
+    if (isDefault) {
+      const at = placesIn(holder)(argumentStart, end - 1);
+      return (
+        argument && { text: argument.text, written: argument.written ?? { ...newString(at, argument.text), ...at } }
+      );
+    }
+    if (operator === '' || hasDefault(reference)) return { text, written: variable };
+    const result = argument && transformed(text, operator, argument.text);
+    return result === undefined ? undefined : { text: result, written: variable && newString(variable, result) };
+  }
+
+  private valueOfAll(parts: readonly Part[], holder: ScalarNode, isStorage: boolean): Value | undefined {
+    const values = parts.map((part) =>
+      typeof part === 'string' ? { text: part } : this.valueOf(part, holder, isStorage),
+    );
+    if (!values.every((value): value is Value => value !== undefined)) return undefined;
+    const text = values.map((value) => value.text).join('');
+    const [first, unit] = values;
+    // In `${SIZE}Gi`, what can be wrong is the variable.
+    if (values.length === 2 && first?.written && /^[KMGTPE]i?$/.test(unit?.text ?? ''))
+      return { text, written: newString(first.written, text) };
+    return values.length === 1 ? first : { text };
+  }
+
+  private scalar(node: ScalarNode, isStorage: boolean, keepsQuotes: boolean): Node {
+    const { source, style } = node;
+    if (!/\$[${]/.test(source)) return node;
+    const parts = partsOf(source);
+    const value = parts && this.valueOfAll(parts, node, isStorage);
+    // A value that was unknown for another reason stays so.
+    const isKnown = value && node.placeholder === placeholderIn(source);
+    const text = value?.text ?? source;
+    const at = value?.written?.source ? value.written : { ...node, ...computedFrom(node) };
+    const string: ScalarNode = isKnown
+      ? { ...at, value: text, source: text, placeholder: placeholderIn(text) }
+      : asUnknown(node);
+    if (source.includes('\n')) {
+      const holder = { ...string, ...computedFrom(node) };
+      defineDocuments(holder, () => documentsIn(node)?.map((document) => this.tree(document, false, true)));
+      return holder;
+    }
+    if (!isKnown || (keepsQuotes ? style !== 'plain' : NEEDS_QUOTES.test(source))) return string;
+    if (!/^\s*["'[{]/.test(text) || string.placeholder) return { ...string, value: readPlain(text.trim()) };
+    const { root, broken } = parse(text);
+    return root && !broken ? placed(root, () => computedFrom(at), at.origin?.path ?? '') : asUnknown(string);
+  }
+
+  private entry(entry: Entry, isStorage: boolean, keepsQuotes: boolean): Entry {
+    const value = this.tree(entry.value, isStorage || isStorageWord(entry.key), keepsQuotes);
+    if (!entry.key.includes('${')) return value === entry.value ? entry : { ...entry, value };
+    const parts = partsOf(entry.key);
+    const key = parts && this.valueOfAll(parts, newString(entry, entry.key), false)?.text;
+    return key === undefined
+      ? { ...entry, value }
+      : { ...entry, ...computedFrom(entry), key, value, placeholder: undefined };
+  }
+
+  tree(node: Node, isStorage: boolean, keepsQuotes = false): Node {
+    if (node.type === 'scalar') return this.scalar(node, isStorage, keepsQuotes);
+    if (node.type === 'list') return mapItems(node, (item) => this.tree(item, isStorage, keepsQuotes));
+    const entries = mapSharing(node.entries, (entry) => this.entry(entry, isStorage, keepsQuotes));
+    return entries === node.entries ? node : { ...node, entries };
+  }
+}
+
+const lastWord = (name: string): string | undefined => name.toLowerCase().split('_').at(-1);
+
+function unreadMessage(name: string, unset: ReadonlyMap<string, string>): string {
+  const names = [...unset.keys()];
+  const meant = nearest(name, names) ?? names.find((other) => lastWord(other) === lastWord(name));
+  const outcomes = (meant ? [meant] : names.slice(0, 3)).map((other) => {
+    const text = unset.get(other);
+    return `${other} ${text ? `falls to its default ${quoted(text)}` : 'is left empty'}`;
+  });
+  return `Nothing in this build reads ${quoted(name)}, while ${listed(outcomes, 'and')}.${meant ? ` Did you mean ${meant}?` : ''}`;
+}
+
+export function substitute(log: RunLog, resources: readonly Resource[], variables: Variables): readonly Resource[] {
+  if (variables.values.size === 0) return resources;
+  const substitution = new Substitution(variables);
+  const substituted = resources.map((resource) => {
+    const { node } = resource;
+    if (['labels', 'annotations'].some((field) => textAt(node, 'metadata', field, SWITCH) === 'disabled'))
+      return resource;
+    return withNode(resource, substitution.tree(node, isStorageWord(idOf(node).kind)) as MapNode);
+  });
+  const { read, unset } = substitution;
+  for (const entry of variables.inline) {
+    if (read.has(entry.key) || log.isIncomplete) log.used.add(placeKey(entry));
+    else if (unset.size > 0)
+      log.unused.push({ code: 'unread-variable', at: entry, message: unreadMessage(entry.key, unset) });
+  }
+  return substituted;
+}

@@ -1,0 +1,49 @@
+// The variables of a Flux Kustomization's `postBuild`.
+import type { Entry, Node, ScalarNode } from '../../syntax/nodes';
+import { readTagged } from '../../syntax/scalars';
+import type { BuiltResource } from '../build';
+import { asString, asUnknown, entriesAt, itemsAt, newString, nodeAt, scalarAt, textAt } from '../kustomize/trees';
+import type { Deployer } from './deployers';
+
+export interface Variables {
+  /** An unknown value has `placeholder` set. */
+  readonly values: ReadonlyMap<string, ScalarNode>;
+  /** Those of `substitute`. */
+  readonly inline: readonly Entry[];
+  /** A ConfigMap or Secret that is not in the files may set any other. */
+  readonly isOpen: boolean;
+}
+
+/** The items of `substituteFrom`. */
+export const variableSourcesOf = ({ tool, resource }: Deployer): readonly Node[] =>
+  tool === 'flux' ? itemsAt(resource.node, 'spec', 'postBuild', 'substituteFrom') : [];
+
+export const isEncrypted = ({ source }: ScalarNode): boolean => source.startsWith('ENC[');
+
+function decoded(value: ScalarNode): ScalarNode {
+  const text = readTagged(value.source, '!!binary');
+  return typeof text === 'string' ? newString(value, text, value) : asUnknown(value);
+}
+
+/** `sources` has, for each item of `substituteFrom`, the resource that it names. */
+export function variablesOf({ resource }: Deployer, sources: readonly (BuiltResource | undefined)[]): Variables {
+  const values = new Map<string, ScalarNode>();
+  let isOpen = resource.partial;
+  const add = (entries: readonly Entry[], isBase64 = false): void => {
+    for (const entry of entries) {
+      const value = scalarAt(entry.value) ?? newString(entry, '');
+      isOpen ||= entry.placeholder === true;
+      values.set(entry.key, isEncrypted(value) ? asUnknown(value) : isBase64 ? decoded(value) : asString(value));
+    }
+  };
+  for (const source of sources) {
+    // A later source overrides an earlier one.
+    if (!source || source.partial) for (const [name, value] of values) values.set(name, asUnknown(value));
+    isOpen ||= !source || source.partial;
+    add(entriesAt(source?.node, 'data'), textAt(source?.node, 'kind') === 'Secret');
+    add(entriesAt(source?.node, 'stringData'));
+  }
+  const inline = entriesAt(nodeAt(resource.node, 'spec', 'postBuild', 'substitute'));
+  add(inline);
+  return { values, inline, isOpen };
+}
