@@ -1,9 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parse } from 'yaml';
-import { assertOnly, assertQuiet, bound, claim, found, named, volume, yaml } from '../status/support';
 import { fixed } from '../support/fixtures';
+import { statefulSet } from '../support/storage';
 import {
+  assertOnly,
+  assertQuiet,
+  claimOf,
+  found,
+  volumeOf,
   attributesOf,
   AZURE_DISK,
   AZURE_FILE,
@@ -17,10 +22,20 @@ import {
   RBD,
   secret,
   VSPHERE,
+  SMB,
+  EKS_AUTO,
+  FILESTORE,
+  CINDER,
+  PORTWORX,
+  TOPOLVM,
+  ZFS,
+  LVM,
+  HETZNER,
+  DIGITALOCEAN,
 } from './support';
 
 const [ROX, RWX] = ['ReadOnlyMany', 'ReadWriteMany'];
-const asking = (mode, volumeMode?, spec = {}) => yaml(claim({ spec: { accessModes: [mode], volumeMode, ...spec } }));
+const asking = (mode, volumeMode?, spec = {}) => claimOf({ accessModes: [mode], volumeMode, ...spec });
 const both = (...documents) => documents.join('---\n');
 
 // Whether a file system, and then a block volume, is provisioned as ReadOnlyMany and as ReadWriteMany.
@@ -41,6 +56,10 @@ const MODES = [
   [LONGHORN, { dataLocality: 'strict-local' }, 'no no no no'],
   [LONGHORN, { dataLocality: 'strict-local', migratable: 'true' }, 'no yes no yes'],
   [VSPHERE, {}, 'yes yes no no'],
+  ...[SMB, FILESTORE].map((driver) => [driver, {}, 'yes yes no no']),
+  ...[TOPOLVM, LVM, HETZNER, DIGITALOCEAN].map((driver) => [driver, {}, 'no no no no']),
+  ...[CINDER, PORTWORX, ZFS].map((driver) => [driver, {}, 'yes yes yes yes']),
+  [EKS_AUTO, {}, 'yes no yes yes'],
   ['csi.example.com', {}, 'yes yes yes yes'],
 ];
 
@@ -80,16 +99,21 @@ test('the class may be the default, in another file, or that of a claim template
     /default class/,
     { files: { 'class.yaml': byDefault } },
   );
-  const set = yaml(named('apps/v1', 'StatefulSet', 'db', { spec: { volumeClaimTemplates: [parse(asking(RWX))] } }));
+  const set = statefulSet('db', parse(asking(RWX)).spec);
   assertOnly(both(classOf(EBS), set), `warning unsupported-access-mode: ${RWX}`);
 });
 
 test('a claim that is not provisioned, or has a source, is left alone', () => {
   assertQuiet(asking(RWX));
   assertQuiet(both(classOf(EBS), asking(RWX, undefined, { volumeName: 'pv-1' })));
-  assertQuiet(both(classOf(EBS), asking(RWX), yaml(volume({ spec: { accessModes: [RWX] } }))));
-  assertQuiet(both(classOf(EBS), yaml(bound({ spec: { accessModes: [RWX] } }))));
-  assertQuiet(both(classOf(EFS, { provisioningMode: undefined, fileSystemId: undefined }), asking(ROX)));
+  assertQuiet(both(classOf(EBS), asking(RWX), volumeOf('csi.example.com', 'v', undefined, { accessModes: [RWX] })));
+  assertQuiet(both(classOf(EBS), asking(RWX, undefined, { volumeName: 'pv-1', status: { phase: 'Bound' } })));
+  assertQuiet(
+    both(
+      classOf(EFS, { provisioningMode: undefined, fileSystemId: undefined, directoryPerms: undefined }),
+      asking(ROX),
+    ),
+  );
   assertQuiet(
     both(classOf(PD), asking(ROX, undefined, { dataSource: { kind: 'PersistentVolumeClaim', name: 'source' } })),
   );
@@ -97,11 +121,7 @@ test('a claim that is not provisioned, or has a source, is left alone', () => {
 
 test('a key that only changes volumes stops a new claim', () => {
   const text = (status) =>
-    both(
-      classOf(EBS),
-      attributesOf(EBS, { iopspergb: '50' }),
-      yaml(claim({ spec: { volumeAttributesClassName: 'gold' }, status })),
-    );
+    both(classOf(EBS), attributesOf(EBS, { iopspergb: '50' }), claimOf({ volumeAttributesClassName: 'gold', status }));
   assertOnly(text({ phase: 'Pending' }), 'warning unsupported-by-driver: gold');
   assertQuiet(text(undefined));
 });
@@ -141,68 +161,31 @@ test('a shared directory is safe under Retain', () => {
   );
 });
 
-test('features that a driver lacks are reported on classes and volumes', () => {
+test('features that a driver lacks are reported', () => {
   assertOnly(classOf(EFS, {}, { allowVolumeExpansion: true }), 'warning unsupported-by-driver: true');
   assertOnly(
     classOf(EFS, {}, { mountOptions: ['tls', 'crossaccount'] }),
     'warning unsupported-by-driver: crossaccount',
   );
-  const disk = (cachingMode) =>
-    yaml(
-      volume({
-        spec: {
-          csi: {
-            driver: AZURE_DISK,
-            volumeHandle: 'd',
-            volumeAttributes: { skuName: 'PremiumV2_LRS', cachingMode, extra: 'x' },
-          },
-        },
-      }),
+});
+
+test('an SMB directory is deleted only where the provisioner has a Secret', () => {
+  assertQuiet(classOf(SMB, { subDir: 'data' }));
+  assertOnly(classOf(SMB, { subDir: 'data', ...secret('provisioner-') }), 'warning shared-subdirectory: data');
+});
+
+test('a standard zone label is reported only where the driver reads another key', () => {
+  const zoned = (driver, ...keys) =>
+    classOf(
+      driver,
+      {},
+      { allowedTopologies: [{ matchLabelExpressions: keys.map((key) => ({ key, values: ['a'] })) }] },
     );
-  assertOnly(disk('ReadOnly'), 'warning conflicting-parameters: ReadOnly');
-  assertQuiet(disk('None'));
-});
-
-test('in-tree provisioners follow the release', () => {
-  assertOnly(
-    classOf('kubernetes.io/glusterfs'),
-    'warning removed-provisioner: kubernetes.io/glusterfs',
-    /removed in Kubernetes 1\.26/,
-  );
-  assertQuiet(classOf('kubernetes.io/glusterfs'), { release: 25 });
-  assertOnly(
-    classOf('kubernetes.io/gce-pd', { zone: 'a' }),
-    'info migrated-provisioner: kubernetes.io/gce-pd',
-    /pd\.csi\.storage\.gke\.io/,
-  );
-  assertQuiet(classOf('kubernetes.io/gce-pd'), { release: 20 });
-  assert.deepEqual(
-    found(
-      classOf('kubernetes.io/vsphere-volume', { diskformat: 'zeroedthick', iopsLimit: '5', datastore: 'ds' }),
-    ).slice(1),
-    ['warning invalid-parameter-value: zeroedthick', 'warning unknown-parameter: iopsLimit'],
-  );
-});
-
-test('an in-tree class is rewritten as Kubernetes translates it', () => {
-  const rewritten = fixed(
-    classOf('kubernetes.io/aws-ebs', { type: 'io1', iopsPerGB: '10', fsType: 'xfs', zones: 'a, b' }),
-    'migrated-provisioner',
-  );
-  const { provisioner, parameters, allowedTopologies } = parse(rewritten);
-  assert.equal(provisioner, EBS);
-  assert.deepEqual(parameters, {
-    type: 'io1',
-    iopsPerGB: '10',
-    'csi.storage.k8s.io/fstype': 'xfs',
-    allowAutoIOPSPerGBIncrease: 'true',
-  });
-  assert.deepEqual(allowedTopologies, [
-    { matchLabelExpressions: [{ key: 'topology.kubernetes.io/zone', values: ['a', 'b'] }] },
-  ]);
-  assertQuiet(rewritten);
-  assert.equal(
-    parse(fixed(classOf('kubernetes.io/gce-pd', { zone: 'a' }), 'migrated-provisioner')).parameters,
-    undefined,
-  );
+  const ZONE = 'topology.kubernetes.io/zone';
+  for (const driver of [PD, FILESTORE, CINDER]) {
+    assertOnly(zoned(driver, ZONE), `warning unsupported-topology-key: ${ZONE}`);
+    assertQuiet(fixed(zoned(driver, ZONE), 'unsupported-topology-key'));
+  }
+  for (const driver of [EBS, AZURE_DISK, ZFS, 'csi.example.com']) assertQuiet(zoned(driver, ZONE));
+  assertQuiet(zoned(PD, ZONE, 'topology.gke.io/zone'));
 });

@@ -5,10 +5,9 @@ import Ajv from 'ajv';
 import data from '../../schemas/drivers.json';
 import schema from '../../schemas/drivers.schema.json';
 import { driverHelp } from '../../server/src/ide/driver-help';
-import { CLASS_KINDS } from '../../server/src/catalog/drivers';
+import { PARAMETER_KINDS } from '../../server/src/catalog/drivers';
 import { CLASS, labelsAt } from '../ide/support';
-import { assertQuiet, claim, found, yaml } from '../status/support';
-import { classOf } from './support';
+import { assertQuiet, claimOf, classOf, found } from './support';
 
 const validate = new Ajv({ allErrors: true, strictTypes: false }).compile(schema);
 
@@ -29,9 +28,15 @@ test('the facts fit their schema', () => {
 
 for (const [name, driver] of Object.entries(data.drivers)) {
   test(`the facts of ${name} name only parameters and values that it has`, () => {
-    for (const kind of CLASS_KINDS) {
+    assert.match(driver.source, /\/[0-9a-f]{40}\b/, 'its source is a recorded commit');
+    for (const kind of PARAMETER_KINDS) {
       const { parameters = {}, rules = [] } = driver[kind] || {};
-      const ofDriver = kind === 'StorageClass' ? [...(driver.refuses ?? []), { when: driver.zonalUnless }] : [];
+      const { refuses = [], zonalUnless, volumeHandle = {} } = driver;
+      const ofDriver =
+        {
+          StorageClass: [...refuses, { when: zonalUnless }],
+          PersistentVolume: [...refuses.filter(({ onVolumes }) => onVolumes), volumeHandle],
+        }[kind] ?? [];
       for (const key of [...rules, ...ofDriver, ...Object.values(parameters)].flatMap(keysNamedBy))
         assert.ok(key in parameters, `${kind}: ${key}`);
       for (const [key, facts] of Object.entries(parameters)) {
@@ -47,7 +52,7 @@ test('the driver that the manual adds works with no code', (t) => {
   const manual = readFileSync(new URL('../../docs/drivers.md', import.meta.url), 'utf8');
   const added = JSON.parse(`{${/```json\n([^]*?)```/.exec(manual)[1]}}`);
   const [name] = Object.keys(added);
-  const text = `${classOf(name, { tier: 'Fast', replicas: '9' })}---\n${yaml(claim({ spec: { accessModes: ['ReadWriteMany'] } }))}`;
+  const text = `${classOf(name, { tier: 'Fast', replicas: '9' })}---\n${claimOf({ accessModes: ['ReadWriteMany'] })}`;
   assertQuiet(text);
 
   Object.assign(data.drivers, added);

@@ -8,7 +8,7 @@ const under = (provisioner, lines) => `${CLASS}provisioner: ${provisioner}\npara
 const labels = (text) => labelsAt(text, HELP);
 
 test('driver names are completed wherever one goes', () => {
-  assert.equal(labels(`${CLASS}provisioner: $0\n`).length, 11);
+  assert.equal(labels(`${CLASS}provisioner: $0\n`).length, 21);
   assert.ok(
     labels('apiVersion: v1\nkind: PersistentVolume\nspec:\n  csi:\n    driver: $0\n').includes('nfs.csi.k8s.io'),
   );
@@ -38,6 +38,17 @@ test('values are completed, and a boolean is quoted', () => {
       `${CLASS}provisioner: ebs.csi.aws.com\nallowedTopologies:\n- matchLabelExpressions:\n  - key: $0\n`,
     ).includes('topology.ebs.csi.aws.com/zone'),
   );
+});
+
+test("a static volume gets its driver's attributes, and the form of its handle", () => {
+  const volume = (driver, lines) =>
+    `apiVersion: v1\nkind: PersistentVolume\nspec:\n  csi:\n    driver: ${driver}\n    ${lines}\n`;
+  assert.deepEqual(labels(volume('smb.csi.k8s.io', 'volumeAttributes:\n      $0')), ['source', 'subDir']);
+  assert.match(hoverAt(volume('csi.hetzner.cloud', 'volumeHandle: 12$03'), HELP).text, /numeric ID/);
+});
+
+test('hover says where the facts come from documentation alone', () => {
+  assert.match(hoverAt(`${CLASS}provisioner: ebs.csi.$0eks.amazonaws.com\n`, HELP).text, /code is not public/);
 });
 
 test('hover explains drivers, keys and values', () => {

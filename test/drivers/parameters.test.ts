@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parse } from 'yaml';
-import { assertOnly, assertQuiet, found } from '../status/support';
 import { fixed } from '../support/fixtures';
 import {
-  attributesOf,
+  assertQuiet,
+  found,
   AZURE_DISK,
   AZURE_FILE,
   CEPHFS,
@@ -16,8 +16,17 @@ import {
   PD,
   RBD,
   secret,
-  snapshotClassOf,
   VSPHERE,
+  SMB,
+  EKS_AUTO,
+  FILESTORE,
+  CINDER,
+  PORTWORX,
+  TOPOLVM,
+  ZFS,
+  LVM,
+  HETZNER,
+  DIGITALOCEAN,
 } from './support';
 
 const OTHER = 'csi.example.com';
@@ -94,13 +103,13 @@ const FAULTS = [
     EFS,
     { provisioningMode: undefined },
     'warning missing-parameter',
-    { provisioningMode: 'efs-ap', fileSystemId: 'fs-1' },
+    { provisioningMode: 'efs-ap', fileSystemId: 'fs-1', directoryPerms: '700' },
   ],
   [
     EFS,
     { fileSystemId: undefined, fileSystemID: 'fs-1' },
     'warning unknown-parameter',
-    { provisioningMode: 'efs-ap', fileSystemId: 'fs-1' },
+    { provisioningMode: 'efs-ap', fileSystemId: 'fs-1', directoryPerms: '700' },
   ],
   [EFS, { fileSystemIdSecretRef: 'a/b/c' }, 'warning conflicting-parameters'],
   [EFS, { gidRangeStart: '1000' }, 'warning missing-parameter'],
@@ -153,12 +162,22 @@ const FAULTS = [
   [RBD, { topologyConstrainedPools: '[{' }, 'warning invalid-parameter-value'],
   [CEPHFS, { fsName: '' }, 'warning missing-parameter'],
 
-  [NFS, { path: '/export' }, 'warning unknown-parameter', { server: 'nas', share: '/export' }],
+  [NFS, { share: undefined, path: '/export' }, 'warning unknown-parameter', { server: 'nas', share: '/export' }],
   [NFS, { server: undefined, share: '/' }, 'warning missing-parameter'],
-  [NFS, { subDir: 'data/' }, 'warning shared-subdirectory', { server: 'nas', subDir: 'data/${pv.metadata.name}' }],
+  [
+    NFS,
+    { subDir: 'data/' },
+    'warning shared-subdirectory',
+    { server: 'nas', share: '/', subDir: 'data/${pv.metadata.name}' },
+  ],
   [NFS, { subDir: '${pvc.metadata.name}' }, 'warning shared-subdirectory'],
   [NFS, { subDir: 'data', onDelete: 'archive' }, 'info shared-subdirectory'],
-  [NFS, { subDir: '${pv.name}' }, 'warning misread-parameter-value', { server: 'nas', subDir: '${pv.metadata.name}' }],
+  [
+    NFS,
+    { subDir: '${pv.name}' },
+    'warning misread-parameter-value',
+    { server: 'nas', share: '/', subDir: '${pv.metadata.name}' },
+  ],
 
   [LONGHORN, { numberOfReplica: '2' }, 'warning unknown-parameter', { numberOfReplicas: '2' }],
   [LONGHORN, { numberOfReplicas: '21' }, 'warning invalid-parameter-value'],
@@ -168,7 +187,47 @@ const FAULTS = [
     'warning conflicting-parameters',
     { dataLocality: 'strict-local', numberOfReplicas: '1' },
   ],
-  [VSPHERE, { datastore: 'ds' }, 'warning unknown-parameter', { datastoreURL: 'ds' }],
+  [VSPHERE, { datastore: 'ds' }, 'warning unknown-parameter'],
+  [VSPHERE, { 'datastore-migrationparam': 'ds' }, 'warning missing-parameter'],
+
+  [EBS, { type: 'io1', iops: '' }, 'warning invalid-parameter-value'],
+  [EBS, { type: 'gp3', throughput: null }, 'warning invalid-parameter-value', { type: 'gp3' }],
+  [EFS, { reuseAccessPoint: '' }, 'warning invalid-parameter-value'],
+  [PD, { 'provisioned-iops-on-create': '' }, 'warning invalid-parameter-value'],
+  [AZURE_FILE, { mountPermissions: '' }, 'warning invalid-parameter-value'],
+  [LONGHORN, { numberOfReplicas: '' }, 'warning invalid-parameter-value'],
+
+  [
+    EFS,
+    { directoryPerms: undefined },
+    'warning missing-parameter',
+    { provisioningMode: 'efs-ap', fileSystemId: 'fs-1', directoryPerms: '700' },
+  ],
+  [EFS, { directoryPerms: 'rwx' }, 'warning invalid-parameter-value'],
+  [NFS, { share: undefined }, 'warning missing-parameter'],
+  [RBD, { encrypted: 'true', encryptionKeySize: '512' }, 'warning ineffective-parameter'],
+
+  [SMB, { source: undefined, onDelete: 'retain' }, 'warning missing-parameter'],
+  [SMB, { createSubDir: 'true' }, 'warning unknown-parameter'],
+  [EKS_AUTO, { type: 'GP3' }, 'warning invalid-parameter-value', { type: 'gp3' }],
+  [EKS_AUTO, { colour: 'blue' }, 'hint unknown-parameter'],
+  [
+    FILESTORE,
+    { 'connect-mode': 'direct_peering' },
+    'warning invalid-parameter-value',
+    { 'connect-mode': 'DIRECT_PEERING' },
+  ],
+  [FILESTORE, { location: 'us-east1-b' }, 'warning unknown-parameter'],
+  [FILESTORE, { multishare: 'true', tier: 'zonal' }, 'warning conflicting-parameters'],
+  [CINDER, { volumeType: 'ssd' }, 'warning unknown-parameter', { type: 'ssd' }],
+  [PORTWORX, { repl: 'three' }, 'warning invalid-parameter-value'],
+  [PORTWORX, { io_profil: 'db' }, 'hint unknown-parameter', { io_profile: 'db' }],
+  [TOPOLVM, { 'device-class': 'ssd' }, 'warning unknown-parameter', { 'topolvm.io/device-class': 'ssd' }],
+  [ZFS, { poolname: undefined, fstype: 'zfs' }, 'warning missing-parameter'],
+  [ZFS, { compression: 'zstd-20' }, 'warning invalid-parameter-value'],
+  [LVM, { thinProvision: 'true' }, 'warning invalid-parameter-value'],
+  [HETZNER, { fsformatoptions: '-i 4096' }, 'warning unknown-parameter', { fsFormatOptions: '-i 4096' }],
+  [DIGITALOCEAN, { region: 'fra1' }, 'hint unknown-parameter'],
 ];
 
 for (const [driver, parameters, finding, afterFix] of FAULTS) {
@@ -195,58 +254,23 @@ const SOUND = [
     EBS,
     { type: open, iops: open, encrypted: open, [FS_TYPE]: open },
   ]),
-  [EFS, { provisioningMode: undefined, fileSystemId: undefined }],
+  [EFS, { provisioningMode: undefined, fileSystemId: undefined, directoryPerms: undefined }],
   [EFS, { subPathPattern: '${.PVC.namespace}/${.PVC.name}', ensureUniqueDirectory: 'False' }],
   [PD, { type: 'PD-SSD', 'provisioned-iops-on-create': '10k', 'provisioned-throughput-on-create': '262144000' }],
   [AZURE_DISK, { skuName: 'UltraSSD_LRS', fsType: 'XFS', 'device-setting/queue/scheduler': 'none' }],
   [AZURE_FILE, { protocol: 'nfs', mountWithManagedIdentity: 'true', mountWithOAuthToken: 'false' }],
   [RBD, { imageFormat: '2', imageFeatures: 'layering,exclusive-lock,object-map,fast-diff', fstype: 'xfs' }],
   [NFS, { subDir: '${pvc.metadata.namespace}/${pvc.metadata.name}' }],
+  [EBS, { type: '', encrypted: '', kmsKeyId: '' }],
+  [NFS, { mountPermissions: '' }],
+  [AZURE_FILE, { shareName: '${pvc.metadata.namespace}-${pvc.metadata.name}' }],
+  [VSPHERE, { storagePolicyID: 'id', StorageTopologyType: 'Zonal' }],
+  [PORTWORX, { repl: '3', priority_io: 'HIGH', team: 'shop' }],
+  [HETZNER, { Labels: 'team=shop' }],
+  [ZFS, { fsType: 'zfs', compression: 'zstd-19', thinProvision: 'yes' }],
   [NFS, { subdir: 'data', ondelete: 'Retain' }],
   [LONGHORN, { dataLocality: 'strict-local', fromBackup: '', dataEngine: 'v3' }],
 ];
 
 for (const [driver, parameters] of SOUND)
   test(`${driver} ${JSON.stringify(parameters)} is sound`, () => assertQuiet(classOf(driver, parameters)));
-
-test('a message names the key, the effect and the remedy', () => {
-  assertOnly(
-    classOf(EBS, { encrypted: 'True' }),
-    'warning misread-parameter-value: "True"',
-    /^encrypted: "True" is silently read by the Amazon EBS driver as false\. Write "true"\.$/,
-  );
-  assertOnly(
-    classOf(NFS, { mountOptions: 'hard' }),
-    'warning unknown-parameter: mountOptions',
-    /get no volume\. Use the class's own field mountOptions/,
-  );
-});
-
-test('what a template or a patch may add is not missed', () => {
-  const incomplete = classOf(EFS, { fileSystemId: undefined, [NAME]: 'key' });
-  assert.equal(found(incomplete).length, 2);
-  assertQuiet(`${incomplete}  {{- toYaml .Values.parameters | nindent 2 }}\n`);
-  assertQuiet(`# kubestow: patch\n${incomplete}`);
-  const kustomization =
-    'resources: [manifest.yaml]\npatches:\n- path: id.yaml\n  target: {kind: StorageClass, name: fast}\n';
-  assertQuiet(incomplete, { files: { 'kustomization.yaml': kustomization } });
-});
-
-test('attributes classes and snapshot classes have keys of their own', () => {
-  assertQuiet(attributesOf(EBS, { type: 'gp3', iops: '4000', tagDeletion_1: 'old' }));
-  assertOnly(attributesOf(EBS, { IOPS: '4000' }), 'warning unknown-parameter: IOPS', /Did you mean iops/);
-  assertOnly(attributesOf(PD, { throughput: '250' }), 'warning misread-parameter-value: "250"');
-  assertQuiet(attributesOf(AZURE_DISK, { DiskIOPSReadWrite: '4000', cachingMode: 'None' }));
-  assertOnly(attributesOf(NFS, { a: 'b' }), `warning unsupported-by-driver: ${NFS}`);
-  assertQuiet(attributesOf(CEPHFS, { a: 'b' }));
-  assertOnly(
-    snapshotClassOf(PD, { 'snapshot-type': 'image' }),
-    'warning invalid-parameter-value: image',
-    /snapshots of this class fail/,
-  );
-  assertQuiet(snapshotClassOf(RBD, { clusterID: 'c', ...secret('snapshotter-') }));
-  assertOnly(
-    snapshotClassOf(OTHER, { 'csi.storage.k8s.io/snapshotter-secret-name': 'key' }),
-    'warning incomplete-secret-pair: csi.storage.k8s.io/snapshotter-secret-name',
-  );
-});

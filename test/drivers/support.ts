@@ -1,4 +1,32 @@
-import { named, yaml } from '../status/support';
+import assert from 'node:assert/strict';
+import { stringify } from 'yaml';
+import { driverRules } from '../../server/src/rules/drivers';
+import { diagnose } from '../support/fixtures';
+import { pv, pvc } from '../support/storage';
+
+const CODES = new Set(driverRules.checks.flatMap(({ rules }) => rules.map(({ code }) => code)));
+
+export const findings = (text, options?) =>
+  diagnose(text, options).filter(({ code }) => CODES.has(code) || code === 'internal-error');
+
+/** The findings about drivers, each as `severity code: underlined text`. */
+export const found = (text, options?) =>
+  findings(text, options).map(({ severity, code, under }) => `${severity} ${code}: ${under}`);
+
+export function assertOnly(text, expected, message = /./, options = undefined) {
+  assert.deepEqual(found(text, options), [expected]);
+  assert.match(findings(text, options)[0].message, message);
+}
+
+export const assertQuiet = (text, options?) => assert.deepEqual(found(text, options), []);
+
+const manifest = (apiVersion, kind, name, fields) =>
+  stringify({ apiVersion, kind, metadata: { name }, ...fields }, { version: '1.1', lineWidth: 0 });
+
+export const claimOf = (spec = {}) => pvc('db', { storageClassName: 'fast', ...spec });
+
+export const volumeOf = (driver, volumeHandle, volumeAttributes?, { csi = {}, ...spec } = {}) =>
+  pv('pv-1', { storageClassName: 'fast', csi: { driver, volumeHandle, volumeAttributes, ...csi }, ...spec });
 
 export const [EBS, EFS, PD, AZURE_DISK, AZURE_FILE] = [
   'ebs.csi.aws.com',
@@ -15,6 +43,21 @@ export const [RBD, CEPHFS, NFS, LONGHORN, VSPHERE] = [
   'csi.vsphere.vmware.com',
 ];
 
+export const [SMB, EKS_AUTO, FILESTORE, CINDER, PORTWORX] = [
+  'smb.csi.k8s.io',
+  'ebs.csi.eks.amazonaws.com',
+  'filestore.csi.storage.gke.io',
+  'cinder.csi.openstack.org',
+  'pxd.portworx.com',
+];
+export const [TOPOLVM, ZFS, LVM, HETZNER, DIGITALOCEAN] = [
+  'topolvm.io',
+  'zfs.csi.openebs.io',
+  'local.csi.openebs.io',
+  'csi.hetzner.cloud',
+  'dobs.csi.digitalocean.com',
+];
+
 export const secret = (id) => ({
   [`csi.storage.k8s.io/${id}secret-name`]: 'key',
   [`csi.storage.k8s.io/${id}secret-namespace`]: 'storage',
@@ -22,10 +65,12 @@ export const secret = (id) => ({
 
 /** What each driver needs before it provisions anything. */
 const LEAST = {
-  [EFS]: { provisioningMode: 'efs-ap', fileSystemId: 'fs-1' },
+  [EFS]: { provisioningMode: 'efs-ap', fileSystemId: 'fs-1', directoryPerms: '700' },
   [RBD]: { clusterID: 'c', pool: 'p', ...secret('') },
   [CEPHFS]: { clusterID: 'c', fsName: 'f', ...secret('') },
-  [NFS]: { server: 'nas' },
+  [NFS]: { server: 'nas', share: '/' },
+  [SMB]: { source: '//nas/share' },
+  [ZFS]: { poolname: 'tank' },
 };
 
 /** A sound class with these parameters added; `undefined` takes one away. */
@@ -36,17 +81,22 @@ export function classOf(provisioner, parameters = {}, rest = {}) {
     ...rest,
     parameters: { ...LEAST[provisioner], ...parameters },
   };
-  return yaml(named('storage.k8s.io/v1', 'StorageClass', 'fast', fields));
+  return manifest('storage.k8s.io/v1', 'StorageClass', 'fast', fields);
 }
 
 export const attributesOf = (driverName, parameters) =>
-  yaml(named('storage.k8s.io/v1', 'VolumeAttributesClass', 'gold', { driverName, parameters }));
+  manifest('storage.k8s.io/v1', 'VolumeAttributesClass', 'gold', { driverName, parameters });
 
 export const snapshotClassOf = (driver, parameters) =>
-  yaml(
-    named('snapshot.storage.k8s.io/v1', 'VolumeSnapshotClass', 'nightly', {
-      driver,
-      deletionPolicy: 'Delete',
-      parameters,
-    }),
-  );
+  manifest('snapshot.storage.k8s.io/v1', 'VolumeSnapshotClass', 'nightly', {
+    driver,
+    deletionPolicy: 'Delete',
+    parameters,
+  });
+
+export const groupSnapshotClassOf = (driver, parameters) =>
+  manifest('groupsnapshot.storage.k8s.io/v1', 'VolumeGroupSnapshotClass', 'nightly', {
+    driver,
+    deletionPolicy: 'Delete',
+    parameters,
+  });

@@ -1,6 +1,7 @@
 // Typed access to schemas/drivers.json and drivers-common.json. drivers.schema.json describes each property.
 import common from '../../../schemas/drivers-common.json';
 import data from '../../../schemas/drivers.json';
+import { KIND_INFO } from './kinds';
 import type { Release } from './releases';
 
 type Table<T> = Readonly<Record<string, T>>;
@@ -20,6 +21,9 @@ export interface ParameterFacts {
   readonly about: string;
   readonly type?: 'enum' | 'list' | 'boolean' | 'integer' | 'quantity' | 'octal' | 'json';
   readonly required?: boolean;
+  readonly requiredToMount?: boolean;
+  readonly allowsEmpty?: boolean;
+  readonly anyCaseKey?: boolean;
   readonly default?: string;
   readonly values?: readonly string[];
   readonly anyCase?: boolean;
@@ -45,7 +49,10 @@ export interface ParameterFacts {
   readonly example?: string;
   readonly directory?: {
     readonly uniqueWith: readonly (readonly string[])[];
-    readonly keptWhen: Condition;
+    readonly noun?: string;
+    readonly separator?: string;
+    readonly needsProvisionerSecret?: boolean;
+    readonly keptWhen?: Condition;
     readonly movedWhen?: Condition;
   };
 }
@@ -53,6 +60,8 @@ export interface ParameterFacts {
 export interface Guarded {
   readonly when?: Condition;
   readonly unless?: Condition;
+  /** A regular expression for a volume's handle. */
+  readonly unlessHandle?: string;
 }
 
 export type ParameterRule = Guarded &
@@ -61,16 +70,16 @@ export type ParameterRule = Guarded &
     | { readonly atMostOne: readonly string[]; readonly being?: Test }
     | { readonly forbids: string }
     | { readonly key: string; readonly above: string }
-    | { readonly key: string; readonly mustBe: Test; readonly evenIfUnset?: boolean; readonly alsoOnVolumes?: boolean }
+    | { readonly key: string; readonly mustBe: Test; readonly evenIfUnset?: boolean }
   );
 
 export interface ClassFacts {
-  readonly unknownKeys: 'refused' | 'ignored' | 'unsure';
+  readonly unknownKeys: 'refused' | 'ignored' | 'unsure' | 'open';
   readonly anyCase?: boolean;
   readonly takesStorageClassKeys?: boolean;
   readonly parameters: Table<ParameterFacts>;
   readonly prefixes?: Table<ParameterFacts>;
-  readonly wrongKeys?: Table<{ readonly key?: string; readonly field?: string }>;
+  readonly wrongKeys?: Table<{ readonly key?: string; readonly field?: string; readonly advice?: string }>;
   readonly rules?: readonly ParameterRule[];
 }
 
@@ -79,29 +88,39 @@ export interface Refusal extends Guarded {
   readonly volumeMode?: string;
   readonly accessModes?: readonly string[];
   readonly unlessDataSource?: boolean;
+  /** The step at which a static volume of this kind is refused too. */
+  readonly onVolumes?: 'attach' | 'mount';
 }
 
-export const CLASS_KINDS = ['StorageClass', 'VolumeAttributesClass', 'VolumeSnapshotClass'] as const;
-export type ClassKind = (typeof CLASS_KINDS)[number];
+export const CLASS_KINDS = [
+  'StorageClass',
+  'VolumeAttributesClass',
+  'VolumeSnapshotClass',
+  'VolumeGroupSnapshotClass',
+] as const;
 
-/** The field in which each kind of class names its driver. */
-export const DRIVER_FIELDS: Readonly<Record<ClassKind, string>> = {
-  StorageClass: 'provisioner',
-  VolumeAttributesClass: 'driverName',
-  VolumeSnapshotClass: 'driver',
-};
+/** The kinds that pass settings to a driver: classes their `parameters`, and a volume its `volumeAttributes`. */
+export const PARAMETER_KINDS = [...CLASS_KINDS, 'PersistentVolume'] as const;
+export type ParameterKind = (typeof PARAMETER_KINDS)[number];
+
+/** The fields in which a kind names a driver. */
+export const driverPathsOf = (kind: string): string[] =>
+  KIND_INFO.get(kind)?.references.flatMap((reference) => (reference.kind === 'CSIDriver' ? reference.path : [])) ?? [];
 
 /** A kind of class is `false` where the driver does not support it, and missing where nothing is known. */
-export interface Driver extends Partial<Readonly<Record<ClassKind, ClassFacts | false>>> {
+export interface Driver extends Partial<Readonly<Record<ParameterKind, ClassFacts | false>>> {
   readonly title: string;
   readonly about: string;
   readonly source?: string;
+  readonly sourceNote?: string;
   readonly takesPrefix?: boolean;
   readonly attaches?: boolean;
   readonly expands?: boolean;
   readonly zonal?: boolean;
   readonly zonalUnless?: Condition;
   readonly topologyKeys?: readonly string[];
+  readonly zoneKey?: string;
+  readonly volumeHandle?: Guarded & { readonly pattern: string; readonly says: string };
   readonly fsTypes?: readonly string[];
   readonly fileDriver?: string;
   readonly refusedMountOptions?: readonly string[];
@@ -110,17 +129,31 @@ export interface Driver extends Partial<Readonly<Record<ClassKind, ClassFacts | 
   readonly meanings?: Table<string>;
 }
 
-/** A provisioner that was part of Kubernetes itself. It is either translated to `driver` or gone. */
+/** A plugin that was part of Kubernetes itself. It is either translated to `driver` or gone. Keys are in lower case. */
 export interface InTreePlugin {
+  /** Its field in a PersistentVolume or in a pod's volume. */
+  readonly volumeSource: string;
   readonly driver?: string;
   readonly translatedSince?: Release;
+  readonly deprecatedIn?: Release;
   readonly removedIn?: Release;
-  readonly renameKeys?: Table<string>;
-  readonly zoneKeys?: readonly string[];
+  /** The keys that take over a parameter's value. */
+  readonly renameKeys?: Table<readonly string[]>;
+  /** The parameters that become `allowedTopologies`. */
+  readonly zoneParameters?: readonly string[];
+  /** What takes the place of the standard zone labels in `allowedTopologies`. */
+  readonly zoneKey?: string;
+  /** A zone that is a bare number is a fault domain, which the driver calls `""`. */
+  readonly clearsFaultDomains?: boolean;
   readonly addWhenSet?: Table<Table<string>>;
+  readonly addAlways?: Table<string>;
+  /** Where set, every other parameter that is neither renamed nor refused is dropped. */
+  readonly keepsOnly?: readonly string[];
   readonly refusedKeys?: readonly string[];
   readonly onlyValues?: Table<readonly string[]>;
 }
+
+export const STANDARD_ZONE_LABELS = ['topology.kubernetes.io/zone', 'failure-domain.beta.kubernetes.io/zone'];
 
 // The tests hold the file to its schema, which TypeScript cannot read from JSON.
 const DRIVERS = data.drivers as unknown as Table<Driver>;
@@ -142,6 +175,9 @@ export function driverFor(name: string | undefined): Driver | undefined {
 }
 
 export const inTreePlugin = (name: string | undefined): InTreePlugin | undefined => lookUp(IN_TREE, name);
+
+const BY_VOLUME_SOURCE = new Map(Object.values(IN_TREE).map((plugin) => [plugin.volumeSource, plugin]));
+export const inTreePluginOfSource = (key: string): InTreePlugin | undefined => BY_VOLUME_SOURCE.get(key);
 
 /** The name of the CSI driver that does a provisioner's work. */
 export function workingDriverName(provisioner: string | undefined): string | undefined {

@@ -1,6 +1,6 @@
 // The parameter keys that the CSI sidecars read, whatever the driver.
 import common from '../../../schemas/drivers-common.json';
-import { lookUp, type ClassKind } from './drivers';
+import { lookUp, type ParameterKind } from './drivers';
 
 export const RESERVED_PREFIX: string = common.prefix;
 export const FS_TYPE_KEY = `${RESERVED_PREFIX}fstype`;
@@ -41,7 +41,7 @@ const FS_TYPE: ReservedKey = {
   about: 'The file system that new volumes are formatted with.',
 };
 
-function build(kind: ClassKind, { secrets, nameTokens, namespaceTokens, addedBySidecar }: ReservedData): Reserved {
+function build(kind: ParameterKind, { secrets, nameTokens, namespaceTokens, addedBySidecar }: ReservedData): Reserved {
   const pairs = Object.entries(secrets).map(([id, { about: purpose, formerly }]): SecretPair => {
     const half = (part: 'Name' | 'Namespace', tokens: readonly string[]): ReservedKey => ({
       key: `${RESERVED_PREFIX}${id && `${id}-`}secret-${part.toLowerCase()}`,
@@ -58,10 +58,10 @@ function build(kind: ClassKind, { secrets, nameTokens, namespaceTokens, addedByS
   return { keys, pairs, addedBySidecar: addedBySidecar.map((key) => RESERVED_PREFIX + key) };
 }
 
-const built = new Map<ClassKind, Reserved>();
+const built = new Map<ParameterKind, Reserved>();
 
-/** Undefined for a kind of class that has no reserved keys. */
-export function reservedFor(kind: ClassKind): Reserved | undefined {
+/** Undefined for a kind that has no reserved keys. */
+export function reservedFor(kind: ParameterKind): Reserved | undefined {
   const data = lookUp<ReservedData>(common.reserved, kind);
   if (data && !built.has(kind)) built.set(kind, build(kind, data));
   return built.get(kind);

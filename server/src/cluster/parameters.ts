@@ -1,12 +1,20 @@
-// A class's parameters, read as its driver reads them.
-import type { Field } from '../model/field';
-import type { KubeObject } from '../model/objects';
-import type { ParsedChunk } from '../model/objects';
-import { listed } from '../text/wording';
-import { CLASS_KINDS, DRIVER_FIELDS, driverFor, lookUp } from '../catalog/drivers';
-import type { ClassFacts, ClassKind, Condition, Driver, Guarded, ParameterFacts, Test } from '../catalog/drivers';
-import { isFillInText } from '../text/wording';
+// A class's parameters, or a volume's attributes, read as the driver reads them.
+import { driverFor, driverPathsOf, inTreePlugin, lookUp, PARAMETER_KINDS } from '../catalog/drivers';
+import type {
+  ClassFacts,
+  Condition,
+  Driver,
+  Guarded,
+  InTreePlugin,
+  ParameterFacts,
+  ParameterKind,
+  Test,
+} from '../catalog/drivers';
+import type { Release } from '../catalog/releases';
 import { FS_TYPE_KEY, isOldFsTypeKey } from '../catalog/reserved-parameters';
+import type { Field } from '../model/field';
+import type { KubeObject, ParsedChunk } from '../model/objects';
+import { isFillInText, listed } from '../text/wording';
 
 /** Undefined where a template, a patch or a mistake leaves the answer open. */
 export type Answer = boolean | undefined;
@@ -45,41 +53,76 @@ export const describeCondition = (condition: Condition): string =>
     'and',
   );
 
-const OUTCOMES: Readonly<Record<ClassKind, string>> = {
+const OUTCOMES: Readonly<Record<ParameterKind, string>> = {
   StorageClass: 'claims of this class get no volume',
   VolumeSnapshotClass: 'snapshots of this class fail',
+  VolumeGroupSnapshotClass: 'group snapshots of this class fail',
   VolumeAttributesClass: 'no volume can take this class',
+  PersistentVolume: 'no pod can mount this volume',
 };
 
+/** Whether the translation of an in-tree class hands a parameter to the driver as it is written. */
+export function isPassedOn(key: string, { renameKeys, zoneParameters, keepsOnly }: InTreePlugin): boolean {
+  const folded = key.toLowerCase();
+  return !lookUp(renameKeys, folded) && !zoneParameters?.includes(folded) && (keepsOnly?.includes(folded) ?? true);
+}
+
 export class Parameters {
+  /** The map as it is written. */
+  readonly field: Field;
+  /** Those with a literal key that reach the driver under that key. */
   readonly entries: readonly Field[];
   readonly facts: ClassFacts | undefined;
   private readonly byKey = new Map<string, Field>();
+  private readonly hasOpenKeys: boolean;
 
-  constructor(
-    readonly chunk: ParsedChunk,
-    readonly field: Field,
-    readonly kind: ClassKind,
+  private constructor(
+    readonly object: KubeObject,
+    readonly kind: ParameterKind,
+    /** Where the object names its driver. */
+    readonly driverField: Field,
     readonly driver: Driver | undefined,
-    /** No patch will add to them. */
-    readonly isFinal: boolean,
-    /** What follows when the driver refuses them. */
-    readonly outcome: string = OUTCOMES[kind],
+    /** Set where Kubernetes translates an in-tree class for the driver. */
+    readonly plugin: InTreePlugin | undefined,
   ) {
+    this.field = object.root.at(kind === 'PersistentVolume' ? 'spec.csi.volumeAttributes' : 'parameters');
     this.facts = driver?.[kind] || undefined;
-    this.entries = field.entries.filter(({ entry, name }) => !entry?.placeholder && !isFillInText(name));
+    const written = this.field.entries;
+    const literal = written.filter(({ entry, name }) => !entry?.placeholder && !isFillInText(name));
+    this.hasOpenKeys = literal.length < written.length;
+    this.entries = plugin ? literal.filter(({ name }) => isPassedOn(name, plugin)) : literal;
     for (const entry of this.entries) {
       const known = this.known(entry.name);
       this.byKey.set(known?.facts.aliasOf ?? known?.key ?? entry.name, entry);
     }
   }
 
-  /** The parameters of any kind of class. `driverName` overrules the driver that it names. */
-  static of(object: KubeObject, isFinal = true, driverName?: string): Parameters | undefined {
-    const kind = CLASS_KINDS.find((name) => name === object.kind);
-    if (!kind) return undefined;
-    const driver = driverFor(driverName ?? object.root.get(DRIVER_FIELDS[kind]).string);
-    return new Parameters(object.chunk, object.root.get('parameters'), kind, driver, isFinal);
+  /** Undefined for another kind, and for a volume whose driver is not known. */
+  static of(object: KubeObject, release: Release = Infinity): Parameters | undefined {
+    const kind = PARAMETER_KINDS.find((name) => name === object.kind);
+    const [path] = kind ? driverPathsOf(kind) : [];
+    if (!kind || !path) return undefined;
+    const driverField = object.root.at(path);
+    const inTree = kind === 'StorageClass' ? inTreePlugin(driverField.string) : undefined;
+    const plugin = inTree?.translatedSince !== undefined && release >= inTree.translatedSince ? inTree : undefined;
+    const driver = driverFor(plugin?.driver ?? driverField.string);
+    return driver || kind !== 'PersistentVolume'
+      ? new Parameters(object, kind, driverField, driver, plugin)
+      : undefined;
+  }
+
+  get chunk(): ParsedChunk {
+    return this.object.chunk;
+  }
+
+  /** What follows when the driver refuses them. */
+  get outcome(): string {
+    return OUTCOMES[this.kind];
+  }
+
+  /** A class without parameters may only label volumes or snapshots that are created by hand. */
+  get mayBeOnlyALabel(): boolean {
+    return this.kind !== 'PersistentVolume' && this.field.entries.length === 0;
   }
 
   /** What the driver knows about a key as it is written. */
@@ -88,7 +131,11 @@ export class Parameters {
     for (const facts of [this.facts, inherited]) {
       if (!facts) continue;
       const folded = written.toLowerCase();
-      const key = facts.anyCase ? Object.keys(facts.parameters).find((name) => name.toLowerCase() === folded) : written;
+      const key = lookUp(facts.parameters, written)
+        ? written
+        : Object.keys(facts.parameters).find(
+            (name) => name.toLowerCase() === folded && (facts.anyCase ?? facts.parameters[name]?.anyCaseKey),
+          );
       const exact = lookUp(facts.parameters, key);
       if (key && exact) return { key, facts: exact };
       const prefixed = Object.entries(facts.prefixes ?? {}).find(([prefix]) => written.startsWith(prefix))?.[1];
@@ -105,9 +152,7 @@ export class Parameters {
   isSet(key: string): Answer {
     const field = this.find(key);
     if (field) return field.present && field.string !== '';
-    return this.isFinal && this.field.get(key).absent && this.entries.length === this.field.entries.length
-      ? false
-      : undefined;
+    return this.field.get(key).absent && !this.hasOpenKeys ? false : undefined;
   }
 
   /** The value in force, default included: empty if there is none, and undefined if it is open or invalid. */
@@ -137,7 +182,11 @@ export class Parameters {
   }
 
   /** Whether a rule certainly applies. */
-  admits({ when, unless }: Guarded): boolean {
+  admits({ when, unless, unlessHandle }: Guarded): boolean {
+    if (unlessHandle && this.kind === 'PersistentVolume') {
+      const handle = this.object.root.at('spec.csi.volumeHandle').string;
+      if (handle === undefined || isFillInText(handle) || new RegExp(unlessHandle).test(handle)) return false;
+    }
     return (!when || this.holds(when) === true) && (!unless || this.holds(unless) === false);
   }
 

@@ -1,25 +1,26 @@
 // Completion and hover for driver names and class parameters.
 import type { HelpProvider, Suggestion } from './help-provider';
-import { codeSpan } from '../text/markdown';
+import { codeSpan, escapeMarkdown } from '../text/markdown';
 import type { Field } from '../model/field';
 import type { FieldAtOffset } from '../model/source-file';
 import { listed } from '../text/wording';
 import { NO_PROVISIONER } from '../cluster/binding/binder';
-import { driverFor, driverNames, inTreePlugin, lookUp, type Driver, type ParameterFacts } from '../catalog/drivers';
+import {
+  driverFor,
+  driverNames,
+  driverPathsOf,
+  PARAMETER_KINDS,
+  inTreePlugin,
+  lookUp,
+  type Driver,
+  type ParameterFacts,
+} from '../catalog/drivers';
 import { describeCondition, Parameters } from '../cluster/parameters';
 import { FS_TYPE_KEY, isOldFsTypeKey, reservedFor, type ReservedKey } from '../catalog/reserved-parameters';
 
-const DRIVER_PLACES: ReadonlyMap<string, readonly string[]> = new Map([
-  ['StorageClass', ['provisioner']],
-  ['VolumeAttributesClass', ['driverName']],
-  ['VolumeSnapshotClass', ['driver']],
-  ['VolumeSnapshotContent', ['spec.driver']],
-  ['PersistentVolume', ['spec.csi.driver']],
-  ['VolumeAttachment', ['spec.attacher', 'spec.source.inlineVolumeSpec.csi.driver']],
-]);
 const COMMON_FS_TYPES = ['ext4', 'xfs'];
 const NO_PROVISIONER_ABOUT =
-  'Makes no volumes: claims of this class bind to volumes that you create, such as local disks.';
+  'Provisions no volumes: claims of this class bind to volumes that you create, such as local disks.';
 
 const READING: Readonly<Record<NonNullable<ParameterFacts['parser']>, string>> = {
   'exact-true': 'Only `"true"`, in lower case, turns it on. `"True"` and `"yes"` count as false.',
@@ -33,14 +34,19 @@ const sentences = (...parts: (string | false | undefined)[]): string => parts.fi
 const spans = (words: readonly string[], conjunction?: 'and'): string => listed(words.map(codeSpan), conjunction);
 
 const namesDriver = ({ object, field, on }: FieldAtOffset): boolean =>
-  on === 'value' && DRIVER_PLACES.get(object.kind)?.includes(field.path) === true;
+  on === 'value' && driverPathsOf(object.kind).includes(field.path);
 
-function describeDriver({ title, about, zonal, expands, source }: Driver): string {
+function describeDriver({ title, about, zonal, expands, source, sourceNote }: Driver): string {
   const traits = sentences(
     zonal && 'Its volumes live in one zone, so `WaitForFirstConsumer` suits it.',
-    expands === false && 'It does not enlarge volumes.',
+    expands === false && 'It does not expand volumes.',
   );
-  return paragraphs(`**${title}**`, sentences(about, traits), source && `[The driver's source](${source})`);
+  return paragraphs(
+    `**${title}**`,
+    sentences(about, traits),
+    sourceNote,
+    source && `[Source of these facts](${source})`,
+  );
 }
 
 function describeParameter(facts: ParameterFacts, { title, meanings }: Driver): string {
@@ -48,7 +54,7 @@ function describeParameter(facts: ParameterFacts, { title, meanings }: Driver): 
   const bounds =
     min !== undefined && max !== undefined ? ` from ${min} to ${max}` : min === undefined ? '' : `, ${min} or more`;
   const notes = sentences(
-    facts.required && 'Required.',
+    (facts.required ?? facts.requiredToMount) && 'Required.',
     facts.deprecated && (replacement ? `Deprecated: write ${codeSpan(replacement)}.` : 'Deprecated.'),
     facts.type === 'integer' && `A whole number in quotes${bounds}.`,
     facts.unit !== undefined && 'A number without a unit is read as bytes.',
@@ -77,7 +83,8 @@ function describeReserved({ about, tokens }: ReservedKey, { driver }: Parameters
 }
 
 function parametersAround({ object, field }: FieldAtOffset): Parameters | undefined {
-  return field.parent?.path === 'parameters' ? Parameters.of(object) : undefined;
+  const parameters = Parameters.of(object);
+  return parameters?.field.path === field.parent?.path ? parameters : undefined;
 }
 
 function reservedKeyAt({ name }: Field, { kind }: Parameters): ReservedKey | undefined {
@@ -139,7 +146,7 @@ function suggest(site: FieldAtOffset): Suggestion[] {
   if (namesDriver(site)) {
     const drivers = driverNames().flatMap((text) => {
       const driver = driverFor(text);
-      const isOfUse = driver && !(object.kind === 'VolumeAttributesClass' && driver.VolumeAttributesClass === false);
+      const isOfUse = driver && !PARAMETER_KINDS.some((kind) => kind === object.kind && driver[kind] === false);
       return isOfUse ? { text, detail: driver.title, documentation: describeDriver(driver) } : [];
     });
     return object.kind === 'StorageClass'
@@ -163,9 +170,15 @@ function describeName(name: string | undefined): string | undefined {
   return driver && describeDriver(driver);
 }
 
+function describeHandle({ object, on }: FieldAtOffset): string | undefined {
+  const driver = on === 'value' ? Parameters.of(object)?.driver : undefined;
+  return driver?.volumeHandle && `**${driver.title}** takes ${escapeMarkdown(driver.volumeHandle.says)}.`;
+}
+
 function describe(site: FieldAtOffset): string | undefined {
   const { field, on } = site;
   if (namesDriver(site)) return describeName(field.string);
+  if (field.path === 'spec.csi.volumeHandle') return describeHandle(site);
   const parameters = parametersAround(site);
   if (!parameters) return undefined;
   const { driver } = parameters;

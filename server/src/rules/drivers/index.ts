@@ -1,35 +1,49 @@
-import { claimFaults } from './claim-faults';
-import { classFaults, volumeFaults } from './class-faults';
-import { CLASS_KINDS } from '../../catalog/drivers';
-import type { Fault } from './fault';
+import type { Release } from '../../catalog/releases';
+import { Parameters } from '../../cluster/parameters';
 import type { KubeObject } from '../../model/objects';
-import type { RelationCheck, RelationContext, Rule, RuleGroup } from '../rule';
-import { DRIVER_RULES } from './codes';
+import type { FindingInput, RuleGroup } from '../rule';
+import { claimAccessModes, volumeAccessModes } from './access-modes';
+import { deprecatedParameter } from './deprecated-parameter';
+import { inTreeProvisioners } from './in-tree-provisioners';
+import { inTreeSources } from './in-tree-sources';
+import { ineffectiveParameter } from './ineffective-parameter';
+import { parameterCombinations } from './parameter-combinations';
+import { parameterValues } from './parameter-values';
+import { reservedKeys } from './reserved-keys';
+import { secrets } from './secrets';
+import { sharedSubdirectory } from './shared-subdirectory';
+import { topology } from './topology';
+import { unknownParameter } from './unknown-parameter';
+import { modifyOnlyAttributes, unsupportedFeatures } from './unsupported-features';
+import { volumeHandle } from './volume-handle';
 
-const rules = new Map(Object.entries(DRIVER_RULES).map(([code, rule]): [string, Rule] => [code, { code, ...rule }]));
-
-function reporting(
-  kinds: readonly string[],
-  faultsOf: (object: KubeObject, context: RelationContext) => readonly Fault[],
-): RelationCheck {
-  return {
-    kinds,
-    rules: [...rules.values()],
-    run(object, context) {
-      for (const fault of faultsOf(object, context)) {
-        const rule = rules.get(fault.code);
-        if (rule) context.report(rule, fault);
-      }
-    },
-  };
-}
+const PARAMETER_CHECKS = [
+  reservedKeys,
+  inTreeProvisioners,
+  unknownParameter,
+  deprecatedParameter,
+  parameterValues,
+  parameterCombinations,
+  ineffectiveParameter,
+  secrets,
+  sharedSubdirectory,
+  unsupportedFeatures,
+  topology,
+  volumeAccessModes,
+  volumeHandle,
+];
 
 export const driverRules: RuleGroup = {
   title: 'CSI drivers',
-  checks: [],
-  relationChecks: [
-    reporting(CLASS_KINDS, (object, { release, lookup }) => classFaults(object, release, !lookup.isPatched(object))),
-    reporting(['PersistentVolume'], volumeFaults),
-    reporting(['PersistentVolumeClaim'], (claim, { lookup }) => claimFaults(claim, lookup)),
-  ],
+  checks: [...PARAMETER_CHECKS, inTreeSources],
+  relationChecks: [claimAccessModes, modifyOnlyAttributes],
 };
+
+/** The first reason why a class can provision nothing. */
+export function blockingFinding(storageClass: KubeObject, release: Release): FindingInput | undefined {
+  const parameters = Parameters.of(storageClass, release);
+  if (!parameters) return undefined;
+  return PARAMETER_CHECKS.filter(({ kinds }) => kinds?.includes(storageClass.kind))
+    .flatMap(({ find }) => [...find(parameters, release)])
+    .find(({ blocks }) => blocks);
+}

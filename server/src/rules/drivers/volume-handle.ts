@@ -1,0 +1,26 @@
+import type { Parameters } from '../../cluster/parameters';
+import { isFillInText, quoted } from '../../text/wording';
+import type { Rule } from '../rule';
+import { driverCheck, HOW_TO_CHANGE_A_VOLUME, type DriverFinding } from './check';
+
+const rule: Rule = {
+  code: 'invalid-volume-handle',
+  severity: 'warning',
+  summary: "A volume's handle is not in the form that its driver reads.",
+  description: `${HOW_TO_CHANGE_A_VOLUME} The API server takes any text for \`volumeHandle\`, so the volume binds, and then fails to attach or mount.`,
+};
+
+// Examples mark the part to fill in with brackets, braces or a dollar sign, which no handle has.
+const HAS_PART_TO_FILL_IN = /[[{$]/;
+
+function find(parameters: Parameters): DriverFinding[] {
+  const form = parameters.driver?.volumeHandle;
+  const at = parameters.object.root.at('spec.csi.volumeHandle');
+  const text = at.string;
+  if (!form || !text || new RegExp(form.pattern).test(text)) return [];
+  if (isFillInText(text) || HAS_PART_TO_FILL_IN.test(text) || !parameters.admits(form)) return [];
+  const message = `${quoted(text)} is not a volume handle of ${parameters.who}, so ${parameters.outcome}. It takes ${form.says}.`;
+  return [{ rule, at, message }];
+}
+
+export const volumeHandle = driverCheck([rule], find, ['PersistentVolume']);
