@@ -1,23 +1,112 @@
 // The objects that charts and operators create from values.
+import type { Chunk } from '../../model/chunk';
+import type { Field } from '../../model/field';
 import type { BuildName, KubeObject } from '../../model/objects';
+import { resourceIn } from '../../model/origins';
 import type { SourceFile } from '../../model/source-file';
+import { fileNameOf, folderOf } from '../../text/uris';
 import type { BuiltResource } from '../build';
-import type { ProjectFiles } from '../project-files';
+import { isConfiguration, type ProjectFiles } from '../project-files';
+import { applyRow } from './apply-row';
+import { declareRelease } from './chart-values';
+import { fieldOf, textOf } from './compose';
+import { Output, type Subject } from './output';
+import { INSTALLERS, kustomizationReleases } from './releases';
+import { rowForKind, type Row } from './rows';
+import { readShapes } from './shapes';
+import { Surroundings } from './surroundings';
+import { rowsUnder } from './user-rows';
+import { isValuesFile, releaseOfValuesFile } from './values-files';
 
 export interface DeclarationContext {
   /** What is read through it is noted, and the objects are derived again when that changes. */
   readonly files: ProjectFiles;
 }
 
+/** A custom resource's group has a dot, and is not one of Kubernetes' own. */
+const CUSTOM_GROUP = /apiVersion["']?:\s*["']?([\w-]+\.[\w.-]+)(?<!\.k8s\.io)\//;
+const STORAGE_WORDS = /storage|accessMode|claim|persist|pvc|SnapshotClass/i;
+
+/** Their fields look like those of a claim, but belong to patches, policies or templates of other objects. */
+const NOT_DECLARING = /(?:^|\.)(?:kyverno\.io|gatekeeper\.sh|crossplane\.io|upbound\.io|toolkit\.fluxcd\.io|controlplane\.io|kro\.run|open-cluster-management\.io)$/;
+
+function declaredByResource(root: Field, where: Pick<Subject, 'chunk' | 'build' | 'partial'>, around: Surroundings): KubeObject[] {
+  const [group = '', kind = ''] = [root.get('apiVersion').string?.split('/')[0], root.get('kind').string];
+  const metadata = root.get('metadata');
+  // In a dump, what the resource has made is there itself.
+  if (!group.includes('.') || group.endsWith('.k8s.io') || metadata.get('uid').present || where.chunk.broken) return [];
+  const rows = rowsUnder(around.files.configurationOf(around.uri));
+  const generated = textOf(metadata.get('generateName'));
+  const name = textOf(metadata.get('name')) ?? `${generated ?? ''}{{ name }}`;
+  const subject = { ...where, root, label: `${kind} ${textOf(metadata.get('name')) ?? generated ?? ''}`.trim(), isUninstalled: false };
+  const releases = INSTALLERS.get(`${group}/${kind}`)?.(root, around);
+  if (releases) return releases.flatMap((release) => declareRelease(release, subject, { rows, around }).finish());
+
+  const row = rowForKind(rows, group, kind);
+  if (!row && NOT_DECLARING.test(group)) return [];
+  const namespace = textOf(metadata.get('namespace'));
+  const output = new Output({ ...subject, name, namespace, by: 'operator' });
+  if (row) applyRow(row, { root, variables: { name, namespace }, output, reader: kind, isGuess: false });
+  readShapes(root.get('spec'), { output, isCertain: false });
+  return output.finish();
+}
+
+const kindsByChunk = new WeakMap<Chunk, { group: string; kinds: string[]; hasStorageWords: boolean } | undefined>();
+
+/** Says no without parsing. */
+function mayDeclare(chunk: Chunk, rows: readonly Row[]): boolean {
+  if (!kindsByChunk.has(chunk)) {
+    const group = CUSTOM_GROUP.exec(chunk.text)?.[1];
+    const kinds = group ? Array.from(chunk.text.matchAll(/\bkind["']?:\s*["']?(\w+)/g), ([, kind = '']) => kind) : [];
+    kindsByChunk.set(chunk, group ? { group, kinds, hasStorageWords: STORAGE_WORDS.test(chunk.text) } : undefined);
+  }
+  const { group = '', kinds = [], hasStorageWords = false } = kindsByChunk.get(chunk) ?? {};
+  if (kinds.includes('CustomResourceDefinition')) return false;
+  return hasStorageWords || kinds.some((kind) => INSTALLERS.has(`${group}/${kind}`) || rowForKind(rows, group, kind));
+}
+
+function declaredByValuesFile(file: SourceFile, rows: readonly Row[], around: Surroundings): KubeObject[] {
+  const release = releaseOfValuesFile(file, rows, around);
+  const chunk = release?.at.node?.origin?.chunk as Chunk | undefined;
+  if (!release || !chunk) return [];
+  const label = decodeURIComponent(`${fileNameOf(folderOf(file.uri))}/${fileNameOf(file.uri)}`);
+  const subject = { root: release.at, label, chunk, build: undefined, partial: true, isUninstalled: true };
+  return declareRelease(release, subject, { rows, around }).finish();
+}
+
 /** For a file that no build includes. It is asked of every such file, so it must say no quickly. */
-export function declaredInFile(_file: SourceFile, _context: DeclarationContext): readonly KubeObject[] {
-  return [];
+export function declaredInFile(file: SourceFile, { files }: DeclarationContext): readonly KubeObject[] {
+  const { uri, text } = file;
+  if (isConfiguration(uri)) return [];
+  const rows = rowsUnder(files.configurationOf(uri));
+  const around = new Surroundings(files, uri);
+  const fromValues = isValuesFile(uri) ? declaredByValuesFile(file, rows, around) : [];
+  if (fromValues.length > 0) return fromValues;
+  if (/^kustomization/i.test(fileNameOf(uri)) && text.includes('helmCharts')) {
+    return file.allChunks.flatMap((chunk) => {
+      const root = fieldOf(chunk.broken ? undefined : resourceIn(chunk));
+      return kustomizationReleases(root, around).flatMap((release) => {
+        const subject = { root, label: `chart ${release.chart}`, chunk, build: undefined, partial: false, isUninstalled: false };
+        return declareRelease(release, subject, { rows, around }).finish();
+      });
+    });
+  }
+  if (!CUSTOM_GROUP.test(text)) return [];
+  return file.allChunks
+    .filter((chunk) => mayDeclare(chunk, rows))
+    .flatMap((chunk) => {
+      const partial = chunk.template === 'structure' || /^#\s*kubestow:.*\bpatch\b/m.test(chunk.text);
+      return declaredByResource(fieldOf(resourceIn(chunk)), { chunk, build: undefined, partial }, around);
+    });
 }
 
 export function declaredInBuild(
-  _resources: readonly BuiltResource[],
-  _build: BuildName,
-  _context: DeclarationContext,
+  resources: readonly BuiltResource[],
+  build: BuildName,
+  { files }: DeclarationContext,
 ): readonly KubeObject[] {
-  return [];
+  const roots = resources.map(({ node }) => fieldOf(node));
+  return resources.flatMap(({ chunk, partial }, index) =>
+    declaredByResource(roots[index] as Field, { chunk, build, partial }, new Surroundings(files, chunk.uri, roots)),
+  );
 }

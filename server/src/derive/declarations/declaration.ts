@@ -1,0 +1,35 @@
+// What is known of how a declared object came about.
+import type { Field } from '../../model/field';
+import type { Declarer, KubeObject } from '../../model/objects';
+
+/** A key that nothing reads. */
+export interface IgnoredKey {
+  readonly at: Field;
+  /** For messages, such as `the chart grafana`. */
+  readonly reader: string;
+  /** The key that is read beside it, or the path where it belongs. */
+  readonly meant?: { readonly key: string } | { readonly path: string };
+}
+
+export interface Declaration extends Declarer {
+  /** A chart's objects are applied as they are. An operator decides for itself what to do with an edit. */
+  readonly by: 'chart' | 'operator';
+  /** The values that the object is made from. */
+  readonly site: Field;
+  /** Recognised only by its shape, so nothing about it is an error. */
+  readonly isGuess: boolean;
+  /** From a values file that nothing is known to install. */
+  readonly isUninstalled: boolean;
+  /** A cache or a work area: deleting it loses nothing. */
+  readonly isTemporary: boolean;
+  readonly ignoredKeys?: readonly IgnoredKey[];
+}
+
+/** The kind of the object that carries `ignoredKeys`. */
+export const VALUES_KIND = 'Values';
+
+/** The kind of the workload that stands for the pods of a release or resource, where their own workload is not known. */
+export const STAND_IN_KIND = 'PodTemplate';
+
+export const declarationOf = ({ declaredBy }: KubeObject): Declaration | undefined =>
+  declaredBy as Declaration | undefined;

@@ -1,0 +1,79 @@
+// The paths, conditions and name patterns of a row. docs/declarations.md describes them.
+import type { Field } from '../../model/field';
+import { textOf } from './compose';
+import type { OneOrMore } from './rows';
+
+const UNKNOWN = '{{ ? }}';
+
+export interface Scope {
+  /** What a path that starts with `/` counts from. */
+  readonly root: Field;
+  /** What any other path counts from. */
+  readonly site: Field;
+  /** `$name` and its like, without the `$`. */
+  readonly variables: Readonly<Record<string, string | undefined>>;
+}
+
+export const allOf = <T>(value: T | readonly T[] | undefined): readonly T[] =>
+  value === undefined ? [] : Array.isArray(value) ? value : [value as T];
+
+/** The written places that match. `*` is every key or item, and `a|b` either key. */
+export function sitesAt(root: Field, pattern: string): Field[] {
+  const steps = pattern.replaceAll('[]', '.*').split('.').filter(Boolean);
+  return steps
+    .reduce(
+      (fields, step) =>
+        fields.flatMap((field) => (step === '*' ? field.children : step.split('|').map((key) => field.get(key)))),
+      [root],
+    )
+    .filter(({ present }) => present);
+}
+
+export function fieldAt(scope: Scope, path: string): Field {
+  const { root, site } = scope;
+  if (path.startsWith('/')) return fieldAt({ ...scope, site: root }, path.slice(1));
+  if (path.startsWith('../')) return fieldAt({ ...scope, site: site.parent ?? root }, path.slice(3));
+  return path.split('.').reduce((field, key) => (key ? field.get(key) : field), site);
+}
+
+/** The first of the paths that is set; else the first that is written at all, so that it can be completed. */
+export function firstSet(scope: Scope, paths: OneOrMore | undefined): Field | undefined {
+  const fields = allOf(paths).map((path) => fieldAt(scope, path));
+  return fields.find(({ empty }) => !empty) ?? fields.find(({ node }) => node);
+}
+
+/** As a template's `if` sees it. */
+export const isTruthy = (field: Field): boolean => !field.empty && field.boolean !== false && field.integer !== 0;
+
+/** `path`, `!path`, `path=a|b` or `path!=a|b`. One on an unknown value holds, unless it asks for nothing to be set. */
+export function holds(scope: Scope, condition: string): boolean {
+  const [, negation, path = '', operator, values = ''] = /^(!?)([^!=]*)(?:(!?=)(.*))?$/.exec(condition) ?? [];
+  const field = fieldAt(scope, path);
+  if (!operator) return isTruthy(field) !== (negation === '!');
+  return field.isPlaceholder || values.split('|').includes(textOf(field) ?? '') === (operator === '=');
+}
+
+export const allHold = (scope: Scope, conditions: OneOrMore | undefined): boolean =>
+  allOf(conditions).every((condition) => holds(scope, condition));
+
+function expandPart(scope: Scope, part: string): string | undefined {
+  if (part.startsWith('?')) return holds(scope, part.slice(1)) ? '' : undefined;
+  if (part === '$unknown') return UNKNOWN;
+  if (!part.startsWith('$')) return textOf(fieldAt(scope, part));
+  return Object.hasOwn(scope.variables, part.slice(1)) ? scope.variables[part.slice(1)] : undefined;
+}
+
+/** The first pattern whose parts are all set. One that is just `{path}` gives the written value itself. */
+export function expand(scope: Scope, patterns: OneOrMore | undefined): Field | string | undefined {
+  for (const pattern of allOf(patterns)) {
+    const onlyPath = /^\{([^{}?$]+)\}$/.exec(pattern)?.[1];
+    const field = onlyPath === undefined ? undefined : fieldAt(scope, onlyPath);
+    if (field && !field.empty) return field;
+    const parts = pattern.split(/\{([^{}]*)\}/).map((part, index) => (index % 2 ? expandPart(scope, part) : part));
+    if (!parts.includes(undefined)) return parts.join('');
+  }
+  return undefined;
+}
+
+export const asText = (value: Field | string | undefined): string | undefined =>
+  typeof value === 'object' ? textOf(value) : value;

@@ -1,0 +1,101 @@
+// Typed access to the table of charts and operators. docs/declarations.md describes each key.
+import charts from '../../../../schemas/declarations-charts.json';
+import classCharts from '../../../../schemas/declarations-drivers.json';
+import operators from '../../../../schemas/declarations-operators.json';
+import type { DraftMap } from './compose';
+
+export type OneOrMore = string | readonly string[];
+
+export interface SiteRow {
+  readonly at: string;
+  readonly when?: OneOrMore;
+  readonly managedByOperator?: boolean;
+}
+
+/** Paths to the parts of a claim. */
+export interface ClaimPaths {
+  readonly size?: OneOrMore;
+  readonly storageClass?: OneOrMore;
+  readonly accessModes?: OneOrMore;
+  readonly accessMode?: OneOrMore;
+  readonly volumeMode?: OneOrMore;
+  readonly volumeName?: OneOrMore;
+  readonly existingClaim?: OneOrMore;
+}
+
+export interface ClaimRow extends SiteRow, ClaimPaths {
+  readonly name?: OneOrMore;
+  readonly spec?: string;
+  readonly annotations?: string;
+  readonly keep?: string;
+  readonly defaultSize?: string;
+  readonly defaultAccessMode?: string;
+  readonly statefulSet?: OneOrMore;
+  readonly deployment?: OneOrMore;
+  readonly replicas?: string;
+  readonly instances?: string;
+  readonly firstIndex?: number;
+  readonly temporary?: boolean;
+  readonly partial?: boolean;
+  readonly fragment?: boolean;
+  /** It comes from a chart's templates, which also tell exactly what keys are read. */
+  readonly isLearnt?: boolean;
+}
+
+export interface SnapshotRow extends SiteRow {
+  readonly name: OneOrMore;
+  readonly claim: OneOrMore;
+  readonly snapshotClass: string;
+}
+
+export interface ClassRow extends SiteRow {
+  readonly kind?: 'StorageClass' | 'VolumeSnapshotClass';
+  readonly name: OneOrMore;
+  readonly driver: OneOrMore;
+  readonly isDefault?: string | boolean;
+  readonly parameters?: string;
+  readonly addedParameters?: Readonly<Record<string, OneOrMore>>;
+  readonly quotesParameters?: boolean;
+  readonly fields?: Readonly<Record<string, OneOrMore | boolean>>;
+  readonly partial?: boolean;
+}
+
+export interface Row {
+  readonly chart?: OneOrMore;
+  readonly repository?: OneOrMore;
+  readonly group?: string;
+  readonly kind?: OneOrMore;
+  /** What the row was checked against. */
+  readonly source?: string;
+  /** Paths, any of which tells this chart's values from every other's. */
+  readonly signature?: readonly string[];
+  /** Names code that reads the values, for a chart whose names no pattern can give. */
+  readonly reader?: 'app-template';
+  readonly defaults?: DraftMap;
+  readonly fullnameLength?: number;
+  readonly subcharts?: Readonly<Record<string, string>>;
+  readonly claims?: readonly ClaimRow[];
+  readonly uses?: readonly string[];
+  readonly snapshots?: readonly SnapshotRow[];
+  readonly classes?: readonly ClassRow[];
+  readonly podTemplate?: string;
+  readonly misplaced?: Readonly<Record<string, string>>;
+}
+
+export const ROWS = [...charts, ...classCharts, ...operators] as unknown as readonly Row[];
+
+// They publish charts under other projects' names, with values of their own.
+const REPACKAGERS = /bitnami|truecharts|trueforge/i;
+
+const names = (value: OneOrMore | undefined, name: string): boolean => [value].flat().includes(name);
+
+export function rowForChart(rows: readonly Row[], chart: string, repository: string): Row | undefined {
+  const isPublisher = (row: Row): boolean =>
+    row.repository === undefined
+      ? !ROWS.includes(row) || !REPACKAGERS.test(repository)
+      : [row.repository].flat().some((part) => repository.toLowerCase().includes(part.toLowerCase()));
+  return rows.find((row) => (names(row.chart, chart) || row.chart === '*') && isPublisher(row));
+}
+
+export const rowForKind = (rows: readonly Row[], group: string, kind: string): Row | undefined =>
+  rows.find((row) => names(row.kind, kind) && (row.group ?? group) === group);

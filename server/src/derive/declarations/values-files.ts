@@ -1,0 +1,39 @@
+// A file of Helm values, read on its own.
+import type { SourceFile } from '../../model/source-file';
+import { fileNameOf, folderOf } from '../../text/uris';
+import { fieldOf } from './compose';
+import { UNKNOWN_RELEASE, type Release } from './releases';
+import { rowForChart, type Row } from './rows';
+import type { Surroundings } from './surroundings';
+
+const VALUES_NAME = /(?:^|[-_.])values(?:[-_.][\w.-]*)?\.ya?ml$/i;
+const VALUES_FOLDER = /^(?:helm[-_]?)?values$/i;
+const TAKES_VALUES = /valuesFrom|valuesFile|valueFiles|ValuesFiles/;
+
+export const isValuesFile = (uri: string): boolean =>
+  VALUES_NAME.test(fileNameOf(uri)) || (/\.ya?ml$/.test(uri) && VALUES_FOLDER.test(fileNameOf(folderOf(uri))));
+
+/** A release beside the file takes its values, and declares more exactly what they mean. */
+function isTakenByNeighbour({ uri, files }: Surroundings): boolean {
+  const name = decodeURIComponent(fileNameOf(uri));
+  const mention = new RegExp(`(?:^|[\\s"'=/[])${name.replace(/[^\w-]/g, '\\$&')}["'\\]\\s]*$`, 'm');
+  const texts = files.list(folderOf(uri)).flatMap((other) => (other !== uri && files.get(other)?.text) || []);
+  return texts.some((text) => TAKES_VALUES.test(text)) && texts.some((text) => mention.test(text));
+}
+
+/** Undefined where a release takes the file, or it holds no values. */
+export function releaseOfValuesFile(
+  { uri }: SourceFile,
+  rows: readonly Row[],
+  around: Surroundings,
+): (Release & { isGuess: boolean }) | undefined {
+  const layers = around.valuesIn(uri);
+  const at = fieldOf(layers[0]);
+  if (!at.present || (at.get('apiVersion').present && at.get('kind').present) || isTakenByNeighbour(around)) return undefined;
+  const [own, above] = [folderOf(uri), folderOf(folderOf(uri))];
+  const isInSubfolder = VALUES_FOLDER.test(fileNameOf(own));
+  const folder = [own, ...(isInSubfolder ? [above] : [])].find((one) => around.files.get(`${one}/Chart.yaml`));
+  const stem = fileNameOf(uri).replace(/[-_.]?values[-_.]?|\.ya?ml$/gi, '').replace(/ya?ml$/, '');
+  const chart = [stem, fileNameOf(own)].find((name) => rowForChart(rows, name, ''));
+  return { at, chart, repository: '', folder, name: UNKNOWN_RELEASE, namespace: undefined, layers, isGuess: !folder };
+}
