@@ -1,1 +1,3 @@
-export {};
+export { gapsIn } from './gaps';
+export { listStorage, type InventoryItem } from './items';
+export { totalsByClass } from './totals';

@@ -59,7 +59,9 @@ function claimParts(item: Field, name: Field | string | undefined): ClaimParts {
   const [size, mode] = [item.get('size'), item.get('accessMode')];
   return {
     name,
-    annotations: isTruthy(item.get('retain')) ? amended(item.get('annotations'), KEPT_BY_HELM) : ifSet(item.get('annotations')),
+    annotations: isTruthy(item.get('retain'))
+      ? amended(item.get('annotations'), KEPT_BY_HELM)
+      : ifSet(item.get('annotations')),
     labels: ifSet(item.get('labels')),
     size: size.node && size,
     accessModes: mode.node && [mode],
@@ -99,7 +101,8 @@ function scheduling(controller: Field, values: Field): { spec: DraftMap; pod: Dr
 export function readAppTemplate(context: RowContext, version: string | undefined): void {
   const { root: values, output, variables } = context;
   const major = majorOf(values, version);
-  const override = (key: string): string | undefined => textOf(values.get('global').get(key)) ?? textOf(values.get(key));
+  const override = (key: string): string | undefined =>
+    textOf(values.get('global').get(key)) ?? textOf(values.get(key));
   const [release = '', name = release] = [variables.release, textOf(values.at('global.nameOverride'))];
   const fullname = override('fullnameOverride') ?? (release.includes(name) ? release : `${release}-${name}`);
   const naming = { major, fullname, alwaysAppends: isTruthy(values.at('global.alwaysAppendIdentifierToResourceName')) };
@@ -128,7 +131,8 @@ export function readAppTemplate(context: RowContext, version: string | undefined
       if (isMountedIn(item, controller)) workload.volumes.push(claimVolume(item.name, claim));
     for (const item of items.filter((other) => other.get('type').string === 'custom'))
       if (isMountedIn(item, controller)) workload.volumes.push(amended(item.get('volumeSpec'), { name: item.name }));
-    const templates = major === 1 ? values.get('volumeClaimTemplates') : controller.at('statefulset.volumeClaimTemplates');
+    const templates =
+      major === 1 ? values.get('volumeClaimTemplates') : controller.at('statefulset.volumeClaimTemplates');
     for (const site of kind === 'StatefulSet' ? templates.items : []) {
       noteIgnoredKeys(PATHS, { ...context, site });
       output.claimTemplate(workload, claimParts(site, ifSet(site.get('name'))), site);

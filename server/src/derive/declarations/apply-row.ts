@@ -31,12 +31,16 @@ function* scopesOf({ at, when }: SiteRow, context: RowContext): Generator<SiteCo
 const PART_KEYS = ['size', 'storageClass', 'accessModes', 'accessMode', 'existingClaim'] as const;
 
 /** Notes the keys beside `paths` that are other words for them. */
-export function noteIgnoredKeys(paths: ClaimPaths, { site, reader, output }: Pick<SiteContext, 'site' | 'reader' | 'output'>): void {
+export function noteIgnoredKeys(
+  paths: ClaimPaths,
+  { site, reader, output }: Pick<SiteContext, 'site' | 'reader' | 'output'>,
+): void {
   const read = PART_KEYS.flatMap((part) => allOf(paths[part])).filter((path) => /^\w+$/.test(path));
   for (const at of site.entries) {
     const key = at.empty || at.entry?.placeholder ? undefined : keyMeant(at.name, read);
     const meant = key === undefined ? undefined : site.get(key);
-    if (meant && (meant.empty || isChartDefault(meant))) output.ignoredKeys.push({ at, reader, meant: { key: meant.name } });
+    if (meant && (meant.empty || isChartDefault(meant)))
+      output.ignoredKeys.push({ at, reader, meant: { key: meant.name } });
   }
 }
 
@@ -55,7 +59,8 @@ function claimParts(row: ClaimRow, scope: SiteContext): ClaimParts {
   const annotations = nonEmpty(row.annotations);
   return {
     name: expand(scope, row.name),
-    annotations: row.keep && holds(scope, row.keep) ? amended(annotations ?? fieldOf(undefined), KEPT_BY_HELM) : annotations,
+    annotations:
+      row.keep && holds(scope, row.keep) ? amended(annotations ?? fieldOf(undefined), KEPT_BY_HELM) : annotations,
     spec,
     size: size ?? fallback('resources.requests.storage', row.defaultSize),
     storageClass: by === 'chart' ? classAsChartsRead(part(row.storageClass)) : part(row.storageClass),
@@ -152,7 +157,11 @@ function declareClass(row: ClassRow, scope: SiteContext): void {
   // A template prints these without quotes, so the text "true" is a boolean there.
   const printed = (value: Field | string | undefined): Draft => {
     if (typeof value !== 'object') return value === 'true' || value;
-    return /^(?:true|false)$/.test(value.string ?? '') ? readAs(value, value.string === 'true') : value.empty ? undefined : value;
+    return /^(?:true|false)$/.test(value.string ?? '')
+      ? readAs(value, value.string === 'true')
+      : value.empty
+        ? undefined
+        : value;
   };
   const draft = {
     apiVersion,
@@ -178,8 +187,7 @@ export function applyRow(row: Row, context: RowContext): void {
       declareSnapshot(snapshot, scope);
     }
   for (const defined of row.classes ?? []) for (const scope of scopesOf(defined, context)) declareClass(defined, scope);
-  for (const use of row.uses ?? [])
-    for (const { site } of scopesOf({ at: use }, context)) output.use(site);
+  for (const use of row.uses ?? []) for (const { site } of scopesOf({ at: use }, context)) output.use(site);
   for (const template of row.podTemplate ? sitesAt(root, row.podTemplate) : []) {
     output.covered.add(template.node);
     const metadata = { generateName: output.subject.name, namespace: output.subject.namespace };

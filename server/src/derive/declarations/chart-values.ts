@@ -36,7 +36,10 @@ function readChart(given: Field, chart: Chart, output: Output, context: ChartCon
   const named = rowForChart(rows, chart.chart ?? '', chart.repository);
   const bySignature = rows.find(({ signature }) => signature?.some((path) => sitesAt(given, path).length > 0));
   const row = local?.row ?? named ?? bySignature;
-  const isGuess = row !== undefined && !local && (row === named ? chart.isGuess === true && row !== bySignature : !output.subject.isUninstalled);
+  const isGuess =
+    row !== undefined &&
+    !local &&
+    (row === named ? chart.isGuess === true && row !== bySignature : !output.subject.isUninstalled);
   const node = withDefaults(merged(local?.values, given.node), row?.defaults ?? {}, chart.at.span);
   const root = fieldOf(node);
   const variables = {
@@ -61,7 +64,13 @@ function readChart(given: Field, chart: Chart, output: Output, context: ChartCon
     const values = root.get(key);
     const conditions = 'condition' in subchart ? (subchart.condition?.split(',') ?? []) : [`${key}.enabled`];
     const isOn = conditions.map((path) => sitesAt(root, path.trim())[0]?.boolean).find((on) => on !== undefined);
-    const own = { name: chart.name, namespace: chart.namespace, at: values.node ? values : chart.at, alias: key, isGuess };
+    const own = {
+      name: chart.name,
+      namespace: chart.namespace,
+      at: values.node ? values : chart.at,
+      alias: key,
+      isGuess,
+    };
     if (isOn !== false) readChart(values, { ...own, ...subchart }, output, context, depth + 1);
     output.covered.add(values.node);
   }

@@ -113,7 +113,10 @@ export const isKnown = (text: string): boolean => placeholderIn(text) === undefi
 export function withActionsFilled(values: Node, known: ReadonlyMap<string, string | undefined>): Node {
   return mapScalars(values, (node) => {
     if (node.placeholder !== 'action') return node;
-    const text = node.source.replace(/\{\{-? *\$?([.\w]+) *-?\}\}/g, (action, name: string) => known.get(name) ?? action);
+    const text = node.source.replace(
+      /\{\{-? *\$?([.\w]+) *-?\}\}/g,
+      (action, name: string) => known.get(name) ?? action,
+    );
     return text === node.source ? node : { ...scalarAt(text, node), style: node.style, alias: node.alias };
   });
 }

@@ -28,9 +28,14 @@ const CUSTOM_GROUP = /apiVersion["']?:\s*["']?([\w-]+\.[\w.-]+)(?<!\.k8s\.io)\//
 const STORAGE_WORDS = /storage|accessMode|claim|persist|pvc|SnapshotClass/i;
 
 /** Their fields look like those of a claim, but belong to patches, policies or templates of other objects. */
-const NOT_DECLARING = /(?:^|\.)(?:kyverno\.io|gatekeeper\.sh|crossplane\.io|upbound\.io|toolkit\.fluxcd\.io|controlplane\.io|kro\.run|open-cluster-management\.io)$/;
+const NOT_DECLARING =
+  /(?:^|\.)(?:kyverno\.io|gatekeeper\.sh|crossplane\.io|upbound\.io|toolkit\.fluxcd\.io|controlplane\.io|kro\.run|open-cluster-management\.io)$/;
 
-function declaredByResource(root: Field, where: Pick<Subject, 'chunk' | 'build' | 'partial'>, around: Surroundings): KubeObject[] {
+function declaredByResource(
+  root: Field,
+  where: Pick<Subject, 'chunk' | 'build' | 'partial'>,
+  around: Surroundings,
+): KubeObject[] {
   const [group = '', kind = ''] = [root.get('apiVersion').string?.split('/')[0], root.get('kind').string];
   const metadata = root.get('metadata');
   // In a dump, what the resource has made is there itself.
@@ -38,7 +43,12 @@ function declaredByResource(root: Field, where: Pick<Subject, 'chunk' | 'build' 
   const rows = rowsUnder(around.files.configurationOf(around.uri));
   const generated = textOf(metadata.get('generateName'));
   const name = textOf(metadata.get('name')) ?? `${generated ?? ''}{{ name }}`;
-  const subject = { ...where, root, label: `${kind} ${textOf(metadata.get('name')) ?? generated ?? ''}`.trim(), isUninstalled: false };
+  const subject = {
+    ...where,
+    root,
+    label: `${kind} ${textOf(metadata.get('name')) ?? generated ?? ''}`.trim(),
+    isUninstalled: false,
+  };
   const releases = INSTALLERS.get(`${group}/${kind}`)?.(root, around);
   if (releases) return releases.flatMap((release) => declareRelease(release, subject, { rows, around }).finish());
 
@@ -86,7 +96,14 @@ export function declaredInFile(file: SourceFile, { files }: DeclarationContext):
     return file.allChunks.flatMap((chunk) => {
       const root = fieldOf(chunk.broken ? undefined : resourceIn(chunk));
       return kustomizationReleases(root, around).flatMap((release) => {
-        const subject = { root, label: `chart ${release.chart}`, chunk, build: undefined, partial: false, isUninstalled: false };
+        const subject = {
+          root,
+          label: `chart ${release.chart}`,
+          chunk,
+          build: undefined,
+          partial: false,
+          isUninstalled: false,
+        };
         return declareRelease(release, subject, { rows, around }).finish();
       });
     });

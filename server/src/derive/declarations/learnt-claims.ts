@@ -13,7 +13,8 @@ interface Template {
 }
 
 /** Printing a value with these leaves it what it is. */
-const PASSES_ON = /^(?:(?:toYaml|toJson|quote|tpl)\s+)?[$.][\w.]*(?:\s+[$.])?(?:\s*\|\s*(?:quote|squote|toYaml|toJson|toString|trim|n?indent\s+\d+|(?:default|required)\s+(?:"[^"]*"|[$.][\w.]*)))*$|^(?:default|required)\s+"[^"]*"\s+[$.][\w.]*(?:\s*\|\s*s?quote)?$/;
+const PASSES_ON =
+  /^(?:(?:toYaml|toJson|quote|tpl)\s+)?[$.][\w.]*(?:\s+[$.])?(?:\s*\|\s*(?:quote|squote|toYaml|toJson|toString|trim|n?indent\s+\d+|(?:default|required)\s+(?:"[^"]*"|[$.][\w.]*)))*$|^(?:default|required)\s+"[^"]*"\s+[$.][\w.]*(?:\s*\|\s*s?quote)?$/;
 
 /** The text from a key to the next key that is not below it, as offsets in the file. */
 function extentOf({ chunk }: KubeObject, { entry }: Field, { file }: Template): [number, number] | undefined {
@@ -64,7 +65,8 @@ function learnClaim(claim: KubeObject, template: Template): ClaimRow[] {
   const isRanged = modes?.at(-1) === '*';
   const isOneMode = !isRanged && spec.get('accessModes').node?.type === 'list';
   const start = template.file.toFileOffset(claim.chunk, (spec.entry ?? spec.keySpan).start);
-  const owner = claim.owner?.kind === 'StatefulSet' && claim.root.parent?.key === 'volumeClaimTemplates' ? claim.owner : undefined;
+  const owner =
+    claim.owner?.kind === 'StatefulSet' && claim.root.parent?.key === 'volumeClaimTemplates' ? claim.owner : undefined;
   return [
     {
       at: above.join('.'),

@@ -75,7 +75,8 @@ interface Workload {
 function workloadDraft({ kind, metadata, volumes, templates, spec, pod }: Workload): DraftMap {
   const template = { spec: { ...pod, volumes } };
   if (kind === STAND_IN_KIND) return { apiVersion: 'v1', kind, metadata, template };
-  if (kind === 'CronJob') return { apiVersion: 'batch/v1', kind, metadata, spec: { jobTemplate: { spec: { template } } } };
+  if (kind === 'CronJob')
+    return { apiVersion: 'batch/v1', kind, metadata, spec: { jobTemplate: { spec: { template } } } };
   const volumeClaimTemplates = templates.length > 0 ? templates : undefined;
   const apiVersion = kind === 'Job' ? 'batch/v1' : 'apps/v1';
   return { apiVersion, kind, metadata, spec: { ...spec, template, volumeClaimTemplates } };

@@ -49,7 +49,9 @@ function valuesFrom(reference: Field, around: Surroundings): readonly (Node | un
   const holder = around.nearby(reference.get('kind').string, reference.get('name').string);
   const key = reference.get('valuesKey').string ?? 'values.yaml';
   const isReadable = holder && !holder.get('sops').present;
-  const text = isReadable ? holder.get(holder.get('kind').string === 'Secret' ? 'stringData' : 'data').get(key) : undefined;
+  const text = isReadable
+    ? holder.get(holder.get('kind').string === 'Secret' ? 'stringData' : 'data').get(key)
+    : undefined;
   const target = reference.get('targetPath').string;
   if (target === undefined) return text?.present ? embedded(text) : [undefined];
   // A single value from elsewhere leaves the rest known.
@@ -88,7 +90,9 @@ function fluxRelease(root: Field, around: Surroundings): Release[] {
     : chartOfFluxSpec(spec.at('chart.spec'), around);
   const references = spec.get('valuesFrom').items;
   const read = (hasTarget: boolean): (Node | undefined)[] =>
-    references.filter((item) => item.get('targetPath').present === hasTarget).flatMap((item) => valuesFrom(item, around));
+    references
+      .filter((item) => item.get('targetPath').present === hasTarget)
+      .flatMap((item) => valuesFrom(item, around));
   const files = spec.at('chart.spec.valuesFiles').items.flatMap(({ string }) => around.valuesFromTop(string));
   return [
     {

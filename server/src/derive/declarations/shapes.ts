@@ -8,7 +8,8 @@ import { classAsChartsRead, type ClaimParts, type Output } from './output';
 const SPEC_KEYS = [...objectType('PersistentVolumeClaimSpec').fields.keys()];
 const SIZE_KEYS = ['size', 'storageSize', 'capacity', 'storage', 'volumeSize', 'storageCapacity'];
 const CLAIM_NAME_KEYS = ['existingClaim', 'existingClaimName', 'existingPVC', 'existingVolumeClaim'];
-const PERSISTENCE = /(?:persistence|persistentVolumes?(?:Claims?)?|persistentStorage|pvcs?|volumeClaim(?:Templates?)?)$/i;
+const PERSISTENCE =
+  /(?:persistence|persistentVolumes?(?:Claims?)?|persistentStorage|pvcs?|volumeClaim(?:Templates?)?)$/i;
 const CLAIM_TYPE = /pvc|persistent|claim|sts|statefulset|dynamic|deployment|^file(?:system)?$|^volume$/i;
 // Object stores have storage classes too, and quotas and policies speak of claims that they do not make.
 const OTHER_SUBJECT =
@@ -32,7 +33,10 @@ function specParts(spec: Field, isChart: boolean): ClaimParts {
   const more = Object.fromEntries(
     [...known, ...(spec.name === 'spec' ? misspelt : [])].filter(({ empty }) => !empty).map((at) => [at.name, at]),
   );
-  const [size, storageClass] = [spec.at('resources.requests.storage'), scalarAmong(spec, ['storageClassName', 'storageClass'])];
+  const [size, storageClass] = [
+    spec.at('resources.requests.storage'),
+    scalarAmong(spec, ['storageClassName', 'storageClass']),
+  ];
   return {
     size: size.node && size.string !== '' ? size : undefined,
     more: {
@@ -44,7 +48,9 @@ function specParts(spec: Field, isChart: boolean): ClaimParts {
 }
 
 function modesOf(map: Field): Draft {
-  const modes = ['accessModes', 'accessMode'].map((key) => map.get(key)).find(({ node, string }) => node && string !== '');
+  const modes = ['accessModes', 'accessMode']
+    .map((key) => map.get(key))
+    .find(({ node, string }) => node && string !== '');
   if (modes?.node?.type !== 'scalar') return modes?.node?.type === 'list' && !modes.empty ? modes : undefined;
   // Some charts take several modes in one string.
   return modes.boolean !== undefined || /[,[]/.test(modes.string ?? '') ? undefined : [modes];
@@ -52,7 +58,8 @@ function modesOf(map: Field): Draft {
 
 /** A chart may add the unit to a bare number, or have words such as `small`. */
 function sizeOf(map: Field): Field | undefined {
-  const isSize = ({ string, isPlaceholder }: Field): boolean => isPlaceholder || /^[-\d.]+ ?[A-Za-z]/.test(string ?? '');
+  const isSize = ({ string, isPlaceholder }: Field): boolean =>
+    isPlaceholder || /^[-\d.]+ ?[A-Za-z]/.test(string ?? '');
   return SIZE_KEYS.map((key) => map.get(key)).find(isSize);
 }
 
@@ -75,7 +82,8 @@ function readPersistence(map: Field, { output, isCertain }: Options): void {
   if (existing && !existing.empty) return output.use(existing);
   const claimName = map.get('claimName');
   const isMadeElsewhere = map.get('create').boolean === false;
-  if (claimName.string && (map.name === 'persistentVolumeClaim' || (isNamedSo && isMadeElsewhere))) output.use(claimName);
+  if (claimName.string && (map.name === 'persistentVolumeClaim' || (isNamedSo && isMadeElsewhere)))
+    output.use(claimName);
   if (isMadeElsewhere) return;
 
   const written = scalarAmong(map, ['storageClass', 'storageClassName']);

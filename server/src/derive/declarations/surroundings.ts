@@ -25,7 +25,9 @@ export class Surroundings {
   }
 
   private static named(resources: Iterable<Field>, kind: string, name: string): Field[] {
-    return [...resources].filter((root) => root.get('kind').string === kind && root.at('metadata.name').string === name);
+    return [...resources].filter(
+      (root) => root.get('kind').string === kind && root.at('metadata.name').string === name,
+    );
   }
 
   /** In the same build; outside builds, in the same file or else the same folder. */

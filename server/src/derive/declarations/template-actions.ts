@@ -1,6 +1,5 @@
 // Which values a chart's templates read, from the text of their actions. Nothing is rendered.
 import type { Span } from '../../syntax/nodes';
-import { actionsIn } from '../../syntax/templates';
 
 /** Keys below `.Values`. `*` is each key or item of a range. */
 export type ValuesPath = readonly string[];
@@ -32,6 +31,7 @@ interface Block {
   readonly otherwise: readonly string[];
 }
 
+const ACTION = /\{\{(?:-?\s?\/\*[^]*?\*\/)?[^]*?\}\}/g;
 const STRING = /"(?:[^"\\\n]|\\.)*"|`[^`]*`/g;
 const OPERAND = /(?<![\w)])(?:\$\w*(?:\.\w+)*|(?:\.\w+)+|\.)/g;
 const ASSIGNMENT = /^(?:\$\w+\s*,\s*)?(\$\w+)\s*:?=\s*/;
@@ -57,11 +57,20 @@ function conditionsOf(test: string, pathOf: (operand: string) => Meaning): strin
 const negated = (condition: string): string => (condition.startsWith('!') ? condition.slice(1) : `!${condition}`);
 
 export function readTemplate(template: string): TemplateReads {
-  const reads = { actions: [] as Action[], named: [] as ValuesPath[], defined: [] as string[], included: [] as string[] };
+  const reads = {
+    actions: [] as Action[],
+    named: [] as ValuesPath[],
+    defined: [] as string[],
+    included: [] as string[],
+  };
   const variables = new Map<string, Meaning>();
   const blocks: Block[] = [];
-  for (const { start, end } of actionsIn(template)) {
-    const text = template.slice(start + 2, end - 2).replace(/^-|-$/g, '').trim();
+  for (const { index: start, 0: whole } of template.matchAll(ACTION)) {
+    const end = start + whole.length;
+    const text = template
+      .slice(start + 2, end - 2)
+      .replace(/^-|-$/g, '')
+      .trim();
     if (text.startsWith('/*')) continue;
     const [head = '', isElse, keyword] = /^(else\b\s*)?(?:(if|with|range|define|block|end)\b\s*)?/.exec(text) ?? [];
     const left = isElse || keyword === 'end' ? blocks.pop() : undefined;

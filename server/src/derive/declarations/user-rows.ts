@@ -38,14 +38,22 @@ function typeOf(node: Node | undefined): string {
 
 const problemAt = ({ start, end }: Span, message: string): RowProblem => ({ start, end, message });
 
-function* problemsIn(field: Field, { type, properties, additionalProperties, required, items, enum: values }: Schema): Generator<RowProblem> {
+function* problemsIn(
+  field: Field,
+  { type, properties, additionalProperties, required, items, enum: values }: Schema,
+): Generator<RowProblem> {
   const types = [type].flat();
   if (!types.includes(typeOf(field.node))) {
-    const advice = field.node?.type === 'map' && field.node.flow ? ' Put quotes around a pattern that starts with a brace.' : '';
-    yield problemAt(field.span, `${field.path} must be ${listed(types.map((name) => TYPE_WORDS[name] ?? name))}.${advice}`);
+    const advice =
+      field.node?.type === 'map' && field.node.flow ? ' Put quotes around a pattern that starts with a brace.' : '';
+    yield problemAt(
+      field.span,
+      `${field.path} must be ${listed(types.map((name) => TYPE_WORDS[name] ?? name))}.${advice}`,
+    );
     return;
   }
-  if (values && !values.includes(field.string ?? '')) yield problemAt(field.span, `${field.path} must be ${listed(values)}.`);
+  if (values && !values.includes(field.string ?? ''))
+    yield problemAt(field.span, `${field.path} must be ${listed(values)}.`);
   for (const key of field.node?.type === 'map' ? (required ?? []) : [])
     if (!field.get(key).node) yield problemAt(field.keySpan, `${field.path} needs the key ${key}.`);
   for (const item of field.items) if (items) yield* problemsIn(item, items);
@@ -62,7 +70,9 @@ function* problemsIn(field: Field, { type, properties, additionalProperties, req
 
 /** A row that has a problem is left out. Offsets count from the start of `configuration`. */
 export function readUserRows(configuration: string): { rows: Row[]; problems: RowProblem[] } {
-  const list = fieldOf(configuration.includes('declarations') ? parse(configuration).root : undefined).get('declarations');
+  const list = fieldOf(configuration.includes('declarations') ? parse(configuration).root : undefined).get(
+    'declarations',
+  );
   const [rows, problems]: [Row[], RowProblem[]] = [[], []];
   if (list.present && list.node?.type !== 'list') problems.push(...problemsIn(list, { type: 'array' }));
   for (const row of list.items) {

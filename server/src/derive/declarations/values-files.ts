@@ -29,11 +29,14 @@ export function releaseOfValuesFile(
 ): (Release & { isGuess: boolean }) | undefined {
   const layers = around.valuesIn(uri);
   const at = fieldOf(layers[0]);
-  if (!at.present || (at.get('apiVersion').present && at.get('kind').present) || isTakenByNeighbour(around)) return undefined;
+  if (!at.present || (at.get('apiVersion').present && at.get('kind').present) || isTakenByNeighbour(around))
+    return undefined;
   const [own, above] = [folderOf(uri), folderOf(folderOf(uri))];
   const isInSubfolder = VALUES_FOLDER.test(fileNameOf(own));
   const folder = [own, ...(isInSubfolder ? [above] : [])].find((one) => around.files.get(`${one}/Chart.yaml`));
-  const stem = fileNameOf(uri).replace(/[-_.]?values[-_.]?|\.ya?ml$/gi, '').replace(/ya?ml$/, '');
+  const stem = fileNameOf(uri)
+    .replace(/[-_.]?values[-_.]?|\.ya?ml$/gi, '')
+    .replace(/ya?ml$/, '');
   const chart = [stem, fileNameOf(own)].find((name) => rowForChart(rows, name, ''));
   return { at, chart, repository: '', folder, name: UNKNOWN_RELEASE, namespace: undefined, layers, isGuess: !folder };
 }

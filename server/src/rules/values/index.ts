@@ -1,3 +1,10 @@
 import type { RuleGroup } from '../rule';
+import { claimOfStatefulSet, snapshotClass } from './backups';
+import { elasticsearchTemplates } from './elasticsearch';
+import { ignoredKeys } from './ignored-keys';
 
-export const valuesRules: RuleGroup = { title: 'Helm values and operators', checks: [] };
+export const valuesRules: RuleGroup = {
+  title: 'Helm values and operators',
+  checks: [ignoredKeys, elasticsearchTemplates],
+  relationChecks: [snapshotClass, claimOfStatefulSet],
+};
