@@ -2,15 +2,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 
 const listing = JSON.parse(readFileSync(new URL('../test/data/sdk-names.json', import.meta.url), 'utf8'));
-const python = {};
 
-function entry({ in: versions, kotlin, properties }) {
+function entry({ in: versions, properties }) {
   const fields = {};
-  for (const [name, { shape, required, absentIn, shapeIn, python: member }] of Object.entries(properties)) {
-    if (member !== name) python[name] = member;
+  for (const [name, { shape, required, absentIn, shapeIn }] of Object.entries(properties)) {
     fields[name] = required || absentIn || shapeIn ? { shape, required, absentIn, shapeIn } : shape;
   }
-  return { in: versions, kotlin: kotlin?.function, fields };
+  return { in: versions, fields };
 }
 
 const section = (entries) =>
@@ -25,10 +23,9 @@ const table = (entries) =>
 writeFileSync(
   new URL('../schemas/sdk.json', import.meta.url),
   `{
-  "about": "Input types of the pulumi-kubernetes SDKs. Written by scripts/derive-sdk-table.mjs.",
+  "about": "Input types of the storage kinds in the pulumi-kubernetes SDKs. Written by scripts/derive-sdk-table.mjs.",
   "resources": ${table(listing.resources)},
-  "types": ${table(listing.types)},
-  "python": ${section(Object.entries(python).sort())}
+  "types": ${table(listing.types)}
 }
 `,
 );

@@ -1,12 +1,11 @@
 // One conversion from start to finish: the questions before it, and what is said after.
 import { Uri, window, workspace, type OutputChannel } from 'vscode';
-import type { ConvertInput, ConvertResult } from '../../server/src/lsp/pulumi';
-import type { PulumiLanguage, PulumiOptions } from '../../server/src/service';
+import type { ConvertInput, ConvertResult, PulumiLanguage, PulumiOptions } from '../../server/src/service';
 import { plainText, type Host } from './host';
 
 export type Converted = Extract<ConvertResult, { ok: true }> & { readonly language: PulumiLanguage };
 
-const LABELS: Record<PulumiLanguage, string> = {
+export const LABELS: Record<PulumiLanguage, string> = {
   typescript: 'TypeScript',
   python: 'Python',
   go: 'Go',
@@ -16,8 +15,13 @@ const LABELS: Record<PulumiLanguage, string> = {
   yaml: 'Pulumi YAML',
 };
 const LAST_LANGUAGE = 'pulumi.lastLanguage';
-const SHOW_ALL = 'Show All';
-const GO_TO_LINE = 'Go to Line';
+const KEEP = { first: 'Keep the First of Each', last: 'Keep the Last of Each' } as const;
+
+/** A button of a notification. */
+export interface Action {
+  readonly title: string;
+  run(): unknown;
+}
 
 export class Converter {
   private channel: OutputChannel | undefined;
@@ -25,14 +29,20 @@ export class Converter {
   constructor(private readonly host: Host) {}
 
   /** Undefined if the user cancels, or has been told why it is impossible. */
-  async convert(inputs: readonly ConvertInput[], projectName: string): Promise<Converted | undefined> {
+  async convert(
+    inputs: readonly ConvertInput[],
+    projectName: string,
+    known?: PulumiLanguage,
+  ): Promise<Converted | undefined> {
     const settings = workspace.getConfiguration('kubestow.pulumi', inputs[0] && Uri.parse(inputs[0].uri));
-    const language = await this.chooseLanguage(settings.get('language'));
+    const language = await this.chooseLanguage(known ?? settings.get('language'));
     if (!language) return undefined;
-    const options: PulumiOptions = {
+    let options: PulumiOptions = {
       language,
       projectName,
       sdk: Number(settings.get('sdk')) === 3 ? 3 : 4,
+      all: settings.get('all') !== false,
+      namespace: settings.get<string>('namespace') || undefined,
       patch: settings.get('patch') === true,
       protect: settings.get('protect') !== false,
       import: settings.get('import') === 'always',
@@ -40,6 +50,11 @@ export class Converter {
     const request = (chosen: PulumiOptions): Promise<ConvertResult> =>
       this.host.request('kubestow/convertToPulumi', { inputs, options: chosen });
     let result = await request(options);
+    if (!result.ok && result.hasClash) {
+      const duplicates = await this.askWhichToKeep(result);
+      if (!duplicates) return undefined;
+      result = await request((options = { ...options, duplicates }));
+    }
     if (result.ok && result.importable && settings.get('import') !== 'never') {
       const adopt = await askToImport();
       if (adopt === undefined) return undefined;
@@ -51,28 +66,36 @@ export class Converter {
   }
 
   /** Shows the gravest message after `lead`, and keeps all of them in a log. */
-  async tell(result: ConvertResult, lead = ''): Promise<void> {
+  async tell(result: ConvertResult, lead = '', own: readonly Action[] = []): Promise<void> {
     const { ok, messages, log, fault } = result;
     const first = messages.find(({ severity }) => severity !== 'note') ?? messages[0];
     const where = first?.place ? `${first.place.source}, line ${first.place.range.start.line + 1}: ` : '';
     const more = messages.length > 1 ? `(${messages.length - 1} more)` : '';
-    const text = plainText(
-      [ok ? lead : 'Cannot convert.', first ? where + first.message : '', more].filter((part) => part !== '').join(' '),
-    );
+    const parts = [ok ? lead : 'Cannot convert.', first ? where + first.message : '', more];
+    const text = plainText(parts.filter((part) => part !== '').join(' '));
     if (text === '') return;
-    const actions = [...(fault ? [GO_TO_LINE] : []), ...(messages.length > 1 ? [SHOW_ALL] : [])];
-    const show = !ok
-      ? window.showErrorMessage
-      : first?.severity === 'warning'
-        ? window.showWarningMessage
-        : window.showInformationMessage;
-    const chosen = await show(text, ...actions);
-    if (chosen === SHOW_ALL) this.showLog(log);
-    if (chosen === GO_TO_LINE && fault) {
-      await window.showTextDocument(Uri.parse(fault.uri), {
-        selection: this.host.client.protocol2CodeConverter.asRange(fault.range),
-      });
-    }
+    const actions = [
+      ...own,
+      ...(fault ? [{ title: 'Go to Line', run: () => this.reveal(fault) }] : []),
+      ...(messages.length > 1 ? [{ title: 'Show All', run: () => this.showLog(log) }] : []),
+    ];
+    const showNotice = first?.severity === 'warning' ? window.showWarningMessage : window.showInformationMessage;
+    const chosen = await (ok ? showNotice : window.showErrorMessage)(text, ...actions.map(({ title }) => title));
+    await actions.find(({ title }) => title === chosen)?.run();
+  }
+
+  private reveal({ uri, range }: NonNullable<ConvertResult['fault']>): Thenable<unknown> {
+    return window.showTextDocument(Uri.parse(uri), {
+      selection: this.host.client.protocol2CodeConverter.asRange(range),
+    });
+  }
+
+  /** The last message names the files that clash, and the log each object. */
+  private async askWhichToKeep({ messages, log }: ConvertResult): Promise<PulumiOptions['duplicates']> {
+    this.showLog(log);
+    const text = plainText(`Cannot convert. ${messages.at(-1)?.message}`);
+    const chosen = await window.showErrorMessage(text, KEEP.first, KEEP.last);
+    return (['first', 'last'] as const).find((which) => KEEP[which] === chosen);
   }
 
   private showLog(lines: readonly string[]): void {

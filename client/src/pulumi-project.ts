@@ -1,16 +1,23 @@
 // "Create Pulumi Project": asks for a folder and fills it, replacing nothing.
-import { Uri, window, workspace } from 'vscode';
-import type { ConvertInput } from '../../server/src/lsp/pulumi';
-import type { ProjectFile } from '../../server/src/service';
+import { FileSystemError, Uri, window, workspace } from 'vscode';
+import type { ConvertInput, ProjectFile } from '../../server/src/service';
 import type { Converter } from './pulumi-conversion';
+import { selectionNotice } from './pulumi-inputs';
 
 export const lastSegment = ({ path }: Uri): string => path.replace(/\/$/, '').split('/').at(-1) ?? '';
 
+// What cannot be looked at may be there, and must be neither overwritten nor cleaned up.
 const exists = (uri: Uri): Thenable<boolean> =>
   workspace.fs.stat(uri).then(
     () => true,
-    () => false,
+    (error: unknown) => !(error instanceof FileSystemError && error.code === 'FileNotFound'),
   );
+
+/** What writing a file creates: the file itself, or the first of the folders on the way to it. */
+async function outermostMissing(uri: Uri): Promise<Uri> {
+  const parent = Uri.joinPath(uri, '..');
+  return parent.path === uri.path || (await exists(parent)) ? uri : outermostMissing(parent);
+}
 
 /** By default a new folder beside the first input. */
 async function chooseFolder(first: Uri): Promise<Uri | undefined> {
@@ -40,14 +47,15 @@ async function write(folder: Uri, files: readonly ProjectFile[]): Promise<void> 
   for (const { path } of files) if (await exists(Uri.joinPath(folder, path))) taken.push(path);
   if (taken.length > 0)
     throw new Error(`Nothing is written, since that would overwrite ${taken.join(', ')} in ${folder.fsPath}.`);
-  const written: Uri[] = [];
+  const created: Uri[] = [];
   try {
     for (const { path, text } of files) {
-      await workspace.fs.writeFile(Uri.joinPath(folder, path), new TextEncoder().encode(text));
-      written.push(Uri.joinPath(folder, path));
+      const target = Uri.joinPath(folder, path);
+      created.push(await outermostMissing(target));
+      await workspace.fs.writeFile(target, new TextEncoder().encode(text));
     }
   } catch (error) {
-    await Promise.allSettled(written.map((uri) => workspace.fs.delete(uri)));
+    await Promise.allSettled(created.map((uri) => workspace.fs.delete(uri, { recursive: true })));
     throw error;
   }
 }
@@ -60,6 +68,6 @@ export async function createProject(converter: Converter, inputs: readonly Conve
   await window.showTextDocument(Uri.joinPath(folder, converted.program.path), { preview: false });
   void converter.tell(
     converted,
-    `Created ${workspace.asRelativePath(folder)}. Next, there: ${converted.nextSteps.join(' && ')}.`,
+    `${selectionNotice(converted)} Created ${workspace.asRelativePath(folder)}. Next, there: ${converted.nextSteps.join(' && ')}.`.trim(),
   );
 }

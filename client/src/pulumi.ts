@@ -1,77 +1,50 @@
-import { FileType, Uri, ViewColumn, window, workspace, type TextDocument } from 'vscode';
-import type { Range } from 'vscode-languageclient';
-import type { ConvertInput } from '../../server/src/lsp/pulumi';
-import { LANGUAGES, type Host } from './host';
-import { Converter } from './pulumi-conversion';
+import { commands, Uri, ViewColumn, window, workspace } from 'vscode';
+import type { ConvertInput, PulumiLanguage } from '../../server/src/service';
+import type { Host } from './host';
+import { Converter, LABELS, type Action } from './pulumi-conversion';
+import { askForInputs, inputsFor, selectionNotice, type Arguments } from './pulumi-inputs';
 import { createProject, lastSegment } from './pulumi-project';
 
-/** A menu passes a URI, and the explorer's also all that are selected. A code lens passes its object. The palette passes nothing. */
-type Arguments = [target?: Uri | { readonly uri: string; readonly range: Range }, selected?: unknown];
-
-const inputAt = (host: Host, uri: Uri): ConvertInput => ({
-  uri: host.client.code2ProtocolConverter.asUri(uri),
-  name: workspace.getWorkspaceFolder(uri)?.uri.path === uri.path ? '.' : workspace.asRelativePath(uri),
-});
-
-function selectionsIn(host: Host, document: TextDocument): Range[] | undefined {
-  const editor = window.activeTextEditor;
-  const selections = editor?.document === document ? editor.selections.filter(({ isEmpty }) => !isEmpty) : [];
-  return selections.length === 0
-    ? undefined
-    : selections.map((selection) => host.client.code2ProtocolConverter.asRange(selection));
+interface Request {
+  readonly inputs: readonly ConvertInput[];
+  /** The user has pointed at one object, and so expects no others. */
+  readonly isFromLens?: boolean;
+  readonly language?: PulumiLanguage;
 }
 
-async function fromExplorer(host: Host, uri: Uri): Promise<ConvertInput> {
-  const isFolder = await workspace.fs.stat(uri).then(
-    ({ type }) => (type & FileType.Directory) !== 0,
-    () => false,
-  );
-  // The server reads the disk itself, but knows other file systems only through open documents.
-  if (!isFolder && uri.scheme !== 'file') await workspace.openTextDocument(uri);
-  return { ...inputAt(host, uri), isFolder };
-}
+async function showProgram(converter: Converter, { inputs, isFromLens, language: known }: Request): Promise<void> {
+  const [first] = inputs;
+  const converted =
+    first && (await converter.convert(inputs, lastSegment(Uri.parse(first.uri)).replace(/\.\w+$/, ''), known));
+  if (!converted) return;
+  const { language, program, unselectedCount } = converted;
+  const document = await workspace.openTextDocument({ language, content: program.text });
+  await window.showTextDocument(document, { viewColumn: ViewColumn.Beside, preview: false });
 
-async function inputsFor(host: Host, ...[target, selected]: Arguments): Promise<ConvertInput[]> {
-  if (target && !(target instanceof Uri))
-    return [{ ...inputAt(host, Uri.parse(target.uri)), selections: [target.range] }];
-  const uris = Array.isArray(selected) ? selected.filter((each) => each instanceof Uri) : [];
-  if (uris.length > 0) return Promise.all(uris.map((uri) => fromExplorer(host, uri)));
-  if (target && target.toString() !== window.activeTextEditor?.document.uri.toString())
-    return [await fromExplorer(host, target)];
-  const document = await host.manifest();
-  return [{ ...inputAt(host, document.uri), selections: selectionsIn(host, document) }];
-}
-
-async function pickManifests(host: Host): Promise<ConvertInput[]> {
-  const uris = await window.showOpenDialog({
-    canSelectFolders: true,
-    canSelectFiles: false,
-    openLabel: 'Convert This Folder',
-  });
-  return Promise.all((uris ?? []).map((uri) => fromExplorer(host, uri)));
+  const notices: (Action & { readonly text: string })[] = [];
+  if (unselectedCount > 0 && !isFromLens) {
+    const whole = inputs.map((input) => ({ ...input, selections: undefined }));
+    const run = (): Promise<void> => showProgram(converter, { inputs: whole, language });
+    notices.push({ text: selectionNotice(converted), title: 'Convert the Whole File', run });
+  }
+  if (document.languageId !== language) {
+    notices.push({
+      text: `The program opens as plain text, since no installed extension provides ${LABELS[language]}.`,
+      title: `Find a ${LABELS[language]} Extension`,
+      run: () => commands.executeCommand('workbench.extensions.search', language),
+    });
+  }
+  void converter.tell(converted, notices.map(({ text }) => text).join(' '), notices);
 }
 
 export function registerPulumi(host: Host): void {
   const converter = new Converter(host);
-
   host.command('convertToPulumi', async (...args: Arguments) => {
-    const inputs = await inputsFor(host, ...args);
-    const converted = await converter.convert(
-      inputs,
-      lastSegment(Uri.parse(inputs[0]?.uri ?? '')).replace(/\.\w+$/, ''),
-    );
-    if (!converted) return;
-    // A language that no extension has brought, as Kotlin may be, opens as plain text.
-    const document = await workspace.openTextDocument({
-      language: converted.language,
-      content: converted.program.text,
-    });
-    await window.showTextDocument(document, { viewColumn: ViewColumn.Beside, preview: false });
-    void converter.tell(converted);
+    const isFromLens = args[0] !== undefined && !(args[0] instanceof Uri);
+    await showProgram(converter, { inputs: await inputsFor(host, ...args), isFromLens });
   });
-
-  host.command('createPulumiProject', async (...args: Arguments) => {
-    const hasManifest = args[0] !== undefined || LANGUAGES.includes(window.activeTextEditor?.document.languageId ?? '');
-    await createProject(converter, hasManifest ? await inputsFor(host, ...args) : await pickManifests(host));
-  });
+  host.command('convertChoiceToPulumi', async () => showProgram(converter, { inputs: await askForInputs(host) }));
+  host.command('createPulumiProject', async (...args: Arguments) =>
+    createProject(converter, await inputsFor(host, ...args)),
+  );
 }

@@ -121,7 +121,7 @@ test('numbers in a map of strings keep their spelling, with a warning each', () 
   const { code, messages } = converted(manifest('typed-parameters'), { language: 'java' });
   assert.deepEqual(
     messages.map(({ severity }) => severity),
-    ['warning', 'warning', 'warning'],
+    ['warning', 'warning', 'warning', 'warning'], // The last counts them as errors of check.
   );
   holds(
     code,

@@ -39,12 +39,12 @@ test('a claim waits for the volume that is reserved for it, never the other way 
   assert.equal(converted(text).said, '');
 });
 
-test('a circle is cut, with a warning', () => {
+test('a cycle is cut, with a warning', () => {
   const text = documents(claim('a', cloneOf('b')), claim('b', cloneOf('a')), claim('c', cloneOf('c')));
   assert.deepEqual(dependenciesOf(text), [['b'], ['a', 'b'], ['c']]);
   assert.match(
     converted(text).said,
-    /^in.yaml:\d+:1: warning: PersistentVolumeClaim b and PersistentVolumeClaim a need each other[^\n]*$/,
+    /^in.yaml:\d+:1: warning: Pulumi does not allow dependency cycles, .* PersistentVolumeClaim b on PersistentVolumeClaim a is omitted.$/,
   );
 });
 
@@ -67,7 +67,7 @@ test('lists of mixed kinds give their storage items, in block style and as JSON'
     );
     assert.match(
       converted(text).said,
-      /^in.yaml:\d+:\d+: note: Pod web is left out: only storage kinds are converted.$/,
+      /^in.yaml:\d+:\d+: note: Pod web is left out: only storage kinds are converted without --all.$/,
     );
     assert.match(converted(text).code, /^\/\/ - Pod web$/m);
   }
@@ -75,7 +75,12 @@ test('lists of mixed kinds give their storage items, in block style and as JSON'
 
 test('a status patch is a Patch resource that exports its typed status', () => {
   assert.deepEqual(resourcesOf(STATUS_PATCH, { import: true }), [
-    { type: 'core.v1.PersistentVolumeClaimPatch', name: 'data', inputs: { metadata: { name: 'data' } }, options: {} },
+    {
+      type: 'core.v1.PersistentVolumeClaimPatch',
+      name: 'data',
+      inputs: { metadata: { name: 'data', annotations: { 'pulumi.com/skipAwait': 'true' } } },
+      options: {},
+    },
   ]);
   for (const language of PULUMI_LANGUAGES) {
     const { code, said } = converted(STATUS_PATCH, { language });
@@ -92,7 +97,10 @@ test('a flag, a comment or a kustomization makes a patch, which may lack require
   for (const resources of [
     resourcesOf(partial, { patch: true }),
     resourcesOf(`# kubestow: patch\n${partial}`),
-    resourcesOf([{ name: 'p', text: partial, patch: true }]),
+    resourcesOf([
+      { name: 'p.yaml', text: partial },
+      { name: 'kustomization.yaml', text: 'patches: [{path: p.yaml}]' },
+    ]),
   ]) {
     assert.equal(resources[0].type, 'storage.v1.VolumeAttachmentPatch');
   }
@@ -164,7 +172,7 @@ test('a removed API version converts as written, for either SDK', () => {
   }
 });
 
-test('what an SDK lacks goes by its generic route, with a note', () => {
+test('what an SDK lacks goes by its generic form, with a note', () => {
   const attributes = 'apiVersion: storage.k8s.io/v1\nkind: VolumeAttributesClass\nmetadata: {name: a}\ndriverName: d\n';
   assert.equal(converted(attributes, { language: 'java' }).said, '');
   assert.match(

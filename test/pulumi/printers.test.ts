@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { PULUMI_LANGUAGES } from '../../server/src/pulumi';
-import { Sdk, pythonMember } from '../../server/src/pulumi/sdk';
+import { kotlinFunction } from '../../server/src/pulumi/print/kotlin';
+import { pythonMember } from '../../server/src/pulumi/print/python';
+import { Sdk } from '../../server/src/pulumi/sdk';
 import { sdkClasses } from '../sdks/support/listing';
 import { claim, codeIn, converted, documents, readFixture } from './support';
 
@@ -63,12 +65,13 @@ test('each project has its dependency file, for the SDK that was asked for', () 
   }
 });
 
-test("the converter's table agrees with the listing that it is cut from", () => {
+test("the converter's table and naming rules agree with the listing of the SDKs", () => {
   for (const release of ['3.30.2', '4.23.0', '4.32.0']) {
     const sdk = new Sdk(release);
     const { resources, types } = sdkClasses(release);
     for (const entry of [...resources, ...types]) {
       const { fields } = entry.token ? sdk.resource(entry.apiVersion, entry.name) : sdk.type(entry.key);
+      if (entry.kotlin?.function) assert.equal(kotlinFunction(entry.name), entry.kotlin.function);
       for (const { name, shape, required = false, python } of entry.properties) {
         assert.deepEqual([fields.get(name), pythonMember(name)], [{ shape, required }, python], `${entry.key}.${name}`);
       }

@@ -1,22 +1,36 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { formatPulumiMessage } from '../../server/src/pulumi';
+import otherKinds from '../../schemas/sdk-kinds.json';
 import { convert } from '../../server/src/pulumi/convert';
+import { formatPulumiMessage, Service } from '../../server/src/service';
 
 export const readFixture = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
 
-const attempt = (input, options) =>
-  convert(typeof input === 'string' ? [{ name: 'in.yaml', text: input }] : input, {
-    language: 'typescript',
-    ...options,
-  });
+const uriOf = (name) => `file:///project/${name}`;
 
-/** `input` is one file's text, or a list of sources. `code` is the program, and `said` the messages as the command line prints them. */
+/** `input` is one file's text, or a list of `{ name, text, selections, found }`. `folders` names those that hold them. */
+export function attempt(input, { folders = [], ...options } = {}) {
+  const files = typeof input === 'string' ? [{ name: 'in.yaml', text: input }] : input;
+  const service = new Service();
+  service.apply(
+    files.map(({ name, text }) => ({ uri: uriOf(name), text })),
+    ['file:///project'],
+  );
+  const sources = files.map((file) => ({ ...file, file: service.view(uriOf(file.name)) }));
+  return convert(
+    { sources, folders: folders.map(uriOf) },
+    { language: 'typescript', ...options },
+    options.all ? otherKinds : undefined,
+  );
+}
+
+/** `code` is the program, and `log` the messages as the command line prints them. `said` is that without the errors of `check`, which most fixtures have, being minimal. */
 export function converted(input, options = {}) {
   const conversion = attempt(input, options);
-  const said = conversion.messages.map(formatPulumiMessage).join('\n');
-  assert.ok(conversion.ok, said);
-  return { ...conversion, code: conversion.program.text, said };
+  const lines = conversion.messages.map(formatPulumiMessage);
+  assert.ok(conversion.ok, lines.join('\n'));
+  const said = lines.filter((line) => !/\([a-z-]+\)$|kubestow check finds/.test(line)).join('\n');
+  return { ...conversion, code: conversion.program.text, said, log: lines.join('\n') };
 }
 
 export const codeIn = (language, input, options = {}) => converted(input, { ...options, language }).code;
@@ -38,9 +52,9 @@ export function resourcesOf(input, options = {}) {
       construct: (_, [name, inputs, settings = {}]) =>
         resources[resources.push({ type: path.join('.'), name, inputs, options: settings }) - 1],
     });
-  new Function('k8s', codeIn('typescript', input, options).replace(/^import .*$|^export const [^;]*;/gm, ''))(
-    recorder([]),
-  );
+  const pulumi = { secret: (value) => ({ secret: value }), CustomResource: Object };
+  const code = codeIn('typescript', input, options).replace(/^import .*$|^export const [^;]*;/gm, '');
+  new Function('k8s', 'pulumi', code)(recorder([]), pulumi);
   return resources;
 }
 

@@ -1,61 +1,36 @@
-import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, parse, resolve } from 'node:path';
+import { basename, parse, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { causeOf } from '../io/files';
+import { uriOfPath } from '../node/disk';
 import {
   convertToPulumi,
   formatPulumiMessage,
-  isPatchFile,
   PULUMI_LANGUAGES,
-  type ProjectFile,
   type PulumiLanguage,
+  type PulumiOptions,
 } from '../service';
+import { writeProject } from './convert-project';
 import { readInputs, STANDARD_INPUT_NAME } from './inputs';
+import { isFolder } from './locate';
 import { EXIT, Failure, note } from './terminal';
 
-interface Flags {
+interface Flags extends Pick<PulumiOptions, 'patch' | 'import' | 'protect' | 'all' | 'namespace' | 'duplicates'> {
   readonly to: PulumiLanguage;
   readonly sdk: '3' | '4';
-  readonly patch?: boolean;
-  readonly import?: boolean;
-  readonly protect: boolean;
   readonly out?: string;
-}
-
-/** Writes all of the files or none, and replaces nothing. */
-function writeProject(folder: string, files: readonly ProjectFile[]): void {
-  const created: string[] = [];
-  try {
-    const taken = files
-      .map(({ path }) => join(folder, path))
-      .filter((path) => lstatSync(path, { throwIfNoEntry: false }));
-    if (taken.length > 0) throw new Failure(`Nothing is written, since that would overwrite ${taken.join(', ')}.`);
-    for (const { path, text } of files) {
-      const target = join(folder, path);
-      const madeFolder = mkdirSync(dirname(target), { recursive: true });
-      if (madeFolder) created.push(madeFolder);
-      writeFileSync(target, text, { flag: 'wx' });
-      created.push(target);
-    }
-  } catch (error) {
-    for (const path of created) rmSync(path, { recursive: true, force: true });
-    throw error instanceof Failure ? error : new Failure(`Cannot write the project to ${folder}: ${causeOf(error)}.`);
-  }
 }
 
 async function convert(paths: string[], { to, sdk, out, ...flags }: Flags): Promise<void> {
   if (out === '') throw new Failure('--out needs the name of a folder.');
   const { inputs } = await readInputs(paths);
   const named = new Set([...paths, STANDARD_INPUT_NAME]);
-  const sources = inputs.map(({ name, text, file }) => ({
-    name,
-    text,
-    patch: isPatchFile(file),
-    found: !named.has(name),
-  }));
+  const sources = inputs.map(({ name, file }) => ({ name, file, found: !named.has(name) }));
+  const folders = paths.filter(isFolder).map((path) => uriOfPath(resolve(path)));
   const projectName = out === undefined ? parse(paths[0] ?? '').name : basename(resolve(out));
-  const conversion = await convertToPulumi(sources, { ...flags, language: to, sdk: sdk === '3' ? 3 : 4, projectName });
-  if (conversion.ok && out !== undefined) writeProject(out, conversion.project);
+  const conversion = await convertToPulumi(
+    { sources, folders },
+    { ...flags, language: to, sdk: sdk === '3' ? 3 : 4, projectName },
+  );
+  if (conversion.ok && out !== undefined) await writeProject(out, conversion.project);
   for (const message of conversion.messages) note(formatPulumiMessage(message));
   if (!conversion.ok) throw new Failure('Nothing is converted.', EXIT.findings);
 
@@ -73,15 +48,20 @@ async function convert(paths: string[], { to, sdk, out, ...flags }: Flags): Prom
 export function addConvertCommand(program: Command): void {
   program
     .command('convert')
-    .description('convert storage manifests to a Pulumi program')
+    .description('convert manifests to a Pulumi program')
     .argument('<paths...>', 'files, folders, globs, or - for standard input')
     .addOption(
       new Option('--to <language>', 'the language of the program').choices(PULUMI_LANGUAGES).makeOptionMandatory(),
     )
     .addOption(new Option('--sdk <major>', 'the version of the Pulumi Kubernetes SDK').choices(['4', '3']).default('4'))
+    .option('--all', 'convert every kind, not only storage')
+    .option('--namespace <name>', 'the namespace of objects that name none')
+    .addOption(
+      new Option('--duplicates <which>', 'which to keep of objects that share a name').choices(['first', 'last']),
+    )
     .option('--patch', 'convert every object to its Patch resource')
     .option('--import', 'adopt objects that exist, rather than create them')
-    .option('--no-protect', 'let Pulumi delete and replace claims and volumes')
+    .option('--no-protect', 'let Pulumi delete and replace what holds data')
     .option('--out <folder>', 'write a whole project there, never overwriting, rather than print the program')
     .action(convert);
 }

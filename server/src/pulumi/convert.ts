@@ -1,8 +1,18 @@
-// manifests -> drafts -> one typed model -> one printer per language.
+// manifests -> plain values -> one typed model -> one printer per language.
 import { listed } from '../text/wording';
-import type { Program, Target } from './model';
+import { ADOPTION_COMMENT } from './adoption';
+import { withoutDuplicates } from './duplicates';
+import { reportFindings } from './findings';
+import { ConversionLog } from './log';
+import type { Program, Resource, Target } from './model';
 import { projectName } from './names';
-import type { PulumiConversion, PulumiLanguage, PulumiOptions, PulumiSource } from './options';
+import {
+  OPTION_NAMES,
+  type PulumiConversion,
+  type PulumiInput,
+  type PulumiLanguage,
+  type PulumiOptions,
+} from './options';
 import { csharp } from './print/csharp';
 import { go } from './print/go';
 import { java } from './print/java';
@@ -11,53 +21,103 @@ import { python } from './print/python';
 import { typescript } from './print/typescript';
 import { yaml } from './print/yaml';
 import { buildResources } from './program';
-import { draft } from './read/draft';
-import { readSources } from './read/sources';
-import { ConversionLog } from './report';
-import { Sdk, SDK_RELEASES } from './sdk';
+import { readResource, type ResourceInput } from './read/resource-input';
+import { labelOf, readSources, type Reading } from './read/sources';
+import { Sdk, SDK_RELEASES, type SdkTable } from './sdk';
 
 const TARGETS: Record<PulumiLanguage, Target> = { typescript, python, go, kotlin, java, csharp, yaml };
-const NAMED_AT_MOST = 5;
+const MAX_OBJECTS_NAMED = 5;
+const NAMESPACE_NAME = /^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?$/;
 
-function nothingToConvert(sources: readonly PulumiSource[], leftOut: readonly string[]): string {
+function nothingToConvert(
+  { sources }: PulumiInput,
+  { leftOut }: Reading,
+  { all, frontEnd = 'command' }: PulumiOptions,
+): string {
   const [only] = sources;
   const where = only && sources.length === 1 ? (only.selections ? 'The selection' : only.name) : 'The input';
-  const others =
-    leftOut.length > NAMED_AT_MOST
-      ? [...leftOut.slice(0, NAMED_AT_MOST), `${leftOut.length - NAMED_AT_MOST} more`]
-      : leftOut;
-  return `${where} holds no storage object to convert${others.length > 0 ? `, only ${listed(others, 'and')}` : ''}.`;
+  if (leftOut.length === 0) return `${where} holds no ${all ? 'Kubernetes' : 'storage'} object to convert.`;
+  const more = leftOut.length - MAX_OBJECTS_NAMED;
+  const others = [
+    ...leftOut.slice(0, MAX_OBJECTS_NAMED).map(({ object }) => labelOf(object)),
+    ...(more > 0 ? [`${more} more`] : []),
+  ];
+  return `${where} holds no storage object to convert, only ${listed(others, 'and')}. Other kinds need ${OPTION_NAMES[frontEnd].all}.`;
 }
 
-export function convert(sources: readonly PulumiSource[], options: PulumiOptions): PulumiConversion {
+function reportLeftOut(
+  { leftOut }: Reading,
+  inputs: readonly ResourceInput[],
+  { frontEnd = 'command', ...options }: PulumiOptions,
+): void {
+  const namespaces = new Set(
+    inputs.flatMap(({ patch, targetNamespace }) => (patch || options.import ? [] : [targetNamespace])),
+  );
+  const { all } = OPTION_NAMES[frontEnd];
+  for (const { object, reporter } of leftOut) {
+    const isNeeded = object.kind === 'Namespace' && object.name !== undefined && namespaces.has(object.name);
+    const risk = isNeeded ? ' The program needs it, and fails unless the cluster has it.' : '';
+    const message = `${labelOf(object)} is left out: only storage kinds are converted without ${all}.${risk}`;
+    reporter.say(isNeeded ? 'warning' : 'note', object.root.keySpan, message);
+  }
+}
+
+/** The paragraphs at the top of the program. */
+function headingOf(own: readonly string[], { leftOut, unread }: Reading, resources: readonly Resource[]): string[] {
+  const list = (title: string, items: readonly string[]): string[] =>
+    items.length > 0 ? [title, ...items.map((item) => `- ${item}`)] : [];
+  return [
+    own,
+    list(
+      'Left out, since only storage kinds are converted:',
+      leftOut.map(({ object }) => labelOf(object)),
+    ),
+    list('Objects may be missing, since part of the input could not be read:', [...unread]),
+    resources.some(({ ignoreChanges }) => ignoreChanges.length > 0) ? ADOPTION_COMMENT : [],
+  ]
+    .filter((paragraph) => paragraph.length > 0)
+    .flatMap((paragraph, index) => (index === 0 ? paragraph : ['', ...paragraph]));
+}
+
+/** `otherKinds` is needed where `options.all` is set. */
+export function convert(input: PulumiInput, options: PulumiOptions, otherKinds?: SdkTable): PulumiConversion {
   const target = TARGETS[options.language];
   const major = options.sdk ?? 4;
-  const report = new ConversionLog();
-  const { found, leftOut } = readSources(sources, report);
-  if (found.length === 0 && !report.failed)
-    report.add({ severity: 'error', message: nothingToConvert(sources, leftOut) });
+  const log = new ConversionLog(input.sources);
+  if (options.namespace !== undefined && !NAMESPACE_NAME.test(options.namespace)) {
+    const message = `${JSON.stringify(options.namespace)} is not a valid namespace: use at most 63 lower-case letters, digits and inner dashes.`;
+    return { ok: false, messages: [{ severity: 'error', message }] };
+  }
+  const reading = readSources(input, options, log);
+  const { found, unselected } = reading;
+  if (found.length === 0 && !log.failed) {
+    // What was unread is then the likely cause.
+    for (const each of log.messages.filter(({ severity }) => severity === 'warning'))
+      log.add({ ...each, severity: 'error' });
+    log.add({ severity: 'error', message: nothingToConvert(input, reading, options) });
+  }
   // The first file's heading stays on top, wherever its first object has to go.
   const heading = found[0]?.commentsAbove.splice(0) ?? [];
-  const drafts = found.flatMap((each) => draft(each, options) ?? []);
-  const sdk = new Sdk((major === 4 ? target.newestSdk : undefined) ?? SDK_RELEASES[major]);
+  const newestSdk = new Sdk(SDK_RELEASES[4], otherKinds);
+  const read = found.flatMap((each) => readResource(each, options, newestSdk) ?? []);
   // A field that was refused would now be reported again, as missing.
-  const resources = report.failed ? [] : buildResources(drafts, options, { target, sdk, major });
-  if (report.failed) return { ok: false, messages: report.messages };
+  if (log.failed) return { ok: false, messages: log.messages };
 
+  const { kept, hasClash } = withoutDuplicates(read, options, log);
+  reportLeftOut(reading, kept, options);
+  const sdk = new Sdk((major === 4 ? target.newestSdk : undefined) ?? SDK_RELEASES[major], otherKinds);
+  const resources = buildResources(kept, options, { target, sdk, major });
+  if (log.failed) return { ok: false, messages: log.messages, hasClash };
+
+  reportFindings(kept, options, log);
   if (major === 3 && resources.some(({ patch }) => patch)) {
-    report.add({
-      severity: 'note',
-      message: 'Under SDK 3, Patch resources need the setting kubernetes:enableServerSideApply to be true.',
-    });
+    const message = 'Under SDK 3, Patch resources need the setting kubernetes:enableServerSideApply to be true.';
+    log.add({ severity: 'note', message });
   }
-  const omissions =
-    leftOut.length === 0
-      ? []
-      : ['Left out, since only storage kinds are converted:', ...leftOut.map((name) => `- ${name}`)];
   const model: Program = {
     sdk: major,
     projectName: projectName(options.projectName),
-    comments: [...heading, ...(heading.length > 0 && omissions.length > 0 ? [''] : []), ...omissions],
+    comments: headingOf(heading, reading, resources),
     resources,
   };
   const program = target.print(model);
@@ -67,7 +127,8 @@ export function convert(sources: readonly PulumiSource[], options: PulumiOptions
     project: [...target.scaffold(model), program],
     nextSteps: [...target.install, 'pulumi preview'],
     resourceCount: resources.length,
-    importable: !options.import && drafts.some(({ exported, patch, name }) => exported && !patch && name !== undefined),
-    messages: report.messages,
+    unselectedCount: unselected,
+    importable: !options.import && kept.some(({ exported, patch, name }) => exported && !patch && name !== undefined),
+    messages: log.messages,
   };
 }

@@ -1,22 +1,15 @@
 // Converts manifests to Pulumi programs.
 import type { Range } from 'vscode-languageserver-types';
 import type { FileView } from '../workspace/view';
-import type { PulumiConversion, PulumiMessage, PulumiOptions, PulumiSource } from './options';
+import type { PulumiConversion, PulumiInput, PulumiMessage, PulumiOptions } from './options';
 
 export * from './options';
 
 /** The printers and the SDK's names are loaded on first use, so that starting the server does not pay for them. */
-export async function convertToPulumi(
-  sources: readonly PulumiSource[],
-  options: PulumiOptions,
-): Promise<PulumiConversion> {
+export async function convertToPulumi(input: PulumiInput, options: PulumiOptions): Promise<PulumiConversion> {
   const { convert } = await import('./convert');
-  return convert(sources, options);
-}
-
-/** Whether a kustomization in the workspace lists the file as a patch. */
-export function isPatchFile({ sourceFile }: FileView): boolean {
-  return sourceFile.chunks[0]?.context.patch === true;
+  const otherKinds = options.all ? (await import('../../../schemas/sdk-kinds.json')).default : undefined;
+  return convert(input, options, otherKinds);
 }
 
 /** The first key of each object that can be converted alone. */

@@ -12,6 +12,8 @@ export interface TypeName {
   readonly group: string;
   readonly version: string;
   readonly name: string;
+  /** A resource has the same name, as with a StatefulSet's claim templates. */
+  readonly isWholeObject?: boolean;
 }
 
 export interface Scalar {
@@ -29,16 +31,25 @@ export interface Member {
 /** `any` is for plain data, of which the SDK knows nothing. */
 export type Value =
   | Scalar
-  | { readonly kind: 'list'; readonly element: TypeName | 'string' | 'any'; readonly members: readonly Member[] }
-  | { readonly kind: 'map'; readonly element: 'string' | 'any'; readonly members: readonly Member[] }
+  | {
+      readonly kind: 'list';
+      readonly element: TypeName | 'string' | 'integer' | 'any';
+      readonly members: readonly Member[];
+    }
+  | {
+      readonly kind: 'map';
+      readonly element: 'string' | 'any';
+      readonly members: readonly Member[];
+      readonly secret?: boolean;
+    }
   | { readonly kind: 'object'; readonly type: TypeName; readonly members: readonly Member[] };
 
 /**
  * How an object gets to the provider. `typed`: the SDK's class for its kind. `custom`: the SDK's CustomResource.
  * `raw`: Pulumi's own base class, given the type token. `group`: a ConfigGroup that holds it alone.
  */
-export type ResourceForm = { readonly kind: 'typed'; readonly type: TypeName } | { readonly kind: GenericRoute };
-export type GenericRoute = 'custom' | 'raw' | 'group';
+export type ResourceForm = { readonly kind: 'typed'; readonly type: TypeName } | { readonly kind: GenericForm };
+export type GenericForm = 'custom' | 'raw' | 'group';
 
 export interface Dependency {
   readonly target: Resource;
@@ -61,11 +72,13 @@ export interface Resource {
   readonly logicalName: string;
   /** In camel case, unique in the program, and no keyword of any language. */
   readonly variable: string;
-  readonly route: ResourceForm;
+  readonly form: ResourceForm;
   /** Without `apiVersion` and `kind`. */
   readonly inputs: readonly Member[];
   readonly protect: boolean;
+  readonly retainOnDelete: boolean;
   readonly importId: string | undefined;
+  readonly ignoreChanges: readonly string[];
   /** Each comes earlier in the program, and is listed once. */
   readonly dependencies: readonly Dependency[];
   readonly status: StatusExport | undefined;
@@ -99,7 +112,9 @@ export interface Target {
   readonly hasPatchMetadata?: boolean;
   /** A map key that the SDK loses. */
   readonly lostKey?: string;
-  genericRoute(misfit: UntypedObject): GenericRoute | undefined;
+  /** One resource with more values than this may not compile. */
+  readonly maxValues?: number;
+  genericForm(object: UntypedObject): GenericForm | undefined;
   print(program: Program): ProjectFile;
   /** The other files of a project. */
   scaffold(program: Program): ProjectFile[];
@@ -112,6 +127,10 @@ export const scalar = (value: Scalar['value']): Scalar => ({ kind: 'scalar', val
 export function wholeObject({ apiVersion, kind, inputs }: Resource): Member[] {
   return [{ key: 'apiVersion', value: scalar(apiVersion) }, { key: 'kind', value: scalar(kind) }, ...inputs];
 }
+
+export const isSecret = (value: Value): boolean => value.kind === 'map' && value.secret === true;
+
+export const holdsSecret = ({ inputs }: Resource): boolean => inputs.some(({ value }) => isSecret(value));
 
 /** `value` and all that it holds. */
 export function* valuesIn(value: Value): Generator<Value> {

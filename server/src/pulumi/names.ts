@@ -1,6 +1,6 @@
 // Names in the program. Pulumi takes a resource with a new logical name for a new one and deletes the old,
 // so what `logicalName` returns for an object must never change.
-import type { Identity } from './read/draft';
+import type { Identity } from './read/resource-input';
 
 const BYTE_SPELLINGS = Array.from({ length: 256 }, (_, byte) =>
   String.fromCharCode(byte).replace(/[^\w.-]/, `%${byte.toString(16).toUpperCase().padStart(2, '0')}`),
@@ -16,7 +16,7 @@ export function logicalName({ name, generateName = '', namespace }: Identity): s
 
 /** What tells one resource from all others. */
 export const resourceKey = (identity: Identity): string =>
-  `${identity.kind}${identity.patch ? 'Patch' : ''} ${logicalName(identity)}`;
+  `${identity.kind}${identity.patch ? 'Patch' : ''}${identity.group ? `.${identity.group}` : ''} ${logicalName(identity)}`;
 
 const NOUNS = new Map(
   Object.entries({
@@ -33,9 +33,15 @@ const NOUNS = new Map(
     VolumeSnapshotClass: 'snapshot class',
   }),
 );
-const LONGEST_STEM = 24;
+const MAX_STEM_LENGTH = 24;
 
 export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+
+/** The words of a name in camel case, in lower case, as Pulumi's generators part them: `targetWWNs` has `target` and `wwns`. */
+export const wordsIn = (name: string): string[] =>
+  Array.from(name.matchAll(/[A-Z]{2,}[s\d][a-z\d]*|[A-Z]+(?=[A-Z][a-z])|[A-Z]?[a-z\d]+|[A-Z]+/g), ([word]) =>
+    word.toLowerCase(),
+  );
 
 /** FNV-1a. */
 function shortHash(text: string): string {
@@ -46,13 +52,13 @@ function shortHash(text: string): string {
 
 // Always two words or more, which no keyword is.
 function preferredVariable({ kind, patch, name, generateName, namespace }: Identity): string {
-  const noun = (NOUNS.get(kind) ?? 'object').split(' ');
+  const noun = NOUNS.get(kind)?.split(' ') ?? wordsIn(kind);
   const wordsOf = (text = ''): string[] => text.toLowerCase().match(/[a-z0-9]+/g) ?? [];
   const own = wordsOf(name ?? generateName);
   if (own.length > 1 && own.at(-1) === noun.at(-1)) own.pop();
   const scope =
     namespace === 'default' || wordsOf(namespace).every((word, index) => own[index] === word) ? [] : wordsOf(namespace);
-  let room = LONGEST_STEM;
+  let room = MAX_STEM_LENGTH;
   const stem = [...scope, ...own].map((word) => word.slice(0, 12)).filter((word) => (room -= word.length) >= 0);
   if (stem.length === 0) stem.push('unnamed');
   const words = /^\d/.test(stem[0] ?? '') ? [...noun, ...stem] : [...stem, ...noun];

@@ -1,60 +1,25 @@
-// Drafts -> the resources of a program, with their names, options and exports.
+// The objects as read -> the resources of a program, with their names, options and exports.
 import { quoted } from '../text/wording';
+import { adoptionOf } from './adoption';
+import { chooseForm, type TargetContext } from './forms';
 import { valuesIn, type Resource, type ResourceForm, type StatusExport } from './model';
-import { logicalName, resourceKey, variablesFor } from './names';
+import { logicalName, variablesFor } from './names';
 import type { PulumiOptions } from './options';
-import type { ResourceInput } from './read/draft';
-import { describe } from './read/sources';
+import { preparePatch } from './patches';
+import { protectionComment } from './protection';
+import type { ResourceInput } from './read/resource-input';
 import { inDependencyOrder } from './references';
-import { chooseRoute, type Setting } from './route';
 
-const HOLDS_DATA = new Set(['PersistentVolumeClaim', 'PersistentVolume']);
-
-function rejectDuplicates(drafts: readonly ResourceInput[]): ResourceInput[] {
-  const firsts = new Map<string, ResourceInput>();
-  for (const draft of drafts) {
-    const first = firsts.get(resourceKey(draft));
-    if (!first) {
-      firsts.set(resourceKey(draft), draft);
-      continue;
-    }
-    const clash = `${describe({ ...draft, name: draft.name ?? draft.generateName })} is also ${draft.patch ? 'patched' : 'declared'}`;
-    const advice = `A program can hold it only once: ${draft.patch ? 'merge the two' : 'rename one'}, or convert them apart.`;
-    draft.reporter.say(
-      'error',
-      draft.root.keySpan,
-      `${clash} at ${first.reporter.locate(first.root.keySpan)}. ${advice}`,
-    );
-  }
-  return [...firsts.values()];
-}
-
-function importId(
-  { name, namespace, namespaced, patch, root, reporter }: ResourceInput,
-  route: ResourceForm,
-): string | undefined {
-  if (patch) return undefined;
-  if (!name || route.kind === 'group') {
-    reporter.say(
-      'warning',
-      root.keySpan,
-      `This object is not adopted: ${name ? 'a ConfigGroup cannot import what it holds' : 'it has no name'}.`,
-    );
-    return undefined;
-  }
-  if (namespaced && !namespace)
-    reporter.say('note', root.keySpan, 'This object names no namespace, so it is adopted from the namespace default.');
-  return namespaced ? `${namespace ?? 'default'}/${name}` : name;
-}
+const STATUS_COMMENT = 'status is not an input; the cluster sets it.';
 
 function statusExport(
   { statusComments, root, reporter }: ResourceInput,
-  route: ResourceForm,
+  form: ResourceForm,
   variable: string,
-  { sdk }: Setting,
+  { sdk }: TargetContext,
 ): StatusExport | undefined {
   if (!statusComments) return undefined;
-  const type = route.kind === 'typed' ? sdk.statusOf(route.type) : undefined;
+  const type = form.kind === 'typed' ? sdk.statusOf(form.type) : undefined;
   const instead = type
     ? `The program exports the resource's ${type.name} output instead.`
     : 'This resource has no typed status output to export.';
@@ -63,58 +28,69 @@ function statusExport(
     root.get('status').keySpan,
     `status is left out: no Pulumi resource takes it as input. ${instead}`,
   );
-  const explanation = [
-    "The manifest's status is no input: the cluster writes it.",
-    `This exports the live ${type?.name}.`,
-  ];
-  return type && { name: `${variable}Status`, type, comments: [...explanation, ...statusComments] };
+  const comments = [STATUS_COMMENT, `This exports the live ${type?.name}.`, ...statusComments];
+  return type && { name: `${variable}Status`, type, comments };
 }
 
-function warnOfLostKey({ inputs, root, reporter }: ResourceInput, { target: { lostKey, title } }: Setting): void {
-  if (lostKey === undefined) return;
+function warnOfLimits({ inputs, root, reporter }: ResourceInput, { target }: TargetContext): void {
+  const { lostKey, maxValues = Infinity, title } = target;
   const values = inputs.flatMap(({ value }) => [...valuesIn(value)]);
-  if (!values.some((value) => value.kind === 'map' && value.members.some(({ key }) => key === lostKey))) return;
-  reporter.say(
-    'warning',
-    root.keySpan,
-    `The program has the key ${quoted(lostKey)}, but the ${title} SDK drops it on the way to the cluster.`,
-  );
+  if (values.some((value) => value.kind === 'map' && value.members.some(({ key }) => key === lostKey))) {
+    const fault = `The program has the key ${quoted(lostKey ?? '')}, but the ${title} SDK drops it on the way to the cluster.`;
+    reporter.say('warning', root.keySpan, fault);
+  }
+  if (values.length > maxValues) {
+    const fault = `This object has ${values.length} values, which may be too many for one ${title} method.`;
+    reporter.say('warning', root.keySpan, `${fault} If it does not compile, load its file with a ConfigFile resource.`);
+  }
 }
 
-export function buildResources(all: readonly ResourceInput[], options: PulumiOptions, setting: Setting): Resource[] {
-  const drafts = rejectDuplicates(all);
-  const variables = variablesFor(drafts);
+/** Every ConfigGroup has the same type, so its name has to tell what it holds. */
+function nameIn(form: ResourceForm, input: ResourceInput): string {
+  const { kind, group } = input;
+  return form.kind === 'group' ? `${group ? `${kind}.${group}` : kind}/${logicalName(input)}` : logicalName(input);
+}
+
+export function buildResources(
+  inputs: readonly ResourceInput[],
+  options: PulumiOptions,
+  context: TargetContext,
+): Resource[] {
+  const variables = variablesFor(inputs);
   const built = new Map<ResourceInput, Resource>();
-  for (const [draft, links] of inDependencyOrder(drafts)) {
-    const routed = chooseRoute(draft, setting);
-    if (!routed) continue;
-    warnOfLostKey(draft, setting);
-    const { apiVersion, kind, patch } = draft;
-    const variable = variables.get(draft) ?? '';
-    const status = statusExport(draft, routed.route, variable, setting);
-    const lostStatus =
-      draft.statusComments && !status
-        ? ["The manifest's status is left out: the cluster writes it.", ...draft.statusComments]
-        : [];
-    built.set(draft, {
-      ...routed,
+  for (const [input, links] of inDependencyOrder(inputs)) {
+    const { apiVersion, kind, patch, statusComments } = input;
+    const prepared = patch ? preparePatch(input) : undefined;
+    const shaped = chooseForm({ ...input, inputs: prepared?.inputs ?? input.inputs }, context);
+    if (!shaped) continue;
+    warnOfLimits(input, context);
+    const variable = variables.get(input) ?? '';
+    const status = statusExport(input, shaped.form, variable, context);
+    const protection = options.protect === false ? undefined : protectionComment(input);
+    const adoption = options.import && !patch ? adoptionOf(input, shaped.form) : undefined;
+    built.set(input, {
+      ...shaped,
       apiVersion,
       kind,
       patch,
-      token: `kubernetes:${apiVersion === 'v1' ? 'core/v1' : apiVersion}:${kind}${patch ? 'Patch' : ''}`,
-      // Groups share one type, whatever they hold.
-      logicalName: routed.route.kind === 'group' ? `${kind}/${logicalName(draft)}` : logicalName(draft),
+      token: `kubernetes:${apiVersion.includes('/') ? '' : 'core/'}${apiVersion}:${kind}${patch ? 'Patch' : ''}`,
+      logicalName: nameIn(shaped.form, input),
       variable,
-      // Deleting a patch leaves its object alone.
-      protect: options.protect !== false && !patch && HOLDS_DATA.has(kind),
-      importId: options.import ? importId(draft, routed.route) : undefined,
+      protect: protection !== undefined,
+      retainOnDelete: prepared?.retainOnDelete ?? false,
+      importId: adoption?.importId,
+      ignoreChanges: adoption?.ignoreChanges ?? [],
       dependencies: links.flatMap(({ target, through }) => {
         const resource = built.get(target);
         return resource ? [{ target: resource, through }] : [];
       }),
       status,
-      commentsAbove: [...draft.commentsAbove, ...lostStatus],
-      commentsBelow: draft.commentsBelow,
+      commentsAbove: [
+        ...input.commentsAbove,
+        ...(statusComments && !status ? [STATUS_COMMENT, ...statusComments] : []),
+        ...(protection ?? prepared?.comments ?? []),
+      ],
+      commentsBelow: input.commentsBelow,
     });
   }
   return [...built.values()];

@@ -4,7 +4,7 @@ import { javaAdditions } from '../stand-ins/java';
 import { underMocks } from '../support/monitor';
 import { environment, run, SDKS_DIRECTORY, writeFiles } from '../support/programs';
 
-const maven = (args, options) =>
+export const maven = (args, options) =>
   run('mvn', ['-B', '-q', `-Dmaven.repo.local=${join(SDKS_DIRECTORY, 'm2')}`, ...args], options);
 
 let lastResolution = Promise.resolve();
@@ -36,8 +36,10 @@ export async function javaClassPath(release) {
   return join(additions, 'classes') + delimiter + base;
 }
 
-export const runOnJvm = (classPath, mainClass) =>
-  underMocks((env) => run('java', ['-XX:TieredStopAtLevel=1', '-cp', classPath, mainClass], { env }));
+export const runJava = (classPath, mainClass, env) =>
+  run('java', ['-XX:TieredStopAtLevel=1', '-cp', classPath, mainClass], { env });
+
+export const runOnJvm = (classPath, mainClass) => underMocks((env) => runJava(classPath, mainClass, env));
 
 export function java() {
   return async ({ folder: cwd, path, sdk }) => {

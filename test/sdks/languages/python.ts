@@ -18,7 +18,7 @@ async def main():
 
 asyncio.run(main())`;
 
-function pythonEnvironment(sdk) {
+export function pythonEnvironment(sdk) {
   const packages = ['pulumi==3.272.0', ...PACKAGES[sdk]];
   return environment(`python-${sdk}`, packages, async (folder) => {
     await run('python3', ['-m', 'venv', folder]);

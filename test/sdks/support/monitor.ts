@@ -27,8 +27,19 @@ const registration = (request, urn) => ({
   inputs: request.getObject().toJavaScript(),
   protect: request.getProtect(),
   importId: request.getImportid(),
+  retainOnDelete: request.getRetainondelete(),
+  ignoreChanges: request.getIgnorechangesList(),
   dependsOn: request.getDependenciesList(),
 });
+
+/** The variables from which the SDKs read their settings. */
+export const programEnvironment = (settings) =>
+  Object.fromEntries(
+    Object.entries({ PARALLEL: '16', ...settings }).flatMap(([key, value]) => [
+      [`PULUMI_${key}`, value],
+      [`PULUMI_NODEJS_${key}`, value],
+    ]),
+  );
 
 /** Calls `start` with the environment that the Pulumi CLI would give a program. Resolves to what the program registered. */
 export async function underMocks(start) {
@@ -75,20 +86,13 @@ export async function underMocks(start) {
   });
 
   const address = `127.0.0.1:${await promisify(server.bindAsync.bind(server))('127.0.0.1:0', grpc.ServerCredentials.createInsecure())}`;
-  const settings = {
+  const env = programEnvironment({
     MONITOR: address,
     ENGINE: address,
     PROJECT: 'suite',
     STACK: 'test',
     DRY_RUN: 'false',
-    PARALLEL: '16',
-  };
-  const env = Object.fromEntries(
-    Object.entries(settings).flatMap(([key, value]) => [
-      [`PULUMI_${key}`, value],
-      [`PULUMI_NODEJS_${key}`, value],
-    ]),
-  );
+  });
   try {
     await start(env).catch((error) => errors.push(error.message));
   } finally {

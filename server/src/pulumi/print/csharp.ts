@@ -10,17 +10,31 @@ import {
   type Value,
 } from '../model';
 import { capitalised } from '../names';
-import { fitsInt32 } from '../read/values';
 import { SDK_RELEASES } from '../sdk';
 import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
 import { file, pulumiYaml } from './project';
-import { literal } from './strings';
+import { literal, numberLiteral } from './strings';
 
 const STYLE: Style = { indent: '    ', width: 120, commentMark: '//' };
 const SDK = 'Pulumi.Kubernetes';
 
+const GROUP_NAMES = new Map(
+  ['AdmissionRegistration', 'ApiExtensions', 'ApiRegistration', 'FlowControl'].map((name) => [
+    name.toLowerCase(),
+    name,
+  ]),
+);
+/** No two of these share a class name. The classes of other groups are written in full. */
+export const IMPORTED_GROUPS = ['apps', 'batch', 'core', 'meta', 'networking', 'policy', 'rbac', 'storage'];
+
+/** A member cannot have the name of its class, and a custom resource's key can be any text. */
+function memberName(key: string, className = ''): string {
+  const name = capitalised(key.replace(/^(?=\d)|\W/g, '_'));
+  return name === className ? `${name}Value` : name;
+}
+
 const moduleOf = ({ group, version }: TypeName): string =>
-  `${capitalised(group)}.${version.replace(/[a-z]+/g, capitalised)}`;
+  `${GROUP_NAMES.get(group) ?? capitalised(group)}.${version.replace(/[a-z]+/g, capitalised)}`;
 const initializer = (open: string, items: readonly Item[], flat?: ' '): Block => ({
   open,
   brace: '{',
@@ -31,14 +45,26 @@ const initializer = (open: string, items: readonly Item[], flat?: ' '): Block =>
 
 function constant({ value }: Scalar): string {
   if (typeof value === 'string') return literal(value);
-  // The SDK sends integers and doubles, and no longs.
-  return typeof value === 'number' && !fitsInt32(value) ? `${value}.0` : String(value);
+  return typeof value === 'number' ? numberLiteral(value) : String(value);
 }
 
 /** The program's own class for the arguments of a generic resource, since the SDK has only an abstract one. */
 function ownArgsName({ apiVersion, kind, patch }: Resource): string {
-  const version = apiVersion.slice(apiVersion.indexOf('/') + 1);
-  return `${kind}${version.replace(/[a-z]+/g, capitalised)}${patch ? 'Patch' : ''}Args`;
+  const [version = '', group = ''] = apiVersion.split('/').reverse();
+  // The same kind may be in the groups of several projects.
+  const project = group.endsWith('.k8s.io') ? '' : (group.match(/[a-z][a-z\d]*/g) ?? []).map(capitalised).join('');
+  return `${project}${kind}${version.replace(/[a-z]+/g, capitalised)}${patch ? 'Patch' : ''}Args`;
+}
+
+function propertyType(values: readonly Value[]): string {
+  const types = new Set(
+    values.map((value) => {
+      if (value.kind !== 'scalar') return value.kind === 'list' ? 'InputList<object>' : 'InputMap<object>';
+      return `Input<${typeof value.value === 'boolean' ? 'bool' : typeof value.value === 'number' ? 'double' : 'string'}>`;
+    }),
+  );
+  const [only = '', other] = types;
+  return other ? 'Input<object>' : only;
 }
 
 class CSharpPrinter {
@@ -52,7 +78,9 @@ class CSharpPrinter {
     const namespace = `${root}.${moduleOf(type)}`;
     const family = `${root}.${type.group}`;
     if (!this.versions.has(family)) this.versions.set(family, namespace);
-    if (this.versions.get(family) !== namespace) return `${namespace}.${name}`;
+    // Pulumi has a Deployment of its own.
+    if (this.versions.get(family) !== namespace || !IMPORTED_GROUPS.includes(type.group) || name === 'Deployment')
+      return `${namespace}.${name}`;
     this.usings.add(namespace);
     return name;
   }
@@ -61,9 +89,9 @@ class CSharpPrinter {
     return this.use(`${SDK}.Types.Inputs`, type, `${type.name}Args`);
   }
 
-  private dictionary(members: readonly Member[]): Code {
+  private dictionary(members: readonly Member[], element = 'object'): Code {
     this.usings.add('System.Collections.Generic');
-    const type = 'new Dictionary<string, object>';
+    const type = `new Dictionary<string, ${element}>`;
     const items = members.map(({ key, value, comments }) => ({
       label: `[${literal(key)}] = `,
       code: this.expression(value),
@@ -72,9 +100,9 @@ class CSharpPrinter {
     return members.length === 0 ? `${type}()` : initializer(type, items);
   }
 
-  private construct(type: string, members: readonly Member[]): Code {
+  private construct(type: string, members: readonly Member[], className?: string): Code {
     const items = members.map(({ key, value, comments }) => ({
-      label: `${capitalised(key)} = `,
+      label: `${memberName(key, className)} = `,
       code: this.expression(value),
       comments,
     }));
@@ -83,9 +111,13 @@ class CSharpPrinter {
 
   private expression(value: Value): Code {
     if (value.kind === 'scalar') return constant(value);
-    if (value.kind === 'object') return this.construct(this.argsClass(value.type), value.members);
+    if (value.kind === 'object') return this.construct(this.argsClass(value.type), value.members, value.type.name);
     const { element, members } = value;
     if (value.kind === 'map') {
+      if (value.secret) {
+        const map = this.dictionary(members, 'string') as Block;
+        return { ...map, open: `Output.CreateSecret(${map.open}`, close: '})' };
+      }
       if (element === 'any') return this.dictionary(members);
       const entries = members.map(({ key, value: entry, comments }) => ({
         label: `{ ${literal(key)}, `,
@@ -97,16 +129,16 @@ class CSharpPrinter {
     }
     const items = members.map((item) => ({ code: this.expression(item.value), comments: item.comments }));
     if (element === 'any') return members.length === 0 ? 'new object[0]' : initializer('new object[]', items, ' ');
-    if (members.length > 0) return initializer('new[]', items, element === 'string' ? ' ' : undefined);
-    return `new InputList<${element === 'string' ? element : this.argsClass(element)}>()`;
+    if (members.length > 0) return initializer('new[]', items, typeof element === 'string' ? ' ' : undefined);
+    return `new InputList<${element === 'integer' ? 'int' : element === 'string' ? element : this.argsClass(element)}>()`;
   }
 
   private classAndArguments(resource: Resource): [string, ...Code[]] {
-    const { route, patch, inputs } = resource;
+    const { form, patch, inputs } = resource;
     const name = literal(resource.logicalName);
-    if (route.kind === 'typed')
-      return [this.use(SDK, route.type, route.type.name), name, this.construct(this.argsClass(route.type), inputs)];
-    if (route.kind === 'custom')
+    if (form.kind === 'typed')
+      return [this.use(SDK, form.type, form.type.name), name, this.construct(this.argsClass(form.type), inputs)];
+    if (form.kind === 'custom')
       return [
         `${SDK}.ApiExtensions.CustomResource${patch ? 'Patch' : ''}`,
         name,
@@ -121,13 +153,21 @@ class CSharpPrinter {
   }
 
   private declare(resource: Resource): void {
-    const { protect, importId, dependencies, variable } = resource;
+    const { protect, retainOnDelete, importId, ignoreChanges, dependencies, variable } = resource;
+    const list = (label: string, items: readonly string[]): Item[] =>
+      items.length > 0 ? [{ label, code: initializer('', items.map(plain), ' ') }] : [];
     const options = [
-      ...(protect ? ['Protect = true'] : []),
-      ...(importId === undefined ? [] : [`ImportId = ${literal(importId)}`]),
-      ...(dependencies.length > 0
-        ? [`DependsOn = { ${dependencies.map(({ target }) => target.variable).join(', ')} }`]
-        : []),
+      ...(protect ? [plain('Protect = true')] : []),
+      ...(retainOnDelete ? [plain('RetainOnDelete = true')] : []),
+      ...(importId === undefined ? [] : [plain(`ImportId = ${literal(importId)}`)]),
+      ...list(
+        'IgnoreChanges = ',
+        ignoreChanges.map((path) => literal(path)),
+      ),
+      ...list(
+        'DependsOn = ',
+        dependencies.map(({ target }) => target.variable),
+      ),
     ];
     const [type, ...rest] = this.classAndArguments(resource);
     const args = rest.pop() as Block;
@@ -135,7 +175,7 @@ class CSharpPrinter {
     if (options.length === 0) this.writer.item({ label: head, code: args, tail: ');' });
     else {
       this.writer.item({ label: head, code: { ...args, close: `${args.close}, new CustomResourceOptions` } });
-      this.writer.item(plain(initializer('', options.map(plain))), ');');
+      this.writer.item(plain(initializer('', options)), ');');
     }
   }
 
@@ -151,8 +191,8 @@ class CSharpPrinter {
 
   private ownArgsClass(name: string, users: readonly Resource[]): void {
     const { writer } = this;
-    const [{ apiVersion, kind, patch, route }] = users as [Resource];
-    const isRaw = route.kind === 'raw';
+    const [{ apiVersion, kind, patch, form }] = users as [Resource];
+    const isRaw = form.kind === 'raw';
     const members = users.flatMap((user) =>
       isRaw ? wholeObject(user) : user.inputs.filter(({ key }) => key !== 'metadata'),
     );
@@ -163,13 +203,10 @@ class CSharpPrinter {
     );
     writer.indented(() => {
       if (!isRaw) writer.line(`public ${name}() : base(${literal(apiVersion)}, ${literal(kind)}) { }`);
-      for (const [key, value] of new Map(members.map((member) => [member.key, member.value]))) {
-        const scalarType =
-          value.kind === 'scalar' && typeof value.value === 'boolean' ? 'Input<bool>' : 'Input<string>';
-        const type =
-          value.kind === 'scalar' ? scalarType : value.kind === 'list' ? 'InputList<object>' : 'InputMap<object>';
+      for (const key of new Set(members.map((member) => member.key))) {
+        const type = propertyType(members.filter((member) => member.key === key).map(({ value }) => value));
         writer.gap();
-        writer.line(`[Input(${literal(key)})]`, `public ${type}? ${capitalised(key)} { get; set; }`);
+        writer.line(`[Input(${literal(key)})]`, `public ${type}? ${memberName(key)} { get; set; }`);
       }
     });
     writer.line('}');
@@ -184,7 +221,7 @@ class CSharpPrinter {
       this.exports(resources);
     });
     writer.line('});');
-    const generic = resources.filter(({ route }) => route.kind !== 'typed');
+    const generic = resources.filter(({ form }) => form.kind !== 'typed');
     for (const name of new Set(generic.map(ownArgsName)))
       this.ownArgsClass(
         name,
@@ -202,7 +239,7 @@ class CSharpPrinter {
 export const csharp: Target = {
   title: 'C#',
   has32BitIntegers: true,
-  genericRoute: ({ core }) => (core ? 'raw' : 'custom'),
+  genericForm: ({ core }) => (core ? 'raw' : 'custom'),
   print: (program) => ({ path: 'Program.cs', text: new CSharpPrinter().print(program) }),
   scaffold: (program) => [
     pulumiYaml(program, 'dotnet'),

@@ -76,6 +76,10 @@ class GoPrinter {
     return group + version;
   }
 
+  private nestedType(type: TypeName): string {
+    return `${this.packageOf(type)}.${type.name}${type.isWholeObject ? 'Type' : ''}`;
+  }
+
   private fields(members: readonly Member[]): Item[] {
     return members.map(({ key, value, comments }) => ({
       label: `${capitalised(key)}: `,
@@ -92,22 +96,26 @@ class GoPrinter {
     switch (value.kind) {
       case 'scalar':
         return `pulumi.${typeof value.value === 'string' ? 'String' : typeof value.value === 'number' ? 'Int' : 'Bool'}(${bare(value)})`;
-      case 'map':
-        return composite(
+      case 'map': {
+        const map = composite(
           'pulumi.StringMap',
           this.entries(value.members, (each) => this.input(each)),
         );
+        return value.secret
+          ? { ...map, open: `pulumi.ToSecret(${map.open}`, close: '}).(pulumi.StringMapOutput)' }
+          : map;
+      }
       case 'list': {
         const { element, members } = value;
-        const type =
-          typeof element === 'string' ? 'pulumi.StringArray' : `${this.packageOf(element)}.${element.name}Array`;
+        const scalars = element === 'integer' ? 'pulumi.IntArray' : 'pulumi.StringArray';
+        const type = typeof element === 'string' ? scalars : `${this.nestedType(element)}Array`;
         return composite(
           type,
           members.map((item) => ({ code: this.input(item.value), comments: item.comments })),
         );
       }
       case 'object':
-        return composite(`&${this.packageOf(value.type)}.${value.type.name}Args`, this.fields(value.members));
+        return composite(`&${this.nestedType(value.type)}Args`, this.fields(value.members));
     }
   }
 
@@ -133,10 +141,10 @@ class GoPrinter {
   }
 
   private constructorAndArgs(resource: Resource): [string, Block] {
-    const { route, patch, inputs } = resource;
-    if (route.kind === 'typed') {
-      const home = this.packageOf(route.type);
-      return [`${home}.New${route.type.name}`, composite(`&${home}.${route.type.name}Args`, this.fields(inputs))];
+    const { form, patch, inputs } = resource;
+    if (form.kind === 'typed') {
+      const home = this.packageOf(form.type);
+      return [`${home}.New${form.type.name}`, composite(`&${home}.${form.type.name}Args`, this.fields(inputs))];
     }
     this.use('/apiextensions');
     const name = `CustomResource${patch ? 'Patch' : ''}`;
@@ -146,27 +154,36 @@ class GoPrinter {
     return [`apiextensions.New${name}`, composite(`&apiextensions.${name}Args`, items)];
   }
 
-  private declare(resource: Resource): void {
-    const { variable, protect, importId, dependencies, route } = resource;
-    const name = string(resource.logicalName);
+  /** The options follow the arguments on their closing line, and the ignored fields on lines of their own. */
+  private call(label: string, args: Block, rest: string, resource: Resource): void {
+    const { protect, retainOnDelete, importId, ignoreChanges, dependencies } = resource;
+    const dependsOn = dependencies.map(({ target }) => target.variable).join(', ');
     const options = [
+      rest,
       ...(protect ? [', pulumi.Protect(true)'] : []),
+      ...(retainOnDelete ? [', pulumi.RetainOnDelete(true)'] : []),
       ...(importId === undefined ? [] : [`, pulumi.Import(pulumi.ID(${string(importId)}))`]),
-      ...(dependencies.length > 0
-        ? [`, pulumi.DependsOn([]pulumi.Resource{${dependencies.map(({ target }) => target.variable).join(', ')}})`]
-        : []),
-    ].join('');
+      ...(dependsOn ? [`, pulumi.DependsOn([]pulumi.Resource{${dependsOn}})`] : []),
+      ignoreChanges.length > 0 ? ', pulumi.IgnoreChanges([]string{' : ')',
+    ];
+    this.writer.item({ label, code: args, tail: options.join('') });
+    if (ignoreChanges.length > 0) this.writer.line(...ignoreChanges.map((path) => `\t${string(path)},`), '}))');
+  }
+
+  private declare(resource: Resource): void {
+    const { variable, form } = resource;
+    const name = string(resource.logicalName);
     const assign = this.hasErr ? '=' : ':=';
     this.hasErr = true;
-    if (route.kind === 'raw') {
+    if (form.kind === 'raw') {
       this.writer.line(`${variable} := &pulumi.CustomResourceState{}`);
       const label = `err ${assign} ctx.RegisterResource(${string(resource.token)}, ${name}, `;
-      this.writer.item({ label, code: this.untypedArgs(wholeObject(resource)), tail: `, ${variable}${options})` });
+      this.call(label, this.untypedArgs(wholeObject(resource)), `, ${variable}`, resource);
     } else {
       const [callee, args] = this.constructorAndArgs(resource);
       // Go refuses a variable that nothing reads.
       const results = this.needed.has(resource) || resource.status ? `${variable}, err :=` : `_, err ${assign}`;
-      this.writer.item({ label: `${results} ${callee}(ctx, ${name}, `, code: args, tail: `${options})` });
+      this.call(`${results} ${callee}(ctx, ${name}, `, args, '', resource);
     }
     this.writer.line('if err != nil {', '\treturn err', '}');
   }
@@ -182,12 +199,13 @@ class GoPrinter {
 
 export const go: Target = {
   title: 'Go',
-  genericRoute: ({ core }) => (core ? 'raw' : 'custom'),
+  genericForm: ({ core }) => (core ? 'raw' : 'custom'),
   print: (program) => ({ path: 'main.go', text: new GoPrinter(program).print() }),
   scaffold: (program) => [
     pulumiYaml(program, 'go'),
     file('go.mod', [
-      `module ${program.projectName}`,
+      // A bare name may be one that Go reserves, such as go, std or time.
+      `module ${program.projectName}-stack`,
       '',
       'go 1.25.8',
       '',

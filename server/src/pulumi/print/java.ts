@@ -6,19 +6,20 @@ import {
   Builders,
   coordinates,
   element,
-  genericRoute,
+  genericForm,
   GSON,
   Imports,
-  numberLiteral,
+  javaMember,
+  MAX_VALUES_PER_RESOURCE,
   PACKAGE,
   packageOf,
   pom,
   RAW_ARGS,
   rawKeys,
 } from './jvm';
-import { splitIntoMethods, STATUS_AS_JSON, stringPieces, type Dialect } from './jvm';
+import { splitIntoMethods, STATUS_AS_JSON, stringPieces, type Dialect, type Element } from './jvm';
 import { pulumiYaml } from './project';
-import { literal } from './strings';
+import { literal, numberLiteral } from './strings';
 
 // The compiler decodes \u before it looks for comments, unless the backslash is itself escaped.
 const defuse = (text: string): string => text.replace(/\\[\\u]/g, (pair) => (pair === '\\u' ? '\\\\u' : pair));
@@ -58,7 +59,7 @@ class JavaPrinter implements Dialect {
     return { label: `.${name}(`, code, tail: ')' };
   }
 
-  collection(kind: 'list' | 'map', members: readonly Member[], holds: 'string' | 'any'): Code {
+  collection(kind: 'list' | 'map', members: readonly Member[], holds: Element): Code {
     const type = this.imports.use(kind === 'list' ? 'java.util.List' : 'java.util.Map');
     const asEntries = kind === 'map' && members.length > MAP_OF_PAIRS;
     const items = members.map(({ key, value, comments }): Item => {
@@ -137,12 +138,16 @@ class JavaPrinter implements Dialect {
     writer.indented(() => {
       for (const key of keys)
         writer.line(
-          `@${imports.use('com.pulumi.core.annotations.Import')}(name = "${key}")`,
-          `private final ${output}<Object> ${key};`,
+          `@${imports.use('com.pulumi.core.annotations.Import')}(name = ${this.string(key)})`,
+          `private final ${output}<Object> ${javaMember(key)};`,
           '',
         );
       writer.line(`${RAW_ARGS}(${imports.use('java.util.Map')}<String, Object> fields) {`);
-      writer.indented(() => keys.forEach((key) => writer.line(`${key} = ${output}.ofNullable(fields.get("${key}"));`)));
+      writer.indented(() =>
+        keys.forEach((key) =>
+          writer.line(`this.${javaMember(key)} = ${output}.ofNullable(fields.get(${this.string(key)}));`),
+        ),
+      );
       writer.line('}');
     });
     writer.line('}');
@@ -153,7 +158,8 @@ export const java: Target = {
   title: 'Java',
   has32BitIntegers: true,
   hasPatchMetadata: true,
-  genericRoute,
+  maxValues: MAX_VALUES_PER_RESOURCE,
+  genericForm,
   print: (program) => ({ path: `src/main/java/${PACKAGE}/App.java`, text: new JavaPrinter().print(program) }),
   scaffold: (program) => [
     pulumiYaml(program, 'java'),

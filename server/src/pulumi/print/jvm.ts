@@ -1,8 +1,9 @@
 // What Java and Kotlin share: imports, the Java SDK's builders, the limits of a class file, and Maven.
 import {
+  isSecret,
   valuesIn,
   wholeObject,
-  type GenericRoute,
+  type GenericForm,
   type Member,
   type UntypedObject,
   type Resource,
@@ -11,7 +12,6 @@ import {
   type Value,
 } from '../model';
 import type { ProjectFile } from '../options';
-import { fitsInt32 } from '../read/values';
 import { plain, type Block, type Code, type Item } from './code';
 import { file } from './project';
 
@@ -22,10 +22,19 @@ const CUSTOM_RESOURCE_FIELDS = new Set(['apiVersion', 'kind', 'metadata']);
 export const packageOf = ({ group, version }: TypeName): string => `com.pulumi.kubernetes.${group}.${version}`;
 
 /** SDK 3 has no CustomResource. */
-export const genericRoute = ({ sdk, core }: UntypedObject): GenericRoute => (sdk === 3 || core ? 'raw' : 'custom');
+export const genericForm = ({ sdk, core }: UntypedObject): GenericForm => (sdk === 3 || core ? 'raw' : 'custom');
 
-/** The SDK sends integers and doubles, and no longs. */
-export const numberLiteral = (value: number): string => (fitsInt32(value) ? String(value) : `${value}.0`);
+const JAVA_KEYWORDS = new Set(
+  `abstract assert boolean break byte case catch char class const continue default do double else enum extends false final finally float for goto if
+  implements import instanceof int interface long native new null package private protected public return short static super switch synchronized this
+  throw throws transient true try void volatile while`.split(/\s+/),
+);
+
+/** The name of a builder's method or of a field. A custom resource's key can be any text. */
+export const javaMember = (key: string): string =>
+  key.replace(/^(?=\d)|\W/g, '_') + (JAVA_KEYWORDS.has(key) ? '_' : '');
+
+export type Element = 'string' | 'integer' | 'any';
 
 /** A class file holds no string of more than 65,535 bytes, so a long one is joined from these at run time. */
 export const stringPieces = (text: string): string[] => text.match(/[^]{1,10000}/gu) ?? [''];
@@ -51,7 +60,7 @@ export interface Dialect {
   readonly newKeyword: string;
   scalar(value: Scalar): Code;
   string(text: string): Code;
-  collection(kind: 'list' | 'map', members: readonly Member[], element: 'string' | 'any'): Code;
+  collection(kind: 'list' | 'map', members: readonly Member[], element: Element): Code;
   /** An argument list, brackets included. */
   call(callee: string, items: readonly Item[]): Block;
   /** `.name(code)` in a chain. */
@@ -65,15 +74,18 @@ export class Builders {
     if (value.kind === 'scalar') return this.dialect.scalar(value);
     if (value.kind === 'object')
       return this.chain(`${packageOf(value.type)}.inputs.${value.type.name}Args`, this.setters(value.members));
-    return this.dialect.collection(value.kind, value.members, value.element === 'any' ? 'any' : 'string');
+    const element = typeof value.element === 'string' ? value.element : 'string';
+    const collection = this.dialect.collection(value.kind, value.members, element);
+    if (!isSecret(value)) return collection;
+    return this.dialect.call(`${this.dialect.imports.use('com.pulumi.core.Output')}.ofSecret`, [plain(collection)]);
   }
 
   private setters(members: readonly Member[]): Item[] {
     return members.map(({ key, value, comments }) => {
       if (value.kind !== 'list' || value.members.length === 0)
-        return { ...this.dialect.link(key, this.value(value)), comments };
+        return { ...this.dialect.link(javaMember(key), this.value(value)), comments };
       const items = value.members.map((item) => ({ code: this.value(item.value), comments: item.comments }));
-      return { code: this.dialect.call(`.${key}`, items), comments };
+      return { code: this.dialect.call(`.${javaMember(key)}`, items), comments };
     });
   }
 
@@ -84,20 +96,20 @@ export class Builders {
       : { open, items: [...links, plain('.build()')], close: '', commas: 'none', hug: true };
   }
 
-  classOf({ route, patch }: Resource): string {
-    if (route.kind === 'typed') return `${packageOf(route.type)}.${route.type.name}`;
-    return route.kind === 'custom'
+  classOf({ form, patch }: Resource): string {
+    if (form.kind === 'typed') return `${packageOf(form.type)}.${form.type.name}`;
+    return form.kind === 'custom'
       ? `com.pulumi.kubernetes.apiextensions.CustomResource${patch ? 'Patch' : ''}`
       : 'com.pulumi.resources.CustomResource';
   }
 
   private args(resource: Resource): Code {
     const { dialect } = this;
-    const { route, inputs } = resource;
+    const { form, inputs } = resource;
     const whole = wholeObject(resource);
-    if (route.kind === 'raw')
+    if (form.kind === 'raw')
       return dialect.call(dialect.newKeyword + RAW_ARGS, [plain(dialect.collection('map', whole, 'any'))]);
-    if (route.kind === 'typed') return this.chain(`${this.classOf(resource)}Args`, this.setters(inputs));
+    if (form.kind === 'typed') return this.chain(`${this.classOf(resource)}Args`, this.setters(inputs));
     const others = inputs.filter(({ key }) => !CUSTOM_RESOURCE_FIELDS.has(key));
     const links = this.setters(whole.filter(({ key }) => CUSTOM_RESOURCE_FIELDS.has(key)));
     if (others.length > 0) links.push(dialect.link('otherFields', dialect.collection('map', others, 'any')));
@@ -106,10 +118,21 @@ export class Builders {
 
   construction(resource: Resource, dependsOn: readonly Resource[]): Block {
     const { dialect } = this;
-    const { protect, importId, route, token, logicalName } = resource;
+    const { protect, retainOnDelete, importId, ignoreChanges, form, token, logicalName } = resource;
     const options = [
       ...(protect ? [plain('.protect(true)')] : []),
+      ...(retainOnDelete ? [plain('.retainOnDelete(true)')] : []),
       ...(importId === undefined ? [] : [dialect.link('importId', dialect.string(importId))]),
+      ...(ignoreChanges.length > 0
+        ? [
+            plain(
+              dialect.call(
+                '.ignoreChanges',
+                ignoreChanges.map((path) => plain(dialect.string(path))),
+              ),
+            ),
+          ]
+        : []),
       ...(dependsOn.length > 0
         ? [
             plain(
@@ -121,7 +144,7 @@ export class Builders {
           ]
         : []),
     ];
-    const isRaw = route.kind === 'raw';
+    const isRaw = form.kind === 'raw';
     return dialect.call(dialect.newKeyword + dialect.imports.use(this.classOf(resource)), [
       ...[...(isRaw ? [token] : []), logicalName].map((text) => plain(dialect.string(text))),
       plain(this.args(resource)),
@@ -136,12 +159,13 @@ export class Builders {
 export const rawKeys = (resources: readonly Resource[]): string[] => [
   ...new Set(
     resources
-      .filter(({ route }) => route.kind === 'raw')
+      .filter(({ form }) => form.kind === 'raw')
       .flatMap((resource) => wholeObject(resource).map(({ key }) => key)),
   ),
 ];
 
 // A method holds at most 64 KB of code. These keep well below that.
+export const MAX_VALUES_PER_RESOURCE = 5000;
 const VALUES_PER_METHOD = 2000;
 const RESOURCES_PER_METHOD = 50;
 

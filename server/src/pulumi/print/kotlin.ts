@@ -1,30 +1,46 @@
 // Kotlin, in the DSL of the Kotlin SDK. What the DSL lacks goes through the Java SDK beneath it.
-import type { Member, Program, Resource, Scalar, Target, Value } from '../model';
-import { kotlinFunction } from '../sdk';
+import { isSecret, type Member, type Program, type Resource, type Scalar, type Target, type Value } from '../model';
+import { wordsIn } from '../names';
 import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
 import {
   Builders,
   coordinates,
   element,
-  genericRoute,
+  genericForm,
   GSON,
   Imports,
-  numberLiteral,
+  javaMember,
+  MAX_VALUES_PER_RESOURCE,
   PACKAGE,
   packageOf,
   pom,
   RAW_ARGS,
   rawKeys,
 } from './jvm';
-import { splitIntoMethods, STATUS_AS_JSON, stringPieces, type Dialect } from './jvm';
+import { splitIntoMethods, STATUS_AS_JSON, stringPieces, type Dialect, type Element } from './jvm';
 import { pulumiYaml } from './project';
-import { literal } from './strings';
+import { literal, numberLiteral } from './strings';
 
 const STYLE: Style = { indent: '    ', width: 120, commentMark: '//' };
 const KOTLIN = '2.2.21';
 const RELEASES = { 3: { kotlin: '3.30.2.2', java: '3.30.2' }, 4: { kotlin: '4.23.0.0', java: '4.23.0' } };
 
-const usesDsl = ({ route }: Resource): boolean => route.kind === 'typed';
+const KEYWORDS = new Set(
+  'as break class continue do else false for fun if in interface is null object package return super this throw true try typealias typeof val var when while'.split(
+    ' ',
+  ),
+);
+const ELEMENT_TYPES = { string: 'String', integer: 'Int', any: 'Any' };
+
+const identifier = (name: string): string => (KEYWORDS.has(name) ? `\`${name}\`` : name);
+
+/** The DSL's function for a resource: its first word in lower case, as in `csiDriver`. */
+export function kotlinFunction(resource: string): string {
+  const [first = ''] = wordsIn(resource);
+  return first + resource.slice(first.length);
+}
+
+const usesDsl = ({ form }: Resource): boolean => form.kind === 'typed';
 const lambda = (head: string, items: readonly Item[]): Block => ({
   open: `${head && `${head} `}{`,
   items,
@@ -72,8 +88,8 @@ class KotlinPrinter implements Dialect {
     return { ...this.call(callee, items), flat: items.length > 1 ? undefined : '' };
   }
 
-  collection(kind: 'list' | 'map', members: readonly Member[], element: 'string' | 'any'): Code {
-    const type = element === 'any' ? 'Any' : 'String';
+  collection(kind: 'list' | 'map', members: readonly Member[], element: Element): Code {
+    const type = ELEMENT_TYPES[element];
     if (members.length === 0) return kind === 'list' ? `emptyList<${type}>()` : `emptyMap<String, ${type}>()`;
     if (kind === 'map') return this.pairs('mapOf', members);
     return this.call(
@@ -83,15 +99,16 @@ class KotlinPrinter implements Dialect {
   }
 
   private setters(members: readonly Member[]): Item[] {
-    return members.map(({ key, value, comments }) => ({ code: this.setter(key, value), comments }));
+    return members.map(({ key, value, comments }) => ({ code: this.setter(identifier(key), value), comments }));
   }
 
   private setter(name: string, value: Value): Code {
     if (value.kind === 'object') return lambda(name, this.setters(value.members));
     if (value.kind === 'scalar') return `${name}(${this.scalar(value)})`;
+    if (isSecret(value)) return this.call(name, [plain(this.builders.value(value))]);
     const { element, members } = value;
     if (members.length === 0) {
-      if (typeof element === 'string') return `${name}(${this.collection(value.kind, [], 'string') as string})`;
+      if (typeof element === 'string') return `${name}(${this.collection(value.kind, [], element) as string})`;
       return `${name}(emptyList<${this.imports.use(`${packageOf(element)}.kotlin.inputs.${element.name}Args`)}>())`;
     }
     if (value.kind === 'map') return this.pairs(name, members);
@@ -105,7 +122,7 @@ class KotlinPrinter implements Dialect {
   }
 
   private construction(resource: Resource): Block {
-    const { route, protect, importId, dependencies } = resource;
+    const { form, protect, retainOnDelete, importId, ignoreChanges, dependencies } = resource;
     const dependsOn = dependencies
       .map(({ target }) => target)
       .filter((target) => usesDsl(target) === usesDsl(resource));
@@ -113,10 +130,19 @@ class KotlinPrinter implements Dialect {
     for (const { target, through } of dependencies) {
       if (!dependsOn.includes(target)) this.awaited.set(through, [...(this.awaited.get(through) ?? []), target]);
     }
-    if (route.kind !== 'typed') return this.builders.construction(resource, dependsOn);
+    if (form.kind !== 'typed') return this.builders.construction(resource, dependsOn);
     const options = [
       ...(protect ? ['protect(true)'] : []),
+      ...(retainOnDelete ? ['retainOnDelete(true)'] : []),
       ...(importId === undefined ? [] : [`importId(${this.string(importId)})`]),
+      ...(ignoreChanges.length > 0
+        ? [
+            this.call(
+              'ignoreChanges',
+              ignoreChanges.map((path) => plain(this.string(path))),
+            ),
+          ]
+        : []),
       ...(dependsOn.length > 0
         ? [
             this.call(
@@ -126,7 +152,7 @@ class KotlinPrinter implements Dialect {
           ]
         : []),
     ];
-    const callee = this.imports.use(`${packageOf(route.type)}.kotlin.${kotlinFunction(route.type)}`);
+    const callee = this.imports.use(`${packageOf(form.type)}.kotlin.${kotlinFunction(form.type.name)}`);
     const blocks = [
       lambda('args', this.setters(resource.inputs)),
       ...(options.length > 0 ? [lambda('opts', options.map(plain))] : []),
@@ -152,9 +178,9 @@ class KotlinPrinter implements Dialect {
   }
 
   private classOf(resource: Resource): string {
-    const { route } = resource;
+    const { form } = resource;
     return this.imports.use(
-      route.kind === 'typed' ? `${packageOf(route.type)}.kotlin.${route.type.name}` : this.builders.classOf(resource),
+      form.kind === 'typed' ? `${packageOf(form.type)}.kotlin.${form.type.name}` : this.builders.classOf(resource),
     );
   }
 
@@ -202,8 +228,10 @@ class KotlinPrinter implements Dialect {
       () => {
         for (const key of keys) {
           writer.gap();
-          writer.line(`@field:${imports.use('com.pulumi.core.annotations.Import')}(name = "${key}")`);
-          writer.line(`private val ${key}: ${output}<Any> = ${output}.ofNullable(fields["${key}"])`);
+          writer.line(`@field:${imports.use('com.pulumi.core.annotations.Import')}(name = ${this.string(key)})`);
+          writer.line(
+            `private val ${identifier(javaMember(key))}: ${output}<Any> = ${output}.ofNullable(fields[${this.string(key)}])`,
+          );
         }
       },
     );
@@ -217,7 +245,8 @@ export const kotlin: Target = {
   newestSdk: RELEASES[4].java,
   has32BitIntegers: true,
   hasPatchMetadata: true,
-  genericRoute,
+  maxValues: MAX_VALUES_PER_RESOURCE,
+  genericForm,
   print: (program) => ({ path: `src/main/kotlin/${PACKAGE}/Main.kt`, text: new KotlinPrinter().print(program) }),
   scaffold: (program) => [
     pulumiYaml(program, 'java'),

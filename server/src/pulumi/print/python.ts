@@ -1,5 +1,6 @@
 // Python, laid out as Black and Ruff would.
 import {
+  holdsSecret,
   wholeObject,
   type Member,
   type Program,
@@ -8,7 +9,8 @@ import {
   type TypeName,
   type Value,
 } from '../model';
-import { pythonMember, SDK_RELEASES } from '../sdk';
+import { wordsIn } from '../names';
+import { SDK_RELEASES } from '../sdk';
 import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
 import { file, projectSettings } from './project';
 import { leastEscapedQuote, literal } from './strings';
@@ -24,6 +26,13 @@ const STYLE: Style = {
 const string = (text: string): string => literal(text, { quote: leastEscapedQuote(text), longEscapes: true });
 const snakeCase = (variable: string): string => variable.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 const qualified = ({ group, version, name }: TypeName): string => `k8s.${group}.${version}.${name}`;
+
+// Those that a field of a Kubernetes type is named after.
+const RESERVED = new Set(['continue', 'except', 'exec', 'from', 'global']);
+
+export const pythonMember = (field: string): string => wordsIn(field).join('_') + (RESERVED.has(field) ? '_' : '');
+
+const list = (items: readonly string[]): Block => ({ open: '[', items: items.map(plain), close: ']', flat: '' });
 
 const keywords = (members: readonly Member[]): Item[] =>
   members.map(({ key, value, comments }) => ({ label: `${pythonMember(key)}=`, code: expression(value), comments }));
@@ -53,22 +62,20 @@ function expression(value: Value): Code {
         flat: '',
       };
     case 'map':
+      if (value.secret) return { open: 'pulumi.Output.secret(', items: [plain(dictionary(value.members))], close: ')' };
       return dictionary(value.members);
     case 'object':
       return { open: `${qualified(value.type)}Args(`, items: keywords(value.members), close: ')' };
   }
 }
 
-function options({ protect, importId, dependencies }: Resource): Item[] {
-  const dependsOn: Block = {
-    open: '[',
-    items: dependencies.map(({ target }) => plain(snakeCase(target.variable))),
-    close: ']',
-    flat: '',
-  };
+function options({ protect, retainOnDelete, importId, ignoreChanges, dependencies }: Resource): Item[] {
+  const dependsOn = list(dependencies.map(({ target }) => snakeCase(target.variable)));
   const items = [
     ...(protect ? [plain('protect=True')] : []),
+    ...(retainOnDelete ? [plain('retain_on_delete=True')] : []),
     ...(importId === undefined ? [] : [plain(`import_=${string(importId)}`)]),
+    ...(ignoreChanges.length > 0 ? [{ label: 'ignore_changes=', code: list(ignoreChanges.map(string)) }] : []),
     ...(dependencies.length > 0 ? [{ label: 'depends_on=', code: dependsOn }] : []),
   ];
   return items.length === 0
@@ -77,15 +84,15 @@ function options({ protect, importId, dependencies }: Resource): Item[] {
 }
 
 function construction(resource: Resource): Block {
-  const { route, patch, token } = resource;
+  const { form, patch, token } = resource;
   const name = plain(string(resource.logicalName));
   const call = (callee: string, items: readonly Item[]): Block => ({
     open: `${callee}(`,
     items: [...items, ...options(resource)],
     close: ')',
   });
-  if (route.kind === 'typed') return call(qualified(route.type), [name, ...keywords(resource.inputs)]);
-  if (route.kind === 'custom')
+  if (form.kind === 'typed') return call(qualified(form.type), [name, ...keywords(resource.inputs)]);
+  if (form.kind === 'custom')
     return call(`k8s.apiextensions.CustomResource${patch ? 'Patch' : ''}`, [name, ...keywords(wholeObject(resource))]);
   return call('pulumi.CustomResource', [plain(string(token)), name, plain(dictionary(wholeObject(resource)))]);
 }
@@ -109,10 +116,13 @@ function print({ comments, resources }: Program): string {
     );
   }
   const imports = [
-    ...(resources.some((resource) => resource.route.kind === 'raw' || resource.status || options(resource).length > 0)
+    ...(resources.some(
+      (resource) =>
+        resource.form.kind === 'raw' || resource.status || holdsSecret(resource) || options(resource).length > 0,
+    )
       ? ['import pulumi']
       : []),
-    ...(resources.some(({ route }) => route.kind !== 'raw') ? ['import pulumi_kubernetes as k8s'] : []),
+    ...(resources.some(({ form }) => form.kind !== 'raw') ? ['import pulumi_kubernetes as k8s'] : []),
   ];
   return paragraphs(imports.join('\n'), writer.toString());
 }
@@ -120,7 +130,7 @@ function print({ comments, resources }: Program): string {
 export const python: Target = {
   title: 'Python',
   // Its CustomResource takes nothing beside these two.
-  genericRoute: ({ core, keys }) =>
+  genericForm: ({ core, keys }) =>
     !core && keys.every((key) => key === 'metadata' || key === 'spec') ? 'custom' : 'raw',
   print: (program) => ({ path: '__main__.py', text: print(program) }),
   scaffold: (program) => [

@@ -1,4 +1,4 @@
-// String literals. What cannot be seen is always written as an escape.
+// Literals. What cannot be seen is always written as an escape.
 
 const SHORT_ESCAPES = new Map([
   ['\n', '\\n'],
@@ -28,7 +28,7 @@ export function literal(text: string, { quote = '"', longEscapes, asciiOnly, esc
       SHORT_ESCAPES.get(character) ??
       character
         .split('')
-        .map((chunk) => `\\u${hex(chunk.charCodeAt(0), 4)}`)
+        .map((unit) => `\\u${hex(unit.charCodeAt(0), 4)}`)
         .join('')
     );
   });
@@ -38,3 +38,7 @@ export function literal(text: string, { quote = '"', longEscapes, asciiOnly, esc
 /** Double quotes, unless single ones need fewer escapes: the choice of Prettier and of Black. */
 export const leastEscapedQuote = (text: string): '"' | "'" =>
   text.split('"').length > text.split("'").length ? "'" : '"';
+
+/** The Java and .NET SDKs send 32-bit integers and doubles, and no longs. */
+export const numberLiteral = (value: number): string =>
+  Number.isInteger(value) && (value | 0) !== value ? `${value}.0` : String(value);

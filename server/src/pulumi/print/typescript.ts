@@ -1,5 +1,14 @@
 // TypeScript, laid out as Prettier would.
-import { wholeObject, type Member, type Program, type Resource, type Target, type Value } from '../model';
+import {
+  holdsSecret,
+  isSecret,
+  wholeObject,
+  type Member,
+  type Program,
+  type Resource,
+  type Target,
+  type Value,
+} from '../model';
 import { SDK_RELEASES } from '../sdk';
 import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
 import { file, pulumiYaml } from './project';
@@ -36,41 +45,45 @@ function object(members: readonly Member[]): Block {
   return { open: '{', items, close: '}' };
 }
 
+/** Prettier breaks a list of lists that each have several items. */
+const isTable = (items: readonly Member[]): boolean =>
+  items.length > 1 && items.every(({ value }) => value.kind === 'list' && value.members.length > 1);
+
+const list = (items: readonly string[]): Block => ({ open: '[', items: items.map(plain), close: ']', flat: '' });
+
 function expression(value: Value): Code {
   if (value.kind === 'scalar') return typeof value.value === 'string' ? string(value.value) : String(value.value);
+  if (isSecret(value)) return { ...object(value.members), open: 'pulumi.secret({', close: '})' };
   if (value.kind !== 'list') return object(value.members);
   return {
     open: '[',
     items: value.members.map((item) => ({ code: expression(item.value), comments: item.comments })),
     close: ']',
-    flat: '',
+    flat: isTable(value.members) ? undefined : '',
   };
 }
 
-function options({ protect, importId, dependencies }: Resource): Item[] {
-  const dependsOn: Block = {
-    open: '[',
-    items: dependencies.map(({ target }) => plain(target.variable)),
-    close: ']',
-    flat: '',
-  };
+function options({ protect, retainOnDelete, importId, ignoreChanges, dependencies }: Resource): Item[] {
+  const dependsOn = list(dependencies.map(({ target }) => target.variable));
   return [
     ...(protect ? [plain('protect: true')] : []),
+    ...(retainOnDelete ? [plain('retainOnDelete: true')] : []),
     ...(importId === undefined ? [] : [{ label: 'import: ', code: string(importId), mayWrap: true }]),
+    ...(ignoreChanges.length > 0 ? [{ label: 'ignoreChanges: ', code: list(ignoreChanges.map(string)) }] : []),
     ...(dependencies.length > 0 ? [{ label: 'dependsOn: ', code: dependsOn }] : []),
   ];
 }
 
-function className({ route, patch }: Resource): string {
-  if (route.kind === 'typed') return `k8s.${route.type.group}.${route.type.version}.${route.type.name}`;
-  return route.kind === 'custom' ? `k8s.apiextensions.CustomResource${patch ? 'Patch' : ''}` : RAW_CLASS;
+function className({ form, patch }: Resource): string {
+  if (form.kind === 'typed') return `k8s.${form.type.group}.${form.type.version}.${form.type.name}`;
+  return form.kind === 'custom' ? `k8s.apiextensions.CustomResource${patch ? 'Patch' : ''}` : RAW_CLASS;
 }
 
 function declare(writer: Writer, resource: Resource): void {
-  const { route, variable, logicalName, token } = resource;
+  const { form, variable, logicalName, token } = resource;
   const open = `new ${className(resource)}(`;
-  const names = [...(route.kind === 'raw' ? [token] : []), logicalName].map(string);
-  const args = object(route.kind === 'typed' ? resource.inputs : wholeObject(resource));
+  const names = [...(form.kind === 'raw' ? [token] : []), logicalName].map(string);
+  const args = object(form.kind === 'typed' ? resource.inputs : wholeObject(resource));
   const settings = options(resource);
   const label = `const ${variable} = `;
   const hugged = `${open}${names.join(', ')}, {`;
@@ -92,7 +105,7 @@ function declare(writer: Writer, resource: Resource): void {
 
 function print({ comments, resources }: Program): string {
   const writer = new Writer(STYLE);
-  const hasRaw = resources.some(({ route }) => route.kind === 'raw');
+  const hasRaw = resources.some(({ form }) => form.kind === 'raw');
   writer.remark(comments);
   if (hasRaw) {
     writer.remark(["For objects that the SDK's own classes cannot hold."]);
@@ -107,8 +120,10 @@ function print({ comments, resources }: Program): string {
     writer.item({ label, code: `${resource.variable}.status;`, mayWrap: true });
   }
   const imports = [
-    ...(resources.some(({ route }) => route.kind !== 'raw') ? ['import * as k8s from "@pulumi/kubernetes";'] : []),
-    ...(hasRaw || resources.some(({ status }) => status) ? ['import * as pulumi from "@pulumi/pulumi";'] : []),
+    ...(resources.some(({ form }) => form.kind !== 'raw') ? ['import * as k8s from "@pulumi/kubernetes";'] : []),
+    ...(hasRaw || resources.some((each) => each.status || holdsSecret(each))
+      ? ['import * as pulumi from "@pulumi/pulumi";']
+      : []),
   ];
   return paragraphs(imports.join('\n'), writer.toString());
 }
@@ -118,7 +133,7 @@ const json = (value: object): string[] => [JSON.stringify(value, undefined, 2)];
 export const typescript: Target = {
   title: 'TypeScript',
   lostKey: '__proto__',
-  genericRoute: ({ core }) => (core ? 'raw' : 'custom'),
+  genericForm: ({ core }) => (core ? 'raw' : 'custom'),
   print: (program) => ({ path: 'index.ts', text: print(program) }),
   scaffold: (program) => [
     pulumiYaml(program, 'nodejs'),
@@ -135,7 +150,15 @@ export const typescript: Target = {
     file(
       'tsconfig.json',
       json({
-        compilerOptions: { strict: true, target: 'es2020', module: 'commonjs', outDir: 'bin', skipLibCheck: true },
+        // Pulumi's runner resolves modules as nodenext unless told otherwise, and the two settings must match.
+        compilerOptions: {
+          strict: true,
+          target: 'es2020',
+          module: 'nodenext',
+          moduleResolution: 'nodenext',
+          outDir: 'bin',
+          skipLibCheck: true,
+        },
         files: ['index.ts'],
       }),
     ),

@@ -24,7 +24,7 @@ const STYLE: Style = {
 // A key that starts so would be a function call, so that part of it is read from a variable.
 const FUNCTION_PREFIX = /^fn(?=::)/i;
 // YAML allows a longer key only after a question mark.
-const LONGEST_KEY = 1000;
+const MAX_KEY_LENGTH = 1000;
 
 const prefixVariable = (prefix: string): string => `literal-${prefix}`;
 
@@ -58,11 +58,11 @@ function writeMembers(writer: Writer, members: readonly Member[], dash = false):
     const text = inline(value);
     const lead = dash && index === 0 ? '- ' : '';
     const write = (): void => {
-      if (name.length > LONGEST_KEY) writer.item({ code: `${lead}? ${name}`, comments });
-      const label = name.length > LONGEST_KEY ? ':' : `${lead}${name}:`;
+      if (name.length > MAX_KEY_LENGTH) writer.item({ code: `${lead}? ${name}`, comments });
+      const label = name.length > MAX_KEY_LENGTH ? ':' : `${lead}${name}:`;
       writer.item({
         code: text === undefined ? label : `${label} ${text}`,
-        comments: name.length > LONGEST_KEY ? undefined : comments,
+        comments: name.length > MAX_KEY_LENGTH ? undefined : comments,
       });
     };
     const writeValue = (): void =>
@@ -76,27 +76,41 @@ function writeMembers(writer: Writer, members: readonly Member[], dash = false):
 
 function writeCollection(writer: Writer, collection: Value): void {
   if (collection.kind === 'scalar') return;
+  if (collection.kind === 'map' && collection.secret) {
+    writer.line('fn::secret:');
+    return writer.indented(() => writeMembers(writer, collection.members));
+  }
   if (collection.kind !== 'list') return writeMembers(writer, collection.members);
   for (const { value, comments } of collection.members) {
     const text = inline(value);
     if (text !== undefined) writer.item({ code: `- ${text}`, comments });
     else if (value.kind !== 'scalar') {
       writer.comments([...(comments?.above ?? []), ...(comments?.beside === undefined ? [] : [comments.beside])]);
-      writeMembers(writer, value.members, true);
+      if (value.kind === 'list') writeNestedList(writer, value);
+      else writeMembers(writer, value.members, true);
     }
   }
+}
+
+function writeNestedList(writer: Writer, list: Value): void {
+  writer.line('-');
+  writer.indented(() => writeCollection(writer, list));
 }
 
 const map = (members: readonly Member[]): Value => ({ kind: 'map', element: 'any', members });
 
 function writeResource(writer: Writer, resource: Resource, sdk: 3 | 4): void {
-  const { route, protect, importId, dependencies } = resource;
-  const isGroup = route.kind === 'group';
+  const { form, protect, retainOnDelete, importId, ignoreChanges, dependencies } = resource;
+  const isGroup = form.kind === 'group';
   const objs: Value = { kind: 'list', element: 'any', members: [{ key: '0', value: map(wholeObject(resource)) }] };
   const options = [
     ...(sdk === 3 ? [`version: ${SDK_RELEASES[sdk]}`] : []),
     ...(protect ? ['protect: true'] : []),
+    ...(retainOnDelete ? ['retainOnDelete: true'] : []),
     ...(importId === undefined ? [] : [`import: ${quote(escaped(importId))}`]),
+    ...(ignoreChanges.length > 0
+      ? ['ignoreChanges:', ...ignoreChanges.map((path) => `  - ${quote(escaped(path))}`)]
+      : []),
     ...(dependencies.length > 0
       ? ['dependsOn:', ...dependencies.map(({ target }) => `  - \${${target.variable}}`)]
       : []),
@@ -150,7 +164,7 @@ function print(program: Program): string {
 
 export const yaml: Target = {
   title: 'Pulumi YAML',
-  genericRoute: ({ sdk, patch }) => (sdk === 4 && !patch ? 'group' : undefined),
+  genericForm: ({ sdk, patch }) => (sdk === 4 && !patch ? 'group' : undefined),
   print: (program) => ({ path: 'Pulumi.yaml', text: print(program) }),
   scaffold: () => [],
   install: [],

@@ -1,20 +1,23 @@
-// Files -> the storage objects to convert, and the names of what is left out.
-import { LIMITS } from '../../text/limits';
-import { SourceFile } from '../../model/source-file';
-import type { Span } from '../../syntax/nodes';
-import type { KubeObject } from '../../model/objects';
-import { mayHoldStorage } from '../../model/recognise';
+// Files and folders -> the objects to convert, and what is left out.
 import { Field } from '../../model/field';
 import type { Chunk } from '../../model/chunk';
+import type { KubeObject } from '../../model/objects';
+import { mayHoldStorage } from '../../model/recognise';
+import type { SourceFile } from '../../model/source-file';
+import { unreadIn } from '../../model/unread';
+import type { Span } from '../../syntax/nodes';
 import { quoted } from '../../text/wording';
-import type { PulumiSource } from '../options';
-import { Reporter, type ConversionLog } from '../report';
+import type { FileView } from '../../workspace/view';
+import { Reporter, type ConversionLog } from '../log';
+import type { PulumiInput, PulumiOptions, PulumiSource } from '../options';
 import { commentsOf, type Comment } from './comments';
 import { firstPlaceholder, RENDER_FIRST } from './placeholders';
 import { ValueReader } from './values';
 
-export interface Found {
+export interface FoundObject {
   readonly object: KubeObject;
+  /** The file that defines it. */
+  readonly file: FileView;
   readonly reporter: Reporter;
   /** Those in its own text. */
   readonly comments: readonly Comment[];
@@ -23,16 +26,22 @@ export interface Found {
   readonly commentsBelow: string[];
 }
 
-export interface Findings {
-  readonly found: Found[];
-  /** Such as `Deployment db/web`. */
-  readonly leftOut: string[];
+export interface Reading {
+  readonly found: FoundObject[];
+  /** Of kinds that are not converted. */
+  readonly leftOut: Pick<FoundObject, 'object' | 'reporter'>[];
+  /** The places where objects may be lost, such as `dump.yaml:12`. */
+  readonly unread: Set<string>;
+  /** How many more objects there would be without the selections. */
+  unselected: number;
 }
 
 const START = { start: 0, end: 0 };
 const plainly = (text: string): string => (/^[\w./:-]{1,253}$/.test(text) ? text : quoted(text));
+const mayHoldObjects = (text: string): boolean => /^kind:/m.test(text) && /^apiVersion:/m.test(text);
 
-export function describe({ kind, name, namespace }: Pick<KubeObject, 'kind' | 'name' | 'namespace'>): string {
+/** Such as `Deployment db/web`. */
+export function labelOf({ kind, name, namespace }: Pick<KubeObject, 'kind' | 'name' | 'namespace'>): string {
   return name ? `${plainly(kind)} ${plainly(namespace ? `${namespace}/${name}` : name)}` : plainly(kind);
 }
 
@@ -43,10 +52,11 @@ class SourceReader {
 
   constructor(
     private readonly source: PulumiSource,
-    private readonly report: ConversionLog,
-    private readonly findings: Findings,
+    private readonly all: boolean,
+    private readonly log: ConversionLog,
+    private readonly reading: Reading,
   ) {
-    const sourceFile = (this.sourceFile = new SourceFile(source.text, { everything: true, patch: source.patch }));
+    const sourceFile = (this.sourceFile = source.file.sourceFile);
     this.selections = source.selections?.map(({ start, end }) => ({
       start: sourceFile.lines.offsetAt(start),
       end: sourceFile.lines.offsetAt(end),
@@ -54,24 +64,38 @@ class SourceReader {
   }
 
   read(): void {
-    const { sourceFile, source, findings } = this;
-    if (sourceFile.tooLarge) {
-      this.report.add({
-        severity: 'error',
-        message: `${source.name} has more than ${LIMITS.fileSize / 2 ** 20} Mi characters, which is Kubestow's limit.`,
-      });
-    }
-    const countBefore = findings.found.length;
-    const faultsMatter = !source.found || mayHoldStorage(source.text);
-    for (const chunk of sourceFile.chunks) {
-      if (!this.isSelected(chunk, { start: 0, end: chunk.text.length })) continue;
-      const reporter = new Reporter(this.report, source.name, sourceFile, chunk);
-      if (!chunk.broken && !chunk.template) this.readUnit(chunk, reporter);
+    const { sourceFile, source, reading, log } = this;
+    const countBefore = reading.found.length;
+    const faultsMatter =
+      !source.found || mayHoldStorage(sourceFile.text) || (this.all && mayHoldObjects(sourceFile.text));
+    const lostLines = this.reportUnread();
+    for (const chunk of sourceFile.allChunks) {
+      if (chunk.context.remark) continue;
+      const reporter = new Reporter(log, source.file.workspace, chunk);
+      if (!this.isSelected(chunk, { start: 0, end: chunk.text.length }))
+        reading.unselected += chunk.objects.filter((each) => this.isWanted(each)).length;
+      else if (!chunk.broken && !chunk.template) this.readChunk(chunk, reporter, lostLines);
       else if (faultsMatter) this.refuse(chunk, reporter);
-      else reporter.say('note', START, 'A document that holds no storage object and is not plain YAML is left out.');
+      else reporter.say('note', START, 'Skipped: this document holds no storage object and is not plain YAML.');
     }
-    const last = findings.found.length > countBefore ? findings.found.at(-1) : undefined;
+    const last = reading.found.length > countBefore ? reading.found.at(-1) : undefined;
     for (const comment of this.loose) last?.commentsBelow.push(comment);
+  }
+
+  /** A syntax error stops conversion, and is reported with its document. Returns the lines of what does not. */
+  private reportUnread(): Set<number> {
+    const { sourceFile, source, log } = this;
+    const lines = new Set<number>();
+    for (const { range, message } of unreadIn(sourceFile)) {
+      const chunk = sourceFile.chunkAt(sourceFile.lines.offsetAt(range.start));
+      if (chunk?.broken && !chunk.context.remark) continue;
+      if (chunk && !this.isSelected(chunk, { start: 0, end: chunk.text.length })) continue;
+      const place = log.placeOf({ uri: source.file.uri, range });
+      log.add({ severity: sourceFile.tooLarge ? 'error' : 'warning', place, message: `Unread: ${message}` });
+      this.reading.unread.add(`${source.name}:${range.start.line + 1}`);
+      lines.add(range.start.line);
+    }
+    return lines;
   }
 
   private isSelected(chunk: Chunk, { start, end }: Span): boolean {
@@ -79,25 +103,34 @@ class SourceReader {
     return this.selections?.some((selection) => selection.start < to && selection.end > from) ?? true;
   }
 
+  private isWanted({ role }: KubeObject): boolean {
+    return role === 'storage' || (this.all && role !== 'list' && role !== 'claim-template');
+  }
+
+  /** A kustomization, or the settings of some tool that a folder happens to hold. */
+  private isConfiguration({ role, apiVersion, root }: KubeObject): boolean {
+    if (role !== 'foreign') return false;
+    const isNameless = !root.at('metadata.name').node && !root.at('metadata.generateName').node;
+    return apiVersion?.startsWith('kustomize.config.k8s.io/') === true || (isNameless && this.source.found === true);
+  }
+
   private refuse(chunk: Chunk, reporter: Reporter): void {
     const [problem] = chunk.problems;
     if (problem && chunk.broken) return reporter.say('error', problem, problem.message);
     const span = firstPlaceholder(chunk);
-    reporter.say(
-      'error',
-      span,
-      `This is a template: ${quoted(chunk.text.slice(span.start, span.end))} awaits substitution. ${RENDER_FIRST}`,
-    );
+    const text = quoted(chunk.text.slice(span.start, span.end));
+    reporter.say('error', span, `This is a template: ${text} awaits substitution. ${RENDER_FIRST}`);
   }
 
-  private readUnit(chunk: Chunk, reporter: Reporter): void {
+  private readChunk(chunk: Chunk, reporter: Reporter, lostLines: ReadonlySet<number>): void {
     const comments = commentsOf(chunk);
     const objects = chunk.objects.filter(({ role }) => role !== 'claim-template' && role !== 'list');
     const lists = chunk.objects.filter(({ role }) => role === 'list');
     for (const list of lists) this.checkList(list, new Set(chunk.objects.map(({ root }) => root.node)), reporter);
     if (objects.length === 0) {
       const root = Field.root(chunk.root, undefined, false);
-      if (lists.length === 0 && root.present)
+      const isReported = lostLines.has(this.sourceFile.rangeOf(chunk, chunk.root ?? START).start.line);
+      if (lists.length === 0 && root.present && !isReported)
         this.skipUnknownDocument(chunk.context.isItem && root.node?.type === 'list' ? root.item(0) : root, reporter);
       else if (!this.selections) for (const { text } of comments) this.loose.push(text);
     }
@@ -105,54 +138,58 @@ class SourceReader {
     for (const object of objects) {
       const node = object.root.node ?? START;
       const from = taken;
-      while (
-        taken < comments.length &&
-        (object === objects.at(-1) || (comments[taken]?.besideFrom ?? comments[taken]?.start ?? 0) < node.end)
-      )
-        taken++;
-      if (!this.isSelected(chunk, node)) continue;
-      if (object.role !== 'storage') {
-        this.leaveOut(object, reporter);
-        continue;
-      }
-      for (const problem of chunk.problems)
-        if (node.start <= problem.start && problem.start < node.end) reporter.say('warning', problem, problem.message);
-      this.findings.found.push({
-        object,
-        reporter,
-        comments: comments.slice(from, taken),
-        commentsAbove: this.loose,
-        commentsBelow: [],
-      });
-      this.loose = [];
+      const isBefore = (comment: Comment | undefined): boolean =>
+        comment !== undefined && (object === objects.at(-1) || (comment.besideFrom ?? comment.start) < node.end);
+      while (isBefore(comments[taken])) taken++;
+      if (!this.isSelected(chunk, node)) this.reading.unselected += Number(this.isWanted(object));
+      else if (this.isConfiguration(object))
+        reporter.say('note', object.root.keySpan, `Skipped: this ${plainly(object.kind)} is not applied to a cluster.`);
+      else if (!this.isWanted(object)) this.reading.leftOut.push({ object, reporter });
+      else if (chunk.context.isCut) this.skipCutObject(object, reporter);
+      else this.take(object, reporter, comments.slice(from, taken));
     }
   }
 
-  private checkList({ root }: KubeObject, recognised: ReadonlySet<unknown>, reporter: Reporter): void {
-    const items = root.get('items');
-    const unsound = root.entries.filter(
-      (field) => !field.spec || (field.name === 'items' && field.node?.type !== 'list'),
-    );
-    new ValueReader({ reporter, patch: false }).members(unsound);
-    for (const item of items.items) if (!recognised.has(item.node)) this.skipUnknownDocument(item, reporter);
+  private take(object: KubeObject, reporter: Reporter, comments: readonly Comment[]): void {
+    const { start, end } = object.root.node ?? START;
+    for (const problem of object.chunk.problems)
+      if (start <= problem.start && problem.start < end) reporter.say('warning', problem, problem.message);
+    this.reading.found.push({
+      object,
+      file: this.source.file,
+      reporter,
+      comments,
+      commentsAbove: this.loose,
+      commentsBelow: [],
+    });
+    this.loose = [];
   }
 
-  private leaveOut(object: KubeObject, reporter: Reporter): void {
-    const name = describe(object);
-    this.findings.leftOut.push(name);
-    reporter.say('note', object.root.keySpan, `${name} is left out: only storage kinds are converted.`);
+  /** A dump prints status last, so an object that has reached it has its whole spec. */
+  private skipCutObject(object: KubeObject, reporter: Reporter): void {
+    if (object.root.entries.at(-1)?.name === 'status') return this.take(object, reporter, []);
+    reporter.say('warning', object.root.keySpan, `${labelOf(object)} is left out: the dump may be cut off inside it.`);
+  }
+
+  private checkList({ root }: KubeObject, recognised: ReadonlySet<unknown>, reporter: Reporter): void {
+    const invalid = root.entries.filter(
+      (field) => !field.spec || (field.name === 'items' && field.node?.type !== 'list'),
+    );
+    new ValueReader({ reporter, patch: false }).members(invalid);
+    for (const item of root.get('items').items)
+      if (!recognised.has(item.node)) this.skipUnknownDocument(item, reporter);
   }
 
   private skipUnknownDocument(root: Field, reporter: Reporter): void {
     const kind = root.get('kind');
     if (kind.isPlaceholder && !this.source.found)
       reporter.say('error', kind.span, `The kind awaits substitution, so this is a template. ${RENDER_FIRST}`);
-    else reporter.say('note', root.keySpan, 'This is left out: it is no Kubernetes object of a kind that can be told.');
+    else reporter.say('note', root.keySpan, 'Skipped: this document is not a recognisable Kubernetes object.');
   }
 }
 
-export function readSources(sources: readonly PulumiSource[], report: ConversionLog): Findings {
-  const findings = { found: [], leftOut: [] };
-  for (const source of sources) new SourceReader(source, report, findings).read();
-  return findings;
+export function readSources({ sources }: PulumiInput, options: PulumiOptions, log: ConversionLog): Reading {
+  const reading: Reading = { found: [], leftOut: [], unread: new Set(), unselected: 0 };
+  for (const source of sources) new SourceReader(source, options.all === true, log, reading).read();
+  return reading;
 }

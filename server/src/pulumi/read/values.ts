@@ -6,7 +6,7 @@ import type { Entry, Node, ScalarNode, Span } from '../../syntax/nodes';
 import { isMergeDirective } from '../../model/objects';
 import { quoted } from '../../text/wording';
 import { scalar, type Member, type Value } from '../model';
-import type { Reporter } from '../report';
+import type { Reporter } from '../log';
 import type { CommentPool } from './comments';
 import { awaitsSubstitution, isFreeText, RENDER_FIRST } from './placeholders';
 
@@ -22,14 +22,16 @@ const EXPECTED: Record<Shape['kind'], string> = {
   object: 'a map',
   json: 'a map',
 };
-const LONE_SURROGATE = /\p{Cs}/u;
+export const LONE_SURROGATE = /\p{Cs}/u;
+export const MERGE_DIRECTIVE =
+  'is a directive of strategic merge patches. Pulumi patches by server-side apply, which has no equivalent.';
 
 export const fitsInt32 = (value: number): boolean => (value | 0) === value;
 
 /** A path for a message, which may hold a user's keys. */
 export const pathOf = ({ path }: Field): string => (/^[\w./[\]-]{1,120}$/.test(path) ? path : quoted(path));
 
-interface Context {
+export interface ValueContext {
   readonly reporter: Reporter;
   readonly comments?: CommentPool;
   readonly patch: boolean;
@@ -41,14 +43,14 @@ interface Context {
 export class ValueReader {
   private readonly omitted: Set<Entry | Node | undefined>;
 
-  constructor(private readonly context: Context) {
+  constructor(private readonly context: ValueContext) {
     this.omitted = new Set(context.omit?.map((field) => field.entry ?? field.node));
   }
 
   members(fields: readonly Field[]): Member[] {
     return fields.flatMap((field) => {
       const value =
-        !this.omitted.has(field.entry ?? field.node) && this.hasSoundKey(field) ? this.value(field) : undefined;
+        !this.omitted.has(field.entry ?? field.node) && this.hasValidKey(field) ? this.value(field) : undefined;
       return value ? [{ key: field.name, value, comments: this.context.comments?.take(field) }] : [];
     });
   }
@@ -62,7 +64,7 @@ export class ValueReader {
     if (!this.context.checkOnly) this.context.reporter.say(severity, span, message);
   }
 
-  private hasSoundKey(field: Field): boolean {
+  private hasValidKey(field: Field): boolean {
     const fault = this.keyFault(field);
     if (fault) this.stop(field, 'key', fault);
     else if (field.entry?.placeholder) this.noteLiteral(field, field.name);
@@ -75,9 +77,9 @@ export class ValueReader {
     if (entry.placeholder && !isFreeText(field))
       return `The key ${quoted(name)} awaits substitution, so this is a template. ${RENDER_FIRST}`;
     if (LONE_SURROGATE.test(name))
-      return `The key ${quoted(name)} holds half of a surrogate pair, which is no Unicode text.`;
+      return `The key ${quoted(name)} holds half of a surrogate pair, which is not valid Unicode.`;
     if (isMergeDirective(name) && (this.context.patch || !field.shape)) {
-      return `${quoted(name)} is a directive of strategic merge patches. Pulumi patches by server-side apply, which has none like it.`;
+      return `${quoted(name)} ${MERGE_DIRECTIVE}`;
     }
     if (parent?.shape?.kind !== 'object' || field.spec) return undefined;
     const meant = nearest(name, parent.shape.type.fields.keys());
@@ -161,7 +163,7 @@ export class ValueReader {
 
   private text(field: Field, text: string): Value | undefined {
     if (!LONE_SURROGATE.test(text)) return scalar(text);
-    return this.stop(field, 'value', `${pathOf(field)} holds half of a surrogate pair, which is no Unicode text.`);
+    return this.stop(field, 'value', `${pathOf(field)} holds half of a surrogate pair, which is not valid Unicode.`);
   }
 
   private noteLiteral(field: Field, text: string): void {
@@ -178,16 +180,4 @@ export class ValueReader {
       node?.type === 'scalar' ? `the ${typeof node.value} ${quoted(node.source)}` : `a ${node?.type ?? 'null'}`;
     return this.stop(field, 'value', `${pathOf(field)} must be ${EXPECTED[shape.kind]}, not ${written}.`);
   }
-}
-
-/** The value at a path of keys. */
-export function valueAt(members: readonly Member[], path: readonly string[]): Value | undefined {
-  const value = members.find(({ key }) => key === path[0])?.value;
-  if (path.length === 1) return value;
-  return value && value.kind !== 'scalar' ? valueAt(value.members, path.slice(1)) : undefined;
-}
-
-export function textAt(members: readonly Member[], path: string): string | undefined {
-  const value = valueAt(members, path.split('.'));
-  return value?.kind === 'scalar' && value.value !== '' ? String(value.value) : undefined;
 }

@@ -1,33 +1,43 @@
-// One storage object -> what it means, whatever the language.
+// One object -> what it means, whatever the language.
 import { NEWEST_RELEASE, releaseName } from '../../catalog/releases';
 import type { KindSpec } from '../../catalog/structure';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { listed, quoted } from '../../text/wording';
-import type { Member } from '../model';
-import type { PulumiOptions } from '../options';
-import type { Reporter } from '../report';
+import { scalar, type Member } from '../model';
+import { OPTION_NAMES, type PulumiOptions } from '../options';
+import type { Reporter } from '../log';
+import { textAt, withDefault } from '../members';
+import type { Sdk } from '../sdk';
 import { CommentPool } from './comments';
 import { looksExported, serverSetFields } from './exported';
 import { RENDER_FIRST } from './placeholders';
-import type { Found } from './sources';
-import { textAt, ValueReader } from './values';
+import { customGroupOf, otherApiVersion, otherInputs } from './other-kinds';
+import type { FoundObject } from './sources';
+import { ValueReader } from './values';
 
 export interface Identity {
   readonly kind: string;
+  /** Set for a custom resource that is not storage. */
+  readonly group?: string;
   readonly patch: boolean;
   /** Unset where the object has only a `generateName`. */
   readonly name: string | undefined;
   readonly generateName: string | undefined;
+  /** As written. */
   readonly namespace: string | undefined;
 }
 
-export interface ResourceInput extends Identity {
+export interface ResourceInput extends Identity, Pick<FoundObject, 'object' | 'file' | 'reporter'> {
   readonly apiVersion: string;
+  /** The provider's schema has the kind. */
+  readonly isBuiltIn: boolean;
+  /** A custom resource counts as namespaced, since its scope is unknown. */
   readonly namespaced: boolean;
+  /** As written, or as the options say. */
+  readonly targetNamespace: string | undefined;
   readonly exported: boolean;
   readonly root: Field;
-  readonly reporter: Reporter;
   /** Plain data, without `apiVersion`, `kind`, `status` and what a cluster adds. */
   readonly inputs: readonly Member[];
   readonly commentsAbove: readonly string[];
@@ -118,7 +128,7 @@ function noteServerFields(fields: readonly Field[], reporter: Reporter): void {
     fields.some((field) => field.parent?.name === parent) ? [what] : [];
   const names = [
     ...fields
-      .filter(({ parent }) => parent?.name === 'metadata' || parent?.name === 'claimRef')
+      .filter(({ parent }) => ['metadata', 'claimRef', 'spec'].includes(parent?.name ?? ''))
       .map(({ path }) => path)
       .sort(),
     ...fields
@@ -130,43 +140,70 @@ function noteServerFields(fields: readonly Field[], reporter: Reporter): void {
   reporter.say('note', first.keySpan, `Left out, as set by the cluster: ${listed(names, 'and')}.`);
 }
 
-/** Undefined, with an error reported, where the object cannot be named or placed. */
-export function draft(found: Found, options: PulumiOptions): ResourceInput | undefined {
-  const { object, reporter } = found;
+/** The namespace for an object that names none. The import's id and the inputs must agree on it, or Pulumi replaces the object. */
+function fallbackNamespace(
+  { object, reporter }: FoundObject,
+  options: PulumiOptions,
+  isAdopted: boolean,
+): string | undefined {
+  if (options.namespace !== undefined || !isAdopted) return options.namespace;
+  const option = OPTION_NAMES[options.frontEnd ?? 'command'].namespace;
+  reporter.say(
+    'note',
+    object.root.keySpan,
+    `This object names no namespace, so it is adopted from the namespace default, whatever the kubeconfig's context says. Name another with ${option}.`,
+  );
+  return 'default';
+}
+
+/** Undefined, with an error reported, where the object cannot be named or placed. `sdk` is the newest. */
+export function readResource(found: FoundObject, options: PulumiOptions, sdk: Sdk): ResourceInput | undefined {
+  const { object, reporter, file } = found;
   const { root, kind, kindSpec } = object;
-  if (!kindSpec || !root.node || !checkKind(object, reporter)) return undefined;
-  const apiVersion = apiVersionOf(object, kindSpec, reporter);
+  if (!root.node || (kindSpec && !checkKind(object, reporter))) return undefined;
+  const apiVersion = kindSpec ? apiVersionOf(object, kindSpec, reporter) : otherApiVersion(object, reporter);
+  if (!kindSpec && !apiVersion) return undefined;
   const patch = object.patch || options.patch === true;
-  const omit = serverSetFields(object, options.import === true && !patch);
+  const isAdopted = options.import === true && !patch;
+  const omit = serverSetFields(object, isAdopted);
   noteServerFields(omit, reporter);
 
   const comments = new CommentPool(root.node, found.comments);
-  const inputs = new ValueReader({ reporter, comments, patch, omit }).members(
-    root.entries.filter(({ name, spec }) => !spec || !NOT_INPUTS.has(name)),
-  );
+  const context = { reporter, comments, patch, omit };
+  const written = kindSpec
+    ? new ValueReader(context).members(root.entries.filter(({ name, spec }) => !spec || !NOT_INPUTS.has(name)))
+    : otherInputs(object, apiVersion ?? '', sdk, context);
   const status = root.get('status');
   const hasStatus = status.present && status.spec !== undefined;
   const statusMembers = hasStatus
     ? new ValueReader({ reporter, comments, patch, checkOnly: true }).members([status])
     : [];
 
+  const builtIn = sdk.builtIn(apiVersion ?? '', kind);
+  const namespaced = kindSpec?.namespaced ?? builtIn?.clusterScoped !== true;
   const identity = {
     kind,
+    group: kindSpec ? undefined : customGroupOf(apiVersion ?? '', kind, sdk),
     patch,
-    name: textAt(inputs, 'metadata.name'),
-    generateName: textAt(inputs, 'metadata.generateName'),
-    namespace: kindSpec.namespaced ? textAt(inputs, 'metadata.namespace') : undefined,
+    name: textAt(written, 'metadata.name'),
+    generateName: textAt(written, 'metadata.generateName'),
+    namespace: namespaced ? textAt(written, 'metadata.namespace') : undefined,
   };
   if (!checkName(identity, object, reporter, options.sdk ?? 4) || !apiVersion) return undefined;
+  const fallback = namespaced && !identity.namespace ? fallbackNamespace(found, options, isAdopted) : undefined;
   const commentsBelow = [...comments.takeRest(root.node.end), ...found.commentsBelow];
   return {
     ...identity,
-    apiVersion,
-    namespaced: kindSpec.namespaced,
-    exported: looksExported(object),
-    root,
+    object,
+    file,
     reporter,
-    inputs,
+    root,
+    apiVersion,
+    isBuiltIn: kindSpec ? !kindSpec.custom : builtIn !== undefined,
+    namespaced,
+    targetNamespace: identity.namespace ?? fallback,
+    exported: looksExported(object),
+    inputs: fallback ? withDefault(written, ['metadata', 'namespace'], scalar(fallback)) : written,
     commentsAbove: [...found.commentsAbove, ...comments.takeRest()],
     commentsBelow,
     statusComments: hasStatus ? commentsWithin(statusMembers) : undefined,
