@@ -23,6 +23,10 @@ const BODIES = {
 };
 const VALUES = [undefined, null, '', 'Some text', 7, -1, 1.5, true, [], [null], ['a'], {}, { unknown: 'a' }];
 
+// The server's validator lets a list pass for a timestamp, which no controller can then decode; we report it.
+// An empty string for the whole status is never sent to the status subresource.
+const NOT_COMPARED = /"(?:creationTime|time)":\[|"status":""/;
+
 function sampleOf(schema) {
   if (schema.properties)
     return Object.fromEntries((schema.required ?? []).map((key) => [key, sampleOf(schema.properties[key])]));
@@ -104,7 +108,7 @@ test('snapshots and group snapshots get the verdict of the API server', needsSna
       const cases = new Set([...variantsOf(valid, schema.openAPIV3Schema)].map((object) => JSON.stringify(object)));
       const pending = cases.values();
       const work = async () => {
-        for (const text of pending) await compare(JSON.parse(text), judge);
+        for (const text of pending) if (!NOT_COMPARED.test(text)) await compare(JSON.parse(text), judge);
       };
       await Promise.all([work(), work(), work(), work()]);
       // The next version stores an object of the same name to take its statuses.

@@ -1,4 +1,5 @@
 // The ways in which the binder and the rules between objects look things up.
+import { CLASS_KINDS } from '../catalog/drivers';
 import { podSpecOf, type KubeObject } from '../model/objects';
 import type { Field } from '../model/field';
 import { POD_SPEC_PATHS } from '../model/recognise';
@@ -54,14 +55,15 @@ export const WORKLOADS_BY_CLAIM: IndexKey = {
     mountsOf(workload).flatMap((mount) => namespacedValues(namespace, mount.string ?? '')),
 };
 
-const DEFAULT_MARKS = [
-  'storageclass.kubernetes.io/is-default-class',
-  'storageclass.beta.kubernetes.io/is-default-class',
-];
+const DEFAULT_MARKS = new Map([
+  ['StorageClass', ['storageclass.kubernetes.io/is-default-class', 'storageclass.beta.kubernetes.io/is-default-class']],
+  ['VolumeSnapshotClass', ['snapshot.storage.kubernetes.io/is-default-class']],
+  ['VolumeGroupSnapshotClass', ['groupsnapshot.storage.kubernetes.io/is-default-class']],
+]);
 
-/** The annotation that makes a StorageClass or a VolumeSnapshotClass the default, if it has one. */
+/** The annotation that makes a class the default, if it has one. */
 export function defaultMarkOf(object: KubeObject): Field | undefined {
-  const marks = object.kind === 'StorageClass' ? DEFAULT_MARKS : ['snapshot.storage.kubernetes.io/is-default-class'];
+  const marks = DEFAULT_MARKS.get(object.kind) ?? [];
   return isIncomplete(object)
     ? undefined
     : marks.map((key) => annotation(object, key)).find((mark) => mark.string === 'true');
@@ -88,6 +90,6 @@ export const COMMON_KEYS: readonly IndexKey[] = [
 
 /** The classes, all of which name a driver. */
 export const DRIVER_USERS: IndexKey = {
-  kinds: ['StorageClass', 'VolumeAttributesClass', 'VolumeSnapshotClass'],
+  kinds: CLASS_KINDS,
   valuesOf: () => [''],
 };

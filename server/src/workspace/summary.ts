@@ -74,6 +74,7 @@ function writtenFacts(object: KubeObject): (readonly [string, string | undefined
     case 'VolumeAttributesClass':
       return [['driver', text('driverName')], ...parameters];
     case 'VolumeSnapshotClass':
+    case 'VolumeGroupSnapshotClass':
       return [
         ['driver', text('driver')],
         ['default class', isDefault],
@@ -92,6 +93,19 @@ function writtenFacts(object: KubeObject): (readonly [string, string | undefined
         ['driver', text('spec.driver')],
         ['deletion policy', text('spec.deletionPolicy')],
         ['snapshot', text('spec.volumeSnapshotRef.name')],
+        ['ready', text('status.readyToUse')],
+      ];
+    case 'VolumeGroupSnapshot':
+      return [
+        ['source', text('spec.source.volumeGroupSnapshotContentName')],
+        ['class', text('spec.volumeGroupSnapshotClassName')],
+        ['ready', text('status.readyToUse')],
+      ];
+    case 'VolumeGroupSnapshotContent':
+      return [
+        ['driver', text('spec.driver')],
+        ['deletion policy', text('spec.deletionPolicy')],
+        ['group snapshot', text('spec.volumeGroupSnapshotRef.name')],
         ['ready', text('status.readyToUse')],
       ];
     case 'VolumeAttachment':

@@ -32,16 +32,28 @@ function checkFieldsOfOtherVersions(parent: Field, validator: Validator): void {
   }
 }
 
+/** A custom resource's null fields are dropped, but a null item of a list is refused. */
+function checkListItems(parent: Field, validator: Validator): void {
+  for (const field of parent.children) {
+    if (!field.shape) continue;
+    if (parent.shape?.kind === 'list' && field.absent) validator.invalid(field, 'is empty. Fill it in, or remove it');
+    else checkListItems(field, validator);
+  }
+}
+
 export const snapshot = apiServerCheck(['VolumeSnapshot', 'VolumeGroupSnapshot'], (root, validator) => {
   const spec = root.get('spec');
-  if (validator.object.kind === 'VolumeSnapshot')
+  if (validator.object.kind === 'VolumeSnapshot') {
     checkRequest(
       spec,
       ['persistentVolumeClaimName', 'volumeSnapshotContentName'],
       'volumeSnapshotClassName',
       validator,
     );
-  else checkRequest(spec, ['selector', 'volumeGroupSnapshotContentName'], 'volumeGroupSnapshotClassName', validator);
+  } else {
+    checkRequest(spec, ['selector', 'volumeGroupSnapshotContentName'], 'volumeGroupSnapshotClassName', validator);
+    checkListItems(spec, validator);
+  }
 });
 
 export const snapshotContent = apiServerCheck(
@@ -54,6 +66,7 @@ export const snapshotContent = apiServerCheck(
     } else {
       checkContent(spec, ['volumeHandles', 'groupSnapshotHandles'], 'volumeGroupSnapshotRef', validator);
       checkFieldsOfOtherVersions(root.get('status'), validator);
+      for (const part of [spec, root.get('status')]) checkListItems(part, validator);
     }
   },
 );
