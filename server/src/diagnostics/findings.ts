@@ -1,10 +1,11 @@
 // Runs the checks on objects. Nothing here knows where in its file a chunk stands.
 import type { ClusterSettings } from '../model/settings';
 import type { Span } from '../syntax/nodes';
-import type { KubeObject } from '../model/objects';
+import { releaseGuardsIn } from '../syntax/branches';
+import { isDerived, type KubeObject } from '../model/objects';
 import { fieldAtOffset } from '../model/source-file';
 import { textProblemsIn } from '../model/unread';
-import type { Chunk } from '../model/chunk';
+import { Chunk } from '../model/chunk';
 import type { ObjectLookup } from '../workspace/object-lookup';
 import { internalError, PROBLEM_RULES } from '../rules/reading';
 import { RULE_GROUPS } from './registry';
@@ -75,16 +76,47 @@ export function dedupeByPath(earlier: readonly Finding[], later: readonly Findin
 const asWarning = (finding: Finding): Finding =>
   finding.severity === 'error' && finding.rule !== internalError ? { ...finding, severity: 'warning' } : finding;
 
+/** The objects that stand for this one in each branch of its template. The last of a chunk also takes any further ones. */
+function inBranches(object: KubeObject): KubeObject[] {
+  const { chunk } = object;
+  if (!(chunk instanceof Chunk) || chunk.variants.length === 0 || isDerived(object)) return [object];
+  const index = chunk.objects.indexOf(object);
+  const end = index === chunk.objects.length - 1 ? undefined : index + 1;
+  const twins = chunk.variants.flatMap(({ broken, objects }) => (broken ? [] : objects.slice(index, end)));
+  // Read side by side, branches mix keys that never meet.
+  return chunk.template === 'structure' && chunk.variants.every(({ broken }) => !broken) ? twins : [object, ...twins];
+}
+
+const ABOUT_RELEASE = /^(?:unavailable-|deprecated-|dropped-field|api-version-off-by-default)/;
+
+/** A template that asks what the cluster supports is written for other releases too. */
+function withoutGuarded({ chunk: { text, context } }: KubeObject, findings: readonly Finding[]): readonly Finding[] {
+  const isAboutRelease = ({ rule: { code }, message }: Finding): boolean =>
+    ABOUT_RELEASE.test(code) || (code === 'unknown-api-version' && /^"[\w.]+\/v\d(?:alpha|beta)\d"/.test(message));
+  if (!findings.some(isAboutRelease)) return findings;
+  const guards = releaseGuardsIn(text);
+  const isGuarded = ({ start }: Span): boolean =>
+    context.isGuarded === true || guards.some((guard) => guard.start <= start && start < guard.end);
+  const guarded = findings.filter(({ span }) => isGuarded(span));
+  // A version that the catalog lacks has fields that it lacks.
+  const hasOtherFields = guarded.some((finding) => finding.rule.code === 'unknown-api-version' && isAboutRelease(finding));
+  const isExcused = (finding: Finding): boolean =>
+    isAboutRelease(finding) || (hasOtherFields && finding.rule.code === 'unknown-field');
+  return findings.filter((finding) => !(guarded.includes(finding) && isExcused(finding)));
+}
+
 export function checkObject(
   object: KubeObject,
   cluster: ClusterSettings,
   checks: readonly Check[] = CHECKS,
 ): readonly Finding[] {
   if (object.chunk.broken) return NONE;
-  const findings = dedupeByPath(
-    NONE,
-    runChecks(checks, object, (report) => ({ ...cluster, report })),
+  const [first = NONE, ...others] = inBranches(object).map((twin) =>
+    dedupeByPath(NONE, runChecks(checks, twin, (report) => ({ ...cluster, report }))),
   );
+  const keyed = (finding: Finding): [string, Finding] => [`${finding.rule.code} ${finding.span.start}`, finding];
+  const all = others.length > 0 ? [...new Map([first, ...others].flat().reverse().map(keyed)).values()].reverse() : first;
+  const findings = withoutGuarded(object, all);
   // The server cannot refuse what kubectl does not send.
   return object.chunk.context.isDropped ? findings.map(asWarning) : findings;
 }

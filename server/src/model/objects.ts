@@ -66,6 +66,8 @@ export interface ChunkContext {
   readonly isCut?: boolean;
   /** kubectl never sends it, because a `---` is missing. */
   readonly isDropped?: boolean;
+  /** It starts inside a template's `if` that asks what the cluster supports. */
+  readonly isGuarded?: boolean;
   /** The chunk is not parsed. It only marks the text that this is said about. */
   readonly remark?: Remark;
 }

@@ -1,4 +1,5 @@
 // A file's text -> its chunks, and which of them are worth parsing.
+import { releaseGuardsIn } from '../syntax/branches';
 import type { Uncoloured } from '../syntax/colour-codes';
 import { runsPast } from '../syntax/multiline-flow';
 import { splitDocuments, splitItems } from '../syntax/split';
@@ -51,7 +52,7 @@ function readParts(
   text: string,
   start: number,
   parts: readonly Part[],
-  patch: boolean,
+  around: ChunkContext,
   pool: ChunkPool,
 ): PlacedChunk[] {
   const isOurs = holdsStorageKind(text) || isDump(text);
@@ -59,7 +60,7 @@ function readParts(
   const prompt = parts.find(({ context }) => context?.remark === REMARKS.prompt);
   return parts.flatMap((part): PlacedChunk[] => {
     const [offset, own] = [start + part.start, text.slice(part.start, part.end)];
-    const context = { patch, ...part.context };
+    const context = { ...around, ...part.context };
     if ((context.remark && !isOurs) || (context.remark === REMARKS.prompt && part !== prompt)) return [];
     const list = context.remark || context.isItem ? undefined : readList(own, offset, context, pool);
     return list ?? [{ chunk: pool.take(own, context), offset }];
@@ -69,22 +70,24 @@ function readParts(
 /** Chunks that are known to be one ordinary document. */
 const ordinary = new WeakSet<Chunk>();
 
-function readDocument(text: string, start: number, isFirst: boolean, patch: boolean, pool: ChunkPool): PlacedChunk[] {
-  const list = readList(text, start, { patch }, pool);
-  const placed = list ?? [{ chunk: pool.take(text, { patch }), offset: start }];
+function readDocument(text: string, start: number, isFirst: boolean, around: ChunkContext, pool: ChunkPool): PlacedChunk[] {
+  const list = readList(text, start, around, pool);
+  const placed = list ?? [{ chunk: pool.take(text, around), offset: start }];
   const { chunk } = placed[0] as PlacedChunk;
   if (ordinary.has(chunk)) return placed;
   const parts = partsOf(text, chunk, isFirst);
-  if (parts) return readParts(text, start, parts, patch, pool);
+  if (parts) return readParts(text, start, parts, around, pool);
   ordinary.add(chunk);
   return placed;
 }
 
 /** Every document, and every item of a List, in file order. `pool` hands out again those whose text is unchanged. */
 export function readChunks({ text, firstCode }: Uncoloured, patch: boolean, pool: ChunkPool): PlacedChunk[] {
-  const placed = splitDocuments(text).flatMap(({ start, end }, index) =>
-    readDocument(text.slice(start, end), start, index === 0, patch, pool),
-  );
+  const guards = releaseGuardsIn(text);
+  const placed = splitDocuments(text).flatMap(({ start, end }, index) => {
+    const isGuarded = guards.some((guard) => guard.start < start && start < guard.end) || undefined;
+    return readDocument(text.slice(start, end), start, index === 0, { patch, isGuarded }, pool);
+  });
   if (firstCode === undefined || !(holdsStorageKind(text) || isDump(text))) return placed;
   const line = text.slice(firstCode, lineEndAt(text, firstCode));
   return [{ chunk: pool.take(line, { remark: REMARKS.colour }), offset: firstCode }, ...placed];

@@ -54,6 +54,8 @@ export function textProblemsIn(chunk: Chunk): readonly Problem[] {
   }
   const unread = broken || objects.length > 0 ? undefined : whyNoObject(chunk);
   if (unread) return [unread];
+  const inBranch = chunk.variants.find((variant) => variant.broken && variant.problems[0]?.kind !== 'template');
+  if (inBranch && !broken) return textProblemsIn(inBranch);
   if (problems.length === 0) return NONE;
   const ours = objects.filter(({ root }) => root.shape);
   if (broken) return ours.length > 0 || chunk.isPastLimit || namesStorageKind(text) ? problems : NONE;

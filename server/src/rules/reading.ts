@@ -30,6 +30,12 @@ export const PROBLEM_RULES: Readonly<Record<Problem['kind'], Rule>> = {
     description:
       'A dump is cut off, a manifest has lost its layout, or an object stands where kubectl has stopped reading. The whole objects around it are still checked.',
   },
+  template: {
+    code: 'unread-template',
+    severity: 'info',
+    summary: 'A template is no YAML until it is rendered, so it is not checked.',
+    description: 'Its actions write indentation or parts of keys. Pipe the output of `helm template` to `kubestow check -`.',
+  },
   limit: {
     code: 'limit-exceeded',
     silenceable: false,

@@ -2,18 +2,25 @@
 // It gives up on anything else, and on any mistake; a property test holds it to the library's result.
 import type { Entry, Node, Span } from './nodes';
 import { keyText, readPlain } from './scalars';
-import { nullAt, scalarNode } from './tree';
+import { FILLER } from './templates';
+import { nullAt, placeholderNode, scalarNode } from './tree';
 
-const PLAIN = String.raw`[^-?:,[\]{}#&*!|>'"%@\x60 \r\n][^ :\r\n]*(?:(?::(?=[^ \r\n])| +(?=[^ #:\r\n]))[^ :\r\n]*)*`;
-const WORD = String.raw`[A-Za-z][\w./-]*`;
+const PLAIN = String.raw`(?:[^-?:,[\]{}#&*!|>'"%@\x60 \r\n]|--?(?=\w))[^ :\r\n]*(?:(?::(?=[^ \r\n])| +(?=[^ #:\r\n]))[^ :\r\n]*)*`;
+const WORD = String.raw`(?:[A-Za-z][\w./-]*|"[\w./ -]*"|'[\w./ -]*')`;
 const VALUE = String.raw`${PLAIN}|"[^"\\\r\n]*"|'[^'\r\n]*'|\[(?:${WORD}(?:, ${WORD})*)?\]|\{\}|\|-?(?=\n)`;
 const LINE = new RegExp(
   String.raw`( *)(- +)?(?:(${PLAIN})(:(?: +|(?=[\r\n]|$))))?(?:(${VALUE}) *)?(?:(?<![^ \n])(#[^\r\n]*))?(?:\r?\n|$)`,
   'y',
 );
 const UNUSUAL = /[\t\u0085\u2028\u2029\ufeff]|^(?:\.\.\.|%)/m;
-const LONGEST = 200_000;
-const DEEPEST = 40;
+const MAX_LENGTH = 200_000;
+const MAX_DEPTH = 40;
+
+/** Given where the text is a template whose actions are masked. */
+interface Masking {
+  readonly original: string;
+  readonly mayRepeatKeys: boolean;
+}
 
 interface Line {
   /** The column of the dash, until a list has taken it; then, or without one, that of the content. */
@@ -31,7 +38,7 @@ function inlineValue(text: string, start: number): Node {
   if (text[0] === '[')
     return {
       type: 'list',
-      items: Array.from(text.matchAll(/[\w./-]+/g), (word) => inlineValue(word[0], start + word.index)),
+      items: Array.from(text.matchAll(/"[^"]*"|'[^']*'|[\w./-]+/g), (word) => inlineValue(word[0], start + word.index)),
       flow: true,
       start,
       end,
@@ -54,7 +61,22 @@ function blockValue(text: string, header: string, start: number, keyColumn: numb
   return scalarNode(content, content, 'block', start, from + lines.length - 1);
 }
 
-function readLines(text: string, comments: Span[]): Line[] | undefined {
+/** A block scalar with an action in it, whose value is unknown whatever its layout. */
+function templatedBlock(text: string, original: string, start: number, column: number): Node | undefined {
+  const body = new RegExp(`.*(?:(?:\\r?\\n *)*\\r?\\n {${column + 1},}[^ \\r\\n].*)+`, 'y');
+  body.lastIndex = start;
+  const written = body.test(text) ? original.slice(start, body.lastIndex) : '';
+  return written.includes('{{') ? placeholderNode(written, 'block', start, start + written.length) : undefined;
+}
+
+function unmasked(node: Node, original: string): Node {
+  if (node.type !== 'scalar' || !node.source.includes(FILLER)) return node;
+  const { style, start, end } = node;
+  const quote = Number(style === 'single' || style === 'double');
+  return placeholderNode(original.slice(start + quote, end - quote), style, start, end);
+}
+
+function readLines(text: string, comments: Span[], original: string | undefined): Line[] | undefined {
   const lines: Line[] = [];
   for (let start = /^---\r?\n/.exec(text)?.[0].length ?? 0; start < text.length;) {
     LINE.lastIndex = start;
@@ -64,13 +86,15 @@ function readLines(text: string, comments: Span[]): Line[] | undefined {
     const keyStart = start + indent.length + dash.length;
     const valueStart = keyStart + (key?.length ?? 0) + colon.length;
     const isBlock = written?.[0] === '|';
-    const value =
+    const parsed =
       written === undefined
         ? undefined
         : isBlock
-          ? blockValue(text, written, valueStart, keyStart - start)
+          ? ((original ? templatedBlock(text, original, valueStart, key ? keyStart - start : indent.length) : undefined) ??
+ (key ? blockValue(text, written, valueStart, keyStart - start) : undefined))
           : inlineValue(written, valueStart);
-    if (isBlock ? !value || !key : dash && !key && !value) return undefined;
+    const value = parsed && original ? unmasked(parsed, original) : parsed;
+    if (isBlock ? !value : dash && !key && !value) return undefined;
     if (comment) {
       const at = start + match[0].lastIndexOf(comment);
       comments.push({ start: at, end: at + comment.trimEnd().length });
@@ -84,10 +108,10 @@ function readLines(text: string, comments: Span[]): Line[] | undefined {
 class Nester {
   next = 0;
 
-  constructor(private readonly lines: readonly Line[]) {}
+  constructor(private readonly lines: readonly Line[], private readonly masking: Masking | undefined) {}
 
   collection(first: Line, depth: number): Node | undefined {
-    if (depth > DEEPEST) return undefined;
+    if (depth > MAX_DEPTH) return undefined;
     return first.dash > 0 ? this.list(first, depth) : this.map(first, depth);
   }
 
@@ -109,30 +133,34 @@ class Nester {
 
   private map({ indent, keyStart }: Line, depth: number): Node | undefined {
     const entries: Entry[] = [];
-    const keys = new Set<string>();
+    const places = new Map<string, number>();
     let end = keyStart;
     for (let line = this.lines[this.next]; line?.indent === indent && line.dash === 0; line = this.lines[this.next]) {
       const typed = line.key && line.key.length < 1000 && !/[$<{]/.test(line.key) ? readPlain(line.key) : null;
       if (typed === null || !line.key) return undefined;
-      const key = keyText(line.key, typed);
+      const [start, keyEnd] = [line.keyStart, line.keyStart + line.key.length];
+      const written = line.key.includes(FILLER) ? this.masking?.original.slice(start, keyEnd) : undefined;
+      const key = written ?? keyText(line.key, typed);
       const below = this.lines[++this.next];
       const hasBlock = !line.value && below && (below.indent > indent || (below.indent === indent && below.dash > 0));
       const value = hasBlock ? this.collection(below, depth + 1) : (line.value ?? nullAt(line.valueStart));
-      if (!value || keys.has(key)) return undefined;
-      keys.add(key);
-      entries.push({ key, value, start: line.keyStart, end: line.keyStart + line.key.length });
+      const earlier = places.get(key);
+      if (!value || (earlier !== undefined && !this.masking?.mayRepeatKeys)) return undefined;
+      const entry = { key, value, start, end: keyEnd };
+      places.set(key, earlier ?? entries.length);
+      entries[earlier ?? entries.length] = written === undefined ? entry : { ...entry, placeholder: true };
       end = value.end;
     }
     return { type: 'map', entries: entries.slice(), flow: false, start: keyStart, end };
   }
 }
 
-export function fastParse(text: string): { root: Node; comments: Span[] } | undefined {
-  if (text.length > LONGEST || UNUSUAL.test(text) || /\.(?:inf|nan)\b/i.test(text)) return undefined;
+export function fastParse(text: string, masking?: Masking): { root: Node; comments: Span[] } | undefined {
+  if (text.length > MAX_LENGTH || UNUSUAL.test(text) || /\.(?:inf|nan)\b/i.test(text)) return undefined;
   const comments: Span[] = [];
-  const lines = readLines(text, comments);
+  const lines = readLines(text, comments, masking?.original);
   if (!lines?.[0]) return undefined;
-  const nester = new Nester(lines);
+  const nester = new Nester(lines, masking);
   const root = nester.collection(lines[0], 0);
   // A line that no collection took is indented wrongly, or continues a scalar.
   return root && nester.next === lines.length ? { root, comments } : undefined;

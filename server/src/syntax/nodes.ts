@@ -66,7 +66,7 @@ export interface TextFix {
 }
 
 export interface Problem extends Span {
-  readonly kind: 'syntax' | 'tab' | 'limit' | 'duplicate-key' | 'unread';
+  readonly kind: 'syntax' | 'tab' | 'limit' | 'duplicate-key' | 'unread' | 'template';
   readonly message: string;
   readonly fix?: TextFix;
 }

@@ -5,8 +5,8 @@ import { LIMITS } from '../text/limits';
 import { joinMultilineFlow } from './multiline-flow';
 import type { Node, Problem, Span } from './nodes';
 import { fastParse } from './fast-parse';
-import { maskPlaceholders } from './templates';
-import { lineStartAt } from '../text/strings';
+import { blank, hasBareAction, maskPlaceholders } from './templates';
+import { lineEndAt, lineStartAt } from '../text/strings';
 import { buildTree } from './tree';
 
 export interface Parsed {
@@ -121,21 +121,46 @@ export function parse(text: string): Parsed {
   }
   const refusal = refusedOutright(text);
   if (refusal) return stopped(refusal);
+  if (hasBareAction(text)) return parseTemplate(text);
   const printed = fastParse(text);
-  return printed
-    ? { root: printed.root, comments: printed.comments, problems: NO_PROBLEMS, broken: false }
-    : parseInFull(text);
+  return printed ? { ...printed, problems: NO_PROBLEMS, broken: false } : parseInFull(text);
 }
 
 export function parseInFull(text: string): Parsed {
   // An action outside quotes reads as a map used as a key, which counts as broken.
   const literal = readLeniently(text, text);
   if (!literal.broken || literal.problems[0]?.kind === 'limit' || !/\{\{|\$/.test(text)) return literal;
+  if (maskPlaceholders(text).text === text) return literal;
+  const filled = parseTemplate(text);
+  // The same mistake with and without placeholders has nothing to do with them.
+  return filled.broken && filled.problems[0]?.start === literal.problems[0]?.start && !hasBareAction(text) ? literal : filled;
+}
+
+/** Whether an action on the line of a mistake, or since the line of YAML before it, may be what mends it. */
+function isNearAction(original: string, masked: string, { start, end }: Span): boolean {
+  const lineStart = lineStartAt(masked, start);
+  const previous = lineStartAt(masked, masked.slice(0, lineStart).replace(/^[ \t]*#.*/gm, blank).trimEnd().length);
+  const near = original.slice(previous, lineEndAt(original, end));
+  // An action that is all of a value, or lies in quotes, writes no indentation.
+  const harmless = /"[^"\n]*"|'[^'\n]*'|(?<=[:-] )\{\{(?!-|.*(?:indent|toYaml|\b(?:if|range|with)\b))[^{}\n]*\}\}$/gm;
+  return near.replace(harmless, '').includes('{{');
+}
+
+/** `text` with its actions and variables masked. Each value that holds one is a placeholder. */
+export function parseTemplate(text: string): Parsed {
   const masked = maskPlaceholders(text);
-  if (masked.text === text) return literal;
-  const filled = readLeniently(masked.text, text);
-  // Branches may repeat keys and bend indentation, so only the rendered text can be judged.
-  if (masked.structural) return { ...filled, problems: [], template: 'structure' };
-  const onlyAboutActions = filled.broken && /^[^#\n]*\{\{/m.test(text) && filled.problems[0]?.kind !== 'tab';
-  return { ...filled, problems: onlyAboutActions ? [] : filled.problems, template: 'values' };
+  const template = masked.structural ? 'structure' : 'values';
+  const quick = fastParse(masked.text, { original: text, mayRepeatKeys: masked.structural });
+  if (quick) return { ...quick, problems: NO_PROBLEMS, broken: false, template };
+  // A blanked first line of a block scalar would count as its indentation.
+  const shown = masked.text.replace(/(?<=[|>][-+]?\r?\n)(?: *\r?\n)+/g, (lines) => '\n'.repeat(lines.length));
+  const filled = readLeniently(shown, text);
+  const [problem] = filled.problems;
+  // Branches may repeat keys.
+  if (!filled.broken || !problem) return { ...filled, problems: masked.structural ? NO_PROBLEMS : filled.problems, template };
+  const hasAnchorElsewhere = masked.structural && text[problem.start] === '*';
+  if (problem.kind === 'limit' || !(hasAnchorElsewhere || isNearAction(text, masked.text, problem))) return { ...filled, template };
+  const message =
+    'Kubestow cannot follow this template here, so the document is not checked. Check what "helm template" prints instead.';
+  return { ...filled, problems: [{ kind: 'template', message, start: problem.start, end: problem.end }], template };
 }

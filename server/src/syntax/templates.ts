@@ -10,8 +10,8 @@ export function placeholderIn(text: string): ScalarNode['placeholder'] {
   return text.includes('$') && text.search(VARIABLE) >= 0 ? 'variable' : undefined;
 }
 
-function* actionsIn(text: string): Generator<Span> {
-  for (let start = text.indexOf('{{'); start >= 0;) {
+export function* actionsIn(text: string): Generator<Span> {
+  for (let start = text.indexOf('{{'); start >= 0; ) {
     const isComment = /^-?\s?\/\*/.test(text.slice(start + 2, start + 6));
     const body = isComment ? text.indexOf('*/', start) : start + 2;
     const close = body < 0 ? -1 : text.indexOf('}}', body);
@@ -21,42 +21,76 @@ function* actionsIn(text: string): Generator<Span> {
   }
 }
 
+const BLOCK_SCALAR = /^( *)(?:- )?[\w./-]+: [|>][-+\d]{0,2}\r?\n(?:\1 .*\r?\n|\r?\n)*/gm;
+const BARE_ACTION = /^(?: *(?:- +)?[\w./-]+: +| *- +)?\{\{|^ +\{\{-/m;
+
+/** Whether an action stands where YAML could only take it for a map, so that the text is certainly a template. */
+export const hasBareAction = (text: string): boolean =>
+  text.includes('{{') && BARE_ACTION.test(text) && BARE_ACTION.test(text.replace(BLOCK_SCALAR, ''));
+
 /** Stands for a masked character. Private use, so that it reads as part of a plain scalar. */
 export const FILLER = '\uE000';
 
 export interface Masked {
   /** As long as the original, with the same line breaks. */
   readonly text: string;
-  /** Some action stood on a line of its own, so it may add or remove keys. */
+  /** Some action may add or remove keys. */
   readonly structural: boolean;
 }
 
 const CONTROL_ACTION = /^\{\{-?\s*(?:(?:if|else|end|range|with|define)\b|\/\*|\$\w+\s*:?=)/;
-const blank = (text: string): string => text.replace(/[^\r\n]/g, ' ');
+
+const overwritten = (text: string, character: string): string =>
+  text.includes('\n') ? text.replace(/[^\r\n]/g, character) : character.repeat(text.length);
+
+export const blank = (text: string): string => overwritten(text, ' ');
+
+function withActionsFilled(original: string): { text: string; hasVanished: boolean } {
+  let [filled, done] = ['', 0];
+  let hasVanished = false;
+  for (const { start, end } of actionsIn(original)) {
+    const action = original.slice(start, end);
+    const before = original.slice(done, start);
+    const lastLine = before.slice(before.lastIndexOf('\n') + 1);
+    // A control action ahead of a line's text would otherwise become part of its key.
+    const vanishes = (done === 0 || lastLine !== before) && lastLine.trim() === '' && CONTROL_ACTION.test(action);
+    // An action that goes on over several lines gives its value on the first.
+    const firstLine = action.search(/[\r\n]|$/);
+    filled += before + (vanishes ? blank(action) : FILLER.repeat(firstLine) + blank(action.slice(firstLine)));
+    done = end;
+    hasVanished ||= vanishes;
+  }
+  return { text: filled + original.slice(done), hasVanished };
+}
+
+const WHOLE_LINE = /^[ \t]*\uE000[ \t\uE000]*(?= #|\r?$)/gm;
+// The action may write the first entries of the block that follows.
+const OPENS_BLOCK =
+  /^( *(?:- +)?[^\s#][^:\n]*:| *-(?= ))([ \t]*\uE000[ \t\uE000]*)(?=\r?\n(?:[ \t]*(?:#.*)?\r?\n)*( *)(-\s|[^\s#]))/gm;
+const AFTER_VALUE = /(?<=["'\]}:])[ \t]*\uE000[ \t\uE000]*$/gm;
+const BLOCK_HEADER = /(?<=: +)[|>][-+]?(?=[ \t]*\uE000)/g;
 
 /** Replaces actions and variables by text that parses: filler inside a line, blanks for a whole line. */
 export function maskPlaceholders(original: string): Masked {
-  let filled = '';
-  for (const { start, end } of actionsIn(original)) {
-    const action = original.slice(start, end);
-    const before = original.slice(filled.length, start);
-    // A control action ahead of a line's text would otherwise become part of its key.
-    const vanishes =
-      CONTROL_ACTION.test(action) &&
-      /(?:^|\n)[ \t]*$/.test(before.slice(-200)) &&
-      (filled === '' || before.includes('\n'));
-    filled += before + (vanishes ? blank(action) : action.replace(/[^\r\n]/g, FILLER));
-  }
-  filled = (filled + original.slice(filled.length)).replace(VARIABLE, (variable) => FILLER.repeat(variable.length));
-
-  let structural = false;
-  const originalLines = original.split('\n');
-  const lines = filled.split('\n').map((line, index) => {
-    if (line === originalLines[index]) return line;
-    const code = line.split(' #', 1)[0] ?? '';
-    const isWholeLine = code.replaceAll(FILLER, '').trim() === '';
-    structural ||= isWholeLine || line.search(/\S/) !== originalLines[index]?.search(/\S/);
-    return isWholeLine ? blank(line) : line;
-  });
-  return { text: lines.join('\n'), structural };
+  const { text: withoutActions, hasVanished } = withActionsFilled(original);
+  const filled = withoutActions.replace(VARIABLE, (variable) => FILLER.repeat(variable.length));
+  let structural = hasVanished;
+  const vanish = (text: string): string => {
+    structural = true;
+    return blank(text);
+  };
+  const text = filled
+    .replace(WHOLE_LINE, vanish)
+    .replace(BLOCK_HEADER, (header) => FILLER.repeat(header.length))
+    .replace(OPENS_BLOCK, (line, key: string, actions: string, below: string, next: string) => {
+      const column = key.endsWith('-') ? key.length : key.search(/[^ -]/);
+      const isBlockBelow = below.length > column || (below.length === column && /^-\s/.test(next));
+      return isBlockBelow ? key + vanish(actions) : line;
+    })
+    .replace(AFTER_VALUE, (actions, at: number, whole: string) => {
+      const line = whole.slice(whole.lastIndexOf('\n', at) + 1, at);
+      const follows = whole[at - 1] === ':' ? /^[ -]*[\w./-]+:$/.test(line) && actions[0] === FILLER : /(?:: |- ) *["'[{]/.test(line);
+      return follows ? vanish(actions) : actions;
+    });
+  return { text, structural };
 }

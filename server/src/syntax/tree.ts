@@ -26,6 +26,13 @@ export function scalarNode(
   return placeholder ? { ...node, placeholder } : node;
 }
 
+/** A scalar that was parsed from masked text. `written` is the same stretch of the original, without quotes. */
+export function placeholderNode(written: string, style: ScalarNode['style'], start: number, end: number): ScalarNode {
+  // An action that goes on over several lines does not end within its scalar.
+  const placeholder = placeholderIn(written) ?? 'action';
+  return { type: 'scalar', value: written, source: written, style, start, end, placeholder };
+}
+
 export const nullAt = (offset: number): ScalarNode => scalarNode(null, '', 'plain', offset, offset);
 
 class TreeBuilder {
@@ -88,6 +95,9 @@ class TreeBuilder {
     const end = style === 'block' ? start + this.text.slice(start, scalar.range[1]).trimEnd().length : scalar.range[1];
     const isAsParsed = this.text === this.original && !(style === 'double' && scalar.source.includes("\\'"));
     const source = isAsParsed ? scalar.source : this.unmasked(scalar, style);
+    if (!isAsParsed && scalar.source.includes(FILLER)) return placeholderNode(source, style, start, end);
+    const block = !isAsParsed && style === 'block' ? this.original.slice(start, scalar.range[1]) : '';
+    if (block.includes('{{')) return placeholderNode(block, style, start, end);
     let value = style === 'plain' ? readPlain(source) : source;
     if (scalar.tag) {
       const tagged = readTagged(source, scalar.tag);
