@@ -1,12 +1,10 @@
-// Where kubectl's YAML reader is stricter or laxer than the standard that our parser follows.
+// Which language a text is in, and what kubectl refuses or tolerates in it regardless of the standard.
 import type { YAMLError } from 'yaml';
 import type { Problem, Span } from './nodes';
 
 // eslint-disable-next-line no-control-regex -- these are the characters that kubectl refuses
 const UNPRINTABLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/;
 const DIRECTIVE = /^%(?:YAML|TAG) .*(?=\r?\n---)/m;
-const ESCAPE = /\\(?:u[dD][89a-fA-F][0-9a-fA-F]{2}|[^])/g;
-
 const TEXT_AFTER_SEPARATOR = /^---(?![ \t]*(?:$|\{\{)|[ \t]+#).+/m;
 
 export type Dialect = 'json' | 'yaml';
@@ -15,9 +13,9 @@ export type Dialect = 'json' | 'yaml';
 export const dialectOf = (text: string, uri = ''): Dialect =>
   uri.endsWith('.json') || /^\s*\{\s*"/.test(text) ? 'json' : 'yaml';
 
-const spanOf = (match: RegExpExecArray, offset = 0): Span => ({
-  start: offset + match.index,
-  end: offset + match.index + match[0].length,
+const spanOf = (match: RegExpExecArray): Span => ({
+  start: match.index,
+  end: match.index + match[0].length,
 });
 
 export function tabProblem(span: Span): Problem {
@@ -45,46 +43,6 @@ export function refusedOutright(text: string): Problem | undefined {
   const message =
     'kubectl cuts a file at each --- before it reads it, so it cannot take a % directive. Remove this line.';
   return directive ? { kind: 'syntax', message, ...spanOf(directive) } : undefined;
-}
-
-/** Watches the lexer's tokens, other than the text of plain and block scalars, for the first that only kubectl refuses. */
-export class TokenWatcher {
-  problem: Problem | undefined;
-  private flowDepth = 0;
-  private previous = '';
-  /** kubectl reads such a text as JSON. */
-  private readonly isJson: boolean;
-
-  constructor(text: string) {
-    this.isJson = dialectOf(text) === 'json';
-  }
-
-  see(token: string, start: number): void {
-    const first = token[0];
-    if (first === '[' || first === '{') this.flowDepth++;
-    else if (first === ']' || first === '}') this.flowDepth--;
-    else if (first === '"' && !this.isJson && token.includes('\\')) this.seeEscapes(token, start);
-    else if (
-      first === '\t' &&
-      this.flowDepth === 0 &&
-      !this.isJson &&
-      (this.previous === '-' || this.previous.endsWith('\n'))
-    ) {
-      this.problem ??= tabProblem({ start, end: start + token.length });
-    }
-    this.previous = token;
-  }
-
-  private seeEscapes(token: string, start: number): void {
-    for (const escape of token.matchAll(ESCAPE)) {
-      if (escape[0] !== '\\/' && escape[0].length === 2) continue;
-      this.problem ??= {
-        kind: 'syntax',
-        message: `kubectl does not take the escape ${escape[0]} in YAML. Write the character itself.`,
-        ...spanOf(escape, start),
-      };
-    }
-  }
 }
 
 /** kubectl takes `\'` in double quotes, and a comment right after a closing quote or bracket. */

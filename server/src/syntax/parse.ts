@@ -1,13 +1,16 @@
 // One YAML document's text -> nodes and problems.
-import { Composer, Lexer, Parser, type CST, type Document, type YAMLError } from 'yaml';
-import { isTolerated, refusedOutright, tabProblem, TokenWatcher } from './dialect';
+import { Composer, Lexer, Parser, type CST, type Document } from 'yaml';
+import { dialectOf, isTolerated, refusedOutright } from './dialect';
+import { isValidJson, jsonMistakeIn } from './json-mistakes';
 import { LIMITS } from '../text/limits';
 import { joinMultilineFlow } from './multiline-flow';
 import type { Node, Problem, Span } from './nodes';
 import { fastParse } from './fast-parse';
-import { blank, hasBareAction, maskPlaceholders } from './templates';
+import { blank, FILLER, hasBareAction, maskPlaceholders } from './templates';
 import { lineEndAt, lineStartAt } from '../text/strings';
-import { buildTree } from './tree';
+import { TokenWatcher } from './token-watcher';
+import { buildTree, PLAIN_MARK } from './tree';
+import { describeError } from './yaml-mistakes';
 
 export interface Parsed {
   readonly root: Node | undefined;
@@ -22,23 +25,17 @@ export interface Parsed {
 
 // Scalars stay text, to be given their types as kubectl does.
 const OPTIONS = { schema: 'failsafe', uniqueKeys: false, merge: false, prettyErrors: false } as const;
-const SCALAR_FOLLOWS = '\x1f';
-const NO_BREAK_SPACE = /^[ -]*(?:\w[\w./-]*:)?\u00a0/;
 
 const NO_PROBLEMS: readonly Problem[] = [];
 const stopped = (problem: Problem): Parsed => ({ root: undefined, problems: [problem], comments: [], broken: true });
 
-function compose(text: string, comments: Span[], watcher: TokenWatcher): Document.Parsed | Problem | undefined {
+function compose(text: string, watcher: TokenWatcher): Document.Parsed | Problem | undefined {
   const parser = new Parser();
   const tokens: CST.Token[] = [];
-  let previous = '';
   let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
     const start = parser.offset;
-    if (previous !== SCALAR_FOLLOWS) {
-      if (lexeme.startsWith('#')) comments.push({ start, end: start + lexeme.trimEnd().length });
-      watcher.see(lexeme, start);
-    }
+    watcher.see(lexeme, start);
     for (const token of parser.next(lexeme)) tokens.push(token);
     const isTooDeep = parser.stack.length > LIMITS.nesting;
     if (isTooDeep || ++count > LIMITS.chunkTokens) {
@@ -52,7 +49,6 @@ function compose(text: string, comments: Span[], watcher: TokenWatcher): Documen
         end: parser.offset,
       };
     }
-    previous = lexeme;
   }
   tokens.push(...parser.end());
   // The library makes an Error of each fault, and a bad line can hold a hundred thousand. Their stacks would take seconds.
@@ -66,44 +62,24 @@ function compose(text: string, comments: Span[], watcher: TokenWatcher): Documen
   }
 }
 
-function describeError(error: YAMLError, text: string): Problem {
-  const start = Math.min(error.pos[0], text.trimEnd().length);
-  const lineStart = lineStartAt(text, start);
-  const line = /.*/.exec(text.slice(lineStart))?.[0] ?? '';
-  const lineEnd = lineStart + line.trimEnd().length;
-  const tab = /^ *\t+(?=[ \t]*[^\s#])/m.exec(text);
-  if (tab && (error.code === 'TAB_AS_INDENT' || (tab.index <= error.pos[1] + 1 && tab.index >= lineStart))) {
-    return tabProblem({ start: tab.index, end: tab.index + tab[0].length });
-  }
-  const lookAlike = NO_BREAK_SPACE.exec(line);
-  if (lookAlike) {
-    const at = lineStart + lookAlike[0].length - 1;
-    return {
-      kind: 'syntax',
-      message:
-        'This is a no-break space (U+00A0), as web pages and chat programs write. YAML needs a plain space here.',
-      start: at,
-      end: at + 1,
-    };
-  }
-  const message = `This is not valid YAML: ${error.message.slice(0, 200).replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase())}.`;
-  if (start >= lineEnd)
-    return { kind: 'syntax', message, start: lineStart + Math.max(0, line.search(/\S/)), end: lineEnd };
-  return { kind: 'syntax', message, start, end: Math.min(Math.max(error.pos[1], start + 1), lineEnd) };
-}
-
 function read(text: string, original: string): Parsed {
-  const comments: Span[] = [];
-  const watcher = new TokenWatcher(text);
-  const document = compose(text, comments, watcher);
+  const watcher = new TokenWatcher(original);
+  const document = compose(text, watcher);
+  const { comments, plainMarks } = watcher;
   if (!document) return { root: undefined, problems: [], comments, broken: false };
   if ('kind' in document) return stopped(document);
+  if (plainMarks.length > 0) {
+    const marks = new Set(plainMarks);
+    return read(text.replace(/[-:]/g, (mark, at: number) => (marks.has(at) ? PLAIN_MARK : mark)), original);
+  }
   const { root, problems } = buildTree(document.contents, text, original);
   const error = document.errors.find((found) => !isTolerated(found));
-  const fatal = error
-    ? describeError(error, text)
-    : (watcher.problem ?? problems.find((problem) => problem.kind !== 'duplicate-key'));
-  return { root, problems: fatal ? [fatal] : problems, comments, broken: fatal !== undefined };
+  // kubectl gives JSON to a JSON parser, and tries YAML only if that fails.
+  const stricter = watcher.problem && !isValidJson(text) ? watcher.problem : undefined;
+  const fatal = error ? describeError(error, text) : (stricter ?? problems.find(({ kind }) => kind !== 'duplicate-key'));
+  if (!fatal) return { root, problems, comments, broken: false };
+  const inJson = fatal.kind !== 'limit' && dialectOf(text) === 'json' ? jsonMistakeIn(text) : undefined;
+  return { root, problems: [inJson ?? fatal], comments, broken: true };
 }
 
 function readLeniently(text: string, original: string): Parsed {
@@ -146,6 +122,9 @@ function isNearAction(original: string, masked: string, { start, end }: Span): b
   return near.replace(harmless, '').includes('{{');
 }
 
+const withoutMaskedFix = (problem: Problem): Problem =>
+  problem.fix?.edits.some(({ text }) => text.includes(FILLER)) ? { ...problem, fix: undefined } : problem;
+
 /** `text` with its actions and variables masked. Each value that holds one is a placeholder. */
 export function parseTemplate(text: string): Parsed {
   const masked = maskPlaceholders(text);
@@ -159,7 +138,7 @@ export function parseTemplate(text: string): Parsed {
   // Branches may repeat keys.
   if (!filled.broken || !problem) return { ...filled, problems: masked.structural ? NO_PROBLEMS : filled.problems, template };
   const hasAnchorElsewhere = masked.structural && text[problem.start] === '*';
-  if (problem.kind === 'limit' || !(hasAnchorElsewhere || isNearAction(text, masked.text, problem))) return { ...filled, template };
+  if (problem.kind === 'limit' || !(hasAnchorElsewhere || isNearAction(text, masked.text, problem))) return { ...filled, problems: [withoutMaskedFix(problem)], template };
   const message =
     'Kubestow cannot follow this template here, so the document is not checked. Check what "helm template" prints instead.';
   return { ...filled, problems: [{ kind: 'template', message, start: problem.start, end: problem.end }], template };

@@ -14,6 +14,9 @@ const STYLES = {
   BLOCK_FOLDED: 'block',
 } as const;
 
+/** Stands for a character that the library would take for punctuation, and kubectl does not. */
+export const PLAIN_MARK = '\uE001';
+
 export function scalarNode(
   value: ScalarNode['value'],
   source: string,
@@ -34,6 +37,9 @@ export function placeholderNode(written: string, style: ScalarNode['style'], sta
 }
 
 export const nullAt = (offset: number): ScalarNode => scalarNode(null, '', 'plain', offset, offset);
+
+/** One line break in a plain scalar reads as a space, and each further one as itself. */
+const folded = (blanks: string): string => '\n'.repeat(blanks.split('\n').length - 2) || ' ';
 
 class TreeBuilder {
   readonly problems: Problem[] = [];
@@ -111,7 +117,8 @@ class TreeBuilder {
   /** The scalar as its author wrote it, where it was parsed from masked or joined text. */
   private unmasked(scalar: Scalar.Parsed, style: ScalarNode['style']): string {
     const written = this.original.slice(scalar.range[0], scalar.range[1]);
-    if (style === 'plain' || style === 'block') return scalar.source.includes(FILLER) ? written : scalar.source;
+    if (style === 'block' || scalar.source.includes(FILLER) && style === 'plain') return scalar.source.includes(FILLER) ? written : scalar.source;
+    if (style === 'plain') return written.includes('{{') ? scalar.source : written.replace(/[ \t]*\r?\n\s*/g, folded);
     const type = style === 'single' ? 'single-quoted-scalar' : 'double-quoted-scalar';
     return CST.resolveAsScalar(
       { type, source: style === 'double' ? withStandardEscapes(written) : written, offset: 0, indent: 0 },
