@@ -158,6 +158,12 @@ test('text that names a storage kind but gives no object is a finding, and unrea
     assert.deepEqual([diagnose(text), read(text).lost], [[], []], text);
 });
 
+test('a release whose values do not parse is a finding, since they hide its storage', () => {
+  const release = (values) =>
+    `apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nspec:\n  values:\n    ${values}: "a\n`;
+  assert.deepEqual([textFindings(release('persistence')).length, textFindings(release('image'))], [1, []]);
+});
+
 test('Events, Pods, Nodes and ResourceQuotas are read in any layout', () => {
   for (const [apiVersion, kind] of [
     ['v1', 'Event'],

@@ -5,7 +5,8 @@ import { parse } from 'yaml';
 import { diagnose, fixed } from '../support/fixtures';
 import { attachment, claim } from '../support/manifests';
 
-const failing = (message) => attachment({ rest: `status:\n  attached: false\n  attachError:\n    message: ${message}\n` });
+const failing = (message) =>
+  attachment({ rest: `status:\n  attached: false\n  attachError:\n    message: ${message}\n` });
 const JSON_CLAIM = `${JSON.stringify(parse(claim()), undefined, 2)}\n`;
 
 function says(text, under, message, mended) {
@@ -22,20 +23,41 @@ function says(text, under, message, mended) {
 describe('a mistake in YAML is named and mended', () => {
   test('a colon in a value', () => {
     const message = "rpc error: code = Internal desc = can't attach";
-    says(failing(`${message} # seen`), message, /message has ": " in it/, failing("'rpc error: code = Internal desc = can''t attach' # seen"));
-    says(failing('rpc error: code =\n      Internal'), 'rpc error: code =', /in quotes/, failing("'rpc error: code =\n      Internal'"));
+    says(
+      failing(`${message} # seen`),
+      message,
+      /message has ": " in it/,
+      failing("'rpc error: code = Internal desc = can''t attach' # seen"),
+    );
+    says(
+      failing('rpc error: code =\n      Internal'),
+      'rpc error: code =',
+      /in quotes/,
+      failing("'rpc error: code =\n      Internal'"),
+    );
     says(failing('rpc error: a\n      time: b'), 'rpc error: a', /in quotes/);
   });
   test('a key too deep below a value, with what belongs to it', () => {
     for (const value of ['Block', '"Block"', 'Block # raw']) {
-      const spec = (pad) => `  volumeMode: ${value}\n${pad}  selector:\n${pad}    matchLabels: {a: b}\n${pad}  volumeName: a\n`;
-      says(claim({ spec: spec('  ') }), 'selector', /selector is indented deeper than volumeMode/, claim({ spec: spec('') }));
+      const spec = (pad) =>
+        `  volumeMode: ${value}\n${pad}  selector:\n${pad}    matchLabels: {a: b}\n${pad}  volumeName: a\n`;
+      says(
+        claim({ spec: spec('  ') }),
+        'selector',
+        /selector is indented deeper than volumeMode/,
+        claim({ spec: spec('') }),
+      );
     }
   });
   test('a key between two levels', () =>
     says(claim().replace('  resources', ' resources'), 'resources', /lines up with nothing/, claim()));
   test('no space after a colon, and no colon', () => {
-    says(claim({ spec: '  volumeMode:Block\n' }), 'volumeMode', /space is missing/, claim({ spec: '  volumeMode: Block\n' }));
+    says(
+      claim({ spec: '  volumeMode:Block\n' }),
+      'volumeMode',
+      /space is missing/,
+      claim({ spec: '  volumeMode: Block\n' }),
+    );
     says(claim().replace('resources:', 'resources'), 'resources', /colon is missing/, claim());
   });
   test('a question mark inside brackets', () => {
@@ -45,9 +67,11 @@ describe('a mistake in YAML is named and mended', () => {
 });
 
 describe('a mistake in JSON says JSON', () => {
-  test('a missing comma', () => says(JSON_CLAIM.replace('"v1",', '"v1"'), '"kind"', /not valid JSON: a comma/, JSON_CLAIM));
+  test('a missing comma', () =>
+    says(JSON_CLAIM.replace('"v1",', '"v1"'), '"kind"', /not valid JSON: a comma/, JSON_CLAIM));
   test('a comment', () => says(JSON_CLAIM.replace('  "kind"', '  // why\n  "kind"'), '//', /JSON has no comments/));
-  test('an open string', () => says(JSON_CLAIM.replace('"data"', '"data'), '"', /not valid JSON: this string is not closed/));
+  test('an open string', () =>
+    says(JSON_CLAIM.replace('"data"', '"data'), '"', /not valid JSON: this string is not closed/));
   test('an open brace', () => says(JSON_CLAIM.slice(0, -2), '{', /not valid JSON: this "\{" is never closed/));
   test('a trailing comma is none, because kubectl then reads the text as YAML', () =>
     assert.deepEqual(diagnose(JSON_CLAIM.replace('"data"', '"data",')), []));
@@ -56,5 +80,8 @@ describe('a mistake in JSON says JSON', () => {
 for (const name of ['anchor-dot', 'flow-url', 'space-tab-blank-line', 'brace-typo'])
   test(`${name}.yaml is refused, as kubectl refuses it`, () => {
     const found = diagnose(readFileSync(new URL(`../data/read/${name}.yaml`, import.meta.url), 'utf8'));
-    assert.match(found.map(({ severity, code }) => `${severity} ${code}`).join(), /^error (?:yaml-syntax|tab-indentation)$/);
+    assert.match(
+      found.map(({ severity, code }) => `${severity} ${code}`).join(),
+      /^error (?:yaml-syntax|tab-indentation)$/,
+    );
   });

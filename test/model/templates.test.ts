@@ -38,18 +38,28 @@ describe('each branch is checked', () => {
 
   test('of a chain, and of chains inside it', () => {
     const spec = chain(mode('A'), chain(mode('B'), mode('Block'), mode('C')), mode('D'));
-    assert.deepEqual(found(claim({ spec })), ['A', 'B', 'C', 'D'].map((value) => `invalid-value ${value}`));
+    assert.deepEqual(
+      found(claim({ spec })),
+      ['A', 'B', 'C', 'D'].map((value) => `invalid-value ${value}`),
+    );
   });
   test('and what they share is reported once', () =>
-    assert.deepEqual(found(claim({ size: '25GB', spec: chain(mode('Block'), mode('Filesystem')) })), ['invalid-quantity 25GB']));
+    assert.deepEqual(found(claim({ size: '25GB', spec: chain(mode('Block'), mode('Filesystem')) })), [
+      'invalid-quantity 25GB',
+    ]));
   test('of a value on one line', () =>
-    assert.deepEqual(found(claim({ spec: '  volumeMode: {{ if .a }}Raw{{ else }}Block{{ end }}\n' })), ['invalid-value Raw']));
+    assert.deepEqual(found(claim({ spec: '  volumeMode: {{ if .a }}Raw{{ else }}Block{{ end }}\n' })), [
+      'invalid-value Raw',
+    ]));
   test('of a claim template', () => {
     const template = `  - metadata: {name: a}\n    spec:\n${chain(`    ${mode('A')}`, `    ${mode('Block')}`)}`;
     assert.deepEqual(found(statefulSet(template)), ['invalid-value A']);
   });
   test('for its syntax too', () =>
-    assert.match(found(claim({ spec: chain(`${mode('Block')}\n  volumeName: a: b`, mode('Block')) })).join(), /^yaml-syntax/));
+    assert.match(
+      found(claim({ spec: chain(`${mode('Block')}\n  volumeName: a: b`, mode('Block')) })).join(),
+      /^yaml-syntax/,
+    ));
 });
 
 describe('an apiVersion for an older cluster', () => {
@@ -75,10 +85,15 @@ describe('an apiVersion for an older cluster', () => {
 });
 
 describe('a template that does not parse', () => {
-  const misindented = (note) => claim({ metadata: `  annotations:\n    t: ${note}\n` }).replace('  resources', ' resources');
+  const misindented = (note) =>
+    claim({ metadata: `  annotations:\n    t: ${note}\n` }).replace('  resources', ' resources');
   test('has a syntax error where no action can be the cause', () => {
     for (const note of ['"{{ .x }}"', '{{ .x }}', 'a\n  {{- if .x }}\n    u: b\n  {{- end }}'])
-      assert.deepEqual(diagnose(misindented(note)).map(({ code }) => code), ['yaml-syntax'], note);
+      assert.deepEqual(
+        diagnose(misindented(note)).map(({ code }) => code),
+        ['yaml-syntax'],
+        note,
+      );
   });
   test('else says that it is not checked', () => {
     const [only, ...others] = diagnose(claim({ spec: '  volumeMode: Block\n  {{ include "key" . }}\n    a: b\n' }));

@@ -1,6 +1,7 @@
 // Runs the checks on objects. Nothing here knows where in its file a chunk stands.
 import type { ClusterSettings } from '../model/settings';
 import type { Span } from '../syntax/nodes';
+import { declarationOf } from '../derive/declarations/declaration';
 import { releaseGuardsIn } from '../syntax/branches';
 import { isDerived, type KubeObject } from '../model/objects';
 import { fieldAtOffset } from '../model/source-file';
@@ -41,7 +42,7 @@ function runChecks<C extends Context>(
 ): readonly Finding[] {
   const findings: Finding[] = [];
   const context = contextWith((rule, report) => findings.push(toFinding(rule, report)), findings);
-  const isOtherKind = object.role === 'foreign' && object.kind !== 'Event';
+  const isOtherKind = object.role === 'foreign' && object.kind !== 'Event' && !object.declaredBy;
   for (const check of checks) {
     if (check.kinds ? isOtherKind || !check.kinds.includes(object.kind) : !object.root.shape) continue;
     try {
@@ -76,6 +77,10 @@ export function dedupeByPath(earlier: readonly Finding[], later: readonly Findin
 const asWarning = (finding: Finding): Finding =>
   finding.severity === 'error' && finding.rule !== internalError ? { ...finding, severity: 'warning' } : finding;
 
+/** The server cannot refuse what kubectl does not send, and what is recognised only by its shape may be something else. */
+const softened = (object: KubeObject, findings: readonly Finding[]): readonly Finding[] =>
+  object.chunk.context.isDropped || declarationOf(object)?.isGuess ? findings.map(asWarning) : findings;
+
 /** The objects that stand for this one in each branch of its template. The last of a chunk also takes any further ones. */
 function inBranches(object: KubeObject): KubeObject[] {
   const { chunk } = object;
@@ -99,7 +104,9 @@ function withoutGuarded({ chunk: { text, context } }: KubeObject, findings: read
     context.isGuarded === true || guards.some((guard) => guard.start <= start && start < guard.end);
   const guarded = findings.filter(({ span }) => isGuarded(span));
   // A version that the catalog lacks has fields that it lacks.
-  const hasOtherFields = guarded.some((finding) => finding.rule.code === 'unknown-api-version' && isAboutRelease(finding));
+  const hasOtherFields = guarded.some(
+    (finding) => finding.rule.code === 'unknown-api-version' && isAboutRelease(finding),
+  );
   const isExcused = (finding: Finding): boolean =>
     isAboutRelease(finding) || (hasOtherFields && finding.rule.code === 'unknown-field');
   return findings.filter((finding) => !(guarded.includes(finding) && isExcused(finding)));
@@ -112,13 +119,15 @@ export function checkObject(
 ): readonly Finding[] {
   if (object.chunk.broken) return NONE;
   const [first = NONE, ...others] = inBranches(object).map((twin) =>
-    dedupeByPath(NONE, runChecks(checks, twin, (report) => ({ ...cluster, report }))),
+    dedupeByPath(
+      NONE,
+      runChecks(checks, twin, (report) => ({ ...cluster, report })),
+    ),
   );
   const keyed = (finding: Finding): [string, Finding] => [`${finding.rule.code} ${finding.span.start}`, finding];
-  const all = others.length > 0 ? [...new Map([first, ...others].flat().reverse().map(keyed)).values()].reverse() : first;
-  const findings = withoutGuarded(object, all);
-  // The server cannot refuse what kubectl does not send.
-  return object.chunk.context.isDropped ? findings.map(asWarning) : findings;
+  const all =
+    others.length > 0 ? [...new Map([first, ...others].flat().reverse().map(keyed)).values()].reverse() : first;
+  return softened(object, withoutGuarded(object, all));
 }
 
 export function checkRelations(
@@ -128,7 +137,10 @@ export function checkRelations(
   checks: readonly RelationCheck[] = RELATION_CHECKS,
 ): readonly Finding[] {
   if (object.chunk.broken) return NONE;
-  return runChecks(checks, object, (report, earlier) => ({ ...cluster, report, lookup, earlier }));
+  return softened(
+    object,
+    runChecks(checks, object, (report, earlier) => ({ ...cluster, report, lookup, earlier })),
+  );
 }
 
 /** Syntax errors and the like, for chunks that hold storage. */

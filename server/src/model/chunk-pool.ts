@@ -6,7 +6,8 @@ const sameContext = (a: ChunkContext, b: ChunkContext): boolean =>
   a.itemKind === b.itemKind &&
   a.itemApiVersion === b.itemApiVersion &&
   a.patch === b.patch &&
-  a.isCut === b.isCut && a.isGuarded === b.isGuarded &&
+  a.isCut === b.isCut &&
+  a.isGuarded === b.isGuarded &&
   a.isDropped === b.isDropped &&
   a.remark === b.remark;
 

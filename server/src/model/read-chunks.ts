@@ -9,7 +9,7 @@ import type { ChunkPool } from './chunk-pool';
 import { partsOf } from './document-parts';
 import { itemContext, type ChunkContext } from './objects';
 import { isDump, type Part } from './pasted';
-import { holdsStorageKind, isPlainlyForeign, mayHoldEvidence, mayHoldStorage } from './recognise';
+import { holdsStorageKind, isPlainlyForeign, mayDeclareStorage, mayHoldEvidence, mayHoldStorage } from './recognise';
 import { REMARKS } from './remarks';
 
 /** A chunk, and where it stands in one version of its file. */
@@ -70,7 +70,13 @@ function readParts(
 /** Chunks that are known to be one ordinary document. */
 const ordinary = new WeakSet<Chunk>();
 
-function readDocument(text: string, start: number, isFirst: boolean, around: ChunkContext, pool: ChunkPool): PlacedChunk[] {
+function readDocument(
+  text: string,
+  start: number,
+  isFirst: boolean,
+  around: ChunkContext,
+  pool: ChunkPool,
+): PlacedChunk[] {
   const list = readList(text, start, around, pool);
   const placed = list ?? [{ chunk: pool.take(text, around), offset: start }];
   const { chunk } = placed[0] as PlacedChunk;
@@ -99,7 +105,11 @@ const verdicts = new WeakMap<Chunk, boolean>();
 export function isWorthParsing({ chunk, gap }: PlacedChunk): boolean {
   if (gap || chunk.context.isItem || chunk.context.remark) return true;
   const { text } = chunk;
-  const verdict = verdicts.get(chunk) ?? (!isPlainlyForeign(text) && (mayHoldStorage(text) || mayHoldEvidence(text)));
+  const verdict =
+    verdicts.get(chunk) ??
+    ((!isPlainlyForeign(text) && (mayHoldStorage(text) || mayHoldEvidence(text))) ||
+      // Values that do not parse hide the storage that they declare.
+      (mayDeclareStorage(chunk) && chunk.broken));
   verdicts.set(chunk, verdict);
   return verdict;
 }

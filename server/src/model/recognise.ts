@@ -3,6 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import { nearest } from '../text/spelling';
 import { KIND_INFO } from '../catalog/kinds';
 import { groupOf, KINDS, objectType } from '../catalog/structure';
+import type { ChunkText } from '../syntax/nodes';
 import type { Field } from './field';
 
 /** Where each workload keeps its pod's spec. */
@@ -136,9 +137,8 @@ export function recognise(root: Field, implied: string | undefined): Identity | 
   return isManifest ? { role: 'foreign', kind: written } : undefined;
 }
 
-const STORAGE_WORDS = /storage\.k8s\.io|volumeClaimTemplate|claimName|accessModes|kubestow:/;
-const IN_TREE_SOURCE =
-  /\b(?:glusterfs|cephfs|rbd|quobyte|storageos|flocker|scaleIO|photonPersistentDisk|awsElasticBlockStore|gcePersistentDisk|azureDisk|azureFile|vsphereVolume|cinder|portworxVolume)["']?:/;
+const STORAGE_WORDS =
+  /storage\.k8s\.io|volumeClaimTemplate|claimName|accessModes|volume(?:Mounts|Devices)["']?:|kubestow:/;
 const STATUS_START = /^(?:\{\s*)?["']?status["']?[ \t]*:/m;
 const KIND_VALUE = /\bkind["']?[ \t]*:\s*(?:[&!]\S{1,40}\s+)?["']?([A-Za-z][\w -]{1,40})/g;
 const STATUS_WORDS = /attach|detach|storage|bound|lost|resiz|modify|AttributesClass|Unused/i;
@@ -148,11 +148,17 @@ const kindsWrittenIn = (text: string): Set<string> =>
 
 /** A quick test that lets text with no storage object go unparsed. It errs towards yes. */
 export function mayHoldStorage(text: string): boolean {
-  if (STORAGE_WORDS.test(text) || (text.includes('volumes') && IN_TREE_SOURCE.test(text))) return true;
+  if (STORAGE_WORDS.test(text)) return true;
   const kinds = kindsWrittenIn(text);
-  for (const kind of kinds) if (storageKindMeant(kind)) return true;
+  for (const kind of kinds)
+    if (storageKindMeant(kind) || (POD_SPEC_PATHS.has(kind) && /\bvolumes["']?:/.test(text))) return true;
   return (kinds.size === 0 || /^---/m.test(text)) && STATUS_START.test(text) && STATUS_WORDS.test(text);
 }
+
+/** Whether a text looks like a chart's values, or a release with values, that set storage. */
+export const mayDeclareStorage = ({ text, uri }: ChunkText): boolean =>
+  /storageClass|accessMode|existingClaim|persistence/.test(text) &&
+  (/^kind: *(?:HelmRelease|Application)\b/m.test(text) || /values[^/]*\.ya?ml$/.test(uri));
 
 /** Whether a storage kind or a claim template is written anywhere in a text. */
 export const holdsStorageKind = (text: string): boolean =>

@@ -9,7 +9,7 @@ import { ChunkPool } from './chunk-pool';
 import type { Field } from './field';
 import type { KubeObject } from './objects';
 import { isWorthParsing, readChunks, type PlacedChunk } from './read-chunks';
-import { mayHoldEvidence, mayHoldStorage } from './recognise';
+import { mayDeclareStorage, mayHoldEvidence, mayHoldStorage } from './recognise';
 
 export interface ReadOptions {
   readonly uri?: string;
@@ -70,7 +70,7 @@ export class SourceFile {
   get chunks(): readonly Chunk[] {
     if (this.options.everything) return (this.knownChunks ??= this.allChunks);
     return (this.knownChunks ??=
-      !this.tooLarge && (mayHoldStorage(this.plain.text) || mayHoldEvidence(this.plain.text))
+      !this.tooLarge && (mayHoldStorage(this.plain.text) || mayHoldEvidence(this.plain.text) || mayDeclareStorage(this))
         ? this.placed.filter(isWorthParsing).map(({ chunk }) => chunk)
         : []);
   }

@@ -5,7 +5,7 @@ import { LIMITS } from '../text/limits';
 import { lineEndAt } from '../text/strings';
 import type { Chunk } from './chunk';
 import { Field } from './field';
-import { holdsStorageHeader, namesStorageKind, recognise } from './recognise';
+import { holdsStorageHeader, mayDeclareStorage, namesStorageKind, recognise } from './recognise';
 import { REMARKS, type Remark } from './remarks';
 import type { SourceFile } from './source-file';
 
@@ -46,7 +46,7 @@ function whyNoObject({ root, text, context, template }: Chunk): Problem | undefi
 
 /** Those that concern storage. The rest of a workload is not our subject. */
 export function textProblemsIn(chunk: Chunk): readonly Problem[] {
-  const { text, context, problems, objects, broken } = chunk;
+  const { text, context, problems, objects, broken, template } = chunk;
   if (context.remark) {
     const { kind, message } = context.remark;
     const start = Math.max(0, text.search(/\S/));
@@ -58,7 +58,8 @@ export function textProblemsIn(chunk: Chunk): readonly Problem[] {
   if (inBranch && !broken) return textProblemsIn(inBranch);
   if (problems.length === 0) return NONE;
   const ours = objects.filter(({ root }) => root.shape);
-  if (broken) return ours.length > 0 || chunk.isPastLimit || namesStorageKind(text) ? problems : NONE;
+  const hidesValues = broken && (!template || !text.includes('{{')) && mayDeclareStorage(chunk);
+  if (broken) return ours.length > 0 || hidesValues || chunk.isPastLimit || namesStorageKind(text) ? problems : NONE;
   return problems.filter(({ start, end }) =>
     ours.some(({ root: { node } }) => node && node.start <= start && end <= node.end),
   );

@@ -34,7 +34,8 @@ export const PROBLEM_RULES: Readonly<Record<Problem['kind'], Rule>> = {
     code: 'unread-template',
     severity: 'info',
     summary: 'A template is no YAML until it is rendered, so it is not checked.',
-    description: 'Its actions write indentation or parts of keys. Pipe the output of `helm template` to `kubestow check -`.',
+    description:
+      'Its actions write indentation or parts of keys. Pipe the output of `helm template` to `kubestow check -`.',
   },
   limit: {
     code: 'limit-exceeded',

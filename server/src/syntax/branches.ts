@@ -43,7 +43,8 @@ const standsAlone = (text: string, { start, end }: Span): boolean =>
 function withBlanks(text: string, spans: readonly Span[]): string {
   let shown = '';
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start))
-    if (end > shown.length) shown += text.slice(shown.length, start) + blank(text.slice(Math.max(start, shown.length), end));
+    if (end > shown.length)
+      shown += text.slice(shown.length, start) + blank(text.slice(Math.max(start, shown.length), end));
   return shown + text.slice(shown.length);
 }
 
@@ -59,7 +60,10 @@ export function branchVariants(text: string, from = 0): string[] {
   for (const wanted of unseen) {
     if (variants.length === MAX_VARIANTS) break;
     const chosen = chains.map(
-      ({ branches }) => branches.find((branch) => holds(branch, wanted)) ?? branches.find((branch) => unseen.has(branch)) ?? branches[0],
+      ({ branches }) =>
+        branches.find((branch) => holds(branch, wanted)) ??
+        branches.find((branch) => unseen.has(branch)) ??
+        branches[0],
     );
     const hidden = chains.flatMap(({ branches }, index) => branches.filter((branch) => branch !== chosen[index]));
     for (const branch of chosen) if (branch && !hidden.some((other) => holds(other, branch))) unseen.delete(branch);

@@ -90,8 +90,9 @@ function readLines(text: string, comments: Span[], original: string | undefined)
       written === undefined
         ? undefined
         : isBlock
-          ? ((original ? templatedBlock(text, original, valueStart, key ? keyStart - start : indent.length) : undefined) ??
- (key ? blockValue(text, written, valueStart, keyStart - start) : undefined))
+          ? ((original
+              ? templatedBlock(text, original, valueStart, key ? keyStart - start : indent.length)
+              : undefined) ?? (key ? blockValue(text, written, valueStart, keyStart - start) : undefined))
           : inlineValue(written, valueStart);
     const value = parsed && original ? unmasked(parsed, original) : parsed;
     if (isBlock ? !value : dash && !key && !value) return undefined;
@@ -108,7 +109,10 @@ function readLines(text: string, comments: Span[], original: string | undefined)
 class Nester {
   next = 0;
 
-  constructor(private readonly lines: readonly Line[], private readonly masking: Masking | undefined) {}
+  constructor(
+    private readonly lines: readonly Line[],
+    private readonly masking: Masking | undefined,
+  ) {}
 
   collection(first: Line, depth: number): Node | undefined {
     if (depth > MAX_DEPTH) return undefined;

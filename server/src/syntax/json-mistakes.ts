@@ -32,7 +32,8 @@ export function jsonMistakeIn(text: string): Problem | undefined {
       mistake(index, token.length, what, missing ? { at: previousEnd, text: missing } : undefined);
     if (token === '"') return at('this string is not closed on its line');
     if (token.startsWith('/')) return at('JSON has no comments');
-    if (token.startsWith('"') && token.includes('\\') && !isValidJson(token)) return at('this string has an unknown escape. Write a backslash as \\\\');
+    if (token.startsWith('"') && token.includes('\\') && !isValidJson(token))
+      return at('this string has an unknown escape. Write a backslash as \\\\');
     if (expected === ',' && !inside) return at('there is more text after the closing brace');
     if (expected === ':' && token !== ':') return at('a colon is missing before this', ':');
     if (token === '}' || token === ']') {
@@ -49,7 +50,8 @@ export function jsonMistakeIn(text: string): Problem | undefined {
       if (expected === 'key') return at('a key is missing before this');
       open.push(index);
       expected = token === '{' ? 'key' : 'value';
-    } else if (!token.startsWith('"') && (expected === 'key' || !LITERAL.test(token))) return at('this needs double quotes');
+    } else if (!token.startsWith('"') && (expected === 'key' || !LITERAL.test(token)))
+      return at('this needs double quotes');
     else expected = expected === 'key' ? ':' : ',';
     previousEnd = index + token.length;
   }

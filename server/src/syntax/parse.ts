@@ -70,13 +70,18 @@ function read(text: string, original: string): Parsed {
   if ('kind' in document) return stopped(document);
   if (plainMarks.length > 0) {
     const marks = new Set(plainMarks);
-    return read(text.replace(/[-:]/g, (mark, at: number) => (marks.has(at) ? PLAIN_MARK : mark)), original);
+    return read(
+      text.replace(/[-:]/g, (mark, at: number) => (marks.has(at) ? PLAIN_MARK : mark)),
+      original,
+    );
   }
   const { root, problems } = buildTree(document.contents, text, original);
   const error = document.errors.find((found) => !isTolerated(found));
   // kubectl gives JSON to a JSON parser, and tries YAML only if that fails.
   const stricter = watcher.problem && !isValidJson(text) ? watcher.problem : undefined;
-  const fatal = error ? describeError(error, text) : (stricter ?? problems.find(({ kind }) => kind !== 'duplicate-key'));
+  const fatal = error
+    ? describeError(error, text)
+    : (stricter ?? problems.find(({ kind }) => kind !== 'duplicate-key'));
   if (!fatal) return { root, problems, comments, broken: false };
   const inJson = fatal.kind !== 'limit' && dialectOf(text) === 'json' ? jsonMistakeIn(text) : undefined;
   return { root, problems: [inJson ?? fatal], comments, broken: true };
@@ -109,13 +114,21 @@ export function parseInFull(text: string): Parsed {
   if (maskPlaceholders(text).text === text) return literal;
   const filled = parseTemplate(text);
   // The same mistake with and without placeholders has nothing to do with them.
-  return filled.broken && filled.problems[0]?.start === literal.problems[0]?.start && !hasBareAction(text) ? literal : filled;
+  return filled.broken && filled.problems[0]?.start === literal.problems[0]?.start && !hasBareAction(text)
+    ? literal
+    : filled;
 }
 
 /** Whether an action on the line of a mistake, or since the line of YAML before it, may be what mends it. */
 function isNearAction(original: string, masked: string, { start, end }: Span): boolean {
   const lineStart = lineStartAt(masked, start);
-  const previous = lineStartAt(masked, masked.slice(0, lineStart).replace(/^[ \t]*#.*/gm, blank).trimEnd().length);
+  const previous = lineStartAt(
+    masked,
+    masked
+      .slice(0, lineStart)
+      .replace(/^[ \t]*#.*/gm, blank)
+      .trimEnd().length,
+  );
   const near = original.slice(previous, lineEndAt(original, end));
   // An action that is all of a value, or lies in quotes, writes no indentation.
   const harmless = /"[^"\n]*"|'[^'\n]*'|(?<=[:-] )\{\{(?!-|.*(?:indent|toYaml|\b(?:if|range|with)\b))[^{}\n]*\}\}$/gm;
@@ -136,9 +149,11 @@ export function parseTemplate(text: string): Parsed {
   const filled = readLeniently(shown, text);
   const [problem] = filled.problems;
   // Branches may repeat keys.
-  if (!filled.broken || !problem) return { ...filled, problems: masked.structural ? NO_PROBLEMS : filled.problems, template };
+  if (!filled.broken || !problem)
+    return { ...filled, problems: masked.structural ? NO_PROBLEMS : filled.problems, template };
   const hasAnchorElsewhere = masked.structural && text[problem.start] === '*';
-  if (problem.kind === 'limit' || !(hasAnchorElsewhere || isNearAction(text, masked.text, problem))) return { ...filled, problems: [withoutMaskedFix(problem)], template };
+  if (problem.kind === 'limit' || !(hasAnchorElsewhere || isNearAction(text, masked.text, problem)))
+    return { ...filled, problems: [withoutMaskedFix(problem)], template };
   const message =
     'Kubestow cannot follow this template here, so the document is not checked. Check what "helm template" prints instead.';
   return { ...filled, problems: [{ kind: 'template', message, start: problem.start, end: problem.end }], template };

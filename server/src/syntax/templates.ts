@@ -11,7 +11,7 @@ export function placeholderIn(text: string): ScalarNode['placeholder'] {
 }
 
 export function* actionsIn(text: string): Generator<Span> {
-  for (let start = text.indexOf('{{'); start >= 0; ) {
+  for (let start = text.indexOf('{{'); start >= 0;) {
     const isComment = /^-?\s?\/\*/.test(text.slice(start + 2, start + 6));
     const body = isComment ? text.indexOf('*/', start) : start + 2;
     const close = body < 0 ? -1 : text.indexOf('}}', body);
@@ -89,7 +89,8 @@ export function maskPlaceholders(original: string): Masked {
     })
     .replace(AFTER_VALUE, (actions, at: number, whole: string) => {
       const line = whole.slice(whole.lastIndexOf('\n', at) + 1, at);
-      const follows = whole[at - 1] === ':' ? /^[ -]*[\w./-]+:$/.test(line) && actions[0] === FILLER : /(?:: |- ) *["'[{]/.test(line);
+      const follows =
+        whole[at - 1] === ':' ? /^[ -]*[\w./-]+:$/.test(line) && actions[0] === FILLER : /(?:: |- ) *["'[{]/.test(line);
       return follows ? vanish(actions) : actions;
     });
   return { text, structural };

@@ -74,9 +74,18 @@ export class TokenWatcher {
     for (const { 0: blanks, index } of written.includes('\t') ? written.matchAll(/\n *\t/g) : [])
       if (blanks.length - 2 <= this.indent) this.refuseTab(start + index + blanks.length - 1);
     if (this.flows.length === 0) return;
-    const fix = { title: 'Put the value in quotes', edits: [{ start, end: start + token.length, text: JSON.stringify(written) }] };
+    const fix = {
+      title: 'Put the value in quotes',
+      edits: [{ start, end: start + token.length, text: JSON.stringify(written) }],
+    };
     const mark = /^:|(?<=.)\?/s.exec(token)?.[0];
-    if (mark) this.refuse(start, token.length, `Inside brackets, kubectl takes "${mark}" for punctuation. Put this value in quotes.`, fix);
+    if (mark)
+      this.refuse(
+        start,
+        token.length,
+        `Inside brackets, kubectl takes "${mark}" for punctuation. Put this value in quotes.`,
+        fix,
+      );
     else if (written !== token && /\s#.*\n/.test(written))
       this.refuse(start, token.length, 'A comment ends this value, so a comma is missing before the next line.');
   }
@@ -103,7 +112,11 @@ export class TokenWatcher {
     if (first === '#') return void this.comments.push({ start, end: start + token.trimEnd().length });
     const flow = this.flows.at(-1);
     const isBeforeEnd = /[,\]}]/.test(this.written.charAt(start + 1));
-    if (flow && isBeforeEnd && (token === '-' || (token === ':' && wasPlain && /\S/.test(this.written.charAt(start - 1)))))
+    if (
+      flow &&
+      isBeforeEnd &&
+      (token === '-' || (token === ':' && wasPlain && /\S/.test(this.written.charAt(start - 1))))
+    )
       this.plainMarks.push(start);
     if (token === ':') this.seeColon(start);
     else if (flow && token === ',') Object.assign(flow, { keyStart: undefined, isInValue: false });
@@ -131,7 +144,11 @@ export class TokenWatcher {
   private seeEscapes(token: string, start: number): void {
     for (const { 0: escape, index } of token.matchAll(ESCAPE)) {
       if (escape === '\\/' || escape.length > 2)
-        this.refuse(start + index, escape.length, `kubectl does not take the escape ${escape} in YAML. Write the character itself.`);
+        this.refuse(
+          start + index,
+          escape.length,
+          `kubectl does not take the escape ${escape} in YAML. Write the character itself.`,
+        );
     }
   }
 }

@@ -117,7 +117,8 @@ class TreeBuilder {
   /** The scalar as its author wrote it, where it was parsed from masked or joined text. */
   private unmasked(scalar: Scalar.Parsed, style: ScalarNode['style']): string {
     const written = this.original.slice(scalar.range[0], scalar.range[1]);
-    if (style === 'block' || scalar.source.includes(FILLER) && style === 'plain') return scalar.source.includes(FILLER) ? written : scalar.source;
+    if (style === 'block' || (scalar.source.includes(FILLER) && style === 'plain'))
+      return scalar.source.includes(FILLER) ? written : scalar.source;
     if (style === 'plain') return written.includes('{{') ? scalar.source : written.replace(/[ \t]*\r?\n\s*/g, folded);
     const type = style === 'single' ? 'single-quoted-scalar' : 'double-quoted-scalar';
     return CST.resolveAsScalar(

@@ -23,7 +23,10 @@ const MAX_LINES_AROUND = 500;
 
 function lineAt(text: string, offset: number): Line {
   const start = lineStartAt(text, offset);
-  const code = text.slice(start, lineEndAt(text, start)).replace(/(?:^|[ \t])#.*/, '').trimEnd();
+  const code = text
+    .slice(start, lineEndAt(text, start))
+    .replace(/(?:^|[ \t])#.*/, '')
+    .trimEnd();
   const [, indent = '', dashes = '', key, value = ''] = LINE.exec(code) ?? [];
   return { start, end: start + code.length, indent: indent.length, column: indent.length + dashes.length, key, value };
 }
@@ -31,7 +34,7 @@ function lineAt(text: string, offset: number): Line {
 /** The lines with content above or below a line, the nearest first. */
 function linesFrom(text: string, { start }: Line, direction: 'up' | 'down'): Line[] {
   const lines: Line[] = [];
-  for (let at = start; lines.length < MAX_LINES_AROUND; ) {
+  for (let at = start; lines.length < MAX_LINES_AROUND;) {
     at = direction === 'up' ? (at > 0 ? lineStartAt(text, at - 1) : -1) : text.indexOf('\n', at) + 1 || -1;
     if (at < 0) break;
     const line = lineAt(text, at);
@@ -61,7 +64,9 @@ function needsQuotes(text: string, line: Line): Problem | undefined {
   const mark = IS_PLAIN.test(value) ? /^[@`%]|:(?: |$)/.exec(value)?.[0] : undefined;
   if (!mark || (key === undefined && (mark.startsWith(':') || column === indent))) return undefined;
   const subject = key ? `The value of ${key}` : 'This value';
-  const why = mark.startsWith(':') ? `has ${quoted(mark)} in it, which YAML takes for the end of a key` : `starts with ${quoted(mark)}, which YAML reserves`;
+  const why = mark.startsWith(':')
+    ? `has ${quoted(mark)} in it, which YAML takes for the end of a key`
+    : `starts with ${quoted(mark)}, which YAML reserves`;
   const rest = blockBelow(text, line, column + 1);
   const [start, end] = [line.end - value.length, (rest.at(-1) ?? line).end];
   const written = text.slice(start, end);
@@ -76,7 +81,11 @@ function tooDeep(text: string, line: Line): Problem | undefined {
   const [above] = linesFrom(text, line, 'up');
   if (!line.key || !above?.key || line.indent <= above.column || line.column > line.indent) return undefined;
   if (!/^(?:[^"'[{&!|>].*|".*"|'.*'|\[.*\]|\{.*\})$/.test(above.value)) return undefined;
-  const fix = reindented(`Line it up with ${above.key}`, [line, ...blockBelow(text, line, line.indent)], above.column - line.indent);
+  const fix = reindented(
+    `Line it up with ${above.key}`,
+    [line, ...blockBelow(text, line, line.indent)],
+    above.column - line.indent,
+  );
   const message = `${line.key} is indented deeper than ${above.key}, which has a value already and so cannot hold keys. Line it up with ${above.key}.`;
   return onKey(line, message, fix);
 }
@@ -110,9 +119,18 @@ const PLAIN_WORDS: readonly (readonly [RegExp, string])[] = [
   [/^Missing closing .?quote/, 'a quote is not closed'],
   [/^Flow (?:map|sequence).* end with a (.)/, 'a "$1" is missing'],
   [/^Missing , (?:or : )?between flow/, 'a comma is missing'],
-  [/^Block collections are not allowed within flow/, 'a comma or a closing bracket is missing, or a value needs quotes'],
-  [/^(?:Nested mappings|Implicit (?:map )?keys|All mapping items)/, 'this line is not a "key: value" in line with those around it'],
-  [/^A block sequence may not|^All sequence items|^Sequence item without/, 'this line is not a list item in line with those around it'],
+  [
+    /^Block collections are not allowed within flow/,
+    'a comma or a closing bracket is missing, or a value needs quotes',
+  ],
+  [
+    /^(?:Nested mappings|Implicit (?:map )?keys|All mapping items)/,
+    'this line is not a "key: value" in line with those around it',
+  ],
+  [
+    /^A block sequence may not|^All sequence items|^Sequence item without/,
+    'this line is not a list item in line with those around it',
+  ],
   [/^Unexpected block-seq-ind/, 'a list must start on the line below its key'],
   [/^Unexpected .*/, 'this cannot stand here. Check the indentation and the quotes'],
 ];
@@ -132,7 +150,8 @@ export function describeError(error: YAMLError, text: string): Problem {
   const lookAlike = NO_BREAK_SPACE.exec(text.slice(line.start, line.start + 400));
   if (lookAlike) {
     const end = line.start + lookAlike[0].length;
-    const message = 'This is a no-break space (U+00A0), as web pages and chat programs write. YAML needs a plain space here.';
+    const message =
+      'This is a no-break space (U+00A0), as web pages and chat programs write. YAML needs a plain space here.';
     return { kind: 'syntax', message, start: end - 1, end };
   }
   // The parser stumbles where a value starts, which may be a line above the mistake.
@@ -140,9 +159,19 @@ export function describeError(error: YAMLError, text: string): Problem {
   const isInBrackets = /flow|quote/i.test(error.message);
   const known = isInBrackets
     ? undefined
-    : (needsQuotes(text, line) ?? tooDeep(text, line) ?? outOfLine(text, line) ?? lacksColon(text, line) ?? (next && tooDeep(text, next)));
+    : (needsQuotes(text, line) ??
+      tooDeep(text, line) ??
+      outOfLine(text, line) ??
+      lacksColon(text, line) ??
+      (next && tooDeep(text, next)));
   if (known) return known;
   const message = `This is not valid YAML: ${inPlainWords(error)}.`;
-  if (start >= line.end) return { kind: 'syntax', message, start: line.start + line.indent, end: Math.max(line.end, line.start + line.indent) };
+  if (start >= line.end)
+    return {
+      kind: 'syntax',
+      message,
+      start: line.start + line.indent,
+      end: Math.max(line.end, line.start + line.indent),
+    };
   return { kind: 'syntax', message, start, end: Math.min(Math.max(error.pos[1], start + 1), line.end) };
 }
