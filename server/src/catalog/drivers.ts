@@ -103,9 +103,15 @@ export const CLASS_KINDS = [
 export const PARAMETER_KINDS = [...CLASS_KINDS, 'PersistentVolume'] as const;
 export type ParameterKind = (typeof PARAMETER_KINDS)[number];
 
+const DRIVER_PATHS = new Map(
+  [...KIND_INFO].map(([name, { references }]) => [
+    name,
+    references.flatMap(({ kind, path }) => (kind === 'CSIDriver' ? path : [])),
+  ]),
+);
+
 /** The fields in which a kind names a driver. */
-export const driverPathsOf = (kind: string): string[] =>
-  KIND_INFO.get(kind)?.references.flatMap((reference) => (reference.kind === 'CSIDriver' ? reference.path : [])) ?? [];
+export const driverPathsOf = (kind: string): readonly string[] => DRIVER_PATHS.get(kind) ?? [];
 
 /** A kind of class is `false` where the driver does not support it, and missing where nothing is known. */
 export interface Driver extends Partial<Readonly<Record<ParameterKind, ClassFacts | false>>> {
@@ -166,13 +172,10 @@ export function lookUp<T>(table: Table<T> | undefined, key: string | undefined):
 
 export const driverNames = (): string[] => Object.keys(DRIVERS);
 
-export function driverFor(name: string | undefined): Driver | undefined {
-  if (!name) return undefined;
-  return (
-    lookUp(DRIVERS, name) ??
-    Object.entries(DRIVERS).find(([known, driver]) => driver.takesPrefix && name.endsWith(`.${known}`))?.[1]
-  );
-}
+const TAKING_A_PREFIX = driverNames().filter((name) => DRIVERS[name]?.takesPrefix);
+
+export const driverFor = (name: string | undefined): Driver | undefined =>
+  lookUp(DRIVERS, TAKING_A_PREFIX.find((known) => name?.endsWith(`.${known}`)) ?? name);
 
 export const inTreePlugin = (name: string | undefined): InTreePlugin | undefined => lookUp(IN_TREE, name);
 
