@@ -7,7 +7,7 @@ import { closest, tokenMeant, unknownTokens } from './parameter-spelling';
 import { isListed, readBoolean, type Parameters } from './parameters';
 
 /** What is wrong with a value. With `readAs` the driver takes it; without, it refuses it. */
-export interface ValueProblem {
+interface ValueProblem {
   /** A sentence that says what would be right. */
   readonly advice: string;
   readonly right?: string;

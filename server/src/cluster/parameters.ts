@@ -17,9 +17,9 @@ import type { KubeObject, ParsedChunk } from '../model/objects';
 import { isFillInText, listed } from '../text/wording';
 
 /** Undefined where a template, a patch or a mistake leaves the answer open. */
-export type Answer = boolean | undefined;
+type Answer = boolean | undefined;
 
-export interface KnownKey {
+interface KnownKey {
   /** In its customary spelling. */
   readonly key: string;
   readonly facts: ParameterFacts;

@@ -14,7 +14,7 @@ export interface DriverFinding extends FindingInput {
   readonly blocks?: boolean;
 }
 
-export interface DriverCheck extends Check {
+interface DriverCheck extends Check {
   readonly find: (parameters: Parameters, release: Release) => Iterable<DriverFinding>;
 }
 
