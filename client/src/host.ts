@@ -1,7 +1,12 @@
-import { commands, languages, window, workspace, type ExtensionContext, type TextDocument, type Uri } from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
+import { commands, languages, Range, window, workspace, type Disposable, type ExtensionContext, type TextDocument, type Uri } from 'vscode';
+import type { BaseLanguageClient } from 'vscode-languageclient';
+import type { ClientNotifications, ServerNotifications } from '../../server/src/protocol';
 
-export const LANGUAGES: readonly string[] = ['yaml', 'helm'];
+export const LANGUAGES: readonly string[] = ['yaml', 'helm', 'json'];
+
+/** Any YAML may hold storage. JSON is mostly something else, so it must name an apiVersion or a status near its top. */
+export const isManifest = (document: TextDocument): boolean =>
+  document.languageId === 'json' ? /"(?:apiVersion|status)"\s*:/.test(document.getText(new Range(0, 0, 100, 0))) : LANGUAGES.includes(document.languageId);
 
 /** A dump pasted into a new tab has no language yet. Running a command on it says that it is YAML. */
 export const isPaste = (document: TextDocument): boolean =>
@@ -11,7 +16,7 @@ export const isPaste = (document: TextDocument): boolean =>
 export class Host {
   constructor(
     readonly context: ExtensionContext,
-    readonly client: LanguageClient,
+    readonly client: BaseLanguageClient,
   ) {}
 
   /** Registers `kubestow.<name>`. What it throws is shown as an error message. */
@@ -32,6 +37,14 @@ export class Host {
     return this.client.sendRequest<R>(method, params);
   }
 
+  notify<M extends keyof ClientNotifications>(method: M, params: ClientNotifications[M]): void {
+    void this.client.sendNotification(method, params);
+  }
+
+  onNotification<M extends keyof ServerNotifications>(method: M, handler: (params: ServerNotifications[M]) => void): Disposable {
+    return this.client.onNotification(method, handler);
+  }
+
   /** The URI by which the server knows a document. */
   uriOf(document: TextDocument): string {
     return this.client.code2ProtocolConverter.asUri(document.uri);
@@ -42,7 +55,7 @@ export class Host {
     const document = uri ? await workspace.openTextDocument(uri) : window.activeTextEditor?.document;
     if (document && LANGUAGES.includes(document.languageId)) return document;
     if (document && isPaste(document)) return languages.setTextDocumentLanguage(document, 'yaml');
-    throw new Error('Open a YAML manifest first, or set this editor’s language to YAML.');
+    throw new Error('Open a YAML or JSON manifest first, or set this editor’s language to YAML.');
   }
 }
 

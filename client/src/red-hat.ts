@@ -1,6 +1,6 @@
 // Tells the server what Red Hat's YAML extension does for each document, so that nothing shows twice.
 import { extensions, languages, workspace, type TextDocument } from 'vscode';
-import { State } from 'vscode-languageclient/node';
+import { State } from 'vscode-languageclient';
 import type { RedHatState } from '../../server/src/protocol';
 import type { Host } from './host';
 
@@ -36,7 +36,7 @@ export function registerRedHat(host: Host): void {
       const state: RedHatState = { uri: host.uriOf(document), hasSchema: hasSchema(document), diagnostics };
       if (lastSent.get(document) === JSON.stringify(state)) continue;
       lastSent.set(document, JSON.stringify(state));
-      void client.sendNotification('kubestow/redHat', state);
+      host.notify('kubestow/redHat', state);
     }
   };
 

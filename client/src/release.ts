@@ -1,5 +1,5 @@
 // The status item that shows the targeted Kubernetes release, and the picker that changes it.
-import { ConfigurationTarget, StatusBarAlignment, window, workspace } from 'vscode';
+import { commands, ConfigurationTarget, StatusBarAlignment, window, workspace } from 'vscode';
 import type { ReleaseStatus } from '../../server/src/protocol';
 import type { Host } from './host';
 
@@ -29,6 +29,7 @@ async function selectRelease({ context }: Host): Promise<void> {
 
 export function registerRelease(host: Host): void {
   const statuses = new Map<string, ReleaseStatus>();
+  let isIndexing = false;
   const item = window.createStatusBarItem('release', StatusBarAlignment.Right, 100);
   item.name = 'Kubestow: Kubernetes Release';
   item.command = 'kubestow.selectRelease';
@@ -36,9 +37,16 @@ export function registerRelease(host: Host): void {
   const update = (): void => {
     const document = window.activeTextEditor?.document;
     const status = document && statuses.get(host.uriOf(document));
+    void commands.executeCommand('setContext', 'kubestow.hasStorage', status?.release !== undefined);
     if (!status?.release) return item.hide();
-    item.text = `$(database) Kubernetes ${status.release}`;
-    item.tooltip = `Kubestow judges this file by Kubernetes ${status.release}, ${ORIGINS[status.origin]}. Click to change it.`;
+    const { release, origin, overrides } = status;
+    item.text = `$(${isIndexing ? 'sync~spin' : 'database'}) Kubernetes ${release}${overrides ? ` (overrides ${overrides})` : ''}`;
+    item.tooltip = [
+      `Kubestow validates this file against Kubernetes ${release}, ${ORIGINS[origin]}.`,
+      overrides && `That overrides the ${overrides} in .kubestow.yaml, which the command line uses. Pick auto to follow the file.`,
+      isIndexing && 'The workspace is still being read, so more findings may come.',
+      'Click to change the release.',
+    ].filter(Boolean).join(' ');
     item.show();
   };
 
@@ -50,7 +58,11 @@ export function registerRelease(host: Host): void {
       statuses.delete(host.uriOf(document));
       update();
     }),
-    host.client.onNotification('kubestow/release', (status: ReleaseStatus) => {
+    host.onNotification('kubestow/indexing', (state) => {
+      isIndexing = state.isIndexing;
+      update();
+    }),
+    host.onNotification('kubestow/release', (status) => {
       statuses.set(status.uri, status);
       update();
     }),

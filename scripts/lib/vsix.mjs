@@ -7,7 +7,7 @@ import { globSync } from 'tinyglobby';
 const CONTENTS = [
   'LICENSE',
   'README.md',
-  'dist/{extension,server,map}.{js,css}',
+  'dist/{extension,server,web-extension,web-server,map}.{js,css}',
   'dist/*.txt',
   'docs/rules.md',
   'media/**/*.{png,md}',

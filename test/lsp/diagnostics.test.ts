@@ -120,11 +120,9 @@ test('a changed configuration applies at once, and a bad one is reported', async
   writeFileSync(join(folder, '.kubestow.yaml'), bad);
   await editor.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: configuration, type: 2 }] });
   await editor.diagnostics(uri, (found) => found.length === 0);
-  assert.equal(editor.sent('window/showMessage').length, 1);
-  assert.match(
-    editor.sent('window/showMessage')[0].message,
-    /\.kubestow\.yaml:3:3: "tiny-sise" .* Did you mean tiny-size\?/,
-  );
+  const [problem] = await editor.diagnostics(configuration, (found) => found.length > 0);
+  assert.match(problem.message, /"tiny-sise" .* Did you mean tiny-size\?/);
+  assert.deepEqual(editor.sent('window/showMessage'), []);
 
   await editor.open(bad, configuration);
   assert.deepEqual(

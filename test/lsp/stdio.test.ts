@@ -59,7 +59,7 @@ for (const [name, capabilities] of Object.entries({
   });
 }
 
-test('a file that exhausts the memory of the reading thread is named, and the rest is indexed', async (t) => {
+test('a file that would exhaust the memory is named, and the rest is indexed', async (t) => {
   const dense = storageClass(`mountOptions: [${'a,'.repeat(300_000)}0]\n`);
   const rootUri = pathToFileURL(
     folderWith(t, { 'a.yaml': dense, 'b.yaml': storageClass('# A long file.\n'.repeat(500)) }),
@@ -67,8 +67,9 @@ test('a file that exhausts the memory of the reading thread is named, and the re
   const { received, send, request } = start(t, ['--max-old-space-size=48']);
   await request('initialize', { processId: null, rootUri, capabilities: {} });
   await send('initialized', {});
-  const { params } = await eventually(() => received.find(({ method }) => method === 'window/showMessage'));
-  assert.match(params.message, /indexing of .*a\.yaml: .*memory/);
+  const { params } = await eventually(() => received.find(({ method }) => method === 'textDocument/publishDiagnostics'));
+  assert.equal(params.uri, `${rootUri}/a.yaml`);
+  assert.match(params.diagnostics[0].message, /not checked: .*little memory/);
   // A rename is answered when indexing is over.
   await request('textDocument/rename', {
     textDocument: { uri: `${rootUri}/b.yaml` },

@@ -1,6 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import {
+  CancellationTokenSource,
   createProtocolConnection,
   ProposedFeatures,
   StreamMessageReader,
@@ -15,10 +16,17 @@ import { eventually } from './waiting';
 // Node's own connection would end the test process when its stream closes.
 const NO_WATCHDOG = { initialize() {}, shutdownReceived: false, exit() {} };
 
+/** What most editors declare, unless a test asks for a `bare` client. */
+const USUAL = {
+  hover: { contentFormat: ['markdown'] },
+  completion: { completionItem: { documentationFormat: ['markdown'] } },
+  codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } } },
+};
+
 /** A real server and a client, joined by in-memory streams, for the length of the test `t`. */
 export async function connect(
   t,
-  { folders = [], settings = {}, capabilities = {}, hasCommands = true, answers = {} } = {},
+  { folders = [], settings = {}, capabilities = {}, bare = false, readsFiles = false, hasCommands = true, answers = {} } = {},
 ) {
   const [up, down] = [new PassThrough(), new PassThrough()];
   const join = (input, output, logger?) =>
@@ -38,12 +46,12 @@ export async function connect(
   client.listen();
   t.after(() => client.sendRequest('shutdown').then(() => client.dispose()));
 
-  const workspaceFolders = folders.map((path) => ({ uri: pathToFileURL(path).href, name: path }));
-  const initializationOptions = { hasCommands, kubestow: settings };
+  const workspaceFolders = folders.map((path) => ({ uri: path.includes('://') ? path : pathToFileURL(path).href, name: path }));
+  const initializationOptions = { hasCommands, readsFiles, kubestow: settings };
   const result = await client.sendRequest('initialize', {
     processId: null,
     rootUri: null,
-    capabilities,
+    capabilities: bare ? capabilities : { ...capabilities, textDocument: { ...USUAL, ...capabilities.textDocument } },
     workspaceFolders,
     initializationOptions,
   });
@@ -56,6 +64,12 @@ export async function connect(
     /** The parameters of every request or notification of this method that the server has sent. */
     sent,
     request: (method, params = {}) => client.sendRequest(method, params),
+    cancelled(method, params) {
+      const source = new CancellationTokenSource();
+      const answer = client.sendRequest(method, params, source.token);
+      setTimeout(() => source.cancel(), 20);
+      return answer;
+    },
     notify: (method, params) => client.sendNotification(method, params),
 
     /** Opens a document, or replaces its text. Returns request parameters for the place of `$0`. */
@@ -65,7 +79,7 @@ export async function connect(
       versions.set(uri, version);
       if (version === 1)
         await client.sendNotification('textDocument/didOpen', {
-          textDocument: { uri, languageId: 'yaml', version, text },
+          textDocument: { uri, languageId: uri.endsWith('.json') ? 'json' : 'yaml', version, text },
         });
       else
         await client.sendNotification('textDocument/didChange', {

@@ -3,7 +3,6 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { InvalidArgumentError, Option } from 'commander';
-import type { Encoding } from '../io/encoding';
 import { causeOf, disk, HEAP_LIMIT, pathOfUri, uriOfPath } from '../node/disk';
 import { MAX_SURROUNDING_FILES, ProjectLoader } from '../project/loader';
 import { decode, readText, TOO_LARGE, type Unread } from '../project/read-text';
@@ -29,7 +28,6 @@ export interface Input {
   readonly name: string;
   readonly text: string;
   readonly file: FileView;
-  readonly encoding?: Encoding;
 }
 
 export interface UnreadInput extends Unread {

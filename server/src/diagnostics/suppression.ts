@@ -36,7 +36,7 @@ export function suppressionFixes(
   code: string,
   line: number,
 ): { title: string; edits: TextEdit[] }[] {
-  if (/^\s*\{\s*"/.test(sourceFile.text)) return [];
+  if (sourceFile.dialect === 'json') return [];
   const commentAbove = (at: number, scope: string): TextEdit[] => {
     const indent = /^ */.exec(sourceFile.lines.textOf(at))?.[0] ?? '';
     const start = { line: at, character: 0 };

@@ -7,10 +7,20 @@ const SYNTAX_CODES = ['yaml-syntax', 'tab-indentation'];
 const MODELINE = /^#[ \t]*yaml-language-server[ \t]*:[ \t]*\$schema=(\S+)/m;
 const EXCLUDED = /^#[ \t]*vscode-kubernetes-tools:[ \t]*exclude/m;
 
-/** Whether it completes and documents this file's fields. */
-export function coversFields({ sourceFile: { text } }: FileView, state: RedHatState | undefined): boolean {
+// What it says of valid YAML, under the same source as its syntax errors.
+const ABOUT_STYLE = /^Unused anchor|^Wrong ordering of key|^Flow style \w+ is forbidden|^Unresolved tag/;
+
+/** Comments above a file's first `---` belong to the document below it. */
+function documentAround(text: string, offset: number): string {
+  const first = /^(?:[ \t]*(?:#.*)?\r?\n)*(?:---)?/.exec(text)?.[0].length ?? 0;
+  const [start, end] = [text.lastIndexOf('\n---', offset - 1), text.indexOf('\n---', Math.max(offset, first))];
+  return text.slice(start < first ? 0 : start, end < 0 ? undefined : end);
+}
+
+/** Whether it completes and documents the fields of the document at `position`. */
+export function coversFields({ sourceFile: { text, lines } }: FileView, position: Position, state: RedHatState | undefined): boolean {
   if (!state) return false;
-  const modeline = MODELINE.exec(text)?.[1];
+  const modeline = MODELINE.exec(documentAround(text, lines.offsetAt(position)))?.[1];
   return modeline === undefined ? state.hasSchema && !EXCLUDED.test(text) : modeline !== 'none';
 }
 
@@ -36,6 +46,7 @@ export function withoutRepeats(
   const faults = new Set<string>();
   const valueFaults = new Map<number, Range[]>();
   for (const { source, range, message } of state.diagnostics) {
+    if (ABOUT_STYLE.test(message)) continue;
     const missing = /^Missing property "(.+)"/.exec(message)?.[1];
     if (missing !== undefined) faults.add(`${documentOf(range)} missing ${missing}`);
     else if (/must be unique|duplicate key/i.test(message)) faults.add(`duplicate ${range.start.line}`);

@@ -1,3 +1,4 @@
+import type { MarkupContent, Position } from 'vscode-languageserver';
 import {
   isConfiguration,
   complete,
@@ -8,13 +9,14 @@ import {
   type FileView,
   type HelpOptions,
 } from '../service';
+import { inFormat, supportedItem } from './client-support';
 import { coversFields } from './beside-red-hat';
 import type { Session } from './session';
 
-function helpOptions({ settings: { editorHelp }, documents, redHat }: Session, file: FileView): HelpOptions {
+function helpOptions({ settings: { editorHelp }, documents, redHat }: Session, file: FileView, position: Position): HelpOptions {
   const document = documents.get(file.uri);
   const storageOnly =
-    editorHelp === 'auto' ? coversFields(file, document && redHat.get(document)) : editorHelp === 'storage-only';
+    editorHelp === 'auto' ? coversFields(file, position, document && redHat.get(document)) : editorHelp === 'storage-only';
   return { providers: HELP_PROVIDERS, storageOnly };
 }
 
@@ -28,20 +30,18 @@ export function registerEditing(session: Session): void {
   connection.onCompletion(
     session.guard('completion', ({ textDocument: { uri }, position }) => {
       const file = session.view(uri);
-      if (isConfiguration(uri))
-        return { isIncomplete: false, items: completeConfiguration(file.sourceFile.text, position) };
+      const items = isConfiguration(uri) ? completeConfiguration(file.sourceFile.text, position) : complete(file, position, { ...helpOptions(session, file, position), snippets, suggestCommand });
       // Sizes depend on the digits typed so far.
-      return {
-        isIncomplete: true,
-        items: complete(file, position, { ...helpOptions(session, file), snippets, suggestCommand }),
-      };
+      return { isIncomplete: !isConfiguration(uri), items: items.map((item) => supportedItem(session, item)) };
     }),
   );
 
   connection.onHover(
     session.guard('hover', ({ textDocument, position }) => {
       const file = session.view(textDocument.uri);
-      return hover(file, position, helpOptions(session, file)) ?? null;
+      const found = hover(file, position, helpOptions(session, file, position));
+      const formats = session.client.capabilities.textDocument?.hover?.contentFormat;
+      return found ? { ...found, contents: inFormat(found.contents as MarkupContent, formats) } : null;
     }),
   );
 

@@ -15,6 +15,7 @@ import {
   workspaceSymbols,
   type Refusal,
 } from '../service';
+import { supportedSymbol } from './client-support';
 import type { Session } from './session';
 
 function unlessRefused<T extends object>(result: T | Refusal): T {
@@ -57,9 +58,9 @@ export function registerNavigation(session: Session): void {
     }),
   );
   connection.onRenameRequest(
-    session.guard('rename', async ({ textDocument, position, newName }): Promise<WorkspaceEdit | null> => {
+    session.guard('rename', async ({ textDocument, position, newName }, token): Promise<WorkspaceEdit | null> => {
       // A rename that missed the files not yet read would break them.
-      await session.indexed;
+      await session.unlessCancelled(session.indexed, token);
       const renamed = rename(session.view(textDocument.uri), position, newName);
       if (!renamed) return null;
       return {
@@ -71,12 +72,12 @@ export function registerNavigation(session: Session): void {
   );
   connection.onDocumentSymbol(
     session.guard('listing symbols', ({ textDocument: { uri } }) => {
-      const symbols = documentSymbols(session.view(uri));
+      const symbols = documentSymbols(session.view(uri)).map((symbol) => supportedSymbol(symbol, documentSymbol?.symbolKind?.valueSet));
       return documentSymbol?.hierarchicalDocumentSymbolSupport ? symbols : flattened(symbols, uri);
     }),
   );
   connection.onWorkspaceSymbol(
-    session.guard('searching symbols', ({ query }) => workspaceSymbols(session.service.snapshot, query)),
+    session.guard('searching symbols', ({ query }) => workspaceSymbols(session.service.snapshot, query).map((symbol) => supportedSymbol(symbol, client.capabilities.workspace?.symbol?.symbolKind?.valueSet))),
   );
   connection.languages.inlayHint.on(
     session.guard('inlay hints', ({ textDocument, range }) =>

@@ -26,7 +26,7 @@ import { ownSettings, readSettings, type Settings } from './settings';
 /** A folder's URI as the engine has it. */
 export const folderUri = (uri: string): string => canonicalUri(uri).replace(/\/$/, '');
 
-export function throwIfCancelled(token: CancellationToken | undefined): void {
+function throwIfCancelled(token: CancellationToken | undefined): void {
   if (token?.isCancellationRequested)
     throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The request was cancelled.');
 }
@@ -104,6 +104,12 @@ export class Session {
         if (this.preparing === preparing) this.preparing = undefined;
       });
     this.preparing = preparing;
+  }
+
+  /** Waits for `work`, unless the request is cancelled first. */
+  async unlessCancelled(work: Promise<void> | undefined, token: CancellationToken): Promise<void> {
+    await Promise.race([work, new Promise((resolve) => token.onCancellationRequested(resolve))]);
+    throwIfCancelled(token);
   }
 
   setIndexing(isIndexing: boolean): void {

@@ -40,7 +40,7 @@ export function resourceIn(chunk: Chunk): MapNode | undefined {
 export const chunkOf = (object: KubeObject, span: Span): ChunkText => span.origin?.chunk ?? object.chunk;
 
 /** The files in which any key or value of a tree is written. */
-export function originUris(node: Node, uris = new Set<string>()): Set<string> {
+function originUris(node: Node, uris = new Set<string>()): Set<string> {
   if (node.origin) uris.add(node.origin.chunk.uri);
   if (node.type === 'list') for (const item of node.items) originUris(item, uris);
   for (const { origin, value } of node.type === 'map' ? node.entries : []) {
@@ -48,4 +48,16 @@ export function originUris(node: Node, uris = new Set<string>()): Set<string> {
     originUris(value, uris);
   }
   return uris;
+}
+
+/** Objects by each file that defines them or gives them a key or a value, other than `except`. */
+export function byOrigin(objects: readonly KubeObject[], except?: string): Map<string, KubeObject[]> {
+  const byUri = new Map<string, KubeObject[]>();
+  for (const object of objects) {
+    const uris = new Set([object.chunk.uri]);
+    for (const uri of object.root.node ? originUris(object.root.node, uris) : uris) {
+      if (uri !== except && !byUri.get(uri)?.push(object)) byUri.set(uri, [object]);
+    }
+  }
+  return byUri;
 }

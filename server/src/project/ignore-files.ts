@@ -3,13 +3,15 @@ import { childOf, foldersAbove } from '../service';
 import type { FileSystem } from './file-system';
 import { readText } from './read-text';
 
-export const IGNORE_FILE_NAMES: readonly string[] = ['.gitignore', '.ignore', '.kubestowignore'];
+export const IGNORE_FILE_NAMES: readonly string[] = ['.gitignore', '.ignore', '.kubestowignore', '.helmignore'];
 const NEVER_ENTERED = new Set(['.git', '.hg', '.svn', 'node_modules']);
 
 interface Layer {
   /** From the folder of the ignore files down to the one at hand. */
   readonly prefix: string;
   readonly patterns: Ignore;
+  /** Helm does not render these templates. What else it leaves out of a package is still somebody's manifest. */
+  readonly isHelm: boolean;
 }
 
 export const stepsTo = (folder: string, uri: string): string[] =>
@@ -42,17 +44,16 @@ export class IgnoreFiles {
 
   private async withOwn(names = IGNORE_FILE_NAMES): Promise<IgnoreFiles> {
     const texts = await Promise.all(names.map((name) => readText(this.fs, `${this.folder}/${name}`)));
-    const text = texts.filter((read) => typeof read === 'string').join('\n');
-    if (text === '') return this;
-    return new IgnoreFiles(this.fs, this.folder, [
-      { prefix: '', patterns: ignore({ allowRelativePaths: true }).add(text) },
-      ...this.innermostFirst,
-    ]);
+    const layers = names.flatMap((name, index) => {
+      const text = texts[index];
+      return typeof text === 'string' ? { prefix: '', patterns: ignore({ allowRelativePaths: true }).add(text), isHelm: name === '.helmignore' } : [];
+    });
+    return layers.length === 0 ? this : new IgnoreFiles(this.fs, this.folder, [...layers.reverse(), ...this.innermostFirst]);
   }
 
   /** `entries`, the names in that folder, save looking for ignore files that are not there. */
   enter(name: string, entries?: readonly string[]): Promise<IgnoreFiles> {
-    const layers = this.innermostFirst.map(({ prefix, patterns }) => ({ prefix: `${prefix}${name}/`, patterns }));
+    const layers = this.innermostFirst.map((layer) => ({ ...layer, prefix: `${layer.prefix}${name}/` }));
     return new IgnoreFiles(this.fs, childOf(this.folder, name), layers).withOwn(
       entries && IGNORE_FILE_NAMES.filter((own) => entries.includes(own)),
     );
@@ -60,7 +61,8 @@ export class IgnoreFiles {
 
   ignores(name: string, isFolder: boolean): boolean {
     if (isFolder && NEVER_ENTERED.has(name)) return true;
-    for (const { prefix, patterns } of this.innermostFirst) {
+    for (const { prefix, patterns, isHelm } of this.innermostFirst) {
+      if (isHelm && !prefix.startsWith('templates/')) continue;
       const { ignored, unignored } = patterns.test(prefix + name + (isFolder ? '/' : ''));
       if (ignored || unignored) return ignored;
     }

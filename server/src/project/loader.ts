@@ -17,8 +17,15 @@ import { isIgnored, walk } from './walk';
 /** Files that are read only as the surroundings of those that were asked for. */
 export const MAX_SURROUNDING_FILES = 20_000;
 
-// Bytes of heap for each character: a parsed and checked dump takes some 12, and a process that runs out dies without a word of ours.
-const COST = { parsed: 20, kept: 3 };
+// Bytes of heap for each character, and for each item in brackets. A process that runs out dies without a word of ours.
+const COST = { kept: 3, parsed: 20, flowItem: 400 };
+
+function heapFor(text: string): number {
+  if (!mayHoldStorage(text)) return text.length * COST.kept;
+  let commas = 0;
+  for (let at = text.indexOf(','); at >= 0; at = text.indexOf(',', at + 1)) commas++;
+  return text.length * COST.parsed + commas * COST.flowItem;
+}
 
 export interface LoaderOptions {
   /** Bytes. */
@@ -79,10 +86,10 @@ export class ProjectLoader {
     const { heapLimit, pause } = this.options;
     const known = this.service.snapshot.sourceFile(uri);
     const file = known && !known.isPatch ? known.withText(text) : new SourceFile(text, { uri });
-    const cost = text.length * (mayHoldStorage(text) ? COST.parsed : COST.kept);
+    const cost = heapFor(text);
     if (this.totalCost + cost > heapLimit) {
       const fits = `${Math.floor(heapLimit / COST.parsed / 2 ** 20)} MiB`;
-      const excess = cost > heapLimit ? `it is larger than ${fits}` : `with it, the files hold more than ${fits}`;
+      const excess = text.length * COST.parsed > heapLimit ? `it is larger than ${fits}` : `with it, the files take as much room as ${fits} of manifests`;
       return {
         problem: 'too-large',
         message: `${excess}, which is Kubestow's limit with this little memory. NODE_OPTIONS=--max-old-space-size=8192 gives it more`,

@@ -2,7 +2,7 @@
 import type { Build, Builds, BuiltResource } from '../derive/build';
 import { declaredInBuild } from '../derive/declarations';
 import { derivedObjects, type KubeObject } from '../model/objects';
-import { originUris } from '../model/origins';
+import { byOrigin } from '../model/origins';
 import { RecordedFiles, type FileTree } from './file-tree';
 import { isSamePlace, placeInBuild, type Place } from './place';
 
@@ -32,15 +32,12 @@ function entryOf(build: Build, files: FileTree, before: BuildEntry | undefined):
     ...declaredInBuild(build.resources, { id: build.id, label: build.label }, { files: recorded }),
   ];
   const places = new Map<string, Place>();
-  const objectsByOrigin = new Map<string, KubeObject[]>();
+  const objectsByOrigin = byOrigin(objects);
   for (const object of objects) {
     const { uri } = object.chunk;
     if (!places.has(uri)) {
       const [known, place] = [before?.places.get(uri), placeInBuild(uri, build, files)];
       places.set(uri, known && isSamePlace(known, place) ? known : place);
-    }
-    for (const origin of object.root.node ? originUris(object.root.node, new Set([uri])) : [uri]) {
-      if (!objectsByOrigin.get(origin)?.push(object)) objectsByOrigin.set(origin, [object]);
     }
   }
   const uris = new Set([

@@ -2,6 +2,7 @@
 import { declaredInFile } from '../derive/declarations';
 import { isConfiguration } from '../derive/project-files';
 import type { KubeObject } from '../model/objects';
+import { byOrigin } from '../model/origins';
 import { SourceFile } from '../model/source-file';
 import { RecordedFiles, type FileTree } from './file-tree';
 import { isSamePlace, placeOfFile, type Place } from './place';
@@ -15,10 +16,13 @@ export interface FileEntry {
   readonly place: Place;
   /** Those that are applied as they are written, and those that they declare. None if a build includes the file. */
   readonly objects: readonly KubeObject[];
+  /** Those of them that take a value from another file, by that file. */
+  readonly borrowing: ReadonlyMap<string, readonly KubeObject[]>;
   readonly reads: RecordedFiles | undefined;
 }
 
 const NONE: readonly KubeObject[] = [];
+const NO_BORROWING: FileEntry['borrowing'] = new Map();
 
 function asPatch({ uri, text }: SourceFile, before: FileEntry | undefined): SourceFile {
   return before?.role === 'patch' ? before.sourceFile.withText(text) : new SourceFile(text, { uri, patch: true });
@@ -35,6 +39,7 @@ export function fileEntry(file: SourceFile, role: FileRole, files: FileTree, bef
     role,
     place: before && isSamePlace(before.place, place) ? before.place : place,
     objects: declared.length > 0 ? [...written, ...declared] : written,
+    borrowing: declared.length > 0 ? byOrigin(declared, file.uri) : NO_BORROWING,
     reads: recorded.close(),
   };
 }

@@ -41,6 +41,7 @@ export class Workspace implements Index {
   private static count = 0;
   /** No other snapshot has this number. */
   readonly version = Workspace.count++;
+  private knownLent: ReadonlyMap<string, readonly KubeObject[]> | undefined;
 
   private constructor(
     private readonly tree: FileTree,
@@ -105,6 +106,7 @@ export class Workspace implements Index {
       const fresh = file && fileEntry(file, role, tree, old);
       if (fresh) files.set(uri, fresh);
       else files.delete(uri);
+      for (const lender of [...(old?.borrowing.keys() ?? []), ...(fresh?.borrowing.keys() ?? [])]) uris.add(lender);
       const [went, came] = difference(old, fresh);
       for (const object of went) removed.push(object);
       for (const object of came) added.push(object);
@@ -147,7 +149,17 @@ export class Workspace implements Index {
   objectsFrom(uri: string): readonly KubeObject[] {
     const own = this.files.get(uri)?.objects ?? [];
     const built = this.buildEntries.of(uri).flatMap(({ objectsByOrigin }) => objectsByOrigin.get(uri) ?? []);
-    return built.length > 0 ? [...own, ...built] : own;
+    const lent = this.lent.get(uri) ?? [];
+    return built.length + lent.length > 0 ? [...own, ...lent, ...built] : own;
+  }
+
+  private get lent(): ReadonlyMap<string, readonly KubeObject[]> {
+    if (this.knownLent) return this.knownLent;
+    const lent = (this.knownLent = new Map<string, readonly KubeObject[]>());
+    for (const { borrowing } of this.files.values()) {
+      if (borrowing.size > 0) for (const [uri, objects] of borrowing) lent.set(uri, [...(lent.get(uri) ?? []), ...objects]);
+    }
+    return lent;
   }
 
   /** Whether a build takes resources from the file, so that they are not applied as they are written. */

@@ -1,0 +1,53 @@
+// What the extension does on the desktop and in a browser alike.
+import { commands, Uri, workspace, type ExtensionContext, type TextDocument } from 'vscode';
+import type { BaseLanguageClient, LanguageClientOptions } from 'vscode-languageclient';
+import { registerFiles } from './files';
+import { Host, isManifest, LANGUAGES } from './host';
+import { registerMap } from './map';
+import { registerNewManifest } from './new-manifest';
+import { registerPulumi } from './pulumi';
+import { registerRedHat } from './red-hat';
+import { registerRelease } from './release';
+import { registerStatusReport } from './status-report';
+
+const FEATURES = [registerFiles,
+  registerRelease,
+  registerNewManifest,
+  registerRedHat,
+  registerPulumi,
+  registerStatusReport,
+  registerMap,
+];
+
+export const CLIENT_OPTIONS: LanguageClientOptions = {
+  documentSelector: LANGUAGES.map((language) => ({ language })),
+  initializationOptions: () => ({ hasCommands: true, readsFiles: true, kubestow: JSON.parse(JSON.stringify(workspace.getConfiguration().get('kubestow'))) }),
+};
+
+/** Any JSON file activates the extension, so the server starts only once there is a manifest. */
+async function startWhenNeeded({ context, client }: Host): Promise<void> {
+  if (workspace.textDocuments.some(isManifest)) return client.start();
+  const look = (document: TextDocument): void => {
+    if (!isManifest(document)) return;
+    for (const listener of listeners) listener.dispose();
+    void client.start();
+  };
+  const listeners = [workspace.onDidOpenTextDocument(look), workspace.onDidChangeTextDocument(({ document }) => look(document))];
+  context.subscriptions.push(...listeners);
+  const [yaml] = await workspace.findFiles('**/*.{yaml,yml}', '**/{node_modules,.*}/**', 1);
+  if (yaml) await client.start();
+}
+
+export async function activateWith(context: ExtensionContext, client: BaseLanguageClient, restart: () => Promise<void>): Promise<void> {
+  const host = new Host(context, client);
+  for (const register of FEATURES) register(host);
+  host.command('restartServer', () => (host.client.isRunning() ? restart() : host.client.start()));
+  host.command('showLog', () => host.client.outputChannel.show());
+  host.command('showRule', (code: string) =>
+    commands.executeCommand(
+      'markdown.showPreviewToSide',
+      Uri.joinPath(context.extensionUri, 'docs', 'rules.md').with({ fragment: code }),
+    ),
+  );
+  await startWhenNeeded(host);
+}
