@@ -10,7 +10,8 @@ import { registerRedHat } from './red-hat';
 import { registerRelease } from './release';
 import { registerStatusReport } from './status-report';
 
-const FEATURES = [registerFiles,
+const FEATURES = [
+  registerFiles,
   registerRelease,
   registerNewManifest,
   registerRedHat,
@@ -21,7 +22,11 @@ const FEATURES = [registerFiles,
 
 export const CLIENT_OPTIONS: LanguageClientOptions = {
   documentSelector: LANGUAGES.map((language) => ({ language })),
-  initializationOptions: () => ({ hasCommands: true, readsFiles: true, kubestow: JSON.parse(JSON.stringify(workspace.getConfiguration().get('kubestow'))) }),
+  initializationOptions: () => ({
+    hasCommands: true,
+    readsFiles: true,
+    kubestow: JSON.parse(JSON.stringify(workspace.getConfiguration().get('kubestow'))),
+  }),
 };
 
 /** Any JSON file activates the extension, so the server starts only once there is a manifest. */
@@ -32,13 +37,20 @@ async function startWhenNeeded({ context, client }: Host): Promise<void> {
     for (const listener of listeners) listener.dispose();
     void client.start();
   };
-  const listeners = [workspace.onDidOpenTextDocument(look), workspace.onDidChangeTextDocument(({ document }) => look(document))];
+  const listeners = [
+    workspace.onDidOpenTextDocument(look),
+    workspace.onDidChangeTextDocument(({ document }) => look(document)),
+  ];
   context.subscriptions.push(...listeners);
   const [yaml] = await workspace.findFiles('**/*.{yaml,yml}', '**/{node_modules,.*}/**', 1);
   if (yaml) await client.start();
 }
 
-export async function activateWith(context: ExtensionContext, client: BaseLanguageClient, restart: () => Promise<void>): Promise<void> {
+export async function activateWith(
+  context: ExtensionContext,
+  client: BaseLanguageClient,
+  restart: () => Promise<void>,
+): Promise<void> {
   const host = new Host(context, client);
   for (const register of FEATURES) register(host);
   host.command('restartServer', () => (host.client.isRunning() ? restart() : host.client.start()));

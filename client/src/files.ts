@@ -4,11 +4,19 @@ import { FileSystemError, FileType, workspace, type Uri } from 'vscode';
 import type { ServerRequests } from '../../server/src/protocol';
 import type { Host } from './host';
 
-const typeOf = (type: FileType): 'file' | 'folder' | 'other' => (type & FileType.File ? 'file' : type & FileType.Directory ? 'folder' : 'other');
+const typeOf = (type: FileType): 'file' | 'folder' | 'other' =>
+  type & FileType.File ? 'file' : type & FileType.Directory ? 'folder' : 'other';
 
 export function registerFiles({ client, context }: Host): void {
-  const answer = <M extends keyof ServerRequests>(method: M, read: (uri: Uri) => Promise<ServerRequests[M]['result']>): void => {
-    context.subscriptions.push(client.onRequest<unknown, never>(method, ({ uri }: ServerRequests[M]['params']) => read(client.protocol2CodeConverter.asUri(uri))));
+  const answer = <M extends keyof ServerRequests>(
+    method: M,
+    read: (uri: Uri) => Promise<ServerRequests[M]['result']>,
+  ): void => {
+    context.subscriptions.push(
+      client.onRequest<unknown, never>(method, ({ uri }: ServerRequests[M]['params']) =>
+        read(client.protocol2CodeConverter.asUri(uri)),
+      ),
+    );
   };
   answer('kubestow/stat', async (uri) => {
     try {
@@ -21,6 +29,9 @@ export function registerFiles({ client, context }: Host): void {
   });
   answer('kubestow/readFile', async (uri) => toBase64(await workspace.fs.readFile(uri)));
   answer('kubestow/readFolder', async (uri) =>
-    (await workspace.fs.readDirectory(uri)).map(([name, type]) => ({ name, type: type === (FileType.Directory | FileType.SymbolicLink) ? 'link' : typeOf(type) })),
+    (await workspace.fs.readDirectory(uri)).map(([name, type]) => ({
+      name,
+      type: type === (FileType.Directory | FileType.SymbolicLink) ? 'link' : typeOf(type),
+    })),
   );
 }

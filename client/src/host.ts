@@ -1,4 +1,14 @@
-import { commands, languages, Range, window, workspace, type Disposable, type ExtensionContext, type TextDocument, type Uri } from 'vscode';
+import {
+  commands,
+  languages,
+  Range,
+  window,
+  workspace,
+  type Disposable,
+  type ExtensionContext,
+  type TextDocument,
+  type Uri,
+} from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
 import type { ClientNotifications, ServerNotifications } from '../../server/src/protocol';
 
@@ -6,7 +16,9 @@ export const LANGUAGES: readonly string[] = ['yaml', 'helm', 'json'];
 
 /** Any YAML may hold storage. JSON is mostly something else, so it must name an apiVersion or a status near its top. */
 export const isManifest = (document: TextDocument): boolean =>
-  document.languageId === 'json' ? /"(?:apiVersion|status)"\s*:/.test(document.getText(new Range(0, 0, 100, 0))) : LANGUAGES.includes(document.languageId);
+  document.languageId === 'json'
+    ? /"(?:apiVersion|status)"\s*:/.test(document.getText(new Range(0, 0, 100, 0)))
+    : LANGUAGES.includes(document.languageId);
 
 /** A dump pasted into a new tab has no language yet. Running a command on it says that it is YAML. */
 export const isPaste = (document: TextDocument): boolean =>
@@ -41,7 +53,10 @@ export class Host {
     void this.client.sendNotification(method, params);
   }
 
-  onNotification<M extends keyof ServerNotifications>(method: M, handler: (params: ServerNotifications[M]) => void): Disposable {
+  onNotification<M extends keyof ServerNotifications>(
+    method: M,
+    handler: (params: ServerNotifications[M]) => void,
+  ): Disposable {
     return this.client.onNotification(method, handler);
   }
 

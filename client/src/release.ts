@@ -43,10 +43,13 @@ export function registerRelease(host: Host): void {
     item.text = `$(${isIndexing ? 'sync~spin' : 'database'}) Kubernetes ${release}${overrides ? ` (overrides ${overrides})` : ''}`;
     item.tooltip = [
       `Kubestow validates this file against Kubernetes ${release}, ${ORIGINS[origin]}.`,
-      overrides && `That overrides the ${overrides} in .kubestow.yaml, which the command line uses. Pick auto to follow the file.`,
+      overrides &&
+        `That overrides the ${overrides} in .kubestow.yaml, which the command line uses. Pick auto to follow the file.`,
       isIndexing && 'The workspace is still being read, so more findings may come.',
       'Click to change the release.',
-    ].filter(Boolean).join(' ');
+    ]
+      .filter(Boolean)
+      .join(' ');
     item.show();
   };
 

@@ -19,7 +19,9 @@ test('a file passed alone is judged with its repository, and only its own findin
 });
 
 test('outside a repository, it is judged with its folder and with what its kustomization names', (t) => {
-  assert.deepEqual(findings(t, { 'claim.yaml': CLAIM, 'disk.yaml': pv('disk') }, 'claim.yaml'), ['claim.yaml claim-cannot-bind']);
+  assert.deepEqual(findings(t, { 'claim.yaml': CLAIM, 'disk.yaml': pv('disk') }, 'claim.yaml'), [
+    'claim.yaml claim-cannot-bind',
+  ]);
   const overlay = {
     'app/claim.yaml': CLAIM,
     'app/kustomization.yaml': kustomization({ resources: ['claim.yaml', '../base'] }),
@@ -30,15 +32,23 @@ test('outside a repository, it is judged with its folder and with what its kusto
 });
 
 test('.helmignore hides the templates that Helm does not render, and nothing else', (t) => {
-  const files = { '.helmignore': 'old.yaml\n', 'templates/old.yaml': REFUSED_CLAIM, 'examples/old.yaml': REFUSED_CLAIM };
+  const files = {
+    '.helmignore': 'old.yaml\n',
+    'templates/old.yaml': REFUSED_CLAIM,
+    'examples/old.yaml': REFUSED_CLAIM,
+  };
   assert.deepEqual(findings(t, files), ['examples/old.yaml invalid-value']);
 });
 
 test('the memory limit holds for the whole run', (t) => {
   const volume = pv('NAME');
-  const volumes = (file) => Array.from({ length: 9000 }, (_, index) => volume.replaceAll('NAME', `pv-${file}-${index}`)).join('---\n');
+  const volumes = (file) =>
+    Array.from({ length: 9000 }, (_, index) => volume.replaceAll('NAME', `pv-${file}-${index}`)).join('---\n');
   const cwd = folderWith(t, Object.fromEntries([0, 1, 2, 3, 4, 5].map((file) => [`${file}.yaml`, volumes(file)])));
-  const { status, stdout } = kubestow(['check'], { cwd, env: { NODE_OPTIONS: '--max-old-space-size=128' } });
+  const { status, stdout } = kubestow(['check'], {
+    cwd,
+    env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=128' },
+  });
   assert.match(stdout, /5\.yaml:1:1: error: This file is not checked: .*little memory/);
   assert.equal(status, 1);
 });

@@ -24,16 +24,27 @@ test('a client that declares nothing gets plain items and the first symbol kinds
   const at = await editor.open(`${CLAIM}  vol$0`);
   const { items } = await editor.request('textDocument/completion', at);
   assert.ok(items.length > 0);
-  for (const item of items) assert.deepEqual([item.labelDetails, item.tags, item.documentation?.kind ?? 'plaintext'], [undefined, undefined, 'plaintext']);
+  for (const item of items)
+    assert.deepEqual(
+      [item.labelDetails, item.tags, item.documentation?.kind ?? 'plaintext'],
+      [undefined, undefined, 'plaintext'],
+    );
   await editor.open(CLAIM);
-  assert.deepEqual((await editor.request('textDocument/documentSymbol', at)).map(({ kind }) => kind), [13]);
+  assert.deepEqual(
+    (await editor.request('textDocument/documentSymbol', at)).map(({ kind }) => kind),
+    [13],
+  );
 });
 
 test('a client without code action literals gets commands that apply the fix', async (t) => {
   const editor = await connect(t, { bare: true, answers: { 'workspace/applyEdit': () => ({ applied: true }) } });
   const { textDocument } = await editor.open(REFUSED_CLAIM);
   const [{ range }] = await editor.diagnostics();
-  const [first] = await editor.request('textDocument/codeAction', { textDocument, range, context: { diagnostics: [] } });
+  const [first] = await editor.request('textDocument/codeAction', {
+    textDocument,
+    range,
+    context: { diagnostics: [] },
+  });
   assert.ok(editor.capabilities.executeCommandProvider.commands.includes(first.command));
   await editor.request('workspace/executeCommand', first);
   const { edit } = await eventually(() => editor.sent('workspace/applyEdit')[0]);

@@ -67,7 +67,9 @@ test('a file that would exhaust the memory is named, and the rest is indexed', a
   const { received, send, request } = start(t, ['--max-old-space-size=48']);
   await request('initialize', { processId: null, rootUri, capabilities: {} });
   await send('initialized', {});
-  const { params } = await eventually(() => received.find(({ method }) => method === 'textDocument/publishDiagnostics'));
+  const { params } = await eventually(() =>
+    received.find(({ method }) => method === 'textDocument/publishDiagnostics'),
+  );
   assert.equal(params.uri, `${rootUri}/a.yaml`);
   assert.match(params.diagnostics[0].message, /not checked: .*little memory/);
   // A rename is answered when indexing is over.

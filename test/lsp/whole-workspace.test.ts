@@ -16,11 +16,14 @@ async function project(t, files, options = {}) {
   return {
     editor,
     uriOf,
-    shows: (path, ...codes) => editor.diagnostics(uriOf(path), (found) => String(found.map(({ code }) => code)) === String(codes)),
+    shows: (path, ...codes) =>
+      editor.diagnostics(uriOf(path), (found) => String(found.map(({ code }) => code)) === String(codes)),
     save(path, text) {
       if (text === undefined) rmSync(join(root, path));
       else writeFileSync(join(root, path), text);
-      return editor.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: uriOf(path), type: text === undefined ? 3 : 2 }] });
+      return editor.notify('workspace/didChangeWatchedFiles', {
+        changes: [{ uri: uriOf(path), type: text === undefined ? 3 : 2 }],
+      });
     },
   };
 }
@@ -57,15 +60,26 @@ test('a closed document keeps its errors, until the setting is turned off', asyn
 });
 
 test('no all-clear comes before indexing has ended', async (t) => {
-  const others = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`other/${index}.yaml`, pv(`other-${index}`, { storageClassName: 'other' })]));
+  const others = Object.fromEntries(
+    Array.from({ length: 300 }, (_, index) => [
+      `other/${index}.yaml`,
+      pv(`other-${index}`, { storageClassName: 'other' }),
+    ]),
+  );
   const { editor, uriOf, shows } = await project(t, { ...others, 'z/disk.yaml': pv('disk') });
   await editor.open(pvc('data', { storageClassName: '', volumeName: 'disk', size: '2Gi' }), uriOf('claim.yaml'));
   await shows('claim.yaml', 'claim-cannot-bind');
-  assert.deepEqual(editor.sent('textDocument/publishDiagnostics').filter(({ diagnostics }) => diagnostics.length === 0), []);
+  assert.deepEqual(
+    editor.sent('textDocument/publishDiagnostics').filter(({ diagnostics }) => diagnostics.length === 0),
+    [],
+  );
 });
 
 test('a workspace that is not on a disk is read through the client', async (t) => {
-  const files = { 'vscode-vfs://host/repo/.kubestow.yaml': 'rules: {invalid-value: warning}\n', 'vscode-vfs://host/repo/a.yaml': REFUSED_CLAIM };
+  const files = {
+    'vscode-vfs://host/repo/.kubestow.yaml': 'rules: {invalid-value: warning}\n',
+    'vscode-vfs://host/repo/a.yaml': REFUSED_CLAIM,
+  };
   const answers = {
     'kubestow/stat': ({ uri }) => (files[uri] ? { type: 'file', size: files[uri].length } : null),
     'kubestow/readFile': ({ uri }) => Buffer.from(files[uri]).toString('base64'),
@@ -73,13 +87,19 @@ test('a workspace that is not on a disk is read through the client', async (t) =
   };
   const editor = await connect(t, { folders: ['vscode-vfs://host/repo'], answers, readsFiles: true });
   const found = await editor.diagnostics('vscode-vfs://host/repo/a.yaml', (all) => all.length > 0);
-  assert.deepEqual(found.map(({ code, severity }) => [code, severity]), [['invalid-value', 2]]);
+  assert.deepEqual(
+    found.map(({ code, severity }) => [code, severity]),
+    [['invalid-value', 2]],
+  );
 });
 
 test('a request that waits for the index can be cancelled', async (t) => {
   const answers = { 'kubestow/readFolder': () => new Promise(() => undefined) };
   const editor = await connect(t, { folders: ['vscode-vfs://host/repo'], answers, readsFiles: true });
-  const at = await editor.open(CLAIM.replace('name: ', () => 'name: $0'), 'untitled:a');
+  const at = await editor.open(
+    CLAIM.replace('name: ', () => 'name: $0'),
+    'untitled:a',
+  );
   await eventually(() => editor.sent('kubestow/readFolder').length > 0);
   await assert.rejects(editor.cancelled('textDocument/rename', { ...at, newName: 'other' }), { code: -32800 });
 });

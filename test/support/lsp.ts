@@ -26,7 +26,15 @@ const USUAL = {
 /** A real server and a client, joined by in-memory streams, for the length of the test `t`. */
 export async function connect(
   t,
-  { folders = [], settings = {}, capabilities = {}, bare = false, readsFiles = false, hasCommands = true, answers = {} } = {},
+  {
+    folders = [],
+    settings = {},
+    capabilities = {},
+    bare = false,
+    readsFiles = false,
+    hasCommands = true,
+    answers = {},
+  } = {},
 ) {
   const [up, down] = [new PassThrough(), new PassThrough()];
   const join = (input, output, logger?) =>
@@ -46,7 +54,10 @@ export async function connect(
   client.listen();
   t.after(() => client.sendRequest('shutdown').then(() => client.dispose()));
 
-  const workspaceFolders = folders.map((path) => ({ uri: path.includes('://') ? path : pathToFileURL(path).href, name: path }));
+  const workspaceFolders = folders.map((path) => ({
+    uri: path.includes('://') ? path : pathToFileURL(path).href,
+    name: path,
+  }));
   const initializationOptions = { hasCommands, readsFiles, kubestow: settings };
   const result = await client.sendRequest('initialize', {
     processId: null,

@@ -19,4 +19,8 @@ function nextTurn(run: () => void): void {
   port2.postMessage(undefined);
 }
 
-serve(createConnection(new BrowserMessageReader(self), new BrowserMessageWriter(self)), { version: KUBESTOW_VERSION, heapLimit: HEAP_LIMIT, nextTurn });
+serve(createConnection(new BrowserMessageReader(self), new BrowserMessageWriter(self)), {
+  version: KUBESTOW_VERSION,
+  heapLimit: HEAP_LIMIT,
+  nextTurn,
+});

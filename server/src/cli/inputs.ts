@@ -76,7 +76,7 @@ function isSkippableFile({ name, how }: Located, { problem }: Unread): boolean {
 }
 
 /** For standard input and for pipes by path, whose size is known only at their end. */
-async function readPipe(source: Readable): Promise<string | Unread> {
+export async function readPipe(source: Readable): Promise<string | Unread> {
   const parts: Buffer[] = [];
   let size = 0;
   try {

@@ -1,10 +1,11 @@
 import { Command, CommanderError } from 'commander';
-import { causeOf } from '../io/files';
+import { causeOf } from '../node/disk';
 import { VERSION } from '../io/installation';
 import { addCheckCommand } from './check';
 import { addConvertCommand } from './convert';
 import { addExplainCommand } from './explain';
 import { addGraphCommand } from './graph';
+import { addListCommand } from './list';
 import { addRulesCommand } from './rules';
 import { EXIT, Failure, note } from './terminal';
 
@@ -20,7 +21,14 @@ const program = new Command('kubestow')
   .description('Checks, explains and converts Kubernetes storage manifests, offline.')
   .version(VERSION)
   .exitOverride();
-for (const add of [addCheckCommand, addConvertCommand, addExplainCommand, addGraphCommand, addRulesCommand])
+for (const add of [
+  addCheckCommand,
+  addConvertCommand,
+  addExplainCommand,
+  addGraphCommand,
+  addListCommand,
+  addRulesCommand,
+])
   add(program);
 
 // kubestow.cjs starts the server itself, so this only documents it.

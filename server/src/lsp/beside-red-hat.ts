@@ -18,7 +18,11 @@ function documentAround(text: string, offset: number): string {
 }
 
 /** Whether it completes and documents the fields of the document at `position`. */
-export function coversFields({ sourceFile: { text, lines } }: FileView, position: Position, state: RedHatState | undefined): boolean {
+export function coversFields(
+  { sourceFile: { text, lines } }: FileView,
+  position: Position,
+  state: RedHatState | undefined,
+): boolean {
   if (!state) return false;
   const modeline = MODELINE.exec(documentAround(text, lines.offsetAt(position)))?.[1];
   return modeline === undefined ? state.hasSchema && !EXCLUDED.test(text) : modeline !== 'none';

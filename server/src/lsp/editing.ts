@@ -13,10 +13,16 @@ import { inFormat, supportedItem } from './client-support';
 import { coversFields } from './beside-red-hat';
 import type { Session } from './session';
 
-function helpOptions({ settings: { editorHelp }, documents, redHat }: Session, file: FileView, position: Position): HelpOptions {
+function helpOptions(
+  { settings: { editorHelp }, documents, redHat }: Session,
+  file: FileView,
+  position: Position,
+): HelpOptions {
   const document = documents.get(file.uri);
   const storageOnly =
-    editorHelp === 'auto' ? coversFields(file, position, document && redHat.get(document)) : editorHelp === 'storage-only';
+    editorHelp === 'auto'
+      ? coversFields(file, position, document && redHat.get(document))
+      : editorHelp === 'storage-only';
   return { providers: HELP_PROVIDERS, storageOnly };
 }
 
@@ -30,7 +36,9 @@ export function registerEditing(session: Session): void {
   connection.onCompletion(
     session.guard('completion', ({ textDocument: { uri }, position }) => {
       const file = session.view(uri);
-      const items = isConfiguration(uri) ? completeConfiguration(file.sourceFile.text, position) : complete(file, position, { ...helpOptions(session, file, position), snippets, suggestCommand });
+      const items = isConfiguration(uri)
+        ? completeConfiguration(file.sourceFile.text, position)
+        : complete(file, position, { ...helpOptions(session, file, position), snippets, suggestCommand });
       // Sizes depend on the digits typed so far.
       return { isIncomplete: !isConfiguration(uri), items: items.map((item) => supportedItem(session, item)) };
     }),

@@ -72,12 +72,18 @@ export function registerNavigation(session: Session): void {
   );
   connection.onDocumentSymbol(
     session.guard('listing symbols', ({ textDocument: { uri } }) => {
-      const symbols = documentSymbols(session.view(uri)).map((symbol) => supportedSymbol(symbol, documentSymbol?.symbolKind?.valueSet));
+      const symbols = documentSymbols(session.view(uri)).map((symbol) =>
+        supportedSymbol(symbol, documentSymbol?.symbolKind?.valueSet),
+      );
       return documentSymbol?.hierarchicalDocumentSymbolSupport ? symbols : flattened(symbols, uri);
     }),
   );
   connection.onWorkspaceSymbol(
-    session.guard('searching symbols', ({ query }) => workspaceSymbols(session.service.snapshot, query).map((symbol) => supportedSymbol(symbol, client.capabilities.workspace?.symbol?.symbolKind?.valueSet))),
+    session.guard('searching symbols', ({ query }) =>
+      workspaceSymbols(session.service.snapshot, query).map((symbol) =>
+        supportedSymbol(symbol, client.capabilities.workspace?.symbol?.symbolKind?.valueSet),
+      ),
+    ),
   );
   connection.languages.inlayHint.on(
     session.guard('inlay hints', ({ textDocument, range }) =>

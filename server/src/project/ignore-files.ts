@@ -46,9 +46,13 @@ export class IgnoreFiles {
     const texts = await Promise.all(names.map((name) => readText(this.fs, `${this.folder}/${name}`)));
     const layers = names.flatMap((name, index) => {
       const text = texts[index];
-      return typeof text === 'string' ? { prefix: '', patterns: ignore({ allowRelativePaths: true }).add(text), isHelm: name === '.helmignore' } : [];
+      return typeof text === 'string'
+        ? { prefix: '', patterns: ignore({ allowRelativePaths: true }).add(text), isHelm: name === '.helmignore' }
+        : [];
     });
-    return layers.length === 0 ? this : new IgnoreFiles(this.fs, this.folder, [...layers.reverse(), ...this.innermostFirst]);
+    return layers.length === 0
+      ? this
+      : new IgnoreFiles(this.fs, this.folder, [...layers.reverse(), ...this.innermostFirst]);
   }
 
   /** `entries`, the names in that folder, save looking for ignore files that are not there. */

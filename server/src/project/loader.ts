@@ -89,7 +89,10 @@ export class ProjectLoader {
     const cost = heapFor(text);
     if (this.totalCost + cost > heapLimit) {
       const fits = `${Math.floor(heapLimit / COST.parsed / 2 ** 20)} MiB`;
-      const excess = text.length * COST.parsed > heapLimit ? `it is larger than ${fits}` : `with it, the files take as much room as ${fits} of manifests`;
+      const excess =
+        text.length * COST.parsed > heapLimit
+          ? `it is larger than ${fits}`
+          : `with it, the files take as much room as ${fits} of manifests`;
       return {
         problem: 'too-large',
         message: `${excess}, which is Kubestow's limit with this little memory. NODE_OPTIONS=--max-old-space-size=8192 gives it more`,

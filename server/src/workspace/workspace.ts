@@ -157,7 +157,8 @@ export class Workspace implements Index {
     if (this.knownLent) return this.knownLent;
     const lent = (this.knownLent = new Map<string, readonly KubeObject[]>());
     for (const { borrowing } of this.files.values()) {
-      if (borrowing.size > 0) for (const [uri, objects] of borrowing) lent.set(uri, [...(lent.get(uri) ?? []), ...objects]);
+      if (borrowing.size > 0)
+        for (const [uri, objects] of borrowing) lent.set(uri, [...(lent.get(uri) ?? []), ...objects]);
     }
     return lent;
   }
