@@ -40,7 +40,7 @@ export function resourceIn(chunk: Chunk): MapNode | undefined {
 export const chunkOf = (object: KubeObject, span: Span): ChunkText => span.origin?.chunk ?? object.chunk;
 
 /** The files in which any key or value of a tree is written. */
-function originUris(node: Node, uris = new Set<string>()): Set<string> {
+export function originUris(node: Node, uris = new Set<string>()): Set<string> {
   if (node.origin) uris.add(node.origin.chunk.uri);
   if (node.type === 'list') for (const item of node.items) originUris(item, uris);
   for (const { origin, value } of node.type === 'map' ? node.entries : []) {

@@ -111,6 +111,8 @@ export class Workspace implements Index {
       for (const object of went) removed.push(object);
       for (const object of came) added.push(object);
     }
+    // A file that was just taken away is not to be fetched again.
+    for (const uri of versions.keys()) tree.wanted.files.delete(uri);
     const indexes = new Map([...this.indexes].map(([key, index]) => [key, index.with(removed, added)]));
     return {
       workspace: new Workspace(tree, built, entries, files, indexes),
