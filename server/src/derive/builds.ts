@@ -1,11 +1,13 @@
 // Finds a project's builds, and keeps them current.
 import type { SourceFile } from '../model/source-file';
 import { fileNameOf } from '../text/uris';
-import type { Build, BuildProblem, Builds } from './build';
+import type { Build, BuildProblem, Builds, BuiltResource } from './build';
 import { BuildPlan, mayShapeBuilds } from './build-plan';
 import { BuildRuns, type RunResult } from './build-runs';
 import { titleOf } from './gitops/deployers';
-import { placeKey } from './kustomize/run';
+import { kustomizationIn } from './kustomize/folders';
+import { kustomize } from './kustomize/kustomize';
+import { placeKey, RunLog } from './kustomize/run';
 import type { ProjectFiles } from './project-files';
 
 export { isKustomization, KUSTOMIZATION_NAMES } from './kustomize/folders';
@@ -80,6 +82,22 @@ function buildsOf(
       ];
     }),
   );
+}
+
+export interface FolderBuild {
+  readonly resources: readonly BuiltResource[];
+  readonly problems: readonly BuildProblem[];
+  /** Where the result may differ from kustomize's. `what` is a phrase such as `the chart "redis"`. */
+  readonly unfollowed: RunLog['unfollowed'];
+}
+
+/** All that `kustomize build` prints for one folder, whoever includes it. Undefined if it has no kustomization. */
+export function buildFolder(files: ProjectFiles, folder: string): FolderBuild | undefined {
+  const top = kustomizationIn(folder, (uri) => files.get(uri));
+  if (!top) return undefined;
+  const log = new RunLog();
+  const resources = kustomize({ files, log, isExact: true }, top);
+  return { resources, problems: [...log.problems, ...log.unused], unfollowed: log.unfollowed };
 }
 
 /** `changed` holds the URIs of the files that came, went or changed since `before`. */

@@ -5,7 +5,7 @@ import { folderOf } from '../../text/uris';
 import { withoutDuplicates } from '../kustomize/build-checks';
 import { kustomizationIn } from '../kustomize/folders';
 import { kustomize } from '../kustomize/kustomize';
-import { idOf, resourcesIn, type Resource } from '../kustomize/resources';
+import { idOf, isDefinition, resourcesIn, type Resource } from '../kustomize/resources';
 import { listBelow, read, type Run } from '../kustomize/run';
 import { withNamespace } from '../kustomize/transformers';
 import { isTrueAt, itemsAt, newEntry, newMap, newString, nodeAt, scalarAt, textAt } from '../kustomize/trees';
@@ -52,7 +52,7 @@ function directory(run: Run, target: Target): Resource[] {
     const file = read(run, uri);
     if (!file || file.text.includes('+argocd:skip-file-rendering')) return [];
     run.log.sources.set(uri, false);
-    const resources = file.allChunks.flatMap((chunk) => resourcesIn(chunk));
+    const resources = file.allChunks.flatMap((chunk) => (isDefinition(chunk) ? [] : resourcesIn(chunk)));
     run.log.isIncomplete ||= file.tooLarge || resources.some(({ partial }) => partial);
     return resources.filter(({ node }) => idOf(node).group !== 'kustomize.config.k8s.io');
   });

@@ -41,9 +41,12 @@ class Substitution {
     if (variable ? variable.placeholder : this.variables.isOpen) return undefined;
     if (!variable && isStorage) this.unset.set(name, argument?.text ?? '');
     if (isDefault) {
-      const at = placesIn(holder)(argumentStart, end - 1);
+      const at = holder.source.includes('\n') ? holder : placesIn(holder)(argumentStart, end - 1);
       return (
-        argument && { text: argument.text, written: argument.written ?? { ...newString(at, argument.text), ...at } }
+        argument && {
+          text: argument.text,
+          written: argument.written ?? { ...newString(at, argument.text), origin: at.origin },
+        }
       );
     }
     if (operator === '' || hasDefault(reference)) return { text, written: variable };

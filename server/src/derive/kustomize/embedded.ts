@@ -1,5 +1,5 @@
 // YAML inside a string, such as an inline patch, with its origins in the text that holds the string.
-import { Chunk } from '../../model/chunk';
+import type { Chunk } from '../../model/chunk';
 import { pathBelow } from '../../model/field';
 import { resourceIn, withOrigins } from '../../model/origins';
 import type { Node, ScalarNode, Span } from '../../syntax/nodes';
@@ -83,8 +83,7 @@ export function documentsOf(chunks: readonly Chunk[]): Node[] | undefined {
 
 function readDocuments(holder: ScalarNode): Node[] | undefined {
   const { source, origin } = holder;
-  if (origin?.path === '' && origin.chunk instanceof Chunk && origin.chunk.text.trim() === source.trim())
-    return documentsOf([origin.chunk]);
+
   const placeOf = placesIn(holder);
   const documents: Node[] = [];
   for (const { start, end } of splitDocuments(source)) {

@@ -19,7 +19,7 @@ export interface Kustomization {
 const FIELDS = new Map(
   `kind resources bases components namespace namePrefix nameSuffix labels commonLabels commonAnnotations patches
   patchesStrategicMerge patchesJson6902 replicas replacements configMapGenerator secretGenerator generatorOptions
-  helmCharts helmChartInflationGenerator generators transformers configurations crds openapi vars`
+  helmCharts helmChartInflationGenerator generators transformers configurations crds openapi vars images`
     .split(/\s+/)
     .map((field) => [field.toLowerCase(), field]),
 );

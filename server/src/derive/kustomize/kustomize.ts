@@ -1,40 +1,22 @@
 // `kustomize build`: gathers a kustomization's resources, then applies its steps in kustomize's order.
-import { KIND_INFO } from '../../catalog/kinds';
-import type { MapNode, Node, ScalarNode, Span } from '../../syntax/nodes';
+
+import type { Node, ScalarNode, Span } from '../../syntax/nodes';
 import { quoted } from '../../text/wording';
 import { checkReplacedTemplates, withoutDuplicates } from './build-checks';
 import { documentsIn, documentsOf } from './embedded';
-import { BUILT_IN, configurationWith, fieldSpecsAt, type Configuration, type FieldSpec } from './field-specs';
+import { BUILT_IN, configurationWith, type Configuration } from './configuration';
+import { fieldSpecsAt, type FieldSpec } from './field-specs';
 import { isRemote, kustomizationIn, resourcePathsOf, uriAt, type Kustomization } from './folders';
 import { applyGenerator } from './generators';
-import { withNameReferences } from './name-references';
+import { withImage } from './images';
+import { afterLastSteps } from './last-steps';
 import { applyPatch, isInline, mergePatchOf, patchOf, type Patch } from './patches';
 import { afterUnknownStep, applyGeneratorPlugin, applyTransformerPlugin } from './plugins';
-import { applyReplacements, withUnknownVars } from './replacements';
-import {
-  concernsStorage,
-  idOf,
-  isDefinition,
-  kustomizeResourcesIn,
-  withNode,
-  withoutLists,
-  type Resource,
-} from './resources';
-import { read, reportNotFollowed, type Run } from './run';
+import { applyReplacements } from './replacements';
+import { concernsStorage, isDefinition, kustomizeResourcesIn, withoutLists, type Resource } from './resources';
+import { noteIncomplete, noteUnfollowed, read, reportNotFollowed, type Run } from './run';
 import { withAffix, withNamespace, withPairs, withReplicas } from './transformers';
-import {
-  asString,
-  entriesAt,
-  isTrueAt,
-  itemsAt,
-  mapScalars,
-  nodeAt,
-  scalarAt,
-  scalarsAt,
-  textAt,
-  withoutKey,
-  withValue,
-} from './trees';
+import { entriesAt, isTrueAt, itemsAt, nodeAt, scalarAt, scalarsAt, textAt, entryOf } from './trees';
 
 /** Kustomizations that one build may enter. Bases that list each other twice double the count at every level. */
 const MAX_KUSTOMIZATIONS = 5000;
@@ -42,7 +24,7 @@ const MAX_DEPTH = 100;
 
 export interface Listed {
   readonly uri: string;
-  readonly at: Span;
+  readonly at: Node;
 }
 
 function labelFields(item: Node, configuration: Configuration): FieldSpec[] {
@@ -51,28 +33,6 @@ function labelFields(item: Node, configuration: Configuration): FieldSpec[] {
   const templates = isTrueAt(item, 'includeTemplates') ? configuration.templateLabels : [];
   return [...own, ...templates, { path: ['metadata', 'labels'], create: true }];
 }
-
-/** kustomize prints annotations as strings, and leaves out a map that has none. */
-function withStringAnnotations(node: MapNode): MapNode {
-  const [metadata, annotations] = [nodeAt(node, 'metadata'), nodeAt(node, 'metadata', 'annotations')];
-  if (annotations?.type !== 'map' || metadata?.type !== 'map') return node;
-  if (annotations.entries.length === 0) return withValue(node, ['metadata'], withoutKey(metadata, 'annotations'));
-  return withValue(node, ['metadata', 'annotations'], mapScalars(annotations, asString));
-}
-
-/** kustomize gives a namespace to kinds that it does not know. The server drops it, and nobody wrote it. */
-function withoutNeedlessNamespace(resource: Resource): Resource {
-  const { node, chunk } = resource;
-  const [metadata, namespace] = [nodeAt(node, 'metadata'), nodeAt(node, 'metadata', 'namespace')];
-  const isNeedless =
-    KIND_INFO.get(idOf(node).kind)?.namespaced === false && namespace && namespace.origin?.chunk !== chunk;
-  return isNeedless && metadata?.type === 'map'
-    ? withNode(resource, withValue(node, ['metadata'], withoutKey(metadata, 'namespace')))
-    : resource;
-}
-
-const isLocalConfig = ({ node }: Resource): boolean =>
-  !['', 'false'].includes(textAt(node, 'metadata', 'annotations', 'config.kubernetes.io/local-config'));
 
 class Builder {
   private readonly entered: string[] = [];
@@ -87,18 +47,11 @@ class Builder {
 
   build(top: Kustomization, found: readonly Listed[]): readonly Resource[] {
     const { run } = this;
-    const built = withNameReferences(this.accumulate(top, [], found), this.configuration.nameReference)
-      .map((resource) => (this.vars.size > 0 ? withUnknownVars(resource, this.vars) : resource))
-      .filter((resource) => !isLocalConfig(resource))
-      .map((resource) => withNode(resource, withStringAnnotations(resource.node)))
-      .map(withoutNeedlessNamespace);
+    const accumulated = this.accumulate(top, [], found);
+    const built = afterLastSteps(run, accumulated, this.configuration.nameReference, this.vars);
     for (const resource of built) checkReplacedTemplates(run, resource);
     for (const path of built.some(({ node }) => concernsStorage(node)) ? this.missing : [])
-      reportNotFollowed(
-        run,
-        path,
-        `${quoted(path.source)} is not among the project's files, so what it holds is not checked.`,
-      );
+      reportNotFollowed(run, path, `${quoted(path.source)} cannot be found or read, so what it holds is not checked.`);
     return withoutDuplicates(run, built, 'kustomize');
   }
 
@@ -122,8 +75,9 @@ class Builder {
       return kustomization && this.accumulate(kustomization, []);
     }
     log.sources.set(uri, this.componentDepth > 0);
-    const chunks = file.allChunks.filter((chunk) => !isDefinition(chunk));
-    log.isIncomplete ||= file.tooLarge || chunks.some(({ broken, template }) => broken || template === 'structure');
+    const chunks = file.allChunks.filter((chunk) => this.run.isExact || !isDefinition(chunk));
+    if (file.tooLarge || chunks.some(({ broken, template }) => broken || template === 'structure'))
+      noteIncomplete(this.run, at, 'a file that is not valid YAML');
     return chunks.flatMap(kustomizeResourcesIn);
   }
 
@@ -149,10 +103,11 @@ class Builder {
     this.count++;
     this.entered.push(folder);
     run.log.sources.set(folder, this.componentDepth > 0);
+    run.log.hasCustomSchema ||= textAt(node, 'openapi', 'path') !== '';
     const gathered = [...inherited];
     const listedAt: Span[] = [];
-    const add = (resources: readonly Resource[] | undefined, at: Span): void => {
-      run.log.isIncomplete ||= !resources;
+    const add = (resources: readonly Resource[] | undefined, at: Node): void => {
+      if (!resources) noteIncomplete(run, at, `the resource ${quoted(textAt(at))}`);
       for (const resource of resources ?? []) listedAt[gathered.push(resource) - 1] = at;
     };
     for (const listed of found) add(this.load(listed), listed.at);
@@ -181,7 +136,7 @@ class Builder {
     resources = this.transform(kustomization, resources);
     // A kustomization that does not parse may have lost any of its steps.
     if (chunk.broken || chunk.template === 'structure')
-      resources = afterUnknownStep(run, resources, node.entries[0] ?? node, 'This kustomization is not valid YAML. It');
+      resources = afterUnknownStep(run, resources, node.entries[0] ?? node, 'A kustomization that is not valid YAML');
     this.entered.pop();
     return resources;
   }
@@ -190,10 +145,13 @@ class Builder {
     const { size } = this.configurations;
     for (const path of scalarsAt(node, 'configurations')) {
       const file = read(this.run, uriAt(folder, path.source));
+      if (!file) noteUnfollowed(this.run, path, `the file ${quoted(path.source)}`);
       for (const document of documentsOf(file?.allChunks ?? []) ?? []) this.configurations.add(document);
     }
     if (this.configurations.size > size) this.configuration = configurationWith(this.configurations);
     for (const item of itemsAt(node, 'vars')) this.vars.add(textAt(item, 'name'));
+    for (const entry of ['vars', 'crds'].flatMap((key) => entryOf(node, key) ?? []))
+      noteUnfollowed(this.run, entry, entry.key);
   }
 
   private generate(kustomization: Kustomization, resources: readonly Resource[]): readonly Resource[] {
@@ -204,10 +162,11 @@ class Builder {
       resources = applyGenerator(run, folder, resources, { kind: 'ConfigMap', item, options, chunk });
     for (const item of itemsAt(node, 'secretGenerator'))
       resources = applyGenerator(run, folder, resources, { kind: 'Secret', item, options, chunk });
-    run.log.isIncomplete ||= ['helmCharts', 'helmChartInflationGenerator'].some((key) => itemsAt(node, key).length > 0);
+    for (const chart of [...itemsAt(node, 'helmCharts'), ...itemsAt(node, 'helmChartInflationGenerator')])
+      noteIncomplete(run, chart, `the chart ${quoted(textAt(chart, 'name') || textAt(chart, 'chartName'))}`);
     for (const listed of scalarsAt(node, 'generators')) {
       const plugins = this.plugins(kustomization, listed);
-      run.log.isIncomplete ||= !plugins;
+      if (!plugins) noteIncomplete(run, listed, `the generator ${quoted(listed.source)}`);
       for (const plugin of plugins ?? []) resources = applyGeneratorPlugin(run, folder, resources, plugin);
     }
     return resources;
@@ -231,9 +190,11 @@ class Builder {
       each((resource) => withPairs(resource, entriesAt(item, 'pairs'), labelFields(item, configuration)));
     for (const key of ['commonLabels', 'commonAnnotations'] as const)
       each((resource) => withPairs(resource, entriesAt(node, key), configuration[key]));
-    for (const item of itemsAt(node, 'patchesJson6902')) apply(patchOf(item, isShared(item)));
+    for (const item of itemsAt(node, 'patchesJson6902'))
+      apply({ ...patchOf(item, isShared(item)), forgetsOldName: true });
     for (const item of itemsAt(node, 'replicas'))
-      each((resource) => withReplicas(resource, item, configuration.replicas));
+      resources = withReplicas(run, resources, item, configuration.replicas);
+    for (const item of itemsAt(node, 'images')) each((resource) => withImage(resource, item));
     resources = applyReplacements(run, folder, resources, itemsAt(node, 'replacements'));
     for (const listed of scalarsAt(node, 'transformers')) {
       const plugins = this.plugins(kustomization, listed);

@@ -53,18 +53,24 @@ export function withNameReferences(
       for (const name of new Set(earlier.map((id) => id.name)))
         if (!byEarlierName.get(name)?.push(resource)) byEarlierName.set(name, [resource]);
     }
-    if (byEarlierName.size === 0) continue;
+    const isRenamed = [...byEarlierName].some(([name, all]) => all.some(({ node }) => idOf(node).name !== name));
+    // A new namespace matters only to references that hold one.
+    const fieldSpecs = reference.fieldSpecs.filter(({ path }) => isRenamed || !/name$/i.test(path.at(-1) ?? ''));
+    if (byEarlierName.size === 0 || fieldSpecs.length === 0) continue;
     resources = resources.map((referrer) => {
       const id = idOf(referrer.node);
       const isInReach = ({ node }: Resource): boolean =>
-        !id.namespace || ['', id.namespace].includes(idOf(node).namespace);
+        !id.namespace ||
+        (id.kind === 'RoleBinding' && reference.kind === 'ServiceAccount') ||
+        ['', id.namespace].includes(idOf(node).namespace);
+      if (
+        id.kind.endsWith('RoleBinding') &&
+        reference.kind?.endsWith('Role') &&
+        reference.kind !== textAt(referrer.node, 'roleRef', 'kind')
+      )
+        return referrer;
       const namesakes = (name: string): Resource[] => byEarlierName.get(name)?.filter(isInReach) ?? [];
-      const node = changeFields(
-        referrer.node,
-        id,
-        reference.fieldSpecs,
-        (field) => field && updated(field, referrer, namesakes),
-      );
+      const node = changeFields(referrer.node, id, fieldSpecs, (field) => field && updated(field, referrer, namesakes));
       return withNode(referrer, node);
     });
   }

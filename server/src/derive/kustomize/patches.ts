@@ -17,9 +17,9 @@ import {
   withUnknownValues,
   type Resource,
 } from './resources';
-import { nameOf, placeKey, read, reportFailure, reportNotFollowed, type Run } from './run';
+import { nameOf, noteUnfollowed, placeKey, read, reportFailure, reportNotFollowed, type Run } from './run';
 import { mismatches, selectorOf, type Selector } from './selectors';
-import { mergeStrategically, PatchFailure } from './strategic-merge';
+import { hasBuiltInSchema, mergeStrategically, PatchFailure } from './strategic-merge';
 import {
   entriesAt,
   entryOf,
@@ -41,6 +41,8 @@ export interface Patch {
   readonly options?: Node;
   /** It is meant for whichever builds hold its kind, as a component's is. */
   readonly isShared?: boolean;
+  /** References do not follow a name that `patchesJson6902` changes. */
+  readonly forgetsOldName?: boolean;
 }
 
 /** An item of `patches` or `patchesJson6902`, or a transformer's configuration. */
@@ -92,12 +94,26 @@ function merged(resource: Resource, patch: MapNode, options: Node | undefined): 
   return [{ ...(mayRename || mayChangeKind ? renamed(resource, node) : { ...resource, node }), replacedTemplates }];
 }
 
-function patched(run: Run, resource: Resource, document: Node, { options }: Patch): Resource[] {
+const holdsListOfMaps = (node: Node): boolean =>
+  node.type === 'list'
+    ? node.items.some(({ type }) => type === 'map')
+    : entriesAt(node).some(({ value }) => holdsListOfMaps(value));
+
+function patched(run: Run, resource: Resource, document: Node, { options, forgetsOldName }: Patch): Resource[] {
+  if (
+    run.log.hasCustomSchema &&
+    document.type === 'map' &&
+    !hasBuiltInSchema(resource.node) &&
+    holdsListOfMaps(document)
+  )
+    return notFollowed(run, [resource], {}, document.entries[0] ?? document, 'The schema in "openapi" is not read');
   try {
     if (document.type === 'map') return merged(resource, document, options);
-    return [renamed(resource, applyJsonPatch(resource.node, itemsAt(document)))];
+    const node = applyJsonPatch(resource.node, itemsAt(document));
+    return [forgetsOldName ? { ...resource, node } : renamed(resource, node)];
   } catch (error) {
     if (!(error instanceof PatchFailure)) throw error;
+    noteUnfollowed(run, error.at, `a patch that does not fit ${nameOf(resource)}`);
     if (!resource.partial && (concernsStorage(document) || isStorageWord(idOf(resource.node).kind)))
       reportFailure(run, error.at, `in ${nameOf(resource)}, ${error.message}`);
     return [withUnknownValues(resource)];
@@ -167,6 +183,7 @@ function applyById(run: Run, resources: readonly Resource[], document: MapNode, 
     return resources.flatMap((resource) =>
       resource === matches[0] ? patched(run, resource, document, patch) : resource,
     );
+  noteUnfollowed(run, document, `the patch for ${nameOf({ node: document })}`);
   if (run.log.isIncomplete || id.kind === 'CustomResourceDefinition' || !concernsStorage(document)) return resources;
   const at = nodeAt(document, 'metadata', 'name') ?? document;
   const wanted = nameOf({ node: document });
@@ -190,6 +207,7 @@ function applyById(run: Run, resources: readonly Resource[], document: MapNode, 
 }
 
 function notFollowed(run: Run, resources: readonly Resource[], { target }: Patch, at: Span, cause: string): Resource[] {
+  noteUnfollowed(run, at, 'this patch');
   const selector = selectorOf(target);
   const affected = resources.filter((resource) => !selector || mismatches(selector, resource).length === 0);
   if (affected.some(({ node }) => concernsStorage(node)))

@@ -2,10 +2,11 @@
 import type { Node, Span } from '../../syntax/nodes';
 import { fieldSpecsAt } from './field-specs';
 import { applyGenerator } from './generators';
+import { withImage } from './images';
 import { applyPatch, mergePatchOf, patchOf } from './patches';
 import { applyReplacements } from './replacements';
 import { concernsStorage, withUnknownValues, type Resource } from './resources';
-import { nameOf, reportNotFollowed, type Run } from './run';
+import { nameOf, noteIncomplete, reportNotFollowed, type Run } from './run';
 import { withAffix, withNamespace, withPairs, withReplicas } from './transformers';
 import { entriesAt, isTrueAt, itemsAt, nodeAt, scalarAt, scalarsAt, textAt } from './trees';
 
@@ -20,8 +21,9 @@ function transformed(
   const fieldSpecs = fieldSpecsAt(node, 'fieldSpecs');
   switch (builtInKind(node)) {
     case 'PatchTransformer':
-    case 'PatchJson6902Transformer':
       return applyPatch(run, folder, resources, patchOf(node));
+    case 'PatchJson6902Transformer':
+      return applyPatch(run, folder, resources, { ...patchOf(node), forgetsOldName: true });
     case 'PatchStrategicMergeTransformer':
       return [...scalarsAt(node, 'paths').map(mergePatchOf), { text: scalarAt(node, 'patches') }].reduce(
         (result, patch) => applyPatch(run, folder, result, patch),
@@ -46,10 +48,11 @@ function transformed(
     case 'AnnotationsTransformer':
       return resources.map((resource) => withPairs(resource, entriesAt(node, 'annotations'), fieldSpecs));
     case 'ReplicaCountTransformer':
-      return resources.map((resource) => withReplicas(resource, nodeAt(node, 'replica') ?? node, fieldSpecs));
+      return withReplicas(run, resources, nodeAt(node, 'replica') ?? node, fieldSpecs);
     case 'ReplacementTransformer':
       return applyReplacements(run, folder, resources, itemsAt(node, 'replacements'));
     case 'ImageTagTransformer':
+      return resources.map((resource) => withImage(resource, nodeAt(node, 'imageTag') ?? node));
     case 'HashTransformer':
     case 'SortOrderTransformer':
       return resources;
@@ -65,7 +68,7 @@ export function afterUnknownStep(
   at: Span,
   what: string,
 ): readonly Resource[] {
-  run.log.isIncomplete = true;
+  noteIncomplete(run, at, what.charAt(0).toLowerCase() + what.slice(1));
   if (resources.some(({ node }) => concernsStorage(node)))
     reportNotFollowed(run, at, `${what} cannot be followed, so the values that it may change are not checked.`);
   return resources.map(withUnknownValues);
@@ -94,6 +97,6 @@ export function applyGeneratorPlugin(
   const kind = builtInKind(node).replace(/Generator$/, '');
   if (kind === 'ConfigMap' || kind === 'Secret')
     return applyGenerator(run, folder, resources, { kind, item: node, options: undefined, chunk });
-  run.log.isIncomplete = true;
+  noteIncomplete(run, node, `the generator ${nameOf({ node })}`);
   return resources;
 }

@@ -6,7 +6,7 @@ import { documentsOf } from './embedded';
 import { splitPath } from './field-specs';
 import { uriAt } from './folders';
 import { concernsStorage, idsOf, isStorageWord, withNode, withUnknownValues, type Resource } from './resources';
-import { nameOf, read, reportFailure, reportNotFollowed, type Run } from './run';
+import { nameOf, noteUnfollowed, read, reportFailure, reportNotFollowed, type Run } from './run';
 import { ID_PARTS, patternOf, selectorOf } from './selectors';
 import {
   asString,
@@ -15,7 +15,6 @@ import {
   isTrueAt,
   itemsAt,
   mapItems,
-  mapScalars,
   newList,
   newMap,
   newString,
@@ -133,6 +132,7 @@ function applyReplacement(run: Run, resources: readonly Resource[], replacement:
   const known = sourceValue(replacement, resources);
   const source = nodeAt(replacement, 'source') ?? replacement;
   const unknown = asUnknown(newString(source, ''));
+  if (!known) noteUnfollowed(run, source, 'the source of a replacement');
   for (const target of itemsAt(replacement, 'targets')) {
     const paths = scalarsAt(target, 'fieldPaths');
     const options = nodeAt(target, 'options');
@@ -144,6 +144,7 @@ function applyReplacement(run: Run, resources: readonly Resource[], replacement:
         const value = known && isMeant ? known : unknown;
         const written = writeAt(node, stepsOf(path.source), value, options) as MapNode | undefined;
         node = written ?? node;
+        if (!isMeant || !written) noteUnfollowed(run, path, `the replacement of ${quoted(path.source)}`);
         if (!isStorageWord(path.source)) continue;
         if (value === unknown) {
           const message = `The value for ${quoted(path.source)} cannot be told from the files, so it is not checked.`;
@@ -176,6 +177,7 @@ export function applyReplacements(
     const replacements = path ? load(run, folder, path) : [item];
     for (const replacement of replacements ?? []) resources = applyReplacement(run, resources, replacement);
     if (replacements || !path) continue;
+    noteUnfollowed(run, path, `the file ${quoted(path.source)}`);
     if (resources.some(({ node }) => concernsStorage(node)))
       reportNotFollowed(
         run,
@@ -185,14 +187,4 @@ export function applyReplacements(
     resources = resources.map(withUnknownValues);
   }
   return resources;
-}
-
-/** The older `vars` are not resolved: a value that uses one is unknown. */
-export function withUnknownVars(resource: Resource, names: ReadonlySet<string>): Resource {
-  const node = mapScalars(resource.node, (scalar) =>
-    [...scalar.source.matchAll(/\$\(([^()]+)\)/g)].some(([, name]) => names.has(name ?? ''))
-      ? asUnknown(scalar)
-      : scalar,
-  );
-  return withNode(resource, node as MapNode);
 }

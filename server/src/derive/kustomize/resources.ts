@@ -19,6 +19,7 @@ export interface Resource extends BuiltResource {
   readonly earlierIds?: readonly ResourceId[];
   readonly prefixes?: readonly string[];
   readonly suffixes?: readonly string[];
+  readonly needsHash?: boolean;
   /** Set once a merge patch has replaced its `volumeClaimTemplates`. */
   readonly replacedTemplates?: { readonly by: Entry; readonly earlier: readonly Node[] };
 }
@@ -107,7 +108,7 @@ export const isDefinition = ({ text }: Chunk): boolean => DEFINITION.test(text);
 
 /** As kubectl reads them. */
 export function resourcesIn(chunk: Chunk): Resource[] {
-  const root = isDefinition(chunk) ? undefined : resourceIn(chunk);
+  const root = resourceIn(chunk);
   const partial = root !== undefined && (chunk.broken || chunk.template === 'structure');
   return (root ? withoutLists(root) : [])
     .filter((node) => textAt(node, 'kind') !== '')

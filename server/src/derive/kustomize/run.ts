@@ -28,6 +28,10 @@ export class RunLog {
   readonly unused: BuildProblem[] = [];
   /** By `placeKey`. */
   readonly used = new Set<string>();
+  /** The steps whose outcome is not known, or on which kustomize would stop. */
+  readonly unfollowed: { readonly at: Span; readonly what: string }[] = [];
+  /** A kustomization has a schema of its own, by which lists may be merged. */
+  hasCustomSchema = false;
   /** Resources may be missing. */
   isIncomplete = false;
 }
@@ -35,6 +39,8 @@ export class RunLog {
 export interface Run {
   readonly files: ProjectFiles;
   readonly log: RunLog;
+  /** Also keep CustomResourceDefinitions and give generated names their hashes, which checks have no use for. */
+  readonly isExact?: boolean;
 }
 
 export function read({ files, log }: Run, uri: string): SourceFile | undefined {
@@ -45,6 +51,16 @@ export function read({ files, log }: Run, uri: string): SourceFile | undefined {
 export function listBelow({ files, log }: Run, folder: string): readonly string[] {
   log.listings.add(folder);
   return files.list(folder, true);
+}
+
+export function noteUnfollowed({ log }: Run, at: Span, what: string): void {
+  log.unfollowed.push({ at, what });
+}
+
+/** For a step that may add resources. */
+export function noteIncomplete(run: Run, at: Span, what: string): void {
+  run.log.isIncomplete = true;
+  noteUnfollowed(run, at, what);
 }
 
 export function reportFailure({ log }: Run, at: Span, cause: string): void {

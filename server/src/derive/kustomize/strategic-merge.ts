@@ -1,5 +1,5 @@
 // Strategic merge as kustomize does it, which is not quite as the API server does.
-import { POD_SPEC_PATHS } from '../../model/recognise';
+import { KIND_INFO } from '../../catalog/kinds';
 import type { Entry, ListNode, MapNode, Node, Span } from '../../syntax/nodes';
 import { idOf } from './resources';
 import { asString, entryOf, isNull, textAt, withoutKey } from './trees';
@@ -54,19 +54,24 @@ const below = (path: readonly string[], schema: Schema): Schema =>
 const OTHER_KINDS: Readonly<Record<string, Schema>> = {
   Service: below(['spec', 'ports'], by('port', 'protocol')),
   CSINode: below(['spec', 'drivers'], by('name')),
+  ServiceAccount: below(['secrets'], by('name')),
+  MutatingWebhookConfiguration: below(['webhooks'], by('name')),
+  ValidatingWebhookConfiguration: below(['webhooks'], by('name')),
 };
 
 // kustomize's schema is that of Kubernetes 1.21, so it has neither snapshots nor attributes classes.
 const KNOWN_TYPE =
-  /^(?:\/v1|apps\/v1|batch\/v1|batch\/v1beta1|storage\.k8s\.io\/v1(?:beta1)?) (?!VolumeAttributesClass)/;
+  /^(?:\/v1|apps\/v1|batch\/v1|batch\/v1beta1|(?:storage|admissionregistration)\.k8s\.io\/v1(?:beta1)?) (?!VolumeAttributesClass)/;
 
 function schemaOf(node: MapNode): Schema | undefined {
   const { group, version, kind } = idOf(node);
   if (!KNOWN_TYPE.test(`${group}/${version} ${kind}`)) return undefined;
-  const podSpec = POD_SPEC_PATHS.get(kind);
+  const podSpec = KIND_INFO.get(kind)?.podSpec;
   if (podSpec) return below(podSpec.split('.'), POD_SPEC);
   return Object.hasOwn(OTHER_KINDS, kind) ? OTHER_KINDS[kind] : below(['metadata'], METADATA);
 }
+
+export const hasBuiltInSchema = (node: MapNode): boolean => schemaOf(node) !== undefined;
 
 const fieldOf = (schema: Schema | undefined, key: string): Schema | undefined =>
   schema?.fields && Object.hasOwn(schema.fields, key) ? schema.fields[key] : undefined;

@@ -1,8 +1,10 @@
 // kustomize's built-in transformers for namespaces, names, labels, annotations and replicas.
 import type { Entry, Node, ScalarNode } from '../../syntax/nodes';
+import { quoted } from '../../text/wording';
 import { changeFields, matchesKind, type FieldSpec } from './field-specs';
 import { firstIdOf, idOf, idsOf, renamed, withNode, type Resource } from './resources';
-import { asString, newMap, newString, nodeAt, scalarAt, textAt, withEntry, withValue } from './trees';
+import { noteUnfollowed, type Run } from './run';
+import { asString, mapItems, newMap, newString, nodeAt, scalarAt, textAt, withEntry, withValue } from './trees';
 
 export function withNamespace(
   resource: Resource,
@@ -14,7 +16,13 @@ export function withNamespace(
   const namespace = asString(written);
   const change = (field: Node | undefined): Node | undefined => (isUnsetOnly && textAt(field) ? undefined : namespace);
   const isSet = id.namespace !== '' && change(nodeAt(resource.node, 'metadata', 'namespace'));
-  const node = isSet ? withValue(resource.node, ['metadata', 'namespace'], namespace) : resource.node;
+  let node = isSet ? withValue(resource.node, ['metadata', 'namespace'], namespace) : resource.node;
+  const subjects = id.kind.endsWith('RoleBinding') ? nodeAt(node, 'subjects') : undefined;
+  const moved = (subject: Node): Node =>
+    subject.type === 'map' && textAt(subject, 'name') === 'default' && change(nodeAt(subject, 'namespace'))
+      ? withValue(subject, ['namespace'], namespace)
+      : subject;
+  if (subjects?.type === 'list') node = withValue(node, ['subjects'], mapItems(subjects, moved));
   const others = fieldSpecs.filter(({ path }) => path.join('/') !== 'metadata/namespace');
   return renamed(resource, changeFields(node, id, others, change));
 }
@@ -50,12 +58,21 @@ export function withPairs(resource: Resource, pairs: readonly Entry[], fieldSpec
 }
 
 /** `replica` has a `name` and a `count`. */
-export function withReplicas(resource: Resource, replica: Node, fieldSpecs: readonly FieldSpec[]): Resource {
-  const count = scalarAt(replica, 'count');
-  const ids = idsOf(resource).filter(({ name }) => name === textAt(replica, 'name'));
-  const own = fieldSpecs.filter((spec) => ids.some((id) => matchesKind(spec, id)));
-  return withNode(
-    resource,
-    changeFields(resource.node, idOf(resource.node), own, () => count),
+export function withReplicas(
+  run: Run,
+  resources: readonly Resource[],
+  replica: Node,
+  fieldSpecs: readonly FieldSpec[],
+): Resource[] {
+  const [name, count] = [textAt(replica, 'name'), scalarAt(replica, 'count')];
+  const specsOf = (resource: Resource): FieldSpec[] =>
+    fieldSpecs.filter((spec) => idsOf(resource).some((id) => id.name === name && matchesKind(spec, id)));
+  if (!resources.some((resource) => specsOf(resource).length > 0))
+    noteUnfollowed(run, replica, `the replicas of ${quoted(name)}`);
+  return resources.map((resource) =>
+    withNode(
+      resource,
+      changeFields(resource.node, idOf(resource.node), specsOf(resource), () => count),
+    ),
   );
 }

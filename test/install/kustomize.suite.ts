@@ -1,0 +1,80 @@
+// What Kubestow builds is what the real kustomize prints.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { test } from 'node:test';
+import { parseAllDocuments } from 'yaml';
+import { buildFolder } from '../../server/src/derive/builds';
+import { SourceFile } from '../../server/src/model/source-file';
+import { toJson } from '../../server/src/syntax/nodes';
+import { filesIn, OVERLAYS } from '../builds/support';
+import { folderWith } from '../support/cli';
+import { seededRandom } from '../support/random';
+import { kustomization, uriOf } from '../support/storage';
+import { companionsPath } from './companions';
+import { generatedOverlay } from './generated-overlays';
+
+const env = { PATH: companionsPath() };
+const idOf = ({ kind, metadata }) => `${kind} ${metadata.namespace} ${metadata.name}`;
+const sorted = (resources) => resources.toSorted((one, other) => (idOf(one) < idOf(other) ? -1 : 1));
+
+function theirs(cwd, folder) {
+  const { status, stdout, stderr, error } = spawnSync('kustomize', ['build', folder], {
+    cwd,
+    env,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+  assert.ifError(error);
+  return {
+    stderr,
+    resources: status === 0 ? sorted(parseAllDocuments(stdout).map((document) => document.toJS())) : undefined,
+  };
+}
+
+function ours(files, folder) {
+  const sources = new Map(
+    Object.entries(files).map(([path, text]) => [uriOf(path), new SourceFile(text, { uri: uriOf(path) })]),
+  );
+  const { resources, problems, unfollowed } = buildFolder({ get: (uri) => sources.get(uri) }, uriOf(folder));
+  const stops = unfollowed.length > 0 || problems.some(({ code }) => code === 'defined-twice');
+  return { stops, resources: sorted(resources.map(({ node }) => toJson(node))) };
+}
+
+function assertSame(cwd, files, folder) {
+  const [expected, actual] = [theirs(cwd, folder), ours(files, folder)];
+  assert.ok(expected.resources, `kustomize stops in ${folder}: ${expected.stderr}`);
+  assert.deepEqual(actual.resources.map(idOf), expected.resources.map(idOf));
+  actual.resources.forEach((resource, index) =>
+    assert.deepEqual({ id: idOf(resource), resource }, { id: idOf(resource), resource: expected.resources[index] }),
+  );
+}
+
+test('the sample overlays', () => {
+  const files = filesIn(OVERLAYS);
+  const folders = readdirSync(OVERLAYS).filter((name) => `${name}/kustomization.yaml` in files);
+  assert.ok(folders.length >= 9);
+  for (const folder of folders) assertSame(OVERLAYS, files, folder);
+});
+
+const [TREES, BATCH, FAILING_TREES] = [500, 20, 40];
+
+test(`${TREES} generated trees give the same resources, and ${FAILING_TREES} that cannot be built stop kustomize too`, (t) => {
+  const random = seededRandom();
+  const [good, failing] = [[], []];
+  while (good.length < TREES || failing.length < FAILING_TREES) {
+    const name = `t${good.length + failing.length}`;
+    const files = generatedOverlay(random, name);
+    (ours(files, `${name}/top`).stops ? failing : good).push({ folder: `${name}/top`, files });
+  }
+  for (let start = 0; start < TREES; start += BATCH) {
+    const batch = good.slice(start, start + BATCH);
+    const files = Object.assign(
+      { 'all/kustomization.yaml': kustomization({ resources: batch.map(({ folder }) => `../${folder}`) }) },
+      ...batch.map((tree) => tree.files),
+    );
+    assertSame(folderWith(t, files), files, 'all');
+  }
+  for (const { folder, files } of failing.slice(0, FAILING_TREES))
+    assert.equal(theirs(folderWith(t, files), folder).resources, undefined, `kustomize builds ${folder}`);
+});
