@@ -13,7 +13,7 @@ import {
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
 test('1.30 is a release and off is a severity, quoted or not', () => {
-  const expected = { release: 30, severities: { 'tiny-size': 'off' }, problems: [] };
+  const expected = { release: 30, severities: { 'tiny-size': 'off' }, storageClasses: undefined, problems: [] };
   assert.deepEqual(readConfiguration('kubernetesVersion: 1.30\nrules:\n  tiny-size: off\n'), expected);
   assert.deepEqual(readConfiguration('{"kubernetesVersion": "1.30", "rules": {"tiny-size": "off"}}'), expected);
 });
@@ -31,6 +31,8 @@ for (const [text, line, message] of [
   ['rules:\n  __proto__: off', 1, /"__proto__" is not a rule's code/],
   ['rules: {}\nrules: {}', 1, /cannot be read: Map keys must be unique/],
   ['rules: {}\n---\nrules: {}', 1, /more than one document/],
+  ['storageClasses: fast', 0, /storageClasses is a list of names/],
+  ['storageClasses:\n- fast\n- Slow', 2, /"Slow" is not the name of a StorageClass: it has "S"/],
   ['- rules', 0, /is a map with the keys/],
   ['['.repeat(50_000), 0, /cannot be read/],
   ['#'.repeat(200_000), 0, /at most 100000 characters/],
@@ -48,7 +50,7 @@ for (const [text, line, message] of [
 test('keys, codes, severities and releases are completed', () => {
   const labels = (line) =>
     completeConfiguration(`rules:\n${line}`, { line: 1, character: line.length }).map(({ label }) => label);
-  assert.deepEqual(labels('ku'), ['kubernetesVersion', 'rules']);
+  assert.deepEqual(labels('ku'), ['kubernetesVersion', 'storageClasses', 'rules']);
   assert.ok(labels('  tiny').includes('tiny-size'));
   assert.ok(labels('  tiny-size: ').includes('off'));
   assert.ok(labels('kubernetesVersion: 1.').includes('1.30'));

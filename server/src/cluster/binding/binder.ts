@@ -12,7 +12,7 @@ import {
 } from '../../workspace/keys';
 import { everyOf, type ObjectLookup } from '../../workspace/object-lookup';
 import { judge, type Failure, type Verdict } from './checks';
-import { VolumeIndex, SAMPLE } from './volume-index';
+import { VolumeIndex, MAX_CANDIDATES } from './volume-index';
 import {
   annotation,
   claimTerms,
@@ -24,7 +24,7 @@ import {
 
 export const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
 
-/** Why no volume will be made for a claim. */
+/** Why no volume will be provisioned for a claim. */
 export type NoProvisionReason = 'volume-name' | 'no-class' | 'no-provisioner' | 'selector';
 
 interface ClassInUse {
@@ -53,7 +53,8 @@ export type Binding = ClassInUse &
       }
     /** Only an existing volume will do, and none is known. */
     | { readonly outcome: 'needs-volume'; readonly obstacle: NoProvisionReason }
-    | { readonly outcome: 'unknown' }
+    /** `isPastLimit`: only because there were too many volumes to try. */
+    | { readonly outcome: 'unknown'; readonly isPastLimit?: boolean }
   );
 
 function classInUse(claim: KubeObject, lookup: ObjectLookup): ClassInUse {
@@ -114,7 +115,7 @@ function reservedFor(claim: KubeObject, lookup: ObjectLookup): KubeObject[] {
   const { name, owner, namespace } = claim;
   if (!name || owner) return [];
   const namespaces = new Set([lookup.namespaceOf(claim), namespace ?? lookup.namespaceOf(claim)]);
-  return [...namespaces].flatMap((where) => lookup.findNearestIn(VOLUMES_BY_CLAIM, where, name).slice(0, SAMPLE));
+  return [...namespaces].flatMap((where) => lookup.findNearestIn(VOLUMES_BY_CLAIM, where, name).slice(0, MAX_CANDIDATES + 1));
 }
 
 /** Another known claim accounts for the volume, so it says nothing about this one. */
@@ -133,19 +134,19 @@ function isClaimedByOther(volume: KubeObject, claim: ClaimTerms, lookup: ObjectL
 function volumesMeant(claim: ClaimTerms, className: string, lookup: ObjectLookup): KubeObject[] {
   const meant: KubeObject[] = [];
   for (const { distance, objects } of lookup.findByDistance(VOLUMES_BY_CLASS, className)) {
-    const pool = VolumeIndex.of(objects, lookup);
+    const index = VolumeIndex.of(objects, lookup);
     // Having no class is too little in common to tie a claim to a volume in another file.
     if (className === '' && distance !== 'file') break;
     meant.push(
-      ...pool.closest(claim),
-      ...pool.unsure.slice(0, SAMPLE),
-      ...(distance === 'far' ? [] : pool.taken.slice(0, SAMPLE)),
+      ...index.closest(claim),
+      ...index.unsure.slice(0, MAX_CANDIDATES),
+      ...(distance === 'far' ? [] : index.taken.slice(0, MAX_CANDIDATES)),
     );
   }
   const [nearest] = lookup.findByDistance(everyOf(VOLUME), '');
   const beside = nearest?.distance === 'file' ? nearest.objects : lookup.findAppliedWith(everyOf(VOLUME), '');
   // One of a few volumes beside the claim was likely meant, even with another class. One of many was not.
-  return beside.length > SAMPLE
+  return beside.length > MAX_CANDIDATES
     ? meant
     : [...meant, ...beside.filter((volume) => !isClaimedByOther(volume, claim, lookup))];
 }
@@ -177,7 +178,7 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
   const verdicts = [...reserved];
   const fits = ({ failures, unsure }: Verdict): boolean => failures.length === 0 && !unsure;
   const waitsForPod = waitsForConsumer(storageClass);
-  let crowded = false;
+  let isPastLimit = reserved.length > MAX_CANDIDATES;
 
   // Under late binding a reserved volume is bound at once, before any free one is looked at.
   const searched =
@@ -185,11 +186,11 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
       ? []
       : lookup.findByDistance(VOLUMES_BY_CLASS, className);
   for (const { objects } of searched) {
-    const pool = VolumeIndex.of(objects, lookup);
+    const index = VolumeIndex.of(objects, lookup);
     // The claims that a template makes have names of their own, for which volumes may be reserved.
-    const open = [...pool.unsure.slice(0, SAMPLE), ...(claim.object.owner ? pool.taken.slice(0, 1) : [])];
-    const fitting = pool.fitting(claim);
-    crowded ||= !fitting || pool.unsure.length > SAMPLE;
+    const open = [...index.unsure.slice(0, MAX_CANDIDATES), ...(claim.object.owner ? index.taken.slice(0, 1) : [])];
+    const fitting = index.fitting(claim);
+    isPastLimit ||= !fitting || index.unsure.length > MAX_CANDIDATES;
     verdicts.push(...[...(fitting ?? []), ...open].map((volume) => judge(claim, volume, lookup)));
     if (verdicts.some(fits)) break;
   }
@@ -203,7 +204,9 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
       : undefined;
   const obstacle = obstacleFor(claim, provisioner);
   const templated = lookup.findAppliedWith(VOLUMES_BY_CLASS, UNKNOWN_CLASS).length > 0;
-  if (crowded || verdicts.some(({ failures }) => failures.length === 0)) return unknown;
+  if (verdicts.some(({ failures }) => failures.length === 0)) return unknown;
+  // With a provisioner the claim gets a volume either way.
+  if (isPastLimit) return { ...used, outcome: 'unknown', isPastLimit: !provisioner || obstacle !== undefined };
   if (provisioner && !obstacle) return { ...used, outcome: 'provisioned', provisioner, waitsForPod };
   if (templated || (!obstacle && lookup.findByName('StorageClass', className).length > 0)) return unknown;
 

@@ -4,10 +4,10 @@ import type { ObjectLookup } from '../../workspace/object-lookup';
 import { satisfies, type Requirement } from '../../model/selector';
 import { isIncomplete, volumeTerms, type ClaimTerms, type VolumeTerms } from '../../model/binding-spec';
 
-/** How many volumes of one sort are ever judged for a claim. */
-export const SAMPLE = 10;
+/** How many volumes of one sort are ever tried for a claim. */
+export const MAX_CANDIDATES = 10;
 /** How many volumes a selector may turn down before the answer is left unknown. No index serves every selector. */
-const MAX_SELECTOR_MISSES = 500;
+export const MAX_SELECTOR_MISSES = 500;
 
 const nanosOf = ({ size }: ClaimTerms | VolumeTerms): bigint => size?.nanos ?? 0n;
 const isSelected = ({ labels }: VolumeTerms, selector: readonly Requirement[]): boolean =>
@@ -28,7 +28,7 @@ function smallestIn(volumes: readonly VolumeTerms[], claim: ClaimTerms): VolumeT
   const from = firstBigEnough(volumes, claim);
   const found: VolumeTerms[] = [];
   for (const volume of volumes.slice(from, from + MAX_SELECTOR_MISSES)) {
-    if (found.length === SAMPLE || nanosOf(volume) > nanosOf(found[0] ?? volume)) break;
+    if (found.length === MAX_CANDIDATES || nanosOf(volume) > nanosOf(found[0] ?? volume)) break;
     if (isSelected(volume, claim.selector ?? [])) found.push(volume);
   }
   return found.length > 0 || from + MAX_SELECTOR_MISSES >= volumes.length ? found : undefined;
@@ -79,7 +79,7 @@ class VolumesBySize {
 
   /** Those that come closest in size, among the selected and among all. */
   closest(claim: ClaimTerms): VolumeTerms[] {
-    const lists = [...this.narrowed(claim.selector ?? []).slice(0, SAMPLE), this.volumes];
+    const lists = [...this.narrowed(claim.selector ?? []).slice(0, MAX_CANDIDATES), this.volumes];
     return lists.flatMap((volumes) => volumes[firstBigEnough(volumes, claim)] ?? volumes.at(-1) ?? []);
   }
 }
@@ -89,18 +89,18 @@ const groupKey = ({ volumeMode, attributesClass }: ClaimTerms | VolumeTerms): st
 
 export class VolumeIndex {
   private static readonly known = new WeakMap<readonly KubeObject[], VolumeIndex>();
-  /** By volume mode and attributes class; within those, one shelf for each set of access modes. */
-  private readonly shelves = new Map<string, VolumesBySize[]>();
-  private readonly firstShelves: VolumesBySize[] = [];
+  /** By volume mode and attributes class; within those, one group for each set of access modes. */
+  private readonly groups = new Map<string, VolumesBySize[]>();
+  private readonly firstGroups: VolumesBySize[] = [];
   /** Reserved or being deleted. */
   readonly taken: KubeObject[] = [];
   /** With a value that is not known yet. */
   readonly unsure: KubeObject[] = [];
 
   static of(volumes: readonly KubeObject[], lookup: ObjectLookup): VolumeIndex {
-    const pool = VolumeIndex.known.get(volumes) ?? new VolumeIndex(volumes, lookup);
-    VolumeIndex.known.set(volumes, pool);
-    return pool;
+    const index = VolumeIndex.known.get(volumes) ?? new VolumeIndex(volumes, lookup);
+    VolumeIndex.known.set(volumes, index);
+    return index;
   }
 
   private constructor(volumes: readonly KubeObject[], lookup: ObjectLookup) {
@@ -120,9 +120,9 @@ export class VolumeIndex {
       else append(alike, `${modes?.join()} ${groupKey(terms)}`, terms);
     }
     for (const group of alike.values()) {
-      const shelf = new VolumesBySize(group.sort((a, b) => Number(nanosOf(a) - nanosOf(b))));
-      append(this.shelves, groupKey(group[0] as VolumeTerms), shelf);
-      if (this.firstShelves.length < SAMPLE) this.firstShelves.push(shelf);
+      const bySize = new VolumesBySize(group.sort((a, b) => Number(nanosOf(a) - nanosOf(b))));
+      append(this.groups, groupKey(group[0] as VolumeTerms), bySize);
+      if (this.firstGroups.length < MAX_CANDIDATES) this.firstGroups.push(bySize);
     }
   }
 
@@ -131,13 +131,13 @@ export class VolumeIndex {
     const offersModes = ({ volumes: [first] }: VolumesBySize): boolean =>
       claim.modes?.every((mode) => first?.modes?.includes(mode)) ?? false;
     return joined(
-      (this.shelves.get(groupKey(claim)) ?? []).filter(offersModes).map((shelf) => shelf.fitting(claim)),
+      (this.groups.get(groupKey(claim)) ?? []).filter(offersModes).map((bySize) => bySize.fitting(claim)),
     )?.map(({ object }) => object);
   }
 
   /** A few free volumes that fail the fewest checks. */
   closest(claim: ClaimTerms): KubeObject[] {
-    const shelves = new Set([...(this.shelves.get(groupKey(claim)) ?? []), ...this.firstShelves]);
-    return [...shelves].flatMap((shelf) => shelf.closest(claim).map(({ object }) => object));
+    const groups = new Set([...(this.groups.get(groupKey(claim)) ?? []), ...this.firstGroups]);
+    return [...groups].flatMap((bySize) => bySize.closest(claim).map(({ object }) => object));
   }
 }

@@ -34,7 +34,7 @@ function quantitiesMeant(text: string): string[] {
   return binary ? [`${number}${unit}i`] : [number + unit.replace('K', 'k'), `${number}${unit}i`];
 }
 
-function checkQuantity(field: Field, text: string, isCustom: boolean, validator: Validator): void {
+export function checkQuantity(field: Field, text: string, isCustom: boolean, validator: Validator): void {
   const parsed = Quantity.parse(text);
   if (parsed === 'too-large') {
     const message = `This quantity is past Kubestow's limit of ${LIMITS.quantityLength} characters and an exponent of ${LIMITS.quantityExponent}, so it is not checked.`;

@@ -5,6 +5,7 @@ import { attributesClass, storageClass } from './classes';
 import { csiDriver, csiNode, storageCapacity } from './csi-objects';
 import { fields } from './fields';
 import { metadata } from './metadata';
+import { pod } from './pod';
 import { shapes } from './shapes';
 import { snapshot, snapshotContent } from './snapshots';
 import { typeMeta } from './type-meta';
@@ -25,6 +26,7 @@ export const apiServerRules: RuleGroup = {
     csiDriver,
     csiNode,
     storageCapacity,
+    pod,
     snapshot,
     snapshotContent,
   ],

@@ -23,13 +23,13 @@ import type { NameForm } from './names';
 export const byteLength = (text: string): number =>
   /^[ -~]*$/.test(text) ? text.length : new TextEncoder().encode(text).length;
 
-/** Before 1.34 a StatefulSet's claim templates are only decoded; each claim is validated when it is created. */
+/** Before 1.34 a StatefulSet's templates are only decoded; each pod and claim is validated when it is created. */
 const TEMPLATES_VALIDATED_SINCE = 34;
-const isSetTemplate = ({ root }: KubeObject): boolean => root.parent?.name === 'volumeClaimTemplates';
+const isSetTemplate = (object: KubeObject): boolean => (object.owner ?? object).kind === 'StatefulSet';
 
 /** Whether an older server stores the object despite this finding. */
 export const isDeferrable = (object: KubeObject, rule: Rule): boolean =>
-  isSetTemplate(object) && (rule === unavailableValue || FIELD_RULES.includes(rule));
+  isSetTemplate(object) && (rule === unavailableValue || FIELD_RULES.includes(rule) || rule.code === 'undefined-volume');
 
 function deferred(object: KubeObject, rule: Rule, finding: FindingInput): FindingInput {
   if (!isDeferrable(object, rule) || finding.at.shape?.kind === 'int64') return finding;
@@ -129,6 +129,10 @@ export class Validator {
       message: `${quoted(field.name)} is not valid as ${what}: ${fault}.`,
       fixes,
     });
+  }
+
+  noBacksteps(path: Field): void {
+    if (path.string?.split('/').includes('..')) this.invalid(path, 'must not have ".." as one of its parts');
   }
 
   between(field: Field, least: number, most = Infinity): void {

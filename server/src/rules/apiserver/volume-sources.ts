@@ -29,10 +29,7 @@ const csi: SourceCheck = (source, validator) => {
   }
 };
 
-const pathOnNode: SourceCheck = (source, validator) => {
-  if (source.get('path').string?.split('/').includes('..'))
-    validator.invalid(source.get('path'), 'must not have ".." as one of its parts');
-};
+const pathOnNode: SourceCheck = (source, validator) => validator.noBacksteps(source.get('path'));
 
 const partitioned: SourceCheck = (source, validator) => validator.between(source.get('partition'), 0, 255);
 

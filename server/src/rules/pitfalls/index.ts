@@ -2,10 +2,11 @@ import type { RuleGroup } from '../rule';
 import { betaAnnotations } from './beta-annotations';
 import { conditions } from './conditions';
 import { deprecations } from './deprecations';
+import { mergeKeys } from './merge-keys';
 import { metadata } from './metadata';
 import { sizes } from './sizes';
 
 export const pitfallRules: RuleGroup = {
   title: 'Accepted, but not what was meant',
-  checks: [sizes, conditions, metadata, betaAnnotations, ...deprecations],
+  checks: [sizes, conditions, mergeKeys, metadata, betaAnnotations, ...deprecations],
 };

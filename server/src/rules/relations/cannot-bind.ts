@@ -1,10 +1,12 @@
-// Claims that stay Pending because no volume fits and none will be made.
+// Claims that stay Pending because no volume fits and none will be provisioned.
 import { removeEntry, setValue } from '../../model/edits';
 import type { KubeObject } from '../../model/objects';
-import { bindingOf, NO_PROVISIONER, type Binding, type NoProvisionReason } from '../../cluster/binding/binder';
+import { bindingOf, NO_PROVISIONER, volumeOf, type Binding, type NoProvisionReason } from '../../cluster/binding/binder';
 import type { Failure } from '../../cluster/binding/checks';
-import { classField, volumeTerms } from '../../model/binding-spec';
-import { CLAIM, defaultMarkOf } from '../../workspace/keys';
+import { MAX_CANDIDATES, MAX_SELECTOR_MISSES } from '../../cluster/binding/volume-index';
+import { annotation, classField, volumeTerms } from '../../model/binding-spec';
+import { CLAIM, CLAIMS_BY_CLASS, CLAIMS_BY_VOLUME, defaultMarkOf, VOLUMES_BY_CLASS } from '../../workspace/keys';
+import type { ObjectLookup } from '../../workspace/object-lookup';
 import type { Fix, RelationCheck, FindingInput, Rule } from '../rule';
 import { quoted } from '../../text/wording';
 
@@ -12,7 +14,7 @@ const claimCannotBind: Rule = {
   code: 'claim-cannot-bind',
   blocksBinding: 'no volume fits it',
   severity: 'warning',
-  summary: 'No volume will be made for a claim, and none of the known volumes fits it.',
+  summary: 'No volume will be provisioned for a claim, and none of the known volumes fits it.',
   description:
     'The claim stays Pending. The message names the nearest volume and each check that it fails. A volume must be big enough, offer every ' +
     'access mode, and have the same volume mode, attributes class and storage class; `volumeName` skips the selector, and a `claimRef` ' +
@@ -25,7 +27,7 @@ const claimMayNotBind: Rule = {
   summary: 'Whether a claim gets its volume depends on a class that is not in the workspace.',
   description:
     "Either the claim leaves its class to the cluster's default, which the volume that it names must then have, or its class is unknown " +
-    'here and no known volume fits. For a volume without a class, write `storageClassName: ""`.',
+    'here and no known volume fits. It is a warning where the files hold just one volume of that class, which no other claim gets. For a volume without a class, write `storageClassName: ""`.',
 };
 
 const selectorBlocksProvisioning: Rule = {
@@ -37,14 +39,21 @@ const selectorBlocksProvisioning: Rule = {
     'CSI provisioners refuse every claim with a `selector`, so it stays Pending until a matching volume exists. Remove the selector, or supply the volume.',
 };
 
+const bindingNotChecked: Rule = {
+  code: 'binding-not-checked',
+  severity: 'info',
+  summary: "A claim has more candidate volumes than Kubestow's limit.",
+  description: `Kubestow tries at most ${MAX_SELECTOR_MISSES} volumes against a selector, and ${MAX_CANDIDATES} that are reserved for one claim or hold unknown values. None of those fits, and the rest were not tried.`,
+};
+
 type Blocked = Extract<Binding, { outcome: 'blocked' }>;
 
 // Before this release the server drops the attributes class of claims and volumes alike, unless a gate is on.
 const ATTRIBUTES_KEPT_SINCE = 34;
 
-const OBSTACLES: Readonly<Record<Exclude<NoProvisionReason, 'volume-name'>, (className: string) => string>> = {
-  'no-class': () => 'it asks for no storage class, so no volume will be made',
-  'no-provisioner': (className) => `its class ${className} uses ${NO_PROVISIONER}, so no volume will be made`,
+const NO_PROVISION_TEXTS: Readonly<Record<Exclude<NoProvisionReason, 'volume-name'>, (className: string) => string>> = {
+  'no-class': () => 'it asks for no storage class, so no volume will be provisioned',
+  'no-provisioner': (className) => `its class ${className} uses ${NO_PROVISIONER}, so no volume will be provisioned`,
   selector: (className) => `the provisioner of its class ${className} refuses claims with a selector`,
 };
 
@@ -57,9 +66,9 @@ function messageOf(claim: KubeObject, { volume, failures, obstacle, storageClass
   if (obstacle === 'volume-name')
     return `This claim cannot bind to the volume ${name} that it names: ${reasons}.${note}`;
   if (obstacle)
-    return `This claim cannot bind: ${OBSTACLES[obstacle](className)}. The nearest volume is ${name}: ${reasons}.${note}`;
+    return `This claim cannot bind: ${NO_PROVISION_TEXTS[obstacle](className)}. The nearest volume is ${name}: ${reasons}.${note}`;
   if (byDefault) return `This claim names no class, so it will not bind to the volume ${name} if ${reasons}. ${remedy}`;
-  return `Unless the cluster has a class ${className} that makes volumes, this claim stays Pending. The nearest volume is ${name}: ${reasons}.`;
+  return `Unless the cluster has a class ${className} that provisions volumes, this claim stays Pending. The nearest volume is ${name}: ${reasons}.`;
 }
 
 /** Each brings the claim into line with the volume. Which of the two is wrong is the author's call, so none is safe. */
@@ -99,7 +108,7 @@ function reportOf(claim: KubeObject, blocked: Blocked): FindingInput {
     related.push({
       object: storageClass,
       at: storageClass.root.get('provisioner'),
-      message: 'This makes no volume for the claim.',
+      message: 'This provisions no volume for the claim.',
     });
   }
   // The spec of a claim that exists cannot be changed.
@@ -108,24 +117,49 @@ function reportOf(claim: KubeObject, blocked: Blocked): FindingInput {
   return { at: written ?? claim.root.get('spec'), message: messageOf(claim, blocked), related, fixes };
 }
 
+/** The claim's class is defined nowhere and has one volume, which is written by hand and serves no other claim. */
+function isOnlyVolumeMissed(claim: KubeObject, { volume, byDefault }: Blocked, lookup: ObjectLookup): boolean {
+  const className = classField(claim).string;
+  if (byDefault || !className || annotation(volume, 'pv.kubernetes.io/provisioned-by').present) return false;
+  const [only, another] = lookup.findNearest(VOLUMES_BY_CLASS, className);
+  if (only !== volume || another) return false;
+  const reservedFor = volume.root.at('spec.claimRef.name');
+  if (reservedFor.present) return reservedFor.string === claim.name;
+  const around = lookup.lookupFrom(volume);
+  const claims = around.findNearest(CLAIMS_BY_CLASS, className);
+  // One volume for many claims means that their class provisions the rest.
+  return (
+    claims.length <= MAX_CANDIDATES &&
+    around.findNearest(CLAIMS_BY_VOLUME, volume.name ?? '').length === 0 &&
+    claims.every((other) => volumeOf(bindingOf(other, lookup)) !== volume)
+  );
+}
+
 export const cannotBind: RelationCheck = {
-  rules: [claimCannotBind, claimMayNotBind, selectorBlocksProvisioning],
+  rules: [claimCannotBind, claimMayNotBind, selectorBlocksProvisioning, bindingNotChecked],
   kinds: [CLAIM],
-  run(claim, { lookup, release, report }) {
+  run(claim, { lookup, release, storageClasses, report }) {
     const binding = bindingOf(claim, lookup);
     if (binding.outcome === 'blocked') {
       const failures = binding.failures.filter(
         ({ check }) => check !== 'attributesClass' || release >= ATTRIBUTES_KEPT_SINCE,
       );
-      if (failures.length > 0)
-        report(binding.obstacle ? claimCannotBind : claimMayNotBind, reportOf(claim, { ...binding, failures }));
+      if (failures.length === 0) return;
+      const finding = reportOf(claim, { ...binding, failures });
+      if (binding.obstacle) return report(claimCannotBind, finding);
+      const isInCluster = storageClasses?.includes(classField(claim).string ?? '');
+      const isLikely = !isInCluster && isOnlyVolumeMissed(claim, binding, lookup);
+      report(claimMayNotBind, isLikely ? { ...finding, severity: 'warning' } : finding);
+    } else if (binding.outcome === 'unknown' && binding.isPastLimit) {
+      const message = "This claim has more candidate volumes than Kubestow's limit, so whether it binds is not checked.";
+      report(bindingNotChecked, { at: claim.root.get('spec'), message });
     } else if (binding.outcome === 'needs-volume' && binding.obstacle === 'selector' && binding.storageClass) {
       const { storageClass } = binding;
       const [selector, provisioner] = [claim.root.at('spec.selector'), storageClass.root.get('provisioner')];
       report(selectorBlocksProvisioning, {
         at: selector,
         on: 'key',
-        message: `${quoted(provisioner.string ?? '')} makes no volume for a claim with a selector, and no known volume matches it. Remove the selector, or supply a volume.`,
+        message: `${quoted(provisioner.string ?? '')} provisions no volume for a claim with a selector, and no known volume matches it. Remove the selector, or supply a volume.`,
         related: [
           {
             object: storageClass,

@@ -1,9 +1,10 @@
 import type { KubeObject } from '../../model/objects';
 import { isIncomplete } from '../../model/binding-spec';
+import { listed } from '../../text/wording';
 import type { IndexKey, ObjectLookup } from '../../workspace/object-lookup';
 
 // A conflict is shown by its first few parties, so that thousands of them cost no more than a handful.
-const SHOWN = 5;
+const MAX_SHOWN = 5;
 
 /** Its text is all there is to it: no template or patch has a say. */
 export function isFullyKnown(object: KubeObject, lookup: ObjectLookup): boolean {
@@ -25,7 +26,12 @@ export function conflictingObjects(
   const isUnambiguous = (other: KubeObject): boolean =>
     lookup.findByName(other.kind, other.name, other.namespace).length < 2;
   return sharing
-    .slice(0, SHOWN + 1)
+    .slice(0, MAX_SHOWN + 2)
     .filter((other) => !isSame(other) && isFullyKnown(other, lookup) && isUnambiguous(other))
-    .slice(0, SHOWN);
+    .slice(0, MAX_SHOWN + 1);
+}
+
+/** The names of conflicting objects for a message, which says so if there are more. */
+export function namesInConflict(names: readonly string[]): string {
+  return listed(names.length > MAX_SHOWN ? [...names.slice(0, MAX_SHOWN), 'others'] : names, 'and');
 }

@@ -3,8 +3,8 @@ import type { KubeObject } from '../../model/objects';
 import { bindingOf, driverOf } from '../../cluster/binding/binder';
 import { CLAIM, DEFAULT_CLASSES, DEFAULT_SNAPSHOT_CLASSES, defaultMarkOf } from '../../workspace/keys';
 import type { RelationCheck, FindingInput, Rule } from '../rule';
-import { listed, quoted } from '../../text/wording';
-import { isFullyKnown, conflictingObjects } from './conflicts';
+import { quoted } from '../../text/wording';
+import { isFullyKnown, conflictingObjects, namesInConflict } from './conflicts';
 
 const severalDefaultClasses: Rule = {
   code: 'several-default-classes',
@@ -26,11 +26,7 @@ const CLOUDS = [/\baws\b/, /\b(?:gce|gke)\b/, /\bazure\b/, /\bvsphere\b/];
 
 const cloudOf = ({ root }: KubeObject): RegExp | undefined =>
   CLOUDS.find((cloud) => cloud.test(root.get('provisioner').string ?? ''));
-const namesOf = (classes: readonly KubeObject[]): string =>
-  listed(
-    classes.map(({ name = '' }) => quoted(name)),
-    'and',
-  );
+const namesOf = (classes: readonly KubeObject[]): string => namesInConflict(classes.map(({ name = '' }) => quoted(name)));
 const marksOf = (classes: readonly KubeObject[]): FindingInput['related'] =>
   classes.map((object) => ({
     object,
@@ -47,16 +43,16 @@ export const defaultClasses: RelationCheck = {
     // Classes for two different clouds, each in a file of its own, are there to choose from.
     const isAlternative = (other: KubeObject): boolean =>
       lookup.lookupFrom(other) !== lookup && new Set([cloudOf(storageClass), cloudOf(other), undefined]).size === 3;
-    const rivals = conflictingObjects(storageClass, DEFAULT_CLASSES, '', lookup).filter(
+    const others = conflictingObjects(storageClass, DEFAULT_CLASSES, '', lookup).filter(
       (other) => !isAlternative(other),
     );
-    if (rivals.length === 0) return;
+    if (others.length === 0) return;
     const effect = release >= NEWEST_WINS_SINCE ? 'gets whichever was created last' : 'is refused';
     report(severalDefaultClasses, {
       at,
       on: 'key',
-      message: `${namesOf([storageClass, ...rivals])} are each marked as the default class, so a claim that names none ${effect}. Keep one default.`,
-      related: marksOf(rivals),
+      message: `${namesOf([storageClass, ...others])} are each marked as the default class, so a claim that names none ${effect}. Keep one default.`,
+      related: marksOf(others),
       fixes: () => [{ title: 'Stop this class being a default', edits: replaceValue(storageClass.chunk, at, 'false') }],
     });
   },
@@ -80,10 +76,10 @@ export const defaultSnapshotClasses: RelationCheck = {
     const claim = lookup.findUnique(CLAIM, source.string, snapshot.namespace);
     const driver = claim && driverOf(bindingOf(claim, lookup));
     const [first] = driver ? lookup.findNearest(DEFAULT_SNAPSHOT_CLASSES, driver) : [];
-    const rivals =
+    const others =
       driver && first ? conflictingObjects(first, DEFAULT_SNAPSHOT_CLASSES, driver, lookup.lookupFrom(first)) : [];
-    if (!driver || !first || rivals.length === 0) return;
-    const classes = [first, ...rivals];
+    if (!driver || !first || others.length === 0) return;
+    const classes = [first, ...others];
     report(severalDefaultSnapshotClasses, {
       at: source,
       message: `This snapshot names no class, and ${namesOf(classes)} are each a default for ${quoted(driver)}, so it fails. Set volumeSnapshotClassName.`,

@@ -16,7 +16,7 @@ const singleNodeClaimInDeployment: Rule = {
   summary: 'A Deployment runs two pods at once on a ReadWriteOnce or ReadWriteOncePod claim.',
   description:
     'With several replicas, or a rolling update that starts the new pod before it stops the old one, the second pod hangs with a ' +
-    'Multi-Attach error as soon as it lands on another node. Use `strategy.type: Recreate` and one replica, or a StatefulSet. Pods that ' +
+    'Multi-Attach error as soon as it lands on another node. Use `strategy.type: Recreate` and one replica. Pods that ' +
     'are held to one node, and volumes that are not attached to a node, are left alone.',
 };
 
@@ -101,7 +101,7 @@ export const rollout: RelationCheck = {
       const where = mode === 'ReadWriteOnce' ? ' if it lands on another node' : '';
       const message =
         replicas > 1
-          ? `${limit}, but ${replicas} replicas share it: a second pod cannot start${where}. Use a StatefulSet, or a ReadWriteMany claim.`
+          ? `${limit}, but ${replicas} replicas share it: a second pod cannot start${where}. Run one replica. A StatefulSet or a ReadWriteMany claim starts with an empty volume, so copy the data before you delete this claim.`
           : `${limit}, but a rolling update starts the new pod before it stops the old one, and hangs${where}. Set strategy.type to Recreate.`;
       report(singleNodeClaimInDeployment, {
         at,

@@ -1,14 +1,13 @@
 // Volumes that more than one party counts on.
 import { removeEntry } from '../../model/edits';
-import type { KubeObject } from '../../model/objects';
 import { bindingOf } from '../../cluster/binding/binder';
 import { reservationOf } from '../../cluster/binding/checks';
-import { isLive } from '../../model/objects';
+import { isLive, type KubeObject } from '../../model/objects';
 import { CLAIM, CLAIMS_BY_VOLUME, handleOf, VOLUME, VOLUMES_BY_HANDLE } from '../../workspace/keys';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import type { RelationCheck, Rule } from '../rule';
-import { listed, quoted } from '../../text/wording';
-import { isFullyKnown, conflictingObjects } from './conflicts';
+import { quoted } from '../../text/wording';
+import { isFullyKnown, conflictingObjects, namesInConflict } from './conflicts';
 
 const volumeClaimedTwice: Rule = {
   code: 'volume-claimed-twice',
@@ -33,8 +32,8 @@ const sharedVolumeHandle: Rule = {
   severity: 'warning',
   summary: 'Two volumes have the same driver and `volumeHandle`.',
   description:
-    'The kubelet tells volumes apart by driver and handle, so a pod that mounts both never starts. Make the handles differ, where the ' +
-    'driver allows it. Volumes whose claims are in different namespaces are left alone, since no pod can mount both.',
+    'The kubelet tells volumes apart by driver and handle, so a pod that mounts both never starts. A handle is immutable, and deleting ' +
+    'either volume under the reclaim policy `Delete` deletes the disk of both, so set `Retain` first. Then make the handles differ, where the driver allows it. Volumes whose claims are in different namespaces are left alone, since no pod can mount both.',
 };
 
 const nameWithNamespace = ({ name = '', namespace }: KubeObject): string =>
@@ -46,13 +45,13 @@ export const claimedTwice: RelationCheck = {
   run(claim, { lookup, report }) {
     const at = claim.root.at('spec.volumeName');
     if (!at.string || claim.owner || ['Bound', 'Lost'].includes(claim.root.at('status.phase').string ?? '')) return;
-    const rivals = conflictingObjects(claim, CLAIMS_BY_VOLUME, at.string, lookup);
+    const others = conflictingObjects(claim, CLAIMS_BY_VOLUME, at.string, lookup);
     // A claimRef settles who gets the volume, and the loser is told so by the binder's own rule.
-    if (rivals.length === 0 || lookup.findUnique(VOLUME, at.string)?.root.at('spec.claimRef').present) return;
+    if (others.length === 0 || lookup.findUnique(VOLUME, at.string)?.root.at('spec.claimRef').present) return;
     report(volumeClaimedTwice, {
       at,
-      message: `The volume ${quoted(at.string)} is also named by ${listed(rivals.map(nameWithNamespace), 'and')}, and binds to one claim only. Give each claim its own volume.`,
-      related: rivals.map((object) => ({
+      message: `The volume ${quoted(at.string)} is also named by ${namesInConflict(others.map(nameWithNamespace))}, and binds to one claim only. Give each claim its own volume.`,
+      related: others.map((object) => ({
         object,
         at: object.root.at('spec.volumeName'),
         message: 'This claim names the same volume.',
@@ -84,11 +83,11 @@ export const staleReference: RelationCheck = {
     const policy = volume.root.at('spec.persistentVolumeReclaimPolicy');
     const isRetained = policy.absent || policy.string === 'Retain';
     const first = isRetained
-      ? 'Check whose data the volume holds'
-      : 'Set the reclaim policy to Retain first, or the data is deleted';
+      ? "The new claim would get the earlier one's data, so check whose it is first"
+      : 'The data is deleted unless you first set the reclaim policy to Retain';
     report(staleClaimRef, {
       at: uid,
-      message: `This uid belongs to an earlier claim, so the claim ${nameWithNamespace(claim)} does not get this volume. ${first}, then remove the uid.`,
+      message: `This uid belongs to an earlier claim, so the claim ${nameWithNamespace(claim)} does not get this volume. ${first}. Then remove the uid.`,
       related: [
         {
           object: claim,
@@ -120,15 +119,15 @@ export const sharedHandle: RelationCheck = {
     const [handle, at] = [handleOf(volume), volume.root.at('spec.csi.volumeHandle')];
     // Words such as <volume-id> are waiting to be filled in.
     if (!handle || isRetired(volume) || /[<[{]|^[A-Z_]+$/.test(at.string ?? '')) return;
-    const rivals = conflictingObjects(volume, VOLUMES_BY_HANDLE, handle, lookup).filter((other) => {
+    const others = conflictingObjects(volume, VOLUMES_BY_HANDLE, handle, lookup).filter((other) => {
       const [ours, theirs] = [namespaceServed(volume, lookup), namespaceServed(other, lookup)];
       return !isRetired(other) && (ours === '' || theirs === '' || ours === theirs);
     });
-    if (rivals.length === 0) return;
+    if (others.length === 0) return;
     report(sharedVolumeHandle, {
       at,
-      message: `The volumeHandle ${quoted(at.string ?? '')} is also that of ${listed(rivals.map(nameWithNamespace), 'and')}, so a pod that mounts both never starts. Give each volume its own handle.`,
-      related: rivals.map((object) => ({
+      message: `The volumeHandle ${quoted(at.string ?? '')} is also that of ${namesInConflict(others.map(nameWithNamespace))}, so a pod that mounts both never starts. Deleting either can delete the disk of both: set their reclaim policy to Retain first. Then give each its own handle.`,
+      related: others.map((object) => ({
         object,
         at: object.root.at('spec.csi.volumeHandle'),
         message: 'This volume has the same driver and handle.',

@@ -1,4 +1,4 @@
-// What a provisioner refuses when it makes a volume from a snapshot, from another claim, or with an attributes class.
+// What a provisioner refuses when it provisions a volume from a snapshot, from another claim, or with an attributes class.
 import { setValue } from '../../model/edits';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
@@ -46,30 +46,30 @@ const attributesClassMismatch: Rule = {
   severity: 'warning',
   summary: "A claim's attributes class is for another driver.",
   description:
-    "The `driverName` of the VolumeAttributesClass must be the claim's provisioner, or the volume is neither made nor modified.",
+    "The `driverName` of the VolumeAttributesClass must be the claim's provisioner, or the volume is neither provisioned nor modified.",
 };
 
 /** A value of another object that the claim must agree with. */
-interface Demand {
+interface SourceValue {
   readonly object: KubeObject;
   readonly at: Field;
 }
 
-interface Validator {
+interface SourceConstraints {
   readonly rule: Rule;
   /** Such as `the snapshot "nightly"`. */
   readonly source: string;
-  readonly size: Demand | undefined;
-  readonly mode: (Demand & { readonly value: string | undefined }) | undefined;
-  readonly driver: (Demand & { readonly value: string | undefined }) | undefined;
+  readonly size: SourceValue | undefined;
+  readonly mode: (SourceValue & { readonly value: string | undefined }) | undefined;
+  readonly driver: (SourceValue & { readonly value: string | undefined }) | undefined;
 }
 
-function demand(object: KubeObject | undefined, path: string): (Demand & { value: string | undefined }) | undefined {
+function valueAt(object: KubeObject | undefined, path: string): (SourceValue & { value: string | undefined }) | undefined {
   const at = object?.root.at(path);
   return object && at?.present && !isIncomplete(object) ? { object, at, value: at.string } : undefined;
 }
 
-function snapshotDemands(snapshot: KubeObject, lookup: ObjectLookup): Validator {
+function snapshotConstraints(snapshot: KubeObject, lookup: ObjectLookup): SourceConstraints {
   const { root } = snapshot;
   const contentName =
     root.at('status.boundVolumeSnapshotContentName').string ?? root.at('spec.source.volumeSnapshotContentName').string;
@@ -78,16 +78,16 @@ function snapshotDemands(snapshot: KubeObject, lookup: ObjectLookup): Validator 
   return {
     rule: restoreMismatch,
     source: `the snapshot ${quoted(snapshot.name ?? '')}`,
-    size: demand(snapshot, 'status.restoreSize') ?? demand(content, 'status.restoreSize'),
+    size: valueAt(snapshot, 'status.restoreSize') ?? valueAt(content, 'status.restoreSize'),
     mode:
       content && annotation(content, MODE_CHANGE).string === 'true'
         ? undefined
-        : demand(content, 'spec.sourceVolumeMode'),
-    driver: demand(content, 'spec.driver') ?? demand(snapshotClass, 'driver'),
+        : valueAt(content, 'spec.sourceVolumeMode'),
+    driver: valueAt(content, 'spec.driver') ?? valueAt(snapshotClass, 'driver'),
   };
 }
 
-function cloneDemands(source: KubeObject, lookup: ObjectLookup): Validator {
+function cloneConstraints(source: KubeObject, lookup: ObjectLookup): SourceConstraints {
   return {
     rule: cloneMismatch,
     source: `its source ${quoted(source.name ?? '')}`,
@@ -100,13 +100,13 @@ function cloneDemands(source: KubeObject, lookup: ObjectLookup): Validator {
 function compare(
   claim: KubeObject,
   binding: Binding,
-  { rule, source, size, mode, driver }: Validator,
+  { rule, source, size, mode, driver }: SourceConstraints,
   { report }: RelationContext,
 ): void {
   const sourceField = claim.root.at('spec.dataSource').present
     ? claim.root.at('spec.dataSource')
     : claim.root.at('spec.dataSourceRef');
-  const mismatch = (field: Field, other: Demand, message: string, value?: string): void => {
+  const mismatch = (field: Field, other: SourceValue, message: string, value?: string): void => {
     const canChange = value !== undefined && !claim.root.at('status.phase').present;
     report(rule, {
       at: field.present ? field : sourceField,
@@ -121,7 +121,7 @@ function compare(
     mismatch(
       sizeField(claim),
       size,
-      `The claim requests ${request.text}, but ${source} needs at least ${needed.text}, so no volume is made.`,
+      `The claim requests ${request.text}, but ${source} needs at least ${needed.text}, so no volume is provisioned.`,
       needed.text,
     );
   }
@@ -130,7 +130,7 @@ function compare(
     mismatch(
       claim.root.at('spec.volumeMode'),
       mode,
-      `The claim's volumeMode is ${ownMode}, but that of ${source} is ${quoted(mode.value)}, so no volume is made.`,
+      `The claim's volumeMode is ${ownMode}, but that of ${source} is ${quoted(mode.value)}, so no volume is provisioned.`,
       mode.value,
     );
   }
@@ -161,16 +161,16 @@ export const dataSource: RelationCheck = {
     )
       return;
     const binding = bindingOf(claim, lookup);
-    // A source is read once, when the volume is made.
+    // A source is read once, when the volume is provisioned.
     if (binding.outcome === 'bound' || binding.outcome === 'binds' || !claim.root.at('spec.volumeName').empty) return;
     const isClone = source.kind === CLAIM;
-    const validator = (isClone ? cloneDemands : snapshotDemands)(source, lookup.lookupFrom(source));
-    compare(claim, binding, validator, context);
+    const constraints = (isClone ? cloneConstraints : snapshotConstraints)(source, lookup.lookupFrom(source));
+    compare(claim, binding, constraints, context);
     const state = source.root.at(isClone ? 'status.phase' : 'status.readyToUse');
     if (state.boolean !== false && state.string !== 'Pending') return;
     report(sourceNotReady, {
       at: reference.field,
-      message: `The claim waits until ${validator.source} is ${isClone ? 'Bound' : 'ready to use'}.`,
+      message: `The claim waits until ${constraints.source} is ${isClone ? 'Bound' : 'ready to use'}.`,
       related: [{ object: source, at: state, message: 'The source is not ready.' }],
     });
   },
@@ -181,7 +181,7 @@ export const attributesClass: RelationCheck = {
   kinds: [CLAIM],
   run(claim, { lookup, report }) {
     const at = claim.root.at('spec.volumeAttributesClassName');
-    const driverName = demand(lookup.findUnique('VolumeAttributesClass', at.string), 'driverName');
+    const driverName = valueAt(lookup.findUnique('VolumeAttributesClass', at.string), 'driverName');
     if (!driverName?.value || lookup.isPatched(driverName.object)) return;
     const binding = bindingOf(claim, lookup);
     // The binder compares only the names of attributes classes.

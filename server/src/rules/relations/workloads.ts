@@ -35,7 +35,7 @@ function isWaitingForScheduler(claim: KubeObject, lookup: ObjectLookup): boolean
   const users = claim.owner
     ? []
     : lookup.lookupFrom(claim).findNearestIn(WORKLOADS_BY_CLAIM, lookup.namespaceOf(claim), claim.name ?? '');
-  return users.slice(0, 20).every((user) => podSpecOf(user).get('nodeName').string);
+  return users.every((user) => podSpecOf(user).get('nodeName').string);
 }
 
 export const pinnedPod: RelationCheck = {
