@@ -4,24 +4,26 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { stringify } from 'yaml';
 import { NEWEST_SERVER, startCluster } from '../../scripts/lib/cluster.mjs';
+import { KINDS } from '../../server/src/catalog/structure';
 import { SourceFile } from '../../server/src/model/source-file';
 import { diagnose } from '../support/fixtures';
 import { SEED, seededRandom } from '../support/random';
 import { judgeWith } from './apiserver-judge';
 import { mutator, VALID } from './apiserver-mutations';
-import { installSnapshotKinds } from './apiserver-snapshots';
+import { workloadMaker } from './apiserver-pods';
+import { installSnapshotKinds, needsSnapshotCrds } from './apiserver-snapshots';
 import { isSameField } from './blame';
+import { unmatchedWarnings } from './warnings';
 
 const CASES = Number(process.env.KUBESTOW_CASES ?? 5000);
 const release = Number(process.env.KUBESTOW_RELEASE ?? NEWEST_SERVER);
 const isStrict = release >= 25;
-// The server's arithmetic overflows for the largest whole sizes, and it then calls them fractional.
-const WRONG_WARNING = /fractional byte value \\"(?:\d+(?:Ei|Pi|E|P|e\d+)?)\\"/;
+const hasCrds = isStrict && !needsSnapshotCrds.skip;
 
 let cluster;
 before(async () => {
   cluster = await startCluster({ release });
-  if (isStrict) await installSnapshotKinds(cluster);
+  if (hasCrds) await installSnapshotKinds(cluster);
 });
 after(() => cluster?.stop());
 
@@ -58,14 +60,12 @@ function disagreement(yaml, findings, verdict) {
   )
     return 'wrong field';
   if (verdict.accepted && misjudgesDrop(yaml, findings, verdict.stored)) return 'wrong about a dropped field';
-  const isWarned = verdict.accepted && verdict.warnings.some((warning) => !WRONG_WARNING.test(warning));
-  return isWarned && !findings.some(({ severity }) => severity === 'warning') ? 'missed warning' : undefined;
+  return verdict.accepted && unmatchedWarnings(verdict.warnings, findings).length > 0 ? 'missed warning' : undefined;
 }
 
-test(`${CASES} mutations get the verdict of kube-apiserver 1.${release} (seed ${SEED})`, async (t) => {
+async function compare(t, count, next) {
   const judge = judgeWith(cluster, VALID);
-  const next = mutator(seededRandom(), release, !isStrict);
-  const pending = Array.from({ length: CASES }, next).values();
+  const pending = Array.from({ length: count }, next).values();
   const disagreements = [];
   const counts = { accepted: 0, refused: 0 };
 
@@ -74,6 +74,7 @@ test(`${CASES} mutations get the verdict of kube-apiserver 1.${release} (seed ${
       const yaml = stringify(object, { version: '1.1', aliasDuplicateObjects: false, lineWidth: 0 });
       // A status without a spec is a patch to us, and a create is the wrong question for a patch.
       if ('status' in object && !('spec' in object)) continue;
+      if (!hasCrds && KINDS.get(object.kind)?.custom) continue;
       const findings = diagnose(yaml, { release });
       if (!isStrict && findings.some(({ code }) => code === 'unavailable-field')) continue;
       const verdict = await judge(object);
@@ -91,6 +92,18 @@ test(`${CASES} mutations get the verdict of kube-apiserver 1.${release} (seed ${
   await Promise.all([work(), work(), work(), work()]);
 
   t.diagnostic(`the server accepted ${counts.accepted} and refused ${counts.refused}`);
-  assert.ok(Math.min(counts.accepted, counts.refused) > CASES / 5, 'the mutations must fall on both sides');
+  assert.ok(Math.min(counts.accepted, counts.refused) > count / 5, 'the cases must fall on both sides');
   assert.equal(disagreements.length, 0, disagreements.join('\n'));
+}
+
+test(`${CASES} mutations get the verdict of kube-apiserver 1.${release} (seed ${SEED})`, (t) => {
+  if (!hasCrds) t.diagnostic(`the snapshot kinds are left out: ${needsSnapshotCrds.skip || 'the server is too old for their CRDs'}`);
+  return compare(t, CASES, mutator(seededRandom(), release, !isStrict));
 });
+
+const WORKLOADS = Math.ceil(CASES / 4);
+const needsStrict = { skip: !isStrict && 'the server does not refuse unknown fields' };
+
+test(`the volumes and mounts of ${WORKLOADS} workloads get its verdict, too`, needsStrict, (t) =>
+  compare(t, WORKLOADS, workloadMaker(seededRandom())),
+);

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { diagnose, readJsonLines } from '../support/fixtures';
 import { isSameField } from './blame';
+import { unmatchedWarnings } from './warnings';
 
 const cases = readJsonLines(new URL('../data/apiserver-1.34.jsonl', import.meta.url)).map((recorded) => {
   const findings = diagnose(recorded.yaml, { release: 34 });
@@ -40,14 +41,9 @@ test('an error is on a field that the server blames', () => {
 });
 
 test("the server's warnings are ours, except where it calls a whole size fractional", () => {
-  const unwarned = cases.filter(
-    ({ accepted, warnings, findings }) =>
-      accepted && warnings.length > findings.filter(({ severity }) => severity === 'warning').length,
-  );
-  assert.deepEqual(
-    unwarned.map(({ warnings }) => warnings),
-    [['spec.resources.requests[storage]: fractional byte value "5Ei" is invalid, must be an integer']],
-  );
+  const warned = cases.filter(({ accepted, warnings }) => accepted && warnings.length > 0);
+  assert.ok(warned.length > 20);
+  assert.deepEqual(warned.flatMap(({ warnings, findings }) => unmatchedWarnings(warnings, findings)), []);
 });
 
 test('no value gets two errors, and every error underlines something', () => {

@@ -11,7 +11,7 @@ import {
   VOLUMES_BY_CLASS,
 } from '../../workspace/keys';
 import { everyOf, type ObjectLookup } from '../../workspace/object-lookup';
-import { judge, type Failure, type Verdict } from './checks';
+import { checkVolumeFits, type Failure, type VolumeFit } from './checks';
 import { VolumeIndex, MAX_CANDIDATES } from './volume-index';
 import {
   annotation,
@@ -77,7 +77,7 @@ export const waitsForConsumer = (storageClass: KubeObject | undefined): boolean 
 function bindByName(claim: ClaimTerms, volumeName: string, used: ClassInUse, lookup: ObjectLookup): Binding {
   const volume = lookup.findUnique(VOLUME, volumeName);
   if (!volume) return { ...used, outcome: 'unknown' };
-  const { failures, unsure } = judge(claim, volume, lookup);
+  const { failures, unsure } = checkVolumeFits(claim, volume, lookup);
   if (failures.length > 0) return { ...used, outcome: 'blocked', volume, failures, obstacle: 'volume-name' };
   if (used.byDefault && claim.className === undefined && volume.root.at('spec.claimRef').absent) {
     // The answer hangs on a default class that is not known. This is the way in which it goes wrong.
@@ -89,7 +89,7 @@ function bindByName(claim: ClaimTerms, volumeName: string, used: ClassInUse, loo
       onClaim: claim.object.root.at('spec.volumeName'),
       onVolume: classField(volume),
     };
-    const onlyClassIsOpen = className !== undefined && !judge({ ...claim, className }, volume, lookup).unsure;
+    const onlyClassIsOpen = className !== undefined && !checkVolumeFits({ ...claim, className }, volume, lookup).unsure;
     if (onlyClassIsOpen) return { ...used, outcome: 'blocked', volume, failures: [failure], obstacle: undefined };
   }
   return unsure
@@ -155,9 +155,9 @@ const WEIGHTS = new Map([
   ['claimRef', 3],
   ['class', 2],
 ]);
-const gapOf = ({ failures }: Verdict): number =>
+const gapOf = ({ failures }: VolumeFit): number =>
   failures.reduce((sum, { check }) => sum + (WEIGHTS.get(check) ?? 1), 0);
-const nearestOf = (verdicts: readonly Verdict[]): Verdict | undefined =>
+const nearestOf = (verdicts: readonly VolumeFit[]): VolumeFit | undefined =>
   verdicts.toSorted((a, b) => gapOf(a) - gapOf(b))[0];
 
 function obstacleFor(
@@ -174,9 +174,9 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
   const { storageClass } = used;
   const unknown: Binding = { ...used, outcome: 'unknown' };
   const className = claim.className;
-  const reserved = reservedFor(claim.object, lookup).map((volume) => judge(claim, volume, lookup));
+  const reserved = reservedFor(claim.object, lookup).map((volume) => checkVolumeFits(claim, volume, lookup));
   const verdicts = [...reserved];
-  const fits = ({ failures, unsure }: Verdict): boolean => failures.length === 0 && !unsure;
+  const fits = ({ failures, unsure }: VolumeFit): boolean => failures.length === 0 && !unsure;
   const waitsForPod = waitsForConsumer(storageClass);
   let isPastLimit = reserved.length > MAX_CANDIDATES;
 
@@ -191,7 +191,7 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
     const open = [...index.unsure.slice(0, MAX_CANDIDATES), ...(claim.object.owner ? index.taken.slice(0, 1) : [])];
     const fitting = index.fitting(claim);
     isPastLimit ||= !fitting || index.unsure.length > MAX_CANDIDATES;
-    verdicts.push(...[...(fitting ?? []), ...open].map((volume) => judge(claim, volume, lookup)));
+    verdicts.push(...[...(fitting ?? []), ...open].map((volume) => checkVolumeFits(claim, volume, lookup)));
     if (verdicts.some(fits)) break;
   }
   const [volume, ...equals] = bestOf([...new Set(verdicts.filter(fits).map((verdict) => verdict.volume))]);
@@ -211,7 +211,7 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
   if (templated || (!obstacle && lookup.findByName('StorageClass', className).length > 0)) return unknown;
 
   const others =
-    reserved.length > 0 ? [] : volumesMeant(claim, className, lookup).map((meant) => judge(claim, meant, lookup));
+    reserved.length > 0 ? [] : volumesMeant(claim, className, lookup).map((meant) => checkVolumeFits(claim, meant, lookup));
   if (others.some(({ failures }) => failures.length === 0)) return unknown;
   const nearest = nearestOf([...reserved, ...others]);
   if (!nearest) return obstacle ? { ...used, outcome: 'needs-volume', obstacle } : unknown;

@@ -24,7 +24,7 @@ export interface Failure {
   readonly onVolume: Field;
 }
 
-export interface Verdict {
+export interface VolumeFit {
   readonly volume: KubeObject;
   readonly failures: readonly Failure[];
   /** Some value is not known yet. Without failures, this leaves the answer open. */
@@ -155,7 +155,7 @@ const CHECKS: readonly {
   },
 ];
 
-export function judge(claim: ClaimTerms, volume: KubeObject, lookup: ObjectLookup): Verdict {
+export function checkVolumeFits(claim: ClaimTerms, volume: KubeObject, lookup: ObjectLookup): VolumeFit {
   if (isIncomplete(volume) || lookup.isPatched(volume)) return { volume, failures: [], unsure: true };
   const volumeName = claim.object.root.at('spec.volumeName');
   const reservation = reservationOf(volume, claim.object, lookup);

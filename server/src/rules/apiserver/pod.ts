@@ -6,7 +6,7 @@ import { nearest } from '../../text/spelling';
 import { listed, quoted } from '../../text/wording';
 import { WORKLOAD_KINDS } from '../../workspace/keys';
 import type { Check, Rule } from '../rule';
-import { conflictingFields, FIELD_RULES, invalidValue } from './codes';
+import { conflictingFields, FIELD_RULES, invalidValue, missingField } from './codes';
 import { checkSpelling, checkVolumes, sourcesOf } from './pod-volumes';
 import { Validator } from './validator';
 
@@ -111,7 +111,11 @@ export const pod: Check = {
   run(workload, context) {
     // Only the storage of a chart's or an operator's pod is known.
     if (workload.declaredBy) return;
-    const validator = new Validator(workload, context);
+    const mayLack = looksLikePatch(workload);
+    const validator = new Validator(workload, {
+      ...context,
+      report: (rule, finding) => (mayLack && rule === missingField ? undefined : context.report(rule, finding)),
+    });
     checkVolumes(ownVolumesOf(workload), validator);
     const volumes = allVolumesOf(workload);
     for (const container of containersOf(workload)) checkContainer(container, volumes, validator);

@@ -1,23 +1,14 @@
 // What the server accepts with a warning of its own, because it is on the way out.
-import { releaseName } from '../../catalog/releases';
 import { replaceKey, replaceValue } from '../../model/edits';
 import type { Field } from '../../model/field';
 import type { Check, Fix, Rule } from '../rule';
-
-const deprecatedSource: Rule = {
-  code: 'deprecated-volume-source',
-  severity: 'warning',
-  summary: 'Kubernetes no longer mounts this kind of volume.',
-  description:
-    "The built-in plugin was removed, or is about to be. The volume is still accepted, but no pod can use it. Move to the vendor's CSI driver.",
-};
 
 const deprecatedRecycle: Rule = {
   code: 'deprecated-reclaim-policy',
   severity: 'warning',
   summary: 'The reclaim policy Recycle is deprecated.',
   description:
-    'It erases the files and offers the volume again, and works only for NFS and hostPath. Use `Retain`, or dynamic provisioning with `Delete`.',
+    'It erases the files and offers the volume again, and works only for NFS and hostPath. Use `Retain`, which keeps the data when the claim is deleted.',
 };
 
 const deprecatedLabel: Rule = {
@@ -28,29 +19,14 @@ const deprecatedLabel: Rule = {
     'Nodes may stop carrying the label, and the selector then matches none. The message names its successor.',
 };
 
-/** The releases in which each was deprecated, and stopped working. */
-const SOURCES = Object.entries({
-  cephfs: [28, 31],
-  rbd: [28, 31],
-  glusterfs: [25, 26],
-  photonPersistentDisk: [11, 16],
-  scaleIO: [16, 22],
-  storageos: [22, 25],
-} as const);
-
 const volume: Check = {
-  rules: [deprecatedSource, deprecatedRecycle],
+  rules: [deprecatedRecycle],
   kinds: ['PersistentVolume'],
-  run({ root, chunk }, { release, report }) {
+  run({ root, chunk }, { report }) {
     const spec = root.get('spec');
-    for (const [name, [deprecated, removed]] of SOURCES) {
-      if (release < deprecated || !spec.get(name).present) continue;
-      const message = `The ${name} source is deprecated, and Kubernetes cannot mount it from ${releaseName(removed)} on. Use a CSI driver.`;
-      report(deprecatedSource, { at: spec.get(name), on: 'key', message });
-    }
     const at = spec.get('persistentVolumeReclaimPolicy');
     if (at.string !== 'Recycle') return;
-    const message = 'The reclaim policy Recycle is deprecated. Use Retain, or dynamic provisioning with Delete.';
+    const message = 'The reclaim policy Recycle is deprecated. Use Retain, which keeps the data when the claim is deleted.';
     report(deprecatedRecycle, {
       at,
       message,
