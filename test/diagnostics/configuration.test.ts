@@ -50,7 +50,7 @@ for (const [text, line, message] of [
 test('keys, codes, severities and releases are completed', () => {
   const labels = (line) =>
     completeConfiguration(`rules:\n${line}`, { line: 1, character: line.length }).map(({ label }) => label);
-  assert.deepEqual(labels('ku'), ['kubernetesVersion', 'storageClasses', 'rules']);
+  assert.deepEqual(labels('ku'), ['kubernetesVersion', 'storageClasses', 'declarations', 'rules']);
   assert.ok(labels('  tiny').includes('tiny-size'));
   assert.ok(labels('  tiny-size: ').includes('off'));
   assert.ok(labels('kubernetesVersion: 1.').includes('1.30'));

@@ -50,7 +50,7 @@ export function fileMaker(random) {
         apiVersion: 'example.com/v1',
         kind: 'Bystander',
         metadata: metadata(name),
-        spec: { ...claimSpec(), parameters: earlier.parameters },
+        spec: { ...Object.values(claimSpec()), settings: earlier.parameters },
       }),
     ];
     return Array.from({ length: pick(1, 2, 3, 4) }, (_, index) => pick(...kinds)(`object-${index}`));

@@ -83,11 +83,12 @@ describe('claim-cannot-bind', () => {
   for (const [name, text] of Object.entries(QUIET))
     test(`is silent for ${name}`, () => assert.deepEqual(codes(text), []));
 
-  test('is only a hint where the class is not known', () => {
-    assert.deepEqual(
-      diagnose(documents(small, pvc('data', inManual))).map(({ code, severity }) => [code, severity]),
-      [['claim-may-not-bind', 'hint']],
-    );
+  test('where the class is not known, is a warning for its only volume and else a hint', () => {
+    const verdict = (...others) =>
+      diagnose(documents(small, pvc('data', inManual), others)).map(({ code, severity }) => `${severity} ${code}`);
+    assert.deepEqual(verdict(), ['warning claim-may-not-bind']);
+    assert.deepEqual(verdict(pv('second', { ...inManual, size: '1Mi' })), ['hint claim-may-not-bind']);
+    assert.deepEqual(verdict(pvc('fits', { ...inManual, size: '1Mi' })), ['hint claim-may-not-bind']);
   });
 });
 
@@ -120,7 +121,7 @@ describe('the inlay hint', () => {
   test('is absent where nothing is known', () => assert.deepEqual(labels(pvc('data')), []));
 });
 
-test('a selector that turns down more volumes than are searched raises no false alarm', () => {
+test('a selector that turns down more volumes than are searched says so, and raises no false alarm', () => {
   const claim = pvc('data', {
     ...inManual,
     selector: { matchExpressions: [{ key: 'old', operator: 'DoesNotExist' }] },
@@ -131,5 +132,6 @@ test('a selector that turns down more volumes than are searched raises no false 
     );
   const fresh = pv('fresh', { ...inManual, size: '2Gi' });
   assert.deepEqual(codes(documents(manual, old(400), claim)), ['claim-cannot-bind']);
-  for (const count of [400, 600]) assert.deepEqual(codes(documents(manual, old(count), fresh, claim)), []);
+  assert.deepEqual(codes(documents(manual, old(400), fresh, claim)), []);
+  assert.deepEqual(codes(documents(manual, old(600), fresh, claim)), ['binding-not-checked']);
 });

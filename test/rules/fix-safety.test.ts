@@ -57,6 +57,12 @@ describe('templates and variables', () => {
     assert.deepEqual([diagnose(text).length, offered(text)], [1, []]);
   });
 
+  test('a fault in one branch is repaired there, also in a later document', () => {
+    const branches = (mode) => `  {{- if .Values.raw }}\n  volumeMode: ${mode}\n  {{- else }}\n  volumeMode: Filesystem\n  {{- end }}\n`;
+    const text = (mode) => documents(storageClass(), claim({ spec: branches(mode) }));
+    assert.equal(allFixed(text('block')), text('Block'));
+  });
+
   test('an unknown value is never replaced', () => {
     const text = input('variable-class');
     assert.deepEqual([diagnose(text).length, offered(text)], [1, []]);

@@ -2,6 +2,7 @@
 import type { Range } from 'vscode-languageserver-types';
 import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
 import { NEWEST_RELEASE, OLDEST_RELEASE, parseRelease, releaseName, type Release } from '../catalog/releases';
+import { readUserRows } from '../derive/declarations/user-rows';
 import { nearest } from '../text/spelling';
 import { Lines } from '../text/lines';
 import { listed } from '../text/wording';
@@ -11,7 +12,7 @@ import type { Severities, Severity } from '../model/settings';
 
 export const RELEASE_SPAN = `${releaseName(OLDEST_RELEASE)} to ${releaseName(NEWEST_RELEASE)}`;
 export const LEVELS: readonly (Severity | 'off')[] = ['off', 'hint', 'info', 'warning', 'error'];
-const KEYS = ['kubernetesVersion', 'rules', 'storageClasses'];
+const KEYS = ['kubernetesVersion', 'rules', 'storageClasses', 'declarations'];
 const MAX_CHARACTERS = 100_000;
 
 export interface Configuration {
@@ -97,6 +98,8 @@ export function readConfiguration(text: string): Configuration {
         readRule(rule.key, rule.value);
     } else if (wordOf(key) === 'storageClasses') {
       readClasses(key, value);
+    } else if (wordOf(key) === 'declarations') {
+      for (const { start, end, message } of readUserRows(text).problems) problems.push({ range: lines.rangeAt(start, end), message });
     } else {
       complain(key, `${shown(key)} is not a setting. ${guess(key, KEYS, `The settings are ${listed(KEYS, 'and')}.`)}`);
     }

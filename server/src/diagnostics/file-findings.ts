@@ -52,21 +52,6 @@ function* writtenFindings(file: FileView, onRead: ReadObserver | undefined): Gen
   }
 }
 
-/** The written object can be edited freely, so where it has the same finding, its fixes are the better ones. */
-function fixesOf(
-  file: FileView,
-  object: KubeObject,
-  found: Pick<FileFinding, 'finding' | 'range'>,
-  only: 'safe' | undefined,
-): PlacedFix[] {
-  const chunk = file.sourceFile.chunkAt(file.sourceFile.lines.offsetAt(found.range.start));
-  const own = chunk?.objects.flatMap((twin) =>
-    findingsFor(file)(file.workspace, twin).value.map((finding) => written(file, chunk, twin, finding)),
-  );
-  const twin = own?.find((other) => keyOf(other) === keyOf(found));
-  return twin ? twin.fixes(only) : placeFixes(file, object.chunk, object, found.finding, only);
-}
-
 interface DerivedFinding extends FileFinding {
   readonly objects: KubeObject[];
   readonly builds: Set<string>;
@@ -89,7 +74,7 @@ function derivedFindings(file: FileView, onRead: ReadObserver | undefined): Map<
       const { range, uri: writtenIn } = workspace.locate(object, finding.span) ?? {};
       if (range && writtenIn === uri)
         add(
-          { finding, range, objects: [object], fixes: (only) => fixesOf(file, object, { finding, range }, only) },
+          { finding, range, objects: [object], fixes: (only) => placeFixes(file, object.chunk, object, finding, only) },
           object.build,
         );
     }

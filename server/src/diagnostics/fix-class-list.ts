@@ -1,8 +1,8 @@
 // The quick fixes that write `storageClasses` in `.kubestow.yaml`.
-import type { Position, TextEdit } from 'vscode-languageserver-types';
+import type { Position } from 'vscode-languageserver-types';
 import { CHOSEN_CONFIGURATION, CONFIGURATION_NAMES, isConfiguration } from '../derive/project-files';
 import { Chunk } from '../model/chunk';
-import { setValue, type Edit } from '../model/edits';
+import { applyEdits, setValue, type Edit } from '../model/edits';
 import { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
 import { SourceFile } from '../model/source-file';
@@ -12,15 +12,7 @@ import { lineEndAt, lineStartAt } from '../text/strings';
 import { quoted } from '../text/wording';
 import { referencesOf } from '../workspace/references';
 import type { FileView } from '../workspace/view';
-
-export interface ClassListFix {
-  readonly title: string;
-  /** Of the configuration. */
-  readonly uri: string;
-  /** There is no configuration yet, so the file has to be created first. */
-  readonly isNewFile: boolean;
-  readonly edits: TextEdit[];
-}
+import type { PlacedFix } from './fix-placing';
 
 const KEY = 'storageClasses';
 
@@ -71,7 +63,7 @@ function addNames(text: string, names: readonly string[]): Edit[] | undefined {
  * In a configuration, and on a class's name while there is no list: writes the classes in use.
  * On a name that the list lacks: adds that one.
  */
-export function classListFix(file: FileView, { line }: Position): ClassListFix | undefined {
+export function classListFix(file: FileView, { line }: Position): PlacedFix | undefined {
   const { workspace, storageClasses: listed } = file;
   const isOwn = isConfiguration(file.uri);
   const name = isOwn ? undefined : classOnLine(file, line);
@@ -85,12 +77,10 @@ export function classListFix(file: FileView, { line }: Position): ClassListFix |
   const names = wanted.filter((other) => !listed?.includes(other));
   const { text, lines } = configuration ?? new SourceFile('');
   const edits = names.length > 0 ? addNames(text, names) : undefined;
-  return (
-    edits && {
-      title: isOne ? `Add ${quoted(name)} to ${KEY}` : `List the classes in use under ${KEY} in .kubestow.yaml`,
-      uri,
-      isNewFile: !configuration,
-      edits: edits.map(({ start, end, text: newText }) => ({ range: lines.rangeAt(start, end), newText })),
-    }
-  );
+  if (!edits) return undefined;
+  const title = isOne ? `Add ${quoted(name)} to ${KEY}` : `List the classes in use under ${KEY} in .kubestow.yaml`;
+  const fix = { title, uri, safe: false, preferred: false };
+  return configuration
+    ? { ...fix, edits: edits.map(({ start, end, text: newText }) => ({ range: lines.rangeAt(start, end), newText })) }
+    : { ...fix, edits: [], creates: [{ uri, text: applyEdits('', edits) }] };
 }

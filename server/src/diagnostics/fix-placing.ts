@@ -19,6 +19,8 @@ export interface PlacedFix {
   /** "Fix all" applies it. */
   readonly safe: boolean;
   readonly preferred: boolean;
+  /** Files that it creates. */
+  readonly creates?: readonly { readonly uri: string; readonly text: string }[];
 }
 
 const MAX_NAMED_BUILDS = 3;

@@ -5,6 +5,7 @@ import { applyEdits, inOrder, type Edit, type Intent, type Literal } from '../mo
 import { Field } from '../model/field';
 import { fieldAt } from '../model/field-steps';
 import { WrittenYaml } from '../model/written-fields';
+import { branchVariants } from '../syntax/branches';
 import { toJson, type Node } from '../syntax/nodes';
 
 export interface ValueChange {
@@ -74,6 +75,22 @@ export function overlap(edits: readonly Edit[]): boolean {
   return sorted.some(({ start }, index) => start < (sorted[index - 1]?.end ?? 0));
 }
 
+const variantsOf = ({ text, context, uri }: Chunk): WrittenYaml[] =>
+  branchVariants(text).map((shown) => new WrittenYaml(new Chunk(text, context, uri, shown)));
+
+/** For a template with an `else`: each branch changes as intended where it has the field, and else not at all. */
+function holdsInBranches(before: readonly WrittenYaml[], changed: Chunk, intents: readonly Intent[], isPatch: boolean): boolean {
+  const after = variantsOf(changed);
+  return before.every((yaml, index) => {
+    const changes = intents.flatMap(({ place, value, yaml: own }) => {
+      const steps = yaml.stepsToTwin(place, own);
+      return steps ? { steps, value } : [];
+    });
+    const twin = after[index];
+    return twin !== undefined && isAsIntended(yaml, twin, changes, isPatch);
+  });
+}
+
 /** The chunk after `edits`, if that differs from it in `intents` alone and has all its comments. */
 export function provenChunk(
   chunk: Chunk,
@@ -82,6 +99,8 @@ export function provenChunk(
   isPatch: boolean,
 ): Chunk | undefined {
   const changed = new Chunk(applyEdits(chunk.text, edits), chunk.context, chunk.uri);
+  const branches = chunk.template ? variantsOf(chunk) : [];
+  if (branches.length > 0) return holdsInBranches(branches, changed, intents, isPatch) ? changed : undefined;
   const [before, after] = [WrittenYaml.of(chunk), WrittenYaml.of(changed)];
   const changesIn = new Map<WrittenYaml, ValueChange[]>([[before, []]]);
   for (const { yaml, place, value } of intents) {

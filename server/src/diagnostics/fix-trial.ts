@@ -66,14 +66,15 @@ export function candidateFor(file: FileView, object: KubeObject, finding: Findin
   const { title, edits = [] } = fix;
   const intents = edits.flatMap((edit) => edit.intents ?? []);
   const [yaml, otherYaml] = new Set(intents.map((intent) => intent.yaml));
-  const chunk = yaml?.chunk;
+  // A finding in a branch of a template comes from a variant of the object's chunk, which has the same text.
+  const chunk = !isDerived(object) && yaml?.text === object.chunk.text ? object.chunk : yaml?.chunk;
   if (!yaml || otherYaml || !(chunk instanceof Chunk)) return undefined;
   const sourceFile = chunk.uri === file.uri ? file.sourceFile : file.workspace.sourceFile(chunk.uri);
+  if (!sourceFile?.has(chunk)) return undefined;
   const warning = fix.warning ?? (fix.acceptedAsUpdate ? undefined : deployedWarning(object, finding, intents, file));
   const safe = fix.safe === true && !warning && sourceFile === file.sourceFile;
   const preferred = (fix.preferred ?? fix.safe ?? false) && !warning;
   const candidate =
-    sourceFile &&
     throughAliases(file, { title, safe, preferred, warning, object, finding, chunk, sourceFile, edits, intents });
   return candidate && !overlap(candidate.edits) && keepsTemplate(yaml, candidate.edits, intents)
     ? candidate

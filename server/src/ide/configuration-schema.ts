@@ -1,4 +1,5 @@
 import { CompletionItemKind, type CompletionItem, type Position } from 'vscode-languageserver-types';
+import declarations from '../../../schemas/declarations.schema.json';
 import { NEWEST_RELEASE, OLDEST_RELEASE, releaseName } from '../catalog/releases';
 import { Lines } from '../text/lines';
 import { RULES } from '../diagnostics/registry';
@@ -40,6 +41,7 @@ export function configurationSchema(): Schema {
         type: 'array',
         items: { type: 'string' },
       },
+      declarations,
       rules: {
         description: 'A severity for each rule that should not have its usual one.',
         ...mapOf(Object.fromEntries(rules)),

@@ -81,6 +81,18 @@ export class WrittenYaml {
     return top && [...stepsTo(top), ...stepsTo(place)];
   }
 
+  /** For a place of `other`, which is the same text read with other branches of its template. Undefined if it is in none of these. */
+  stepsToTwin(place: Field, other: WrittenYaml): Steps | undefined {
+    const { node, entry, parent, key } = place;
+    if (node === other.parsed.root) return [];
+    if (node) {
+      const twin = entry ? this.fieldWithKey(entry) : this.fieldWithValue(node);
+      return twin && stepsTo(twin);
+    }
+    const above = parent && this.stepsToTwin(parent, other);
+    return above && key !== undefined ? [...above, key] : undefined;
+  }
+
   commentsIn({ start, end }: Span): Span[] {
     return this.parsed.comments.filter((comment) => start <= comment.start && comment.start < end);
   }
