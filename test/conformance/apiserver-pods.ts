@@ -8,7 +8,15 @@ export function workloadMaker(random) {
 
   const source = () =>
     pick(
-      { persistentVolumeClaim: rarely({ claimName: pick('x', 'y') }, {}, { claimname: 'x' }, { claimName: 'app-b' }, null) },
+      {
+        persistentVolumeClaim: rarely(
+          { claimName: pick('x', 'y') },
+          {},
+          { claimname: 'x' },
+          { claimName: 'app-b' },
+          null,
+        ),
+      },
       { persistentVolumeClaim: { claimName: pick('x', 'z', 'app-a') } },
       { ephemeral: rarely({ volumeClaimTemplate: { spec } }, {}) },
       { emptyDir: rarely({}, null, { sizeLimit: '1GB' }, { sizeLimit: '-1' }, { sizeLimit: '1Gi' }) },
@@ -26,7 +34,10 @@ export function workloadMaker(random) {
       ...(chance(0.2) && { subPath: rarely('a', '/a', '../a', '') }),
       ...(chance(0.1) && { subPathExpr: rarely('$(POD)', '/a', '') }),
     });
-    const device = (_, index) => ({ name: volume(), devicePath: rarely(`/dev/${index}`, '/dev/0', '/dev/../a', undefined) });
+    const device = (_, index) => ({
+      name: volume(),
+      devicePath: rarely(`/dev/${index}`, '/dev/0', '/dev/../a', undefined),
+    });
     return {
       name,
       image: 'app',
@@ -41,7 +52,11 @@ export function workloadMaker(random) {
     const templates = kind === 'StatefulSet' ? pick([], ['data'], ['a']) : [];
     const names = [...own, ...templates];
     const pod = {
-      volumes: own.map((name) => ({ name: rarely(name, 'a', 'A_b', undefined), ...source(), ...(chance(0.04) && source()) })),
+      volumes: own.map((name) => ({
+        name: rarely(name, 'a', 'A_b', undefined),
+        ...source(),
+        ...(chance(0.04) && source()),
+      })),
       containers: [container('app', names)],
       ...(chance(0.2) && { initContainers: [container('init', names)] }),
     };
@@ -52,8 +67,14 @@ export function workloadMaker(random) {
       return { apiVersion: 'batch/v1', kind, metadata, spec: { schedule: '@daily', jobTemplate } };
     }
     const labels = { app: 'app' };
-    const volumeClaimTemplates = templates.length > 0 ? templates.map((name) => ({ metadata: { name }, spec })) : undefined;
+    const volumeClaimTemplates =
+      templates.length > 0 ? templates.map((name) => ({ metadata: { name }, spec })) : undefined;
     const template = { metadata: { labels }, spec: pod };
-    return { apiVersion: 'apps/v1', kind, metadata, spec: { selector: { matchLabels: labels }, template, volumeClaimTemplates } };
+    return {
+      apiVersion: 'apps/v1',
+      kind,
+      metadata,
+      spec: { selector: { matchLabels: labels }, template, volumeClaimTemplates },
+    };
   };
 }

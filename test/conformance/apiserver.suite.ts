@@ -97,7 +97,10 @@ async function compare(t, count, next) {
 }
 
 test(`${CASES} mutations get the verdict of kube-apiserver 1.${release} (seed ${SEED})`, (t) => {
-  if (!hasCrds) t.diagnostic(`the snapshot kinds are left out: ${needsSnapshotCrds.skip || 'the server is too old for their CRDs'}`);
+  if (!hasCrds)
+    t.diagnostic(
+      `the snapshot kinds are left out: ${needsSnapshotCrds.skip || 'the server is too old for their CRDs'}`,
+    );
   return compare(t, CASES, mutator(seededRandom(), release, !isStrict));
 });
 

@@ -43,7 +43,10 @@ test('an error is on a field that the server blames', () => {
 test("the server's warnings are ours, except where it calls a whole size fractional", () => {
   const warned = cases.filter(({ accepted, warnings }) => accepted && warnings.length > 0);
   assert.ok(warned.length > 20);
-  assert.deepEqual(warned.flatMap(({ warnings, findings }) => unmatchedWarnings(warnings, findings)), []);
+  assert.deepEqual(
+    warned.flatMap(({ warnings, findings }) => unmatchedWarnings(warnings, findings)),
+    [],
+  );
 });
 
 test('no value gets two errors, and every error underlines something', () => {

@@ -14,11 +14,11 @@ export function fileMaker(random) {
     const shared = (key, make) => (isList && earlier[key] && chance(0.4) ? earlier[key] : (earlier[key] = make()));
     const merged = (key, make) => {
       const [known, value] = [earlier[key], shared(key, make)];
-      return value === known && chance(0.5) ? { MERGE: value } : value;
+      return value === known && (value.tier || value.requests) && chance(0.7) ? { MERGE: value } : value;
     };
     const size = () => (isList && chance(0.3) ? 'SHARED_SIZE' : pick('10Gi', '10gi', '5GiB', '25GB'));
     const annotations = () =>
-      merged('annotations', () => ({ ...(chance(0.5) && { team: 'a' }), [BETA_CLASS]: pick('fast', 'slow') }));
+      merged('annotations', () => ({ ...pick({}, { team: 'a' }, { tier: 'a' }), [BETA_CLASS]: pick('fast', 'slow') }));
     const metadata = (name) => ({ name, ...(chance(0.5) && { annotations: annotations() }) });
     const claimSpec = () => ({
       accessModes: shared('modes', () => pick(['ReadWriteOnce'], ['readwriteonce'], ['RWO'], 'ReadWriteOnce')),
@@ -27,7 +27,12 @@ export function fileMaker(random) {
       ...(chance(0.2) && { storageClassName: pick('fast', '${CLASS}') }),
       ...(chance(0.15) && { dataSource: { kind: 'VolumeSnapshot', name: 'nightly' } }),
     });
-    const claim = (name) => ({ apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: metadata(name), spec: claimSpec() });
+    const claim = (name) => ({
+      apiVersion: 'v1',
+      kind: 'PersistentVolumeClaim',
+      metadata: metadata(name),
+      spec: claimSpec(),
+    });
     const kinds = [
       claim,
       claim,
@@ -76,11 +81,15 @@ export function fileMaker(random) {
 
   return () => {
     const isList = chance(0.6);
-    const text = isList ? written({ apiVersion: 'v1', kind: 'List', items: objects(true) }) : objects(false).map(written).join('---\n');
+    const text = isList
+      ? written({ apiVersion: 'v1', kind: 'List', items: objects(true) })
+      : objects(false).map(written).join('---\n');
     if (chance(0.7)) return text;
     return text.replace(BRANCH_LINE, (line, indent, entry) => {
       const otherwise = chance(0.3) ? `${indent}{{- else }}\n${indent}${entry.split(':')[0]}: {{ .Values.x }}\n` : '';
-      return chance(0.4) ? `${indent}{{- if .Values.${pick('a', 'b')} }}\n${line}\n${otherwise}${indent}{{- end }}` : line;
+      return chance(0.4)
+        ? `${indent}{{- if .Values.${pick('a', 'b')} }}\n${line}\n${otherwise}${indent}{{- end }}`
+        : line;
     });
   };
 }
@@ -102,8 +111,16 @@ export function renderings(text) {
   });
 }
 
-const REPAIRS = { '10gi': '10Gi', '5GiB': '5Gi', readwriteonce: 'ReadWriteOnce', RWO: 'ReadWriteOnce', block: 'Block', retain: 'Retain' };
-const repaired = (value) => JSON.parse(JSON.stringify(value), (_, inner) => (typeof inner === 'string' && REPAIRS[inner]) || inner);
+const REPAIRS = {
+  '10gi': '10Gi',
+  '5GiB': '5Gi',
+  readwriteonce: 'ReadWriteOnce',
+  RWO: 'ReadWriteOnce',
+  block: 'Block',
+  retain: 'Retain',
+};
+const repaired = (value) =>
+  JSON.parse(JSON.stringify(value), (_, inner) => (typeof inner === 'string' && REPAIRS[inner]) || inner);
 
 /** What an object means: the same before and after each repair that may be automatic, and after no other change. */
 export function meaning(object) {
@@ -116,5 +133,10 @@ export function meaning(object) {
   const storageClassName = result.spec.storageClassName ?? annotated;
   // With both set, the server refuses the loss of the annotation.
   const overriding = result.spec.storageClassName && annotated;
-  return { ...result, overriding, metadata: { ...result.metadata, annotations }, spec: { ...result.spec, storageClassName } };
+  return {
+    ...result,
+    overriding,
+    metadata: { ...result.metadata, annotations },
+    spec: { ...result.spec, storageClassName },
+  };
 }

@@ -124,7 +124,7 @@ describe('lists and claim templates', () => {
   gives('the same before 1.34, which accepts it', set, ['warning invalid-value RWO'], { release: 33 });
   gives(
     'an ephemeral volume',
-    'apiVersion: v1\nkind: Pod\nspec:\n  volumes:\n  - ephemeral:\n      volumeClaimTemplate:\n        metadata: {name: a}\n        spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n',
+    'apiVersion: v1\nkind: Pod\nspec:\n  volumes:\n  - name: a\n    ephemeral:\n      volumeClaimTemplate:\n        metadata: {name: a}\n        spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n',
     ['error forbidden-field name'],
   );
 });
@@ -217,7 +217,7 @@ spec:
     'error invalid-name ${pvc.name}',
   ]);
   gives('an action in a comment makes no template', claim({ size: '1: 2', rest: '# {{ x }}\n' }), [
-    'error yaml-syntax 1',
+    'error yaml-syntax 1: 2',
   ]);
 });
 
@@ -301,7 +301,11 @@ test('a paste that does not parse is not passed off as clean', () => {
   const fenced = (text) => diagnose(`\`\`\`yaml\n# pasted\n${text}\`\`\`\n`).map(({ code }) => code);
   assert.deepEqual(fenced(listOf([claim()])), ['yaml-syntax']);
   assert.deepEqual(
-    fenced(listOf(['apiVersion: v1\nkind: Pod\nspec:\n  volumes:\n  - persistentVolumeClaim: {claimName: a}\n'])),
+    fenced(
+      listOf([
+        'apiVersion: v1\nkind: Pod\nspec:\n  volumes:\n  - name: a\n    persistentVolumeClaim: {claimName: a}\n',
+      ]),
+    ),
     [],
   );
 });

@@ -24,7 +24,10 @@ describe('anchors', () => {
 
   test('a new size reaches only the claim at the cursor', () => {
     const [first, second] = parse(fixed(input('anchor-size'), 'claim-cannot-bind', /^Request 1Gi/)).items;
-    assert.deepEqual([first, second].map(({ spec }) => spec.resources.requests.storage), ['1Gi', '100Gi']);
+    assert.deepEqual(
+      [first, second].map(({ spec }) => spec.resources.requests.storage),
+      ['1Gi', '100Gi'],
+    );
   });
 
   test('an alias that shares the error shares the repair', () => {
@@ -53,12 +56,15 @@ describe('templates and variables', () => {
   });
 
   test('a key does not move out of its branch', () => {
-    const text = claim({ metadata: BETA_CLASS.replace(/( {4}volume.*\n)/, '    {{- if .Values.a }}\n$1    {{- end }}\n') });
+    const text = claim({
+      metadata: BETA_CLASS.replace(/( {4}volume.*\n)/, '    {{- if .Values.a }}\n$1    {{- end }}\n'),
+    });
     assert.deepEqual([diagnose(text).length, offered(text)], [1, []]);
   });
 
   test('a fault in one branch is repaired there, also in a later document', () => {
-    const branches = (mode) => `  {{- if .Values.raw }}\n  volumeMode: ${mode}\n  {{- else }}\n  volumeMode: Filesystem\n  {{- end }}\n`;
+    const branches = (mode) =>
+      `  {{- if .Values.raw }}\n  volumeMode: ${mode}\n  {{- else }}\n  volumeMode: Filesystem\n  {{- end }}\n`;
     const text = (mode) => documents(storageClass(), claim({ spec: branches(mode) }));
     assert.equal(allFixed(text('block')), text('Block'));
   });
@@ -95,12 +101,23 @@ describe('what the author wrote stays', () => {
   });
 
   for (const [style, spec, after] of [
-    ['block', 'spec: # disks\n  provisioner: a.example.com\n  reclaimPolicy: Retain # keep\n', '# disks\nprovisioner: a.example.com\nreclaimPolicy: Retain # keep\n'],
-    ['flow', 'spec: {provisioner: a.example.com, reclaimPolicy: Retain}\n', 'provisioner: a.example.com\nreclaimPolicy: Retain\n'],
+    [
+      'block',
+      'spec: # disks\n  provisioner: a.example.com\n  reclaimPolicy: Retain # keep\n',
+      '# disks\nprovisioner: a.example.com\nreclaimPolicy: Retain # keep\n',
+    ],
+    [
+      'flow',
+      'spec: {provisioner: a.example.com, reclaimPolicy: Retain}\n',
+      'provisioner: a.example.com\nreclaimPolicy: Retain\n',
+    ],
   ]) {
     test(`the keys of a class's spec move up: ${style}`, () => {
       const head = storageClass().replace(/provisioner.*\n/, '');
-      assert.deepEqual(offered(head + spec).map(({ title }) => title), ['Move the keys of spec up']);
+      assert.deepEqual(
+        offered(head + spec).map(({ title }) => title),
+        ['Move the keys of spec up'],
+      );
       assert.equal(fixed(head + spec, 'unknown-field'), head + after);
     });
   }
@@ -113,14 +130,24 @@ describe('what the author wrote stays', () => {
 
 describe('an object that may be deployed', () => {
   for (const [name, text, warning] of [
-    ['a claim template', input('sts-annotation'), /refused if this .* is deployed: spec.volumeClaimTemplates is immutable/],
+    [
+      'a claim template',
+      input('sts-annotation'),
+      /refused if this .* is deployed: spec.volumeClaimTemplates is immutable/,
+    ],
     ['a data source', input('datasource'), /refused if this claim is deployed: spec.dataSource.apiGroup is immutable/],
     ['a release that nobody chose', input('vac-beta'), /needs Kubernetes 1.34 or later/],
     ['a class that is also a field', claim({ metadata: BETA_CLASS, spec: '  storageClassName: fast\n' }), /immutable/],
     ['a key that Helm would have dropped', storageClass('ReclaimPolicy: Retain\n'), /reclaimPolicy is immutable/],
     ['a mutable reclaim policy', pv('a', { persistentvolumereclaimpolicy: 'Delete' }), /erased .*; Retain keeps it/],
     ['a policy that erases', storageClass('reclaimPolicy: delete\n'), /erased .*; Retain keeps it/],
-    ['a template that an older server stores', input('sts-annotation').replace(/ {8}annotations:\n.*\n/, '').replace('ReadWriteOnce', 'RWO'), /immutable/],
+    [
+      'a template that an older server stores',
+      input('sts-annotation')
+        .replace(/ {8}annotations:\n.*\n/, '')
+        .replace('ReadWriteOnce', 'RWO'),
+      /immutable/,
+    ],
   ]) {
     test(`${name}: the fix is offered with a warning, and is not automatic`, () => {
       const [fix, ...others] = offered(text);
@@ -149,5 +176,8 @@ test('a dataSource that the server drops gets that one finding, whatever its sna
   const restored = pvc('copy', { dataSource: { kind: 'VolumeSnapshot', name: 'nightly' } });
   const text = documents(restored, snapshot('nightly', { status: { readyToUse: false, restoreSize: '9Gi' } }));
   const ofClaim = diagnose(text).filter(({ objects }) => objects[0].kind === 'PersistentVolumeClaim');
-  assert.deepEqual(ofClaim.map(({ code }) => code), ['dropped-field']);
+  assert.deepEqual(
+    ofClaim.map(({ code }) => code),
+    ['dropped-field'],
+  );
 });

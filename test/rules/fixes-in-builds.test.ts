@@ -6,8 +6,13 @@ import { applyTextEdits } from '../support/fixtures';
 import { claim } from '../support/manifests';
 import { documents, kustomization, project, pv, pvc, sc, STATIC, uriOf } from '../support/storage';
 
-const base = (text = claim()) => ({ 'base/claim.yaml': text, 'base/kustomization.yaml': kustomization({ resources: ['claim.yaml'] }) });
-const overlay = (name, body = {}) => ({ [`${name}/kustomization.yaml`]: kustomization({ resources: ['../base'], ...body }) });
+const base = (text = claim()) => ({
+  'base/claim.yaml': text,
+  'base/kustomization.yaml': kustomization({ resources: ['claim.yaml'] }),
+});
+const overlay = (name, body = {}) => ({
+  [`${name}/kustomization.yaml`]: kustomization({ resources: ['../base'], ...body }),
+});
 const patch = (spec) => `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\nspec:\n${spec}`;
 const sized = (size) => patch(`  resources:\n    requests:\n      storage: ${size}\n`);
 const release = (size) => `apiVersion: helm.toolkit.fluxcd.io/v2
@@ -34,16 +39,33 @@ function fixesIn(files, path) {
 }
 
 for (const [place, path, files] of [
-  ['a base of two overlays', 'base/claim.yaml', (size) => ({ ...base(claim({ size })), ...overlay('dev'), ...overlay('prod', { namePrefix: 'prod-' }) })],
-  ['a patch file', 'prod/size.yaml', (size) => ({ ...base(), ...overlay('prod', { patches: [{ path: 'size.yaml' }] }), 'prod/size.yaml': sized(size) })],
-  ['an inline patch', 'prod/kustomization.yaml', (size) => ({ ...base(), ...overlay('prod', { patches: [{ patch: sized(size) }] }) })],
+  [
+    'a base of two overlays',
+    'base/claim.yaml',
+    (size) => ({ ...base(claim({ size })), ...overlay('dev'), ...overlay('prod', { namePrefix: 'prod-' }) }),
+  ],
+  [
+    'a patch file',
+    'prod/size.yaml',
+    (size) => ({ ...base(), ...overlay('prod', { patches: [{ path: 'size.yaml' }] }), 'prod/size.yaml': sized(size) }),
+  ],
+  [
+    'an inline patch',
+    'prod/kustomization.yaml',
+    (size) => ({ ...base(), ...overlay('prod', { patches: [{ patch: sized(size) }] }) }),
+  ],
   [
     'a JSON patch',
     'prod/kustomization.yaml',
     (size) => ({
       ...base(),
       ...overlay('prod', {
-        patches: [{ target: { kind: 'PersistentVolumeClaim' }, patch: `- op: replace\n  path: /spec/resources/requests/storage\n  value: ${size}\n` }],
+        patches: [
+          {
+            target: { kind: 'PersistentVolumeClaim' },
+            patch: `- op: replace\n  path: /spec/resources/requests/storage\n  value: ${size}\n`,
+          },
+        ],
       }),
     }),
   ],
@@ -59,9 +81,15 @@ for (const [place, path, files] of [
   });
 
 test('a key is renamed and a comment kept inside an inline patch', () => {
-  const files = (key) => ({ ...base(), ...overlay('prod', { patches: [{ patch: patch(`  ${key}: Block # raw\n`) }] }) });
+  const files = (key) => ({
+    ...base(),
+    ...overlay('prod', { patches: [{ patch: patch(`  ${key}: Block # raw\n`) }] }),
+  });
   const path = 'prod/kustomization.yaml';
-  assert.equal(applyTextEdits(files('volumeMod')[path], fixesIn(files('volumeMod'), path)[0].edits), files('volumeMode')[path]);
+  assert.equal(
+    applyTextEdits(files('volumeMod')[path], fixesIn(files('volumeMod'), path)[0].edits),
+    files('volumeMode')[path],
+  );
 });
 
 test('a fix in a base says which other overlay it changes', () => {
@@ -77,12 +105,20 @@ test('a fix in a base says which other overlay it changes', () => {
 test("a fix is not automatic where it would change an overlay's own setting", () => {
   const annotated = (name) => `  annotations:\n    volume.beta.kubernetes.io/storage-class: ${name}\n`;
   const slow = `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\n${annotated('slow')}`;
-  const files = { ...base(claim({ metadata: annotated('fast') })), ...overlay('dev'), ...overlay('prod', { patches: [{ patch: slow }] }) };
-  for (const path of ['base/claim.yaml', 'prod/kustomization.yaml']) assert.equal(fixAll(project(files).view(uriOf(path))), files[path]);
+  const files = {
+    ...base(claim({ metadata: annotated('fast') })),
+    ...overlay('dev'),
+    ...overlay('prod', { patches: [{ patch: slow }] }),
+  };
+  for (const path of ['base/claim.yaml', 'prod/kustomization.yaml'])
+    assert.equal(fixAll(project(files).view(uriOf(path))), files[path]);
 });
 
 test('no fix writes a key that the chart does not read', () => {
-  const disk = documents(sc('manual', { provisioner: STATIC }), pv('disk', { storageClassName: 'manual', volumeMode: 'Block' }));
+  const disk = documents(
+    sc('manual', { provisioner: STATIC }),
+    pv('disk', { storageClassName: 'manual', volumeMode: 'Block' }),
+  );
   const files = { 'release.yaml': documents(`${release('1Gi')}        storageClass: manual\n`, disk) };
   const service = project(files);
   const [found] = service.diagnose(service.view(uriOf('release.yaml')));

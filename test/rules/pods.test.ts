@@ -9,7 +9,8 @@ const claimed = (name, claimName = name) => ({ name, persistentVolumeClaim: { cl
 const mounts = (...names) => ({ volumeMounts: names.map((name, index) => ({ name, mountPath: `/${index}` })) });
 const device = (name) => ({ volumeDevices: [{ name, devicePath: '/dev/xvda' }] });
 const podSpec = (uses, volumes) => ({ containers: [{ name: 'app', image: 'app', ...uses }], volumes });
-const pod = (uses, ...volumes) => stringify({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'app' }, spec: podSpec(uses, volumes) });
+const pod = (uses, ...volumes) =>
+  stringify({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'app' }, spec: podSpec(uses, volumes) });
 const set = (uses, claimSpec = {}) =>
   stringify({
     apiVersion: 'apps/v1',
@@ -19,27 +20,51 @@ const set = (uses, claimSpec = {}) =>
       selector: { matchLabels: { app: 'db' } },
       template: { spec: podSpec(uses, undefined) },
       volumeClaimTemplates: [
-        { metadata: { name: 'data' }, spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } }, ...claimSpec } },
+        {
+          metadata: { name: 'data' },
+          spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } }, ...claimSpec },
+        },
       ],
     },
   });
-const found = (text, options?) => diagnose(text, options).map(({ severity, code, under }) => `${severity} ${code} ${under}`);
+const found = (text, options?) =>
+  diagnose(text, options).map(({ severity, code, under }) => `${severity} ${code} ${under}`);
 
 describe('findings', () => {
   for (const [name, text, expected, options] of [
     ['a mount of no volume', pod(mounts('logs'), claimed('data')), 'error undefined-volume logs'],
-    ['the same in a pod with no claim', pod(mounts('logs'), { name: 'tmp', emptyDir: {} }), 'error undefined-volume logs'],
+    [
+      'the same in a pod with no claim',
+      pod(mounts('logs'), { name: 'tmp', emptyDir: {} }),
+      'error undefined-volume logs',
+    ],
     ['a device of no volume', pod(device('raw'), claimed('data')), 'error undefined-volume raw'],
     ['a mount of no template', set(mounts('dta')), 'error undefined-volume dta'],
     ['the same where the server accepts it', set(mounts('dta')), 'warning undefined-volume dta', { release: 33 }],
     ['two sources', pod({}, { ...claimed('data'), emptyDir: {} }), 'error conflicting-fields persistentVolumeClaim'],
     ['a repeated name', pod({}, claimed('data'), claimed('data', 'other')), 'error duplicate-value data'],
-    ['a repeated path', pod(mounts('a', 'b'), claimed('a'), claimed('b')).replace('/1', '/0'), 'error duplicate-value /0'],
-    ['a mount that is also a device', pod({ ...mounts('data'), ...device('data') }, claimed('data')), 'error conflicting-fields data'],
+    [
+      'a repeated path',
+      pod(mounts('a', 'b'), claimed('a'), claimed('b')).replace('/1', '/0'),
+      'error duplicate-value /0',
+    ],
+    [
+      'a mount that is also a device',
+      pod({ ...mounts('data'), ...device('data') }, claimed('data')),
+      'error conflicting-fields data',
+    ],
     ['a device that is no claim', pod(device('tmp'), { name: 'tmp', emptyDir: {} }), 'error invalid-value tmp'],
-    ['a mounted Block claim', documents(pvc('data', { volumeMode: 'Block' }), pod(mounts('data'), claimed('data'))), 'warning volume-mode-mismatch data'],
+    [
+      'a mounted Block claim',
+      documents(pvc('data', { volumeMode: 'Block' }), pod(mounts('data'), claimed('data'))),
+      'warning volume-mode-mismatch data',
+    ],
     ['a Filesystem template as a device', set(device('data')), 'warning volume-mode-mismatch data'],
-    ['one claim as two volumes', pod(mounts('a', 'b'), claimed('a', 'data'), claimed('b', 'data')), 'warning claim-listed-twice data'],
+    [
+      'one claim as two volumes',
+      pod(mounts('a', 'b'), claimed('a', 'data'), claimed('b', 'data')),
+      'warning claim-listed-twice data',
+    ],
   ])
     test(name, () => assert.deepEqual(found(text, options), [expected]));
 });
@@ -50,10 +75,17 @@ describe('no finding', () => {
     ['a Block template as a device', set(device('data'), { volumeMode: 'Block' })],
     ['a device of a claim that is not known', pod(device('data'), claimed('data'))],
     ['a volume whose name is a variable', pod(mounts('logs'), claimed('${NAME}', 'data'))],
-    ['volumes that a template adds', `${pod(mounts('logs'), claimed('data'))}    {{- toYaml .Values.volumes | nindent 4 }}\n`],
+    [
+      'volumes that a template adds',
+      `${pod(mounts('logs'), claimed('data'))}    {{- toYaml .Values.volumes | nindent 4 }}\n`,
+    ],
     ['a patch that nothing marks', pod(mounts('logs'), claimed('data')).replace(/ +image: app\n/, '')],
     ['a second volume of a claim that nothing mounts', pod(mounts('a'), claimed('a', 'data'), claimed('b', 'data'))],
-    ['one claim as two volumes from 1.35', pod(mounts('a', 'b'), claimed('a', 'data'), claimed('b', 'data')), { release: 35 }],
+    [
+      'one claim as two volumes from 1.35',
+      pod(mounts('a', 'b'), claimed('a', 'data'), claimed('b', 'data')),
+      { release: 35 },
+    ],
   ])
     test(name, () => assert.deepEqual(found(text, options), []));
 });

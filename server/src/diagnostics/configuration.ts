@@ -99,7 +99,8 @@ export function readConfiguration(text: string): Configuration {
     } else if (wordOf(key) === 'storageClasses') {
       readClasses(key, value);
     } else if (wordOf(key) === 'declarations') {
-      for (const { start, end, message } of readUserRows(text).problems) problems.push({ range: lines.rangeAt(start, end), message });
+      for (const { start, end, message } of readUserRows(text).problems)
+        problems.push({ range: lines.rangeAt(start, end), message });
     } else {
       complain(key, `${shown(key)} is not a setting. ${guess(key, KEYS, `The settings are ${listed(KEYS, 'and')}.`)}`);
     }

@@ -1,11 +1,10 @@
 import type { Range } from 'vscode-languageserver-types';
 import type { Chunk } from '../model/chunk';
-import { applyEdits } from '../model/edits';
 import type { FileView } from '../workspace/view';
 import { diagnose } from './diagnoser';
 import { findingsIn } from './file-findings';
 import { withText } from './file-view';
-import { candidateFor, fileEditsOf, holdsInText, trialBuilds, type Candidate } from './fix-trial';
+import { candidateFor, holdsInText, textAfter, trialBuilds, type Candidate } from './fix-trial';
 
 // One fix can uncover another, as a migrated apiVersion does an old field. What is left after that is still reported.
 const MAX_ROUNDS = 10;
@@ -14,9 +13,9 @@ const MAX_ROUNDS = 10;
 export function fixAll(file: FileView): string {
   let current = file;
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const edits = fileEditsOf(provenFixes(current));
-    if (edits.length === 0) break;
-    current = withText(current, applyEdits(current.sourceFile.text, edits));
+    const fixes = provenFixes(current);
+    if (fixes.length === 0) break;
+    current = withText(current, textAfter(current, current.sourceFile, fixes));
   }
   return current.sourceFile.text;
 }

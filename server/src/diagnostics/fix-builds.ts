@@ -3,7 +3,6 @@ import { stepsTo } from '../model/field-steps';
 import type { Intent } from '../model/edits';
 import { isDerived, type KubeObject } from '../model/objects';
 import { topOf } from '../model/written-fields';
-import type { Node } from '../syntax/nodes';
 import type { FileView } from '../workspace/view';
 import type { FileChange } from '../workspace/workspace';
 import { checkObject, type Finding } from './findings';
@@ -16,10 +15,10 @@ export interface DerivedFix {
   readonly intents: readonly Intent[];
 }
 
-const resourceOf = ({ root }: KubeObject): Node | undefined => topOf(root).node;
+const resourceOf = (object: KubeObject): KubeObject => object.owner ?? object;
 
 const fingerprint = (object: KubeObject, changes?: readonly ValueChange[]): string =>
-  `${object.build?.id} ${meaningOf(resourceOf(object), changes)}`;
+  `${object.build?.id} ${meaningOf(topOf(object.root).node, changes)}`;
 
 function countErrors(objects: readonly KubeObject[], file: FileView): number {
   return objects.flatMap((object) => checkObject(object, file)).filter(({ severity }) => severity === 'error').length;
@@ -44,7 +43,7 @@ export function otherBuildsChanged(
   const byFinding = new Map(fixes.map((fix) => [keyOf(fix.object, fix.finding), fix]));
   const subjects = new Set(fixes.map(({ object }) => resourceOf(object)));
   // A resource may have several of the findings, and those of its claim templates.
-  const repaired = new Map<Node | undefined, ValueChange[]>();
+  const repaired = new Map<KubeObject, ValueChange[]>();
   for (const object of before) {
     for (const finding of findingsFor(file)(workspace, object).value) {
       const changes = byFinding

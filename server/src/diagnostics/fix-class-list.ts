@@ -17,7 +17,9 @@ import type { PlacedFix } from './fix-placing';
 const KEY = 'storageClasses';
 
 const classFieldsOf = (object: KubeObject): Field[] =>
-  referencesOf(object).flatMap(({ kind, field }) => (kind === 'StorageClass' && !dnsSubdomain(field.string ?? '') ? field : []));
+  referencesOf(object).flatMap(({ kind, field }) =>
+    kind === 'StorageClass' && !dnsSubdomain(field.string ?? '') ? field : [],
+  );
 
 function classOnLine({ workspace, uri }: FileView, line: number): string | undefined {
   for (const object of workspace.objectsFrom(uri)) {

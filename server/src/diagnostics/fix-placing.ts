@@ -1,14 +1,13 @@
 // A finding's fixes, proven and placed in their files.
 import type { TextEdit } from 'vscode-languageserver-types';
 import { Chunk } from '../model/chunk';
-import { inOrder, type Edit } from '../model/edits';
+import type { Edit } from '../model/edits';
 import type { KubeObject, ParsedChunk } from '../model/objects';
-import type { SourceFile } from '../model/source-file';
 import type { Fix } from '../rules/rule';
 import { listed } from '../text/wording';
 import type { FileView } from '../workspace/view';
 import type { Finding } from './findings';
-import { candidateFor, holdsInText, losesNothing, trialBuilds } from './fix-trial';
+import { candidateFor, holdsInText, losesNothing, textEditsOf, trialBuilds } from './fix-trial';
 
 export interface PlacedFix {
   /** With its warning, if it has one. */
@@ -26,23 +25,23 @@ export interface PlacedFix {
 const MAX_NAMED_BUILDS = 3;
 
 function place(
-  sourceFile: SourceFile,
+  file: FileView,
   chunk: Chunk,
   edits: readonly Edit[],
   { title, warning, safe = false, preferred = safe }: Omit<Fix, 'edits'>,
 ): PlacedFix {
   return {
     title: warning ? `${title} (${warning})` : title,
-    uri: sourceFile.uri,
-    edits: inOrder(edits).map((edit) => ({ range: sourceFile.rangeOf(chunk, edit), newText: edit.text })),
+    uri: chunk.uri,
+    edits: textEditsOf(file, chunk, edits),
     safe: safe && !warning,
     preferred: preferred && !warning,
   };
 }
 
-function placeTextFix({ sourceFile }: FileView, chunk: ParsedChunk, fix: Fix): PlacedFix | undefined {
+function placeTextFix(file: FileView, chunk: ParsedChunk, fix: Fix): PlacedFix | undefined {
   if (!fix.edits || !(chunk instanceof Chunk) || !losesNothing(chunk, fix.edits)) return undefined;
-  return place(sourceFile, chunk, fix.edits, { ...fix, safe: false, preferred: fix.preferred ?? fix.safe });
+  return place(file, chunk, fix.edits, { ...fix, safe: false, preferred: fix.preferred ?? fix.safe });
 }
 
 function placeObjectFix(file: FileView, object: KubeObject, finding: Finding, fix: Fix): PlacedFix | undefined {
@@ -51,7 +50,7 @@ function placeObjectFix(file: FileView, object: KubeObject, finding: Finding, fi
   if (!candidate || !builds) return undefined;
   const named = builds.length > MAX_NAMED_BUILDS ? `${builds.length} other builds` : listed(builds, 'and');
   const warning = [candidate.warning, named && `also changes it in ${named}`].filter(Boolean).join('; ');
-  return place(candidate.sourceFile, candidate.chunk, candidate.edits, { ...candidate, warning });
+  return place(file, candidate.chunk, candidate.edits, { ...candidate, warning });
 }
 
 /** `object` is undefined for a finding about the text of `chunk`. */

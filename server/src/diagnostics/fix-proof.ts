@@ -79,7 +79,12 @@ const variantsOf = ({ text, context, uri }: Chunk): WrittenYaml[] =>
   branchVariants(text).map((shown) => new WrittenYaml(new Chunk(text, context, uri, shown)));
 
 /** For a template with an `else`: each branch changes as intended where it has the field, and else not at all. */
-function holdsInBranches(before: readonly WrittenYaml[], changed: Chunk, intents: readonly Intent[], isPatch: boolean): boolean {
+function holdsInBranches(
+  before: readonly WrittenYaml[],
+  changed: Chunk,
+  intents: readonly Intent[],
+  isPatch: boolean,
+): boolean {
   const after = variantsOf(changed);
   return before.every((yaml, index) => {
     const changes = intents.flatMap(({ place, value, yaml: own }) => {

@@ -1,6 +1,7 @@
 // From the fixes that a rule proposes to those that are proven to do what they say, and nothing else.
+import type { TextEdit } from 'vscode-languageserver-types';
 import { Chunk } from '../model/chunk';
-import { applyEdits, type Edit, type Intent } from '../model/edits';
+import { applyEdits, inOrder, type Edit, type Intent } from '../model/edits';
 import { isDerived, type KubeObject } from '../model/objects';
 import type { SourceFile } from '../model/source-file';
 import { WrittenYaml } from '../model/written-fields';
@@ -70,25 +71,44 @@ export function candidateFor(file: FileView, object: KubeObject, finding: Findin
   const chunk = !isDerived(object) && yaml?.text === object.chunk.text ? object.chunk : yaml?.chunk;
   if (!yaml || otherYaml || !(chunk instanceof Chunk)) return undefined;
   const sourceFile = chunk.uri === file.uri ? file.sourceFile : file.workspace.sourceFile(chunk.uri);
-  if (!sourceFile?.has(chunk)) return undefined;
+  if (!sourceFile || !file.workspace.locateIn(chunk, { start: 0, end: 0 })) return undefined;
   const warning = fix.warning ?? (fix.acceptedAsUpdate ? undefined : deployedWarning(object, finding, intents, file));
   const safe = fix.safe === true && !warning && sourceFile === file.sourceFile;
   const preferred = (fix.preferred ?? fix.safe ?? false) && !warning;
-  const candidate =
-    throughAliases(file, { title, safe, preferred, warning, object, finding, chunk, sourceFile, edits, intents });
+  const candidate = throughAliases(file, {
+    title,
+    safe,
+    preferred,
+    warning,
+    object,
+    finding,
+    chunk,
+    sourceFile,
+    edits,
+    intents,
+  });
   return candidate && !overlap(candidate.edits) && keepsTemplate(yaml, candidate.edits, intents)
     ? candidate
     : undefined;
 }
 
-/** The edits of candidates for one file, at the file's offsets. */
-export const fileEditsOf = (candidates: readonly Candidate[]): Edit[] =>
-  candidates.flatMap(({ sourceFile, chunk, edits }) =>
-    edits.map(({ start, end, text }) => {
-      const from = sourceFile.toFileOffset(chunk, start);
-      return { start: from, end: end > start ? sourceFile.toFileOffset(chunk, end - 1) + 1 : from, text };
-    }),
-  );
+export const textEditsOf = ({ workspace }: FileView, chunk: Chunk, edits: readonly Edit[]): TextEdit[] =>
+  inOrder(edits).flatMap((edit) => {
+    const range = workspace.locateIn(chunk, edit)?.range;
+    return range ? { range, newText: edit.text } : [];
+  });
+
+/** The text of a file after candidates that are all in it. */
+export function textAfter(file: FileView, { text, lines }: SourceFile, candidates: readonly Candidate[]): string {
+  const edits = candidates
+    .flatMap(({ chunk, edits: own }) => textEditsOf(file, chunk, own))
+    .map(({ range, newText }) => ({
+      start: lines.offsetAt(range.start),
+      end: lines.offsetAt(range.end),
+      text: newText,
+    }));
+  return applyEdits(text, edits);
+}
 
 function countErrors(chunk: Chunk, file: FileView): number {
   const findings = [...checkText(chunk), ...chunk.objects.flatMap((object) => checkObject(object, file))];
@@ -112,11 +132,7 @@ export function trialBuilds(file: FileView, candidates: readonly Candidate[]): s
   const derived = candidates.filter(({ object }) => isDerived(object));
   const sourceFile = derived[0]?.sourceFile;
   if (!sourceFile) return [];
-  return otherBuildsChanged(
-    file,
-    [{ uri: sourceFile.uri, text: applyEdits(sourceFile.text, fileEditsOf(derived)) }],
-    derived,
-  );
+  return otherBuildsChanged(file, [{ uri: sourceFile.uri, text: textAfter(file, sourceFile, derived) }], derived);
 }
 
 /** For edits that say nothing of their intent, as those for a syntax error cannot. They must at least lose nothing. */

@@ -115,7 +115,9 @@ function reservedFor(claim: KubeObject, lookup: ObjectLookup): KubeObject[] {
   const { name, owner, namespace } = claim;
   if (!name || owner) return [];
   const namespaces = new Set([lookup.namespaceOf(claim), namespace ?? lookup.namespaceOf(claim)]);
-  return [...namespaces].flatMap((where) => lookup.findNearestIn(VOLUMES_BY_CLAIM, where, name).slice(0, MAX_CANDIDATES + 1));
+  return [...namespaces].flatMap((where) =>
+    lookup.findNearestIn(VOLUMES_BY_CLAIM, where, name).slice(0, MAX_CANDIDATES + 1),
+  );
 }
 
 /** Another known claim accounts for the volume, so it says nothing about this one. */
@@ -211,7 +213,9 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
   if (templated || (!obstacle && lookup.findByName('StorageClass', className).length > 0)) return unknown;
 
   const others =
-    reserved.length > 0 ? [] : volumesMeant(claim, className, lookup).map((meant) => checkVolumeFits(claim, meant, lookup));
+    reserved.length > 0
+      ? []
+      : volumesMeant(claim, className, lookup).map((meant) => checkVolumeFits(claim, meant, lookup));
   if (others.some(({ failures }) => failures.length === 0)) return unknown;
   const nearest = nearestOf([...reserved, ...others]);
   if (!nearest) return obstacle ? { ...used, outcome: 'needs-volume', obstacle } : unknown;

@@ -26,6 +26,8 @@ const namePrefix: NameForm = (text) =>
   dnsSubdomain(text.length > 1 && text.endsWith('-') ? `${text.slice(0, -2)}a` : text);
 
 function checkName(metadata: Field, validator: Validator): void {
+  // The name of a patch in a kustomization only selects, or is ignored. One that renames is validated as it is built.
+  if (validator.object.chunk.context.patch) return;
   const [name, prefix] = [metadata.get('name'), metadata.get('generateName')];
   if (prefix.empty) validator.required(name, ', unless generateName is set');
   validator.optionalName(name, dnsSubdomain);

@@ -17,7 +17,8 @@ const SOURCES = (
   'photonPersistentDisk portworxVolume azureDisk storageos projected scaleIO csi ephemeral image'
 ).split(' ');
 
-export const sourcesOf = (volume: Field): Field[] => SOURCES.map((name) => volume.get(name)).filter(({ present }) => present);
+export const sourcesOf = (volume: Field): Field[] =>
+  SOURCES.map((name) => volume.get(name)).filter(({ present }) => present);
 
 /** A later release may add any key, so only one that is close to a known key counts as unknown. */
 export function checkSpelling(parent: Field, keys: readonly string[], validator: Validator): void {
@@ -30,7 +31,9 @@ export function checkSpelling(parent: Field, keys: readonly string[], validator:
       on: 'key',
       message: `${parent.path} has no field ${quoted(stray.name)}. Did you mean ${meant}?`,
       explainsMissingPath: parent.get(meant).path,
-      fixes: () => [{ title: `Change to ${meant}`, edits: replaceKey(validator.object.chunk, stray, meant), preferred: true }],
+      fixes: () => [
+        { title: `Change to ${meant}`, edits: replaceKey(validator.object.chunk, stray, meant), preferred: true },
+      ],
     });
   }
 }
@@ -46,14 +49,19 @@ function checkClaim(volume: Field, validator: Validator): void {
     message: `${volume.path} has no field "claimName". It belongs under persistentVolumeClaim.`,
     explainsMissingPath: source.path,
     fixes: () => [
-      { title: 'Move claimName under persistentVolumeClaim', edits: moveEntry(validator.object.chunk, stray, source), preferred: true },
+      {
+        title: 'Move claimName under persistentVolumeClaim',
+        edits: moveEntry(validator.object.chunk, stray, source),
+        preferred: true,
+      },
     ],
   });
 }
 
 function checkSource(source: Field, validator: Validator): void {
   const path = source.get('path');
-  if (source.name === 'ephemeral' && source.get('volumeClaimTemplate').absent) validator.required(source.get('volumeClaimTemplate'));
+  if (source.name === 'ephemeral' && source.get('volumeClaimTemplate').absent)
+    validator.required(source.get('volumeClaimTemplate'));
   if (source.name === 'hostPath' || source.name === 'nfs') validator.required(path);
   if (source.name === 'hostPath') validator.noBacksteps(path);
   if (source.name === 'nfs') {
@@ -79,7 +87,10 @@ function checkEphemeralNames(volumes: readonly Field[], podName: string, validat
     const claimName = `${podName}-${name.string}`;
     const problem = dnsSubdomain(claimName);
     if (problem)
-      validator.report(invalidName, { at: name, message: `This volume's claim would be named ${quoted(claimName)}: ${problem}.` });
+      validator.report(invalidName, {
+        at: name,
+        message: `This volume's claim would be named ${quoted(claimName)}: ${problem}.`,
+      });
     created.add(claimName);
   }
   for (const at of volumes.map((volume) => volume.at('persistentVolumeClaim.claimName'))) {

@@ -28,7 +28,9 @@ type Volumes = ReadonlyMap<string, Field | undefined>;
 function looksLikePatch(workload: KubeObject): boolean {
   const needsSelector = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].includes(workload.kind);
   const lacksSelector = needsSelector && !workload.root.at('spec.selector').present;
-  return !workload.build && (lacksSelector || containersOf(workload).some((container) => !container.get('image').present));
+  return (
+    !workload.build && (lacksSelector || containersOf(workload).some((container) => !container.get('image').present))
+  );
 }
 
 /** Undefined where the pod may have others. */
@@ -50,7 +52,10 @@ function checkName(at: Field, volumes: Volumes | undefined, validator: Validator
   const names = [...volumes.keys()];
   const ofClaim = names.find((other) => volumes.get(other)?.at('persistentVolumeClaim.claimName').string === name);
   const meant = ofClaim ?? nearest(name, names);
-  const has = names.length > 0 && names.length <= MAX_NAMED_VOLUMES ? `It has ${listed(names.map(quoted), 'and')}.` : 'Add it to volumes.';
+  const has =
+    names.length > 0 && names.length <= MAX_NAMED_VOLUMES
+      ? `It has ${listed(names.map(quoted), 'and')}.`
+      : 'Add it to volumes.';
   validator.report(undefinedVolume, {
     at,
     message: `The pod has no volume named ${quoted(name)}. ${meant ? `Did you mean ${quoted(meant)}?` : has}`,
@@ -63,12 +68,18 @@ function checkMount(mount: Field, validator: Validator): void {
   validator.required(mount.get('mountPath'));
   const [subPath, expression] = [mount.get('subPath'), mount.get('subPathExpr')];
   for (const path of [subPath, expression]) {
-    if (path.string?.startsWith('/')) validator.invalid(path, 'must be relative to the volume: leave out the first "/"');
+    if (path.string?.startsWith('/'))
+      validator.invalid(path, 'must be relative to the volume: leave out the first "/"');
     else validator.noBacksteps(path);
   }
-  const isSet = ({ node, string }: Field): boolean => Boolean(string) || (node?.type === 'scalar' && node.source.includes('$('));
+  const isSet = ({ node, string }: Field): boolean =>
+    Boolean(string) || (node?.type === 'scalar' && node.source.includes('$('));
   if (isSet(subPath) && isSet(expression) && validator.hasNoTemplateBranches)
-    validator.report(conflictingFields, { at: expression, on: 'key', message: 'A mount takes subPath or subPathExpr, not both.' });
+    validator.report(conflictingFields, {
+      at: expression,
+      on: 'key',
+      message: 'A mount takes subPath or subPathExpr, not both.',
+    });
 }
 
 function checkDevice(device: Field, volumes: Volumes | undefined, validator: Validator): void {
@@ -86,7 +97,8 @@ function checkDevice(device: Field, volumes: Volumes | undefined, validator: Val
 
 function checkContainer(container: Field, volumes: Volumes | undefined, validator: Validator): void {
   const [mounts, devices] = [container.get('volumeMounts').items, container.get('volumeDevices').items];
-  const known = (uses: readonly Field[], key: string): Field[] => uses.map((use) => use.get(key)).filter(({ string }) => string);
+  const known = (uses: readonly Field[], key: string): Field[] =>
+    uses.map((use) => use.get(key)).filter(({ string }) => string);
   for (const mount of mounts) checkMount(mount, validator);
   for (const device of devices) checkDevice(device, volumes, validator);
   for (const use of [...mounts, ...devices]) checkName(use.get('name'), volumes, validator);
@@ -95,7 +107,11 @@ function checkContainer(container: Field, volumes: Volumes | undefined, validato
   validator.unique(known(devices, 'name'), 'device');
 
   const clashes = [
-    ['name', 'name', 'is in both volumeMounts and volumeDevices. A Block volume is a device, and a Filesystem volume a mount'],
+    [
+      'name',
+      'name',
+      'is in both volumeMounts and volumeDevices. A Block volume is a device, and a Filesystem volume a mount',
+    ],
     ['mountPath', 'devicePath', 'is both a mountPath and a devicePath. Give each its own path'],
   ] as const;
   for (const [mountKey, deviceKey, why] of validator.hasNoTemplateBranches ? clashes : []) {

@@ -29,7 +29,8 @@ const isSetTemplate = (object: KubeObject): boolean => (object.owner ?? object).
 
 /** Whether an older server stores the object despite this finding. */
 export const isDeferrable = (object: KubeObject, rule: Rule): boolean =>
-  isSetTemplate(object) && (rule === unavailableValue || FIELD_RULES.includes(rule) || rule.code === 'undefined-volume');
+  isSetTemplate(object) &&
+  (rule === unavailableValue || FIELD_RULES.includes(rule) || rule.code === 'undefined-volume');
 
 function deferred(object: KubeObject, rule: Rule, finding: FindingInput): FindingInput {
   if (!isDeferrable(object, rule) || finding.at.shape?.kind === 'int64') return finding;

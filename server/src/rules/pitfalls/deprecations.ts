@@ -26,7 +26,8 @@ const volume: Check = {
     const spec = root.get('spec');
     const at = spec.get('persistentVolumeReclaimPolicy');
     if (at.string !== 'Recycle') return;
-    const message = 'The reclaim policy Recycle is deprecated. Use Retain, which keeps the data when the claim is deleted.';
+    const message =
+      'The reclaim policy Recycle is deprecated. Use Retain, which keeps the data when the claim is deleted.';
     report(deprecatedRecycle, {
       at,
       message,

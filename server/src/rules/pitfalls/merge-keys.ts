@@ -19,7 +19,8 @@ type KeyedList = readonly [list: Field, key: string];
 function keyedLists(object: KubeObject): KeyedList[] {
   const { root, kind, role, patch, kindSpec } = object;
   // Outside a patch the server requires all the other keys.
-  const conditions: KeyedList[] = kind === 'PersistentVolumeClaim' && !object.owner ? [[root.at('status.conditions'), 'type']] : [];
+  const conditions: KeyedList[] =
+    kind === 'PersistentVolumeClaim' && !object.owner ? [[root.at('status.conditions'), 'type']] : [];
   // A custom resource takes no strategic merge, and claim templates are replaced as a whole.
   if (!patch || kindSpec?.custom || object.owner) return conditions;
   const owners: KeyedList = [root.at('metadata.ownerReferences'), 'uid'];
@@ -47,7 +48,11 @@ export const mergeKeys: Check = {
         const isSplit = index > 0 && names.every(({ name }) => !list.item(index - 1).get(name).node);
         const effect = object.patch ? 'kubectl patch refuses it' : 'no controller or patch can find it';
         const advice = isSplit ? 'If it is part of the item above, replace its dash with a space.' : `Add ${key}.`;
-        report(missingMergeKey, { at, on: 'key', message: `This item of ${list.name} has no ${key}, so ${effect}. ${advice}` });
+        report(missingMergeKey, {
+          at,
+          on: 'key',
+          message: `This item of ${list.name} has no ${key}, so ${effect}. ${advice}`,
+        });
       }
     }
   },

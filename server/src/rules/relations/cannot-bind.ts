@@ -1,7 +1,13 @@
 // Claims that stay Pending because no volume fits and none will be provisioned.
 import { removeEntry, setValue } from '../../model/edits';
 import type { KubeObject } from '../../model/objects';
-import { bindingOf, NO_PROVISIONER, volumeOf, type Binding, type NoProvisionReason } from '../../cluster/binding/binder';
+import {
+  bindingOf,
+  NO_PROVISIONER,
+  volumeOf,
+  type Binding,
+  type NoProvisionReason,
+} from '../../cluster/binding/binder';
 import type { Failure } from '../../cluster/binding/checks';
 import { MAX_CANDIDATES, MAX_SELECTOR_MISSES } from '../../cluster/binding/volume-index';
 import { annotation, classField, volumeTerms } from '../../model/binding-spec';
@@ -151,7 +157,8 @@ export const cannotBind: RelationCheck = {
       const isLikely = !isInCluster && isOnlyVolumeMissed(claim, binding, lookup);
       report(claimMayNotBind, isLikely ? { ...finding, severity: 'warning' } : finding);
     } else if (binding.outcome === 'unknown' && binding.isPastLimit) {
-      const message = "This claim has more candidate volumes than Kubestow's limit, so whether it binds is not checked.";
+      const message =
+        "This claim has more candidate volumes than Kubestow's limit, so whether it binds is not checked.";
       report(bindingNotChecked, { at: claim.root.get('spec'), message });
     } else if (binding.outcome === 'needs-volume' && binding.obstacle === 'selector' && binding.storageClass) {
       const { storageClass } = binding;

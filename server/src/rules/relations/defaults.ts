@@ -26,7 +26,8 @@ const CLOUDS = [/\baws\b/, /\b(?:gce|gke)\b/, /\bazure\b/, /\bvsphere\b/];
 
 const cloudOf = ({ root }: KubeObject): RegExp | undefined =>
   CLOUDS.find((cloud) => cloud.test(root.get('provisioner').string ?? ''));
-const namesOf = (classes: readonly KubeObject[]): string => namesInConflict(classes.map(({ name = '' }) => quoted(name)));
+const namesOf = (classes: readonly KubeObject[]): string =>
+  namesInConflict(classes.map(({ name = '' }) => quoted(name)));
 const marksOf = (classes: readonly KubeObject[]): FindingInput['related'] =>
   classes.map((object) => ({
     object,

@@ -16,8 +16,7 @@ const referenceNotFound: Rule = {
   code: 'reference-not-found',
   severity: 'hint',
   summary: 'A name matches nothing in the workspace, but nearly matches something.',
-  description:
-    `The object may well exist in the cluster. The hint appears only when a known one has that name in another namespace, or is spelt almost the same. Among more than ${MAX_NAMES} objects of a kind one is bound to be close by chance, so there spelling is not compared.`,
+  description: `The object may well exist in the cluster. The hint appears only when a known one has that name in another namespace, or is spelt almost the same. Among more than ${MAX_NAMES} objects of a kind one is bound to be close by chance, so there spelling is not compared.`,
 };
 
 const withoutNumbers = (name: string): string => name.replace(/\d+|-[a-z]$/g, '');

@@ -75,7 +75,9 @@ export const repeatedClaims: RelationCheck = {
     const runs = isLive(workload) && ['Running', 'Succeeded'].includes(workload.root.at('status.phase').string ?? '');
     if (isFixed || runs || workload.declaredBy || workload.chunk.template === 'structure') return;
     // The kubelet leaves out a volume that no container uses.
-    const used = new Set([...usesOf(workload, 'volumeMounts'), ...usesOf(workload, 'volumeDevices')].map((use) => use.get('name').string));
+    const used = new Set(
+      [...usesOf(workload, 'volumeMounts'), ...usesOf(workload, 'volumeDevices')].map((use) => use.get('name').string),
+    );
     const first = new Map<string, Field>();
     for (const volume of ownVolumesOf(workload)) {
       const [name, at] = [volume.get('name'), volume.at('persistentVolumeClaim.claimName')];

@@ -64,7 +64,10 @@ interface SourceConstraints {
   readonly driver: (SourceValue & { readonly value: string | undefined }) | undefined;
 }
 
-function valueAt(object: KubeObject | undefined, path: string): (SourceValue & { value: string | undefined }) | undefined {
+function valueAt(
+  object: KubeObject | undefined,
+  path: string,
+): (SourceValue & { value: string | undefined }) | undefined {
   const at = object?.root.at(path);
   return object && at?.present && !isIncomplete(object) ? { object, at, value: at.string } : undefined;
 }

@@ -43,7 +43,8 @@ export const unknownClasses: RelationCheck = {
       report(unknownStorageClass, {
         at,
         message: `The class ${quoted(name)} is neither listed under storageClasses nor defined in the files. ${meant ? `Did you mean ${quoted(meant)}?` : `Use ${choice}, or add it to the list.`}`,
-        fixes: () => (meant ? [{ title: `Change to ${quoted(meant)}`, edits: replaceValue(object.chunk, at, meant) }] : []),
+        fixes: () =>
+          meant ? [{ title: `Change to ${quoted(meant)}`, edits: replaceValue(object.chunk, at, meant) }] : [],
       });
     }
   },
