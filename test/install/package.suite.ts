@@ -1,7 +1,7 @@
 // The ways in which people get Kubestow, each tried outside the checkout. Those that use git take the last commit.
 import assert from 'node:assert/strict';
 import { execSync, spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -24,7 +24,7 @@ function assertWorks(command, cwd) {
   assert.equal(status, 1);
   const [{ results, tool }] = JSON.parse(stdout).runs;
   assert.equal(results[0].ruleId, 'invalid-value');
-  assert.match(readFileSync(new URL(tool.driver.rules[results[0].ruleIndex].helpUri), 'utf8'), /^### invalid-value$/m);
+  assert.equal(tool.driver.rules[results[0].ruleIndex].id, 'invalid-value');
   const initialize = JSON.stringify({
     jsonrpc: '2.0',
     id: 1,

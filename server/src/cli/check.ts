@@ -1,7 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { limitExceeded } from '../service';
+import { limitExceeded, type Diagnostic } from '../service';
+import { checkEdits, type BaselineOptions } from './baseline';
 import { fixFiles } from './fix';
-import type { FileReport, Totals } from './formats/format';
+import { nameOf, type FileReport, type Totals } from './formats/format';
 import { githubFormat } from './formats/github';
 import { jsonFormat } from './formats/json';
 import { sarifFormat } from './formats/sarif';
@@ -20,7 +21,7 @@ import { drained, EXIT, Failure, note } from './terminal';
 
 const FORMATS = { text: textFormat, json: jsonFormat, sarif: sarifFormat, github: githubFormat };
 
-interface CheckOptions extends InputOptions {
+interface CheckOptions extends InputOptions, BaselineOptions {
   readonly format: keyof typeof FORMATS;
   readonly fix?: boolean;
   readonly maxWarnings?: number;
@@ -34,6 +35,9 @@ function parseCount(text: string): number {
 function tooLargeReport({ name, message }: UnreadInput): FileReport {
   return { name, lineAt: () => '', diagnostics: [limitExceeded(`This file is not checked: ${message}.`)] };
 }
+
+const byPosition = ({ range: { start: a } }: Diagnostic, { range: { start: b } }: Diagnostic): number =>
+  a.line - b.line || a.character - b.character;
 
 async function check(paths: readonly string[], options: CheckOptions): Promise<void> {
   if (options.fix && paths.includes(STANDARD_INPUT))
@@ -49,6 +53,8 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
     failures.push(...fixing.failures);
   }
 
+  const edits = await checkEdits(service.snapshot, paths, inputs, options);
+  const unshown = new Map(edits?.byUri);
   const format = FORMATS[options.format]();
   const show = async (report: FileReport): Promise<void> => {
     for (const { severity } of report.diagnostics) totals[severity]++;
@@ -65,9 +71,19 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
   ] of inputs.entries()) {
     progress.show('Checking', index, inputs.length);
     const file = service.view(uri, options.kubernetesVersion);
-    const diagnostics = service.diagnose(file);
+    const diagnostics = [...service.diagnose(file), ...(unshown.get(uri) ?? [])].sort(byPosition);
+    unshown.delete(uri);
     totals.objects += file.sourceFile.objects.filter(({ role }) => role === 'storage').length;
     if (diagnostics.length > 0) await show({ name, diagnostics, lineAt: (line) => file.sourceFile.lines.textOf(line) });
+  }
+  // An edit may be in a base that was not named, and a removed object only in the dump.
+  for (const [uri, diagnostics] of unshown) {
+    const file = service.snapshot.sourceFile(uri) ?? edits?.baseline.workspace.sourceFile(uri);
+    await show({
+      name: nameOf(uri),
+      diagnostics: diagnostics.toSorted(byPosition),
+      lineAt: (line) => file?.lines.textOf(line) ?? '',
+    });
   }
   for (const input of unread) if (input.problem === 'too-large') await show(tooLargeReport(input));
   progress.clear();
@@ -92,6 +108,13 @@ export function addCheckCommand(program: Command): void {
     .argument('[paths...]', 'files, folders, globs, or - for standard input', ['.'])
     .addOption(new Option('--format <format>', 'how to print findings').choices(Object.keys(FORMATS)).default('text'))
     .addOption(releaseOption())
+    .addOption(
+      new Option(
+        '--since <revision>',
+        'also check the edits since a git revision; A... is the merge base with A',
+      ).conflicts('against'),
+    )
+    .option('--against <path>', 'also check the edits from a kubectl dump, or from a folder of earlier manifests')
     .option('--fix', 'first apply the fixes that have one safe answer')
     .option('--max-warnings <count>', 'exit with 1 if there are more warnings than this', parseCount)
     .option('--config <file>', 'use this configuration in place of the nearest .kubestow.yaml')

@@ -2,6 +2,7 @@
 import type { Location, Range } from 'vscode-languageserver-types';
 import type { KubeObject } from '../model/objects';
 import type { Severity } from '../model/settings';
+import type { Route } from '../rules/changes/routes';
 import { PROBLEM_RULES } from '../rules/reading';
 import { LIMITS } from '../text/limits';
 import type { FileView } from '../workspace/view';
@@ -20,6 +21,8 @@ export interface Diagnostic {
   /** What it is about, as applied: several where builds share the line, and none for a fault of the text. */
   readonly objects: readonly KubeObject[];
   readonly related: readonly { readonly location: Location; readonly message: string }[];
+  /** For an edit, the safe way to make the same change. */
+  readonly route?: Route;
   /** Each is tried before it is offered, so ask only for the safe ones where that will do. */
   readonly fixes: (only?: 'safe') => PlacedFix[];
 }

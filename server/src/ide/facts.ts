@@ -93,6 +93,8 @@ export function isRequired({ field, object }: Place): boolean {
   if (isInlineSpec(parent)) return name === 'accessModes' || name === 'csi';
   if (parent?.shape?.kind !== 'object') return false;
   if (field.spec?.required) return true;
+  // A condition without its merge key is refused in a patch.
+  if (parent.shape.type.name.endsWith('Condition') && (name === 'type' || name === 'status')) return true;
   const root = lineage(field).at(-1)?.parent;
   const type = root?.shape?.kind === 'object' ? root.shape.type.name : undefined;
   if (type === 'PersistentVolumeClaimTemplate') return false;
@@ -105,6 +107,8 @@ export function isRequired({ field, object }: Place): boolean {
 
 const ONE_OF_TYPES = [
   'VolumeAttachmentSource',
+  'VolumeGroupSnapshotSource',
+  'VolumeGroupSnapshotContentSource',
   'VolumeSnapshotSource',
   'VolumeSnapshotContentSource',
   'FlockerVolumeSource',

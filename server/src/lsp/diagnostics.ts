@@ -1,7 +1,15 @@
 // What a client is shown for one file.
 import { DiagnosticSeverity, Range, type Diagnostic as LspDiagnostic } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { isConfiguration, isInside, limitExceeded, readConfiguration, type Diagnostic } from '../service';
+import {
+  isConfiguration,
+  isInside,
+  limitExceeded,
+  readConfiguration,
+  routeLines,
+  routeMarkdown,
+  type Diagnostic,
+} from '../service';
 import { withoutRepeats } from './beside-red-hat';
 import type { Session } from './session';
 
@@ -23,17 +31,18 @@ const ofWholeFile = (message: string, severity: DiagnosticSeverity): LspDiagnost
 
 export function toLspDiagnostic(
   { hasCommands, platform }: Session,
-  { range, severity, code, message, related }: Diagnostic,
+  { range, severity, code, message, related, route }: Diagnostic,
 ): LspDiagnostic {
   // VS Code would open a file link as plain text, at its top.
+  const [command, argument] = route ? ['showRoute', routeMarkdown(route)] : ['showRule', code];
   const href = hasCommands
-    ? `command:kubestow.showRule?${encodeURIComponent(JSON.stringify([code]))}`
+    ? `command:kubestow.${command}?${encodeURIComponent(JSON.stringify([argument]))}`
     : platform.ruleLink?.(code);
   const relatedInformation = related.length > 0 ? [...related] : undefined;
   return {
     range,
     code,
-    message,
+    message: route && !hasCommands ? [message, '', ...routeLines(route)].join('\n') : message,
     relatedInformation,
     source: 'kubestow',
     severity: SEVERITIES[severity],

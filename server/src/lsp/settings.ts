@@ -10,12 +10,16 @@ export interface Settings {
   readonly inlayHints: boolean;
   /** Also report on the files that are not open. */
   readonly checkWorkspace: boolean;
+  /** What edits are compared with. `against` wins; an undefined `since` leaves the choice to the kind of client. */
+  readonly changes: { readonly since: string | undefined; readonly against: string };
   readonly status: { readonly codeLens: boolean };
   readonly pulumi: { readonly codeLens: boolean };
 }
 
 const section = (value: unknown): Record<string, unknown> =>
   typeof value === 'object' && value !== null ? { ...value } : {};
+
+const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value.trim() : undefined);
 
 /** The settings in what a client sent, with or without the `kubestow` key around them. */
 export function ownSettings(sent: unknown): Record<string, unknown> {
@@ -37,6 +41,7 @@ export function readSettings(own: Record<string, unknown>, complain: (message: s
     editorHelp: EDITOR_HELP.find((choice) => choice === editorHelp) ?? 'auto',
     inlayHints: inlayHints !== false,
     checkWorkspace: own.checkWorkspace !== false,
+    changes: { since: textOf(section(own.changes).since), against: textOf(section(own.changes).against) ?? '' },
     status: { codeLens: section(status).codeLens !== false },
     pulumi: { codeLens: section(pulumi).codeLens !== false },
   };

@@ -1,4 +1,5 @@
 // Workflow commands, which GitHub Actions shows as annotations on a pull request.
+import { routeLines } from '../../service';
 import { print, printable } from '../terminal';
 import { placeOf, projectPath, type Format } from './format';
 import { summary } from './text';
@@ -12,12 +13,13 @@ export function githubFormat(): Format {
   return {
     file: ({ name, diagnostics }) => {
       const file = escapeProperty(projectPath(name) ?? name);
-      for (const { severity, code, range, message } of diagnostics) {
+      for (const { severity, code, range, message, route } of diagnostics) {
         const { line, column, endLine, endColumn } = placeOf(range);
         // GitHub takes columns only within one line.
         const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : '';
+        const text = route ? [message, '', ...routeLines(route)].join('\n') : message;
         print(
-          `::${COMMANDS[severity]} file=${file},line=${line},endLine=${endLine}${columns},title=${code}::${escapeData(message)}`,
+          `::${COMMANDS[severity]} file=${file},line=${line},endLine=${endLine}${columns},title=${code}::${escapeData(text)}`,
         );
       }
     },

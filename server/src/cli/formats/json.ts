@@ -22,13 +22,14 @@ export function jsonFormat(): Format {
   return {
     file: ({ name, diagnostics }) =>
       findings.add(
-        diagnostics.map(({ range, severity, code, path, message }) => ({
+        diagnostics.map(({ range, severity, code, path, message, route }) => ({
           file: name,
           ...placeOf(range),
           severity,
           code,
           path,
           message,
+          route,
         })),
       ),
     end: () => findings.close(']'),

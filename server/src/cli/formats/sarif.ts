@@ -4,7 +4,7 @@ import type { Range } from 'vscode-languageserver-types';
 import type { Message, PhysicalLocation, ReportingDescriptor, Result } from 'sarif';
 import { VERSION } from '../../io/installation';
 import { uriOfPath } from '../../node/disk';
-import { RULES, type Rule } from '../../service';
+import { escapeMarkdown, routeLines, routeMarkdown, RULES, type Route, type Rule } from '../../service';
 import { toJson } from '../terminal';
 import { nameOf, placeOf, projectPath, type Format } from './format';
 import { ArrayPrinter } from './json';
@@ -21,6 +21,11 @@ function physicalLocation(name: string, range: Range): PhysicalLocation {
 const withoutPlaceholders = (text: string): string => text.replace(/[{}]/g, '$&$&');
 const plainMessage = (text: string): Message => ({
   text: withoutPlaceholders(text.includes('](') ? text.replace(/[[\]\\]/g, '\\$&') : text),
+});
+
+const withRoute = (message: string, route: Route): Message => ({
+  ...plainMessage([message, '', ...routeLines(route)].join('\n')),
+  markdown: withoutPlaceholders(`${escapeMarkdown(message)}\n\n${routeMarkdown(route)}`),
 });
 
 function describeRule({ code, severity, summary, description }: Rule): ReportingDescriptor {
@@ -45,11 +50,11 @@ export function sarifFormat(): Format {
   return {
     file: ({ name, diagnostics }) =>
       results.add(
-        diagnostics.map(({ code, severity, message, range, path, related }): Result => ({
+        diagnostics.map(({ code, severity, message, range, path, related, route }): Result => ({
           ruleId: code,
           ruleIndex: indexes.get(code),
           level: LEVELS[severity],
-          message: plainMessage(message),
+          message: route ? withRoute(message, route) : plainMessage(message),
           locations: [
             {
               physicalLocation: physicalLocation(name, range),

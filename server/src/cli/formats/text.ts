@@ -1,6 +1,6 @@
 import type { Range } from 'vscode-languageserver-types';
 import { ruleLink } from '../../io/installation';
-import { widthOf, type Diagnostic, type Severity } from '../../service';
+import { routeLines, widthOf, type Diagnostic, type Severity } from '../../service';
 import { STANDARD_INPUT_NAME } from '../inputs';
 import { link, paint, print, printable, type Style } from '../terminal';
 import { nameOf, type FileReport, type Format, type Totals } from './format';
@@ -31,13 +31,14 @@ function codeFrame({ lineAt }: FileReport, { range: { start, end }, severity }: 
 }
 
 function describe(report: FileReport, diagnostic: Diagnostic): string {
-  const { range, severity, message, code, related } = diagnostic;
+  const { range, severity, message, code, related, route } = diagnostic;
   const rule = paint('dim', `[${link(code, ruleLink(code))}]`);
   const elsewhere = related.map(({ location, message: text }) => {
     return `      ${placeName(nameOf(location.uri), location.range)}: ${printable(text)}`;
   });
+  const steps = route ? routeLines(route).map((line) => `      ${line}`) : [];
   const heading = `${paint('bold', placeName(report.name, range))}: ${paint(STYLES[severity], severity)}: ${printable(message)} ${rule}`;
-  return [heading, ...codeFrame(report, diagnostic), ...elsewhere, ''].join('\n');
+  return [heading, ...codeFrame(report, diagnostic), ...elsewhere, ...steps, ''].join('\n');
 }
 
 export function summary({ files, objects, fixed, error, warning, info, hint }: Totals): string {

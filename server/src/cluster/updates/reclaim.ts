@@ -1,0 +1,66 @@
+// What becomes of a disk or a snapshot when the object that stands for it is deleted.
+import { classField } from '../../model/binding-spec';
+import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/objects';
+import { CLAIM, DEFAULT_CLASSES, VOLUME, VOLUMES_BY_CLAIM } from '../../workspace/keys';
+import type { ObjectLookup } from '../../workspace/object-lookup';
+
+const POLICIES: ReadonlyMap<string, { readonly path: string; readonly unset?: string }> = new Map([
+  [VOLUME, { path: 'spec.persistentVolumeReclaimPolicy', unset: 'Retain' }],
+  ['StorageClass', { path: 'reclaimPolicy', unset: 'Delete' }],
+  ['VolumeSnapshotContent', { path: 'spec.deletionPolicy' }],
+  ['VolumeSnapshotClass', { path: 'deletionPolicy' }],
+  ['VolumeGroupSnapshotContent', { path: 'spec.deletionPolicy' }],
+  ['VolumeGroupSnapshotClass', { path: 'deletionPolicy' }],
+]);
+
+export interface Policy {
+  /** The volume, snapshot content or class that has it. */
+  readonly holder: KubeObject;
+  readonly field: Field;
+  readonly value: string;
+}
+
+export function ownPolicyOf(holder: KubeObject | undefined): Policy | undefined {
+  const place = holder && POLICIES.get(holder.kind);
+  if (!holder || !place) return undefined;
+  const field = holder.root.at(place.path);
+  const value = field.empty ? place.unset : field.string;
+  return value === undefined ? undefined : { holder, field, value };
+}
+
+const only = (objects: readonly KubeObject[]): KubeObject | undefined =>
+  objects.length === 1 ? objects[0] : undefined;
+
+/** The volume that a claim names, or that is reserved for it. */
+export function volumeOf(claim: KubeObject, lookup: ObjectLookup): KubeObject | undefined {
+  const named = claim.root.at('spec.volumeName');
+  if (named.present) return lookup.findUnique(VOLUME, named.string);
+  return only(lookup.findNearestIn(VOLUMES_BY_CLAIM, claim.namespace ?? '', claim.name ?? ''));
+}
+
+export const defaultClassOf = (lookup: ObjectLookup): KubeObject | undefined =>
+  only(lookup.findNearest(DEFAULT_CLASSES, ''));
+
+export function classOf(claim: KubeObject, lookup: ObjectLookup): KubeObject | undefined {
+  const field = classField(claim);
+  return field.absent ? defaultClassOf(lookup) : lookup.findUnique('StorageClass', field.string);
+}
+
+/** The policy that decides for an object that holds data, where the files say. */
+export function policyOf(object: KubeObject, lookup: ObjectLookup): Policy | undefined {
+  const { kind, root } = object;
+  if (POLICIES.has(kind)) return ownPolicyOf(object);
+  // A volume that is named but not seen may have been created by hand, with a policy of its own.
+  if (kind === CLAIM)
+    return ownPolicyOf(
+      volumeOf(object, lookup) ?? (root.at('spec.volumeName').present ? undefined : classOf(object, lookup)),
+    );
+  const key = `v${kind.slice(1)}`;
+  const content =
+    root.at('status').get(`bound${kind}ContentName`).string ?? root.at('spec.source').get(`${key}ContentName`).string;
+  return ownPolicyOf(
+    lookup.findUnique(`${kind}Content`, content) ??
+      lookup.findUnique(`${kind}Class`, root.get('spec').get(`${key}ClassName`).string),
+  );
+}

@@ -1,0 +1,103 @@
+// What the API server stores of a manifest: defaults filled in, and all that it cannot tell from unset left out.
+import { defaultAt, isAt, isDataSource, KIND_INFO, type Steps } from '../../catalog/kinds';
+import { Quantity } from '../../catalog/quantity';
+import type { Release } from '../../catalog/releases';
+import { KINDS, objectType, type Shape } from '../../catalog/structure';
+import { isList, isMap, UNKNOWN, valueAt, withValueAt, type Value, type ValueMap } from './values';
+
+const CLAIM = 'PersistentVolumeClaim';
+const TEXT: Shape = { kind: 'string' };
+const shapeOf = (type: string): Shape => ({ kind: 'object', type: objectType(type) });
+
+// These are there whether or not they are written. Any other empty object differs from a missing one.
+const ALWAYS_PRESENT = new Set(['metadata', 'spec', 'status', 'resources']);
+
+interface Reading {
+  readonly kind: string;
+  /** Fields behind a gate that is off in this release are dropped. */
+  readonly release: Release;
+  /** What is not written may come from elsewhere, so it gets no default. */
+  readonly partial: boolean;
+}
+
+function readObject(value: ValueMap, shape: Shape & { kind: 'object' }, steps: Steps, reading: Reading): Value {
+  const info = KIND_INFO.get(reading.kind);
+  const stored = new Map<string, Value>();
+  for (const [key, field] of shape.type.fields) {
+    if (field.keptSince > reading.release || (steps.length === 0 && (key === 'apiVersion' || key === 'kind'))) continue;
+    const below = [...steps, key];
+    const fallback = reading.partial ? undefined : info?.defaults.find((known) => isAt(below, known))?.value;
+    const written = value.get(key) ?? (ALWAYS_PRESENT.has(key) ? new Map() : undefined);
+    const inner = read(written, field.shape, below, reading);
+    const keepsEmpty =
+      KINDS.get(reading.kind)?.custom ||
+      typeof fallback === 'boolean' ||
+      info?.emptyDiffersFromUnset.some((known) => isAt(below, known));
+    const kept = (keepsEmpty ? inner : inner || undefined) ?? fallback;
+    if (kept !== undefined) stored.set(key, kept);
+  }
+  return stored;
+}
+
+function read(value: Value | undefined, shape: Shape, steps: Steps, reading: Reading): Value | undefined {
+  if (value === undefined || value === null) return undefined;
+  if (value === UNKNOWN || value instanceof Quantity) return value;
+  if (shape.kind === 'object') return isMap(value) ? readObject(value, shape, steps, reading) : UNKNOWN;
+  if (shape.kind === 'list' || shape.kind === 'map') {
+    const element = (inner: Value, step: string | number): Value =>
+      read(inner, shape.element, [...steps, step], reading) ?? '';
+    if (isList(value)) return value.length > 0 ? value.map(element) : undefined;
+    if (!isMap(value)) return UNKNOWN;
+    return value.size > 0 ? new Map(Array.from(value, ([key, inner]) => [key, element(inner, key)])) : undefined;
+  }
+  if (shape.kind !== 'quantity') return value;
+  const quantity = typeof value === 'object' ? undefined : Quantity.parse(String(value));
+  return quantity instanceof Quantity ? quantity : UNKNOWN;
+}
+
+/** The server keeps `dataSource` and `dataSourceRef` the same. `earlier` is the claim that is being updated. */
+function withMirroredSources(claim: Value, release: Release, earlier: Value | undefined): Value {
+  const [source, reference] = [valueAt(claim, 'spec', 'dataSource'), valueAt(claim, 'spec', 'dataSourceRef')];
+  const [kind, group] = [valueAt(source, 'kind'), valueAt(source, 'apiGroup') ?? ''];
+
+  const isKept =
+    reference !== undefined ||
+    valueAt(earlier, 'spec', 'dataSource') !== undefined ||
+    typeof kind !== 'string' ||
+    typeof group !== 'string' ||
+    isDataSource(kind, group);
+  const kept = isKept ? source : undefined;
+  const hasReferences =
+    release >= (objectType('PersistentVolumeClaimSpec').fields.get('dataSourceRef')?.keptSince ?? 0);
+  const mirrored = withValueAt(claim, ['spec', 'dataSource'], kept ?? reference);
+  return withValueAt(mirrored, ['spec', 'dataSourceRef'], hasReferences ? (reference ?? kept) : undefined);
+}
+
+/** Of a StatefulSet, only what is immutable. */
+function storedStatefulSet(set: Value, reading: Reading): Value {
+  const at = (key: string): Value | undefined => valueAt(set, 'spec', key);
+  // A template is not pruned as a claim is.
+  const template = (claim: Value): Value =>
+    read(claim, shapeOf(CLAIM), [], { ...reading, kind: CLAIM, release: Infinity }) ?? UNKNOWN;
+  const templates = at('volumeClaimTemplates') ?? (reading.partial ? UNKNOWN : []);
+  const spec = Object.entries({
+    volumeClaimTemplates: isList(templates) ? templates.map(template) : UNKNOWN,
+    selector: read(at('selector'), shapeOf('LabelSelector'), [], { ...reading, kind: '' }),
+    serviceName: read(at('serviceName'), TEXT, [], reading) || undefined,
+    podManagementPolicy:
+      at('podManagementPolicy') ||
+      (reading.partial ? undefined : defaultAt(reading.kind, ['spec', 'podManagementPolicy'])),
+  });
+  return new Map([['spec', new Map(spec.flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])))]]);
+}
+
+/** `earlier` is the stored object, if this one is to replace it. */
+export function storedForm(value: Value, reading: Reading, earlier?: Value): Value {
+  if (reading.kind === 'StatefulSet') return storedStatefulSet(value, reading);
+  const stored = read(value, shapeOf(reading.kind), [], reading) ?? UNKNOWN;
+  if (reading.kind !== CLAIM) return stored;
+  // The gate for a source in another namespace is off, which drops the whole reference and not only that key.
+  const isElsewhere = Boolean(valueAt(value, 'spec', 'dataSourceRef', 'namespace'));
+  const pruned = isElsewhere ? withValueAt(stored, ['spec', 'dataSourceRef'], undefined) : stored;
+  return withMirroredSources(pruned, reading.release, earlier);
+}

@@ -1,0 +1,81 @@
+// Objects as plain values, to be merged and compared as the API server does it.
+import type { Steps } from '../../catalog/kinds';
+import { Quantity } from '../../catalog/quantity';
+import type { Node } from '../../syntax/nodes';
+
+/** A template or a variable decides it. It differs from nothing. */
+export const UNKNOWN: Unknown = { isUnknown: true };
+interface Unknown {
+  readonly isUnknown: true;
+}
+
+export type Value = string | number | boolean | null | Unknown | Quantity | readonly Value[] | ValueMap;
+export type ValueMap = ReadonlyMap<string, Value>;
+
+export const isMap = (value: Value | undefined): value is ValueMap => value instanceof Map;
+export const isList = (value: Value | undefined): value is readonly Value[] => Array.isArray(value);
+
+export function valueOf(node: Node): Value {
+  if (node.type === 'scalar') return node.placeholder ? UNKNOWN : node.value;
+  if (node.type === 'list') return node.items.map(valueOf);
+  if (node.entries.some(({ placeholder }) => placeholder)) return UNKNOWN;
+  return new Map(node.entries.map(({ key, value }) => [key, valueOf(value)]));
+}
+
+/** Undefined for text that is not JSON. */
+export function parseValue(json: string): Value | undefined {
+  try {
+    return JSON.parse(json, (_, value: unknown) =>
+      typeof value === 'object' && value !== null && !Array.isArray(value) ? new Map(Object.entries(value)) : value,
+    ) as Value;
+  } catch {
+    return undefined;
+  }
+}
+
+export function valueAt(value: Value | undefined, ...steps: Steps): Value | undefined {
+  for (const step of steps) {
+    if (value === UNKNOWN) return value;
+    value = isMap(value) ? value.get(String(step)) : isList(value) ? value[Number(step)] : undefined;
+  }
+  return value;
+}
+
+/** A copy with `inner` at `keys`, or without that key if it is undefined. */
+export function withValueAt(value: Value, [key, ...rest]: readonly string[], inner: Value | undefined): Value {
+  if (key === undefined || !isMap(value)) return value;
+  const copy = new Map(value);
+  const next = rest.length > 0 ? withValueAt(value.get(key) ?? new Map(), rest, inner) : inner;
+  if (next === undefined) copy.delete(key);
+  else copy.set(key, next);
+  return copy;
+}
+
+export interface Difference {
+  readonly steps: Steps;
+  /** Undefined where it is unset. */
+  readonly was: Value | undefined;
+  readonly now: Value | undefined;
+}
+
+/** The innermost places at which two values differ. Lists of different lengths differ as a whole. */
+export function differences(was: Value | undefined, now: Value | undefined, steps: Steps = []): Difference[] {
+  if (was === now || was === UNKNOWN || now === UNKNOWN) return [];
+  if (was instanceof Quantity && now instanceof Quantity && was.compare(now) === 0) return [];
+  if (isMap(was) && isMap(now)) {
+    const keys = new Set([...now.keys(), ...was.keys()]);
+    return [...keys].flatMap((key) => differences(was.get(key), now.get(key), [...steps, key]));
+  }
+  if (isList(was) && isList(now) && was.length === now.length)
+    return now.flatMap((item, index) => differences(was[index], item, [...steps, index]));
+  return [{ steps, was, now }];
+}
+
+/** In YAML's flow style. */
+export function valueText(value: Value): string {
+  if (value === UNKNOWN) return '…';
+  if (value instanceof Quantity) return value.text;
+  if (isList(value)) return `[${value.map(valueText).join(', ')}]`;
+  if (isMap(value)) return `{${Array.from(value, ([key, inner]) => `${key}: ${valueText(inner)}`).join(', ')}}`;
+  return String(value);
+}

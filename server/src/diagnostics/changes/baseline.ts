@@ -1,0 +1,73 @@
+// The earlier state that an edit is compared with.
+import { isLive } from '../../model/objects';
+import { SourceFile } from '../../model/source-file';
+import { isInside } from '../../text/uris';
+import type { FileChange, Workspace } from '../../workspace/workspace';
+
+export interface Baseline {
+  /** Such as `HEAD` or `cluster.yaml`. */
+  readonly label: string;
+  readonly workspace: Workspace;
+  /** The files that it was read from, where they lie. They are no part of what is compared with it. */
+  readonly sources?: ReadonlySet<string>;
+}
+
+/** `earlier` are the files that differ in the revision; one that it lacks has no text. */
+export const revisionBaseline = (current: Workspace, label: string, earlier: Iterable<FileChange>): Baseline => ({
+  label,
+  workspace: current.with(earlier),
+});
+
+export interface EarlierFile {
+  readonly uri: string;
+  readonly text: string;
+}
+
+/** The folder whose files have the same paths as most of those in `folder`. */
+function counterpartOf(
+  folder: string,
+  files: readonly EarlierFile[],
+  current: Workspace,
+  candidates: readonly string[],
+): string {
+  const shared = (other: string): number =>
+    files.filter(({ uri }) => current.sourceFile(other + uri.slice(folder.length))).length;
+  const others = candidates.filter((other) => other !== folder);
+  return others.reduce((best, other) => (shared(other) > shared(best) ? other : best), others[0] ?? folder);
+}
+
+/**
+ * `files` are a dump or earlier manifests, at or under `source`. `checked` are the files and folders that they may
+ * stand for: earlier manifests take the place of their counterparts, so that builds and edits are found as in git.
+ */
+export function filesBaseline(
+  current: Workspace,
+  label: string,
+  source: string,
+  files: readonly EarlierFile[],
+  checked: readonly string[],
+): Baseline {
+  const isFile = files.some(({ uri }) => uri === source);
+  const candidates = [...checked, ...current.roots].filter((uri) => isFile === (current.sourceFile(uri) !== undefined));
+  const target = isFile && candidates.length > 1 ? source : counterpartOf(source, files, current, candidates);
+  const parsed = files.map(({ uri, text }) => ({ uri, text, sourceFile: new SourceFile(text, { uri }) }));
+  const objects = parsed.flatMap(({ sourceFile }) =>
+    sourceFile.objects.filter(({ role }) => role === 'storage' || role === 'workload'),
+  );
+  const isDump = objects.filter(isLive).length * 2 > objects.length;
+  const replaced = (uri: string): boolean =>
+    isDump || target === source || isInside(target, uri) || isInside(source, uri);
+  const known = [...current.sourceFiles(), ...checked.flatMap((uri) => current.sourceFile(uri) ?? [])];
+  const gone = known.filter(({ uri }) => replaced(uri)).map(({ uri }) => ({ uri, text: undefined }));
+  const placed = isDump ? parsed : files.map(({ uri, text }) => ({ uri: target + uri.slice(source.length), text }));
+  return { label, workspace: current.with([...gone, ...placed]), sources: new Set(files.map(({ uri }) => uri)) };
+}
+
+/** The files whose text differs, or that only one side has. */
+export function changedUris({ workspace: earlier, sources }: Baseline, current: Workspace): Set<string> {
+  const changed = new Set<string>();
+  for (const { uri, text } of current.sourceFiles())
+    if (earlier.sourceFile(uri)?.text !== text && !sources?.has(uri)) changed.add(uri);
+  for (const { uri } of earlier.sourceFiles()) if (!current.sourceFile(uri) || sources?.has(uri)) changed.add(uri);
+  return changed;
+}

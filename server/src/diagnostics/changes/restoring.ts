@@ -1,0 +1,162 @@
+// The quick fix that undoes an edit. Each way to do it is tried, and the smallest that works is offered.
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { Range, type TextEdit } from 'vscode-languageserver-types';
+import { Quantity } from '../../catalog/quantity';
+import type { Release } from '../../catalog/releases';
+import { buildChain } from '../../cluster/updates/identity';
+import { isList, isMap, UNKNOWN, type Value } from '../../cluster/updates/values';
+import { isKustomization } from '../../derive/builds';
+import { inOrder, lineEndOf, removeEntry, setValue, type Literal } from '../../model/edits';
+import { Field } from '../../model/field';
+import { labelOf } from '../../model/field-label';
+import { isDerived, type KubeObject, type ParsedChunk } from '../../model/objects';
+import { chunkOf, originUris } from '../../model/origins';
+import type { SourceFile } from '../../model/source-file';
+import { shown, subjectOf } from '../../rules/changes/change';
+import { folderOf, isInside } from '../../text/uris';
+import type { PlacedFix } from '../fix-placing';
+import { changedUris, type EarlierFile } from './baseline';
+import { findingsBetween, type PlacedFinding } from './findings';
+import { linesOf, type Hunk } from './hunks';
+import { definingUris, hunksIn } from './placing';
+import type { Sides } from './sides';
+
+const MAX_TRIED_HUNKS = 4;
+
+type Restoration = Pick<PlacedFix, 'uri' | 'edits'> & { readonly creates?: readonly EarlierFile[] };
+
+function literalOf(value: Value): Literal {
+  if (value instanceof Quantity) return value.text;
+  if (isList(value)) return value.map(literalOf);
+  if (isMap(value)) return Object.fromEntries(Array.from(value, ([key, inner]) => [key, literalOf(inner)]));
+  return value === null || typeof value === 'object' ? '' : value;
+}
+
+const isKnown = (value: Value): boolean =>
+  isList(value) ? value.every(isKnown) : isMap(value) ? [...value.values()].every(isKnown) : value !== UNKNOWN;
+
+/** A field of an object, in the document where its text is. */
+function asWritten(object: KubeObject, field: Field): { chunk: ParsedChunk; field: Field } | undefined {
+  const chunk = chunkOf(object, field.span) as ParsedChunk;
+  if (!isDerived(object)) return { chunk, field };
+  const written = field.node && Field.root(chunk.root, undefined, false).find(field.span.start)?.field;
+  return written && { chunk, field: written };
+}
+
+function fieldEdits(file: SourceFile, { change, at, was, restore }: PlacedFinding): (TextEdit[] | undefined)[] {
+  const now = at && change.after && restore && asWritten(change.after, at);
+  if (!now || now.chunk.uri !== file.uri) return [];
+  const { chunk, field } = now;
+  const old = was && asWritten(change.before, was)?.field;
+  // Where the same key held a variable with a default, that is restored and not the value that it stood for.
+  const spelt =
+    old?.path === field.path && old.node?.type === 'scalar' && old.isPlaceholder ? old.node.source : undefined;
+  const value = spelt ?? restore.value;
+  if (value !== undefined && !isKnown(value)) return [];
+  const { entry, node, alias } = field;
+  const literal = value === undefined ? undefined : literalOf(value);
+  const whole =
+    entry && node && !alias && literal !== undefined
+      ? [{ start: entry.end, end: node.end, text: `: ${JSON.stringify(literal)}` }]
+      : undefined;
+  const ways =
+    literal === undefined
+      ? [removeEntry(chunk, field)]
+      : [setValue(chunk, field, literal), change.isDump ? whole : undefined];
+  return ways.map(
+    (edits) => edits && inOrder(edits).map((edit) => ({ range: file.rangeOf(chunk, edit), newText: edit.text })),
+  );
+}
+
+function revert(file: SourceFile, { newStart, newEnd, oldLines }: Hunk): TextEdit {
+  const end = lineEndOf(file.text);
+  const needsBreak = newStart >= linesOf(file).length && !file.text.endsWith('\n');
+  return {
+    range: Range.create(newStart, 0, newEnd, 0),
+    newText: (needsBreak ? end : '') + oldLines.map((line) => line + end).join(''),
+  };
+}
+
+/** The deleted files that an object of the baseline was put together from. */
+function deletedFiles(sides: Sides, before: KubeObject): EarlierFile[] {
+  const { baseline, current, changed } = sides;
+  const origins = new Set([...definingUris(sides, before), ...(before.root.node ? originUris(before.root.node) : [])]);
+  const folders = buildChain(baseline.workspace, before.build?.id)
+    .slice(0, 1)
+    .map(({ folder }) => folder);
+  const listsOrigin = (uri: string): boolean =>
+    isKustomization(uri) && [...origins].some((origin) => isInside(folderOf(uri), origin));
+  const hasLostItsBuild = (uri: string): boolean =>
+    folders.some((folder) => isInside(folder, uri) && !current.builds.some((build) => build.folder === folder));
+  return [...changed].flatMap((uri) => {
+    const text = current.sourceFile(uri) ? undefined : baseline.workspace.sourceFile(uri)?.text;
+    return text !== undefined && (origins.has(uri) || listsOrigin(uri) || hasLostItsBuild(uri)) ? { uri, text } : [];
+  });
+}
+
+/** Reverts the hunks of one file: each alone, and then ever more of them, the nearest to `line` first. */
+function reverts(sides: Sides, uri: string, line: number): Restoration[] {
+  const file = sides.current.sourceFile(uri);
+  const distance = ({ newStart, newEnd }: Hunk): number =>
+    Math.max(0, newStart - line, line - Math.max(newStart, newEnd - 1));
+  const nearestFirst = (hunksIn(sides, uri) ?? []).toSorted((a, b) => distance(a) - distance(b));
+  const edits = file ? nearestFirst.slice(0, MAX_TRIED_HUNKS).map((hunk) => revert(file, hunk)) : [];
+  const ways = [...edits.map((edit) => [edit]), ...edits.slice(1).map((_, index) => edits.slice(0, index + 2))];
+  return ways.map((way) => ({ uri, edits: way }));
+}
+
+function* candidates(sides: Sides, finding: PlacedFinding): Generator<Restoration> {
+  const {
+    change,
+    location: { uri, range },
+  } = finding;
+  const file = sides.current.sourceFile(uri);
+  for (const edits of file ? fieldEdits(file, finding) : []) if (edits) yield { uri, edits };
+  if (change.isDump) return;
+  const creates = deletedFiles(sides, change.before);
+  const others = definingUris(sides, change.before).filter((other) => other !== uri);
+  const ways = [...reverts(sides, uri, range.start.line), ...others.flatMap((other) => reverts(sides, other, 0))];
+  if (creates.length === 0 || finding.at) yield* ways;
+  if (creates.length > 0) for (const way of [...ways, { uri, edits: [] }]) yield { ...way, creates };
+}
+
+function titleOf({ restore, at, change }: PlacedFinding, { edits }: Restoration): string {
+  if (restore?.value !== undefined) return `Restore ${shown(restore.value)}`;
+  if (!at) return `Restore ${subjectOf(change.before)}`;
+  return edits.every(({ newText }) => newText === '') ? `Remove ${labelOf(at)}` : 'Restore these lines';
+}
+
+export function restoringFix(sides: Sides, finding: PlacedFinding, release: Release | undefined): PlacedFix[] {
+  const { baseline, current } = sides;
+  const brokenIn = (version: SourceFile | undefined): number =>
+    version?.allChunks.filter(({ broken }) => broken).length ?? 0;
+  const isAboutIt = ({ change }: PlacedFinding): boolean => change.before === finding.change.before;
+  const keyOf = ({ rule, was }: PlacedFinding): string => `${rule.code} ${was?.path}`;
+  const others = new Set(findingsBetween(sides, release).filter(isAboutIt).map(keyOf));
+  others.delete(keyOf(finding));
+  for (const restoration of candidates(sides, finding)) {
+    const { uri } = restoration;
+    const file = current.sourceFile(uri);
+    const text = file && TextDocument.applyEdits(TextDocument.create(uri, 'yaml', 0, file.text), restoration.edits);
+    const tried = current.with([{ uri, text }, ...(restoration.creates ?? [])]);
+    if (brokenIn(tried.sourceFile(uri)) > brokenIn(file)) continue;
+    const left = findingsBetween({ ...sides, current: tried, changed: changedUris(baseline, tried) }, release).filter(
+      isAboutIt,
+    );
+    // Undoing a rename may bring another edit of the same object to light.
+    const isFixed =
+      finding.change.relation === 'same'
+        ? left.every((other) => others.has(keyOf(other)))
+        : left.every(({ change }) => change.relation === 'same');
+    if (!isFixed) continue;
+    return [
+      {
+        ...restoration,
+        title: `${titleOf(finding, restoration)}, as in ${baseline.label}`,
+        safe: false,
+        preferred: false,
+      },
+    ];
+  }
+  return [];
+}
