@@ -1,6 +1,6 @@
 // The requests and notifications that Kubestow's own extension adds to the Language Server Protocol.
 import type { Range, TextDocumentIdentifier } from 'vscode-languageserver-types';
-import type { Starter } from './service';
+import type { ConvertParams, ConvertResult, Starter } from './service';
 
 export interface ReleaseStatus {
   readonly uri: string;
@@ -21,6 +21,7 @@ export interface RedHatState {
 
 /** Requests from the client. */
 export interface ClientRequests {
+  'kubestow/convertToPulumi': { params: ConvertParams; result: ConvertResult };
   'kubestow/starters': { params: Partial<TextDocumentIdentifier>; result: readonly Starter[] };
 }
 

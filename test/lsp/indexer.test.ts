@@ -182,3 +182,19 @@ test('the map is told of an edit, and then shows it', async (t) => {
   await eventually(() => editor.sent('kubestow/mapOutdated').length > 0);
   assert.equal((await map()).summary, '2 objects in 1 chain, none in trouble.');
 });
+
+test('renaming a claim warns of the new, empty one, and lists where the old name is left', async (t) => {
+  const job = 'apiVersion: example.com/v1\nkind: Backup\nmetadata: {name: nightly}\nspec:\n  volume: data\n';
+  const { editor, uriOf } = await indexing(t, { 'jobs/backup.yaml': job });
+  const at = await editor.open(
+    CLAIM.replace('name: ', () => 'name: $0'),
+    uriOf('claim.yaml'),
+  );
+  await editor.request('textDocument/rename', { ...at, newName: 'other' });
+  const said = editor
+    .sent('window/showMessage')
+    .map(({ message }) => message)
+    .join('\n');
+  assert.match(said, /new, empty/);
+  assert.match(said, /left in 1 place\. jobs\/backup\.yaml:5: /);
+});

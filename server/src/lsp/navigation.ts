@@ -1,27 +1,7 @@
-import {
-  LSPErrorCodes,
-  ResponseError,
-  SymbolInformation,
-  type DocumentSymbol,
-  type WorkspaceEdit,
-} from 'vscode-languageserver';
-import {
-  documentSymbols,
-  findDefinitions,
-  findReferences,
-  inlayHints,
-  prepareRename,
-  rename,
-  workspaceSymbols,
-  type Refusal,
-} from '../service';
+import { SymbolInformation, type DocumentSymbol } from 'vscode-languageserver';
+import { documentSymbols, findDefinitions, findReferences, inlayHints, workspaceSymbols } from '../service';
 import { supportedSymbol } from './client-support';
 import type { Session } from './session';
-
-function unlessRefused<T extends object>(result: T | Refusal): T {
-  if ('refusal' in result) throw new ResponseError(LSPErrorCodes.RequestFailed, result.refusal);
-  return result;
-}
 
 const flattened = (symbols: readonly DocumentSymbol[], uri: string, container?: string): SymbolInformation[] =>
   symbols.flatMap(({ name, kind, range, children = [] }) => [
@@ -31,11 +11,10 @@ const flattened = (symbols: readonly DocumentSymbol[], uri: string, container?: 
 
 export function registerNavigation(session: Session): void {
   const { connection, client } = session;
-  const { rename: renameSupport, documentSymbol } = client.capabilities.textDocument ?? {};
+  const { documentSymbol } = client.capabilities.textDocument ?? {};
   session.addCapabilities({
     definitionProvider: true,
     referencesProvider: true,
-    renameProvider: renameSupport?.prepareSupport ? { prepareProvider: true } : true,
     documentSymbolProvider: { label: 'Storage objects' },
     workspaceSymbolProvider: true,
     inlayHintProvider: true,
@@ -50,25 +29,6 @@ export function registerNavigation(session: Session): void {
     session.guard('find references', ({ textDocument, position, context }) =>
       findReferences(session.view(textDocument.uri), position, context.includeDeclaration),
     ),
-  );
-  connection.onPrepareRename(
-    session.guard('rename', ({ textDocument, position }) => {
-      const prepared = prepareRename(session.view(textDocument.uri), position);
-      return prepared ? unlessRefused(prepared) : null;
-    }),
-  );
-  connection.onRenameRequest(
-    session.guard('rename', async ({ textDocument, position, newName }, token): Promise<WorkspaceEdit | null> => {
-      // A rename that missed the files not yet read would break them.
-      await session.unlessCancelled(session.indexed, token);
-      const renamed = rename(session.view(textDocument.uri), position, newName);
-      if (!renamed) return null;
-      return {
-        changes: Object.fromEntries(
-          Array.from(unlessRefused(renamed), ([uri, edits]) => [session.documents.get(uri)?.uri ?? uri, edits]),
-        ),
-      };
-    }),
   );
   connection.onDocumentSymbol(
     session.guard('listing symbols', ({ textDocument: { uri } }) => {

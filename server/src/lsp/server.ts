@@ -9,6 +9,7 @@ import { registerNavigation } from './navigation';
 import type { Platform } from './platform';
 import { registerPulumi } from './pulumi';
 import { registerRelease } from './release';
+import { registerRename } from './rename';
 import { Session } from './session';
 import { registerStatus } from './status';
 import { registerWatchers } from './watchers';
@@ -22,6 +23,7 @@ const FEATURES = [
   registerRelease,
   registerIndexer,
   registerNavigation,
+  registerRename,
   registerMap,
   registerStatus,
   registerPulumi,

@@ -161,9 +161,13 @@ export class Session {
   showProblem(message: string): void {
     if (this.shownProblems.has(message)) return;
     this.shownProblems.add(message);
+    this.showMessage(message, MessageType.Error);
+  }
+
+  showMessage(message: string, type: MessageType): void {
     // VS Code would turn `[text](target)` into a link, which may run a command.
     const text = message.replaceAll('](', '] (');
-    void this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Error, message: text });
+    void this.connection.sendNotification(ShowMessageNotification.type, { type, message: text });
   }
 
   /** Wraps a request's handler so that a crash is shown, never taken for an empty answer. A `ResponseError` passes through. */
