@@ -1,4 +1,5 @@
 // The words on a node. Colour is never the only sign of its state.
+import { KIND_INFO } from '../catalog/kinds';
 import { shortened } from '../text/strings';
 import { briefOf } from '../workspace/summary';
 import type { MapNode } from './graph';
@@ -8,27 +9,19 @@ export interface Caption {
   readonly text: string;
 }
 
-const SHORT_KINDS = new Map(
-  Object.entries({
-    PersistentVolumeClaim: 'Claim',
-    PersistentVolume: 'Volume',
-    StorageClass: 'Class',
-    CSIDriver: 'Driver',
-    VolumeAttachment: 'Attachment',
-    VolumeAttributesClass: 'Attributes class',
-    VolumeSnapshot: 'Snapshot',
-    VolumeSnapshotContent: 'Snapshot content',
-    VolumeSnapshotClass: 'Snapshot class',
-  }),
-);
 const MARKS = new Map([
   ['trouble', '⚠ '],
   ['waiting', '… '],
 ]);
 const LINE = 26;
 
-const kindOf = ({ kind, object }: MapNode): string =>
-  object?.owner ? 'Claim template' : (SHORT_KINDS.get(kind) ?? kind);
+function kindOf({ kind, object }: MapNode): string {
+  if (object?.owner) return 'Claim template';
+  const info = KIND_INFO.get(kind);
+  // A CSINode's noun would make it look like a Node.
+  if (info?.role !== 'storage' || kind === 'CSINode') return kind;
+  return info.noun.charAt(0).toUpperCase() + info.noun.slice(1);
+}
 
 /** Generated names differ at their ends, so the middle goes. */
 function shortName(name: string): string {

@@ -1,4 +1,5 @@
 // The map before it is laid out. Arrows run from what uses to what is used.
+import { KIND_INFO } from '../catalog/kinds';
 import type { KubeObject } from '../model/objects';
 
 /** `missing` is named but not known; `external` is not known and seldom is, as a driver or a node. */
@@ -27,14 +28,5 @@ export interface MapNode {
   readonly edges: Edge[];
 }
 
-const SHARED_KINDS = new Set([
-  'StorageClass',
-  'VolumeAttributesClass',
-  'VolumeSnapshotClass',
-  'CSIDriver',
-  'CSINode',
-  'Node',
-]);
-
 /** Many chains end in one of these, and are no more related for it. */
-export const isShared = ({ kind }: { readonly kind: string }): boolean => SHARED_KINDS.has(kind);
+export const isShared = ({ kind }: { readonly kind: string }): boolean => KIND_INFO.get(kind)?.isShared === true;

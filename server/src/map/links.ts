@@ -1,4 +1,5 @@
 // The arrows that leave one object.
+import { KIND_INFO } from '../catalog/kinds';
 import { templatesOf } from '../model/objects';
 import type { KubeObject } from '../model/objects';
 import { bindingOf, NO_PROVISIONER } from '../cluster/binding/binder';
@@ -68,7 +69,7 @@ function claimLinks(claim: KubeObject, named: readonly Link[], lookup: ObjectLoo
 function isRoundabout({ kind, name }: Link, object: KubeObject, links: readonly Link[]): boolean {
   if (kind !== 'CSIDriver') return false;
   const classes = links
-    .filter((link) => link.kind === 'StorageClass' || link.kind === 'VolumeSnapshotClass')
+    .filter((link) => link.kind === 'StorageClass' || link.kind.endsWith('SnapshotClass'))
     .flatMap(({ targets }) => targets.slice(0, 1));
   const isAttachedVolume =
     object.kind === 'VolumeAttachment' && links.some((link) => link.kind === VOLUME && link.targets.length > 0);
@@ -87,8 +88,7 @@ export function linksOf(object: KubeObject, lookup: ObjectLookup): Link[] {
   if (object.kind === CLAIM) return claimLinks(object, links, lookup);
   const templates = object.role === 'workload' ? templatesOf(object) : [];
   const pointsBack = ({ kind }: Link): boolean =>
-    (object.kind === VOLUME && kind === CLAIM) ||
-    (object.kind === 'VolumeSnapshotContent' && kind === 'VolumeSnapshot');
+    KIND_INFO.get(object.kind)?.references.some((reference) => reference.reserves && reference.kind === kind) === true;
   return [
     ...templates.map((template) => linkTo(template, 'named')),
     ...links
