@@ -1,5 +1,4 @@
 // The map's page, and what passes between it and the extension. Nothing of the user's is written into its HTML.
-import { randomBytes } from 'node:crypto';
 import { Uri, type Webview } from 'vscode';
 import type { MapParams, MapResult } from '../../server/src/lsp/map';
 
@@ -15,7 +14,7 @@ export type FromPage =
   | { readonly type: 'reveal'; readonly id: string; readonly keepFocus: boolean };
 
 export function pageHtml(webview: Webview, folder: Uri): string {
-  const nonce = randomBytes(16).toString('hex');
+  const nonce = crypto.randomUUID();
   const address = (name: string): string => webview.asWebviewUri(Uri.joinPath(folder, name)).toString();
   return `<!DOCTYPE html>
 <html lang="en">

@@ -1,17 +1,8 @@
 // The objects that some files stand for.
-import { declarationOf } from '../derive/declarations/declaration';
+import { isSuperseded } from '../derive/declarations/declaration';
 import type { KubeObject } from '../model/objects';
-import { originUris } from '../model/origins';
 import { folderOf } from '../text/uris';
 import type { Workspace } from '../workspace/workspace';
-
-/** The files whose values a known release installs. */
-function installedFiles(workspace: Workspace): Set<string> {
-  const uris = new Set<string>();
-  for (const object of workspace.objects())
-    if (declarationOf(object)?.isUninstalled === false && object.root.node) originUris(object.root.node, uris);
-  return uris;
-}
 
 /** A chart's template whose claims its values declare. */
 function isFilledInByValues({ chunk, declaredBy }: KubeObject, workspace: Workspace): boolean {
@@ -33,12 +24,11 @@ export function objectsOfFiles(workspace: Workspace, uris: readonly string[]): K
   );
   const objects = new Set(uris.flatMap((uri) => workspace.objectsFrom(uri)));
   for (const object of workspace.objects()) if (object.build && builds.has(object.build.id)) objects.add(object);
-  const installed = installedFiles(workspace);
   return [...objects].filter(
     (object) =>
       !object.patch &&
       !object.chunk.broken &&
-      !(declarationOf(object)?.isUninstalled && installed.has(object.chunk.uri)) &&
+      !(object.declaredBy && isSuperseded(object, workspace.objectsFrom(object.chunk.uri))) &&
       !(object.kindSpec?.namespaced && isFilledInByValues(object, workspace)),
   );
 }

@@ -33,3 +33,8 @@ export const STAND_IN_KIND = 'PodTemplate';
 
 export const declarationOf = ({ declaredBy }: KubeObject): Declaration | undefined =>
   declaredBy as Declaration | undefined;
+
+/** A values file that is read alone says less than the release that installs it. `ofItsFile` are the objects to which that file gives a value. */
+export const isSuperseded = (object: KubeObject, ofItsFile: readonly KubeObject[]): boolean =>
+  declarationOf(object)?.isUninstalled === true &&
+  ofItsFile.some((other) => declarationOf(other)?.isUninstalled === false);

@@ -90,7 +90,7 @@ export function declaredInFile(file: SourceFile, { files }: DeclarationContext):
   if (isConfiguration(uri)) return [];
   const rows = rowsUnder(files.configurationOf(uri));
   const around = new Surroundings(files, uri);
-  const fromValues = isValuesFile(uri) ? declaredByValuesFile(file, rows, around) : [];
+  const fromValues = isValuesFile(file) ? declaredByValuesFile(file, rows, around) : [];
   if (fromValues.length > 0) return fromValues;
   if (/^kustomization/i.test(fileNameOf(uri)) && text.includes('helmCharts')) {
     return file.allChunks.flatMap((chunk) => {

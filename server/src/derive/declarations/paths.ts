@@ -1,6 +1,6 @@
 // The paths, conditions and name patterns of a row. docs/declarations.md describes them.
 import type { Field } from '../../model/field';
-import { textOf } from './compose';
+import { isKnown, textOf } from './compose';
 import type { OneOrMore } from './rows';
 
 const UNKNOWN = '{{ ? }}';
@@ -56,8 +56,12 @@ export function holds(scope: Scope, condition: string): boolean {
 export const allHold = (scope: Scope, conditions: OneOrMore | undefined): boolean =>
   allOf(conditions).every((condition) => holds(scope, condition));
 
+const asLabel = (text: string | undefined): string | undefined =>
+  text !== undefined && isKnown(text) ? text.toLowerCase().replace(/[^a-z0-9-]/g, '-') : text;
+
 function expandPart(scope: Scope, part: string): string | undefined {
   if (part.startsWith('?')) return holds(scope, part.slice(1)) ? '' : undefined;
+  if (part.startsWith('label:')) return asLabel(expandPart(scope, part.slice('label:'.length)));
   if (part === '$unknown') return UNKNOWN;
   if (!part.startsWith('$')) return textOf(fieldAt(scope, part));
   return Object.hasOwn(scope.variables, part.slice(1)) ? scope.variables[part.slice(1)] : undefined;
@@ -66,7 +70,7 @@ function expandPart(scope: Scope, part: string): string | undefined {
 /** The first pattern whose parts are all set. One that is just `{path}` gives the written value itself. */
 export function expand(scope: Scope, patterns: OneOrMore | undefined): Field | string | undefined {
   for (const pattern of allOf(patterns)) {
-    const onlyPath = /^\{([^{}?$]+)\}$/.exec(pattern)?.[1];
+    const onlyPath = /^\{([^{}?$:]+)\}$/.exec(pattern)?.[1];
     const field = onlyPath === undefined ? undefined : fieldAt(scope, onlyPath);
     if (field && !field.empty) return field;
     const parts = pattern.split(/\{([^{}]*)\}/).map((part, index) => (index % 2 ? expandPart(scope, part) : part));

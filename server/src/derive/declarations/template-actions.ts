@@ -1,5 +1,6 @@
 // Which values a chart's templates read, from the text of their actions. Nothing is rendered.
 import type { Span } from '../../syntax/nodes';
+import { actionsIn } from '../../syntax/templates';
 
 /** Keys below `.Values`. `*` is each key or item of a range. */
 export type ValuesPath = readonly string[];
@@ -31,7 +32,6 @@ interface Block {
   readonly otherwise: readonly string[];
 }
 
-const ACTION = /\{\{(?:-?\s?\/\*[^]*?\*\/)?[^]*?\}\}/g;
 const STRING = /"(?:[^"\\\n]|\\.)*"|`[^`]*`/g;
 const OPERAND = /(?<![\w)])(?:\$\w*(?:\.\w+)*|(?:\.\w+)+|\.)/g;
 const ASSIGNMENT = /^(?:\$\w+\s*,\s*)?(\$\w+)\s*:?=\s*/;
@@ -65,8 +65,7 @@ export function readTemplate(template: string): TemplateReads {
   };
   const variables = new Map<string, Meaning>();
   const blocks: Block[] = [];
-  for (const { index: start, 0: whole } of template.matchAll(ACTION)) {
-    const end = start + whole.length;
+  for (const { start, end } of actionsIn(template)) {
     const text = template
       .slice(start + 2, end - 2)
       .replace(/^-|-$/g, '')

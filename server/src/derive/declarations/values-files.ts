@@ -10,8 +10,15 @@ const VALUES_NAME = /(?:^|[-_.])values(?:[-_.][\w.-]*)?\.ya?ml$/i;
 const VALUES_FOLDER = /^(?:helm[-_]?)?values$/i;
 const TAKES_VALUES = /valuesFrom|valuesFile|valueFiles|ValuesFiles/;
 
-export const isValuesFile = (uri: string): boolean =>
-  VALUES_NAME.test(fileNameOf(uri)) || (/\.ya?ml$/.test(uri) && VALUES_FOLDER.test(fileNameOf(folderOf(uri))));
+const PERSISTENCE_BLOCK = /^ *(?:persistence|persistentVolume|volumeClaimTemplate):[ \t\r]*$/m;
+const MANIFEST = /^(?:- +)?["']?(?:apiVersion|kind)["']?:/m;
+
+/** By its name, or else by a block about persistence outside any manifest. */
+export function isValuesFile({ uri, text }: SourceFile): boolean {
+  if (!/\.ya?ml$/.test(uri)) return false;
+  if (VALUES_NAME.test(fileNameOf(uri)) || VALUES_FOLDER.test(fileNameOf(folderOf(uri)))) return true;
+  return !MANIFEST.test(text) && PERSISTENCE_BLOCK.test(text) && !uri.includes('/templates/');
+}
 
 /** A release beside the file takes its values, and declares more exactly what they mean. */
 function isTakenByNeighbour({ uri, files }: Surroundings): boolean {
