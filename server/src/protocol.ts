@@ -19,6 +19,29 @@ export interface RedHatState {
   readonly diagnostics: readonly { readonly source: string; readonly range: Range; readonly message: string }[];
 }
 
+export interface BaselineStatus {
+  readonly uri: string;
+  /** The revision or path; undefined where the document is compared with nothing. */
+  readonly label: string | undefined;
+  readonly problem: string | undefined;
+  readonly hasStorage: boolean;
+}
+
+/** How a repository's working tree differs from a revision. */
+export interface RepositoryRevision {
+  readonly root: string;
+  /** Each file's bytes then, in base64, or null if it did not exist. */
+  readonly files?: readonly { readonly uri: string; readonly bytes: string | null }[];
+  /** Why there are no files. */
+  readonly problem?: string;
+}
+
+/** The server's request `kubestow/readRevision`. */
+export interface RevisionRequest {
+  params: { revision: string };
+  result: readonly RepositoryRevision[] | null;
+}
+
 /** Requests from the client. */
 export interface ClientRequests {
   'kubestow/convertToPulumi': { params: ConvertParams; result: ConvertResult };
@@ -26,6 +49,7 @@ export interface ClientRequests {
 }
 
 export interface ClientNotifications {
+  'kubestow/baselineOutdated': Record<string, never>;
   'kubestow/redHat': RedHatState;
 }
 
@@ -44,6 +68,7 @@ export interface ServerRequests {
 }
 
 export interface ServerNotifications {
+  'kubestow/baseline': BaselineStatus;
   'kubestow/release': ReleaseStatus;
   'kubestow/indexing': { readonly isIndexing: boolean };
   'kubestow/mapOutdated': Record<string, never>;
