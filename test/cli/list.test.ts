@@ -4,8 +4,10 @@ import { folderWith, kubestow } from '../support/cli';
 import { claim, statefulSet, storageClass } from '../support/manifests';
 
 const FAST = '  storageClassName: fast\n';
-const POD = 'apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec: {volumes: [{name: a, persistentVolumeClaim: {claimName: data}}]}\n';
-const TEMPLATE = '  - metadata: {name: pg}\n    spec: {accessModes: [ReadWriteOnce], storageClassName: fast, resources: {requests: {storage: 768Mi}}}\n  replicas: 2\n';
+const POD =
+  'apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec: {volumes: [{name: a, persistentVolumeClaim: {claimName: data}}]}\n';
+const TEMPLATE =
+  '  - metadata: {name: pg}\n    spec: {accessModes: [ReadWriteOnce], storageClassName: fast, resources: {requests: {storage: 768Mi}}}\n  replicas: 2\n';
 const FILES = {
   'app.yaml': `${claim({ spec: FAST })}---\n${POD}`,
   'class.yaml': storageClass(),
@@ -60,8 +62,11 @@ test('a base is listed as each overlay builds it, and an overlay on its own', (t
   assert.deepEqual(names('dev'), ['data base/claim.yaml']);
 });
 
-test("a claim that is written out for a StatefulSet is listed once, with that one as its user", (t) => {
-  const items = listed(t, { 'db.yaml': statefulSet(TEMPLATE), 'first.yaml': claim().replace('name: data', 'name: pg-db-0') });
+test('a claim that is written out for a StatefulSet is listed once, with that one as its user', (t) => {
+  const items = listed(t, {
+    'db.yaml': statefulSet(TEMPLATE),
+    'first.yaml': claim().replace('name: data', 'name: pg-db-0'),
+  });
   assert.deepEqual(
     items.map(({ name, size, usedBy }) => `${name} ${size} ${usedBy}`),
     ['pg-db-0 1Gi StatefulSet/db', 'pg-db-1 768Mi StatefulSet/db'],
@@ -69,15 +74,24 @@ test("a claim that is written out for a StatefulSet is listed once, with that on
 });
 
 test("a user's text is no formula in CSV, and no terminal command in the table", (t) => {
-  const hostile = claim({ spec: '  storageClassName: " @SUM(1)"\n' }).replace('name: data', 'name: "=HYPERLINK(\\"a\\",1)\\e[2J\\n"');
+  const hostile = claim({ spec: '  storageClassName: " @SUM(1)"\n' }).replace(
+    'name: data',
+    'name: "=HYPERLINK(\\"a\\",1)\\e[2J\\n"',
+  );
   const [heading, row] = list(t, { 'a.yaml': hostile }, '--format', 'csv').stdout.split('\n');
   assert.equal(heading, 'kind,namespace,name,size,storageClass,accessModes,usedBy,file,line');
-  assert.equal(row, String.raw`PersistentVolumeClaim,,"'=HYPERLINK(""a"",1)\u001b[2J\n",1Gi,' @SUM(1),ReadWriteOnce,,a.yaml,2`);
+  assert.equal(
+    row,
+    String.raw`PersistentVolumeClaim,,"'=HYPERLINK(""a"",1)\u001b[2J\n",1Gi,' @SUM(1),ReadWriteOnce,,a.yaml,2`,
+  );
   assert.ok(!list(t, { 'a.yaml': hostile }).stdout.includes('\x1b'));
 });
 
 test('what could not be read or built is said', (t) => {
-  const files = { 'a.yaml': claim({ spec: '  x: [\n' }), 'app/kustomization.yaml': 'resources: [https://example.com/base]\n' };
+  const files = {
+    'a.yaml': claim({ spec: '  x: [\n' }),
+    'app/kustomization.yaml': 'resources: [https://example.com/base]\n',
+  };
   const { stdout, stderr } = list(t, files);
   assert.equal(stdout, 'These files declare no claim, volume or class.\n');
   assert.match(stderr, /^a\.yaml has YAML that cannot be read.*\napp is built from something that cannot be followed/);

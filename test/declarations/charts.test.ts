@@ -10,7 +10,12 @@ import { listed, release } from './support';
 const DATA = 'data: {size: 1Gi, accessMode: ReadWriteOnce, storageClass: fast}';
 const CONTROLLER = 'controllers:\n  main: {containers: {}}';
 
-for (const [version, name] of [['2.6.0', 'shop-data'], ['3.7.3', 'shop-data'], ['4.1.1', 'shop'], [undefined, 'shop']]) {
+for (const [version, name] of [
+  ['2.6.0', 'shop-data'],
+  ['3.7.3', 'shop-data'],
+  ['4.1.1', 'shop'],
+  [undefined, 'shop'],
+]) {
   test(`app-template ${version ?? 'of no given version'} calls its only claim ${name}`, () => {
     assert.deepEqual(listed(release('app-template', `${CONTROLLER}\npersistence:\n  ${DATA}`, { version })), [
       `${name} 1Gi fast ReadWriteOnce Deployment/shop`,
@@ -53,7 +58,8 @@ persistence:
 });
 
 test('an existing claim that is named after the release is followed', () => {
-  const claim = 'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: shop-cache, namespace: apps}\nspec: {}\n';
+  const claim =
+    'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: shop-cache, namespace: apps}\nspec: {}\n';
   const values = `${CONTROLLER}\npersistence:\n  cache: {existingClaim: "{{ .Release.Name }}-cache"}`;
   assert.deepEqual(listed({ 'claim.yaml': claim, 'app.yaml': release('app-template', values) }), [
     'shop-cache ? ? ? Deployment/shop',
@@ -124,7 +130,8 @@ for (const [chart, values, expected, repository] of CHARTS) {
 }
 
 test("a chart's class is the one that its template writes, and is checked against its driver", () => {
-  const pool = 'cephBlockPools:\n- name: fast\n  storageClass: {enabled: true, name: block, isDefault: true, reclaimPolicy: Retain}';
+  const pool =
+    'cephBlockPools:\n- name: fast\n  storageClass: {enabled: true, name: block, isDefault: true, reclaimPolicy: Retain}';
   const text = release('rook-ceph-cluster', `${pool}\ncephFileSystems: []\ncephObjectStores: []`);
   const [storageClass] = project({ 'app.yaml': text }).snapshot.objects();
   assert.deepEqual(toJson(storageClass.root.node), {
@@ -137,15 +144,24 @@ test("a chart's class is the one that its template writes, and is checked agains
     volumeBindingMode: 'Immediate',
     allowVolumeExpansion: true,
   });
-  const wrong = release('aws-ebs-csi-driver', 'storageClasses: [{name: a, reclaimPolicy: Keep, parameters: {tpye: gp3}}]');
-  assert.deepEqual(diagnose(wrong).map(({ under }) => under), ['Keep', 'tpye']);
+  const wrong = release(
+    'aws-ebs-csi-driver',
+    'storageClasses: [{name: a, reclaimPolicy: Keep, parameters: {tpye: gp3}}]',
+  );
+  assert.deepEqual(
+    diagnose(wrong).map(({ under }) => under),
+    ['Keep', 'tpye'],
+  );
 });
 
 test("another word for a known chart's key is flagged, and can be changed", () => {
   const text = release('grafana', 'persistence:\n  enabled: true\n  storageClass: fast');
   assert.deepEqual(summaries({ 'app.yaml': text }), ['app.yaml value-not-read storageClass']);
   assert.equal(fixed(text, 'value-not-read'), text.replace('storageClass:', 'storageClassName:'));
-  assert.deepEqual(diagnose(release('grafana', 'persistence: {enabled: true, storageClass: a}', { repository: 'bitnami' })), []);
+  assert.deepEqual(
+    diagnose(release('grafana', 'persistence: {enabled: true, storageClass: a}', { repository: 'bitnami' })),
+    [],
+  );
 });
 
 test('a block that is one level too high is moved to where it is read', () => {
@@ -188,7 +204,9 @@ test('a class that the configuration does not list is flagged wherever values na
   const files = {
     '.kubestow.yaml': 'storageClasses: [fast]\n',
     'known.yaml': release('grafana', 'persistence: {enabled: true, storageClassName: nowhere}'),
-    'unknown.yaml': release('custom', 'global: {storageClass: nowhere}\npersistence: {storageClass: fast}', { name: 'b' }),
+    'unknown.yaml': release('custom', 'global: {storageClass: nowhere}\npersistence: {storageClass: fast}', {
+      name: 'b',
+    }),
   };
   assert.deepEqual(
     findings(files).map(({ file, severity, under }) => `${file} ${severity} ${under}`),

@@ -17,25 +17,68 @@ const RESOURCES = [
   [VOLSYNC, 'ReplicationDestination', 'rsyncTLS: {capacity: 5Gi, accessModes: [ReadWriteOnce]}', ['volsync-db-dst']],
   ['postgresql.cnpg.io/v1', 'Cluster', 'instances: 2\nstorage: {size: 5Gi}', ['db-1', 'db-2']],
   ['postgresql.cnpg.io/v1', 'Cluster', `walStorage: {pvcTemplate: ${SPEC}}`, ['db-1-wal']],
-  ['postgresql.cnpg.io/v1', 'Cluster', 'tablespaces: [{name: Cold_Rows, storage: {size: 5Gi}}]', ['db-1-tbs-cold-rows']],
-  ['monitoring.coreos.com/v1', 'Prometheus', `storage: {volumeClaimTemplate: {spec: ${SPEC}}}`, ['prometheus-db-db-prometheus-db-0']],
-  ['monitoring.coreos.com/v1', 'ThanosRuler', `storage: {volumeClaimTemplate: {metadata: {name: d}, spec: ${SPEC}}}`, ['d-thanos-ruler-db-0']],
+  [
+    'postgresql.cnpg.io/v1',
+    'Cluster',
+    'tablespaces: [{name: Cold_Rows, storage: {size: 5Gi}}]',
+    ['db-1-tbs-cold-rows'],
+  ],
+  [
+    'monitoring.coreos.com/v1',
+    'Prometheus',
+    `storage: {volumeClaimTemplate: {spec: ${SPEC}}}`,
+    ['prometheus-db-db-prometheus-db-0'],
+  ],
+  [
+    'monitoring.coreos.com/v1',
+    'ThanosRuler',
+    `storage: {volumeClaimTemplate: {metadata: {name: d}, spec: ${SPEC}}}`,
+    ['d-thanos-ruler-db-0'],
+  ],
   ['grafana.integreatly.org/v1beta1', 'Grafana', `persistentVolumeClaim: {spec: ${SPEC}}`, ['db-pvc']],
-  ['kafka.strimzi.io/v1beta2', 'Kafka', 'kafka: {replicas: 1, storage: {type: jbod, volumes: [{id: 3, type: persistent-claim, size: 5Gi}]}}', ['data-3-db-kafka-0']],
-  ['kafka.strimzi.io/v1', 'KafkaNodePool', 'replicas: 2\nstorage: {type: persistent-claim, size: 5Gi, class: fast}', ['?', '?']],
-  ['elasticsearch.k8s.elastic.co/v1', 'Elasticsearch', `nodeSets: [{name: a, count: 1, volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, spec: ${SPEC}}]}]`, ['elasticsearch-data-db-es-a-0']],
-  ['kubevirt.io/v1', 'VirtualMachine', `dataVolumeTemplates: [{metadata: {name: root}, spec: {pvc: ${SPEC}}}]`, ['root']],
+  [
+    'kafka.strimzi.io/v1beta2',
+    'Kafka',
+    'kafka: {replicas: 1, storage: {type: jbod, volumes: [{id: 3, type: persistent-claim, size: 5Gi}]}}',
+    ['data-3-db-kafka-0'],
+  ],
+  [
+    'kafka.strimzi.io/v1',
+    'KafkaNodePool',
+    'replicas: 2\nstorage: {type: persistent-claim, size: 5Gi, class: fast}',
+    ['?', '?'],
+  ],
+  [
+    'elasticsearch.k8s.elastic.co/v1',
+    'Elasticsearch',
+    `nodeSets: [{name: a, count: 1, volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, spec: ${SPEC}}]}]`,
+    ['elasticsearch-data-db-es-a-0'],
+  ],
+  [
+    'kubevirt.io/v1',
+    'VirtualMachine',
+    `dataVolumeTemplates: [{metadata: {name: root}, spec: {pvc: ${SPEC}}}]`,
+    ['root'],
+  ],
   ['cdi.kubevirt.io/v1beta1', 'DataVolume', 'storage: {resources: {requests: {storage: 5Gi}}}', ['db']],
   ['ceph.rook.io/v1', 'CephCluster', `mon: {volumeClaimTemplate: {spec: ${SPEC}}}`, ['?']],
   ['tekton.dev/v1', 'PipelineRun', `workspaces: [{name: w, volumeClaimTemplate: {spec: ${SPEC}}}]`, ['?']],
   ['argoproj.io/v1alpha1', 'Workflow', `volumeClaimTemplates: [{metadata: {name: w}, spec: ${SPEC}}]`, ['db-w']],
-  ['argoproj.io/v1alpha1', 'Rollout', `template: {spec: {volumes: [{name: w, ephemeral: {volumeClaimTemplate: {spec: ${SPEC}}}}]}}`, ['?']],
+  [
+    'argoproj.io/v1alpha1',
+    'Rollout',
+    `template: {spec: {volumes: [{name: w, ephemeral: {volumeClaimTemplate: {spec: ${SPEC}}}}]}}`,
+    ['?'],
+  ],
 ];
 
 for (const [apiVersion, kind, spec, names] of RESOURCES) {
   test(`${kind} with ${spec.slice(0, 40).replaceAll('\n', '; ')}`, () => {
     const text = resource(apiVersion, kind, spec);
-    assert.deepEqual(listed(text).map((item) => item.split(' ')[0]), names);
+    assert.deepEqual(
+      listed(text).map((item) => item.split(' ')[0]),
+      names,
+    );
     assert.deepEqual(diagnose(text), []);
     assert.deepEqual(
       diagnose(text.replace('5Gi', '5GB')).map(({ severity, under }) => `${severity} ${under}`),
@@ -54,7 +97,10 @@ test('a claim spec in an unknown kind is recognised by its shape', () => {
 });
 
 test('a policy about claims, and a resource in a dump, declare none', () => {
-  assert.deepEqual(listed(resource('kyverno.io/v1', 'ClusterPolicy', `rules: [{generate: {data: {spec: ${SPEC}}}}]`)), []);
+  assert.deepEqual(
+    listed(resource('kyverno.io/v1', 'ClusterPolicy', `rules: [{generate: {data: {spec: ${SPEC}}}}]`)),
+    [],
+  );
   const cluster = resource('postgresql.cnpg.io/v1', 'Cluster', 'storage: {size: 5Gi}');
   assert.deepEqual(listed(cluster.replace('namespace: apps', 'uid: a-b')), []);
 });
@@ -92,9 +138,15 @@ for (const { summary, files, expect } of CASES) {
 test('naming a snapshot class, or marking a default, settles a snapshot that has none', () => {
   const { files } = CASES.find(({ expect }) => expect.line_contains === 'copyMethod: Snapshot');
   const options = { files: { 'classes.yaml': files['classes.yaml'] } };
-  assert.match(fixed(files['destination.yaml'], 'no-default-snapshot-class', /./, options), /\n {4}volumeSnapshotClassName: disk-snaps\n/);
+  assert.match(
+    fixed(files['destination.yaml'], 'no-default-snapshot-class', /./, options),
+    /\n {4}volumeSnapshotClassName: disk-snaps\n/,
+  );
   const mark = '  name: disk-snaps\n  annotations: {snapshot.storage.kubernetes.io/is-default-class: "true"}';
-  assert.deepEqual(summaries({ ...files, 'classes.yaml': files['classes.yaml'].replace('  name: disk-snaps', mark) }), []);
+  assert.deepEqual(
+    summaries({ ...files, 'classes.yaml': files['classes.yaml'].replace('  name: disk-snaps', mark) }),
+    [],
+  );
 });
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');

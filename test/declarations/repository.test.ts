@@ -31,7 +31,9 @@ function load(more = {}) {
 
 const isAlarm = ({ severity }) => severity === 'error' || severity === 'warning';
 const alarmsIn = ({ files, service }) =>
-  findings(files, service).filter(isAlarm).map(({ file, message }) => `${file}: ${message}`);
+  findings(files, service)
+    .filter(isAlarm)
+    .map(({ file, message }) => `${file}: ${message}`);
 const LISTED_CLASSES = { '.kubestow.yaml': 'storageClasses: [ceph-block]\n' };
 
 describe('a real repository', needsCorpus, () => {

@@ -10,7 +10,12 @@ const where = (files) => findings(files).map(({ file, severity, under }) => `${f
 const GRAFANA = { chart: 'grafana', repoURL: 'https://charts.example.com' };
 
 test('chartRef leads to the chart and its version, also in another folder', () => {
-  const source = resource('source.toolkit.fluxcd.io/v1', 'OCIRepository', 'url: oci://example.com/helm/app-template\nref: {tag: 3.7.3}', 'shared');
+  const source = resource(
+    'source.toolkit.fluxcd.io/v1',
+    'OCIRepository',
+    'url: oci://example.com/helm/app-template\nref: {tag: 3.7.3}',
+    'shared',
+  );
   const text = release(undefined, 'persistence: {data: {size: 1Gi, accessMode: ReadWriteOnce}}', {
     spec: { chartRef: { kind: 'OCIRepository', name: 'shared' } },
   });
@@ -42,7 +47,8 @@ test('values from the cluster leave the defaults unknown, and nothing missing', 
   assert.deepEqual(listed(release('grafana', 'persistence: {enabled: true}', { spec })), [
     'shop-grafana ? ? ? Deployment/shop-grafana',
   ]);
-  const incomplete = (options) => summaries({ 'app.yaml': release('app-template', 'persistence: {data: {size: 1Gi}}', options) });
+  const incomplete = (options) =>
+    summaries({ 'app.yaml': release('app-template', 'persistence: {data: {size: 1Gi}}', options) });
   assert.deepEqual(incomplete({}), ['app.yaml missing-field data']);
   assert.deepEqual(incomplete({ spec }), []);
 });
@@ -52,7 +58,11 @@ test("an Application's values are read from a string, an object and parameters",
     { name: 'persistence.enabled', value: 'true' },
     { name: 'persistence.size', value: '10GB' },
   ];
-  for (const helm of [{ values: VALUES }, { valuesObject: { persistence: { enabled: true, size: '10GB' } } }, { parameters }])
+  for (const helm of [
+    { values: VALUES },
+    { valuesObject: { persistence: { enabled: true, size: '10GB' } } },
+    { parameters },
+  ])
     assert.deepEqual(where({ 'app.yaml': application('shop', { ...GRAFANA, helm }) }), ['app.yaml error 10GB']);
 });
 
@@ -66,9 +76,14 @@ test("an Application's values file is judged as the chart reads it, and listed o
 });
 
 test("a kustomization's helmCharts and a k3s HelmChart are releases too", () => {
-  const kustomization = 'helmCharts:\n- {name: grafana, repo: https://example.com, releaseName: g, valuesFile: site.yaml}\n';
+  const kustomization =
+    'helmCharts:\n- {name: grafana, repo: https://example.com, releaseName: g, valuesFile: site.yaml}\n';
   assert.deepEqual(where({ 'kustomization.yaml': kustomization, 'site.yaml': VALUES }), ['site.yaml error 10GB']);
-  const chart = resource('helm.cattle.io/v1', 'HelmChart', `chart: grafana\nvaluesContent: |\n${VALUES.replace(/^/gm, '  ')}`);
+  const chart = resource(
+    'helm.cattle.io/v1',
+    'HelmChart',
+    `chart: grafana\nvaluesContent: |\n${VALUES.replace(/^/gm, '  ')}`,
+  );
   assert.deepEqual(where({ 'app.yaml': chart }), ['app.yaml error 10GB']);
 });
 
@@ -81,7 +96,8 @@ test('a values file on its own gets warnings, whatever it is called', () => {
 
 test("an umbrella chart's values go to its dependencies", () => {
   const files = {
-    'Chart.yaml': 'name: all\ndependencies:\n- {name: grafana, alias: dash, repository: https://example.com}\n- {name: longhorn, repository: https://example.com, condition: disks}\n',
+    'Chart.yaml':
+      'name: all\ndependencies:\n- {name: grafana, alias: dash, repository: https://example.com}\n- {name: longhorn, repository: https://example.com, condition: disks}\n',
     'values.yaml': 'disks: false\ndash:\n  persistence: {enabled: true, size: 10GB}\n',
   };
   assert.deepEqual(where(files), ['values.yaml error 10GB']);
@@ -125,7 +141,10 @@ test('a local chart tells which value feeds which field', () => {
     'chart/values-site.yaml error RWO',
   ]);
   assert.deepEqual(where(withSite('disk: {enabled: false, amount: 10GB}\n')), []);
-  const installed = { ...CHART, 'app.yaml': application('shop', { path: 'chart', helm: { valuesObject: { disk: { tier: 'fast' } } } }) };
+  const installed = {
+    ...CHART,
+    'app.yaml': application('shop', { path: 'chart', helm: { valuesObject: { disk: { tier: 'fast' } } } }),
+  };
   assert.deepEqual(listed(installed), ['shop-pages 1Gi fast ReadWriteOnce Application/shop']);
 });
 
@@ -137,7 +156,12 @@ test('a value to which the template adds the unit is no size', () => {
 test('a storage key is flagged only where no template can read it', () => {
   const site = 'disk: {storageClass: fast, storageClassOfCache: slow, colour: red}\n';
   assert.deepEqual(summaries(withSite(site)), ['chart/values-site.yaml value-not-read storageClass']);
-  for (const action of ['toYaml .Values.disk', 'include "library.claim" .', 'index .Values "disk" "storageClass"', '(.Values.disk).storageClass'])
+  for (const action of [
+    'toYaml .Values.disk',
+    'include "library.claim" .',
+    'index .Values "disk" "storageClass"',
+    '(.Values.disk).storageClass',
+  ])
     assert.deepEqual(summaries(withSite(site, { 'chart/templates/more.yaml': `a: {{ ${action} }}\n` })), [], action);
 });
 

@@ -9,7 +9,10 @@ export function release(chart, values, { name = 'shop', version = undefined, rep
     apiVersion: 'helm.toolkit.fluxcd.io/v2',
     kind: 'HelmRelease',
     metadata: { name, namespace: 'apps' },
-    spec: { chart: chart && { spec: { chart, version, sourceRef: { kind: 'HelmRepository', name: repository } } }, ...spec },
+    spec: {
+      chart: chart && { spec: { chart, version, sourceRef: { kind: 'HelmRepository', name: repository } } },
+      ...spec,
+    },
   });
   return `${head}  values:\n${values.trimEnd().replace(/^/gm, '    ')}\n`;
 }

@@ -75,7 +75,7 @@ function usersOf(object: KubeObject, name: string | null, lookup: ObjectLookup):
   const mounting = name ? lookup.findNearestIn(WORKLOADS_BY_CLAIM, lookup.namespaceOf(object), name) : [];
   const users = [...(object.owner ? [object.owner] : []), ...mounting].map(userName);
   const declarer = declarationOf(object)?.label.replace(' ', '/');
-  return users.length === 0 && declarer ? [declarer] : [...new Set(users)];
+  return users.length === 0 && declarer ? [declarer] : [...new Set(users)].sort();
 }
 
 function itemsOf(object: KubeObject, workspace: Workspace): InventoryItem[] {

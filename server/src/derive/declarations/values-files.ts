@@ -23,7 +23,7 @@ export function isValuesFile({ uri, text }: SourceFile): boolean {
 /** A release beside the file takes its values, and declares more exactly what they mean. */
 function isTakenByNeighbour({ uri, files }: Surroundings): boolean {
   const name = decodeURIComponent(fileNameOf(uri));
-  const mention = new RegExp(`(?:^|[\\s"'=/[])${name.replace(/[^\w-]/g, '\\$&')}["'\\]\\s]*$`, 'm');
+  const mention = new RegExp(`(?:^|[\\s"'=[]|\\s\\./)${name.replace(/[^\w-]/g, '\\$&')}(?![\\w./-])`, 'm');
   const texts = files.list(folderOf(uri)).flatMap((other) => (other !== uri && files.get(other)?.text) || []);
   return texts.some((text) => TAKES_VALUES.test(text)) && texts.some((text) => mention.test(text));
 }
