@@ -74,6 +74,8 @@ const VOLUMES = [
     [driver, UUID],
     [driver, 'my-volume', {}, {}, 'invalid-volume-handle'],
   ]),
+  [DIGITALOCEAN, 'disk-1', {}, { metadata: { uid: UUID } }],
+  [DIGITALOCEAN, 'disk-1', {}, { status: { phase: 'Bound' } }],
   [HETZNER, '1234'],
   [HETZNER, 'my-volume', {}, {}, 'invalid-volume-handle'],
   [TOPOLVM, UUID, {}, modes(RWX), 'unsupported-access-mode'],
