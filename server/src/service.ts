@@ -3,7 +3,7 @@
 import type { Release } from './catalog/releases';
 import { diagnose, type Diagnostic } from './diagnostics/diagnoser';
 import { viewOf } from './diagnostics/file-view';
-import { Readers } from './diagnostics/readers';
+import { Staleness } from './diagnostics/staleness';
 import type { Wanted } from './workspace/file-tree';
 import type { FileView } from './workspace/view';
 import { Workspace, type FileChange } from './workspace/workspace';
@@ -37,7 +37,7 @@ export interface ServiceOptions {
 /** Holds the current snapshot of a workspace. */
 export class Service {
   private current: Workspace;
-  private readonly readers = new Readers();
+  private readonly staleness = new Staleness();
   private wanted: Wanted = { files: new Set(), folders: new Map() };
 
   constructor(private readonly options: ServiceOptions = {}) {
@@ -49,16 +49,14 @@ export class Service {
     return this.current;
   }
 
-  /** Returns the URIs of the files whose diagnostics may now differ. `roots` are the workspace's folders. */
-  apply(changes: Iterable<FileChange>, roots?: readonly string[]): ReadonlySet<string> {
+  /** `roots` are the workspace's folders. */
+  apply(changes: Iterable<FileChange>, roots?: readonly string[]): void {
     const { workspace, change } = this.current.apply(changes, roots);
     this.current = workspace;
     for (const uri of change.wanted?.files ?? []) this.wanted.files.add(uri);
     for (const [uri, deep] of change.wanted?.folders ?? [])
       this.wanted.folders.set(uri, deep || this.wanted.folders.get(uri) === true);
-    const stale = this.readers.staleAfter(change);
-    if (stale.size > 0) this.options.onStale?.(stale);
-    return stale;
+    if (change.uris.size > 0) this.options.onStale?.(this.staleness.after(change));
   }
 
   /** The files and folders that builds and charts have looked for since this was last called. */
@@ -74,6 +72,7 @@ export class Service {
   }
 
   diagnose(file: FileView): Diagnostic[] {
-    return diagnose(file, (object, memo) => this.readers.note(file.uri, object, memo));
+    const isFollowed = this.options.onStale !== undefined && file.workspace === this.current;
+    return diagnose(file, isFollowed ? this.staleness.observe(file) : undefined);
   }
 }

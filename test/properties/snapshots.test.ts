@@ -53,12 +53,14 @@ test('an edit gives the answers of a fresh start, names every file that it made 
     30,
     fc.property(fc.array(VERSION, { minLength: 3, maxLength: 6 }), (edits) => {
       const texts = Object.fromEntries(Object.entries(VERSIONS).map(([path, versions]) => [path, versions[1]]));
-      const service = project(texts);
+      let stale;
+      const service = project(texts, { onStale: (uris) => (stale = uris) });
       const [first, firstAnswers] = [service.snapshot, answers(service)];
       let before = firstAnswers;
       for (const { path, text } of edits) {
         texts[path] = text;
-        const stale = service.apply([{ uri: uriOf(path), text }]);
+        stale = new Set();
+        service.apply([{ uri: uriOf(path), text }]);
         const after = answers(service);
         for (const other of Object.keys(VERSIONS)) {
           const [was, is] = [before, after].map(({ findings }) =>

@@ -116,8 +116,8 @@ export const documents = (...texts) => texts.flat().join('---\n');
 export const uriOf = (path) => `file:///project/${path}`;
 
 /** A service that holds `files` by path under /project. */
-export function project(files) {
-  const service = new Service();
+export function project(files, options?) {
+  const service = new Service(options);
   service.apply(
     Object.entries(files).map(([path, text]) => ({ uri: uriOf(path), text })),
     [uriOf('')],

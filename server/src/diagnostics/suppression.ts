@@ -4,6 +4,7 @@ import { lineEndOf } from '../model/edits';
 import type { SourceFile } from '../model/source-file';
 
 const DIRECTIVE = /(?<=^|\s)#[ \t]*kubestow:[ \t]*disable-(line|next-line|file)(?![\w-])(.*)/gm;
+const MARK = /kubestow:/;
 const WHOLE_FILE = -1;
 
 const isBlankOrComment = (line: string): boolean => /^\s*(?:#|$)/.test(line);
@@ -11,7 +12,7 @@ const isBlankOrComment = (line: string): boolean => /^\s*(?:#|$)/.test(line);
 /** A test for whether a comment silences `code` on a zero-based line. */
 export function readSuppressions(sourceFile: SourceFile): (code: string, line: number) => boolean {
   const { text } = sourceFile;
-  if (!text.includes('kubestow:')) return () => false;
+  if (!sourceFile.mentions(MARK)) return () => false;
   const { lines } = sourceFile;
   const silenced = new Set<string>();
   let nextCode = -1;

@@ -18,6 +18,7 @@ class Publisher {
   private readonly waiting = new Set<string>();
   private readonly openDue = new Set<string>();
   private readonly closedDue = new Set<string>();
+  private readonly checkedClosed = new Set<string>();
   /** Open documents with no finding so far. That is said only once indexing has ended. */
   private readonly withheld = new Set<string>();
   /** For the files that show something. */
@@ -89,6 +90,14 @@ class Publisher {
     }
     this.refreshViews();
     if (this.next !== undefined) this.wake();
+    else this.forgetTrees();
+  }
+
+  /** Closed files keep what identifies their objects, and their findings. */
+  private forgetTrees(): void {
+    const { service, documents } = this.session;
+    for (const uri of this.checkedClosed) if (!documents.get(uri)) service.snapshot.sourceFile(uri)?.forgetTrees();
+    this.checkedClosed.clear();
   }
 
   /** Lenses and hints rest on other files too. */
@@ -105,6 +114,7 @@ class Publisher {
     const { session } = this;
     const diagnostics = diagnosticsOf(session, uri);
     const [document, shown, digest] = [session.documents.get(uri), this.shown.get(uri), JSON.stringify(diagnostics)];
+    if (!document) this.checkedClosed.add(uri);
     if (document && session.isIndexing && digest === NOTHING && !shown) return void this.withheld.add(uri);
     if (!evenIfSame && digest === (shown?.digest ?? NOTHING)) return;
     const clientUri = document?.uri ?? shown?.clientUri ?? uri;

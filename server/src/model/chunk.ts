@@ -13,6 +13,7 @@ export class Chunk implements ParsedChunk {
   private knownParse: Parsed | undefined;
   private knownVariants: readonly Chunk[] | undefined;
   private knownObjects: readonly KubeObject[] | undefined;
+  private isForgotten = false;
 
   constructor(
     readonly text: string,
@@ -49,7 +50,23 @@ export class Chunk implements ParsedChunk {
   }
 
   get root(): Node | undefined {
+    if (this.isForgotten) [this.knownParse, this.isForgotten] = [this.read(), false];
     return this.parsed.root;
+  }
+
+  /** The node of its first object. */
+  get topNode(): Node | undefined {
+    const { root } = this;
+    return this.context.isItem && root?.type === 'list' ? root.items[0] : root;
+  }
+
+  /** Frees the tree of a plain object, which is parsed again if it is asked for. */
+  forgetTree(): void {
+    const [object, another] = this.knownObjects ?? [];
+    if (this.isForgotten || !object || another || this.template || object.root.node !== this.topNode) return;
+    object.root.forget(this);
+    this.knownParse = { ...this.parsed, root: undefined };
+    this.isForgotten = true;
   }
 
   get problems(): readonly Problem[] {

@@ -45,8 +45,11 @@ const step = (field: Field, key: string): Field => field.get(key);
  * that tests for a definite answer stays quiet when unsure.
  */
 export class Field {
+  /** Where a root finds its node again. */
+  declare private source: { readonly topNode: Node | undefined } | undefined;
+
   private constructor(
-    readonly node: Node | undefined,
+    private held: Node | undefined,
     /** What the catalog expects here. */
     readonly shape: Shape | undefined,
     /** What is not written may still come from elsewhere. */
@@ -60,6 +63,16 @@ export class Field {
 
   static root(node: Node | undefined, shape: Shape | undefined, partial: boolean): Field {
     return new Field(node, shape, partial);
+  }
+
+  get node(): Node | undefined {
+    return this.held ?? (this.parent ? undefined : (this.held = this.source?.topNode));
+  }
+
+  /** Lets a root go of its tree. */
+  forget(source: { readonly topNode: Node | undefined }): void {
+    this.held = undefined;
+    this.source = source;
   }
 
   /** The same place under a shape, for a part of an object that the catalog does not describe as a whole. */

@@ -4,8 +4,8 @@ import type { Uncoloured } from '../syntax/colour-codes';
 import { runsPast } from '../syntax/multiline-flow';
 import { splitDocuments, splitItems } from '../syntax/split';
 import { lineEndAt } from '../text/strings';
-import type { Chunk } from './chunk';
-import type { ChunkPool } from './chunk-pool';
+import { Chunk } from './chunk';
+import { ChunkPool } from './chunk-pool';
 import { partsOf } from './document-parts';
 import { itemContext, type ChunkContext } from './objects';
 import { isDump, type Part } from './pasted';
@@ -99,11 +99,46 @@ export function readChunks({ text, firstCode }: Uncoloured, patch: boolean, pool
   return [{ chunk: pool.take(line, { remark: REMARKS.colour }), offset: firstCode }, ...placed];
 }
 
+// These can change how other chunks are read: anchors, template actions, colour codes, and lone carriage returns.
+// eslint-disable-next-line no-control-regex -- the start of a colour code
+const FAR_REACHING = /[&*%\x1b]|\{\{|\r(?!\n)/;
+
+const isSingle = (placed: readonly PlacedChunk[]): boolean => placed.length === 1 && !placed[0]?.gap;
+
+/**
+ * What `old`, which starts at `start`, has become in `text`, which differs only within it and past its first line.
+ * Undefined where the edit may change how the rest of the file is cut, so that all of it must be read again.
+ */
+export function readEdited(old: Chunk, text: string, start: number, end: number, chunks: readonly Chunk[]): Chunk | undefined {
+  const own = text.slice(start, end);
+  const { context, uri } = old;
+  if (context.remark || context.isCut || context.isDropped || FAR_REACHING.test(own) || FAR_REACHING.test(old.text)) return undefined;
+  if (splitDocuments(own).length !== 1 || (end < text.length && !own.endsWith('\n'))) return undefined;
+  if (!context.isItem) {
+    const placed = ordinary.has(old) ? readDocument(own, start, start === 0, context, new ChunkPool(uri, [])) : [];
+    return isSingle(placed) && ordinary.has(placed[0]?.chunk as Chunk) ? placed[0]?.chunk : undefined;
+  }
+  const dash = /^ *- /.exec(own)?.[0];
+  const [item, next, more] = dash ? splitItems(`items:\n${own}${dash}next\n`) : [];
+  if (!item || !next || more || item.end - item.start !== own.length || !isInOrdinaryList(old, chunks)) return undefined;
+  const fresh = new Chunk(structuredClone(own), context, uri);
+  // A quote that is left open may run on into other items, or close one that is open above.
+  const isQuoted = (chunk: Chunk): boolean => /["'[\]{}]/.test(chunk.text);
+  const mayRunOn = (fresh.broken && runsPast(text, { start, end })) || ((old.broken || isQuoted(old) || isQuoted(fresh)) && chunks.some((other) => other !== old && other.context.isItem && other.broken));
+  return mayRunOn ? undefined : fresh;
+}
+
+function isInOrdinaryList(item: Chunk, chunks: readonly Chunk[]): boolean {
+  let index = chunks.indexOf(item);
+  while (chunks[index]?.context.isItem) index--;
+  return ordinary.has(chunks[index] as Chunk);
+}
+
 const verdicts = new WeakMap<Chunk, boolean>();
 
 /** Whether a chunk may hold storage, or evidence about it. */
-export function isWorthParsing({ chunk, gap }: PlacedChunk): boolean {
-  if (gap || chunk.context.isItem || chunk.context.remark) return true;
+export function isWorthParsing(chunk: Chunk, isEnvelope: boolean): boolean {
+  if (isEnvelope || chunk.context.isItem || chunk.context.remark) return true;
   const { text } = chunk;
   const verdict =
     verdicts.get(chunk) ??

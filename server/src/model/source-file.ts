@@ -2,13 +2,15 @@ import type { Range } from 'vscode-languageserver-types';
 import { Uncoloured } from '../syntax/colour-codes';
 import { dialectOf, type Dialect } from '../syntax/dialect';
 import type { ChunkText, Span } from '../syntax/nodes';
+import { differenceOf } from '../text/difference';
 import { LIMITS } from '../text/limits';
 import { Lines, withLineFeeds } from '../text/lines';
 import type { Chunk } from './chunk';
+import { ChunkLayout } from './chunk-layout';
 import { ChunkPool } from './chunk-pool';
 import type { Field } from './field';
 import type { KubeObject } from './objects';
-import { isWorthParsing, readChunks, type PlacedChunk } from './read-chunks';
+import { isWorthParsing, readChunks, readEdited } from './read-chunks';
 import { mayDeclareStorage, mayHoldEvidence, mayHoldStorage } from './recognise';
 
 export interface ReadOptions {
@@ -19,11 +21,13 @@ export interface ReadOptions {
   readonly patch?: boolean;
 }
 
+const MIN_REMEMBERED_LENGTH = 16 * 1024;
+
 /** One version of one file. It never changes, and reads its text only as far as it is asked to. */
 export class SourceFile {
   readonly uri: string;
-  private knownPlaced: readonly PlacedChunk[] | undefined;
-  private knownPlaces: ReadonlyMap<ChunkText, PlacedChunk> | undefined;
+  private knownLayout: ChunkLayout | undefined;
+  private knownMentions: Map<RegExp, boolean> | undefined;
   private knownChunks: readonly Chunk[] | undefined;
   private knownObjects: readonly KubeObject[] | undefined;
   private knownPlain: Uncoloured | undefined;
@@ -32,24 +36,59 @@ export class SourceFile {
   constructor(
     readonly text: string,
     private readonly options: ReadOptions = {},
-    private earlier: readonly PlacedChunk[] = [],
+    private earlier: readonly Chunk[] = [],
   ) {
     this.uri = options.uri ?? '';
   }
 
   /** Another version. Chunks and objects whose text did not change are the same instances in both. */
   withText(text: string): SourceFile {
-    return text === this.text ? this : new SourceFile(text, this.options, this.knownPlaced ?? this.earlier);
+    if (text === this.text) return this;
+    const next = new SourceFile(text, this.options, this.knownLayout?.chunks ?? this.earlier);
+    if (!next.tooLarge) this.passOn(next);
+    return next;
   }
 
-  private get placed(): readonly PlacedChunk[] {
-    if (this.knownPlaced) return this.knownPlaced;
-    const pool = new ChunkPool(
-      this.uri,
-      this.earlier.map(({ chunk }) => chunk),
-    );
+  /** Where an edit stays inside one chunk, hands the next version all that is known of the others. */
+  private passOn(next: SourceFile): void {
+    const { knownLayout: layout, knownChunks: chunks, text } = this;
+    // In a short file there is little to save.
+    if (!layout || !chunks || chunks.length < 3 || this.plain.text !== text) return;
+    const difference = differenceOf(text, next.text);
+    const old = layout.lastFrom(difference.start);
+    if (!old || layout.gapOf(old)) return;
+    const start = layout.offsetOf(old);
+    const end = start + old.text.length;
+    if (difference.oldEnd > end || difference.start <= start + old.text.indexOf('\n')) return;
+    const fresh = readEdited(old, next.text, start, end + next.text.length - text.length, layout.chunks);
+    const at = chunks.indexOf(old);
+    if (!fresh || at < 0 || !isWorthParsing(fresh, false)) return;
+
+    next.earlier = [];
+    next.knownLayout = layout.with(old, fresh);
+    next.knownPlain = new Uncoloured(next.text);
+    next.knownChunks = chunks.with(at, fresh);
+    next.knownLines = this.knownLines?.after(next.text, difference);
+    const first = old.objects[0] && this.knownObjects?.indexOf(old.objects[0]);
+    if (first !== undefined) next.knownObjects = this.knownObjects?.toSpliced(first, old.objects.length, ...fresh.objects);
+    const absent = [...(this.knownMentions ?? [])].filter(([, isThere]) => !isThere);
+    next.knownMentions = new Map(absent.map(([pattern]) => [pattern, pattern.test(fresh.text)]));
+  }
+
+  /** Whether `pattern`, which matches within one line, is anywhere in the text. After an edit only the edited chunk is searched. */
+  mentions(pattern: RegExp): boolean {
+    // A short text costs less to search than its answers do to keep.
+    if (this.text.length < MIN_REMEMBERED_LENGTH) return pattern.test(this.text);
+    const isThere = this.knownMentions?.get(pattern) ?? pattern.test(this.text);
+    (this.knownMentions ??= new Map()).set(pattern, isThere);
+    return isThere;
+  }
+
+  private get layout(): ChunkLayout {
+    if (this.knownLayout) return this.knownLayout;
+    const pool = new ChunkPool(this.uri, this.earlier);
     this.earlier = [];
-    return (this.knownPlaced = this.tooLarge ? [] : readChunks(this.plain, this.isPatch, pool));
+    return (this.knownLayout = ChunkLayout.of(this.tooLarge ? [] : readChunks(this.plain, this.isPatch, pool)));
   }
 
   /** The text that the chunks are cut from. */
@@ -63,7 +102,7 @@ export class SourceFile {
 
   /** In file order, whatever they hold. */
   get allChunks(): readonly Chunk[] {
-    return this.placed.map(({ chunk }) => chunk);
+    return this.layout.chunks;
   }
 
   /** In file order. Documents that cannot hold storage, or evidence about it, are left out. */
@@ -71,13 +110,18 @@ export class SourceFile {
     if (this.options.everything) return (this.knownChunks ??= this.allChunks);
     return (this.knownChunks ??=
       !this.tooLarge && (mayHoldStorage(this.plain.text) || mayHoldEvidence(this.plain.text) || mayDeclareStorage(this))
-        ? this.placed.filter(isWorthParsing).map(({ chunk }) => chunk)
+        ? this.layout.chunks.filter((chunk) => isWorthParsing(chunk, this.layout.gapOf(chunk) !== undefined))
         : []);
   }
 
   /** As written, in file order; a List before its items and a workload before its claim templates. */
   get objects(): readonly KubeObject[] {
     return (this.knownObjects ??= this.chunks.flatMap(({ objects }) => objects));
+  }
+
+  /** Frees the trees that can be read again, and keeps what identifies each object. */
+  forgetTrees(): void {
+    for (const chunk of this.knownChunks ?? []) chunk.forgetTree();
   }
 
   get isPatch(): boolean {
@@ -92,21 +136,17 @@ export class SourceFile {
     return (this.knownLines ??= new Lines(this.text));
   }
 
-  private get places(): ReadonlyMap<ChunkText, PlacedChunk> {
-    return (this.knownPlaces ??= new Map(this.placed.map((placed) => [placed.chunk, placed])));
-  }
-
   has(chunk: ChunkText): boolean {
-    return this.places.has(chunk);
+    return this.layout.indexOf(chunk) >= 0;
   }
 
   toFileOffset(chunk: ChunkText, offset: number): number {
-    const { offset: start = 0, gap } = this.places.get(chunk) ?? {};
+    const [start, gap] = [this.layout.offsetOf(chunk), this.layout.gapOf(chunk)];
     return this.plain.toWritten(start + offset + (gap && offset >= gap.at ? gap.length : 0));
   }
 
   fromFileOffset(chunk: ChunkText, fileOffset: number): number {
-    const { offset: start = 0, gap } = this.places.get(chunk) ?? {};
+    const [start, gap] = [this.layout.offsetOf(chunk), this.layout.gapOf(chunk)];
     const offset = this.plain.fromWritten(fileOffset) - start;
     return gap && offset >= gap.at ? Math.max(gap.at, offset - gap.length) : offset;
   }
@@ -119,14 +159,16 @@ export class SourceFile {
   }
 
   chunkAt(offset: number): Chunk | undefined {
-    return this.chunks.findLast((chunk) => {
+    const holds = (chunk: Chunk): boolean => {
       const end = this.toFileOffset(chunk, chunk.text.length);
       return (
         !chunk.context.remark &&
-        this.plain.toWritten(this.places.get(chunk)?.offset ?? 0) <= offset &&
+        this.plain.toWritten(this.layout.offsetOf(chunk)) <= offset &&
         (offset < end || (offset === end && end === this.text.length))
       );
-    });
+    };
+    const likely = this.chunks.length > 0 ? this.layout.lastFrom(this.plain.fromWritten(offset)) : undefined;
+    return likely && holds(likely) && this.chunks.includes(likely) ? likely : this.chunks.findLast(holds);
   }
 
   /** The innermost written object at a file offset, with the key or value there. */

@@ -1,26 +1,40 @@
 import type { Position, Range } from 'vscode-languageserver-types';
+import { lastAtOrBefore, type Difference } from './difference';
 
 /** Editors and kubectl also end a line at a lone carriage return. Offsets stay as they are. */
 export const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text);
 
+function startsIn(text: string, from: number, to: number): number[] {
+  const starts: number[] = [];
+  for (let at = text.indexOf('\n', from); at >= 0 && at < to; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return starts;
+}
+
 /** Converts between offsets and zero-based positions. A byte order mark takes no column. */
 export class Lines {
-  private readonly starts: number[];
+  private readonly starts: Int32Array;
   private readonly text: string;
 
-  constructor(written: string) {
-    const text = (this.text = withLineFeeds(written));
-    this.starts = [text.startsWith('\uFEFF') ? 1 : 0];
-    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.starts.push(at + 1);
+  /** With `starts`, `written` has no lone carriage return. */
+  constructor(written: string, starts?: Int32Array) {
+    this.text = starts ? written : withLineFeeds(written);
+    this.starts = starts ?? Int32Array.from([written.startsWith('\uFEFF') ? 1 : 0].concat(startsIn(this.text, 0, written.length)));
+  }
+
+  /** The lines of `text`, which differs from this one's past its first character, and has no lone carriage return. */
+  after(text: string, { start, oldEnd, newEnd }: Difference): Lines {
+    const [kept, moved] = [lastAtOrBefore(this.starts, start) + 1, lastAtOrBefore(this.starts, oldEnd) + 1];
+    const added = startsIn(text, start, newEnd);
+    const starts = new Int32Array(kept + added.length + this.starts.length - moved);
+    starts.set(this.starts.subarray(0, kept));
+    starts.set(added, kept);
+    starts.set(this.starts.subarray(moved), kept + added.length);
+    for (let line = kept + added.length; line < starts.length; line++) starts[line] = (starts[line] as number) + newEnd - oldEnd;
+    return new Lines(text, starts);
   }
 
   positionAt(offset: number): Position {
-    let [line, last] = [0, this.starts.length - 1];
-    while (line < last) {
-      const middle = (line + last + 1) >> 1;
-      if (this.startOf(middle) <= offset) line = middle;
-      else last = middle - 1;
-    }
+    const line = Math.max(0, lastAtOrBefore(this.starts, offset));
     return { line, character: Math.max(0, Math.min(offset, this.endOf(line)) - this.startOf(line)) };
   }
 

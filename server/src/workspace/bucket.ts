@@ -24,6 +24,12 @@ function sorted(objects: KubeObject[], places: Places): KubeObject[] {
   );
 }
 
+function without(members: readonly KubeObject[], removed: ReadonlySet<KubeObject> | undefined): readonly KubeObject[] {
+  if (removed?.size !== 1) return removed ? members.filter((member) => !removed.has(member)) : members;
+  const at = members.indexOf(removed.values().next().value as KubeObject);
+  return at < 0 ? members : members.toSpliced(at, 1);
+}
+
 /** Its members never change, and nor do their places: an object that moves is taken out and put in again. */
 export class Bucket {
   private static count = 0;
@@ -37,7 +43,7 @@ export class Bucket {
   private constructor(private readonly members: readonly KubeObject[]) {}
 
   with(removed: ReadonlySet<KubeObject> | undefined, added: readonly KubeObject[]): Bucket {
-    const members = (removed ? this.members.filter((member) => !removed.has(member)) : this.members).concat(added);
+    const members = without(this.members, removed).concat(added);
     return members.length > 0 ? new Bucket(members) : Bucket.EMPTY;
   }
 

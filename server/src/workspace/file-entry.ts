@@ -1,9 +1,10 @@
 // One file's part in a snapshot.
 import { declaredInFile } from '../derive/declarations';
 import { isConfiguration } from '../derive/project-files';
-import type { KubeObject } from '../model/objects';
+import { isLive, type KubeObject } from '../model/objects';
 import { byOrigin } from '../model/origins';
 import { SourceFile } from '../model/source-file';
+import { changedItems } from '../text/difference';
 import { RecordedFiles, type FileTree } from './file-tree';
 import { isSamePlace, placeOfFile, type Place } from './place';
 
@@ -28,17 +29,24 @@ function asPatch({ uri, text }: SourceFile, before: FileEntry | undefined): Sour
   return before?.role === 'patch' ? before.sourceFile.withText(text) : new SourceFile(text, { uri, patch: true });
 }
 
-export function fileEntry(file: SourceFile, role: FileRole, files: FileTree, before: FileEntry | undefined): FileEntry {
+/** One object took the place of another that was alike, as a keystroke mostly has it. */
+function keepsPlace(before: readonly KubeObject[], after: readonly KubeObject[]): boolean {
+  const [[old, ...moreOld], [fresh, ...moreFresh]] = changedItems(before, after);
+  return !!old && !!fresh && moreOld.length + moreFresh.length === 0 && old.kind === fresh.kind && old.role === fresh.role && isLive(old) === isLive(fresh);
+}
+
+export function fileEntry(file: SourceFile, role: FileRole, files: FileTree, before: FileEntry | undefined, anew: boolean): FileEntry {
   const sourceFile = role === 'patch' ? asPatch(file, before) : file;
   const recorded = new RecordedFiles(files);
   const written = role === 'built' || isConfiguration(file.uri) ? NONE : sourceFile.objects;
   const declared = role === 'plain' ? declaredInFile(file, { files: recorded }) : NONE;
-  const place = placeOfFile(file.uri, written, files);
+  const objects = declared.length > 0 ? [...written, ...declared] : written;
+  const place = before && !anew && keepsPlace(before.objects, objects) ? before.place : placeOfFile(file.uri, written, files);
   return {
     sourceFile,
     role,
     place: before && isSamePlace(before.place, place) ? before.place : place,
-    objects: declared.length > 0 ? [...written, ...declared] : written,
+    objects,
     borrowing: declared.length > 0 ? byOrigin(declared, file.uri) : NO_BORROWING,
     reads: recorded.close(),
   };
@@ -50,11 +58,5 @@ export function difference(
   fresh: FileEntry | undefined,
 ): [removed: readonly KubeObject[], added: readonly KubeObject[]] {
   const [before, after] = [old?.objects ?? NONE, fresh?.objects ?? NONE];
-  if (old?.place !== fresh?.place) return [before, after];
-  // An edit usually leaves a long run at either end alone.
-  const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before[head] === after[head]) head++;
-  while (head + tail < shorter && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
-  return [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
+  return old?.place === fresh?.place ? changedItems(before, after) : [before, after];
 }

@@ -103,7 +103,7 @@ export class Workspace implements Index {
       const [file, old] = [tree.byUri.get(uri), files.get(uri)];
       const role = built.patchFiles.has(uri) ? 'patch' : entries.includes(uri) ? 'built' : 'plain';
       if (old?.role === role && !rewritten.has(uri)) continue;
-      const fresh = file && fileEntry(file, role, tree, old);
+      const fresh = file && fileEntry(file, role, tree, old, anew);
       if (fresh) files.set(uri, fresh);
       else files.delete(uri);
       for (const lender of [...(old?.borrowing.keys() ?? []), ...(fresh?.borrowing.keys() ?? [])]) uris.add(lender);
@@ -210,7 +210,7 @@ export class Workspace implements Index {
 
   /** For what is written in a file. In one that builds include, it sees what the first of them does. */
   lookupFor(uri: string): ObjectLookup {
-    const [built] = this.objectsFrom(uri).filter(({ build }) => build);
+    const built = this.buildEntries.of(uri).map(({ objectsByOrigin }) => objectsByOrigin.get(uri)?.[0]).find(Boolean);
     if (!built) return new Lookup(this, this.placeAt(uri));
     const namespaced = (this.sourceFile(uri)?.objects ?? []).filter(({ kindSpec }) => kindSpec?.namespaced !== false);
     const namespaces = new Map([

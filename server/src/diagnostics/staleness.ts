@@ -1,0 +1,89 @@
+// What each finding rests on, so that a change can say which files it made stale, and which of their chunks.
+import type { Chunk } from '../model/chunk';
+import { isDerived, type KubeObject } from '../model/objects';
+import type { ChunkText } from '../syntax/nodes';
+import { changedItems } from '../text/difference';
+import { valuesOf } from '../workspace/key-index';
+import type { Memo } from '../workspace/memoize';
+import type { IndexKey } from '../workspace/object-lookup';
+import type { FileView } from '../workspace/view';
+import type { WorkspaceChange } from '../workspace/workspace';
+import type { CheckObserver } from './file-findings';
+
+/** The chunk of a written object; for a built or declared one, each file in which it reports. */
+type Reader = ChunkText | string;
+
+/** A file with fewer chunks is simply checked whole. */
+const MIN_CHUNKS_TRACKED = 32;
+
+interface LastCheck {
+  readonly chunks: readonly Chunk[];
+  readonly settings: string;
+  /** Those that had findings, or may have got some since. */
+  readonly due: Set<ChunkText>;
+}
+
+export class Staleness {
+  /** Most values have one reader. */
+  private readonly readers = new Map<IndexKey, Map<string, Reader | Set<Reader>>>();
+  private readonly noted = new WeakMap<KubeObject, Memo<unknown>>();
+  private readonly lastChecks = new Map<string, LastCheck>();
+
+  private note(uri: string, object: KubeObject, memo: Memo<unknown>): void {
+    const reader = isDerived(object) ? uri : object.chunk;
+    if (reader !== uri && this.noted.get(object) === memo) return;
+    this.noted.set(object, memo);
+    for (const { key, value } of memo.reads) {
+      const byValue = this.readers.get(key) ?? new Map<string, Reader | Set<Reader>>();
+      const known = byValue.get(value) ?? reader;
+      this.readers.set(key, byValue.set(value, known instanceof Set ? known.add(reader) : known === reader ? reader : new Set([known, reader])));
+    }
+  }
+
+  private drop(object: KubeObject): void {
+    for (const { key, value } of isDerived(object) ? [] : (this.noted.get(object)?.reads ?? [])) {
+      const known = this.readers.get(key)?.get(value);
+      if (known instanceof Set) known.delete(object.chunk);
+      else if (known === object.chunk) this.readers.get(key)?.delete(value);
+    }
+    this.noted.delete(object);
+  }
+
+  /** For one check of a file in the current snapshot. */
+  observe(file: FileView): CheckObserver {
+    const { uri, sourceFile, workspace } = file;
+    const { chunks } = sourceFile;
+    const settings = JSON.stringify([file.release, file.isReleaseChosen, file.storageClasses]);
+    const last = this.lastChecks.get(uri);
+    const isTracked = chunks.length >= MIN_CHUNKS_TRACKED && workspace.buildsOf(uri).length === 0;
+    const due = new Set<ChunkText>();
+    this.lastChecks.delete(uri);
+    const again = isTracked && last?.settings === settings ? new Set([...last.due, ...changedItems(last.chunks, chunks)[1]]) : undefined;
+    return {
+      chunks: again ? ([...again].filter((chunk) => sourceFile.has(chunk)) as Chunk[]) : chunks,
+      read: (object, memo) => this.note(uri, object, memo),
+      found: (chunk) => void due.add(chunk),
+      end: () => void (isTracked && this.lastChecks.set(uri, { chunks, settings, due })),
+    };
+  }
+
+  /** May name a file that no longer reads what changed, but never misses one that does. */
+  after({ uris, removed, added }: WorkspaceChange): Set<string> {
+    const stale = new Set(uris);
+    const mark = (reader: Reader): void => {
+      stale.add(typeof reader === 'string' ? reader : reader.uri);
+      if (typeof reader !== 'string') this.lastChecks.get(reader.uri)?.due.add(reader);
+    };
+    for (const object of removed) this.drop(object);
+    for (const object of added) mark(object.chunk);
+    const changed = removed.concat(added);
+    for (const [key, byValue] of this.readers) {
+      for (const value of new Set(changed.flatMap((object) => valuesOf(key, object)))) {
+        const known = byValue.get(value);
+        if (known instanceof Set) known.forEach(mark);
+        else if (known !== undefined) mark(known);
+      }
+    }
+    return stale;
+  }
+}

@@ -1,0 +1,57 @@
+// Where the chunks of one version of a file stand.
+import type { ChunkText } from '../syntax/nodes';
+import { lastAtOrBefore } from '../text/difference';
+import type { Chunk } from './chunk';
+import type { PlacedChunk } from './read-chunks';
+
+/** Up to this many chunks are simply searched. */
+const MAX_SEARCHED = 16;
+
+export class ChunkLayout {
+  private constructor(
+    /** In file order. */
+    readonly chunks: readonly Chunk[],
+    private readonly offsets: ArrayLike<number>,
+    private readonly gaps: ReadonlyMap<ChunkText, PlacedChunk['gap']> | undefined,
+    /** Shared with the versions that differ in single chunks, so an entry counts only if the chunk is really there. */
+    private readonly indexes: WeakMap<ChunkText, number> | undefined,
+  ) {}
+
+  static of(placed: readonly PlacedChunk[]): ChunkLayout {
+    const chunks = placed.map(({ chunk }) => chunk);
+    const gaps = placed.filter(({ gap }) => gap).map(({ chunk, gap }) => [chunk, gap] as const);
+    const indexes = chunks.length > MAX_SEARCHED ? new WeakMap(chunks.map((chunk, index) => [chunk, index])) : undefined;
+    return new ChunkLayout(chunks, placed.map(({ offset }) => offset), gaps.length > 0 ? new Map(gaps) : undefined, indexes);
+  }
+
+  /** -1 for a chunk of another file or version. */
+  indexOf(chunk: ChunkText): number {
+    const index = this.indexes ? (this.indexes.get(chunk) ?? -1) : this.chunks.indexOf(chunk as Chunk);
+    return this.chunks[index] === chunk ? index : -1;
+  }
+
+  offsetOf(chunk: ChunkText): number {
+    return this.offsets[this.indexOf(chunk)] ?? 0;
+  }
+
+  gapOf(chunk: ChunkText): PlacedChunk['gap'] {
+    return this.gaps?.get(chunk);
+  }
+
+  /** The last chunk that starts at or before `offset`. */
+  lastFrom(offset: number): Chunk | undefined {
+    return this.chunks[lastAtOrBefore(this.offsets, offset)];
+  }
+
+  with(old: Chunk, fresh: Chunk): ChunkLayout {
+    const [index, growth, at] = [this.indexOf(old), fresh.text.length - old.text.length, this.offsetOf(old)];
+    const offsets = Int32Array.from(this.offsets);
+    for (let later = index + 1; later < offsets.length; later++) offsets[later] = (offsets[later] as number) + growth;
+    const gaps = this.gaps && new Map(this.gaps);
+    for (const [envelope, gap] of this.gaps ?? []) {
+      const start = this.offsetOf(envelope) + (gap?.at ?? 0);
+      if (gap && start <= at && at < start + gap.length) gaps?.set(envelope, { at: gap.at, length: gap.length + growth });
+    }
+    return new ChunkLayout(this.chunks.with(index, fresh), offsets, gaps, this.indexes?.set(fresh, index));
+  }
+}
