@@ -15,7 +15,11 @@ const LONG = fc.constantFrom(objects(40), cluster(12, 4)).chain((texts) => {
 });
 
 const reading = (file) => ({
-  chunks: file.chunks.map((chunk) => [chunk.text, chunk.context.isItem, file.rangeOf(chunk, { start: 0, end: chunk.text.length })]),
+  chunks: file.chunks.map((chunk) => [
+    chunk.text,
+    chunk.context.isItem,
+    file.rangeOf(chunk, { start: 0, end: chunk.text.length }),
+  ]),
   objects: file.objects.map(({ kind, name }) => `${kind} ${name}`),
   mentions: file.mentions(ODD),
 });
@@ -23,38 +27,58 @@ const ODD = /é|__proto__/;
 
 test('an edited file is cut as a fresh one is', () => {
   let spared = 0;
-  holds(300, fc.property(LONG, fc.array(EDIT, { minLength: 1, maxLength: 5 }), (text, edits) => {
-    let file = new SourceFile(text);
-    reading(file);
-    for (const edit of edits) {
-      file = file.withText(edited(file.text, edit));
-      if (file.knownLayout) spared++;
-      assert.deepEqual(reading(file), reading(new SourceFile(file.text)));
-    }
-  }));
+  holds(
+    300,
+    fc.property(LONG, fc.array(EDIT, { minLength: 1, maxLength: 5 }), (text, edits) => {
+      let file = new SourceFile(text);
+      reading(file);
+      for (const edit of edits) {
+        file = file.withText(edited(file.text, edit));
+        if (file.knownLayout) spared++;
+        assert.deepEqual(reading(file), reading(new SourceFile(file.text)));
+      }
+    }),
+  );
   assert.ok(spared > 200, `only ${spared} edits were spared a whole reading`);
 });
 
 test('its findings are those of a fresh one, also once its trees have been freed', () => {
   const uri = uriOf('all.yaml');
-  const findings = (service) => service.diagnose(service.view(uri)).map(({ code, message, range, related }) => ({ code, message, range, related }));
+  const findings = (service) =>
+    service.diagnose(service.view(uri)).map(({ code, message, range, related }) => ({ code, message, range, related }));
   const holding = (text, options?) => {
     const service = new Service(options);
     service.apply([{ uri, text }]);
     return service;
   };
   // These change what other objects of the file are told.
-  const meaningful = fc.tuple(fc.constantFrom(['10Gi', '1Gi'], ['pv-3', 'pv-4'], ['data-2', 'data-1'], ['Bound', 'Pending'], ['name: fast', 'name: fats']), fc.nat(3));
+  const meaningful = fc.tuple(
+    fc.constantFrom(
+      ['10Gi', '1Gi'],
+      ['pv-3', 'pv-4'],
+      ['data-2', 'data-1'],
+      ['Bound', 'Pending'],
+      ['name: fast', 'name: fats'],
+    ),
+    fc.nat(3),
+  );
   const replaced = (text, [[old, fresh], skipped]) => text.replaceAll(old, () => (skipped-- === 0 ? fresh : old));
-  holds(60, fc.property(LONG, fc.array(fc.tuple(fc.oneof(EDIT, meaningful), fc.boolean()), { minLength: 2, maxLength: 5 }), (first, edits) => {
-    const service = holding(first, { onStale() {} });
-    let text = first;
-    findings(service);
-    for (const [edit, forgets] of edits) {
-      if (forgets) service.view(uri).sourceFile.forgetTrees();
-      text = Array.isArray(edit) ? replaced(text, edit) : edited(text, edit);
-      service.apply([{ uri, text }]);
-      assert.deepEqual(findings(service), findings(holding(text)));
-    }
-  }));
+  holds(
+    60,
+    fc.property(
+      LONG,
+      fc.array(fc.tuple(fc.oneof(EDIT, meaningful), fc.boolean()), { minLength: 2, maxLength: 5 }),
+      (first, edits) => {
+        const service = holding(first, { onStale() {} });
+        let text = first;
+        findings(service);
+        for (const [edit, forgets] of edits) {
+          if (forgets) service.view(uri).sourceFile.forgetTrees();
+          text = Array.isArray(edit) ? replaced(text, edit) : edited(text, edit);
+          service.apply([{ uri, text }]);
+          assert.deepEqual(findings(service), findings(holding(text)));
+        }
+      },
+    ),
+  );
 });

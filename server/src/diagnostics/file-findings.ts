@@ -18,8 +18,15 @@ export interface FileFinding {
   readonly fixes: (only?: 'safe') => PlacedFix[];
 }
 
-/** Told what each object's findings rest on. */
-export type ReadObserver = (object: KubeObject, memo: Memo<unknown>) => void;
+/** Follows one check of a file, so that the next can leave out the chunks that cannot have changed. */
+export interface ReadObserver {
+  /** The others are known to have no finding. */
+  readonly chunks: readonly Chunk[];
+  read(object: KubeObject, memo: Memo<unknown>): void;
+  found(chunk: Chunk): void;
+  /** Not called for a check that broke off. */
+  end(): void;
+}
 
 const MAX_NAMED_BUILDS = 3;
 
@@ -36,20 +43,27 @@ function written(file: FileView, chunk: Chunk, object: KubeObject | undefined, f
   };
 }
 
-function* writtenFindings(file: FileView, onRead: ReadObserver | undefined): Generator<FileFinding> {
+/** What every build drops is applied nowhere, so it has no other objects around it, and need not be complete. */
+const findingsOfDropped = (object: KubeObject, file: FileView): readonly Finding[] =>
+  checkObject(object, file).filter(({ rule }) => rule.code !== 'missing-field');
+
+function* writtenFindings(file: FileView, observer: ReadObserver | undefined): Generator<FileFinding> {
   const { workspace, sourceFile, uri } = file;
   const findingsOf = findingsFor(file);
   const builtChunks = new Set(workspace.buildsOf(uri).flatMap(({ resources }) => resources.map(({ chunk }) => chunk)));
   const isBuilt = workspace.isBuilt(uri);
-  for (const chunk of sourceFile.chunks) {
-    for (const finding of checkText(chunk)) yield written(file, chunk, undefined, finding);
+  for (const chunk of observer?.chunks ?? sourceFile.chunks) {
+    const ofText = checkText(chunk);
+    if (ofText.length > 0) observer?.found(chunk);
+    for (const finding of ofText) yield written(file, chunk, undefined, finding);
     for (const object of builtChunks.has(chunk) ? [] : chunk.objects) {
-      // What every build drops has no other objects around it.
-      const memo = isBuilt ? { value: checkObject(object, file), reads: [] } : findingsOf(workspace, object);
-      onRead?.(object, memo);
+      const memo = isBuilt ? { value: findingsOfDropped(object, file), reads: [] } : findingsOf(workspace, object);
+      observer?.read(object, memo);
+      if (memo.value.length > 0) observer?.found(chunk);
       for (const finding of memo.value) yield written(file, chunk, object, finding);
     }
   }
+  observer?.end();
 }
 
 interface DerivedFinding extends FileFinding {
@@ -57,7 +71,7 @@ interface DerivedFinding extends FileFinding {
   readonly builds: Set<string>;
 }
 
-function derivedFindings(file: FileView, onRead: ReadObserver | undefined): Map<string, DerivedFinding> {
+function derivedFindings(file: FileView, observer: ReadObserver | undefined): Map<string, DerivedFinding> {
   const { workspace, uri } = file;
   const byKey = new Map<string, DerivedFinding>();
   const add = (found: FileFinding, build: BuildName | undefined): void => {
@@ -69,7 +83,7 @@ function derivedFindings(file: FileView, onRead: ReadObserver | undefined): Map<
   for (const object of workspace.objectsFrom(uri)) {
     if (!isDerived(object)) continue;
     const memo = findingsFor(file)(workspace, object);
-    onRead?.(object, memo);
+    observer?.read(object, memo);
     for (const finding of memo.value) {
       const { range, uri: writtenIn } = workspace.locate(object, finding.span) ?? {};
       if (range && writtenIn === uri)
@@ -86,7 +100,7 @@ function derivedFindings(file: FileView, onRead: ReadObserver | undefined): Map<
     if (range)
       add(
         {
-          finding: { rule, message, severity: rule.severity, span: at, path: '' },
+          finding: { rule, message, severity: problem.severity ?? rule.severity, span: at, path: '' },
           range,
           objects: [],
           fixes: () => [],
@@ -111,8 +125,9 @@ function namingBuilds({ workspace, uri }: FileView, found: DerivedFinding): File
   return { ...found, finding: { ...finding, message: `${finding.message} (Built by ${listed(named, 'and')}.)` } };
 }
 
-export function* findingsIn(file: FileView, onRead?: ReadObserver): Generator<FileFinding> {
-  const derived = derivedFindings(file, onRead);
-  for (const found of writtenFindings(file, onRead)) if (derived.size === 0 || !derived.has(keyOf(found))) yield found;
+export function* findingsIn(file: FileView, observer?: ReadObserver): Generator<FileFinding> {
+  const derived = derivedFindings(file, observer);
+  for (const found of writtenFindings(file, observer))
+    if (derived.size === 0 || !derived.has(keyOf(found))) yield found;
   for (const found of derived.values()) yield namingBuilds(file, found);
 }

@@ -8,7 +8,7 @@ import type { Memo } from '../workspace/memoize';
 import type { IndexKey } from '../workspace/object-lookup';
 import type { FileView } from '../workspace/view';
 import type { WorkspaceChange } from '../workspace/workspace';
-import type { CheckObserver } from './file-findings';
+import type { ReadObserver } from './file-findings';
 
 /** The chunk of a written object; for a built or declared one, each file in which it reports. */
 type Reader = ChunkText | string;
@@ -36,7 +36,13 @@ export class Staleness {
     for (const { key, value } of memo.reads) {
       const byValue = this.readers.get(key) ?? new Map<string, Reader | Set<Reader>>();
       const known = byValue.get(value) ?? reader;
-      this.readers.set(key, byValue.set(value, known instanceof Set ? known.add(reader) : known === reader ? reader : new Set([known, reader])));
+      this.readers.set(
+        key,
+        byValue.set(
+          value,
+          known instanceof Set ? known.add(reader) : known === reader ? reader : new Set([known, reader]),
+        ),
+      );
     }
   }
 
@@ -50,7 +56,7 @@ export class Staleness {
   }
 
   /** For one check of a file in the current snapshot. */
-  observe(file: FileView): CheckObserver {
+  observe(file: FileView): ReadObserver {
     const { uri, sourceFile, workspace } = file;
     const { chunks } = sourceFile;
     const settings = JSON.stringify([file.release, file.isReleaseChosen, file.storageClasses]);
@@ -58,7 +64,10 @@ export class Staleness {
     const isTracked = chunks.length >= MIN_CHUNKS_TRACKED && workspace.buildsOf(uri).length === 0;
     const due = new Set<ChunkText>();
     this.lastChecks.delete(uri);
-    const again = isTracked && last?.settings === settings ? new Set([...last.due, ...changedItems(last.chunks, chunks)[1]]) : undefined;
+    const again =
+      isTracked && last?.settings === settings
+        ? new Set([...last.due, ...changedItems(last.chunks, chunks)[1]])
+        : undefined;
     return {
       chunks: again ? ([...again].filter((chunk) => sourceFile.has(chunk)) as Chunk[]) : chunks,
       read: (object, memo) => this.note(uri, object, memo),

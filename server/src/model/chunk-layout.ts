@@ -20,8 +20,14 @@ export class ChunkLayout {
   static of(placed: readonly PlacedChunk[]): ChunkLayout {
     const chunks = placed.map(({ chunk }) => chunk);
     const gaps = placed.filter(({ gap }) => gap).map(({ chunk, gap }) => [chunk, gap] as const);
-    const indexes = chunks.length > MAX_SEARCHED ? new WeakMap(chunks.map((chunk, index) => [chunk, index])) : undefined;
-    return new ChunkLayout(chunks, placed.map(({ offset }) => offset), gaps.length > 0 ? new Map(gaps) : undefined, indexes);
+    const indexes =
+      chunks.length > MAX_SEARCHED ? new WeakMap(chunks.map((chunk, index) => [chunk, index])) : undefined;
+    return new ChunkLayout(
+      chunks,
+      placed.map(({ offset }) => offset),
+      gaps.length > 0 ? new Map(gaps) : undefined,
+      indexes,
+    );
   }
 
   /** -1 for a chunk of another file or version. */
@@ -50,7 +56,8 @@ export class ChunkLayout {
     const gaps = this.gaps && new Map(this.gaps);
     for (const [envelope, gap] of this.gaps ?? []) {
       const start = this.offsetOf(envelope) + (gap?.at ?? 0);
-      if (gap && start <= at && at < start + gap.length) gaps?.set(envelope, { at: gap.at, length: gap.length + growth });
+      if (gap && start <= at && at < start + gap.length)
+        gaps?.set(envelope, { at: gap.at, length: gap.length + growth });
     }
     return new ChunkLayout(this.chunks.with(index, fresh), offsets, gaps, this.indexes?.set(fresh, index));
   }

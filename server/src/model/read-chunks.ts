@@ -109,10 +109,17 @@ const isSingle = (placed: readonly PlacedChunk[]): boolean => placed.length === 
  * What `old`, which starts at `start`, has become in `text`, which differs only within it and past its first line.
  * Undefined where the edit may change how the rest of the file is cut, so that all of it must be read again.
  */
-export function readEdited(old: Chunk, text: string, start: number, end: number, chunks: readonly Chunk[]): Chunk | undefined {
+export function readEdited(
+  old: Chunk,
+  text: string,
+  start: number,
+  end: number,
+  chunks: readonly Chunk[],
+): Chunk | undefined {
   const own = text.slice(start, end);
   const { context, uri } = old;
-  if (context.remark || context.isCut || context.isDropped || FAR_REACHING.test(own) || FAR_REACHING.test(old.text)) return undefined;
+  if (context.remark || context.isCut || context.isDropped || FAR_REACHING.test(own) || FAR_REACHING.test(old.text))
+    return undefined;
   if (splitDocuments(own).length !== 1 || (end < text.length && !own.endsWith('\n'))) return undefined;
   if (!context.isItem) {
     const placed = ordinary.has(old) ? readDocument(own, start, start === 0, context, new ChunkPool(uri, [])) : [];
@@ -120,11 +127,15 @@ export function readEdited(old: Chunk, text: string, start: number, end: number,
   }
   const dash = /^ *- /.exec(own)?.[0];
   const [item, next, more] = dash ? splitItems(`items:\n${own}${dash}next\n`) : [];
-  if (!item || !next || more || item.end - item.start !== own.length || !isInOrdinaryList(old, chunks)) return undefined;
+  if (!item || !next || more || item.end - item.start !== own.length || !isInOrdinaryList(old, chunks))
+    return undefined;
   const fresh = new Chunk(structuredClone(own), context, uri);
   // A quote that is left open may run on into other items, or close one that is open above.
   const isQuoted = (chunk: Chunk): boolean => /["'[\]{}]/.test(chunk.text);
-  const mayRunOn = (fresh.broken && runsPast(text, { start, end })) || ((old.broken || isQuoted(old) || isQuoted(fresh)) && chunks.some((other) => other !== old && other.context.isItem && other.broken));
+  const mayRunOn =
+    (fresh.broken && runsPast(text, { start, end })) ||
+    ((old.broken || isQuoted(old) || isQuoted(fresh)) &&
+      chunks.some((other) => other !== old && other.context.isItem && other.broken));
   return mayRunOn ? undefined : fresh;
 }
 

@@ -70,7 +70,8 @@ export class SourceFile {
     next.knownChunks = chunks.with(at, fresh);
     next.knownLines = this.knownLines?.after(next.text, difference);
     const first = old.objects[0] && this.knownObjects?.indexOf(old.objects[0]);
-    if (first !== undefined) next.knownObjects = this.knownObjects?.toSpliced(first, old.objects.length, ...fresh.objects);
+    if (first !== undefined)
+      next.knownObjects = this.knownObjects?.toSpliced(first, old.objects.length, ...fresh.objects);
     const absent = [...(this.knownMentions ?? [])].filter(([, isThere]) => !isThere);
     next.knownMentions = new Map(absent.map(([pattern]) => [pattern, pattern.test(fresh.text)]));
   }

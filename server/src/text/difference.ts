@@ -11,9 +11,11 @@ const BLOCKS = [65_536, 256, 1];
 export function differenceOf(before: string, after: string): Difference {
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
-  for (const size of BLOCKS) while (head + size <= shorter && before.slice(head, head + size) === after.slice(head, head + size)) head += size;
+  for (const size of BLOCKS)
+    while (head + size <= shorter && before.slice(head, head + size) === after.slice(head, head + size)) head += size;
   const ending = (text: string, size: number): string => text.slice(text.length - tail - size, text.length - tail);
-  for (const size of BLOCKS) while (head + tail + size <= shorter && ending(before, size) === ending(after, size)) tail += size;
+  for (const size of BLOCKS)
+    while (head + tail + size <= shorter && ending(before, size) === ending(after, size)) tail += size;
   return { start: head, oldEnd: before.length - tail, newEnd: after.length - tail };
 }
 
@@ -29,7 +31,10 @@ export function lastAtOrBefore(offsets: ArrayLike<number>, offset: number): numb
 }
 
 /** What an edit took out of a list, and what it put there. It usually leaves a long run at either end alone. */
-export function changedItems<T>(before: readonly T[], after: readonly T[]): [removed: readonly T[], added: readonly T[]] {
+export function changedItems<T>(
+  before: readonly T[],
+  after: readonly T[],
+): [removed: readonly T[], added: readonly T[]] {
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shorter && before[head] === after[head]) head++;

@@ -18,7 +18,8 @@ export class Lines {
   /** With `starts`, `written` has no lone carriage return. */
   constructor(written: string, starts?: Int32Array) {
     this.text = starts ? written : withLineFeeds(written);
-    this.starts = starts ?? Int32Array.from([written.startsWith('\uFEFF') ? 1 : 0].concat(startsIn(this.text, 0, written.length)));
+    this.starts =
+      starts ?? Int32Array.from([written.startsWith('\uFEFF') ? 1 : 0].concat(startsIn(this.text, 0, written.length)));
   }
 
   /** The lines of `text`, which differs from this one's past its first character, and has no lone carriage return. */
@@ -29,7 +30,8 @@ export class Lines {
     starts.set(this.starts.subarray(0, kept));
     starts.set(added, kept);
     starts.set(this.starts.subarray(moved), kept + added.length);
-    for (let line = kept + added.length; line < starts.length; line++) starts[line] = (starts[line] as number) + newEnd - oldEnd;
+    for (let line = kept + added.length; line < starts.length; line++)
+      starts[line] = (starts[line] as number) + newEnd - oldEnd;
     return new Lines(text, starts);
   }
 

@@ -32,16 +32,30 @@ function asPatch({ uri, text }: SourceFile, before: FileEntry | undefined): Sour
 /** One object took the place of another that was alike, as a keystroke mostly has it. */
 function keepsPlace(before: readonly KubeObject[], after: readonly KubeObject[]): boolean {
   const [[old, ...moreOld], [fresh, ...moreFresh]] = changedItems(before, after);
-  return !!old && !!fresh && moreOld.length + moreFresh.length === 0 && old.kind === fresh.kind && old.role === fresh.role && isLive(old) === isLive(fresh);
+  return (
+    !!old &&
+    !!fresh &&
+    moreOld.length + moreFresh.length === 0 &&
+    old.kind === fresh.kind &&
+    old.role === fresh.role &&
+    isLive(old) === isLive(fresh)
+  );
 }
 
-export function fileEntry(file: SourceFile, role: FileRole, files: FileTree, before: FileEntry | undefined, anew: boolean): FileEntry {
+export function fileEntry(
+  file: SourceFile,
+  role: FileRole,
+  files: FileTree,
+  before: FileEntry | undefined,
+  anew: boolean,
+): FileEntry {
   const sourceFile = role === 'patch' ? asPatch(file, before) : file;
   const recorded = new RecordedFiles(files);
   const written = role === 'built' || isConfiguration(file.uri) ? NONE : sourceFile.objects;
   const declared = role === 'plain' ? declaredInFile(file, { files: recorded }) : NONE;
   const objects = declared.length > 0 ? [...written, ...declared] : written;
-  const place = before && !anew && keepsPlace(before.objects, objects) ? before.place : placeOfFile(file.uri, written, files);
+  const place =
+    before && !anew && keepsPlace(before.objects, objects) ? before.place : placeOfFile(file.uri, written, files);
   return {
     sourceFile,
     role,

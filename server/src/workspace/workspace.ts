@@ -210,7 +210,10 @@ export class Workspace implements Index {
 
   /** For what is written in a file. In one that builds include, it sees what the first of them does. */
   lookupFor(uri: string): ObjectLookup {
-    const built = this.buildEntries.of(uri).map(({ objectsByOrigin }) => objectsByOrigin.get(uri)?.[0]).find(Boolean);
+    const built = this.buildEntries
+      .of(uri)
+      .map(({ objectsByOrigin }) => objectsByOrigin.get(uri)?.[0])
+      .find(Boolean);
     if (!built) return new Lookup(this, this.placeAt(uri));
     const namespaced = (this.sourceFile(uri)?.objects ?? []).filter(({ kindSpec }) => kindSpec?.namespaced !== false);
     const namespaces = new Map([
