@@ -63,7 +63,8 @@ function asText({ troubled, unread, summary }: StatusReport, nameOf: NameOf): st
   const blocks = troubled.map((object) => {
     const state = paint(object.state === 'stuck' ? 'red' : 'yellow', object.state.toUpperCase());
     const heading = `${state} ${paint('bold', printable(object.title))} ${paint('dim', printable(`(${nameOf(object.uri)}:${object.line})`))}`;
-    return `${heading}\n${object.problems.map((problem) => problemLines(problem, object, nameOf).join('\n')).join('\n\n')}`;
+    const held = object.affected.map(({ title, uri, line }) => printable(`${title} (${uri === object.uri ? 'line ' : `${nameOf(uri)}:`}${line})`));
+    return [heading, object.problems.map((problem) => problemLines(problem, object, nameOf).join('\n')).join('\n\n'), ...section('Holds up', held)].join('\n');
   });
   const failures = unread.map(
     ({ uri, line, message }) => `${paint('red', 'UNREADABLE')} ${printable(`${nameOf(uri)}:${line}: ${message}`)}`,
@@ -73,9 +74,10 @@ function asText({ troubled, unread, summary }: StatusReport, nameOf: NameOf): st
 
 function asJson({ troubled, healthy, withoutStatus, unread }: StatusReport, nameOf: NameOf): string {
   const named = <T extends { uri: string }>({ uri, ...rest }: T): Omit<T, 'uri'> => ({ file: nameOf(uri), ...rest });
-  const objects = troubled.map(({ title, problems, ...object }) => ({
+  const objects = troubled.map(({ title, problems, affected, ...object }) => ({
     ...named(object),
     problems: problems.map((problem) => ({ ...problem, evidence: problem.evidence.map(named) })),
+    affected: affected.map(({ uri, line, kind, namespace, name }) => named({ uri, line, kind, namespace, name })),
   }));
   return toJson({ troubled: objects, healthy: healthy.length, withoutStatus, unread: unread.map(named) });
 }

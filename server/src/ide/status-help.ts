@@ -5,9 +5,9 @@ import { escapeMarkdown } from '../text/markdown';
 import type { Field } from '../model/field';
 import type { FieldAtOffset } from '../model/source-file';
 import type { FileView } from '../workspace/view';
-import { expectedName, sourceOf } from '../status/attachment-name';
-import { explanationOf } from '../status/explain';
-import type { Action, StatusIssue, State, Step } from '../status/explanation';
+import { expectedName, sourceOf } from '../status/attachments/name';
+import { explanationOf } from '../diagnostics/explanations';
+import type { Action, Explanation, StatusIssue, State, Step } from '../status/explanation';
 
 export interface StatusSummary {
   /** The `status` key. */
@@ -51,11 +51,16 @@ function actionText({ risk, text, command }: Action, index: number): string {
 
 const paragraphs = (parts: readonly string[]): string => parts.filter(Boolean).join('\n\n');
 
-const concernText = ({ headline, cause, steps, next }: StatusIssue): string =>
-  paragraphs([`**${escapeMarkdown(headline)}**`, stepLines(steps), escapeMarkdown(cause), ...next.map(actionText)]);
+const bold = (text: string): string => `**${escapeMarkdown(text)}**`;
 
-const isWithin = (field: Field | undefined, path: string): boolean =>
-  field !== undefined && (field.path === path || isWithin(field.parent, path));
+const issueText = ({ headline, cause, steps, next }: StatusIssue): string =>
+  paragraphs([bold(headline), stepLines(steps), escapeMarkdown(cause), ...next.map(actionText)]);
+
+function storyOf({ headline, issues, causes: [cause], steps, note = '' }: Explanation): string {
+  if (issues.length > 0) return issues.map(issueText).join('\n\n---\n\n');
+  if (cause) return issueText({ ...cause.issue, headline });
+  return paragraphs([bold(headline), stepLines(steps), escapeMarkdown(note)]);
+}
 
 const isAttachmentName = ({ object, field, on }: FieldAtOffset): boolean =>
   object.kind === 'VolumeAttachment' && on === 'value' && field.path === 'metadata.name';
@@ -63,17 +68,11 @@ const isAttachmentName = ({ object, field, on }: FieldAtOffset): boolean =>
 function describe(site: FieldAtOffset, file: FileView): string | undefined {
   const { object, field } = site;
   const explanation = explanationOf(file, object);
-  const { issues = [] } = explanation ?? {};
-  const told = issues.filter(({ at }) => isWithin(field, at.path));
-  const shown = told.length > 0 || !isWithin(field, 'status') ? told : issues;
-  if (shown.length > 0) return shown.map(concernText).join('\n\n---\n\n');
-  if (explanation && ['status', 'status.phase', 'status.attached', 'status.capacity.storage'].includes(field.path)) {
-    return paragraphs([
-      `**${escapeMarkdown(explanation.headline)}**`,
-      stepLines(explanation.steps),
-      escapeMarkdown(explanation.note ?? ''),
-    ]);
-  }
+  if (explanation && field.path === 'status') return storyOf(explanation);
+  // The whole story stands once, on `status`. The value that shows a cause gets its headline.
+  const shown = explanation?.issues.filter(({ at }) => at.path === field.path) ?? [];
+  if (shown.length > 0) return paragraphs(shown.map(({ headline }) => bold(headline)));
+  if (explanation?.state === 'healthy' && field.path === 'status.capacity.storage' && explanation.note) return escapeMarkdown(explanation.note);
   const isRight =
     isAttachmentName(site) &&
     field.string !== undefined &&

@@ -1,12 +1,8 @@
 // kubectl command lines that a name from a file cannot break out of.
+import { KIND_INFO } from '../catalog/kinds';
 import type { KubeObject } from '../model/objects';
 
-const RESOURCES = new Map([
-  ['PersistentVolumeClaim', 'pvc'],
-  ['PersistentVolume', 'pv'],
-]);
-
-export interface Target {
+export interface CommandTarget {
   readonly kind: string;
   readonly name: string | undefined;
   readonly namespace?: string;
@@ -20,20 +16,30 @@ export function shellWord(text: string): string {
 // No object can have such a name, and no quoting would make it safe to paste into a terminal.
 const isUnusable = (text: string): boolean => text.length > 253 || /[\p{C}\p{Zl}\p{Zp}]/u.test(text);
 
+const namespaceOption = (namespace: string | undefined): string[] =>
+  !namespace ? [] : namespace.startsWith('-') ? [`--namespace=${namespace}`] : ['-n', namespace];
+
 /** Undefined where the target's name is not known. */
-export function kubectl(verb: string, { kind, name, namespace }: Target, ...rest: string[]): string | undefined {
+export function kubectl(verb: string, { kind, name, namespace }: CommandTarget, ...rest: string[]): string | undefined {
   if (!name || [name, namespace ?? '', ...rest].some(isUnusable)) return undefined;
-  const resource = RESOURCES.get(kind) ?? kind.toLowerCase();
+  const resource = KIND_INFO.get(kind)?.shortName ?? kind.toLowerCase();
   // Quotes do not stop kubectl from taking a leading dash for an option.
   const target = name.startsWith('-') ? [`${resource}/${name}`] : [resource, name];
-  const place = !namespace ? [] : namespace.startsWith('-') ? [`--namespace=${namespace}`] : ['-n', namespace];
-  return ['kubectl', verb, ...target, ...place, ...rest].map(shellWord).join(' ');
+  return ['kubectl', verb, ...target, ...namespaceOption(namespace), ...rest].map(shellWord).join(' ');
 }
 
-export const describe = (target: Target): string | undefined => kubectl('describe', target);
-export const getYaml = (target: Target): string | undefined => kubectl('get', target, '-o', 'yaml');
+export const kubectlDescribe = (target: CommandTarget): string | undefined => kubectl('describe', target);
+export const getYaml = (target: CommandTarget): string | undefined => kubectl('get', target, '-o', 'yaml');
 
-export function patch(target: Target, change: object): string | undefined {
+const NAMESPACE_EVIDENCE = 'pvc,pv,storageclass,volumeattachment,pod,statefulset,resourcequota,events,node,csinode,csidriver';
+
+/** Fetches all that can bear on the storage of one namespace, so that its output needs nothing else. */
+export function fetchEvidence(namespace: string | undefined): string | undefined {
+  if (isUnusable(namespace ?? '')) return undefined;
+  return ['kubectl', 'get', NAMESPACE_EVIDENCE, ...namespaceOption(namespace), '-o', 'yaml'].map(shellWord).join(' ');
+}
+
+export function patch(target: CommandTarget, change: object): string | undefined {
   return kubectl('patch', target, '--type=merge', '-p', JSON.stringify(change));
 }
 

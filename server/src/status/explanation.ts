@@ -1,45 +1,10 @@
 // What the code lens, the hover, the findings and the report are all made from.
-import type { Release } from '../catalog/releases';
 import type { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
-import type { Fix, Severity } from '../rules/rule';
-import type { ObjectLookup } from '../workspace/object-lookup';
+import type { Fix, RelationContext, Rule, Severity } from '../rules/rule';
 
 /** stuck: somebody must act. waiting: it should move on by itself, or is only worth knowing. */
 export type State = 'stuck' | 'waiting' | 'healthy';
-
-export type StatusIssueCode =
-  | 'claim-pending'
-  | 'claim-lost'
-  | 'claim-terminating'
-  | 'exported-binding'
-  | 'resize-not-started'
-  | 'resize-in-progress'
-  | 'resize-failing'
-  | 'resize-infeasible'
-  | 'resize-remembered'
-  | 'modify-not-started'
-  | 'modify-in-progress'
-  | 'modify-failing'
-  | 'modify-infeasible'
-  | 'volume-unhealthy'
-  | 'volume-released'
-  | 'volume-failed'
-  | 'volume-terminating'
-  | 'volume-will-be-deleted'
-  | 'unattachable-access-modes'
-  | 'attach-pending'
-  | 'attach-error'
-  | 'detach-error'
-  | 'detach-unfinished'
-  | 'attachment-name'
-  | 'wrong-attacher'
-  | 'attachment-holds-volume'
-  | 'driver-not-on-node'
-  | 'attached-to-down-node'
-  | 'multi-attach'
-  | 'snapshot-error'
-  | 'snapshot-not-ready';
 
 /** A value that the explanation rests on, in this object or another. */
 export interface Evidence {
@@ -48,7 +13,7 @@ export interface Evidence {
 }
 
 export interface Action {
-  /** How this can lose data. Always shown ahead of the text. */
+  /** How this can lose data, and the safeguard. Always shown ahead of the text. */
   readonly risk?: string;
   readonly text: string;
   readonly command?: string;
@@ -61,24 +26,35 @@ export interface Step {
 
 /** One thing that is wrong with an object, or under way. All text is plain. */
 export interface StatusIssue {
-  readonly code: StatusIssueCode;
+  readonly rule: Rule;
   readonly state: 'stuck' | 'waiting';
   /** A few words for the code lens. */
   readonly headline: string;
   readonly cause: string;
-  /** The telling line. */
+  /** The line that shows the cause. */
   readonly at: Field;
   readonly on?: 'key';
-  /** Beyond the telling line. What is not written is left out. */
+  /** Further lines. What is not written is left out. */
   readonly evidence?: readonly (Evidence | undefined)[];
   /** In the order in which to try them. */
   readonly next: readonly Action[];
   readonly steps?: readonly Step[];
   /** By default, a warning when stuck and information when waiting. `none` where another rule reports it, or there is nothing to add. */
   readonly severity?: Severity | 'none';
-  /** It follows from an earlier concern, so it has a finding but no place in a summary. */
+  /** It follows from an earlier issue, so it has a finding but no place in a summary. */
   readonly isConsequence?: boolean;
+  /** The other objects that it holds up. The report tells them together. */
+  readonly affects?: readonly (KubeObject | undefined)[];
+  /** Another object's issue may be the reason for it, and is then told in its place. */
+  readonly isSymptom?: boolean;
+  /** Objects whose issues have the same value here, such as replicas that lack one claim, share an entry of the report. */
+  readonly incident?: string;
   readonly fixes?: () => readonly Fix[];
+}
+
+export interface Cause {
+  readonly object: KubeObject;
+  readonly issue: StatusIssue;
 }
 
 export interface Explanation {
@@ -86,23 +62,22 @@ export interface Explanation {
   readonly headline: string;
   /** The gravest first. */
   readonly issues: readonly StatusIssue[];
-  /** The way that a healthy object has come, and more about its state. */
+  /** The issues of other objects that hold this one up. */
+  readonly causes: readonly Cause[];
+  /** The steps that a healthy object has been through, and more about its state. */
   readonly steps?: readonly Step[];
   readonly note?: string;
 }
 
-/** What one kind's explainer finds. `calm` describes the object when there is no concern. */
+/** What one kind's explainer finds. `healthy` describes the object when there is no issue. */
 export interface StatusAnalysis {
   readonly issues: readonly (StatusIssue | undefined)[];
-  readonly calm?: Pick<Explanation, 'headline' | 'steps' | 'note'>;
+  readonly healthy?: Pick<Explanation, 'headline' | 'steps' | 'note'>;
 }
 
-export interface ExplainContext {
-  readonly lookup: ObjectLookup;
-  readonly release: Release;
-}
+export type ExplainContext = Pick<RelationContext, 'lookup' | 'release' | 'earlier'>;
 
-export const seen = (object: KubeObject | undefined, path: string): Evidence | undefined =>
+export const evidenceAt = (object: KubeObject | undefined, path: string): Evidence | undefined =>
   object && { object, at: object.root.at(path) };
 
 /** `current` may be past the end, where all is done. */

@@ -1,11 +1,9 @@
 // Parts of a dumped object that several kinds share.
 import type { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
-import { WORKLOADS_BY_CLAIM } from '../workspace/keys';
-import type { ObjectLookup } from '../workspace/object-lookup';
+import { isFillInText } from '../text/wording';
 
-// Enough to name, and few enough that one crowded claim or volume does not make a dump quadratic.
-export const SAMPLE = 20;
+export const POLICY = 'spec.persistentVolumeReclaimPolicy';
 
 /** The condition of this type, if it is true. A patch need not say so. */
 export function condition({ root }: KubeObject, type: string): Field | undefined {
@@ -21,8 +19,11 @@ export const isDeleting = (object: KubeObject): boolean => deletionOf(object).st
 export const finalizersOf = ({ root }: KubeObject): Field[] =>
   root.at('metadata.finalizers').items.filter((item) => item.string);
 
-/** Some of the known pods that use a claim. */
-export function podsUsing(claim: KubeObject, lookup: ObjectLookup): KubeObject[] {
-  const workloads = claim.name ? lookup.findNearestIn(WORKLOADS_BY_CLAIM, lookup.namespaceOf(claim), claim.name) : [];
-  return workloads.slice(0, SAMPLE).filter(({ kind, name }) => kind === 'Pod' && name);
-}
+export const phaseOf = ({ root }: KubeObject): string | undefined => root.at('status.phase').string;
+
+export const nodeNameOf = ({ root }: KubeObject): string | undefined => literalValue(root.at('spec.nodeName'));
+
+export const policyOf = (volume: KubeObject | undefined): string | undefined => volume?.root.at(POLICY).string;
+
+/** A value that is what it will be in the cluster. */
+export const literalValue = ({ string }: Field): string | undefined => (string && !isFillInText(string) ? string : undefined);

@@ -29,16 +29,21 @@ export interface DriverError {
   readonly detail: string | undefined;
 }
 
-/** Reads a condition or a volume error. `errorCode` outranks the code that the message names. */
-export function readError(error: Field): DriverError {
-  const message = error.get('message').string;
+const codeNamed = (name: string | undefined): CodeName | undefined => NAMES.find((known) => known === name);
+
+export function readMessage(message: string | undefined): DriverError {
   const [wrapping, written] = /(?:rpc error: )?\bcode = (\w{1,20})(?: desc = ?)?/.exec(message ?? '') ?? [];
-  const named = NAMES.find((name) => name === written) ?? NAMES[Number(written)];
-  const code = NAMES[error.get('errorCode').integer || NaN] ?? named;
+  const code = codeNamed(written) ?? NAMES[Number(written)];
   return {
     code: code === 'OK' ? undefined : code,
     detail: wrapping && message?.startsWith(wrapping) ? message.slice(wrapping.length) : message,
   };
+}
+
+/** Reads a condition, an Event or a volume error. `errorCode` outranks the code that the message names, and that a condition's `reason`. */
+export function readError(error: Field): DriverError {
+  const { code, detail } = readMessage(error.get('message').string ?? error.get('note').string);
+  return { code: NAMES[error.get('errorCode').integer || NaN] ?? code ?? codeNamed(error.get('reason').string), detail };
 }
 
 /** Such as ` (gRPC 8, ResourceExhausted)`. */
@@ -48,6 +53,8 @@ export const codeLabel = (code: CodeName | undefined): string =>
 export interface Meaning {
   readonly meaning: string;
   readonly advice: string;
+  /** How following the advice can lose data, and the safeguard. */
+  readonly risk?: string;
 }
 
 const CREDENTIALS: Meaning = {
@@ -61,7 +68,7 @@ const OUTCOME_UNKNOWN: Meaning = {
 const UNSPECIFIC: Meaning = {
   meaning: 'the driver reports an error',
   advice:
-    "Go by the message and the log of the driver's controller. Some drivers report a full node, or a disk that is in use elsewhere, this way.",
+    "Read the message and the log of the driver's controller. Some drivers report a full node, or a disk that is in use elsewhere, this way.",
 };
 
 const ON_EITHER: Partial<Record<CodeName, Meaning>> = {
@@ -73,7 +80,8 @@ const ON_EITHER: Partial<Record<CodeName, Meaning>> = {
   Unavailable: OUTCOME_UNKNOWN,
   InvalidArgument: {
     meaning: "the driver rejects the volume's handle, access mode or attributes",
-    advice: 'Correct the PersistentVolume: check its volumeHandle, accessModes and volumeAttributes.',
+    risk: "A volume's csi block cannot be edited, and deleting the volume or its claim can delete the disk. Set the volume to Retain first.",
+    advice: "Check the PersistentVolume's volumeHandle, accessModes and volumeAttributes.",
   },
   NotFound: {
     meaning: 'the backend does not know the disk or the node',
@@ -106,5 +114,5 @@ const ON_ATTACH: Partial<Record<CodeName, Meaning>> = {
 export function meaningOf(code: CodeName | undefined, operation: 'attach' | 'detach'): Meaning {
   const known = code && ((operation === 'attach' ? ON_ATTACH[code] : undefined) ?? ON_EITHER[code]);
   const meaning = code ? UNSPECIFIC.meaning : 'the attacher reports an error';
-  return known ?? { meaning, advice: "Go by the message and the log of the driver's controller." };
+  return known ?? { meaning, advice: "Read the message and the log of the driver's controller." };
 }

@@ -1,1 +1,1 @@
-export { statusReport, type ReportedObject, type ReportedProblem, type StatusReport } from './report';
+export type { ReportedObject, ReportedProblem, StatusReport } from './report';

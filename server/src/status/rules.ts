@@ -1,12 +1,32 @@
+// Reports each issue of a status as a diagnostic.
 import type { KubeObject } from '../model/objects';
-import { issuesOf, EXPLAINED_KINDS } from './explain';
+import type { FindingInput, RelationCheck, RuleGroup, Severity } from '../rules/rule';
+import { analyse, EXPLAINED_KINDS } from './analyse';
+import { attachmentRules } from './attachments/attachment';
+import { attachmentLinkRules } from './attachments/links';
+import { attachmentName } from './attachments/name';
+import { claimRules } from './claims/claim';
+import { claimLost } from './claims/lost';
+import { classRules } from './claims/missing-class';
+import { modifyRules } from './claims/modify';
+import { noVolumeFits } from './claims/no-volume';
+import { claimPending } from './claims/pending';
+import { provisioningFailed } from './claims/provisioning';
+import { resizeRules } from './claims/resize';
+import { resizeNotStarted } from './claims/resize-not-started';
+import { registrationRules } from './driver-registration';
 import type { StatusIssue } from './explanation';
-import type { RelationCheck, FindingInput, Rule, RuleGroup, Severity } from '../rules/rule';
-import { STATUS_RULES } from './codes';
+import { claimNotFound } from './pods/missing-claim';
+import { mountFailed } from './pods/mounting';
+import { noNodeFitsVolume } from './pods/node-affinity';
+import { nodeLimitRules } from './pods/node-limits';
+import { quotaRules } from './pods/quota';
+import { schedulingRules } from './pods/scheduling';
+import { snapshotRules } from './snapshot';
+import { unattachableAccessModes } from './volumes/access-modes';
+import { volumeRules } from './volumes/volume';
 
-const rules = new Map(Object.entries(STATUS_RULES).map(([code, rule]): [string, Rule] => [code, { code, ...rule }]));
-
-function toReport(
+function toFinding(
   subject: KubeObject,
   { at, on, cause, next: [action], evidence = [], fixes }: StatusIssue,
   severity: Severity,
@@ -22,13 +42,13 @@ function toReport(
 }
 
 const explainedStatus: RelationCheck = {
-  rules: [...rules.values()],
+  rules: [
+claimPending, ...classRules, noVolumeFits, provisioningFailed, claimLost, ...claimRules, resizeNotStarted, ...resizeRules, ...modifyRules, ...volumeRules, unattachableAccessModes, ...attachmentRules, attachmentName, ...attachmentLinkRules, ...registrationRules, claimNotFound, ...quotaRules, noNodeFitsVolume, ...nodeLimitRules, ...schedulingRules, mountFailed, ...snapshotRules],
   kinds: EXPLAINED_KINDS,
   run(object, context) {
-    for (const issue of issuesOf(object, context).issues) {
-      const { code, state, severity = state === 'stuck' ? 'warning' : 'info' } = issue;
-      const rule = rules.get(code);
-      if (rule && severity !== 'none') context.report(rule, toReport(object, issue, severity));
+    for (const issue of analyse(object, context).issues) {
+      const { rule, state, severity = state === 'stuck' ? 'warning' : 'info' } = issue;
+      if (severity !== 'none') context.report(rule, toFinding(object, issue, severity));
     }
   },
 };

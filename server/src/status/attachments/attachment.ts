@@ -1,25 +1,59 @@
 // The status of a VolumeAttachment.
-import type { Field } from '../model/field';
-import type { KubeObject } from '../model/objects';
-import { unattachableModes } from './access-modes';
-import { deletedVolume, downNode, multiAttach, removePod, unregisteredDriver, wrongAttacher } from './attachment-links';
-import { nameConcern, sourceOf, type Source } from './attachment-name';
-import { describe, getYaml, removeFinalizer } from './commands';
-import { seen, stepsOf, type Action, type StatusIssue, type StatusAnalysis, type ExplainContext } from './explanation';
-import { deletionOf, finalizersOf, isDeleting } from './fields';
-import { codeLabel, meaningOf, readError, type Meaning } from './grpc';
-import { nameIn, quoteMessage } from './words';
+import type { Field } from '../../model/field';
+import { isLive, type KubeObject } from '../../model/objects';
+import { unattachableModes } from '../volumes/access-modes';
+import { deletedVolume, downNode, onTwoNodes, removePod, attacherIssue } from './links';
+import { nameIssue, sourceOf, type AttachedVolume } from './name';
+import { kubectlDescribe, getYaml, removeFinalizer } from '../commands';
+import { evidenceAt, stepsOf, type Action, type StatusIssue, type StatusAnalysis, type ExplainContext } from '../explanation';
+import { heldUpByAttachment } from '../chain';
+import { driverMissingOn } from '../driver-registration';
+import { deletionOf, finalizersOf, isDeleting, literalValue, nodeNameOf } from '../fields';
+import { codeLabel, meaningOf, readError, type DriverError, type Meaning } from '../grpc';
+import { nameIn, quoteMessage } from '../words';
+import type { Rule } from '../../rules/rule';
+
+const attachPending: Rule = {
+  code: 'attach-pending',
+  severity: 'info',
+  summary: 'No attacher has handled an attachment.',
+  description: "It has no finalizer, no error and is not attached. Check the driver's controller pod.",
+};
+
+export const attachError: Rule = {
+  code: 'attach-error',
+  severity: 'warning',
+  summary: 'An attach failed.',
+  description: "The message explains the gRPC code, taken from `errorCode`, the text of the error or the pod's Event. On an attachment that was never in a cluster it is information.",
+};
+
+const detachError: Rule = {
+  code: 'detach-error',
+  severity: 'warning',
+  summary: 'A detach failed.',
+  description: "The attachment stays until a retry succeeds, and a single-node volume cannot move meanwhile. If its PersistentVolume is gone, create that again with the policy `Retain`.",
+};
+
+const detachUnfinished: Rule = {
+  code: 'detach-unfinished',
+  severity: 'warning',
+  summary: 'A deleted attachment is held by a finalizer.',
+  description: "The attacher removes it once the disk is detached. A disk that is still attached can be corrupted by a second node, so confirm first that the backend shows it as detached if you remove the finalizer by hand. No quick fix does that.",
+};
+
+export const attachmentRules: readonly Rule[] = [attachPending, attachError, detachError, detachUnfinished];
+
 
 const ATTACH_STEPS = [
   'Kubernetes asks for the attachment',
-  "The driver's attacher takes it up",
+  "The driver's attacher picks it up",
   'The storage backend attaches the disk',
   'The kubelet can mount it',
 ];
 const DETACH_STEPS = [
   'Kubernetes deletes the attachment',
   'The storage backend detaches the disk',
-  'The attacher removes its finalizer, and the object goes',
+  'The attacher removes its finalizer, and the object is deleted',
 ];
 
 /** Errors of the attacher itself, which come with no gRPC code. */
@@ -30,7 +64,7 @@ const OWN_ERRORS: readonly (readonly [RegExp, Meaning])[] = [
     VOLUME_GONE,
     {
       meaning: 'its PersistentVolume no longer exists',
-      advice: 'Create the PersistentVolume again with the same name, driver and handle, and the policy Retain.',
+      advice: 'Create the PersistentVolume again with the same name, driver, handle and claimRef, and the policy Retain.',
     },
   ],
   [
@@ -48,8 +82,18 @@ const OWN_ERRORS: readonly (readonly [RegExp, Meaning])[] = [
     /(?:csi)?nodes?(?:\.storage\.k8s\.io)? "[^"]{0,300}" not found/i,
     { meaning: 'the node is gone', advice: 'See in the backend whether the machine exists and still has the disk.' },
   ],
+  [
+    /timed out waiting for external-attacher|Attach timeout for volume/,
+    { meaning: "the driver's attacher does not answer", advice: "Check that the driver's controller pod is running, and read the log of its csi-attacher sidecar." },
+  ],
   [/^context deadline exceeded/, meaningOf('DeadlineExceeded', 'attach')],
 ];
+
+const ownErrorOf = ({ code, detail }: DriverError): (typeof OWN_ERRORS)[number] | undefined =>
+  OWN_ERRORS.find(([pattern]) => (!code || pattern === VOLUME_GONE) && pattern.test(detail ?? ''));
+
+export const meaningOfError = (error: DriverError, operation: 'attach' | 'detach'): Meaning =>
+  ownErrorOf(error)?.[1] ?? meaningOf(error.code, operation);
 
 const nodeOf = ({ root }: KubeObject): string => nameIn(root.at('spec.nodeName'), 'the node');
 
@@ -59,21 +103,23 @@ const attacherFinalizer = (attachment: KubeObject): Field | undefined =>
 function lastResort(attachment: KubeObject): Action[] {
   const finalizer = attacherFinalizer(attachment);
   if (!finalizer?.string || !isDeleting(attachment)) return [];
-  const risk = 'If the disk is in fact still attached, another node can attach it too and corrupt it.';
-  const text = 'As a last resort, and only once the backend shows the disk as detached, remove the finalizer by hand.';
+  const risk = 'If the disk is in fact still attached, another node can attach it too and corrupt it. Confirm first that the backend shows it as detached.';
+  const text = 'As a last resort, remove the finalizer by hand.';
   return [{ risk, text, command: removeFinalizer(attachment, Number(finalizer.key), finalizer.string) }];
 }
 
-function errorConcern(
+function errorIssue(
   attachment: KubeObject,
   operation: 'attach' | 'detach',
-  source: Source | undefined,
+  source: AttachedVolume | undefined,
 ): StatusIssue | undefined {
   const at = attachment.root.get('status').get(`${operation}Error`);
   if (at.entries.length === 0) return undefined;
   const { code, detail } = readError(at);
-  const own = OWN_ERRORS.find(([pattern]) => (!code || pattern === VOLUME_GONE) && pattern.test(detail ?? ''));
-  const { meaning, advice } = own?.[1] ?? meaningOf(code, operation);
+  const own = ownErrorOf({ code, detail });
+  const { meaning, advice, risk } = meaningOfError({ code, detail }, operation);
+  // An error that somebody typed describes a state. It is no incident.
+  const isHandWritten = !isLive(attachment) && !attachment.root.at('metadata.creationTimestamp').present && !isDeleting(attachment);
   const isAttach = operation === 'attach';
   const title = `${isAttach ? 'Attach to' : 'Detach from'} ${nodeOf(attachment)}`;
   const command =
@@ -82,7 +128,8 @@ function errorConcern(
       : undefined;
   const hopeless = own?.[0] === VOLUME_GONE ? ` The attacher needs that object, so no retry can succeed.` : '';
   return {
-    code: `${operation}-error`,
+    rule: isAttach ? attachError : detachError,
+    severity: isHandWritten ? 'info' : undefined,
     state: 'stuck',
     at,
     on: 'key',
@@ -94,17 +141,17 @@ function errorConcern(
     ],
     steps: isAttach ? stepsOf(ATTACH_STEPS, 2, 'failed') : stepsOf(DETACH_STEPS, 1, 'failed'),
     next: [
-      { text: advice, command },
+      { risk, text: advice, command },
       ...(own?.[0] === VOLUME_DELETED ? [removePod(attachment, source)] : []),
       ...(isAttach ? [] : lastResort(attachment)),
     ],
   };
 }
 
-function unfinishedDetach(attachment: KubeObject, hasError: boolean): StatusIssue | undefined {
+function detaching(attachment: KubeObject, hasError: boolean): StatusIssue | undefined {
   if (!isDeleting(attachment)) return undefined;
   const finalizer = attacherFinalizer(attachment) ?? finalizersOf(attachment)[0];
-  const common = { code: 'detach-unfinished', at: deletionOf(attachment) } as const;
+  const common = { rule: detachUnfinished, at: deletionOf(attachment) } as const;
   if (!finalizer) {
     const next = [{ text: 'Wait. If it stays, look at its finalizers.', command: getYaml(attachment) }];
     return {
@@ -118,7 +165,7 @@ function unfinishedDetach(attachment: KubeObject, hasError: boolean): StatusIssu
   }
   const doubt =
     attachment.root.at('status.attached').boolean === false
-      ? ' attached: false does not prove that the disk is free; only the going of this object does.'
+      ? ' The disk may still be attached until this VolumeAttachment is gone, even with attached: false.'
       : '';
   const text = hasError
     ? 'Fix the detach error.'
@@ -130,9 +177,9 @@ function unfinishedDetach(attachment: KubeObject, hasError: boolean): StatusIssu
     isConsequence: hasError,
     headline: `Detaching from ${nodeOf(attachment)}: a finalizer holds it until that is done`,
     cause: `The attachment has been deleted, but the finalizer ${nameIn(finalizer, '')} holds it until the detach from ${nodeOf(attachment)} is done.${doubt}`,
-    evidence: [{ object: attachment, at: finalizer }, seen(attachment, 'status.attached')],
+    evidence: [{ object: attachment, at: finalizer }, evidenceAt(attachment, 'status.attached')],
     steps: stepsOf(DETACH_STEPS, 1, hasError ? 'failed' : 'current'),
-    next: [{ text, command: describe(attachment) }, ...lastResort(attachment)],
+    next: [{ text, command: kubectlDescribe(attachment) }, ...lastResort(attachment)],
   };
 }
 
@@ -140,7 +187,7 @@ function notAttached(attachment: KubeObject): StatusIssue | undefined {
   const { root } = attachment;
   const at = root.at('status.attached');
   if (at.boolean !== false) return undefined;
-  const common = { code: 'attach-pending', state: 'waiting', at } as const;
+  const common = { rule: attachPending, state: 'waiting', at, isSymptom: true } as const;
   const attacher = nameIn(root.at('spec.attacher'), 'the driver');
   const next = [
     {
@@ -148,7 +195,7 @@ function notAttached(attachment: KubeObject): StatusIssue | undefined {
     },
   ];
   if (attacherFinalizer(attachment)) {
-    const cause = 'The attacher has taken it up, and the storage backend has not answered yet.';
+    const cause = 'The attacher has picked it up, and the storage backend has not answered yet.';
     return {
       ...common,
       severity: 'none',
@@ -178,7 +225,7 @@ function notAttached(attachment: KubeObject): StatusIssue | undefined {
   };
 }
 
-function calm(attachment: KubeObject): StatusAnalysis['calm'] {
+function healthy(attachment: KubeObject): StatusAnalysis['healthy'] {
   const { root } = attachment;
   if (root.at('status.attached').boolean !== true) return undefined;
   const [node, device] = [root.at('spec.nodeName'), root.at('status.attachmentMetadata.devicePath')];
@@ -186,25 +233,36 @@ function calm(attachment: KubeObject): StatusAnalysis['calm'] {
   return { headline, steps: stepsOf(ATTACH_STEPS, ATTACH_STEPS.length) };
 }
 
-export function readAttachment(attachment: KubeObject, { lookup }: ExplainContext): StatusAnalysis {
+function unregisteredDriver(attachment: KubeObject, { lookup }: ExplainContext): StatusIssue | undefined {
+  const missing = driverMissingOn(nodeNameOf(attachment), literalValue(attachment.root.at('spec.attacher')), lookup);
+  return missing && { ...missing, at: attachment.root.at('spec.nodeName') };
+}
+
+export function analyseAttachment(attachment: KubeObject, context: ExplainContext): StatusAnalysis {
+  const { lookup } = context;
   const source = sourceOf(attachment, lookup);
-  const detachError = errorConcern(attachment, 'detach', source);
-  const attachError = errorConcern(attachment, 'attach', source);
-  const attacher = wrongAttacher(attachment, source, lookup);
-  const own = [detachError, unfinishedDetach(attachment, detachError !== undefined), attachError];
-  const links = [
+  const failedDetach = errorIssue(attachment, 'detach', source);
+  const attacher = attacherIssue(attachment, source, lookup);
+  const known = [
+    failedDetach,
+    detaching(attachment, failedDetach !== undefined),
+    errorIssue(attachment, 'attach', source),
     attacher,
     deletedVolume(attachment, source),
-    downNode(attachment, lookup) ?? (attacher ? undefined : unregisteredDriver(attachment, lookup)),
-    multiAttach(attachment, source, lookup),
+    downNode(attachment, lookup) ?? (attacher ? undefined : unregisteredDriver(attachment, context)),
+    onTwoNodes(attachment, source, lookup),
     source?.object === attachment ? unattachableModes(attachment, source.spec, true) : undefined,
   ];
-  const waiting = own.some(Boolean) || links.some(Boolean) ? undefined : notAttached(attachment);
+  const waiting = known.some(Boolean) ? undefined : notAttached(attachment);
+  const issues = [...known, nameIssue(attachment, source), waiting].flatMap((issue) => issue ?? []);
   // An attachment's name is a hash, so these say whose volume it is.
-  const owner = [seen(attachment, 'spec.source.persistentVolumeName'), seen(source?.object, 'spec.claimRef.name')];
-  const issues = [...own, ...links, nameConcern(attachment, source), waiting];
+  const owner = [evidenceAt(attachment, 'spec.source.persistentVolumeName'), evidenceAt(source?.object, 'spec.claimRef.name')];
   return {
-    issues: issues.map((issue) => issue && { ...issue, evidence: [...(issue.evidence ?? []), ...owner] }),
-    calm: calm(attachment),
+    issues: issues.map((issue) => ({
+      ...issue,
+      evidence: [...(issue.evidence ?? []), ...owner],
+      affects: [...(issue.affects ?? []), ...heldUpByAttachment(attachment, issue.rule === attachError, lookup)],
+    })),
+    healthy: healthy(attachment),
   };
 }

@@ -1,6 +1,15 @@
-import type { Field } from '../model/field';
-import type { KubeObject } from '../model/objects';
-import type { StatusIssue } from './explanation';
+import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/objects';
+import type { StatusIssue } from '../explanation';
+import type { Rule } from '../../rules/rule';
+
+export const unattachableAccessModes: Rule = {
+  code: 'unattachable-access-modes',
+  severity: 'warning',
+  summary: 'A CSI volume lists ReadOnlyMany and ReadWriteOnce without ReadWriteMany.',
+  description: 'The attacher has no CSI access mode for that pair and refuses to attach. It is a hint where nothing shows whether the driver attaches volumes.',
+};
+
 
 export function mixesAccessModes(spec: Field): boolean {
   const modes = spec.get('accessModes');
@@ -19,7 +28,7 @@ export function unattachableModes(
   const at = modes.items.find(({ string }) => string === 'ReadOnlyMany');
   if (!at || attaches === false || !mixesAccessModes(spec)) return undefined;
   return {
-    code: 'unattachable-access-modes',
+    rule: unattachableAccessModes,
     state: 'stuck',
     severity: attaches ? 'warning' : 'hint',
     at,

@@ -1,24 +1,49 @@
 // Where the enlarging of a claim stands, and who acts next.
-import { driverFor, workingDriverName } from '../catalog/drivers';
-import type { Field } from '../model/field';
-import type { KubeObject } from '../model/objects';
-import { classField, sizeField } from '../model/binding-spec';
-import type { ObjectLookup } from '../workspace/object-lookup';
-import { describe, patch } from './commands';
-import { seen, stepsOf, type StatusIssue, type Evidence } from './explanation';
-import { condition, podsUsing } from './fields';
-import { codeLabel, readError } from './grpc';
-import { brief, quoteMessage } from './words';
+import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/objects';
+import { sizeField } from '../../model/binding-spec';
+import type { ObjectLookup } from '../../workspace/object-lookup';
+import { getYaml, kubectlDescribe } from '../commands';
+import { evidenceAt, stepsOf, type StatusIssue, type Evidence } from '../explanation';
+import { podsUsing } from '../chain';
+import { eventsOf } from '../events';
+import { condition } from '../fields';
+import { notStarted } from './resize-not-started';
+import { BACKEND, MOUNT, NODE, sizesOf, STEPS } from './resize-steps';
+import { codeLabel, readError } from '../grpc';
+import { truncate, quoteMessage } from '../words';
+import type { Rule } from '../../rules/rule';
 
-const STEPS = [
-  'You raise the request',
-  "The driver's resizer takes it up",
-  'The storage backend enlarges the disk',
-  'A pod mounts the volume',
-  'The kubelet enlarges the file system',
-  'status.capacity shows the new size',
-];
-const [PICK_UP, BACKEND, MOUNT, NODE] = [1, 2, 3, 4];
+const resizeInProgress: Rule = {
+  code: 'resize-in-progress',
+  severity: 'info',
+  summary: 'A resize is under way.',
+  description: 'The backend enlarges the disk, and the kubelet enlarges the file system once a pod mounts the volume.',
+};
+
+const resizeFailing: Rule = {
+  code: 'resize-failing',
+  severity: 'warning',
+  summary: 'A resize failed and is being retried.',
+  description: "The condition's message holds the driver's answer. `FailedPrecondition` is only information: the driver enlarges volumes offline, so stop the pods.",
+};
+
+const resizeInfeasible: Rule = {
+  code: 'resize-infeasible',
+  severity: 'warning',
+  summary: 'The driver or the kubelet has given up on a resize.',
+  description: "If the backend refuses the size, lower the request to one that it allows and that is still above `status.capacity`. `NotFound` means that it cannot find the disk at all. If the node gave up, the disk has grown already: read the log of the driver's node plugin.",
+};
+
+const resizeRemembered: Rule = {
+  code: 'resize-remembered',
+  severity: 'info',
+  summary: 'allocatedResources is above the request.',
+  description: 'An earlier resize asked for more. Quota counts the larger figure, and nothing needs editing.',
+};
+
+export const resizeRules: readonly Rule[] = [resizeInProgress, resizeFailing, resizeInfeasible, resizeRemembered];
+
 
 interface Stage {
   readonly step: number;
@@ -51,6 +76,8 @@ const STEPS_BY_CONDITION = [
   ['Resizing', BACKEND],
 ] as const;
 
+const RESIZE_RESULTS = ['VolumeResizeFailed', 'VolumeResizeSuccessful', 'FileSystemResizeRequired'];
+
 const stateFields = ({ root }: KubeObject): Field[] => [
   root.at('status.allocatedResourceStatuses.storage'),
   root.at('status.resizeStatus'),
@@ -68,34 +95,24 @@ function stageOf(claim: KubeObject): (Stage & { at: Field }) | undefined {
   return undefined;
 }
 
-/** Such as ` 10Gi → 20Gi`, as far as the sizes are known. */
-function sizesOf(claim: KubeObject): string {
-  const from = claim.root.at('status.capacity.storage').quantity;
-  const targets = [sizeField(claim), claim.root.at('status.allocatedResources.storage')].map(
-    ({ quantity }) => quantity,
-  );
-  const to = targets.find((size) => size && (!from || size.compare(from) > 0));
-  return from && to ? ` ${from.text} → ${to.text}` : to ? ` to ${to.text}` : from ? ` from ${from.text}` : '';
-}
-
 const sizeEvidence = (claim: KubeObject): (Evidence | undefined)[] => [
-  seen(claim, 'spec.resources.requests.storage'),
-  seen(claim, 'status.capacity.storage'),
+  evidenceAt(claim, 'spec.resources.requests.storage'),
+  evidenceAt(claim, 'status.capacity.storage'),
 ];
 
 function failure(
   claim: KubeObject,
   { step, infeasible, at }: Stage & { at: Field },
-  error: Field | undefined,
+  error: Evidence | undefined,
 ): StatusIssue {
-  const { code, detail } = error ? readError(error) : { code: undefined, detail: undefined };
+  const { code, detail } = error ? readError(error.at) : { code: undefined, detail: undefined };
   const answer = `${codeLabel(code)}.${quoteMessage(detail)}`;
   const isOnNode = step !== BACKEND;
   const title = `Resize${sizesOf(claim)}`;
   const common = {
     state: 'stuck',
-    at: infeasible || !error ? at : error.get('type'),
-    evidence: [{ object: claim, at }, error && { object: claim, at: error.get('message') }, ...sizeEvidence(claim)],
+    at: infeasible || error?.object !== claim ? at : error.at.get('type'),
+    evidence: [{ object: claim, at }, error && { ...error, at: error.at.get(error.at.get('note').present ? 'note' : 'message') }, ...sizeEvidence(claim)],
     steps: stepsOf(STEPS, isOnNode ? NODE : BACKEND, 'failed'),
   } as const;
   if (code === 'FailedPrecondition') {
@@ -103,28 +120,42 @@ function failure(
     const next = [
       {
         text: 'Stop the pods that use the claim, let the resize finish, and start them again.',
-        command: describe(claim),
+        command: kubectlDescribe(claim),
       },
     ];
     return {
       ...common,
-      code: 'resize-failing',
+      rule: resizeFailing,
       severity: infeasible ? 'warning' : 'info',
       headline: `${title} is held up: the volume must not be in use`,
       cause,
       next,
     };
   }
+  if (code === 'NotFound' && !isOnNode) {
+    return {
+      ...common,
+      rule: infeasible ? resizeInfeasible : resizeFailing,
+      headline: `${title} failed: the backend does not find the disk`,
+      cause: `The driver says that the disk does not exist, so it may be gone, and no other size will help${answer}`,
+      next: [
+        {
+          text: "Look the volume's handle up in the storage backend, under the account and region that the driver uses. Keep the claim and its volume until you know. If the disk is gone, restore a snapshot or a backup to a new claim.",
+          command: getYaml({ kind: 'PersistentVolume', name: claim.root.at('spec.volumeName').string }),
+        },
+      ],
+    };
+  }
   const readLog = {
     text: `Read the log of the driver's ${isOnNode ? "plugin on the pod's node" : 'resizer'}, and the claim's events.`,
-    command: describe(claim),
+    command: kubectlDescribe(claim),
   };
   if (!infeasible) {
     const who = isOnNode ? 'the kubelet' : 'the resizer';
     const cause = `Enlarging the ${isOnNode ? 'file system' : 'disk'} failed, and ${who} keeps trying${answer}`;
     return {
       ...common,
-      code: 'resize-failing',
+      rule: resizeFailing,
       headline: `${title} is failing: ${who} is retrying`,
       cause,
       next: [readLog],
@@ -135,7 +166,7 @@ function failure(
     const next = [{ ...readLog, text: `${readLog.text} Lowering the request does not shrink the disk again.` }];
     return {
       ...common,
-      code: 'resize-infeasible',
+      rule: resizeInfeasible,
       headline: `${title} failed: the kubelet gave up on the file system`,
       cause,
       next,
@@ -148,7 +179,7 @@ function failure(
   const cause = `The driver refuses the new size${answer} The resizer now tries again only seldom.`;
   return {
     ...common,
-    code: 'resize-infeasible',
+    rule: resizeInfeasible,
     headline: `${title} failed: the driver refuses this size`,
     cause,
     next: [{ text }],
@@ -157,7 +188,7 @@ function failure(
 
 function progress(claim: KubeObject, { step, at }: Stage & { at: Field }, lookup: ObjectLookup): StatusIssue {
   const common = {
-    code: 'resize-in-progress',
+    rule: resizeInProgress,
     state: 'waiting',
     at,
     evidence: sizeEvidence(claim),
@@ -167,12 +198,12 @@ function progress(claim: KubeObject, { step, at }: Stage & { at: Field }, lookup
   if (step !== MOUNT) {
     const work =
       step === BACKEND ? 'the storage backend is enlarging the disk' : 'the kubelet is enlarging the file system';
-    const next = [{ text: "Wait. If it takes long, read the claim's events.", command: describe(claim) }];
+    const next = [{ text: "Wait. If it takes long, read the claim's events.", command: kubectlDescribe(claim) }];
     return { ...common, headline: `${title}: ${work}`, cause: `A resize is under way: ${work}.`, next };
   }
   const pod = podsUsing(claim, lookup).find(({ root }) => root.at('status.phase').string === 'Running');
   const start = pod
-    ? `The pod ${brief(pod.name ?? '')} uses the claim, so its kubelet should go on soon.`
+    ? `The pod ${truncate(pod.name ?? '')} uses the claim, so its kubelet should go on soon.`
     : 'Start a pod that mounts the claim.';
   return {
     ...common,
@@ -181,85 +212,26 @@ function progress(claim: KubeObject, { step, at }: Stage & { at: Field }, lookup
       'The disk has grown, but its file system has not. The kubelet enlarges that once a pod has the volume mounted.',
     next: [
       {
-        text: `${start} Restart a running pod only if this persists, and do not recreate the claim.`,
-        command: describe(claim),
+        text: `${start} Restart a running pod only if this persists, and keep the claim.`,
+        command: kubectlDescribe(claim),
       },
     ],
   };
 }
 
-/** The request is above the capacity, and no controller has said a word. */
-function notStarted(claim: KubeObject, lookup: ObjectLookup): StatusIssue {
-  const at = sizeField(claim);
-  const title = `Resize${sizesOf(claim)} has not started`;
-  const capacity = seen(claim, 'status.capacity.storage');
-  const common = { code: 'resize-not-started', state: 'stuck', at, steps: stepsOf(STEPS, PICK_UP) } as const;
-  const gap = `The request is ${at.quantityText} and the capacity ${capacity?.at.quantityText}`;
-
-  const volume = lookup.findUnique('PersistentVolume', claim.root.at('spec.volumeName').string);
-  const volumeSize = volume && sizeField(volume).quantity;
-  if (volumeSize && at.quantity && volumeSize.compare(at.quantity) >= 0) {
-    return {
-      ...common,
-      severity: 'info',
-      headline: `${title}: the volume already claims ${volumeSize.text}`,
-      cause: `${gap}, while the volume already says ${volumeSize.text}. If somebody edited the volume by hand, Kubernetes sees nothing left to enlarge.`,
-      evidence: [capacity, seen(volume, 'spec.capacity.storage')],
-      next: [
-        { text: "Compare with the real disk. If it is smaller, set the volume's capacity back to the real size." },
-      ],
-    };
-  }
-  const className = classField(claim).string;
-  const storageClass = lookup.findUnique('StorageClass', className);
-  const driver = driverFor(workingDriverName(storageClass?.root.get('provisioner').string));
-  if (className === '' || driver?.expands === false) {
-    const reason = driver
-      ? `the ${driver.title} driver does not enlarge volumes`
-      : 'a claim without a class cannot be enlarged';
-    const next = [{ text: 'If the volume is really too small, copy its data to a larger claim.' }];
-    return {
-      ...common,
-      headline: `${title}: ${reason}`,
-      cause: `${gap}, and ${reason}.`,
-      evidence: [capacity, seen(storageClass, 'provisioner')],
-      next,
-    };
-  }
-  const allowed =
-    storageClass && !lookup.isPatched(storageClass) ? storageClass.root.get('allowVolumeExpansion') : undefined;
-  if (storageClass && allowed && (allowed.absent || allowed.boolean === false)) {
-    return {
-      ...common,
-      headline: `${title}: its class does not allow expansion`,
-      cause: `${gap}, but the class ${brief(className ?? '')} lacks allowVolumeExpansion: true, so the API server refuses to raise the request.`,
-      evidence: [capacity, seen(storageClass, allowed.absent ? 'metadata.name' : 'allowVolumeExpansion')],
-      next: [
-        {
-          text: 'If its driver can enlarge volumes, allow it on the class first.',
-          command: patch(storageClass, { allowVolumeExpansion: true }),
-        },
-      ],
-    };
-  }
-  return {
-    ...common,
-    headline: `${title}: no resizer has taken it up`,
-    cause: `${gap}, but no resizer has taken the change up.`,
-    evidence: [capacity],
-    next: [
-      {
-        text: 'Check that the driver can enlarge volumes, and that its csi-resizer sidecar is running.',
-        command: describe(claim),
-      },
-    ],
-  };
+/** Before Kubernetes 1.31 the resizer's error is only in an Event. */
+function errorOf(claim: KubeObject, { step }: Stage, lookup: ObjectLookup): Evidence | undefined {
+  const at = condition(claim, step === BACKEND ? 'ControllerResizeError' : 'NodeResizeError');
+  if (at) return { object: claim, at };
+  const hasWaitedSince = condition(claim, 'Resizing')?.get('lastTransitionTime');
+  const [latest] = step === BACKEND ? eventsOf(claim, lookup, hasWaitedSince).filter(({ reason }) => RESIZE_RESULTS.includes(reason)) : [];
+  return latest?.reason === 'VolumeResizeFailed' ? { object: latest.object, at: latest.object.root } : undefined;
 }
 
-export function resizeConcern(claim: KubeObject, lookup: ObjectLookup): StatusIssue | undefined {
+export function resizeIssue(claim: KubeObject, lookup: ObjectLookup): StatusIssue | undefined {
   const stage = stageOf(claim);
   if (stage) {
-    const error = condition(claim, stage.step === BACKEND ? 'ControllerResizeError' : 'NodeResizeError');
+    const error = errorOf(claim, stage, lookup);
     return stage.infeasible || error ? failure(claim, stage, error) : progress(claim, stage, lookup);
   }
   const [request, capacity] = [sizeField(claim).quantity, claim.root.at('status.capacity.storage').quantity];
@@ -273,7 +245,7 @@ export function rememberedSize(claim: KubeObject): StatusIssue | undefined {
   const [allocated, request] = [at.quantity, sizeField(claim).quantity];
   if (!allocated || !request || allocated.compare(request) <= 0) return undefined;
   return {
-    code: 'resize-remembered',
+    rule: resizeRemembered,
     state: 'waiting',
     at,
     headline: `Quota counts ${allocated.text} from an earlier resize, not the ${request.text} requested`,

@@ -1,0 +1,148 @@
+// Why a claim has no volume yet.
+import { bindingOf, waitsForConsumer } from '../../cluster/binding/binder';
+import { annotation, classField } from '../../model/binding-spec';
+import type { KubeObject } from '../../model/objects';
+import type { Rule } from '../../rules/rule';
+import { podsUsing, waitingPodsOf } from '../chain';
+import { fetchEvidence, kubectlDescribe } from '../commands';
+import { eventsOf, eventsRegarding, messageOf } from '../events';
+import { evidenceAt, stepsOf, type ExplainContext, type StatusIssue } from '../explanation';
+import { nodeNameOf } from '../fields';
+import { nameOf, quoteMessage, truncate } from '../words';
+import { missingClass, noClass } from './missing-class';
+import { misfit, namedVolume, noVolumeAtAll, remedyFor } from './no-volume';
+import { recreateClaim, type PendingCause, type PendingClaim } from './pending-cause';
+import { failedProvisioning, faultyClass, missingDriver, PROVISIONER_ANNOTATIONS, SELECTED_NODE, waitingForProvisioner } from './provisioning';
+
+export const claimPending: Rule = {
+  code: 'claim-pending',
+  severity: 'info',
+  summary: 'A claim has no volume yet, and the dump shows what it waits for.',
+  description:
+    'Under `WaitForFirstConsumer` that is a pod, which is normal. Once the claim carries a `storage-provisioner` annotation, it is that provisioner, ' +
+    "and the claim's Events tell the rest.",
+};
+
+const POD_STEP = 'The scheduler picks a node for a pod that uses it';
+const VOLUME_STEP = 'A volume is found or provisioned for it';
+export const BINDING_STEPS: readonly string[] = ['The claim is created', VOLUME_STEP, 'The claim is Bound'];
+
+/** A rule that has already reported on the claim, and says of itself that it keeps a claim Pending. */
+function fromFinding(pending: PendingClaim): PendingCause | undefined {
+  const { claim, binding, earlier = [] } = pending;
+  const blocking = earlier.filter(({ rule, severity }) => rule.blocksBinding && severity !== 'hint');
+  const finding = blocking.find(({ severity }) => severity !== 'info') ?? blocking[0];
+  if (!finding) return undefined;
+  const { rule, severity, message, related = [] } = finding;
+  const common = { severity: 'none', headline: rule.blocksBinding ?? '', cause: message } as const;
+  if (severity === 'info')
+    return { ...common, state: 'waiting', evidence: related, next: [{ text: 'Wait until the source is ready.', command: kubectlDescribe(claim) }] };
+  if (binding.outcome !== 'blocked') return { ...common, state: 'stuck', evidence: related, next: [recreateClaim(pending, '', 'corrected')] };
+  const compared = binding.failures.map(({ onClaim }) => ({ object: claim, at: onClaim }));
+  return { ...common, state: 'stuck', evidence: [...compared, ...related], ...remedyFor(pending, binding) };
+}
+
+/** A provisioner that fails on one node takes the node's annotation off again and leaves its own. */
+function needsScheduler({ claim, binding, events }: PendingClaim): boolean {
+  const isLate =
+    'waitsForPod' in binding
+      ? binding.waitsForPod
+      : (binding.storageClass ? waitsForConsumer(binding.storageClass) : events.some(({ reason }) => reason.startsWith('WaitFor'))) &&
+        claim.root.at('spec.volumeName').empty;
+  return isLate && annotation(claim, SELECTED_NODE).absent;
+}
+
+const lateBinding = ({ claim, binding }: PendingClaim): string =>
+  `The class ${truncate(binding.storageClass?.name ?? classField(claim).string ?? '')} uses WaitForFirstConsumer, so the claim stays Pending until a pod that uses it is scheduled.`;
+
+function pinnedPod(pending: PendingClaim): PendingCause | undefined {
+  const { claim, binding, lookup } = pending;
+  const pods = needsScheduler(pending) ? podsUsing(claim, lookup) : [];
+  const [pinned] = pods;
+  if (!pinned || !pods.every(nodeNameOf)) return undefined;
+  return {
+    state: 'stuck',
+    severity: binding.storageClass ? 'none' : undefined,
+    waitsForPod: true,
+    headline: 'its pod bypasses the scheduler',
+    cause: `${lateBinding(pending)} The pod ${nameOf(pinned)} sets nodeName, so the scheduler never sees it.`,
+    evidence: [evidenceAt(binding.storageClass, 'volumeBindingMode'), evidenceAt(pinned, 'spec.nodeName')],
+    next: [{ text: 'Create the pod again with a nodeSelector in place of nodeName.' }],
+  };
+}
+
+function waitingForPod(pending: PendingClaim): PendingCause | undefined {
+  if (!needsScheduler(pending)) return undefined;
+  const { claim, binding, events, lookup } = pending;
+  const common = { waitsForPod: true, isSymptom: true, evidence: [evidenceAt(binding.storageClass, 'volumeBindingMode')] };
+  const waiting = { ...common, state: 'waiting', headline: 'waiting for a pod to be scheduled', cause: lateBinding(pending) } as const;
+  const [pod] = podsUsing(claim, lookup);
+  if (pod) return { ...waiting, next: [{ text: `See why the pod ${nameOf(pod)} is not scheduled.`, command: kubectlDescribe(pod) }] };
+
+  const name = /^waiting for pods? ([\w.-]+)/.exec(events.find(({ reason }) => reason.startsWith('WaitFor'))?.message ?? '')?.[1];
+  const command = fetchEvidence(claim.namespace);
+  const [latest] = name ? eventsRegarding({ kind: 'Pod', namespace: claim.namespace, name }, lookup) : [];
+  if (!name || latest?.reason !== 'FailedScheduling')
+    return { ...waiting, next: [{ text: 'That is normal. If such a pod exists, fetch it and explain the output.', command }] };
+  return {
+    ...common,
+    state: 'stuck',
+    headline: `its pod ${truncate(name)} cannot be scheduled`,
+    cause: `${lateBinding(pending)} The scheduler finds no node for ${truncate(name)}.${quoteMessage(latest.message)}`,
+    evidence: [...common.evidence, messageOf(latest)],
+    next: [{ text: 'Fetch the pod and the nodes, and explain the output.', command }],
+  };
+}
+
+function noCauseShown({ claim, binding }: PendingClaim): PendingCause {
+  const fitting = binding.outcome === 'binds' ? nameOf(binding.volume) : undefined;
+  return {
+    state: 'waiting',
+    severity: 'none',
+    headline: fitting ? `it should bind to ${fitting}` : 'no volume is bound yet',
+    cause: fitting
+      ? `The volume ${fitting} fits the claim, and the binder has not paired them yet.`
+      : 'The claim has no volume yet, and this dump does not show why.',
+    evidence: [{ object: claim, at: classField(claim) }],
+    next: [{ text: 'If this lasts, fetch its Events, classes and pods, and explain the output.', command: fetchEvidence(claim.namespace) }],
+  };
+}
+
+const unlessItBinds =
+  (find: (pending: PendingClaim) => PendingCause | undefined) =>
+  (pending: PendingClaim): PendingCause | undefined =>
+    pending.binding.outcome === 'binds' ? undefined : find(pending);
+
+/** The deepest cause first: each of these would also produce the symptoms of those below it. */
+const RANKED_CAUSES = [
+  fromFinding,
+  misfit,
+  namedVolume,
+  unlessItBinds(missingClass),
+  unlessItBinds(noClass),
+  faultyClass,
+  pinnedPod,
+  noVolumeAtAll,
+  unlessItBinds(missingDriver),
+  unlessItBinds(failedProvisioning),
+  waitingForPod,
+  waitingForProvisioner,
+];
+
+export function pendingIssue(claim: KubeObject, context: ExplainContext): StatusIssue {
+  const { lookup, release, earlier } = context;
+  const binding = bindingOf(claim, lookup);
+  const provisioner = PROVISIONER_ANNOTATIONS.map((key) => annotation(claim, key).string).find(Boolean);
+  const pending = { lookup, release, earlier, claim, binding, provisioner, events: eventsOf(claim, lookup) };
+  const found = RANKED_CAUSES.reduce<PendingCause | undefined>((cause, find) => cause ?? find(pending), undefined);
+  const { waitsForPod, ...cause } = found ?? noCauseShown(pending);
+  const texts = waitsForPod || waitsForConsumer(binding.storageClass) ? BINDING_STEPS.toSpliced(1, 0, POD_STEP) : BINDING_STEPS;
+  return {
+    rule: claimPending,
+    ...cause,
+    at: claim.root.at('status.phase'),
+    headline: `Pending: ${cause.headline}`,
+    steps: stepsOf(texts, texts.indexOf(waitsForPod ? POD_STEP : VOLUME_STEP), cause.state === 'stuck' ? 'failed' : 'current'),
+    affects: [...waitingPodsOf(claim, lookup), ...(cause.affects ?? [])],
+  };
+}

@@ -1,0 +1,24 @@
+// The steps of a resize, and its sizes in words.
+import { sizeField } from '../../model/binding-spec';
+import type { KubeObject } from '../../model/objects';
+
+export const STEPS = [
+  'You raise the request',
+  "The driver's resizer picks it up",
+  'The storage backend enlarges the disk',
+  'A pod mounts the volume',
+  'The kubelet enlarges the file system',
+  'status.capacity shows the new size',
+];
+export const [PICK_UP, BACKEND, MOUNT, NODE] = [1, 2, 3, 4];
+
+/** Such as ` 10Gi → 20Gi`, as far as the sizes are known. */
+export function sizesOf(claim: KubeObject): string {
+  const from = claim.root.at('status.capacity.storage').quantity;
+  const targets = [sizeField(claim), claim.root.at('status.allocatedResources.storage')].map(
+    ({ quantity }) => quantity,
+  );
+  const to = targets.find((size) => size && (!from || size.compare(from) > 0));
+  return from && to ? ` ${from.text} → ${to.text}` : to ? ` to ${to.text}` : from ? ` from ${from.text}` : '';
+}
+

@@ -1,0 +1,108 @@
+// A pod whose volume the kubelet cannot mount.
+import type { Rule } from '../../rules/rule';
+import { kubectlDescribe } from '../commands';
+import { driverMissingOn, driverNotOnNode } from '../driver-registration';
+import { findCurrent } from '../dump';
+import { messageOf, type ClusterEvent } from '../events';
+import type { StatusIssue } from '../explanation';
+import { codeLabel, readMessage, type Meaning } from '../grpc';
+import { quoteMessage, truncate } from '../words';
+import type { VolumeOnNode } from './volume-on-node';
+
+export const mountFailed: Rule = {
+  code: 'mount-failed',
+  severity: 'warning',
+  summary: "The kubelet cannot mount a pod's volume.",
+  description:
+    "It comes from the pod's newest `FailedMount` or `FailedMapVolume` Event about a claim or an inline CSI volume. An Event from before " +
+    'the pod started is ignored.',
+};
+
+const NODE_LOG = "Read the log of the driver's plugin on the pod's node.";
+const NOT_REGISTERED = /driver name (\S{1,100}) not found in the list of registered CSI drivers/;
+/** Says only that the pod has waited, whatever for. */
+const TIMED_OUT = /^Unable to (?:attach or )?mount volumes.*(?:timed out waiting for the condition|context deadline exceeded|timeout expired)/s;
+
+/** What the kubelet, mount-utils and mount helpers write. The first match counts. */
+const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
+  [
+    /fsck'? found errors|UNEXPECTED INCONSISTENCY|structure needs cleaning|can't read superblock/i,
+    {
+      meaning: 'its file system is damaged',
+      risk: 'A repair can discard damaged files. Take a snapshot of the disk first.',
+      advice: 'With no pod using the volume, run fsck or xfs_repair on a copy or on the disk, or restore a backup to a new claim.',
+    },
+  ],
+  [
+    /wrong fs type|it already contains \w+|unknown filesystem type/i,
+    {
+      meaning: 'its file system or mount options are not what the node expects',
+      advice: "Compare fsType and mountOptions with what is on the disk, and read the node's kernel log. The data may be intact, so do not format the disk.",
+    },
+  ],
+  [/bad option|helper program|incorrect mount option/i, { meaning: 'the node lacks a mount helper, or a mount option is wrong', advice: "Install the client for this file system on the node, such as nfs-common or cifs-utils, and check the volume's mountOptions." }],
+  [/SecretRef \S+ failed|secrets? "[^"]{0,253}" not found|secretproviderclass.{0,300}not found/i, { meaning: 'a secret that it needs is missing or cannot be read', advice: 'Create the object that the message names, in the namespace that it names.' }],
+  [/volume mode "\w+" not supported by driver/, { meaning: 'its driver does not support this kind of volume', advice: "Check that the CSIDriver object exists, and that its volumeLifecycleModes has Ephemeral for an inline volume or Persistent for a claim." }],
+  [/has volumeMode \w+, but is specified in/, { meaning: 'the pod uses it against its volumeMode', advice: 'List a Block volume under volumeDevices, and a Filesystem volume under volumeMounts.' }],
+  [/NodeAffinity check failed/, { meaning: "the pod's node does not fit the volume's node affinity", advice: 'Let the scheduler pick the node: create the pod again without nodeName.' }],
+  [/access denied|permission denied|code = (?:PermissionDenied|Unauthenticated)/i, { meaning: 'access is denied', advice: "Check the export or share on the storage server, and the credentials that the node uses." }],
+  [/connection (?:timed out|refused)|no route to host|failed to resolve|could not resolve/i, { meaning: 'the node cannot reach the storage server or the driver', advice: `Check the address that the message names, and the network and firewall in between. ${NODE_LOG}` }],
+  [/no such file or directory|path "[^"]{0,300}" does not exist/i, { meaning: 'its path or device does not exist', advice: 'Check the path that the message names. If it should hold data, find out why it is gone before you create it empty.' }],
+];
+
+const MOUNT_RESULTS = ['FailedMount', 'FailedMapVolume', 'SuccessfulMountVolume'];
+
+export const isTimeout = ({ message }: ClusterEvent): boolean => TIMED_OUT.test(message);
+
+function unregistered({ nodeName, lookup }: VolumeOnNode, driver: string, event: ClusterEvent): Omit<StatusIssue, 'at'> {
+  const missing = driverMissingOn(nodeName, driver, lookup);
+  if (missing) return { ...missing, evidence: [messageOf(event), ...(missing.evidence ?? [])] };
+  const node = truncate(nodeName ?? "the pod's node");
+  const hasCome = findCurrent(lookup, 'CSINode', nodeName) !== undefined;
+  return {
+    rule: driverNotOnNode,
+    state: hasCome ? 'waiting' : 'stuck',
+    headline: hasCome ? `The driver has now registered on ${node}` : `The driver is not registered on ${node}`,
+    cause: `The kubelet on ${node} did not find ${truncate(driver)} among its drivers.${hasCome ? ' The CSINode lists it now, so the next attempt should succeed.' : ''}`,
+    evidence: [messageOf(event)],
+    next: [
+      {
+        text: `${hasCome ? 'If this lasts, check' : 'Check'} that the driver's DaemonSet has a running pod on that node, and that it tolerates the node's taints.`,
+        command: kubectlDescribe({ kind: 'Node', name: nodeName }),
+      },
+    ],
+  };
+}
+
+export function mountIssue(wanted: VolumeOnNode): Omit<StatusIssue, 'at'> | undefined {
+  const { label, driver, nodeName, events, lookup } = wanted;
+  const latest = events.find((event) => MOUNT_RESULTS.includes(event.reason) && !isTimeout(event));
+  const missingDriver = NOT_REGISTERED.exec(latest?.message ?? '')?.[1];
+  if (latest && missingDriver) return unregistered(wanted, missingDriver, latest);
+  if (!latest) return driverMissingOn(nodeName, driver, lookup);
+  if (latest.reason === 'SuccessfulMountVolume') return undefined;
+
+  const { code, detail } = readMessage(latest.message.replace(/^\w+\.\w+ failed for volume \S+ ?: /, ''));
+  const known = MEANINGS.find(([pattern]) => pattern.test(latest.message))?.[1];
+  const { meaning, advice, risk } = known ?? { meaning: `the ${code ? 'driver' : 'kubelet'} reports an error`, advice: NODE_LOG };
+  return {
+    rule: mountFailed,
+    state: 'stuck',
+    headline: `Mount of ${label} failed: ${meaning}`,
+    cause: `Mounting ${label} on ${truncate(nodeName ?? "the pod's node")} failed: ${meaning}${codeLabel(code)}.${quoteMessage(detail)}`,
+    evidence: [messageOf(latest)],
+    next: [{ risk, text: advice }],
+  };
+}
+
+export function timeoutIssue({ label, nodeName }: VolumeOnNode, event: ClusterEvent): Omit<StatusIssue, 'at'> {
+  return {
+    rule: mountFailed,
+    state: 'stuck',
+    isSymptom: true,
+    headline: `Mount of ${label} timed out`,
+    cause: `The kubelet on ${truncate(nodeName ?? "the pod's node")} has waited in vain for ${label}, and no Event says why.${quoteMessage(event.message)}`,
+    evidence: [messageOf(event)],
+    next: [{ text: `Look at the volume's attachment. ${NODE_LOG} A large volume with an fsGroup can also take this long.`, command: 'kubectl get volumeattachment -o yaml' }],
+  };
+}

@@ -1,0 +1,99 @@
+// A pod that waits for storage. Any other pod is not our subject.
+import type { KubeObject } from '../../model/objects';
+import { attachmentsOf, containerStatesOf, mayWaitForStorage, podCondition, volumeNamedIn, volumesOf, type PodVolume } from '../chain';
+import { fetchEvidence } from '../commands';
+import { driverNotOnNode } from '../driver-registration';
+import { eventsOf, messageOf, type ClusterEvent } from '../events';
+import { evidenceAt, type ExplainContext, type StatusAnalysis, type StatusIssue } from '../explanation';
+import { nodeNameOf, phaseOf } from '../fields';
+import { truncate } from '../words';
+import { attachIssue } from './attaching';
+import { missingClaims } from './missing-claim';
+import { isTimeout, mountFailed, mountIssue, timeoutIssue } from './mounting';
+import { schedulingIssues } from './scheduling';
+import { claimsKey, objectsBehind, type WaitingPod } from './waiting-pod';
+
+/** The kubelet does these only once every volume is mounted. */
+const AFTER_MOUNTING = ['Pulling', 'Pulled', 'Created', 'Started', 'FailedCreatePodSandBox', 'BackOff'];
+
+/** The Events since the pod last got past mounting. */
+export function sinceLastStart(events: readonly ClusterEvent[]): readonly ClusterEvent[] {
+  const started = events.findIndex(({ reason }) => AFTER_MOUNTING.includes(reason));
+  return started < 0 ? events : events.slice(0, started);
+}
+
+function isAbout({ message }: ClusterEvent, used: PodVolume, { pod, volumes }: WaitingPod): boolean {
+  const named = volumeNamedIn(message);
+  if (!named) return (/unmounted volumes=\[([^\]]*)\]/.exec(message)?.[1] ?? '').split(' ').includes(used.name ?? '');
+  if (!used.claimName) return named === used.name;
+  if (used.claim) return named === used.claim.root.at('spec.volumeName').string;
+  // Without the claims, a name that the pod's spec does not have must be that of a PersistentVolume.
+  const isOwnName = pod.root.at('spec.volumes').items.some((item) => item.get('name').string === named);
+  const isOfKnownClaim = volumes.some(({ claim }) => claim?.root.at('spec.volumeName').string === named);
+  return !isOwnName && !isOfKnownClaim && used === volumes.find(({ claim, claimName }) => claimName && !claim);
+}
+
+function volumeIssue(waiting: WaitingPod, used: PodVolume): StatusIssue | undefined {
+  const { pod, lookup } = waiting;
+  const { claim, volume } = used;
+  // A claim that is not Bound has an entry of its own.
+  if (claim && phaseOf(claim) !== 'Bound') return undefined;
+  const events = waiting.events.filter((event) => isAbout(event, used, waiting));
+  const named = events.map(({ message }) => volumeNamedIn(message)).find(Boolean);
+  const label = truncate(claim?.root.at('spec.volumeName').string ?? named ?? used.claimName ?? used.name ?? '');
+  const nodeName = nodeNameOf(pod);
+  const wanted = { ...used, label, nodeName, namespace: pod.namespace, events, lookup };
+  const timeout = events.find(isTimeout);
+  const [attach, mount] = [attachIssue(wanted), mountIssue(wanted)];
+  const lacksDriver = mount?.rule === driverNotOnNode && mount.state === 'stuck';
+  const issue = (lacksDriver ? mount : (attach ?? mount)) ?? (timeout && timeoutIssue(wanted, timeout));
+  if (!issue) return undefined;
+  // The attachment on this node reports a missing driver itself.
+  const isReported = lacksDriver && volume && attachmentsOf(volume, lookup).some((attachment) => nodeNameOf(attachment) === nodeName);
+  return {
+    ...issue,
+    ...(isReported && wanted.events.length === 0 ? { severity: 'none' } : {}),
+    isSymptom: issue.isSymptom ?? isReported,
+    at: used.at,
+    evidence: [...(issue.evidence ?? []), evidenceAt(pod, 'spec.nodeName')],
+    affects: [...objectsBehind([used]), ...(issue.affects ?? [])],
+    incident: `${issue.headline} ${claimsKey(waiting, [used])}`,
+  };
+}
+
+function withoutEvidence({ pod, volumes: [first] }: WaitingPod): StatusIssue | undefined {
+  if (!first || phaseOf(pod) !== 'Pending' || containerStatesOf(pod).length === 0) return undefined;
+  return {
+    rule: mountFailed,
+    state: 'waiting',
+    severity: 'none',
+    isSymptom: true,
+    at: first.at,
+    headline: 'Starting: it may be waiting for its volumes',
+    cause: "The pod's containers are not created yet. If a volume holds them up, only the pod's Events say so, and this dump has none.",
+    next: [{ text: 'If this lasts, fetch the Events and explain the output.', command: fetchEvidence(pod.namespace) }],
+  };
+}
+
+function nodeIssues(waiting: WaitingPod): (StatusIssue | undefined)[] {
+  const events = sinceLastStart(waiting.events);
+  if (events.length === 0 && waiting.events.length > 0) return [];
+  // A pod that names its node skips the scheduler, so the kubelet is the one to miss its claim.
+  const [latest] = events.filter(({ reason }) => reason === 'FailedMount');
+  const unfetched = /error processing PVC .*persistentvolumeclaims (".*" not found)/.exec(latest?.message ?? '')?.[1];
+  const missing = latest && unfetched ? missingClaims({ ...waiting, verdict: messageOf(latest), message: `persistentvolumeclaim ${unfetched}` }) : [];
+  if (missing.length > 0) return missing;
+  const issues = waiting.volumes.flatMap((used) => volumeIssue({ ...waiting, events }, used) ?? []);
+  // One missing driver is one cause, however many volumes need it.
+  const distinct = issues.filter(({ headline }, index) => issues.findIndex((other) => other.headline === headline) === index);
+  const merged = distinct.map((issue) => ({ ...issue, affects: issues.flatMap(({ headline, affects = [] }) => (headline === issue.headline ? affects : [])) }));
+  return merged.length > 0 || waiting.events.length > 0 ? merged : [withoutEvidence(waiting)];
+}
+
+export function analysePod(pod: KubeObject, { lookup }: ExplainContext): StatusAnalysis {
+  const volumes = mayWaitForStorage(pod) ? volumesOf(pod, lookup) : [];
+  if (volumes.length === 0) return { issues: [] };
+  const since = phaseOf(pod) === 'Running' ? podCondition(pod, 'PodReadyToStartContainers')?.get('lastTransitionTime') : undefined;
+  const waiting = { pod, volumes, lookup, events: eventsOf(pod, lookup, since) };
+  return { issues: nodeNameOf(pod) ? nodeIssues(waiting) : schedulingIssues(waiting) };
+}
