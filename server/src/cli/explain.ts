@@ -85,7 +85,7 @@ function asJson({ troubled, healthy, withoutStatus, unread }: StatusReport, name
 async function explain(paths: readonly string[], options: Options): Promise<void> {
   if (paths.length === 0 && process.stdin.isTTY)
     throw new Failure('Name a file, or pipe in the output of kubectl get -o yaml.');
-  const { inputs } = await readInputs(paths.length > 0 ? paths : [STANDARD_INPUT], options);
+  const { inputs } = await readInputs(paths.length > 0 ? paths : [STANDARD_INPUT], { ...options, together: true });
   const names = new Map(inputs.map(({ file, name }) => [file.uri, name]));
   const report = statusReport(inputs.map(({ file }) => file));
   print((options.format === 'json' ? asJson : asText)(report, (uri) => names.get(uri) ?? uri));

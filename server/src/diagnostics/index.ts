@@ -4,3 +4,4 @@ export { configurationOf, viewOf } from './file-view';
 export { fixAll } from './fix-all';
 export { RULES, RULES_BY_GROUP } from './registry';
 export { suppressionFixes } from './suppression';
+export * from './explanations';

@@ -1,7 +1,7 @@
 // Which objects of a file are in trouble, by its findings and by what their status says.
 import type { KubeObject } from '../model/objects';
 import type { Diagnostic } from '../diagnostics/diagnoser';
-import { explanationOf } from '../status/explain';
+import { explanationOf } from '../diagnostics/explanations';
 import type { FileView } from '../workspace/view';
 import type { Health } from './graph';
 
