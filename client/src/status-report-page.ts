@@ -5,7 +5,7 @@ export const REVEAL_COMMAND = 'kubestow.statusReport.reveal';
 export const COPY_COMMAND = 'kubestow.statusReport.copy';
 
 // The page stays quick on a dump of thousands; the command line prints them all.
-const MOST_SHOWN = 200;
+const MAX_SHOWN = 200;
 const STEP_MARKS = { done: '✓', current: '▶', failed: '✗', ahead: '○' } as const;
 const STEP_NOTES = { done: '', current: ' (now)', failed: ' (stuck here)', ahead: '' } as const;
 
@@ -19,6 +19,7 @@ const STYLE = `
   .state { text-transform: uppercase; font-size: .8em; margin-right: .5em; color: var(--vscode-editorInfo-foreground); }
   .stuck .state { color: var(--vscode-editorWarning-foreground); }
   dl { display: grid; grid-template-columns: 5em minmax(0, 1fr); gap: .35rem .5rem; margin: 0; }
+  .held { margin-top: .35rem; }
   dt, .done, .ahead, .quiet { color: var(--vscode-descriptionForeground); }
   dd, ul, ol { margin: 0; padding: 0; }
   ul { list-style: none; }
@@ -48,9 +49,11 @@ const row = (label: string, html: string): string => (html ? `<dt>${label}</dt><
 const list = (tag: 'ul' | 'ol', items: readonly string[]): string =>
   items.length > 0 ? `<${tag}>${items.map((item) => `<li>${item}</li>`).join('')}</${tag}>` : '';
 
-function problemHtml({ summary, cause, evidence, steps, next }: ReportedProblem): string {
+const fileNameOf = (uri: string): string => uri.split('/').at(-1) ?? '';
+
+function problemHtml({ summary, cause, evidence, steps, next }: ReportedProblem, ownUri: string): string {
   const facts = evidence.map(({ uri, line, object, path, value }) => {
-    return `${link(`Line ${line}`, REVEAL_COMMAND, uri, line)} ${object ? `${escape(object)}, ` : ''}<code>${escape(`${path}: ${value}`)}</code>`;
+    return `${link(uri === ownUri ? `Line ${line}` : `${fileNameOf(uri)}:${line}`, REVEAL_COMMAND, uri, line)} ${object ? `${escape(object)}, ` : ''}<code>${escape(`${path}: ${value}`)}</code>`;
   });
   const way = steps.map(
     ({ state, text }) =>
@@ -68,36 +71,40 @@ function problemHtml({ summary, cause, evidence, steps, next }: ReportedProblem)
   });
   const rows = [
     row('Cause', escape(cause)),
+    row('Next', list(actions.length > 1 ? 'ol' : 'ul', actions)),
     row('Evidence', list('ul', facts)),
     row('Steps', list('ul', way)),
-    row('Next', list(actions.length > 1 ? 'ol' : 'ul', actions)),
   ];
   return `<h3>${escape(summary)}</h3><dl>${rows.join('')}</dl>`;
 }
 
-function objectHtml({ state, title, uri, line, problems }: ReportedObject): string {
+function objectHtml({ state, title, uri, line, problems, affected }: ReportedObject): string {
   const heading = `<h2><span class="state">${state}</span> ${link(title, REVEAL_COMMAND, uri, line)}</h2>`;
-  return `<article class="${state}">${heading}${problems.map(problemHtml).join('')}</article>`;
+  const held = affected.slice(0, MAX_SHOWN).map((other) => link(other.title, REVEAL_COMMAND, other.uri, other.line));
+  const more = affected.length > MAX_SHOWN ? [`and ${affected.length - MAX_SHOWN} more`] : [];
+  const chain = held.length > 0 ? `<dl class="held">${row('Holds up', [...held, ...more].join(', '))}</dl>` : '';
+  return `<article class="${state}">${heading}${problems.map((problem) => problemHtml(problem, uri)).join('')}${chain}</article>`;
 }
 
-/** The object at `firstLine`, if any, comes ahead of the others. */
+/** The entry that tells of the object at `firstLine`, if any, comes ahead of the others. */
 export function reportPage(
   { troubled, healthy, unread, summary }: StatusReport,
   fileName: string,
   nonce: string,
   firstLine?: number,
 ): string {
-  const ordered = troubled.toSorted((a, b) => Number(b.line === firstLine) - Number(a.line === firstLine));
+  const isFirst = (entry: ReportedObject): number => Number([entry, ...entry.affected].some(({ line }) => line === firstLine));
+  const ordered = troubled.toSorted((a, b) => isFirst(b) - isFirst(a));
   const rest = (all: readonly unknown[]): string =>
-    all.length > MOST_SHOWN ? `<p class="quiet">And ${all.length - MOST_SHOWN} more.</p>` : '';
+    all.length > MAX_SHOWN ? `<p class="quiet">And ${all.length - MAX_SHOWN} more.</p>` : '';
   const failures = unread
-    .slice(0, MOST_SHOWN)
+    .slice(0, MAX_SHOWN)
     .map(
       ({ uri, line, message }) =>
         `${link(`Line ${line}`, REVEAL_COMMAND, uri, line)} could not be read: ${escape(message)}`,
     );
   const sound = healthy
-    .slice(0, MOST_SHOWN)
+    .slice(0, MAX_SHOWN)
     .map(({ title, uri, line, summary: state }) => `${link(title, REVEAL_COMMAND, uri, line)} ${escape(state)}`);
   return `<!DOCTYPE html>
 <html lang="en">
@@ -110,7 +117,7 @@ export function reportPage(
 <h1>Storage status of ${escape(fileName)}</h1>
 <p class="quiet">${escape(summary)}</p>
 ${list('ul', failures)}
-${ordered.slice(0, MOST_SHOWN).map(objectHtml).join('\n')}${rest(troubled)}
+${ordered.slice(0, MAX_SHOWN).map(objectHtml).join('\n')}${rest(troubled)}
 ${healthy.length > 0 ? `<details><summary>${healthy.length} healthy</summary>${list('ul', sound)}${rest(healthy)}</details>` : ''}
 </body>
 </html>`;

@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { stringify } from 'yaml';
-import { DRIVER_RULES } from '../../server/src/rules/drivers/codes';
-import { STATUS_RULES } from '../../server/src/status/codes';
 import { statusReport, statusSummaries } from '../../server/src/service';
 import { diagnose, open } from '../support/fixtures';
 
@@ -62,7 +60,7 @@ export function attachment({ node = 'node-a', metadata = {}, spec = {}, status =
   return {
     apiVersion: 'storage.k8s.io/v1',
     kind: 'VolumeAttachment',
-    metadata: { name: hashed(node), ...metadata },
+    metadata: { name: hashed(node), creationTimestamp: TIME, ...metadata },
     spec: wanted,
     status,
   };
@@ -83,11 +81,9 @@ export function pod(spec = {}, status = undefined) {
   };
 }
 
-const isOurs = ({ code }) => code in STATUS_RULES || code in DRIVER_RULES || code === 'internal-error';
+export const findings = diagnose;
 
-export const findings = (text, options?) => diagnose(text, options).filter(isOurs);
-
-/** The findings of the status and driver rules, each as `severity code: underlined text`. */
+/** Every finding, as `severity code: underlined text`. */
 export const found = (text, options?) =>
   findings(text, options).map(({ severity, code, under }) => `${severity} ${code}: ${under}`);
 

@@ -1,4 +1,5 @@
 // The way from a pod through its claim and volume to an attachment, and back.
+import { VOLUME_SOURCES } from '../catalog/kinds';
 import type { Field } from '../model/field';
 import { isLive, type KubeObject } from '../model/objects';
 import { CLAIM, CLAIMS_BY_VOLUME, VOLUME, VOLUMES_BY_CLAIM } from '../workspace/keys';
@@ -10,11 +11,11 @@ import { isDeleting, nodeNameOf, phaseOf } from './fields';
 // More than any claim has pods that start at once.
 const MAX_WAITING_PODS = 500;
 
-/** A volume of a pod that is backed by a claim or by a CSI driver. */
+/** A volume of a pod that is backed by a claim, a CSI driver or a source such as `nfs`. */
 export interface PodVolume {
   /** Its name in the pod's spec. */
   readonly name: string | undefined;
-  /** The line that names the claim or the driver. */
+  /** The line that names the claim, the driver or the volume. */
   readonly at: Field;
   readonly claimName?: string;
   readonly isEphemeral?: boolean;
@@ -28,6 +29,8 @@ function writtenVolumesOf(pod: KubeObject): PodVolume[] {
     const [name, claimName, driver] = [item.get('name'), item.at('persistentVolumeClaim.claimName'), item.at('csi.driver')];
     if (claimName.string) return { name: name.string, at: claimName, claimName: claimName.string };
     if (driver.string) return { name: name.string, at: driver, driver: driver.string };
+    const inTree = item.entries.find((entry) => VOLUME_SOURCES.includes(entry.name));
+    if (inTree && name.string) return { name: name.string, at: name };
     return item.get('ephemeral').present && name.string && pod.name
       ? { name: name.string, at: name, claimName: `${pod.name}-${name.string}`, isEphemeral: true }
       : [];

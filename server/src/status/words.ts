@@ -26,5 +26,5 @@ export function someOf(words: readonly string[], shown = 3): string {
 
 /** A controller's message as a sentence of its own, with a space before it. */
 export function quoteMessage(message: string | undefined): string {
-  return message?.trim() ? ` It says: "${truncate(message, 500)}".` : '';
+  return message?.trim() ? ` It says: "${truncate(message, 500).replace(/\.$/, '')}".` : '';
 }

@@ -72,6 +72,16 @@ export const STUCK = {
       await s.phase(claim, 'Lost');
     },
   },
+  restored: {
+    subject: 'PersistentVolumeClaim data', code: 'claim-lost', cause: /records another claim's uid/, affected: ['PersistentVolume restored-data'],
+    async play(s) {
+      const claimRef = { namespace: 'restored', name: 'data', uid: 'of-the-old-cluster' };
+      const claim = s.claim('data', { volumeName: s.own('data') });
+      claim.metadata.annotations = { 'pv.kubernetes.io/bind-completed': 'yes' };
+      await s.phase(await s.create(s.volume('data', { claimRef })), 'Released');
+      await s.phase(await s.create(claim), 'Lost');
+    },
+  },
   terminating: {
     subject: 'PersistentVolumeClaim data', code: 'claim-terminating', cause: /old/, affected: ['Pod new'],
     async play(s) {

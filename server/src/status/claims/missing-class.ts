@@ -32,7 +32,7 @@ const MAX_NAMED_CLASSES = 6;
 const CLASS_WAS_FOUND = ['WaitForFirstConsumer', 'WaitForPodScheduled', 'ExternalProvisioning', 'Provisioning'];
 
 const classesText = (classes: readonly KubeObject[]): string =>
-  classes.length > 0 ? ` The dump has ${someOf(classes.map(({ name = '' }) => name), MAX_NAMED_CLASSES)}.` : '';
+  classes.length > 0 ? ` The classes in the dump: ${someOf(classes.map(({ name = '' }) => name), MAX_NAMED_CLASSES)}.` : '';
 
 export function missingClass(pending: PendingClaim): PendingCause | undefined {
   const { claim, lookup, events, provisioner } = pending;

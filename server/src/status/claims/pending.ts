@@ -37,7 +37,7 @@ function fromFinding(pending: PendingClaim): PendingCause | undefined {
   const common = { severity: 'none', headline: rule.blocksBinding ?? '', cause: message } as const;
   if (severity === 'info')
     return { ...common, state: 'waiting', evidence: related, next: [{ text: 'Wait until the source is ready.', command: kubectlDescribe(claim) }] };
-  if (binding.outcome !== 'blocked') return { ...common, state: 'stuck', evidence: related, next: [recreateClaim(pending, '', 'corrected')] };
+  if (binding.outcome !== 'blocked') return { ...common, state: 'stuck', evidence: related, next: [recreateClaim(pending, '', 'with that corrected')] };
   const compared = binding.failures.map(({ onClaim }) => ({ object: claim, at: onClaim }));
   return { ...common, state: 'stuck', evidence: [...compared, ...related], ...remedyFor(pending, binding) };
 }

@@ -8,7 +8,7 @@ import { findAcross, findCurrent, isMissing, nameMeant } from '../dump';
 import { messageOf } from '../events';
 import { evidenceAt, type StatusIssue } from '../explanation';
 import { nameOf, quoteMessage, truncate } from '../words';
-import { claimRefused } from './quota';
+import { claimRefused, usedUpQuota } from './quota';
 import { claimsKey, type UnscheduledPod } from './waiting-pod';
 
 export const claimNotFound: Rule = {
@@ -25,7 +25,9 @@ function missingClaim(waiting: UnscheduledPod, used: PodVolume): StatusIssue {
   const meant = findCurrent(lookup, CLAIM, nameMeant(lookup, CLAIM, claimName, pod.namespace), pod.namespace);
   const [namesake] = meant ? [] : findAcross(lookup, byName(CLAIM), `${ANY_NAMESPACE}/${claimName}`);
   const left = volumesReservedFor({ ...pod, name: claimName }, lookup).find(({ root }) => root.at('spec.claimRef.uid').string);
+  const quota = usedUpQuota(pod.namespace, lookup);
   const hints = [
+    quota[0] && ` The ResourceQuota ${nameOf(quota[0].object)} has no ${quota[0].at.name} left, so it cannot be created.`,
     meant && ` Did you mean ${nameOf(meant)}?`,
     namesake && ` There is one in ${truncate(namesake.namespace ?? 'default')}, but a pod can use only the claims of its own namespace.`,
     left && ` The volume ${nameOf(left)} belonged to a claim of that name.`,
@@ -36,7 +38,7 @@ function missingClaim(waiting: UnscheduledPod, used: PodVolume): StatusIssue {
     at,
     headline: `Pending: its claim ${name} does not exist`,
     cause: `The pod uses the claim ${name}, which does not exist in the namespace ${truncate(pod.namespace ?? 'default')}.${hints.filter(Boolean).join('')}`,
-    evidence: [verdict, evidenceAt(meant ?? namesake, 'metadata.name'), evidenceAt(left, 'spec.claimRef.name')],
+    evidence: [verdict, evidenceAt(meant ?? namesake, 'metadata.name'), evidenceAt(left, 'spec.claimRef.name'), ...quota],
     incident: `missing ${claimsKey(waiting, [used])}`,
     next: [
       {

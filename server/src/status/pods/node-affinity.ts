@@ -24,6 +24,7 @@ export const noNodeFitsVolume: Rule = {
 // The wording has changed between releases.
 const BOUND_ELSEWHERE = /volume node affinity conflict|PersistentVolume's node affinity|no available volume zone|satisfy plugin\(s\) \[[^\]]*VolumeBinding/;
 const NONE_TO_BIND = /didn't find available persistent volumes to bind/;
+const OTHER_REASON = /Insufficient|Too many pods|pod (?:anti-)?affinity|anti-affinity rules|topology spread|free ports/;
 
 interface Placement extends NodeConstraint {
   readonly used: PodVolume;
@@ -98,6 +99,8 @@ export function noNodeFits(waiting: UnscheduledPod): StatusIssue | undefined {
   const fitsNoOpenNode = (placements: readonly Placement[]): boolean => !open.some((node) => placements.every(({ terms }) => meets(node, terms)));
   // Without the scheduler's word, only nodes that all fail are proof.
   if (!verdict && (nodes.length === 0 || !fitsNoOpenNode(all))) return undefined;
+  // A node that fits has come since the scheduler last tried.
+  if (all.length > 0 && !fitsNoOpenNode(all) && !OTHER_REASON.test(message)) return undefined;
   const alone = open.length > 0 ? all.find((placement) => fitsNoOpenNode([placement])) : undefined;
   const placements = alone ? [alone] : all;
   const [first] = placements;
@@ -105,7 +108,7 @@ export function noNodeFits(waiting: UnscheduledPod): StatusIssue | undefined {
 
   const { cause, evidence, next } = storyOf(waiting, placements, nodes);
   const used = placements.map((placement) => placement.used);
-  const what = first.object.kind === 'StorageClass' ? `the topology of the class ${nameOf(first.object)}` : `the volume ${someOf(placements.map(({ object }) => object.name ?? ''))}`;
+  const what = first.object.kind === 'StorageClass' ? `the topology of the class ${nameOf(first.object)}` : `the volume${placements.length > 1 ? 's' : ''} ${someOf(placements.map(({ object }) => object.name ?? ''))}`;
   return {
     rule: noNodeFitsVolume,
     state: 'stuck',

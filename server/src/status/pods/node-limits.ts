@@ -100,6 +100,8 @@ export function noCapacity(waiting: UnscheduledPod): StatusIssue | undefined {
   const unbound = waiting.volumes.flatMap((used) => (used.claimName && (!used.claim || phaseOf(used.claim) === 'Pending') ? used : []));
   const trackedBy = (used: PodVolume): Evidence | undefined => evidenceAt(findCurrent(lookup, 'CSIDriver', driverOf(used, lookup)), 'spec.storageCapacity');
   const short = unbound.map((used) => ({ used, found: used.claim && shortage(used.claim, waiting) })).find(({ used, found }) => found && trackedBy(used)?.at.boolean !== false);
+  // The room has come since the scheduler last tried.
+  if (!short && unbound.length === 1 && unbound[0]?.claim) return undefined;
   const used = short?.used ?? unbound[0];
   // Without the scheduler's word, only the driver's own figures are proof.
   if (!used || (!verdict && !(short?.found?.isShown && trackedBy(used)?.at.boolean))) return undefined;

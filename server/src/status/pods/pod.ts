@@ -61,7 +61,8 @@ function volumeIssue(waiting: WaitingPod, used: PodVolume): StatusIssue | undefi
   };
 }
 
-function withoutEvidence({ pod, volumes: [first] }: WaitingPod): StatusIssue | undefined {
+function withoutEvidence({ pod, volumes }: WaitingPod): StatusIssue | undefined {
+  const first = volumes.find(({ claimName, driver }) => claimName ?? driver);
   if (!first || phaseOf(pod) !== 'Pending' || containerStatesOf(pod).length === 0) return undefined;
   return {
     rule: mountFailed,

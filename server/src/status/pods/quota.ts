@@ -35,6 +35,14 @@ const ONE = 1_000_000_000n;
 const limitsOf = (quota: KubeObject, resource: string): Evidence[] =>
   ['status.hard', 'status.used'].map((path) => ({ object: quota, at: quota.root.at(path).get(resource) }));
 
+/** A storage limit of the namespace that leaves no room for another claim. */
+export function usedUpQuota(namespace: string | undefined, lookup: ObjectLookup): Evidence[] {
+  const limits = findAcross(lookup, QUOTAS_BY_NAMESPACE, namespace ?? 'default').flatMap((quota) =>
+    ['persistentvolumeclaims', 'requests.storage'].map((resource) => limitsOf(quota, resource)),
+  );
+  return limits.find(([hard, used]) => hard?.at.quantity && used?.at.quantity && used.at.quantity.compare(hard.at.quantity) >= 0) ?? [];
+}
+
 function overQuota(claimName: string, namespace: string | undefined, quota: string, numbers: string, evidence: Evidence[]): Omit<StatusIssue, 'at'> {
   return {
     rule: quotaExceeded,

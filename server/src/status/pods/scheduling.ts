@@ -1,4 +1,5 @@
 // Why a pod with storage has no node.
+import { bindingOf, waitsForConsumer } from '../../cluster/binding/binder';
 import type { Rule } from '../../rules/rule';
 import { podCondition, podsUsing } from '../chain';
 import { fetchEvidence, kubectlDescribe } from '../commands';
@@ -92,7 +93,7 @@ function unschedulable({ pod, volumes, verdict, message }: UnscheduledPod): Stat
   );
 }
 
-export function schedulingIssues(waiting: WaitingPod): (StatusIssue | undefined)[] {
+function causesOf(waiting: WaitingPod): (StatusIssue | undefined)[] {
   const { pod, events } = waiting;
   const scheduled = podCondition(pod, 'PodScheduled');
   if (scheduled?.get('status').string === 'True' || scheduled?.get('reason').string === 'SchedulingGated') return [];
@@ -105,4 +106,12 @@ export function schedulingIssues(waiting: WaitingPod): (StatusIssue | undefined)
   // Nodes are refused one reason each. Those that failed only for room got furthest, and so come first.
   const limit = usedByAnotherPod(unscheduled) ?? noCapacity(unscheduled) ?? attachLimit(unscheduled);
   return [limit ?? noNodeFits(unscheduled) ?? unschedulable(unscheduled)];
+}
+
+export function schedulingIssues(waiting: WaitingPod): StatusIssue[] {
+  // Whatever keeps the pod from a node keeps its late-binding claims Pending too.
+  const late = waiting.volumes.flatMap(({ claim }) =>
+    claim && phaseOf(claim) === 'Pending' && waitsForConsumer(bindingOf(claim, waiting.lookup).storageClass) ? claim : [],
+  );
+  return causesOf(waiting).flatMap((issue) => (issue ? { ...issue, affects: [...(issue.affects ?? []), ...late] } : []));
 }

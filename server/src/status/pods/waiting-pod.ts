@@ -24,4 +24,4 @@ export const objectsBehind = (volumes: readonly PodVolume[]): (KubeObject | unde
 
 /** The same for replicas that wait for the same claims. */
 export const claimsKey = ({ pod }: WaitingPod, volumes: readonly PodVolume[]): string =>
-  `${pod.namespace} ${volumes.map(({ claimName, driver }) => claimName ?? driver).join()}`;
+  `${pod.namespace} ${volumes.map(({ claimName, driver, name }) => claimName ?? driver ?? name).join()}`;
