@@ -52,7 +52,7 @@ const CODES = [
   ...[
     [2, 'Unknown'],
     [13, 'Internal'],
-  ].map((code) => [...code, /Go by the message/]),
+  ].map((code) => [...code, /Read the message/]),
 ];
 
 for (const [number, name, meaning] of CODES) {
@@ -107,7 +107,7 @@ test('without a finalizer, no attacher has looked at it', () => {
 
 test('a finalizer holds a deleted attachment, and removing it is a last resort that no fix offers', () => {
   const text = yaml(attachment({ metadata: going, status: { attached: false } }));
-  assertOnly(text, `warning detach-unfinished: "${TIME}"`, /attached: false does not prove/);
+  assertOnly(text, `warning detach-unfinished: "${TIME}"`, /even with attached: false/);
   assert.deepEqual(
     diagnose(text).flatMap(({ fixes }) => fixes()),
     [],

@@ -76,7 +76,7 @@ test('a late-binding claim waits for a pod until a node is selected', () => {
 test('the older provisioner annotation counts too', () => {
   const annotations = { 'volume.beta.kubernetes.io/storage-provisioner': DRIVER };
   assert.deepEqual(lenses(yaml(pending({ metadata: { annotations } }))), [
-    `Pending: waiting for ${DRIVER} to make a volume`,
+    `Pending: waiting for ${DRIVER} to provision a volume`,
   ]);
 });
 
@@ -112,15 +112,12 @@ test('a refused mode, a broken class or a pinned pod is the cause of Pending', (
 
 test('Lost names the mismatch where the volume is known, and protects the disk first', () => {
   const lost = claim({ metadata: { uid: 'new' }, spec: { volumeName: 'pv-1' }, status: { phase: 'Lost' } });
-  assertOnly(yaml(lost), 'warning claim-lost: Lost', /has been deleted or is bound to another claim/);
-  assertOnly(
-    yaml(lost, volume({ spec: { claimRef: claimRef('old') } })),
-    'warning claim-lost: Lost',
-    /records another claim's uid/,
-  );
-  const [first, second] = problemOf(yaml(lost)).next;
-  assert.match(first.command, /patch pv pv-1 .*Retain/);
-  assert.match(second.risk, /destroys the disk/);
+  assertOnly(yaml(lost), 'warning claim-lost: Lost', /has been deleted or is bound to another claim.*Change nothing/);
+  const { cause, next } = problemOf(yaml(lost, volume({ spec: { claimRef: claimRef('old'), persistentVolumeReclaimPolicy: 'Delete' } })));
+  assert.match(cause, /records another claim's uid/);
+  assert.match(next[0].command, /patch pv pv-1 .*Retain/);
+  assert.match(next[1].risk, /can overwrite it/);
+  assert.match(next[1].command, /"uid":"new"/);
 });
 
 test('a Terminating claim says what holds it and what becomes of the data', () => {
@@ -157,11 +154,10 @@ test('a volume with the policy Delete and a stale uid is about to lose its disk'
   const spec = { persistentVolumeReclaimPolicy: 'Delete', claimRef: claimRef('old') };
   const dumped = volume({ spec, status: { phase: 'Bound' } });
   assertOnly(yaml(volume({ spec })), 'warning volume-will-be-deleted: old');
-  assertOnly(
-    yaml(dumped, bound({ metadata: { uid: 'new' } })),
-    'warning volume-will-be-deleted: old',
-    /has another uid/,
-  );
+  const replaced = yaml(dumped, bound({ metadata: { uid: 'new' } }));
+  assert.deepEqual(found(replaced), ['warning stale-claim-ref: old', 'warning volume-will-be-deleted: old']);
+  assert.match(problemOf(replaced).cause, /has another uid/);
+  assertOnly(yaml(volume({ spec: { ...spec, persistentVolumeReclaimPolicy: 'Recycle' } })), 'warning volume-will-be-deleted: old', /deletes its files/);
   assertQuiet(yaml(dumped));
   assertQuiet(yaml(volume({ spec }), bound({ metadata: { uid: 'old' } })));
   assertQuiet(yaml(volume({ spec: { ...spec, persistentVolumeReclaimPolicy: 'Retain' } })));
@@ -192,7 +188,7 @@ test('Released, Failed and Terminating volumes are explained', () => {
 test('ReadOnlyMany beside ReadWriteOnce matters only where the driver attaches', () => {
   const mixed = (driver = DRIVER, more = []) =>
     volume({
-      spec: { accessModes: ['ReadWriteOnce', 'ReadOnlyMany', ...more], csi: { driver, volumeHandle: 'vol-1' } },
+      spec: { accessModes: ['ReadWriteOnce', 'ReadOnlyMany', ...more], csi: { driver, volumeHandle: 'vol-1', volumeAttributes: driver.startsWith('nfs') ? { server: 'files', share: '/' } : undefined } },
     });
   const csiDriver = (attachRequired) => named('storage.k8s.io/v1', 'CSIDriver', DRIVER, { spec: { attachRequired } });
   for (const text of [yaml(mixed('ebs.csi.aws.com')), yaml(mixed(), csiDriver(true)), yaml(mixed(), attachment())]) {
@@ -228,5 +224,5 @@ test('snapshots are ready, waiting or failed', () => {
 
 test('a volume that its driver calls degraded is reported', () => {
   const healthStatus = { healthConditions: [{ status: 'Degraded', reason: 'ReplicaDown' }] };
-  assert.deepEqual(found(yaml(bound({ status: { healthStatus } }))), ['warning volume-unhealthy: Degraded']);
+  assert.deepEqual(found(yaml(bound({ status: { healthStatus } }))), ['warning dropped-field: healthStatus', 'warning volume-unhealthy: Degraded']);
 });

@@ -27,7 +27,7 @@ test('the example has no error, and lists the stuck, then the waiting, then a co
     troubled.map(({ state, problems }) => `${state} ${problems[0].code}`),
     ['stuck resize-infeasible', 'stuck attach-error', 'stuck detach-error', 'waiting resize-in-progress'],
   );
-  assert.equal(summary, '3 stuck, 1 waiting, 5 healthy.');
+  assert.equal(summary, '3 stuck (holding up 2 more objects), 1 waiting, 4 healthy.');
 });
 
 test('each piece of evidence names the line that holds it', () => {
@@ -64,27 +64,23 @@ test('no cut of the example makes a rule or the report throw', () => {
 test('an edit explains anew only what it touches', () => {
   const { service } = open(DUMP);
   const explained = () =>
-    service.view(URI).sourceFile.objects.map((object) => explanationOf(service.view(URI), object));
+    service.view(URI).sourceFile.objects.flatMap((object) => explanationOf(service.view(URI), object)?.issues ?? []);
   const before = explained();
   service.apply([{ uri: URI, text: DUMP.replace('storage: NodeResizePending', 'storage: NodeResizeInProgress') }]);
-  const changed = explained().filter((explanation) => !before.includes(explanation));
+  const changed = explained().filter((issue) => !before.includes(issue));
   assert.deepEqual(
     changed.map(({ headline }) => headline),
     [
       'Resizing 10Gi → 20Gi: the kubelet is enlarging the file system',
-      'Bound to shop/orders: 20Gi, deleted with its claim',
+      'Attach to ip-10-0-1-17.ec2.internal failed: the node has no free attachment slot',
     ],
   );
 });
 
-test('the hover lists the steps and marks the current one', () => {
-  for (const word of ['status:', 'NodeResizePending']) {
-    assert.match(
-      hoverOn(resizing, word),
-      /3\. ✓ The storage backend enlarges the disk\n4\. ▶ \*\*A pod mounts the volume\*\* \(now\)\n5\. The kubelet/,
-    );
-  }
-  assert.doesNotMatch(hoverOn(resizing, 'accessModes'), /Resizing/);
+test('the hover tells the steps once, on status, and marks the current one', () => {
+  assert.match(hoverOn(resizing, 'status:'), /3\. ✓ The storage backend enlarges the disk\n4\. ▶ \*\*A pod mounts the volume\*\* \(now\)\n5\. The kubelet/);
+  assert.match(hoverOn(resizing, 'NodeResizePending'), /\*\*Resizing 10Gi → 20Gi.*mount it\*\*$/);
+  for (const word of ['accessModes', 'phase', 'Bound', 'capacity', 'allocatedResourceStatuses']) assert.doesNotMatch(hoverOn(resizing, word), /Resizing 10Gi/, word);
   assert.match(hoverOn(yaml(bound({ request: '5Gi' })), 'status:'), /larger than the request is normal/);
 });
 
@@ -97,7 +93,7 @@ test('the hover puts the risk ahead of the step, and keeps a message as text', (
         status: { attached: true, detachError },
       }),
     ),
-    'detachError',
+    'status:',
   );
   assert.match(text, /Can lose data\.\*\* If the disk.*As a last resort/);
   assert.ok(text.includes('\\[click\\]\\(https') && text.includes('\\<b\\>'));

@@ -40,7 +40,7 @@ export function explain(object: KubeObject, source: StatusSource): Explanation |
   const isOutweighed = (issue: StatusIssue): boolean => issue.isSymptom === true && cause !== undefined && weightOf(cause.issue) > weightOf(issue);
   const issues = own.issues.filter((issue) => isTold(issue) && !isOutweighed(issue));
   const [first, ...others] = issues;
-  if (cause && (!first || (cause.issue.state === 'stuck' && first.state !== 'stuck'))) {
+  if (cause && !first) {
     const { state, headline } = cause.issue;
     const holder = cause.object.kind === 'VolumeAttachment' ? 'its VolumeAttachment' : cause.object.kind === 'Event' ? 'a pod' : titleOf(cause.object);
     return { state, issues, causes, headline: `Held up by ${holder}. ${headline}` };

@@ -1,7 +1,7 @@
 // The status of a PersistentVolumeClaim.
 import { CONTROLLER_ANNOTATIONS } from '../../catalog/kinds';
 import { removeEntry } from '../../model/edits';
-import type { KubeObject } from '../../model/objects';
+import { isLive, type KubeObject } from '../../model/objects';
 import { listed } from '../../text/wording';
 import { annotation, sizeField } from '../../model/binding-spec';
 import type { ObjectLookup } from '../../workspace/object-lookup';
@@ -55,7 +55,7 @@ function terminating(claim: KubeObject, lookup: ObjectLookup): StatusIssue {
   const volume = volumeOf(claim, lookup);
   const volumeName = claim.root.at('spec.volumeName');
   // Only a pod that has a node holds the claim.
-  const pods = podsUsing(claim, lookup).filter(nodeNameOf).slice(0, 3);
+  const pods = podsUsing(claim, lookup).filter((pod) => nodeNameOf(pod) ?? !isLive(pod)).slice(0, 3);
   const users =
     pods.length > 0
       ? listed(
