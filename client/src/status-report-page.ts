@@ -86,6 +86,9 @@ function objectHtml({ state, title, uri, line, problems, affected }: ReportedObj
   return `<article class="${state}">${heading}${problems.map((problem) => problemHtml(problem, uri)).join('')}${chain}</article>`;
 }
 
+export const noticePage = (text: string): string =>
+  `<!DOCTYPE html><meta http-equiv="Content-Security-Policy" content="default-src 'none'"><p>${escape(text)}</p>`;
+
 /** The entry that tells of the object at `firstLine`, if any, comes ahead of the others. */
 export function reportPage(
   { troubled, healthy, unread, summary }: StatusReport,

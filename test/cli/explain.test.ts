@@ -14,7 +14,7 @@ test('explain prints the troubled objects and then the counts', (t) => {
     /^STUCK PersistentVolumeClaim shop\/archive \(dump\.yaml:44\)\n.*\n {2}Cause: [^]*? {2}Evidence: line 70: [^]*? {2}Next: /,
   );
   assert.match(stdout, /CAN LOSE DATA: [^]*? remove the\s+finalizer by hand\.\n +kubectl patch /);
-  assert.ok(stdout.endsWith('\n3 stuck, 1 waiting, 5 healthy.\n'));
+  assert.ok(stdout.endsWith('\n3 stuck (holding up 2 more objects), 1 waiting, 4 healthy.\n'));
 });
 
 test('explain reads standard input, with or without a dash, and prints JSON', () => {
@@ -32,6 +32,7 @@ test('explain reads standard input, with or without a dash, and prints JSON', ()
       name: 'archive',
       state: 'stuck',
       summary,
+      affected: [],
     });
     assert.deepEqual(problems[0].evidence[0], {
       file: '<stdin>',
@@ -39,7 +40,7 @@ test('explain reads standard input, with or without a dash, and prints JSON', ()
       path: 'status.allocatedResourceStatuses.storage',
       value: 'ControllerResizeInfeasible',
     });
-    assert.deepEqual([troubled.length, healthy], [4, 5]);
+    assert.deepEqual([troubled.length, healthy], [4, 4]);
   }
 });
 

@@ -149,7 +149,7 @@ test('a name that is not the hash is fixed to the right one', () => {
 test('the name is left alone where the hash cannot be known', () => {
   const mine = (options = {}) => attachment({ metadata: { name: 'mine' }, ...options });
   assertQuiet(yaml(mine()));
-  assertQuiet(yaml(mine(), volume({ spec: { csi: undefined, awsElasticBlockStore: { volumeID: 'vol-1' } } })));
+  assertOnly(yaml(mine(), volume({ spec: { csi: undefined, awsElasticBlockStore: { volumeID: 'vol-1' } } })), 'warning migrated-volume-source: awsElasticBlockStore');
   for (const open of ['<node>', '${NODE}', '{{ .Values.node }}', 'NODE_NAME']) {
     assertQuiet(yaml(mine({ node: open }), volume()));
     assertQuiet(yaml(mine(), volume({ spec: { csi: { driver: DRIVER, volumeHandle: open } } })));

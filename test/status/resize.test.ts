@@ -62,7 +62,7 @@ const GENERATIONS = [
 for (const [oldest, middle, newest, finding, lens] of GENERATIONS) {
   test(`${newest} reads the same in all three vocabularies`, () => {
     for (const [release, name, status] of [
-      [25, oldest, { resizeStatus: oldest }],
+      [27, oldest, { resizeStatus: oldest }],
       [29, middle, stateOf(middle)],
       [34, newest, stateOf(newest)],
     ]) {

@@ -32,3 +32,51 @@ test('the status report', needsWorkbench, async (t) => {
     await workbench.cursorReaches(line);
   });
 });
+
+test('the report on a pasted incident', needsWorkbench, async (t) => {
+  const dump = readFileSync('test/data/status/incident-dump.yaml', 'utf8');
+  const workbench = await openWorkbench({ files: { 'source.txt': dump }, settings: { 'files.autoSave': 'off' } });
+  t.after(() => workbench.close());
+  const { page } = workbench;
+  const shows = (text) => workbench.webview().getByText(text).first().waitFor();
+
+  await t.test('names each cause', async () => {
+    await page.locator('.monaco-editor .view-line').first().click();
+    await page.keyboard.press('Control+a');
+    await page.keyboard.press('Control+c');
+    await workbench.command('New Untitled Text File');
+    await page.locator('.monaco-editor[data-uri^="untitled"] .view-line').first().click({ force: true });
+    await page.keyboard.press('Control+v');
+    await page.locator('.monaco-editor[data-uri^="untitled"] .view-line', { hasText: 'kind: List' }).waitFor();
+    await workbench.command('Explain Storage Status');
+    await shows('6 stuck');
+    await shows('its file system is damaged');
+    await workbench.photograph('status-incident');
+  });
+
+  await t.test('follows the paste to the file that it is saved as', async () => {
+    await workbench.command('File: Save As');
+    await page.locator('.quick-input-widget .quick-input-title', { hasText: 'Save As' }).waitFor();
+    await page.locator('.quick-input-list .monaco-list-row').first().waitFor();
+    await page.locator('.quick-input-widget input').fill(`${workbench.folder}/incident.yaml`);
+    await page.keyboard.press('Enter');
+    await shows('Storage status of incident.yaml');
+    await shows('6 stuck');
+  });
+
+  await t.test('is explained again while it has the focus', async () => {
+    await workbench.webview().locator('h1').click();
+    await page.locator('.editor-group-container.active .tab', { hasText: 'Storage Status' }).waitFor();
+    await workbench.command('Explain Storage Status');
+    // Following a link shows that the command has been handled, and that the links still work.
+    await workbench.webview().getByRole('link', { name: 'PersistentVolumeClaim inc/noclass' }).click();
+    await workbench.cursorReaches(dump.split('\n').findIndex((line) => line.includes('"name":"noclass"')) - 2);
+    assert.equal(await page.locator('.notification-toast', { hasText: 'manifest first' }).count(), 0);
+  });
+
+  await t.test('comes back after Reload Window', async () => {
+    await Promise.all([page.waitForEvent('load'), workbench.command('Reload Window')]);
+    await shows('Storage status of incident.yaml');
+    await shows('6 stuck');
+  });
+});
