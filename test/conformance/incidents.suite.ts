@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { explanationOf, statusSummaries } from '../../server/src/service';
+import { riskyStepsOf, unguarded } from '../status/risky-advice';
 import { folderWith, kubestow } from '../support/cli';
 import { open } from '../support/fixtures';
 import { HEALTHY } from './incidents/healthy';
@@ -55,6 +56,8 @@ for (const [scenario, { subject, code, cause, affected = [] }] of Object.entries
 for (const scenario of Object.keys(HEALTHY)) test(`healthy: ${scenario}`, () => assert.deepEqual(entriesOf(scenario), []));
 
 test('there is no other entry', () => assert.equal(report.troubled.length, Object.keys(STUCK).length));
+
+test('every step that can cost data says so first', () => assert.deepEqual(unguarded(riskyStepsOf(report)), []));
 
 test('the lens, the map and check agree with the report', () => {
   const { service, file } = open(dump);

@@ -3,23 +3,18 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { diagnose, readJsonLines } from '../support/fixtures';
 
-for (const { summary, yaml, expect } of readJsonLines(new URL('../data/reports.jsonl', import.meta.url))) {
+/** The rule that each flagged report is about, in the order of the file. */
+const CODES = ['claim-cannot-bind','unsupported-access-mode','unknown-reserved-parameter','wrong-type','detach-error','attach-error','single-node-claim-in-deployment','node-name-skips-binding','missing-driver-secret','resize-in-progress','invalid-quantity','claim-lost'];
+
+const reports = readJsonLines(new URL('../data/reports.jsonl', import.meta.url));
+const flagged = reports.filter(({ expect }) => expect.flag);
+
+for (const report of reports) {
+  const { summary, yaml, expect } = report;
   test(summary, () => {
     const line = yaml.split('\n').findIndex((text) => text.includes(expect.line_contains));
     assert.ok(line >= 0);
-    const findings = diagnose(yaml).filter(({ severity }) => severity !== 'hint');
-    const lines = findings.map(({ range }) => range.start.line);
-    if (expect.flag)
-      assert.equal(
-        lines.filter((at) => at === line).length,
-        1,
-        `${expect.why}\n${findings.map(({ message }) => message).join('\n')}`,
-      );
-    else
-      assert.deepEqual(
-        findings.map(({ message }) => message),
-        [],
-        expect.why,
-      );
+    const findings = diagnose(yaml).filter(({ severity, range }) => severity !== 'hint' && (!expect.flag || range.start.line === line));
+    assert.deepEqual(findings.map(({ code }) => code), expect.flag ? [CODES[flagged.indexOf(report)]] : [], expect.why);
   });
 }

@@ -97,3 +97,23 @@ export const assertQuiet = (text, options?) => assert.deepEqual(found(text, opti
 export const lenses = (text, options?) => statusSummaries(open(text, options).file).map(({ headline }) => headline);
 export const reportOf = (text, options?) => statusReport([open(text, options).file]);
 export const problemOf = (text, options?) => reportOf(text, options).troubled[0].problems[0];
+
+/** The object as a cluster would hand it out. */
+export const live = (object, metadata = {}) => ({
+  ...object,
+  metadata: { uid: `uid-${object.kind}-${object.metadata.name}`, creationTimestamp: TIME, ...object.metadata, ...metadata },
+});
+
+export const minutesLater = (minutes) => new Date(Date.parse(TIME) + minutes * 60_000).toISOString().replace('.000', '');
+
+export function event({ kind, metadata: { name, namespace, uid } }, reason, message, minutes = 1) {
+  return {
+    apiVersion: 'v1',
+    kind: 'Event',
+    metadata: { name: `${name}.${reason}.${minutes}`, namespace: namespace ?? 'default', uid: `uid-${reason}-${minutes}` },
+    involvedObject: { kind, name, namespace, uid },
+    reason,
+    message,
+    lastTimestamp: minutesLater(minutes),
+  };
+}
