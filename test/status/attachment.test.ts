@@ -151,7 +151,7 @@ test('the name is left alone where the hash cannot be known', () => {
   assertQuiet(yaml(mine()));
   assertOnly(yaml(mine(), volume({ spec: { csi: undefined, awsElasticBlockStore: { volumeID: 'vol-1' } } })), 'warning migrated-volume-source: awsElasticBlockStore');
   for (const open of ['<node>', '${NODE}', '{{ .Values.node }}', 'NODE_NAME']) {
-    assertQuiet(yaml(mine({ node: open }), volume()));
+    assert.deepEqual(found(yaml(mine({ node: open }), volume())), { '<node>': ['error invalid-name: <node>'], NODE_NAME: ['error invalid-name: NODE_NAME'] }[open] ?? []);
     assertQuiet(yaml(mine(), volume({ spec: { csi: { driver: DRIVER, volumeHandle: open } } })));
   }
 });

@@ -62,11 +62,13 @@ const GENERATIONS = [
 for (const [oldest, middle, newest, finding, lens] of GENERATIONS) {
   test(`${newest} reads the same in all three vocabularies`, () => {
     for (const [release, name, status] of [
-      [27, oldest, { resizeStatus: oldest }],
+      [25, oldest, { resizeStatus: oldest }],
       [29, middle, stateOf(middle)],
       [34, newest, stateOf(newest)],
     ]) {
-      assertOnly(growing(status), `${finding}: ${name}`, /./, { release });
+      // The server of that release keeps resizeStatus only behind a feature gate.
+      const gated = name === oldest ? ['warning dropped-field: resizeStatus'] : [];
+      assert.deepEqual(found(growing(status), { release }), [...gated, `${finding}: ${name}`]);
       assert.match(lenses(growing(status))[0], lens);
     }
   });

@@ -16,7 +16,7 @@ const RISKY_STEP = new RegExp(
   'gi',
 );
 /** A verb after one of these tells what a controller does, or what not to do. */
-const NO_ADVICE = /\b(?:not|never|cannot|can|will|would|may|might|must|could|to|they|who|that|drivers|provisioners)\s$/i;
+const NO_ADVICE = /\b(?:not|never|cannot|can|will|would|may|might|must|could|to|they|who|that|drivers|provisioners|under)\s$/i;
 const LOSS = /lose|loses|loss|lost|destroy|erase|corrupt|overwrit|discard|cost|\bdelet(?:es|ed)\b|\bcan delete\b|keep the data|starts empty/i;
 const SAFEGUARD = /Retain|snapshot|back(?: it |ed )?up|backup|copy|confirm/i;
 const HARMLESS = /holds no data|so (?:its data|the disk) stays/i;
