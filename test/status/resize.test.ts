@@ -66,8 +66,8 @@ for (const [oldest, middle, newest, finding, lens] of GENERATIONS) {
       [29, middle, stateOf(middle)],
       [34, newest, stateOf(newest)],
     ]) {
-      // The server of that release keeps resizeStatus only behind a feature gate.
-      const gated = name === oldest ? ['warning dropped-field: resizeStatus'] : [];
+      // The server of that release keeps the field only behind a feature gate.
+      const gated = release < 32 ? [`warning dropped-field: ${Object.keys(status)[0]}`] : [];
       assert.deepEqual(found(growing(status), { release }), [...gated, `${finding}: ${name}`]);
       assert.match(lenses(growing(status))[0], lens);
     }

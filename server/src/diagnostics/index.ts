@@ -5,3 +5,5 @@ export { fixAll } from './fix-all';
 export { RULES, RULES_BY_GROUP } from './registry';
 export { suppressionFixes } from './suppression';
 export * from './explanations';
+export { classListFix } from './fix-class-list';
+export type { PlacedFix } from './fix-placing';
