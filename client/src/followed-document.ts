@@ -60,7 +60,11 @@ export class FollowedDocument implements Disposable {
   }
 
   private hasSameText(document: TextDocument): boolean {
-    return this.text !== '' && document.offsetAt(document.positionAt(Infinity)) === this.text.length && document.getText() === this.text;
+    return (
+      this.text !== '' &&
+      document.offsetAt(document.positionAt(Infinity)) === this.text.length &&
+      document.getText() === this.text
+    );
   }
 
   private changed(document: TextDocument): void {

@@ -96,7 +96,8 @@ export function reportPage(
   nonce: string,
   firstLine?: number,
 ): string {
-  const isFirst = (entry: ReportedObject): number => Number([entry, ...entry.affected].some(({ line }) => line === firstLine));
+  const isFirst = (entry: ReportedObject): number =>
+    Number([entry, ...entry.affected].some(({ line }) => line === firstLine));
   const ordered = troubled.toSorted((a, b) => isFirst(b) - isFirst(a));
   const rest = (all: readonly unknown[]): string =>
     all.length > MAX_SHOWN ? `<p class="quiet">And ${all.length - MAX_SHOWN} more.</p>` : '';

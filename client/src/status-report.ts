@@ -28,7 +28,15 @@ class ReportPanel {
     this.firstLine = firstLine;
     this.dump.follow(document);
     if (this.panel) this.panel.reveal(undefined, !this.panel.active);
-    else this.adopt(window.createWebviewPanel(VIEW_TYPE, 'Storage Status', { viewColumn: ViewColumn.Beside, preserveFocus: true }, OPTIONS));
+    else
+      this.adopt(
+        window.createWebviewPanel(
+          VIEW_TYPE,
+          'Storage Status',
+          { viewColumn: ViewColumn.Beside, preserveFocus: true },
+          OPTIONS,
+        ),
+      );
     this.draw(report, document);
     return report;
   }
@@ -45,7 +53,9 @@ class ReportPanel {
       this.dump.follow(document);
       await this.refresh(document);
     } catch {
-      panel.webview.html = noticePage(`${uri.path.split('/').at(-1)} can no longer be opened, so there is nothing to report on.`);
+      panel.webview.html = noticePage(
+        `${uri.path.split('/').at(-1)} can no longer be opened, so there is nothing to report on.`,
+      );
     }
   }
 
@@ -77,7 +87,8 @@ class ReportPanel {
   }
 
   private draw(report: StatusReport, { uri }: TextDocument): void {
-    if (this.panel) this.panel.webview.html = reportPage(report, uri.path.split('/').at(-1) ?? '', this.nonce, this.firstLine);
+    if (this.panel)
+      this.panel.webview.html = reportPage(report, uri.path.split('/').at(-1) ?? '', this.nonce, this.firstLine);
   }
 }
 
@@ -94,7 +105,9 @@ export function registerStatusReport(host: Host): void {
   const toUri = (uri: string): Uri => host.client.protocol2CodeConverter.asUri(uri);
   host.context.subscriptions.push(
     panel,
-    window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel: (restored) => panel.restore(restored) }),
+    window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      deserializeWebviewPanel: (restored) => panel.restore(restored),
+    }),
   );
 
   // A menu passes a Uri and more of its own; a code lens passes the server's URI and a line.

@@ -86,7 +86,11 @@ export async function startCluster({
   async function request(method, path, body, contentType = 'application/json') {
     const payload = typeof body === 'object' ? JSON.stringify(body) : (body ?? '');
     // Node states no length for a DELETE, and the server would take its body for the next request.
-    const headers = { authorization: `Bearer ${token}`, 'content-type': contentType, 'content-length': Buffer.byteLength(payload) };
+    const headers = {
+      authorization: `Bearer ${token}`,
+      'content-type': contentType,
+      'content-length': Buffer.byteLength(payload),
+    };
     const sent = https.request({ host: '127.0.0.1', port, method, path, agent, headers });
     sent.end(payload);
     const [response] = await once(sent, 'response');

@@ -9,7 +9,19 @@ import { HEALTHY } from './incidents/healthy';
 import { stageFor, startControlPlane } from './incidents/stage';
 import { STUCK } from './incidents/stuck';
 
-const STATE = ['pvc', 'pv', 'storageclass', 'volumeattachment', 'pod', 'statefulset', 'resourcequota', 'node', 'csinode', 'csidriver', 'csistoragecapacity'];
+const STATE = [
+  'pvc',
+  'pv',
+  'storageclass',
+  'volumeattachment',
+  'pod',
+  'statefulset',
+  'resourcequota',
+  'node',
+  'csinode',
+  'csidriver',
+  'csistoragecapacity',
+];
 
 let cluster, dump, report;
 const stages = new Map();
@@ -23,10 +35,15 @@ function explain(args, options) {
 }
 
 /** Cluster-scoped objects carry their scenario's name at the start of their own. */
-const belongsTo = (scenario) => (object) => (object.namespace ? object.namespace === scenario : object.name.startsWith(`${scenario}-`));
-const entriesOf = (scenario, { troubled } = report) => troubled.filter((entry) => [entry, ...entry.affected].some(belongsTo(scenario)));
+const belongsTo = (scenario) => (object) =>
+  object.namespace ? object.namespace === scenario : object.name.startsWith(`${scenario}-`);
+const entriesOf = (scenario, { troubled } = report) =>
+  troubled.filter((entry) => [entry, ...entry.affected].some(belongsTo(scenario)));
 const label = ({ kind, name }) => (kind === 'VolumeAttachment' ? kind : `${kind} ${name}`);
-const outline = ({ troubled }) => troubled.map((entry) => `${entry.state} ${entry.namespace} ${label(entry)}: ${entry.problems.map(({ code }) => code)}`).sort();
+const outline = ({ troubled }) =>
+  troubled
+    .map((entry) => `${entry.state} ${entry.namespace} ${label(entry)}: ${entry.problems.map(({ code }) => code)}`)
+    .sort();
 
 before(async () => {
   cluster = await startControlPlane();
@@ -46,14 +63,20 @@ for (const [scenario, { subject, code, cause, affected = [] }] of Object.entries
   test(`stuck: ${scenario}`, () => {
     const entries = entriesOf(scenario);
     assert.deepEqual(
-      entries.map((entry) => [entry.state, label(entry), entry.problems.map((problem) => problem.code), entry.affected.map(label).sort()]),
+      entries.map((entry) => [
+        entry.state,
+        label(entry),
+        entry.problems.map((problem) => problem.code),
+        entry.affected.map(label).sort(),
+      ]),
       [['stuck', subject, [code], affected.toSorted()]],
     );
     assert.match(entries[0].problems[0].cause, cause);
   });
 }
 
-for (const scenario of Object.keys(HEALTHY)) test(`healthy: ${scenario}`, () => assert.deepEqual(entriesOf(scenario), []));
+for (const scenario of Object.keys(HEALTHY))
+  test(`healthy: ${scenario}`, () => assert.deepEqual(entriesOf(scenario), []));
 
 test('there is no other entry', () => assert.equal(report.troubled.length, Object.keys(STUCK).length));
 
@@ -66,11 +89,20 @@ test('the lens, the map and check agree with the report', () => {
   const marked = statusSummaries(file).filter(({ state }) => state !== 'healthy');
   assert.deepEqual(new Set(marked.map(({ objectLine }) => objectLine)), told);
   // The map colours a box by its explanation, or by a warning on it.
-  assert.deepEqual(new Set(file.sourceFile.objects.filter((object) => explanationOf(file, object)?.state === 'stuck').map(lineOf)), told);
+  assert.deepEqual(
+    new Set(file.sourceFile.objects.filter((object) => explanationOf(file, object)?.state === 'stuck').map(lineOf)),
+    told,
+  );
   const warnings = service.diagnose(file).filter(({ severity }) => severity === 'warning' || severity === 'error');
-  assert.deepEqual(warnings.filter(({ objects }) => !told.has(lineOf(objects[0].owner ?? objects[0]))).map(({ message }) => message), []);
+  assert.deepEqual(
+    warnings.filter(({ objects }) => !told.has(lineOf(objects[0].owner ?? objects[0]))).map(({ message }) => message),
+    [],
+  );
   const warned = new Set(warnings.map(({ objects }) => lineOf(objects[0])));
-  assert.deepEqual(report.troubled.filter((entry) => ![entry, ...entry.affected].some(({ line }) => warned.has(line))), []);
+  assert.deepEqual(
+    report.troubled.filter((entry) => ![entry, ...entry.affected].some(({ line }) => warned.has(line))),
+    [],
+  );
 });
 
 test('the causes are the same from JSON, with the newer Events, and one kind to a file', async (t) => {
@@ -87,7 +119,13 @@ test('every incident is still stuck once its Events have expired', async () => {
 });
 
 /** Runs a suggested command as a shell would read it. Its words hold no quotes of their own. */
-const run = (command) => cluster.kubectl(command.match(/'[^']*'|\S+/g).slice(1).map((word) => word.replaceAll("'", '')));
+const run = (command) =>
+  cluster.kubectl(
+    command
+      .match(/'[^']*'|\S+/g)
+      .slice(1)
+      .map((word) => word.replaceAll("'", '')),
+  );
 
 test('from the claims alone, the suggested command fetches what shows the cause', async () => {
   const claims = explain([], { input: await get(['pvc']) });

@@ -10,18 +10,37 @@ import { open, readJsonLines } from '../support/fixtures';
 import { riskyStepsIn, riskyStepsOf, unguarded } from './risky-advice';
 import { attachment, claim, event, FINALIZER, live, named, pod, rpc, TIME, volume, yaml } from './support';
 
-const inRepository = (pattern) => globSync(pattern, { cwd: new URL('../..', import.meta.url).pathname, absolute: true });
+const inRepository = (pattern) =>
+  globSync(pattern, { cwd: new URL('../..', import.meta.url).pathname, absolute: true });
 
 /** A claim and its volume in every phase, under every policy, deleted or not, and tied to each other or not. */
 function* lifecycles() {
   const deletions = [{}, { deletionTimestamp: TIME, finalizers: ['kubernetes.io/pvc-protection'] }];
-  const references = [undefined, { name: 'db' }, { name: 'db', uid: 'own' }, { name: 'db', uid: 'old' }, { name: 'other', uid: 'old' }];
+  const references = [
+    undefined,
+    { name: 'db' },
+    { name: 'db', uid: 'own' },
+    { name: 'db', uid: 'old' },
+    { name: 'other', uid: 'old' },
+  ];
   for (const persistentVolumeReclaimPolicy of ['Retain', 'Delete', 'Recycle'])
     for (const deletion of deletions)
       for (const reference of references)
-        for (const [claimPhase, volumePhase] of [['Pending', 'Available'], ['Pending', 'Released'], ['Bound', 'Bound'], ['Lost', 'Released'], ['Lost', 'Bound'], ['Lost', 'Failed']])
+        for (const [claimPhase, volumePhase] of [
+          ['Pending', 'Available'],
+          ['Pending', 'Released'],
+          ['Bound', 'Bound'],
+          ['Lost', 'Released'],
+          ['Lost', 'Bound'],
+          ['Lost', 'Failed'],
+        ])
           yield yaml(
-            claim({ request: '20Gi', metadata: { uid: 'own', ...deletion }, spec: { volumeName: 'pv-1' }, status: { phase: claimPhase } }),
+            claim({
+              request: '20Gi',
+              metadata: { uid: 'own', ...deletion },
+              spec: { volumeName: 'pv-1' },
+              status: { phase: claimPhase },
+            }),
             volume({
               metadata: { uid: 'volume', ...deletion },
               spec: { persistentVolumeReclaimPolicy, claimRef: reference && { namespace: 'shop', ...reference } },
@@ -39,7 +58,10 @@ function* attachFailures() {
     yield yaml(attachment({ metadata, status: { attached: true, detachError: { errorCode } } }), down);
   }
   const starting = live(pod({ nodeName: 'node-a' }, { phase: 'Pending' }));
-  yield yaml(starting, event(starting, 'FailedAttachVolume', `AttachVolume.Attach failed for volume "pv-1" : ${rpc('InvalidArgument')}`));
+  yield yaml(
+    starting,
+    event(starting, 'FailedAttachVolume', `AttachVolume.Attach failed for volume "pv-1" : ${rpc('InvalidArgument')}`),
+  );
 }
 
 const INPUTS = [
@@ -64,22 +86,36 @@ test('the walk tells a guarded step from an unguarded one', () => {
   assert.deepEqual(verdicts('Do not delete the claim. The provisioner deletes the disk.'), []);
 });
 
-test('the steps of the report', () => assertGuarded(INPUTS.flatMap(({ file }) => riskyStepsOf(statusReport([file]))), 12));
+test('the steps of the report', () =>
+  assertGuarded(
+    INPUTS.flatMap(({ file }) => riskyStepsOf(statusReport([file]))),
+    12,
+  ));
 
 test('diagnostics and their fixes', () => {
   const diagnostics = INPUTS.flatMap(({ service, file }) => service.diagnose(file));
-  const texts = diagnostics.flatMap(({ message, fixes }) => [message, ...fixes().map(({ title }) => `${message} ${title}`)]);
+  const texts = diagnostics.flatMap(({ message, fixes }) => [
+    message,
+    ...fixes().map(({ title }) => `${message} ${title}`),
+  ]);
   assertGuarded([...new Set(texts)].flatMap(riskyStepsIn), 8);
 });
 
 test('the descriptions of the rules', () =>
-  assertGuarded([...RULES.values()].flatMap(({ summary, description }) => riskyStepsIn(`${summary} ${description}`)), 2));
+  assertGuarded(
+    [...RULES.values()].flatMap(({ summary, description }) => riskyStepsIn(`${summary} ${description}`)),
+    2,
+  ));
 
 function hoversIn({ file }) {
   const options = { providers: HELP_PROVIDERS, storageOnly: false };
-  return file.sourceFile.text.split('\n').flatMap((text, line) =>
-    [text.search(/[^\s-]/), text.length - 1].flatMap((character) => hover(file, { line, character: Math.max(character, 0) }, options)?.contents.value ?? []),
-  );
+  return file.sourceFile.text
+    .split('\n')
+    .flatMap((text, line) =>
+      [text.search(/[^\s-]/), text.length - 1].flatMap(
+        (character) => hover(file, { line, character: Math.max(character, 0) }, options)?.contents.value ?? [],
+      ),
+    );
 }
 
 test('the hover on every status', () => {
@@ -88,7 +124,9 @@ test('the hover on every status', () => {
     file.sourceFile.objects.flatMap((object) => {
       const status = object.root.get('status');
       const position = status.present && file.workspace.locate(object, status.keySpan).range.start;
-      return (position && hover(file, position, { providers: HELP_PROVIDERS, storageOnly: true })?.contents.value) || [];
+      return (
+        (position && hover(file, position, { providers: HELP_PROVIDERS, storageOnly: true })?.contents.value) || []
+      );
     }),
   );
   assertGuarded([...new Set(hovers)].flatMap(riskyStepsIn), 8);
@@ -97,7 +135,8 @@ test('the hover on every status', () => {
 /** One manifest for each value of each field below `shape`. */
 function* valuesOf(shape, values = []) {
   if (shape.kind === 'object') {
-    for (const field of shape.type.fields.values()) for (const value of valuesOf(field.shape, field.values)) yield { [field.name]: value };
+    for (const field of shape.type.fields.values())
+      for (const value of valuesOf(field.shape, field.values)) yield { [field.name]: value };
   } else if (shape.kind === 'list') for (const value of valuesOf(shape.element, values)) yield [value];
   else yield* values.length > 0 ? values.map(({ value }) => value) : ['x'];
 }
@@ -105,7 +144,9 @@ function* valuesOf(shape, values = []) {
 test('the hover on every field and value of the kinds that stand for data', () => {
   const kinds = [...KINDS.values()].filter(({ name }) => KIND_INFO.get(name).holdsData || name === 'VolumeAttachment');
   const manifests = kinds.flatMap(({ name, group, type }) =>
-    [...valuesOf({ kind: 'object', type })].map((fields) => yaml({ apiVersion: group ? `${group}/v1` : 'v1', kind: name, ...fields })),
+    [...valuesOf({ kind: 'object', type })].map((fields) =>
+      yaml({ apiVersion: group ? `${group}/v1` : 'v1', kind: name, ...fields }),
+    ),
   );
   const hovers = new Set(manifests.flatMap((text) => hoversIn(open(text))));
   assert.ok(hovers.size > 300);

@@ -149,9 +149,15 @@ test('a name that is not the hash is fixed to the right one', () => {
 test('the name is left alone where the hash cannot be known', () => {
   const mine = (options = {}) => attachment({ metadata: { name: 'mine' }, ...options });
   assertQuiet(yaml(mine()));
-  assertOnly(yaml(mine(), volume({ spec: { csi: undefined, awsElasticBlockStore: { volumeID: 'vol-1' } } })), 'warning migrated-volume-source: awsElasticBlockStore');
+  assertOnly(
+    yaml(mine(), volume({ spec: { csi: undefined, awsElasticBlockStore: { volumeID: 'vol-1' } } })),
+    'warning migrated-volume-source: awsElasticBlockStore',
+  );
   for (const open of ['<node>', '${NODE}', '{{ .Values.node }}', 'NODE_NAME']) {
-    assert.deepEqual(found(yaml(mine({ node: open }), volume())), { '<node>': ['error invalid-name: <node>'], NODE_NAME: ['error invalid-name: NODE_NAME'] }[open] ?? []);
+    assert.deepEqual(
+      found(yaml(mine({ node: open }), volume())),
+      { '<node>': ['error invalid-name: <node>'], NODE_NAME: ['error invalid-name: NODE_NAME'] }[open] ?? [],
+    );
     assertQuiet(yaml(mine(), volume({ spec: { csi: { driver: DRIVER, volumeHandle: open } } })));
   }
 });

@@ -10,11 +10,14 @@ const read = (path) => readFileSync(new URL(`../data/${path}`, import.meta.url),
 const dump = (name) => read(`status/${name}.yaml`);
 const adviceOf = ({ next }) => next.map(({ text, command = '' }) => `${text} ${command}`).join('\n');
 
-test("a Lost claim never takes the volume of a live one", () => {
+test('a Lost claim never takes the volume of a live one', () => {
   const problem = problemOf(dump('lost-live'));
   assert.match(problem.cause, /belongs to the claim app\/live/);
   assert.match(adviceOf(problem), /^Leave the volume and its claimRef as they are/);
-  assert.deepEqual(problem.next.flatMap(({ command }) => command ?? []), []);
+  assert.deepEqual(
+    problem.next.flatMap(({ command }) => command ?? []),
+    [],
+  );
 });
 
 test('Recycle scrubs a released volume, so Retain comes first', () => {
@@ -23,9 +26,12 @@ test('Recycle scrubs a released volume, so Retain comes first', () => {
   assert.match(next[0].command, /"Retain"/);
 });
 
-test("a claim that names a released volume needs the old uid cleared, and is one incident with it", () => {
+test('a claim that names a released volume needs the old uid cleared, and is one incident with it', () => {
   const { troubled } = reportOf(dump('names-released-volume'));
-  assert.deepEqual(troubled.map(({ name, affected }) => [name, affected.map((other) => other.name)]), [['reports', ['pv-reports']]]);
+  assert.deepEqual(
+    troubled.map(({ name, affected }) => [name, affected.map((other) => other.name)]),
+    [['reports', ['pv-reports']]],
+  );
   assert.match(adviceOf(troubled[0].problems[0]), /^Clear the old uid.*"uid":null[^\n]*$/);
 });
 
@@ -76,8 +82,15 @@ for (const [name, expected] of Object.entries(INCIDENTS)) {
 
     const { service, file } = open(dump(name));
     const titles = (objects) => objects.map((object) => `${object.kind} ${object.name}`).sort();
-    const boxes = collect({ workspace: file.workspace, view: (uri) => service.view(uri), diagnose: (view) => service.diagnose(view) }, [URI], false);
-    assert.deepEqual(titles(boxes.filter(({ health }) => health === 'trouble')), titles(troubled.flatMap((entry) => [entry, ...entry.affected])));
+    const boxes = collect(
+      { workspace: file.workspace, view: (uri) => service.view(uri), diagnose: (view) => service.diagnose(view) },
+      [URI],
+      false,
+    );
+    assert.deepEqual(
+      titles(boxes.filter(({ health }) => health === 'trouble')),
+      titles(troubled.flatMap((entry) => [entry, ...entry.affected])),
+    );
     const warnings = service.diagnose(file).filter(({ severity }) => severity === 'warning');
     assert.deepEqual(titles(warnings.flatMap(({ objects }) => objects)), titles(troubled));
   });
@@ -90,7 +103,8 @@ for (const { summary, files, expect } of readJsonLines(new URL('../data/status/i
     const messages = diagnose(text).flatMap(({ range, message }) => (range.start.line === line ? message : []));
     const { troubled } = reportOf(text);
     assert.deepEqual([messages.length, troubled.length], [1, 1]);
-    for (const word of expect.mentions) assert.ok(messages[0].includes(word) && troubled[0].problems[0].cause.includes(word), word);
+    for (const word of expect.mentions)
+      assert.ok(messages[0].includes(word) && troubled[0].problems[0].cause.includes(word), word);
   });
 }
 
@@ -112,4 +126,5 @@ test('two dumps in a row, and one behind a prompt, are read whole', () => {
   assert.deepEqual(counts('bracket-prompt'), [10, 0]);
 });
 
-test('empty input is no all-clear', () => assert.equal(reportOf('\n').summary, 'Nothing was read: the input is empty.'));
+test('empty input is no all-clear', () =>
+  assert.equal(reportOf('\n').summary, 'Nothing was read: the input is empty.'));

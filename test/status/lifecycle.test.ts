@@ -113,7 +113,9 @@ test('a refused mode, a broken class or a pinned pod is the cause of Pending', (
 test('Lost names the mismatch where the volume is known, and protects the disk first', () => {
   const lost = claim({ metadata: { uid: 'new' }, spec: { volumeName: 'pv-1' }, status: { phase: 'Lost' } });
   assertOnly(yaml(lost), 'warning claim-lost: Lost', /has been deleted or is bound to another claim.*Change nothing/);
-  const { cause, next } = problemOf(yaml(lost, volume({ spec: { claimRef: claimRef('old'), persistentVolumeReclaimPolicy: 'Delete' } })));
+  const { cause, next } = problemOf(
+    yaml(lost, volume({ spec: { claimRef: claimRef('old'), persistentVolumeReclaimPolicy: 'Delete' } })),
+  );
   assert.match(cause, /records another claim's uid/);
   assert.match(next[0].command, /patch pv pv-1 .*Retain/);
   assert.match(next[1].risk, /can overwrite it/);
@@ -157,7 +159,10 @@ test('a volume with the policy Delete and a stale uid is about to lose its disk'
   const replaced = yaml(dumped, bound({ metadata: { uid: 'new' } }));
   assert.deepEqual(found(replaced), ['warning stale-claim-ref: old', 'warning volume-will-be-deleted: old']);
   assert.match(problemOf(replaced).cause, /has another uid/);
-  assert.match(diagnose(yaml(volume({ spec: { ...spec, persistentVolumeReclaimPolicy: 'Recycle' } }))).at(-1).message, /deletes its files/);
+  assert.match(
+    diagnose(yaml(volume({ spec: { ...spec, persistentVolumeReclaimPolicy: 'Recycle' } }))).at(-1).message,
+    /deletes its files/,
+  );
   assertQuiet(yaml(dumped));
   assertQuiet(yaml(volume({ spec }), bound({ metadata: { uid: 'old' } })));
   assertQuiet(yaml(volume({ spec: { ...spec, persistentVolumeReclaimPolicy: 'Retain' } })));
@@ -188,7 +193,14 @@ test('Released, Failed and Terminating volumes are explained', () => {
 test('ReadOnlyMany beside ReadWriteOnce matters only where the driver attaches', () => {
   const mixed = (driver = DRIVER, more = []) =>
     volume({
-      spec: { accessModes: ['ReadWriteOnce', 'ReadOnlyMany', ...more], csi: { driver, volumeHandle: 'vol-1', volumeAttributes: driver.startsWith('nfs') ? { server: 'files', share: '/' } : undefined } },
+      spec: {
+        accessModes: ['ReadWriteOnce', 'ReadOnlyMany', ...more],
+        csi: {
+          driver,
+          volumeHandle: 'vol-1',
+          volumeAttributes: driver.startsWith('nfs') ? { server: 'files', share: '/' } : undefined,
+        },
+      },
     });
   const csiDriver = (attachRequired) => named('storage.k8s.io/v1', 'CSIDriver', DRIVER, { spec: { attachRequired } });
   for (const text of [yaml(mixed('ebs.csi.aws.com')), yaml(mixed(), csiDriver(true)), yaml(mixed(), attachment())]) {
@@ -224,5 +236,8 @@ test('snapshots are ready, waiting or failed', () => {
 
 test('a volume that its driver calls degraded is reported', () => {
   const healthStatus = { healthConditions: [{ status: 'Degraded', reason: 'ReplicaDown' }] };
-  assert.deepEqual(found(yaml(bound({ status: { healthStatus } }))), ['warning dropped-field: healthStatus', 'warning volume-unhealthy: Degraded']);
+  assert.deepEqual(found(yaml(bound({ status: { healthStatus } }))), [
+    'warning dropped-field: healthStatus',
+    'warning volume-unhealthy: Degraded',
+  ]);
 });

@@ -78,9 +78,13 @@ test('an edit explains anew only what it touches', () => {
 });
 
 test('the hover tells the steps once, on status, and marks the current one', () => {
-  assert.match(hoverOn(resizing, 'status:'), /3\. ✓ The storage backend enlarges the disk\n4\. ▶ \*\*A pod mounts the volume\*\* \(now\)\n5\. The kubelet/);
+  assert.match(
+    hoverOn(resizing, 'status:'),
+    /3\. ✓ The storage backend enlarges the disk\n4\. ▶ \*\*A pod mounts the volume\*\* \(now\)\n5\. The kubelet/,
+  );
   assert.match(hoverOn(resizing, 'NodeResizePending'), /\*\*Resizing 10Gi → 20Gi.*mount it\*\*$/);
-  for (const word of ['accessModes', 'phase', 'Bound', 'capacity', 'allocatedResourceStatuses']) assert.doesNotMatch(hoverOn(resizing, word), /Resizing 10Gi/, word);
+  for (const word of ['accessModes', 'phase', 'Bound', 'capacity', 'allocatedResourceStatuses'])
+    assert.doesNotMatch(hoverOn(resizing, word), /Resizing 10Gi/, word);
   assert.match(hoverOn(yaml(bound({ request: '5Gi' })), 'status:'), /larger than the request is normal/);
 });
 

@@ -16,8 +16,10 @@ const RISKY_STEP = new RegExp(
   'gi',
 );
 /** A verb after one of these tells what a controller does, or what not to do. */
-const NO_ADVICE = /\b(?:not|never|cannot|can|will|would|may|might|must|could|to|they|who|that|drivers|provisioners|under)\s$/i;
-const LOSS = /lose|loses|loss|lost|destroy|erase|corrupt|overwrit|discard|cost|\bdelet(?:es|ed)\b|\bcan delete\b|keep the data|starts empty/i;
+const NO_ADVICE =
+  /\b(?:not|never|cannot|can|will|would|may|might|must|could|to|they|who|that|drivers|provisioners|under)\s$/i;
+const LOSS =
+  /lose|loses|loss|lost|destroy|erase|corrupt|overwrit|discard|cost|\bdelet(?:es|ed)\b|\bcan delete\b|keep the data|starts empty/i;
 const SAFEGUARD = /Retain|snapshot|back(?: it |ed )?up|backup|copy|confirm/i;
 const HARMLESS = /holds no data|so (?:its data|the disk) stays/i;
 
@@ -43,4 +45,6 @@ export function riskyStepsOf({ troubled }) {
     ]);
 }
 
-export const unguarded = (steps) => [...new Set(steps.filter(({ isGuarded }) => !isGuarded).map(({ step, text }) => `[${step}] ${text}`))];
+export const unguarded = (steps) => [
+  ...new Set(steps.filter(({ isGuarded }) => !isGuarded).map(({ step, text }) => `[${step}] ${text}`)),
+];

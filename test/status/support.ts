@@ -101,16 +101,26 @@ export const problemOf = (text, options?) => reportOf(text, options).troubled[0]
 /** The object as a cluster would hand it out. */
 export const live = (object, metadata = {}) => ({
   ...object,
-  metadata: { uid: `uid-${object.kind}-${object.metadata.name}`, creationTimestamp: TIME, ...object.metadata, ...metadata },
+  metadata: {
+    uid: `uid-${object.kind}-${object.metadata.name}`,
+    creationTimestamp: TIME,
+    ...object.metadata,
+    ...metadata,
+  },
 });
 
-export const minutesLater = (minutes) => new Date(Date.parse(TIME) + minutes * 60_000).toISOString().replace('.000', '');
+export const minutesLater = (minutes) =>
+  new Date(Date.parse(TIME) + minutes * 60_000).toISOString().replace('.000', '');
 
 export function event({ kind, metadata: { name, namespace, uid } }, reason, message, minutes = 1) {
   return {
     apiVersion: 'v1',
     kind: 'Event',
-    metadata: { name: `${name}.${reason}.${minutes}`, namespace: namespace ?? 'default', uid: `uid-${reason}-${minutes}` },
+    metadata: {
+      name: `${name}.${reason}.${minutes}`,
+      namespace: namespace ?? 'default',
+      uid: `uid-${reason}-${minutes}`,
+    },
     involvedObject: { kind, name, namespace, uid },
     reason,
     message,

@@ -63,8 +63,14 @@ function asText({ troubled, unread, summary }: StatusReport, nameOf: NameOf): st
   const blocks = troubled.map((object) => {
     const state = paint(object.state === 'stuck' ? 'red' : 'yellow', object.state.toUpperCase());
     const heading = `${state} ${paint('bold', printable(object.title))} ${paint('dim', printable(`(${nameOf(object.uri)}:${object.line})`))}`;
-    const held = object.affected.map(({ title, uri, line }) => printable(`${title} (${uri === object.uri ? 'line ' : `${nameOf(uri)}:`}${line})`));
-    return [heading, object.problems.map((problem) => problemLines(problem, object, nameOf).join('\n')).join('\n\n'), ...section('Holds up', held)].join('\n');
+    const held = object.affected.map(({ title, uri, line }) =>
+      printable(`${title} (${uri === object.uri ? 'line ' : `${nameOf(uri)}:`}${line})`),
+    );
+    return [
+      heading,
+      object.problems.map((problem) => problemLines(problem, object, nameOf).join('\n')).join('\n\n'),
+      ...section('Holds up', held),
+    ].join('\n');
   });
   const failures = unread.map(
     ({ uri, line, message }) => `${paint('red', 'UNREADABLE')} ${printable(`${nameOf(uri)}:${line}: ${message}`)}`,

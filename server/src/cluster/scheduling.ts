@@ -25,7 +25,9 @@ const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist'] as const;
 const knownLabels = new WeakMap<KubeObject, Labels>();
 
 export function labelsOf(node: KubeObject): Labels {
-  const labels = knownLabels.get(node) ?? new Map([...(readLabels(node.root.at('metadata.labels')) ?? []), [NODE_NAME, node.name ?? '']]);
+  const labels =
+    knownLabels.get(node) ??
+    new Map([...(readLabels(node.root.at('metadata.labels')) ?? []), [NODE_NAME, node.name ?? '']]);
   knownLabels.set(node, labels);
   return labels;
 }
@@ -45,9 +47,14 @@ function readTerms(terms: readonly (readonly Field[])[]): NodeConstraint | undef
 }
 
 const readAffinity = (required: Field): NodeConstraint | undefined =>
-  readTerms(required.get('nodeSelectorTerms').items.map((term) => [...term.get('matchExpressions').items, ...term.get('matchFields').items]));
+  readTerms(
+    required
+      .get('nodeSelectorTerms')
+      .items.map((term) => [...term.get('matchExpressions').items, ...term.get('matchFields').items]),
+  );
 
-export const volumeAffinity = ({ root }: KubeObject): NodeConstraint | undefined => readAffinity(root.at('spec.nodeAffinity.required'));
+export const volumeAffinity = ({ root }: KubeObject): NodeConstraint | undefined =>
+  readAffinity(root.at('spec.nodeAffinity.required'));
 
 /** The zone and region labels of a volume bind it just as an affinity does. Several zones are joined by `__`. */
 export function volumeZone({ root }: KubeObject): NodeConstraint | undefined {
@@ -85,13 +92,18 @@ export interface NodeRefusal {
 
 /** Why a pod cannot run on a node, storage and free resources aside. */
 export function refusalOf(pod: KubeObject, node: KubeObject): NodeRefusal | undefined {
-  const selector = pod.root.at('spec.nodeSelector').entries.find(({ name, string }) => labelsOf(node).get(name) !== string);
+  const selector = pod.root
+    .at('spec.nodeSelector')
+    .entries.find(({ name, string }) => labelsOf(node).get(name) !== string);
   if (selector) return { text: "it does not match the pod's nodeSelector", object: pod, at: selector };
-  const affinity = readAffinity(pod.root.at('spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution'));
+  const affinity = readAffinity(
+    pod.root.at('spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution'),
+  );
   if (affinity && !meets(node, affinity.terms))
     return { text: "it does not match the pod's node affinity", object: pod, at: affinity.fields[0] ?? pod.root };
   const cordon = node.root.at('spec.unschedulable');
-  if (cordon.boolean && !tolerates(pod, 'node.kubernetes.io/unschedulable', 'NoSchedule')) return { text: 'it is cordoned', object: node, at: cordon };
+  if (cordon.boolean && !tolerates(pod, 'node.kubernetes.io/unschedulable', 'NoSchedule'))
+    return { text: 'it is cordoned', object: node, at: cordon };
   for (const taint of node.root.at('spec.taints').items) {
     const [key, effect, value] = ['key', 'effect', 'value'].map((name) => taint.get(name).string);
     if (effect !== 'PreferNoSchedule' && !tolerates(pod, key, effect, value))

@@ -20,7 +20,9 @@ function statusOf(file: FileView, object: KubeObject): OwnStatus {
   // Only a Pending claim can have another rule's finding for its cause.
   if (object.kind === 'PersistentVolumeClaim' && phaseOf(object) === 'Pending') {
     const findings = findingsFor(file)(workspace, object);
-    const status = byFindings.get(findings) ?? analyse(object, { lookup: workspace.lookupFrom(object), release, earlier: findings.value });
+    const status =
+      byFindings.get(findings) ??
+      analyse(object, { lookup: workspace.lookupFrom(object), release, earlier: findings.value });
     byFindings.set(findings, status);
     return status;
   }

@@ -72,7 +72,8 @@ function describe(site: FieldAtOffset, file: FileView): string | undefined {
   // The whole story stands once, on `status`. The value that shows a cause gets its headline.
   const shown = explanation?.issues.filter(({ at }) => at.path === field.path) ?? [];
   if (shown.length > 0) return paragraphs(shown.map(({ headline }) => bold(headline)));
-  if (explanation?.state === 'healthy' && field.path === 'status.capacity.storage' && explanation.note) return escapeMarkdown(explanation.note);
+  if (explanation?.state === 'healthy' && field.path === 'status.capacity.storage' && explanation.note)
+    return escapeMarkdown(explanation.note);
   const isRight =
     isAttachmentName(site) &&
     field.string !== undefined &&

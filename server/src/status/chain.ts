@@ -26,7 +26,11 @@ export interface PodVolume {
 
 function writtenVolumesOf(pod: KubeObject): PodVolume[] {
   return pod.root.at('spec.volumes').items.flatMap((item): PodVolume | [] => {
-    const [name, claimName, driver] = [item.get('name'), item.at('persistentVolumeClaim.claimName'), item.at('csi.driver')];
+    const [name, claimName, driver] = [
+      item.get('name'),
+      item.at('persistentVolumeClaim.claimName'),
+      item.at('csi.driver'),
+    ];
     if (claimName.string) return { name: name.string, at: claimName, claimName: claimName.string };
     if (driver.string) return { name: name.string, at: driver, driver: driver.string };
     const inTree = item.entries.find((entry) => VOLUME_SOURCES.includes(entry.name));
@@ -49,7 +53,9 @@ export const podCondition = ({ root }: KubeObject, type: string): Field | undefi
   root.at('status.conditions').items.find((item) => item.get('type').string === type);
 
 export const containerStatesOf = ({ root }: KubeObject): Field[] =>
-  ['status.initContainerStatuses', 'status.containerStatuses'].flatMap((path) => root.at(path).items.map((item) => item.get('state')));
+  ['status.initContainerStatuses', 'status.containerStatuses'].flatMap((path) =>
+    root.at(path).items.map((item) => item.get('state')),
+  );
 
 /** The kubelet mounts every volume before it creates the sandbox or pulls an image, so a pod that got further has them all. */
 export function mayWaitForStorage(pod: KubeObject): boolean {
@@ -57,30 +63,38 @@ export function mayWaitForStorage(pod: KubeObject): boolean {
   if (isDeleting(pod) || hasSandbox === 'True') return false;
   // After its node restarts, a pod stays Running while its volumes are mounted again.
   if (phaseOf(pod) === 'Running') return hasSandbox === 'False';
-  const isBeingCreated = (state: Field): boolean => ['ContainerCreating', 'PodInitializing'].includes(state.at('waiting.reason').string ?? '');
+  const isBeingCreated = (state: Field): boolean =>
+    ['ContainerCreating', 'PodInitializing'].includes(state.at('waiting.reason').string ?? '');
   return phaseOf(pod) === 'Pending' && containerStatesOf(pod).every(isBeingCreated);
 }
 
-const claimValue = (namespace: string | undefined, name: string | undefined): string => `${namespace ?? 'default'}/${name}`;
+const claimValue = (namespace: string | undefined, name: string | undefined): string =>
+  `${namespace ?? 'default'}/${name}`;
 const claimValuesOf = (pod: KubeObject): string[] =>
   writtenVolumesOf(pod).flatMap(({ claimName }) => (claimName ? claimValue(pod.namespace, claimName) : []));
 
 const PODS_BY_CLAIM: IndexKey = { kinds: ['Pod'], valuesOf: claimValuesOf };
-const WAITING_PODS_BY_CLAIM: IndexKey = { kinds: ['Pod'], valuesOf: (pod) => (mayWaitForStorage(pod) ? claimValuesOf(pod) : []) };
+const WAITING_PODS_BY_CLAIM: IndexKey = {
+  kinds: ['Pod'],
+  valuesOf: (pod) => (mayWaitForStorage(pod) ? claimValuesOf(pod) : []),
+};
 const ATTACHMENTS_BY_VOLUME: IndexKey = {
   kinds: ['VolumeAttachment'],
   valuesOf: ({ root }) => [root.at('spec.source.persistentVolumeName').string ?? []].flat(),
 };
 
 /** The kubelet and the attach controller name a PersistentVolume, or else the pod's own name for the volume. */
-export const volumeNamedIn = (message: string): string | undefined => /\bfor volume "?([\w.-]{1,253})/.exec(message)?.[1];
+export const volumeNamedIn = (message: string): string | undefined =>
+  /\bfor volume "?([\w.-]{1,253})/.exec(message)?.[1];
 
 const POD_EVENTS_BY_VOLUME: IndexKey = {
   kinds: ['Event'],
-  valuesOf: (event) => (regardingOf(event).kind === 'Pod' ? [volumeNamedIn(readEvent(event).message) ?? []].flat() : []),
+  valuesOf: (event) =>
+    regardingOf(event).kind === 'Pod' ? [volumeNamedIn(readEvent(event).message) ?? []].flat() : [],
 };
 
-const currentOnes = (objects: readonly KubeObject[], lookup: ObjectLookup): KubeObject[] => objects.filter((object) => !isSuperseded(object, lookup));
+const currentOnes = (objects: readonly KubeObject[], lookup: ObjectLookup): KubeObject[] =>
+  objects.filter((object) => !isSuperseded(object, lookup));
 
 /** Some of the pods that use a claim. */
 export const podsUsing = ({ namespace, name }: KubeObject, lookup: ObjectLookup): KubeObject[] =>
@@ -109,7 +123,9 @@ export const volumesReservedFor = (claim: KubeObject, lookup: ObjectLookup): rea
 export function attachmentsOf(volume: KubeObject, lookup: ObjectLookup): KubeObject[] {
   const name = volume.name ?? '';
   // Manifests in other folders are alternatives, but the files of a dump belong together.
-  const found = isLive(volume) ? findAcross(lookup, ATTACHMENTS_BY_VOLUME, name) : lookup.findAppliedWith(ATTACHMENTS_BY_VOLUME, name).slice(0, MAX_RELATED);
+  const found = isLive(volume)
+    ? findAcross(lookup, ATTACHMENTS_BY_VOLUME, name)
+    : lookup.findAppliedWith(ATTACHMENTS_BY_VOLUME, name).slice(0, MAX_RELATED);
   return currentOnes(found, lookup);
 }
 
@@ -121,11 +137,16 @@ export const allowsOneNode = ({ root }: KubeObject): boolean => {
 };
 
 /** The pods that wait for an attachment or for its end, with their claim and volume. A failed attach holds those up even if no pod is known. */
-export function heldUpByAttachment(attachment: KubeObject, hasAttachFailed: boolean, lookup: ObjectLookup): (KubeObject | undefined)[] {
+export function heldUpByAttachment(
+  attachment: KubeObject,
+  hasAttachFailed: boolean,
+  lookup: ObjectLookup,
+): (KubeObject | undefined)[] {
   const volume = findCurrent(lookup, VOLUME, attachment.root.at('spec.source.persistentVolumeName').string);
   const claim = volume && boundClaimOf(volume, lookup);
   if (!volume || !claim) return [];
-  const isHeldUp = (pod: KubeObject): boolean => nodeNameOf(pod) === nodeNameOf(attachment) || (Boolean(nodeNameOf(pod)) && allowsOneNode(volume));
+  const isHeldUp = (pod: KubeObject): boolean =>
+    nodeNameOf(pod) === nodeNameOf(attachment) || (Boolean(nodeNameOf(pod)) && allowsOneNode(volume));
   const pods = waitingPodsOf(claim, lookup).filter(isHeldUp);
   return pods.length > 0 || (hasAttachFailed && !isDeleting(attachment)) ? [...pods, claim, volume] : [];
 }
@@ -146,7 +167,9 @@ function aroundVolume(volume: KubeObject, lookup: ObjectLookup): KubeObject[] {
 
 /** The objects whose issues can hold this one up. */
 export function chainOf(object: KubeObject, lookup: ObjectLookup): KubeObject[] {
-  const volumeName = object.root.at(object.kind === CLAIM ? 'spec.volumeName' : 'spec.source.persistentVolumeName').string;
+  const volumeName = object.root.at(
+    object.kind === CLAIM ? 'spec.volumeName' : 'spec.source.persistentVolumeName',
+  ).string;
   const volume = object.kind === VOLUME ? object : findCurrent(lookup, VOLUME, volumeName);
   const chain = volume ? aroundVolume(volume, lookup) : [];
   if (object.kind === CLAIM) chain.push(...waitingPodsOf(object, lookup));

@@ -31,7 +31,8 @@ export function kubectl(verb: string, { kind, name, namespace }: CommandTarget, 
 export const kubectlDescribe = (target: CommandTarget): string | undefined => kubectl('describe', target);
 export const getYaml = (target: CommandTarget): string | undefined => kubectl('get', target, '-o', 'yaml');
 
-const NAMESPACE_EVIDENCE = 'pvc,pv,storageclass,volumeattachment,pod,statefulset,resourcequota,events,node,csinode,csidriver';
+const NAMESPACE_EVIDENCE =
+  'pvc,pv,storageclass,volumeattachment,pod,statefulset,resourcequota,events,node,csinode,csidriver';
 
 /** Fetches all that can bear on the storage of one namespace, so that its output needs nothing else. */
 export function fetchEvidence(namespace: string | undefined): string | undefined {

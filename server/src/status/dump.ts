@@ -12,7 +12,12 @@ const uidOf = ({ root }: KubeObject): string | undefined => root.at('metadata.ui
 const versionOf = ({ root }: KubeObject): number => Number(root.at('metadata.resourceVersion').string ?? NaN);
 
 /** Two dumps in a row can hold one object twice. The newer copy counts. */
-export function findCurrent(lookup: ObjectLookup, kind: string, name: string | undefined, namespace?: string): KubeObject | undefined {
+export function findCurrent(
+  lookup: ObjectLookup,
+  kind: string,
+  name: string | undefined,
+  namespace?: string,
+): KubeObject | undefined {
   const copies = lookup.findByName(kind, name, namespace);
   const [first] = copies;
   if (!first || copies.length === 1) return first;
@@ -43,11 +48,18 @@ export function findAcross(lookup: ObjectLookup, key: IndexKey, value: string, l
 }
 
 /** The name of a known object that `name` likely misspells. */
-export function nameMeant(lookup: ObjectLookup, kind: string, name: string | undefined, namespace?: string): string | undefined {
+export function nameMeant(
+  lookup: ObjectLookup,
+  kind: string,
+  name: string | undefined,
+  namespace?: string,
+): string | undefined {
   const known = lookup.findNearest(everyOf(kind), '');
   if (!name || name.length > 253 || known.length > MAX_SPELLING_CANDIDATES) return undefined;
   // data-1 beside data-2 is a sibling, not a slip.
   const stem = (text: string): string => text.replace(/-\d+$/, '');
-  const names = known.flatMap((other) => (other.name && other.namespace === namespace && stem(other.name) !== stem(name) ? other.name : []));
+  const names = known.flatMap((other) =>
+    other.name && other.namespace === namespace && stem(other.name) !== stem(name) ? other.name : [],
+  );
   return nearest(name, names);
 }

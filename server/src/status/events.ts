@@ -23,10 +23,19 @@ export interface Regarding {
 
 const MAX_EVENTS_PER_OBJECT = 1000;
 const CLUSTER_SCOPED = ['PersistentVolume', 'Node'];
-const LAST_SEEN = ['series.lastObservedTime', 'lastTimestamp', 'deprecatedLastTimestamp', 'eventTime', 'firstTimestamp', 'deprecatedFirstTimestamp', 'metadata.creationTimestamp'];
+const LAST_SEEN = [
+  'series.lastObservedTime',
+  'lastTimestamp',
+  'deprecatedLastTimestamp',
+  'eventTime',
+  'firstTimestamp',
+  'deprecatedFirstTimestamp',
+  'metadata.creationTimestamp',
+];
 
 const secondsOf = (field: Field | undefined): number => Math.floor(Date.parse(field?.string ?? '') / 1000);
-const either = (root: Field, core: string, newer: string): Field => (root.get(newer).present ? root.get(newer) : root.get(core));
+const either = (root: Field, core: string, newer: string): Field =>
+  root.get(newer).present ? root.get(newer) : root.get(core);
 
 export function regardingOf({ root, namespace }: KubeObject): Regarding {
   const reference = either(root, 'involvedObject', 'regarding');
@@ -41,10 +50,18 @@ const EVENTS_BY_OBJECT: IndexKey = { kinds: ['Event'], valuesOf: (event) => [val
 export function readEvent(object: KubeObject): ClusterEvent {
   const { root } = object;
   const time = LAST_SEEN.map((path) => secondsOf(root.at(path))).find((seconds) => !Number.isNaN(seconds)) ?? NaN;
-  return { object, time, reason: root.get('reason').string ?? '', message: either(root, 'message', 'note').string ?? '' };
+  return {
+    object,
+    time,
+    reason: root.get('reason').string ?? '',
+    message: either(root, 'message', 'note').string ?? '',
+  };
 }
 
-export const messageOf = ({ object }: ClusterEvent): Evidence => ({ object, at: either(object.root, 'message', 'note') });
+export const messageOf = ({ object }: ClusterEvent): Evidence => ({
+  object,
+  at: either(object.root, 'message', 'note'),
+});
 
 /** False where either time is unknown. */
 export const isOlder = ({ time }: ClusterEvent, timestamp: Field | undefined): boolean => time < secondsOf(timestamp);
@@ -61,10 +78,17 @@ export function eventsRegarding(regarding: Regarding, lookup: ObjectLookup): Clu
 }
 
 /** The newest first, without those from before the object was created, or before `since`. */
-export function eventsOf({ kind, namespace, name, root }: KubeObject, lookup: ObjectLookup, since?: Field): ClusterEvent[] {
+export function eventsOf(
+  { kind, namespace, name, root }: KubeObject,
+  lookup: ObjectLookup,
+  since?: Field,
+): ClusterEvent[] {
   const uid = root.at('metadata.uid').string;
   const created = root.at('metadata.creationTimestamp');
   // A uid settles whose Event it is, whatever a node's clock says.
-  const isOwn = (event: ClusterEvent): boolean => Boolean(uid && regardingOf(event.object).uid) || !isOlder(event, created);
-  return eventsRegarding({ kind, namespace, name, uid }, lookup).filter((event) => isOwn(event) && !isOlder(event, since));
+  const isOwn = (event: ClusterEvent): boolean =>
+    Boolean(uid && regardingOf(event.object).uid) || !isOlder(event, created);
+  return eventsRegarding({ kind, namespace, name, uid }, lookup).filter(
+    (event) => isOwn(event) && !isOlder(event, since),
+  );
 }

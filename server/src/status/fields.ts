@@ -26,4 +26,5 @@ export const nodeNameOf = ({ root }: KubeObject): string | undefined => literalV
 export const policyOf = (volume: KubeObject | undefined): string | undefined => volume?.root.at(POLICY).string;
 
 /** A value that is what it will be in the cluster. */
-export const literalValue = ({ string }: Field): string | undefined => (string && !isFillInText(string) ? string : undefined);
+export const literalValue = ({ string }: Field): string | undefined =>
+  string && !isFillInText(string) ? string : undefined;

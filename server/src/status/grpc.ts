@@ -43,7 +43,10 @@ export function readMessage(message: string | undefined): DriverError {
 /** Reads a condition, an Event or a volume error. `errorCode` outranks the code that the message names, and that a condition's `reason`. */
 export function readError(error: Field): DriverError {
   const { code, detail } = readMessage(error.get('message').string ?? error.get('note').string);
-  return { code: NAMES[error.get('errorCode').integer || NaN] ?? code ?? codeNamed(error.get('reason').string), detail };
+  return {
+    code: NAMES[error.get('errorCode').integer || NaN] ?? code ?? codeNamed(error.get('reason').string),
+    detail,
+  };
 }
 
 /** Such as ` (gRPC 8, ResourceExhausted)`. */

@@ -27,7 +27,11 @@ export const hasState = (object: KubeObject): boolean =>
 function causesOf(object: KubeObject, { workspace, statusOf }: StatusSource): Cause[] {
   const causes = chains(workspace, object)
     .value.filter(hasState)
-    .flatMap((other) => statusOf(other).issues.flatMap((issue) => (isTold(issue) && issue.affects?.includes(object) ? { object: other, issue } : [])));
+    .flatMap((other) =>
+      statusOf(other).issues.flatMap((issue) =>
+        isTold(issue) && issue.affects?.includes(object) ? { object: other, issue } : [],
+      ),
+    );
   const heaviest = Math.max(...causes.map(({ issue }) => weightOf(issue)));
   return causes.filter(({ issue }) => weightOf(issue) === heaviest);
 }
@@ -37,14 +41,25 @@ export function explain(object: KubeObject, source: StatusSource): Explanation |
   const own = source.statusOf(object);
   const causes = causesOf(object, source);
   const [cause] = causes;
-  const isOutweighed = (issue: StatusIssue): boolean => issue.isSymptom === true && cause !== undefined && weightOf(cause.issue) > weightOf(issue);
+  const isOutweighed = (issue: StatusIssue): boolean =>
+    issue.isSymptom === true && cause !== undefined && weightOf(cause.issue) > weightOf(issue);
   const issues = own.issues.filter((issue) => isTold(issue) && !isOutweighed(issue));
   const [first, ...others] = issues;
   if (cause && !first) {
     const { state, headline } = cause.issue;
-    const holder = cause.object.kind === 'VolumeAttachment' ? 'its VolumeAttachment' : cause.object.kind === 'Event' ? 'a pod' : titleOf(cause.object);
+    const holder =
+      cause.object.kind === 'VolumeAttachment'
+        ? 'its VolumeAttachment'
+        : cause.object.kind === 'Event'
+          ? 'a pod'
+          : titleOf(cause.object);
     return { state, issues, causes, headline: `Held up by ${holder}. ${headline}` };
   }
   if (!first) return own.healthy && { ...own.healthy, state: 'healthy', issues, causes };
-  return { state: first.state, issues, causes, headline: others.length > 0 ? `${first.headline} (and ${others.length} more)` : first.headline };
+  return {
+    state: first.state,
+    issues,
+    causes,
+    headline: others.length > 0 ? `${first.headline} (and ${others.length} more)` : first.headline,
+  };
 }

@@ -120,7 +120,11 @@ class Incidents {
     const others = causes.flatMap((cause) => {
       const found = this.explain(file, cause.object);
       // An issue is dropped only for a weightier one, so following causes comes to an end.
-      return !found ? [] : found.issues.includes(cause.issue) ? this.entryFor(file, cause.object, found) : this.add(file, cause.object, found);
+      return !found
+        ? []
+        : found.issues.includes(cause.issue)
+          ? this.entryFor(file, cause.object, found)
+          : this.add(file, cause.object, found);
     });
     for (const entry of [...own, ...others]) if (entry.object !== object) entry.affected.add(object);
     return [...own, ...others];
@@ -138,7 +142,9 @@ class Incidents {
 function summaryOf(objects: readonly ReportedObject[], withoutStatus: number, unread: number): string {
   const count = (wanted: State): string | false => {
     const entries = objects.filter(({ state }) => state === wanted);
-    const more = new Set(entries.flatMap(({ affected }) => affected.map(({ uri, line, title }) => `${uri} ${line} ${title}`))).size;
+    const more = new Set(
+      entries.flatMap(({ affected }) => affected.map(({ uri, line, title }) => `${uri} ${line} ${title}`)),
+    ).size;
     const held = more > 0 ? ` (holding up ${more} more ${more === 1 ? 'object' : 'objects'})` : '';
     return (entries.length > 0 || wanted === 'healthy') && `${entries.length} ${wanted}${held}`;
   };
@@ -161,10 +167,20 @@ export function reportOn(files: readonly FileView[], explain: Explainer): Status
   }
   const order = new Map(files.map(({ uri }, index) => [uri, index]));
   const rankOf = ({ uri }: ReportPlace): number => order.get(uri) ?? files.length;
-  const objects = [...incidents.entries.values()].map(reportEntry).sort((a, b) => rankOf(a) - rankOf(b) || a.line - b.line);
+  const objects = [...incidents.entries.values()]
+    .map(reportEntry)
+    .sort((a, b) => rankOf(a) - rankOf(b) || a.line - b.line);
   const inState = (wanted: State): ReportedObject[] => objects.filter(({ state }) => state === wanted);
-  const unread = files.flatMap(({ uri, sourceFile }) => unreadIn(sourceFile).map(({ range, message }) => ({ uri, line: range.start.line + 1, message })));
+  const unread = files.flatMap(({ uri, sourceFile }) =>
+    unreadIn(sourceFile).map(({ range, message }) => ({ uri, line: range.start.line + 1, message })),
+  );
   const isEmpty = files.every(({ sourceFile }) => sourceFile.text.trim() === '');
   const summary = isEmpty ? 'Nothing was read: the input is empty.' : summaryOf(objects, withoutStatus, unread.length);
-  return { troubled: [...inState('stuck'), ...inState('waiting')], healthy: inState('healthy'), withoutStatus, unread, summary };
+  return {
+    troubled: [...inState('stuck'), ...inState('waiting')],
+    healthy: inState('healthy'),
+    withoutStatus,
+    unread,
+    summary,
+  };
 }

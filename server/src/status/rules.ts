@@ -43,7 +43,29 @@ function toFinding(
 
 const explainedStatus: RelationCheck = {
   rules: [
-claimPending, ...classRules, noVolumeFits, provisioningFailed, claimLost, ...claimRules, resizeNotStarted, ...resizeRules, ...modifyRules, ...volumeRules, unattachableAccessModes, ...attachmentRules, attachmentName, ...attachmentLinkRules, ...registrationRules, claimNotFound, ...quotaRules, noNodeFitsVolume, ...nodeLimitRules, ...schedulingRules, mountFailed, ...snapshotRules],
+    claimPending,
+    ...classRules,
+    noVolumeFits,
+    provisioningFailed,
+    claimLost,
+    ...claimRules,
+    resizeNotStarted,
+    ...resizeRules,
+    ...modifyRules,
+    ...volumeRules,
+    unattachableAccessModes,
+    ...attachmentRules,
+    attachmentName,
+    ...attachmentLinkRules,
+    ...registrationRules,
+    claimNotFound,
+    ...quotaRules,
+    noNodeFitsVolume,
+    ...nodeLimitRules,
+    ...schedulingRules,
+    mountFailed,
+    ...snapshotRules,
+  ],
   kinds: EXPLAINED_KINDS,
   run(object, context) {
     for (const issue of analyse(object, context).issues) {

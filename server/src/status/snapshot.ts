@@ -22,7 +22,6 @@ const snapshotNotReady: Rule = {
 
 export const snapshotRules: readonly Rule[] = [snapshotError, snapshotNotReady];
 
-
 const STEPS = [
   'The snapshot is requested',
   'The storage backend takes it',

@@ -19,7 +19,14 @@ export const HEALTHY = {
     await s.phase(await s.create(s.volume('spare')), 'Available');
   },
   async 'larger-volume'(s) {
-    await s.phase(await s.create(s.volume('small', { capacity: { storage: '1Gi' } }), s.volume('large', { capacity: { storage: '9Gi' } }), s.claim('data')), 'Bound');
+    await s.phase(
+      await s.create(
+        s.volume('small', { capacity: { storage: '1Gi' } }),
+        s.volume('large', { capacity: { storage: '9Gi' } }),
+        s.claim('data'),
+      ),
+      'Bound',
+    );
   },
   async provisioned(s) {
     await s.provision(await s.create(s.node('a'), s.storageClass(), s.claim('data')));
@@ -56,18 +63,31 @@ export const HEALTHY = {
   },
   async 'right-topology'(s) {
     const allowedTopologies = [{ matchLabelExpressions: [{ key: ZONE, values: ['b'] }] }];
-    const claim = await s.create(s.node('a'), s.node('b', { zone: 'b' }), s.storageClass({ ...LATE, allowedTopologies }), s.claim('data'));
+    const claim = await s.create(
+      s.node('a'),
+      s.node('b', { zone: 'b' }),
+      s.storageClass({ ...LATE, allowedTopologies }),
+      s.claim('data'),
+    );
     const pod = await s.create(s.pod('app', ['data']));
     await s.provision(claim);
     await start(s, pod);
   },
   async 'local-volume'(s) {
-    await s.create(s.node('a'), s.storageClass({ ...NO_PROVISIONER, ...LATE }), s.volume('data', inZone('a')), s.claim('data'));
+    await s.create(
+      s.node('a'),
+      s.storageClass({ ...NO_PROVISIONER, ...LATE }),
+      s.volume('data', inZone('a')),
+      s.claim('data'),
+    );
     await start(s, await s.create(s.pod('app', ['data'])));
     await s.phase(s.claim('data'), 'Bound');
   },
   async 'inline-volume'(s) {
-    await s.until(await s.create(s.node('a'), s.pod('app', [], { volumes: [{ name: 'keys', csi: { driver: s.driver } }] })), ({ spec }) => spec.nodeName);
+    await s.until(
+      await s.create(s.node('a'), s.pod('app', [], { volumes: [{ name: 'keys', csi: { driver: s.driver } }] })),
+      ({ spec }) => spec.nodeName,
+    );
   },
   async 'cpu-not-storage'(s) {
     await s.create(s.node('a'));
@@ -109,7 +129,10 @@ export const HEALTHY = {
     await s.create(s.node('a'));
     await s.bound('data');
     await s.create(s.pod('app', ['data']));
-    await s.attach('data', { attached: false, attachError: { message: 'rpc error: code = Unavailable desc = try again' } });
+    await s.attach('data', {
+      attached: false,
+      attachError: { message: 'rpc error: code = Unavailable desc = try again' },
+    });
     await s.event(/try again/);
     await s.attach('data', { attached: true, attachError: null });
   },

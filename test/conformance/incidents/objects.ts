@@ -40,7 +40,10 @@ export function objectsFor(namespace) {
         },
         {
           spec: { taints },
-          status: { capacity: { cpu: '4', memory: '8Gi', pods: '50' }, conditions: [{ type: 'Ready', status: 'True' }] },
+          status: {
+            capacity: { cpu: '4', memory: '8Gi', pods: '50' },
+            conditions: [{ type: 'Ready', status: 'True' }],
+          },
         },
       ),
       storage(
@@ -92,5 +95,7 @@ export function objectsFor(namespace) {
 }
 
 export const inZone = (zone) => ({
-  nodeAffinity: { required: { nodeSelectorTerms: [{ matchExpressions: [{ key: ZONE, operator: 'In', values: [zone] }] }] } },
+  nodeAffinity: {
+    required: { nodeSelectorTerms: [{ matchExpressions: [{ key: ZONE, operator: 'In', values: [zone] }] }] },
+  },
 });

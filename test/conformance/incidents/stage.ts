@@ -45,7 +45,8 @@ export async function stageFor({ request }, namespace) {
     }
     assert.fail(`${namespace}: gave up waiting for ${what}`);
   }
-  const patch = (object, change, part = '') => send('PATCH', pathOf(object) + part, change, 'application/merge-patch+json');
+  const patch = (object, change, part = '') =>
+    send('PATCH', pathOf(object) + part, change, 'application/merge-patch+json');
   const until = (object, holds) =>
     waitFor(`${object.metadata.name} to meet ${holds}`, async () => {
       const { ok, body } = await request('GET', pathOf(object));
@@ -69,13 +70,20 @@ export async function stageFor({ request }, namespace) {
       return created;
     },
     remove: (object) => send('DELETE', pathOf(object), { gracePeriodSeconds: 0 }),
-    gone: (object) => waitFor(`${object.metadata.name} to be deleted`, async () => (await request('GET', pathOf(object))).status === 404),
+    gone: (object) =>
+      waitFor(
+        `${object.metadata.name} to be deleted`,
+        async () => (await request('GET', pathOf(object))).status === 404,
+      ),
     phase: (object, phase) => until(object, ({ status }) => status.phase === phase),
     event: (pattern) =>
       waitFor(`an Event like ${pattern}`, async () =>
-        (await send('GET', `/api/v1/namespaces/${namespace}/events`)).items.some(({ message }) => pattern.test(message)),
+        (await send('GET', `/api/v1/namespaces/${namespace}/events`)).items.some(({ message }) =>
+          pattern.test(message),
+        ),
       ),
-    unschedulable: (pod, pattern) => until(pod, ({ status }) => status.conditions?.some(({ message }) => pattern.test(message))),
+    unschedulable: (pod, pattern) =>
+      until(pod, ({ status }) => status.conditions?.some(({ message }) => pattern.test(message))),
     /** Creates a volume and a claim of one name, and waits until they are bound. */
     async bound(name, volumeSpec = {}, claimSpec = {}, labels = {}) {
       const claim = objects.claim(name, { volumeName: objects.own(name), ...claimSpec });
@@ -87,12 +95,16 @@ export async function stageFor({ request }, namespace) {
     },
     async attach(volume, status = { attached: true }) {
       const attachment = await attachmentOf(volume);
-      await patch(attachment, { metadata: { finalizers: [`external-attacher/${objects.driver.replaceAll('.', '-')}`] } });
+      await patch(attachment, {
+        metadata: { finalizers: [`external-attacher/${objects.driver.replaceAll('.', '-')}`] },
+      });
       await patch(attachment, { status }, '/status');
       return attachment;
     },
     async provision(claim) {
-      const { name, uid } = (await until(claim, ({ metadata }) => metadata.annotations?.['volume.kubernetes.io/storage-provisioner'])).metadata;
+      const { name, uid } = (
+        await until(claim, ({ metadata }) => metadata.annotations?.['volume.kubernetes.io/storage-provisioner'])
+      ).metadata;
       await stage.create(objects.volume(name, { claimRef: { namespace, name, uid } }));
       await stage.phase(claim, 'Bound');
     },

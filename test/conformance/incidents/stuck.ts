@@ -6,54 +6,85 @@ const NO_AFFINITY = /PersistentVolume's node affinity/;
 
 export const STUCK = {
   'missing-class': {
-    subject: 'PersistentVolumeClaim data', code: 'class-not-found', cause: /no StorageClass premium/, affected: ['Pod app'],
+    subject: 'PersistentVolumeClaim data',
+    code: 'class-not-found',
+    cause: /no StorageClass premium/,
+    affected: ['Pod app'],
     async play(s) {
-      await s.unschedulable(await s.create(s.node('a'), s.claim('data', { storageClassName: 'premium' }), s.pod('app', ['data'])), UNBOUND);
+      await s.unschedulable(
+        await s.create(s.node('a'), s.claim('data', { storageClassName: 'premium' }), s.pod('app', ['data'])),
+        UNBOUND,
+      );
       await s.event(/"premium" not found/);
     },
   },
   'misspelt-class': {
-    subject: 'PersistentVolumeClaim data', code: 'class-not-found', cause: /Did you mean misspelt-class-class\?/,
+    subject: 'PersistentVolumeClaim data',
+    code: 'class-not-found',
+    cause: /Did you mean misspelt-class-class\?/,
     async play(s) {
       await s.create(s.storageClass(), s.claim('data', { storageClassName: s.own('clsas') }));
       await s.event(/not found/);
     },
   },
   'no-default': {
-    subject: 'PersistentVolumeClaim data', code: 'no-default-class', cause: /no class is marked as the default/,
+    subject: 'PersistentVolumeClaim data',
+    code: 'no-default-class',
+    cause: /no class is marked as the default/,
     async play(s) {
       await s.create(s.claim('data', { storageClassName: undefined }));
       await s.event(/no storage class is set/);
     },
   },
   'too-small': {
-    subject: 'PersistentVolumeClaim data', code: 'no-volume-fits', cause: /too-small-near.*capacity is 4Gi/,
+    subject: 'PersistentVolumeClaim data',
+    code: 'no-volume-fits',
+    cause: /too-small-near.*capacity is 4Gi/,
     async play(s) {
-      await s.phase(await s.create(s.volume('far', { capacity: { storage: '1Gi' }, volumeMode: 'Block' }), s.volume('near', { capacity: { storage: '4Gi' } })), 'Available');
+      await s.phase(
+        await s.create(
+          s.volume('far', { capacity: { storage: '1Gi' }, volumeMode: 'Block' }),
+          s.volume('near', { capacity: { storage: '4Gi' } }),
+        ),
+        'Available',
+      );
       await s.create(s.claim('data'));
       await s.event(/not found/);
     },
   },
   'wrong-mode': {
-    subject: 'PersistentVolumeClaim data', code: 'claim-pending', cause: /the claim needs ReadWriteMany/, affected: ['Pod app'],
+    subject: 'PersistentVolumeClaim data',
+    code: 'claim-pending',
+    cause: /the claim needs ReadWriteMany/,
+    affected: ['Pod app'],
     async play(s) {
       await s.create(s.node('a'), s.storageClass({ ...NO_PROVISIONER, ...LATE }), s.volume('disk'));
-      await s.unschedulable(await s.create(s.claim('data', { accessModes: ['ReadWriteMany'] }), s.pod('app', ['data'])), /didn't find available/);
+      await s.unschedulable(
+        await s.create(s.claim('data', { accessModes: ['ReadWriteMany'] }), s.pod('app', ['data'])),
+        /didn't find available/,
+      );
     },
   },
   'named-mismatch': {
-    subject: 'PersistentVolumeClaim data', code: 'claim-pending', cause: /volumeMode is Block/,
+    subject: 'PersistentVolumeClaim data',
+    code: 'claim-pending',
+    cause: /volumeMode is Block/,
     async play(s) {
       await s.create(s.volume('disk', { volumeMode: 'Block' }), s.claim('data', { volumeName: s.own('disk') }));
       await s.event(/incompatible volumeMode/);
     },
   },
   'named-missing': {
-    subject: 'PersistentVolumeClaim data', code: 'no-volume-fits', cause: /named-missing-gone, which does not exist/,
+    subject: 'PersistentVolumeClaim data',
+    code: 'no-volume-fits',
+    cause: /named-missing-gone, which does not exist/,
     play: (s) => s.create(s.claim('data', { volumeName: s.own('gone') })),
   },
   'named-released': {
-    subject: 'PersistentVolumeClaim data', code: 'claim-pending', cause: /uid .* of an earlier claim/, affected: ['PersistentVolume named-released-data'],
+    subject: 'PersistentVolumeClaim data',
+    code: 'claim-pending',
+    cause: /uid .* of an earlier claim/,
+    affected: ['PersistentVolume named-released-data'],
     async play(s) {
       const claim = await s.bound('data');
       await s.remove(claim);
@@ -64,7 +95,9 @@ export const STUCK = {
     },
   },
   lost: {
-    subject: 'PersistentVolumeClaim data', code: 'claim-lost', cause: /lost-data has been deleted/,
+    subject: 'PersistentVolumeClaim data',
+    code: 'claim-lost',
+    cause: /lost-data has been deleted/,
     async play(s) {
       const claim = await s.bound('data');
       await s.remove(s.volume('data'));
@@ -73,7 +106,10 @@ export const STUCK = {
     },
   },
   restored: {
-    subject: 'PersistentVolumeClaim data', code: 'claim-lost', cause: /records another claim's uid/, affected: ['PersistentVolume restored-data'],
+    subject: 'PersistentVolumeClaim data',
+    code: 'claim-lost',
+    cause: /records another claim's uid/,
+    affected: ['PersistentVolume restored-data'],
     async play(s) {
       const claimRef = { namespace: 'restored', name: 'data', uid: 'of-the-old-cluster' };
       const claim = s.claim('data', { volumeName: s.own('data') });
@@ -83,7 +119,10 @@ export const STUCK = {
     },
   },
   terminating: {
-    subject: 'PersistentVolumeClaim data', code: 'claim-terminating', cause: /old/, affected: ['Pod new'],
+    subject: 'PersistentVolumeClaim data',
+    code: 'claim-terminating',
+    cause: /old/,
+    affected: ['Pod new'],
     async play(s) {
       await s.create(s.node('a'));
       const claim = await s.bound('data');
@@ -91,19 +130,26 @@ export const STUCK = {
       await s.attach('data');
       await s.remove(claim);
       await s.until(claim, ({ metadata }) => metadata.deletionTimestamp);
-      await s.unschedulable(await s.create(s.pod("new", ["data"], s.greedy)), /is being deleted/);
+      await s.unschedulable(await s.create(s.pod('new', ['data'], s.greedy)), /is being deleted/);
     },
   },
   'missing-claim': {
-    subject: 'Pod app-1', code: 'claim-not-found', cause: /ledger.*does not exist.*Did you mean ledgers\?/, affected: ['Pod app-2'],
+    subject: 'Pod app-1',
+    code: 'claim-not-found',
+    cause: /ledger.*does not exist.*Did you mean ledgers\?/,
+    affected: ['Pod app-2'],
     async play(s) {
       await s.create(s.node('a'));
       await s.bound('ledgers');
-      for (const name of ['app-1', 'app-2']) await s.unschedulable(await s.create(s.pod(name, ['ledger'])), /"ledger" not found/);
+      for (const name of ['app-1', 'app-2'])
+        await s.unschedulable(await s.create(s.pod(name, ['ledger'])), /"ledger" not found/);
     },
   },
   'other-zone': {
-    subject: 'Pod app', code: 'no-node-fits-volume', cause: /zone=z.*zone=a/, affected: ['PersistentVolumeClaim data', 'PersistentVolume other-zone-data'],
+    subject: 'Pod app',
+    code: 'no-node-fits-volume',
+    cause: /zone=z.*zone=a/,
+    affected: ['PersistentVolumeClaim data', 'PersistentVolume other-zone-data'],
     async play(s) {
       await s.create(s.node('a'));
       await s.bound('data', inZone('z'));
@@ -111,7 +157,10 @@ export const STUCK = {
     },
   },
   'tainted-zone': {
-    subject: 'Pod app', code: 'no-node-fits-volume', cause: /tainted-zone-b.*taint dedicated/, affected: ['PersistentVolumeClaim data', 'PersistentVolume tainted-zone-data'],
+    subject: 'Pod app',
+    code: 'no-node-fits-volume',
+    cause: /tainted-zone-b.*taint dedicated/,
+    affected: ['PersistentVolumeClaim data', 'PersistentVolume tainted-zone-data'],
     async play(s) {
       await s.create(s.node('a'), s.node('b', { zone: 'y', taints: [{ key: 'dedicated', effect: 'NoSchedule' }] }));
       await s.bound('data', inZone('y'));
@@ -119,8 +168,15 @@ export const STUCK = {
     },
   },
   'two-zones': {
-    subject: 'Pod app', code: 'no-node-fits-volume', cause: /zone=a.*zone=b.*No node fits them all/,
-    affected: ['PersistentVolumeClaim one', 'PersistentVolume two-zones-one', 'PersistentVolumeClaim two', 'PersistentVolume two-zones-two'],
+    subject: 'Pod app',
+    code: 'no-node-fits-volume',
+    cause: /zone=a.*zone=b.*No node fits them all/,
+    affected: [
+      'PersistentVolumeClaim one',
+      'PersistentVolume two-zones-one',
+      'PersistentVolumeClaim two',
+      'PersistentVolume two-zones-two',
+    ],
     async play(s) {
       await s.create(s.node('a'), s.node('b', { zone: 'b' }));
       await s.bound('one', inZone('a'));
@@ -129,7 +185,10 @@ export const STUCK = {
     },
   },
   'zone-label': {
-    subject: 'Pod app', code: 'no-node-fits-volume', cause: /zone=x/, affected: ['PersistentVolumeClaim data', 'PersistentVolume zone-label-data'],
+    subject: 'Pod app',
+    code: 'no-node-fits-volume',
+    cause: /zone=x/,
+    affected: ['PersistentVolumeClaim data', 'PersistentVolume zone-label-data'],
     async play(s) {
       await s.create(s.node('a'));
       await s.bound('data', {}, {}, { [ZONE]: 'x' });
@@ -137,7 +196,10 @@ export const STUCK = {
     },
   },
   'class-topology': {
-    subject: 'Pod app', code: 'no-node-fits-volume', cause: /class class-topology-class.*zone=w.*zone=a/, affected: ['PersistentVolumeClaim data'],
+    subject: 'Pod app',
+    code: 'no-node-fits-volume',
+    cause: /class class-topology-class.*zone=w.*zone=a/,
+    affected: ['PersistentVolumeClaim data'],
     async play(s) {
       const allowedTopologies = [{ matchLabelExpressions: [{ key: ZONE, values: ['w'] }] }];
       await s.create(s.node('a'), s.storageClass({ ...LATE, allowedTopologies }), s.claim('data'));
@@ -145,14 +207,25 @@ export const STUCK = {
     },
   },
   'local-elsewhere': {
-    subject: 'Pod app', code: 'no-node-fits-volume', cause: /local-elsewhere-disk.*zone=v/, affected: ['PersistentVolumeClaim data'],
+    subject: 'Pod app',
+    code: 'no-node-fits-volume',
+    cause: /local-elsewhere-disk.*zone=v/,
+    affected: ['PersistentVolumeClaim data'],
     async play(s) {
-      await s.create(s.node('a'), s.storageClass({ ...NO_PROVISIONER, ...LATE }), s.volume('disk', inZone('v')), s.claim('data'));
+      await s.create(
+        s.node('a'),
+        s.storageClass({ ...NO_PROVISIONER, ...LATE }),
+        s.volume('disk', inZone('v')),
+        s.claim('data'),
+      );
       await s.unschedulable(await s.create(s.pod('app', ['data'])), /didn't find available/);
     },
   },
   'no-driver': {
-    subject: 'PersistentVolumeClaim data', code: 'driver-not-installed', cause: /no-driver\.csi\.example\.com/, affected: ['Pod app'],
+    subject: 'PersistentVolumeClaim data',
+    code: 'driver-not-installed',
+    cause: /no-driver\.csi\.example\.com/,
+    affected: ['Pod app'],
     async play(s) {
       await s.create(s.node('a', { hasDriver: false }), s.storageClass(), s.claim('data'));
       await s.unschedulable(await s.create(s.pod('app', ['data'])), UNBOUND);
@@ -160,14 +233,26 @@ export const STUCK = {
     },
   },
   'driver-elsewhere': {
-    subject: 'PersistentVolumeClaim data', code: 'driver-not-on-node', cause: /driver-elsewhere-b does not list/, affected: ['Pod app'],
+    subject: 'PersistentVolumeClaim data',
+    code: 'driver-not-on-node',
+    cause: /driver-elsewhere-b does not list/,
+    affected: ['Pod app'],
     async play(s) {
-      await s.create(s.node('a'), s.node('b', { hasDriver: false }), s.storageClass(LATE), s.claim('data'), s.pod('app', ['data'], s.on('b')));
+      await s.create(
+        s.node('a'),
+        s.node('b', { hasDriver: false }),
+        s.storageClass(LATE),
+        s.claim('data'),
+        s.pod('app', ['data'], s.on('b')),
+      );
       await s.event(/external provisioner/);
     },
   },
   'attach-limit': {
-    subject: 'Pod second', code: 'attach-limit-reached', cause: /attach-limit-a allows 1/, affected: ['PersistentVolumeClaim two', 'PersistentVolume attach-limit-two'],
+    subject: 'Pod second',
+    code: 'attach-limit-reached',
+    cause: /attach-limit-a allows 1/,
+    affected: ['PersistentVolumeClaim two', 'PersistentVolume attach-limit-two'],
     async play(s) {
       await s.create(s.node('a', { limit: 1 }));
       await s.bound('one');
@@ -178,31 +263,51 @@ export const STUCK = {
     },
   },
   'no-capacity': {
-    subject: 'Pod app', code: 'no-storage-capacity', cause: /5Gi.*2Gi/, affected: ['PersistentVolumeClaim data'],
+    subject: 'Pod app',
+    code: 'no-storage-capacity',
+    cause: /5Gi.*2Gi/,
+    affected: ['PersistentVolumeClaim data'],
     async play(s) {
-      await s.create(s.csiDriver({ storageCapacity: true }), s.capacity('a', '2Gi'), s.capacity('unused', '1Ti'), s.node('a'), s.storageClass(LATE), s.claim('data'));
+      await s.create(
+        s.csiDriver({ storageCapacity: true }),
+        s.capacity('a', '2Gi'),
+        s.capacity('unused', '1Ti'),
+        s.node('a'),
+        s.storageClass(LATE),
+        s.claim('data'),
+      );
       await s.unschedulable(await s.create(s.pod('app', ['data'])), /enough free storage/);
     },
   },
   'set-quota': {
-    subject: 'StatefulSet db', code: 'quota-exceeded', cause: /data-db-0.*requests\.storage.*1Gi/,
+    subject: 'StatefulSet db',
+    code: 'quota-exceeded',
+    cause: /data-db-0.*requests\.storage.*1Gi/,
     async play(s) {
       await s.until(await s.create(s.quota({ 'requests.storage': '1Gi' })), ({ status }) => status.used);
-      await s.create(s.storageClass(), s.statefulSet("db"));
+      await s.create(s.storageClass(), s.statefulSet('db'));
       await s.event(/exceeded quota/);
     },
   },
   'ephemeral-quota': {
-    subject: 'Pod app', code: 'quota-exceeded', cause: /app-scratch.*persistentvolumeclaims/,
+    subject: 'Pod app',
+    code: 'quota-exceeded',
+    cause: /app-scratch.*persistentvolumeclaims/,
     async play(s) {
       await s.until(await s.create(s.node('a'), s.quota({ persistentvolumeclaims: '0' })), ({ status }) => status.used);
       const volumes = [{ name: 'scratch', ephemeral: { volumeClaimTemplate: { spec: s.claimSpec({}) } } }];
-      await s.unschedulable(await s.create(s.storageClass(), s.pod('app', [], { volumes })), /ephemeral volume controller/);
+      await s.unschedulable(
+        await s.create(s.storageClass(), s.pod('app', [], { volumes })),
+        /ephemeral volume controller/,
+      );
       await s.event(/exceeded quota/);
     },
   },
   'multi-attach': {
-    subject: 'Pod new', code: 'multi-attach', cause: /multi-attach-a.*pod old/, affected: ['PersistentVolumeClaim data', 'PersistentVolume multi-attach-data'],
+    subject: 'Pod new',
+    code: 'multi-attach',
+    cause: /multi-attach-a.*pod old/,
+    affected: ['PersistentVolumeClaim data', 'PersistentVolume multi-attach-data'],
     async play(s) {
       await s.create(s.node('a'), s.node('b'));
       await s.bound('data');
@@ -213,7 +318,10 @@ export const STUCK = {
     },
   },
   'one-pod-only': {
-    subject: 'Pod second', code: 'claim-in-use', cause: /ReadWriteOncePod.*first/, affected: ['PersistentVolumeClaim data', 'PersistentVolume one-pod-only-data'],
+    subject: 'Pod second',
+    code: 'claim-in-use',
+    cause: /ReadWriteOncePod.*first/,
+    affected: ['PersistentVolumeClaim data', 'PersistentVolume one-pod-only-data'],
     async play(s) {
       const modes = { accessModes: ['ReadWriteOncePod'] };
       await s.create(s.node('a'));
@@ -224,21 +332,34 @@ export const STUCK = {
     },
   },
   'attach-error': {
-    subject: 'VolumeAttachment', code: 'attach-error', cause: /does not know the disk/, affected: ['Pod app', 'PersistentVolumeClaim data', 'PersistentVolume attach-error-data'],
+    subject: 'VolumeAttachment',
+    code: 'attach-error',
+    cause: /does not know the disk/,
+    affected: ['Pod app', 'PersistentVolumeClaim data', 'PersistentVolume attach-error-data'],
     async play(s) {
       await s.create(s.node('a'));
       await s.bound('data');
       await s.create(s.pod('app', ['data']));
-      await s.attach('data', { attached: false, attachError: { message: 'rpc error: code = NotFound desc = no such disk' } });
+      await s.attach('data', {
+        attached: false,
+        attachError: { message: 'rpc error: code = NotFound desc = no such disk' },
+      });
       await s.event(/no such disk/);
     },
   },
   'pinned-pod': {
-    subject: 'PersistentVolumeClaim data', code: 'claim-pending', cause: /sets nodeName/, affected: ['Pod app'],
-    play: (s) => s.create(s.node('a'), s.storageClass(LATE), s.claim('data'), s.pod('app', ['data'], { nodeName: s.own('a') })),
+    subject: 'PersistentVolumeClaim data',
+    code: 'claim-pending',
+    cause: /sets nodeName/,
+    affected: ['Pod app'],
+    play: (s) =>
+      s.create(s.node('a'), s.storageClass(LATE), s.claim('data'), s.pod('app', ['data'], { nodeName: s.own('a') })),
   },
   'no-cpu': {
-    subject: 'Pod app', code: 'pod-unschedulable', cause: /Insufficient cpu/, affected: ['PersistentVolumeClaim data'],
+    subject: 'Pod app',
+    code: 'pod-unschedulable',
+    cause: /Insufficient cpu/,
+    affected: ['PersistentVolumeClaim data'],
     async play(s) {
       await s.create(s.node('a'), s.storageClass(LATE), s.claim('data'));
       await s.unschedulable(await s.create(s.pod('app', ['data'], s.greedy)), /Insufficient cpu/);

@@ -5,7 +5,14 @@ import { unattachableModes } from '../volumes/access-modes';
 import { deletedVolume, downNode, onTwoNodes, removePod, attacherIssue } from './links';
 import { nameIssue, sourceOf, type AttachedVolume } from './name';
 import { kubectlDescribe, getYaml, removeFinalizer } from '../commands';
-import { evidenceAt, stepsOf, type Action, type StatusIssue, type StatusAnalysis, type ExplainContext } from '../explanation';
+import {
+  evidenceAt,
+  stepsOf,
+  type Action,
+  type StatusIssue,
+  type StatusAnalysis,
+  type ExplainContext,
+} from '../explanation';
 import { heldUpByAttachment } from '../chain';
 import { driverMissingOn } from '../driver-registration';
 import { deletionOf, finalizersOf, isDeleting, literalValue, nodeNameOf } from '../fields';
@@ -24,25 +31,27 @@ export const attachError: Rule = {
   code: 'attach-error',
   severity: 'warning',
   summary: 'An attach failed.',
-  description: "The message explains the gRPC code, taken from `errorCode`, the text of the error or the pod's Event. On an attachment that was never in a cluster it is information.",
+  description:
+    "The message explains the gRPC code, taken from `errorCode`, the text of the error or the pod's Event. On an attachment that was never in a cluster it is information.",
 };
 
 const detachError: Rule = {
   code: 'detach-error',
   severity: 'warning',
   summary: 'A detach failed.',
-  description: "The attachment stays until a retry succeeds, and a single-node volume cannot move meanwhile. If its PersistentVolume is gone, create that again with the policy `Retain`.",
+  description:
+    'The attachment stays until a retry succeeds, and a single-node volume cannot move meanwhile. If its PersistentVolume is gone, create that again with the policy `Retain`.',
 };
 
 const detachUnfinished: Rule = {
   code: 'detach-unfinished',
   severity: 'warning',
   summary: 'A deleted attachment is held by a finalizer.',
-  description: "The attacher removes it once the disk is detached. A disk that is still attached can be corrupted by a second node, so confirm first that the backend shows it as detached if you remove the finalizer by hand. No quick fix does that.",
+  description:
+    'The attacher removes it once the disk is detached. A disk that is still attached can be corrupted by a second node, so confirm first that the backend shows it as detached if you remove the finalizer by hand. No quick fix does that.',
 };
 
 export const attachmentRules: readonly Rule[] = [attachPending, attachError, detachError, detachUnfinished];
-
 
 const ATTACH_STEPS = [
   'Kubernetes asks for the attachment',
@@ -64,7 +73,8 @@ const OWN_ERRORS: readonly (readonly [RegExp, Meaning])[] = [
     VOLUME_GONE,
     {
       meaning: 'its PersistentVolume no longer exists',
-      advice: 'Create the PersistentVolume again with the same name, driver, handle and claimRef, and the policy Retain.',
+      advice:
+        'Create the PersistentVolume again with the same name, driver, handle and claimRef, and the policy Retain.',
     },
   ],
   [
@@ -84,7 +94,10 @@ const OWN_ERRORS: readonly (readonly [RegExp, Meaning])[] = [
   ],
   [
     /timed out waiting for external-attacher|Attach timeout for volume/,
-    { meaning: "the driver's attacher does not answer", advice: "Check that the driver's controller pod is running, and read the log of its csi-attacher sidecar." },
+    {
+      meaning: "the driver's attacher does not answer",
+      advice: "Check that the driver's controller pod is running, and read the log of its csi-attacher sidecar.",
+    },
   ],
   [/^context deadline exceeded/, meaningOf('DeadlineExceeded', 'attach')],
 ];
@@ -103,7 +116,8 @@ const attacherFinalizer = (attachment: KubeObject): Field | undefined =>
 function lastResort(attachment: KubeObject): Action[] {
   const finalizer = attacherFinalizer(attachment);
   if (!finalizer?.string || !isDeleting(attachment)) return [];
-  const risk = 'If the disk is in fact still attached, another node can attach it too and corrupt it. Confirm first that the backend shows it as detached.';
+  const risk =
+    'If the disk is in fact still attached, another node can attach it too and corrupt it. Confirm first that the backend shows it as detached.';
   const text = 'As a last resort, remove the finalizer by hand.';
   return [{ risk, text, command: removeFinalizer(attachment, Number(finalizer.key), finalizer.string) }];
 }
@@ -119,7 +133,8 @@ function errorIssue(
   const own = ownErrorOf({ code, detail });
   const { meaning, advice, risk } = meaningOfError({ code, detail }, operation);
   // An error that somebody typed describes a state. It is no incident.
-  const isHandWritten = !isLive(attachment) && !attachment.root.at('metadata.creationTimestamp').present && !isDeleting(attachment);
+  const isHandWritten =
+    !isLive(attachment) && !attachment.root.at('metadata.creationTimestamp').present && !isDeleting(attachment);
   const isAttach = operation === 'attach';
   const title = `${isAttach ? 'Attach to' : 'Detach from'} ${nodeOf(attachment)}`;
   const command =
@@ -256,7 +271,10 @@ export function analyseAttachment(attachment: KubeObject, context: ExplainContex
   const waiting = known.some(Boolean) ? undefined : notAttached(attachment);
   const issues = [...known, nameIssue(attachment, source), waiting].flatMap((issue) => issue ?? []);
   // An attachment's name is a hash, so these say whose volume it is.
-  const owner = [evidenceAt(attachment, 'spec.source.persistentVolumeName'), evidenceAt(source?.object, 'spec.claimRef.name')];
+  const owner = [
+    evidenceAt(attachment, 'spec.source.persistentVolumeName'),
+    evidenceAt(source?.object, 'spec.claimRef.name'),
+  ];
   return {
     issues: issues.map((issue) => ({
       ...issue,

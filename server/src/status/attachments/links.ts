@@ -23,25 +23,32 @@ const attachmentHoldsVolume: Rule = {
   code: 'attachment-holds-volume',
   severity: 'warning',
   summary: "An attachment's volume has been deleted.",
-  description: "The attacher refuses to attach it, and the volume stays Terminating. That can cost the disk, so set the volume to `Retain` first: both are deleted once no pod wants the volume.",
+  description:
+    'The attacher refuses to attach it, and the volume stays Terminating. That can cost the disk, so set the volume to `Retain` first: both are deleted once no pod wants the volume.',
 };
 
 const attachedToDownNode: Rule = {
   code: 'attached-to-down-node',
   severity: 'warning',
   summary: 'A volume is attached to a node that is not ready.',
-  description: "If the machine still runs, a forced detach can corrupt the disk, so confirm first that it is off. The taint `node.kubernetes.io/out-of-service` then detaches it at once.",
+  description:
+    'If the machine still runs, a forced detach can corrupt the disk, so confirm first that it is off. The taint `node.kubernetes.io/out-of-service` then detaches it at once.',
 };
 
 export const multiAttach: Rule = {
   code: 'multi-attach',
   severity: 'warning',
-  summary: "A single-node volume is wanted on two nodes.",
-  description: "A pod on a second node cannot start until the volume is detached from the first. A rolling update of a Deployment often causes this.",
+  summary: 'A single-node volume is wanted on two nodes.',
+  description:
+    'A pod on a second node cannot start until the volume is detached from the first. A rolling update of a Deployment often causes this.',
 };
 
-export const attachmentLinkRules: readonly Rule[] = [wrongAttacher, attachmentHoldsVolume, attachedToDownNode, multiAttach];
-
+export const attachmentLinkRules: readonly Rule[] = [
+  wrongAttacher,
+  attachmentHoldsVolume,
+  attachedToDownNode,
+  multiAttach,
+];
 
 const OUT_OF_SERVICE = 'node.kubernetes.io/out-of-service';
 
@@ -72,7 +79,9 @@ export function attacherIssue(
     headline: 'Not needed: its driver does not attach volumes',
     cause: `The CSIDriver ${truncate(attacher)} sets attachRequired to false, so Kubernetes expects no attachment for its volumes.`,
     evidence: [required],
-    next: [{ text: 'Leave this attachment out of your manifests, or correct the CSIDriver if the driver does attach.' }],
+    next: [
+      { text: 'Leave this attachment out of your manifests, or correct the CSIDriver if the driver does attach.' },
+    ],
   };
 }
 
@@ -94,7 +103,9 @@ export function deletedVolume(attachment: KubeObject, source: AttachedVolume | u
 export function removePod({ root }: KubeObject, source: AttachedVolume | undefined): Action {
   const isKept = source?.spec.get('persistentVolumeReclaimPolicy').string === 'Retain';
   return {
-    risk: isKept ? undefined : "The disk can be deleted once nothing holds the volume. To keep it, set the volume to Retain first.",
+    risk: isKept
+      ? undefined
+      : 'The disk can be deleted once nothing holds the volume. To keep it, set the volume to Retain first.',
     text: `Stop the pod that wants the volume on ${nameIn(root.at('spec.nodeName'), 'the node')}. Kubernetes then deletes this attachment.`,
   };
 }
@@ -157,7 +168,11 @@ export function onTwoNodes(
     at,
     headline: `On two nodes: ${nodes} both have an attachment`,
     cause: `The volume ${truncate(source.object.name)} is ${modes.join(', ')}, which allows one node, but it has attachments on ${nodes}.`,
-    evidence: [evidenceAt(other, 'spec.nodeName'), evidenceAt(other, 'status.attached'), evidenceAt(source.object, 'spec.accessModes')],
+    evidence: [
+      evidenceAt(other, 'spec.nodeName'),
+      evidenceAt(other, 'status.attached'),
+      evidenceAt(source.object, 'spec.accessModes'),
+    ],
     next: [
       {
         text: `Let the detach from ${where} finish: stop the pod there, and fix any detach error.`,

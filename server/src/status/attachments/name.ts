@@ -14,10 +14,10 @@ export const attachmentName: Rule = {
   code: 'attachment-name',
   severity: 'warning',
   summary: "An attachment's name is not the one that the kubelet looks for.",
-  description: "That is `csi-` and the SHA-256 of the volume's handle, its driver and the node's name. In-tree volumes are left alone, and so is an attachment " +
-      'with an inline volume unless its name looks like a hash.',
+  description:
+    "That is `csi-` and the SHA-256 of the volume's handle, its driver and the node's name. In-tree volumes are left alone, and so is an attachment " +
+    'with an inline volume unless its name looks like a hash.',
 };
-
 
 /** The volume that an attachment is for: a known PersistentVolume, or the spec inside it. */
 export interface AttachedVolume {
@@ -36,7 +36,11 @@ export function sourceOf(attachment: KubeObject, lookup: ObjectLookup): Attached
 const hashes = new WeakMap<KubeObject, { input: string; name: string }>();
 
 /** Undefined for an in-tree volume, whose handle is translated first. */
-export function expectedName(attachment: KubeObject, source: AttachedVolume | undefined, driver?: string): string | undefined {
+export function expectedName(
+  attachment: KubeObject,
+  source: AttachedVolume | undefined,
+  driver?: string,
+): string | undefined {
   if (!source) return undefined;
   const csi = source.spec.get('csi');
   const parts = [

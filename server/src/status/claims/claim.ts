@@ -6,7 +6,14 @@ import { listed } from '../../text/wording';
 import { annotation, sizeField } from '../../model/binding-spec';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { kubectlDescribe, retain } from '../commands';
-import { evidenceAt, stepsOf, type Action, type StatusIssue, type StatusAnalysis, type ExplainContext } from '../explanation';
+import {
+  evidenceAt,
+  stepsOf,
+  type Action,
+  type StatusIssue,
+  type StatusAnalysis,
+  type ExplainContext,
+} from '../explanation';
 import { podsUsing, volumeOf, waitingPodsOf } from '../chain';
 import { deletionOf, finalizersOf, isDeleting, nodeNameOf, phaseOf, policyOf } from '../fields';
 import { lostIssue } from './lost';
@@ -20,14 +27,16 @@ const claimTerminating: Rule = {
   code: 'claim-terminating',
   severity: 'warning',
   summary: 'A deleted claim is held by a finalizer.',
-  description: "`kubernetes.io/pvc-protection` holds it until its last pod is deleted. Under the policy `Delete` the disk is then deleted too, so set the volume to `Retain` first to keep it.",
+  description:
+    '`kubernetes.io/pvc-protection` holds it until its last pod is deleted. Under the policy `Delete` the disk is then deleted too, so set the volume to `Retain` first to keep it.',
 };
 
 const exportedBinding: Rule = {
   code: 'exported-binding',
   severity: 'warning',
   summary: 'A claim is marked as bound but has no uid.',
-  description: 'It is an export that was only half cleaned. With `pv.kubernetes.io/bind-completed`, the binder does not look for a volume, and the claim can come up Lost.',
+  description:
+    'It is an export that was only half cleaned. With `pv.kubernetes.io/bind-completed`, the binder does not look for a volume, and the claim can come up Lost.',
 };
 
 const volumeUnhealthy: Rule = {
@@ -38,7 +47,6 @@ const volumeUnhealthy: Rule = {
 };
 
 export const claimRules: readonly Rule[] = [claimTerminating, exportedBinding, volumeUnhealthy];
-
 
 const BIND_COMPLETED = 'pv.kubernetes.io/bind-completed';
 const IN_USE = 'kubernetes.io/pvc-protection';
@@ -55,7 +63,9 @@ function terminating(claim: KubeObject, lookup: ObjectLookup): StatusIssue {
   const volume = volumeOf(claim, lookup);
   const volumeName = claim.root.at('spec.volumeName');
   // Only a pod that has a node holds the claim.
-  const pods = podsUsing(claim, lookup).filter((pod) => nodeNameOf(pod) ?? !isLive(pod)).slice(0, 3);
+  const pods = podsUsing(claim, lookup)
+    .filter((pod) => nodeNameOf(pod) ?? !isLive(pod))
+    .slice(0, 3);
   const users =
     pods.length > 0
       ? listed(
@@ -92,7 +102,10 @@ function terminating(claim: KubeObject, lookup: ObjectLookup): StatusIssue {
     at: deletionOf(claim),
     headline: `Terminating: ${isInUse ? 'waiting for its pods to stop' : `it ${held}`}${policy === 'Delete' ? '. The disk will then be deleted' : ''}`,
     cause: `The claim has been deleted, which cannot be undone, and ${held}.${isSafe ? '' : ` ${fate}`}`,
-    affects: [...waitingPodsOf(claim, lookup).filter((pod) => !nodeNameOf(pod)), volume && isDeleting(volume) ? volume : undefined],
+    affects: [
+      ...waitingPodsOf(claim, lookup).filter((pod) => !nodeNameOf(pod)),
+      volume && isDeleting(volume) ? volume : undefined,
+    ],
     evidence: [
       ...finalizers.map((at) => ({ object: claim, at })),
       evidenceAt(volume, 'spec.persistentVolumeReclaimPolicy'),
@@ -175,8 +188,8 @@ function healthy(claim: KubeObject): StatusAnalysis['healthy'] {
     note: isModifyCancelled(claim)
       ? 'The change of attributes class was cancelled: the claim no longer names one. modifyVolumeStatus and ModifyVolumeError only record the last attempt.'
       : isRoomy
-      ? 'A volume larger than the request is normal: backends round up, and an existing volume may be bigger. Volumes never shrink, so to get a smaller one, copy the data to a new claim.'
-      : undefined,
+        ? 'A volume larger than the request is normal: backends round up, and an existing volume may be bigger. Volumes never shrink, so to get a smaller one, copy the data to a new claim.'
+        : undefined,
   };
 }
 

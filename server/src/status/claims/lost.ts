@@ -27,7 +27,12 @@ function withoutVolume(claim: KubeObject, named: string, lookup: ObjectLookup): 
     return {
       headline: `${named} is gone or bound to another claim`,
       cause: `The claim was bound, but ${named} has been deleted or is bound to another claim. The disk itself may well be intact.`,
-      next: [{ text: 'Change nothing until you know which. Fetch the volume and the other claims, and explain those.', command: fetchEvidence(claim.namespace) }],
+      next: [
+        {
+          text: 'Change nothing until you know which. Fetch the volume and the other claims, and explain those.',
+          command: fetchEvidence(claim.namespace),
+        },
+      ],
     };
   }
   return {
@@ -36,14 +41,21 @@ function withoutVolume(claim: KubeObject, named: string, lookup: ObjectLookup): 
     evidence: [evidenceAt(claim, 'metadata.uid')],
     next: [
       { text: 'Find the disk in the storage backend, and take a snapshot of it there.' },
-      { text: "Create the PersistentVolume again with the same name and handle, the policy Retain, and a claimRef with this claim's namespace, name and uid. The claim then binds again by itself." },
+      {
+        text: "Create the PersistentVolume again with the same name and handle, the policy Retain, and a claimRef with this claim's namespace, name and uid. The claim then binds again by itself.",
+      },
     ],
   };
 }
 
 function withVolume(claim: KubeObject, volume: KubeObject, named: string, lookup: ObjectLookup): LostCause {
   const [ownUid, heldUid] = [claim.root.at('metadata.uid'), volume.root.at('spec.claimRef.uid')];
-  const evidence = [{ object: claim, at: ownUid }, evidenceAt(volume, 'spec.claimRef.name'), { object: volume, at: heldUid }, evidenceAt(volume, POLICY)];
+  const evidence = [
+    { object: claim, at: ownUid },
+    evidenceAt(volume, 'spec.claimRef.name'),
+    { object: volume, at: heldUid },
+    evidenceAt(volume, POLICY),
+  ];
   const holder = holderOf(volume, claim, lookup);
   if (holder) {
     return {
@@ -75,7 +87,12 @@ export function lostIssue(claim: KubeObject, lookup: ObjectLookup): StatusIssue 
   const volumeName = claim.root.at('spec.volumeName');
   const volume = volumeOf(claim, lookup);
   const named = `its volume ${nameIn(volumeName, '')}`.trim();
-  const { headline, evidence = [], affects = [], ...rest } = volume ? withVolume(claim, volume, named, lookup) : withoutVolume(claim, named, lookup);
+  const {
+    headline,
+    evidence = [],
+    affects = [],
+    ...rest
+  } = volume ? withVolume(claim, volume, named, lookup) : withoutVolume(claim, named, lookup);
   return {
     ...rest,
     rule: claimLost,

@@ -13,15 +13,17 @@ import { recreateClaim, type PendingCause, type PendingClaim } from './pending-c
 const classNotFound: Rule = {
   code: 'class-not-found',
   severity: 'warning',
-  summary: "A Pending claim names a StorageClass that the cluster does not have.",
-  description: "An Event says so, or the dump lists the classes and this one is not among them. The claim is provisioned as soon as the class exists.",
+  summary: 'A Pending claim names a StorageClass that the cluster does not have.',
+  description:
+    'An Event says so, or the dump lists the classes and this one is not among them. The claim is provisioned as soon as the class exists.',
 };
 
 const noDefaultClass: Rule = {
   code: 'no-default-class',
   severity: 'warning',
   summary: 'A Pending claim names no class, and the cluster has no default.',
-  description: 'Nothing provisions a volume for it. Set `storageClassName`, which can be added to a claim that has none, or mark one class as the default.',
+  description:
+    'Nothing provisions a volume for it. Set `storageClassName`, which can be added to a claim that has none, or mark one class as the default.',
 };
 
 export const classRules: readonly Rule[] = [classNotFound, noDefaultClass];
@@ -32,13 +34,20 @@ const MAX_NAMED_CLASSES = 6;
 const CLASS_WAS_FOUND = ['WaitForFirstConsumer', 'WaitForPodScheduled', 'ExternalProvisioning', 'Provisioning'];
 
 const classesText = (classes: readonly KubeObject[]): string =>
-  classes.length > 0 ? ` The classes in the dump: ${someOf(classes.map(({ name = '' }) => name), MAX_NAMED_CLASSES)}.` : '';
+  classes.length > 0
+    ? ` The classes in the dump: ${someOf(
+        classes.map(({ name = '' }) => name),
+        MAX_NAMED_CLASSES,
+      )}.`
+    : '';
 
 export function missingClass(pending: PendingClaim): PendingCause | undefined {
   const { claim, lookup, events, provisioner } = pending;
   const at = classField(claim);
-  if (!at.string || !claim.root.at('spec.volumeName').empty || lookup.findByName(CLASS, at.string).length > 0) return undefined;
-  const saysMissing = ({ message }: { message: string }): boolean => message.includes(`storageclass.storage.k8s.io "${at.string}" not found`);
+  if (!at.string || !claim.root.at('spec.volumeName').empty || lookup.findByName(CLASS, at.string).length > 0)
+    return undefined;
+  const saysMissing = ({ message }: { message: string }): boolean =>
+    message.includes(`storageclass.storage.k8s.io "${at.string}" not found`);
   const latest = events.find((event) => saysMissing(event) || CLASS_WAS_FOUND.includes(event.reason));
   const event = latest && saysMissing(latest) ? latest : undefined;
   if (!event && (latest || provisioner || !isLive(claim) || !isMissing(lookup, CLASS, at.string))) return undefined;
@@ -51,11 +60,18 @@ export function missingClass(pending: PendingClaim): PendingCause | undefined {
     state: 'stuck',
     headline: `its class ${name} does not exist${meant ? `; did you mean ${truncate(meant)}?` : ''}`,
     cause: `There is no StorageClass ${name}, so nothing provisions a volume for this claim.${hint}`,
-    evidence: [{ object: claim, at }, event && messageOf(event), evidenceAt(findCurrent(lookup, CLASS, meant), 'metadata.name')],
+    evidence: [
+      { object: claim, at },
+      event && messageOf(event),
+      evidenceAt(findCurrent(lookup, CLASS, meant), 'metadata.name'),
+    ],
     next: [
       meant
         ? recreateClaim(pending, '', `with the class ${truncate(meant)}`)
-        : { ...recreateClaim(pending, `Create the class ${name}.`, 'with a class that exists'), command: 'kubectl get storageclass' },
+        : {
+            ...recreateClaim(pending, `Create the class ${name}.`, 'with a class that exists'),
+            command: 'kubectl get storageclass',
+          },
     ],
   };
 }
@@ -76,7 +92,11 @@ export function noClass({ claim, lookup, events }: PendingClaim): PendingCause |
     next: [
       {
         text: 'Set storageClassName on the claim, which is allowed while it has none. Or mark one class as the default, which this claim then gets too.',
-        command: only ? patch(claim, { spec: { storageClassName: only.name } }) : classes.length > 0 ? undefined : fetchEvidence(claim.namespace),
+        command: only
+          ? patch(claim, { spec: { storageClassName: only.name } })
+          : classes.length > 0
+            ? undefined
+            : fetchEvidence(claim.namespace),
       },
     ],
   };

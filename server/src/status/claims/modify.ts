@@ -13,7 +13,8 @@ const modifyNotStarted: Rule = {
   code: 'modify-not-started',
   severity: 'warning',
   summary: 'A change of attributes class has not started.',
-  description: "`Pending` mostly means that the class named in the claim's spec does not exist. With no `modifyVolumeStatus` at all, the driver or its resizer may not support attributes classes.",
+  description:
+    "`Pending` mostly means that the class named in the claim's spec does not exist. With no `modifyVolumeStatus` at all, the driver or its resizer may not support attributes classes.",
 };
 
 const modifyInProgress: Rule = {
@@ -38,7 +39,6 @@ const modifyInfeasible: Rule = {
 };
 
 export const modifyRules: readonly Rule[] = [modifyNotStarted, modifyInProgress, modifyFailing, modifyInfeasible];
-
 
 const STEPS = [
   'You name another attributes class',
@@ -67,7 +67,8 @@ export function modifyIssue(claim: KubeObject, lookup: ObjectLookup): StatusIssu
   const status = modifying.get('status');
   const lastTried = modifying.get('targetVolumeAttributesClassName').string;
   // Pending is about the class in the spec. The target and the conditions are left from the attempt before.
-  const isRetargeted = status.string === 'Infeasible' && Boolean(lastTried && wanted.string && lastTried !== wanted.string);
+  const isRetargeted =
+    status.string === 'Infeasible' && Boolean(lastTried && wanted.string && lastTried !== wanted.string);
   const target = status.string === 'Pending' || isRetargeted ? wanted.string || lastTried : lastTried || wanted.string;
   const title = `Attributes class${current.string ? ` ${truncate(current.string)}` : ''}${target ? ` → ${truncate(target)}` : ' change'}`;
   const named = target ? `the attributes class ${truncate(target)}` : 'the new attributes class';
@@ -87,7 +88,11 @@ export function modifyIssue(claim: KubeObject, lookup: ObjectLookup): StatusIssu
       rule: modifyNotStarted,
       headline: `${title} is pending: ${found ? 'the resizer has not found the class yet' : 'the class is probably missing'}`,
       cause: `The change to ${named} is pending, which mostly means that the cluster has no class of that name.${found ? ' One is written here.' : meant ? ` Did you mean ${truncate(meant)}?` : ''}`,
-      evidence: [{ object: claim, at: wanted.present ? wanted : modifying.get('targetVolumeAttributesClassName') }, { object: claim, at: current }, evidenceAt(found, 'metadata.name')],
+      evidence: [
+        { object: claim, at: wanted.present ? wanted : modifying.get('targetVolumeAttributesClassName') },
+        { object: claim, at: current },
+        evidenceAt(found, 'metadata.name'),
+      ],
       steps: stepsOf(STEPS, FIND),
       next: [
         {
@@ -106,7 +111,12 @@ export function modifyIssue(claim: KubeObject, lookup: ObjectLookup): StatusIssu
       headline: `${title}: the resizer has not picked it up yet`,
       cause: `Infeasible is about the earlier attempt with ${truncate(lastTried ?? '')}. The claim now names ${named}, which the resizer tries next.`,
       steps: stepsOf(STEPS, FIND),
-      next: [{ text: "Wait. If it takes long, check that the driver's csi-resizer sidecar is running.", command: kubectlDescribe(claim) }],
+      next: [
+        {
+          text: "Wait. If it takes long, check that the driver's csi-resizer sidecar is running.",
+          command: kubectlDescribe(claim),
+        },
+      ],
     };
   }
   if (status.string === 'Infeasible') {
@@ -133,7 +143,9 @@ export function modifyIssue(claim: KubeObject, lookup: ObjectLookup): StatusIssu
       headline: `${title} is failing: the resizer is retrying`,
       cause: `The change to ${named} failed, and the resizer keeps trying${answer}${queued}`,
       steps: stepsOf(STEPS, BACKEND, 'failed'),
-      next: [{ text: "Read the log of the driver's resizer, and the claim's events.", command: kubectlDescribe(claim) }],
+      next: [
+        { text: "Read the log of the driver's resizer, and the claim's events.", command: kubectlDescribe(claim) },
+      ],
     };
   }
   if (status.string === 'InProgress' || busy) {

@@ -1,5 +1,5 @@
 // A Pending claim that needs an existing volume, when none fits.
-import { judge, type Failure } from '../../cluster/binding/checks';
+import { checkVolumeFits, type Failure } from '../../cluster/binding/checks';
 import { VolumeIndex } from '../../cluster/binding/volume-index';
 import { claimTerms, classField } from '../../model/binding-spec';
 import { isLive, type KubeObject } from '../../model/objects';
@@ -17,7 +17,8 @@ export const noVolumeFits: Rule = {
   code: 'no-volume-fits',
   severity: 'warning',
   summary: 'A Pending claim needs an existing volume, and none in the cluster fits it.',
-  description: 'The message names the nearest volume and what differs, or the volume that the claim names and that does not exist. Create a volume that fits.',
+  description:
+    'The message names the nearest volume and what differs, or the volume that the claim names and that does not exist. Create a volume that fits.',
 };
 
 interface Miss {
@@ -31,7 +32,7 @@ function nearestMiss({ claim, lookup }: PendingClaim): Miss | undefined {
   if (terms.className === undefined) return undefined;
   const index = VolumeIndex.of(lookup.findNearest(VOLUMES_BY_CLASS, terms.className), lookup);
   if (index.fitting(terms)?.length !== 0) return undefined;
-  const misses = index.closest(terms).map((volume) => judge(terms, volume, lookup));
+  const misses = index.closest(terms).map((volume) => checkVolumeFits(terms, volume, lookup));
   return misses.filter(({ failures }) => failures.length > 0).sort((a, b) => a.failures.length - b.failures.length)[0];
 }
 
@@ -43,17 +44,22 @@ export function remedyFor(pending: PendingClaim, { volume, failures }: Miss): Pi
   const { claim, lookup } = pending;
   if (isMeantFor(pending, volume) && failures.some(({ check }) => check === 'claimRef')) {
     const holder = holderOf(volume, claim, lookup);
-    return holder ? { next: [useAnotherVolume(holder)] } : { next: reassignVolume(volume, claim, 'without-uid'), affects: [volume] };
+    return holder
+      ? { next: [useAnotherVolume(holder)] }
+      : { next: reassignVolume(volume, claim, 'without-uid'), affects: [volume] };
   }
   const otherWay = claim.root.at('spec.volumeName').empty ? 'Create a PersistentVolume that fits the claim.' : '';
-  return { next: [{ ...recreateClaim(pending, otherWay, 'so that it fits the volume'), command: kubectlDescribe(volume) }] };
+  return {
+    next: [{ ...recreateClaim(pending, otherWay, 'so that it fits the volume'), command: kubectlDescribe(volume) }],
+  };
 }
 
 function fromMiss(pending: PendingClaim, miss: Miss): PendingCause {
   const { volume, failures } = miss;
   const { claim, lookup } = pending;
   const className = classField(claim).string;
-  const isClassUnknown = className && dumped(lookup, 'StorageClass').length === 0 && claim.root.at('spec.volumeName').empty;
+  const isClassUnknown =
+    className && dumped(lookup, 'StorageClass').length === 0 && claim.root.at('spec.volumeName').empty;
   return {
     rule: noVolumeFits,
     state: 'stuck',
@@ -71,7 +77,8 @@ function fromMiss(pending: PendingClaim, miss: Miss): PendingCause {
 export function misfit(pending: PendingClaim): PendingCause | undefined {
   const { claim, binding, provisioner, events } = pending;
   const waitsForPod = events.some(({ reason }) => reason.startsWith('WaitFor'));
-  if (!isLive(claim) || provisioner || waitsForPod || !['blocked', 'unknown'].includes(binding.outcome)) return undefined;
+  if (!isLive(claim) || provisioner || waitsForPod || !['blocked', 'unknown'].includes(binding.outcome))
+    return undefined;
   if (binding.outcome === 'blocked' && isMeantFor(pending, binding.volume)) return fromMiss(pending, binding);
   const miss = classField(claim).string && claim.root.at('spec.volumeName').empty ? nearestMiss(pending) : undefined;
   return miss && fromMiss(pending, miss);
@@ -90,14 +97,27 @@ export function namedVolume({ claim, binding, lookup, events }: PendingClaim): P
       headline: `its volume ${name} does not exist`,
       cause: `The claim names the volume ${name}, which does not exist. No other will do, and none is provisioned.${meant ? ` Did you mean ${truncate(meant)}?` : ''}`,
       evidence,
-      next: [{ text: 'Create the PersistentVolume with the policy Retain, or create a new claim with the right volumeName.' }],
+      next: [
+        {
+          text: 'Create the PersistentVolume with the policy Retain, or create a new claim with the right volumeName.',
+        },
+      ],
     };
   }
-  const fetch: Action = { text: 'See whether the volume exists, is free and fits: fetch it, and explain the output.', command: fetchEvidence(claim.namespace) };
+  const fetch: Action = {
+    text: 'See whether the volume exists, is free and fits: fetch it, and explain the output.',
+    command: fetchEvidence(claim.namespace),
+  };
   const event = events.find(({ reason }) => reason === 'VolumeMismatch' || reason === 'FailedBinding');
   if (event) {
     const cause = `The binder refuses the volume ${name} that the claim names.${quoteMessage(event.message)}`;
-    return { ...stuck, headline: `it cannot bind to ${name}`, cause, evidence: [...evidence, messageOf(event)], next: [fetch] };
+    return {
+      ...stuck,
+      headline: `it cannot bind to ${name}`,
+      cause,
+      evidence: [...evidence, messageOf(event)],
+      next: [fetch],
+    };
   }
   const cause = `The claim names the volume ${name}, and no other will do.`;
   return { state: 'waiting', severity: 'none', headline: `not yet bound to ${name}`, cause, evidence, next: [fetch] };
@@ -117,6 +137,11 @@ export function noVolumeAtAll({ claim, binding, lookup, events }: PendingClaim):
     headline: 'waiting for a volume to be supplied',
     cause: 'Nothing provisions a volume for this claim, so it waits for one that fits.',
     evidence,
-    next: [{ text: 'Create a PersistentVolume for it. To see why none fits, fetch the volumes and explain the output.', command: fetchEvidence(claim.namespace) }],
+    next: [
+      {
+        text: 'Create a PersistentVolume for it. To see why none fits, fetch the volumes and explain the output.',
+        command: fetchEvidence(claim.namespace),
+      },
+    ],
   };
 }

@@ -28,7 +28,8 @@ export function recreateClaim({ claim, lookup }: PendingClaim, otherWay: string,
   const uid = claim.root.at('metadata.uid').string;
   // A volume that records the claim's uid is released when the claim is deleted, bound or not.
   const tied = volumesReservedFor(claim, lookup).find(
-    (volume) => uid && volume.root.at('spec.claimRef.uid').string === uid && (policyOf(volume) ?? 'Retain') !== 'Retain',
+    (volume) =>
+      uid && volume.root.at('spec.claimRef.uid').string === uid && (policyOf(volume) ?? 'Retain') !== 'Retain',
   );
   const start = otherWay ? `${otherWay} Or, since` : 'Since';
   return tied

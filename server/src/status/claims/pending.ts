@@ -12,7 +12,14 @@ import { nameOf, quoteMessage, truncate } from '../words';
 import { missingClass, noClass } from './missing-class';
 import { misfit, namedVolume, noVolumeAtAll, remedyFor } from './no-volume';
 import { recreateClaim, type PendingCause, type PendingClaim } from './pending-cause';
-import { failedProvisioning, faultyClass, missingDriver, PROVISIONER_ANNOTATIONS, SELECTED_NODE, waitingForProvisioner } from './provisioning';
+import {
+  failedProvisioning,
+  faultyClass,
+  missingDriver,
+  PROVISIONER_ANNOTATIONS,
+  SELECTED_NODE,
+  waitingForProvisioner,
+} from './provisioning';
 
 export const claimPending: Rule = {
   code: 'claim-pending',
@@ -36,8 +43,14 @@ function fromFinding(pending: PendingClaim): PendingCause | undefined {
   const { rule, severity, message, related = [] } = finding;
   const common = { severity: 'none', headline: rule.blocksBinding ?? '', cause: message } as const;
   if (severity === 'info')
-    return { ...common, state: 'waiting', evidence: related, next: [{ text: 'Wait until the source is ready.', command: kubectlDescribe(claim) }] };
-  if (binding.outcome !== 'blocked') return { ...common, state: 'stuck', evidence: related, next: [recreateClaim(pending, '', 'with that corrected')] };
+    return {
+      ...common,
+      state: 'waiting',
+      evidence: related,
+      next: [{ text: 'Wait until the source is ready.', command: kubectlDescribe(claim) }],
+    };
+  if (binding.outcome !== 'blocked')
+    return { ...common, state: 'stuck', evidence: related, next: [recreateClaim(pending, '', 'with that corrected')] };
   const compared = binding.failures.map(({ onClaim }) => ({ object: claim, at: onClaim }));
   return { ...common, state: 'stuck', evidence: [...compared, ...related], ...remedyFor(pending, binding) };
 }
@@ -47,8 +60,9 @@ function needsScheduler({ claim, binding, events }: PendingClaim): boolean {
   const isLate =
     'waitsForPod' in binding
       ? binding.waitsForPod
-      : (binding.storageClass ? waitsForConsumer(binding.storageClass) : events.some(({ reason }) => reason.startsWith('WaitFor'))) &&
-        claim.root.at('spec.volumeName').empty;
+      : (binding.storageClass
+          ? waitsForConsumer(binding.storageClass)
+          : events.some(({ reason }) => reason.startsWith('WaitFor'))) && claim.root.at('spec.volumeName').empty;
   return isLate && annotation(claim, SELECTED_NODE).absent;
 }
 
@@ -74,16 +88,34 @@ function pinnedPod(pending: PendingClaim): PendingCause | undefined {
 function waitingForPod(pending: PendingClaim): PendingCause | undefined {
   if (!needsScheduler(pending)) return undefined;
   const { claim, binding, events, lookup } = pending;
-  const common = { waitsForPod: true, isSymptom: true, evidence: [evidenceAt(binding.storageClass, 'volumeBindingMode')] };
-  const waiting = { ...common, state: 'waiting', headline: 'waiting for a pod to be scheduled', cause: lateBinding(pending) } as const;
+  const common = {
+    waitsForPod: true,
+    isSymptom: true,
+    evidence: [evidenceAt(binding.storageClass, 'volumeBindingMode')],
+  };
+  const waiting = {
+    ...common,
+    state: 'waiting',
+    headline: 'waiting for a pod to be scheduled',
+    cause: lateBinding(pending),
+  } as const;
   const [pod] = podsUsing(claim, lookup);
-  if (pod) return { ...waiting, next: [{ text: `See why the pod ${nameOf(pod)} is not scheduled.`, command: kubectlDescribe(pod) }] };
+  if (pod)
+    return {
+      ...waiting,
+      next: [{ text: `See why the pod ${nameOf(pod)} is not scheduled.`, command: kubectlDescribe(pod) }],
+    };
 
-  const name = /^waiting for pods? ([\w.-]+)/.exec(events.find(({ reason }) => reason.startsWith('WaitFor'))?.message ?? '')?.[1];
+  const name = /^waiting for pods? ([\w.-]+)/.exec(
+    events.find(({ reason }) => reason.startsWith('WaitFor'))?.message ?? '',
+  )?.[1];
   const command = fetchEvidence(claim.namespace);
   const [latest] = name ? eventsRegarding({ kind: 'Pod', namespace: claim.namespace, name }, lookup) : [];
   if (!name || latest?.reason !== 'FailedScheduling')
-    return { ...waiting, next: [{ text: 'That is normal. If such a pod exists, fetch it and explain the output.', command }] };
+    return {
+      ...waiting,
+      next: [{ text: 'That is normal. If such a pod exists, fetch it and explain the output.', command }],
+    };
   return {
     ...common,
     state: 'stuck',
@@ -104,7 +136,12 @@ function noCauseShown({ claim, binding }: PendingClaim): PendingCause {
       ? `The volume ${fitting} fits the claim, and the binder has not paired them yet.`
       : 'The claim has no volume yet, and this dump does not show why.',
     evidence: [{ object: claim, at: classField(claim) }],
-    next: [{ text: 'If this lasts, fetch its Events, classes and pods, and explain the output.', command: fetchEvidence(claim.namespace) }],
+    next: [
+      {
+        text: 'If this lasts, fetch its Events, classes and pods, and explain the output.',
+        command: fetchEvidence(claim.namespace),
+      },
+    ],
   };
 }
 
@@ -136,13 +173,18 @@ export function pendingIssue(claim: KubeObject, context: ExplainContext): Status
   const pending = { lookup, release, earlier, claim, binding, provisioner, events: eventsOf(claim, lookup) };
   const found = RANKED_CAUSES.reduce<PendingCause | undefined>((cause, find) => cause ?? find(pending), undefined);
   const { waitsForPod, ...cause } = found ?? noCauseShown(pending);
-  const texts = waitsForPod || waitsForConsumer(binding.storageClass) ? BINDING_STEPS.toSpliced(1, 0, POD_STEP) : BINDING_STEPS;
+  const texts =
+    waitsForPod || waitsForConsumer(binding.storageClass) ? BINDING_STEPS.toSpliced(1, 0, POD_STEP) : BINDING_STEPS;
   return {
     rule: claimPending,
     ...cause,
     at: claim.root.at('status.phase'),
     headline: `Pending: ${cause.headline}`,
-    steps: stepsOf(texts, texts.indexOf(waitsForPod ? POD_STEP : VOLUME_STEP), cause.state === 'stuck' ? 'failed' : 'current'),
+    steps: stepsOf(
+      texts,
+      texts.indexOf(waitsForPod ? POD_STEP : VOLUME_STEP),
+      cause.state === 'stuck' ? 'failed' : 'current',
+    ),
     affects: [...waitingPodsOf(claim, lookup), ...(cause.affects ?? [])],
   };
 }

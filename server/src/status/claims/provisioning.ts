@@ -14,14 +14,19 @@ export const provisioningFailed: Rule = {
   code: 'provisioning-failed',
   severity: 'warning',
   summary: "A Pending claim's provisioner reports an error.",
-  description: "It comes from the claim's newest `ProvisioningFailed` Event. The provisioner keeps trying, so the claim is provisioned once the cause is fixed.",
+  description:
+    "It comes from the claim's newest `ProvisioningFailed` Event. The provisioner keeps trying, so the claim is provisioned once the cause is fixed.",
 };
 
 export const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
-export const PROVISIONER_ANNOTATIONS = ['volume.kubernetes.io/storage-provisioner', 'volume.beta.kubernetes.io/storage-provisioner'];
+export const PROVISIONER_ANNOTATIONS = [
+  'volume.kubernetes.io/storage-provisioner',
+  'volume.beta.kubernetes.io/storage-provisioner',
+];
 
 const READ_LOG = "Read the log of the driver's controller and its csi-provisioner sidecar.";
-const RECREATE_CLASS = 'A StorageClass cannot be edited, so replace it with a corrected one. That leaves its volumes alone.';
+const RECREATE_CLASS =
+  'A StorageClass cannot be edited, so replace it with a corrected one. That leaves its volumes alone.';
 
 const FULL: Meaning = {
   meaning: 'the backend is out of capacity or quota',
@@ -29,19 +34,58 @@ const FULL: Meaning = {
 };
 const DENIED: Meaning = {
   meaning: "the backend rejects the driver's credentials",
-  advice: "Check the permissions of the identity that the driver's controller runs as, and the class's provisioner secret.",
+  advice:
+    "Check the permissions of the identity that the driver's controller runs as, and the class's provisioner secret.",
 };
-const REFUSED: Meaning = { meaning: "the driver rejects the claim or its class's parameters", advice: `Correct what the message names. ${RECREATE_CLASS}` };
-const SLOW: Meaning = { meaning: 'the driver gave no final answer, so the call may still be running', advice: `If it goes on: ${READ_LOG.replace('Read', 'read')}` };
+const REFUSED: Meaning = {
+  meaning: "the driver rejects the claim or its class's parameters",
+  advice: `Correct what the message names. ${RECREATE_CLASS}`,
+};
+const SLOW: Meaning = {
+  meaning: 'the driver gave no final answer, so the call may still be running',
+  advice: `If it goes on: ${READ_LOG.replace('Read', 'read')}`,
+};
 
 /** The sidecar's own errors, and what drivers wrap in the codes Unknown and Internal. The first match counts. */
 const BY_MESSAGE: readonly (readonly [RegExp, Meaning])[] = [
-  [/error getting secret|failed to get secret/i, { meaning: 'a secret that its class names cannot be read', advice: 'Create the secret, or let the provisioner read it.' }],
-  [/error generating accessibility requirements/, { meaning: "the driver's topology does not fit the nodes", advice: "Check that the driver's node plugin runs on the chosen node, and that the class's allowedTopologies use the keys in its CSINode." }],
-  [/error getting handle for DataSource|claim in dataSource/, { meaning: 'its data source cannot be used', advice: "Check that the snapshot or claim in dataSource exists in this namespace, is ready, and belongs to the same driver." }],
-  [/no volume plugin matched/, { meaning: "no plugin provisions for its class", advice: `Create a volume by hand, or use a class of a CSI driver.` }],
-  [/UnauthorizedOperation|AccessDenied|AuthorizationFailed|not authorized|WebIdentityErr|NoCredentialProviders|failed to refresh cached credentials/i, DENIED],
-  [/quota.?exceeded|exceed\w* .{0,40}quota|VolumeLimitExceeded|no space left|insufficient (?:free )?(?:space|capacity|storage)|not enough (?:free )?space/i, FULL],
+  [
+    /error getting secret|failed to get secret/i,
+    {
+      meaning: 'a secret that its class names cannot be read',
+      advice: 'Create the secret, or let the provisioner read it.',
+    },
+  ],
+  [
+    /error generating accessibility requirements/,
+    {
+      meaning: "the driver's topology does not fit the nodes",
+      advice:
+        "Check that the driver's node plugin runs on the chosen node, and that the class's allowedTopologies use the keys in its CSINode.",
+    },
+  ],
+  [
+    /error getting handle for DataSource|claim in dataSource/,
+    {
+      meaning: 'its data source cannot be used',
+      advice:
+        'Check that the snapshot or claim in dataSource exists in this namespace, is ready, and belongs to the same driver.',
+    },
+  ],
+  [
+    /no volume plugin matched/,
+    {
+      meaning: 'no plugin provisions for its class',
+      advice: `Create a volume by hand, or use a class of a CSI driver.`,
+    },
+  ],
+  [
+    /UnauthorizedOperation|AccessDenied|AuthorizationFailed|not authorized|WebIdentityErr|NoCredentialProviders|failed to refresh cached credentials/i,
+    DENIED,
+  ],
+  [
+    /quota.?exceeded|exceed\w* .{0,40}quota|VolumeLimitExceeded|no space left|insufficient (?:free )?(?:space|capacity|storage)|not enough (?:free )?space/i,
+    FULL,
+  ],
 ];
 
 const BY_CODE: Partial<Record<CodeName, Meaning>> = {
@@ -49,7 +93,10 @@ const BY_CODE: Partial<Record<CodeName, Meaning>> = {
   PermissionDenied: DENIED,
   Unauthenticated: DENIED,
   InvalidArgument: REFUSED,
-  OutOfRange: { meaning: 'the backend does not offer this size', advice: 'Create a new claim with a size that the backend allows.' },
+  OutOfRange: {
+    meaning: 'the backend does not offer this size',
+    advice: 'Create a new claim with a size that the backend allows.',
+  },
   DeadlineExceeded: SLOW,
   Aborted: SLOW,
   Unavailable: SLOW,
@@ -57,7 +104,10 @@ const BY_CODE: Partial<Record<CodeName, Meaning>> = {
 };
 
 const handedOver = ({ claim }: PendingClaim): Evidence[] =>
-  [PROVISIONER_ANNOTATIONS.find((key) => annotation(claim, key).present) ?? '', SELECTED_NODE].map((key) => ({ object: claim, at: annotation(claim, key) }));
+  [PROVISIONER_ANNOTATIONS.find((key) => annotation(claim, key).present) ?? '', SELECTED_NODE].map((key) => ({
+    object: claim,
+    at: annotation(claim, key),
+  }));
 
 export function faultyClass({ binding: { outcome, storageClass }, release }: PendingClaim): PendingCause | undefined {
   const finding = outcome === 'provisioned' && storageClass ? blockingFinding(storageClass, release) : undefined;
@@ -80,7 +130,9 @@ export function missingDriver(pending: PendingClaim): PendingCause | undefined {
   if (failure && !/topology|CSINode/i.test(failure.message)) return undefined;
   const isRunning = events.some(({ reason }) => reason === 'Provisioning');
   if (isRunning && !failure) return undefined;
-  const missing = driverMissingEverywhere(provisioner, lookup) ?? driverMissingOn(annotation(claim, SELECTED_NODE).string, provisioner, lookup);
+  const missing =
+    driverMissingEverywhere(provisioner, lookup) ??
+    driverMissingOn(annotation(claim, SELECTED_NODE).string, provisioner, lookup);
   if (!missing) return undefined;
   const written = binding.storageClass?.root.get('provisioner').string;
   const migrated = written && written !== provisioner ? `, which does the work of ${truncate(written)}` : '';
@@ -88,13 +140,19 @@ export function missingDriver(pending: PendingClaim): PendingCause | undefined {
     ...missing,
     headline: missing.headline.replace(/^The/, 'the'),
     cause: `The claim waits for the driver ${truncate(provisioner)}${migrated}. ${missing.cause}`,
-    evidence: [...handedOver(pending), evidenceAt(binding.storageClass, 'provisioner'), failure && messageOf(failure), ...(missing.evidence ?? [])],
+    evidence: [
+      ...handedOver(pending),
+      evidenceAt(binding.storageClass, 'provisioner'),
+      failure && messageOf(failure),
+      ...(missing.evidence ?? []),
+    ],
   };
 }
 
 function currentFailure({ events, binding: { storageClass } }: PendingClaim): ClusterEvent | undefined {
   const latest = events.find(({ reason }) => reason === 'ProvisioningFailed' || reason === 'ProvisioningSucceeded');
-  if (latest?.reason !== 'ProvisioningFailed' || /^storageclass\.storage\.k8s\.io ".*" not found/.test(latest.message)) return undefined;
+  if (latest?.reason !== 'ProvisioningFailed' || /^storageclass\.storage\.k8s\.io ".*" not found/.test(latest.message))
+    return undefined;
   // A class is corrected by replacing it, so an older error is about the class before.
   return isOlder(latest, storageClass?.root.at('metadata.creationTimestamp')) ? undefined : latest;
 }
@@ -102,7 +160,9 @@ function currentFailure({ events, binding: { storageClass } }: PendingClaim): Cl
 export function failedProvisioning(pending: PendingClaim): PendingCause | undefined {
   const failure = currentFailure(pending);
   if (!failure) return undefined;
-  const { code, detail } = readMessage(failure.message.replace(/^failed to provision volume with StorageClass \S+: /i, ''));
+  const { code, detail } = readMessage(
+    failure.message.replace(/^failed to provision volume with StorageClass \S+: /i, ''),
+  );
   const known = BY_MESSAGE.find(([pattern]) => pattern.test(failure.message))?.[1] ?? (code && BY_CODE[code]);
   const { meaning, advice } = known ?? { meaning: 'the provisioner reports an error', advice: READ_LOG };
   return {
@@ -130,7 +190,10 @@ export function waitingForProvisioner(pending: PendingClaim): PendingCause | und
     next: [
       events.length > 0
         ? { text: `If this lasts, check that the controller pod of ${name} is running, and read its log.` }
-        : { text: "If this lasts, the claim's Events say why. Fetch them, and explain the output.", command: fetchEvidence(claim.namespace) },
+        : {
+            text: "If this lasts, the claim's Events say why. Fetch them, and explain the output.",
+            command: fetchEvidence(claim.namespace),
+          },
     ],
   };
 }

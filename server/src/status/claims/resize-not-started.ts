@@ -14,8 +14,9 @@ export const resizeNotStarted: Rule = {
   code: 'resize-not-started',
   severity: 'warning',
   summary: 'A claim requests more than it has, and no resize is under way.',
-  description: 'Either the class does not allow expansion, the driver cannot do it or its resizer is not running. It is information where the volume already ' +
-      'shows the new size, which an edit by hand can cause.',
+  description:
+    'Either the class does not allow expansion, the driver cannot do it or its resizer is not running. It is information where the volume already ' +
+    'shows the new size, which an edit by hand can cause.',
 };
 
 export function notStarted(claim: KubeObject, lookup: ObjectLookup): StatusIssue {
@@ -84,4 +85,3 @@ export function notStarted(claim: KubeObject, lookup: ObjectLookup): StatusIssue
     ],
   };
 }
-

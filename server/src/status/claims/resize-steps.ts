@@ -21,4 +21,3 @@ export function sizesOf(claim: KubeObject): string {
   const to = targets.find((size) => size && (!from || size.compare(from) > 0));
   return from && to ? ` ${from.text} → ${to.text}` : to ? ` to ${to.text}` : from ? ` from ${from.text}` : '';
 }
-

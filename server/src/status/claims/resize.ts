@@ -25,14 +25,16 @@ const resizeFailing: Rule = {
   code: 'resize-failing',
   severity: 'warning',
   summary: 'A resize failed and is being retried.',
-  description: "The condition's message holds the driver's answer. `FailedPrecondition` is only information: the driver enlarges volumes offline, so stop the pods.",
+  description:
+    "The condition's message holds the driver's answer. `FailedPrecondition` is only information: the driver enlarges volumes offline, so stop the pods.",
 };
 
 const resizeInfeasible: Rule = {
   code: 'resize-infeasible',
   severity: 'warning',
   summary: 'The driver or the kubelet has given up on a resize.',
-  description: "If the backend refuses the size, lower the request to one that it allows and that is still above `status.capacity`. `NotFound` means that it cannot find the disk at all. If the node gave up, the disk has grown already: read the log of the driver's node plugin.",
+  description:
+    "If the backend refuses the size, lower the request to one that it allows and that is still above `status.capacity`. `NotFound` means that it cannot find the disk at all. If the node gave up, the disk has grown already: read the log of the driver's node plugin.",
 };
 
 const resizeRemembered: Rule = {
@@ -43,7 +45,6 @@ const resizeRemembered: Rule = {
 };
 
 export const resizeRules: readonly Rule[] = [resizeInProgress, resizeFailing, resizeInfeasible, resizeRemembered];
-
 
 interface Stage {
   readonly step: number;
@@ -112,7 +113,11 @@ function failure(
   const common = {
     state: 'stuck',
     at: infeasible || error?.object !== claim ? at : error.at.get('type'),
-    evidence: [{ object: claim, at }, error && { ...error, at: error.at.get(error.at.get('note').present ? 'note' : 'message') }, ...sizeEvidence(claim)],
+    evidence: [
+      { object: claim, at },
+      error && { ...error, at: error.at.get(error.at.get('note').present ? 'note' : 'message') },
+      ...sizeEvidence(claim),
+    ],
     steps: stepsOf(STEPS, isOnNode ? NODE : BACKEND, 'failed'),
   } as const;
   if (code === 'FailedPrecondition') {
@@ -224,7 +229,10 @@ function errorOf(claim: KubeObject, { step }: Stage, lookup: ObjectLookup): Evid
   const at = condition(claim, step === BACKEND ? 'ControllerResizeError' : 'NodeResizeError');
   if (at) return { object: claim, at };
   const hasWaitedSince = condition(claim, 'Resizing')?.get('lastTransitionTime');
-  const [latest] = step === BACKEND ? eventsOf(claim, lookup, hasWaitedSince).filter(({ reason }) => RESIZE_RESULTS.includes(reason)) : [];
+  const [latest] =
+    step === BACKEND
+      ? eventsOf(claim, lookup, hasWaitedSince).filter(({ reason }) => RESIZE_RESULTS.includes(reason))
+      : [];
   return latest?.reason === 'VolumeResizeFailed' ? { object: latest.object, at: latest.object.root } : undefined;
 }
 

@@ -9,10 +9,13 @@ import { truncate } from '../words';
 
 /** The other claim that has the volume now or has it reserved, as `namespace/name`. It need not be in the dump. */
 export function holderOf(volume: KubeObject, claim: KubeObject, lookup: ObjectLookup): string | undefined {
-  const [namespace = 'default', name, uid] = ['namespace', 'name', 'uid'].map((key) => volume.root.at('spec.claimRef').get(key).string);
+  const [namespace = 'default', name, uid] = ['namespace', 'name', 'uid'].map(
+    (key) => volume.root.at('spec.claimRef').get(key).string,
+  );
   if (!name || (name === claim.name && namespace === (claim.namespace ?? namespace))) return undefined;
   const known = claimOf(volume, lookup);
-  const isInUse = known !== undefined && (known === boundClaimOf(volume, lookup) || known.root.at('metadata.uid').string === uid);
+  const isInUse =
+    known !== undefined && (known === boundClaimOf(volume, lookup) || known.root.at('metadata.uid').string === uid);
   const isReleased = ['Released', 'Failed'].includes(phaseOf(volume) ?? '');
   return isInUse || !isReleased ? truncate(`${namespace}/${name}`, 160) : undefined;
 }
@@ -25,7 +28,10 @@ export const useAnotherVolume = (holder: string): Action => ({
 export function reassignVolume(volume: KubeObject, claim: KubeObject, form: 'with-uid' | 'without-uid'): Action[] {
   const uid = form === 'with-uid' ? claim.root.at('metadata.uid').string : null;
   const claimRef = { namespace: claim.namespace, name: claim.name, uid, resourceVersion: null };
-  const protect = { text: 'Set the volume to Retain first, before Kubernetes deletes its data.', command: retain(volume.name) };
+  const protect = {
+    text: 'Set the volume to Retain first, before Kubernetes deletes its data.',
+    command: retain(volume.name),
+  };
   const reassign = {
     risk: "This claim's pods get the volume's data, and can overwrite it. Check whose data it holds, and back it up first.",
     text:

@@ -12,26 +12,43 @@ import { codeLabel, readMessage } from '../grpc';
 import { nameOf, quoteMessage, truncate } from '../words';
 import type { VolumeOnNode } from './volume-on-node';
 
-const isMultiAttach = (event: ClusterEvent | undefined): boolean => event?.message.startsWith('Multi-Attach error') === true;
+const isMultiAttach = (event: ClusterEvent | undefined): boolean =>
+  event?.message.startsWith('Multi-Attach error') === true;
 
-function attachedElsewhere(wanted: VolumeOnNode, old: KubeObject | undefined, event: ClusterEvent | undefined): Omit<StatusIssue, 'at'> {
+function attachedElsewhere(
+  wanted: VolumeOnNode,
+  old: KubeObject | undefined,
+  event: ClusterEvent | undefined,
+): Omit<StatusIssue, 'at'> {
   const { claim, volume, label, nodeName, namespace, lookup } = wanted;
   const isHolder = (pod: KubeObject): boolean =>
-    ![undefined, nodeName].includes(nodeNameOf(pod)) && !['Succeeded', 'Failed'].includes(phaseOf(pod) ?? '') && (!old || nodeNameOf(pod) === nodeNameOf(old));
+    ![undefined, nodeName].includes(nodeNameOf(pod)) &&
+    !['Succeeded', 'Failed'].includes(phaseOf(pod) ?? '') &&
+    (!old || nodeNameOf(pod) === nodeNameOf(old));
   const holder = claim && podsUsing(claim, lookup).find(isHolder);
-  const where = truncate((old ?? holder ? nodeNameOf((old ?? holder) as KubeObject) : undefined) ?? 'another node');
-  const user = holder ? `, where the pod ${nameOf(holder)} ${isDeleting(holder) ? 'is still terminating' : 'uses it'}` : '';
-  const stop = holder && !isDeleting(holder)
-    ? `Stop the pod ${nameOf(holder)}, or run both on one node. A Deployment with such a claim needs the strategy Recreate.`
-    : `Let the pod on ${where} stop and the detach finish. If that does not happen, look at that node and its attachment.`;
+  const where = truncate(((old ?? holder) ? nodeNameOf((old ?? holder) as KubeObject) : undefined) ?? 'another node');
+  const user = holder
+    ? `, where the pod ${nameOf(holder)} ${isDeleting(holder) ? 'is still terminating' : 'uses it'}`
+    : '';
+  const stop =
+    holder && !isDeleting(holder)
+      ? `Stop the pod ${nameOf(holder)}, or run both on one node. A Deployment with such a claim needs the strategy Recreate.`
+      : `Let the pod on ${where} stop and the detach finish. If that does not happen, look at that node and its attachment.`;
   return {
     rule: multiAttach,
     state: 'stuck',
     isSymptom: true,
     headline: `Multi-Attach: ${label} is still attached to ${where}`,
     cause: `The volume ${label} allows one node, and is still attached to ${where}${user}.${holder ? '' : quoteMessage(event?.message)}`,
-    evidence: [event && messageOf(event), evidenceAt(old, 'spec.nodeName'), evidenceAt(holder, 'spec.nodeName'), evidenceAt(volume, 'spec.accessModes')],
-    next: [{ text: stop, command: holder ? kubectlDescribe(holder) : old ? kubectlDescribe(old) : fetchEvidence(namespace) }],
+    evidence: [
+      event && messageOf(event),
+      evidenceAt(old, 'spec.nodeName'),
+      evidenceAt(holder, 'spec.nodeName'),
+      evidenceAt(volume, 'spec.accessModes'),
+    ],
+    next: [
+      { text: stop, command: holder ? kubectlDescribe(holder) : old ? kubectlDescribe(old) : fetchEvidence(namespace) },
+    ],
   };
 }
 
@@ -49,7 +66,9 @@ export function attachIssue(wanted: VolumeOnNode): Omit<StatusIssue, 'at'> | und
   if (old) return attachedElsewhere(wanted, old, isMultiAttach(latest) ? latest : undefined);
   if (!latest) return undefined;
   if (isMultiAttach(latest)) {
-    const isOver = own !== undefined || (volume !== undefined && attachments.length === 0 && dumped(lookup, 'VolumeAttachment').length > 0);
+    const isOver =
+      own !== undefined ||
+      (volume !== undefined && attachments.length === 0 && dumped(lookup, 'VolumeAttachment').length > 0);
     return isOver ? undefined : attachedElsewhere(wanted, undefined, latest);
   }
   const error = readMessage(latest.message.replace(/^AttachVolume\.\w+ failed for volume \S+ ?: /, ''));

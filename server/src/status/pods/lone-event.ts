@@ -17,7 +17,8 @@ import { podUnschedulable, STORAGE_REFUSAL, withoutPreemption } from './scheduli
 
 const FAILURES = ['FailedScheduling', 'FailedAttachVolume', 'FailedMount', 'FailedMapVolume', 'FailedCreate'];
 /** Verdicts that the claim's own entry accounts for. */
-const ABOUT_UNBOUND_CLAIM = /unbound immediate|didn't find available|free storage|PreBind|is being deleted|non-existent/;
+const ABOUT_UNBOUND_CLAIM =
+  /unbound immediate|didn't find available|free storage|PreBind|is being deleted|non-existent/;
 
 type Found = Omit<StatusIssue, 'at'> | undefined;
 
@@ -29,23 +30,41 @@ function unscheduled(event: ClusterEvent, { namespace }: Regarding, lookup: Obje
   return {
     rule: missing ? claimNotFound : podUnschedulable,
     state: 'stuck',
-    headline: missing ? `Its claim ${truncate(missing)} does not exist` : 'It cannot be scheduled because of its storage',
+    headline: missing
+      ? `Its claim ${truncate(missing)} does not exist`
+      : 'It cannot be scheduled because of its storage',
     cause: `The scheduler cannot place the pod.${quoteMessage(message)}`,
     next: [],
   };
 }
 
-function notMounted(event: ClusterEvent, events: readonly ClusterEvent[], { namespace }: Regarding, lookup: ObjectLookup): Found {
+function notMounted(
+  event: ClusterEvent,
+  events: readonly ClusterEvent[],
+  { namespace }: Regarding,
+  lookup: ObjectLookup,
+): Found {
   const name = volumeNamedIn(event.message);
   const volume = findCurrent(lookup, VOLUME, name);
   // The same Events report on ConfigMaps and Secrets, which are not our subject.
-  if (!name || !(volume || event.reason === 'FailedAttachVolume' || /^pvc-/.test(name) || /rpc error|kubernetes\.io\/csi/.test(event.message))) return undefined;
+  if (
+    !name ||
+    !(
+      volume ||
+      event.reason === 'FailedAttachVolume' ||
+      /^pvc-/.test(name) ||
+      /rpc error|kubernetes\.io\/csi/.test(event.message)
+    )
+  )
+    return undefined;
   const about = events.filter(({ message }) => volumeNamedIn(message) === name);
   const claim = volume && boundClaimOf(volume, lookup);
   const nodeName = events.map(({ message }) => /^Successfully assigned \S+ to (\S+)/.exec(message)?.[1]).find(Boolean);
   const wanted = { label: truncate(name), volume, claim, nodeName, namespace, events: about, lookup };
   const issue = attachIssue(wanted) ?? mountIssue(wanted);
-  return about[0]?.object === event.object && issue ? { ...issue, isSymptom: true, affects: [claim, volume, ...(issue.affects ?? [])] } : undefined;
+  return about[0]?.object === event.object && issue
+    ? { ...issue, isSymptom: true, affects: [claim, volume, ...(issue.affects ?? [])] }
+    : undefined;
 }
 
 function findIssue(event: ClusterEvent, regarding: Regarding, lookup: ObjectLookup): Found {
@@ -65,8 +84,18 @@ export function analyseEvent(object: KubeObject, { lookup }: ExplainContext): St
   // Where the dump lists that kind, the object speaks for itself, or has been deleted.
   if (dumped(lookup, kind).length > 0 || lookup.findByName(kind, name, namespace).length > 0) return { issues: [] };
   const issue = findIssue(event, regarding, lookup);
-  const fetch = { text: `The ${kind} is not in the dump, and may be gone by now. Fetch it, and explain the output.`, command: fetchEvidence(namespace) };
+  const fetch = {
+    text: `The ${kind} is not in the dump, and may be gone by now. Fetch it, and explain the output.`,
+    command: fetchEvidence(namespace),
+  };
   return {
-    issues: [issue && { ...issue, at: messageOf(event).at, headline: `${kind} ${truncate(name)}: ${issue.headline}`, next: [...issue.next, fetch] }],
+    issues: [
+      issue && {
+        ...issue,
+        at: messageOf(event).at,
+        headline: `${kind} ${truncate(name)}: ${issue.headline}`,
+        next: [...issue.next, fetch],
+      },
+    ],
   };
 }

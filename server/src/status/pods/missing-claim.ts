@@ -15,7 +15,8 @@ export const claimNotFound: Rule = {
   code: 'claim-not-found',
   severity: 'warning',
   summary: 'A pod waits for a claim that does not exist.',
-  description: "The scheduler says so, or the dump lists claims and this one is not among them. A pod can use only the claims of its own namespace.",
+  description:
+    'The scheduler says so, or the dump lists claims and this one is not among them. A pod can use only the claims of its own namespace.',
 };
 
 function missingClaim(waiting: UnscheduledPod, used: PodVolume): StatusIssue {
@@ -24,12 +25,16 @@ function missingClaim(waiting: UnscheduledPod, used: PodVolume): StatusIssue {
   const name = truncate(claimName);
   const meant = findCurrent(lookup, CLAIM, nameMeant(lookup, CLAIM, claimName, pod.namespace), pod.namespace);
   const [namesake] = meant ? [] : findAcross(lookup, byName(CLAIM), `${ANY_NAMESPACE}/${claimName}`);
-  const left = volumesReservedFor({ ...pod, name: claimName }, lookup).find(({ root }) => root.at('spec.claimRef.uid').string);
+  const left = volumesReservedFor({ ...pod, name: claimName }, lookup).find(
+    ({ root }) => root.at('spec.claimRef.uid').string,
+  );
   const quota = usedUpQuota(pod.namespace, lookup);
   const hints = [
-    quota[0] && ` The ResourceQuota ${nameOf(quota[0].object)} has no ${quota[0].at.name} left, so it cannot be created.`,
+    quota[0] &&
+      ` The ResourceQuota ${nameOf(quota[0].object)} has no ${quota[0].at.name} left, so it cannot be created.`,
     meant && ` Did you mean ${nameOf(meant)}?`,
-    namesake && ` There is one in ${truncate(namesake.namespace ?? 'default')}, but a pod can use only the claims of its own namespace.`,
+    namesake &&
+      ` There is one in ${truncate(namesake.namespace ?? 'default')}, but a pod can use only the claims of its own namespace.`,
     left && ` The volume ${nameOf(left)} belonged to a claim of that name.`,
   ];
   return {
@@ -38,7 +43,12 @@ function missingClaim(waiting: UnscheduledPod, used: PodVolume): StatusIssue {
     at,
     headline: `Pending: its claim ${name} does not exist`,
     cause: `The pod uses the claim ${name}, which does not exist in the namespace ${truncate(pod.namespace ?? 'default')}.${hints.filter(Boolean).join('')}`,
-    evidence: [verdict, evidenceAt(meant ?? namesake, 'metadata.name'), evidenceAt(left, 'spec.claimRef.name'), ...quota],
+    evidence: [
+      verdict,
+      evidenceAt(meant ?? namesake, 'metadata.name'),
+      evidenceAt(left, 'spec.claimRef.name'),
+      ...quota,
+    ],
     incident: `missing ${claimsKey(waiting, [used])}`,
     next: [
       {
@@ -53,8 +63,12 @@ function missingClaim(waiting: UnscheduledPod, used: PodVolume): StatusIssue {
 /** A controller creates the claim of an ephemeral volume, and says in an Event why it cannot. */
 export function ephemeralClaimIssues({ pod, volumes, events, lookup }: UnscheduledPod): StatusIssue[] {
   return volumes.flatMap(({ name, at, claim, claimName = '', isEphemeral }): StatusIssue | [] => {
-    const event = isEphemeral ? events.find(({ message }) => message.startsWith(`ephemeral volume ${name}:`)) : undefined;
-    const isOwn = claim?.root.at('metadata.ownerReferences').items.some((owner) => owner.get('uid').string === pod.root.at('metadata.uid').string);
+    const event = isEphemeral
+      ? events.find(({ message }) => message.startsWith(`ephemeral volume ${name}:`))
+      : undefined;
+    const isOwn = claim?.root
+      .at('metadata.ownerReferences')
+      .items.some((owner) => owner.get('uid').string === pod.root.at('metadata.uid').string);
     if (!event || isOwn) return [];
     if (!claim) return { ...claimRefused(claimName, pod.namespace, event, lookup), at };
     return {
@@ -76,6 +90,7 @@ export function missingClaims(waiting: UnscheduledPod): StatusIssue[] {
   const isGone = ({ claimName, isEphemeral }: PodVolume): boolean =>
     !isEphemeral &&
     lookup.findByName(CLAIM, claimName, pod.namespace).length === 0 &&
-    (message.includes(`persistentvolumeclaim "${claimName}" not found`) || (mayMissAny && isMissing(lookup, CLAIM, claimName, pod.namespace)));
+    (message.includes(`persistentvolumeclaim "${claimName}" not found`) ||
+      (mayMissAny && isMissing(lookup, CLAIM, claimName, pod.namespace)));
   return volumes.filter(isGone).map((used) => missingClaim(waiting, used));
 }

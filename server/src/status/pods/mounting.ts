@@ -21,7 +21,8 @@ export const mountFailed: Rule = {
 const NODE_LOG = "Read the log of the driver's plugin on the pod's node.";
 const NOT_REGISTERED = /driver name (\S{1,100}) not found in the list of registered CSI drivers/;
 /** Says only that the pod has waited, whatever for. */
-const TIMED_OUT = /^Unable to (?:attach or )?mount volumes.*(?:timed out waiting for the condition|context deadline exceeded|timeout expired)/s;
+const TIMED_OUT =
+  /^Unable to (?:attach or )?mount volumes.*(?:timed out waiting for the condition|context deadline exceeded|timeout expired)/s;
 
 /** What the kubelet, mount-utils and mount helpers write. The first match counts. */
 const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
@@ -30,31 +31,88 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
     {
       meaning: 'its file system is damaged',
       risk: 'A repair can discard damaged files. Take a snapshot of the disk first.',
-      advice: 'With no pod using the volume, run fsck or xfs_repair on a copy or on the disk, or restore a backup to a new claim.',
+      advice:
+        'With no pod using the volume, run fsck or xfs_repair on a copy or on the disk, or restore a backup to a new claim.',
     },
   ],
   [
     /wrong fs type|it already contains \w+|unknown filesystem type/i,
     {
       meaning: 'its file system or mount options are not what the node expects',
-      advice: "Compare fsType and mountOptions with what is on the disk, and read the node's kernel log. The data may be intact, so do not format the disk.",
+      advice:
+        "Compare fsType and mountOptions with what is on the disk, and read the node's kernel log. The data may be intact, so do not format the disk.",
     },
   ],
-  [/bad option|helper program|incorrect mount option/i, { meaning: 'the node lacks a mount helper, or a mount option is wrong', advice: "Install the client for this file system on the node, such as nfs-common or cifs-utils, and check the volume's mountOptions." }],
-  [/SecretRef \S+ failed|secrets? "[^"]{0,253}" not found|secretproviderclass.{0,300}not found/i, { meaning: 'a secret that it needs is missing or cannot be read', advice: 'Create the object that the message names, in the namespace that it names.' }],
-  [/volume mode "\w+" not supported by driver/, { meaning: 'its driver does not support this kind of volume', advice: "Check that the CSIDriver object exists, and that its volumeLifecycleModes has Ephemeral for an inline volume or Persistent for a claim." }],
-  [/has volumeMode \w+, but is specified in/, { meaning: 'the pod uses it against its volumeMode', advice: 'List a Block volume under volumeDevices, and a Filesystem volume under volumeMounts.' }],
-  [/NodeAffinity check failed/, { meaning: "the pod's node does not fit the volume's node affinity", advice: 'Let the scheduler pick the node: create the pod again without nodeName.' }],
-  [/access denied|permission denied|code = (?:PermissionDenied|Unauthenticated)/i, { meaning: 'access is denied', advice: "Check the export or share on the storage server, and the credentials that the node uses." }],
-  [/connection (?:timed out|refused)|no route to host|failed to resolve|could not resolve/i, { meaning: 'the node cannot reach the storage server or the driver', advice: `Check the address that the message names, and the network and firewall in between. ${NODE_LOG}` }],
-  [/no such file or directory|path "[^"]{0,300}" does not exist/i, { meaning: 'its path or device does not exist', advice: 'Check the path that the message names. If it should hold data, find out why it is gone before you create it empty.' }],
+  [
+    /bad option|helper program|incorrect mount option/i,
+    {
+      meaning: 'the node lacks a mount helper, or a mount option is wrong',
+      advice:
+        "Install the client for this file system on the node, such as nfs-common or cifs-utils, and check the volume's mountOptions.",
+    },
+  ],
+  [
+    /SecretRef \S+ failed|secrets? "[^"]{0,253}" not found|secretproviderclass.{0,300}not found/i,
+    {
+      meaning: 'a secret that it needs is missing or cannot be read',
+      advice: 'Create the object that the message names, in the namespace that it names.',
+    },
+  ],
+  [
+    /volume mode "\w+" not supported by driver/,
+    {
+      meaning: 'its driver does not support this kind of volume',
+      advice:
+        'Check that the CSIDriver object exists, and that its volumeLifecycleModes has Ephemeral for an inline volume or Persistent for a claim.',
+    },
+  ],
+  [
+    /has volumeMode \w+, but is specified in/,
+    {
+      meaning: 'the pod uses it against its volumeMode',
+      advice: 'List a Block volume under volumeDevices, and a Filesystem volume under volumeMounts.',
+    },
+  ],
+  [
+    /NodeAffinity check failed/,
+    {
+      meaning: "the pod's node does not fit the volume's node affinity",
+      advice: 'Let the scheduler pick the node: create the pod again without nodeName.',
+    },
+  ],
+  [
+    /access denied|permission denied|code = (?:PermissionDenied|Unauthenticated)/i,
+    {
+      meaning: 'access is denied',
+      advice: 'Check the export or share on the storage server, and the credentials that the node uses.',
+    },
+  ],
+  [
+    /connection (?:timed out|refused)|no route to host|failed to resolve|could not resolve/i,
+    {
+      meaning: 'the node cannot reach the storage server or the driver',
+      advice: `Check the address that the message names, and the network and firewall in between. ${NODE_LOG}`,
+    },
+  ],
+  [
+    /no such file or directory|path "[^"]{0,300}" does not exist/i,
+    {
+      meaning: 'its path or device does not exist',
+      advice:
+        'Check the path that the message names. If it should hold data, find out why it is gone before you create it empty.',
+    },
+  ],
 ];
 
 const MOUNT_RESULTS = ['FailedMount', 'FailedMapVolume', 'SuccessfulMountVolume'];
 
 export const isTimeout = ({ message }: ClusterEvent): boolean => TIMED_OUT.test(message);
 
-function unregistered({ nodeName, lookup }: VolumeOnNode, driver: string, event: ClusterEvent): Omit<StatusIssue, 'at'> {
+function unregistered(
+  { nodeName, lookup }: VolumeOnNode,
+  driver: string,
+  event: ClusterEvent,
+): Omit<StatusIssue, 'at'> {
   const missing = driverMissingOn(nodeName, driver, lookup);
   if (missing) return { ...missing, evidence: [messageOf(event), ...(missing.evidence ?? [])] };
   const node = truncate(nodeName ?? "the pod's node");
@@ -84,7 +142,10 @@ export function mountIssue(wanted: VolumeOnNode): Omit<StatusIssue, 'at'> | unde
 
   const { code, detail } = readMessage(latest.message.replace(/^\w+\.\w+ failed for volume \S+ ?: /, ''));
   const known = MEANINGS.find(([pattern]) => pattern.test(latest.message))?.[1];
-  const { meaning, advice, risk } = known ?? { meaning: `the ${code ? 'driver' : 'kubelet'} reports an error`, advice: NODE_LOG };
+  const { meaning, advice, risk } = known ?? {
+    meaning: `the ${code ? 'driver' : 'kubelet'} reports an error`,
+    advice: NODE_LOG,
+  };
   return {
     rule: mountFailed,
     state: 'stuck',
@@ -103,6 +164,11 @@ export function timeoutIssue({ label, nodeName }: VolumeOnNode, event: ClusterEv
     headline: `Mount of ${label} timed out`,
     cause: `The kubelet on ${truncate(nodeName ?? "the pod's node")} has waited in vain for ${label}, and no Event says why.${quoteMessage(event.message)}`,
     evidence: [messageOf(event)],
-    next: [{ text: `Look at the volume's attachment. ${NODE_LOG} A large volume with an fsGroup can also take this long.`, command: 'kubectl get volumeattachment -o yaml' }],
+    next: [
+      {
+        text: `Look at the volume's attachment. ${NODE_LOG} A large volume with an fsGroup can also take this long.`,
+        command: 'kubectl get volumeattachment -o yaml',
+      },
+    ],
   };
 }

@@ -19,19 +19,24 @@ const attachLimitReached: Rule = {
   code: 'attach-limit-reached',
   severity: 'warning',
   summary: 'The nodes that could take a pod have as many volumes attached as they allow.',
-  description: "The limit is `allocatable.count` in each node's CSINode. Add a node, or move pods with volumes to other nodes.",
+  description:
+    "The limit is `allocatable.count` in each node's CSINode. Add a node, or move pods with volumes to other nodes.",
 };
 
 const noStorageCapacity: Rule = {
   code: 'no-storage-capacity',
   severity: 'warning',
   summary: "No node has room for a pod's new volume.",
-  description: 'For a driver with `storageCapacity: true`, the scheduler needs a CSIStorageCapacity of the class that is large enough and reaches the node.',
+  description:
+    'For a driver with `storageCapacity: true`, the scheduler needs a CSIStorageCapacity of the class that is large enough and reaches the node.',
 };
 
 export const nodeLimitRules: readonly Rule[] = [attachLimitReached, noStorageCapacity];
 
-const CAPACITIES_BY_CLASS: IndexKey = { kinds: ['CSIStorageCapacity'], valuesOf: ({ root }) => [root.get('storageClassName').string ?? []].flat() };
+const CAPACITIES_BY_CLASS: IndexKey = {
+  kinds: ['CSIStorageCapacity'],
+  valuesOf: ({ root }) => [root.get('storageClassName').string ?? []].flat(),
+};
 
 function driverOf({ claim, driver }: PodVolume, lookup: ObjectLookup): string | undefined {
   return driver ?? (claim && workingDriverName(bindingOf(claim, lookup).storageClass?.root.get('provisioner').string));
@@ -40,7 +45,10 @@ function driverOf({ claim, driver }: PodVolume, lookup: ObjectLookup): string | 
 function limitsFor(driver: string, { pod, lookup }: UnscheduledPod): Evidence[] {
   return nodesWithDriver(driver, lookup).flatMap((csiNode) => {
     const node = findCurrent(lookup, 'Node', csiNode.name);
-    const at = csiNode.root.at('spec.drivers').items.find((item) => item.get('name').string === driver)?.at('allocatable.count');
+    const at = csiNode.root
+      .at('spec.drivers')
+      .items.find((item) => item.get('name').string === driver)
+      ?.at('allocatable.count');
     return at?.present && !(node && refusalOf(pod, node)) ? { object: csiNode, at } : [];
   });
 }
@@ -51,7 +59,10 @@ export function attachLimit(waiting: UnscheduledPod): StatusIssue | undefined {
   if (!message.includes('exceed max volume count') || !volumes[0]) return undefined;
   const drivers = new Set(volumes.flatMap((used) => driverOf(used, lookup) ?? []));
   const limits = [...drivers].flatMap((driver) => limitsFor(driver, waiting));
-  const numbers = limits.length > 0 ? ` For ${someOf([...drivers])}, ${someOf(limits.map(({ object, at }) => `${object.name} allows ${at.integer}`))}.` : '';
+  const numbers =
+    limits.length > 0
+      ? ` For ${someOf([...drivers])}, ${someOf(limits.map(({ object, at }) => `${object.name} allows ${at.integer}`))}.`
+      : '';
   return {
     rule: attachLimitReached,
     state: 'stuck',
@@ -70,11 +81,15 @@ export function attachLimit(waiting: UnscheduledPod): StatusIssue | undefined {
   };
 }
 
-const roomIn = ({ root }: KubeObject): Field => (root.get('maximumVolumeSize').present ? root.get('maximumVolumeSize') : root.get('capacity'));
+const roomIn = ({ root }: KubeObject): Field =>
+  root.get('maximumVolumeSize').present ? root.get('maximumVolumeSize') : root.get('capacity');
 const nanosOf = (field: Field): bigint => field.quantity?.nanos ?? 0n;
 
 /** Undefined where the dump shows enough room. */
-function shortage(claim: KubeObject, { pod, lookup }: UnscheduledPod): { text: string; evidence: Evidence[]; isShown: boolean } | undefined {
+function shortage(
+  claim: KubeObject,
+  { pod, lookup }: UnscheduledPod,
+): { text: string; evidence: Evidence[]; isShown: boolean } | undefined {
   const className = classField(claim).string ?? '';
   const nodes = dumped(lookup, 'Node').filter((node) => !refusalOf(pod, node));
   const published = lookup.findNearest(CAPACITIES_BY_CLASS, className);
@@ -86,7 +101,9 @@ function shortage(claim: KubeObject, { pod, lookup }: UnscheduledPod): { text: s
   const isShown = dumped(lookup, 'CSIStorageCapacity').length > 0;
   const room = largest
     ? `, and the most that a node has room for is ${roomIn(largest).quantityText ?? '0'}`
-    : isShown ? ', and no CSIStorageCapacity of that class reaches a node that the pod can use' : '';
+    : isShown
+      ? ', and no CSIStorageCapacity of that class reaches a node that the pod can use'
+      : '';
   return {
     isShown,
     text: `The claim ${nameOf(claim)} requests ${truncate(request.quantityText ?? '')} of the class ${nameIn(classField(claim), '')}${room}.`,
@@ -97,9 +114,14 @@ function shortage(claim: KubeObject, { pod, lookup }: UnscheduledPod): { text: s
 export function noCapacity(waiting: UnscheduledPod): StatusIssue | undefined {
   const { verdict, message, lookup } = waiting;
   if (verdict && !message.includes('did not have enough free storage')) return undefined;
-  const unbound = waiting.volumes.flatMap((used) => (used.claimName && (!used.claim || phaseOf(used.claim) === 'Pending') ? used : []));
-  const trackedBy = (used: PodVolume): Evidence | undefined => evidenceAt(findCurrent(lookup, 'CSIDriver', driverOf(used, lookup)), 'spec.storageCapacity');
-  const short = unbound.map((used) => ({ used, found: used.claim && shortage(used.claim, waiting) })).find(({ used, found }) => found && trackedBy(used)?.at.boolean !== false);
+  const unbound = waiting.volumes.flatMap((used) =>
+    used.claimName && (!used.claim || phaseOf(used.claim) === 'Pending') ? used : [],
+  );
+  const trackedBy = (used: PodVolume): Evidence | undefined =>
+    evidenceAt(findCurrent(lookup, 'CSIDriver', driverOf(used, lookup)), 'spec.storageCapacity');
+  const short = unbound
+    .map((used) => ({ used, found: used.claim && shortage(used.claim, waiting) }))
+    .find(({ used, found }) => found && trackedBy(used)?.at.boolean !== false);
   // The room has come since the scheduler last tried.
   if (!short && unbound.length === 1 && unbound[0]?.claim) return undefined;
   const used = short?.used ?? unbound[0];

@@ -1,6 +1,14 @@
 // A pod that waits for storage. Any other pod is not our subject.
 import type { KubeObject } from '../../model/objects';
-import { attachmentsOf, containerStatesOf, mayWaitForStorage, podCondition, volumeNamedIn, volumesOf, type PodVolume } from '../chain';
+import {
+  attachmentsOf,
+  containerStatesOf,
+  mayWaitForStorage,
+  podCondition,
+  volumeNamedIn,
+  volumesOf,
+  type PodVolume,
+} from '../chain';
 import { fetchEvidence } from '../commands';
 import { driverNotOnNode } from '../driver-registration';
 import { eventsOf, messageOf, type ClusterEvent } from '../events';
@@ -49,7 +57,8 @@ function volumeIssue(waiting: WaitingPod, used: PodVolume): StatusIssue | undefi
   const issue = (lacksDriver ? mount : (attach ?? mount)) ?? (timeout && timeoutIssue(wanted, timeout));
   if (!issue) return undefined;
   // The attachment on this node reports a missing driver itself.
-  const isReported = lacksDriver && volume && attachmentsOf(volume, lookup).some((attachment) => nodeNameOf(attachment) === nodeName);
+  const isReported =
+    lacksDriver && volume && attachmentsOf(volume, lookup).some((attachment) => nodeNameOf(attachment) === nodeName);
   return {
     ...issue,
     ...(isReported && wanted.events.length === 0 ? { severity: 'none' } : {}),
@@ -71,7 +80,8 @@ function withoutEvidence({ pod, volumes }: WaitingPod): StatusIssue | undefined 
     isSymptom: true,
     at: first.at,
     headline: 'Starting: it may be waiting for its volumes',
-    cause: "The pod's containers are not created yet. If a volume holds them up, only the pod's Events say so, and this dump has none.",
+    cause:
+      "The pod's containers are not created yet. If a volume holds them up, only the pod's Events say so, and this dump has none.",
     next: [{ text: 'If this lasts, fetch the Events and explain the output.', command: fetchEvidence(pod.namespace) }],
   };
 }
@@ -82,19 +92,28 @@ function nodeIssues(waiting: WaitingPod): (StatusIssue | undefined)[] {
   // A pod that names its node skips the scheduler, so the kubelet is the one to miss its claim.
   const [latest] = events.filter(({ reason }) => reason === 'FailedMount');
   const unfetched = /error processing PVC .*persistentvolumeclaims (".*" not found)/.exec(latest?.message ?? '')?.[1];
-  const missing = latest && unfetched ? missingClaims({ ...waiting, verdict: messageOf(latest), message: `persistentvolumeclaim ${unfetched}` }) : [];
+  const missing =
+    latest && unfetched
+      ? missingClaims({ ...waiting, verdict: messageOf(latest), message: `persistentvolumeclaim ${unfetched}` })
+      : [];
   if (missing.length > 0) return missing;
   const issues = waiting.volumes.flatMap((used) => volumeIssue({ ...waiting, events }, used) ?? []);
   // One missing driver is one cause, however many volumes need it.
-  const distinct = issues.filter(({ headline }, index) => issues.findIndex((other) => other.headline === headline) === index);
-  const merged = distinct.map((issue) => ({ ...issue, affects: issues.flatMap(({ headline, affects = [] }) => (headline === issue.headline ? affects : [])) }));
+  const distinct = issues.filter(
+    ({ headline }, index) => issues.findIndex((other) => other.headline === headline) === index,
+  );
+  const merged = distinct.map((issue) => ({
+    ...issue,
+    affects: issues.flatMap(({ headline, affects = [] }) => (headline === issue.headline ? affects : [])),
+  }));
   return merged.length > 0 || waiting.events.length > 0 ? merged : [withoutEvidence(waiting)];
 }
 
 export function analysePod(pod: KubeObject, { lookup }: ExplainContext): StatusAnalysis {
   const volumes = mayWaitForStorage(pod) ? volumesOf(pod, lookup) : [];
   if (volumes.length === 0) return { issues: [] };
-  const since = phaseOf(pod) === 'Running' ? podCondition(pod, 'PodReadyToStartContainers')?.get('lastTransitionTime') : undefined;
+  const since =
+    phaseOf(pod) === 'Running' ? podCondition(pod, 'PodReadyToStartContainers')?.get('lastTransitionTime') : undefined;
   const waiting = { pod, volumes, lookup, events: eventsOf(pod, lookup, since) };
   return { issues: nodeNameOf(pod) ? nodeIssues(waiting) : schedulingIssues(waiting) };
 }

@@ -17,7 +17,7 @@ export const podUnschedulable: Rule = {
   severity: 'warning',
   summary: 'A pod cannot be scheduled, and its storage waits for that or is the reason.',
   description:
-    "The message quotes the scheduler. Under `WaitForFirstConsumer`, a pod that lacks CPU or a matching node keeps its claim Pending too. " +
+    'The message quotes the scheduler. Under `WaitForFirstConsumer`, a pod that lacks CPU or a matching node keeps its claim Pending too. ' +
     'A pod whose claims are all Bound, and that waits for another reason, is not reported.',
 };
 
@@ -25,19 +25,24 @@ const claimInUse: Rule = {
   code: 'claim-in-use',
   severity: 'warning',
   summary: 'A pod waits for a ReadWriteOncePod claim that another pod is using.',
-  description: 'It starts once the other pod has stopped. A Deployment with such a claim needs one replica and the strategy `Recreate`.',
+  description:
+    'It starts once the other pod has stopped. A Deployment with such a claim needs one replica and the strategy `Recreate`.',
 };
 
 export const schedulingRules: readonly Rule[] = [podUnschedulable, claimInUse];
 
-export const STORAGE_REFUSAL = /persistentvolume|persistent volume|volume (?:node affinity|zone|count)|VolumeBinding|free storage|available disk|non-existent pv/i;
+export const STORAGE_REFUSAL =
+  /persistentvolume|persistent volume|volume (?:node affinity|zone|count)|VolumeBinding|free storage|available disk|non-existent pv/i;
 
-export const withoutPreemption = (message: string): string => message.replace(/ (?:no new claims to deallocate|preemption:|not found$).*/s, '');
+export const withoutPreemption = (message: string): string =>
+  message.replace(/ (?:no new claims to deallocate|preemption:|not found$).*/s, '');
 
 function usedByAnotherPod(waiting: UnscheduledPod): StatusIssue | undefined {
   const { pod, volumes, verdict, message, lookup } = waiting;
   if (!message.includes('ReadWriteOncePod')) return undefined;
-  const used = volumes.find(({ claim }) => claim?.root.at('spec.accessModes').strings.includes('ReadWriteOncePod')) ?? volumes.find(({ claimName }) => claimName);
+  const used =
+    volumes.find(({ claim }) => claim?.root.at('spec.accessModes').strings.includes('ReadWriteOncePod')) ??
+    volumes.find(({ claimName }) => claimName);
   if (!used) return undefined;
   const other = used.claim && podsUsing(used.claim, lookup).find((user) => user !== pod && nodeNameOf(user));
   const user = other ? `the pod ${nameOf(other)}` : 'another pod';
@@ -50,7 +55,11 @@ function usedByAnotherPod(waiting: UnscheduledPod): StatusIssue | undefined {
     evidence: [verdict, evidenceAt(used.claim, 'spec.accessModes'), evidenceAt(other, 'metadata.name')],
     affects: objectsBehind([used]),
     incident: `in use ${claimsKey(waiting, [used])}`,
-    next: [{ text: `Stop ${user}, or give each pod a claim of its own. A Deployment needs one replica and the strategy Recreate.` }],
+    next: [
+      {
+        text: `Stop ${user}, or give each pod a claim of its own. A Deployment needs one replica and the strategy Recreate.`,
+      },
+    ],
   };
 }
 
@@ -73,10 +82,17 @@ function unschedulable({ pod, volumes, verdict, message }: UnscheduledPod): Stat
       at: used.at,
       isSymptom: true,
       severity: isKnown ? 'info' : undefined,
-      headline: noneToBind ? 'Pending: no node has a volume that fits its claim' : `Pending: waiting for the claim ${truncate(used.claimName ?? '')}`,
+      headline: noneToBind
+        ? 'Pending: no node has a volume that fits its claim'
+        : `Pending: waiting for the claim ${truncate(used.claimName ?? '')}`,
       cause: `The scheduler cannot place the pod because of its storage.${quoteMessage(message)}`,
       affects: objectsBehind(unbound),
-      next: [{ text: 'Fetch its claims, their classes, the volumes and the Events, and explain the output.', command: fetchEvidence(pod.namespace) }],
+      next: [
+        {
+          text: 'Fetch its claims, their classes, the volumes and the Events, and explain the output.',
+          command: fetchEvidence(pod.namespace),
+        },
+      ],
     };
   }
   const held = unbound.filter(({ claim }) => claim && phaseOf(claim) === 'Pending');
@@ -88,7 +104,12 @@ function unschedulable({ pod, volumes, verdict, message }: UnscheduledPod): Stat
       headline: 'Pending: it cannot be scheduled, for a reason other than storage',
       cause: `The scheduler finds no node for the pod, and storage is not the reason.${quoteMessage(message)} The claim ${nameOf(held[0].claim)} only waits for the pod.`,
       affects: objectsBehind(held),
-      next: [{ text: 'Give the pod a node that meets its needs, or lower them. The claim needs no change.', command: kubectlDescribe(pod) }],
+      next: [
+        {
+          text: 'Give the pod a node that meets its needs, or lower them. The claim needs no change.',
+          command: kubectlDescribe(pod),
+        },
+      ],
     }
   );
 }
@@ -99,7 +120,9 @@ function causesOf(waiting: WaitingPod): (StatusIssue | undefined)[] {
   if (scheduled?.get('status').string === 'True' || scheduled?.get('reason').string === 'SchedulingGated') return [];
   // The condition is rewritten on every attempt, so it is never older than an Event.
   const event = events.find(({ reason }) => reason === 'FailedScheduling');
-  const verdict = scheduled?.get('message').string ? { object: pod, at: scheduled.get('message') } : event && messageOf(event);
+  const verdict = scheduled?.get('message').string
+    ? { object: pod, at: scheduled.get('message') }
+    : event && messageOf(event);
   const unscheduled = { ...waiting, verdict, message: withoutPreemption(verdict?.at.string ?? '') };
   const missing = [...missingClaims(unscheduled), ...ephemeralClaimIssues(unscheduled)];
   if (missing.length > 0) return missing;
@@ -111,7 +134,11 @@ function causesOf(waiting: WaitingPod): (StatusIssue | undefined)[] {
 export function schedulingIssues(waiting: WaitingPod): StatusIssue[] {
   // Whatever keeps the pod from a node keeps its late-binding claims Pending too.
   const late = waiting.volumes.flatMap(({ claim }) =>
-    claim && phaseOf(claim) === 'Pending' && waitsForConsumer(bindingOf(claim, waiting.lookup).storageClass) ? claim : [],
+    claim && phaseOf(claim) === 'Pending' && waitsForConsumer(bindingOf(claim, waiting.lookup).storageClass)
+      ? claim
+      : [],
   );
-  return causesOf(waiting).flatMap((issue) => (issue ? { ...issue, affects: [...(issue.affects ?? []), ...late] } : []));
+  return causesOf(waiting).flatMap((issue) =>
+    issue ? { ...issue, affects: [...(issue.affects ?? []), ...late] } : [],
+  );
 }

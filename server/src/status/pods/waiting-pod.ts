@@ -20,7 +20,8 @@ export interface UnscheduledPod extends WaitingPod {
   readonly message: string;
 }
 
-export const objectsBehind = (volumes: readonly PodVolume[]): (KubeObject | undefined)[] => volumes.flatMap(({ claim, volume }) => [claim, volume]);
+export const objectsBehind = (volumes: readonly PodVolume[]): (KubeObject | undefined)[] =>
+  volumes.flatMap(({ claim, volume }) => [claim, volume]);
 
 /** The same for replicas that wait for the same claims. */
 export const claimsKey = ({ pod }: WaitingPod, volumes: readonly PodVolume[]): string =>

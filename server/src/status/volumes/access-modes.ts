@@ -7,9 +7,9 @@ export const unattachableAccessModes: Rule = {
   code: 'unattachable-access-modes',
   severity: 'warning',
   summary: 'A CSI volume lists ReadOnlyMany and ReadWriteOnce without ReadWriteMany.',
-  description: 'The attacher has no CSI access mode for that pair and refuses to attach. It is a hint where nothing shows whether the driver attaches volumes.',
+  description:
+    'The attacher has no CSI access mode for that pair and refuses to attach. It is a hint where nothing shows whether the driver attaches volumes.',
 };
-
 
 export function mixesAccessModes(spec: Field): boolean {
   const modes = spec.get('accessModes');

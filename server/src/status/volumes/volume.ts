@@ -10,7 +10,14 @@ import { attachmentsOf } from '../chain';
 import { findCurrent } from '../dump';
 import { eventsOf, messageOf } from '../events';
 import { kubectlDescribe, patch, retain } from '../commands';
-import { evidenceAt, type Action, type Evidence, type StatusIssue, type StatusAnalysis, type ExplainContext } from '../explanation';
+import {
+  evidenceAt,
+  type Action,
+  type Evidence,
+  type StatusIssue,
+  type StatusAnalysis,
+  type ExplainContext,
+} from '../explanation';
 import { deletionOf, finalizersOf, isDeleting, phaseOf, POLICY, policyOf } from '../fields';
 import { truncate, nameIn, quoteMessage } from '../words';
 import type { Rule } from '../../rules/rule';
@@ -19,34 +26,35 @@ const volumeReleased: Rule = {
   code: 'volume-released',
   severity: 'info',
   summary: "A volume's claim is gone.",
-  description: "Under `Delete` the disk is deleted next, and under `Recycle` its files: set `Retain` first to keep the data. Under `Retain`, no claim can bind while `claimRef` holds the old uid.",
+  description:
+    'Under `Delete` the disk is deleted next, and under `Recycle` its files: set `Retain` first to keep the data. Under `Retain`, no claim can bind while `claimRef` holds the old uid.',
 };
 
 const volumeFailed: Rule = {
   code: 'volume-failed',
   severity: 'warning',
   summary: 'Kubernetes could not delete or recycle a released volume.',
-  description: "`status.message` or an Event says why. To keep the data, set the policy to `Retain`.",
+  description: '`status.message` or an Event says why. To keep the data, set the policy to `Retain`.',
 };
 
 const volumeTerminating: Rule = {
   code: 'volume-terminating',
   severity: 'warning',
   summary: 'A deleted volume is still held.',
-  description: "It is removed once its claim and its attachments are. Under the policy `Delete` its disk is deleted too, so set `Retain` first to keep it.",
+  description:
+    'It is removed once its claim and its attachments are. Under the policy `Delete` its disk is deleted too, so set `Retain` first to keep it.',
 };
 
 const volumeWillBeDeleted: Rule = {
   code: 'volume-will-be-deleted',
   severity: 'warning',
-  summary: "A volume with the policy Delete or Recycle is tied to a uid that no claim has.",
-  description: 'Applying an exported volume does this, because its claim gets a new uid. Kubernetes takes the volume for released and deletes the disk. ' +
-      'Set `Retain` and remove `claimRef.uid` first. A dumped volume is reported only if its claim is there with another uid.',
+  summary: 'A volume with the policy Delete or Recycle is tied to a uid that no claim has.',
+  description:
+    'Applying an exported volume does this, because its claim gets a new uid. Kubernetes takes the volume for released and deletes the disk. ' +
+    'Set `Retain` and remove `claimRef.uid` first. A dumped volume is reported only if its claim is there with another uid.',
 };
 
 export const volumeRules: readonly Rule[] = [volumeReleased, volumeFailed, volumeTerminating, volumeWillBeDeleted];
-
-
 
 function claimNameOf({ root }: KubeObject): string | undefined {
   const [namespace, name] = [root.at('spec.claimRef.namespace').string, root.at('spec.claimRef.name').string];
@@ -72,11 +80,19 @@ function released(volume: KubeObject, lookup: ObjectLookup): StatusIssue {
       ...common,
       headline: 'Released: its files are about to be deleted',
       cause: `${claim} is gone and its policy is Recycle, so Kubernetes scrubs the volume next: it deletes every file, and offers the volume to other claims. That may have begun.`,
-      next: [keepData(volume), { text: 'Then look at what is left. Retain does not stop a recycler pod that is already running.', command: kubectlDescribe(volume) }],
+      next: [
+        keepData(volume),
+        {
+          text: 'Then look at what is left. Retain does not stop a recycler pod that is already running.',
+          command: kubectlDescribe(volume),
+        },
+      ],
     };
   }
   if (policyOf(volume) === 'Delete') {
-    const failure = eventsOf(volume, lookup, volume.root.at('status.lastPhaseTransitionTime')).find(({ reason }) => reason === 'VolumeFailedDelete');
+    const failure = eventsOf(volume, lookup, volume.root.at('status.lastPhaseTransitionTime')).find(
+      ({ reason }) => reason === 'VolumeFailedDelete',
+    );
     if (failure) return failed(volume, messageOf(failure));
     return {
       ...common,
@@ -84,7 +100,10 @@ function released(volume: KubeObject, lookup: ObjectLookup): StatusIssue {
       cause: `${claim} is gone and its policy is Delete, so the provisioner deletes the disk next.`,
       next: [
         keepData(volume),
-        { text: "If it is meant to be deleted and stays, read its events and the provisioner's log.", command: kubectlDescribe(volume) },
+        {
+          text: "If it is meant to be deleted and stays, read its events and the provisioner's log.",
+          command: kubectlDescribe(volume),
+        },
       ],
     };
   }
@@ -102,7 +121,10 @@ function released(volume: KubeObject, lookup: ObjectLookup): StatusIssue {
   };
 }
 
-function failed(volume: KubeObject, message: Evidence = { object: volume, at: volume.root.at('status.message') }): StatusIssue {
+function failed(
+  volume: KubeObject,
+  message: Evidence = { object: volume, at: volume.root.at('status.message') },
+): StatusIssue {
   return {
     rule: volumeFailed,
     state: 'stuck',
@@ -165,7 +187,8 @@ function staleUidWithDelete(volume: KubeObject, lookup: ObjectLookup): StatusIss
   const [policy, claimRef] = [root.at(POLICY), root.at('spec.claimRef')];
   const at = claimRef.get('uid');
   if (!['Delete', 'Recycle'].includes(policy.string ?? '') || !at.string) return undefined;
-  const claim = findCurrent(lookup,
+  const claim = findCurrent(
+    lookup,
     'PersistentVolumeClaim',
     claimRef.get('name').string,
     claimRef.get('namespace').string,
