@@ -7,8 +7,10 @@ import { folderWith, kubestow } from '../support/cli';
 import { open } from '../support/fixtures';
 import { HEALTHY } from './incidents/healthy';
 import { stageFor, startControlPlane } from './incidents/stage';
-import { STUCK } from './incidents/stuck';
+import { STUCK_CLAIMS } from './incidents/stuck-claims';
+import { STUCK_PODS } from './incidents/stuck-pods';
 
+const STUCK = { ...STUCK_CLAIMS, ...STUCK_PODS };
 const STATE = [
   'pvc',
   'pv',
