@@ -1,4 +1,6 @@
 // Output that a file's content cannot turn into terminal commands.
+import picocolors from 'picocolors';
+import supportsHyperlinks from 'supports-hyperlinks';
 
 export const EXIT = { ok: 0, findings: 1, usage: 2 } as const;
 
@@ -38,19 +40,18 @@ export function note(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
 
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, cyan: 36 } as const;
-export type Style = keyof typeof STYLES;
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'cyan';
 
-const { NO_COLOR, TERM } = process.env;
-const isStyled = process.stdout.isTTY && !NO_COLOR && TERM !== 'dumb';
+// Left to itself, picocolors also colours what is piped on Windows and in CI.
+const colours = picocolors.createColors(
+  picocolors.isColorSupported && (process.stdout.isTTY || Boolean(process.env.FORCE_COLOR)),
+);
 
-/** Styles text for standard output, if that is a terminal and NO_COLOR is not set. */
-export function paint(style: Style, text: string): string {
-  return isStyled ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
-}
+/** Styles text for standard output. NO_COLOR and FORCE_COLOR are honoured. */
+export const paint = (style: Style, text: string): string => colours[style](text);
 
 export function link(text: string, target: string): string {
-  return isStyled ? `\x1b]8;;${target}\x1b\\${text}\x1b]8;;\x1b\\` : text;
+  return supportsHyperlinks.stdout ? `\x1b]8;;${target}\x1b\\${text}\x1b]8;;\x1b\\` : text;
 }
 
 /** Waits for a slow reader, so that output does not pile up in memory. */

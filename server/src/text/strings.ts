@@ -1,4 +1,6 @@
 // Plain text: where its lines are, how wide it shows, and how to cut it short.
+import stringWidth from 'string-width';
+
 export const lineStartAt = (text: string, offset: number): number =>
   offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
 
@@ -8,12 +10,8 @@ export function lineEndAt(text: string, offset: number): number {
   return next < 0 ? text.length : next - Number(text[next - 1] === '\r');
 }
 
-const WIDE =
-  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{20000}-\u{3fffd}\p{Emoji_Presentation}]/gu;
-
 /** Columns on a screen, as terminals and formatters count them. */
-export const widthOf = (text: string): number =>
-  /^[ -~]*$/.test(text) ? text.length : [...text.replace(/\p{Mn}/gu, '').replace(WIDE, '  ')].length;
+export const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
 
 /** On one line, and cut to `length`. What `blanks` matches becomes one space. */
 export function shortened(text: string, length: number, blanks = /[\p{Cc}\s]+/gu): string {

@@ -1,6 +1,7 @@
 import type { Location } from 'vscode-languageserver-types';
 import type { Build, BuildProblem, Builds } from '../derive/build';
 import { NO_BUILDS, updateBuilds } from '../derive/builds';
+import { isSuperseded } from '../derive/declarations/declaration';
 import { isConfiguration } from '../derive/project-files';
 import type { KubeObject } from '../model/objects';
 import { chunkOf } from '../model/origins';
@@ -152,7 +153,8 @@ export class Workspace implements Index {
     const own = this.files.get(uri)?.objects ?? [];
     const built = this.buildEntries.of(uri).flatMap(({ objectsByOrigin }) => objectsByOrigin.get(uri) ?? []);
     const lent = this.lent.get(uri) ?? [];
-    return built.length + lent.length > 0 ? [...own, ...lent, ...built] : own;
+    const others = [...lent, ...built];
+    return others.length > 0 ? [...own.filter((object) => !isSuperseded(object, others)), ...others] : own;
   }
 
   private get lent(): ReadonlyMap<string, readonly KubeObject[]> {

@@ -1,0 +1,4 @@
+kubernetesVersion: 1.20
+rules:
+  tiny-size: error
+  duplicate-key: off

@@ -1,0 +1,9 @@
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: a
+spec:
+  accessModes: [RWO]
+  resources:
+    requests:
+      storage: 1Gi

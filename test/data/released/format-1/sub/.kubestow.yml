@@ -1,0 +1,1 @@
+rules: {tiny-size: hint}
