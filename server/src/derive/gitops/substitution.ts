@@ -28,6 +28,9 @@ class Substitution {
   /** The variables that nothing sets, in fields about storage, each with the text that stands in. */
   readonly unset = new Map<string, string>();
 
+  /** The values in fields about storage that are no valid template. */
+  readonly unreadable: ScalarNode[] = [];
+
   constructor(private readonly variables: Variables) {}
 
   /** Undefined if it is unknown. */
@@ -71,7 +74,9 @@ class Substitution {
     const { source, style } = node;
     if (!/\$[${]/.test(source)) return node;
     const parts = partsOf(source);
-    const value = parts && this.valueOfAll(parts, node, isStorage);
+    if (!parts && isStorage && node.placeholder !== 'action') this.unreadable.push(node);
+    if (!parts) return node;
+    const value = this.valueOfAll(parts, node, isStorage);
     // A value that was unknown for another reason stays so.
     const isKnown = value && node.placeholder === placeholderIn(source);
     const text = value?.text ?? source;
@@ -121,7 +126,7 @@ function unreadMessage(name: string, unset: ReadonlyMap<string, string>): string
 }
 
 export function substitute(log: RunLog, resources: readonly Resource[], variables: Variables): readonly Resource[] {
-  if (variables.values.size === 0) return resources;
+  if (variables.values.size === 0 && !variables.isOpen) return resources;
   const substitution = new Substitution(variables);
   const substituted = resources.map((resource) => {
     const { node } = resource;
@@ -129,7 +134,14 @@ export function substitute(log: RunLog, resources: readonly Resource[], variable
       return resource;
     return withNode(resource, substitution.tree(node, isStorageWord(idOf(node).kind)) as MapNode);
   });
-  const { read, unset } = substitution;
+  const { read, unset, unreadable } = substitution;
+  // Flux leaves the text alone if there turns out to be no variable at all.
+  for (const at of variables.values.size > 0 ? unreadable : []) {
+    const [name] = /(?<!\$)\$\{\w+[.-][^{}\n]*\}/.exec(at.source) ?? [];
+    if (name === undefined) continue;
+    const message = `Flux stops here: it takes ${quoted(name)} for a variable, which it cannot read. To pass it on as it is, write ${quoted(`$${name}`)}.`;
+    log.problems.push({ code: 'build-fails', at, message });
+  }
   for (const entry of variables.inline) {
     if (read.has(entry.key) || log.isIncomplete) log.used.add(placeKey(entry));
     else if (unset.size > 0)

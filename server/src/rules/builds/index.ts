@@ -26,9 +26,9 @@ const rules: readonly Rule[] = [
   {
     code: 'build-fails',
     severity: 'error',
-    summary: 'kustomize cannot apply a patch or a replacement about storage.',
+    summary: 'kustomize or Flux stops at a patch, a replacement or a variable about storage.',
     description:
-      'The whole build stops, so nothing of it is applied. A JSON patch needs every map on its `path` to exist, a merge patch cannot change a list into a map, and a replacement creates a field only with `options.create`.',
+      'The whole build stops, so nothing of it is applied. A JSON patch needs every map on its `path` to exist, a merge patch cannot change a list into a map, and a replacement creates a field only with `options.create`. Where Flux substitutes variables, a CSI template such as `${pvc.name}` must be written `$${pvc.name}`.',
   },
   {
     code: 'unread-variable',
