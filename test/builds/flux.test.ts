@@ -38,19 +38,19 @@ test('a bad value is reported where it is set: in substitute, or in the default'
   const badDefault = { 'parts/data/claim.yaml': DEFAULTED.replace('5Gi', '5GB') };
   assert.deepEqual(summaries(substituting({}, badDefault)), ['parts/data/claim.yaml invalid-quantity 5GB']);
   assert.deepEqual(summaries(substituting({ DATA_SIZE: '1Gi' }, badDefault)), []);
-  const withUnit = { 'parts/data/claim.yaml': pvc('a', { size: '${N}Gi' }) };
-  assert.deepEqual(summaries(substituting({ N: '5G' }, withUnit)), ['sync/app.yaml invalid-quantity 5G']);
+  const withUnit = { 'parts/data/claim.yaml': pvc('${APP}', { size: '${NUM}Gi' }) };
+  assert.deepEqual(summaries(substituting({ NUM: '5G' }, withUnit)), ['sync/app.yaml invalid-quantity 5G']);
 });
 
 test('variables give what they give in Flux', () => {
-  const substitute = { A: 'data-Store', N: '5', T: 'true', E: '', Q: '"7"', L: '[a, b]' };
+  const substitute = { A: 'data-Store', NUM: '5', T: 'true', E: '', Q: '"7"', L: '[a, b]' };
   // Recorded from the package github.com/fluxcd/pkg/envsubst, between the two YAML conversions that Flux makes.
   const expected = {
-    '${N}': 5, '${T}': true, '${Q}': '7', '${L}': ['a', 'b'], '${E}': null, '${U}': null, '${E:=x}': 'x', '${U:-x}': 'x',
-    '${U=x}': 'x', '${U:+x}': 'x', '${A:+x}': 'data-Store', '${U:=${N}Gi}': '5Gi', '${U:=""}': '', '$${A}': '${A}', '$$A': '$A',
+    '${NUM}': 5, '${T}': true, '${Q}': '7', '${L}': ['a', 'b'], '${E}': null, '${U}': null, '${E:=x}': 'x', '${U:-x}': 'x',
+    '${U=x}': 'x', '${U:+x}': 'x', '${A:+x}': 'data-Store', '${U:=${NUM}Gi}': '5Gi', '${U:=""}': '', '$${A}': '${A}', '$$A': '$A',
     $A: '$A', '${A^^}': 'DATA-STORE', '${A,,}': 'data-store', '${A^}': 'Data-Store', '${#A}': 10, '${A:5}': 'Store',
     '${A:0:4}': 'data', '${A#data-}': 'Store', '${A%-Store}': 'data', '${A/a/o}': 'dota-Store', '${A//a/o}': 'doto-Store',
-    '${A/#data/x}': 'x-Store', '${A/%Store/x}': 'data-x', 'a: ${N}': 'a: 5', '${N}${N}': 55, '${U:=a: b}': 'a: b',
+    '${A/#data/x}': 'x-Store', '${A/%Store/x}': 'data-x', 'a: ${NUM}': 'a: 5', '${NUM}${NUM}': 55, '${U:=a: b}': 'a: b',
   };
   const sample = stringify({ apiVersion: 'v1', kind: 'Sample', metadata: { name: 'a' }, texts: Object.keys(expected) });
   assert.deepEqual(built(substituting(substitute, { 'parts/data/claim.yaml': sample }), 'Sample')[0].texts, Object.values(expected));

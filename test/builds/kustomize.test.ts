@@ -174,8 +174,8 @@ test('a prefix reaches the names that refer to a resource, but not a claimRef', 
   const pair = (claimRef) => documents(pv('disk', { claimRef }), pvc('data', { storageClassName: '', volumeName: 'disk' }));
   assert.equal(built(overlay({ namePrefix: 'a-' }, {}, pair()))[0].spec.volumeName, 'a-disk');
   assert.deepEqual(summaries(overlay({ namePrefix: 'a-' }, {}, pair())), []);
-  const [found] = findings(overlay({ namePrefix: 'a-' }, {}, pair({ name: 'data', namespace: 'default' })));
-  assert.equal(found.code, 'claim-cannot-bind');
+  const reserved = findings(overlay({ namePrefix: 'a-' }, {}, pair({ name: 'data', namespace: 'default' })));
+  assert.ok(reserved.some(({ code }) => code === 'claim-cannot-bind'));
 });
 
 test('bases that double at every level stop at a stated limit', () => {

@@ -17,6 +17,9 @@ const SWITCH = 'kustomize.toolkit.fluxcd.io/substitute';
 // Flux prints the resource, substitutes, and reads the text again. Only such a string is printed in quotes.
 const NEEDS_QUOTES = /\n|: | #|:$|^[\s#,[\]{}&*!|>'"%@`]|^[-?] |\s$/;
 
+// Left empty, such a value is a mistake. An empty class, by contrast, may be meant.
+const NEEDED_VALUE = /(?:^|\.)(?:storage|size|capacity|name|claimName|existingClaim|accessModes?(?:\[\d+\])?)$/;
+
 interface Value {
   readonly text: string;
   /** The variable's value or the default, where that is the whole text. */
@@ -31,6 +34,8 @@ class Substitution {
   /** The values in fields about storage that are no valid template. */
   readonly unreadable: ScalarNode[] = [];
 
+  readonly leftEmpty: { readonly at: ScalarNode; readonly name: string }[] = [];
+
   constructor(private readonly variables: Variables) {}
 
   /** Undefined if it is unknown. */
@@ -43,6 +48,10 @@ class Substitution {
     const argument = this.valueOfAll(reference.argument, holder, isStorage && isDefault);
     if (variable ? variable.placeholder : this.variables.isOpen) return undefined;
     if (!variable && isStorage) this.unset.set(name, argument?.text ?? '');
+    if (!variable && !isDefault && isStorage && NEEDED_VALUE.test(holder.origin?.path ?? '')) {
+      this.leftEmpty.push({ at: holder, name });
+      return undefined;
+    }
     if (isDefault) {
       const at = holder.source.includes('\n') ? holder : placesIn(holder)(argumentStart, end - 1);
       return (
@@ -134,7 +143,11 @@ export function substitute(log: RunLog, resources: readonly Resource[], variable
       return resource;
     return withNode(resource, substitution.tree(node, isStorageWord(idOf(node).kind)) as MapNode);
   });
-  const { read, unset, unreadable } = substitution;
+  const { read, unset, unreadable, leftEmpty } = substitution;
+  for (const { at, name } of leftEmpty) {
+    const message = `Nothing sets ${name}, so Flux leaves it empty here. Set it in postBuild.substitute, or give it a default as in \${${name}:=VALUE}.`;
+    log.problems.push({ code: 'unset-variable', at, message });
+  }
   // Flux leaves the text alone if there turns out to be no variable at all.
   for (const at of variables.values.size > 0 ? unreadable : []) {
     const [name] = /(?<!\$)\$\{\w+[.-][^{}\n]*\}/.exec(at.source) ?? [];

@@ -31,6 +31,13 @@ const rules: readonly Rule[] = [
       'The whole build stops, so nothing of it is applied. A JSON patch needs every map on its `path` to exist, a merge patch cannot change a list into a map, and a replacement creates a field only with `options.create`. Where Flux substitutes variables, a CSI template such as `${pvc.name}` must be written `$${pvc.name}`.',
   },
   {
+    code: 'unset-variable',
+    severity: 'warning',
+    summary: 'A size, an access mode or a name uses a variable that has no value and no default.',
+    description:
+      'Flux puts an empty string in its place, or stops in strict mode. This is reported only where all the variables are in the files: a `substituteFrom` source that is only in the cluster may set any.',
+  },
+  {
     code: 'unread-variable',
     severity: 'hint',
     summary: 'Nothing reads a variable of `postBuild.substitute`, while one about storage is not set.',
