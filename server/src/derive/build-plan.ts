@@ -6,10 +6,9 @@ import { applicationsOf } from './gitops/application-sets';
 import { scanForArgo } from './gitops/argo';
 import { APPLICATION_SET, deployerOf, mayDeploy, typeOf, type Deployer, type Target } from './gitops/deployers';
 import { scanForFlux } from './gitops/flux';
-import { Sources } from './gitops/sources';
+import { Sources, type FoundPaths } from './gitops/sources';
 import {
-  isKustomization,
-  kustomizationIn,
+  isComponent, isKustomization, kustomizationIn,
   kustomizationOf,
   resourcePathsOf,
   uriAt,
@@ -69,8 +68,18 @@ function outlineOf(file: SourceFile): Outline {
   return outline;
 }
 
+/** Whether an edit of a kustomization leaves the plan as it is. */
+export function hasSameOutline(before: SourceFile | undefined, after: SourceFile | undefined): boolean {
+  const summaryOf = (file: SourceFile | undefined): string | undefined => {
+    const { kustomization, included, patchFiles }: Partial<Outline> = file && isKustomization(file.uri) ? outlineOf(file) : {};
+    return kustomization && JSON.stringify([isComponent(kustomization), included, patchFiles]);
+  };
+  return summaryOf(before) !== undefined && summaryOf(before) === summaryOf(after);
+}
+
 export class BuildPlan {
-  readonly kustomizations: Kustomization[] = [];
+  /** The folders with a kustomization that is no component. */
+  readonly folders = new Set<string>();
   /** As written. */
   readonly deployers: readonly Deployer[];
   /** The files and folders that a kustomization or a deployer takes in, as far as the written text shows. */
@@ -89,11 +98,12 @@ export class BuildPlan {
   constructor(
     private readonly files: ProjectFiles,
     private readonly shaping: readonly SourceFile[],
-  ) {
+ readonly foundPaths: FoundPaths = new Map(),
+) {
     const gitops: BuiltResource[] = [];
     for (const file of shaping) {
       const outline = outlineOf(file);
-      if (outline.kustomization) this.kustomizations.push(outline.kustomization);
+      if (outline.kustomization && !isComponent(outline.kustomization)) this.folders.add(outline.kustomization.folder);
       for (const uri of outline.included) this.included.add(uri);
       for (const uri of outline.patchFiles) this.patchFiles.add(uri);
       for (const resource of outline.gitops) gitops.push(resource);
@@ -102,9 +112,9 @@ export class BuildPlan {
     const declarations = whole.filter(({ node }) => /^source\..*\.fluxcd\.io$/.test(idOf(node).group));
     this.listed = new Set(this.included);
     // ApplicationSets need to find folders before it is known which repository this is.
-    this.sources = new Sources(files, [], declarations);
+    this.sources = new Sources(files, [], declarations, foundPaths);
     this.deployers = whole.filter(mayDeploy).flatMap((resource) => this.deployersIn(resource));
-    this.sources = new Sources(files, this.deployers, declarations);
+    this.sources = new Sources(files, this.deployers, declarations, foundPaths);
     for (const deployer of this.deployers)
       for (const target of this.targetsOf(deployer)) this.include(deployer, target);
   }

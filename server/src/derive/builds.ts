@@ -2,8 +2,9 @@
 import type { SourceFile } from '../model/source-file';
 import { fileNameOf } from '../text/uris';
 import type { Build, BuildProblem, Builds, BuiltResource } from './build';
-import { BuildPlan, mayShapeBuilds } from './build-plan';
-import { BuildRuns, type RunResult } from './build-runs';
+import { runAll, type Runs } from './build-order';
+import { BuildPlan, hasSameOutline, mayShapeBuilds } from './build-plan';
+import { hasSameEffects, runOnce, type RunResult } from './build-run';
 import { titleOf } from './gitops/deployers';
 import { kustomizationIn } from './kustomize/folders';
 import { kustomize } from './kustomize/kustomize';
@@ -14,12 +15,12 @@ export { isKustomization, KUSTOMIZATION_NAMES } from './kustomize/folders';
 
 export const NO_BUILDS: Builds = { all: [], patchFiles: new Set() };
 
-interface State {
+interface State extends Runs {
   /** Only to tell which files existed. */
   readonly files: ProjectFiles;
   readonly shaping: ReadonlyMap<string, SourceFile>;
   readonly plan: BuildPlan;
-  readonly runs: ReadonlyMap<string, RunResult>;
+  
   readonly builds: ReadonlyMap<RunResult, Build>;
 }
 
@@ -34,21 +35,16 @@ function labelOf({ folders: [folder = ''], owner }: RunResult, roots: readonly s
   return owner ? `${titleOf(owner)} from ${path}` : path;
 }
 
-/** A kustomization that turns out to be applied by a deployer, whose path was computed, is no build of its own. */
-function runAll(files: ProjectFiles, plan: BuildPlan, earlier: ReadonlyMap<string, RunResult>): BuildRuns {
-  const first = new BuildRuns(files, plan, earlier, (uri) => plan.included.has(uri));
-  const applied = new Set<string>();
-  for (const { owner, log } of first.results.values())
-    for (const uri of owner ? log.sources.keys() : []) if (!plan.included.has(uri)) applied.add(uri);
-  if (applied.size === 0) return first;
-  const second = new BuildRuns(
-    files,
-    plan,
-    new Map([...earlier, ...first.runs]),
-    (uri) => plan.included.has(uri) || applied.has(uri),
-  );
-  for (const [key, run] of first.runs) if (!second.runs.has(key)) second.runs.set(key, run);
-  return second;
+/** Runs the stale ones alone. Undefined if what they give bears on other builds. */
+function runStale(files: ProjectFiles, before: Runs, stale: ReadonlyMap<string, RunResult>, earlier: Map<string, RunResult>): Runs | undefined {
+  const [results, runs] = [new Map(before.results), new Map(before.runs)];
+  for (const [key, old] of stale) {
+    if (results.get(key) !== old) return undefined;
+    const fresh = runOnce(files, old);
+    for (const map of [results, runs, earlier]) map.set(key, fresh);
+    if (!hasSameEffects(old, fresh)) return undefined;
+  }
+  return { results, runs };
 }
 
 const isSameList = <T>(one: readonly T[], other: readonly T[]): boolean =>
@@ -115,17 +111,22 @@ export function updateBuilds(before: Builds, files: ProjectFiles, changed: reado
 
   const isStale = ({ log }: RunResult): boolean =>
     changed.some((uri) => log.reads.has(uri)) ||
-    [...log.listings].some((folder) => cameOrWent.some((uri) => uri.startsWith(`${folder}/`)));
-  const earlier = new Map([...(state?.runs ?? [])].filter(([, run]) => !isStale(run)));
-  const keepsPlan = state && !shaping && cameOrWent.length === 0 && !changed.some((uri) => state.plan.reads.has(uri));
-  if (keepsPlan && earlier.size === state.runs.size) return before;
+    cameOrWent.length > 0 && [...log.listings].some((folder) => cameOrWent.some((uri) => uri.startsWith(`${folder}/`)));
+  const [earlier, stale] = [new Map<string, RunResult>(), new Map<string, RunResult>()];
+  for (const [key, run] of state?.runs ?? []) (isStale(run) ? stale : earlier).set(key, run);
+  const leavesPlan = (uri: string): boolean => {
+    const [old, fresh] = [state?.shaping.get(uri), current.get(uri)];
+    return !state?.plan.reads.has(uri) && (old === fresh || hasSameOutline(old, fresh));
+  };
+  const keepsPlan = state && cameOrWent.length === 0 && changed.every(leavesPlan);
+  if (keepsPlan && !shaping && stale.size === 0) return before;
 
   const sorted = (): SourceFile[] => [...current.values()].sort((one, other) => (one.uri < other.uri ? -1 : 1));
-  const plan = keepsPlan ? state.plan : new BuildPlan(files, sorted());
-  const { results, runs } = runAll(files, plan, earlier);
+  const plan = keepsPlan ? state.plan : new BuildPlan(files, sorted(), cameOrWent.length > 0 ? undefined : state?.plan.foundPaths);
+  const { results, runs } = (keepsPlan ? runStale(files, state, stale, earlier) : undefined) ?? runAll(files, plan, earlier);
   const builds = buildsOf([...results.values()], files.roots, state);
   const patchFiles = new Set([...plan.patchFiles, ...[...results.values()].flatMap(({ log }) => [...log.patchFiles])]);
   const after = { all: [...builds.values()], patchFiles };
-  states.set(after, { files, shaping: current, plan, runs, builds });
+  states.set(after, { files, shaping: current, plan, results, runs, builds });
   return after;
 }

@@ -34,15 +34,19 @@ function ignoredBy(run: Run, folder: string): (uri: string) => boolean {
 export function scanForFlux(run: Run, { folder, root }: Target): string[] {
   const ignores = [...new Set([root, folder])].map((top) => ignoredBy(run, top));
   const uris = listBelow(run, folder).filter((uri) => !ignores.some((isIgnored) => isIgnored(uri)));
-  const kustomizations = new Map(
-    uris.filter(isKustomization).map((uri) => [folderOf(uri), kustomizationIn(folderOf(uri), (own) => read(run, own))]),
-  );
+  const withKustomization = new Set(uris.filter(isKustomization).map(folderOf));
   const found = new Set<string>();
+  let taken: string | undefined;
+  // They are sorted, so the files of one folder follow each other.
   for (const uri of uris) {
+    if (taken !== undefined && uri.startsWith(`${taken}/`)) continue;
     let outermost;
-    for (let above = folderOf(uri); above.length > folder.length; above = folderOf(above))
-      outermost = kustomizations.get(above) ?? outermost;
-    if (outermost ? !isComponent(outermost) : /\.ya?ml$/.test(uri)) found.add(outermost?.folder ?? uri);
+    for (let slash = uri.indexOf('/', folder.length + 1); slash >= 0 && !outermost; slash = uri.indexOf('/', slash + 1)) {
+      const above = uri.slice(0, slash);
+      if (withKustomization.has(above)) outermost = kustomizationIn(above, (own) => read(run, own));
+    }
+    taken = outermost?.folder;
+    if (outermost ? !isComponent(outermost) : /\.ya?ml$/.test(uri)) found.add(taken ?? uri);
   }
   return [...found];
 }

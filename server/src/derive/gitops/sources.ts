@@ -26,8 +26,11 @@ const repositoryOf = (url: string): string =>
 // `flux bootstrap` gives this name to the source that holds the cluster's own files.
 const BOOTSTRAP_SOURCE = 'flux-system';
 
+/** By a deployer's folder and its path. It holds until a file comes or goes. */
+export type FoundPaths = Map<string, Omit<Target, 'source'> | undefined>;
+
 export class Sources {
-  private readonly found = new Map<string, Omit<Target, 'source'> | undefined>();
+  
   /** By the name of a Flux source. */
   private readonly repositories = new Map<string, string>();
   /** By root: the repository that most paths there are found in, which is taken to be this one. */
@@ -40,7 +43,8 @@ export class Sources {
     private readonly files: ProjectFiles,
     deployers: readonly Deployer[],
     declarations: readonly BuiltResource[],
-  ) {
+ private readonly found: FoundPaths,
+) {
     for (const { node } of declarations) {
       const url = scalarAt(node, 'spec', 'url');
       if (url && !url.placeholder) this.repositories.set(idOf(node).name, repositoryOf(url.source));

@@ -13,7 +13,7 @@ import { afterLastSteps } from './last-steps';
 import { applyPatch, isInline, mergePatchOf, patchOf, type Patch } from './patches';
 import { afterUnknownStep, applyGeneratorPlugin, applyTransformerPlugin } from './plugins';
 import { applyReplacements } from './replacements';
-import { concernsStorage, isDefinition, kustomizeResourcesIn, withoutLists, type Resource } from './resources';
+import { concernsStorage, isDefinition, kustomizeResourcesIn, StepResults, withoutLists, type Resource } from './resources';
 import { noteIncomplete, noteUnfollowed, read, reportNotFollowed, type Run } from './run';
 import { withAffix, withNamespace, withPairs, withReplicas } from './transformers';
 import { entriesAt, isTrueAt, itemsAt, nodeAt, scalarAt, scalarsAt, textAt, entryOf } from './trees';
@@ -33,6 +33,8 @@ function labelFields(item: Node, configuration: Configuration): FieldSpec[] {
   const templates = isTrueAt(item, 'includeTemplates') ? configuration.templateLabels : [];
   return [...own, ...templates, { path: ['metadata', 'labels'], create: true }];
 }
+
+const inNamespaces = new StepResults<Resource>();
 
 class Builder {
   private readonly entered: string[] = [];
@@ -183,7 +185,10 @@ class Builder {
     for (const item of scalarsAt(node, 'patchesStrategicMerge')) apply(mergePatchOf(item));
     for (const item of itemsAt(node, 'patches')) apply(patchOf(item, isShared(item)));
     const [namespace, prefix, suffix] = [set('namespace'), set('namePrefix'), set('nameSuffix')];
-    if (namespace) each((resource) => withNamespace(resource, namespace, configuration.namespace));
+    if (namespace) {
+      const results = configuration === BUILT_IN ? inNamespaces : new StepResults<Resource>();
+      each((resource) => results.get(namespace, resource, () => withNamespace(resource, namespace, configuration.namespace)));
+    }
     if (prefix) each((resource) => withAffix(resource, 'prefixes', prefix, configuration.namePrefix));
     if (suffix) each((resource) => withAffix(resource, 'suffixes', suffix, configuration.nameSuffix));
     for (const item of itemsAt(node, 'labels'))

@@ -45,10 +45,15 @@ export function withNameReferences(
   resources: readonly Resource[],
   references: readonly NameReference[],
 ): readonly Resource[] {
+  const byKind = new Map<string, Resource[]>();
+  for (const resource of resources) {
+    for (const kind of new Set(resource.earlierIds?.map((id) => id.kind)))
+      if (!byKind.get(kind)?.push(resource)) byKind.set(kind, [resource]);
+  }
   for (const reference of references) {
     const byEarlierName = new Map<string, Resource[]>();
-    for (const resource of resources) {
-      const earlier = resource.earlierIds ? idsOf(resource).slice(0, -1) : [];
+    for (const resource of (reference.kind ? byKind.get(reference.kind) : resources) ?? []) {
+      const earlier = idsOf(resource).slice(0, -1);
       if (!earlier.some((id) => matchesKind(reference, id))) continue;
       for (const name of new Set(earlier.map((id) => id.name)))
         if (!byEarlierName.get(name)?.push(resource)) byEarlierName.set(name, [resource]);

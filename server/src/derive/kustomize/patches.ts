@@ -11,8 +11,7 @@ import {
   idsOf,
   isStorageWord,
   keyOfId,
-  renamed,
-  withoutLists,
+  renamed, StepResults, withoutLists,
   withStrictBooleans,
   withUnknownValues,
   type Resource,
@@ -79,7 +78,7 @@ function keeping(node: MapNode, old: MapNode, ...keys: [string] | ['metadata', s
   return withValue(node, ['metadata'], keeping(metadata, before, keys[1]));
 }
 
-function merged(resource: Resource, patch: MapNode, options: Node | undefined): Resource[] {
+function merged(resource: Resource, patch: MapNode, options?: Node): Resource[] {
   const old = resource.node;
   let node = mergeStrategically(old, withStrictBooleans(patch));
   if (!node) return [];
@@ -93,6 +92,8 @@ function merged(resource: Resource, patch: MapNode, options: Node | undefined): 
   const replacedTemplates = isAccident ? { by, earlier } : resource.replacedTemplates;
   return [{ ...(mayRename || mayChangeKind ? renamed(resource, node) : { ...resource, node }), replacedTemplates }];
 }
+
+const merges = new StepResults<Resource[]>();
 
 const holdsListOfMaps = (node: Node): boolean =>
   node.type === 'list'
@@ -108,7 +109,8 @@ function patched(run: Run, resource: Resource, document: Node, { options, forget
   )
     return notFollowed(run, [resource], {}, document.entries[0] ?? document, 'The schema in "openapi" is not read');
   try {
-    if (document.type === 'map') return merged(resource, document, options);
+    if (document.type === 'map' && options) return merged(resource, document, options);
+    if (document.type === 'map') return merges.get(document, resource, () => merged(resource, document));
     const node = applyJsonPatch(resource.node, itemsAt(document));
     return [forgetsOldName ? { ...resource, node } : renamed(resource, node)];
   } catch (error) {

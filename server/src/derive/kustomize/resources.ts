@@ -76,6 +76,18 @@ export const renamed = (resource: Resource, node: MapNode): Resource => ({
 export const withNode = (resource: Resource, node: MapNode): Resource =>
   node === resource.node ? resource : { ...resource, node };
 
+/** Keeps what a step made of each resource, so that a large build repeats it only for those that an edit touched. */
+export class StepResults<T> {
+  private readonly byStep = new WeakMap<Node, WeakMap<Resource, T>>();
+
+  get(step: Node, resource: Resource, compute: () => T): T {
+    const results = this.byStep.get(step) ?? new WeakMap<Resource, T>();
+    const result = results.get(resource) ?? compute();
+    this.byStep.set(step, results.set(resource, result));
+    return result;
+  }
+}
+
 const IDENTITY_KEYS = ['apiVersion', 'kind', 'metadata'];
 
 /** After a step that cannot be followed, all but its identity is unknown. */

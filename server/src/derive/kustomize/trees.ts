@@ -3,27 +3,34 @@ import type { Entry, ListNode, MapNode, Node, ScalarNode, Span } from '../../syn
 
 export const isNull = (node: Node | undefined): boolean => node?.type === 'scalar' && node.value === null;
 
-export const entryOf = (node: Node | undefined, key: string): Entry | undefined =>
-  node?.type === 'map' ? node.entries.find((entry) => entry.key === key) : undefined;
+export function entryOf(node: Node | undefined, key: string): Entry | undefined {
+  if (node?.type === 'map') for (const entry of node.entries) if (entry.key === key) return entry;
+  return undefined;
+}
 
-export function nodeAt(node: Node | undefined, ...keys: string[]): Node | undefined {
+function follow(node: Node | undefined, keys: readonly string[]): Node | undefined {
   for (const key of keys) node = entryOf(node, key)?.value;
   return node;
 }
 
+export const nodeAt = (node: Node | undefined, ...keys: string[]): Node | undefined => follow(node, keys);
+
 /** Undefined for null. */
 export function scalarAt(node: Node | undefined, ...keys: string[]): ScalarNode | undefined {
-  const found = nodeAt(node, ...keys);
+  const found = follow(node, keys);
   return found?.type === 'scalar' && found.value !== null ? found : undefined;
 }
 
 /** The text as kustomize sees it, to which a variable is no different from any other word. Empty if unset. */
-export const textAt = (node: Node | undefined, ...keys: string[]): string => scalarAt(node, ...keys)?.source ?? '';
+export function textAt(node: Node | undefined, ...keys: string[]): string {
+  const found = follow(node, keys);
+  return found?.type === 'scalar' && found.value !== null ? found.source : '';
+}
 
 export const isTrueAt = (node: Node | undefined, ...keys: string[]): boolean => scalarAt(node, ...keys)?.value === true;
 
 export function itemsAt(node: Node | undefined, ...keys: string[]): readonly Node[] {
-  const found = nodeAt(node, ...keys);
+  const found = follow(node, keys);
   return found?.type === 'list' ? found.items : [];
 }
 
@@ -31,7 +38,7 @@ export const scalarsAt = (node: Node | undefined, ...keys: string[]): ScalarNode
   itemsAt(node, ...keys).flatMap((item) => scalarAt(item) ?? []);
 
 export function entriesAt(node: Node | undefined, ...keys: string[]): readonly Entry[] {
-  const found = nodeAt(node, ...keys);
+  const found = follow(node, keys);
   return found?.type === 'map' ? found.entries : [];
 }
 

@@ -1,34 +1,14 @@
 // Runs every build of a plan, from those that nothing includes down to the deployers that they hold.
 import type { Node } from '../syntax/nodes';
 import { folderOf } from '../text/uris';
-import type { BuildOwner, BuiltResource } from './build';
+import type { BuiltResource } from './build';
 import type { BuildPlan } from './build-plan';
-import { buildForArgo } from './gitops/argo';
-import { mayDeploy, type Deployer, type Target } from './gitops/deployers';
-import { buildForFlux } from './gitops/flux';
+import { hasInputs, ownedInputs, plainInputs, runOnce, type Inputs, type RunResult } from './build-run';
+import type { Deployer, Target } from './gitops/deployers';
 import { variableSourcesOf } from './gitops/variables';
-import { isComponent, kustomizationIn, type Kustomization } from './kustomize/folders';
-import { kustomize } from './kustomize/kustomize';
 import { idOf } from './kustomize/resources';
-import { read, RunLog, type Run } from './kustomize/run';
 import { isSameTree, textAt } from './kustomize/trees';
 import type { ProjectFiles } from './project-files';
-
-/** What a run depends on, beside the files that it reads. */
-interface Inputs {
-  readonly id: string;
-  readonly folders: readonly string[];
-  readonly owner?: BuildOwner;
-  readonly variableSources: readonly (BuiltResource | undefined)[];
-}
-
-export interface RunResult extends Inputs {
-  readonly resources: readonly BuiltResource[];
-  readonly log: RunLog;
-  /** Of its resources, those that other builds depend on. */
-  readonly deploying: readonly BuiltResource[];
-  readonly variables: readonly BuiltResource[];
-}
 
 /** A deployer whose turn has not come yet. */
 interface Pending {
@@ -38,24 +18,13 @@ interface Pending {
   readonly cluster: string;
 }
 
-const isSameResource = (one: BuiltResource | undefined, other: BuiltResource | undefined): boolean =>
-  one?.partial === other?.partial && isSameTree(one?.node, other?.node);
-
-const hasInputs = (known: Inputs, { folders, owner, variableSources }: Inputs): boolean =>
-  known.folders.join('\n') === folders.join('\n') &&
-  known.owner?.parent === owner?.parent &&
-  isSameResource(known.owner?.resource, owner?.resource) &&
-  variableSources.every((source, index) => isSameResource(known.variableSources[index], source));
-
-const isVariableSource = ({ node }: BuiltResource): boolean => ['ConfigMap', 'Secret'].includes(idOf(node).kind);
-
 const isSameDeployer = (one: Deployer, other: Deployer): boolean =>
   one.tool === other.tool && one.name === other.name && one.resource.chunk === other.resource.chunk;
 
 /** Deployers that generate one another with ever new names would never end. */
 const MAX_BUILDS = 50_000;
 
-export class BuildRuns {
+class BuildRuns {
   readonly results = new Map<string, RunResult>();
   /** Every run that was needed, also on the way to a result. */
   readonly runs = new Map<string, RunResult>();
@@ -72,10 +41,10 @@ export class BuildRuns {
     private readonly earlier: ReadonlyMap<string, RunResult>,
     isIncluded: (uri: string) => boolean,
   ) {
-    const kustomizations = plan.kustomizations.filter((one) => !isComponent(one));
+    
     const start = (deployer: Deployer): void =>
       void this.pending.push({ deployer, parent: undefined, cluster: folderOf(deployer.resource.chunk.uri) });
-    for (const kustomization of kustomizations) if (!isIncluded(kustomization.folder)) this.runPlain(kustomization);
+    for (const folder of plan.folders) if (!isIncluded(folder)) this.runPlain(folder);
     for (const deployer of plan.deployers) if (!isIncluded(deployer.resource.chunk.uri)) start(deployer);
     this.runPending();
     // What is left includes itself, as the files of `flux bootstrap` do.
@@ -86,9 +55,9 @@ export class BuildRuns {
       this.runPending();
     }
     for (const isInCycle of [false, true]) {
-      for (const kustomization of kustomizations) {
-        if (this.reached.has(kustomization.folder) || (!isInCycle && plan.listed.has(kustomization.folder))) continue;
-        this.runPlain(kustomization);
+      for (const folder of plan.folders) {
+ if (this.reached.has(folder) || (!isInCycle && plan.listed.has(folder))) continue;
+ this.runPlain(folder);
         this.runPending();
       }
     }
@@ -96,22 +65,9 @@ export class BuildRuns {
     this.runPending();
   }
 
-  private run(key: string, inputs: Inputs, build: (run: Run) => readonly BuiltResource[]): RunResult {
-    let result = [this.runs.get(key), this.earlier.get(key)].find((known) => known && hasInputs(known, inputs));
-    if (!result) {
-      const log = new RunLog();
-      const isPartial = inputs.owner?.resource.partial === true;
-      log.isIncomplete = isPartial;
-      const built = build({ files: this.files, log });
-      const resources = built.map(({ node, chunk, partial }) => ({ node, chunk, partial: partial || isPartial }));
-      result = {
-        ...inputs,
-        log,
-        resources,
-        deploying: resources.filter(mayDeploy),
-        variables: resources.filter(isVariableSource),
-      };
-    }
+  private run(key: string, inputs: Inputs): RunResult {
+    const known = this.runs.get(key) ?? this.earlier.get(key);
+    const result = known && hasInputs(known, inputs) ? known : runOnce(this.files, inputs);
     this.runs.set(key, result);
     return result;
   }
@@ -130,12 +86,8 @@ export class BuildRuns {
         this.pending.push({ deployer, parent: result.id, cluster });
   }
 
-  private runPlain({ folder }: Kustomization): void {
-    const result = this.run(folder, { id: folder, folders: [folder], variableSources: [] }, (run) => {
-      const top = kustomizationIn(folder, (uri) => read(run, uri));
-      return top ? kustomize(run, top) : [];
-    });
-    this.add(result, folder);
+  private runPlain(folder: string): void {
+    this.add(this.run(folder, plainInputs(folder)), folder);
   }
 
   private variableSource({ deployer, cluster }: Pending, reference: Node): BuiltResource | undefined {
@@ -152,17 +104,7 @@ export class BuildRuns {
   private runOwned(key: string, pending: Pending, id: string, targets: readonly Target[]): RunResult {
     const { deployer, parent } = pending;
     const variableSources = variableSourcesOf(deployer).map((reference) => this.variableSource(pending, reference));
-    const inputs = {
-      id,
-      folders: targets.map(({ folder }) => folder),
-      owner: { ...deployer, parent },
-      variableSources,
-    };
-    return this.run(key, inputs, (run) =>
-      deployer.tool === 'flux'
-        ? targets.flatMap((target) => buildForFlux(run, deployer, target, variableSources))
-        : buildForArgo(run, deployer, targets),
-    );
+    return this.run(key, ownedInputs(id, { ...deployer, parent }, targets, variableSources));
   }
 
   /** A deployer as its own build leaves it, if that holds it. */
@@ -204,4 +146,22 @@ export class BuildRuns {
       for (const pending of ready.size > 0 ? ready : all) this.runDeployer(pending);
     }
   }
+}
+
+export type Runs = Pick<BuildRuns, 'results' | 'runs'>;
+
+/** `earlier` holds runs whose files are unchanged. */
+export function runAll(files: ProjectFiles, plan: BuildPlan, earlier: ReadonlyMap<string, RunResult>): Runs {
+  const first = new BuildRuns(files, plan, earlier, (uri) => plan.included.has(uri));
+  // What a deployer turns out to apply, by a path that was patched or substituted, is no build of its own.
+  const results = [...first.results.values()];
+  const tops = results.flatMap(({ id, owner }) => (!owner ? id : owner.parent === undefined ? owner.resource.chunk.uri : []));
+  const candidates = new Set(tops.filter((uri) => !plan.included.has(uri)));
+  const applied = new Set<string>();
+  for (const { owner, log } of results)
+    for (const uri of owner ? log.sources.keys() : []) if (candidates.has(uri)) applied.add(uri);
+  if (applied.size === 0) return first;
+  const isIncluded = (uri: string): boolean => plan.included.has(uri) || applied.has(uri);
+  const second = new BuildRuns(files, plan, new Map([...earlier, ...first.runs]), isIncluded);
+  return { results: second.results, runs: new Map([...first.runs, ...second.runs]) };
 }

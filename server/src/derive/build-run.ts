@@ -1,0 +1,75 @@
+// One run of one build, with what it depends on.
+import type { BuildOwner, BuiltResource } from './build';
+import { buildForArgo } from './gitops/argo';
+import { mayDeploy, type Target } from './gitops/deployers';
+import { buildForFlux } from './gitops/flux';
+import { kustomizationIn } from './kustomize/folders';
+import { kustomize } from './kustomize/kustomize';
+import { idOf } from './kustomize/resources';
+import { read, RunLog, type Run } from './kustomize/run';
+import { isSameTree } from './kustomize/trees';
+import type { ProjectFiles } from './project-files';
+
+/** What a run depends on, beside the files that it reads. */
+export interface Inputs {
+  readonly id: string;
+  readonly folders: readonly string[];
+  readonly owner?: BuildOwner;
+  readonly variableSources: readonly (BuiltResource | undefined)[];
+  readonly build: (run: Run) => readonly BuiltResource[];
+}
+
+export interface RunResult extends Inputs {
+  readonly resources: readonly BuiltResource[];
+  readonly log: RunLog;
+  /** Of its resources, those that other builds depend on. */
+  readonly deploying: readonly BuiltResource[];
+  readonly variables: readonly BuiltResource[];
+}
+
+const isSameResource = (one: BuiltResource | undefined, other: BuiltResource | undefined): boolean =>
+  one?.partial === other?.partial && isSameTree(one?.node, other?.node);
+
+export const hasInputs = (known: Inputs, { folders, owner, variableSources }: Inputs): boolean =>
+  known.folders.join('\n') === folders.join('\n') &&
+  known.owner?.parent === owner?.parent &&
+  isSameResource(known.owner?.resource, owner?.resource) &&
+  variableSources.every((source, index) => isSameResource(known.variableSources[index], source));
+
+const isVariableSource = ({ node }: BuiltResource): boolean => ['ConfigMap', 'Secret'].includes(idOf(node).kind);
+
+// Their `build` outlives the snapshot, so it is made where it cannot hold on to one.
+export const plainInputs = (folder: string): Inputs => ({
+  id: folder,
+  folders: [folder],
+  variableSources: [],
+  build: (run) => {
+    const top = kustomizationIn(folder, (uri) => read(run, uri));
+    return top ? kustomize(run, top) : [];
+  },
+});
+
+export const ownedInputs = (id: string, owner: BuildOwner, targets: readonly Target[], variableSources: Inputs['variableSources']): Inputs => ({
+  id,
+  folders: targets.map(({ folder }) => folder),
+  owner,
+  variableSources,
+  build: (run) =>
+    owner.tool === 'flux' ? targets.flatMap((target) => buildForFlux(run, owner, target, variableSources)) : buildForArgo(run, owner, targets),
+});
+
+export function runOnce(files: ProjectFiles, inputs: Inputs): RunResult {
+  const log = new RunLog();
+  const isPartial = inputs.owner?.resource.partial === true;
+  log.isIncomplete = isPartial;
+  const resources = inputs.build({ files, log }).map(({ node, chunk, partial }) => ({ node, chunk, partial: partial || isPartial }));
+  return { ...inputs, log, resources, deploying: resources.filter(mayDeploy), variables: resources.filter(isVariableSource) };
+}
+
+/** Whether the other runs would go as they did. */
+export const hasSameEffects = (one: RunResult, other: RunResult): boolean =>
+  [...one.log.sources].join() === [...other.log.sources].join() &&
+  (['deploying', 'variables'] as const).every(
+    (key) => one[key].length === other[key].length && one[key].every((resource, index) => isSameResource(resource, other[key][index])),
+  );
+
