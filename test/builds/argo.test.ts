@@ -4,13 +4,22 @@ import { stringify } from 'yaml';
 import { kustomization, project, pv, pvc } from '../support/storage';
 import { application, built, findings, REPOSITORY, summaries } from './support';
 
-const names = (files) => built(files).map(({ metadata: { namespace = '', name } }) => `${namespace}/${name}`).sort();
-const KUSTOMIZED = { 'app/kustomization.yaml': kustomization({ resources: ['claim.yaml'] }), 'app/claim.yaml': pvc('data') };
+const names = (files) =>
+  built(files)
+    .map(({ metadata: { namespace = '', name } }) => `${namespace}/${name}`)
+    .sort();
+const KUSTOMIZED = {
+  'app/kustomization.yaml': kustomization({ resources: ['claim.yaml'] }),
+  'app/claim.yaml': pvc('data'),
+};
 
 test("an Application's Kustomize options and destination are applied", () => {
   const patch = stringify([{ op: 'replace', path: '/spec/resources/requests/storage', value: '2GB' }]);
   const kustomize = { namePrefix: 'a-', commonLabels: { team: 'x' }, patches: [{ target: { name: 'data' }, patch }] };
-  const files = { ...KUSTOMIZED, 'argo/app.yaml': application('app', { path: 'app', kustomize }, { destination: { namespace: 'shop' } }) };
+  const files = {
+    ...KUSTOMIZED,
+    'argo/app.yaml': application('app', { path: 'app', kustomize }, { destination: { namespace: 'shop' } }),
+  };
   assert.deepEqual(built(files)[0].metadata, { name: 'a-data', namespace: 'shop', labels: { team: 'x' } });
   const [found, ...others] = findings(files);
   assert.deepEqual([found.file, found.under, others], ['argo/app.yaml', '2GB', []]);
@@ -32,11 +41,25 @@ test('a plain folder gives its files, and the destination is only for those with
 });
 
 test('an object twice in one source is a warning, and a later source may override it', () => {
-  const twice = { 'app.yaml': application('app', { path: 'app' }), 'app/a.yaml': pvc('data'), 'app/b.yaml': pvc('data') };
-  assert.deepEqual(findings(twice).map(({ code, severity }) => `${severity} ${code}`), ['warning defined-twice']);
+  const twice = {
+    'app.yaml': application('app', { path: 'app' }),
+    'app/a.yaml': pvc('data'),
+    'app/b.yaml': pvc('data'),
+  };
+  assert.deepEqual(
+    findings(twice).map(({ code, severity }) => `${severity} ${code}`),
+    ['warning defined-twice'],
+  );
   const sources = ['app', 'more'].map((path) => ({ repoURL: REPOSITORY, path }));
-  const files = { ...KUSTOMIZED, 'more/claim.yaml': pvc('data', { size: '9Gi' }), 'app.yaml': application('app', {}, { sources }) };
-  assert.deepEqual(built(files).map(({ spec }) => spec.resources.requests.storage), ['9Gi']);
+  const files = {
+    ...KUSTOMIZED,
+    'more/claim.yaml': pvc('data', { size: '9Gi' }),
+    'app.yaml': application('app', {}, { sources }),
+  };
+  assert.deepEqual(
+    built(files).map(({ spec }) => spec.resources.requests.storage),
+    ['9Gi'],
+  );
   assert.deepEqual(summaries(files), []);
 });
 
@@ -53,7 +76,11 @@ test("a chart's templates and another repository's paths are not built", () => {
 });
 
 test('an ApplicationSet gives an Application for each folder, file or element', () => {
-  const folders = { 'apps/a/claim.yaml': pvc('data'), 'apps/b/claim.yaml': pvc('data'), 'apps/b/app.json': '{"team": {"name": "blue"}}' };
+  const folders = {
+    'apps/a/claim.yaml': pvc('data'),
+    'apps/b/claim.yaml': pvc('data'),
+    'apps/b/app.json': '{"team": {"name": "blue"}}',
+  };
   const files = (generator, path, namespace) => ({
     ...folders,
     'set.yaml': stringify({
@@ -62,17 +89,33 @@ test('an ApplicationSet gives an Application for each folder, file or element', 
       metadata: { name: 'apps' },
       spec: {
         generators: [generator],
-        template: { metadata: { name: namespace }, spec: { source: { repoURL: REPOSITORY, path }, destination: { namespace } } },
+        template: {
+          metadata: { name: namespace },
+          spec: { source: { repoURL: REPOSITORY, path }, destination: { namespace } },
+        },
       },
     }),
   });
   const directories = [{ path: 'apps/*' }];
-  const list = { elements: [{ app: 'a', env: 'east' }, { app: 'a', env: 'west' }] };
+  const list = {
+    elements: [
+      { app: 'a', env: 'east' },
+      { app: 'a', env: 'west' },
+    ],
+  };
   assert.deepEqual(names(files({ git: { directories } }, '{{path}}', '{{path.basename}}')), ['a/data', 'b/data']);
   const excluding = [...directories, { path: 'apps/a', exclude: true }];
-  assert.deepEqual(names(files({ git: { directories: excluding } }, '{{ .path.path }}', 'x-{{ .path.basename }}')), ['x-b/data']);
-  assert.deepEqual(names(files({ git: { files: [{ path: 'apps/**/app.json' }] } }, '{{path}}', '{{team.name}}')), ['blue/data']);
+  assert.deepEqual(names(files({ git: { directories: excluding } }, '{{ .path.path }}', 'x-{{ .path.basename }}')), [
+    'x-b/data',
+  ]);
+  assert.deepEqual(names(files({ git: { files: [{ path: 'apps/**/app.json' }] } }, '{{path}}', '{{team.name}}')), [
+    'blue/data',
+  ]);
   assert.deepEqual(names(files({ list }, 'apps/{{app}}', '{{env}}')), ['east/data', 'west/data']);
-  assert.equal(names(files({ matrix: { generators: [{ list }, { git: { directories } }] } }, '{{path}}', '{{env}}-{{path[1]}}')).length, 4);
+  assert.equal(
+    names(files({ matrix: { generators: [{ list }, { git: { directories } }] } }, '{{path}}', '{{env}}-{{path[1]}}'))
+      .length,
+    4,
+  );
   assert.deepEqual(project(files({ clusters: {} }, 'apps/{{name}}', '{{name}}')).snapshot.builds, []);
 });

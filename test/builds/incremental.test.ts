@@ -52,16 +52,27 @@ test('any run of edits ends where a fresh start does', () => {
     'top.yaml': [fluxKustomization('top', { path: './sync' }), application('top', { path: 'sync' })],
     'sync/kustomization.yaml': [kustomization({ resources: ['a.yaml', 'settings.yaml'] })],
     'sync/settings.yaml': [settings('4GB'), settings('4Gi'), `# Moved\n${settings('4GB')}`],
-    'sync/a.yaml': [sync('a', '2GB'), sync('a', '1Gi', { postBuild: { substituteFrom: [{ kind: 'ConfigMap', name: 'settings' }] } })],
+    'sync/a.yaml': [
+      sync('a', '2GB'),
+      sync('a', '1Gi', { postBuild: { substituteFrom: [{ kind: 'ConfigMap', name: 'settings' }] } }),
+    ],
     'sync/b.yaml': [sync('b', '2Gi', { path: './apps/a' }), sync('b', '5Gi'), 'kind: Kustomization\nspec: [\n'],
-    'apps/a/kustomization.yaml': [kustomization({ resources: ['cache.yaml', '../b'] }), kustomization({ resources: ['cache.yaml'] })],
+    'apps/a/kustomization.yaml': [
+      kustomization({ resources: ['cache.yaml', '../b'] }),
+      kustomization({ resources: ['cache.yaml'] }),
+    ],
     'apps/a/cache.yaml': [pvc('a-cache', { size: '1GB' }), pvc('b-cache')],
     'part/kustomization.yaml': [kustomization({ kind: 'Component', resources: ['claim.yaml'], patches })],
     'part/claim.yaml': [pvc('${APP}', { size: '${OTHER:=1GB}' }), pvc('${APP}', { size: '${SIZE:=1Gi}' })],
     'patch.yaml': ['- {op: add, path: /spec/volumeMode, value: block}\n'],
   };
   const stateOf = (files, service) => ({
-    builds: service.snapshot.builds.map(({ id, isVariant, isIncomplete, resources }) => [id, isVariant, isIncomplete, resources.map(({ node }) => toJson(node))]),
+    builds: service.snapshot.builds.map(({ id, isVariant, isIncomplete, resources }) => [
+      id,
+      isVariant,
+      isIncomplete,
+      resources.map(({ node }) => toJson(node)),
+    ]),
     findings: findings(files, service).map(({ file, code, range, message }) => [file, code, range, message]),
   });
   const random = seededRandom();

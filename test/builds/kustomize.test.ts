@@ -28,14 +28,20 @@ test('one base gives one object for each overlay, and a finding names the overla
     pvc('data', { size: '10GB' }),
   );
   const claims = [...project(files).snapshot.objects()].filter(({ build }) => build);
-  assert.deepEqual(claims.map(({ namespace, name }) => `${namespace}/${name}`).sort(), ['shop/data', 'undefined/dev-data']);
+  assert.deepEqual(claims.map(({ namespace, name }) => `${namespace}/${name}`).sort(), [
+    'shop/data',
+    'undefined/dev-data',
+  ]);
   const [found, ...others] = findings(files);
   assert.deepEqual([found.file, found.under, others], ['base/claim.yaml', '10GB', []]);
   assert.match(found.message, /Built by dev\./);
 });
 
 test('a finding inside an inline patch underlines the value, however the string is written', () => {
-  const operations = [{ op: 'add', path: '/metadata/labels', value: { a: 'b' } }, { op: 'replace', path: SIZE, value: '10GB' }];
+  const operations = [
+    { op: 'add', path: '/metadata/labels', value: { a: 'b' } },
+    { op: 'replace', path: SIZE, value: '10GB' },
+  ];
   const block = jsonPatch(...operations).replace(/^(?=.)/gm, '      ');
   for (const [patch, under] of [
     [`|-\n${block}`, '10GB'],
@@ -46,13 +52,18 @@ test('a finding inside an inline patch underlines the value, however the string 
     [`>-\n      ${JSON.stringify(operations).replaceAll(',', ',\n      ')}`, '"10GB"'],
   ]) {
     const text = `resources: [../base]\npatches:\n  - target: {kind: PersistentVolumeClaim}\n    patch: ${patch}\n`;
-    assert.deepEqual(summaries(overlay({}, { 'prod/kustomization.yaml': text })), [`prod/kustomization.yaml invalid-quantity ${under}`]);
+    assert.deepEqual(summaries(overlay({}, { 'prod/kustomization.yaml': text })), [
+      `prod/kustomization.yaml invalid-quantity ${under}`,
+    ]);
   }
 });
 
 test('a replacement is judged at its source', () => {
   const replacements = [
-    { source: { kind: 'ConfigMap', fieldPath: 'data.size' }, targets: [{ select: CLAIMS, fieldPaths: ['spec.resources.requests.storage'] }] },
+    {
+      source: { kind: 'ConfigMap', fieldPath: 'data.size' },
+      targets: [{ select: CLAIMS, fieldPaths: ['spec.resources.requests.storage'] }],
+    },
   ];
   const steps = (size) => ({ configMapGenerator: [{ name: 'sizes', literals: [`size=${size}`] }], replacements });
   assert.deepEqual(summaries(overlay(steps('5Gi'), {}, pvc('data', { size: 'set-later' }))), []);
@@ -60,7 +71,8 @@ test('a replacement is judged at its source', () => {
 });
 
 test('a namespace is not held against a kind that kustomize wrongly gives one', () => {
-  const snapshotClass = 'apiVersion: snapshot.storage.k8s.io/v1\nkind: VolumeSnapshotClass\nmetadata: {name: a}\ndriver: a.example.com\ndeletionPolicy: Retain\n';
+  const snapshotClass =
+    'apiVersion: snapshot.storage.k8s.io/v1\nkind: VolumeSnapshotClass\nmetadata: {name: a}\ndriver: a.example.com\ndeletionPolicy: Retain\n';
   assert.deepEqual(summaries(overlay({ namespace: 'shop' }, {}, snapshotClass)), []);
 });
 
@@ -79,7 +91,10 @@ test('a target that matches nothing is a warning on the part at fault', () => {
     [{ kind: 'PersistentVolume' }, 'PersistentVolume', /matches no resource/],
   ]) {
     const [found, ...others] = findings(overlay({ namespace: 'shop', patches: [resize('5Gi', target)] }));
-    assert.deepEqual([found.code, found.severity, found.under, others], ['patch-matches-nothing', 'warning', under, []]);
+    assert.deepEqual(
+      [found.code, found.severity, found.under, others],
+      ['patch-matches-nothing', 'warning', under, []],
+    );
     assert.match(found.message, message);
   }
 });
@@ -95,7 +110,10 @@ test("a component's patch is reported only if it names a resource that no build 
     overlay(
       { components: ['../big'] },
       {
-        'big/kustomization.yaml': kustomization({ kind: 'Component', patches: targets.map((target) => resize('5Gi', target)) }),
+        'big/kustomization.yaml': kustomization({
+          kind: 'Component',
+          patches: targets.map((target) => resize('5Gi', target)),
+        }),
         'other/kustomization.yaml': kustomization({ components: ['../big'] }),
       },
     );
@@ -111,7 +129,10 @@ test('patches that have nothing to do with storage are left to other tools', () 
 test('a patch or replacement that stops kustomize is one error', () => {
   const replacement = { sourceValue: 'fast', targets: [{ select: CLAIMS, fieldPaths: ['spec.storageClassName'] }] };
   for (const [steps, under] of [
-    [{ patches: [{ target: CLAIMS, patch: jsonPatch({ op: 'add', path: '/spec/selector/a', value: 1 }) }] }, '/spec/selector/a'],
+    [
+      { patches: [{ target: CLAIMS, patch: jsonPatch({ op: 'add', path: '/spec/selector/a', value: 1 }) }] },
+      '/spec/selector/a',
+    ],
     [{ patches: [{ patch: mergePatch('data', { accessModes: 'ReadWriteMany' }) }] }, 'ReadWriteMany'],
     [{ replacements: [replacement] }, 'spec.storageClassName'],
   ])
@@ -161,17 +182,22 @@ test('a step that cannot be followed is said, and makes the values unknown', () 
     [{ patches: [{ path: 'absent.yaml' }] }, 'absent.yaml'],
     [{ replacements: [{ path: 'absent.yaml' }] }, 'absent.yaml'],
   ])
-    assert.deepEqual(summaries(overlay(steps, plugin, unfinished)), [`prod/kustomization.yaml build-not-followed ${under}`]);
+    assert.deepEqual(summaries(overlay(steps, plugin, unfinished)), [
+      `prod/kustomization.yaml build-not-followed ${under}`,
+    ]);
 });
 
 test('a remote base or a chart may hold what a patch is for, and leaves local resources checked', () => {
   const patches = [resize('5Gi', { name: 'cache' }), { patch: mergePatch('cache', {}) }];
   for (const steps of [{ resources: ['../base', 'github.com/team/app?ref=v1'] }, { helmCharts: [{ name: 'redis' }] }])
-    assert.deepEqual(summaries(overlay({ ...steps, patches }, {}, pvc('data', { size: '1GB' }))), ['base/claim.yaml invalid-quantity 1GB']);
+    assert.deepEqual(summaries(overlay({ ...steps, patches }, {}, pvc('data', { size: '1GB' }))), [
+      'base/claim.yaml invalid-quantity 1GB',
+    ]);
 });
 
 test('a prefix reaches the names that refer to a resource, but not a claimRef', () => {
-  const pair = (claimRef) => documents(pv('disk', { claimRef }), pvc('data', { storageClassName: '', volumeName: 'disk' }));
+  const pair = (claimRef) =>
+    documents(pv('disk', { claimRef }), pvc('data', { storageClassName: '', volumeName: 'disk' }));
   assert.equal(built(overlay({ namePrefix: 'a-' }, {}, pair()))[0].spec.volumeName, 'a-disk');
   assert.deepEqual(summaries(overlay({ namePrefix: 'a-' }, {}, pair())), []);
   const reserved = findings(overlay({ namePrefix: 'a-' }, {}, pair({ name: 'data', namespace: 'default' })));

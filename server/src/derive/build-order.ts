@@ -41,7 +41,6 @@ class BuildRuns {
     private readonly earlier: ReadonlyMap<string, RunResult>,
     isIncluded: (uri: string) => boolean,
   ) {
-    
     const start = (deployer: Deployer): void =>
       void this.pending.push({ deployer, parent: undefined, cluster: folderOf(deployer.resource.chunk.uri) });
     for (const folder of plan.folders) if (!isIncluded(folder)) this.runPlain(folder);
@@ -56,8 +55,8 @@ class BuildRuns {
     }
     for (const isInCycle of [false, true]) {
       for (const folder of plan.folders) {
- if (this.reached.has(folder) || (!isInCycle && plan.listed.has(folder))) continue;
- this.runPlain(folder);
+        if (this.reached.has(folder) || (!isInCycle && plan.listed.has(folder))) continue;
+        this.runPlain(folder);
         this.runPending();
       }
     }
@@ -155,7 +154,9 @@ export function runAll(files: ProjectFiles, plan: BuildPlan, earlier: ReadonlyMa
   const first = new BuildRuns(files, plan, earlier, (uri) => plan.included.has(uri));
   // What a deployer turns out to apply, by a path that was patched or substituted, is no build of its own.
   const results = [...first.results.values()];
-  const tops = results.flatMap(({ id, owner }) => (!owner ? id : owner.parent === undefined ? owner.resource.chunk.uri : []));
+  const tops = results.flatMap(({ id, owner }) =>
+    !owner ? id : owner.parent === undefined ? owner.resource.chunk.uri : [],
+  );
   const candidates = new Set(tops.filter((uri) => !plan.included.has(uri)));
   const applied = new Set<string>();
   for (const { owner, log } of results)

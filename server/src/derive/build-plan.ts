@@ -8,7 +8,9 @@ import { APPLICATION_SET, deployerOf, mayDeploy, typeOf, type Deployer, type Tar
 import { scanForFlux } from './gitops/flux';
 import { Sources, type FoundPaths } from './gitops/sources';
 import {
-  isComponent, isKustomization, kustomizationIn,
+  isComponent,
+  isKustomization,
+  kustomizationIn,
   kustomizationOf,
   resourcePathsOf,
   uriAt,
@@ -26,7 +28,7 @@ const VARIABLES_KIND = /^kind: *["']?(?:ConfigMap|Secret)\b/m;
 const ANY_KIND = new RegExp(`${GITOPS_KIND.source}|${VARIABLES_KIND.source}`, 'm');
 
 /** Whether a file may bear on which builds there are, or on their variables. */
-export const mayShapeBuilds = ({ uri, text }: SourceFile): boolean => isKustomization(uri) || ANY_KIND.test(text);
+export const mayShapeBuilds = (file: SourceFile): boolean => isKustomization(file.uri) || file.mentions(ANY_KIND);
 
 /** What one file adds to the plan. */
 interface Outline {
@@ -42,7 +44,7 @@ const outlines = new WeakMap<SourceFile, Outline>();
 function readOutline(file: SourceFile): Outline {
   const kustomization = isKustomization(file.uri) ? kustomizationOf(file) : undefined;
   if (!kustomization) {
-    const chunks = GITOPS_KIND.test(file.text) ? file.allChunks.filter(({ text }) => GITOPS_KIND.test(text)) : [];
+    const chunks = file.mentions(GITOPS_KIND) ? file.allChunks.filter(({ text }) => GITOPS_KIND.test(text)) : [];
     return { included: [], patchFiles: [], gitops: chunks.flatMap((chunk) => resourcesIn(chunk)) };
   }
   const { folder, node } = kustomization;
@@ -71,7 +73,8 @@ function outlineOf(file: SourceFile): Outline {
 /** Whether an edit of a kustomization leaves the plan as it is. */
 export function hasSameOutline(before: SourceFile | undefined, after: SourceFile | undefined): boolean {
   const summaryOf = (file: SourceFile | undefined): string | undefined => {
-    const { kustomization, included, patchFiles }: Partial<Outline> = file && isKustomization(file.uri) ? outlineOf(file) : {};
+    const { kustomization, included, patchFiles }: Partial<Outline> =
+      file && isKustomization(file.uri) ? outlineOf(file) : {};
     return kustomization && JSON.stringify([isComponent(kustomization), included, patchFiles]);
   };
   return summaryOf(before) !== undefined && summaryOf(before) === summaryOf(after);
@@ -98,8 +101,8 @@ export class BuildPlan {
   constructor(
     private readonly files: ProjectFiles,
     private readonly shaping: readonly SourceFile[],
- readonly foundPaths: FoundPaths = new Map(),
-) {
+    readonly foundPaths: FoundPaths = new Map(),
+  ) {
     const gitops: BuiltResource[] = [];
     for (const file of shaping) {
       const outline = outlineOf(file);

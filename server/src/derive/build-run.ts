@@ -49,27 +49,43 @@ export const plainInputs = (folder: string): Inputs => ({
   },
 });
 
-export const ownedInputs = (id: string, owner: BuildOwner, targets: readonly Target[], variableSources: Inputs['variableSources']): Inputs => ({
+export const ownedInputs = (
+  id: string,
+  owner: BuildOwner,
+  targets: readonly Target[],
+  variableSources: Inputs['variableSources'],
+): Inputs => ({
   id,
   folders: targets.map(({ folder }) => folder),
   owner,
   variableSources,
   build: (run) =>
-    owner.tool === 'flux' ? targets.flatMap((target) => buildForFlux(run, owner, target, variableSources)) : buildForArgo(run, owner, targets),
+    owner.tool === 'flux'
+      ? targets.flatMap((target) => buildForFlux(run, owner, target, variableSources))
+      : buildForArgo(run, owner, targets),
 });
 
 export function runOnce(files: ProjectFiles, inputs: Inputs): RunResult {
   const log = new RunLog();
   const isPartial = inputs.owner?.resource.partial === true;
   log.isIncomplete = isPartial;
-  const resources = inputs.build({ files, log }).map(({ node, chunk, partial }) => ({ node, chunk, partial: partial || isPartial }));
-  return { ...inputs, log, resources, deploying: resources.filter(mayDeploy), variables: resources.filter(isVariableSource) };
+  const resources = inputs
+    .build({ files, log })
+    .map(({ node, chunk, partial }) => ({ node, chunk, partial: partial || isPartial }));
+  return {
+    ...inputs,
+    log,
+    resources,
+    deploying: resources.filter(mayDeploy),
+    variables: resources.filter(isVariableSource),
+  };
 }
 
 /** Whether the other runs would go as they did. */
 export const hasSameEffects = (one: RunResult, other: RunResult): boolean =>
   [...one.log.sources].join() === [...other.log.sources].join() &&
   (['deploying', 'variables'] as const).every(
-    (key) => one[key].length === other[key].length && one[key].every((resource, index) => isSameResource(resource, other[key][index])),
+    (key) =>
+      one[key].length === other[key].length &&
+      one[key].every((resource, index) => isSameResource(resource, other[key][index])),
   );
-

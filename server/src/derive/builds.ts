@@ -20,7 +20,7 @@ interface State extends Runs {
   readonly files: ProjectFiles;
   readonly shaping: ReadonlyMap<string, SourceFile>;
   readonly plan: BuildPlan;
-  
+
   readonly builds: ReadonlyMap<RunResult, Build>;
 }
 
@@ -36,7 +36,12 @@ function labelOf({ folders: [folder = ''], owner }: RunResult, roots: readonly s
 }
 
 /** Runs the stale ones alone. Undefined if what they give bears on other builds. */
-function runStale(files: ProjectFiles, before: Runs, stale: ReadonlyMap<string, RunResult>, earlier: Map<string, RunResult>): Runs | undefined {
+function runStale(
+  files: ProjectFiles,
+  before: Runs,
+  stale: ReadonlyMap<string, RunResult>,
+  earlier: Map<string, RunResult>,
+): Runs | undefined {
   const [results, runs] = [new Map(before.results), new Map(before.runs)];
   for (const [key, old] of stale) {
     if (results.get(key) !== old) return undefined;
@@ -111,7 +116,8 @@ export function updateBuilds(before: Builds, files: ProjectFiles, changed: reado
 
   const isStale = ({ log }: RunResult): boolean =>
     changed.some((uri) => log.reads.has(uri)) ||
-    cameOrWent.length > 0 && [...log.listings].some((folder) => cameOrWent.some((uri) => uri.startsWith(`${folder}/`)));
+    (cameOrWent.length > 0 &&
+      [...log.listings].some((folder) => cameOrWent.some((uri) => uri.startsWith(`${folder}/`))));
   const [earlier, stale] = [new Map<string, RunResult>(), new Map<string, RunResult>()];
   for (const [key, run] of state?.runs ?? []) (isStale(run) ? stale : earlier).set(key, run);
   const leavesPlan = (uri: string): boolean => {
@@ -122,8 +128,11 @@ export function updateBuilds(before: Builds, files: ProjectFiles, changed: reado
   if (keepsPlan && !shaping && stale.size === 0) return before;
 
   const sorted = (): SourceFile[] => [...current.values()].sort((one, other) => (one.uri < other.uri ? -1 : 1));
-  const plan = keepsPlan ? state.plan : new BuildPlan(files, sorted(), cameOrWent.length > 0 ? undefined : state?.plan.foundPaths);
-  const { results, runs } = (keepsPlan ? runStale(files, state, stale, earlier) : undefined) ?? runAll(files, plan, earlier);
+  const plan = keepsPlan
+    ? state.plan
+    : new BuildPlan(files, sorted(), cameOrWent.length > 0 ? undefined : state?.plan.foundPaths);
+  const { results, runs } =
+    (keepsPlan ? runStale(files, state, stale, earlier) : undefined) ?? runAll(files, plan, earlier);
   const builds = buildsOf([...results.values()], files.roots, state);
   const patchFiles = new Set([...plan.patchFiles, ...[...results.values()].flatMap(({ log }) => [...log.patchFiles])]);
   const after = { all: [...builds.values()], patchFiles };

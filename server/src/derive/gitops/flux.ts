@@ -41,7 +41,11 @@ export function scanForFlux(run: Run, { folder, root }: Target): string[] {
   for (const uri of uris) {
     if (taken !== undefined && uri.startsWith(`${taken}/`)) continue;
     let outermost;
-    for (let slash = uri.indexOf('/', folder.length + 1); slash >= 0 && !outermost; slash = uri.indexOf('/', slash + 1)) {
+    for (
+      let slash = uri.indexOf('/', folder.length + 1);
+      slash >= 0 && !outermost;
+      slash = uri.indexOf('/', slash + 1)
+    ) {
       const above = uri.slice(0, slash);
       if (withKustomization.has(above)) outermost = kustomizationIn(above, (own) => read(run, own));
     }

@@ -30,7 +30,6 @@ const BOOTSTRAP_SOURCE = 'flux-system';
 export type FoundPaths = Map<string, Omit<Target, 'source'> | undefined>;
 
 export class Sources {
-  
   /** By the name of a Flux source. */
   private readonly repositories = new Map<string, string>();
   /** By root: the repository that most paths there are found in, which is taken to be this one. */
@@ -43,8 +42,8 @@ export class Sources {
     private readonly files: ProjectFiles,
     deployers: readonly Deployer[],
     declarations: readonly BuiltResource[],
- private readonly found: FoundPaths,
-) {
+    private readonly found: FoundPaths,
+  ) {
     for (const { node } of declarations) {
       const url = scalarAt(node, 'spec', 'url');
       if (url && !url.placeholder) this.repositories.set(idOf(node).name, repositoryOf(url.source));

@@ -13,7 +13,14 @@ import { afterLastSteps } from './last-steps';
 import { applyPatch, isInline, mergePatchOf, patchOf, type Patch } from './patches';
 import { afterUnknownStep, applyGeneratorPlugin, applyTransformerPlugin } from './plugins';
 import { applyReplacements } from './replacements';
-import { concernsStorage, isDefinition, kustomizeResourcesIn, StepResults, withoutLists, type Resource } from './resources';
+import {
+  concernsStorage,
+  isDefinition,
+  kustomizeResourcesIn,
+  StepResults,
+  withoutLists,
+  type Resource,
+} from './resources';
 import { noteIncomplete, noteUnfollowed, read, reportNotFollowed, type Run } from './run';
 import { withAffix, withNamespace, withPairs, withReplicas } from './transformers';
 import { entriesAt, isTrueAt, itemsAt, nodeAt, scalarAt, scalarsAt, textAt, entryOf } from './trees';
@@ -187,7 +194,9 @@ class Builder {
     const [namespace, prefix, suffix] = [set('namespace'), set('namePrefix'), set('nameSuffix')];
     if (namespace) {
       const results = configuration === BUILT_IN ? inNamespaces : new StepResults<Resource>();
-      each((resource) => results.get(namespace, resource, () => withNamespace(resource, namespace, configuration.namespace)));
+      each((resource) =>
+        results.get(namespace, resource, () => withNamespace(resource, namespace, configuration.namespace)),
+      );
     }
     if (prefix) each((resource) => withAffix(resource, 'prefixes', prefix, configuration.namePrefix));
     if (suffix) each((resource) => withAffix(resource, 'suffixes', suffix, configuration.nameSuffix));
