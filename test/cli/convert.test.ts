@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { claim, codeIn, readFixture, storageClass } from '../pulumi/support';
-import { folderWith, kubestow } from '../support/cli';
+import { folderWith, KUBESTOW, kubestow } from '../support/cli';
 
 test('the program goes to standard output and the notes to standard error', () => {
   const input = readFixture('cases/exported.yaml');
@@ -20,6 +21,7 @@ test('each flag reaches the converter', () => {
     codeIn('go', input, { sdk: 3, import: true, protect: false }),
   );
   assert.equal(flagged('--patch'), codeIn('go', input, { patch: true }));
+  assert.equal(flagged('--all', '--namespace', 'shop'), codeIn('go', input, { all: true, namespace: 'shop' }));
 });
 
 test('a fault exits with 1, names its place and writes nothing', (t) => {
@@ -47,12 +49,12 @@ test('bad usage exits with 2 and says what would be right', () => {
   }
 });
 
-test('--out makes one project of a folder, with what its kustomization lists as patches', (t) => {
+test('--out makes one project of a folder, as its kustomization builds it', (t) => {
   const cwd = folderWith(t, {
     'k8s/claim.yaml': claim('a', '  storageClassName: fast\n'),
     'k8s/deep/class.yaml': storageClass('fast'),
-    'k8s/grow.yaml': claim('a'),
-    'k8s/kustomization.yaml': 'resources: [claim.yaml]\npatches: [{path: grow.yaml}]\n',
+    'k8s/grow.yaml': claim('a', '  volumeMode: Block\n'),
+    'k8s/kustomization.yaml': 'resources: [claim.yaml, deep/class.yaml]\npatches: [{path: grow.yaml}]\n',
   });
   const { status, stdout, stderr } = kubestow(['convert', 'k8s', '--to', 'python', '--out', 'new/shop'], { cwd });
   assert.deepEqual([status, stdout], [0, ''], stderr);
@@ -60,7 +62,7 @@ test('--out makes one project of a folder, with what its kustomization lists as 
   assert.match(readFileSync(join(cwd, 'new/shop/Pulumi.yaml'), 'utf8'), /^name: shop$/m);
   assert.match(
     readFileSync(join(cwd, 'new/shop/__main__.py'), 'utf8'),
-    /depends_on=\[fast_class\][^]*PersistentVolumeClaimPatch\(/,
+    /volume_mode="Block"[^]*depends_on=\[fast_class\]/,
   );
 });
 
@@ -82,4 +84,18 @@ test('--out overwrites nothing, follows no dangling link, and leaves nothing hal
     assert.match(stderr, /would overwrite|Cannot write the project to blocked: not a directory/);
   }
   assert.equal(readFileSync(join(cwd, 'taken/main.go'), 'utf8'), 'mine');
+});
+
+test('--out leaves no file or folder after Ctrl-C, or after a write that fails half way', (t) => {
+  const cwd = folderWith(t, { 'a.yaml': storageClass('a', `parameters: {long: ${'x'.repeat(20_000)}}\n`) });
+  const args = [KUBESTOW, 'convert', 'a.yaml', '--to', 'java', '--out', 'new/shop'];
+  const hook = new URL('convert-interrupt.mjs', import.meta.url).href;
+  const interrupted = spawnSync(process.execPath, ['--import', hook, ...args], { cwd });
+  assert.deepEqual([interrupted.signal, readdirSync(cwd)], ['SIGINT', ['a.yaml']]);
+  const limited = spawnSync('sh', ['-c', 'ulimit -f 8 && exec "$@"', 'sh', process.execPath, ...args], {
+    cwd,
+    encoding: 'utf8',
+  });
+  assert.deepEqual([limited.status, readdirSync(cwd)], [2, ['a.yaml']]);
+  assert.match(limited.stderr, /Cannot write the project to new\/shop: file too large/);
 });

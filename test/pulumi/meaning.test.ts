@@ -97,10 +97,7 @@ test('a flag, a comment or a kustomization makes a patch, which may lack require
   for (const resources of [
     resourcesOf(partial, { patch: true }),
     resourcesOf(`# kubestow: patch\n${partial}`),
-    resourcesOf([
-      { name: 'p.yaml', text: partial },
-      { name: 'kustomization.yaml', text: 'patches: [{path: p.yaml}]' },
-    ]),
+    resourcesOf([{ name: 'p.yaml', text: partial }], { beside: { 'kustomization.yaml': 'patches: [{path: p.yaml}]' } }),
   ]) {
     assert.equal(resources[0].type, 'storage.v1.VolumeAttachmentPatch');
   }

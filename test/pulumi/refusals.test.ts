@@ -91,7 +91,7 @@ const REFUSALS = {
   ],
   'only other kinds': [
     'apiVersion: v1\nkind: Pod\nmetadata: {name: web}\n',
-    /^error: in.yaml holds no storage object to convert, only Pod web.$/,
+    /^error: in.yaml holds no storage object to convert, only Pod web. Other kinds need --all.$/,
   ],
   'an empty file': ['', /^error: in.yaml holds no storage object to convert.$/],
 };
@@ -131,7 +131,7 @@ test('a template in a folder stops conversion only if it holds storage', () => {
   const good = found('class.yaml', storageClass('a'));
   assert.match(
     converted([found('pod.yaml', 'kind: Pod\nmetadata: {{ toYaml . }}\n'), good]).said,
-    /^pod.yaml:1:1: note: .* left out/,
+    /^pod.yaml:1:1: note: Skipped/,
   );
   assert.match(refused([found('claim.yaml', claim('{{ .Name }}')), good]), /^claim.yaml:4:9: error/);
 });

@@ -8,12 +8,15 @@ export const readFixture = (path) => readFileSync(new URL(path, import.meta.url)
 
 const uriOf = (name) => `file:///project/${name}`;
 
-/** `input` is one file's text, or a list of `{ name, text, selections, found }`. `folders` names those that hold them. */
-export function attempt(input, { folders = [], ...options } = {}) {
+/** `input` is one file's text, or a list of `{ name, text, selections, found }`. `folders` names those that hold them, and `beside` has more files by name. */
+export function attempt(input, { folders = [], beside = {}, ...options } = {}) {
   const files = typeof input === 'string' ? [{ name: 'in.yaml', text: input }] : input;
   const service = new Service();
   service.apply(
-    files.map(({ name, text }) => ({ uri: uriOf(name), text })),
+    [...files, ...Object.entries(beside).map(([name, text]) => ({ name, text }))].map(({ name, text }) => ({
+      uri: uriOf(name),
+      text,
+    })),
     ['file:///project'],
   );
   const sources = files.map((file) => ({ ...file, file: service.view(uriOf(file.name)) }));

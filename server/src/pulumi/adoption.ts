@@ -4,6 +4,7 @@ import { EVERY_ITEM, KIND_INFO, type KindInfo } from '../catalog/kinds';
 import { valueAt } from './members';
 import type { ResourceForm } from './model';
 import type { ResourceInput } from './read/resource-input';
+import type { Sdk } from './sdk';
 
 export interface Adoption {
   readonly importId: string;
@@ -43,11 +44,10 @@ const fieldsSetByCluster = ({ defaults, updates, serverSet }: KindInfo): string[
     .filter(({ steps }) => steps[0] !== 'status' && steps[0] !== 'metadata' && !steps.includes(EVERY_ITEM))
     .map(({ path }) => path);
 
-/** `isBuiltIn`: the provider's schema has the kind. */
-function pathsToIgnore({ kind, inputs }: ResourceInput, isBuiltIn: boolean): string[] {
+function pathsToIgnore({ kind, inputs }: ResourceInput, isInSchema: boolean): string[] {
   const isWritten = (path: string): boolean => path === '' || valueAt(inputs, path.split('.')) !== undefined;
   // Of a kind that is not in its schema the provider reads only the name, so all else would count as a change.
-  if (!isBuiltIn) {
+  if (!isInSchema) {
     const metadata = ['labels', 'annotations', 'finalizers', 'ownerReferences'].map((key) => `metadata.${key}`);
     return [...metadata.filter(isWritten), ...inputs.map(({ key }) => key).filter((key) => key !== 'metadata')];
   }
@@ -68,8 +68,8 @@ function pathsToIgnore({ kind, inputs }: ResourceInput, isBuiltIn: boolean): str
 }
 
 /** Undefined, with a warning, for an object that cannot be imported. */
-export function adoptionOf(input: ResourceInput, form: ResourceForm): Adoption | undefined {
-  const { name, targetNamespace, root, reporter, kind, isBuiltIn } = input;
+export function adoptionOf(input: ResourceInput, form: ResourceForm, sdk: Sdk): Adoption | undefined {
+  const { name, targetNamespace, root, reporter, kind, apiVersion } = input;
   if (!name || form.kind === 'group') {
     const cause = name
       ? 'a ConfigGroup cannot import what it holds, so Pulumi will try to create it. Convert it to another language to adopt it'
@@ -77,7 +77,15 @@ export function adoptionOf(input: ResourceInput, form: ResourceForm): Adoption |
     reporter.say('warning', root.keySpan, `This object is not adopted: ${cause}.`);
     return undefined;
   }
-  if (kind === 'PersistentVolume') {
+  const isInSchema = sdk.resource(apiVersion, kind) !== undefined;
+  if (!isInSchema) {
+    const advice = 'To have Pulumi manage one, take it off ignoreChanges after the import.';
+    reporter.say(
+      'note',
+      root.keySpan,
+      `Pulumi imports only the name of a ${kind}, so its fields are ignored. ${advice}`,
+    );
+  } else if (kind === 'PersistentVolume') {
     reporter.say(
       'note',
       root.keySpan,
@@ -86,12 +94,12 @@ export function adoptionOf(input: ResourceInput, form: ResourceForm): Adoption |
   }
   return {
     importId: targetNamespace ? `${targetNamespace}/${name}` : name,
-    ignoreChanges: pathsToIgnore(input, isBuiltIn),
+    ignoreChanges: pathsToIgnore(input, isInSchema),
   };
 }
 
 export const ADOPTION_COMMENT = [
-  'The ignored fields are those that the cluster may have filled in. Without',
-  'that list, Pulumi could replace an imported object. An edit to a listed',
-  'field has no effect until you take it off the list.',
+  'The ignored fields are those that the cluster may have filled in, or that',
+  'an import does not read. Without those lists, Pulumi could replace an',
+  'imported object. An edit to a listed field has no effect while it is listed.',
 ];

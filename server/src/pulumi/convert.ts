@@ -22,7 +22,8 @@ import { typescript } from './print/typescript';
 import { yaml } from './print/yaml';
 import { buildResources } from './program';
 import { readResource, type ResourceInput } from './read/resource-input';
-import { labelOf, readSources, type Reading } from './read/sources';
+import { labelOf } from './read/found';
+import { readSources, type Reading } from './read/sources';
 import { Sdk, SDK_RELEASES, type SdkTable } from './sdk';
 
 const TARGETS: Record<PulumiLanguage, Target> = { typescript, python, go, kotlin, java, csharp, yaml };

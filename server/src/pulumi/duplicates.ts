@@ -5,7 +5,7 @@ import type { Member } from './model';
 import { resourceKey } from './names';
 import { OPTION_NAMES, type PulumiOptions } from './options';
 import type { ResourceInput } from './read/resource-input';
-import { labelOf } from './read/sources';
+import { labelOf } from './read/found';
 
 const MAX_FILES_NAMED = 10;
 

@@ -8,7 +8,7 @@ import { originUris } from '../model/origins';
 import type { ConversionLog } from './log';
 import type { PulumiMessage, PulumiOptions } from './options';
 import type { ResourceInput } from './read/resource-input';
-import { labelOf } from './read/sources';
+import { labelOf } from './read/found';
 
 const PULUMI_WAITS = 'Pulumi waits five minutes for a claim to bind, and then fails.';
 
@@ -17,15 +17,15 @@ const startOf = (place: PulumiMessage['place']): string =>
 
 /** The findings on the converted objects, each with the file that it is in. */
 function* findingsOn(inputs: readonly ResourceInput[]): Generator<[Diagnostic, string, ResourceInput]> {
-  // An object of a file that is converted as written may be validated as a build has it.
-  const idOf = ({ chunk, owner, root }: KubeObject, build?: string): string =>
-    `${chunk.uri} ${(owner?.root ?? root).node?.start} ${build ?? ''}`;
+  const idOf = ({ owner, root }: KubeObject, build = ''): string => `${(owner?.root ?? root).node?.start} ${build}`;
   const byChunk = new Map<unknown, Map<string, ResourceInput>>();
   const files = new Map<string, ResourceInput['file']>();
   for (const input of inputs) {
     const { object, file } = input;
     const known = byChunk.get(object.chunk) ?? new Map<string, ResourceInput>();
-    byChunk.set(object.chunk, known.set(idOf(object, object.build?.id), input));
+    // A file or a base that is converted by itself is validated only as its overlays build it.
+    const build = file.workspace.builds.find(({ id }) => id === object.build?.id);
+    byChunk.set(object.chunk, known.set(idOf(object, build?.id), input));
     const uris = object.build && object.root.node ? originUris(object.root.node) : [file.uri];
     for (const uri of uris) if (!files.has(uri)) files.set(uri, uri === file.uri ? file : viewOf(file.workspace, uri));
   }

@@ -2,7 +2,7 @@
 import type { Field } from '../model/field';
 import type { Member, ResourceForm, Target, Value } from './model';
 import type { ResourceInput } from './read/resource-input';
-import { labelOf } from './read/sources';
+import { labelOf } from './read/found';
 import { OBJECT_META } from './read/other-values';
 import { fitsInt32, pathOf } from './read/values';
 import type { Sdk, SdkClass } from './sdk';

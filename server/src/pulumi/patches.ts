@@ -3,7 +3,7 @@ import { listed } from '../text/wording';
 import { withDefault } from './members';
 import { scalar, type Member } from './model';
 import type { ResourceInput } from './read/resource-input';
-import { labelOf } from './read/sources';
+import { labelOf } from './read/found';
 
 const MAX_FIELDS_NAMED = 5;
 const IDENTITY = new Set(['metadata.name', 'metadata.namespace']);

@@ -67,7 +67,7 @@ export function buildResources(
     const variable = variables.get(input) ?? '';
     const status = statusExport(input, shaped.form, variable, context);
     const protection = options.protect === false ? undefined : protectionComment(input);
-    const adoption = options.import && !patch ? adoptionOf(input, shaped.form) : undefined;
+    const adoption = options.import && !patch ? adoptionOf(input, shaped.form, context.sdk) : undefined;
     built.set(input, {
       ...shaped,
       apiVersion,

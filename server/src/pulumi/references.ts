@@ -3,7 +3,7 @@ import { isDataSource, KIND_INFO } from '../catalog/kinds';
 import { textAt, valueAt, valuesAt } from './members';
 import type { Member, Scalar } from './model';
 import type { ResourceInput } from './read/resource-input';
-import { labelOf } from './read/sources';
+import { labelOf } from './read/found';
 
 export interface Link {
   readonly target: ResourceInput;

@@ -78,8 +78,8 @@ class CSharpPrinter {
     const namespace = `${root}.${moduleOf(type)}`;
     const family = `${root}.${type.group}`;
     if (!this.versions.has(family)) this.versions.set(family, namespace);
-    // Pulumi has a Deployment of its own.
-    if (this.versions.get(family) !== namespace || !IMPORTED_GROUPS.includes(type.group) || name === 'Deployment')
+    // Importing the resources of apps would make Pulumi's own Deployment ambiguous.
+    if (this.versions.get(family) !== namespace || !IMPORTED_GROUPS.includes(type.group) || family === `${SDK}.apps`)
       return `${namespace}.${name}`;
     this.usings.add(namespace);
     return name;

@@ -14,6 +14,7 @@ import {
   PACKAGE,
   packageOf,
   pom,
+  PULUMI_JAVA,
   RAW_ARGS,
   rawKeys,
 } from './jvm';
@@ -25,7 +26,6 @@ import { literal, numberLiteral } from './strings';
 const defuse = (text: string): string => text.replace(/\\[\\u]/g, (pair) => (pair === '\\u' ? '\\\\u' : pair));
 const STYLE: Style = { indent: '    ', width: 120, commentMark: '//', defuse };
 const MAP_OF_PAIRS = 10;
-const PULUMI_RELEASES = { 3: '0.8.0', 4: '1.0.0' };
 
 class JavaPrinter implements Dialect {
   readonly imports = new Imports();
@@ -167,11 +167,7 @@ export const java: Target = {
       name: program.projectName,
       mainClass: 'App',
       sources: 'src/main/java',
-      dependencies: [
-        `com.pulumi:pulumi:${PULUMI_RELEASES[program.sdk]}`,
-        `com.pulumi:kubernetes:${SDK_RELEASES[program.sdk]}`,
-        GSON,
-      ],
+      dependencies: [PULUMI_JAVA, `com.pulumi:kubernetes:${SDK_RELEASES[program.sdk]}`, GSON],
       compiler: [
         ...coordinates('org.apache.maven.plugins:maven-compiler-plugin:3.13.0'),
         ...element('configuration', element('release', '11')),

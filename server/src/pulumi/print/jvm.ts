@@ -193,6 +193,8 @@ export function splitIntoMethods(resources: readonly Resource[]): Parts {
 }
 
 export const STATUS_AS_JSON = 'The SDK cannot export its own output classes, so it goes out as JSON.';
+/** The releases that the SDKs were built on crash when a cluster returns a field that is newer than the SDK. */
+export const PULUMI_JAVA = 'com.pulumi:pulumi:1.13.2';
 export const GSON = 'com.google.code.gson:gson:2.10.1';
 
 export const element = (name: string, content: string | readonly string[]): string[] =>

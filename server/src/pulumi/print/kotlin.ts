@@ -14,6 +14,7 @@ import {
   PACKAGE,
   packageOf,
   pom,
+  PULUMI_JAVA,
   RAW_ARGS,
   rawKeys,
 } from './jvm';
@@ -255,6 +256,7 @@ export const kotlin: Target = {
       mainClass: 'MainKt',
       sources: 'src/main/kotlin',
       dependencies: [
+        PULUMI_JAVA,
         `org.virtuslab:pulumi-kubernetes-kotlin:${RELEASES[program.sdk].kotlin}`,
         `com.pulumi:kubernetes:${RELEASES[program.sdk].java}`,
         `org.jetbrains.kotlin:kotlin-stdlib:${KOTLIN}`,

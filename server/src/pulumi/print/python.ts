@@ -97,13 +97,22 @@ function construction(resource: Resource): Block {
   return call('pulumi.CustomResource', [plain(string(token)), name, plain(dictionary(wholeObject(resource)))]);
 }
 
+function assign(writer: Writer, variable: string, call: Block): void {
+  const label = `${variable} = `;
+  const needsParentheses = !writer.fits(label + call.open) && writer.fits(call.open, STYLE.indent.length);
+  writer.item({
+    label,
+    code: needsParentheses ? { open: '(', items: [plain(call)], close: ')', commas: 'none' } : call,
+  });
+}
+
 function print({ comments, resources }: Program): string {
   const writer = new Writer(STYLE);
   writer.remark(comments);
   for (const resource of resources) {
     const { status } = resource;
     const variable = snakeCase(resource.variable);
-    writer.declaration(resource, () => writer.item({ label: `${variable} = `, code: construction(resource) }));
+    writer.declaration(resource, () => assign(writer, variable, construction(resource)));
     if (!status) continue;
     writer.remark(status.comments);
     writer.item(

@@ -1,6 +1,6 @@
 // Gives each comment of an object to the key or item that it speaks of.
 import type { Field } from '../../model/field';
-import type { Entry, Node, Span } from '../../syntax/nodes';
+import type { ChunkText, Entry, Node, Span } from '../../syntax/nodes';
 import { lineStartAt } from '../../text/strings';
 import type { Chunk } from '../../model/chunk';
 import type { Comments } from '../model';
@@ -54,9 +54,15 @@ export class CommentPool {
   private readonly byOwner = new Map<Entry | Node, Comment[]>();
   private readonly unused: Set<Comment>;
 
-  constructor(root: Node, comments: readonly Comment[]) {
+  /** The comments are those of `chunk`. A built object also has keys from elsewhere. */
+  constructor(root: Node, chunk: ChunkText, comments: readonly Comment[]) {
     this.unused = new Set(comments);
-    const anchors = comments.length === 0 ? [] : collectAnchors(root, []).sort((a, b) => a.start - b.start);
+    const anchors =
+      comments.length === 0
+        ? []
+        : collectAnchors(root, [])
+            .filter(({ owner }) => (owner.origin?.chunk ?? chunk) === chunk)
+            .sort((a, b) => a.start - b.start);
     let next = 0;
     for (const comment of comments) {
       const { start, besideFrom } = comment;

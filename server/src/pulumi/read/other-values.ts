@@ -115,6 +115,11 @@ export class OtherValueReader {
     if (LONE_SURROGATE.test(source))
       return this.stop(field, 'holds half of a surrogate pair, which is not valid Unicode.');
     if (placeholder) {
+      if (!/\$|\{\{/.test(source))
+        return this.stop(
+          field,
+          'comes from a step of the kustomization that Kubestow cannot follow. Convert the output of kustomize build.',
+        );
       // Scripts and settings have variables of their own, which the object passes on to them.
       const mayBeMeant = ['string', ANY].includes(shape) && !NAMING.test(field.path) && !QUANTITY.test(field.path);
       if (!mayBeMeant)

@@ -1,8 +1,7 @@
 // Tells text that awaits substitution from text that only looks so.
 import type { Field } from '../../model/field';
-import type { Span } from '../../syntax/nodes';
+import type { ChunkText, Span } from '../../syntax/nodes';
 import { maskPlaceholders } from '../../syntax/templates';
-import type { Chunk } from '../../model/chunk';
 
 const FREE_TEXT = new Set(['annotations', 'parameters', 'volumeAttributes', 'options', 'mountOptions']);
 const NAMING =
@@ -22,7 +21,7 @@ export function awaitsSubstitution(field: Field): boolean {
 }
 
 /** Where the first action or variable of a template stands, passing over comments if there is another. */
-export function firstPlaceholder({ text }: Chunk): Span {
+export function firstPlaceholder({ text }: ChunkText): Span {
   const lines = text.split('\n');
   const masked = maskPlaceholders(text).text.split('\n');
   const spans: Span[] = [];

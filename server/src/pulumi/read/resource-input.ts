@@ -13,7 +13,7 @@ import { CommentPool } from './comments';
 import { looksExported, serverSetFields } from './exported';
 import { RENDER_FIRST } from './placeholders';
 import { customGroupOf, otherApiVersion, otherInputs } from './other-kinds';
-import type { FoundObject } from './sources';
+import type { FoundObject } from './found';
 import { ValueReader } from './values';
 
 export interface Identity {
@@ -30,7 +30,7 @@ export interface Identity {
 
 export interface ResourceInput extends Identity, Pick<FoundObject, 'object' | 'file' | 'reporter'> {
   readonly apiVersion: string;
-  /** The provider's schema has the kind. */
+  /** It is no custom resource. */
   readonly isBuiltIn: boolean;
   /** A custom resource counts as namespaced, since its scope is unknown. */
   readonly namespaced: boolean;
@@ -168,7 +168,7 @@ export function readResource(found: FoundObject, options: PulumiOptions, sdk: Sd
   const omit = serverSetFields(object, isAdopted);
   noteServerFields(omit, reporter);
 
-  const comments = new CommentPool(root.node, found.comments);
+  const comments = new CommentPool(root.node, object.chunk, found.comments);
   const context = { reporter, comments, patch, omit };
   const written = kindSpec
     ? new ValueReader(context).members(root.entries.filter(({ name, spec }) => !spec || !NOT_INPUTS.has(name)))

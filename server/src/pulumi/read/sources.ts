@@ -1,30 +1,21 @@
 // Files and folders -> the objects to convert, and what is left out.
+import { isKustomization } from '../../derive/builds';
 import { Field } from '../../model/field';
 import type { Chunk } from '../../model/chunk';
-import type { KubeObject } from '../../model/objects';
+import type { KubeObject, ParsedChunk } from '../../model/objects';
 import { mayHoldStorage } from '../../model/recognise';
 import type { SourceFile } from '../../model/source-file';
 import { unreadIn } from '../../model/unread';
 import type { Span } from '../../syntax/nodes';
+import { folderOf, isInside } from '../../text/uris';
 import { quoted } from '../../text/wording';
-import type { FileView } from '../../workspace/view';
 import { Reporter, type ConversionLog } from '../log';
 import type { PulumiInput, PulumiOptions, PulumiSource } from '../options';
 import { commentsOf, type Comment } from './comments';
+import { labelOf, type FoundObject } from './found';
+import { builtObjects, chooseBuilds } from './kustomizations';
 import { firstPlaceholder, RENDER_FIRST } from './placeholders';
 import { ValueReader } from './values';
-
-export interface FoundObject {
-  readonly object: KubeObject;
-  /** The file that defines it. */
-  readonly file: FileView;
-  readonly reporter: Reporter;
-  /** Those in its own text. */
-  readonly comments: readonly Comment[];
-  /** From documents that hold nothing else, such as a file's heading. */
-  readonly commentsAbove: string[];
-  readonly commentsBelow: string[];
-}
 
 export interface Reading {
   readonly found: FoundObject[];
@@ -37,12 +28,17 @@ export interface Reading {
 }
 
 const START = { start: 0, end: 0 };
-const plainly = (text: string): string => (/^[\w./:-]{1,253}$/.test(text) ? text : quoted(text));
 const mayHoldObjects = (text: string): boolean => /^kind:/m.test(text) && /^apiVersion:/m.test(text);
 
-/** Such as `Deployment db/web`. */
-export function labelOf({ kind, name, namespace }: Pick<KubeObject, 'kind' | 'name' | 'namespace'>): string {
-  return name ? `${plainly(kind)} ${plainly(namespace ? `${namespace}/${name}` : name)}` : plainly(kind);
+const isWanted = ({ role }: KubeObject, all: boolean): boolean =>
+  role === 'storage' || (all && role !== 'list' && role !== 'claim-template');
+
+function refuse(chunk: ParsedChunk, reporter: Reporter): void {
+  const [problem] = chunk.problems;
+  if (problem && chunk.broken) return reporter.say('error', problem, problem.message);
+  const span = firstPlaceholder(chunk);
+  const text = quoted(chunk.text.slice(span.start, span.end));
+  reporter.say('error', span, `This is a template: ${text} awaits substitution. ${RENDER_FIRST}`);
 }
 
 class SourceReader {
@@ -73,9 +69,9 @@ class SourceReader {
       if (chunk.context.remark) continue;
       const reporter = new Reporter(log, source.file.workspace, chunk);
       if (!this.isSelected(chunk, { start: 0, end: chunk.text.length }))
-        reading.unselected += chunk.objects.filter((each) => this.isWanted(each)).length;
+        reading.unselected += chunk.objects.filter((each) => isWanted(each, this.all)).length;
       else if (!chunk.broken && !chunk.template) this.readChunk(chunk, reporter, lostLines);
-      else if (faultsMatter) this.refuse(chunk, reporter);
+      else if (faultsMatter) refuse(chunk, reporter);
       else reporter.say('note', START, 'Skipped: this document holds no storage object and is not plain YAML.');
     }
     const last = reading.found.length > countBefore ? reading.found.at(-1) : undefined;
@@ -103,23 +99,11 @@ class SourceReader {
     return this.selections?.some((selection) => selection.start < to && selection.end > from) ?? true;
   }
 
-  private isWanted({ role }: KubeObject): boolean {
-    return role === 'storage' || (this.all && role !== 'list' && role !== 'claim-template');
-  }
-
   /** A kustomization, or the settings of some tool that a folder happens to hold. */
   private isConfiguration({ role, apiVersion, root }: KubeObject): boolean {
     if (role !== 'foreign') return false;
     const isNameless = !root.at('metadata.name').node && !root.at('metadata.generateName').node;
     return apiVersion?.startsWith('kustomize.config.k8s.io/') === true || (isNameless && this.source.found === true);
-  }
-
-  private refuse(chunk: Chunk, reporter: Reporter): void {
-    const [problem] = chunk.problems;
-    if (problem && chunk.broken) return reporter.say('error', problem, problem.message);
-    const span = firstPlaceholder(chunk);
-    const text = quoted(chunk.text.slice(span.start, span.end));
-    reporter.say('error', span, `This is a template: ${text} awaits substitution. ${RENDER_FIRST}`);
   }
 
   private readChunk(chunk: Chunk, reporter: Reporter, lostLines: ReadonlySet<number>): void {
@@ -141,10 +125,10 @@ class SourceReader {
       const isBefore = (comment: Comment | undefined): boolean =>
         comment !== undefined && (object === objects.at(-1) || (comment.besideFrom ?? comment.start) < node.end);
       while (isBefore(comments[taken])) taken++;
-      if (!this.isSelected(chunk, node)) this.reading.unselected += Number(this.isWanted(object));
+      if (!this.isSelected(chunk, node)) this.reading.unselected += Number(isWanted(object, this.all));
       else if (this.isConfiguration(object))
-        reporter.say('note', object.root.keySpan, `Skipped: this ${plainly(object.kind)} is not applied to a cluster.`);
-      else if (!this.isWanted(object)) this.reading.leftOut.push({ object, reporter });
+        reporter.say('note', object.root.keySpan, `Skipped: this ${labelOf(object)} is not applied to a cluster.`);
+      else if (!isWanted(object, this.all)) this.reading.leftOut.push({ object, reporter });
       else if (chunk.context.isCut) this.skipCutObject(object, reporter);
       else this.take(object, reporter, comments.slice(from, taken));
     }
@@ -188,8 +172,36 @@ class SourceReader {
   }
 }
 
-export function readSources({ sources }: PulumiInput, options: PulumiOptions, log: ConversionLog): Reading {
+export function readSources(input: PulumiInput, options: PulumiOptions, log: ConversionLog): Reading {
   const reading: Reading = { found: [], leftOut: [], unread: new Set(), unselected: 0 };
-  for (const source of sources) new SourceReader(source, options.all === true, log, reading).read();
+  const all = options.all === true;
+  const builds = chooseBuilds(input);
+  for (const found of builds.flatMap((build) => builtObjects(build, log, reading.unread))) {
+    const { object, reporter } = found;
+    if (!isWanted(object, all)) reading.leftOut.push(found);
+    else if (object.chunk.broken || object.chunk.template) refuse(object.chunk, reporter);
+    else reading.found.push(found);
+  }
+  const read = new Set(builds.flatMap(({ reads }) => [...reads]));
+  const kustomizations = input.sources.filter(({ file }) => isKustomization(file.uri) && read.has(file.uri));
+  for (const source of input.sources) {
+    const { name, found, file } = source;
+    if (read.has(file.uri)) continue;
+    const owner = found && kustomizations.find((each) => isInside(folderOf(each.file.uri), file.uri));
+    if (owner) {
+      const holdsObjects = file.sourceFile.allChunks.some(({ objects }) =>
+        objects.some((each) => each.name && isWanted(each, all)),
+      );
+      if (holdsObjects)
+        log.add({ severity: 'note', message: `${name} is left out, since ${owner.name} does not include it.` });
+      continue;
+    }
+    const [build] = file.workspace.isBuilt(file.uri) ? file.workspace.buildsOf(file.uri) : [];
+    if (build) {
+      const message = `${name} is converted as it is written. To get what ${build.label} makes of it, convert that kustomization.`;
+      log.add({ severity: 'note', message });
+    }
+    new SourceReader(source, all, log, reading).read();
+  }
   return reading;
 }
