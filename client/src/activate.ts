@@ -1,6 +1,7 @@
 // What the extension does on the desktop and in a browser alike.
 import { commands, Uri, workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import type { BaseLanguageClient, LanguageClientOptions } from 'vscode-languageclient';
+import { registerBaseline } from './baseline';
 import { registerFiles } from './files';
 import { Host, isManifest, LANGUAGES } from './host';
 import { registerMap } from './map';
@@ -13,6 +14,7 @@ import { registerStatusReport } from './status-report';
 const FEATURES = [
   registerFiles,
   registerRelease,
+  registerBaseline,
   registerNewManifest,
   registerRedHat,
   registerPulumi,

@@ -1,3 +1,4 @@
+import type { Revision } from '../project/baseline';
 import type { FileSystem } from '../project/file-system';
 
 /** What differs between Node and a browser's worker. */
@@ -9,6 +10,8 @@ export interface Platform {
   readonly heapLimit: number;
   /** Calls back once the messages that are waiting have had a turn. */
   readonly nextTurn: (run: () => void) => void;
+  /** For a client that cannot read git itself. Throws a `BaselineError`. */
+  readonly readRevision?: (folder: string, revision: string) => Revision;
   /** For a client that cannot show a rule itself. */
   readonly ruleLink?: (code: string) => string;
 }

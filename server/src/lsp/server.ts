@@ -1,4 +1,5 @@
 import { TextDocumentSyncKind, type Connection } from 'vscode-languageserver';
+import { registerBaseline } from './baseline';
 import { registerCodeActions } from './code-actions';
 import { registerCodeLenses } from './code-lenses';
 import { registerPublisher } from './publisher';
@@ -21,6 +22,7 @@ const FEATURES = [
   registerCodeActions,
   registerCodeLenses,
   registerRelease,
+  registerBaseline,
   registerIndexer,
   registerNavigation,
   registerRename,

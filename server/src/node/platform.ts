@@ -1,5 +1,6 @@
 import { ruleLink, VERSION } from '../io/installation';
 import type { Platform } from '../lsp/platform';
+import { readRevision } from './baseline-git';
 import { disk, HEAP_LIMIT } from './disk';
 
 export const nodePlatform: Platform = {
@@ -7,5 +8,6 @@ export const nodePlatform: Platform = {
   disk,
   heapLimit: HEAP_LIMIT,
   nextTurn: setImmediate,
+  readRevision,
   ruleLink,
 };

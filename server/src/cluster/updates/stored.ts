@@ -46,9 +46,12 @@ function read(value: Value | undefined, shape: Shape, steps: Steps, reading: Rea
   if (shape.kind === 'list' || shape.kind === 'map') {
     const element = (inner: Value, step: string | number): Value =>
       read(inner, shape.element, [...steps, step], reading) ?? '';
-    if (isList(value)) return value.length > 0 ? value.map(element) : undefined;
+    const keepsEmpty = KINDS.get(reading.kind)?.custom === true && steps[0] !== 'metadata';
+    if (isList(value)) return value.length > 0 || keepsEmpty ? value.map(element) : undefined;
     if (!isMap(value)) return UNKNOWN;
-    return value.size > 0 ? new Map(Array.from(value, ([key, inner]) => [key, element(inner, key)])) : undefined;
+    return value.size > 0 || keepsEmpty
+      ? new Map(Array.from(value, ([key, inner]) => [key, element(inner, key)]))
+      : undefined;
   }
   if (shape.kind !== 'quantity') return value;
   const quantity = typeof value === 'object' ? undefined : Quantity.parse(String(value));

@@ -25,7 +25,7 @@ function refusedPaths(object: KubeObject, view: FileView): string[] {
   return [object, ...templatesOf(object)].flatMap((part) =>
     checkObject(part, view).flatMap(({ severity, path, rule }) =>
       // An object may be older than the release that no longer takes its apiVersion.
-      severity === 'error' && !rule.code.startsWith('unavailable-') ? path : [],
+      severity === 'error' && rule !== internalError && !rule.code.startsWith('unavailable-') ? path : [],
     ),
   );
 }

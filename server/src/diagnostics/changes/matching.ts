@@ -1,6 +1,7 @@
 // Finds each object of the baseline again: by its identity in a cluster, never by its file.
 import { KIND_INFO } from '../../catalog/kinds';
 import { buildById, declarerKey, hasKnownName, isCutOff, nameOf, namespaceOf } from '../../cluster/updates/identity';
+import { isAppliedBy } from '../../cluster/updates/pruning';
 import { isLive, type KubeObject } from '../../model/objects';
 import type { Change } from '../../rules/changes/change';
 import { isProjectUri } from '../../text/uris';
@@ -130,7 +131,7 @@ function matchDump(sides: Sides, dumped: readonly KubeObject[], all: Map<string,
     if (named.length > 0)
       return asked.map((after) => ({ before, after, relation: 'same', isDump: true, isAmbiguous: asked.length > 1 }));
     const isOurs =
-      (namespace === '' ? current.builds.length > 0 : namespaces.has(namespace)) &&
+      (namespaces.has(namespace) || current.builds.some(({ owner }) => owner && isAppliedBy(before, owner))) &&
       !before.root.at('metadata.ownerReferences').present;
     return isOurs ? [{ before, relation: 'removed', isDump: true }] : [];
   });

@@ -80,7 +80,8 @@ const consequence = (before: KubeObject, { how }: Deletion, context: ChangeConte
 
 /** A dump also holds what other repositories and the controllers created. */
 function removedFromDump(before: KubeObject, { current, report }: ChangeContext): Deletion | undefined {
-  const owner = current.builds.find(({ owner: other }) => other && isAppliedBy(before, other))?.owner;
+  const { owner, isIncomplete } = current.builds.find((build) => build.owner && isAppliedBy(before, build.owner)) ?? {};
+  if (isIncomplete) return undefined;
   if (owner) return { tool: owner.tool, how: `${ownerLabel(owner)} applied it, and deletes it if it prunes` };
   if (annotation(before, LAST_APPLIED).present) {
     const message = `${capitalised(subjectOf(before))} was applied to the cluster, but these files do not define it. If they did before, pruning deletes it, which can lose its data.`;

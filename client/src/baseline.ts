@@ -1,0 +1,102 @@
+// What edits are compared with: the status item, the picker that changes it, and the page of a safe route.
+import { commands, ConfigurationTarget, StatusBarAlignment, ThemeColor, Uri, window, workspace } from 'vscode';
+import type { BaselineStatus, RevisionRequest } from '../../server/src/protocol';
+import { branchNames, readRevision, watchRepositories } from './baseline-git';
+import type { Host } from './host';
+
+const ROUTE_SCHEME = 'kubestow-route';
+
+interface Choice {
+  readonly since?: string;
+  readonly against?: string;
+}
+
+async function pickMergeBase(): Promise<Choice | undefined> {
+  const branch = await window.showQuickPick(branchNames(), { title: 'The branch that yours will be merged into' });
+  return branch === undefined ? undefined : { since: `${branch}...` };
+}
+
+async function askRevision(): Promise<Choice | undefined> {
+  const since = await window.showInputBox({ title: 'A commit, tag or branch', placeHolder: 'v1.4.0' });
+  return since ? { since } : undefined;
+}
+
+async function pickPath(isFolder: boolean): Promise<Choice | undefined> {
+  const defaultUri = workspace.workspaceFolders?.[0]?.uri;
+  const options = { defaultUri, canSelectFiles: !isFolder, canSelectFolders: isFolder, openLabel: 'Compare' };
+  const [uri] = (await window.showOpenDialog(options)) ?? [];
+  const isInside = defaultUri && uri?.path.startsWith(`${defaultUri.path}/`);
+  return uri && { against: isInside ? uri.path.slice(defaultUri.path.length + 1) : uri.fsPath };
+}
+
+async function selectBaseline(): Promise<void> {
+  const items: { label: string; description: string; choose: () => Choice | Promise<Choice | undefined> }[] = [
+    { label: 'HEAD', description: 'the last commit', choose: () => ({ since: 'HEAD' }) },
+    { label: 'Merge base with a branch…', description: 'what a pull request would change', choose: pickMergeBase },
+    { label: 'Another revision…', description: 'a commit, tag or branch', choose: askRevision },
+    { label: 'A cluster dump…', description: 'from kubectl get -o yaml', choose: () => pickPath(false) },
+    { label: 'A folder…', description: 'of earlier manifests', choose: () => pickPath(true) },
+    { label: 'Nothing', description: 'do not check edits', choose: () => ({ since: '' }) },
+  ];
+  const choice = await (await window.showQuickPick(items, { title: 'Compare edits with' }))?.choose();
+  if (!choice) return;
+  const target = workspace.workspaceFolders ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
+  const settings = workspace.getConfiguration('kubestow.changes');
+  if (choice.since !== undefined) await settings.update('since', choice.since, target);
+  await settings.update(
+    'against',
+    choice.against ?? (settings.inspect('against')?.globalValue ? '' : undefined),
+    target,
+  );
+}
+
+function registerStatusItem(host: Host): void {
+  const statuses = new Map<string, BaselineStatus>();
+  const item = window.createStatusBarItem('baseline', StatusBarAlignment.Right, 99);
+  item.name = 'Kubestow: Baseline';
+  item.command = 'kubestow.selectBaseline';
+
+  const update = (): void => {
+    const document = window.activeTextEditor?.document;
+    const status = document && statuses.get(host.uriOf(document));
+    if (!status?.hasStorage) return item.hide();
+    const { label, problem } = status;
+    // In a status item, `$(name)` is an icon.
+    item.text = `$(${problem ? 'warning' : 'git-compare'}) ${label?.replaceAll('$(', '\\$(') ?? 'No baseline'}`;
+    const state = label
+      ? `Kubestow checks the edits from ${label} to this file.`
+      : 'Kubestow does not check edits of this file.';
+    item.tooltip = `${problem ?? state} Click to choose what they are compared with.`;
+    item.backgroundColor = problem ? new ThemeColor('statusBarItem.warningBackground') : undefined;
+    item.show();
+  };
+
+  host.context.subscriptions.push(
+    item,
+    window.onDidChangeActiveTextEditor(update),
+    workspace.onDidCloseTextDocument((document) => statuses.delete(host.uriOf(document))),
+    host.client.onNotification('kubestow/baseline', (status: BaselineStatus) => {
+      statuses.set(status.uri, status);
+      update();
+    }),
+  );
+}
+
+export function registerBaseline(host: Host): void {
+  const { client, context } = host;
+  registerStatusItem(host);
+  host.command('selectBaseline', selectBaseline);
+  host.command('showRoute', (markdown: string) =>
+    commands.executeCommand(
+      'markdown.showPreviewToSide',
+      Uri.from({ scheme: ROUTE_SCHEME, path: '/Safe route.md', query: markdown }),
+    ),
+  );
+  context.subscriptions.push(
+    workspace.registerTextDocumentContentProvider(ROUTE_SCHEME, { provideTextDocumentContent: ({ query }) => query }),
+    client.onRequest('kubestow/readRevision', ({ revision }: RevisionRequest['params']) => readRevision(revision)),
+  );
+  // A server that is yet to start asks by itself.
+  const onChange = (): void => void (client.isRunning() && client.sendNotification('kubestow/baselineOutdated', {}));
+  void watchRepositories(onChange, context.subscriptions);
+}
