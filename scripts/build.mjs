@@ -21,6 +21,7 @@ const define = { KUBESTOW_VERSION: JSON.stringify(version), 'import.meta.url': '
 // The same parser as its Node build, which reads process.env at every token.
 const alias = { yaml: './node_modules/yaml/browser/index.js' };
 const forNode = { ...common, define, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
+const forBrowser = { ...common, define, platform: 'browser', target: 'es2023' };
 
 const builds = [
   {
@@ -33,6 +34,13 @@ const builds = [
     external: ['vscode'],
     alias,
   },
+  {
+    ...forBrowser,
+    entryPoints: { 'web-extension': 'client/src/web-extension.ts' },
+    format: 'cjs',
+    external: ['vscode'],
+  },
+  { ...forBrowser, entryPoints: { 'web-server': 'server/src/browser/server.ts' } },
   { ...forNode, entryPoints: { kubestow: 'server/src/kubestow.cjs' }, bundle: false },
   { ...common, entryPoints: { map: 'client/webview/map.ts' }, target: 'es2022' },
 ];

@@ -1,5 +1,5 @@
 // Plain text: where its lines are, how wide it shows, and how to cut it short.
-import stringWidth from 'string-width';
+import type stringWidth from 'string-width';
 
 export const lineStartAt = (text: string, offset: number): number =>
   offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
@@ -10,8 +10,11 @@ export function lineEndAt(text: string, offset: number): number {
   return next < 0 ? text.length : next - Number(text[next - 1] === '\r');
 }
 
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- its Unicode tables would slow every start
+const loadWidth = (): typeof stringWidth => require('string-width').default;
+
 /** Columns on a screen, as terminals and formatters count them. */
-export const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
+export const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : loadWidth()(text));
 
 /** On one line, and cut to `length`. What `blanks` matches becomes one space. */
 export function shortened(text: string, length: number, blanks = /[\p{Cc}\s]+/gu): string {
