@@ -4,7 +4,7 @@ import { KINDS } from '../../server/src/catalog/structure';
 const WORKLOADS = { StatefulSet: 'statefulsets', Pod: 'pods', Deployment: 'deployments', CronJob: 'cronjobs' };
 const STRICT = '?dryRun=All&fieldValidation=Strict';
 
-function collectionOf({ apiVersion, kind, metadata }) {
+export function collectionOf({ apiVersion, kind, metadata }) {
   const spec = KINDS.get(kind);
   const namespace = typeof metadata?.namespace === 'string' && metadata.namespace ? metadata.namespace : 'default';
   const scope = spec?.namespaced === false ? '' : `/namespaces/${encodeURIComponent(namespace)}`;

@@ -1,14 +1,17 @@
 // Compares our verdicts with a real kube-apiserver's on seeded mutations of valid manifests.
 // KUBESTOW_SEED, KUBESTOW_CASES and KUBESTOW_RELEASE (a minor number) choose other cases and servers.
 import assert from 'node:assert/strict';
+import { isDeepStrictEqual } from 'node:util';
 import { after, before, test } from 'node:test';
 import { stringify } from 'yaml';
 import { NEWEST_SERVER, startCluster } from '../../scripts/lib/cluster.mjs';
 import { KINDS } from '../../server/src/catalog/structure';
 import { SourceFile } from '../../server/src/model/source-file';
-import { diagnose } from '../support/fixtures';
+import { fixAll } from '../../server/src/service';
+import { fileMaker, renderings } from '../properties/fix-texts';
+import { diagnose, open } from '../support/fixtures';
 import { SEED, seededRandom } from '../support/random';
-import { judgeWith } from './apiserver-judge';
+import { collectionOf, judgeWith } from './apiserver-judge';
 import { mutator, VALID } from './apiserver-mutations';
 import { workloadMaker } from './apiserver-pods';
 import { installSnapshotKinds, needsSnapshotCrds } from './apiserver-snapshots';
@@ -110,3 +113,23 @@ const needsStrict = { skip: !isStrict && 'the server does not refuse unknown fie
 test(`the volumes and mounts of ${WORKLOADS} workloads get its verdict, too`, needsStrict, (t) =>
   compare(t, WORKLOADS, workloadMaker(seededRandom())),
 );
+
+test('apply, fix all, apply: the server accepts every automatic fix of an object that it has', { skip: release !== NEWEST_SERVER }, async (t) => {
+  const pairs = Array.from({ length: 1500 }, fileMaker(seededRandom()))
+    .filter((text) => !text.includes('{{'))
+    .flatMap((text) => {
+      const [written, fixed] = [text, fixAll(open(text).file)].map(renderings);
+      return written.slice(0, written.length / 4).map((object, index) => [object, fixed[index]]);
+    })
+    .filter(([written, fixed]) => !isDeepStrictEqual(written, fixed))
+    .map((pair, index) => pair.map((object) => ({ ...object, metadata: { ...object.metadata, name: `fixed-${index}` } })));
+  const deployable = [];
+  // Without strict validation, as Helm applies them.
+  for (const pair of pairs) if ((await cluster.request('POST', `${collectionOf(pair[0])}?dryRun=All`, pair[0])).ok) deployable.push(pair);
+  t.diagnostic(`${deployable.length} of ${pairs.length} fixed objects could be deployed before their fix`);
+  assert.ok(deployable.length >= 10);
+  for (const side of [0, 1]) {
+    const list = { apiVersion: 'v1', kind: 'List', items: deployable.map((pair) => pair[side]) };
+    await cluster.kubectl(['apply', '--validate=false', '-f', '-'], JSON.stringify(list));
+  }
+});

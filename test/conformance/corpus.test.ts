@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { kubestow } from '../support/cli';
@@ -41,13 +41,17 @@ test('the schemas know every field of the upstream fixtures', needsCorpus, () =>
   );
 });
 
-test('checked together, under a tenth of the accepted manifests get a warning', needsCorpus, () => {
+test('checked together, the accepted manifests get the recorded warnings (UPDATE_GOLDEN=1 records them)', needsCorpus, () => {
   const accepted = filesWith(['accepted']);
   const findings = JSON.parse(
     kubestow(['check', '.', '--format=json', '--kubernetes-version=1.34'], { cwd: CORPUS }).stdout,
   );
-  const flagged = (wanted) =>
-    accepted.filter((file) => findings.some((found) => found.file === file && found.severity === wanted));
+  const flagged = (wanted) => {
+    const own = findings.filter(({ file, severity }) => severity === wanted && accepted.includes(file));
+    return [...new Set(own.map(({ file, code }) => `${file} ${code}`))].sort();
+  };
   assert.deepEqual(flagged('error'), []);
-  assert.ok(flagged('warning').length < accepted.length / 10, flagged('warning').join('\n'));
+  const recorded = new URL('../data/corpus-warnings.txt', import.meta.url);
+  if (process.env.UPDATE_GOLDEN) writeFileSync(recorded, `${flagged('warning').join('\n')}\n`);
+  assert.deepEqual(flagged('warning'), readFileSync(recorded, 'utf8').trim().split('\n'));
 });

@@ -41,7 +41,11 @@ export function fileMaker(random) {
         apiVersion: 'apps/v1',
         kind: 'StatefulSet',
         metadata: { name },
-        spec: { volumeClaimTemplates: [{ metadata: metadata('data'), spec: claimSpec() }] },
+        spec: {
+          selector: { matchLabels: { app: 'db' } },
+          template: { metadata: { labels: { app: 'db' } }, spec: { containers: [{ name: 'db', image: 'db' }] } },
+          volumeClaimTemplates: [{ metadata: metadata('data'), spec: claimSpec() }],
+        },
       }),
       (name) => ({
         apiVersion: 'storage.k8s.io/v1',

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { fixAll } from '../../server/src/service';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { findingsIn } from '../../server/src/diagnostics/file-findings';
 import * as engine from '../../server/src/service';
 import { applyTextEdits, diagnose, open, URI } from '../support/fixtures';
 import { EDIT, edited, FILE, holds, scribbledOn, SINGLE } from './texts';
@@ -57,14 +57,20 @@ test('on any text no request throws, no rule crashes, and every range lies insid
   );
 });
 
-test('on any text a conversion gives a program or says why not', async () => {
+test('on any text a conversion accounts for every storage object, or says why it gives no program', async () => {
+  const counts = { converted: 0, refused: 0 };
   await holds(
     300,
     fc.asyncProperty(TEXT, fc.constantFrom(...engine.PULUMI_LANGUAGES), async (text, language) => {
       const result = await engine.convertToPulumi([{ name: 'a.yaml', text }], { language });
-      assert.equal(result.ok, !result.messages.some(({ severity }) => severity === 'error'));
+      counts[result.ok ? 'converted' : 'refused']++;
+      if (!result.ok) return assert.ok(result.messages.some(({ message }) => message.length > 20));
+      const objects = open(text).file.sourceFile.objects.filter(({ role, chunk }) => role === 'storage' && !chunk.broken);
+      const output = JSON.stringify(result);
+      for (const { name = '' } of objects) assert.ok(!/^[a-z\d-]+$/.test(name) || output.includes(name), name);
     }),
   );
+  assert.ok(Math.min(counts.converted, counts.refused) > 30, JSON.stringify(counts));
 });
 
 test('after any edits, of a file or of its neighbour, the answers equal those of a fresh start', () => {
@@ -92,20 +98,26 @@ test('after any edits, of a file or of its neighbour, the answers equal those of
   );
 });
 
-test('a fix never adds an error', () => {
-  const errorsIn = (text, release) => diagnose(text, { release }).filter(({ severity }) => severity === 'error').length;
-  let tried = 0;
+test('on any text a fix adds no error, and few findings have all their fixes withheld', (t) => {
+  const errorsIn = (findings) => findings.filter(({ severity }) => severity === 'error').length;
+  let [proposed, withheld] = [0, 0];
   holds(
     800,
     fc.property(fc.oneof(SINGLE, TEXT), RELEASE, (text, release) => {
-      const before = errorsIn(text, release);
-      for (const { title, edits } of diagnose(text, { release }).flatMap((found) => found.fixes())) {
-        tried++;
-        assert.ok(errorsIn(applyTextEdits(text, edits), release) <= before, title);
-      }
       const { file } = open(text, { release });
-      assert.ok(errorsIn(fixAll(file), release) <= before, 'fix all');
+      const before = errorsIn(diagnose(text, { release }));
+      // Behind a syntax error nothing is checked, so its fix may uncover any number of others.
+      const ofObjects = [...findingsIn(file)].filter(({ finding, objects }) => objects[0] && finding.fixes?.().length);
+      for (const { fixes } of ofObjects) {
+        const offered = fixes();
+        proposed++;
+        withheld += Number(offered.length === 0);
+        for (const { title, edits } of offered)
+          assert.ok(errorsIn(diagnose(applyTextEdits(text, edits), { release })) <= before, title);
+      }
+      assert.ok(errorsIn(diagnose(engine.fixAll(file), { release })) <= before, 'fix all');
     }),
   );
-  assert.ok(tried > 200, `only ${tried} fixes were tried`);
+  t.diagnostic(`${withheld} of ${proposed} findings had their fixes withheld`);
+  assert.ok(proposed > 200 && withheld < proposed / 5, `${withheld} of ${proposed}`);
 });

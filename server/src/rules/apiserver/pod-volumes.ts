@@ -38,10 +38,13 @@ export function checkSpelling(parent: Field, keys: readonly string[], validator:
   }
 }
 
-function checkClaim(volume: Field, validator: Validator): void {
+/** What the server refuses as it decodes, and so also in a volume that a claim template replaces. */
+export function checkDecoding(volume: Field, validator: Validator): void {
   const [source, stray] = [volume.get('persistentVolumeClaim'), volume.get('claimName')];
   checkSpelling(source, ['claimName', 'readOnly'], validator);
-  if (source.present) validator.required(source.get('claimName'));
+  checkSpelling(volume, ['name', ...SOURCES], validator);
+  const limit = volume.at('emptyDir.sizeLimit');
+  if (limit.quantityText !== undefined) checkQuantity(limit, limit.quantityText, false, validator);
   if (!stray.node) return;
   validator.report(unknownField, {
     at: stray,
@@ -72,11 +75,8 @@ function checkSource(source: Field, validator: Validator): void {
     validator.required(source.get('driver'));
     validator.optionalName(source.get('driver'), driverName);
   }
-  const limit = source.get('sizeLimit');
-  if (source.name === 'emptyDir' && limit.quantityText !== undefined) {
-    checkQuantity(limit, limit.quantityText, false, validator);
-    validator.notNegative(limit);
-  }
+  if (source.name === 'persistentVolumeClaim') validator.required(source.get('claimName'));
+  if (source.name === 'emptyDir') validator.notNegative(source.get('sizeLimit'));
 }
 
 /** A Pod's ephemeral volume becomes a claim that is named after both. */
@@ -102,10 +102,8 @@ function checkEphemeralNames(volumes: readonly Field[], podName: string, validat
 
 export function checkVolumes(volumes: readonly Field[], validator: Validator): void {
   for (const volume of volumes) {
-    checkSpelling(volume, ['name', ...SOURCES], validator);
     validator.required(volume.get('name'));
     validator.optionalName(volume.get('name'), dnsLabel);
-    checkClaim(volume, validator);
     const [first, ...others] = sourcesOf(volume);
     if (first) checkSource(first, validator);
     for (const at of first && validator.hasNoTemplateBranches ? others : []) {

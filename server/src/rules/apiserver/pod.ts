@@ -7,7 +7,7 @@ import { listed, quoted } from '../../text/wording';
 import { WORKLOAD_KINDS } from '../../workspace/keys';
 import type { Check, Rule } from '../rule';
 import { conflictingFields, FIELD_RULES, invalidValue, missingField } from './codes';
-import { checkSpelling, checkVolumes, sourcesOf } from './pod-volumes';
+import { checkDecoding, checkSpelling, checkVolumes, sourcesOf } from './pod-volumes';
 import { Validator } from './validator';
 
 const undefinedVolume: Rule = {
@@ -132,6 +132,7 @@ export const pod: Check = {
       ...context,
       report: (rule, finding) => (mayLack && rule === missingField ? undefined : context.report(rule, finding)),
     });
+    for (const volume of podSpecOf(workload).get('volumes').items) checkDecoding(volume, validator);
     checkVolumes(ownVolumesOf(workload), validator);
     const volumes = allVolumesOf(workload);
     for (const container of containersOf(workload)) checkContainer(container, volumes, validator);

@@ -87,6 +87,8 @@ export const rollout: RelationCheck = {
     const replicas = replicasField.absent ? 1 : (replicasField.integer ?? 0);
     if (
       replicas < 1 ||
+      // A chart or an operator chooses its own strategy.
+      deployment.declaredBy ||
       !isFullyKnown(deployment, lookup) ||
       (replicas === 1 && !startsBeforeStopping(strategy, replicas))
     )

@@ -23,8 +23,8 @@ const staleClaimRef: Rule = {
   severity: 'warning',
   summary: "A volume's `claimRef` holds the uid of an earlier claim.",
   description:
-    'The volume counts as released, and a new claim of the same name does not get it. Check whose data it holds and that its reclaim ' +
-    'policy is `Retain`, then remove `uid` from `claimRef`.',
+    'The volume counts as released, and a new claim of the same name does not get it. Its pods could overwrite the data, so check whose it is, ' +
+    'back it up and set the reclaim policy to `Retain`; then remove `uid` from `claimRef`.',
 };
 
 const sharedVolumeHandle: Rule = {
@@ -76,18 +76,18 @@ export const staleReference: RelationCheck = {
       reservationOf(volume, claim, lookup) !== 'stale'
     )
       return;
+    // Without the uid a Lost claim stays Lost. Its own finding says what helps.
+    if (claim.root.at('status.phase').string === 'Lost') return;
     // A retained volume that a claim of the same name has moved on from is an ordinary sight in a cluster.
     const wanted = claim.root.at('spec.volumeName').text;
     if (wanted !== volume.name && (wanted !== '' || (isLive(volume) && bindingOf(claim, lookup).outcome !== 'blocked')))
       return;
     const policy = volume.root.at('spec.persistentVolumeReclaimPolicy');
     const isRetained = policy.absent || policy.string === 'Retain';
-    const first = isRetained
-      ? "The new claim would get the earlier one's data, so check whose it is first"
-      : 'The data is deleted unless you first set the reclaim policy to Retain';
+    const first = isRetained ? '' : 'Set the reclaim policy to Retain first, or the data is deleted. ';
     report(staleClaimRef, {
       at: uid,
-      message: `This uid belongs to an earlier claim, so the claim ${nameWithNamespace(claim)} does not get this volume. ${first}. Then remove the uid.`,
+      message: `This uid belongs to an earlier claim, so the claim ${nameWithNamespace(claim)} does not get this volume. ${first}That claim's pods could overwrite the data: check whose it is and back it up, then remove the uid.`,
       related: [
         {
           object: claim,
@@ -97,7 +97,7 @@ export const staleReference: RelationCheck = {
       ],
       fixes: () =>
         isRetained
-          ? [{ title: 'Remove the uid, handing the data to the new claim', edits: removeEntry(volume.chunk, uid) }]
+          ? [{ title: 'Remove the uid', warning: "the new claim's pods could overwrite the data; back it up first", edits: removeEntry(volume.chunk, uid) }]
           : [],
     });
   },
