@@ -62,10 +62,11 @@ test('on any text a conversion accounts for every storage object, or says why it
   await holds(
     300,
     fc.asyncProperty(TEXT, fc.constantFrom(...engine.PULUMI_LANGUAGES), async (text, language) => {
-      const result = await engine.convertToPulumi([{ name: 'a.yaml', text }], { language });
+      const { file } = open(text);
+      const result = await engine.convertToPulumi({ sources: [{ name: 'a.yaml', file }] }, { language });
       counts[result.ok ? 'converted' : 'refused']++;
       if (!result.ok) return assert.ok(result.messages.some(({ message }) => message.length > 20));
-      const objects = open(text).file.sourceFile.objects.filter(({ role, chunk }) => role === 'storage' && !chunk.broken);
+      const objects = file.sourceFile.objects.filter(({ role, chunk }) => role === 'storage' && !chunk.broken);
       const output = JSON.stringify(result);
       for (const { name = '' } of objects) assert.ok(!/^[a-z\d-]+$/.test(name) || output.includes(name), name);
     }),

@@ -12,7 +12,7 @@ import { checkObject, checkText, type Finding } from './findings';
 import { aliasesReached, copiesOf, writeOut } from './fix-aliases';
 import { otherBuildsChanged } from './fix-builds';
 import { keepsTemplate, overlap, provenChunk } from './fix-proof';
-import { deployedWarning } from './fix-warnings';
+import { deployedWarning, editsDeclarer } from './fix-warnings';
 import { findingsFor } from './object-findings';
 
 /** A fix that has passed the checks that need no second parse. */
@@ -73,7 +73,7 @@ export function candidateFor(file: FileView, object: KubeObject, finding: Findin
   const sourceFile = chunk.uri === file.uri ? file.sourceFile : file.workspace.sourceFile(chunk.uri);
   if (!sourceFile || !file.workspace.locateIn(chunk, { start: 0, end: 0 })) return undefined;
   const warning = fix.warning ?? (fix.acceptedAsUpdate ? undefined : deployedWarning(object, finding, intents, file));
-  const safe = fix.safe === true && !warning && sourceFile === file.sourceFile;
+  const safe = fix.safe === true && !warning && sourceFile === file.sourceFile && !editsDeclarer(object, intents);
   const preferred = (fix.preferred ?? fix.safe ?? false) && !warning;
   const candidate = throughAliases(file, {
     title,
@@ -129,7 +129,7 @@ export function holdsInText(file: FileView, chunk: Chunk, candidates: readonly C
 
 /** For candidates in one file: undefined if the builds disprove them; else the other builds that they change. */
 export function trialBuilds(file: FileView, candidates: readonly Candidate[]): string[] | undefined {
-  const derived = candidates.filter(({ object }) => isDerived(object));
+  const derived = candidates.filter(({ object, intents }) => isDerived(object) && !editsDeclarer(object, intents));
   const sourceFile = derived[0]?.sourceFile;
   if (!sourceFile) return [];
   return otherBuildsChanged(file, [{ uri: sourceFile.uri, text: textAfter(file, sourceFile, derived) }], derived);

@@ -5,11 +5,16 @@ import type { Intent } from '../model/edits';
 import { stepsTo } from '../model/field-steps';
 import type { KubeObject } from '../model/objects';
 import type { ClusterSettings } from '../model/settings';
+import { topOf } from '../model/written-fields';
 import { unknownField } from '../rules/apiserver/stray-keys';
 import { isDeferrable } from '../rules/apiserver/validator';
 import type { Finding } from './findings';
 
 const kindOf = (object: KubeObject): string => (object.owner ?? object).kind;
+
+/** The fix edits what declares the object, such as a key that a chart does not read, and not a field of the object. */
+export const editsDeclarer = (object: KubeObject, intents: readonly Intent[]): boolean =>
+  object.declaredBy !== undefined && intents.some(({ field }) => topOf(field).node !== topOf(object.root).node);
 
 function decidesData(object: KubeObject, { field }: Intent): boolean {
   return KIND_INFO.get(kindOf(object))?.decidesData.some((pattern) => isWithin(stepsTo(field), pattern)) ?? false;
@@ -49,6 +54,7 @@ export function deployedWarning(
 ): string | undefined {
   const kind = kindOf(object);
   const { noun = kind, namespaced = true } = KIND_INFO.get(kind) ?? {};
+  if (editsDeclarer(object, intents)) return 'if this is deployed, that changes its storage, which the server may refuse';
   const policy = intents.find(
     ({ field, value }) => /Policy$/.test(field.name) && (value === 'Delete' || value === 'Recycle'),
   );
