@@ -134,7 +134,7 @@ function headerValues(name: string, kinds: readonly KindSpec[], release: Release
   if (name === 'kind') {
     return kinds.map((kind) => ({ sort: 'header', text: kind.name, documentation: describeKind(kind) }));
   }
-  const served = kinds.flatMap((kind) => versionsOf(kind, release).map((version) => ({ kind, version })));
+  const served = kinds.flatMap((kind) => versionsOf(kind, release).filter(({ deprecated }) => !deprecated).map((version) => ({ kind, version })));
   return served.map(({ kind, version }) => ({
     sort: 'header',
     text: version.apiVersion,

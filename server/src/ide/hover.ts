@@ -45,7 +45,7 @@ function describeOwn(site: FieldAtOffset, release: Release, isCovered: boolean):
   if (field.parent === object.root && (field.name === 'kind' || field.name === 'apiVersion')) {
     return isCovered ? undefined : describeHeader(site, release);
   }
-  const isSize = field.shape?.kind === 'quantity' || field.spec?.id === 'VolumeSnapshotContentStatus.restoreSize';
+  const isSize = field.shape?.kind === 'quantity' || field.spec?.name === 'restoreSize';
   if (isSize && field.quantity) return describeQuantity(field.quantity);
   const value = field.shape?.kind === 'boolean' ? field.boolean?.toString() : field.string;
   return value === undefined ? undefined : describeValue(place, value, release);
