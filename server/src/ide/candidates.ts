@@ -3,6 +3,7 @@ import { existsIn, type Release } from '../catalog/releases';
 import { KINDS, preferredVersion, type KindSpec, type Shape, type VersionSpec } from '../catalog/structure';
 import type { Field } from '../model/field';
 import { Quantity } from '../catalog/quantity';
+import { GRPC_CODES } from '../status/grpc';
 import type { Suggestion } from './help-provider';
 import {
   appliesTo,
@@ -19,9 +20,10 @@ import { keysTo, MARKER, possibleKinds, type Place } from './completion-target';
 
 export interface Candidate extends Suggestion {
   /** `field`, `header` and `boolean` are what any tool with a schema offers. */
-  readonly sort: 'field' | 'header' | 'boolean' | 'key' | 'value' | 'size' | 'name';
-  /** For a key: what its value will be. */
-  readonly shape?: Shape;
+  readonly sort: 'field' | 'header' | 'boolean' | 'number' | 'key' | 'value' | 'size' | 'name';
+  /** Shown and matched in place of `text`. */
+  readonly label?: string;
+  readonly isRequired?: boolean;
   /** For a key: the only value that it can have. */
   readonly value?: string;
   /** A word or two beside the label. */
@@ -79,6 +81,7 @@ function keyCandidates(place: Place, parent: Field, release: Release): Candidate
       sort: shape?.kind === 'object' ? 'field' : 'key',
       text: key.field.name,
       shape: key.field.shape,
+      isRequired: isRequired(key),
       value: onlyValue(key, release),
       note: noteOn(key, release),
       deprecated: docOf(key.field)?.deprecated !== undefined,
@@ -112,6 +115,8 @@ function valueCandidates(place: Place, typed: string, release: Release): Candida
     text,
     documentation: describeValue(place, text, release),
   });
+  if (field.spec?.id === 'VolumeError.errorCode')
+    return GRPC_CODES.map((name, code): Candidate => ({ sort: 'number', text: String(code), label: `${name} (${code})` })).slice(1);
   switch (field.shape?.kind) {
     case 'boolean':
       return [described('boolean', 'true'), described('boolean', 'false')];
@@ -178,6 +183,10 @@ export function candidatesAt(place: Place, typed: string, release: Release): Can
   const { field, on, object } = place;
   const { parent } = field;
   if (!parent) return [];
+  if (place.writtenKey) {
+    const documentation = describeKey({ ...place, field: field.entry ? field : parent }, release);
+    return [{ sort: 'key', text: place.writtenKey, shape: field.shape, note: `sets ${field.name === '0' ? parent.name : field.name}`, documentation }];
+  }
   if (!object && !place.kind) return headerCandidates(place, parent, typed, release);
   if (on === 'key') return keyCandidates(place, parent, release);
   const isHeader =

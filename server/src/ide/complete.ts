@@ -2,7 +2,10 @@ import type { CompletionItem, Position } from 'vscode-languageserver-types';
 import type { FileView } from '../workspace/view';
 import { candidatesAt, type Candidate } from './candidates';
 import type { HelpOptions } from './help-provider';
-import { cursorAt, type Cursor } from './cursor';
+import { cursorsAt, type Cursor } from './cursor';
+import { viewFrom } from './derived-sites';
+import { valuesAt } from './describe';
+import { placeAfter } from './follow-up';
 import { candidateItem, starterItem, type ItemOptions } from './items';
 import { namesNoKind, type Place } from './completion-target';
 import { starterManifests } from './starters';
@@ -11,22 +14,48 @@ export type CompletionOptions = HelpOptions & ItemOptions;
 
 const SCHEMA_SORTS: readonly Candidate['sort'][] = ['field', 'header', 'boolean'];
 
-function contributedAt({ object, field, on }: Place, file: FileView, { providers }: HelpOptions): Candidate[] {
-  if (!object) return [];
-  const suggestions = providers.flatMap(({ suggest }) => suggest?.({ object, field, on }, file) ?? []);
+function contributedAt(place: Place, typed: string, file: FileView, { providers }: HelpOptions): Candidate[] {
+  const { object, field, on, view = file } = place;
+  if (!object || place.writtenKey) return [];
   const sort = on === 'key' ? 'key' : field.shape?.kind === 'boolean' ? 'boolean' : 'name';
-  return suggestions.map((suggestion) => ({ ...suggestion, sort, shape: field.parent?.get(suggestion.text).shape }));
+  return providers
+    .flatMap(({ suggest }) => suggest?.({ object, field, on }, viewFrom(view, place)) ?? [])
+    .filter(({ text, onceBegun }) => !onceBegun || typed[0] === text[0])
+    .map((suggestion) => ({ shape: field.parent?.get(suggestion.text).shape, ...suggestion, sort }));
 }
 
-function offeredAt(place: Place, cursor: Cursor, file: FileView, options: HelpOptions): Candidate[] {
-  const { field, on, kind, object } = place;
-  const isCovered = options.storageOnly && !(object ? namesNoKind(object) : kind && field.path.startsWith('status'));
-  const own = candidatesAt(place, cursor.token.typed, file.release).filter(
-    ({ sort }) => !isCovered || !SCHEMA_SORTS.includes(sort),
-  );
+function offeredAt(place: Place, typed: string, file: FileView, options: HelpOptions): Candidate[] {
+  const { field, on, kind, object, view } = place;
+  const isOursAlone = view !== undefined || (object ? namesNoKind(object) : kind && field.path.startsWith('status'));
+  const isCovered = options.storageOnly && !isOursAlone;
+  const own = candidatesAt(place, typed, file.release).filter(({ sort }) => !isCovered || !SCHEMA_SORTS.includes(sort));
   const written = new Set(on === 'key' ? field.parent?.entries.map(({ name }) => name) : []);
-  const offered = [...contributedAt(place, file, options), ...own].filter(({ text }) => !written.has(text));
-  return cursor.places.length > 1 ? offered.map((candidate) => ({ ...candidate, note: kind?.name })) : offered;
+  return [...contributedAt(place, typed, file, options), ...own].filter(({ text }) => !written.has(text));
+}
+
+interface Offer {
+  readonly candidate: Candidate;
+  readonly place: Place;
+  readonly cursor: Cursor;
+}
+
+function offersAt(cursor: Cursor | undefined, file: FileView, options: HelpOptions): Offer[] {
+  return (cursor?.places ?? []).flatMap((place, _, places) => {
+    const isKindOpen = places.length > 1 && !place.writtenKey;
+    return offeredAt(place, cursor?.token.typed ?? '', file, options).map((candidate) => ({
+      candidate: isKindOpen ? { ...candidate, note: place.kind?.name } : candidate,
+      cursor: cursor as Cursor,
+      place,
+    }));
+  });
+}
+
+/** An empty list would make the editor offer the words of the file, and the next Enter would take one. */
+function hasFollowUp({ candidate: { text, shape }, place }: Offer, file: FileView, options: HelpOptions): boolean {
+  if ((shape?.kind === 'list' ? shape.element : shape)?.kind === 'object') return true;
+  const next = place.writtenKey ? { ...place, writtenKey: undefined } : placeAfter(place, text, shape);
+  if (!next) return shape?.kind !== 'string' || place.kind === undefined || valuesAt({ ...place, field: place.field.parent?.get(text) ?? place.field }, file.release).length > 0;
+  return (place.writtenKey !== undefined && shape?.kind === 'list') || offeredAt(next, '', file, options).length > 0;
 }
 
 function isEmptyDocument({ places: [place], token, column, form }: Cursor): boolean {
@@ -37,17 +66,19 @@ function isEmptyDocument({ places: [place], token, column, form }: Cursor): bool
 
 export function complete(file: FileView, position: Position, options: CompletionOptions): CompletionItem[] {
   const { lines } = file.sourceFile;
-  const cursor = cursorAt(file, lines.offsetAt(position));
-  if (!cursor) return [];
-  const candidates = new Map<string, Candidate>();
-  for (const candidate of cursor.places.flatMap((place) => offeredAt(place, cursor, file, options))) {
-    if (!candidates.has(candidate.text)) candidates.set(candidate.text, candidate);
-  }
-  const starters = isEmptyDocument(cursor) && !cursor.layout.json ? starterManifests(file.release) : [];
-  const items = [
-    ...[...candidates.values()].map((candidate) => candidateItem(candidate, cursor, lines, options)),
-    ...starters.map((starter) => starterItem(starter, cursor, lines, options)),
-  ];
+  const { plain, inItem } = cursorsAt(file, lines.offsetAt(position));
+  const [here, below] = [offersAt(plain, file, options), offersAt(inItem, file, options)];
+  // A key that the item above lacks goes into it. Any other starts the next item, or belongs to the map around the list.
+  const first = plain?.form.lead.includes('-') ? below : below.filter(({ candidate }) => candidate.isRequired);
+  const offers = new Map<string, Offer>();
+  for (const offer of [...first, ...here, ...below]) if (!offers.has(offer.candidate.text)) offers.set(offer.candidate.text, offer);
+  const items = [...offers.values()].map((offer) => {
+    const { candidate, cursor } = offer;
+    const goesOn = options.suggestCommand !== undefined && cursor.form.on === 'key' && hasFollowUp(offer, file, options);
+    return candidateItem(candidate, cursor, lines, goesOn ? options : { ...options, suggestCommand: undefined });
+  });
+  if (plain && isEmptyDocument(plain) && !plain.layout.json)
+    items.push(...starterManifests(file.release).map((starter) => starterItem(starter, plain, lines, options)));
   const digits = String(items.length).length;
   return items.map((item, index) => ({ ...item, sortText: String(index).padStart(digits, '0') }));
 }

@@ -5,6 +5,7 @@ import { Field } from '../model/field';
 import { fieldAtOffset, type FieldAtOffset } from '../model/source-file';
 import type { Node } from '../syntax/nodes';
 import type { KubeObject } from '../model/objects';
+import type { FileView } from '../workspace/view';
 import type { Chunk } from '../model/chunk';
 
 /** Stands in for the word being typed. */
@@ -14,6 +15,10 @@ export interface Place extends Omit<FieldAtOffset, 'object'> {
   /** Unset while the document does not say enough to be an object. */
   readonly object?: KubeObject;
   readonly kind?: KindSpec;
+  /** For a derived object: the snapshot, with the repaired text, that it belongs to. */
+  readonly view?: FileView;
+  /** The key of a chart or an operator that would set this field, if it were written at the cursor. */
+  readonly writtenKey?: string;
 }
 
 const PATCHED_KINDS = ['PersistentVolumeClaim', 'VolumeAttachment'].flatMap((name) => KINDS.get(name) ?? []);

@@ -5,7 +5,8 @@ import { Chunk } from '../model/chunk';
 import type { FileView } from '../workspace/view';
 import { layoutOf, type Layout } from './layout';
 import { mend } from './repair';
-import { cursorChunkAt, type CursorChunk } from './cursor-chunk';
+import { declaredKeyPlaces, derivedPlaces, mayDerive, type Trial } from './derived-places';
+import { cursorChunkAt } from './cursor-chunk';
 import { MARKER, placesAt, type Place } from './completion-target';
 import { tokenAt, type Token } from './token';
 
@@ -28,6 +29,7 @@ export interface Cursor {
 
 // Characters parsed for one request, after which no further repair is tried. Only a huge document gets near it.
 const PARSE_BUDGET = 512 * 1024;
+const MAX_ITEM_LENGTH = 8 * 1024;
 
 /** The likeliest first. */
 function formsOf(token: Token, text: string, { lineEnd, step, dashStep }: Layout): Form[] {
@@ -77,16 +79,25 @@ function suits({ field, on, object }: Place, isPlainest: boolean): boolean {
   return on === 'key' ? kind === 'object' || kind === 'map' : !['object', 'map', 'list', 'json'].includes(kind);
 }
 
-function holdsMarker(chunk: Chunk, offset: number, on: Form['on']): boolean {
+function markerIn(chunk: Chunk, offset: number, on: Form['on']): Field | undefined {
   const found = Field.root(chunk.root, undefined, false).find(offset);
-  return !chunk.broken && found?.on === on && (on === 'key' ? found.field.name : found.field.string) === MARKER;
+  const isThere = !chunk.broken && found?.on === on && (on === 'key' ? found.field.name : found.field.string) === MARKER;
+  return isThere ? found.field : undefined;
 }
 
-function resolve(
-  { text, context }: CursorChunk,
-  token: Token,
-  forms: readonly Form[],
-): Pick<Cursor, 'form' | 'places'> | undefined {
+/** In the document's own objects, or else in those that are built or declared from it. */
+function placesFor(trial: Trial, chunk: Chunk, offset: number, marker: Field, form: Form): Place[] {
+  const own = placesAt(chunk, offset);
+  if (own.some(({ object, kind }) => object ?? kind) || !mayDerive(trial.file, trial.piece)) return own;
+  const derived = derivedPlaces(trial, chunk.text, offset);
+  if (derived.length > 0 || form.on === 'value' || !marker.parent?.parent) return derived.length > 0 ? derived : own;
+  const at = marker.entry?.start ?? 0;
+  const isFlow = marker.parent.node?.type === 'map' && marker.parent.node.flow;
+  return declaredKeyPlaces(trial, chunk.text, marker, isFlow ? ', ' : `\n${' '.repeat(at - lineStartAt(chunk.text, at))}`);
+}
+
+function resolve(trial: Trial, token: Token, forms: readonly Form[]): Pick<Cursor, 'form' | 'places'> | undefined {
+  const { text, context } = trial.piece;
   const { missingComma, start } = token;
   const before =
     missingComma === undefined
@@ -101,9 +112,10 @@ function resolve(
       const colon = form.on === 'key' && !token.hasColon ? ': ' : '';
       const chunk = new Chunk(repair(before + form.lead + MARKER + colon + form.trail), context);
       const offset = before.length + form.lead.length + 1;
-      if (!holdsMarker(chunk, offset, form.on)) continue;
-      const found = placesAt(chunk, offset);
-      const places = found.filter((place) => suits(place, form === forms[0]));
+      const marker = markerIn(chunk, offset, form.on);
+      if (!marker) continue;
+      const found = placesFor(trial, chunk, offset, marker, form);
+      const places = found.filter((place) => place.writtenKey !== undefined || suits(place, form === forms[0]));
       if (places.length > 0) return { form, places };
       if (found.length === 0 && form === forms[0]) return undefined;
       isRead ||= form === forms[0];
@@ -113,25 +125,39 @@ function resolve(
   return undefined;
 }
 
-export function cursorAt(file: FileView, fileOffset: number): Cursor | undefined {
+/**
+ * Enter leaves the cursor below the dash of a list's item, not below its keys. This is the form that goes on with that item.
+ */
+function continuationOf({ follows, hasColon, brackets, start }: Token, text: string): Form | undefined {
+  if (follows !== 'start' || hasColon || brackets.length > 0) return undefined;
+  const lineStart = lineStartAt(text, start);
+  const column = start - lineStart;
+  const above = text.slice(Math.max(0, lineStart - MAX_ITEM_LENGTH), lineStart);
+  const last = [...above.matchAll(new RegExp(`^ {0,${column}}[^\\s#].*`, 'gm'))].at(-1)?.[0];
+  const dash = /^- +(?=[\w./"'-]+:)/.exec(last?.slice(column) ?? '')?.[0];
+  return dash && last?.search(/\S/) === column ? { on: 'key', lead: ' '.repeat(dash.length), trail: '' } : undefined;
+}
+
+/** The plain reading of the cursor, and the one that goes on with the list item above it. */
+export function cursorsAt(file: FileView, fileOffset: number): { plain?: Cursor; inItem?: Cursor } {
   const piece = cursorChunkAt(file.sourceFile, fileOffset);
   const token = piece && tokenAt(piece.text, piece.offset);
-  if (!piece || !token) return undefined;
+  if (!piece || !token) return {};
   const layout = layoutOf(file, piece);
-  const resolved = resolve(piece, token, formsOf(token, piece.text, layout));
-  if (!resolved) return undefined;
   const shift = fileOffset - piece.offset;
   const { start, end, missingComma } = token;
-  const lineUpToWord = piece.text.slice(lineStartAt(piece.text, start), start) + resolved.form.lead;
-  return {
-    ...resolved,
-    layout,
-    column: lineUpToWord.length - lineStartAt(lineUpToWord, lineUpToWord.length),
-    token: {
-      ...token,
-      start: start + shift,
-      end: end + shift,
-      missingComma: missingComma === undefined ? undefined : missingComma + shift,
-    },
+  const placed = {
+    ...token,
+    start: start + shift,
+    end: end + shift,
+    missingComma: missingComma === undefined ? undefined : missingComma + shift,
   };
+  const readAs = (forms: readonly Form[]): Cursor | undefined => {
+    const resolved = resolve({ file, piece, start: shift }, token, forms);
+    if (!resolved) return undefined;
+    const lineUpToWord = piece.text.slice(lineStartAt(piece.text, start), start) + resolved.form.lead;
+    return { ...resolved, layout, token: placed, column: lineUpToWord.length - lineStartAt(lineUpToWord, lineUpToWord.length) };
+  };
+  const continuation = continuationOf(token, piece.text);
+  return { plain: readAs(formsOf(token, piece.text, layout)), inItem: continuation && readAs([continuation]) };
 }

@@ -1,4 +1,5 @@
 // How other features add to completion and hover without knowing about cursors or indentation.
+import type { Shape } from '../catalog/structure';
 import type { FieldAtOffset } from '../model/source-file';
 import type { FileView } from '../workspace/view';
 
@@ -9,6 +10,10 @@ export interface Suggestion {
   readonly detail?: string;
   /** Markdown. */
   readonly documentation?: string;
+  /** For a key that the catalog lacks: what its value will be. */
+  readonly shape?: Shape;
+  /** Most keys here are not ours, so it waits for its first letter, and leaves the list to the editor until then. */
+  readonly onceBegun?: boolean;
 }
 
 export interface HelpProvider {

@@ -8,6 +8,10 @@ import { Chunk } from '../model/chunk';
 import type { FileView } from '../workspace/view';
 import type { HelpOptions } from './help-provider';
 import { describeKey, describeKind, describeQuantity, describeValue, describeVersion } from './describe';
+import { GRPC_CODES } from '../status/grpc';
+import { codeSpan } from '../text/markdown';
+import { isDerived } from '../model/objects';
+import { derivedSitesAt, viewFrom, type DerivedSite } from './derived-sites';
 import { mend } from './repair';
 import { namesNoKind } from './completion-target';
 
@@ -41,10 +45,12 @@ function describeHeader({ object, field }: FieldAtOffset, release: Release): str
 function describeOwn(site: FieldAtOffset, release: Release, isCovered: boolean): string | undefined {
   const { object, field, on } = site;
   const place = { ...site, kind: object.kindSpec };
-  if (on === 'key') return isCovered && field.parent?.shape?.kind !== 'map' ? undefined : describeKey(place, release);
+  if (on === 'key') return isCovered && field.parent?.shape?.kind !== 'map' ? undefined : describeItsField(site, release);
   if (field.parent === object.root && (field.name === 'kind' || field.name === 'apiVersion')) {
     return isCovered ? undefined : describeHeader(site, release);
   }
+  if (field.spec?.id === 'VolumeError.errorCode' && GRPC_CODES[field.integer ?? -1])
+    return `**${codeSpan(String(field.integer))}** is the gRPC code ${codeSpan(GRPC_CODES[field.integer ?? -1] ?? '')}.`;
   const isSize = field.shape?.kind === 'quantity' || field.spec?.name === 'restoreSize';
   if (isSize && field.quantity) return describeQuantity(field.quantity);
   const value = field.shape?.kind === 'boolean' ? field.boolean?.toString() : field.string;
@@ -52,9 +58,9 @@ function describeOwn(site: FieldAtOffset, release: Release, isCovered: boolean):
 }
 
 /** For a value that nothing more can be said about. */
-function describeItsField({ object, field }: FieldAtOffset, release: Release): string | undefined {
+function describeItsField({ object, field, on }: FieldAtOffset, release: Release): string | undefined {
   const named = typeof field.key === 'number' && field.parent ? field.parent : field;
-  return field.isPlaceholder
+  return on === 'value' && field.isPlaceholder
     ? undefined
     : describeKey({ object, field: named, on: 'key', kind: object.kindSpec }, release);
 }
@@ -70,17 +76,23 @@ function describeMissingPolicy({ object, field }: FieldAtOffset): string | undef
   return 'This class sets no `reclaimPolicy`, which means **Delete**: deleting a claim, or its namespace, also deletes the disk and its data.';
 }
 
-export function hover(file: FileView, position: Position, { providers, storageOnly }: HelpOptions): Hover | undefined {
-  const { sourceFile, release } = file;
-  const fileOffset = sourceFile.lines.offsetAt(position);
+function writtenSiteAt({ sourceFile }: FileView, fileOffset: number): DerivedSite | undefined {
   const chunk = sourceFile.chunkAt(fileOffset);
   const site = chunk && !chunk.isPastLimit ? siteIn(chunk, sourceFile.fromFileOffset(chunk, fileOffset)) : undefined;
   const span = site && spanOf(site);
-  if (!chunk || !site || !span || site.object.role === 'foreign') return undefined;
-  const isCovered = storageOnly && !namesNoKind(site.object);
+  return chunk && site && span && site.object.role !== 'foreign' ? { ...site, chunk, span } : undefined;
+}
+
+export function hover(file: FileView, position: Position, { providers, storageOnly }: HelpOptions): Hover | undefined {
+  const { sourceFile, release } = file;
+  const fileOffset = sourceFile.lines.offsetAt(position);
+  const site = writtenSiteAt(file, fileOffset) ?? derivedSitesAt(file, fileOffset)[0];
+  if (!site) return undefined;
+  const { chunk, span, object } = site;
+  const isCovered = storageOnly && !namesNoKind(object) && !isDerived(object);
   const sections = [
     describeOwn(site, release, isCovered),
-    ...providers.map(({ describe }) => describe?.(site, file)),
+    ...providers.map(({ describe }) => describe?.(site, viewFrom(file, site))),
   ].filter(Boolean);
   if (sections.length === 0 && !isCovered) sections.push(describeItsField(site, release));
   // A hover shows only its first few lines without scrolling, so the warning leads.

@@ -1,7 +1,8 @@
 // What a claim will bind to, or be provisioned by, shown after its name.
 import type { InlayHint, Range } from 'vscode-languageserver-types';
 import type { KubeObject } from '../model/objects';
-import { shortened } from '../text/strings';
+import { declarationOf } from '../derive/declarations/declaration';
+import { lineEndAt, shortened } from '../text/strings';
 import { bindingOf, type Binding } from '../cluster/binding/binder';
 import { CLAIM, CLAIMS_BY_VOLUME } from '../workspace/keys';
 import type { ObjectLookup } from '../workspace/object-lookup';
@@ -35,7 +36,7 @@ function bindingForecast(
       explanation: `The volume ${name} fits, but the claim ${shortened(titleOf(rival), 60)} names it.`,
     };
   return {
-    label: `binds to ${name}${equals.length > 0 ? ' or its like' : ''}`,
+    label: `binds to ${name}${equals.length > 0 ? ' or an equivalent volume' : ''}`,
     explanation: `Of the known volumes, ${name} (${briefOf(volume)}) fits best. It is bound${waitsForPod ? ONCE_SCHEDULED : ''}, if no other claim takes it first.`,
   };
 }
@@ -47,7 +48,7 @@ export function forecastOf(claim: KubeObject, lookup: ObjectLookup): Forecast | 
   if (binding.outcome === 'needs-volume')
     return {
       label: 'needs an existing volume',
-      explanation: 'No volume will be made for this claim, and none for it is known here.',
+      explanation: 'No volume will be provisioned for this claim, and none that fits it is known here.',
     };
   if (binding.outcome === 'provisioned') {
     const [provisioner, className] = [
@@ -56,7 +57,7 @@ export function forecastOf(claim: KubeObject, lookup: ObjectLookup): Forecast | 
     ];
     return {
       label: `provisioned by ${provisioner}${binding.byDefault ? ` (default class ${className})` : ''}`,
-      explanation: `${provisioner} makes a volume of the class ${className}${binding.waitsForPod ? ONCE_SCHEDULED : ''}.`,
+      explanation: `${provisioner} provisions a volume of the class ${className}${binding.waitsForPod ? ONCE_SCHEDULED : ''}.`,
     };
   }
   if (binding.outcome !== 'blocked' || !binding.obstacle) return undefined;
@@ -66,30 +67,33 @@ export function forecastOf(claim: KubeObject, lookup: ObjectLookup): Forecast | 
   };
 }
 
-export function inlayHints({ sourceFile, workspace }: FileView, range: Range): InlayHint[] {
+/** After a written claim's name. */
+function offsetOfWritten({ chunk, root }: KubeObject, { sourceFile }: FileView): number {
+  const name = root.at('metadata.name');
+  const { end } = name.present ? name.span : root.keySpan;
+  // A template with no name has only its key, which a colon follows.
+  return sourceFile.toFileOffset(chunk, end + Number(!name.present && chunk.text[end] === ':'));
+}
+
+/** At the end of the line that opens the values from which a chart or an operator makes a claim. */
+function offsetOfDeclared(claim: KubeObject, { workspace, sourceFile, uri }: FileView): number | undefined {
+  const site = declarationOf(claim)?.site;
+  const location = site && !claim.patch ? workspace.locate(claim, site.keySpan) : undefined;
+  const { lines, text } = sourceFile;
+  return location?.uri === uri ? lineEndAt(text, lines.offsetAt(location.range.start)) : undefined;
+}
+
+export function inlayHints(file: FileView, range: Range): InlayHint[] {
+  const { sourceFile, workspace, uri } = file;
   const [from, to] = [sourceFile.lines.offsetAt(range.start), sourceFile.lines.offsetAt(range.end)];
-  return sourceFile.objects.flatMap((claim) => {
-    const { chunk, root } = claim;
-    if (
-      claim.kind !== CLAIM ||
-      !claim.kindSpec ||
-      sourceFile.toFileOffset(chunk, 0) > to ||
-      sourceFile.toFileOffset(chunk, chunk.text.length) < from
-    )
-      return [];
-    const name = root.at('metadata.name');
-    const { end } = name.present ? name.span : root.keySpan;
-    // A template with no name has only its key, which a colon follows.
-    const offset = sourceFile.toFileOffset(chunk, end + Number(!name.present && chunk.text[end] === ':'));
-    const forecast =
-      from <= offset && offset <= to ? forecastOf(workspace.applied(claim), workspace.lookupFrom(claim)) : undefined;
-    return forecast
-      ? {
-          position: sourceFile.lines.positionAt(offset),
-          label: `→ ${forecast.label}`,
-          tooltip: forecast.explanation,
-          paddingLeft: true,
-        }
-      : [];
-  });
+  const hints = new Map<number, InlayHint>();
+  for (const claim of [...sourceFile.objects, ...workspace.objectsFrom(uri).filter(({ declaredBy }) => declaredBy)]) {
+    if (claim.kind !== CLAIM || !claim.kindSpec) continue;
+    const offset = claim.declaredBy ? offsetOfDeclared(claim, file) : offsetOfWritten(claim, file);
+    if (offset === undefined || offset < from || offset > to || hints.has(offset)) continue;
+    const forecast = forecastOf(workspace.applied(claim), workspace.lookupFrom(claim));
+    const position = sourceFile.lines.positionAt(offset);
+    if (forecast) hints.set(offset, { position, label: `→ ${forecast.label}`, tooltip: forecast.explanation, paddingLeft: true });
+  }
+  return [...hints.values()];
 }

@@ -16,7 +16,7 @@ import { restyle, withoutTabStops, type Starter } from './starters';
 export interface ItemOptions {
   /** The client takes snippet syntax. */
   readonly snippets: boolean;
-  /** A command of the client's that opens the list again, run once a key is accepted. */
+  /** A command of the client's that opens the list again, run once a key is accepted if there is something to offer for it. */
   readonly suggestCommand?: string;
 }
 
@@ -29,6 +29,7 @@ const ICONS: Record<Candidate['sort'], CompletionItemKind> = {
   header: CompletionItemKind.EnumMember,
   value: CompletionItemKind.EnumMember,
   boolean: CompletionItemKind.Value,
+  number: CompletionItemKind.EnumMember,
   size: CompletionItemKind.Unit,
   name: CompletionItemKind.Reference,
 };
@@ -52,7 +53,7 @@ function opening({ shape, value }: Candidate, { token, layout, column }: Cursor)
 
 function insertionOf(candidate: Candidate, cursor: Cursor): Insertion {
   const { form, token } = cursor;
-  const word = form.lead + (candidate.sort === 'boolean' ? candidate.text : spell(candidate.text, cursor));
+  const word = form.lead + (candidate.sort === 'boolean' || candidate.sort === 'number' ? candidate.text : spell(candidate.text, cursor));
   const trail = form.trail + (token.needsComma ? ',' : '');
   if (form.on === 'value' || token.hasColon) return [word, trail];
   const [before, after] = opening(candidate, cursor);
@@ -76,13 +77,13 @@ export function candidateItem(
     form.on === 'key' && !token.hasColon && candidate.value === undefined && (isSnippet || tail === '');
   const comma = token.missingComma;
   return {
-    label: text === '' ? '""' : text,
+    label: candidate.label ?? (text === '' ? '""' : text),
     kind: ICONS[candidate.sort],
     detail,
     labelDetails: (note ?? detail) === undefined ? undefined : { description: note ?? detail },
     documentation: documentation === undefined ? undefined : { kind: MarkupKind.Markdown, value: documentation },
     tags: candidate.deprecated ? [CompletionItemTag.Deprecated] : undefined,
-    filterText: token.quote ? token.quote + text + token.quote : undefined,
+    filterText: token.quote ? token.quote + text + token.quote : candidate.label && /^\d/.test(token.typed) ? text : undefined,
     insertTextFormat: isSnippet ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
     insertTextMode: InsertTextMode.asIs,
     textEdit: {

@@ -8,7 +8,7 @@ import type { KubeObject } from '../model/objects';
 import { resourceIn } from '../model/origins';
 import type { SourceFile } from '../model/source-file';
 import type { ChunkText } from '../syntax/nodes';
-import { childOf, folderOf, resolveUri } from '../text/uris';
+import { childOf, fileNameOf, folderOf, resolveUri } from '../text/uris';
 import type { Workspace } from '../workspace/workspace';
 
 export interface KustomizeTarget {
@@ -46,6 +46,18 @@ function filesInReach(kustomization: SourceFile, workspace: Workspace): SourceFi
   for (const file of files)
     if (isKustomization(file.uri)) for (const next of includedBy(file, workspace)) files.add(next);
   return [...files];
+}
+
+/** For each kustomization that lists a file as a patch, the objects that the patch can select. */
+export function objectsPatchedBy(uri: string, workspace: Workspace): KubeObject[][] {
+  const listsIt = (file: SourceFile): boolean => {
+    const root = rootOf(file.allChunks.find((chunk) => resourceIn(chunk)));
+    const paths = root.get('patches').items.flatMap((patch) => patch.get('path').string ?? patch.string ?? []);
+    return [...paths, ...root.get('patchesStrategicMerge').strings].some((path) => resolveUri(folderOf(file.uri), path) === uri);
+  };
+  return [...workspace.sourceFiles()]
+    .filter((file) => isKustomization(file.uri) && file.text.includes(decodeURIComponent(fileNameOf(uri))) && listsIt(file))
+    .map((file) => filesInReach(file, workspace).flatMap(({ objects }) => objects));
 }
 
 function objectsInReach(file: SourceFile, chunk: Chunk, workspace: Workspace): KubeObject[] {

@@ -1,5 +1,6 @@
 // How a file is laid out, so that what is inserted looks like the rest of it.
 import { lineEndOf } from '../model/edits';
+import { dialectOf } from '../syntax/dialect';
 import type { FileView } from '../workspace/view';
 import type { CursorChunk } from './cursor-chunk';
 
@@ -28,6 +29,6 @@ export function layoutOf(file: FileView, piece: CursorChunk): Layout {
     lineEnd: lineEndOf(fileStart),
     step,
     dashStep: steps.find((found) => found.dash && found.step >= 0)?.step ?? step,
-    json: /^\s*\{\s*"/.test(piece.text) || file.uri.endsWith('.json'),
+    json: dialectOf(piece.text, file.uri) === 'json',
   };
 }

@@ -1,13 +1,14 @@
 // The places where the name of a storage object is written, and which objects each can mean.
 import type { Location } from 'vscode-languageserver-types';
 import type { Field } from '../model/field';
-import { isDerived, type KubeObject } from '../model/objects';
+import { isDerived, templatesOf, type KubeObject } from '../model/objects';
 import { chunkOf } from '../model/origins';
 import type { SourceFile } from '../model/source-file';
 import type { ChunkText, Span } from '../syntax/nodes';
 import { referencesOf, targetsOf, type Reference } from '../workspace/references';
 import type { Workspace } from '../workspace/workspace';
-import { kustomizeTargetsIn } from './kustomize-targets';
+import { CLAIM_TEMPLATE, templateNamesIn } from './claim-template-names';
+import { kustomizeTargetsIn, objectsPatchedBy } from './kustomize-targets';
 
 /** One way in which a mention is applied. A base that three overlays include has three. */
 export interface Use {
@@ -29,8 +30,10 @@ export interface Mention {
 }
 
 /** The same for a written object and for all that builds make of it. */
-export const identityOf = (object: KubeObject, workspace: Workspace): string =>
-  `${object.kind} ${workspace.offsetOf(object)} ${object.declaredBy ? object.name : ''} ${object.chunk.uri}`;
+export function identityOf(object: KubeObject, workspace: Workspace): string {
+  const { kind, name, owner, declaredBy, chunk } = object;
+  return owner ? `${name} of ${identityOf(owner, workspace)}` : `${kind} ${workspace.offsetOf(object)} ${declaredBy ? name : ''} ${chunk.uri}`;
+}
 
 /** Tells apart the places that aliases make of one written value. */
 export const routeOf = ({ alias, node }: Field): string => `${alias?.start} ${node?.alias?.start} ${node?.start}`;
@@ -48,23 +51,41 @@ function namesIn(object: KubeObject): (Reference & { defines?: boolean })[] {
   const { role, name, kind, namespace, root, patch } = object;
   // A patch's name says which object it patches.
   const own = role === 'storage' && name ? [{ field: root.at('metadata.name'), kind, namespace, defines: !patch }] : [];
-  return [...own, ...referencesOf(object)];
+  return [...own, ...referencesOf(object), ...templateNamesIn(object)];
+}
+
+/** The written objects that a file is applied with, for each build that includes it or kustomization that it patches. */
+function writtenBeside({ uri, isPatch }: SourceFile, workspace: Workspace): (readonly KubeObject[])[] {
+  if (isPatch) return objectsPatchedBy(uri, workspace);
+  return workspace.buildsOf(uri).map(({ resources }) => [...new Set(resources.map(({ chunk }) => chunk))].flatMap(({ objects }) => objects));
+}
+
+/** The claim template that a name in a StatefulSet means. Those of a patch stand for the patched StatefulSet's. */
+function templatesMeant(set: KubeObject, name: string | undefined, beside: readonly KubeObject[] = []): KubeObject[] {
+  const patched = set.patch ? beside.filter((other) => !other.patch && other.kind === set.kind && other.name === set.name) : [];
+  return (patched.length > 0 ? patched : [set]).flatMap((owner) => {
+    const template = [...templatesOf(owner), ...templatesOf(set)].find((other) => other.name === name);
+    return template ? { ...template, owner } : [];
+  });
 }
 
 /** What a name means as it is written, before a build adds a prefix to it. */
-function writtenTargets(reference: Reference, uri: string, workspace: Workspace): (readonly KubeObject[])[] {
+function writtenTargets(
+  user: KubeObject,
+  reference: Reference,
+  besides: readonly (readonly KubeObject[])[],
+  workspace: Workspace,
+): (readonly KubeObject[])[] {
   const { kind, field, namespace } = reference;
+  if (kind === CLAIM_TEMPLATE) return [templatesMeant(user, field.string, besides.flat())];
   const isMeant = (object: KubeObject): boolean =>
     object.role === 'storage' &&
+    !object.patch &&
     object.kind === kind &&
     object.name === field.string &&
     (!namespace || !object.namespace || namespace === object.namespace);
-  const byBuild = workspace
-    .buildsOf(uri)
-    .map(({ resources }) =>
-      [...new Set(resources.map(({ chunk }) => chunk))].flatMap(({ objects }) => objects.filter(isMeant)),
-    );
-  return byBuild.some(({ length }) => length > 0) ? byBuild : [targetsOf(reference, workspace.lookupFor(uri))];
+  const byBuild = besides.map((objects) => objects.filter(isMeant));
+  return byBuild.some(({ length }) => length > 0) ? byBuild : [targetsOf(reference, workspace.lookupFor(user.chunk.uri))];
 }
 
 /** The text of a value, which a build may have changed in the object. */
@@ -103,13 +124,15 @@ export function mentionsIn(sourceFile: SourceFile, workspace: Workspace, only?: 
       const known = byChunk.get(chunk)?.get(keyOf(reference));
       // A name that a chart or a replacement computes from other text is not written there.
       if (!known && !(field.node?.origin?.editable && name === field.string)) continue;
-      const targets = defines ? [user] : targetsOf(reference, workspace.lookupFrom(user));
+      const targets = kind === CLAIM_TEMPLATE ? templatesMeant(user, field.string) : defines ? [user] : targetsOf(reference, workspace.lookupFrom(user));
       (known ?? add({ kind, name, field, defines, chunk, uses: [] })).uses.push({ user, namespace, targets });
     }
   }
-  for (const [{ uses, defines }, user, reference] of written) {
+  let besides: ReturnType<typeof writtenBeside> | undefined;
+  for (const [{ uses, defines, kind }, user, reference] of written) {
     if (uses.length > 0) continue;
-    for (const targets of defines ? [[user]] : writtenTargets(reference, uri, workspace))
+    besides ??= writtenBeside(sourceFile, workspace);
+    for (const targets of defines && kind !== CLAIM_TEMPLATE ? [[user]] : writtenTargets(user, reference, besides, workspace))
       uses.push({ user, namespace: reference.namespace, targets });
   }
   for (const { targets, ...target } of kustomizeTargetsIn(sourceFile, workspace, only))

@@ -4,6 +4,7 @@ import type { Edit } from '../model/edits';
 import { Field } from '../model/field';
 import type { ChunkText, Span } from '../syntax/nodes';
 import { writeString } from '../syntax/scalars';
+import { fieldsBelow } from './derived-sites';
 import { routeOf, withoutQuotes, type Mention } from './mentions';
 
 export interface ChunkRenaming {
@@ -12,11 +13,6 @@ export interface ChunkRenaming {
   readonly blocked: readonly Mention[];
   /** Aliases of a renamed value that are no reference. The old name is written in their place. */
   readonly detached: readonly Span[];
-}
-
-function* fieldsBelow(field: Field): Generator<Field> {
-  yield field;
-  for (const child of field.children) yield* fieldsBelow(child);
 }
 
 /** The text that gives a field its value: the value itself, or an alias of just that value. */

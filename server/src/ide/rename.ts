@@ -1,17 +1,20 @@
 // Renames a storage object and the references to it, and says what still has the old name.
 import type { Position, Range, TextEdit } from 'vscode-languageserver-types';
+import { isKustomization } from '../derive/builds';
+import type { SourceFile } from '../model/source-file';
 import { KIND_INFO } from '../catalog/kinds';
-import type { KubeObject } from '../model/objects';
-import { dnsSubdomain } from '../rules/apiserver/names';
+import { podSpecOf, templatesOf, type KubeObject } from '../model/objects';
+import { dnsLabel, dnsSubdomain } from '../rules/apiserver/names';
 import type { ChunkText, Span } from '../syntax/nodes';
 import { quoted } from '../text/wording';
 import { byName } from '../workspace/lookup';
 import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
+import { CLAIM_TEMPLATE } from './claim-template-names';
 import { locateName, targetsMeant, withoutQuotes, type Mention, type Use } from './mentions';
 import { filesWith, meansSameAs, mentionAt, namesakesOf } from './navigation';
 import { renameIn } from './rename-edits';
-import { leftoversIn, statefulSetsUsing, type LeftMention } from './rename-leftovers';
+import { claimsMadeFrom, leftoversIn, statefulSetsUsing, type LeftMention } from './rename-leftovers';
 
 export interface Refusal {
   readonly refusal: string;
@@ -50,9 +53,14 @@ export function prepareRename(
 
 function whyNot(subject: Mention, name: string, workspace: Workspace): string | undefined {
   const { kind } = subject;
-  const problem = dnsSubdomain(kind === 'CSIDriver' ? name.toLowerCase() : name);
+  const problem = (kind === CLAIM_TEMPLATE ? dnsLabel : dnsSubdomain)(kind === 'CSIDriver' ? name.toLowerCase() : name);
   if (problem) return `${quoted(name)} is not a valid name: ${problem}.`;
   const isTaken = (target: KubeObject): boolean => {
+    const { owner } = target;
+    if (owner) {
+      const volumes = podSpecOf(owner).get('volumes').items.map((volume) => volume.get('name').string);
+      return [...volumes, ...templatesOf(owner).map((template) => template.name)].includes(name);
+    }
     const lookup = workspace.lookupFrom(target);
     const built = (target.name ?? '').replace(subject.name, name);
     return (
@@ -77,9 +85,26 @@ function isUnrelated({ user, namespace, targets: [target] }: Use, workspace: Wor
   return !(isDeployed && builds.some(({ owner }) => owner));
 }
 
+const VARIABLE_PATH = /(?:^|\.)(?:substitute|data|stringData)\.(\w+)$/;
+const RELEASE_NAME_PATH = /^metadata\.name$|(?:fullnameOverride|nameOverride|releaseName)$/;
+
+/** A release's name, or a variable that the builds read in more places than those that name the object. */
+function setsMoreThanNames({ field, uses }: Mention, workspace: Workspace): boolean {
+  const path = field.node?.origin?.path ?? '';
+  if (RELEASE_NAME_PATH.test(path) && uses.some(({ user }) => user?.declaredBy)) return true;
+  const variable = VARIABLE_PATH.exec(path)?.[1];
+  if (variable === undefined) return false;
+  const reads = workspace.builds
+    .filter(({ id }) => uses.some(({ user }) => user?.build?.id === id))
+    .flatMap(({ resources }) => [...new Set(resources.map(({ chunk }) => chunk))])
+    .flatMap(({ text }) => text.match(new RegExp(`\\$\\{${variable}\\b`, 'g')) ?? []);
+  return reads.length === 0 || reads.length > uses.length;
+}
+
 /** Why a mention that can mean the renamed object stays as it is. */
 function whyLeft(mention: Mention, isSame: (use: Use) => boolean, workspace: Workspace): string | undefined {
   const { kind, name, uses, defines } = mention;
+  if (setsMoreThanNames(mention, workspace)) return `This value also sets other things than the name of the ${kind}.`;
   if (defines) return undefined;
   if (targetsMeant(mention, workspace).length > 1) return `This also means another ${kind} named ${quoted(name)}.`;
   if (!uses.every(isSame)) return `Another build uses this without the ${kind} ${quoted(name)}.`;
@@ -91,6 +116,10 @@ function whyLeft(mention: Mention, isSame: (use: Use) => boolean, workspace: Wor
 function warningsFor({ kind, name }: Mention, renamed: readonly Mention[]): string[] {
   const { noun = kind, holdsData } = KIND_INFO.get(kind) ?? {};
   const old = quoted(name);
+  if (kind === CLAIM_TEMPLATE)
+    return [
+      `If this StatefulSet is deployed, the server refuses the change. Recreating it gives every pod a new, empty claim; the claims from ${old} keep the data, unless persistentVolumeClaimRetentionPolicy deletes them. Set that to Retain first, and copy the data.`,
+    ];
   if (kind === 'PersistentVolumeClaim')
     return [
       `Kubernetes cannot rename a claim. If ${old} is deployed, this makes a new, empty claim, and deleting or pruning the old one can delete its disk. Set its volume's persistentVolumeReclaimPolicy to Retain first, then bind the new claim to that volume or copy the data.`,
@@ -115,8 +144,9 @@ function leftovers(subject: Mention, known: readonly Mention[], file: FileView):
     .flatMap((target) => [target, ...workspace.builtFrom(target)]);
   // An overlay may know the object by the name that a prefix gives it.
   const names = new Set([subject.name, ...targets.flatMap(({ name }) => name ?? [])]);
+  const isInReach = ({ uri }: SourceFile): boolean => subject.kind !== CLAIM_TEMPLATE || uri === file.uri || isKustomization(uri);
   const texts = [...names].flatMap((name) =>
-    filesWith(name, file).flatMap((other) => {
+    filesWith(name, file).filter(isInReach).flatMap((other) => {
       const starts = new Set(
         known.flatMap(({ chunk, field: { node } }) =>
           node && chunk.uri === other.uri ? other.toFileOffset(chunk, withoutQuotes(chunk, node).start) : [],
@@ -125,7 +155,7 @@ function leftovers(subject: Mention, known: readonly Mention[], file: FileView):
       return leftoversIn(other, name, (offset) => starts.has(offset));
     }),
   );
-  return [...texts, ...targets.flatMap((target) => statefulSetsUsing(target, workspace))];
+  return [...texts, ...targets.flatMap((target) => [...statefulSetsUsing(target, workspace), ...claimsMadeFrom(target, workspace)])];
 }
 
 export function planRename(file: FileView, position: Position, name: string): RenamePlan | Refusal | undefined {
@@ -144,7 +174,7 @@ export function planRename(file: FileView, position: Position, name: string): Re
   };
   const isSame = meansSameAs(subject, workspace);
   const atCursor = whyLeft(subject, isSame, workspace);
-  if (atCursor) return { refusal: `${atCursor} Rename it where it is defined.` };
+  if (atCursor) return { refusal: subject.defines ? atCursor : `${atCursor} Rename it where it is defined.` };
   const namesakes = namesakesOf(subject, file);
   const byChunk = new Map<ChunkText, Mention[]>();
   for (const mention of namesakes.filter(({ kind, uses }) => kind === subject.kind && uses.some(isSame))) {
@@ -171,11 +201,11 @@ export function planRename(file: FileView, position: Position, name: string): Re
       if (textEdit && !edits.get(chunk.uri)?.push(textEdit)) edits.set(chunk.uri, [textEdit]);
     }
   }
-  // A name that means nothing in the workspace may still mean this object in a cluster.
-  const known = namesakes.filter(
-    ({ kind, uses }) => kind !== subject.kind || uses.some((use) => isSame(use) || use.targets.length > 0),
-  );
-  const all = [...left, ...leftovers(subject, known, file)];
+  for (const { kind, uses, chunk, field } of namesakes) {
+    const isUnknown = kind === subject.kind && uses.every((use) => !isSame(use) && use.targets.length === 0);
+    if (isUnknown) leave(chunk, field.span, `No ${kind} of this name is known from here, so this may mean the renamed one.`);
+  }
+  const all = [...left, ...leftovers(subject, namesakes, file)];
   const unique = new Map(all.toReversed().map((mention) => [JSON.stringify(mention.location), mention]));
   return { edits, left: [...unique.values()].reverse(), warnings: warningsFor(subject, renamed) };
 }

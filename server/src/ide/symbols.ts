@@ -6,7 +6,7 @@ import { briefOf, storageObjectsOf, titleOf } from '../workspace/summary';
 import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
 
-const MOST_RESULTS = 500;
+const MAX_RESULTS = 500;
 
 const symbolKindOf = ({ role, kind }: KubeObject): SymbolKind =>
   role === 'workload'
@@ -66,7 +66,7 @@ export function workspaceSymbols(workspace: Workspace, query: string): SymbolInf
   );
   return matches
     .sort((a, b) => a.rank - b.rank)
-    .slice(0, MOST_RESULTS)
+    .slice(0, MAX_RESULTS)
     .map(({ uri, sourceFile, object }) => {
       const { name, kind, selectionRange } = symbolOf(sourceFile, object);
       const containerName = [

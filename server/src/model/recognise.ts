@@ -70,7 +70,7 @@ function looksLikeClaimStatus(status: Field): boolean {
       'capacity.storage',
       'allocatedResources.storage',
     ].some((path) => status.at(path).node) ||
-    /^(?:bound|lost)$/i.test(status.get('phase').string ?? '') ||
+    nearest(status.get('phase').string ?? '', ['Bound', 'Lost']) !== undefined ||
     status
       .get('conditions')
       .items.some((condition) => conditionTypes.some(({ value }) => value === condition.get('type').string))
@@ -141,7 +141,7 @@ const STORAGE_WORDS =
   /storage\.k8s\.io|volumeClaimTemplate|claimName|accessModes|volume(?:Mounts|Devices)["']?:|kubestow:/;
 const STATUS_START = /^(?:\{\s*)?["']?status["']?[ \t]*:/m;
 const KIND_VALUE = /\bkind["']?[ \t]*:\s*(?:[&!]\S{1,40}\s+)?["']?([A-Za-z][\w -]{1,40})/g;
-const STATUS_WORDS = /attach|detach|storage|bound|lost|resiz|modify|AttributesClass|Unused/i;
+const STATUS_WORDS = /attach|detach|storage|phase|resiz|modify|AttributesClass|Unused/i;
 
 const kindsWrittenIn = (text: string): Set<string> =>
   new Set(Array.from(text.matchAll(KIND_VALUE), (match) => match[1]?.trim() ?? ''));
