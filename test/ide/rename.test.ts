@@ -163,6 +163,43 @@ describe('kustomizations', () => {
   });
 });
 
+describe('a claim template', () => {
+  const set = (mounts, rest = '') =>
+    `apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: db}\nspec:\n  template:\n    spec:\n      containers:\n      - name: c\n        volumeMounts: [${mounts}]\n${rest}`;
+  const templates = (...names) => `  volumeClaimTemplates:\n${names.map((name) => `  - metadata: {name: ${name}}\n`).join('')}`;
+  const whole = set('{name: data, mountPath: /a}, {name: logs, mountPath: /b}', templates('data', 'logs'));
+
+  test('changes with its mounts, also in a patch, and warns of the empty claims', () => {
+    const files = {
+      'base/set.yaml': whole,
+      'prod/patch.yaml': set('{name: data, mountPath: /a, subPath: x}'),
+      'base/kustomization.yaml': 'resources: [set.yaml]\n',
+      'prod/kustomization.yaml': 'resources: [../base]\npatches:\n- path: patch.yaml\n',
+      'other/set.yaml': whole.replace('db', 'web'),
+    };
+    const { changed, left, warnings } = renamed(files, 'base/set.yaml');
+    assert.deepEqual([changed, left], [replaced(files, ['base/set.yaml', 'prod/patch.yaml']), []]);
+    assert.match(warnings[0], /new, empty claim/);
+  });
+  test('lists the claims that it loses, and takes no name of another volume', () => {
+    const files = { 'set.yaml': whole, 'claim.yaml': pvc('data-db-0') };
+    assert.deepEqual(renamed(files, 'set.yaml').left, ['claim.yaml: name: data-db-0']);
+    assert.match(renamed(files, 'set.yaml', 'data', 'logs').refusal, /already named/);
+  });
+});
+
+describe('a name that a variable gives', () => {
+  const app = (more) => ({
+    'ks.yaml':
+      'apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\nspec:\n  path: ./app\n  sourceRef: {kind: GitRepository, name: flux-system}\n  postBuild:\n    substitute:\n      CLAIM: data\n',
+    'app/kustomization.yaml': 'resources: [all.yaml]\n',
+    'app/all.yaml': documents(pvc('${CLAIM}'), pod('web', '${CLAIM}'), ...more),
+  });
+  test('changes where it is set', () => assert.deepEqual(renamed(app([]), 'ks.yaml').changed, replaced(app([]), ['ks.yaml'])));
+  test('is refused if the variable also names other things', () =>
+    assert.match(renamed(app([pvc('${CLAIM}-cache')]), 'ks.yaml').refusal, /also sets other things/));
+});
+
 describe('no user of a claim is cut off without a word', () => {
   test('Helm values and other kinds change, or are listed', () => {
     const files = sample('helmrelease');

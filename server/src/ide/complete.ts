@@ -4,7 +4,6 @@ import { candidatesAt, type Candidate } from './candidates';
 import type { HelpOptions } from './help-provider';
 import { cursorsAt, type Cursor } from './cursor';
 import { viewFrom } from './derived-sites';
-import { valuesAt } from './describe';
 import { placeAfter } from './follow-up';
 import { candidateItem, starterItem, type ItemOptions } from './items';
 import { namesNoKind, type Place } from './completion-target';
@@ -54,7 +53,6 @@ function offersAt(cursor: Cursor | undefined, file: FileView, options: HelpOptio
 function hasFollowUp({ candidate: { text, shape }, place }: Offer, file: FileView, options: HelpOptions): boolean {
   if ((shape?.kind === 'list' ? shape.element : shape)?.kind === 'object') return true;
   const next = place.writtenKey ? { ...place, writtenKey: undefined } : placeAfter(place, text, shape);
-  if (!next) return shape?.kind !== 'string' || place.kind === undefined || valuesAt({ ...place, field: place.field.parent?.get(text) ?? place.field }, file.release).length > 0;
   return (place.writtenKey !== undefined && shape?.kind === 'list') || offeredAt(next, '', file, options).length > 0;
 }
 

@@ -48,14 +48,14 @@ const keysOf = (parts: readonly ('size' | 'storageClass' | 'accessModes' | 'acce
   ),
 ];
 
-// A claim that exists already makes the other keys pointless, so it is tried apart.
-const USUAL_KEYS = [keysOf(['size', 'storageClass', 'accessModes', 'accessMode', 'volumeMode', 'volumeName']), keysOf(['existingClaim'])];
+const SPEC_KEYS = keysOf(['size', 'storageClass', 'accessModes', 'accessMode', 'volumeMode', 'volumeName']);
+const CLAIM_NAME_KEYS = keysOf(['existingClaim']);
 
 /** The keys that a known chart or operator reads in place of the marker key `field`, found by writing all the usual ones. */
 export function declaredKeyPlaces(trial: Trial, repaired: string, field: Field, separator: string): Place[] {
   const at = field.entry?.start ?? 0;
   const after = repaired.slice(repaired.indexOf(':', at) + 1);
-  return USUAL_KEYS.flatMap((usual) => {
+  const readAmong = (usual: readonly string[]): Place[] => {
     const keys = usual.filter((key) => field.parent?.get(key).node === undefined);
     const entries = keys.map((key) => `${JSON.stringify(key)}: ${MARKER}`);
     const view = tried(trial, repaired.slice(0, at) + entries.join(separator) + after);
@@ -64,5 +64,8 @@ export function declaredKeyPlaces(trial: Trial, repaired: string, field: Field, 
       const known = placesIn(view, end - 1).filter(({ object }) => object && declarationOf(object)?.isGuess === false);
       return known.map((place) => ({ ...place, writtenKey }));
     });
-  });
+  };
+  // A claim that exists already makes the other keys pointless, so it is tried apart.
+  const places = readAmong(SPEC_KEYS);
+  return places.length > 0 ? [...places, ...readAmong(CLAIM_NAME_KEYS)] : [];
 }

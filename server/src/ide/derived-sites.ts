@@ -2,8 +2,8 @@
 import type { Chunk } from '../model/chunk';
 import { Field } from '../model/field';
 import { isDerived } from '../model/objects';
-import type { FieldAtOffset } from '../model/source-file';
-import type { Span } from '../syntax/nodes';
+import type { FieldAtOffset, SourceFile } from '../model/source-file';
+import type { ChunkText, Span } from '../syntax/nodes';
 import type { FileView } from '../workspace/view';
 
 export interface DerivedSite extends FieldAtOffset {
@@ -17,8 +17,14 @@ export function* fieldsBelow(field: Field): Generator<Field> {
   for (const child of field.children) yield* fieldsBelow(child);
 }
 
+/** A patch file is read twice, as a patch and for the builds. This gives the file's own twin of an origin's chunk. */
+export function ownChunk(file: SourceFile, chunk: ChunkText): ChunkText | undefined {
+  if (chunk.uri !== file.uri) return undefined;
+  return file.has(chunk) ? chunk : file.allChunks.find(({ text }) => text === chunk.text);
+}
+
 /** The innermost chunk at a file offset, whether or not it holds objects of its own. */
-export function anyChunkAt({ sourceFile }: FileView, offset: number): Chunk | undefined {
+function anyChunkAt({ sourceFile }: FileView, offset: number): Chunk | undefined {
   return sourceFile.allChunks.findLast(
     (chunk) =>
       !chunk.context.remark &&
@@ -33,7 +39,7 @@ export function derivedSitesAt(file: FileView, fileOffset: number): DerivedSite[
   const chunk = objects.length > 0 ? anyChunkAt(file, fileOffset) : undefined;
   if (!chunk) return [];
   const offset = file.sourceFile.fromFileOffset(chunk, fileOffset);
-  const isHere = (span: Span | undefined): span is Span => span?.origin?.chunk === chunk && span.origin.editable;
+  const isHere = (span: Span | undefined): span is Span => span?.origin?.editable === true && ownChunk(file.sourceFile, span.origin.chunk) === chunk;
   const holds = (span: Span | undefined): span is Span => isHere(span) && span.start <= offset && offset <= span.end;
   // A chart's key has another name than the field, so it is known by its value.
   const written = Field.root(chunk.root, undefined, false).find(offset);

@@ -17,11 +17,13 @@ function replaced(node: Node, steps: readonly (string | number)[], key: string, 
   return { ...node, entries };
 }
 
-/** `place` is the key being typed, and `shape` that of the value of `key`. Undefined before the text is an object. */
-export function placeAfter({ object, field, ...rest }: Place, key: string, shape: Shape | undefined): Place | undefined {
-  if (!object?.root.node) return undefined;
+const rootOf = (field: Field): Field => (field.parent ? rootOf(field.parent) : field);
+
+/** `place` is the key being typed, and `shape` that of the value of `key`. */
+export function placeAfter({ object, field, ...rest }: Place, key: string, shape: Shape | undefined): Place {
+  const top = object?.root ?? rootOf(field);
   const steps: (string | number)[] = [];
-  for (let at: Field | undefined = field; at && at.node !== object.root.node; at = at.parent) steps.unshift(at.key ?? '');
+  for (let at: Field | undefined = field; at && at.node !== top.node; at = at.parent) steps.unshift(at.key ?? '');
   const marker = scalarNode(MARKER, MARKER, 'plain', 0, 0);
   const nowhere = { start: 0, end: 0, flow: false };
   const value: Node =
@@ -30,11 +32,11 @@ export function placeAfter({ object, field, ...rest }: Place, key: string, shape
       : shape?.kind === 'map'
         ? { ...nowhere, type: 'map', entries: [{ start: 0, end: 0, key: MARKER, value: marker }] }
         : marker;
-  const root = Field.root(replaced(object.root.node, steps, key, value), object.root.shape, object.root.partial);
+  const root = Field.root(top.node && replaced(top.node, steps, key, value), top.shape, top.partial);
   const below = shape?.kind === 'list' ? [0] : shape?.kind === 'map' ? [MARKER] : [];
   const next = [...steps.slice(0, -1), key, ...below].reduce(
     (at: Field, step) => (typeof step === 'number' ? at.item(step) : at.get(step)),
     root,
   );
-  return { ...rest, object: { ...object, root }, field: next, on: shape?.kind === 'map' ? 'key' : 'value' };
+  return { ...rest, object: object && { ...object, root }, field: next, on: shape?.kind === 'map' ? 'key' : 'value' };
 }

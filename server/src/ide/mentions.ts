@@ -7,6 +7,7 @@ import type { SourceFile } from '../model/source-file';
 import type { ChunkText, Span } from '../syntax/nodes';
 import { referencesOf, targetsOf, type Reference } from '../workspace/references';
 import type { Workspace } from '../workspace/workspace';
+import { ownChunk } from './derived-sites';
 import { CLAIM_TEMPLATE, templateNamesIn } from './claim-template-names';
 import { kustomizeTargetsIn, objectsPatchedBy } from './kustomize-targets';
 
@@ -118,9 +119,9 @@ export function mentionsIn(sourceFile: SourceFile, workspace: Workspace, only?: 
   for (const user of workspace.objectsFrom(uri).filter(isDerived)) {
     for (const reference of namesIn(user)) {
       const { kind, field, namespace, defines = false } = reference;
-      const chunk = chunkOf(user, field.span);
-      const name = chunk.uri === uri ? writtenText(chunk, field) : '';
-      if (!name || name !== (only ?? name)) continue;
+      const chunk = ownChunk(sourceFile, chunkOf(user, field.span));
+      const name = chunk && writtenText(chunk, field);
+      if (!chunk || !name || name !== (only ?? name)) continue;
       const known = byChunk.get(chunk)?.get(keyOf(reference));
       // A name that a chart or a replacement computes from other text is not written there.
       if (!known && !(field.node?.origin?.editable && name === field.string)) continue;
