@@ -43,7 +43,17 @@ test('hover explains a key, a state and a size', async () => {
   assert.match(await on('10Gi'), /10,737,418,240 bytes/);
 });
 
-test('other YAML gets neither', async () => {
-  const opened = await openFile('other.yaml', 'services:\n  accessModes$0: []\n');
+test('other YAML gets neither, though a claim in the same file does', async () => {
+  const opened = await openFile('other.yaml', `services:\n  accessModes$0: []\n---\n${CLAIM}`);
+  const onClaim = { ...opened, position: opened.document.positionAt(opened.document.getText().indexOf('metadata')) };
+  assert.match(await eventually(() => hoverAt(onClaim)), /metadata/);
   assert.deepEqual([await labelsAt(opened), await hoverAt(opened)], [[], undefined]);
+});
+
+test('hover works in a JSON manifest and in the values of a chart', async () => {
+  const json = '{"apiVersion": "v1", "kind": "PersistentVolumeClaim", "spec": {"volume$0Mode": "Block"}}';
+  const manifest = await openFile('hover.json', json);
+  assert.match(await eventually(() => hoverAt(manifest)), /volumeMode/);
+  const values = await openFile('grafana/values.yaml', 'persistence:\n  enabled: true\n  size: 1$0Gi\n');
+  assert.match(await eventually(() => hoverAt(values)), /1,073,741,824 bytes/);
 });

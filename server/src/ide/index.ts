@@ -5,7 +5,7 @@ export { starterManifests, type Starter } from './starters';
 export { completeConfiguration, configurationSchema } from './configuration-schema';
 export { inlayHints } from './inlay-hints';
 export { findDefinitions, findReferences, locationOf } from './navigation';
-export { planRename, prepareRename, rename, type Refusal, type RenamePlan } from './rename';
+export { planRename, prepareRename, type Refusal, type RenamePlan } from './rename';
 export { statusSummaries } from './status-help';
 export { documentSymbols, workspaceSymbols } from './symbols';
 export { HELP_PROVIDERS } from './help-providers';

@@ -209,9 +209,3 @@ export function planRename(file: FileView, position: Position, name: string): Re
   const unique = new Map(all.toReversed().map((mention) => [JSON.stringify(mention.location), mention]));
   return { edits, left: [...unique.values()].reverse(), warnings: warningsFor(subject, renamed) };
 }
-
-/** Only the edits of `planRename`. */
-export function rename(file: FileView, position: Position, name: string): RenamePlan['edits'] | Refusal | undefined {
-  const plan = planRename(file, position, name);
-  return plan && 'edits' in plan ? plan.edits : plan;
-}
