@@ -1,14 +1,16 @@
 // Compares our reading of YAML with the real kubectl's: what it refuses, and what each scalar and key becomes.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { parse } from 'yaml';
 import { clusterTools, startCluster } from '../../scripts/lib/cluster.mjs';
 import { SourceFile } from '../../server/src/model/source-file';
 import { toJson } from '../../server/src/syntax/nodes';
 import { diagnose } from '../support/fixtures';
+import { claim } from '../support/manifests';
 import { SEED, seededRandom } from '../support/random';
 
 const CASES = Number(process.env.KUBESTOW_CASES ?? 1500);
@@ -111,6 +113,26 @@ const LAYOUTS = [
   'parameters:\n  a: b\u001b',
   'mountOptions:\n- a\n -  b',
   'mountOptions:\n  - a\n- b',
+  'parameters: {a: https://b/c?d=1}',
+  'parameters: {a: "https://b/c?d=1"}',
+  'parameters: {a: :b}',
+  'parameters: {a:, b: c}',
+  'parameters: {a\n  : b}',
+  'parameters: {"a\n  b": c}',
+  'parameters: {? a\n  : b}',
+  'mountOptions: [a, -]',
+  'mountOptions: [a\nb, c]',
+  'mountOptions: [a # note\n  b]',
+  'mountOptions: [a\n\tb]',
+  'mountOptions:\n- \ta',
+  'parameters: &a.b\n  a: b',
+  'parameters: &a-b_c\n  a: b',
+  'parameters:\n  a: b\n  \t\n  c: d',
+  'parameters:\n  a: b\n    \t\n  c: d',
+  'parameters:\n  a: "b"\n    \t\n  c: d',
+  'parameters:\n  a:\n   \tb',
+  'parameters:\n  a: |\n   \tb',
+  'parameters:\n  a: |1\n   \tb',
 ];
 
 function body(index) {
@@ -176,5 +198,47 @@ test(`${CASES} scalars, keys and layouts are read as kubectl reads them (seed ${
 
   t.diagnostic(`kubectl accepted ${stored.size} of ${CASES}`);
   assert.ok(stored.size > CASES / 5 && stored.size < CASES, 'the cases must fall on both sides');
+  assert.equal(disagreements.length, 0, disagreements.join('\n'));
+});
+
+const named = (name) => `apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: ${name}\nprovisioner: a\n`;
+const json = (name) => JSON.stringify(parse(named(name)), undefined, 2);
+const SAMPLES = new URL('../data/read/', import.meta.url);
+
+const FILES = [
+  ...['---', '--- # note', '---# note', '---\t', '---\u00a0', '--- a', '----', '---\r', '...', '...\n---', ' ---', ''].map(
+    (separator) => `${named('a')}${separator}\n${named('b')}`,
+  ),
+  `---# note\n${named('a')}`,
+  `--- ${JSON.stringify(parse(named('a')))}\n`,
+  `${named('a')}...\n# note\n`,
+  `${named('a')}reclaimPolicy: Retain\n${named('b')}`,
+  claim() + named('b'),
+  named('a') + claim(),
+  ...['', '\n', '\n---\n', ',\n'].map((between) => json('a') + between + json('b')),
+  `${json('a')}\n${json('b')}\n${json('c')}\n`,
+  `${json('a')}\n${named('b')}`,
+  `${json('a')}\n---\n${named('b')}`,
+  `${named('a')}---\n${json('b')}\n${json('c')}\n`,
+  `[${json('a')}]`,
+  json('a').replace('"a"\n}', '"a",\n}'),
+  json('a').replace('"kind"', '// note\n  "kind"'),
+  json('a').replace('"provisioner": "a"', '"provisioner"\n: "a\\/b"'),
+  ...readdirSync(SAMPLES).map((name) => readFileSync(new URL(name, SAMPLES), 'utf8')).filter((text) => !/\buid\b/.test(text)),
+];
+
+test(`${FILES.length} files are refused, or split into the same objects, as by kubectl`, () => {
+  const flags = ['--kubeconfig', cluster.kubeconfig, '--cache-dir', join(folder, 'cache'), '--dry-run=server'];
+  const disagreements = FILES.flatMap((input) => {
+    const { status, stdout } = spawnSync(join(clusterTools(), 'kubectl'), ['create', ...flags, '-f', '-', '-o', 'name'], {
+      input,
+      encoding: 'utf8',
+    });
+    const created = stdout.match(/(?<=^(?:storageclass|persistentvolumeclaim)\S*\/).*/gm) ?? [];
+    const sent = new SourceFile(input).objects.filter(({ role, chunk }) => role === 'storage' && !chunk.context.isDropped);
+    const theirs = status === 0 ? created.join() : 'refused';
+    const ours = diagnose(input).some(({ severity }) => severity === 'error') ? 'refused' : sent.map(({ name }) => name).join();
+    return ours === theirs ? [] : `${JSON.stringify(input)}: kubectl ${theirs}, ours ${ours}`;
+  });
   assert.equal(disagreements.length, 0, disagreements.join('\n'));
 });
