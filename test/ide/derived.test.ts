@@ -89,6 +89,14 @@ describe("a chart's values", () => {
     assert.match(hovered(grafana('si$0ze: 5Gi')), /`storage`/);
     assert.match(hovered(grafana('size: 5$0Gi')), /5,368,709,120 bytes/);
   });
+  test('a size is completed in a chart that is known only by its shape', () =>
+    assert.equal(labels({ 'release.yaml': release('persistence:\n  size: 5$0Gi\n', 'unheard-of') })[0], '5Gi'));
+  test('a name that an action gives is described and followed', () => {
+    const values = 'persistence:\n  data:\n    existingClaim: "{{ .Rel$0ease.Name }}"\n';
+    const files = { 'release.yaml': release(values, 'app-template'), 'own.yaml': pvc('app') };
+    assert.match(hovered(files), /PersistentVolumeClaim.*`app`/);
+    assert.equal(findDefinitions(...at(files))[0].uri, uriOf('own.yaml'));
+  });
   test('the rest gets nothing', () => {
     const other = (line) => ({ 'release.yaml': release(`${persistence('size: 1Gi')}image:\n  ${line}\n`) });
     assert.deepEqual([labels(other('$0')), labels(other('tag: $0')), hovered(other('t$0ag: a'))], [[], [], undefined]);

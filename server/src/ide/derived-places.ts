@@ -37,8 +37,15 @@ function placesIn(view: FileView, offset: number): Place[] {
   return sites.slice(0, 1).map(({ object, field, on }) => ({ object, field, on, kind: object.kindSpec, view }));
 }
 
-export const derivedPlaces = (trial: Trial, repaired: string, offset: number): Place[] =>
-  placesIn(tried(trial, repaired), trial.start + offset);
+export function derivedPlaces(trial: Trial, repaired: string, offset: number): Place[] {
+  const places = placesIn(tried(trial, repaired), trial.start + offset);
+  if (places.length > 0) return places;
+  // Values that are recognised by their shape lose it with the marker in them, so the text as it stands decides.
+  const { file, piece, start } = trial;
+  const [site] = derivedSitesAt(file, start + piece.offset).filter(({ on }) => on === 'value');
+  const isInPlace = repaired.startsWith(piece.text.slice(0, offset - 1)) && !repaired.includes(`${MARKER}:`);
+  return site && isInPlace ? [{ ...site, kind: site.object.kindSpec, view: file }] : [];
+}
 
 const keysOf = (parts: readonly ('size' | 'storageClass' | 'accessModes' | 'accessMode' | 'volumeMode' | 'volumeName' | 'existingClaim')[]): string[] => [
   ...new Set(

@@ -44,11 +44,17 @@ export function derivedSitesAt(file: FileView, fileOffset: number): DerivedSite[
   // A chart's key has another name than the field, so it is known by its value.
   const written = Field.root(chunk.root, undefined, false).find(offset);
   const key = written?.on === 'key' ? written.field.entry : undefined;
+  // What a variable or an action gives is computed from the text, or from a part of it.
+  const computed = written?.on === 'value' && written.field.isPlaceholder ? written.field.node : undefined;
+  const comesFrom = ({ origin, start, end }: Span, whole: Span): boolean =>
+    origin !== undefined && ownChunk(file.sourceFile, origin.chunk) === chunk && whole.start <= start && end <= whole.end;
 
   const sites = objects.toReversed().flatMap((object) =>
     [...fieldsBelow(object.root)].flatMap((field): DerivedSite | [] => {
       const { node, entry } = field;
       if (node?.type === 'scalar' && holds(node)) return { object, field, chunk, on: 'value', span: node };
+      if (computed && node?.type === 'scalar' && !node.placeholder && comesFrom(node, computed))
+        return { object, field, chunk, on: 'value', span: computed };
       const isItsValue = key && isHere(node) && node.start === key.value.start && node.end === key.value.end;
       const span = holds(entry) ? entry : isItsValue ? key : undefined;
       return span && field.parent ? { object, field, chunk, on: 'key', span } : [];

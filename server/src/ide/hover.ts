@@ -86,7 +86,9 @@ function writtenSiteAt({ sourceFile }: FileView, fileOffset: number): DerivedSit
 export function hover(file: FileView, position: Position, { providers, storageOnly }: HelpOptions): Hover | undefined {
   const { sourceFile, release } = file;
   const fileOffset = sourceFile.lines.offsetAt(position);
-  const site = writtenSiteAt(file, fileOffset) ?? derivedSitesAt(file, fileOffset)[0];
+  const written = writtenSiteAt(file, fileOffset);
+  const isKnown = written && !(written.on === 'value' && written.field.isPlaceholder);
+  const site = isKnown ? written : (derivedSitesAt(file, fileOffset)[0] ?? written);
   if (!site) return undefined;
   const { chunk, span, object } = site;
   const isCovered = storageOnly && !namesNoKind(object) && !isDerived(object);

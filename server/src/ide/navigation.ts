@@ -4,6 +4,8 @@ import type { KubeObject } from '../model/objects';
 import { chunkOf } from '../model/origins';
 import type { SourceFile } from '../model/source-file';
 import type { Span } from '../syntax/nodes';
+import { referencesOf, targetsOf } from '../workspace/references';
+import { derivedSitesAt } from './derived-sites';
 import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
 import { identityOf, locateName, mentionsIn, targetsMeant, type Mention, type Use } from './mentions';
@@ -24,14 +26,28 @@ export function mentionAt({ sourceFile, workspace }: FileView, position: Positio
 
 /** Where an object's name is written. */
 export function locationOf(object: KubeObject, workspace: Workspace): Location | undefined {
-  const name = object.root.at('metadata.name');
+  const own = object.root.at('metadata.name');
+  // A name that comes from a variable stands where that is set, which may be far from the object.
+  const isElsewhere = !object.declaredBy && chunkOf(object, own.span).uri !== object.chunk.uri;
+  const name = isElsewhere ? object.root : own;
   return locateName(workspace, chunkOf(object, name.span), name);
+}
+
+/** What a name means that is not written out, such as `{{ .Release.Name }}`. */
+function computedTargets(file: FileView, position: Position): KubeObject[] {
+  return derivedSitesAt(file, file.sourceFile.lines.offsetAt(position)).flatMap(({ object, field }) =>
+    referencesOf(object)
+      .filter((reference) => reference.field.node === field.node)
+      .flatMap((reference) => targetsOf(reference, file.workspace.lookupFrom(object))),
+  );
 }
 
 export function findDefinitions(file: FileView, position: Position): Location[] {
   const { workspace } = file;
   const mention = mentionAt(file, position);
-  return mention ? targetsMeant(mention, workspace).flatMap((target) => locationOf(target, workspace) ?? []) : [];
+  const targets = mention ? targetsMeant(mention, workspace) : computedTargets(file, position);
+  const locations = targets.flatMap((target) => locationOf(target, workspace) ?? []);
+  return [...new Map(locations.map((location) => [JSON.stringify(location), location])).values()];
 }
 
 /** The files that hold a text, in a fixed order. `file` is among them even if it belongs to no project. */

@@ -68,7 +68,7 @@ const WHOLE_LINE = /^[ \t]*\uE000[ \t\uE000]*(?= #|\r?$)/gm;
 const OPENS_BLOCK =
   /^( *(?:- +)?[^\s#][^:\n]*:| *-(?= ))([ \t]*\uE000[ \t\uE000]*)(?=\r?\n(?:[ \t]*(?:#.*)?\r?\n)*( *)(-\s|[^\s#]))/gm;
 const AFTER_VALUE = /(?<=["'\]}:])[ \t]*\uE000[ \t\uE000]*$/gm;
-const BLOCK_HEADER = /(?<=: +)[|>][-+]?(?=[ \t]*\uE000)/g;
+const BLOCK_HEADER = /(?<=: {1,40})[|>][-+]?(?=[ \t]*\uE000)/g;
 
 /** Replaces actions and variables by text that parses: filler inside a line, blanks for a whole line. */
 export function maskPlaceholders(original: string): Masked {
