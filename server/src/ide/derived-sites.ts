@@ -40,7 +40,7 @@ export function derivedSitesAt(file: FileView, fileOffset: number): DerivedSite[
   if (!chunk) return [];
   const offset = file.sourceFile.fromFileOffset(chunk, fileOffset);
   const isHere = (span: Span | undefined): span is Span => span?.origin?.editable === true && ownChunk(file.sourceFile, span.origin.chunk) === chunk;
-  const holds = (span: Span | undefined): span is Span => isHere(span) && span.start <= offset && offset <= span.end;
+  const holds = (span: Span | undefined): boolean => isHere(span) && span.start <= offset && offset <= span.end;
   // A chart's key has another name than the field, so it is known by its value.
   const written = Field.root(chunk.root, undefined, false).find(offset);
   const key = written?.on === 'key' ? written.field.entry : undefined;
