@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { answer, configure, eventually, execute, openFile, test, writeFile } from './harness/host';
 
 const claim = (name, metadata = '') =>
-  `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: ${name}\n${metadata}spec:\n  accessModes: [ReadWriteOnce]\n`;
+  `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: ${name}\n${metadata}spec:\n  {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n`;
 const TWO = `${claim('first')}---\n${claim('second')}`;
 const choose = (...labels) =>
   answer('showQuickPick', (items) => items.find(({ label }) => labels.some((wanted) => label.startsWith(wanted))));
@@ -80,10 +80,10 @@ test('import is offered for an exported manifest, unless the setting decides', a
 
 test('a refusal names the line and the cause, and can go there', async () => {
   await configure('pulumi.language', 'typescript');
-  const { editor } = await openFile('unknown.yaml', `${claim('a')}  volumeMod: Block\n`);
+  const { editor } = await openFile('unknown.yaml', `${claim('a')}volumeMod: Block\n`);
   const shown = answer('showErrorMessage', (_, action) => action);
   await execute('kubestow.convertToPulumi');
-  assert.match(shown.calls[0].arguments[0], /unknown.yaml, line 7: Unknown field "spec.volumeMod"/);
+  assert.match(shown.calls[0].arguments[0], /unknown.yaml, line 7: Unknown field "volumeMod"/);
   await eventually(() => editor.selection.start.line === 6);
   assert.equal(vscode.window.visibleTextEditors.length, 1);
 });
@@ -105,4 +105,49 @@ test('Create Pulumi Project writes a project from a folder, once', async () => {
   await execute('kubestow.createPulumiProject', source, [source]);
   assert.match(shown.calls[0].arguments[0], /would overwrite Pulumi.yaml, pom.xml/);
   await vscode.workspace.fs.delete(project, { recursive: true });
+});
+
+const NAMESPACE = 'apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n';
+
+test('the whole file is converted, unless the setting says only storage', async () => {
+  await configure('pulumi.language', 'typescript');
+  await configure('pulumi.namespace', 'shop');
+  const { uri } = await openFile('whole.yaml', `${claim('a')}---\n${NAMESPACE}`);
+  assert.match(await program(), /new k8s.core.v1.Namespace\([^]*namespace: "shop"[^]*dependsOn: \[shopNamespace\]/);
+  await configure('pulumi.all', false);
+  const told = answer('showWarningMessage', () => undefined);
+  assert.doesNotMatch(await program(uri), /v1.Namespace/);
+  assert.match(told.calls.at(-1).arguments[0], /Namespace shop is left out.*kubestow.pulumi.all/);
+});
+
+test('a stray selection says how many objects it converts, and offers the whole file', async () => {
+  await configure('pulumi.language', 'typescript');
+  const { editor } = await openFile('stray.yaml', TWO);
+  editor.selection = new vscode.Selection(3, 8, 3, 13);
+  const told = answer('showInformationMessage', (_, action) => (action === 'Convert the Whole File' ? action : undefined));
+  await execute('kubestow.convertToPulumi');
+  assert.match(told.calls[0].arguments[0], /^Converted 1 of 2 objects, from the selection\./);
+  await eventually(() => /"first"[^]*"second"/.test(vscode.window.activeTextEditor.document.getText()));
+});
+
+test('Kotlin that opens as plain text says why', async () => {
+  await configure('pulumi.language', 'kotlin');
+  await openFile('plain.yaml', NAMESPACE);
+  const told = answer('showInformationMessage', () => undefined);
+  await program();
+  assert.equal(vscode.window.activeTextEditor.document.languageId, 'plaintext');
+  assert.match(told.calls[0].arguments[0], /plain text, since no installed extension provides Kotlin/);
+});
+
+test('the palette offers the file, the selection and the folder, and a clash offers a way on', async () => {
+  await configure('pulumi.language', 'yaml');
+  await writeFile('clash/b.yaml', claim('first', '  labels: {from: b}\n'));
+  const { editor } = await openFile('clash/a.yaml', TWO);
+  editor.selection = new vscode.Selection(3, 8, 3, 13);
+  const picker = choose('This folder');
+  const asked = answer('showErrorMessage', (_, __, keepLast) => keepLast);
+  await execute('kubestow.convertChoiceToPulumi');
+  assert.deepEqual(picker.calls[0].arguments[0].map(({ label }) => label).slice(0, 3), ['This file', 'The selection', 'This folder']);
+  assert.match(asked.calls[0].arguments[0], /clash\/a.yaml and clash\/b.yaml define the same ones differently/);
+  assert.match(vscode.window.activeTextEditor.document.getText(), /secondClaim:[^]*from: b/);
 });

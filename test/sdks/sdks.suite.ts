@@ -3,14 +3,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { needsCorpus } from '../support/fixtures';
 import { csharp } from './languages/csharp';
 import { go, yaml } from './languages/go';
 import { java } from './languages/java';
 import { kotlin } from './languages/kotlin';
 import { python } from './languages/python';
 import { typescript } from './languages/typescript';
-import { programsIn } from './support/batches';
+import { corpus, programsIn } from './support/batches';
 import { assertRegistered } from './support/expected';
 import { writeFiles } from './support/programs';
 
@@ -30,7 +29,7 @@ describe('converted programs', { concurrency: 2 }, () => {
       let count = 0;
       for (const program of programs) count += assertRegistered(program, await execute(program));
       t.diagnostic(
-        `${language}: ${count} objects in ${programs.length} programs${needsCorpus.skip ? `; ${needsCorpus.skip}` : ''}`,
+        `${language}: ${count} objects in ${programs.length} programs; ${corpus.summary}`,
       );
       // After a failure the programs stay, to be looked at.
       rmSync(root, { recursive: true });

@@ -1,45 +1,35 @@
 // Go programs, and Pulumi YAML, whose interpreter is a Go library.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { engineModule, GO_BUILD, GO_ENVIRONMENT, providerSchemaPath } from '../../../scripts/lib/pulumi-engine.mjs';
 import { sdkClasses } from '../support/listing';
 import { underMocks } from '../support/monitor';
-import { readOwn, run, SDKS_DIRECTORY, writeFiles } from '../support/programs';
+import { readOwn, run, writeFiles } from '../support/programs';
 import { assertPrettier } from './typescript';
 
-const env = {
-  GOCACHE: process.env.GOCACHE ?? join(SDKS_DIRECTORY, 'go/build'),
-  GOMODCACHE: process.env.GOMODCACHE ?? join(SDKS_DIRECTORY, 'go/modules'),
-  GOFLAGS: '-modcacherw -buildvcs=false',
-};
-
-/** Builds each of `mains`, by name, into `root`/bin, with the dependencies that go/`module` pins. */
-function build(root, module, mains) {
+/** Builds each of `mains`, by name, into `root`/bin, with the dependencies that `pins` gives as go.mod and go.sum. */
+function build(root, pins, mains) {
   const cwd = join(root, 'module');
-  writeFiles(
-    cwd,
-    ['go.mod', 'go.sum'].map((path) => ({ path, text: readOwn(`go/${module}/${path}`) })),
-  );
-  writeFiles(
-    cwd,
-    Object.entries(mains).map(([name, text]) => ({ path: `${name}/main.go`, text })),
-  );
-  // Optimising the SDKs would take minutes.
-  const flags = ['-gcflags=all=-N -l -dwarf=false', '-ldflags=-s -w', '-o', join(root, 'bin/')];
-  return run('go', ['build', ...flags, './...'], { cwd, env });
+  writeFiles(cwd, [
+    ...['go.mod', 'go.sum'].map((path) => ({ path, text: pins(path) })),
+    ...Object.entries(mains).map(([name, text]) => ({ path: `${name}/main.go`, text })),
+  ]);
+  return run('go', [...GO_BUILD, '-ldflags=-s -w', '-o', join(root, 'bin/'), './...'], { cwd, env: GO_ENVIRONMENT });
 }
 
 export async function go(programs, root) {
   assert.equal(await run('gofmt', ['-d', '-s', ...programs.map(({ path }) => path)]), '');
   await build(
     root,
-    'programs',
+    (path) => readOwn(`go/programs/${path}`),
     Object.fromEntries(programs.map(({ label, conversion }) => [label, conversion.program.text])),
   );
   return ({ label }) => underMocks((env) => run(join(root, 'bin', label), [], { env }));
 }
 
-/** The provider's schema, as far as storage goes. The interpreter checks a program's types against it. */
-function providerSchema(version) {
+/** The interpreter checks a program's types against this. Storage comes from the listing, which is newer than `real`. */
+function providerSchema(version, real = { types: {}, resources: {} }) {
   const { resources, types } = sdkClasses(version);
   const tokenOf = (key) => `kubernetes:${key.replace('storage/', 'storage.k8s.io/')}`;
   const any = { $ref: 'pulumi.json#/Any' };
@@ -66,13 +56,14 @@ function providerSchema(version) {
   return {
     name: 'kubernetes',
     version,
-    types: Object.fromEntries(
+    types: {...real.types, ...Object.fromEntries(
       types.map((type) => [
         tokenOf(type.key),
         { type: 'object', properties: propertiesOf(type), required: requiredOf(type) },
       ]),
-    ),
+    )},
     resources: {
+      ...real.resources,
       ...Object.fromEntries(resources.map((resource) => [resource.token, resourceOf(resource)])),
       ...(version < '4' ? {} : configGroup),
     },
@@ -86,9 +77,14 @@ export async function yaml(programs, root) {
     text: conversion.program.text.replace(/^ *\? .*\n *:.*\n/gm, ''),
   }));
   await assertPrettier(writeFiles(root, copies));
-  await build(root, 'yaml', { interpreter: readOwn('go/yaml/main.go') });
-  return ({ folder: cwd, sdk }) => {
-    writeFiles(cwd, [{ path: 'schema.json', text: JSON.stringify(providerSchema(sdk === 4 ? '4.32.0' : '3.30.2')) }]);
+  // With the engine's versions, the two builds share Go's cache.
+  await build(root, (path) => readFileSync(join(engineModule(), path), 'utf8'), { interpreter: readOwn('go/yaml/main.go') });
+  const real = JSON.parse(readFileSync(providerSchemaPath(), 'utf8'), (key, value) =>
+    key === 'language' || (key === 'description' && typeof value === 'string') ? undefined : value,
+  );
+  return ({ folder: cwd, sdk, options }) => {
+    const schema = providerSchema(sdk === 4 ? '4.32.0' : '3.30.2', options.all ? real : undefined);
+    writeFiles(cwd, [{ path: 'schema.json', text: JSON.stringify(schema) }]);
     return underMocks((env) => run(join(root, 'bin/interpreter'), [], { cwd, env }));
   };
 }

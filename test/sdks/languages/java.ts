@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { coordinates, PULUMI_JAVA } from '../../../server/src/pulumi/print/jvm';
 import { javaAdditions } from '../stand-ins/java';
 import { underMocks } from '../support/monitor';
 import { environment, run, SDKS_DIRECTORY, writeFiles } from '../support/programs';
@@ -16,7 +17,7 @@ export function resolveWithMaven(goal, args, cwd) {
 }
 
 async function realSdk(version) {
-  const dependency = `<dependency><groupId>com.pulumi</groupId><artifactId>kubernetes</artifactId><version>${version}</version></dependency>`;
+  const dependency = [PULUMI_JAVA, `com.pulumi:kubernetes:${version}`].map((artifact) => `<dependency>${coordinates(artifact).join('')}</dependency>`).join('');
   const text = `<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version><dependencies>${dependency}</dependencies></project>`;
   const folder = await environment(`java-${version}`, text, (cwd) => {
     writeFiles(cwd, [{ path: 'pom.xml', text }]);

@@ -1,21 +1,26 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { underMocks } from '../support/monitor';
-import { nodeEnvironment, run } from '../support/programs';
+import { nodeEnvironment, run, writeFiles } from '../support/programs';
 
 const START = `
   const { runtime } = require('@pulumi/pulumi');
-  runtime.runInPulumiStack(async () => require('./bin/index.js')).then(runtime.disconnect);`;
+  runtime.runInPulumiStack(async () => require('./index.js')).then(runtime.disconnect);`;
 
 export async function assertPrettier(paths) {
   await run(join(await nodeEnvironment(), 'node_modules/.bin/prettier'), ['--no-config', '--check', ...paths]);
 }
 
-export async function typescript(programs) {
+export async function typescript(programs, root) {
   await assertPrettier(programs.map(({ path }) => path));
-  return async ({ folder: cwd, sdk }) => {
-    symlinkSync(join(await nodeEnvironment(sdk), 'node_modules'), join(cwd, 'node_modules'));
-    await run(join(cwd, 'node_modules/.bin/tsc'), [], { cwd });
-    return underMocks((env) => run(process.execPath, ['-e', START], { cwd, env }));
-  };
+  // Reading an SDK's declarations is most of the work, so one run of the compiler takes all of its programs.
+  for (const sdk of [3, 4]) {
+    const own = programs.filter((program) => program.sdk === sdk);
+    const modules = join(await nodeEnvironment(sdk), 'node_modules');
+    for (const { folder } of own) symlinkSync(modules, join(folder, 'node_modules'));
+    const settings = { extends: './tsconfig.json', compilerOptions: { outDir: null }, files: own.map(({ path }) => path) };
+    const [project] = writeFiles(own[0].folder, [{ path: 'tsconfig.all.json', text: JSON.stringify(settings) }]);
+    await run(join(modules, '.bin/tsc'), ['-p', project], { cwd: root });
+  }
+  return ({ folder: cwd }) => underMocks((env) => run(process.execPath, ['-e', START], { cwd, env }));
 }

@@ -9,7 +9,7 @@ using System.Threading.Tasks;
 
 namespace Pulumi
 {
-    public abstract class Holder { internal object? Value; }
+    public abstract class Holder { internal object? Value; internal bool IsSecret; }
 
     public sealed class Input<T> : Holder
     {
@@ -19,6 +19,17 @@ namespace Pulumi
     public sealed class Output<T> : Holder
     {
         public Output(T value) => Value = value;
+    }
+
+    public static class Output
+    {
+        public static Output<T> CreateSecret<T>(T value) => new(value) { IsSecret = true };
+    }
+
+    public sealed class InputUnion<A, B> : Holder
+    {
+        public static implicit operator InputUnion<A, B>(A value) => new() { Value = value };
+        public static implicit operator InputUnion<A, B>(B value) => new() { Value = value };
     }
 
     public sealed class InputList<T> : Holder, IEnumerable
@@ -34,6 +45,7 @@ namespace Pulumi
     {
         public InputMap() => Value = new Dictionary<string, T>();
         public void Add(string key, Input<T> value) => ((Dictionary<string, T>)Value!).Add(key, (T)value.Value!);
+        public static implicit operator InputMap<T>(Output<Dictionary<string, T>> values) => new() { Value = values };
         public static implicit operator InputMap<T>(Dictionary<string, T> values) => new() { Value = values };
         IEnumerator IEnumerable.GetEnumerator() => throw new NotSupportedException();
     }
@@ -45,6 +57,8 @@ namespace Pulumi
     public sealed class CustomResourceOptions
     {
         public bool? Protect { get; set; }
+        public bool? RetainOnDelete { get; set; }
+        public List<string> IgnoreChanges { get; set; } = [];
         public string? ImportId { get; set; }
         public InputList<CustomResource> DependsOn { get; set; } = new();
     }
@@ -58,7 +72,9 @@ namespace Pulumi
             urn = $"{type}::{name}";
             var dependsOn = ((List<object?>?)options?.DependsOn.Value ?? []).Select(other => ((CustomResource)other!).urn);
             var (protect, importId) = (options?.Protect ?? false, options?.ImportId ?? "");
-            Deployment.Resources.Add(new { urn, type, name, inputs = Deployment.Plain(args), protect, importId, dependsOn });
+            var (retainOnDelete, ignoreChanges) = (options?.RetainOnDelete ?? false, options?.IgnoreChanges ?? []);
+            var inputs = Deployment.Plain(args);
+            Deployment.Resources.Add(new { urn, type, name, inputs, protect, retainOnDelete, importId, ignoreChanges, dependsOn });
         }
     }
 
@@ -79,6 +95,7 @@ namespace Pulumi
         internal static object? Plain(object? value) => value switch
         {
             null or bool or int or double or string => value,
+            Holder { IsSecret: true } secret => new { secret = Plain(secret.Value) },
             Holder holder => Plain(holder.Value),
             IDictionary map => map.Keys.Cast<string>().ToDictionary(key => key, key => Plain(map[key])),
             IList list => list.Cast<object?>().Select(Plain).ToList(),

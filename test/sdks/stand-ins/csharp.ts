@@ -1,15 +1,16 @@
-// The .NET SDK's storage classes, made from the listing.
+// The .NET SDK's classes, made from the listing.
 import { STATUSES } from '../support/expected';
 import { sdkClasses } from '../support/listing';
 
-const SCALARS = { string: 'string', integer: 'int', boolean: 'bool' };
+const SCALARS = { string: 'string', integer: 'int', boolean: 'bool', 'int-or-string': 'int, string' };
 const inputClass = ({ csharp }) => `global::${csharp.namespace}.${csharp.args}`;
 
 function member(property) {
   const { name, type, isList, isMap } = property;
   const element = type ? inputClass(type) : SCALARS[property.element];
   const [spelling] = property.csharp;
-  if (!isList && !isMap) return `[Input("${name}")] public Input<${element}>? ${spelling} { get; set; }`;
+  const input = element.includes(',') ? 'InputUnion' : 'Input';
+  if (!isList && !isMap) return `[Input("${name}")] public ${input}<${element}>? ${spelling} { get; set; }`;
   const collection = `Input${isList ? 'List' : 'Map'}<${element}>`;
   return `[Input("${name}")] private ${collection}? _${name}; public ${collection} ${spelling} { get => _${name} ??= new(); set => _${name} = value; }`;
 }
@@ -40,9 +41,11 @@ const customResource = (suffix) => `namespace Pulumi.Kubernetes.ApiExtensions {
 }`;
 
 export function csharpSdk(release) {
-  const { resources, types } = sdkClasses(release);
+  const { resources, types } = sdkClasses(release, { otherKinds: release !== '3.30.2' });
+  // A nested claim takes the resource's own arguments.
+  const nested = types.filter(({ key }) => !resources.some((resource) => resource.key === key));
   return [
-    ...[...types, ...resources].map(argsClass),
+    ...[...nested, ...resources].map(argsClass),
     ...resources.map(resourceClass),
     ...['', 'Patch'].map(customResource),
   ].join('\n');

@@ -71,6 +71,7 @@ function customResource(suffix, { types, resources }) {
     ...resources.flatMap(({ properties }) => properties.map((property) => property.name)),
     'driver',
     'driverName',
+    'data',
     'deletionPolicy',
   ]);
   for (const key of ['apiVersion', 'kind', 'metadata']) others.delete(key);

@@ -17,6 +17,8 @@ abstract class KotlinResource(internal val wrapped: com.pulumi.resources.Resourc
 @PulumiTagMarker class OptionsBuilder internal constructor() {
   internal val java = com.pulumi.resources.CustomResourceOptions.builder()
   fun protect(value: Boolean) { java.protect(value) }
+  fun retainOnDelete(value: Boolean) { java.retainOnDelete(value) }
+  fun ignoreChanges(vararg values: String) { java.ignoreChanges(values.toList()) }
   fun importId(value: String?) { java.importId(value) }
   fun dependsOn(vararg values: KotlinResource) { java.dependsOn(values.map { it.wrapped }) }
 }`;
@@ -35,8 +37,12 @@ function setters(property) {
     [`value: ${element}?`, `${set}(value!!)`],
     [`value: Output<${element}>`, `${set}(value)`],
   ];
-  if (isMap)
+  if (property.shape === 'int-or-string') overloads = ['Int', 'String'].map((either) => [`value: ${either}`, `${set}(value)`]);
+  // The Java SDK types this one as a string or an enum.
+  else if (property.name === 'type' && !type) overloads.pop();
+  else if (isMap)
     overloads = [
+      ['value: Output<Map<String, String>>', `${set}(value)`],
       ['value: Map<String, String>?', `${set}(value!!)`],
       ['vararg values: Pair<String, String>', `${set}(values.toMap())`],
     ];
@@ -50,7 +56,7 @@ function setters(property) {
             `vararg blocks: ${block}`,
             `${set}(blocks.map<${block}, ${javaElement(property)}> { block -> ${built('block')} })`,
           ]
-        : ['vararg values: String', `${set}(values.toList())`],
+        : [`vararg values: ${element}`, `${set}(values.toList())`],
       ...(type ? [[`block: ${block}`, `${set}(listOf(${built('block')}))`]] : []),
     ];
   }
@@ -92,7 +98,7 @@ function resourceClasses({ name, kotlin, java, status }) {
 }
 
 export function kotlinDsl(release) {
-  const { resources, types } = sdkClasses(release);
+  const { resources, types } = sdkClasses(release, { otherKinds: release !== '3.30.2' });
   const parts = [
     ...types.map((type) => [type.kotlin.package, argsClasses(type)]),
     ...resources.map((resource) => [resource.kotlin.package, argsClasses(resource) + resourceClasses(resource)]),

@@ -1,12 +1,14 @@
 // The manifests that the suite converts, gathered into a few programs.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { globSync } from 'tinyglobby';
-import { convert } from '../../../server/src/pulumi/convert';
+import { SourceFile } from '../../../server/src/model/source-file';
+import { attempt } from '../../pulumi/support';
 import { CORPUS, needsCorpus, readJsonLines } from '../../support/fixtures';
 import { awkwardManifests } from './awkward';
-import { storageObjectsIn } from './expected';
+import { objectsIn } from './expected';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const filesIn = (folder, pattern) =>
@@ -15,14 +17,24 @@ const filesIn = (folder, pattern) =>
     .map((path) => readFileSync(path, 'utf8'));
 
 const linked = readFileSync(here('../../pulumi/linked.yaml'), 'utf8');
+const whole = readFileSync(here('../../pulumi/whole.yaml'), 'utf8').replaceAll('NAME', 'shop');
 const cases = filesIn(here('../../pulumi/cases'), '*.yaml');
 const accepted = readJsonLines(here('../../data/apiserver-1.34.jsonl'))
   .filter((each) => each.accepted)
   .map((each) => each.yaml);
 const everyField = needsCorpus.skip ? [] : filesIn(`${CORPUS}/kubernetes-api`, '**/{core,storage}.*.yaml');
-// Some of these are templates or hold mistakes, and what a cluster has added to others is not in the expectations.
-const isPlainAndSound = (text) => convert([{ name: '', text }], { language: 'typescript' }).importable === false;
-const realWorld = needsCorpus.skip ? [] : filesIn(CORPUS, '**/*.{yaml,yml}').filter(isPlainAndSound);
+
+/** The corpus's files that a real server accepts, as far as they convert whole. The floors keep the converter from shrinking its own test. */
+function corpusFiles() {
+  const verdicts = readJsonLines(join(CORPUS, 'verdicts.jsonl')).filter(({ verdict }) => verdict === 'accepted');
+  const texts = verdicts.map(({ file }) => readFileSync(join(CORPUS, file), 'utf8'));
+  const converting = texts.filter((text) => attempt(text, { all: true }).ok);
+  assert.ok(texts.length >= 240, `the corpus has only ${texts.length} accepted files`);
+  assert.ok(converting.length >= texts.length * 0.95, `only ${converting.length} of ${texts.length} files convert`);
+  return { texts: converting, summary: `${converting.length} of the corpus's ${texts.length} accepted files` };
+}
+
+export const corpus = needsCorpus.skip ? { texts: [], summary: needsCorpus.skip } : corpusFiles();
 
 const DRIVER = 'CSIDriver disk.csi.example.com';
 const LINKS = Object.entries({
@@ -49,14 +61,15 @@ function distinct(texts) {
   const seen = new Set();
   return texts.map((original) => {
     let text = original;
-    for (const object of storageObjectsIn(original).toReversed()) {
+    const file = new SourceFile(original, { everything: true });
+    for (const object of objectsIn(file, { all: true }).toReversed()) {
       const field = [object.root.at('metadata.name'), object.root.at('metadata.generateName')].find(
         ({ node }) => node?.source,
       );
       const key = `${object.kind} ${field.node.source}`;
       const { start, end } = field.node.alias ?? field.node;
-      if (seen.has(key))
-        text = `${text.slice(0, new SourceFile(text).toFileOffset(object.chunk, start))}copy-${seen.size}${text.slice(new SourceFile(text).toFileOffset(object.chunk, end))}`;
+      const [from, to] = [start, end].map((offset) => file.toFileOffset(object.chunk, offset));
+      if (seen.has(key)) text = `${text.slice(0, from)}copy-${seen.size}${text.slice(to)}`;
       seen.add(seen.has(key) ? seen.size : key);
     }
     return text;
@@ -65,7 +78,10 @@ function distinct(texts) {
 
 const small = [...cases, ...everyField, ...awkwardManifests()];
 const BATCHES = [
-  { label: 'all', texts: distinct([...small, ...accepted, ...realWorld]), options: {} },
+  { label: 'all', texts: distinct([...small, ...accepted]), options: {} },
+  { label: 'whole', texts: distinct([whole, ...corpus.texts]), options: { all: true } },
+  // The stand-ins for Kotlin and C# have no patches of other kinds.
+  { label: 'wholepatches', texts: [whole], options: { all: true, patch: true }, except: ['kotlin', 'csharp'] },
   { label: 'patches', texts: distinct(small), options: { patch: true } },
   { label: 'adopted', texts: [linked], options: { import: true }, dependencies: LINKS },
   { label: 'old', texts: distinct([...small, linked]), options: { sdk: 3, protect: false } },
@@ -77,20 +93,20 @@ const BATCHES = [
 
 /** Pulumi YAML has no generic resource under SDK 3, and no generic patch. The converter has to say so. */
 function isBeyondYaml(text, options) {
-  const { ok, messages } = convert([{ name: '', text }], { ...options, language: 'yaml' });
+  const { ok, messages } = attempt(text, { ...options, language: 'yaml' });
   if (!ok) assert.match(messages[0].message, /no generic way to (?:patch|declare)/);
   return !ok;
 }
 
 /** The programs for one language. */
 export function programsIn(language) {
-  return BATCHES.map(({ texts, options, ...batch }) => {
+  return BATCHES.filter(({ except }) => !except?.includes(language)).map(({ texts, options, ...batch }) => {
     const isRefused = (text) =>
       language === 'yaml' && (options.patch || options.sdk === 3) && isBeyondYaml(text, options);
-    const sources = texts
+    const sources = (language === 'yaml' && options.all && options.patch ? texts[0].split(/^---\n/m) : texts)
       .filter((text) => !isRefused(text))
       .map((text, index) => ({ name: `${batch.label}-${index}.yaml`, text }));
-    const conversion = convert(sources, { ...options, language, projectName: 'suite' });
+    const conversion = attempt(sources, { ...options, language, projectName: 'suite' });
     assert.ok(conversion.ok, `${batch.label}: ${JSON.stringify(conversion.messages[0])}`);
     return { ...batch, sources, options, sdk: options.sdk ?? 4, conversion };
   });

@@ -13,6 +13,8 @@ const SERVER_FIELDS = [
   'selfLink',
   'uid',
 ];
+const SECRET_MARK = '4dabf18193072939515e22adb298388d';
+const HOLDS_DATA = /^(?:PersistentVolume(?:Claim)?|Volume(?:Group)?Snapshot(?:Content)?|Namespace|CustomResourceDefinition)$/;
 const CONFIG_GROUP = 'kubernetes:yaml/v2:ConfigGroup';
 
 /** What the mocks answer as each kind's status. */
@@ -24,17 +26,38 @@ export const STATUSES = {
 
 function json(field, isPatch) {
   const { node, shape, parent } = field;
-  if (!field.present) return isPatch || parent.shape.kind === 'object' ? undefined : '';
+  if (!field.present) return isPatch || (parent.shape?.kind ?? 'object') === 'object' ? undefined : '';
   if (node.type === 'list') return field.items.map((item) => json(item, isPatch));
   if (node.type === 'map')
     return Object.fromEntries(
       field.entries.map((entry) => [entry.name, json(entry, isPatch)]).filter(([, value]) => value !== undefined),
     );
-  if (shape?.kind === 'quantity') return field.quantityText;
+  if (shape?.kind === 'quantity' || /^(?:limits|requests)$/.test(parent.name)) return field.quantityText;
   return shape?.kind === 'string' && typeof node.value !== 'string' ? node.source : node.value;
 }
 
-export const storageObjectsIn = (text) => new SourceFile(text).objects.filter(({ role }) => role === 'storage');
+export const objectsIn = (file, { all }) =>
+  file.objects.filter(({ role }) => role === 'storage' || (all && (role === 'workload' || role === 'foreign')));
+
+const unmarked = (value) => (value?.[SECRET_MARK] ? unmarked(value.value) : value);
+
+/** The SDKs' wire form of a secret, as the stand-in for C# spells it. */
+const withSecrets = (inputs) =>
+  Object.fromEntries(Object.entries(inputs).map(([key, value]) => [key, value?.[SECRET_MARK] ? { secret: unmarked(value) } : value]));
+
+/** A patch is not awaited, takes its fields over, and keeps them unless they are all metadata. */
+function asPatch(inputs, object) {
+  const { apiVersion: _, kind, metadata, ...rest } = inputs;
+  const { name: __, namespace: ___, ...more } = metadata;
+  const holdsValue = (value) => (value?.constructor === Object ? Object.values(value).some(holdsValue) : true);
+  const isAwaited = object.role === 'storage' ? kind.startsWith('Persistent') : !inputs.apiVersion.includes('example.com');
+  const added = {
+    ...(isAwaited && { 'pulumi.com/skipAwait': 'true' }),
+    ...(holdsValue({ rest, more }) && { 'pulumi.com/patchForce': 'true' }),
+  };
+  if (holdsValue(added)) metadata.annotations = { ...metadata.annotations, ...added };
+  return holdsValue(rest);
+}
 
 const identity = (type, { metadata }) =>
   JSON.stringify([type, metadata.namespace, metadata.name, metadata.generateName]);
@@ -47,14 +70,20 @@ function expectation(object, options) {
     kind: object.kind,
   };
   for (const field of SERVER_FIELDS) delete inputs.metadata[field];
-  const { name, namespace = 'default' } = inputs.metadata;
+  for (const template of inputs.spec?.volumeClaimTemplates ?? []) delete template.status;
+  const retainOnDelete = isPatch && asPatch(inputs, object);
+  if (object.kind === 'Secret') for (const key of ['data', 'stringData']) inputs[key] &&= { secret: inputs[key] };
+  const isAdopted = options.import && !isPatch;
+  if (isAdopted && object.kindSpec.namespaced) inputs.metadata.namespace ??= 'default';
+  const { name, namespace } = inputs.metadata;
+  const deletesClaims = inputs.spec?.persistentVolumeClaimRetentionPolicy?.whenDeleted === 'Delete';
   return {
     type: `kubernetes:${inputs.apiVersion === 'v1' ? 'core/v1' : inputs.apiVersion}:${object.kind}${isPatch ? 'Patch' : ''}`,
     inputs,
-    protect:
-      options.protect !== false && !isPatch && ['PersistentVolume', 'PersistentVolumeClaim'].includes(object.kind),
-    importId: options.import && !isPatch && name ? (object.kindSpec.namespaced ? `${namespace}/${name}` : name) : '',
-    hasStatus: status !== undefined,
+    retainOnDelete,
+    protect: options.protect !== false && !isPatch && (HOLDS_DATA.test(object.kind) || deletesClaims),
+    importId: isAdopted && name ? (object.kindSpec.namespaced ? `${namespace}/${name}` : name) : '',
+    hasStatus: object.role === 'storage' && status !== undefined,
   };
 }
 
@@ -71,9 +100,9 @@ function unwrapped(registration) {
   };
 }
 
-/** `recorded` is `{ resources, outputs }`; each resource has `type`, `name`, `inputs`, `protect`, `importId` and `dependsOn`. */
+/** `recorded` is `{ resources, outputs }`; each resource has `type`, `name`, `inputs`, and its options. */
 export function assertRegistered({ label, sources, options, dependencies, conversion }, recorded) {
-  const expected = sources.flatMap(({ text }) => storageObjectsIn(text)).map((object) => expectation(object, options));
+  const expected = sources.flatMap(({ text }) => objectsIn(new SourceFile(text, { everything: true }), options)).map((object) => expectation(object, options));
   const resources = recorded.resources.map(unwrapped);
   const byIdentity = new Map(resources.map((resource) => [identity(resource.type, resource.inputs), resource]));
   assert.equal(resources.length, expected.length, `${label}: the number of resources`);
@@ -82,13 +111,14 @@ export function assertRegistered({ label, sources, options, dependencies, conver
     expected.length,
     `${label}: logical names clash`,
   );
-  for (const { type, inputs, protect, importId } of expected) {
+  for (const { type, inputs, protect, retainOnDelete, importId } of expected) {
     const found = byIdentity.get(identity(type, inputs));
     assert.ok(found, `${label}: ${identity(type, inputs)} was not registered`);
     assert.deepEqual(
-      { inputs: found.inputs, protect: found.protect, importId: found.importId },
-      { inputs, protect, importId: found.isGroup ? '' : importId },
+      { inputs: withSecrets(found.inputs), protect: found.protect, retainOnDelete: found.retainOnDelete, importId: found.importId },
+      { inputs, protect, retainOnDelete, importId: found.isGroup ? '' : importId },
     );
+    if (importId && type.endsWith(':PersistentVolumeClaim') && !inputs.spec.volumeName) assert.ok(found.ignoreChanges.includes('spec.volumeName'));
   }
 
   const short = ({ type, inputs }) => `${type.split(':').at(-1)} ${inputs.metadata.name}`;

@@ -1,9 +1,11 @@
-// The SDKs' classes as their own sources name them. Stand-ins are made from this, not from the converter's table or rules.
+// The SDKs' storage classes, from which stand-ins are made. The converter's table is cut from the same listing, and the
+// listing's Kotlin names are derived by rule, so a stand-in cannot show a fault that the listing has.
 import { readFileSync } from 'node:fs';
+import { withOtherKinds } from './other-kinds';
 
-const listing = JSON.parse(readFileSync(new URL('../../data/sdk-names.json', import.meta.url), 'utf8'));
+const storage = JSON.parse(readFileSync(new URL('../../data/sdk-names.json', import.meta.url), 'utf8'));
 
-function classes(section, release) {
+function classes(listing, section, release) {
   const present = Object.entries(listing[section]).filter(
     ([key, entry]) => entry.in.includes(release) && !key.endsWith('List'),
   );
@@ -34,11 +36,12 @@ function classes(section, release) {
   });
 }
 
-/** `types` leaves out whole objects, which only List resources nest. */
-export function sdkClasses(release) {
-  const resources = classes('resources', release).map((resource) => {
+/** `types` leaves out whole objects, unless `otherKinds` adds those that nest one. */
+export function sdkClasses(release, { otherKinds = false } = {}) {
+  const listing = otherKinds ? withOtherKinds(storage, release) : storage;
+  const resources = classes(listing, 'resources', release).map((resource) => {
     const kind = resource.name.replace(/Patch$/, '');
-    const hasStatus = `${resource.module}:${kind}Status` in listing.types;
+    const hasStatus = `${resource.module}:${kind}Status` in storage.types;
     const apiVersion = resource.token.split(':')[1].replace('core/', '');
     return {
       ...resource,
@@ -47,5 +50,6 @@ export function sdkClasses(release) {
       status: hasStatus ? `${kind}Status${resource.name.slice(kind.length)}` : undefined,
     };
   });
-  return { resources, types: classes('types', release).filter(({ key }) => !(key in listing.resources)) };
+  const isKept = ({ key }) => !(key in listing.resources) || (otherKinds && key === 'core/v1:PersistentVolumeClaim');
+  return { resources, types: classes(listing, 'types', release).filter(isKept) };
 }

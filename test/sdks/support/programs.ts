@@ -7,6 +7,8 @@ import { toolsDirectory } from '../../../scripts/lib/tools.mjs';
 
 export const SDKS_DIRECTORY = join(toolsDirectory, 'sdks');
 
+const ends = (text) => (text.length > 8000 ? `${text.slice(0, 4000)}\n…\n${text.slice(-4000)}` : text);
+
 /** Resolves to the standard output. A failure carries both outputs. */
 export function run(command, args, { env, ...options } = {}) {
   return new Promise((resolve, reject) => {
@@ -16,7 +18,7 @@ export function run(command, args, { env, ...options } = {}) {
       { maxBuffer: 2 ** 28, timeout: 20 * 60_000, env: { ...process.env, ...env }, ...options },
       (error, stdout, stderr) => {
         const cause =
-          error?.code === 'ENOENT' ? 'it is not installed' : `${stdout.slice(0, 6000)}${stderr.slice(0, 6000)}`;
+          error?.code === 'ENOENT' ? 'it is not installed' : ends(stdout) + ends(stderr);
         if (error)
           reject(new Error(`${command} ${args.slice(0, 4).join(' ')} failed in ${options.cwd ?? '.'}: ${cause}`));
         else resolve(stdout);
