@@ -124,7 +124,9 @@ test('a stray selection says how many objects it converts, and offers the whole 
   await configure('pulumi.language', 'typescript');
   const { editor } = await openFile('stray.yaml', TWO);
   editor.selection = new vscode.Selection(3, 8, 3, 13);
-  const told = answer('showInformationMessage', (_, action) => (action === 'Convert the Whole File' ? action : undefined));
+  const told = answer('showInformationMessage', (_, action) =>
+    action === 'Convert the Whole File' ? action : undefined,
+  );
   await execute('kubestow.convertToPulumi');
   assert.match(told.calls[0].arguments[0], /^Converted 1 of 2 objects, from the selection\./);
   await eventually(() => /"first"[^]*"second"/.test(vscode.window.activeTextEditor.document.getText()));
@@ -147,7 +149,11 @@ test('the palette offers the file, the selection and the folder, and a clash off
   const picker = choose('This folder');
   const asked = answer('showErrorMessage', (_, __, keepLast) => keepLast);
   await execute('kubestow.convertChoiceToPulumi');
-  assert.deepEqual(picker.calls[0].arguments[0].map(({ label }) => label).slice(0, 3), ['This file', 'The selection', 'This folder']);
+  assert.deepEqual(picker.calls[0].arguments[0].map(({ label }) => label).slice(0, 3), [
+    'This file',
+    'The selection',
+    'This folder',
+  ]);
   assert.match(asked.calls[0].arguments[0], /clash\/a.yaml and clash\/b.yaml define the same ones differently/);
   assert.match(vscode.window.activeTextEditor.document.getText(), /secondClaim:[^]*from: b/);
 });

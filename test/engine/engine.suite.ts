@@ -6,24 +6,36 @@ import { after, before, describe, test } from 'node:test';
 import { engineTools } from '../../scripts/lib/pulumi-engine.mjs';
 import { needsSnapshotCrds } from '../conformance/apiserver-snapshots';
 import { documents } from '../support/storage';
-import { apply, getAll, otherKinds, provision, startStorageCluster, storageKinds, untilBound, without } from './support/cluster';
+import {
+  apply,
+  getAll,
+  otherKinds,
+  provision,
+  startStorageCluster,
+  storageKinds,
+  untilBound,
+  without,
+} from './support/cluster';
 import { pythonHost } from './support/languages';
 import { stackOf, stepsBesides } from './support/stacks';
 
-const header = (apiVersion, kind, metadata) => `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: ${JSON.stringify(metadata)}\n`;
+const header = (apiVersion, kind, metadata) =>
+  `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: ${JSON.stringify(metadata)}\n`;
 const countOf = (manifest) => manifest.match(/^kind: /gm).length;
 
 const wholeFile = (name) => documents(storageKinds(name), otherKinds(name));
 
 /** What two runs have in common, whatever their name, and whoever made them when. */
 function comparable({ items }, name) {
-  const differs = /^(?:uid|resourceVersion|generation|creationTimestamp|status|clusterIPs?|kubectl\.kubernetes\.io\/.*)$/;
+  const differs =
+    /^(?:uid|resourceVersion|generation|creationTimestamp|status|clusterIPs?|kubectl\.kubernetes\.io\/.*)$/;
   const isEmpty = (key, value) => key === 'annotations' && Object.keys(value).every((each) => differs.test(each));
   const text = JSON.stringify(items, (key, value) => (differs.test(key) || isEmpty(key, value) ? undefined : value));
   return JSON.parse(text.replaceAll(name, 'NAME'));
 }
 
-const versionsOf = ({ items }) => items.map(({ kind, metadata }) => `${kind} ${metadata.name} ${metadata.resourceVersion}`);
+const versionsOf = ({ items }) =>
+  items.map(({ kind, metadata }) => `${kind} ${metadata.name} ${metadata.resourceVersion}`);
 
 describe('on the real engine', { concurrency: 2, ...needsSnapshotCrds }, () => {
   let cluster;
@@ -73,12 +85,17 @@ describe('on the real engine', { concurrency: 2, ...needsSnapshotCrds }, () => {
     assert.deepEqual(versionsOf(await getAll(cluster, manifest)), versionsOf(live));
 
     const program = join(folder, 'index.ts');
-    writeFileSync(program, readFileSync(program, 'utf8').replace('"example.com/owner": "storage"', '"example.com/owner": "us"'));
+    writeFileSync(
+      program,
+      readFileSync(program, 'utf8').replace('"example.com/owner": "storage"', '"example.com/owner": "us"'),
+    );
     assert.match(stepsBesides(await pulumi('up'), 'same').join('\n'), /^update StorageClass source-static [^\n]*$/);
 
     const deleted = await pulumi('destroy', { args: ['--exclude-protected'] });
     assert.match(stepsBesides(deleted).join('\n'), /delete VolumeAttachment/);
-    const holdsData = live.items.filter(({ kind }) => /^(?:Namespace|PersistentVolume|VolumeSnapshot(?!Class))/.test(kind));
+    const holdsData = live.items.filter(({ kind }) =>
+      /^(?:Namespace|PersistentVolume|VolumeSnapshot(?!Class))/.test(kind),
+    );
     const kept = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: holdsData });
     assert.deepEqual(versionsOf(await getAll(cluster, kept)), versionsOf({ items: holdsData }));
   });
@@ -91,11 +108,17 @@ describe('on the real engine', { concurrency: 2, ...needsSnapshotCrds }, () => {
     const live = await getAll(cluster, everything);
     const { pulumi, folder, notes } = await stackOf(t, cluster, dump, 'python', ['--import']);
     const steps = await pulumi('up');
-    assert.deepEqual([stepsBesides(steps, 'import', 'same'), stepsBesides(steps, 'same').length], [[], countOf(manifest)]);
+    assert.deepEqual(
+      [stepsBesides(steps, 'import', 'same'), stepsBesides(steps, 'same').length],
+      [[], countOf(manifest)],
+    );
     assert.deepEqual(versionsOf(await getAll(cluster, everything)), versionsOf(live));
 
     const program = join(folder, '__main__.py');
-    writeFileSync(program, readFileSync(program, 'utf8').replace('volume_reclaim_policy="Delete"', 'volume_reclaim_policy="Retain"'));
+    writeFileSync(
+      program,
+      readFileSync(program, 'utf8').replace('volume_reclaim_policy="Delete"', 'volume_reclaim_policy="Retain"'),
+    );
     const [, variable, value] = /(PULUMI_\w+)=(\w+) pulumi up/.exec(notes);
     assert.equal(stepsBesides(await pulumi('up', { env: { [variable]: value } }), 'same').length, 1);
     const [{ spec }] = (await getAll(cluster, provisioned)).items;
@@ -105,7 +128,10 @@ describe('on the real engine', { concurrency: 2, ...needsSnapshotCrds }, () => {
 
   test('adopting other kinds replaces none, and --namespace says where they are', async (t) => {
     const { manifest } = await deployed('others', otherKinds('others'));
-    const chosen = without(manifest, /^kind: (?!PersistentVolumeClaim|Deployment|Service$|StatefulSet|Secret|RoleBinding)/m);
+    const chosen = without(
+      manifest,
+      /^kind: (?!PersistentVolumeClaim|Deployment|Service$|StatefulSet|Secret|RoleBinding)/m,
+    );
     const unplaced = chosen.replace(/^ {2}namespace: others\n|(?<=^metadata: .*), namespace: others/gm, '');
     const { pulumi } = await stackOf(t, cluster, unplaced, 'yaml', ['--import', '--all', '--namespace', 'others']);
     const plan = await pulumi('preview');
@@ -125,7 +151,13 @@ describe('on the real engine', { concurrency: 2, ...needsSnapshotCrds }, () => {
     const state = async () => {
       const [db, files, disk] = (await getAll(cluster, patches)).items;
       const phases = [db, files, disk].map(({ status, metadata }) => metadata.deletionTimestamp ?? status.phase);
-      return [db.metadata.labels.app, db.spec.resources.requests.storage, disk.spec.persistentVolumeReclaimPolicy, files.metadata.labels?.backup, ...phases];
+      return [
+        db.metadata.labels.app,
+        db.spec.resources.requests.storage,
+        disk.spec.persistentVolumeReclaimPolicy,
+        files.metadata.labels?.backup,
+        ...phases,
+      ];
     };
     const { pulumi } = await stackOf(t, cluster, patches, 'yaml', ['--patch']);
     await pulumi('up');

@@ -18,9 +18,13 @@ function classesOf(release) {
   const resources = Object.entries(table.resources).flatMap(([key, { apiVersion }]) =>
     twins(key.split(':')[1]).map((name) => ({ isResource: true, ...sdk.resource(apiVersion, name) })),
   );
-  const types = Object.keys(table.types).flatMap(twins).map((key) => ({ isResource: false, ...sdk.type(key) }));
+  const types = Object.keys(table.types)
+    .flatMap(twins)
+    .map((key) => ({ isResource: false, ...sdk.type(key) }));
   const classes = [...resources, ...types].flatMap(({ isResource, type, fields }) =>
-    type ? { ...type, isResource, fields: [...fields].filter(([, { shape }]) => shape !== 'json').map(([name]) => name) } : [],
+    type
+      ? { ...type, isResource, fields: [...fields].filter(([, { shape }]) => shape !== 'json').map(([name]) => name) }
+      : [],
   );
   assert.ok(classes.length > 800);
   return classes;
@@ -36,16 +40,25 @@ for group, version, name, is_resource, members in json.load(open("classes.json")
         print(group, version, name, member)`;
 
 test('the Python SDK has every class and member', async (t) => {
-  const rows = classesOf('4.32.0').map(({ group, version, name, isResource, fields }) => [group, version, name, isResource, fields.map(pythonMember)]);
+  const rows = classesOf('4.32.0').map(({ group, version, name, isResource, fields }) => [
+    group,
+    version,
+    name,
+    isResource,
+    fields.map(pythonMember),
+  ]);
   const cwd = folderWith(t, { 'classes.json': JSON.stringify(rows) });
   assert.equal(await run(join(await pythonEnvironment(4), 'bin/python'), ['-c', PYTHON], { cwd }), '');
 });
 
 test('the Java SDK has every builder and method', async () => {
   const classes = classesOf('3.30.2');
-  const builderOf = ({ group, version, name, isResource }) => `com.pulumi.kubernetes.${group}.${version}${isResource ? '' : '.inputs'}.${name}Args$Builder`;
+  const builderOf = ({ group, version, name, isResource }) =>
+    `com.pulumi.kubernetes.${group}.${version}${isResource ? '' : '.inputs'}.${name}Args$Builder`;
   const listing = await run('javap', ['-cp', await javaClassPath('3.30.2'), ...classes.map(builderOf)]);
   const methods = new Set(listing.match(/\S+ \w+(?=\()/g));
-  const missing = classes.flatMap((each) => each.fields.map((field) => `${builderOf(each)} ${javaMember(field)}`)).filter((method) => !methods.has(method));
+  const missing = classes
+    .flatMap((each) => each.fields.map((field) => `${builderOf(each)} ${javaMember(field)}`))
+    .filter((method) => !methods.has(method));
   assert.deepEqual(missing, []);
 });

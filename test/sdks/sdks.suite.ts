@@ -28,9 +28,7 @@ describe('converted programs', { concurrency: 2 }, () => {
       const execute = await check(programs, root);
       let count = 0;
       for (const program of programs) count += assertRegistered(program, await execute(program));
-      t.diagnostic(
-        `${language}: ${count} objects in ${programs.length} programs; ${corpus.summary}`,
-      );
+      t.diagnostic(`${language}: ${count} objects in ${programs.length} programs; ${corpus.summary}`);
       // After a failure the programs stay, to be looked at.
       rmSync(root, { recursive: true });
     });

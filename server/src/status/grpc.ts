@@ -1,7 +1,7 @@
 // The gRPC codes in which CSI drivers answer.
 import type { Field } from '../model/field';
 
-const NAMES = [
+export const GRPC_CODES = [
   'OK',
   'Canceled',
   'Unknown',
@@ -21,7 +21,7 @@ const NAMES = [
   'Unauthenticated',
 ] as const;
 
-export type CodeName = (typeof NAMES)[number];
+export type CodeName = (typeof GRPC_CODES)[number];
 
 export interface DriverError {
   readonly code: CodeName | undefined;
@@ -29,11 +29,11 @@ export interface DriverError {
   readonly detail: string | undefined;
 }
 
-const codeNamed = (name: string | undefined): CodeName | undefined => NAMES.find((known) => known === name);
+const codeNamed = (name: string | undefined): CodeName | undefined => GRPC_CODES.find((known) => known === name);
 
 export function readMessage(message: string | undefined): DriverError {
   const [wrapping, written] = /(?:rpc error: )?\bcode = (\w{1,20})(?: desc = ?)?/.exec(message ?? '') ?? [];
-  const code = codeNamed(written) ?? NAMES[Number(written)];
+  const code = codeNamed(written) ?? GRPC_CODES[Number(written)];
   return {
     code: code === 'OK' ? undefined : code,
     detail: wrapping && message?.startsWith(wrapping) ? message.slice(wrapping.length) : message,
@@ -44,14 +44,14 @@ export function readMessage(message: string | undefined): DriverError {
 export function readError(error: Field): DriverError {
   const { code, detail } = readMessage(error.get('message').string ?? error.get('note').string);
   return {
-    code: NAMES[error.get('errorCode').integer || NaN] ?? code ?? codeNamed(error.get('reason').string),
+    code: GRPC_CODES[error.get('errorCode').integer || NaN] ?? code ?? codeNamed(error.get('reason').string),
     detail,
   };
 }
 
 /** Such as ` (gRPC 8, ResourceExhausted)`. */
 export const codeLabel = (code: CodeName | undefined): string =>
-  code ? ` (gRPC ${NAMES.indexOf(code)}, ${code})` : '';
+  code ? ` (gRPC ${GRPC_CODES.indexOf(code)}, ${code})` : '';
 
 export interface Meaning {
   readonly meaning: string;

@@ -23,17 +23,26 @@ export const LANGUAGES = {
     symlinkSync(join(await nodeEnvironment(), 'node_modules'), join(cwd, 'node_modules'));
     const runner = 'node_modules/@pulumi/pulumi/cmd/run';
     return (env) => {
-      const flags = ['monitor', 'engine', 'project', 'stack'].map((name) => `--${name}=${env[`PULUMI_${name.toUpperCase()}`]}`);
+      const flags = ['monitor', 'engine', 'project', 'stack'].map(
+        (name) => `--${name}=${env[`PULUMI_${name.toUpperCase()}`]}`,
+      );
       const args = [runner, ...flags, `--pwd=${cwd}`, ...(env.PULUMI_DRY_RUN === 'true' ? ['--dry-run'] : []), '.'];
       // The types are checked in test/sdks.
-      return run(process.execPath, args, { cwd, env: { ...env, PULUMI_NODEJS_TYPESCRIPT: 'true', PULUMI_NODEJS_TRANSPILE_ONLY: 'true' } });
+      return run(process.execPath, args, {
+        cwd,
+        env: { ...env, PULUMI_NODEJS_TYPESCRIPT: 'true', PULUMI_NODEJS_TRANSPILE_ONLY: 'true' },
+      });
     };
   },
 
   async go(cwd) {
     // In place of go mod tidy, which would resolve the same versions.
     const requirements = readOwn('go/programs/go.mod').matchAll(/^\t(\S+) (v\S+)/gm);
-    await run('go', ['mod', 'edit', ...Array.from(requirements, ([, name, version]) => `-require=${name}@${version}`)], { cwd });
+    await run(
+      'go',
+      ['mod', 'edit', ...Array.from(requirements, ([, name, version]) => `-require=${name}@${version}`)],
+      { cwd },
+    );
     writeFiles(cwd, [{ path: 'go.sum', text: readOwn('go/programs/go.sum') }]);
     await run('go', [...GO_BUILD, '-ldflags=-s -w', '-o', 'program', '.'], { cwd, env: GO_ENVIRONMENT });
     return (env) => run(join(cwd, 'program'), [], { env });

@@ -51,7 +51,8 @@ export async function stackOf(t, cluster, manifest, language, flags = []) {
     GOGC: '400',
   };
   // A wait that hangs takes five minutes, and then fails by itself.
-  const cli = (args, more) => run(join(engineTools(), 'pulumi'), [...args, '--non-interactive'], { cwd: folder, env: { ...env, ...more } });
+  const cli = (args, more) =>
+    run(join(engineTools(), 'pulumi'), [...args, '--non-interactive'], { cwd: folder, env: { ...env, ...more } });
   await cli(['stack', 'init', 'test']);
 
   async function pulumi(command, { args = [], env: more } = {}) {

@@ -56,12 +56,15 @@ function providerSchema(version, real = { types: {}, resources: {} }) {
   return {
     name: 'kubernetes',
     version,
-    types: {...real.types, ...Object.fromEntries(
-      types.map((type) => [
-        tokenOf(type.key),
-        { type: 'object', properties: propertiesOf(type), required: requiredOf(type) },
-      ]),
-    )},
+    types: {
+      ...real.types,
+      ...Object.fromEntries(
+        types.map((type) => [
+          tokenOf(type.key),
+          { type: 'object', properties: propertiesOf(type), required: requiredOf(type) },
+        ]),
+      ),
+    },
     resources: {
       ...real.resources,
       ...Object.fromEntries(resources.map((resource) => [resource.token, resourceOf(resource)])),
@@ -78,7 +81,9 @@ export async function yaml(programs, root) {
   }));
   await assertPrettier(writeFiles(root, copies));
   // With the engine's versions, the two builds share Go's cache.
-  await build(root, (path) => readFileSync(join(engineModule(), path), 'utf8'), { interpreter: readOwn('go/yaml/main.go') });
+  await build(root, (path) => readFileSync(join(engineModule(), path), 'utf8'), {
+    interpreter: readOwn('go/yaml/main.go'),
+  });
   const real = JSON.parse(readFileSync(providerSchemaPath(), 'utf8'), (key, value) =>
     key === 'language' || (key === 'description' && typeof value === 'string') ? undefined : value,
   );

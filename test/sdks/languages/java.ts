@@ -17,7 +17,9 @@ export function resolveWithMaven(goal, args, cwd) {
 }
 
 async function realSdk(version) {
-  const dependency = [PULUMI_JAVA, `com.pulumi:kubernetes:${version}`].map((artifact) => `<dependency>${coordinates(artifact).join('')}</dependency>`).join('');
+  const dependency = [PULUMI_JAVA, `com.pulumi:kubernetes:${version}`]
+    .map((artifact) => `<dependency>${coordinates(artifact).join('')}</dependency>`)
+    .join('');
   const text = `<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version><dependencies>${dependency}</dependencies></project>`;
   const folder = await environment(`java-${version}`, text, (cwd) => {
     writeFiles(cwd, [{ path: 'pom.xml', text }]);

@@ -18,7 +18,11 @@ export async function typescript(programs, root) {
     const own = programs.filter((program) => program.sdk === sdk);
     const modules = join(await nodeEnvironment(sdk), 'node_modules');
     for (const { folder } of own) symlinkSync(modules, join(folder, 'node_modules'));
-    const settings = { extends: './tsconfig.json', compilerOptions: { outDir: null }, files: own.map(({ path }) => path) };
+    const settings = {
+      extends: './tsconfig.json',
+      compilerOptions: { outDir: null },
+      files: own.map(({ path }) => path),
+    };
     const [project] = writeFiles(own[0].folder, [{ path: 'tsconfig.all.json', text: JSON.stringify(settings) }]);
     await run(join(modules, '.bin/tsc'), ['-p', project], { cwd: root });
   }

@@ -37,7 +37,8 @@ function setters(property) {
     [`value: ${element}?`, `${set}(value!!)`],
     [`value: Output<${element}>`, `${set}(value)`],
   ];
-  if (property.shape === 'int-or-string') overloads = ['Int', 'String'].map((either) => [`value: ${either}`, `${set}(value)`]);
+  if (property.shape === 'int-or-string')
+    overloads = ['Int', 'String'].map((either) => [`value: ${either}`, `${set}(value)`]);
   // The Java SDK types this one as a string or an enum.
   else if (property.name === 'type' && !type) overloads.pop();
   else if (isMap)

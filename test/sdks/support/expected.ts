@@ -14,7 +14,8 @@ const SERVER_FIELDS = [
   'uid',
 ];
 const SECRET_MARK = '4dabf18193072939515e22adb298388d';
-const HOLDS_DATA = /^(?:PersistentVolume(?:Claim)?|Volume(?:Group)?Snapshot(?:Content)?|Namespace|CustomResourceDefinition)$/;
+const HOLDS_DATA =
+  /^(?:PersistentVolume(?:Claim)?|Volume(?:Group)?Snapshot(?:Content)?|Namespace|CustomResourceDefinition)$/;
 const CONFIG_GROUP = 'kubernetes:yaml/v2:ConfigGroup';
 
 /** What the mocks answer as each kind's status. */
@@ -43,14 +44,17 @@ const unmarked = (value) => (value?.[SECRET_MARK] ? unmarked(value.value) : valu
 
 /** The SDKs' wire form of a secret, as the stand-in for C# spells it. */
 const withSecrets = (inputs) =>
-  Object.fromEntries(Object.entries(inputs).map(([key, value]) => [key, value?.[SECRET_MARK] ? { secret: unmarked(value) } : value]));
+  Object.fromEntries(
+    Object.entries(inputs).map(([key, value]) => [key, value?.[SECRET_MARK] ? { secret: unmarked(value) } : value]),
+  );
 
 /** A patch is not awaited, takes its fields over, and keeps them unless they are all metadata. */
 function asPatch(inputs, object) {
   const { apiVersion: _, kind, metadata, ...rest } = inputs;
   const { name: __, namespace: ___, ...more } = metadata;
   const holdsValue = (value) => (value?.constructor === Object ? Object.values(value).some(holdsValue) : true);
-  const isAwaited = object.role === 'storage' ? kind.startsWith('Persistent') : !inputs.apiVersion.includes('example.com');
+  const isAwaited =
+    object.role === 'storage' ? kind.startsWith('Persistent') : !inputs.apiVersion.includes('example.com');
   const added = {
     ...(isAwaited && { 'pulumi.com/skipAwait': 'true' }),
     ...(holdsValue({ rest, more }) && { 'pulumi.com/patchForce': 'true' }),
@@ -102,7 +106,9 @@ function unwrapped(registration) {
 
 /** `recorded` is `{ resources, outputs }`; each resource has `type`, `name`, `inputs`, and its options. */
 export function assertRegistered({ label, sources, options, dependencies, conversion }, recorded) {
-  const expected = sources.flatMap(({ text }) => objectsIn(new SourceFile(text, { everything: true }), options)).map((object) => expectation(object, options));
+  const expected = sources
+    .flatMap(({ text }) => objectsIn(new SourceFile(text, { everything: true }), options))
+    .map((object) => expectation(object, options));
   const resources = recorded.resources.map(unwrapped);
   const byIdentity = new Map(resources.map((resource) => [identity(resource.type, resource.inputs), resource]));
   assert.equal(resources.length, expected.length, `${label}: the number of resources`);
@@ -115,10 +121,16 @@ export function assertRegistered({ label, sources, options, dependencies, conver
     const found = byIdentity.get(identity(type, inputs));
     assert.ok(found, `${label}: ${identity(type, inputs)} was not registered`);
     assert.deepEqual(
-      { inputs: withSecrets(found.inputs), protect: found.protect, retainOnDelete: found.retainOnDelete, importId: found.importId },
+      {
+        inputs: withSecrets(found.inputs),
+        protect: found.protect,
+        retainOnDelete: found.retainOnDelete,
+        importId: found.importId,
+      },
       { inputs, protect, retainOnDelete, importId: found.isGroup ? '' : importId },
     );
-    if (importId && type.endsWith(':PersistentVolumeClaim') && !inputs.spec.volumeName) assert.ok(found.ignoreChanges.includes('spec.volumeName'));
+    if (importId && type.endsWith(':PersistentVolumeClaim') && !inputs.spec.volumeName)
+      assert.ok(found.ignoreChanges.includes('spec.volumeName'));
   }
 
   const short = ({ type, inputs }) => `${type.split(':').at(-1)} ${inputs.metadata.name}`;

@@ -3,7 +3,8 @@
 import table from '../../../schemas/sdk-kinds.json';
 
 /** Those that the suite's manifests hold. Stand-ins for all would take minutes to compile. */
-const KINDS = `apps/v1:Deployment apps/v1:StatefulSet batch/v1:Job core/v1:ConfigMap core/v1:LimitRange core/v1:Namespace core/v1:Pod
+const KINDS =
+  `apps/v1:Deployment apps/v1:StatefulSet batch/v1:Job core/v1:ConfigMap core/v1:LimitRange core/v1:Namespace core/v1:Pod
   core/v1:Secret core/v1:Service core/v1:ServiceAccount rbac/v1:Role rbac/v1:RoleBinding`.split(/\s+/);
 
 const upper = (word) => word[0].toUpperCase() + word.slice(1);
@@ -26,7 +27,11 @@ function entryOf(key, { fields, apiVersion }, isResource, release) {
     in: [release],
     token: isResource ? `kubernetes:${apiVersion.replace(/^v1$/, 'core/v1')}:${name}` : undefined,
     java: { package: java + inputs, args, resource: `${java}.${name}` },
-    csharp: { namespace: `Pulumi.Kubernetes.Types.Inputs.${csharp}`, args, resource: `Pulumi.Kubernetes.${csharp}.${name}` },
+    csharp: {
+      namespace: `Pulumi.Kubernetes.Types.Inputs.${csharp}`,
+      args,
+      resource: `Pulumi.Kubernetes.${csharp}.${name}`,
+    },
     kotlin: { package: `${java}.kotlin${inputs}`, args, function: name[0].toLowerCase() + name.slice(1) },
     properties: Object.fromEntries(properties),
   };
@@ -38,7 +43,8 @@ export function withOtherKinds(listing, release) {
   const addTypesOf = ({ properties }) => {
     for (const { shape, absentIn } of Object.values(properties)) {
       const key = shape.replace(/^\[|\]$/g, '');
-      if (!absentIn && key in table.types && !(key in types)) addTypesOf((types[key] = entryOf(key, table.types[key], false, release)));
+      if (!absentIn && key in table.types && !(key in types))
+        addTypesOf((types[key] = entryOf(key, table.types[key], false, release)));
     }
   };
   for (const key of KINDS) addTypesOf((resources[key] = entryOf(key, table.resources[key], true, release)));

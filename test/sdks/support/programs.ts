@@ -17,8 +17,7 @@ export function run(command, args, { env, ...options } = {}) {
       args,
       { maxBuffer: 2 ** 28, timeout: 20 * 60_000, env: { ...process.env, ...env }, ...options },
       (error, stdout, stderr) => {
-        const cause =
-          error?.code === 'ENOENT' ? 'it is not installed' : ends(stdout) + ends(stderr);
+        const cause = error?.code === 'ENOENT' ? 'it is not installed' : ends(stdout) + ends(stderr);
         if (error)
           reject(new Error(`${command} ${args.slice(0, 4).join(' ')} failed in ${options.cwd ?? '.'}: ${cause}`));
         else resolve(stdout);
