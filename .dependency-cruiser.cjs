@@ -13,7 +13,7 @@ const LAYERS = [
   ['ide', 'inventory', 'map', 'pulumi'],
   ['service'],
   ['protocol'],
-  ['project', 'io'],
+  ['project'],
   ['lsp'],
   ['node'],
   ['browser', 'cli'],

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { causeOf } from '../node/disk';
-import { VERSION } from '../io/installation';
+import { VERSION } from '../node/installation';
 import { addCheckCommand } from './check';
 import { addConvertCommand } from './convert';
 import { addExplainCommand } from './explain';

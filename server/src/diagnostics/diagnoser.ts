@@ -6,7 +6,7 @@ import type { Route } from '../rules/changes/routes';
 import { PROBLEM_RULES } from '../rules/reading';
 import { LIMITS } from '../text/limits';
 import type { FileView } from '../workspace/view';
-import { findingsIn, type FileFinding, type ReadObserver } from './file-findings';
+import { findingsIn, type FileFinding, type CheckObserver } from './file-findings';
 import type { PlacedFix } from './fix-placing';
 import { readSuppressions } from './suppression';
 
@@ -44,7 +44,7 @@ export function limitExceeded(message: string): Diagnostic {
   return { code, severity, message, range: { start, end: start }, path: '', objects: [], related: [], fixes: () => [] };
 }
 
-export function diagnose(file: FileView, onRead?: ReadObserver): Diagnostic[] {
+export function diagnose(file: FileView, observer?: CheckObserver): Diagnostic[] {
   const { sourceFile, severities } = file;
   if (sourceFile.tooLarge) {
     return [
@@ -55,7 +55,7 @@ export function diagnose(file: FileView, onRead?: ReadObserver): Diagnostic[] {
   }
   const isSilenced = readSuppressions(sourceFile);
   const diagnostics: Diagnostic[] = [];
-  for (const found of findingsIn(file, onRead)) {
+  for (const found of findingsIn(file, observer)) {
     const { finding, range, objects, fixes } = found;
     const { code, silenceable = true } = finding.rule;
     const severity = (silenceable ? severities[code] : undefined) ?? finding.severity;

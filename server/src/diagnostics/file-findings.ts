@@ -19,7 +19,7 @@ export interface FileFinding {
 }
 
 /** Follows one check of a file, so that the next can leave out the chunks that cannot have changed. */
-export interface ReadObserver {
+export interface CheckObserver {
   /** The others are known to have no finding. */
   readonly chunks: readonly Chunk[];
   read(object: KubeObject, memo: Memo<unknown>): void;
@@ -47,7 +47,7 @@ function written(file: FileView, chunk: Chunk, object: KubeObject | undefined, f
 const findingsOfDropped = (object: KubeObject, file: FileView): readonly Finding[] =>
   checkObject(object, file).filter(({ rule }) => rule.code !== 'missing-field');
 
-function* writtenFindings(file: FileView, observer: ReadObserver | undefined): Generator<FileFinding> {
+function* writtenFindings(file: FileView, observer: CheckObserver | undefined): Generator<FileFinding> {
   const { workspace, sourceFile, uri } = file;
   const findingsOf = findingsFor(file);
   const builtChunks = new Set(workspace.buildsOf(uri).flatMap(({ resources }) => resources.map(({ chunk }) => chunk)));
@@ -71,7 +71,7 @@ interface DerivedFinding extends FileFinding {
   readonly builds: Set<string>;
 }
 
-function derivedFindings(file: FileView, observer: ReadObserver | undefined): Map<string, DerivedFinding> {
+function derivedFindings(file: FileView, observer: CheckObserver | undefined): Map<string, DerivedFinding> {
   const { workspace, uri } = file;
   const byKey = new Map<string, DerivedFinding>();
   const add = (found: FileFinding, build: BuildName | undefined): void => {
@@ -125,7 +125,7 @@ function namingBuilds({ workspace, uri }: FileView, found: DerivedFinding): File
   return { ...found, finding: { ...finding, message: `${finding.message} (Built by ${listed(named, 'and')}.)` } };
 }
 
-export function* findingsIn(file: FileView, observer?: ReadObserver): Generator<FileFinding> {
+export function* findingsIn(file: FileView, observer?: CheckObserver): Generator<FileFinding> {
   const derived = derivedFindings(file, observer);
   for (const found of writtenFindings(file, observer))
     if (derived.size === 0 || !derived.has(keyOf(found))) yield found;

@@ -8,7 +8,7 @@ import type { Memo } from '../workspace/memoize';
 import type { IndexKey } from '../workspace/object-lookup';
 import type { FileView } from '../workspace/view';
 import type { WorkspaceChange } from '../workspace/workspace';
-import type { ReadObserver } from './file-findings';
+import type { CheckObserver } from './file-findings';
 
 /** The chunk of a written object; for a built or declared one, each file in which it reports. */
 type Reader = ChunkText | string;
@@ -56,7 +56,7 @@ export class Staleness {
   }
 
   /** For one check of a file in the current snapshot. */
-  observe(file: FileView): ReadObserver {
+  observe(file: FileView): CheckObserver {
     const { uri, sourceFile, workspace } = file;
     const { chunks } = sourceFile;
     const settings = JSON.stringify([file.release, file.isReleaseChosen, file.storageClasses]);

@@ -1,4 +1,4 @@
-import { ruleLink, VERSION } from '../io/installation';
+import { ruleLink, VERSION } from './installation';
 import type { Platform } from '../lsp/platform';
 import { readRevision } from './baseline-git';
 import { disk, HEAP_LIMIT } from './disk';

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import type { Range } from 'vscode-languageserver-types';
 import type { Message, PhysicalLocation, ReportingDescriptor, Result } from 'sarif';
-import { VERSION } from '../../io/installation';
+import { VERSION } from '../../node/installation';
 import { uriOfPath } from '../../node/disk';
 import { escapeMarkdown, routeLines, routeMarkdown, RULES, type Route, type Rule } from '../../service';
 import { toJson } from '../terminal';

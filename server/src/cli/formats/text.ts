@@ -1,5 +1,5 @@
 import type { Range } from 'vscode-languageserver-types';
-import { ruleLink } from '../../io/installation';
+import { ruleLink } from '../../node/installation';
 import { routeLines, widthOf, type Diagnostic, type Severity } from '../../service';
 import { STANDARD_INPUT_NAME } from '../inputs';
 import { link, paint, print, printable, type Style } from '../terminal';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { uriOfPath } from '../node/disk';
+import { uriOfPath } from './disk';
 
 // The build writes in the version from package.json. Tests run these sources where they lie.
 declare const KUBESTOW_VERSION: string | undefined;
