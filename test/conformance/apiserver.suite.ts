@@ -114,22 +114,29 @@ test(`the volumes and mounts of ${WORKLOADS} workloads get its verdict, too`, ne
   compare(t, WORKLOADS, workloadMaker(seededRandom())),
 );
 
-test('apply, fix all, apply: the server accepts every automatic fix of an object that it has', { skip: release !== NEWEST_SERVER }, async (t) => {
-  const pairs = Array.from({ length: 1500 }, fileMaker(seededRandom()))
-    .filter((text) => !text.includes('{{'))
-    .flatMap((text) => {
-      const [written, fixed] = [text, fixAll(open(text).file)].map(renderings);
-      return written.slice(0, written.length / 4).map((object, index) => [object, fixed[index]]);
-    })
-    .filter(([written, fixed]) => !isDeepStrictEqual(written, fixed))
-    .map((pair, index) => pair.map((object) => ({ ...object, metadata: { ...object.metadata, name: `fixed-${index}` } })));
-  const deployable = [];
-  // Without strict validation, as Helm applies them.
-  for (const pair of pairs) if ((await cluster.request('POST', `${collectionOf(pair[0])}?dryRun=All`, pair[0])).ok) deployable.push(pair);
-  t.diagnostic(`${deployable.length} of ${pairs.length} fixed objects could be deployed before their fix`);
-  assert.ok(deployable.length >= 10);
-  for (const side of [0, 1]) {
-    const list = { apiVersion: 'v1', kind: 'List', items: deployable.map((pair) => pair[side]) };
-    await cluster.kubectl(['apply', '--validate=false', '-f', '-'], JSON.stringify(list));
-  }
-});
+test(
+  'apply, fix all, apply: the server accepts every automatic fix of an object that it has',
+  { skip: release !== NEWEST_SERVER },
+  async (t) => {
+    const pairs = Array.from({ length: 1500 }, fileMaker(seededRandom()))
+      .filter((text) => !text.includes('{{'))
+      .flatMap((text) => {
+        const [written, fixed] = [text, fixAll(open(text).file)].map(renderings);
+        return written.slice(0, written.length / 4).map((object, index) => [object, fixed[index]]);
+      })
+      .filter(([written, fixed]) => !isDeepStrictEqual(written, fixed))
+      .map((pair, index) =>
+        pair.map((object) => ({ ...object, metadata: { ...object.metadata, name: `fixed-${index}` } })),
+      );
+    const deployable = [];
+    // Without strict validation, as Helm applies them.
+    for (const pair of pairs)
+      if ((await cluster.request('POST', `${collectionOf(pair[0])}?dryRun=All`, pair[0])).ok) deployable.push(pair);
+    t.diagnostic(`${deployable.length} of ${pairs.length} fixed objects could be deployed before their fix`);
+    assert.ok(deployable.length >= 10);
+    for (const side of [0, 1]) {
+      const list = { apiVersion: 'v1', kind: 'List', items: deployable.map((pair) => pair[side]) };
+      await cluster.kubectl(['apply', '--validate=false', '-f', '-'], JSON.stringify(list));
+    }
+  },
+);

@@ -41,17 +41,21 @@ test('the schemas know every field of the upstream fixtures', needsCorpus, () =>
   );
 });
 
-test('checked together, the accepted manifests get the recorded warnings (UPDATE_GOLDEN=1 records them)', needsCorpus, () => {
-  const accepted = filesWith(['accepted']);
-  const findings = JSON.parse(
-    kubestow(['check', '.', '--format=json', '--kubernetes-version=1.34'], { cwd: CORPUS }).stdout,
-  );
-  const flagged = (wanted) => {
-    const own = findings.filter(({ file, severity }) => severity === wanted && accepted.includes(file));
-    return [...new Set(own.map(({ file, code }) => `${file} ${code}`))].sort();
-  };
-  assert.deepEqual(flagged('error'), []);
-  const recorded = new URL('../data/corpus-warnings.txt', import.meta.url);
-  if (process.env.UPDATE_GOLDEN) writeFileSync(recorded, `${flagged('warning').join('\n')}\n`);
-  assert.deepEqual(flagged('warning'), readFileSync(recorded, 'utf8').trim().split('\n'));
-});
+test(
+  'checked together, the accepted manifests get the recorded warnings (UPDATE_GOLDEN=1 records them)',
+  needsCorpus,
+  () => {
+    const accepted = filesWith(['accepted']);
+    const findings = JSON.parse(
+      kubestow(['check', '.', '--format=json', '--kubernetes-version=1.34'], { cwd: CORPUS }).stdout,
+    );
+    const flagged = (wanted) => {
+      const own = findings.filter(({ file, severity }) => severity === wanted && accepted.includes(file));
+      return [...new Set(own.map(({ file, code }) => `${file} ${code}`))].sort();
+    };
+    assert.deepEqual(flagged('error'), []);
+    const recorded = new URL('../data/corpus-warnings.txt', import.meta.url);
+    if (process.env.UPDATE_GOLDEN) writeFileSync(recorded, `${flagged('warning').join('\n')}\n`);
+    assert.deepEqual(flagged('warning'), readFileSync(recorded, 'utf8').trim().split('\n'));
+  },
+);

@@ -201,14 +201,26 @@ test(`${CASES} scalars, keys and layouts are read as kubectl reads them (seed ${
   assert.equal(disagreements.length, 0, disagreements.join('\n'));
 });
 
-const named = (name) => `apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: ${name}\nprovisioner: a\n`;
+const named = (name) =>
+  `apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: ${name}\nprovisioner: a\n`;
 const json = (name) => JSON.stringify(parse(named(name)), undefined, 2);
 const SAMPLES = new URL('../data/read/', import.meta.url);
 
 const FILES = [
-  ...['---', '--- # note', '---# note', '---\t', '---\u00a0', '--- a', '----', '---\r', '...', '...\n---', ' ---', ''].map(
-    (separator) => `${named('a')}${separator}\n${named('b')}`,
-  ),
+  ...[
+    '---',
+    '--- # note',
+    '---# note',
+    '---\t',
+    '---\u00a0',
+    '--- a',
+    '----',
+    '---\r',
+    '...',
+    '...\n---',
+    ' ---',
+    '',
+  ].map((separator) => `${named('a')}${separator}\n${named('b')}`),
   `---# note\n${named('a')}`,
   `--- ${JSON.stringify(parse(named('a')))}\n`,
   `${named('a')}...\n# note\n`,
@@ -224,20 +236,30 @@ const FILES = [
   json('a').replace('"a"\n}', '"a",\n}'),
   json('a').replace('"kind"', '// note\n  "kind"'),
   json('a').replace('"provisioner": "a"', '"provisioner"\n: "a\\/b"'),
-  ...readdirSync(SAMPLES).map((name) => readFileSync(new URL(name, SAMPLES), 'utf8')).filter((text) => !/\buid\b/.test(text)),
+  ...readdirSync(SAMPLES)
+    .map((name) => readFileSync(new URL(name, SAMPLES), 'utf8'))
+    .filter((text) => !/\buid\b/.test(text)),
 ];
 
 test(`${FILES.length} files are refused, or split into the same objects, as by kubectl`, () => {
   const flags = ['--kubeconfig', cluster.kubeconfig, '--cache-dir', join(folder, 'cache'), '--dry-run=server'];
   const disagreements = FILES.flatMap((input) => {
-    const { status, stdout } = spawnSync(join(clusterTools(), 'kubectl'), ['create', ...flags, '-f', '-', '-o', 'name'], {
-      input,
-      encoding: 'utf8',
-    });
+    const { status, stdout } = spawnSync(
+      join(clusterTools(), 'kubectl'),
+      ['create', ...flags, '-f', '-', '-o', 'name'],
+      {
+        input,
+        encoding: 'utf8',
+      },
+    );
     const created = stdout.match(/(?<=^(?:storageclass|persistentvolumeclaim)\S*\/).*/gm) ?? [];
-    const sent = new SourceFile(input).objects.filter(({ role, chunk }) => role === 'storage' && !chunk.context.isDropped);
+    const sent = new SourceFile(input).objects.filter(
+      ({ role, chunk }) => role === 'storage' && !chunk.context.isDropped,
+    );
     const theirs = status === 0 ? created.join() : 'refused';
-    const ours = diagnose(input).some(({ severity }) => severity === 'error') ? 'refused' : sent.map(({ name }) => name).join();
+    const ours = diagnose(input).some(({ severity }) => severity === 'error')
+      ? 'refused'
+      : sent.map(({ name }) => name).join();
     return ours === theirs ? [] : `${JSON.stringify(input)}: kubectl ${theirs}, ours ${ours}`;
   });
   assert.equal(disagreements.length, 0, disagreements.join('\n'));

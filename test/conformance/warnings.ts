@@ -19,7 +19,8 @@ const CODES = [
 export function unmatchedWarnings(warnings, findings) {
   return warnings.filter((warning) => {
     const codes = CODES.find(([pattern]) => pattern.test(warning))?.[1] ?? [];
-    const field = /^(?:299 - ")?((?:spec|metadata|allowedTopologies|nodeTopology)\S*):/.exec(warning)?.[1]
+    const field = /^(?:299 - ")?((?:spec|metadata|allowedTopologies|nodeTopology)\S*):/
+      .exec(warning)?.[1]
       // The server leaves a step out of a claim template's path.
       ?.replace(/(volumeClaimTemplates\[\d+\])\.resources/, '$1.spec.resources');
     const isOurs = ({ code, path }) => codes.includes(code) && (!field || isSameField(path, field));

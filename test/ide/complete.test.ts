@@ -95,7 +95,16 @@ describe('values', () => {
 
 describe('the header', () => {
   offers({
-    'every apiVersion': ['apiVersion: $0', ['v1', 'storage.k8s.io/v1', 'snapshot.storage.k8s.io/v1', 'groupsnapshot.storage.k8s.io/v1', 'groupsnapshot.storage.k8s.io/v1beta2']],
+    'every apiVersion': [
+      'apiVersion: $0',
+      [
+        'v1',
+        'storage.k8s.io/v1',
+        'snapshot.storage.k8s.io/v1',
+        'groupsnapshot.storage.k8s.io/v1',
+        'groupsnapshot.storage.k8s.io/v1beta2',
+      ],
+    ],
     "an apiVersion's kinds": ['apiVersion: v1\nkind: $0', ['PersistentVolumeClaim', 'PersistentVolume']],
     'kinds over a written one': [CLAIM.replace('Claim', '$0Claim'), ['PersistentVolumeClaim', 'PersistentVolume']],
     'a list, once one is meant': [

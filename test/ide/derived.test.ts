@@ -1,6 +1,14 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { complete, findDefinitions, findReferences, HELP_PROVIDERS, hover, inlayHints, Service } from '../../server/src/service';
+import {
+  complete,
+  findDefinitions,
+  findReferences,
+  HELP_PROVIDERS,
+  hover,
+  inlayHints,
+  Service,
+} from '../../server/src/service';
 import { pod, pvc, sc, uriOf } from '../support/storage';
 
 const HELP = { providers: HELP_PROVIDERS, storageOnly: false, snippets: false };
@@ -35,7 +43,10 @@ const overlay = (patches) => ({
 const FORMS = {
   'a HelmRelease': (value) => ({ 'release.yaml': release(persistence(`storageClassName: ${value}`)) }),
   'app-template': (value) => ({
-    'release.yaml': release(`persistence:\n  data:\n    size: 1Gi\n    accessMode: ReadWriteOnce\n    storageClass: ${value}\n`, 'app-template'),
+    'release.yaml': release(
+      `persistence:\n  data:\n    size: 1Gi\n    accessMode: ReadWriteOnce\n    storageClass: ${value}\n`,
+      'app-template',
+    ),
   }),
   'a values file': (value) => ({ 'grafana/values.yaml': persistence(`size: 1Gi\n  storageClassName: ${value}`) }),
   "an Application's values": (value) => ({
@@ -51,9 +62,13 @@ const FORMS = {
     'db.yaml': `apiVersion: postgresql.cnpg.io/v1\nkind: Cluster\nmetadata: {name: db}\nspec:\n  storage:\n    size: 1Gi\n    storageClass: ${value}\n`,
   }),
   'an inline merge patch': (value) =>
-    overlay(`- patch: |\n    apiVersion: v1\n    kind: PersistentVolumeClaim\n    metadata: {name: data}\n    spec:\n      storageClassName: ${value}\n`),
+    overlay(
+      `- patch: |\n    apiVersion: v1\n    kind: PersistentVolumeClaim\n    metadata: {name: data}\n    spec:\n      storageClassName: ${value}\n`,
+    ),
   'an inline JSON patch': (value) =>
-    overlay(`- target: {kind: PersistentVolumeClaim}\n  patch: |-\n    - op: add\n      path: /spec/storageClassName\n      value: ${value}\n`),
+    overlay(
+      `- target: {kind: PersistentVolumeClaim}\n  patch: |-\n    - op: add\n      path: /spec/storageClassName\n      value: ${value}\n`,
+    ),
   "Flux's substitute": (value) => ({
     'ks.yaml': `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\nspec:\n  path: ./app\n  sourceRef: {kind: GitRepository, name: flux-system}\n  postBuild:\n    substitute:\n      CLASS: ${value}\n`,
     'app/kustomization.yaml': 'resources: [claim.yaml]\n',
@@ -82,7 +97,10 @@ describe("a chart's values", () => {
   });
   test('the keys offered are those that this chart reads, and none where the chart is unknown', () => {
     const keys = labels(grafana('size: 1Gi\n  $0'));
-    assert.deepEqual(['size', 'storageClass', 'storageClassName', 'existingClaim'].map((key) => keys.includes(key)), [false, false, true, true]);
+    assert.deepEqual(
+      ['size', 'storageClass', 'storageClassName', 'existingClaim'].map((key) => keys.includes(key)),
+      [false, false, true, true],
+    );
     assert.deepEqual(labels({ 'release.yaml': release(persistence('size: 1Gi\n  $0'), 'unheard-of') }), []);
   });
   test('hover explains a key by the field that it sets, and a size', () => {

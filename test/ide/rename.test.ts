@@ -166,7 +166,8 @@ describe('kustomizations', () => {
 describe('a claim template', () => {
   const set = (mounts, rest = '') =>
     `apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: db}\nspec:\n  template:\n    spec:\n      containers:\n      - name: c\n        volumeMounts: [${mounts}]\n${rest}`;
-  const templates = (...names) => `  volumeClaimTemplates:\n${names.map((name) => `  - metadata: {name: ${name}}\n`).join('')}`;
+  const templates = (...names) =>
+    `  volumeClaimTemplates:\n${names.map((name) => `  - metadata: {name: ${name}}\n`).join('')}`;
   const whole = set('{name: data, mountPath: /a}, {name: logs, mountPath: /b}', templates('data', 'logs'));
 
   test('changes with its mounts, also in a patch, and warns of the empty claims', () => {
@@ -195,7 +196,8 @@ describe('a name that a variable gives', () => {
     'app/kustomization.yaml': 'resources: [all.yaml]\n',
     'app/all.yaml': documents(pvc('${CLAIM}'), pod('web', '${CLAIM}'), ...more),
   });
-  test('changes where it is set', () => assert.deepEqual(renamed(app([]), 'ks.yaml').changed, replaced(app([]), ['ks.yaml'])));
+  test('changes where it is set', () =>
+    assert.deepEqual(renamed(app([]), 'ks.yaml').changed, replaced(app([]), ['ks.yaml'])));
   test('is refused if the variable also names other things', () =>
     assert.match(renamed(app([pvc('${CLAIM}-cache')]), 'ks.yaml').refusal, /also sets other things/));
 });

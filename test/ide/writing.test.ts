@@ -10,7 +10,10 @@ const HELP = { providers: HELP_PROVIDERS };
 describe('accepting a key opens the next list only if that has items', () => {
   const opening = (text, files) =>
     Object.fromEntries(
-      itemsAt(text, { ...HELP, suggestCommand: 'suggest', files }).map(({ label, command }) => [label, command !== undefined]),
+      itemsAt(text, { ...HELP, suggestCommand: 'suggest', files }).map(({ label, command }) => [
+        label,
+        command !== undefined,
+      ]),
     );
   const holds = (text, expected, files) => {
     const found = opening(text, files);
@@ -18,7 +21,11 @@ describe('accepting a key opens the next list only if that has items', () => {
   };
 
   test('by the catalog', () => {
-    holds('apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  $0', { name: false, labels: false, annotations: true });
+    holds('apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  $0', {
+      name: false,
+      labels: false,
+      annotations: true,
+    });
     holds(`${CLAIM}spec:\n  $0`, { accessModes: true, resources: true, volumeMode: true });
     holds('status:\n  attached: false\n  attachError:\n    $0', { message: false, errorCode: true, time: true });
     holds('$0', { apiVersion: true, kind: true });
@@ -60,7 +67,9 @@ describe('below the dash of a list of maps', () => {
 describe('a StatefulSet', () => {
   const set = (spec) => `apiVersion: apps/v1\nkind: StatefulSet\nmetadata:\n  name: db\nspec:\n${spec}`;
   const mounting = (name) =>
-    set(`  template:\n    spec:\n      containers:\n      - volumeMounts:\n        - name: ${name}\n  volumeClaimTemplates:\n  - metadata: {name: data}\n`);
+    set(
+      `  template:\n    spec:\n      containers:\n      - volumeMounts:\n        - name: ${name}\n  volumeClaimTemplates:\n  - metadata: {name: data}\n`,
+    );
 
   test('is offered volumeClaimTemplates once that is begun', () => {
     assert.equal(accept(set('  vol$0'), 'volumeClaimTemplates', HELP), set('  volumeClaimTemplates:\n    - $0'));

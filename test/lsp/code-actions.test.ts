@@ -6,7 +6,9 @@ import { CLAIM, REFUSED_CLAIM } from '../support/claims';
 import { applyTextEdits, URI } from '../support/fixtures';
 import { connect } from '../support/lsp';
 
-const LITERALS = { textDocument: { codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: ['quickfix', 'source'] } } } } };
+const LITERALS = {
+  textDocument: { codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: ['quickfix', 'source'] } } } },
+};
 
 async function actionsAt(t, marked, context = {}) {
   const editor = await connect(t, { capabilities: LITERALS });
@@ -71,7 +73,9 @@ test('past a limit, fixing the whole file is offered only to whoever asks for it
 });
 
 test('a fix that a deployed object would refuse says so, and is not preferred', async (t) => {
-  const { actions } = await actionsAt(t, `${CLAIM}  data$0Source: {kind: VolumeSnapshot, name: a}\n`, { only: ['quickfix'] });
+  const { actions } = await actionsAt(t, `${CLAIM}  data$0Source: {kind: VolumeSnapshot, name: a}\n`, {
+    only: ['quickfix'],
+  });
   assert.match(actions[0].title, /^Set apiGroup .* \(refused if this claim is deployed: /);
   assert.equal(actions[0].isPreferred, false);
 });
@@ -84,7 +88,11 @@ test('on a class, the menu offers to create the list of classes, where the clien
     const editor = await connect(t, { folders: [folder], capabilities });
     const { textDocument, position } = await editor.open(`${CLAIM}  storageClassName: fa$0st\n`, `${base}/claim.yaml`);
     const range = { start: position, end: position };
-    const actions = await editor.request('textDocument/codeAction', { textDocument, range, context: { diagnostics: [] } });
+    const actions = await editor.request('textDocument/codeAction', {
+      textDocument,
+      range,
+      context: { diagnostics: [] },
+    });
     return actions.flatMap(({ edit }) => edit.documentChanges);
   };
   const [create, fill] = await editsFor(['create']);

@@ -14,7 +14,9 @@ function answers(service, file, position) {
   const everything = { start: { line: 0, character: 0 }, end: file.sourceFile.lines.positionAt(Infinity) };
   const renamed = engine.rename(file, position, 'renamed');
   return {
-    diagnostics: service.diagnose(file).map((found) => ({ ...found, objects: found.objects.map(({ name }) => name), fixes: found.fixes() })),
+    diagnostics: service
+      .diagnose(file)
+      .map((found) => ({ ...found, objects: found.objects.map(({ name }) => name), fixes: found.fixes() })),
     completion: engine.complete(file, position, help),
     hover: engine.hover(file, position, help),
     definitions: engine.findDefinitions(file, position),

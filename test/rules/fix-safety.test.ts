@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
-import { parse } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { fixAll } from '../../server/src/service';
 import { applyTextEdits, diagnose, fixed, open } from '../support/fixtures';
 import { claim, listOf, storageClass } from '../support/manifests';
@@ -121,6 +121,52 @@ describe('what the author wrote stays', () => {
       assert.equal(fixed(head + spec, 'unknown-field'), head + after);
     });
   }
+
+  const onEbs = (more) =>
+    storageClass(`volumeBindingMode: WaitForFirstConsumer\n${more}`).replace(
+      /provisioner.*/,
+      'provisioner: ebs.csi.aws.com',
+    );
+  const snapshotClass =
+    'apiVersion: snapshot.storage.k8s.io/v1\nkind: VolumeSnapshotClass\nmetadata: {name: a}\ndriver: a.example.com\n';
+  for (const [name, text, after] of [
+    [
+      "a volume's name for the policy",
+      storageClass('persistentVolumeReclaimPolicy: Retain\n'),
+      storageClass('reclaimPolicy: Retain\n'),
+    ],
+    [
+      "a class's name for the policy",
+      `${snapshotClass}reclaimPolicy: Retain\n`,
+      `${snapshotClass}deletionPolicy: Retain\n`,
+    ],
+    ['a parameter outside parameters', onEbs('encrypted: "true"\n'), onEbs('parameters:\n  encrypted: "true"\n')],
+    [
+      'a label that is not indented',
+      claim({ metadata: '  labels:\n  backup: daily\n' }),
+      claim({ metadata: '  labels:\n    backup: daily\n' }),
+    ],
+  ]) {
+    test(`a setting is put right, not removed: ${name}`, () => {
+      assert.equal(offered(text).length, 1);
+      assert.equal(fixed(text, 'unknown-field'), after);
+    });
+  }
+
+  for (const setting of ['reclaimPolicy: Retain', 'allowVolumeExpansion: true', 'size: 20Gi', 'example.com/keep: a']) {
+    test(`a setting that has no place in a claim is not offered for removal: ${setting}`, () => {
+      const text = claim({ spec: `  ${setting}\n` });
+      assert.deepEqual([diagnose(text).length, offered(text)], [1, []]);
+    });
+  }
+
+  test("a CSI volume's mount options move out of the annotation that it may not have", () => {
+    const volume = parse(pv('a', { csi: { driver: 'a.example.com', volumeHandle: 'a' } }));
+    delete volume.spec.nfs;
+    delete volume.spec.hostPath;
+    volume.metadata.annotations = { 'volume.beta.kubernetes.io/mount-options': 'ro,noatime' };
+    assert.deepEqual(parse(fixed(stringify(volume), 'forbidden-field')).spec.mountOptions, ['ro', 'noatime']);
+  });
 
   test('a block of unknown settings is not offered for removal', () => {
     const text = storageClass('settings:\n  tier: gold\n');

@@ -9,7 +9,8 @@ const listing = { files: { '.kubestow.yaml': 'storageClasses: [fast, standard]\n
 const of = (storageClassName) => pvc('data', { storageClassName });
 const found = (text) => diagnose(text, listing).map(({ severity, code, under }) => `${severity} ${code} ${under}`);
 
-const CLUSTER = 'apiVersion: postgresql.cnpg.io/v1\nkind: Cluster\nmetadata: {name: db}\nspec:\n  storage: {size: 1Gi, storageClass: gold}\n';
+const CLUSTER =
+  'apiVersion: postgresql.cnpg.io/v1\nkind: Cluster\nmetadata: {name: db}\nspec:\n  storage: {size: 1Gi, storageClass: gold}\n';
 const RELEASE = `apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
 metadata: {name: app}
@@ -34,7 +35,8 @@ for (const [form, text] of Object.entries({
 
 test('a class that is listed, defined, shared with a volume, empty or a variable is not', () => {
   const pair = documents(of('manual'), pv('disk', { storageClassName: 'manual' }));
-  for (const text of [of('fast'), documents(sc('gold'), of('gold')), pair, of(''), of('${CLASS}')]) assert.deepEqual(found(text), []);
+  for (const text of [of('fast'), documents(sc('gold'), of('gold')), pair, of(''), of('${CLASS}')])
+    assert.deepEqual(found(text), []);
 });
 
 test('a misspelt class is offered the right one', () => {
@@ -42,8 +44,18 @@ test('a misspelt class is offered the right one', () => {
 });
 
 describe('the fix that writes the list', () => {
-  const files = { 'a.yaml': of('gold'), 'db/b.yaml': CLUSTER.replace('gold', 'local'), 'other/.kubestow.yaml': '', 'other/c.yaml': of('theirs') };
-  const onClass = { line: of('gold').split('\n').findIndex((line) => line.includes('gold')), character: 0 };
+  const files = {
+    'a.yaml': of('gold'),
+    'db/b.yaml': CLUSTER.replace('gold', 'local'),
+    'other/.kubestow.yaml': '',
+    'other/c.yaml': of('theirs'),
+  };
+  const onClass = {
+    line: of('gold')
+      .split('\n')
+      .findIndex((line) => line.includes('gold')),
+    character: 0,
+  };
   const fixIn = (path, configuration?) =>
     classListFix(project({ ...files, '.kubestow.yaml': configuration }).view(uriOf(path)), onClass);
   const LIST = 'storageClasses:\n  - gold\n  - local\n';

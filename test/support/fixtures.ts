@@ -21,12 +21,10 @@ export function open(text, { release, files = {} } = {}) {
 export function diagnose(text, options) {
   const { service, file } = open(text, options);
   const { lines, text: source } = file.sourceFile;
-  return service
-    .diagnose(file)
-    .map((found) => ({
-      ...found,
-      under: source.slice(lines.offsetAt(found.range.start), lines.offsetAt(found.range.end)),
-    }));
+  return service.diagnose(file).map((found) => ({
+    ...found,
+    under: source.slice(lines.offsetAt(found.range.start), lines.offsetAt(found.range.end)),
+  }));
 }
 
 export function applyTextEdits(text, edits) {

@@ -54,7 +54,8 @@ export function deployedWarning(
 ): string | undefined {
   const kind = kindOf(object);
   const { noun = kind, namespaced = true } = KIND_INFO.get(kind) ?? {};
-  if (editsDeclarer(object, intents)) return 'if this is deployed, that changes its storage, which the server may refuse';
+  if (editsDeclarer(object, intents))
+    return 'if this is deployed, that changes its storage, which the server may refuse';
   const policy = intents.find(
     ({ field, value }) => /Policy$/.test(field.name) && (value === 'Delete' || value === 'Recycle'),
   );

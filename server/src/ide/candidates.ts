@@ -116,7 +116,11 @@ function valueCandidates(place: Place, typed: string, release: Release): Candida
     documentation: describeValue(place, text, release),
   });
   if (field.spec?.id === 'VolumeError.errorCode')
-    return GRPC_CODES.map((name, code): Candidate => ({ sort: 'number', text: String(code), label: `${name} (${code})` })).slice(1);
+    return GRPC_CODES.map((name, code): Candidate => ({
+      sort: 'number',
+      text: String(code),
+      label: `${name} (${code})`,
+    })).slice(1);
   switch (field.shape?.kind) {
     case 'boolean':
       return [described('boolean', 'true'), described('boolean', 'false')];
@@ -139,7 +143,11 @@ function headerValues(name: string, kinds: readonly KindSpec[], release: Release
   if (name === 'kind') {
     return kinds.map((kind) => ({ sort: 'header', text: kind.name, documentation: describeKind(kind) }));
   }
-  const served = kinds.flatMap((kind) => versionsOf(kind, release).filter(({ deprecated }) => !deprecated).map((version) => ({ kind, version })));
+  const served = kinds.flatMap((kind) =>
+    versionsOf(kind, release)
+      .filter(({ deprecated }) => !deprecated)
+      .map((version) => ({ kind, version })),
+  );
   return served.map(({ kind, version }) => ({
     sort: 'header',
     text: version.apiVersion,
@@ -185,7 +193,15 @@ export function candidatesAt(place: Place, typed: string, release: Release): Can
   if (!parent) return [];
   if (place.writtenKey) {
     const documentation = describeKey({ ...place, field: field.entry ? field : parent }, release);
-    return [{ sort: 'key', text: place.writtenKey, shape: field.shape, note: `sets ${field.name === '0' ? parent.name : field.name}`, documentation }];
+    return [
+      {
+        sort: 'key',
+        text: place.writtenKey,
+        shape: field.shape,
+        note: `sets ${field.name === '0' ? parent.name : field.name}`,
+        documentation,
+      },
+    ];
   }
   if (!object && !place.kind) return headerCandidates(place, parent, typed, release);
   if (on === 'key') return keyCandidates(place, parent, release);

@@ -69,10 +69,12 @@ export function complete(file: FileView, position: Position, options: Completion
   // A key that the item above lacks goes into it. Any other starts the next item, or belongs to the map around the list.
   const first = plain?.form.lead.includes('-') ? below : below.filter(({ candidate }) => candidate.isRequired);
   const offers = new Map<string, Offer>();
-  for (const offer of [...first, ...here, ...below]) if (!offers.has(offer.candidate.text)) offers.set(offer.candidate.text, offer);
+  for (const offer of [...first, ...here, ...below])
+    if (!offers.has(offer.candidate.text)) offers.set(offer.candidate.text, offer);
   const items = [...offers.values()].map((offer) => {
     const { candidate, cursor } = offer;
-    const goesOn = options.suggestCommand !== undefined && cursor.form.on === 'key' && hasFollowUp(offer, file, options);
+    const goesOn =
+      options.suggestCommand !== undefined && cursor.form.on === 'key' && hasFollowUp(offer, file, options);
     return candidateItem(candidate, cursor, lines, goesOn ? options : { ...options, suggestCommand: undefined });
   });
   if (plain && isEmptyDocument(plain) && !plain.layout.json)

@@ -81,7 +81,8 @@ function suits({ field, on, object }: Place, isPlainest: boolean): boolean {
 
 function markerIn(chunk: Chunk, offset: number, on: Form['on']): Field | undefined {
   const found = Field.root(chunk.root, undefined, false).find(offset);
-  const isThere = !chunk.broken && found?.on === on && (on === 'key' ? found.field.name : found.field.string) === MARKER;
+  const isThere =
+    !chunk.broken && found?.on === on && (on === 'key' ? found.field.name : found.field.string) === MARKER;
   return isThere ? found.field : undefined;
 }
 
@@ -93,7 +94,12 @@ function placesFor(trial: Trial, chunk: Chunk, offset: number, marker: Field, fo
   if (derived.length > 0 || form.on === 'value' || !marker.parent?.parent) return derived.length > 0 ? derived : own;
   const at = marker.entry?.start ?? 0;
   const isFlow = marker.parent.node?.type === 'map' && marker.parent.node.flow;
-  return declaredKeyPlaces(trial, chunk.text, marker, isFlow ? ', ' : `\n${' '.repeat(at - lineStartAt(chunk.text, at))}`);
+  return declaredKeyPlaces(
+    trial,
+    chunk.text,
+    marker,
+    isFlow ? ', ' : `\n${' '.repeat(at - lineStartAt(chunk.text, at))}`,
+  );
 }
 
 function resolve(trial: Trial, token: Token, forms: readonly Form[]): Pick<Cursor, 'form' | 'places'> | undefined {
@@ -156,7 +162,12 @@ export function cursorsAt(file: FileView, fileOffset: number): { plain?: Cursor;
     const resolved = resolve({ file, piece, start: shift }, token, forms);
     if (!resolved) return undefined;
     const lineUpToWord = piece.text.slice(lineStartAt(piece.text, start), start) + resolved.form.lead;
-    return { ...resolved, layout, token: placed, column: lineUpToWord.length - lineStartAt(lineUpToWord, lineUpToWord.length) };
+    return {
+      ...resolved,
+      layout,
+      token: placed,
+      column: lineUpToWord.length - lineStartAt(lineUpToWord, lineUpToWord.length),
+    };
   };
   const continuation = continuationOf(token, piece.text);
   return { plain: readAs(formsOf(token, piece.text, layout)), inItem: continuation && readAs([continuation]) };

@@ -33,7 +33,9 @@ function tried({ file, piece, start }: Trial, repaired: string): FileView {
 }
 
 function placesIn(view: FileView, offset: number): Place[] {
-  const sites = derivedSitesAt(view, offset).filter(({ on, field }) => (on === 'key' ? field.name : field.string) === MARKER);
+  const sites = derivedSitesAt(view, offset).filter(
+    ({ on, field }) => (on === 'key' ? field.name : field.string) === MARKER,
+  );
   return sites.slice(0, 1).map(({ object, field, on }) => ({ object, field, on, kind: object.kindSpec, view }));
 }
 
@@ -47,11 +49,16 @@ export function derivedPlaces(trial: Trial, repaired: string, offset: number): P
   return site && isInPlace ? [{ ...site, kind: site.object.kindSpec, view: file }] : [];
 }
 
-const keysOf = (parts: readonly ('size' | 'storageClass' | 'accessModes' | 'accessMode' | 'volumeMode' | 'volumeName' | 'existingClaim')[]): string[] => [
+const keysOf = (
+  parts: readonly (
+    'size' | 'storageClass' | 'accessModes' | 'accessMode' | 'volumeMode' | 'volumeName' | 'existingClaim'
+  )[],
+): string[] => [
   ...new Set(
-    [...parts, ...ROWS.flatMap(({ claims = [] }) => claims.flatMap((claim) => parts.flatMap((part) => claim[part] ?? [])))].filter((key) =>
-      /^\w+$/.test(key),
-    ),
+    [
+      ...parts,
+      ...ROWS.flatMap(({ claims = [] }) => claims.flatMap((claim) => parts.flatMap((part) => claim[part] ?? []))),
+    ].filter((key) => /^\w+$/.test(key)),
   ),
 ];
 

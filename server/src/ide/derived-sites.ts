@@ -35,11 +35,14 @@ function anyChunkAt({ sourceFile }: FileView, offset: number): Chunk | undefined
 
 /** One for each build or declared object, with those that the catalog describes first. */
 export function derivedSitesAt(file: FileView, fileOffset: number): DerivedSite[] {
-  const objects = file.workspace.objectsFrom(file.uri).filter((object) => isDerived(object) && object.role !== 'foreign');
+  const objects = file.workspace
+    .objectsFrom(file.uri)
+    .filter((object) => isDerived(object) && object.role !== 'foreign');
   const chunk = objects.length > 0 ? anyChunkAt(file, fileOffset) : undefined;
   if (!chunk) return [];
   const offset = file.sourceFile.fromFileOffset(chunk, fileOffset);
-  const isHere = (span: Span | undefined): span is Span => span?.origin?.editable === true && ownChunk(file.sourceFile, span.origin.chunk) === chunk;
+  const isHere = (span: Span | undefined): span is Span =>
+    span?.origin?.editable === true && ownChunk(file.sourceFile, span.origin.chunk) === chunk;
   const holds = (span: Span | undefined): boolean => isHere(span) && span.start <= offset && offset <= span.end;
   // A chart's key has another name than the field, so it is known by its value.
   const written = Field.root(chunk.root, undefined, false).find(offset);
@@ -47,7 +50,10 @@ export function derivedSitesAt(file: FileView, fileOffset: number): DerivedSite[
   // What a variable or an action gives is computed from the text, or from a part of it.
   const computed = written?.on === 'value' && written.field.isPlaceholder ? written.field.node : undefined;
   const comesFrom = ({ origin, start, end }: Span, whole: Span): boolean =>
-    origin !== undefined && ownChunk(file.sourceFile, origin.chunk) === chunk && whole.start <= start && end <= whole.end;
+    origin !== undefined &&
+    ownChunk(file.sourceFile, origin.chunk) === chunk &&
+    whole.start <= start &&
+    end <= whole.end;
 
   const sites = objects.toReversed().flatMap((object) =>
     [...fieldsBelow(object.root)].flatMap((field): DerivedSite | [] => {

@@ -8,7 +8,10 @@ import { MARKER, type Place } from './completion-target';
 function replaced(node: Node, steps: readonly (string | number)[], key: string, value: Node): Node {
   const [step, ...rest] = steps;
   if (node.type === 'list')
-    return { ...node, items: node.items.map((item, index) => (index === step ? replaced(item, rest, key, value) : item)) };
+    return {
+      ...node,
+      items: node.items.map((item, index) => (index === step ? replaced(item, rest, key, value) : item)),
+    };
   if (node.type !== 'map') return node;
   const entries = node.entries.map((entry) => {
     if (entry.key !== step) return entry;

@@ -45,7 +45,8 @@ function describeHeader({ object, field }: FieldAtOffset, release: Release): str
 function describeOwn(site: FieldAtOffset, release: Release, isCovered: boolean): string | undefined {
   const { object, field, on } = site;
   const place = { ...site, kind: object.kindSpec };
-  if (on === 'key') return isCovered && field.parent?.shape?.kind !== 'map' ? undefined : describeItsField(site, release);
+  if (on === 'key')
+    return isCovered && field.parent?.shape?.kind !== 'map' ? undefined : describeItsField(site, release);
   if (field.parent === object.root && (field.name === 'kind' || field.name === 'apiVersion')) {
     return isCovered ? undefined : describeHeader(site, release);
   }

@@ -93,7 +93,8 @@ export function inlayHints(file: FileView, range: Range): InlayHint[] {
     if (offset === undefined || offset < from || offset > to || hints.has(offset)) continue;
     const forecast = forecastOf(workspace.applied(claim), workspace.lookupFrom(claim));
     const position = sourceFile.lines.positionAt(offset);
-    if (forecast) hints.set(offset, { position, label: `→ ${forecast.label}`, tooltip: forecast.explanation, paddingLeft: true });
+    if (forecast)
+      hints.set(offset, { position, label: `→ ${forecast.label}`, tooltip: forecast.explanation, paddingLeft: true });
   }
   return [...hints.values()];
 }

@@ -53,7 +53,9 @@ function opening({ shape, value }: Candidate, { token, layout, column }: Cursor)
 
 function insertionOf(candidate: Candidate, cursor: Cursor): Insertion {
   const { form, token } = cursor;
-  const word = form.lead + (candidate.sort === 'boolean' || candidate.sort === 'number' ? candidate.text : spell(candidate.text, cursor));
+  const word =
+    form.lead +
+    (candidate.sort === 'boolean' || candidate.sort === 'number' ? candidate.text : spell(candidate.text, cursor));
   const trail = form.trail + (token.needsComma ? ',' : '');
   if (form.on === 'value' || token.hasColon) return [word, trail];
   const [before, after] = opening(candidate, cursor);
@@ -83,7 +85,11 @@ export function candidateItem(
     labelDetails: (note ?? detail) === undefined ? undefined : { description: note ?? detail },
     documentation: documentation === undefined ? undefined : { kind: MarkupKind.Markdown, value: documentation },
     tags: candidate.deprecated ? [CompletionItemTag.Deprecated] : undefined,
-    filterText: token.quote ? token.quote + text + token.quote : candidate.label && /^\d/.test(token.typed) ? text : undefined,
+    filterText: token.quote
+      ? token.quote + text + token.quote
+      : candidate.label && /^\d/.test(token.typed)
+        ? text
+        : undefined,
     insertTextFormat: isSnippet ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
     insertTextMode: InsertTextMode.asIs,
     textEdit: {

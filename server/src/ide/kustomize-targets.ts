@@ -53,10 +53,14 @@ export function objectsPatchedBy(uri: string, workspace: Workspace): KubeObject[
   const listsIt = (file: SourceFile): boolean => {
     const root = rootOf(file.allChunks.find((chunk) => resourceIn(chunk)));
     const paths = root.get('patches').items.flatMap((patch) => patch.get('path').string ?? patch.string ?? []);
-    return [...paths, ...root.get('patchesStrategicMerge').strings].some((path) => resolveUri(folderOf(file.uri), path) === uri);
+    return [...paths, ...root.get('patchesStrategicMerge').strings].some(
+      (path) => resolveUri(folderOf(file.uri), path) === uri,
+    );
   };
   return [...workspace.sourceFiles()]
-    .filter((file) => isKustomization(file.uri) && file.text.includes(decodeURIComponent(fileNameOf(uri))) && listsIt(file))
+    .filter(
+      (file) => isKustomization(file.uri) && file.text.includes(decodeURIComponent(fileNameOf(uri))) && listsIt(file),
+    )
     .map((file) => filesInReach(file, workspace).flatMap(({ objects }) => objects));
 }
 

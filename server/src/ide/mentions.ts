@@ -33,7 +33,9 @@ export interface Mention {
 /** The same for a written object and for all that builds make of it. */
 export function identityOf(object: KubeObject, workspace: Workspace): string {
   const { kind, name, owner, declaredBy, chunk } = object;
-  return owner ? `${name} of ${identityOf(owner, workspace)}` : `${kind} ${workspace.offsetOf(object)} ${declaredBy ? name : ''} ${chunk.uri}`;
+  return owner
+    ? `${name} of ${identityOf(owner, workspace)}`
+    : `${kind} ${workspace.offsetOf(object)} ${declaredBy ? name : ''} ${chunk.uri}`;
 }
 
 /** Tells apart the places that aliases make of one written value. */
@@ -58,12 +60,16 @@ function namesIn(object: KubeObject): (Reference & { defines?: boolean })[] {
 /** The written objects that a file is applied with, for each build that includes it or kustomization that it patches. */
 function writtenBeside({ uri, isPatch }: SourceFile, workspace: Workspace): (readonly KubeObject[])[] {
   if (isPatch) return objectsPatchedBy(uri, workspace);
-  return workspace.buildsOf(uri).map(({ resources }) => [...new Set(resources.map(({ chunk }) => chunk))].flatMap(({ objects }) => objects));
+  return workspace
+    .buildsOf(uri)
+    .map(({ resources }) => [...new Set(resources.map(({ chunk }) => chunk))].flatMap(({ objects }) => objects));
 }
 
 /** The claim template that a name in a StatefulSet means. Those of a patch stand for the patched StatefulSet's. */
 function templatesMeant(set: KubeObject, name: string | undefined, beside: readonly KubeObject[] = []): KubeObject[] {
-  const patched = set.patch ? beside.filter((other) => !other.patch && other.kind === set.kind && other.name === set.name) : [];
+  const patched = set.patch
+    ? beside.filter((other) => !other.patch && other.kind === set.kind && other.name === set.name)
+    : [];
   return (patched.length > 0 ? patched : [set]).flatMap((owner) => {
     const template = [...templatesOf(owner), ...templatesOf(set)].find((other) => other.name === name);
     return template ? { ...template, owner } : [];
@@ -86,7 +92,9 @@ function writtenTargets(
     object.name === field.string &&
     (!namespace || !object.namespace || namespace === object.namespace);
   const byBuild = besides.map((objects) => objects.filter(isMeant));
-  return byBuild.some(({ length }) => length > 0) ? byBuild : [targetsOf(reference, workspace.lookupFor(user.chunk.uri))];
+  return byBuild.some(({ length }) => length > 0)
+    ? byBuild
+    : [targetsOf(reference, workspace.lookupFor(user.chunk.uri))];
 }
 
 /** The text of a value, which a build may have changed in the object. */
@@ -125,7 +133,12 @@ export function mentionsIn(sourceFile: SourceFile, workspace: Workspace, only?: 
       const known = byChunk.get(chunk)?.get(keyOf(reference));
       // A name that a chart or a replacement computes from other text is not written there.
       if (!known && !(field.node?.origin?.editable && name === field.string)) continue;
-      const targets = kind === CLAIM_TEMPLATE ? templatesMeant(user, field.string) : defines ? [user] : targetsOf(reference, workspace.lookupFrom(user));
+      const targets =
+        kind === CLAIM_TEMPLATE
+          ? templatesMeant(user, field.string)
+          : defines
+            ? [user]
+            : targetsOf(reference, workspace.lookupFrom(user));
       (known ?? add({ kind, name, field, defines, chunk, uses: [] })).uses.push({ user, namespace, targets });
     }
   }
@@ -133,7 +146,9 @@ export function mentionsIn(sourceFile: SourceFile, workspace: Workspace, only?: 
   for (const [{ uses, defines, kind }, user, reference] of written) {
     if (uses.length > 0) continue;
     besides ??= writtenBeside(sourceFile, workspace);
-    for (const targets of defines && kind !== CLAIM_TEMPLATE ? [[user]] : writtenTargets(user, reference, besides, workspace))
+    for (const targets of defines && kind !== CLAIM_TEMPLATE
+      ? [[user]]
+      : writtenTargets(user, reference, besides, workspace))
       uses.push({ user, namespace: reference.namespace, targets });
   }
   for (const { targets, ...target } of kustomizeTargetsIn(sourceFile, workspace, only))

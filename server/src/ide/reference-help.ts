@@ -88,15 +88,22 @@ function suggest(site: FieldAtOffset, file: FileView): Suggestion[] {
     documentation: byName.size <= MAX_DOCUMENTED ? summaryOf(object, file) : undefined,
   }));
   const listed = kind === 'StorageClass' ? (file.storageClasses ?? []) : [];
-  const others = kind === 'CSIDriver' ? driversInUse(site, file) : listed.map((text) => ({ text, detail: 'listed in .kubestow.yaml' }));
+  const others =
+    kind === 'CSIDriver'
+      ? driversInUse(site, file)
+      : listed.map((text) => ({ text, detail: 'listed in .kubestow.yaml' }));
   return [...suggestions, ...others.filter(({ text }) => !byName.has(text))];
 }
 
 /** A name as it is written may lack the prefix that a build gives to its object. */
 function targetsAt(reference: Reference, { object }: FieldAtOffset, file: FileView): readonly KubeObject[] {
   const { sourceFile, workspace, uri } = file;
-  const isWrittenHere = ({ chunk, field }: Mention): boolean => chunk === object.chunk && field.path === reference.field.path;
-  const mention = workspace.isBuilt(uri) || sourceFile.isPatch ? mentionsIn(sourceFile, workspace, reference.field.string).find(isWrittenHere) : undefined;
+  const isWrittenHere = ({ chunk, field }: Mention): boolean =>
+    chunk === object.chunk && field.path === reference.field.path;
+  const mention =
+    workspace.isBuilt(uri) || sourceFile.isPatch
+      ? mentionsIn(sourceFile, workspace, reference.field.string).find(isWrittenHere)
+      : undefined;
   return mention && !object.build ? targetsMeant(mention, workspace) : targetsOf(reference, file.lookup);
 }
 

@@ -72,7 +72,9 @@ export function statefulSetsUsing(claim: KubeObject, workspace: Workspace): Left
 export function claimsMadeFrom({ owner, name }: KubeObject, workspace: Workspace): LeftMention[] {
   if (!owner) return [];
   const isMade = (claim: KubeObject): boolean =>
-    claim.kind === 'PersistentVolumeClaim' && claim.name?.replace(/-\d+$/, '-') === `${name}-${owner.name}-` && workspace.reaches(owner, claim);
+    claim.kind === 'PersistentVolumeClaim' &&
+    claim.name?.replace(/-\d+$/, '-') === `${name}-${owner.name}-` &&
+    workspace.reaches(owner, claim);
   return [...workspace.objects()].filter(isMade).flatMap((claim) => {
     const location = locationOf(claim, workspace);
     return location ? { location, reason: `StatefulSet ${owner.name} will no longer use this claim.` } : [];

@@ -58,7 +58,9 @@ function whyNot(subject: Mention, name: string, workspace: Workspace): string | 
   const isTaken = (target: KubeObject): boolean => {
     const { owner } = target;
     if (owner) {
-      const volumes = podSpecOf(owner).get('volumes').items.map((volume) => volume.get('name').string);
+      const volumes = podSpecOf(owner)
+        .get('volumes')
+        .items.map((volume) => volume.get('name').string);
       return [...volumes, ...templatesOf(owner).map((template) => template.name)].includes(name);
     }
     const lookup = workspace.lookupFrom(target);
@@ -144,18 +146,24 @@ function leftovers(subject: Mention, known: readonly Mention[], file: FileView):
     .flatMap((target) => [target, ...workspace.builtFrom(target)]);
   // An overlay may know the object by the name that a prefix gives it.
   const names = new Set([subject.name, ...targets.flatMap(({ name }) => name ?? [])]);
-  const isInReach = ({ uri }: SourceFile): boolean => subject.kind !== CLAIM_TEMPLATE || uri === file.uri || isKustomization(uri);
+  const isInReach = ({ uri }: SourceFile): boolean =>
+    subject.kind !== CLAIM_TEMPLATE || uri === file.uri || isKustomization(uri);
   const texts = [...names].flatMap((name) =>
-    filesWith(name, file).filter(isInReach).flatMap((other) => {
-      const starts = new Set(
-        known.flatMap(({ chunk, field: { node } }) =>
-          node && chunk.uri === other.uri ? other.toFileOffset(chunk, withoutQuotes(chunk, node).start) : [],
-        ),
-      );
-      return leftoversIn(other, name, (offset) => starts.has(offset));
-    }),
+    filesWith(name, file)
+      .filter(isInReach)
+      .flatMap((other) => {
+        const starts = new Set(
+          known.flatMap(({ chunk, field: { node } }) =>
+            node && chunk.uri === other.uri ? other.toFileOffset(chunk, withoutQuotes(chunk, node).start) : [],
+          ),
+        );
+        return leftoversIn(other, name, (offset) => starts.has(offset));
+      }),
   );
-  return [...texts, ...targets.flatMap((target) => [...statefulSetsUsing(target, workspace), ...claimsMadeFrom(target, workspace)])];
+  return [
+    ...texts,
+    ...targets.flatMap((target) => [...statefulSetsUsing(target, workspace), ...claimsMadeFrom(target, workspace)]),
+  ];
 }
 
 export function planRename(file: FileView, position: Position, name: string): RenamePlan | Refusal | undefined {
@@ -203,7 +211,8 @@ export function planRename(file: FileView, position: Position, name: string): Re
   }
   for (const { kind, uses, chunk, field } of namesakes) {
     const isUnknown = kind === subject.kind && uses.every((use) => !isSame(use) && use.targets.length === 0);
-    if (isUnknown) leave(chunk, field.span, `No ${kind} of this name is known from here, so this may mean the renamed one.`);
+    if (isUnknown)
+      leave(chunk, field.span, `No ${kind} of this name is known from here, so this may mean the renamed one.`);
   }
   const all = [...left, ...leftovers(subject, namesakes, file)];
   const unique = new Map(all.toReversed().map((mention) => [JSON.stringify(mention.location), mention]));

@@ -23,7 +23,8 @@ const isMountName = ({ object, field, on }: FieldAtOffset): boolean =>
   object.role === 'workload' && on === 'value' && mountNamesOf(object).some(({ path }) => path === field.path);
 
 function suggest(site: FieldAtOffset): Suggestion[] {
-  if (isInSetSpec(site)) return [{ text: TEMPLATES, shape: TEMPLATES_SHAPE, documentation: TEMPLATES_TEXT, onceBegun: true }];
+  if (isInSetSpec(site))
+    return [{ text: TEMPLATES, shape: TEMPLATES_SHAPE, documentation: TEMPLATES_TEXT, onceBegun: true }];
   if (!isMountName(site)) return [];
   const templates = site.object.kind === 'StatefulSet' ? templatesOf(site.object) : [];
   return [
@@ -38,7 +39,9 @@ function suggest(site: FieldAtOffset): Suggestion[] {
 function describe(site: FieldAtOffset): string | undefined {
   const { object, field } = site;
   if (isInSetSpec(site)) return field.name === TEMPLATES ? TEMPLATES_TEXT : undefined;
-  const template = isMountName(site) ? templatesOf(object).find(({ name }) => name && name === field.string) : undefined;
+  const template = isMountName(site)
+    ? templatesOf(object).find(({ name }) => name && name === field.string)
+    : undefined;
   const claims = codeSpan(`${template?.name}-${object.name ?? 'STATEFULSET'}-0`);
   return template && `**Claim template** ${codeSpan(briefOf(template))}. The first pod mounts the claim ${claims}.`;
 }

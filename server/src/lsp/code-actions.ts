@@ -8,7 +8,17 @@ import {
   type CodeActionParams,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
-import { classListFix, fixAll, isConfiguration, routeMarkdown, RULES, suppressionFixes, type Diagnostic, type FileView, type PlacedFix } from '../service';
+import {
+  classListFix,
+  fixAll,
+  isConfiguration,
+  routeMarkdown,
+  RULES,
+  suppressionFixes,
+  type Diagnostic,
+  type FileView,
+  type PlacedFix,
+} from '../service';
 import { overlap } from './beside-red-hat';
 import { serveCodeActions } from './client-support';
 import { toLspDiagnostic } from './diagnostics';
@@ -64,7 +74,9 @@ function codeActions(session: Session, { textDocument: { uri }, range, context }
     const edit = fix && workspaceEdit(session, target, fix);
     if (!fix || !edit) return [];
     const diagnostics = diagnostic && [toLspDiagnostic(session, diagnostic)];
-    return [{ title: fix.title, isPreferred: fix.preferred ?? false, kind: CodeActionKind.QuickFix, diagnostics, edit }];
+    return [
+      { title: fix.title, isPreferred: fix.preferred ?? false, kind: CodeActionKind.QuickFix, diagnostics, edit },
+    ];
   };
 
   const found = wants(CodeActionKind.QuickFix) ? session.diagnose(file) : [];
@@ -78,7 +90,8 @@ function codeActions(session: Session, { textDocument: { uri }, range, context }
   // Without a list nothing is at fault, so writing one gets no light bulb.
   const unknownClass = here.find(({ code }) => code === 'unknown-storage-class');
   const suitsList = unknownClass !== undefined || (isAsked && !file.storageClasses) || isConfiguration(file.uri);
-  const listing = wants(CodeActionKind.QuickFix) && suitsList ? quickFix(unknownClass, classListFix(file, range.start)) : [];
+  const listing =
+    wants(CodeActionKind.QuickFix) && suitsList ? quickFix(unknownClass, classListFix(file, range.start)) : [];
   const silencing = here
     .filter(({ code }) => RULES.get(code)?.silenceable !== false)
     .flatMap((diagnostic) =>
@@ -86,10 +99,13 @@ function codeActions(session: Session, { textDocument: { uri }, range, context }
         quickFix(diagnostic, fix),
       ),
     );
-  const actions = [...fixing, ...listing, ...new Map(silencing.map((action) => [JSON.stringify(action.edit), action])).values()];
+  const actions = [
+    ...fixing,
+    ...listing,
+    ...new Map(silencing.map((action) => [JSON.stringify(action.edit), action])).values(),
+  ];
   // Fixing a whole file is too much work for every move of the cursor, and past a limit also for a menu that did not ask for it.
-  const suitsMenu =
-    isAsked && found.every(({ code }) => code !== 'limit-exceeded');
+  const suitsMenu = isAsked && found.every(({ code }) => code !== 'limit-exceeded');
   if (wants(FIX_ALL) && (context.only || suitsMenu)) {
     const fixed = fixAll(file);
     if (fixed !== file.sourceFile.text) {
@@ -105,5 +121,8 @@ function codeActions(session: Session, { textDocument: { uri }, range, context }
 
 export function registerCodeActions(session: Session): void {
   session.addCapabilities({ codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] } });
-  serveCodeActions(session, session.guard('quick fixes', (params: CodeActionParams) => codeActions(session, params)));
+  serveCodeActions(
+    session,
+    session.guard('quick fixes', (params: CodeActionParams) => codeActions(session, params)),
+  );
 }

@@ -28,6 +28,12 @@ export interface VolumeTerms extends BindingSpec {
 
 export const annotation = (object: KubeObject, key: string): Field => object.root.at('metadata.annotations').get(key);
 
+/** The binder writes this once it has found the claim's class, and no volume that fits. */
+export function provisionerAnnotation(claim: KubeObject): Field {
+  const current = annotation(claim, 'volume.kubernetes.io/storage-provisioner');
+  return current.present ? current : annotation(claim, 'volume.beta.kubernetes.io/storage-provisioner');
+}
+
 /** The old annotation outranks `storageClassName`. */
 export function classField(object: KubeObject): Field {
   const beta = annotation(object, BETA_CLASS_ANNOTATION);

@@ -37,7 +37,11 @@ export function partsOf(text: string, whole: Chunk, isFirst: boolean): Part[] | 
   if (values.length > 1) return isFirst && /^\s*\{\s*["}]/.test(text) ? values : firstOnly(text, values);
   // After one JSON object, kubectl may go on in YAML.
   const json = isFirst ? /^\{\s*"[^]*?\n\}\r?\n(?=apiVersion:)/.exec(text)?.[0] : undefined;
-  if (json) return [{ start: 0, end: json.length }, { start: json.length, end: text.length }];
+  if (json)
+    return [
+      { start: 0, end: json.length },
+      { start: json.length, end: text.length },
+    ];
   const documents = splitAtEndMarkers(text);
   return documents.length > 1 ? firstOnly(text, documents) : pastedParts(text, whole);
 }

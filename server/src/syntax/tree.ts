@@ -119,7 +119,8 @@ class TreeBuilder {
     const written = this.original.slice(scalar.range[0], scalar.range[1]);
     if (style === 'block' || (scalar.source.includes(FILLER) && style === 'plain'))
       return scalar.source.includes(FILLER) ? written : scalar.source;
-    if (style === 'plain') return written.includes('{{') ? scalar.source : written.replace(/(?<![ \t])[ \t]*\r?\n\s*/g, folded);
+    if (style === 'plain')
+      return written.includes('{{') ? scalar.source : written.replace(/(?<![ \t])[ \t]*\r?\n\s*/g, folded);
     const type = style === 'single' ? 'single-quoted-scalar' : 'double-quoted-scalar';
     return CST.resolveAsScalar(
       { type, source: style === 'double' ? withStandardEscapes(written) : written, offset: 0, indent: 0 },

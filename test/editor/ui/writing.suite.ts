@@ -53,7 +53,14 @@ test('writing by hand', needsWorkbench, async (t) => {
   await eventually(async () => {
     await keyboard.press('Escape');
     await keyboard.press('Control+Space');
-    return list.getByText('lastProbeTime').first().waitFor({ timeout: 2000 }).then(() => true, () => false);
+    return list
+      .getByText('lastProbeTime')
+      .first()
+      .waitFor({ timeout: 2000 })
+      .then(
+        () => true,
+        () => false,
+      );
   });
   await keyboard.press('Escape');
 
@@ -69,7 +76,10 @@ test('writing by hand', needsWorkbench, async (t) => {
     await accept('lastT', 'lastTransitionTime');
     await list.getByText('now').waitFor();
     await keyboard.press('Enter');
-    assert.match(await added('conditions.yaml'), /^type: Resizing\n {6}status: "True"\n {6}lastTransitionTime: "?\d{4}-\S+$/);
+    assert.match(
+      await added('conditions.yaml'),
+      /^type: Resizing\n {6}status: "True"\n {6}lastTransitionTime: "?\d{4}-\S+$/,
+    );
   });
 
   await t.test('a name is typed, not completed', async () => {
@@ -121,7 +131,10 @@ test('writing by hand', needsWorkbench, async (t) => {
     await workbench.openFile('pasted.yaml');
     await page.locator('.squiggly-error').first().waitFor();
     await workbench.goTo(30);
-    await page.locator('.codelens-decoration a', { hasText: /pending|waiting/i }).first().waitFor();
+    await page
+      .locator('.codelens-decoration a', { hasText: /pending|waiting/i })
+      .first()
+      .waitFor();
     await workbench.photograph('pasted-dump');
   });
 

@@ -87,6 +87,7 @@ export function checkDataSources(spec: Field, validator: Validator): void {
       conflictingFields,
       source,
       'dataSource and dataSourceRef must be the same when both are set. One is enough: the server fills in the other.',
+      reference,
     );
   }
 }

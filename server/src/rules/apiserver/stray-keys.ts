@@ -7,6 +7,7 @@ import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import type { Fix, FindingInput, Rule } from '../rule';
 import { listed, quoted } from '../../text/wording';
+import { keyForValue, keyWithinName, kindsWithField, looksLikeSetting, mapMeant } from './stray-meanings';
 
 export const unknownField: Rule = {
   code: 'unknown-field',
@@ -52,13 +53,6 @@ function homesOf(stray: Field, root: Field, release: Release): Field[] {
   const sharedPrefix = (home: Field): number =>
     stray.path.split('.').findIndex((part, index) => part !== home.path.split('.')[index]);
   return homes.sort((a, b) => sharedPrefix(b) - sharedPrefix(a));
-}
-
-function longerName(key: string, candidates: readonly string[]): string | undefined {
-  const containing = candidates.filter(
-    (candidate) => key.length >= 4 && candidate.toLowerCase().includes(key.toLowerCase()),
-  );
-  return containing.length === 1 ? containing[0] : undefined;
 }
 
 const whereIs = ({ path }: Field): string => (path ? `under ${path}` : 'at the top level');
@@ -117,7 +111,9 @@ export function describeStrayKey(object: KubeObject, stray: Field, release: Rele
   if (home?.parent && !differsInCase) return moving(object, stray, home.parent, opening);
 
   const inner = stray.entries.filter(({ name }) => nearest(name, keys));
-  const meant = spelt ?? (inner.length > 0 ? undefined : longerName(stray.name, unset));
+  const map = spelt ? undefined : mapMeant(object, stray);
+  if (map) return moving(object, stray, map, opening);
+  const meant = spelt ?? (inner.length > 0 ? undefined : (keyWithinName(stray, unset) ?? keyForValue(stray, unset)));
   if (meant) {
     return finding(`Did you mean ${meant}?`, parent.get(meant).path, () => [
       { title: `Change to ${meant}`, edits: replaceKey(chunk, stray, meant), safe: differsInCase, preferred: true },
@@ -128,9 +124,19 @@ export function describeStrayKey(object: KubeObject, stray: Field, release: Rele
       { title: `Move the keys of ${stray.name} up`, edits: unwrapEntry(chunk, stray), preferred: true },
     ]);
   }
-  const advice = keys.length <= 12 ? `Its fields are ${listed(keys, 'and')}.` : 'Check its spelling and indentation.';
-  // A block of settings, or a second spelling of a field, was meant to have an effect.
-  const isMeant = stray.children.length > 0 || nearest(stray.name, keys) !== undefined;
+  const kinds = kindsWithField(object, stray);
+  const advice =
+    kinds.length > 0 && kinds.length <= 3
+      ? `It is a field of ${listed(kinds, 'and')}.`
+      : keys.length <= 12
+        ? `Its fields are ${listed(keys, 'and')}.`
+        : 'Check its spelling and indentation.';
+  // A block of settings, another kind's field, or a second spelling of a field was meant to have an effect.
+  const isMeant =
+    stray.children.length > 0 ||
+    kinds.length > 0 ||
+    looksLikeSetting(stray) ||
+    (nearest(stray.name, keys) ?? keyWithinName(stray, keys) ?? keyForValue(stray, keys)) !== undefined;
   return finding(advice, parent.path, () =>
     isMeant ? [] : [{ title: `Remove ${quoted(stray.name)}`, edits: removeEntry(chunk, stray) }],
   );

@@ -97,8 +97,10 @@ export class Validator {
     this.report(rule, { at: field, message: `${labelOf(field)} ${requirement}.` });
   }
 
-  remove(rule: Rule, field: Field, message: string): void {
-    this.report(rule, { at: field, on: 'key', message, fixes: () => [this.removal(field)] });
+  /** Where `field` conflicts with a `rival`, either may be the one that its author meant. */
+  remove(rule: Rule, field: Field, message: string, rival?: Field): void {
+    const fixes = (): Fix[] => (rival ? [field, rival] : [field]).map((unwanted) => this.removal(unwanted));
+    this.report(rule, { at: field, on: 'key', message, fixes });
   }
 
   /** Validates a string that is set, even to `""`. */

@@ -1,4 +1,5 @@
 // A PersistentVolume, and the copy of its spec that an attachment can hold inline.
+import { moveEntry } from '../../model/edits';
 import type { Field } from '../../model/field';
 import { quoted } from '../../text/wording';
 import { checkAccessModes, renameToStorage } from './claim';
@@ -9,6 +10,7 @@ import { checkNodeAffinity } from './selectors';
 import { VOLUME_SOURCES } from './volume-sources';
 
 export const MOUNT_OPTIONS_ANNOTATION = 'volume.beta.kubernetes.io/mount-options';
+export const splitMountOptions = (text: string): string[] => text.split(',').flatMap((option) => option.trim() || []);
 const WITHOUT_MOUNT_OPTIONS = [
   'csi',
   'hostPath',
@@ -35,6 +37,7 @@ function checkCommon(spec: Field, validator: Validator): Field[] {
         conflictingFields,
         source,
         `A volume has one source, and this one has both ${first.name} and ${source.name}.`,
+        first,
       );
     } else {
       VOLUME_SOURCES.get(source.name)?.(source, validator);
@@ -120,10 +123,20 @@ export const volume = apiServerCheck(['PersistentVolume'], (root, validator) => 
 
   const mountOptions = root.at('metadata.annotations').get(MOUNT_OPTIONS_ANNOTATION);
   if (mountOptions.node && sources[0] && sources.every(({ name }) => WITHOUT_MOUNT_OPTIONS.includes(name))) {
-    validator.remove(
-      forbiddenField,
-      mountOptions,
-      `A ${sources[0].name} volume may not have the mount-options annotation. Use spec.mountOptions.`,
-    );
+    const options = splitMountOptions(mountOptions.text ?? '');
+    const { chunk } = validator.object;
+    validator.report(forbiddenField, {
+      at: mountOptions,
+      on: 'key',
+      message: `A ${sources[0].name} volume may not have the mount-options annotation. Use spec.mountOptions.`,
+      fixes: () => [
+        options.length > 0
+          ? {
+              title: 'Replace with spec.mountOptions',
+              edits: moveEntry(chunk, mountOptions, spec, 'mountOptions', options, true),
+            }
+          : validator.removal(mountOptions),
+      ],
+    });
   }
 });

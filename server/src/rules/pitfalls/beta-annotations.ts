@@ -2,7 +2,7 @@ import { BETA_CLASS_ANNOTATION } from '../../model/binding-spec';
 import { moveEntry, removeEntry, setValue, together, type Edit, type Literal } from '../../model/edits';
 import type { Field } from '../../model/field';
 import { isLive, type KubeObject } from '../../model/objects';
-import { MOUNT_OPTIONS_ANNOTATION } from '../apiserver/volume';
+import { MOUNT_OPTIONS_ANNOTATION, splitMountOptions } from '../apiserver/volume';
 import type { Check, Fix, Rule } from '../rule';
 
 const deprecatedAnnotation: Rule = {
@@ -18,7 +18,7 @@ const ANNOTATIONS = [
   {
     key: MOUNT_OPTIONS_ANNOTATION,
     name: 'mountOptions',
-    read: (text: string): Literal => text.split(',').flatMap((option) => option.trim() || []),
+    read: splitMountOptions,
   },
 ];
 

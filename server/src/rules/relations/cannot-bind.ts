@@ -10,7 +10,7 @@ import {
 } from '../../cluster/binding/binder';
 import type { Failure } from '../../cluster/binding/checks';
 import { MAX_CANDIDATES, MAX_SELECTOR_MISSES } from '../../cluster/binding/volume-index';
-import { annotation, classField, volumeTerms } from '../../model/binding-spec';
+import { annotation, classField, provisionerAnnotation, volumeTerms } from '../../model/binding-spec';
 import { CLAIM, CLAIMS_BY_CLASS, CLAIMS_BY_VOLUME, defaultMarkOf, VOLUMES_BY_CLASS } from '../../workspace/keys';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import type { Fix, RelationCheck, FindingInput, Rule } from '../rule';
@@ -153,6 +153,7 @@ export const cannotBind: RelationCheck = {
       if (failures.length === 0) return;
       const finding = reportOf(claim, { ...binding, failures });
       if (binding.obstacle) return report(claimCannotBind, finding);
+      if (provisionerAnnotation(claim).present) return;
       const isInCluster = storageClasses?.includes(classField(claim).string ?? '');
       const isLikely = !isInCluster && isOnlyVolumeMissed(claim, binding, lookup);
       report(claimMayNotBind, isLikely ? { ...finding, severity: 'warning' } : finding);

@@ -97,7 +97,13 @@ export const staleReference: RelationCheck = {
       ],
       fixes: () =>
         isRetained
-          ? [{ title: 'Remove the uid', warning: "the new claim's pods could overwrite the data; back it up first", edits: removeEntry(volume.chunk, uid) }]
+          ? [
+              {
+                title: 'Remove the uid',
+                warning: "the new claim's pods could overwrite the data; back it up first",
+                edits: removeEntry(volume.chunk, uid),
+              },
+            ]
           : [],
     });
   },

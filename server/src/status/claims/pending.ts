@@ -1,6 +1,6 @@
 // Why a claim has no volume yet.
 import { bindingOf, waitsForConsumer } from '../../cluster/binding/binder';
-import { annotation, classField } from '../../model/binding-spec';
+import { annotation, classField, provisionerAnnotation } from '../../model/binding-spec';
 import type { KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
 import { podsUsing, waitingPodsOf } from '../chain';
@@ -12,14 +12,7 @@ import { nameOf, quoteMessage, truncate } from '../words';
 import { missingClass, noClass } from './missing-class';
 import { misfit, namedVolume, noVolumeAtAll, remedyFor } from './no-volume';
 import { recreateClaim, type PendingCause, type PendingClaim } from './pending-cause';
-import {
-  failedProvisioning,
-  faultyClass,
-  missingDriver,
-  PROVISIONER_ANNOTATIONS,
-  SELECTED_NODE,
-  waitingForProvisioner,
-} from './provisioning';
+import { failedProvisioning, faultyClass, missingDriver, SELECTED_NODE, waitingForProvisioner } from './provisioning';
 
 export const claimPending: Rule = {
   code: 'claim-pending',
@@ -169,7 +162,7 @@ const RANKED_CAUSES = [
 export function pendingIssue(claim: KubeObject, context: ExplainContext): StatusIssue {
   const { lookup, release, earlier } = context;
   const binding = bindingOf(claim, lookup);
-  const provisioner = PROVISIONER_ANNOTATIONS.map((key) => annotation(claim, key).string).find(Boolean);
+  const provisioner = provisionerAnnotation(claim).string || undefined;
   const pending = { lookup, release, earlier, claim, binding, provisioner, events: eventsOf(claim, lookup) };
   const found = RANKED_CAUSES.reduce<PendingCause | undefined>((cause, find) => cause ?? find(pending), undefined);
   const { waitsForPod, ...cause } = found ?? noCauseShown(pending);

@@ -1,5 +1,5 @@
 // A Pending claim that a provisioner has, and has not provisioned.
-import { annotation } from '../../model/binding-spec';
+import { annotation, provisionerAnnotation } from '../../model/binding-spec';
 import { blockingFinding } from '../../rules/drivers';
 import type { Rule } from '../../rules/rule';
 import { fetchEvidence } from '../commands';
@@ -19,10 +19,6 @@ export const provisioningFailed: Rule = {
 };
 
 export const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
-export const PROVISIONER_ANNOTATIONS = [
-  'volume.kubernetes.io/storage-provisioner',
-  'volume.beta.kubernetes.io/storage-provisioner',
-];
 
 const READ_LOG = "Read the log of the driver's controller and its csi-provisioner sidecar.";
 const RECREATE_CLASS =
@@ -104,10 +100,7 @@ const BY_CODE: Partial<Record<CodeName, Meaning>> = {
 };
 
 const handedOver = ({ claim }: PendingClaim): Evidence[] =>
-  [PROVISIONER_ANNOTATIONS.find((key) => annotation(claim, key).present) ?? '', SELECTED_NODE].map((key) => ({
-    object: claim,
-    at: annotation(claim, key),
-  }));
+  [provisionerAnnotation(claim), annotation(claim, SELECTED_NODE)].map((at) => ({ object: claim, at }));
 
 export function faultyClass({ binding: { outcome, storageClass }, release }: PendingClaim): PendingCause | undefined {
   const finding = outcome === 'provisioned' && storageClass ? blockingFinding(storageClass, release) : undefined;
