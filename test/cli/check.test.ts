@@ -39,7 +39,8 @@ test('folders, globs and standard input are read, each file once', (t) => {
 test('a patch named alone is known from the kustomization above it', (t) => {
   const patch = 'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\nspec:\n  volumeMode: Block\n';
   const cwd = folderWith(t, {
-    'kustomization.yaml': 'patches:\n  - path: p/listed.yaml\n',
+    'kustomization.yaml': 'resources: [claim.yaml]\npatches:\n  - path: p/listed.yaml\n',
+    'claim.yaml': CLAIM,
     'p/listed.yaml': patch,
     'p/other.yaml': patch,
   });

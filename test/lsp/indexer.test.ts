@@ -157,7 +157,10 @@ test('a large kustomization counts, and so does its large patch', async (t) => {
 });
 
 test('a patch shows no false error, even with no folder open', async (t) => {
-  const root = folderWith(t, { 'kustomization.yaml': kustomization({ patches: [{ path: 'patches/size.yaml' }] }) });
+  const root = folderWith(t, {
+    'kustomization.yaml': kustomization({ resources: ['claim.yaml'], patches: [{ path: 'patches/size.yaml' }] }),
+    'claim.yaml': CLAIM,
+  });
   const editor = await connect(t);
   const uri = pathToFileURL(join(root, 'patches/size.yaml')).href;
   await editor.open(CLAIM.replace(/ *accessModes:\n.*\n/, ''), uri);

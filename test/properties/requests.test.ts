@@ -12,7 +12,7 @@ const TEXT = scribbledOn(FILE).filter((text) => !text.includes('$0'));
 
 function answers(service, file, position) {
   const everything = { start: { line: 0, character: 0 }, end: file.sourceFile.lines.positionAt(Infinity) };
-  const renamed = engine.rename(file, position, 'renamed');
+  const renamed = engine.planRename(file, position, 'renamed');
   return {
     diagnostics: service
       .diagnose(file)
@@ -22,7 +22,7 @@ function answers(service, file, position) {
     definitions: engine.findDefinitions(file, position),
     references: engine.findReferences(file, position, true),
     renamable: engine.prepareRename(file, position),
-    rename: renamed instanceof Map ? [...renamed] : renamed,
+    rename: renamed?.edits ? { ...renamed, edits: [...renamed.edits] } : renamed,
     symbols: engine.documentSymbols(file),
     hints: engine.inlayHints(file, everything),
     lenses: [engine.statusSummaries(file), engine.convertibleRanges(file)],

@@ -69,7 +69,7 @@ describe('what is not ours gets nothing', () => {
     'a Node': 'apiVersion: v1\nkind: Node\nmetadata: {name: a}\n',
     "a pod's status": 'status:\n  phase: Running\n  conditions: [{type: Ready, status: true}]\n',
     "a node's status": 'status:\n  capacity: {cpu: 4, ephemeral-storage: 5GB}\n',
-    'Helm values': 'persistence:\n  kind: PersistentVolumeClaim\n  accessModes: RWO\n  size: 5GB\n',
+    'settings that name a kind': 'cache:\n  kind: PersistentVolumeClaim\n  accessModes: RWO\n  size: 5GB\n',
     'a configuration with a kind': 'kind: PersistentVolumeClaim\nenabled: true\nsize: 5GB\n',
     'a kustomization':
       'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches:\n- target: {kind: PersistentVolumeClaim}\n',

@@ -31,6 +31,8 @@ const SAFEGUARDS: Readonly<Record<string, string | undefined>> = {
   PersistentVolume: 'set its `persistentVolumeReclaimPolicy` to `Retain`',
   VolumeSnapshot: "set its content's `deletionPolicy` to `Retain`",
   VolumeSnapshotContent: 'set its `deletionPolicy` to `Retain`',
+  VolumeGroupSnapshot: "set its content's `deletionPolicy` to `Retain`",
+  VolumeGroupSnapshotContent: 'set its `deletionPolicy` to `Retain`',
 };
 
 export function describeDefault({ field, kind }: Place): string | undefined {

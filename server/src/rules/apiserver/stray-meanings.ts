@@ -23,16 +23,19 @@ export function keyForValue({ parent, string }: Field, keys: readonly string[]):
   return onlyOne(keys.filter(takesValue));
 }
 
+function knownFieldAbove({ parent, keySpan }: Field): Field | undefined {
+  const known = parent?.shape?.kind === 'object' ? [...parent.shape.type.fields.keys()] : [];
+  return known
+    .flatMap((key) => parent?.get(key) ?? [])
+    .filter((field) => field.entry && field.keySpan.start < keySpan.start)
+    .sort((a, b) => a.keySpan.start - b.keySpan.start)
+    .at(-1);
+}
+
 /** The map of free keys that the stray has slipped out of: the empty one just above it, or a class's parameters. */
 export function mapMeant({ root, kind }: KubeObject, stray: Field): Field | undefined {
-  const siblings = stray.parent?.entries ?? [];
-  const above = siblings
-    .slice(
-      0,
-      siblings.findIndex(({ name }) => name === stray.name),
-    )
-    .findLast(({ spec }) => spec);
   if (stray.node?.type !== 'scalar') return undefined;
+  const above = knownFieldAbove(stray);
   if (above?.shape?.kind === 'map' && above.absent) return above;
   if (kind !== 'StorageClass' || stray.parent?.path) return undefined;
   const facts = driverFor(workingDriverName(root.get('provisioner').string))?.StorageClass;
