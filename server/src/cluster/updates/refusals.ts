@@ -17,7 +17,7 @@ export interface Edit {
 
 export interface Refusal extends Difference {
   /** `grows` is refused only if the claim's class does not allow expansion, which the caller looks up. */
-  readonly reason: 'immutable' | 'unbound' | 'shrinks' | 'grows' | 'unset';
+  readonly reason: 'immutable' | 'unbound' | 'shrinks' | 'grows' | 'unset' | 'unbinds';
   /** What the answer depends on that the manifests do not say. */
   readonly dependsOn?: 'cluster' | 'chart';
 }
@@ -146,11 +146,20 @@ function isDeclaredValue({ stored, requested }: Update, { steps, was, now }: Dif
   return steps[1] !== 'volumeClaimTemplates' || valueAt(stored, ...name) === valueAt(requested, ...name);
 }
 
+/** The binder has filled in the volume, which an empty `volumeName` would clear again. A dump shows that as a change. */
+function clearedVolume({ after, stored, isDump }: Update): Refusal[] {
+  const steps = ['spec', 'volumeName'];
+  const isEmpty = after.kind === 'PersistentVolumeClaim' && after.root.at('spec.volumeName').string === '';
+  return isEmpty && !isDump && !after.declaredBy && !valueAt(stored, ...steps)
+    ? [{ steps, was: undefined, now: '', reason: 'unbinds', dependsOn: 'cluster' }]
+    : [];
+}
+
 /** Why the server would refuse an edit of a storage object or a StatefulSet. */
 export function refusalsOf(edit: Edit): Refusal[] {
   const { before, after } = edit;
   const { update, found } = storedDifferences(edit);
-  return [...found, ...emptyParameters(update)].flatMap((difference): Refusal | [] => {
+  const refused = [...found, ...emptyParameters(update)].flatMap((difference): Refusal | [] => {
     const { steps, was, now } = difference;
     const isUnwritten = (was === undefined && before.root.partial) || (now === undefined && after.root.partial);
     if (edit.isDump && after.declaredBy && !isDeclaredValue(update, difference)) return [];
@@ -158,4 +167,5 @@ export function refusalsOf(edit: Edit): Refusal[] {
     const refusal = refusalOf(update, difference);
     return refusal ? { ...difference, ...refusal, ...(isUnwritten && { dependsOn: 'chart' }) } : [];
   });
+  return [...refused, ...clearedVolume(update)];
 }

@@ -14,8 +14,9 @@ const ALWAYS_PRESENT = new Set(['metadata', 'spec', 'status', 'resources']);
 
 interface Reading {
   readonly kind: string;
-  /** Fields behind a gate that is off in this release are dropped. */
+  /** Fields that this release lacks are dropped, and so are those behind a gate that is off in it. */
   readonly release: Release;
+  readonly keepsGatedFields?: boolean;
   /** What is not written may come from elsewhere, so it gets no default. */
   readonly partial: boolean;
 }
@@ -24,7 +25,8 @@ function readObject(value: ValueMap, shape: Shape & { kind: 'object' }, steps: S
   const info = KIND_INFO.get(reading.kind);
   const stored = new Map<string, Value>();
   for (const [key, field] of shape.type.fields) {
-    if (field.keptSince > reading.release || (steps.length === 0 && (key === 'apiVersion' || key === 'kind'))) continue;
+    const since = reading.keepsGatedFields ? field.since : field.keptSince;
+    if (since > reading.release || (steps.length === 0 && (key === 'apiVersion' || key === 'kind'))) continue;
     const below = [...steps, key];
     const fallback = reading.partial ? undefined : info?.defaults.find((known) => isAt(below, known))?.value;
     const written = value.get(key) ?? (ALWAYS_PRESENT.has(key) ? new Map() : undefined);
@@ -81,7 +83,7 @@ function storedStatefulSet(set: Value, reading: Reading): Value {
   const at = (key: string): Value | undefined => valueAt(set, 'spec', key);
   // A template is not pruned as a claim is.
   const template = (claim: Value): Value =>
-    read(claim, shapeOf(CLAIM), [], { ...reading, kind: CLAIM, release: Infinity }) ?? UNKNOWN;
+    read(claim, shapeOf(CLAIM), [], { ...reading, kind: CLAIM, keepsGatedFields: true }) ?? UNKNOWN;
   const templates = at('volumeClaimTemplates') ?? (reading.partial ? UNKNOWN : []);
   const spec = Object.entries({
     volumeClaimTemplates: isList(templates) ? templates.map(template) : UNKNOWN,

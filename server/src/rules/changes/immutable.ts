@@ -104,6 +104,11 @@ function repeatsCluster({ before }: Edit, { steps, now }: Refusal, { earlier, cu
 
 function immutableFinding(edit: Edit, refusal: Refusal, context: ChangeContext): Omit<ChangeFinding, 'at'> | undefined {
   const { dependsOn, reason } = refusal;
+  if (reason === 'unbinds') {
+    const message =
+      'Once the claim is bound, an empty volumeName would clear the name of its volume, so the update is refused. Leave the key out.';
+    return { message };
+  }
   if (dependsOn === 'cluster' && repeatsCluster(edit, refusal, context)) return undefined;
   const route = routeFor(edit, refusal);
   if (dependsOn === 'cluster' && reason === 'immutable') {
