@@ -44,7 +44,12 @@ module.exports = {
     ),
     forbid('folder-without-layer', { path: '^server/src/[^/]+/', pathNot: anyOf(LAYERS.flat()) }, {}),
     forbid('front-ends-use-the-facade', { path: anyOf(frontEnds) }, { path: anyOf(engine) }),
-    forbid('no-node-in-the-engine', { path: anyOf([...engine, 'service']) }, { dependencyTypes: ['core'] }),
+    forbid('client-knows-the-protocol-only', { path: '^client/' }, { path: '^server/', pathNot: anyOf(['protocol']) }),
+    forbid(
+      'no-node-in-what-a-browser-runs',
+      { path: anyOf([...engine, 'service', 'project', 'lsp', 'browser']) },
+      { dependencyTypes: ['core'] },
+    ),
     forbid(
       'no-connection-in-the-engine',
       { path: anyOf([...engine, 'service']) },

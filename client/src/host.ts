@@ -10,7 +10,7 @@ import {
   type Uri,
 } from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
-import type { ClientNotifications, ServerNotifications } from '../../server/src/protocol';
+import type { ClientNotifications, ClientRequests, ServerNotifications } from '../../server/src/protocol';
 
 export const LANGUAGES: readonly string[] = ['yaml', 'helm', 'json'];
 
@@ -45,8 +45,11 @@ export class Host {
   }
 
   /** Waits for the server, and sends pending edits first. */
-  request<R>(method: string, params: object = {}): Promise<R> {
-    return this.client.sendRequest<R>(method, params);
+  request<M extends keyof ClientRequests>(
+    method: M,
+    params: ClientRequests[M]['params'],
+  ): Promise<ClientRequests[M]['result']> {
+    return this.client.sendRequest(method, params);
   }
 
   notify<M extends keyof ClientNotifications>(method: M, params: ClientNotifications[M]): void {

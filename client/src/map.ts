@@ -1,6 +1,7 @@
 // The panel that shows the storage map. It follows the active manifest, its cursor and every edit.
 import {
   Disposable,
+  FileType,
   Uri,
   ViewColumn,
   window,
@@ -10,19 +11,24 @@ import {
   type TextEditor,
   type WebviewPanel,
 } from 'vscode';
-import type { MapResult } from '../../server/src/lsp/map';
+import type { MapResult } from '../../server/src/protocol';
+import { FollowedDocument } from './followed-document';
 import { isPaste, LANGUAGES, type Host } from './host';
 import { pageHtml, type FromPage, type MapChoice, type ToPage } from './map-page';
 
+const VIEW_TYPE = 'kubestow.map';
+const CHOICE_KEY = 'kubestow.map.choice';
 const REDRAW_AFTER_MS = 150;
+
+const nameOf = ({ path }: Uri): string => path.split('/').findLast(Boolean) ?? '';
 
 const isManifest = (editor: TextEditor | undefined): editor is TextEditor =>
   editor !== undefined && LANGUAGES.includes(editor.document.languageId);
 
 class MapPanel {
-  private readonly panel: WebviewPanel;
   private choice: MapChoice = { scope: 'file', show: 'auto' };
-  private document: TextDocument | undefined;
+  private readonly followed: FollowedDocument;
+  private width: number | undefined;
   private position: Position | undefined;
   private column: ViewColumn | undefined;
   private map: MapResult | undefined;
@@ -34,20 +40,22 @@ class MapPanel {
   private isRevealing = false;
   isClosed = false;
 
-  constructor(private readonly host: Host) {
+  constructor(
+    private readonly host: Host,
+    private readonly panel: WebviewPanel,
+  ) {
     const folder = Uri.joinPath(host.context.extensionUri, 'dist');
-    this.panel = window.createWebviewPanel('kubestow.map', 'Storage Map', ViewColumn.Beside, {
-      enableScripts: true,
-      localResourceRoots: [folder],
-    });
-    this.panel.webview.html = pageHtml(this.panel.webview, folder);
+    panel.webview.options = { enableScripts: true, localResourceRoots: [folder] };
+    panel.webview.html = pageHtml(panel.webview, folder);
+    this.followed = new FollowedDocument(host, VIEW_TYPE, () => this.redrawSoon());
     const listeners = Disposable.from(
+      this.followed,
       this.panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
       window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
       window.onDidChangeTextEditorSelection(
         ({ textEditor }) => textEditor === window.activeTextEditor && this.follow(textEditor),
       ),
-      host.client.onNotification('kubestow/mapOutdated', () => this.redrawSoon()),
+      host.onNotification('kubestow/mapOutdated', () => this.redrawSoon()),
       host.client.onDidChangeState(() => host.client.isRunning() && this.redrawSoon()),
     );
     this.panel.onDidDispose(() => {
@@ -57,15 +65,33 @@ class MapPanel {
     });
   }
 
-  /** Without a document, the map is of the workspace. */
-  show(document: TextDocument | undefined, editor: TextEditor | undefined): void {
-    const own = editor?.document === document ? editor : undefined;
-    this.document = document ?? this.document;
+  /** Without a document or a folder, the map is of the workspace. */
+  show(subject: TextDocument | Uri | undefined, editor: TextEditor | undefined): void {
+    const own = editor?.document === subject ? editor : undefined;
     this.position = own?.selection.active;
     this.column = own?.viewColumn ?? this.column;
-    this.choice = { ...this.choice, scope: document ? 'file' : 'workspace' };
+    const { show, folder } = this.choice;
+    if (subject instanceof Uri) {
+      this.choose({ show, scope: 'folder', folder: this.host.client.code2ProtocolConverter.asUri(subject) });
+    } else {
+      if (subject) this.followed.follow(subject);
+      this.choose({ show, folder, scope: subject ? 'file' : 'workspace' });
+    }
     this.panel.reveal();
     this.redrawSoon();
+  }
+
+  /** Takes up what was shown before the window was reloaded. If that file is gone, the map is of the workspace. */
+  async restore(): Promise<void> {
+    const { host, followed } = this;
+    this.choice = host.context.workspaceState.get(CHOICE_KEY, this.choice);
+    followed.follow(followed.remembered && (await host.manifest(followed.remembered).catch(() => undefined)));
+    this.redrawSoon();
+  }
+
+  private choose(choice: MapChoice): void {
+    this.choice = choice;
+    void this.host.context.workspaceState.update(CHOICE_KEY, choice);
   }
 
   private follow(editor: TextEditor | undefined): void {
@@ -73,7 +99,7 @@ class MapPanel {
     if (this.revealed?.uri === editor.document.uri.toString() && this.revealed.position.isEqual(editor.selection.start))
       return;
     this.revealed = undefined;
-    this.document = editor.document;
+    if (editor.document !== this.followed.document) this.followed.follow(editor.document);
     this.position = editor.selection.active;
     this.column = editor.viewColumn;
     this.redrawSoon();
@@ -82,7 +108,8 @@ class MapPanel {
   private receive(message: FromPage): void {
     if (message.type === 'reveal')
       return void this.reveal(message.id, message.keepFocus).catch((error: unknown) => this.fail(error));
-    if (message.type === 'choose') this.choice = message.choice;
+    if (message.type === 'choose') this.choose({ ...this.choice, ...message.choice });
+    else this.width = message.width;
     void this.redraw();
   }
 
@@ -104,19 +131,26 @@ class MapPanel {
   }
 
   private async draw(): Promise<void> {
-    const { document, host } = this;
-    const choice: MapChoice = document ? this.choice : { ...this.choice, scope: 'workspace' };
+    const {
+      followed: { document },
+      host,
+      width,
+    } = this;
+    const choice: MapChoice =
+      this.choice.scope === 'file' && !document ? { ...this.choice, scope: 'workspace' } : this.choice;
     const position = this.position && host.client.code2ProtocolConverter.asPosition(this.position);
-    const map = await host.request<MapResult>('kubestow/map', {
+    const map = await host.request('kubestow/map', {
       ...choice,
+      width,
       uri: document && host.uriOf(document),
       position,
     });
     if (this.isClosed) return;
     this.map = map;
-    this.panel.title =
-      document && choice.scope === 'file' ? `Storage Map: ${document.uri.path.split('/').at(-1)}` : 'Storage Map';
-    this.post({ type: 'map', map, choice });
+    const folderName = choice.folder && `${nameOf(Uri.parse(choice.folder))}/`;
+    const subject = { file: document && nameOf(document.uri), folder: folderName, workspace: '' }[choice.scope];
+    this.panel.title = subject ? `Storage Map: ${subject}` : 'Storage Map';
+    this.post({ type: 'map', map, choice, folderName });
   }
 
   private fail(error: unknown): void {
@@ -144,13 +178,28 @@ class MapPanel {
   }
 }
 
+async function subjectAt(uri: Uri, host: Host): Promise<TextDocument | Uri> {
+  const stat = await workspace.fs.stat(uri).then(undefined, () => undefined);
+  return stat && stat.type & FileType.Directory ? uri : host.manifest(uri);
+}
+
 export function registerMap(host: Host): void {
   let panel: MapPanel | undefined;
   host.command('showStorageMap', async (uri?: Uri) => {
     const editor = window.activeTextEditor;
     const isUsable = editor && (isPaste(editor.document) || isManifest(editor));
-    const document = uri instanceof Uri ? await host.manifest(uri) : isUsable ? await host.manifest() : undefined;
-    if (!panel || panel.isClosed) panel = new MapPanel(host);
-    panel.show(document, editor);
+    const subject = uri instanceof Uri ? await subjectAt(uri, host) : isUsable ? await host.manifest() : undefined;
+    if (!panel || panel.isClosed)
+      panel = new MapPanel(host, window.createWebviewPanel(VIEW_TYPE, 'Storage Map', ViewColumn.Beside));
+    panel.show(subject, editor);
   });
+  host.context.subscriptions.push(
+    window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      async deserializeWebviewPanel(restored) {
+        // A panel is restored only when it is looked at, so a new one may have been opened meanwhile.
+        if (panel && !panel.isClosed) return void restored.dispose();
+        await (panel = new MapPanel(host, restored)).restore();
+      },
+    }),
+  );
 }

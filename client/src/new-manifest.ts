@@ -1,11 +1,10 @@
 import { SnippetString, window, workspace } from 'vscode';
-import type { Starter } from '../../server/src/service';
 import type { Host } from './host';
 
 export function registerNewManifest(host: Host): void {
   host.command('newManifest', async () => {
     const beside = window.activeTextEditor?.document;
-    const starters = await host.request<Starter[]>('kubestow/starters', { uri: beside && host.uriOf(beside) });
+    const starters = await host.request('kubestow/starters', { uri: beside && host.uriOf(beside) });
     const items = starters.map(({ label, description, alias, snippet }) => ({
       label,
       snippet,

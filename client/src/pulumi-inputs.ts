@@ -1,7 +1,7 @@
 // What a conversion takes: a file, a selection or a folder.
 import { FileType, Uri, window, workspace, type TextDocument } from 'vscode';
 import type { Range } from 'vscode-languageclient';
-import type { ConvertInput } from '../../server/src/service';
+import type { ConvertInput } from '../../server/src/protocol';
 import { isPaste, LANGUAGES, type Host } from './host';
 import type { Converted } from './pulumi-conversion';
 

@@ -1,6 +1,6 @@
 // "Create Pulumi Project": asks for a folder and fills it, replacing nothing.
 import { FileSystemError, Uri, window, workspace } from 'vscode';
-import type { ConvertInput, ProjectFile } from '../../server/src/service';
+import type { ConvertInput, ProjectFile } from '../../server/src/protocol';
 import type { Converter } from './pulumi-conversion';
 import { selectionNotice } from './pulumi-inputs';
 

@@ -1,5 +1,5 @@
 import { commands, Uri, ViewColumn, window, workspace } from 'vscode';
-import type { ConvertInput, PulumiLanguage } from '../../server/src/service';
+import type { ConvertInput, PulumiLanguage } from '../../server/src/protocol';
 import type { Host } from './host';
 import { Converter, LABELS, type Action } from './pulumi-conversion';
 import { askForInputs, inputsFor, selectionNotice, type Arguments } from './pulumi-inputs';

@@ -1,6 +1,6 @@
 // "Explain Storage Status": a panel beside the dump that follows its edits.
 import { env, Range, Uri, ViewColumn, window, type TextDocument, type WebviewPanel } from 'vscode';
-import type { ExplainParams, StatusReport } from '../../server/src/lsp/status';
+import type { StatusReport } from '../../server/src/protocol';
 import { FollowedDocument } from './followed-document';
 import type { Host } from './host';
 import { COPY_COMMAND, noticePage, reportPage, REVEAL_COMMAND } from './status-report-page';
@@ -65,7 +65,7 @@ class ReportPanel {
   }
 
   private request(document: TextDocument): Promise<StatusReport> {
-    return this.host.request('kubestow/explainStatus', { uri: this.host.uriOf(document) } satisfies ExplainParams);
+    return this.host.request('kubestow/explainStatus', { uri: this.host.uriOf(document) });
   }
 
   private async refresh(document: TextDocument): Promise<void> {

@@ -1,27 +1,25 @@
 // The map's page. The drawing arrives as data and is built node by node, so a name can only ever be text.
-import type { MapResult } from '../../server/src/lsp/map';
-import type { SvgElement } from '../../server/src/map';
+import type { MapResult, SvgElement } from '../../server/src/protocol';
 import type { FromPage, MapChoice, ToPage } from '../src/map-page';
 import './map.css';
 import { inReadingOrder, move, type Spot } from './moves';
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
 
-/** Below this, fitting the width would make the text too small to read, and the map scrolls instead. */
-const SMALLEST_FIT = 0.8;
 const ZOOM_STEP = 1.2;
 
 const editor = acquireVsCodeApi();
 const part = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
-const [canvas, summary, details] = [part('canvas'), part('summary'), part('details')];
+const [canvas, summary, folder] = [part('canvas'), part('summary'), part('folder')];
+const filter = part<HTMLInputElement>('filter');
 const [scope, show] = [part<HTMLSelectElement>('scope'), part<HTMLSelectElement>('show')];
 
 let spots: Spot[] = [];
 let current: Spot | undefined;
 let drawn = '';
 let cursorId: string | undefined;
-/** Undefined while the map fits itself to the page. */
-let zoom: number | undefined;
+let zoom = 1;
+let laidOutFor: number | undefined;
 
 function build({ tag, attributes, children }: SvgElement): SVGElement {
   const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
@@ -30,35 +28,30 @@ function build({ tag, attributes, children }: SvgElement): SVGElement {
   return element;
 }
 
-/** Returns the scale in force. */
-function resize(): number {
+/** Scales the drawing, and asks for one that fits if the room for it has changed. */
+function resize(): void {
   const svg = canvas.querySelector('svg');
   const { width = 0, height = 0 } = svg?.viewBox.baseVal ?? {};
-  const scale = zoom ?? Math.max(SMALLEST_FIT, Math.min(1, canvas.clientWidth / (width + 1)));
-  svg?.setAttribute('width', String(width * scale));
-  svg?.setAttribute('height', String(height * scale));
-  return scale;
+  svg?.setAttribute('width', String(width * zoom));
+  svg?.setAttribute('height', String(height * zoom));
+  const room = Math.floor(canvas.clientWidth / zoom);
+  if (room !== laidOutFor) editor.postMessage({ type: 'resize', width: (laidOutFor = room) });
 }
 
 function setZoom(scale: number): void {
-  zoom = Math.max(0.2, Math.min(3, scale));
+  zoom = Math.max(0.4, Math.min(3, scale));
   resize();
 }
 
-const ZOOMS = {
-  smaller: (): void => setZoom(resize() / ZOOM_STEP),
-  larger: (): void => setZoom(resize() * ZOOM_STEP),
-  fit: (): void =>
-    setZoom(Math.min(1, canvas.clientWidth / ((canvas.querySelector('svg')?.viewBox.baseVal.width ?? 0) + 1))),
-};
-const ZOOM_KEYS = new Map([
+const ZOOMS = { smaller: (): void => setZoom(zoom / ZOOM_STEP), larger: (): void => setZoom(zoom * ZOOM_STEP) };
+const KEYS = new Map([
   ['-', ZOOMS.smaller],
   ['+', ZOOMS.larger],
   ['=', ZOOMS.larger],
-  ['0', ZOOMS.fit],
+  ['0', () => setZoom(1)],
+  ['/', () => filter.select()],
 ]);
 
-const descriptionOf = (spot: Spot | undefined): string => spot?.element.querySelector('title')?.textContent ?? '';
 const scrollTo = (spot: Spot | undefined): void =>
   spot?.element.scrollIntoView({ block: 'nearest', inline: 'nearest' });
 
@@ -67,11 +60,18 @@ function makeCurrent(spot: Spot | undefined): void {
   current?.element.setAttribute('tabindex', '-1');
   current = spot;
   spot?.element.setAttribute('tabindex', '0');
-  details.textContent = descriptionOf(spot);
+}
+
+/** No arrow leads to a class, so this shows who uses it. */
+function markRelated(spot: Spot | undefined): void {
+  for (const { element, id, uses } of spots)
+    element.classList.toggle('related', spot !== undefined && (spot.uses.includes(id) || uses.includes(spot.id)));
 }
 
 function render({ drawing, places }: MapResult): void {
-  const hadFocus = document.hasFocus() && (canvas.contains(document.activeElement) || drawn === '');
+  const hadFocus =
+    document.hasFocus() &&
+    (canvas.contains(document.activeElement) || (drawn === '' && document.activeElement === document.body));
   const text = JSON.stringify(drawing);
   if (text !== drawn) canvas.replaceChildren(build(drawing));
   drawn = text;
@@ -100,6 +100,7 @@ function render({ drawing, places }: MapResult): void {
 const spotOf = ({ target }: Event): Spot | undefined => spots.find(({ element }) => element.contains(target as Node));
 
 canvas.addEventListener('focusin', (event) => makeCurrent(spotOf(event) ?? current));
+for (const type of ['focusin', 'mouseover']) canvas.addEventListener(type, (event) => markRelated(spotOf(event)));
 canvas.addEventListener('click', (event) => {
   const spot = spotOf(event);
   if (spot) editor.postMessage({ type: 'reveal', id: spot.id, keepFocus: false });
@@ -112,16 +113,20 @@ canvas.addEventListener('keydown', (event) => {
     scrollTo(next);
   } else if (event.key === 'Enter' || event.key === ' ')
     editor.postMessage({ type: 'reveal', id: current.id, keepFocus: event.key === ' ' });
-  else if (ZOOM_KEYS.has(event.key)) ZOOM_KEYS.get(event.key)?.();
+  else if (KEYS.has(event.key)) KEYS.get(event.key)?.();
   else return;
   event.preventDefault();
 });
 
 for (const [id, action] of Object.entries(ZOOMS)) part(id).addEventListener('click', action);
-for (const select of [scope, show]) {
-  select.addEventListener('change', () =>
-    editor.postMessage({ type: 'choose', choice: { scope: scope.value, show: show.value } as MapChoice }),
-  );
+for (const control of [scope, show, filter]) {
+  control.addEventListener('input', () => {
+    editor.postMessage({
+      type: 'choose',
+      choice: { scope: scope.value, show: show.value, filter: filter.value } as MapChoice,
+    });
+    canvas.scrollTo(0, 0);
+  });
 }
 // Coming back to the panel leaves nothing focused, and the arrow keys would then do nothing.
 window.addEventListener(
@@ -132,9 +137,13 @@ window.addEventListener('resize', resize);
 window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
   if (data.type === 'failure') summary.textContent = data.message;
   if (data.type !== 'map') return;
+  folder.textContent = data.folderName ?? '';
+  folder.hidden = data.folderName === undefined;
+  // The answer to an earlier keystroke must not undo a later one.
+  if (document.activeElement !== filter || !document.hasFocus()) filter.value = data.choice.filter ?? '';
   scope.value = data.choice.scope;
   show.value = data.choice.show;
   if (summary.textContent !== data.map.summary) summary.textContent = data.map.summary;
   render(data.map);
 });
-editor.postMessage({ type: 'ready' });
+resize();

@@ -1,5 +1,5 @@
 // Where an arrow key leads from a node.
-import type { MapPlace } from '../../server/src/lsp/map';
+import type { MapPlace } from '../../server/src/protocol';
 
 export interface Spot extends MapPlace {
   readonly element: SVGGElement;

@@ -1,6 +1,47 @@
 // The requests and notifications that Kubestow's own extension adds to the Language Server Protocol.
-import type { Range, TextDocumentIdentifier } from 'vscode-languageserver-types';
-import type { ConvertParams, ConvertResult, Starter } from './service';
+import type { Location, Position, Range, TextDocumentIdentifier } from 'vscode-languageserver-types';
+import type { ConvertParams, ConvertResult, Show, Starter, StatusReport, SvgElement } from './service';
+
+export type {
+  ConvertInput,
+  ConvertResult,
+  ProjectFile,
+  PulumiLanguage,
+  PulumiOptions,
+  ReportedObject,
+  ReportedProblem,
+  Starter,
+  StatusReport,
+  SvgElement,
+} from './service';
+
+export interface MapParams {
+  /** The document in view. Without one, `file` means the workspace. */
+  readonly uri?: string | undefined;
+  readonly position?: Position | undefined;
+  readonly scope: 'file' | 'folder' | 'workspace';
+  readonly folder?: string | undefined;
+  readonly show: Show;
+  /** Words that a chain must have in a name, a class or a namespace. */
+  readonly filter?: string | undefined;
+  /** Of the page, in pixels. */
+  readonly width?: number | undefined;
+}
+
+export interface MapPlace {
+  /** The `data-id` of an element of the drawing. */
+  readonly id: string;
+  readonly location: Location | undefined;
+  readonly atCursor: boolean;
+  /** The ids of what it uses. */
+  readonly uses: readonly string[];
+}
+
+export interface MapResult {
+  readonly summary: string;
+  readonly drawing: SvgElement;
+  readonly places: readonly MapPlace[];
+}
 
 export interface ReleaseStatus {
   readonly uri: string;
@@ -45,6 +86,8 @@ export interface RevisionRequest {
 /** Requests from the client. */
 export interface ClientRequests {
   'kubestow/convertToPulumi': { params: ConvertParams; result: ConvertResult };
+  'kubestow/explainStatus': { params: TextDocumentIdentifier; result: StatusReport };
+  'kubestow/map': { params: MapParams; result: MapResult };
   'kubestow/starters': { params: Partial<TextDocumentIdentifier>; result: readonly Starter[] };
 }
 

@@ -3,7 +3,20 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { collectMap, layOutMap, selectChains, toMermaid, toSvg } from '../../server/src/service';
 import { listOf } from '../support/manifests';
-import { cluster, deployment, documents, pod, project, pv, pvc, sc, snapshot, uriOf, va } from '../support/storage';
+import {
+  cluster,
+  deployment,
+  documents,
+  kustomization,
+  pod,
+  project,
+  pv,
+  pvc,
+  sc,
+  snapshot,
+  uriOf,
+  va,
+} from '../support/storage';
 
 function nodesOf(files, only) {
   const service = project(files);
@@ -16,6 +29,13 @@ function nodesOf(files, only) {
 }
 const arrowsOf = (nodes) =>
   nodes.flatMap(({ name, edges }) => edges.map(({ to, state }) => `${name} ${state} ${to.name}`)).sort();
+const ALL = { show: 'all', whole: 60, most: Infinity };
+const layoutOf = (files, width = 600) => layOutMap(selectChains(nodesOf(files), ALL).chains, width);
+const wordsOn = ({ captions }, wanted) =>
+  captions
+    .filter(({ role }) => role === wanted)
+    .map(({ text }) => text)
+    .join('');
 const fast = { storageClassName: 'fast' };
 
 const CHAIN = {
@@ -53,9 +73,14 @@ test('a claim that cannot bind is marked, and so is its link', () => {
   assert.deepEqual([claim.health, arrowsOf([claim])], ['trouble', ['data broken disk']]);
 });
 
-test('a dump of 2,000 objects shows its troubled chains and the one at the cursor', async () => {
+test('a dump of 2,000 objects shows its troubled chains and the one at the cursor', () => {
   const nodes = nodesOf({ 'dump.yaml': listOf(cluster(667)) });
-  const { chains, summary } = selectChains(nodes, 'auto', 150, nodes.find(({ name }) => name === 'pv-5').object);
+  const { chains, summary } = selectChains(nodes, {
+    show: 'auto',
+    whole: 60,
+    most: 150,
+    atCursor: nodes.find(({ name }) => name === 'pv-5').object,
+  });
   assert.equal(
     summary,
     '2,002 objects in 667 chains, 6 in trouble. Showing the chain at the cursor and those in trouble.',
@@ -68,18 +93,16 @@ test('a dump of 2,000 objects shows its troubled chains and the one at the curso
     ],
   );
 
-  const { boxes } = await layOutMap(chains);
+  const { boxes } = layOutMap(chains, 600);
   const overlap = (a, b) =>
     a !== b && a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
   assert.ok(boxes.length > 21);
   assert.ok(!boxes.some((a) => boxes.some((b) => overlap(a, b))));
 });
 
-test('no arrow runs behind a box', async () => {
+test('no arrow runs behind a box', () => {
   const dump = readFileSync(new URL('../../examples/stuck-dump.yaml', import.meta.url), 'utf8');
-  const { boxes, arrows } = await layOutMap(
-    selectChains(nodesOf({ ...CHAIN, 'dump/a.yaml': dump }), 'all', Infinity).chains,
-  );
+  const { boxes, arrows } = layoutOf({ ...CHAIN, 'dump/a.yaml': dump });
   // A curve stays within the rectangle between its two ends.
   const meets = (a, b, { x, y, width, height }) =>
     Math.min(a.x, b.x) < x + width - 1 &&
@@ -89,35 +112,91 @@ test('no arrow runs behind a box', async () => {
   const hidden = arrows.filter(({ points }) =>
     points.slice(1).some((point, index) => boxes.some((box) => meets(points[index], point, box))),
   );
-  assert.ok(arrows.length > 20);
+  assert.ok(arrows.length > 10);
   assert.deepEqual(
-    hidden.map(({ from, to }) => `${from.id} to ${to.id}`),
+    hidden.map(({ from, to }) => `${from.node.id} to ${to.node.id}`),
     [],
   );
 });
 
-test("an attachment's box gives the cause, and leaves its node to the arrow", async () => {
-  const status = { attached: false, attachError: { message: 'rpc error: code = ResourceExhausted desc = full' } };
-  const { boxes } = await layOutMap(
-    selectChains(nodesOf({ 'a.yaml': va('attach', 'disk', { status }) }), 'all', Infinity).chains,
-  );
-  const { captions } = boxes.find(({ node }) => node.name === 'attach');
-  assert.match(
-    captions
-      .filter(({ role }) => role === 'note')
-      .map(({ text }) => text)
-      .join(' '),
-    /^⚠ Attach failed: the node has no free/,
+test('a red box gives the whole reason, however narrow the page', () => {
+  const files = {
+    'a.yaml': documents(pvc('data', { storageClassName: '', volumeName: 'disk', size: '2Gi' }), pv('disk')),
+  };
+  for (const width of [300, 600, 1200]) {
+    const box = layoutOf(files, width).boxes.find(({ node }) => node.name === 'data');
+    assert.ok(box.node.note.length > 60);
+    assert.equal(wordsOn(box, 'note'), `⚠ ${box.node.note}`);
+  }
+});
+
+const TWO_TEAMS = {
+  'a.yaml': documents(
+    sc('fast'),
+    ...['a', 'b', 'c'].map((name) => pvc(name, { ...fast, metadata: { namespace: 'apps' } })),
+    pvc('db', { ...fast, metadata: { namespace: 'shop' } }),
+    pvc('logs', { storageClassName: 'slow', metadata: { namespace: 'shop' }, size: '1GB' }),
+  ),
+};
+
+test('sections go by namespace with trouble first, and lanes are labelled', () => {
+  assert.deepEqual(
+    layoutOf(TWO_TEAMS).headings.map(({ text }) => text),
+    [
+      '⚠ In trouble · Namespace shop',
+      'Claims',
+      'Namespace apps',
+      'Namespace shop',
+      'Shared by all namespaces',
+      'Classes',
+      'Drivers',
+    ],
   );
 });
 
-test('sizes and states stand on the nodes, and names stay text', async () => {
+test('a shared class is drawn once, and its users name it in place of arrows', () => {
+  const { boxes, arrows } = layoutOf(TWO_TEAMS);
+  const uses = (name) => boxes.filter(({ node }) => node.name === name).map((box) => wordsOn(box, 'use'));
+  assert.deepEqual(
+    [uses('fast'), uses('db'), uses('logs')],
+    [['used by 4'], ['class fast'], ['class slow (not in these files)']],
+  );
+  assert.deepEqual(
+    arrows.map(({ from, to }) => `${from.node.name} ${to.node.name}`),
+    ['fast disk.example.com'],
+  );
+});
+
+test('a filter keeps the chains that have each word in a name, a class or a namespace', () => {
+  const nodes = nodesOf(TWO_TEAMS);
+  const kept = (filter) => selectChains(nodes, { ...ALL, filter }).chains.map(([{ name }]) => name);
+  assert.deepEqual(
+    [kept('LOG'), kept('shop'), kept('fast shop'), kept('none')],
+    [['logs'], ['logs', 'db'], ['db'], []],
+  );
+  assert.match(selectChains(nodes, { ...ALL, filter: 'none' }).summary, /1 in trouble\. The filter matches none\./);
+});
+
+test('a mistake in an overlay marks the claim that is built from it', () => {
+  const patch = {
+    target: { kind: 'PersistentVolumeClaim' },
+    patch: '- {op: add, path: /spec/volumeMode, value: Blok}',
+  };
+  const [claim] = nodesOf({
+    'claim.yaml': pvc('data'),
+    'kustomization.yaml': kustomization({ resources: ['claim.yaml'], patches: [patch] }),
+  });
+  assert.equal(claim.health, 'trouble');
+  assert.match(claim.note, /Blok/);
+});
+
+test('sizes and states stand on the nodes, and names stay text', () => {
   const name = '<img src=x>"]--&\x1b';
   const nodes = nodesOf({
     'a.yaml': documents(pod('app', name), pvc(name, { size: '7Gi', status: { phase: 'Bound' } })),
   });
-  const selection = selectChains(nodes, 'all', Infinity);
-  for (const drawing of [toMermaid(selection), toSvg(await layOutMap(selection.chains), selection.summary)]) {
+  const selection = selectChains(nodes, ALL);
+  for (const drawing of [toMermaid(selection), toSvg(layOutMap(selection.chains, 900), selection.summary)]) {
     assert.match(drawing, /7Gi · RWO · Bound/);
     assert.ok(!['<img', '"]--', '\x1b'].some((raw) => drawing.includes(raw)), drawing);
   }

@@ -6,10 +6,14 @@ import { Failure, note, print } from './terminal';
 interface GraphOptions extends InputOptions {
   readonly format: 'mermaid' | 'svg';
   readonly show: Exclude<Show, 'cursor'>;
+  readonly filter?: string;
 }
 
 /** Objects drawn unless all are asked for. Mermaid refuses a chart of more than 500 arrows. */
 const MAX_CHOSEN_OBJECTS = 150;
+/** Objects that still read well as one flowchart. */
+const MAX_WHOLE = 60;
+const SVG_WIDTH = 900;
 
 async function graph(paths: readonly string[], options: GraphOptions): Promise<void> {
   const { service, inputs, unread } = await readWhatCanBeRead(paths.length > 0 ? paths : ['.'], options);
@@ -25,12 +29,17 @@ async function graph(paths: readonly string[], options: GraphOptions): Promise<v
     for (const { range, message } of unreadIn(file.sourceFile))
       note(`${name}:${range.start.line + 1}: unread, so the map may lack objects. ${message}`);
   }
-  const selection = selectChains(
-    collectMap(source, [...byUri.keys()], false),
-    options.show,
-    options.show === 'all' ? Infinity : MAX_CHOSEN_OBJECTS,
+  const { show, filter } = options;
+  const most = show === 'all' ? Infinity : MAX_CHOSEN_OBJECTS;
+  const selection = selectChains(collectMap(source, [...byUri.keys()], false), {
+    show,
+    filter,
+    most,
+    whole: MAX_WHOLE,
+  });
+  print(
+    options.format === 'svg' ? toSvg(layOutMap(selection.chains, SVG_WIDTH), selection.summary) : toMermaid(selection),
   );
-  print(options.format === 'svg' ? toSvg(await layOutMap(selection.chains), selection.summary) : toMermaid(selection));
   note(selection.summary + (selection.isPartial && options.show === 'auto' ? ' --show all draws the rest.' : ''));
 }
 
@@ -45,6 +54,7 @@ export function addGraphCommand(program: Command): void {
         .choices(['auto', 'troubled', 'all'])
         .default('auto'),
     )
+    .option('--filter <words>', 'only the chains that have each word in a name, a class or a namespace')
     .addOption(releaseOption())
     .action(graph);
 }

@@ -1,49 +1,24 @@
-import type { Location, Position } from 'vscode-languageserver';
+import type { MapParams, MapResult } from '../protocol';
 import {
   collectMap,
   drawMap,
+  isInside,
   layOutMap,
   locationOf,
   selectChains,
   type MapNode,
   type MapSource,
-  type Show,
-  type SvgElement,
 } from '../service';
-import type { Session } from './session';
+import { folderUri, type Session } from './session';
 
-export interface MapParams {
-  /** The document in view. Without one, the map is of the workspace. */
-  readonly uri?: string | undefined;
-  readonly position?: Position | undefined;
-  readonly scope: 'file' | 'workspace';
-  readonly show: Show;
-}
-
-export interface MapPlace {
-  /** The `data-id` of an element of the drawing. */
-  readonly id: string;
-  readonly location: Location | undefined;
-  readonly atCursor: boolean;
-  /** The ids at the far ends of its arrows. */
-  readonly uses: readonly string[];
-}
-
-export interface MapResult {
-  readonly summary: string;
-  readonly drawing: SvgElement;
-  readonly places: readonly MapPlace[];
-}
-
-/** Objects on one page: for a chosen few, and when all are asked for. */
-const MOST_CHOSEN = 150;
-const MOST_OF_ALL = 1000;
+/** Objects on one page: drawn whole by default, and when all are asked for. */
+const MAX_OBJECTS = { chosen: 300, all: 2000 };
+const DEFAULT_WIDTH = 800;
 
 class Mapper {
   private readonly source: MapSource;
-  /** Moving the cursor changes neither the nodes nor, mostly, the chains that are drawn. */
+  /** Moving the cursor or typing a filter does not change the nodes. */
   private collected: { key: string; nodes: MapNode[] } | undefined;
-  private laidOut: { members: MapNode[]; layout: Awaited<ReturnType<typeof layOutMap>> } | undefined;
   isInUse = false;
 
   constructor(private readonly session: Session) {
@@ -57,71 +32,59 @@ class Mapper {
   }
 
   forget(): void {
-    this.collected = this.laidOut = undefined;
+    this.collected = undefined;
   }
 
-  /** Of the file at `uri`, or else of the workspace. */
-  private async nodesOf(uri: string | undefined): Promise<MapNode[]> {
+  private async nodesOf({ scope, uri, folder }: MapParams): Promise<MapNode[]> {
     const { source, session } = this;
-    const key = (): string => `${source.workspace.version} ${uri}`;
+    const file = scope === 'file' && uri !== undefined ? session.view(uri).uri : undefined;
+    const top = scope === 'folder' && folder !== undefined ? folderUri(folder) : undefined;
+    const key = (): string => `${source.workspace.version} ${file} ${top}`;
     if (this.collected?.key === key()) return this.collected.nodes;
-    const uris = uri === undefined ? Array.from(source.workspace.sourceFiles(), (file) => file.uri).sort() : [uri];
+    const known = file === undefined ? Array.from(source.workspace.sourceFiles(), (each) => each.uri).sort() : [file];
+    const uris = known.filter((each) => top === undefined || isInside(top, each));
     // Findings are kept, so checking the files in slices first leaves little for the step that cannot pause.
     for (const each of uris) {
       source.diagnose(source.view(each));
       await session.slices.pause();
     }
     session.documents.flush();
-    const nodes = collectMap(source, uris, uri !== undefined);
+    const nodes = collectMap(source, uris, file !== undefined);
     this.collected = { key: key(), nodes };
     return nodes;
   }
 
-  async map({ uri, position, scope, show }: MapParams): Promise<MapResult> {
+  async map(params: MapParams): Promise<MapResult> {
+    const { uri, position, show, filter, width = DEFAULT_WIDTH } = params;
     const { source, session } = this;
     this.isInUse = true;
-    const nodes = await this.nodesOf(scope === 'file' && uri !== undefined ? session.view(uri).uri : undefined);
+    const nodes = await this.nodesOf(params);
     const sourceFile = uri === undefined ? undefined : session.view(uri).sourceFile;
     const offset = position && sourceFile?.lines.offsetAt(position);
-    const atCursor =
+    const written =
       offset === undefined ? undefined : (sourceFile?.find(offset)?.object ?? sourceFile?.chunkAt(offset)?.objects[0]);
-    const { chains, summary } = selectChains(nodes, show, show === 'all' ? MOST_OF_ALL : MOST_CHOSEN, atCursor);
+    const atCursor = written && source.workspace.applied(written);
+    const most = show === 'all' ? MAX_OBJECTS.all : MAX_OBJECTS.chosen;
+    const { chains, summary } = selectChains(nodes, { show, whole: MAX_OBJECTS.chosen, most, atCursor, filter });
 
-    const members = chains.flat();
-    const known = this.laidOut;
-    const isSame =
-      known?.members.length === members.length && members.every((member, index) => known.members[index] === member);
-    const layout = isSame ? known.layout : await layOutMap(chains, () => session.slices.next());
-    this.laidOut = { members, layout };
-
-    const uses = new Map(layout.boxes.map((box) => [box, [] as string[]]));
-    for (const { from, to } of layout.arrows) uses.get(from)?.push(to.id);
-    const places = Array.from(
-      uses,
-      ([
-        {
-          id,
-          node: { object },
-        },
-        used,
-      ]) => ({
-        id,
-        uses: used,
-        location: object && locationOf(object, source.workspace),
-        atCursor: object !== undefined && object === atCursor,
-      }),
-    );
-    return { summary, drawing: drawMap(layout), places };
+    const layout = layOutMap(chains, width);
+    const places = layout.boxes.map(({ node: { id, object, edges } }) => ({
+      id,
+      uses: edges.map(({ to }) => to.id),
+      location: object && locationOf(object, source.workspace),
+      atCursor: object !== undefined && object === atCursor,
+    }));
+    return {
+      summary: session.isIndexing ? 'Still reading the workspace, so the map may lack objects.' : summary,
+      drawing: drawMap(layout),
+      places,
+    };
   }
 }
 
 export function registerMap(session: Session): void {
-  const { connection } = session;
   const mapper = new Mapper(session);
-  connection.onRequest(
-    'kubestow/map',
-    session.guard('drawing the map', (params: MapParams) => mapper.map(params)),
-  );
+  session.onRequest('kubestow/map', 'drawing the map', (params) => mapper.map(params));
   // Once for each map that was sent: the client asks again if it still shows one.
   const outdate = (): void => {
     mapper.forget();
@@ -130,6 +93,7 @@ export function registerMap(session: Session): void {
   };
   session.outdated.event(outdate);
   session.stale.event(outdate);
+  session.indexingEnded.event(outdate);
   session.documents.onDidChange(outdate);
   session.documents.onDidClose(outdate);
 }

@@ -1,13 +1,7 @@
 // The code lens above each status, and the report behind "Explain Storage Status".
 import type { CodeLens } from 'vscode-languageserver';
-import { statusReport, statusSummaries, type FileView, type StatusReport } from '../service';
+import { statusReport, statusSummaries, type FileView } from '../service';
 import type { Session } from './session';
-
-export interface ExplainParams {
-  readonly uri: string;
-}
-
-export type { ReportedObject, ReportedProblem, StatusReport } from '../service';
 
 // VS Code draws `$(name)` in a lens as an icon.
 const withoutIcons = (text: string): string => text.replaceAll('$(', '$\u200b(');
@@ -26,6 +20,5 @@ function lenses(file: FileView, hasCommands: boolean): CodeLens[] {
 
 export function registerStatus(session: Session): void {
   session.codeLensProviders.push((file) => (session.settings.status.codeLens ? lenses(file, session.hasCommands) : []));
-  const explain = ({ uri }: ExplainParams): StatusReport => statusReport([session.view(uri)]);
-  session.connection.onRequest('kubestow/explainStatus', session.guard('explaining the status', explain));
+  session.onRequest('kubestow/explainStatus', 'explaining the status', ({ uri }) => statusReport([session.view(uri)]));
 }

@@ -1,66 +1,74 @@
 // The words on a node. Colour is never the only sign of its state.
 import { KIND_INFO } from '../catalog/kinds';
+import { STAND_IN_KIND } from '../derive/declarations/declaration';
 import { shortened } from '../text/strings';
 import { briefOf } from '../workspace/summary';
-import type { MapNode } from './graph';
+import { isShared, type Edge, type MapNode } from './graph';
+import { wrapped, type Font } from './wrap';
 
 export interface Caption {
-  readonly role: 'kind' | 'name' | 'detail' | 'note';
+  /** `use` names a class, a driver or a node in place of an arrow, or says what an arrow means. */
+  readonly role: 'name' | 'detail' | 'use' | 'note';
   readonly text: string;
 }
+
+export const FONTS: Readonly<Record<Caption['role'], Font>> = {
+  name: { size: 13, isBold: true },
+  detail: { size: 12 },
+  use: { size: 12 },
+  note: { size: 12 },
+};
+/** The room that the icon takes from the name. */
+export const ICON_WIDTH = 21;
 
 const MARKS = new Map([
   ['trouble', '⚠ '],
   ['waiting', '… '],
 ]);
-const LINE = 26;
+const MAX_NAME = 253;
+const MAX_REASON = 1000;
+const MAX_USES = 6;
+
+const nounOf = (kind: string): string => KIND_INFO.get(kind)?.noun ?? kind;
 
 function kindOf({ kind, object }: MapNode): string {
   if (object?.owner) return 'Claim template';
-  const info = KIND_INFO.get(kind);
+  if (kind === STAND_IN_KIND && object?.declaredBy) return 'Pods';
   // A CSINode's noun would make it look like a Node.
-  if (info?.role !== 'storage' || kind === 'CSINode') return kind;
-  return info.noun.charAt(0).toUpperCase() + info.noun.slice(1);
+  if (KIND_INFO.get(kind)?.role !== 'storage' || kind === 'CSINode') return kind;
+  return nounOf(kind).replace(/^./, (first) => first.toUpperCase());
 }
 
-/** Generated names differ at their ends, so the middle goes. */
-function shortName(name: string): string {
-  const letters = [...shortened(name, 300)];
-  return letters.length > LINE - 2
-    ? `${letters.slice(0, 13).join('')}…${letters.slice(-10).join('')}`
-    : letters.join('');
+function useOf({ to, label }: Edge): string[] {
+  if (!isShared(to)) return label ? [`${label} ${to.name}`] : [];
+  const remark = to.health === 'missing' ? ` (${to.note})` : to.health === 'trouble' ? ' (in trouble)' : '';
+  return [`${label ? `${label} ` : ''}${nounOf(to.kind)} ${to.name}${remark}`];
 }
 
-function twoLines(text: string): string[] {
-  const line = shortened(text, 200);
-  const cut = line.length > LINE + 2 ? line.lastIndexOf(' ', LINE + 2) : -1;
-  return (cut > 2 ? [line.slice(0, cut), line.slice(cut + 1)] : [line]).map((part) => shortened(part, LINE + 2));
-}
-
-// The arrow already shows an attachment's node, and its name would push out the cause.
-const withoutNode = (note: string): string => note.replace(/^(Attach|Detach) (?:to|from) \S+ /, '$1 ');
-
-export function captionsOf(node: MapNode): Caption[] {
-  const { name, namespace, object, health, note } = node;
-  const captions: Caption[] = [
-    { role: 'kind', text: shortened([kindOf(node), namespace].filter(Boolean).join(' · '), LINE + 2) },
-    { role: 'name', text: shortName(name) },
-    {
-      role: 'detail',
-      text:
-        object && !node.kind.endsWith('Class')
-          ? shortened(briefOf(object), LINE + 2)
-          : object && briefOf(object).endsWith('default')
-            ? 'default'
-            : '',
-    },
-    ...twoLines(`${MARKS.get(health) ?? ''}${withoutNode(note)}`).map((text): Caption => ({ role: 'note', text })),
+/** `users` counts the nodes that name a shared one. */
+export function captionsOf(node: MapNode, width: number, users = 0): Caption[] {
+  const { name, object, health, note, edges } = node;
+  const lines = (role: Caption['role'], text: string, length: number): Caption[] =>
+    wrapped(shortened(text, length), FONTS[role], role === 'name' ? width - ICON_WIDTH : width).map((line) => ({
+      role,
+      text: line,
+    }));
+  // An arrow leads from a class to its driver.
+  const drivers = isShared(node) ? edges.map(({ to }) => to.name) : [];
+  const facts = (object ? briefOf(object).split(' · ') : []).filter((fact) => fact && !drivers.includes(fact));
+  const uses = isShared(node) ? (users > 0 ? [`used by ${users.toLocaleString('en')}`] : []) : edges.flatMap(useOf);
+  const named = uses.length > MAX_USES ? [...uses.slice(0, MAX_USES), `and ${uses.length - MAX_USES} more`] : uses;
+  return [
+    ...lines('name', name, MAX_NAME),
+    ...lines('detail', [kindOf(node), ...facts].join(' · '), MAX_NAME),
+    ...named.flatMap((use) => lines('use', use, MAX_NAME)),
+    ...lines('note', note && `${MARKS.get(health) ?? ''}${note}`, MAX_REASON),
   ];
-  return captions.filter(({ text }) => text !== '');
 }
 
 /** The whole of it, for a tooltip and for screen readers. */
-export function descriptionOf({ kind, name, namespace, object, note }: MapNode): string {
+export function descriptionOf({ kind, name, namespace, object, note, edges }: MapNode): string {
   const what = `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
-  return shortened([what, object && briefOf(object), note].filter(Boolean).join('. '), 900);
+  const parts = [what, object && briefOf(object), ...edges.flatMap(useOf).slice(0, MAX_USES), note];
+  return shortened(parts.filter(Boolean).join('. '), 2 * MAX_REASON);
 }

@@ -3,6 +3,7 @@ import { KINDS } from '../catalog/structure';
 import type { KubeObject } from '../model/objects';
 import type { Diagnostic } from '../diagnostics/diagnoser';
 import { isLive } from '../model/objects';
+import { originUris } from '../model/origins';
 import { memoize } from '../workspace/memoize';
 import { WORKLOAD_KINDS } from '../workspace/keys';
 import { everyOf, type IndexKey } from '../workspace/object-lookup';
@@ -12,7 +13,7 @@ import { storageObjectsOf } from '../workspace/summary';
 import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
 import { isShared, type Edge, type MapNode } from './graph';
-import { conditionsIn, type Condition } from './health';
+import { conditionOf, firstFindings, type Condition } from './health';
 import { linksOf, type Link } from './links';
 
 /** How the front end sees and judges a file, its configuration included. */
@@ -32,7 +33,7 @@ const memoizedLinks = memoize(linksOf);
 class Collector {
   readonly nodes = new Map<KubeObject | string, MapNode>();
   private readonly repeats = new Map<string, number>();
-  private readonly conditions = new Map<string, (object: KubeObject) => Condition>();
+  private readonly checked = new Map<string, { file: FileView; findings: Map<KubeObject, string> }>();
   private readonly searched = new Set<string>();
   private readonly reversed: [from: MapNode, edge: Edge][] = [];
 
@@ -42,13 +43,22 @@ class Collector {
     return memoizedLinks(this.source.workspace, object).value;
   }
 
+  private check(uri: string): { file: FileView; findings: Map<KubeObject, string> } {
+    const known = this.checked.get(uri);
+    if (known) return known;
+    const file = this.source.view(uri);
+    const checked = { file, findings: firstFindings(this.source.diagnose(file)) };
+    this.checked.set(uri, checked);
+    return checked;
+  }
+
+  /** A finding is in the file that gave the value, which for a built or declared object may be any of several. */
   private conditionOf(object: KubeObject): Condition {
-    const uri = object.chunk.uri;
-    if (!this.conditions.has(uri)) {
-      const file = this.source.view(uri);
-      this.conditions.set(uri, conditionsIn(file, this.source.diagnose(file)));
-    }
-    return this.conditions.get(uri)?.(object) as Condition;
+    const { chunk, root } = object;
+    const uris = new Set([chunk.uri]);
+    if ((object.build ?? object.declaredBy) && root.node) originUris(root.node, uris);
+    const finding = Array.from(uris, (uri) => this.check(uri).findings.get(object)).find(Boolean);
+    return conditionOf(this.check(chunk.uri).file, object, finding);
   }
 
   add(object: KubeObject): MapNode {

@@ -30,3 +30,6 @@ export interface MapNode {
 
 /** Many chains end in one of these, and are no more related for it. */
 export const isShared = ({ kind }: { readonly kind: string }): boolean => KIND_INFO.get(kind)?.isShared === true;
+
+export const isTroubled = ({ health, edges }: MapNode): boolean =>
+  health === 'trouble' || edges.some(({ state }) => state === 'broken');

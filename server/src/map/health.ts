@@ -13,7 +13,7 @@ export interface Condition {
 const FINE: Condition = { health: 'fine', note: '' };
 
 /** Each object's first error or warning. */
-function firstFindings(diagnostics: readonly Diagnostic[]): Map<KubeObject, string> {
+export function firstFindings(diagnostics: readonly Diagnostic[]): Map<KubeObject, string> {
   const found = new Map<KubeObject, string>();
   for (const { severity, objects, message } of diagnostics) {
     if (severity === 'error' || severity === 'warning')
@@ -22,13 +22,9 @@ function firstFindings(diagnostics: readonly Diagnostic[]): Map<KubeObject, stri
   return found;
 }
 
-export function conditionsIn(file: FileView, diagnostics: readonly Diagnostic[]): (object: KubeObject) => Condition {
-  const findings = firstFindings(diagnostics);
-  return (object) => {
-    const explanation = explanationOf(file, object);
-    const finding = findings.get(object);
-    if (explanation?.state === 'stuck') return { health: 'trouble', note: explanation.headline };
-    if (finding !== undefined) return { health: 'trouble', note: finding };
-    return explanation?.state === 'waiting' ? { health: 'waiting', note: explanation.headline } : FINE;
-  };
+export function conditionOf(file: FileView, object: KubeObject, finding: string | undefined): Condition {
+  const explanation = explanationOf(file, object);
+  if (explanation?.state === 'stuck') return { health: 'trouble', note: explanation.headline };
+  if (finding !== undefined) return { health: 'trouble', note: finding };
+  return explanation?.state === 'waiting' ? { health: 'waiting', note: explanation.headline } : FINE;
 }

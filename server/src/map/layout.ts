@@ -1,7 +1,7 @@
-// Positions for nodes and arrows, from dagre.
+// Positions for sections, boxes and arrows. Lanes share the page's width, so that text is never scaled down.
 import { captionsOf, type Caption } from './captions';
-import type { LinkState, MapNode } from './graph';
-import { batched, sheetOf, type Sheet } from './sheets';
+import { isShared, type LinkState, type MapNode } from './graph';
+import { laneOf, LANES, laneTitle, sectionsOf, type Lane, type Section } from './lanes';
 
 export interface Point {
   readonly x: number;
@@ -10,8 +10,6 @@ export interface Point {
 
 /** `x` and `y` are its top left corner. */
 export interface Box extends Point {
-  /** Unique in the layout, though a node may be drawn on several sheets. */
-  readonly id: string;
   readonly node: MapNode;
   readonly captions: readonly Caption[];
   readonly width: number;
@@ -22,102 +20,155 @@ export interface Arrow {
   readonly from: Box;
   readonly to: Box;
   readonly state: LinkState;
-  /** The line is level at each of these. */
-  readonly points: readonly Point[];
-  readonly label: (Point & { readonly text: string }) | undefined;
+  /** A curve: its start, two control points and its end. All lie between two lanes. */
+  readonly points: readonly [Point, Point, Point, Point];
+}
+
+export interface Heading extends Point {
+  readonly role: 'lane' | Section['state'];
+  readonly text: string;
+  readonly width: number;
 }
 
 export interface Layout {
+  readonly headings: Heading[];
   readonly boxes: Box[];
   readonly arrows: Arrow[];
   width: number;
   height: number;
 }
 
-type Centred = Point & { readonly width: number; readonly height: number };
-
-export const LINE_HEIGHT = 15;
+export const LINE_HEIGHT = 16;
 export const PADDING = 7;
-const SHEET_SIZE = 30;
-const MARGIN = 12;
+const LANE_WIDTH = { least: 150, most: 320 };
+const [MARGIN, GUTTER, ROW_GAP, CHAIN_GAP, HEADING_HEIGHT] = [14, 28, 6, 6, 26];
+const PREFIXES = { trouble: '⚠ In trouble · ', waiting: '… Waiting · ', fine: '' };
 
-// No font can be measured here, so widths are generous guesses for 11 and 12 pixels.
-const WIDE = /[\u2e80-\u{10ffff}MWmw@%]/gu;
-const widthOf = (text: string, isBold = false): number =>
-  (text.length + 0.6 * (text.match(WIDE)?.length ?? 0)) * (isBold ? 8.2 : 6);
-
-/** Dagre aims at a box's centre, past its neighbours. Crossing each column level keeps an arrow clear of them. */
-function route(from: Box, to: Box, bends: readonly Point[], widthAt: (x: number) => number | undefined): Point[] {
-  const way = from.x <= to.x ? 1 : -1;
-  const side = ({ x, y, width, height }: Box, sign: number): Point => ({
-    x: sign > 0 ? x + width : x,
-    y: Math.round(y + height / 2),
-  });
-  const crossings = bends.flatMap(({ x, y }) => {
-    const width = widthAt(x);
-    return width === undefined ? [] : [-way, way].map((sign) => ({ x: Math.round(x + (sign * width) / 2), y }));
-  });
-  return [side(from, way), ...crossings, side(to, -way)];
+/** The lanes that a run of sections has in use. */
+interface Columns {
+  readonly lanes: readonly Lane[];
+  readonly nodes: readonly MapNode[];
+  readonly width: number;
+  xOf(lane: Lane): number;
 }
 
-async function addSheet(layout: Layout, { nodes, arrows }: Sheet, copies: Map<MapNode, number>): Promise<void> {
-  const dagre = await import('@dagrejs/dagre');
-  const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: 'LR', nodesep: 14, ranksep: 40, edgesep: 8, marginx: MARGIN, marginy: MARGIN });
-  // Names are users' text, which has no place among the keys of dagre's plain objects.
-  const keys = new Map(nodes.map((node, index) => [node, `n${index}`]));
-  const keyOf = (node: MapNode): string => keys.get(node) ?? '';
-  const captioned = nodes.map((node) => ({ node, captions: captionsOf(node) }));
-  for (const { node, captions } of captioned) {
-    const width =
-      Math.ceil(Math.max(60, ...captions.map(({ role, text }) => widthOf(text, role === 'name')))) + 2 * PADDING + 4;
-    graph.setNode(keyOf(node), { width, height: captions.length * LINE_HEIGHT + 2 * PADDING });
-  }
-  for (const { from, to, label } of arrows)
-    graph.setEdge(keyOf(from), keyOf(to), label ? { width: widthOf(label), height: LINE_HEIGHT, labelpos: 'c' } : {});
-  dagre.layout(graph);
+function columnsOf(sections: readonly Section[], pageWidth: number): Columns {
+  const nodes = sections.flatMap(({ chains }) => chains.flat());
+  const used = new Set(nodes.map(laneOf));
+  const lanes = LANES.filter((lane) => used.has(lane));
+  const share = Math.floor((pageWidth - 2 * MARGIN + GUTTER) / lanes.length) - GUTTER;
+  const width = Math.max(LANE_WIDTH.least, Math.min(LANE_WIDTH.most, share));
+  return { lanes, nodes, width, xOf: (lane) => MARGIN + lanes.indexOf(lane) * (width + GUTTER) };
+}
 
-  const top = layout.height;
-  const moved = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y + top) });
-  const boxes = new Map<MapNode, Box>();
-  const placed = (node: MapNode): Centred => graph.node(keyOf(node)) as Centred;
-  const columns = new Map<number, number>();
-  for (const { x, width } of nodes.map(placed))
-    columns.set(Math.round(x), Math.max(width, columns.get(Math.round(x)) ?? 0));
-  for (const { node, captions } of captioned) {
-    const { x, y, height } = placed(node);
-    const width = columns.get(Math.round(x)) ?? 0;
-    copies.set(node, (copies.get(node) ?? 0) + 1);
-    boxes.set(node, {
-      id: `${node.id} ${copies.get(node)}`,
-      node,
-      captions,
-      width,
-      height,
-      ...moved({ x: x - width / 2, y: y - height / 2 }),
+/** In a lane, what points at a box of the same lane follows it, as an attachment follows its volume. */
+function rowsOf(chain: readonly MapNode[], users: ReadonlyMap<MapNode, readonly MapNode[]>): MapNode[][] {
+  const left = new Set(chain);
+  const take = (node: MapNode): MapNode[] => (left.delete(node) ? [node] : []);
+  const linked = (node: MapNode): MapNode[] => [...node.edges.map(({ to }) => to), ...(users.get(node) ?? [])];
+  const hangsOnOwnLane = (node: MapNode): boolean => node.edges.some(({ to }) => laneOf(to) === laneOf(node));
+  const rank = (node: MapNode): number => {
+    const lane = laneOf(node);
+    return lane === 'claims' || lane === 'classes' ? Number(hangsOnOwnLane(node)) : 2 + Number(hangsOnOwnLane(node));
+  };
+  return chain
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((lead) => {
+      const row = take(lead);
+      // A row has one claim, or one class.
+      for (const node of row)
+        if (node === lead || laneOf(node) === 'volumes')
+          row.push(
+            ...linked(node)
+              .filter((next) => rank(next) >= 2)
+              .flatMap(take),
+          );
+      return row;
+    })
+    .filter((row) => row.length > 0);
+}
+
+function arrowBetween(from: Box, to: Box, state: LinkState): Arrow {
+  const level = ({ y }: Box): number => y + PADDING + LINE_HEIGHT / 2;
+  if (from.x === to.x) {
+    // Round the left edges, below where other arrows arrive.
+    const [start, end] = [
+      { x: from.x, y: level(from) + LINE_HEIGHT },
+      { x: to.x, y: to.y + to.height - PADDING - 2 },
+    ];
+    const x = from.x - GUTTER + 4;
+    return { from, to, state, points: [start, { x, y: start.y }, { x, y: end.y }, end] };
+  }
+  const [startX, endX] = from.x < to.x ? [from.x + from.width, to.x] : [from.x, to.x + to.width];
+  const [start, end, x] = [{ x: startX, y: level(from) }, { x: endX, y: level(to) }, (startX + endX) / 2];
+  return { from, to, state, points: [start, { x, y: start.y }, { x, y: end.y }, end] };
+}
+
+function usersAmong(nodes: readonly MapNode[]): Map<MapNode, MapNode[]> {
+  const users = new Map(nodes.map((node) => [node, [] as MapNode[]]));
+  for (const node of nodes) for (const { to } of node.edges) users.get(to)?.push(node);
+  return users;
+}
+
+export function layOut(chains: readonly (readonly MapNode[])[], pageWidth: number): Layout {
+  const layout: Layout = { headings: [], boxes: [], arrows: [], width: 0, height: 0 };
+  const sections = sectionsOf(chains);
+  const [own, shared] = [false, true].map((wanted) =>
+    columnsOf(
+      sections.filter((section) => section.isShared === wanted),
+      pageWidth,
+    ),
+  ) as [Columns, Columns];
+  const users = usersAmong([...own.nodes, ...shared.nodes]);
+  for (const { lanes, width } of [own, shared])
+    layout.width = Math.max(layout.width, 2 * MARGIN + lanes.length * (width + GUTTER) - GUTTER);
+
+  const addRow = (row: readonly MapNode[], { width, xOf }: Columns): void => {
+    const [top, bottoms] = [layout.height, new Map<Lane, number>()];
+    for (const node of row) {
+      const captions = captionsOf(node, width - 2 * PADDING, users.get(node)?.length);
+      const [lane, height] = [laneOf(node), captions.length * LINE_HEIGHT + 2 * PADDING];
+      const y = bottoms.get(lane) ?? top;
+      layout.boxes.push({ node, captions, x: xOf(lane), y, width, height });
+      bottoms.set(lane, y + height + ROW_GAP);
+    }
+    layout.height = Math.max(...bottoms.values());
+  };
+
+  for (const [index, section] of sections.entries()) {
+    const { state, title } = section;
+    const columns = section.isShared ? shared : own;
+    layout.height += HEADING_HEIGHT;
+    layout.headings.push({
+      role: state,
+      text: PREFIXES[state] + title,
+      x: MARGIN,
+      y: layout.height,
+      width: layout.width - 2 * MARGIN,
     });
+    layout.height += 2 * ROW_GAP;
+    if (sections[index - 1]?.isShared !== section.isShared) {
+      for (const lane of columns.lanes) {
+        const text = laneTitle(
+          lane,
+          columns.nodes.filter((node) => laneOf(node) === lane),
+        );
+        layout.headings.push({ role: 'lane', text, x: columns.xOf(lane), y: layout.height + 10, width: columns.width });
+      }
+      layout.height += LINE_HEIGHT + 2;
+    }
+    for (const chain of section.chains) {
+      for (const row of rowsOf(chain, users)) addRow(row, columns);
+      layout.height += CHAIN_GAP;
+    }
   }
-  for (const { from, to, state, label } of arrows) {
-    const routed = graph.edge(keyOf(from), keyOf(to)) as Point & { points: Point[] };
-    const ends = { from: boxes.get(from) as Box, to: boxes.get(to) as Box };
-    const widthAt = (x: number): number | undefined =>
-      label && x === Math.round(routed.x) ? widthOf(label) : columns.get(x);
-    const points = route(ends.from, ends.to, routed.points.slice(1, -1).map(moved), widthAt);
-    layout.arrows.push({ ...ends, state, points, label: label ? { ...moved(routed), text: label } : undefined });
-  }
-  const { width = 0, height = 0 } = graph.graph() as { width?: number; height?: number };
-  layout.boxes.push(...boxes.values());
-  layout.width = Math.max(layout.width, Math.ceil(width));
-  layout.height += Math.ceil(height);
-}
 
-/** `pause` is awaited between sheets. */
-export async function layOut(chains: readonly (readonly MapNode[])[], pause?: () => Promise<void>): Promise<Layout> {
-  const layout: Layout = { boxes: [], arrows: [], width: 0, height: 0 };
-  const copies = new Map<MapNode, number>();
-  for (const members of batched(chains, SHEET_SIZE)) {
-    await addSheet(layout, sheetOf(members), copies);
-    await pause?.();
+  const boxes = new Map(layout.boxes.map((box) => [box.node, box]));
+  for (const from of layout.boxes) {
+    for (const { to, state } of from.node.edges) {
+      const box = isShared(to) === isShared(from.node) && boxes.get(to);
+      if (box) layout.arrows.push(arrowBetween(from, box, state));
+    }
   }
   return layout;
 }

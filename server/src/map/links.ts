@@ -49,9 +49,9 @@ function claimLinks(claim: KubeObject, named: readonly Link[], lookup: ObjectLoo
   const isBlocked = binding.outcome === 'blocked' && binding.obstacle !== undefined;
   let links = [...named];
   if (isBlocked)
-    links = [linkTo(binding.volume, 'broken', 'cannot bind'), ...links.filter(({ kind }) => kind !== VOLUME)];
+    links = [linkTo(binding.volume, 'broken', 'cannot bind to'), ...links.filter(({ kind }) => kind !== VOLUME)];
   else if (binding.outcome === 'binds' && !links.some(({ kind }) => kind === VOLUME))
-    links.unshift(linkTo(binding.volume, 'expected', 'will bind'));
+    links.unshift(linkTo(binding.volume, 'expected', 'will bind to'));
   else if (byDefault && storageClass && binding.outcome === 'provisioned')
     links.push(linkTo(storageClass, 'expected', 'default'));
 

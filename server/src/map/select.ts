@@ -1,12 +1,22 @@
 // Chooses the chains to draw, so that a map of thousands of objects still says something.
 import type { KubeObject } from '../model/objects';
-import { isShared, type MapNode } from './graph';
+import { isShared, isTroubled, type MapNode } from './graph';
+import { sheetOf } from './sheets';
 
 /** `auto` is everything while that is readable, and else the troubled chains and the one at the cursor. */
 export type Show = 'auto' | 'troubled' | 'cursor' | 'all';
 
-/** Objects that still read well as one picture. */
-const READABLE = 60;
+export interface Wanted {
+  readonly show: Show;
+  /** `auto` draws up to this many objects whole. */
+  readonly whole: number;
+  /** Bounds the objects drawn, whatever is asked for. */
+  readonly most: number;
+  readonly atCursor?: KubeObject | undefined;
+  /** Words, each of which a chain must have in a name, a namespace or the name of what it uses. */
+  readonly filter?: string | undefined;
+}
+
 /** Objects of one chain, around its trouble or the cursor. Hundreds of pods may share a claim. */
 const LONGEST_CHAIN = 20;
 
@@ -18,8 +28,6 @@ export interface Selection {
   readonly isPartial: boolean;
 }
 
-const isTroubled = ({ health, edges }: MapNode): boolean =>
-  health === 'trouble' || edges.some(({ state }) => state === 'broken');
 const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -81,31 +89,46 @@ function troubledChoice(troubled: readonly MapNode[][], most: number): Choice[] 
     : [[shown, shown.length < troubled.length ? `the first ${shown.length} in trouble` : 'those in trouble']];
 }
 
-/** `most` bounds the objects drawn, whatever is asked for. */
-export function select(nodes: readonly MapNode[], show: Show, most: number, atCursor?: KubeObject): Selection {
+function matching(chains: MapNode[][], filter: string): MapNode[][] {
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  if (words.length === 0) return chains;
+  return chains.filter((chain) => {
+    const names = sheetOf(chain).nodes.map(({ namespace, name }) => `${namespace}/${name}`.toLowerCase());
+    return words.every((word) => names.some((name) => name.includes(word)));
+  });
+}
+
+export function select(nodes: readonly MapNode[], { show, whole, most, atCursor, filter = '' }: Wanted): Selection {
   const objects = nodes.filter(({ object }) => object).length;
   if (objects === 0) return { chains: [], summary: 'No storage objects here.', isPartial: false };
   const finder = new Chains(nodes);
-  const all = finder.all();
-  const troubled = all.filter(([seed]) => seed && isTroubled(seed));
-  const cursorNode = atCursor && nodes.find(({ object }) => object === atCursor);
+  const every = finder.all();
+  const all = matching(every, filter);
+  const isFiltered = all !== every;
+  const candidates = isFiltered ? all.flat() : nodes;
+  const inTrouble = (chains: MapNode[][]): MapNode[][] => chains.filter(([seed]) => seed && isTroubled(seed));
+  const troubled = inTrouble(all);
+  const cursorNode = atCursor && candidates.find(({ object }) => object === atCursor);
   const cursorChoice = (): Choice[] =>
     cursorNode ? [[[finder.around(cursorNode, LONGEST_CHAIN)], 'the chain at the cursor']] : [];
 
   const choose = (): Choice[] => {
-    if (show === 'all' || (show === 'auto' && objects <= READABLE)) return [firstOf(within(all, most))];
+    if (show === 'all' || (show === 'auto' && candidates.filter(({ object }) => object).length <= whole))
+      return [firstOf(within(all, most))];
     if (show === 'cursor') return cursorChoice();
     const trouble = troubledChoice(troubled, most);
     if (show === 'troubled') return trouble;
     const isCursorShown = trouble.some(([chains]) => chains.some((chain) => cursorNode && chain.includes(cursorNode)));
     const both = [...(isCursorShown ? [] : cursorChoice()), ...trouble];
-    return both.length > 0 ? both : [firstOf(within(trimmed(all), LONGEST_CHAIN))];
+    return both.length > 0 ? both : [firstOf(within(trimmed(all), Math.ceil(whole / 3)))];
   };
   const choices = choose();
   const chains = choices.flatMap(([chosen]) => chosen);
   const drawn = new Set(chains.flat());
   const isPartial = all.some((chain) => chain.some((node) => !drawn.has(node)));
-  const total = `${counted(objects, 'object')} in ${counted(all.length, 'chain')}, ${troubled.length === 0 ? 'none' : troubled.length.toLocaleString('en')} in trouble.`;
+  const stuck = inTrouble(every).length;
+  const matches = isFiltered ? ` The filter matches ${all.length === 0 ? 'none' : counted(all.length, 'chain')}.` : '';
+  const total = `${counted(objects, 'object')} in ${counted(every.length, 'chain')}, ${stuck === 0 ? 'none' : stuck.toLocaleString('en')} in trouble.${matches}`;
   const showing =
     choices.length > 0
       ? ` Showing ${choices.map(([, words]) => words).join(' and ')}.`

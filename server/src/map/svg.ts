@@ -3,18 +3,19 @@ import { draw, element, type SvgElement } from './drawing';
 import type { Layout } from './layout';
 
 const STYLE = `
-svg { --back: #fff; --fill: #f6f8fa; --text: #1f2328; --dim: #59636e; --bad: #cf222e; --wait: #9a6700; font: 11px system-ui, sans-serif; }
+svg { --back: #fff; --fill: #f6f8fa; --text: #1f2328; --dim: #59636e; --bad: #cf222e; --wait: #9a6700; font: 12px system-ui, sans-serif; }
 @media (prefers-color-scheme: dark) { svg { --back: #0d1117; --fill: #151b23; --text: #f0f6fc; --dim: #9198a1; --bad: #ff7b72; --wait: #d29922; } }
 .paper { fill: var(--back, #fff); }
 text { fill: var(--text, #1f2328); }
-.name { font-size: 12px; font-weight: 600; }
-.kind, .note, .link text { fill: var(--dim, #59636e); }
+.name, .section text { font-size: 13px; font-weight: 600; }
+.use, .lane text { fill: var(--dim, #59636e); }
+.icon, .section path { fill: none; stroke: var(--dim, #59636e); stroke-linejoin: round; }
 .node rect { fill: var(--fill, #f6f8fa); stroke: var(--dim, #59636e); }
 .missing rect, .external rect { fill: var(--back, #fff); }
 .missing rect, .expected > path, .dangling > path { stroke-dasharray: 4 3; }
 .trouble rect, .link.broken path { stroke: var(--bad, #cf222e); stroke-width: 2; }
 .waiting rect { stroke: var(--wait, #9a6700); stroke-width: 2; }
-.trouble .note, .link.broken text, marker.broken path { fill: var(--bad, #cf222e); }
+.trouble .note, .is-trouble text, marker.broken path { fill: var(--bad, #cf222e); }
 .link path { fill: none; stroke: var(--dim, #59636e); }
 marker path { fill: var(--dim, #59636e); }
 `;

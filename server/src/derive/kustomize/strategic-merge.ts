@@ -112,6 +112,8 @@ function mergeMaps(target: MapNode | undefined, patch: MapNode | undefined, sche
 /** The patch's items come first, then those that it leaves alone. */
 function mergeLists(target: ListNode | undefined, patch: ListNode, schema: Schema): ListNode | undefined {
   const marker = patch.items.find((item) => item.type === 'map' && item.entries.length === 1 && directiveOf(item));
+  // Where the resource has no such list, kustomize keeps the marker and drops the items.
+  if (marker && !target) return { ...patch, items: [marker] };
   const directive = directiveOf(marker);
   if (directive === 'delete') return undefined;
   const [first, second] = schema.keys ?? [];

@@ -1,0 +1,72 @@
+// Where on the map a node goes: in which section, and in which lane of it.
+import { KIND_INFO } from '../catalog/kinds';
+import { KINDS } from '../catalog/structure';
+import { isShared, isTroubled, type MapNode } from './graph';
+import { sheetOf } from './sheets';
+
+export const LANES = ['workloads', 'claims', 'volumes', 'classes', 'drivers', 'nodes'] as const;
+export type Lane = (typeof LANES)[number];
+
+export function laneOf({ kind }: MapNode): Lane {
+  if (KIND_INFO.get(kind)?.role === 'workload') return 'workloads';
+  if (isShared({ kind })) return kind === 'CSIDriver' ? 'drivers' : kind.endsWith('Class') ? 'classes' : 'nodes';
+  return kind === 'CSIStorageCapacity' || KINDS.get(kind)?.namespaced === false ? 'volumes' : 'claims';
+}
+
+/** Names a lane after what is in it. */
+export function laneTitle(lane: Lane, nodes: readonly MapNode[]): string {
+  const has = (word: string): boolean => nodes.some(({ kind }) => kind.includes(word));
+  if (lane === 'claims' && has('Snapshot')) return 'Claims, snapshots';
+  if (lane === 'volumes' && has('Attachment')) return 'Volumes, attachments';
+  if (lane === 'volumes' && has('Content')) return 'Volumes, contents';
+  return lane.charAt(0).toUpperCase() + lane.slice(1);
+}
+
+const STATES = ['trouble', 'waiting', 'fine'] as const;
+
+export interface Section {
+  readonly title: string;
+  readonly state: (typeof STATES)[number];
+  /** Classes, drivers and nodes. Each is drawn once, and its users name it. */
+  readonly isShared: boolean;
+  readonly chains: (readonly MapNode[])[];
+}
+
+const stateOf = (chain: readonly MapNode[]): Section['state'] =>
+  chain.some(isTroubled) ? 'trouble' : chain.some(({ health }) => health === 'waiting') ? 'waiting' : 'fine';
+
+function titleOf(chain: readonly MapNode[]): string {
+  const namespace = chain.find((node) => node.namespace)?.namespace;
+  if (namespace) return `Namespace ${namespace}`;
+  return chain.every((node) => laneOf(node) === 'volumes') ? 'Not claimed' : 'No namespace given';
+}
+
+const byName = (a: MapNode, b: MapNode): number => a.name.localeCompare(b.name, 'en', { numeric: true });
+const leadOf = (chain: readonly MapNode[]): MapNode =>
+  chain.find((node) => laneOf(node) === 'claims') ?? (chain[0] as MapNode);
+
+/** One section for each namespace and state, so that no trouble is below what is well. */
+export function sectionsOf(chains: readonly (readonly MapNode[])[]): Section[] {
+  const sections = new Map<string, Section>();
+  const [members, shared] = [new Set(chains.flat()), new Set<MapNode>()];
+  const placed = new Set<MapNode>();
+  for (const chain of chains) {
+    const { nodes } = sheetOf(chain);
+    for (const node of nodes.filter(isShared)) shared.add(node);
+    const own = nodes.filter(
+      (node) => !isShared(node) && !placed.has(node) && (!members.has(node) || chain.includes(node)),
+    );
+    if (own.length === 0) continue;
+    for (const node of own) placed.add(node);
+    const [title, state] = [titleOf(own), stateOf(own)];
+    const section = sections.get(`${state} ${title}`) ?? { title, state, isShared: false, chains: [] };
+    sections.set(`${state} ${title}`, section);
+    section.chains.push(own);
+  }
+  const sorted = [...sections.values()].sort((a, b) => a.title.localeCompare(b.title, 'en', { numeric: true }));
+  for (const section of sorted) section.chains.sort((a, b) => byName(leadOf(a), leadOf(b)));
+  const common = [...shared].sort((a, b) => Number(isTroubled(b)) - Number(isTroubled(a)) || byName(a, b));
+  if (common.length > 0)
+    sorted.push({ title: 'Shared by all namespaces', state: stateOf(common), isShared: true, chains: [common] });
+  return STATES.flatMap((state) => sorted.filter((section) => section.state === state));
+}

@@ -1,0 +1,39 @@
+// Breaks text into lines. No font can be measured here, so widths are those of a wide one, DejaVu Sans.
+const EMS: readonly (readonly [RegExp, number])[] = [
+  [/[iIjl.,:;'|· ]/, 0.32],
+  [/[frt!()[\]/"-]/, 0.42],
+  [/[mwMW@%…&#+<=>]|[\u2190-\u{10ffff}]/u, 1],
+  [/[A-Z]/, 0.76],
+];
+const BOLD = 1.16;
+
+export interface Font {
+  readonly size: number;
+  readonly isBold?: boolean;
+}
+
+const known = new Map<string, number>();
+
+function emsOf(letter: string): number {
+  const ems = known.get(letter) ?? EMS.find(([letters]) => letters.test(letter))?.[1] ?? 0.63;
+  known.set(letter, ems);
+  return ems;
+}
+
+const pixelsOf = (text: string, { size, isBold }: Font): number =>
+  [...text].reduce((sum, letter) => sum + emsOf(letter), 0) * size * (isBold ? BOLD : 1);
+
+/** Breaks after a space, or else after a hyphen, dot or slash, or else anywhere. */
+export function wrapped(text: string, font: Font, width: number): string[] {
+  const fits = (line: string): boolean => pixelsOf(line.trimEnd(), font) <= width;
+  const pieces = text
+    .split(/(?<= )/)
+    .flatMap((word) => (fits(word) ? word : word.split(/(?<=[-./_])/)))
+    .flatMap((piece) => (fits(piece) ? piece : [...piece]));
+  const lines = [''];
+  for (const piece of pieces) {
+    if (fits(lines.at(-1) + piece)) lines[lines.length - 1] += piece;
+    else lines.push(piece);
+  }
+  return lines.filter(Boolean);
+}
