@@ -96,9 +96,9 @@ export function reportPage(
   nonce: string,
   firstLine?: number,
 ): string {
-  const isFirst = (entry: ReportedObject): number =>
-    Number([entry, ...entry.affected].some(({ line }) => line === firstLine));
-  const ordered = troubled.toSorted((a, b) => isFirst(b) - isFirst(a));
+  const nearness = ({ line, affected }: ReportedObject): number =>
+    line === firstLine ? 2 : Number(affected.some((other) => other.line === firstLine));
+  const ordered = troubled.toSorted((a, b) => nearness(b) - nearness(a));
   const rest = (all: readonly unknown[]): string =>
     all.length > MAX_SHOWN ? `<p class="quiet">And ${all.length - MAX_SHOWN} more.</p>` : '';
   const failures = unread

@@ -73,6 +73,7 @@ function render({ drawing, places }: MapResult): void {
     document.hasFocus() &&
     (canvas.contains(document.activeElement) || (drawn === '' && document.activeElement === document.body));
   const text = JSON.stringify(drawing);
+  const isFirst = drawn === '';
   if (text !== drawn) canvas.replaceChildren(build(drawing));
   drawn = text;
   canvas.firstElementChild?.setAttribute('role', 'application');
@@ -94,7 +95,8 @@ function render({ drawing, places }: MapResult): void {
   cursorId = atCursor?.id;
   makeCurrent(moved ?? spots.find(({ id }) => id === current?.id) ?? spots[0]);
   if (hadFocus) current?.element.focus({ preventScroll: true });
-  scrollTo(moved);
+  // Trouble is at the top, and is what a map is opened for.
+  if (!isFirst) scrollTo(moved);
 }
 
 const spotOf = ({ target }: Event): Spot | undefined => spots.find(({ element }) => element.contains(target as Node));

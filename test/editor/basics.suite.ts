@@ -20,7 +20,7 @@ test('a finding stands on its value, and its quick fix clears it', async () => {
   await diagnostics(uri, none);
 });
 
-test('Fix All mends the file', async () => {
+test('Fix All fixes the file', async () => {
   const { document, uri } = await openFile('fix-all.yaml', REFUSED_CLAIM);
   await diagnostics(uri);
   await execute('editor.action.fixAll');

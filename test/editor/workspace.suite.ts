@@ -46,7 +46,7 @@ test('whether a claim binds follows a volume that changes on disk', async () => 
   assert.match(JSON.stringify(hint.label), /binds to disk/);
 });
 
-test('a long file that was never opened is indexed, by the thread that the installed server starts', async () => {
+test('a long file that was never opened is indexed', async () => {
   const long = documents(
     Array.from({ length: 1000 }, (_, index) => pv(`disk-${index}`)),
     sc('deep'),

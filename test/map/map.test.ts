@@ -159,7 +159,7 @@ test('a shared class is drawn once, and its users name it in place of arrows', (
   const uses = (name) => boxes.filter(({ node }) => node.name === name).map((box) => wordsOn(box, 'use'));
   assert.deepEqual(
     [uses('fast'), uses('db'), uses('logs')],
-    [['used by 4'], ['class fast'], ['class slow (not in these files)']],
+    [['used by 4 on this map'], ['class fast'], ['class slow (not in these files)']],
   );
   assert.deepEqual(
     arrows.map(({ from, to }) => `${from.node.name} ${to.node.name}`),

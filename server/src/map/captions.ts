@@ -25,6 +25,8 @@ const MARKS = new Map([
   ['trouble', '⚠ '],
   ['waiting', '… '],
 ]);
+/** The start of a hash or a UUID tells it from others. */
+const GENERATED = /(-[\da-f]{8})[\da-f-]{20,}$/;
 const MAX_NAME = 253;
 const MAX_REASON = 1000;
 const MAX_USES = 6;
@@ -47,7 +49,7 @@ function useOf({ to, label }: Edge): string[] {
 
 /** `users` counts the nodes that name a shared one. */
 export function captionsOf(node: MapNode, width: number, users = 0): Caption[] {
-  const { name, object, health, note, edges } = node;
+  const { name, object, health, note, reason = note, edges } = node;
   const lines = (role: Caption['role'], text: string, length: number): Caption[] =>
     wrapped(shortened(text, length), FONTS[role], role === 'name' ? width - ICON_WIDTH : width).map((line) => ({
       role,
@@ -56,19 +58,23 @@ export function captionsOf(node: MapNode, width: number, users = 0): Caption[] {
   // An arrow leads from a class to its driver.
   const drivers = isShared(node) ? edges.map(({ to }) => to.name) : [];
   const facts = (object ? briefOf(object).split(' · ') : []).filter((fact) => fact && !drivers.includes(fact));
-  const uses = isShared(node) ? (users > 0 ? [`used by ${users.toLocaleString('en')}`] : []) : edges.flatMap(useOf);
+  const uses = isShared(node)
+    ? users > 0
+      ? [`used by ${users.toLocaleString('en')} on this map`]
+      : []
+    : edges.flatMap(useOf);
   const named = uses.length > MAX_USES ? [...uses.slice(0, MAX_USES), `and ${uses.length - MAX_USES} more`] : uses;
   return [
-    ...lines('name', name, MAX_NAME),
+    ...lines('name', name.replace(GENERATED, '$1…'), MAX_NAME),
     ...lines('detail', [kindOf(node), ...facts].join(' · '), MAX_NAME),
     ...named.flatMap((use) => lines('use', use, MAX_NAME)),
-    ...lines('note', note && `${MARKS.get(health) ?? ''}${note}`, MAX_REASON),
+    ...lines('note', reason && `${MARKS.get(health) ?? ''}${reason}`, MAX_REASON),
   ];
 }
 
 /** The whole of it, for a tooltip and for screen readers. */
-export function descriptionOf({ kind, name, namespace, object, note, edges }: MapNode): string {
+export function descriptionOf({ kind, name, namespace, object, note, reason, edges }: MapNode): string {
   const what = `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
-  const parts = [what, object && briefOf(object), ...edges.flatMap(useOf).slice(0, MAX_USES), note];
+  const parts = [what, object && briefOf(object), ...edges.flatMap(useOf).slice(0, MAX_USES), note, reason];
   return shortened(parts.filter(Boolean).join('. '), 2 * MAX_REASON);
 }

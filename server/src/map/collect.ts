@@ -65,7 +65,8 @@ class Collector {
     const known = this.nodes.get(object);
     if (known) return known;
     const uri = object.chunk.uri;
-    const [name, namespace] = [titleOf(object), this.source.workspace.lookupFrom(object).namespaceOf(object)];
+    const name = object.name === undefined && object.declaredBy ? `(of ${object.declaredBy.label})` : titleOf(object);
+    const namespace = this.source.workspace.lookupFrom(object).namespaceOf(object);
     const id = `${uri} ${object.owner?.name ?? ''} ${object.kind} ${namespace}/${name}`;
     const repeat = this.repeats.get(id) ?? 0;
     this.repeats.set(id, repeat + 1);

@@ -25,6 +25,8 @@ export interface MapNode {
   health: Health;
   /** What is wrong, or what it waits for. */
   note: string;
+  /** The whole cause, where the note only sums it up. */
+  readonly reason?: string | undefined;
   readonly edges: Edge[];
 }
 

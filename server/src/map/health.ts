@@ -8,6 +8,7 @@ import type { Health } from './graph';
 export interface Condition {
   readonly health: Health;
   readonly note: string;
+  readonly reason?: string | undefined;
 }
 
 const FINE: Condition = { health: 'fine', note: '' };
@@ -24,7 +25,11 @@ export function firstFindings(diagnostics: readonly Diagnostic[]): Map<KubeObjec
 
 export function conditionOf(file: FileView, object: KubeObject, finding: string | undefined): Condition {
   const explanation = explanationOf(file, object);
-  if (explanation?.state === 'stuck') return { health: 'trouble', note: explanation.headline };
+  if (explanation?.state === 'stuck') {
+    const { headline, issues, causes } = explanation;
+    const own = issues.find(({ state, isSymptom }) => state === 'stuck' && !(isSymptom && causes.length > 0));
+    return { health: 'trouble', note: headline, reason: own?.cause };
+  }
   if (finding !== undefined) return { health: 'trouble', note: finding };
   return explanation?.state === 'waiting' ? { health: 'waiting', note: explanation.headline } : FINE;
 }

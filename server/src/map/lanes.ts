@@ -42,6 +42,7 @@ function titleOf(chain: readonly MapNode[]): string {
 }
 
 const byName = (a: MapNode, b: MapNode): number => a.name.localeCompare(b.name, 'en', { numeric: true });
+const driverOf = (node: MapNode): MapNode => node.edges[0]?.to ?? node;
 const leadOf = (chain: readonly MapNode[]): MapNode =>
   chain.find((node) => laneOf(node) === 'claims') ?? (chain[0] as MapNode);
 
@@ -65,7 +66,9 @@ export function sectionsOf(chains: readonly (readonly MapNode[])[]): Section[] {
   }
   const sorted = [...sections.values()].sort((a, b) => a.title.localeCompare(b.title, 'en', { numeric: true }));
   for (const section of sorted) section.chains.sort((a, b) => byName(leadOf(a), leadOf(b)));
-  const common = [...shared].sort((a, b) => Number(isTroubled(b)) - Number(isTroubled(a)) || byName(a, b));
+  const common = [...shared].sort(
+    (a, b) => Number(isTroubled(b)) - Number(isTroubled(a)) || byName(driverOf(a), driverOf(b)) || byName(a, b),
+  );
   if (common.length > 0)
     sorted.push({ title: 'Shared by all namespaces', state: stateOf(common), isShared: true, chains: [common] });
   return STATES.flatMap((state) => sorted.filter((section) => section.state === state));

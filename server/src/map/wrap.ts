@@ -23,12 +23,12 @@ function emsOf(letter: string): number {
 const pixelsOf = (text: string, { size, isBold }: Font): number =>
   [...text].reduce((sum, letter) => sum + emsOf(letter), 0) * size * (isBold ? BOLD : 1);
 
-/** Breaks after a space, or else after a hyphen, dot or slash, or else anywhere. */
+/** Breaks after a space, or else between the parts of a name, or else anywhere. */
 export function wrapped(text: string, font: Font, width: number): string[] {
   const fits = (line: string): boolean => pixelsOf(line.trimEnd(), font) <= width;
   const pieces = text
     .split(/(?<= )/)
-    .flatMap((word) => (fits(word) ? word : word.split(/(?<=[-./_])/)))
+    .flatMap((word) => (fits(word) ? word : word.split(/(?<=[-./_])|(?<=[a-z])(?=[A-Z])/)))
     .flatMap((piece) => (fits(piece) ? piece : [...piece]));
   const lines = [''];
   for (const piece of pieces) {

@@ -86,7 +86,7 @@ export async function startCodeServer(
     (route) => route.abort(),
   );
   const page = await context.newPage();
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(Number(process.env.KUBESTOW_PATIENCE ?? 90) * 1000);
 
   return {
     page,

@@ -9,10 +9,11 @@ export const needsWorkbench = {
 
 /**
  * `files` fill the project folder, and the first is opened. `beside` lists other VSIX files to install.
- * `trust: true` leaves workspace trust on. Call `close` when done.
+ * `prepare` is given that folder first. `trust: true` leaves workspace trust on. Call `close` when done.
  */
-export async function openWorkbench({ files, settings, beside = [], ...options }) {
+export async function openWorkbench({ files, settings, beside = [], prepare, ...options }) {
   const { profile, folder, vsix } = createProfile({ files, settings });
+  prepare?.(folder);
   for (const extension of [vsix, ...beside]) installInCodeServer(profile, extension);
   const { page, load, stop } = await startCodeServer(profile, options);
   const input = page.locator('.quick-input-widget input');
@@ -29,6 +30,15 @@ export async function openWorkbench({ files, settings, beside = [], ...options }
     pick,
     close: stop,
 
+    /** A step that fails leaves a screenshot, where KUBESTOW_PICTURES names a folder. */
+    step: (t, name, run) =>
+      t.test(name, () =>
+        run().catch(async (error) => {
+          await workbench.photograph(`failed-${name.replace(/\W+/g, '-')}`);
+          throw error;
+        }),
+      ),
+
     /** Runs a command from the palette, by its title. */
     async command(title) {
       await page.keyboard.press('F1');
@@ -39,6 +49,17 @@ export async function openWorkbench({ files, settings, beside = [], ...options }
       await page.keyboard.press('F1');
       await pick(path.split('/').at(-1), path);
       await page.locator(`.monaco-editor[data-uri$="${path}"] .view-line`).first().waitFor();
+    },
+
+    async saveAs(path) {
+      await workbench.command('File: Save As');
+      await page.locator('.quick-input-widget .quick-input-title', { hasText: 'Save As' }).waitFor();
+      await page.locator('.quick-input-list .monaco-list-row').first().waitFor();
+      // The picker takes no answer while it checks the path.
+      await input.fill(`${folder}/`);
+      await input.pressSequentially(path, { delay: 40 });
+      await page.locator('.quick-input-progress.active').waitFor({ state: 'hidden' });
+      await page.keyboard.press('Enter');
     },
 
     /** Lines and columns count from 1. */
@@ -63,6 +84,10 @@ export async function openWorkbench({ files, settings, beside = [], ...options }
   try {
     await load(folder, { openFile: join(folder, Object.keys(files)[0]) });
     await page.locator('.monaco-editor .view-line').first().waitFor();
+    // A window that is told to open a file does not bring back its editors when it is reloaded.
+    const address = new URL(page.url());
+    address.searchParams.set('payload', JSON.stringify([['skipWelcome', 'true']]));
+    await page.evaluate(`history.replaceState(null, '', ${JSON.stringify(address)})`);
   } catch (error) {
     await stop();
     throw error;

@@ -12,7 +12,7 @@ test('in a clean profile', needsWorkbench, async (t) => {
   t.after(() => workbench.close());
   const { page } = workbench;
 
-  await t.test('the status item shows and changes the release, only beside storage', async () => {
+  await workbench.step(t, 'the status item shows and changes the release, only beside storage', async () => {
     const item = page.locator('.statusbar-item', { hasText: /Kubernetes 1\.\d\d/ });
     await item.click();
     await workbench.pick('1.25');
@@ -21,14 +21,14 @@ test('in a clean profile', needsWorkbench, async (t) => {
     await item.waitFor({ state: 'hidden' });
   });
 
-  await t.test("a finding's code opens its entry in the rules page", async () => {
+  await workbench.step(t, "a finding's code opens its entry in the rules page", async () => {
     await workbench.command('View: Focus Problems');
     await page.locator('.markers-panel a', { hasText: 'tiny-size' }).click();
     const heading = workbench.webview().locator('h3#tiny-size');
     await eventually(() => heading.evaluate((element) => Math.abs(element.getBoundingClientRect().top) < 100));
   });
 
-  await t.test('the walkthrough opens, and its button works', async () => {
+  await workbench.step(t, 'the walkthrough opens, and its button works', async () => {
     await workbench.command('Welcome: Open Walkthrough');
     await workbench.pick('Get Started with Kubestow');
     await page.locator('.getting-started-step a', { hasText: 'New Storage Manifest' }).click();

@@ -26,7 +26,12 @@ function contrast(...colours) {
 
 test('the storage map', needsWorkbench, async (t) => {
   const workbench = await openWorkbench({
-    files: { 'chains.yaml': CHAINS, 'dump/cluster.yaml': documents(cluster(667)) },
+    files: {
+      'chains.yaml': CHAINS,
+      'dump/cluster.yaml': documents(cluster(667)),
+      'apps/one.yaml': pvc('one'),
+      'apps/two.yaml': pvc('two'),
+    },
   });
   t.after(() => workbench.close());
   const { page } = workbench;
@@ -37,13 +42,13 @@ test('the storage map', needsWorkbench, async (t) => {
   await workbench.command('View: Toggle Primary Side Bar Visibility');
   await workbench.command('Kubestow: Show Storage Map');
 
-  await t.test('shows sizes, and marks the broken link', async () => {
+  await workbench.step(t, 'shows sizes, and marks the broken link', async () => {
     assert.match(await node('small-disk').textContent(), /5Gi/);
     assert.match(await node('uploads').getAttribute('class'), /trouble/);
     assert.equal(await map.locator('.link.broken').count(), 1);
   });
 
-  await t.test('keeps names as text, under a policy that refuses other scripts', async () => {
+  await workbench.step(t, 'keeps names as text, under a policy that refuses other scripts', async () => {
     assert.equal(await node(MARKUP).count(), 1);
     assert.equal(await map.locator('img').count(), 0);
     assert.match(
@@ -65,7 +70,7 @@ test('the storage map', needsWorkbench, async (t) => {
     ['Light High Contrast', 'high-contrast-light'],
     ['Dark Modern', 'dark'],
   ]) {
-    await t.test(`is readable in ${theme}`, async () => {
+    await workbench.step(t, `is readable in ${theme}`, async () => {
       await workbench.command('Preferences: Color Theme');
       await workbench.pick(theme);
       await map.locator(`body.vscode-${bodyClass}`).waitFor();
@@ -90,7 +95,7 @@ test('the storage map', needsWorkbench, async (t) => {
     });
   }
 
-  await t.test('is walked by keyboard', async () => {
+  await workbench.step(t, 'is walked by keyboard', async () => {
     await node('web').focus();
     await page.keyboard.press('n');
     assert.equal(await focused(), 'uploads');
@@ -100,7 +105,7 @@ test('the storage map', needsWorkbench, async (t) => {
     await workbench.cursorReaches(lineOf('name: small-disk'));
   });
 
-  await t.test('jumps to the YAML at a click, and follows an edit', async () => {
+  await workbench.step(t, 'jumps to the YAML at a click, and follows an edit', async () => {
     await node('uploads').click();
     await workbench.cursorReaches(lineOf('  name: uploads'));
     await workbench.goTo(lineOf('8Gi'), 16);
@@ -110,7 +115,7 @@ test('the storage map', needsWorkbench, async (t) => {
     assert.equal(await map.locator('.link.broken').count(), 0);
   });
 
-  await t.test('shows the troubled chains of 2,000 objects, and the one at the cursor', async () => {
+  await workbench.step(t, 'shows the troubled chains of 2,000 objects, and the one at the cursor', async () => {
     await workbench.openFile('dump/cluster.yaml');
     await workbench.goTo(12);
     await map
@@ -121,5 +126,48 @@ test('the storage map', needsWorkbench, async (t) => {
     assert.equal(await node('app-0').count(), 1);
     assert.equal(await map.locator('.link.broken').count(), 6);
     await workbench.photograph('map-dump');
+  });
+
+  const summary = (text) => workbench.webview().locator('#summary', { hasText: text }).waitFor();
+
+  await workbench.step(t, 'is filtered as one types', async () => {
+    await node('app-0').focus();
+    await page.keyboard.press('/');
+    await page.keyboard.type('team-7/ fast', { delay: 40 });
+    await summary('The filter matches 27 chains.');
+    assert.deepEqual(await map.locator('.section').allTextContents(), ['Namespace team-7', 'Shared by all namespaces']);
+    assert.equal(await node('fast').count(), 1);
+  });
+
+  await workbench.step(t, 'comes back after Reload Window, with its filter', async () => {
+    await Promise.all([page.waitForEvent('load'), workbench.command('Reload Window')]);
+    await summary('The filter matches 27 chains.');
+    await page.locator('.tab', { hasText: 'Storage Map: cluster.yaml' }).waitFor();
+  });
+
+  await workbench.step(t, 'is opened for a folder from the Explorer', async () => {
+    await workbench.command('View: Show Explorer');
+    await page.locator('.explorer-item', { hasText: /^apps$/ }).click({ button: 'right' });
+    await page.locator('.action-label', { hasText: 'Show Storage Map' }).hover();
+    await page.keyboard.press('Enter');
+    await summary('2 objects in 2 chains');
+    await page.locator('.tab', { hasText: 'Storage Map: apps/' }).waitFor();
+  });
+
+  await workbench.step(t, 'follows a new file to the name that it is saved as', async () => {
+    await workbench.command('View: Focus First Editor Group');
+    await workbench.openFile('apps/one.yaml');
+    await page.keyboard.press('Control+a');
+    await page.keyboard.press('Control+c');
+    await workbench.command('File: New Untitled Text File');
+    await page.locator('.monaco-editor[data-uri^="untitled"] .view-line').first().click({ force: true });
+    await page.keyboard.press('Control+v');
+    await page.locator('.monaco-editor[data-uri^="untitled"] .view-line', { hasText: 'kind:' }).waitFor();
+    await workbench.command('Kubestow: Show Storage Map');
+    await summary('1 object in 1 chain');
+    await page.locator('.monaco-editor[data-uri^="untitled"] .view-line').first().click({ force: true });
+    await workbench.saveAs('saved.yaml');
+    await page.locator('.tab', { hasText: 'Storage Map: saved.yaml' }).waitFor();
+    await summary('1 object in 1 chain');
   });
 });

@@ -23,6 +23,9 @@ test('the palette, both pickers and the code lens convert in the installed exten
   await page.locator('.notification-toast', { hasText: 'Left out, as set by the cluster' }).waitFor();
   await workbench.photograph('pulumi');
 
+  // When any extension adds a lens provider, VS Code clears all lenses and asks again after a pause.
+  // Losing the focus in that pause cancels the request, until the editor has the focus again.
+  await workbench.command('View: Focus First Editor Group');
   await lens.click();
   await rows.filter({ hasText: 'last used' }).waitFor();
   assert.match(await rows.first().innerText(), /^Python/);

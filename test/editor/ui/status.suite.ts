@@ -13,7 +13,7 @@ test('the status report', needsWorkbench, async (t) => {
   const { page } = workbench;
   const report = workbench.webview();
 
-  await t.test('opens from a lens, with that object first', async () => {
+  await workbench.step(t, 'opens from a lens, with that object first', async () => {
     await workbench.goTo(28);
     await page.locator('.codelens-decoration a', { hasText: 'waiting for a pod to mount it' }).click();
     assert.match(await report.locator('article h2').first().innerText(), /orders/);
@@ -21,12 +21,12 @@ test('the status report', needsWorkbench, async (t) => {
     await workbench.photograph('status-report');
   });
 
-  await t.test("shows a driver's message as text", async () => {
+  await workbench.step(t, "shows a driver's message as text", async () => {
     assert.match(await report.locator('body').innerText(), /<img src=x> the size is above/);
     assert.equal(await report.locator('img').count(), 0);
   });
 
-  await t.test('leads from evidence to its line', async () => {
+  await workbench.step(t, 'leads from evidence to its line', async () => {
     const line = dump.split('\n').findIndex((text) => text.includes('ControllerResizeInfeasible')) + 1;
     await report.getByRole('link', { name: `Line ${line}`, exact: true }).click();
     await workbench.cursorReaches(line);
@@ -40,11 +40,11 @@ test('the report on a pasted incident', needsWorkbench, async (t) => {
   const { page } = workbench;
   const shows = (text) => workbench.webview().getByText(text).first().waitFor();
 
-  await t.test('names each cause', async () => {
+  await workbench.step(t, 'names each cause', async () => {
     await page.locator('.monaco-editor .view-line').first().click();
     await page.keyboard.press('Control+a');
     await page.keyboard.press('Control+c');
-    await workbench.command('New Untitled Text File');
+    await workbench.command('File: New Untitled Text File');
     await page.locator('.monaco-editor[data-uri^="untitled"] .view-line').first().click({ force: true });
     await page.keyboard.press('Control+v');
     await page.locator('.monaco-editor[data-uri^="untitled"] .view-line', { hasText: 'kind: List' }).waitFor();
@@ -54,17 +54,13 @@ test('the report on a pasted incident', needsWorkbench, async (t) => {
     await workbench.photograph('status-incident');
   });
 
-  await t.test('follows the paste to the file that it is saved as', async () => {
-    await workbench.command('File: Save As');
-    await page.locator('.quick-input-widget .quick-input-title', { hasText: 'Save As' }).waitFor();
-    await page.locator('.quick-input-list .monaco-list-row').first().waitFor();
-    await page.locator('.quick-input-widget input').fill(`${workbench.folder}/incident.yaml`);
-    await page.keyboard.press('Enter');
+  await workbench.step(t, 'follows the paste to the file that it is saved as', async () => {
+    await workbench.saveAs('incident.yaml');
     await shows('Storage status of incident.yaml');
     await shows('6 stuck');
   });
 
-  await t.test('is explained again while it has the focus', async () => {
+  await workbench.step(t, 'is explained again while it has the focus', async () => {
     await workbench.webview().locator('h1').click();
     await page.locator('.editor-group-container.active .tab', { hasText: 'Storage Status' }).waitFor();
     await workbench.command('Explain Storage Status');
@@ -74,7 +70,7 @@ test('the report on a pasted incident', needsWorkbench, async (t) => {
     assert.equal(await page.locator('.notification-toast', { hasText: 'manifest first' }).count(), 0);
   });
 
-  await t.test('comes back after Reload Window', async () => {
+  await workbench.step(t, 'comes back after Reload Window', async () => {
     await Promise.all([page.waitForEvent('load'), workbench.command('Reload Window')]);
     await shows('Storage status of incident.yaml');
     await shows('6 stuck');

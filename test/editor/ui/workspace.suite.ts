@@ -23,7 +23,7 @@ for (const [name, kind] of Object.entries(HOSTS)) {
     const { page, folder } = workbench;
     const problem = (text) => page.locator('.markers-panel .monaco-list-row', { hasText: text });
 
-    await t.test('the server runs where it was asked to, and reads the configuration', async () => {
+    await workbench.step(t, 'the server runs where it was asked to, and reads the configuration', async () => {
       await page.locator('.statusbar-item', { hasText: 'Kubernetes 1.30' }).waitFor();
       const workers = await Promise.all(page.workers().map((worker) => worker.evaluate('self.name')));
       assert.equal(
@@ -33,7 +33,7 @@ for (const [name, kind] of Object.entries(HOSTS)) {
       );
     });
 
-    await t.test('a closed file shows in Problems, and follows the disk', async () => {
+    await workbench.step(t, 'a closed file shows in Problems, and follows the disk', async () => {
       await workbench.command('View: Focus Problems');
       await problem('Did you mean ReadWriteOnce').waitFor();
       await workbench.photograph(`problems-${kind}`);
@@ -41,7 +41,7 @@ for (const [name, kind] of Object.entries(HOSTS)) {
       await problem('closed.yaml').waitFor({ state: 'hidden' });
     });
 
-    await t.test('typing gets completion', async () => {
+    await workbench.step(t, 'typing gets completion', async () => {
       await workbench.openFile('open.yaml');
       await page.keyboard.press('Control+End');
       await page.keyboard.type('  volumeMo', { delay: 40 });
@@ -49,7 +49,7 @@ for (const [name, kind] of Object.entries(HOSTS)) {
       await page.keyboard.press('Enter');
     });
 
-    await t.test('the status item says that a picked release overrides the file', async () => {
+    await workbench.step(t, 'the status item says that a picked release overrides the file', async () => {
       await page.locator('.statusbar-item', { hasText: 'Kubernetes 1.30' }).click();
       await workbench.pick('1.33');
       await page.locator('.statusbar-item', { hasText: 'Kubernetes 1.33 (overrides 1.30)' }).waitFor();

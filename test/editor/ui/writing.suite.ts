@@ -64,7 +64,7 @@ test('writing by hand', needsWorkbench, async (t) => {
   });
   await keyboard.press('Escape');
 
-  await t.test('three keys under conditions give one condition', async () => {
+  await workbench.step(t, 'three keys under conditions give one condition', async () => {
     await accept('typ', 'type');
     await focused('Resizing').waitFor();
     await keyboard.press('Enter');
@@ -82,7 +82,7 @@ test('writing by hand', needsWorkbench, async (t) => {
     );
   });
 
-  await t.test('a name is typed, not completed', async () => {
+  await workbench.step(t, 'a name is typed, not completed', async () => {
     await atEndOf('name.yaml');
     await accept('nam', 'name');
     await type('pvc');
@@ -93,7 +93,7 @@ test('writing by hand', needsWorkbench, async (t) => {
     assert.equal((await added('name.yaml')).trim(), 'name: pvc');
   });
 
-  await t.test('errorCode is chosen by name', async () => {
+  await workbench.step(t, 'errorCode is chosen by name', async () => {
     await atEndOf('error.yaml');
     await accept('errorC', 'errorCode');
     await list.getByText('Canceled (1)').waitFor();
@@ -101,7 +101,7 @@ test('writing by hand', needsWorkbench, async (t) => {
     assert.equal(await added('error.yaml'), 'errorCode: 5');
   });
 
-  await t.test('volumeClaimTemplates opens its first template', async () => {
+  await workbench.step(t, 'volumeClaimTemplates opens its first template', async () => {
     await atEndOf('set.yaml');
     await accept('volumeC', 'volumeClaimTemplates');
     await list.getByText('metadata').first().waitFor();
@@ -109,7 +109,7 @@ test('writing by hand', needsWorkbench, async (t) => {
     assert.equal(await added('set.yaml'), 'volumeClaimTemplates:\n    - ');
   });
 
-  await t.test("a chart's values get its keys and the cluster's classes", async () => {
+  await workbench.step(t, "a chart's values get its keys and the cluster's classes", async () => {
     await atEndOf('grafana/values.yaml');
     await accept('storageC', 'storageClassName');
     await focused('swift').waitFor();
@@ -118,7 +118,7 @@ test('writing by hand', needsWorkbench, async (t) => {
     assert.equal(await added('grafana/values.yaml'), 'storageClassName: swift');
   });
 
-  await t.test('JSON gets keys and values in quotes', async () => {
+  await workbench.step(t, 'JSON gets keys and values in quotes', async () => {
     await workbench.openFile('claim.json');
     await workbench.goTo(5, 5);
     await accept('"volumeM', 'volumeMode');
@@ -127,7 +127,7 @@ test('writing by hand', needsWorkbench, async (t) => {
     assert.deepEqual(JSON.parse(await added('claim.json')).spec, { volumeMode: 'Block' });
   });
 
-  await t.test('a dump behind a prompt is explained', async () => {
+  await workbench.step(t, 'a dump behind a prompt is explained', async () => {
     await workbench.openFile('pasted.yaml');
     await page.locator('.squiggly-error').first().waitFor();
     await workbench.goTo(30);
@@ -138,7 +138,7 @@ test('writing by hand', needsWorkbench, async (t) => {
     await workbench.photograph('pasted-dump');
   });
 
-  await t.test('renaming a claim reaches the overlay, warns, and says what it left', async () => {
+  await workbench.step(t, 'renaming a claim reaches the overlay, warns, and says what it left', async () => {
     await workbench.openFile('base/pvc.yaml');
     await workbench.goTo(4, 10);
     await keyboard.press('F2');

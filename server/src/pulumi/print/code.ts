@@ -81,6 +81,14 @@ export class Writer {
     this.depth--;
   }
 
+  /** Indented, with `lead` in place of the first line's indentation. */
+  hanging(lead: string, write: () => void): void {
+    const index = this.lines.length;
+    this.indented(write);
+    const first = this.lines[index];
+    if (first) this.lines[index] = { ...first, depth: this.depth, text: lead + first.text };
+  }
+
   comments(texts: readonly string[]): void {
     for (const text of texts) this.line(this.comment(text));
   }

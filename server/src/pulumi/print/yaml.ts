@@ -86,15 +86,10 @@ function writeCollection(writer: Writer, collection: Value): void {
     if (text !== undefined) writer.item({ code: `- ${text}`, comments });
     else if (value.kind !== 'scalar') {
       writer.comments([...(comments?.above ?? []), ...(comments?.beside === undefined ? [] : [comments.beside])]);
-      if (value.kind === 'list') writeNestedList(writer, value);
+      if (value.kind === 'list') writer.hanging('- ', () => writeCollection(writer, value));
       else writeMembers(writer, value.members, true);
     }
   }
-}
-
-function writeNestedList(writer: Writer, list: Value): void {
-  writer.line('-');
-  writer.indented(() => writeCollection(writer, list));
 }
 
 const map = (members: readonly Member[]): Value => ({ kind: 'map', element: 'any', members });

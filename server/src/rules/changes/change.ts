@@ -1,4 +1,5 @@
 // How a rule about edits is written.
+import { Quantity } from '../../catalog/quantity';
 import { KIND_INFO } from '../../catalog/kinds';
 import type { Release } from '../../catalog/releases';
 import { nameOf, namespaceOf } from '../../cluster/updates/identity';
@@ -70,4 +71,5 @@ export function subjectOf(object: KubeObject): string {
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const shown = (value: Value | undefined): string => (value === undefined ? 'unset' : quoted(valueText(value)));
+export const shown = (value: Value | undefined): string =>
+  value === undefined ? 'unset' : value instanceof Quantity ? valueText(value) : quoted(valueText(value));
