@@ -62,6 +62,14 @@ function isEmptyDocument({ places: [place], token, column, form }: Cursor): bool
   return isAlone && form.on === 'key' && column === 0 && !token.hasColon && token.brackets.length === 0;
 }
 
+/** An item that the editor filters out. It keeps `name: pvc` and Enter from becoming `name: PersistentVolumeClaim`. */
+function inPlaceOfWords({ places, token }: Cursor, { line, character }: Position): CompletionItem[] {
+  const word = /\w+$/.exec(token.typed.slice(-100))?.[0];
+  if (word === undefined || !places.some(({ object, kind, on }) => on === 'value' && (object ?? kind))) return [];
+  const range = { start: { line, character: character - word.length }, end: { line, character } };
+  return [{ label: word, filterText: ' ', textEdit: { range, newText: word } }];
+}
+
 export function complete(file: FileView, position: Position, options: CompletionOptions): CompletionItem[] {
   const { lines } = file.sourceFile;
   const { plain, inItem } = cursorsAt(file, lines.offsetAt(position));
@@ -79,6 +87,7 @@ export function complete(file: FileView, position: Position, options: Completion
   });
   if (plain && isEmptyDocument(plain) && !plain.layout.json)
     items.push(...starterManifests(file.release).map((starter) => starterItem(starter, plain, lines, options)));
+  if (plain && items.length === 0 && options.offersWords) return inPlaceOfWords(plain, position);
   const digits = String(items.length).length;
   return items.map((item, index) => ({ ...item, sortText: String(index).padStart(digits, '0') }));
 }

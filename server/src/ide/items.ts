@@ -18,6 +18,8 @@ export interface ItemOptions {
   readonly snippets: boolean;
   /** A command of the client's that opens the list again, run once a key is accepted if there is something to offer for it. */
   readonly suggestCommand?: string;
+  /** Given no item, the client offers the words of the file, as VS Code does. */
+  readonly offersWords?: boolean;
 }
 
 /** The text on each side of where the caret is left. */

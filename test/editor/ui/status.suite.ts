@@ -66,7 +66,7 @@ test('the report on a pasted incident', needsWorkbench, async (t) => {
     await workbench.command('Explain Storage Status');
     // Following a link shows that the command has been handled, and that the links still work.
     await workbench.webview().getByRole('link', { name: 'PersistentVolumeClaim inc/noclass' }).click();
-    await workbench.cursorReaches(dump.split('\n').findIndex((line) => line.includes('"name":"noclass"')) - 2);
+    await workbench.cursorReaches(dump.split('\n').findIndex((line) => line.includes('"name":"noclass"')) - 3);
     assert.equal(await page.locator('.notification-toast', { hasText: 'manifest first' }).count(), 0);
   });
 

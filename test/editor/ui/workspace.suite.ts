@@ -27,7 +27,7 @@ for (const [name, kind] of Object.entries(HOSTS)) {
       await page.locator('.statusbar-item', { hasText: 'Kubernetes 1.30' }).waitFor();
       const workers = await Promise.all(page.workers().map((worker) => worker.evaluate('self.name')));
       assert.equal(
-        workers.some((worker) => worker.includes('web-server.js')),
+        workers.some((worker) => worker.includes('Kubestow')),
         kind === 'web',
         String(workers),
       );
