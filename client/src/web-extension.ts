@@ -1,6 +1,11 @@
 // The entry point in a browser, where the server runs in a web worker.
 import { Uri, workspace, type ExtensionContext } from 'vscode';
-import { BrowserMessageReader, BrowserMessageWriter, LanguageClient, type MessageTransports } from 'vscode-languageclient/browser';
+import {
+  BrowserMessageReader,
+  BrowserMessageWriter,
+  LanguageClient,
+  type MessageTransports,
+} from 'vscode-languageclient/browser';
 import { activateWith, CLIENT_OPTIONS } from './activate';
 
 declare const Worker: new (url: string, options: { name: string }) => { terminate(): void };

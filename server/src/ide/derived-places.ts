@@ -75,7 +75,7 @@ export function declaredKeyPlaces(trial: Trial, repaired: string, field: Field, 
     const view = tried(trial, repaired.slice(0, at) + entries.join(separator) + after);
     return keys.flatMap((writtenKey, index) => {
       const end = trial.start + at + entries.slice(0, index + 1).join(separator).length;
-      const known = placesIn(view, end - 1).filter(({ object }) => object && declarationOf(object)?.isGuess === false);
+      const known = placesIn(view, end - 1).filter(({ object }) => object && declarationOf(object)?.hasKnownKeys);
       return known.map((place) => ({ ...place, writtenKey }));
     });
   };

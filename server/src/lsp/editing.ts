@@ -38,7 +38,12 @@ export function registerEditing(session: Session): void {
       const file = session.view(uri);
       const items = isConfiguration(uri)
         ? completeConfiguration(file.sourceFile.text, position)
-        : complete(file, position, { ...helpOptions(session, file, position), snippets, suggestCommand, offersWords: session.hasCommands });
+        : complete(file, position, {
+            ...helpOptions(session, file, position),
+            snippets,
+            suggestCommand,
+            offersWords: session.hasCommands,
+          });
       // Sizes depend on the digits typed so far.
       return { isIncomplete: !isConfiguration(uri), items: items.map((item) => supportedItem(session, item)) };
     }),

@@ -82,7 +82,7 @@ function declareClaim(row: ClaimRow, scope: SiteContext): void {
   const { output, site, isGuess } = scope;
   if (output.subject.partial && isChartDefault(site)) return;
   const { temporary: isTemporary, fragment: isFragment, partial, managedByOperator } = row;
-  const traits = { isGuess, isTemporary, isFragment, partial, managedByOperator };
+  const traits = { isGuess, hasKnownKeys: true, isTemporary, isFragment, partial, managedByOperator };
   const [setName, deploymentName] = [expand(scope, row.statefulSet), expand(scope, row.deployment)];
   const set = setName && output.workload('StatefulSet', setName, site, traits);
   const deployment = deploymentName && output.workload('Deployment', deploymentName, site, { partial: true });

@@ -16,8 +16,10 @@ export interface Declaration extends Declarer {
   readonly by: 'chart' | 'operator';
   /** The values that the object is made from. */
   readonly site: Field;
-  /** Recognised only by its shape, so nothing about it is an error. */
+  /** Recognised only by its shape or by its file's name, so nothing about it is an error. */
   readonly isGuess: boolean;
+  /** The keys that a chart or an operator reads here are in the table, or were learnt from the chart. */
+  readonly hasKnownKeys: boolean;
   /** From a values file that nothing is known to install. */
   readonly isUninstalled: boolean;
   /** A cache or a work area: deleting it loses nothing. */

@@ -18,6 +18,7 @@ export interface Subject extends Pick<Declaration, 'root' | 'label' | 'by' | 'is
 
 export interface Traits {
   readonly isGuess?: boolean;
+  readonly hasKnownKeys?: boolean;
   readonly isTemporary?: boolean;
   /** A chart hands it to an operator. */
   readonly managedByOperator?: boolean;
@@ -92,10 +93,13 @@ export class Output {
 
   constructor(readonly subject: Subject) {}
 
-  private declaration(site: Field, { isGuess = false, isTemporary = false, managedByOperator }: Traits): Declaration {
+  private declaration(
+    site: Field,
+    { isGuess = false, hasKnownKeys = !isGuess, isTemporary = false, managedByOperator }: Traits,
+  ): Declaration {
     const { root, label, isUninstalled } = this.subject;
     const by = managedByOperator ? 'operator' : this.subject.by;
-    return { root, label, by, isUninstalled, site, isGuess, isTemporary };
+    return { root, label, by, isUninstalled, site, isGuess, hasKnownKeys, isTemporary };
   }
 
   add(draft: Draft, site: Field, traits: Traits = {}): void {
