@@ -20,14 +20,15 @@ export const URI = 'file:///bench/dump.yaml';
 const CAPABILITIES = {
   workspace: { configuration: true, workspaceFolders: true },
   window: { workDoneProgress: true },
-  textDocument: { publishDiagnostics: {}, completion: { completionItem: { snippetSupport: true } } },
+  textDocument: { publishDiagnostics: {}, completion: { completionItem: { snippetSupport: true } }, documentSymbol: { hierarchicalDocumentSymbolSupport: true } },
 };
 
 export class Editor {
   version = 1;
 
   /** `server` has the arguments for Node, and the settings by section. */
-  constructor({ args, settings = {} }) {
+  constructor({ args, settings = {} }, uri = URI) {
+    this.uri = uri;
     this.child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
     this.connection = createMessageConnection(
       new StreamMessageReader(this.child.stdout),
@@ -36,17 +37,17 @@ export class Editor {
     this.connection.onRequest((method, params) =>
       method === 'workspace/configuration' ? params.items.map(({ section }) => settings[section] ?? {}) : null,
     );
-    this.connection.onNotification('textDocument/publishDiagnostics', ({ diagnostics }) =>
-      this.onDiagnostics?.(diagnostics),
+    this.connection.onNotification('textDocument/publishDiagnostics', (published) =>
+      published.uri === uri && this.onDiagnostics?.(published.diagnostics),
     );
     this.connection.listen();
   }
 
-  async initialize() {
+  async initialize(root?) {
     await this.connection.sendRequest('initialize', {
       processId: null,
       rootUri: null,
-      workspaceFolders: [],
+      workspaceFolders: root ? [{ uri: root, name: 'bench' }] : [],
       capabilities: CAPABILITIES,
     });
     await this.connection.sendNotification('initialized', {});
@@ -62,20 +63,20 @@ export class Editor {
 
   open(text) {
     return this.connection.sendNotification('textDocument/didOpen', {
-      textDocument: { uri: URI, languageId: 'yaml', version: 1, text },
+      textDocument: { uri: this.uri, languageId: 'yaml', version: 1, text },
     });
   }
 
   edit(start, removed, text) {
     const range = { start, end: { line: start.line, character: start.character + removed } };
     return this.connection.sendNotification('textDocument/didChange', {
-      textDocument: { uri: URI, version: ++this.version },
+      textDocument: { uri: this.uri, version: ++this.version },
       contentChanges: [{ range, text }],
     });
   }
 
   ask(method, position, rest = {}) {
-    return this.connection.sendRequest(method, { textDocument: { uri: URI }, position, ...rest });
+    return this.connection.sendRequest(method, { textDocument: { uri: this.uri }, position, ...rest });
   }
 
   async close() {
@@ -97,7 +98,7 @@ export function withTypo(text) {
 }
 
 /** One session: open the text, type and delete a letter, complete after an edit. */
-export async function session(server, source, keystrokes) {
+export async function session(server, source, keystrokes, withViews = false) {
   const { text, typo } = withTypo(source);
   const spawned = performance.now();
   const editor = new Editor(server);
@@ -125,8 +126,27 @@ export async function session(server, source, keystrokes) {
     await settled;
   }
   const memory = memoryOf(editor.child.pid);
+  const views = [];
+  for (let count = 0; withViews && count < keystrokes; count++) {
+    await Promise.all([editor.flags(typo.line, count % 2 === 1), toggle(count)]);
+    views.push(await timesOfViews(editor, typo.line));
+  }
   await editor.close();
-  return { start, open, keystroke: median(keystroke), completion: median(completion), memory };
+  const medians = Object.keys(views[0] ?? {}).map((name) => [name, median(views.map((each) => each[name]))]);
+  const [first] = keystroke;
+  return { start, open, first, keystroke: median(keystroke), completion: median(completion), memory, ...Object.fromEntries(medians) };
 }
 
-export const KUBESTOW = { args: ['dist/kubestow.js', 'lsp', '--stdio'] };
+/** What VS Code asks for some time after a keystroke: hints for a screenful, and the file's lenses and outline. */
+async function timesOfViews(editor, line) {
+  const range = { start: { line: Math.max(0, line - 40), character: 0 }, end: { line: line + 40, character: 0 } };
+  return {
+    hints: await timed(() => editor.ask('textDocument/inlayHint', undefined, { range })),
+    lenses: await timed(() => editor.ask('textDocument/codeLens')),
+    symbols: await timed(() => editor.ask('textDocument/documentSymbol')),
+  };
+}
+
+/** KUBESTOW_PROGRAM names another build, to compare with. */
+export const PROGRAM = process.env.KUBESTOW_PROGRAM ?? 'dist/kubestow.js';
+export const KUBESTOW = { args: [PROGRAM, 'lsp', '--stdio'] };

@@ -24,3 +24,18 @@ export function heapOverEdits(edits, count) {
   }
   return readings;
 }
+
+/** The live heap that a checked List of `count` objects takes, its text included, as a multiple of that text. */
+export function heapAfterReading(count, isClosed) {
+  const used = () => (collectGarbage(), process.memoryUsage().heapUsed);
+  const read = (size) => {
+    const { service, file } = open(listOf(objects(size)));
+    service.diagnose(file);
+    if (isClosed) file.sourceFile.forgetTrees();
+    return service;
+  };
+  read(200);
+  const before = used();
+  const service = read(count);
+  return (used() - before) / service.view(URI).sourceFile.text.length;
+}

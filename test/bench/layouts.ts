@@ -11,7 +11,7 @@ const property = (index) =>
 const definition = () =>
   `apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: team-things\nspec:\n  schema:\n    properties:\n${lines(10_000, property)}`;
 
-const chart = (index) =>
+export const chart = (index) =>
   objectAt(2 * index).replace(
     '  labels:\n',
     `  labels:\n${lines(30 + (index % 100), (line) => `    {{- if .Values.l${line} }}\n    l${line}: {{ .Values.l${line} }}\n    {{- end }}`)}`,

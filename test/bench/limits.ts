@@ -4,6 +4,7 @@ import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { longLines, PAST_A_LIMIT } from '../support/hostile';
+import { PROGRAM } from './client';
 import { asDocuments } from './objects';
 
 export const SMALL_HEAP = '--max-old-space-size=512';
@@ -16,7 +17,7 @@ function timeCheck(write, finding) {
     const start = performance.now();
     const { status, stdout, stderr } = spawnSync(
       process.execPath,
-      [SMALL_HEAP, 'dist/kubestow.js', 'check', '--format=json', path],
+      [SMALL_HEAP, PROGRAM, 'check', '--format=json', path],
       { encoding: 'utf8', maxBuffer: 2 ** 28 },
     );
     const time = performance.now() - start;

@@ -21,13 +21,18 @@ function schemaOf(shape, spec) {
   if (shape.kind !== 'object')
     return LEAVES[shape.kind] ?? { type: 'string', enum: spec.values?.map(({ value }) => value) };
   const fields = [...shape.type.fields.values()];
+  const required = fields.filter((field) => field.required).map(({ name }) => name);
   return {
     type: 'object',
     additionalProperties: false,
-    required: fields.filter(({ required }) => required).map(({ name }) => name),
+    // Draft 4, which kubeconform reads, allows no empty list here.
+    required: required.length > 0 ? required : undefined,
     properties: Object.fromEntries(fields.map((field) => [field.name, schemaOf(field.shape, field)])),
   };
 }
+
+export const BENCH_KINDS = ['PersistentVolumeClaim', 'VolumeAttachment'];
+export const schemaOfKind = (kind) => schemaOf({ kind: 'object', type: KINDS.get(kind).type });
 
 // It declares Node 22, so it stays out of our own dependencies.
 export function peer() {
@@ -41,9 +46,9 @@ export function peer() {
     });
 
   const schema = join(folder, 'storage.json');
-  const allOf = ['PersistentVolumeClaim', 'VolumeAttachment'].map((kind) => ({
+  const allOf = BENCH_KINDS.map((kind) => ({
     if: { properties: { kind: { const: kind } } },
-    then: schemaOf({ kind: 'object', type: KINDS.get(kind).type }),
+    then: schemaOfKind(kind),
   }));
   writeFileSync(schema, JSON.stringify({ allOf }));
   const yaml = {

@@ -1,39 +1,22 @@
-// npm run bench [peer] [size] [files] [dump] [heap] [limits] [requests]. Prints medians as Markdown tables. Needs Linux, for its memory readings.
+// npm run bench [peer] [size] [cli] [gitops] [indexing] [heap] [limits] [requests]. Prints medians as Markdown tables. Needs Linux, for its memory readings.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { cpus, totalmem } from 'node:os';
 import { longLines, PAST_A_LIMIT } from '../support/hostile';
 import { listOf } from '../support/manifests';
-import { KUBESTOW, median, session } from './client';
-import { heapOverEdits } from './heap';
+import { CORPUS } from '../support/fixtures';
+import { KUBESTOW, session } from './client';
+import { editRepository, writeRepository } from './gitops';
+import { kubeconform, KUBECONFORM_VERSION } from './kubeconform';
+import { medians, mib, ms, ratio, row, RUNS, spread, table, times } from './report';
+import { heapAfterReading, heapOverEdits } from './heap';
 import { index } from './indexing';
-import { LAYOUTS } from './layouts';
+import { chart, LAYOUTS } from './layouts';
 import { timesOfLongLines, timesPastLimits } from './limits';
 import { asDocuments, objects } from './objects';
 import { peer, PEER_VERSION } from './peer';
 import { timesOfRequests } from './requests';
-import { check, plainParse, writeFiles, writeWorkspace } from './workspaces';
-
-const RUNS = Number(process.env.KUBESTOW_RUNS ?? 5);
-
-/** Takes turns between the contenders, so that a busy moment hits them all. */
-async function medians(...contenders) {
-  const results = contenders.map(() => []);
-  for (let run = 0; run < RUNS; run++)
-    for (const [at, contender] of contenders.entries()) results[at].push(await contender());
-  return results.map((runs) => ({
-    runs,
-    ...Object.fromEntries(Object.keys(runs[0]).map((key) => [key, median(runs.map((result) => result[key]))])),
-  }));
-}
-
-const figure = (value) => (value < 20 ? value.toFixed(1) : Math.round(value).toLocaleString('en'));
-const [ms, mib, times] = [' ms', ' MiB', '×'].map((unit) => (value) => figure(value) + unit);
-const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
-
-function table(title, ...headings) {
-  console.log(`\n${title}\n`);
-  row(...headings);
-  row(...headings.map(() => '---'));
-}
+import { check, run, writeFiles, writeWorkspace } from './workspaces';
 
 function slowestOf(inputs, results) {
   const [name, time] = results.toSorted((a, b) => b[1] - a[1])[0];
@@ -65,58 +48,62 @@ const PARTS = {
         () => session(KUBESTOW, text, 10),
         () => session(theirs, text, 10),
       );
-      row(`${label}: Kubestow`, ...measures.map(([key, unit]) => unit(ours[key])));
-      row(`${label}: peer`, ...measures.map(([key, unit]) => unit(other[key])));
-      row(`${label}: ratio`, ...measures.map(([key]) => times(other[key] / ours[key])));
+      row(`${label}: Kubestow`, ...measures.map(([key, unit]) => spread(ours, key, unit)));
+      row(`${label}: peer`, ...measures.map(([key, unit]) => spread(other, key, unit)));
+      row(`${label}: ratio`, ...measures.map(([key]) => ratio(other, ours, key)));
     }
   },
 
   async size() {
-    table('One List', 'Objects', 'Opening', 'Keystroke', 'Opening ÷ keystroke', 'Completion', 'Peak memory');
-    for (const count of [2000, 20_000]) {
-      const [{ open, keystroke, completion, memory }] = await medians(() =>
-        session(KUBESTOW, listOf(objects(count)), 10),
-      );
-      row(figure(count), ms(open), ms(keystroke), times(open / keystroke), ms(completion), mib(memory));
-    }
-  },
-
-  async files() {
-    table(
-      'Many files',
-      'Files',
-      '`check`',
-      'Objects a second',
-      'Plain parsing, objects a second',
-      'Time ÷ plain parsing',
-      'Peak memory',
-      'Indexing',
-      'Longest wait meanwhile',
-      'Server memory',
+    const keys = ['open', 'first', 'keystroke', 'completion', 'hints', 'lenses', 'symbols'];
+    table('One List', 'Objects', 'Opening', 'First keystroke', 'Keystroke', 'Completion', 'Hints', 'Lenses', 'Outline');
+    const [small, large] = await medians(
+      ...[2000, 20_000].map((count) => () => session(KUBESTOW, listOf(objects(count)), 10, true)),
     );
-    for (const count of [1000, 10_000]) {
-      const root = writeWorkspace(count);
-      const [ours, floor, indexed] = await medians(
-        () => check(root),
-        () => plainParse(root),
-        () => index(root),
-      );
-      const rate = ({ time }) => figure((count / time) * 1000);
-      row(
-        figure(count),
-        ms(ours.time),
-        rate(ours),
-        rate(floor),
-        `${(ours.time / floor.time).toFixed(2)}×`,
-        mib(ours.memory),
-        ms(indexed.time),
-        ms(indexed.longestWait),
-        mib(indexed.memory),
-      );
+    row('2,000', ...keys.map((key) => spread(small, key)));
+    row('20,000', ...keys.map((key) => spread(large, key)));
+    row('Ratio', ...keys.map((key) => ratio(large, small, key)));
+  },
+
+  async cli() {
+    const [theirs, many] = [kubeconform(), writeWorkspace(10_000)];
+    const one = join(many, 'app-0/0.yaml');
+    const alone = join(writeWorkspace(1), 'app-0/0.yaml');
+    const charts = Array.from({ length: 500 }, (_, index) => [`templates/${index}.yaml`, chart(index)]);
+    const rendered = charts.map(([path, text]) => [path, text.replace(/^ *\{\{-.*\n/gm, '').replace(/\{\{.*\}\}/g, 'a')]);
+    const other = `kubeconform ${KUBECONFORM_VERSION}`;
+    table('`check`', 'Input', 'Kubestow', 'Beside', 'Its time', 'Ratio');
+    for (const [label, command, name, peerCommand] of [
+      ['10,000 files', check(many), other, [...theirs, many]],
+      ['One file', check(alone), other, [...theirs, alone]],
+      ['One file', check(alone), '`node -e 0`', [process.execPath, '-e', '0']],
+      ['One file, with 19 beside it', check(one), other, [...theirs, one]],
+      ['500 Helm templates', check(writeFiles(charts)), 'the same, rendered', check(writeFiles(rendered))],
+    ]) {
+      const [ours, beside] = await medians(() => run(command), () => run(peerCommand));
+      row(label, spread(ours, 'time'), name, spread(beside, 'time'), ratio(ours, beside, 'time'));
     }
   },
 
-  async dump() {
+  async gitops() {
+    const [root, real] = [writeRepository(5000), join(CORPUS, '../outside/onedr0p-home-ops')];
+    table('Flux repositories', 'Measure', 'Result');
+    if (existsSync(real)) row('`check` on onedr0p/home-ops', spread((await medians(() => run(check(real))))[0], 'time'));
+    else row('`check` on onedr0p/home-ops', 'left out: it is not beside the corpus');
+    const [plain, since, edited] = await medians(
+      () => run(check(root)),
+      () => run(check(root, '--since', 'HEAD'), 1),
+      () => editRepository(root),
+    );
+    row('`check` on 5,000 files', spread(plain, 'time'));
+    row('The same with `--since`', `${spread(since, 'time')}; ${ratio(since, plain, 'time')}`);
+    row('Spawn to the first finding about an edit', spread(edited, 'ready'));
+    row('An edit of a variable, to its finding', spread(edited, 'keystroke'));
+    row('The slowest of 10 such edits', spread(edited, 'slowest'));
+    row('Peak memory of the server', spread(edited, 'memory', mib));
+  },
+
+  async indexing() {
     table(
       'Indexing, then every file changed, then one removed',
       'Workspace',
@@ -134,6 +121,8 @@ const PARTS = {
   },
 
   heap() {
+    table('Live heap of a checked List of 20,000, against its text', 'Open', 'Closed');
+    row(...[false, true].map((isClosed) => times(heapAfterReading(20_000, isClosed))));
     table('Live heap while editing a List of 200', 'After 1,000 edits', 'After 10,000 edits');
     row(...heapOverEdits(10_000, 200).map((size) => `${size.toFixed(1)} MiB`));
   },

@@ -1,8 +1,9 @@
-// Many files: the command line beside plain parsing.
+// Folders of many files, and the time that a program takes on them.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { PROGRAM } from './client';
 import { objectAt } from './objects';
 
 const roots = [];
@@ -24,23 +25,13 @@ export const writeWorkspace = (count) =>
     Array.from({ length: count }, (_, index) => [`app-${Math.floor(index / 20)}/${index}.yaml`, objectAt(index)]),
   );
 
-const REPORT_MEMORY = `data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS / 1024))`;
-const PLAIN_PARSE = `
-  const { readdirSync, readFileSync } = require('node:fs');
-  const { parseAllDocuments } = require('yaml');
-  for (const name of readdirSync(process.argv[1], { recursive: true })) {
-    if (name.endsWith('.yaml')) parseAllDocuments(readFileSync(process.argv[1] + '/' + name, 'utf8')).map((document) => document.toJS());
-  }`;
-
-function run(args) {
+/** Throws unless the program ends with `expected`. */
+export function run([program, ...args], expected = 0) {
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ['--import', REPORT_MEMORY, ...args], {
-    encoding: 'utf8',
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  if (status !== 0) throw new Error(`exit ${status}: ${stderr}`);
-  return { time: performance.now() - start, memory: Number(stderr.trim().split('\n').at(-1)) };
+  const { status, stderr, stdout } = spawnSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28 });
+  const time = performance.now() - start;
+  if (status !== expected) throw new Error(`exit ${status}: ${stderr}${stdout.slice(0, 2000)}`);
+  return { time };
 }
 
-export const check = (root) => run(['dist/kubestow.js', 'check', root]);
-export const plainParse = (root) => run(['-e', PLAIN_PARSE, root]);
+export const check = (...args) => [process.execPath, PROGRAM, 'check', ...args];
