@@ -1,5 +1,6 @@
 // Bundles the extension, the language server and the command line into dist/. `--debug` keeps them readable, with source maps.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './lib/notices.mjs';
 import './generate-validators.ts';
@@ -30,6 +31,7 @@ const builds = [
       extension: 'client/src/extension.ts',
       server: 'server/src/node/server.ts',
       cli: 'server/src/cli/main.ts',
+      check: 'server/src/cli/check-main.ts',
     },
     external: ['vscode'],
     alias,
@@ -53,9 +55,19 @@ const notices = {
   contents: thirdPartyNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
 };
 
+// What each bundle is run with, so that its compiled code holds the functions that are usually called.
+const WARM_UPS = { check: ['check', 'examples'], cli: ['rules'], server: ['lsp', '--stdio'] };
+const cacheOf = (name) => `dist/${name}.js.cache`;
+for (const name of Object.keys(WARM_UPS)) rmSync(cacheOf(name), { force: true });
+
 // A running server or test never sees half a file.
 mkdirSync('dist', { recursive: true });
 for (const { path, contents } of [notices, ...results.flatMap(({ outputFiles }) => outputFiles)]) {
   writeFileSync(`${path}.${process.pid}`, contents, { mode: path.endsWith('kubestow.js') ? 0o755 : 0o644 });
   renameSync(`${path}.${process.pid}`, path);
 }
+
+for (const [name, args] of Object.entries(WARM_UPS))
+  spawnSync(process.execPath, ['scripts/lib/save-compiled.cjs', ...args], {
+    env: { ...process.env, CACHE: cacheOf(name) },
+  });

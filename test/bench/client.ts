@@ -20,7 +20,11 @@ export const URI = 'file:///bench/dump.yaml';
 const CAPABILITIES = {
   workspace: { configuration: true, workspaceFolders: true },
   window: { workDoneProgress: true },
-  textDocument: { publishDiagnostics: {}, completion: { completionItem: { snippetSupport: true } }, documentSymbol: { hierarchicalDocumentSymbolSupport: true } },
+  textDocument: {
+    publishDiagnostics: {},
+    completion: { completionItem: { snippetSupport: true } },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true },
+  },
 };
 
 export class Editor {
@@ -37,8 +41,9 @@ export class Editor {
     this.connection.onRequest((method, params) =>
       method === 'workspace/configuration' ? params.items.map(({ section }) => settings[section] ?? {}) : null,
     );
-    this.connection.onNotification('textDocument/publishDiagnostics', (published) =>
-      published.uri === uri && this.onDiagnostics?.(published.diagnostics),
+    this.connection.onNotification(
+      'textDocument/publishDiagnostics',
+      (published) => published.uri === uri && this.onDiagnostics?.(published.diagnostics),
     );
     this.connection.listen();
   }
@@ -134,7 +139,15 @@ export async function session(server, source, keystrokes, withViews = false) {
   await editor.close();
   const medians = Object.keys(views[0] ?? {}).map((name) => [name, median(views.map((each) => each[name]))]);
   const [first] = keystroke;
-  return { start, open, first, keystroke: median(keystroke), completion: median(completion), memory, ...Object.fromEntries(medians) };
+  return {
+    start,
+    open,
+    first,
+    keystroke: median(keystroke),
+    completion: median(completion),
+    memory,
+    ...Object.fromEntries(medians),
+  };
 }
 
 /** What VS Code asks for some time after a keystroke: hints for a screenful, and the file's lenses and outline. */

@@ -77,7 +77,10 @@ export function writeRepository(fileCount) {
     ...files,
     ['cluster/apps.yaml', flux('apps', './apps')],
     ['apps/kustomization.yaml', kustomization(teams.map((at) => `team-${at}`))],
-    ['components/claim/kustomization.yaml', `apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n${kustomization(['claim.yaml'])}`],
+    [
+      'components/claim/kustomization.yaml',
+      `apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n${kustomization(['claim.yaml'])}`,
+    ],
     ['components/claim/claim.yaml', COMPONENT],
   ]);
   repositoryIn(root).write({ 'apps/team-0/app-0-1/ks.yaml': deployer('team-0', 'app-0-1').replace('20Gi', '10Gi') });
@@ -95,7 +98,9 @@ export async function editRepository(root, edits = 10) {
   const waits = [];
   for (let count = 0; count < edits; count++) {
     const shrinks = count % 2 === 1;
-    waits.push(await timed(() => Promise.all([editor.flags(SIZE.line, shrinks), editor.edit(SIZE, 1, shrinks ? '1' : '2')])));
+    waits.push(
+      await timed(() => Promise.all([editor.flags(SIZE.line, shrinks), editor.edit(SIZE, 1, shrinks ? '1' : '2')])),
+    );
   }
   const memory = memoryOf(editor.child.pid);
   await editor.close();

@@ -70,7 +70,10 @@ const PARTS = {
     const one = join(many, 'app-0/0.yaml');
     const alone = join(writeWorkspace(1), 'app-0/0.yaml');
     const charts = Array.from({ length: 500 }, (_, index) => [`templates/${index}.yaml`, chart(index)]);
-    const rendered = charts.map(([path, text]) => [path, text.replace(/^ *\{\{-.*\n/gm, '').replace(/\{\{.*\}\}/g, 'a')]);
+    const rendered = charts.map(([path, text]) => [
+      path,
+      text.replace(/^ *\{\{-.*\n/gm, '').replace(/\{\{.*\}\}/g, 'a'),
+    ]);
     const other = `kubeconform ${KUBECONFORM_VERSION}`;
     table('`check`', 'Input', 'Kubestow', 'Beside', 'Its time', 'Ratio');
     for (const [label, command, name, peerCommand] of [
@@ -80,7 +83,10 @@ const PARTS = {
       ['One file, with 19 beside it', check(one), other, [...theirs, one]],
       ['500 Helm templates', check(writeFiles(charts)), 'the same, rendered', check(writeFiles(rendered))],
     ]) {
-      const [ours, beside] = await medians(() => run(command), () => run(peerCommand));
+      const [ours, beside] = await medians(
+        () => run(command),
+        () => run(peerCommand),
+      );
       row(label, spread(ours, 'time'), name, spread(beside, 'time'), ratio(ours, beside, 'time'));
     }
   },
@@ -88,7 +94,8 @@ const PARTS = {
   async gitops() {
     const [root, real] = [writeRepository(5000), join(CORPUS, '../outside/onedr0p-home-ops')];
     table('Flux repositories', 'Measure', 'Result');
-    if (existsSync(real)) row('`check` on onedr0p/home-ops', spread((await medians(() => run(check(real))))[0], 'time'));
+    if (existsSync(real))
+      row('`check` on onedr0p/home-ops', spread((await medians(() => run(check(real))))[0], 'time'));
     else row('`check` on onedr0p/home-ops', 'left out: it is not beside the corpus');
     const [plain, since, edited] = await medians(
       () => run(check(root)),

@@ -1,6 +1,5 @@
 // check --fix
 import { causeOf } from '../node/disk';
-import { replaceText } from '../node/replace-text';
 import { fixAll, type Release, type Service } from '../service';
 import type { Input } from './inputs';
 import { Progress } from './progress';
@@ -11,6 +10,7 @@ export async function fixFiles(
   inputs: readonly Input[],
   release: Release | undefined,
 ): Promise<{ fixed: number; failures: string[] }> {
+  const { replaceText } = await import('../node/replace-text');
   const progress = new Progress();
   const failures: string[] = [];
   let fixed = 0;

@@ -1,7 +1,6 @@
 // Turns the paths on a command line into the files that they mean.
 import { existsSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { isAbsolute, join, resolve, sep } from 'node:path';
-import { glob, isDynamicPattern } from 'tinyglobby';
 import { causeOf, disk, uriOfPath } from '../node/disk';
 import { stepsTo } from '../project/ignore-files';
 import { isManifestName, walk } from '../project/walk';
@@ -40,6 +39,7 @@ async function inFolder(folder: string, onUnreadable: OnUnreadable): Promise<Loc
 }
 
 async function matching(given: string, onUnreadable: OnUnreadable): Promise<Located[]> {
+  const { glob, isDynamicPattern } = await import('tinyglobby');
   const pattern = given.replaceAll(sep, '/');
   if (!isDynamicPattern(pattern)) throw new Failure(`Cannot read ${given}: no such file or directory.`);
   const options = {

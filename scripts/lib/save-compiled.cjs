@@ -1,0 +1,9 @@
+// Runs the command, and writes the code that V8 compiled for it to the file that CACHE names.
+const { renameSync, writeFileSync } = module.require('node:fs');
+const script = module.require('../../dist/kubestow.js');
+
+process.on('exit', () => {
+  if (!script.createCachedData) return;
+  writeFileSync(`${process.env.CACHE}.${process.pid}`, script.createCachedData());
+  renameSync(`${process.env.CACHE}.${process.pid}`, process.env.CACHE);
+});
