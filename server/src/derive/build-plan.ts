@@ -1,6 +1,7 @@
 // What the files say as they are written: which kustomizations and deployers there are, and which of them others include.
 import type { SourceFile } from '../model/source-file';
-import type { MapNode } from '../syntax/nodes';
+import { toJson, type MapNode } from '../syntax/nodes';
+import { cached } from '../text/cached';
 import type { BuiltResource } from './build';
 import { applicationsOf } from './gitops/application-sets';
 import { scanForArgo } from './gitops/argo';
@@ -39,8 +40,6 @@ interface Outline {
   readonly gitops: readonly BuiltResource[];
 }
 
-const outlines = new WeakMap<SourceFile, Outline>();
-
 function readOutline(file: SourceFile): Outline {
   const kustomization = isKustomization(file.uri) ? kustomizationOf(file) : undefined;
   if (!kustomization) {
@@ -64,11 +63,7 @@ function readOutline(file: SourceFile): Outline {
   return { kustomization, included, patchFiles, gitops: [] };
 }
 
-function outlineOf(file: SourceFile): Outline {
-  const outline = outlines.get(file) ?? readOutline(file);
-  outlines.set(file, outline);
-  return outline;
-}
+const outlineOf = cached(readOutline);
 
 /** Whether an edit of a kustomization leaves the plan as it is. */
 export function hasSameOutline(before: SourceFile | undefined, after: SourceFile | undefined): boolean {
@@ -79,6 +74,19 @@ export function hasSameOutline(before: SourceFile | undefined, after: SourceFile
   };
   return summaryOf(before) !== undefined && summaryOf(before) === summaryOf(after);
 }
+
+const BUILD_OPTIONS = new Set(['postBuild', 'patches', 'helm']);
+
+const wiringOf = cached((file: SourceFile): string =>
+  JSON.stringify(
+    outlineOf(file).gitops.map(({ node }) => toJson(node)),
+    (key, value: unknown) => (BUILD_OPTIONS.has(key) ? undefined : value),
+  ),
+);
+
+/** Whether an edit changes at most how deployers build, and not which folders they build. */
+export const hasSameWiring = (before: SourceFile | undefined, after: SourceFile | undefined): boolean =>
+  !!before && !!after && !isKustomization(after.uri) && wiringOf(before) === wiringOf(after);
 
 export class BuildPlan {
   /** The folders with a kustomization that is no component. */
@@ -91,10 +99,10 @@ export class BuildPlan {
   readonly listed: ReadonlySet<string>;
   readonly patchFiles = new Set<string>();
   /** The files that generate Applications. */
-  readonly reads = new Set<string>();
+  readonly reads: Set<string>;
   private readonly sources: Sources;
-  private readonly knownDeployers = new WeakMap<MapNode, readonly Deployer[]>();
-  private readonly knownTargets = new WeakMap<MapNode, readonly Target[]>();
+  private readonly knownDeployers: WeakMap<MapNode, readonly Deployer[]>;
+  private readonly knownTargets: WeakMap<MapNode, readonly Target[]>;
   private readonly knownVariables = new Map<string, readonly BuiltResource[]>();
 
   /** It holds for as long as no file comes or goes, and none of `shaping` or `reads` changes. */
@@ -102,7 +110,12 @@ export class BuildPlan {
     private readonly files: ProjectFiles,
     private readonly shaping: readonly SourceFile[],
     readonly foundPaths: FoundPaths = new Map(),
+    /** One whose files are wired the same. */
+    alike?: BuildPlan,
   ) {
+    this.reads = alike?.reads ?? new Set();
+    this.knownDeployers = alike?.knownDeployers ?? new WeakMap();
+    this.knownTargets = alike?.knownTargets ?? new WeakMap();
     const gitops: BuiltResource[] = [];
     for (const file of shaping) {
       const outline = outlineOf(file);
@@ -112,11 +125,15 @@ export class BuildPlan {
       for (const resource of outline.gitops) gitops.push(resource);
     }
     const whole = gitops.filter(({ chunk }) => !this.patchFiles.has(chunk.uri));
-    const declarations = whole.filter(({ node }) => /^source\..*\.fluxcd\.io$/.test(idOf(node).group));
-    this.listed = new Set(this.included);
+    const declarations = (alike ? [] : whole).filter(({ node }) => /^source\..*\.fluxcd\.io$/.test(idOf(node).group));
+    this.listed = alike?.listed ?? new Set(this.included);
     // ApplicationSets need to find folders before it is known which repository this is.
-    this.sources = new Sources(files, [], declarations, foundPaths);
+    this.sources = alike?.sources ?? new Sources(files, [], declarations, foundPaths);
     this.deployers = whole.filter(mayDeploy).flatMap((resource) => this.deployersIn(resource));
+    if (alike) {
+      this.included = alike.included;
+      return;
+    }
     this.sources = new Sources(files, this.deployers, declarations, foundPaths);
     for (const deployer of this.deployers)
       for (const target of this.targetsOf(deployer)) this.include(deployer, target);

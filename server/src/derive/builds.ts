@@ -3,7 +3,7 @@ import type { SourceFile } from '../model/source-file';
 import { fileNameOf } from '../text/uris';
 import type { Build, BuildProblem, Builds, BuiltResource } from './build';
 import { runAll, type Runs } from './build-order';
-import { BuildPlan, hasSameOutline, mayShapeBuilds } from './build-plan';
+import { BuildPlan, hasSameOutline, hasSameWiring, mayShapeBuilds } from './build-plan';
 import { hasSameEffects, runOnce, type RunResult } from './build-run';
 import { titleOf } from './gitops/deployers';
 import { kustomizationIn } from './kustomize/folders';
@@ -128,9 +128,12 @@ export function updateBuilds(before: Builds, files: ProjectFiles, changed: reado
   if (keepsPlan && !shaping && stale.size === 0) return before;
 
   const sorted = (): SourceFile[] => [...current.values()].sort((one, other) => (one.uri < other.uri ? -1 : 1));
+  const known = cameOrWent.length > 0 ? undefined : state?.plan;
+  const keepsWiring = (uri: string): boolean =>
+    leavesPlan(uri) || (!known?.reads.has(uri) && hasSameWiring(state?.shaping.get(uri), current.get(uri)));
   const plan = keepsPlan
     ? state.plan
-    : new BuildPlan(files, sorted(), cameOrWent.length > 0 ? undefined : state?.plan.foundPaths);
+    : new BuildPlan(files, sorted(), known?.foundPaths, known && changed.every(keepsWiring) ? known : undefined);
   const { results, runs } =
     (keepsPlan ? runStale(files, state, stale, earlier) : undefined) ?? runAll(files, plan, earlier);
   const builds = buildsOf([...results.values()], files.roots, state);

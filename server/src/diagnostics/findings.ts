@@ -9,6 +9,7 @@ import { textProblemsIn } from '../model/unread';
 import { Chunk } from '../model/chunk';
 import type { ObjectLookup } from '../workspace/object-lookup';
 import { internalError, PROBLEM_RULES } from '../rules/reading';
+import { cached } from '../text/cached';
 import { RULE_GROUPS } from './registry';
 import { missingField } from '../rules/apiserver/codes';
 import type { Check, Context, RelationCheck, FindingInput, Rule, Severity } from '../rules/rule';
@@ -35,6 +36,15 @@ function toFinding(
   return { rule, severity, message, fixes, related, explainsMissingPath, span, anchor, path: at.path };
 }
 
+const checksByKind = cached((checks: readonly Check<never>[]) => {
+  const kinds = new Set(checks.flatMap((check) => check.kinds ?? []));
+  const ofKind = (kind: string): Check<never>[] => checks.filter((check) => check.kinds?.includes(kind) ?? true);
+  return new Map([...kinds, ''].map((kind) => [kind, ofKind(kind)]));
+});
+
+const checksOf = <T extends Check<never>>(checks: readonly T[], kind: string): readonly T[] =>
+  (checksByKind(checks).get(kind) ?? checksByKind(checks).get('')) as T[];
+
 function runChecks<C extends Context>(
   checks: readonly Check<C>[],
   object: KubeObject,
@@ -43,8 +53,8 @@ function runChecks<C extends Context>(
   const findings: Finding[] = [];
   const context = contextWith((rule, report) => findings.push(toFinding(rule, report)), findings);
   const isOtherKind = object.role === 'foreign' && object.kind !== 'Event' && !object.declaredBy;
-  for (const check of checks) {
-    if (check.kinds ? isOtherKind || !check.kinds.includes(object.kind) : !object.root.shape) continue;
+  for (const check of checksOf(checks, object.kind)) {
+    if (check.kinds ? isOtherKind : !object.root.shape) continue;
     try {
       check.run(object, context);
     } catch (error) {
@@ -114,14 +124,14 @@ function withoutGuarded({ chunk: { text, context } }: KubeObject, findings: read
 
 export function checkObject(
   object: KubeObject,
-  cluster: ClusterSettings,
+  { release, isReleaseChosen, storageClasses }: ClusterSettings,
   checks: readonly Check[] = CHECKS,
 ): readonly Finding[] {
   if (object.chunk.broken) return NONE;
   const [first = NONE, ...others] = inBranches(object).map((twin) =>
     dedupeByPath(
       NONE,
-      runChecks(checks, twin, (report) => ({ ...cluster, report })),
+      runChecks(checks, twin, (report) => ({ release, isReleaseChosen, storageClasses, report })),
     ),
   );
   const keyed = (finding: Finding): [string, Finding] => [`${finding.rule.code} ${finding.span.start}`, finding];
@@ -132,14 +142,21 @@ export function checkObject(
 
 export function checkRelations(
   object: KubeObject,
-  cluster: ClusterSettings,
+  { release, isReleaseChosen, storageClasses }: ClusterSettings,
   lookup: ObjectLookup,
   checks: readonly RelationCheck[] = RELATION_CHECKS,
 ): readonly Finding[] {
   if (object.chunk.broken) return NONE;
   return softened(
     object,
-    runChecks(checks, object, (report, earlier) => ({ ...cluster, report, lookup, earlier })),
+    runChecks(checks, object, (report, earlier) => ({
+      release,
+      isReleaseChosen,
+      storageClasses,
+      report,
+      lookup,
+      earlier,
+    })),
   );
 }
 

@@ -87,7 +87,8 @@ export function inlayHints(file: FileView, range: Range): InlayHint[] {
   const { sourceFile, workspace, uri } = file;
   const [from, to] = [sourceFile.lines.offsetAt(range.start), sourceFile.lines.offsetAt(range.end)];
   const hints = new Map<number, InlayHint>();
-  for (const claim of [...sourceFile.objects, ...workspace.objectsFrom(uri).filter(({ declaredBy }) => declaredBy)]) {
+  const written = sourceFile.chunksBetween(from, to).flatMap(({ objects }) => objects);
+  for (const claim of [...written, ...workspace.objectsFrom(uri).filter(({ declaredBy }) => declaredBy)]) {
     if (claim.kind !== CLAIM || !claim.kindSpec) continue;
     const offset = claim.declaredBy ? offsetOfDeclared(claim, file) : offsetOfWritten(claim, file);
     if (offset === undefined || offset < from || offset > to || hints.has(offset)) continue;

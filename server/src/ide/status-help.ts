@@ -2,7 +2,8 @@
 import type { Range } from 'vscode-languageserver-types';
 import type { HelpProvider, Suggestion } from './help-provider';
 import { escapeMarkdown } from '../text/markdown';
-import type { Field } from '../model/field';
+import type { KubeObject } from '../model/objects';
+import { cached } from '../text/cached';
 import type { FieldAtOffset } from '../model/source-file';
 import type { FileView } from '../workspace/view';
 import { expectedName, sourceOf } from '../status/attachments/name';
@@ -18,14 +19,19 @@ export interface StatusSummary {
   readonly objectLine: number;
 }
 
+const spansOf = cached(({ root }: KubeObject) =>
+  root.get('status').present ? { status: root.get('status').keySpan, start: root.keySpan.start } : undefined,
+);
+
 export function statusSummaries(file: FileView): StatusSummary[] {
-  return file.sourceFile.objects.flatMap((object) => {
-    const status = object.root.get('status');
-    const explanation = status.present ? explanationOf(file, object) : undefined;
-    if (!explanation) return [];
+  const { sourceFile } = file;
+  return sourceFile.objects.flatMap((object) => {
+    const spans = spansOf(object);
+    const explanation = spans && explanationOf(file, object);
+    if (!spans || !explanation) return [];
     const { state, headline } = explanation;
-    const rangeOf = (field: Field): Range => file.sourceFile.rangeOf(object.chunk, field.keySpan);
-    return { range: rangeOf(status), state, headline, objectLine: rangeOf(object.root).start.line + 1 };
+    const objectLine = sourceFile.lines.positionAt(sourceFile.toFileOffset(object.chunk, spans.start)).line + 1;
+    return { range: sourceFile.rangeOf(object.chunk, spans.status), state, headline, objectLine };
   });
 }
 

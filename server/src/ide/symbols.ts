@@ -1,6 +1,7 @@
 import { SymbolKind, type DocumentSymbol, type SymbolInformation } from 'vscode-languageserver-types';
 import type { SourceFile } from '../model/source-file';
 import type { KubeObject } from '../model/objects';
+import { cached } from '../text/cached';
 import { shortened } from '../text/strings';
 import { briefOf, storageObjectsOf, titleOf } from '../workspace/summary';
 import type { FileView } from '../workspace/view';
@@ -17,8 +18,9 @@ const symbolKindOf = ({ role, kind }: KubeObject): SymbolKind =>
         ? SymbolKind.Interface
         : SymbolKind.Object;
 
-function symbolOf(sourceFile: SourceFile, object: KubeObject): DocumentSymbol {
-  const { root, chunk } = object;
+/** All of a symbol that an edit elsewhere leaves as it is. */
+const outlineOf = cached((object: KubeObject) => {
+  const { root } = object;
   const whole = root.alias ?? root.node ?? root.span;
   const name = root.at('metadata.name').span;
   const isInside = whole.start <= name.start && name.end <= whole.end;
@@ -32,8 +34,20 @@ function symbolOf(sourceFile: SourceFile, object: KubeObject): DocumentSymbol {
       .filter(Boolean)
       .join(' · '),
     kind: symbolKindOf(object),
+    whole: { start: whole.start, end: whole.end },
+    selected: isInside ? name : { start: whole.start, end: whole.end },
+  };
+});
+
+function symbolOf(sourceFile: SourceFile, object: KubeObject): DocumentSymbol {
+  const { name, detail, kind, whole, selected } = outlineOf(object);
+  const { chunk } = object;
+  return {
+    name,
+    detail,
+    kind,
     range: sourceFile.rangeOf(chunk, whole),
-    selectionRange: sourceFile.rangeOf(chunk, isInside ? name : whole),
+    selectionRange: sourceFile.rangeOf(chunk, selected),
   };
 }
 

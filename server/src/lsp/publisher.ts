@@ -1,5 +1,5 @@
 // Pushes diagnostics. An edited document is checked as soon as no further message waits; other files follow a moment later.
-import { CodeLensRefreshRequest, InlayHintRefreshRequest } from 'vscode-languageserver';
+import { CodeLensRefreshRequest, InlayHintRefreshRequest, type Diagnostic } from 'vscode-languageserver';
 import { canonicalUri } from '../service';
 import { diagnosticsOf } from './diagnostics';
 import type { Session } from './session';
@@ -10,7 +10,6 @@ const OLD_COPY = /^(?:git|gitlens|pr|review):/;
 const QUIET_TURNS = 3;
 const OTHERS_AFTER_MS = 20;
 const SLICE_MS = 3;
-const NOTHING = '[]';
 
 class Publisher {
   private readonly edited = new Set<string>();
@@ -22,7 +21,10 @@ class Publisher {
   /** Open documents with no finding so far. That is said only once indexing has ended. */
   private readonly withheld = new Set<string>();
   /** For the files that show something. */
-  private readonly shown = new Map<string, { readonly clientUri: string; readonly digest: string }>();
+  private readonly shown = new Map<
+    string,
+    { readonly clientUri: string; readonly diagnostics: readonly Diagnostic[] }
+  >();
   private turnsLeft = 0;
   private hasTimer = false;
   private isViewOutdated = false;
@@ -113,14 +115,16 @@ class Publisher {
   private publish(uri: string, evenIfSame: boolean): void {
     const { session } = this;
     const diagnostics = diagnosticsOf(session, uri);
-    const [document, shown, digest] = [session.documents.get(uri), this.shown.get(uri), JSON.stringify(diagnostics)];
+    const [document, shown, isClean] = [session.documents.get(uri), this.shown.get(uri), diagnostics.length === 0];
     if (!document) this.checkedClosed.add(uri);
-    if (document && session.isIndexing && digest === NOTHING && !shown) return void this.withheld.add(uri);
-    if (!evenIfSame && digest === (shown?.digest ?? NOTHING)) return;
+    if (document && session.isIndexing && isClean && !shown) return void this.withheld.add(uri);
+    if (!evenIfSame && JSON.stringify(diagnostics) === JSON.stringify(shown?.diagnostics ?? [])) return;
     const clientUri = document?.uri ?? shown?.clientUri ?? uri;
-    if (digest === NOTHING) this.shown.delete(uri);
-    else this.shown.set(uri, { clientUri, digest });
-    void session.connection.sendDiagnostics({ uri: clientUri, version: document?.version, diagnostics });
+    if (isClean) this.shown.delete(uri);
+    else this.shown.set(uri, { clientUri, diagnostics });
+    const sent = session.connection.sendDiagnostics({ uri: clientUri, version: document?.version, diagnostics });
+    // A document finds its lines when it is first asked, which would else be at the first keystroke.
+    void sent.then(() => document?.lineCount);
   }
 }
 

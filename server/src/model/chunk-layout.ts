@@ -7,6 +7,8 @@ import type { PlacedChunk } from './read-chunks';
 /** Up to this many chunks are simply searched. */
 const MAX_SEARCHED = 16;
 
+const isBrokenItem = (chunk: Chunk): boolean => chunk.context.isItem === true && chunk.broken;
+
 export class ChunkLayout {
   private constructor(
     /** In file order. */
@@ -15,6 +17,8 @@ export class ChunkLayout {
     private readonly gaps: ReadonlyMap<ChunkText, PlacedChunk['gap']> | undefined,
     /** Shared with the versions that differ in single chunks, so an entry counts only if the chunk is really there. */
     private readonly indexes: WeakMap<ChunkText, number> | undefined,
+    /** The items of Lists that do not parse. */
+    readonly brokenItems: readonly Chunk[],
   ) {}
 
   static of(placed: readonly PlacedChunk[]): ChunkLayout {
@@ -27,6 +31,7 @@ export class ChunkLayout {
       placed.map(({ offset }) => offset),
       gaps.length > 0 ? new Map(gaps) : undefined,
       indexes,
+      chunks.filter(isBrokenItem),
     );
   }
 
@@ -51,7 +56,7 @@ export class ChunkLayout {
 
   with(old: Chunk, fresh: Chunk): ChunkLayout {
     const [index, growth, at] = [this.indexOf(old), fresh.text.length - old.text.length, this.offsetOf(old)];
-    const offsets = Int32Array.from(this.offsets);
+    const offsets = new Int32Array(this.offsets);
     for (let later = index + 1; later < offsets.length; later++) offsets[later] = (offsets[later] as number) + growth;
     const gaps = this.gaps && new Map(this.gaps);
     for (const [envelope, gap] of this.gaps ?? []) {
@@ -59,6 +64,7 @@ export class ChunkLayout {
       if (gap && start <= at && at < start + gap.length)
         gaps?.set(envelope, { at: gap.at, length: gap.length + growth });
     }
-    return new ChunkLayout(this.chunks.with(index, fresh), offsets, gaps, this.indexes?.set(fresh, index));
+    const brokenItems = [...this.brokenItems.filter((item) => item !== old), fresh].filter(isBrokenItem);
+    return new ChunkLayout(this.chunks.with(index, fresh), offsets, gaps, this.indexes?.set(fresh, index), brokenItems);
   }
 }

@@ -9,7 +9,8 @@ const SPLIT_PATHS = new Map<string, readonly string[]>();
 function stepsOf(path: string): readonly string[] {
   const known = SPLIT_PATHS.get(path);
   if (known) return known;
-  const steps = path.split('.');
+  // As property names, they compare with a parsed key at once.
+  const steps = path.split('.').map((key) => Object.keys({ [key]: true })[0] ?? key);
   SPLIT_PATHS.set(path, steps);
   return steps;
 }
@@ -170,7 +171,7 @@ export class Field {
 
   /** The known strings of a list. */
   get strings(): string[] {
-    return this.items.flatMap((item) => item.string ?? []);
+    return this.items.map((item) => item.string).filter((text) => text !== undefined);
   }
 
   get boolean(): boolean | undefined {

@@ -24,7 +24,7 @@ interface Block {
 const MARGIN_LINE = /^(?:["']?([\w./$<-]{1,300})["']?[ \t]*:(?=\s|$)|(-)(?=\s|$)|[^\s#])/gm;
 const KUBECTL_MESSAGE = /^(?:Warning|error|Error)$/;
 const KUBECTL_ERROR = /^(?:error:|Error from server|Unable to connect|The connection to the server)/m;
-const COMMAND = /\b(?:kubectl|oc|helm|kustomize|cat) |\bk get |^```|^\S.*[$%❯] /m;
+const COMMAND = /\b(?:kubectl|oc|helm|kustomize|cat) |\bk get |^```|^\S.*[$%\u276f] /m;
 const CONTENT = /^(?!---(?:\s|$))[ \t]*[^\s#]/m;
 const MANIFEST_ITEM = /^- (?:apiVersion|kind|metadata|allow\w+|action|count|deprecated\w+):/;
 // Past this length, a text that looks pasted is not parsed whole to make sure.

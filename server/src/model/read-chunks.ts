@@ -5,6 +5,7 @@ import { runsPast } from '../syntax/multiline-flow';
 import { splitDocuments, splitItems } from '../syntax/split';
 import { lineEndAt } from '../text/strings';
 import { Chunk } from './chunk';
+import type { ChunkLayout } from './chunk-layout';
 import { ChunkPool } from './chunk-pool';
 import { partsOf } from './document-parts';
 import { itemContext, type ChunkContext } from './objects';
@@ -114,7 +115,7 @@ export function readEdited(
   text: string,
   start: number,
   end: number,
-  chunks: readonly Chunk[],
+  { chunks, brokenItems }: ChunkLayout,
 ): Chunk | undefined {
   const own = text.slice(start, end);
   const { context, uri } = old;
@@ -134,8 +135,7 @@ export function readEdited(
   const isQuoted = (chunk: Chunk): boolean => /["'[\]{}]/.test(chunk.text);
   const mayRunOn =
     (fresh.broken && runsPast(text, { start, end })) ||
-    ((old.broken || isQuoted(old) || isQuoted(fresh)) &&
-      chunks.some((other) => other !== old && other.context.isItem && other.broken));
+    ((old.broken || isQuoted(old) || isQuoted(fresh)) && brokenItems.some((other) => other !== old));
   return mayRunOn ? undefined : fresh;
 }
 

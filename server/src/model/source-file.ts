@@ -60,7 +60,7 @@ export class SourceFile {
     const start = layout.offsetOf(old);
     const end = start + old.text.length;
     if (difference.oldEnd > end || difference.start <= start + old.text.indexOf('\n')) return;
-    const fresh = readEdited(old, next.text, start, end + next.text.length - text.length, layout.chunks);
+    const fresh = readEdited(old, next.text, start, end + next.text.length - text.length, layout);
     const at = chunks.indexOf(old);
     if (!fresh || at < 0 || !isWorthParsing(fresh, false)) return;
 
@@ -142,7 +142,8 @@ export class SourceFile {
   }
 
   toFileOffset(chunk: ChunkText, offset: number): number {
-    const [start, gap] = [this.layout.offsetOf(chunk), this.layout.gapOf(chunk)];
+    const start = this.layout.offsetOf(chunk);
+    const gap = this.layout.gapOf(chunk);
     return this.plain.toWritten(start + offset + (gap && offset >= gap.at ? gap.length : 0));
   }
 
@@ -170,6 +171,13 @@ export class SourceFile {
     };
     const likely = this.chunks.length > 0 ? this.layout.lastFrom(this.plain.fromWritten(offset)) : undefined;
     return likely && holds(likely) && this.chunks.includes(likely) ? likely : this.chunks.findLast(holds);
+  }
+
+  /** Those of `chunks` that may have text between two file offsets. */
+  chunksBetween(from: number, to: number): readonly Chunk[] {
+    const { chunks } = this;
+    const [first = -1, last = -1] = [from, to].map((offset) => chunks.indexOf(this.chunkAt(offset) as Chunk));
+    return first >= 0 && first <= last ? chunks.slice(first, last + 1) : chunks;
   }
 
   /** The innermost written object at a file offset, with the key or value there. */

@@ -1,5 +1,6 @@
 // An object's own issues, weighed against those of the objects that it is chained to.
 import type { KubeObject } from '../model/objects';
+import { cached } from '../text/cached';
 import { memoize } from '../workspace/memoize';
 import type { Workspace } from '../workspace/workspace';
 import { canBeExplained, type OwnStatus } from './analyse';
@@ -21,8 +22,10 @@ const isTold = ({ isConsequence, severity }: StatusIssue): boolean => !isConsequ
 const weightOf = ({ state, isSymptom }: StatusIssue): number => (state === 'stuck' ? 2 : 0) + (isSymptom ? 0 : 1);
 
 /** Without a status, a manifest can have faults but no state. */
-export const hasState = (object: KubeObject): boolean =>
-  object.kind === 'Event' || object.root.get('status').entries.length > 0 || isDeleting(object);
+export const hasState = cached(
+  (object: KubeObject): boolean =>
+    object.kind === 'Event' || object.root.get('status').entries.length > 0 || isDeleting(object),
+);
 
 function causesOf(object: KubeObject, { workspace, statusOf }: StatusSource): Cause[] {
   const causes = chains(workspace, object)
@@ -55,7 +58,10 @@ export function explain(object: KubeObject, source: StatusSource): Explanation |
           : titleOf(cause.object);
     return { state, issues, causes, headline: `Held up by ${holder}. ${headline}` };
   }
-  if (!first) return own.healthy && { ...own.healthy, state: 'healthy', issues, causes };
+  if (!first) {
+    const { headline, steps, note } = own.healthy ?? {};
+    return headline === undefined ? undefined : { state: 'healthy', headline, steps, note, issues, causes };
+  }
   return {
     state: first.state,
     issues,

@@ -1,16 +1,7 @@
+import { lastAtOrBefore } from '../text/difference';
+
 // eslint-disable-next-line no-control-regex -- a terminal's colours, and the window title that a prompt sets
 const TERMINAL_CODE = /\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\][^\x07\n]{0,500}\x07|\(B)/g;
-
-/** How many of the sorted `offsets` are at most `offset`. */
-function countUpTo(offsets: readonly number[], offset: number): number {
-  let [low, high] = [0, offsets.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((offsets[middle] as number) <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 /** A text without the colour codes of a terminal, and the way between its offsets and the written ones. */
 export class Uncoloured {
@@ -35,12 +26,12 @@ export class Uncoloured {
   }
 
   toWritten(offset: number): number {
-    const last = countUpTo(this.plainOffsets, offset) - 1;
+    const last = lastAtOrBefore(this.plainOffsets, offset);
     return last < 0 ? offset : offset + (this.writtenOffsets[last] ?? 0) - (this.plainOffsets[last] ?? 0);
   }
 
   fromWritten(offset: number): number {
-    const next = countUpTo(this.writtenOffsets, offset);
+    const next = lastAtOrBefore(this.writtenOffsets, offset) + 1;
     const removed = next === 0 ? 0 : (this.writtenOffsets[next - 1] ?? 0) - (this.plainOffsets[next - 1] ?? 0);
     return Math.min(offset - removed, this.plainOffsets[next] ?? Infinity);
   }

@@ -15,6 +15,21 @@ const LINE = new RegExp(
 const UNUSUAL = /[\t\u0085\u2028\u2029\ufeff]|^(?:\.\.\.|%)/m;
 const MAX_LENGTH = 200_000;
 const MAX_DEPTH = 40;
+const LONG_MAP = 16;
+const MAX_KNOWN_KEYS = 5000;
+
+const knownKeys = new Map<string, string>();
+
+/** The same few keys fill every manifest. As property names they are one string each, which compares at once. */
+function keyOf(written: string): string | undefined {
+  const known = knownKeys.get(written);
+  if (known !== undefined) return known;
+  const typed = written.length < 1000 && !/[$<{]/.test(written) ? readPlain(written) : null;
+  if (typed !== written) return typed === null ? undefined : keyText(written, typed);
+  const [name = written] = Object.keys({ [written]: true });
+  if (knownKeys.size < MAX_KNOWN_KEYS) knownKeys.set(name, name);
+  return name;
+}
 
 /** Given where the text is a template whose actions are masked. */
 interface Masking {
@@ -137,22 +152,26 @@ class Nester {
 
   private map({ indent, keyStart }: Line, depth: number): Node | undefined {
     const entries: Entry[] = [];
-    const places = new Map<string, number>();
+    let places: Map<string, number> | undefined;
     let end = keyStart;
     for (let line = this.lines[this.next]; line?.indent === indent && line.dash === 0; line = this.lines[this.next]) {
-      const typed = line.key && line.key.length < 1000 && !/[$<{]/.test(line.key) ? readPlain(line.key) : null;
-      if (typed === null || !line.key) return undefined;
-      const [start, keyEnd] = [line.keyStart, line.keyStart + line.key.length];
-      const written = line.key.includes(FILLER) ? this.masking?.original.slice(start, keyEnd) : undefined;
-      const key = written ?? keyText(line.key, typed);
+      const plain = line.key ? keyOf(line.key) : undefined;
+      if (plain === undefined || !line.key) return undefined;
+      const start = line.keyStart;
+      const keyEnd = start + line.key.length;
+      const written =
+        this.masking && line.key.includes(FILLER) ? this.masking.original.slice(start, keyEnd) : undefined;
+      const key = written ?? plain;
       const below = this.lines[++this.next];
       const hasBlock = !line.value && below && (below.indent > indent || (below.indent === indent && below.dash > 0));
       const value = hasBlock ? this.collection(below, depth + 1) : (line.value ?? nullAt(line.valueStart));
-      const earlier = places.get(key);
-      if (!value || (earlier !== undefined && !this.masking?.mayRepeatKeys)) return undefined;
+      if (entries.length === LONG_MAP) places ??= new Map(entries.map((entry, index) => [entry.key, index]));
+      const earlier = places ? (places.get(key) ?? -1) : entries.findIndex((entry) => entry.key === key);
+      if (!value || (earlier >= 0 && !this.masking?.mayRepeatKeys)) return undefined;
       const entry = { key, value, start, end: keyEnd };
-      places.set(key, earlier ?? entries.length);
-      entries[earlier ?? entries.length] = written === undefined ? entry : { ...entry, placeholder: true };
+      const place = earlier < 0 ? entries.length : earlier;
+      places?.set(key, place);
+      entries[place] = written === undefined ? entry : { ...entry, placeholder: true };
       end = value.end;
     }
     return { type: 'map', entries: entries.slice(), flow: false, start: keyStart, end };

@@ -21,7 +21,8 @@ export function differenceOf(before: string, after: string): Difference {
 
 /** The index of the last of the sorted `offsets` that is at most `offset`; -1 if none is. */
 export function lastAtOrBefore(offsets: ArrayLike<number>, offset: number): number {
-  let [low, high] = [0, offsets.length];
+  let low = 0;
+  let high = offsets.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((offsets[middle] as number) <= offset) low = middle + 1;

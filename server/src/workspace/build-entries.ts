@@ -3,6 +3,7 @@ import type { Build, Builds, BuiltResource } from '../derive/build';
 import { declaredInBuild } from '../derive/declarations';
 import { derivedObjects, type KubeObject } from '../model/objects';
 import { byOrigin } from '../model/origins';
+import type { ChunkText } from '../syntax/nodes';
 import { RecordedFiles, type FileTree } from './file-tree';
 import { isSamePlace, placeInBuild, type Place } from './place';
 
@@ -18,10 +19,32 @@ export interface BuildEntry {
   readonly reads: RecordedFiles | undefined;
 }
 
+/** Most resources are of other kinds, and are the same nodes each time that their build runs. */
+const withoutObjects = new WeakSet<BuiltResource['node']>();
+
 function objectsOf({ node, chunk, partial }: BuiltResource, { id, label }: Build): KubeObject[] {
-  return derivedObjects(node, chunk, { build: { id, label }, partial }).filter(
+  if (withoutObjects.has(node)) return [];
+  const objects = derivedObjects(node, chunk, { build: { id, label }, partial }).filter(
     ({ role }) => role !== 'foreign' && role !== 'list',
   );
+  if (objects.length === 0) withoutObjects.add(node);
+  return objects;
+}
+
+/** The files that may show something else once `added` have taken the place of `removed`. */
+export function* urisAffected(removed: readonly BuildEntry[], added: readonly BuildEntry[]): Generator<string> {
+  const chunksById = (entries: readonly BuildEntry[]): Map<string, Set<ChunkText>> =>
+    new Map(entries.map(({ build }) => [build.id, new Set(build.resources.map(({ chunk }) => chunk))]));
+  for (const [own, others] of [
+    [removed, chunksById(added)],
+    [added, chunksById(removed)],
+  ] as const) {
+    for (const { build, objectsByOrigin } of own) {
+      yield* objectsByOrigin.keys();
+      for (const { at } of build.problems) if (at.origin) yield at.origin.chunk.uri;
+      for (const { chunk } of build.resources) if (!others.get(build.id)?.has(chunk)) yield chunk.uri;
+    }
+  }
 }
 
 function entryOf(build: Build, files: FileTree, before: BuildEntry | undefined): BuildEntry {

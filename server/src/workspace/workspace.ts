@@ -9,7 +9,7 @@ import { SourceFile } from '../model/source-file';
 import type { ChunkText, Span } from '../syntax/nodes';
 import { isProjectUri } from '../text/uris';
 import type { Bucket } from './bucket';
-import { BuildEntries } from './build-entries';
+import { BuildEntries, urisAffected } from './build-entries';
 import { difference, fileEntry, type FileEntry } from './file-entry';
 import { FileTree, type Wanted } from './file-tree';
 import { KeyIndex } from './key-index';
@@ -92,7 +92,7 @@ export class Workspace implements Index {
 
     const rewritten = new Set(changed);
     for (const [uri, { reads }] of this.files) if (reads?.holdsIn(tree) === false) rewritten.add(uri);
-    const uris = new Set([...rewritten, ...[...removedBuilds, ...addedBuilds].flatMap((entry) => [...entry.uris])]);
+    const uris = new Set([...rewritten, ...urisAffected(removedBuilds, addedBuilds)]);
     for (const uri of built.patchFiles === this.built.patchFiles
       ? []
       : [...built.patchFiles, ...this.built.patchFiles]) {

@@ -6,6 +6,7 @@ import { resourceIn } from '../../model/origins';
 import type { SourceFile } from '../../model/source-file';
 import { fileNameOf, folderOf } from '../../text/uris';
 import type { BuiltResource } from '../build';
+import { idOf } from '../kustomize/resources';
 import { isConfiguration, type ProjectFiles } from '../project-files';
 import { applyRow } from './apply-row';
 import { declareRelease } from './chart-values';
@@ -31,6 +32,11 @@ const STORAGE_WORDS = /storage|accessMode|claim|persist|pvc|SnapshotClass/i;
 const NOT_DECLARING =
   /(?:^|\.)(?:kyverno\.io|gatekeeper\.sh|crossplane\.io|upbound\.io|toolkit\.fluxcd\.io|controlplane\.io|kro\.run|open-cluster-management\.io)$/;
 
+const canDeclare = (group: string, kind: string, rows: readonly Row[]): boolean =>
+  group.includes('.') &&
+  !group.endsWith('.k8s.io') &&
+  (!NOT_DECLARING.test(group) || INSTALLERS.has(`${group}/${kind}`) || rowForKind(rows, group, kind) !== undefined);
+
 function declaredByResource(
   root: Field,
   where: Pick<Subject, 'chunk' | 'build' | 'partial'>,
@@ -38,9 +44,9 @@ function declaredByResource(
 ): KubeObject[] {
   const [group = '', kind = ''] = [root.get('apiVersion').string?.split('/')[0], root.get('kind').string];
   const metadata = root.get('metadata');
-  // In a dump, what the resource has made is there itself.
-  if (!group.includes('.') || group.endsWith('.k8s.io') || metadata.get('uid').present || where.chunk.broken) return [];
   const rows = rowsUnder(around.files.configurationOf(around.uri));
+  // In a dump, what the resource has made is there itself.
+  if (!canDeclare(group, kind, rows) || metadata.get('uid').present || where.chunk.broken) return [];
   const generated = textOf(metadata.get('generateName'));
   const name = textOf(metadata.get('name')) ?? `${generated ?? ''}{{ name }}`;
   const subject = {
@@ -53,7 +59,6 @@ function declaredByResource(
   if (releases) return releases.flatMap((release) => declareRelease(release, subject, { rows, around }).finish());
 
   const row = rowForKind(rows, group, kind);
-  if (!row && NOT_DECLARING.test(group)) return [];
   const namespace = textOf(metadata.get('namespace'));
   const output = new Output({ ...subject, name, namespace, by: 'operator' });
   if (row) applyRow(row, { root, variables: { name, namespace }, output, reader: kind, isGuess: false });
@@ -108,7 +113,7 @@ export function declaredInFile(file: SourceFile, { files }: DeclarationContext):
       });
     });
   }
-  if (!CUSTOM_GROUP.test(text)) return [];
+  if (!file.mentions(CUSTOM_GROUP)) return [];
   return file.allChunks
     .filter((chunk) => mayDeclare(chunk, rows))
     .flatMap((chunk) => {
@@ -123,7 +128,14 @@ export function declaredInBuild(
   { files }: DeclarationContext,
 ): readonly KubeObject[] {
   const roots = resources.map(({ node }) => fieldOf(node));
-  return resources.flatMap(({ chunk, partial }, index) =>
-    declaredByResource(roots[index] as Field, { chunk, build, partial }, new Surroundings(files, chunk.uri, roots)),
-  );
+  return resources.flatMap(({ node, chunk, partial }, index) => {
+    const { group, kind } = idOf(node);
+    // A build may hold thousands of Flux Kustomizations.
+    if (!canDeclare(group, kind, rowsUnder(files.configurationOf(chunk.uri)))) return [];
+    return declaredByResource(
+      roots[index] as Field,
+      { chunk, build, partial },
+      new Surroundings(files, chunk.uri, roots),
+    );
+  });
 }

@@ -2,6 +2,7 @@
 import charts from '../../../../schemas/declarations-charts.json';
 import classCharts from '../../../../schemas/declarations-drivers.json';
 import operators from '../../../../schemas/declarations-operators.json';
+import { cached } from '../../text/cached';
 import type { DraftMap } from './compose';
 
 export type OneOrMore = string | readonly string[];
@@ -87,7 +88,8 @@ export const ROWS = [...charts, ...classCharts, ...operators] as unknown as read
 // They publish charts under other projects' names, with values of their own.
 const REPACKAGERS = /bitnami|truecharts|trueforge/i;
 
-const names = (value: OneOrMore | undefined, name: string): boolean => [value].flat().includes(name);
+const names = (value: OneOrMore | undefined, name: string): boolean =>
+  typeof value === 'string' ? value === name : value?.includes(name) === true;
 
 export function rowForChart(rows: readonly Row[], chart: string, repository: string): Row | undefined {
   const isPublisher = (row: Row): boolean =>
@@ -97,5 +99,7 @@ export function rowForChart(rows: readonly Row[], chart: string, repository: str
   return rows.find((row) => (names(row.chart, chart) || row.chart === '*') && isPublisher(row));
 }
 
+const kindsIn = cached((rows: readonly Row[]) => new Set(rows.flatMap(({ kind = [] }) => kind)));
+
 export const rowForKind = (rows: readonly Row[], group: string, kind: string): Row | undefined =>
-  rows.find((row) => names(row.kind, kind) && (row.group ?? group) === group);
+  kindsIn(rows).has(kind) ? rows.find((row) => names(row.kind, kind) && (row.group ?? group) === group) : undefined;

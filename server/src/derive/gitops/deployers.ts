@@ -1,6 +1,7 @@
 // Flux Kustomizations and Argo CD Applications: the resources that have a folder built and applied.
 import type { Chunk } from '../../model/chunk';
 import type { MapNode, Node } from '../../syntax/nodes';
+import { cached } from '../../text/cached';
 import type { BuildOwner, BuiltResource } from '../build';
 import type { Kustomization } from '../kustomize/folders';
 import { idOf } from '../kustomize/resources';
@@ -29,8 +30,9 @@ const TOOLS = new Map<string, Deployer['tool']>([
   ['argoproj.io/Application', 'argo'],
 ]);
 
-export const mayDeploy = ({ node }: BuiltResource): boolean =>
-  TOOLS.has(typeOf(node)) || typeOf(node) === APPLICATION_SET;
+const deploys = cached((node: Node): boolean => TOOLS.has(typeOf(node)) || typeOf(node) === APPLICATION_SET);
+
+export const mayDeploy = ({ node }: BuiltResource): boolean => deploys(node);
 
 export function deployerOf({ node, chunk, partial }: BuiltResource): Deployer | undefined {
   const tool = TOOLS.get(typeOf(node));

@@ -1,5 +1,6 @@
 // The variables of a Flux Kustomization's `postBuild`.
 import type { Entry, Node, ScalarNode } from '../../syntax/nodes';
+import { cached } from '../../text/cached';
 import { readTagged } from '../../syntax/scalars';
 import type { BuiltResource } from '../build';
 import { asString, asUnknown, entriesAt, itemsAt, newString, nodeAt, scalarAt, textAt } from '../kustomize/trees';
@@ -15,8 +16,9 @@ export interface Variables {
 }
 
 /** The items of `substituteFrom`. */
-export const variableSourcesOf = ({ tool, resource }: Deployer): readonly Node[] =>
-  tool === 'flux' ? itemsAt(resource.node, 'spec', 'postBuild', 'substituteFrom') : [];
+export const variableSourcesOf = cached(({ tool, resource }: Deployer): readonly Node[] =>
+  tool === 'flux' ? itemsAt(resource.node, 'spec', 'postBuild', 'substituteFrom') : [],
+);
 
 export const isEncrypted = ({ source }: ScalarNode): boolean => source.startsWith('ENC[');
 

@@ -2,7 +2,7 @@
 import type { Node, Span } from '../../syntax/nodes';
 import { fileNameOf } from '../../text/uris';
 import { listed, quoted } from '../../text/wording';
-import { concernsStorage, idOf, keyOfId, type Resource } from './resources';
+import { concernsStorage, keyOfResource, type Resource } from './resources';
 import { nameOf, type Run } from './run';
 import { entriesAt, itemsAt, nodeAt, scalarAt, textAt } from './trees';
 
@@ -16,10 +16,10 @@ export function withoutDuplicates(
   const seen = new Map<string, Resource>();
   return resources.filter((resource, index) => {
     const { node, chunk } = resource;
-    const name = scalarAt(node, 'metadata', 'name');
-    const key = keyOfId(idOf(node));
+    const key = keyOfResource(resource);
     const first = seen.get(key);
     if (!first) seen.set(key, resource);
+    const name = first && scalarAt(node, 'metadata', 'name');
     if (!first || !name || name.placeholder === 'action' || resource.partial || first.partial) return true;
     if (!concernsStorage(node) && !concernsStorage(first.node)) return false;
     const isSame = first.chunk === chunk && first.node.start === node.start;

@@ -59,7 +59,7 @@ class Builder {
     const accumulated = this.accumulate(top, [], found);
     const built = afterLastSteps(run, accumulated, this.configuration.nameReference, this.vars);
     for (const resource of built) checkReplacedTemplates(run, resource);
-    for (const path of built.some(({ node }) => concernsStorage(node)) ? this.missing : [])
+    for (const path of this.missing.length > 0 && built.some(({ node }) => concernsStorage(node)) ? this.missing : [])
       reportNotFollowed(run, path, `${quoted(path.source)} cannot be found or read, so what it holds is not checked.`);
     return withoutDuplicates(run, built, 'kustomize');
   }

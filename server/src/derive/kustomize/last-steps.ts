@@ -3,6 +3,7 @@ import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 import { KIND_INFO } from '../../catalog/kinds';
 import type { MapNode, Node } from '../../syntax/nodes';
+import { cached } from '../../text/cached';
 import type { NameReference } from './field-specs';
 import { withNameReferences } from './name-references';
 import { idOf, renamed, withNode, type Resource } from './resources';
@@ -83,8 +84,10 @@ function hasNeedlessNamespace({ node, chunk }: Resource): boolean {
   );
 }
 
-const isLocalConfig = ({ node }: Resource): boolean =>
-  !['', 'false'].includes(textAt(node, 'metadata', 'annotations', 'config.kubernetes.io/local-config'));
+const isLocalConfig = cached(
+  ({ node }: Resource): boolean =>
+    !['', 'false'].includes(textAt(node, 'metadata', 'annotations', 'config.kubernetes.io/local-config')),
+);
 
 export function afterLastSteps(
   { isExact }: Run,

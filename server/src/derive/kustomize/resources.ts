@@ -2,6 +2,7 @@
 import type { Chunk } from '../../model/chunk';
 import { resourceIn } from '../../model/origins';
 import type { Entry, MapNode, Node } from '../../syntax/nodes';
+import { cached } from '../../text/cached';
 import type { BuiltResource } from '../build';
 import { asString, asUnknown, entriesAt, itemsAt, mapScalars, mapScalarsOf, mapValues, nodeAt, textAt } from './trees';
 
@@ -57,6 +58,8 @@ export function idOf(node: Node): ResourceId {
 
 export const keyOfId = ({ group, version, kind, namespace, name }: ResourceId): string =>
   `${group}/${version} ${kind} ${namespace}/${name}`;
+
+export const keyOfResource = cached(({ node }: BuiltResource): string => keyOfId(idOf(node)));
 
 /** Every id that it has had, oldest first. A patch may have changed its API version, which holds for all of them. */
 export function idsOf({ node, earlierIds = [] }: Resource): ResourceId[] {

@@ -68,9 +68,13 @@ const CUSTOM_TIME = /^(\d{4})-(\d\d)-(\d\d)t(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:
 const IMPOSSIBLE_ZONE = /[-+](?:(?:2[5-9]|[3-9]\d):\d\d|\d\d:(?:6[1-9]|[7-9]\d))$/;
 
 function isTime(text: string, form: RegExp): boolean {
-  const [year = NaN, month = NaN, day = NaN] = form.exec(text)?.slice(1).map(Number) ?? [];
+  const parts = form.exec(text);
+  if (!parts) return false;
+  const month = Number(parts[2]);
+  const day = Number(parts[3]);
+  if (month >= 1 && month <= 12 && day >= 1 && day <= 28) return true;
   const date = new Date(0);
-  date.setUTCFullYear(year, month - 1, day);
+  date.setUTCFullYear(Number(parts[1]), month - 1, day);
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
 }
 
