@@ -6,7 +6,8 @@ import { viewOf } from './diagnostics/file-view';
 import { Staleness } from './diagnostics/staleness';
 import type { Wanted } from './workspace/file-tree';
 import type { FileView } from './workspace/view';
-import { Workspace, type FileChange } from './workspace/workspace';
+import { Workspace, type FileChange, type WorkspaceChange } from './workspace/workspace';
+import { finish, type Work } from './text/work';
 
 export * from './catalog/releases';
 export { isKustomization, KUSTOMIZATION_NAMES } from './derive/builds';
@@ -25,6 +26,7 @@ export type { Rule } from './rules/rule';
 export * from './status';
 export { LIMITS } from './text/limits';
 export { widthOf } from './text/strings';
+export { finishInSlices, type Work } from './text/work';
 export type { FileChange, FileView, Workspace };
 
 export interface ServiceOptions {
@@ -38,6 +40,7 @@ export interface ServiceOptions {
 export class Service {
   private current: Workspace;
   private readonly staleness = new Staleness();
+  private meanwhile: { changes: Map<string, FileChange>; roots: readonly string[] } | undefined;
   private wanted: Wanted = { files: new Set(), folders: new Map() };
 
   constructor(private readonly options: ServiceOptions = {}) {
@@ -51,8 +54,36 @@ export class Service {
 
   /** `roots` are the workspace's folders. */
   apply(changes: Iterable<FileChange>, roots?: readonly string[]): void {
-    const { workspace, change } = this.current.apply(changes, roots);
+    const all = [...changes];
+    const { workspace, change } = finish(this.current.apply(all, roots));
+    for (const { uri, text } of this.meanwhile ? all : []) {
+      const sourceFile = workspace.sourceFile(uri);
+      this.meanwhile?.changes.set(uri, { uri, text, sourceFile: sourceFile?.isPatch ? undefined : sourceFile });
+    }
+    if (this.meanwhile && roots) this.meanwhile.roots = roots;
+    this.adopt(workspace, [change]);
+  }
+
+  /** For many changes, one call at a time. The snapshot stays as it is until the end, and what is applied meanwhile wins. */
+  *applying(changes: Iterable<FileChange>, roots: readonly string[]): Work {
+    const meanwhile = (this.meanwhile = { changes: new Map<string, FileChange>(), roots });
+    try {
+      const first = yield* this.current.apply(changes, roots);
+      const second = finish(first.workspace.apply(meanwhile.changes.values(), meanwhile.roots));
+      // An edit that was undone is no change, yet what was noted of it is gone.
+      const edited = { uris: new Set(meanwhile.changes.keys()), removed: [], added: [] };
+      this.adopt(second.workspace, [first.change, second.change, edited]);
+    } finally {
+      this.meanwhile = undefined;
+    }
+  }
+
+  private adopt(workspace: Workspace, changes: readonly WorkspaceChange[]): void {
     this.current = workspace;
+    for (const change of changes) this.note(change);
+  }
+
+  private note(change: WorkspaceChange): void {
     for (const uri of change.wanted?.files ?? []) this.wanted.files.add(uri);
     for (const [uri, deep] of change.wanted?.folders ?? [])
       this.wanted.folders.set(uri, deep || this.wanted.folders.get(uri) === true);

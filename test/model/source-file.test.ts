@@ -97,7 +97,7 @@ describe('re-parsing', () => {
       assert.equal(sourceFile.find(sourceFile.text.indexOf('3Gi')).field.string, '3Gi');
     });
   }
-  test('a long List as kubectl prints it in JSON is read item by item, to the same result', () => {
+  test('a long List in JSON, indented or on one line, is read item by item, to the same result', () => {
     const list = {
       apiVersion: 'v1',
       items: Array.from({ length: 300 }, (_, index) => read(claim({ size: index === 200 ? '25GB' : '1Gi' }))),
@@ -105,6 +105,7 @@ describe('re-parsing', () => {
     };
     for (const text of [
       JSON.stringify(list, undefined, 4),
+      JSON.stringify({ metadata: { resourceVersion: '1' }, ...list }).padEnd(70_000),
       JSON.stringify(list, undefined, 2).replaceAll('\n', '\r\n'),
     ]) {
       const sourceFile = new SourceFile(text);

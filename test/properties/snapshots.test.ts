@@ -77,3 +77,54 @@ test('an edit gives the answers of a fresh start, names every file that it made 
   );
   assert.ok(changedElsewhere > 10, `only ${changedElsewhere} edits changed another file's findings`);
 });
+
+test('edits that are made while many files are being applied win, and the answers are those of a fresh start', () => {
+  holds(
+    20,
+    fc.property(fc.array(fc.tuple(VERSION, fc.nat(40)), { minLength: 1, maxLength: 4 }), (edits) => {
+      const texts = Object.fromEntries(Object.entries(VERSIONS).map(([path, versions]) => [path, versions[1]]));
+      const service = project({ 'base/claims.yaml': VERSIONS['base/claims.yaml'][2] }, { onStale() {} });
+      const changes = Object.entries(texts).map(([path, text]) => ({ uri: uriOf(path), text }));
+      const work = service.applying(changes, [uriOf('')]);
+      assert.equal(work.next().done, false);
+      for (const [{ path, text }, steps] of edits) {
+        service.apply([{ uri: uriOf(path), text: (texts[path] = text) }]);
+        answers(service);
+        for (let step = 0; step < steps; step++) work.next();
+      }
+      while (!work.next().done);
+      assert.deepEqual(answers(service), answers(project(texts)));
+    }),
+  );
+});
+
+const deployer = (name, path, size) =>
+  `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata:\n  name: ${name}\nspec:\n  path: ${path}\n  sourceRef: {kind: GitRepository, name: flux-system}\n  postBuild:\n    substitute: {SIZE: ${size}}\n`;
+
+test("edits of a Flux Kustomization's path or variables give the answers of a fresh start", () => {
+  const around = {
+    'top/ks.yaml': deployer('top', './apps', '1Gi'),
+    'apps/kustomization.yaml': kustomization({ resources: ['ks.yaml'] }),
+    'one/claim.yaml': pvc('one', { size: '${SIZE}' }),
+    'two/claim.yaml': pvc('two', { size: '${SIZE}', volumeMode: 'Blok' }),
+  };
+  const EDIT = fc.tuple(
+    fc.constantFrom('a', 'b'),
+    fc.constantFrom('./one', './two'),
+    fc.constantFrom('1Gi', '1GB', '20GB'),
+  );
+  const all = (service) =>
+    [...Object.keys(around), 'apps/ks.yaml'].map((path) => findingsOf(service, service.snapshot, path));
+  holds(
+    20,
+    fc.property(fc.array(EDIT, { minLength: 2, maxLength: 6 }), (edits) => {
+      const service = project(around);
+      for (const edit of edits) {
+        const text = deployer(...edit);
+        service.apply([{ uri: uriOf('apps/ks.yaml'), text }]);
+        assert.deepEqual(all(service), all(project({ ...around, 'apps/ks.yaml': text })));
+        assert.equal(all(service).at(-1).length, Number(edit[2] !== '1Gi'));
+      }
+    }),
+  );
+});

@@ -1,6 +1,7 @@
 // How long these take is shown by `npm run bench limits`.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { stringify } from 'yaml';
 import { diagnose } from '../support/fixtures';
 import { longLines, PAST_A_LIMIT } from '../support/hostile';
 import { claim, storageClass } from '../support/manifests';
@@ -43,4 +44,38 @@ test('no long line crashes a rule, or comes back whole in a message', () => {
     for (const { code, message } of diagnose(text))
       assert.ok(code !== 'internal-error' && message.length < 2000, `${name}: ${message.slice(0, 200)}`);
   }
+});
+
+test('a chain of more branches than are read says so', () => {
+  const chain = (count) =>
+    storageClass(
+      `{{- if .Values.a }}\n${'reclaimPolicy: Retain\n{{- else if .Values.b }}\n'.repeat(count - 1)}reclaimPolicy: Delete\n{{- end }}\n`,
+    );
+  assert.deepEqual(
+    [16, 20].map((count) => diagnose(chain(count)).map(({ code }) => code)),
+    [[], ['unread-template']],
+  );
+});
+
+test('an ApplicationSet of more Applications than are built says so', () => {
+  const list = (key) => ({
+    list: { elements: Array.from({ length: 80 }, (_, index) => ({ [key]: `${key}${index}` })) },
+  });
+  const set = stringify({
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'ApplicationSet',
+    metadata: { name: 'many' },
+    spec: {
+      generators: [{ matrix: { generators: [list('a'), list('b')] } }],
+      template: {
+        metadata: { name: '{{a}}-{{b}}' },
+        spec: { source: { repoURL: 'https://example.com/a.git', path: 'app' } },
+      },
+    },
+  });
+  const [finding, ...others] = diagnose(set, {
+    files: { 'app/config.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n' },
+  });
+  assert.deepEqual([finding.code, others], ['build-not-followed', []]);
+  assert.match(finding.message, /limit is 5000 builds/);
 });

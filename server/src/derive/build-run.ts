@@ -1,4 +1,6 @@
 // One run of one build, with what it depends on.
+import type { Span } from '../syntax/nodes';
+import { folderOf } from '../text/uris';
 import type { BuildOwner, BuiltResource } from './build';
 import { buildForArgo } from './gitops/argo';
 import { mayDeploy, type Target } from './gitops/deployers';
@@ -6,9 +8,10 @@ import { buildForFlux } from './gitops/flux';
 import { kustomizationIn } from './kustomize/folders';
 import { kustomize } from './kustomize/kustomize';
 import { idOf } from './kustomize/resources';
-import { read, RunLog, type Run } from './kustomize/run';
+import { read, reportNotFollowed, RunLog, type Run } from './kustomize/run';
 import { isSameTree } from './kustomize/trees';
 import type { ProjectFiles } from './project-files';
+import { type Work } from '../text/work';
 
 /** What a run depends on, beside the files that it reads. */
 export interface Inputs {
@@ -16,7 +19,7 @@ export interface Inputs {
   readonly folders: readonly string[];
   readonly owner?: BuildOwner;
   readonly variableSources: readonly (BuiltResource | undefined)[];
-  readonly build: (run: Run) => readonly BuiltResource[];
+  readonly build: (run: Run) => Work<readonly BuiltResource[]>;
 }
 
 export interface RunResult extends Inputs {
@@ -43,9 +46,20 @@ export const plainInputs = (folder: string): Inputs => ({
   id: folder,
   folders: [folder],
   variableSources: [],
-  build: (run) => {
+  *build(run) {
     const top = kustomizationIn(folder, (uri) => read(run, uri));
-    return top ? kustomize(run, top) : [];
+    return top ? yield* kustomize(run, top) : [];
+  },
+});
+
+export const unfollowedInputs = (id: string, at: Span, message: string): Inputs => ({
+  id,
+  folders: [folderOf(at.origin?.chunk.uri ?? '')],
+  variableSources: [],
+  *build(run) {
+    run.log.isIncomplete = true;
+    yield reportNotFollowed(run, at, message);
+    return [];
   },
 });
 
@@ -59,19 +73,23 @@ export const ownedInputs = (
   folders: targets.map(({ folder }) => folder),
   owner,
   variableSources,
-  build: (run) =>
-    owner.tool === 'flux'
-      ? targets.flatMap((target) => buildForFlux(run, owner, target, variableSources))
-      : buildForArgo(run, owner, targets),
+  *build(run) {
+    if (owner.tool === 'argo') return yield* buildForArgo(run, owner, targets);
+    const built: (readonly BuiltResource[])[] = [];
+    for (const target of targets) built.push(yield* buildForFlux(run, owner, target, variableSources));
+    return built.flat();
+  },
 });
 
-export function runOnce(files: ProjectFiles, inputs: Inputs): RunResult {
+export function* runOnce(files: ProjectFiles, inputs: Inputs): Work<RunResult> {
   const log = new RunLog();
   const isPartial = inputs.owner?.resource.partial === true;
   log.isIncomplete = isPartial;
-  const resources = inputs
-    .build({ files, log })
-    .map(({ node, chunk, partial }) => ({ node, chunk, partial: partial || isPartial }));
+  const resources = (yield* inputs.build({ files, log })).map(({ node, chunk, partial }) => ({
+    node,
+    chunk,
+    partial: partial || isPartial,
+  }));
   return {
     ...inputs,
     log,

@@ -1,9 +1,10 @@
 // Finds a project's builds, and keeps them current.
 import type { SourceFile } from '../model/source-file';
 import { fileNameOf } from '../text/uris';
+import { finish, type Work } from '../text/work';
 import type { Build, BuildProblem, Builds, BuiltResource } from './build';
 import { runAll, type Runs } from './build-order';
-import { BuildPlan, hasSameOutline, hasSameWiring, mayShapeBuilds } from './build-plan';
+import { BuildPlan, hasSameOutline, hasSameWiring, mayShapeBuilds, outlineOf } from './build-plan';
 import { hasSameEffects, runOnce, type RunResult } from './build-run';
 import { titleOf } from './gitops/deployers';
 import { kustomizationIn } from './kustomize/folders';
@@ -36,16 +37,16 @@ function labelOf({ folders: [folder = ''], owner }: RunResult, roots: readonly s
 }
 
 /** Runs the stale ones alone. Undefined if what they give bears on other builds. */
-function runStale(
+function* runStale(
   files: ProjectFiles,
   before: Runs,
   stale: ReadonlyMap<string, RunResult>,
   earlier: Map<string, RunResult>,
-): Runs | undefined {
+): Work<Runs | undefined> {
   const [results, runs] = [new Map(before.results), new Map(before.runs)];
   for (const [key, old] of stale) {
     if (results.get(key) !== old) return undefined;
-    const fresh = runOnce(files, old);
+    const fresh = yield* runOnce(files, old);
     for (const map of [results, runs, earlier]) map.set(key, fresh);
     if (!hasSameEffects(old, fresh)) return undefined;
   }
@@ -97,12 +98,12 @@ export function buildFolder(files: ProjectFiles, folder: string): FolderBuild | 
   const top = kustomizationIn(folder, (uri) => files.get(uri));
   if (!top) return undefined;
   const log = new RunLog();
-  const resources = kustomize({ files, log, isExact: true }, top);
+  const resources = finish(kustomize({ files, log, isExact: true }, top));
   return { resources, problems: [...log.problems, ...log.unused], unfollowed: log.unfollowed };
 }
 
 /** `changed` holds the URIs of the files that came, went or changed since `before`. */
-export function updateBuilds(before: Builds, files: ProjectFiles, changed: readonly string[]): Builds {
+export function* updateBuilds(before: Builds, files: ProjectFiles, changed: readonly string[]): Work<Builds> {
   const state = states.get(before);
   const cameOrWent = changed.filter((uri) => !files.get(uri) || !state?.files.get(uri));
   let shaping: Map<string, SourceFile> | undefined;
@@ -110,6 +111,9 @@ export function updateBuilds(before: Builds, files: ProjectFiles, changed: reado
     const file = files.get(uri);
     if (file && mayShapeBuilds(file)) (shaping ??= new Map(state?.shaping)).set(uri, file);
     else if (state?.shaping.has(uri)) (shaping ??= new Map(state.shaping)).delete(uri);
+    // The plan is made in one step, so its files are read ahead.
+    if (file && shaping?.has(uri)) outlineOf(file);
+    yield;
   }
   const current = shaping ?? state?.shaping;
   if (!current) return before;
@@ -135,7 +139,7 @@ export function updateBuilds(before: Builds, files: ProjectFiles, changed: reado
     ? state.plan
     : new BuildPlan(files, sorted(), known?.foundPaths, known && changed.every(keepsWiring) ? known : undefined);
   const { results, runs } =
-    (keepsPlan ? runStale(files, state, stale, earlier) : undefined) ?? runAll(files, plan, earlier);
+    (keepsPlan ? yield* runStale(files, state, stale, earlier) : undefined) ?? (yield* runAll(files, plan, earlier));
   const builds = buildsOf([...results.values()], files.roots, state);
   const patchFiles = new Set([...plan.patchFiles, ...[...results.values()].flatMap(({ log }) => [...log.patchFiles])]);
   const after = { all: [...builds.values()], patchFiles };

@@ -6,6 +6,7 @@ import type { Explanation } from '../status/explanation';
 import { phaseOf } from '../status/fields';
 import { explain } from '../status/incidents';
 import { reportOn, type StatusReport } from '../status/report';
+import { cached } from '../text/cached';
 import { memoize, type Memo } from '../workspace/memoize';
 import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
@@ -15,10 +16,12 @@ const byRelease = new Map<Release, (workspace: Workspace, object: KubeObject) =>
 /** The findings rest on all that the status does, so it is good for as long as they are. */
 const byFindings = new WeakMap<Memo<unknown>, OwnStatus>();
 
+const isPending = cached((claim: KubeObject): boolean => phaseOf(claim) === 'Pending');
+
 function statusOf(file: FileView, object: KubeObject): OwnStatus {
   const { workspace, release } = file;
   // Only a Pending claim can have another rule's finding for its cause.
-  if (object.kind === 'PersistentVolumeClaim' && phaseOf(object) === 'Pending') {
+  if (object.kind === 'PersistentVolumeClaim' && isPending(object)) {
     const findings = findingsFor(file)(workspace, object);
     const status =
       byFindings.get(findings) ??
@@ -26,9 +29,9 @@ function statusOf(file: FileView, object: KubeObject): OwnStatus {
     byFindings.set(findings, status);
     return status;
   }
-  const cached = byRelease.get(release) ?? memoize((subject, lookup) => analyse(subject, { lookup, release }));
-  byRelease.set(release, cached);
-  return cached(workspace, object).value;
+  const analysed = byRelease.get(release) ?? memoize((subject, lookup) => analyse(subject, { lookup, release }));
+  byRelease.set(release, analysed);
+  return analysed(workspace, object).value;
 }
 
 /** Undefined for a manifest, and for a pod that storage does not hold up. */

@@ -3,6 +3,7 @@ import { stepsTo } from '../model/field-steps';
 import type { Intent } from '../model/edits';
 import { isDerived, type KubeObject } from '../model/objects';
 import { topOf } from '../model/written-fields';
+import { finish } from '../text/work';
 import type { FileView } from '../workspace/view';
 import type { FileChange } from '../workspace/workspace';
 import { checkObject, type Finding } from './findings';
@@ -34,7 +35,7 @@ export function otherBuildsChanged(
   fixes: readonly DerivedFix[],
 ): string[] | undefined {
   const { workspace } = file;
-  const { change } = workspace.apply(texts);
+  const { change } = finish(workspace.apply(texts));
   const [before, after] = [change.removed.filter(isDerived), change.added.filter(isDerived)];
   const results = new Set(after.map((object) => fingerprint(object)));
 

@@ -2,12 +2,20 @@
 import type { KubeObject } from '../model/objects';
 import type { ClusterSettings } from '../model/settings';
 import { memoize, type Memo } from '../workspace/memoize';
+import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
+import { type Work } from '../text/work';
 import { checkObject, checkRelations, dedupeByPath, type Finding } from './findings';
 
 type ObjectFindings = (workspace: Workspace, object: KubeObject) => Memo<readonly Finding[]>;
 
 const byCluster = new Map<string, ObjectFindings>();
+
+/** Checks a file's objects ahead, which leaves little for `diagnose` to do in one step. */
+export function* checking(file: FileView): Work {
+  const findingsOf = findingsFor(file);
+  for (const object of file.workspace.objectsFrom(file.uri)) yield void findingsOf(file.workspace, object);
+}
 
 export function findingsFor({ release, isReleaseChosen, storageClasses }: ClusterSettings): ObjectFindings {
   const cluster = { release, isReleaseChosen, storageClasses };

@@ -1,6 +1,6 @@
 // Pushes diagnostics. An edited document is checked as soon as no further message waits; other files follow a moment later.
 import { CodeLensRefreshRequest, InlayHintRefreshRequest, type Diagnostic } from 'vscode-languageserver';
-import { canonicalUri } from '../service';
+import { canonicalUri, checking, type Work } from '../service';
 import { diagnosticsOf } from './diagnostics';
 import type { Session } from './session';
 
@@ -10,6 +10,8 @@ const OLD_COPY = /^(?:git|gitlens|pr|review):/;
 const QUIET_TURNS = 3;
 const OTHERS_AFTER_MS = 20;
 const SLICE_MS = 3;
+const LONG_DOCUMENT = 2 ** 21;
+const IDLE_MS = 3000;
 
 class Publisher {
   private readonly edited = new Set<string>();
@@ -25,6 +27,8 @@ class Publisher {
     string,
     { readonly clientUri: string; readonly diagnostics: readonly Diagnostic[] }
   >();
+  private ahead: { readonly uri: string; readonly work: Work } | undefined;
+  private idleTimer: ReturnType<typeof setTimeout> | undefined;
   private turnsLeft = 0;
   private hasTimer = false;
   private isViewOutdated = false;
@@ -87,6 +91,7 @@ class Publisher {
     if (session.isClosed) return;
     const deadline = performance.now() + SLICE_MS;
     for (let uri = this.next; uri !== undefined && performance.now() < deadline; uri = this.next) {
+      if (!this.isCheckedAhead(uri, deadline)) break;
       if (!OLD_COPY.test(uri)) this.publish(uri, this.edited.has(uri));
       for (const due of [this.edited, this.openDue, this.closedDue]) due.delete(uri);
     }
@@ -95,11 +100,25 @@ class Publisher {
     else this.forgetTrees();
   }
 
-  /** Closed files keep what identifies their objects, and their findings. */
+  /** Nobody waits for a closed file, so a long one is checked over many turns. */
+  private isCheckedAhead(uri: string, deadline: number): boolean {
+    const { session } = this;
+    if (session.documents.get(uri) || !session.settings.checkWorkspace) return true;
+    if (this.ahead?.uri !== uri) this.ahead = { uri, work: checking(session.view(uri)) };
+    while (!this.ahead.work.next().done) if (performance.now() > deadline) return false;
+    this.ahead = undefined;
+    return true;
+  }
+
+  /** Closed files keep what identifies their objects, and their findings. So does a long open one, once typing rests. */
   private forgetTrees(): void {
     const { service, documents } = this.session;
     for (const uri of this.checkedClosed) if (!documents.get(uri)) service.snapshot.sourceFile(uri)?.forgetTrees();
     this.checkedClosed.clear();
+    clearTimeout(this.idleTimer);
+    const long = documents.all().filter((document) => document.getText().length > LONG_DOCUMENT);
+    const forget = (): void => long.forEach(({ uri }) => service.snapshot.sourceFile(canonicalUri(uri))?.forgetTrees());
+    if (long.length > 0) this.idleTimer = setTimeout(forget, IDLE_MS);
   }
 
   /** Lenses and hints rest on other files too. */

@@ -2,8 +2,8 @@
 import { KINDS } from '../catalog/structure';
 import type { KubeObject } from '../model/objects';
 import type { Diagnostic } from '../diagnostics/diagnoser';
-import { isLive } from '../model/objects';
-import { originUris } from '../model/origins';
+import { isDerived, isLive } from '../model/objects';
+import { urisOf } from '../model/origins';
 import { memoize } from '../workspace/memoize';
 import { WORKLOAD_KINDS } from '../workspace/keys';
 import { everyOf, type IndexKey } from '../workspace/object-lookup';
@@ -54,9 +54,8 @@ class Collector {
 
   /** A finding is in the file that gave the value, which for a built or declared object may be any of several. */
   private conditionOf(object: KubeObject): Condition {
-    const { chunk, root } = object;
-    const uris = new Set([chunk.uri]);
-    if ((object.build ?? object.declaredBy) && root.node) originUris(root.node, uris);
+    const { chunk } = object;
+    const uris = isDerived(object) ? urisOf(object) : [chunk.uri];
     const finding = Array.from(uris, (uri) => this.check(uri).findings.get(object)).find(Boolean);
     return conditionOf(this.check(chunk.uri).file, object, finding);
   }

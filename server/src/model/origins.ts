@@ -50,12 +50,17 @@ export function originUris(node: Node, uris = new Set<string>()): Set<string> {
   return uris;
 }
 
-/** Objects by each file that defines them or gives them a key or a value, other than `except`. */
-export function byOrigin(objects: readonly KubeObject[], except?: string): Map<string, KubeObject[]> {
+/** The files that define an object or give it a key or a value. */
+export function urisOf({ chunk, root: { node } }: KubeObject): Set<string> {
+  const uris = new Set([chunk.uri]);
+  return node ? originUris(node, uris) : uris;
+}
+
+/** Objects by each of their files, other than `except`. */
+export function byOrigin(objects: readonly KubeObject[], except: string): Map<string, KubeObject[]> {
   const byUri = new Map<string, KubeObject[]>();
   for (const object of objects) {
-    const uris = new Set([object.chunk.uri]);
-    for (const uri of object.root.node ? originUris(object.root.node, uris) : uris) {
+    for (const uri of urisOf(object)) {
       if (uri !== except && !byUri.get(uri)?.push(object)) byUri.set(uri, [object]);
     }
   }

@@ -4,6 +4,7 @@ import type { Uncoloured } from '../syntax/colour-codes';
 import { runsPast } from '../syntax/multiline-flow';
 import { splitDocuments, splitItems } from '../syntax/split';
 import { lineEndAt } from '../text/strings';
+import { finish, type Work } from '../text/work';
 import { Chunk } from './chunk';
 import type { ChunkLayout } from './chunk-layout';
 import { ChunkPool } from './chunk-pool';
@@ -22,7 +23,12 @@ export interface PlacedChunk {
 }
 
 /** Undefined if the document is no List that can be cut. */
-function readList(text: string, start: number, around: ChunkContext, pool: ChunkPool): PlacedChunk[] | undefined {
+function* readList(
+  text: string,
+  start: number,
+  around: ChunkContext,
+  pool: ChunkPool,
+): Work<PlacedChunk[] | undefined> {
   const items = splitItems(text);
   const [first, last] = [items[0], items.at(-1)];
   if (!first || !last) return undefined;
@@ -44,6 +50,7 @@ function readList(text: string, start: number, around: ChunkContext, pool: Chunk
     if (whole?.broken === false) return [{ chunk: whole, offset: start }];
     isRefused ||= chunk.broken;
     placed.push({ chunk, offset: start + item.start });
+    yield;
   }
   return placed;
 }
@@ -63,7 +70,7 @@ function readParts(
     const [offset, own] = [start + part.start, text.slice(part.start, part.end)];
     const context = { ...around, ...part.context };
     if ((context.remark && !isOurs) || (context.remark === REMARKS.prompt && part !== prompt)) return [];
-    const list = context.remark || context.isItem ? undefined : readList(own, offset, context, pool);
+    const list = context.remark || context.isItem ? undefined : finish(readList(own, offset, context, pool));
     return list ?? [{ chunk: pool.take(own, context), offset }];
   });
 }
@@ -71,14 +78,14 @@ function readParts(
 /** Chunks that are known to be one ordinary document. */
 const ordinary = new WeakSet<Chunk>();
 
-function readDocument(
+function* readDocument(
   text: string,
   start: number,
   isFirst: boolean,
   around: ChunkContext,
   pool: ChunkPool,
-): PlacedChunk[] {
-  const list = readList(text, start, around, pool);
+): Work<PlacedChunk[]> {
+  const list = text.includes('items') ? yield* readList(text, start, around, pool) : undefined;
   const placed = list ?? [{ chunk: pool.take(text, around), offset: start }];
   const { chunk } = placed[0] as PlacedChunk;
   if (ordinary.has(chunk)) return placed;
@@ -89,12 +96,15 @@ function readDocument(
 }
 
 /** Every document, and every item of a List, in file order. `pool` hands out again those whose text is unchanged. */
-export function readChunks({ text, firstCode }: Uncoloured, patch: boolean, pool: ChunkPool): PlacedChunk[] {
+export function* readChunks({ text, firstCode }: Uncoloured, patch: boolean, pool: ChunkPool): Work<PlacedChunk[]> {
   const guards = releaseGuardsIn(text);
-  const placed = splitDocuments(text).flatMap(({ start, end }, index) => {
+  const placed: PlacedChunk[] = [];
+  for (const [index, { start, end }] of splitDocuments(text).entries()) {
     const isGuarded = guards.some((guard) => guard.start < start && start < guard.end) || undefined;
-    return readDocument(text.slice(start, end), start, index === 0, { patch, isGuarded }, pool);
-  });
+    for (const one of yield* readDocument(text.slice(start, end), start, index === 0, { patch, isGuarded }, pool))
+      placed.push(one);
+    yield;
+  }
   if (firstCode === undefined || !(holdsStorageKind(text) || isDump(text))) return placed;
   const line = text.slice(firstCode, lineEndAt(text, firstCode));
   return [{ chunk: pool.take(line, { remark: REMARKS.colour }), offset: firstCode }, ...placed];
@@ -123,7 +133,9 @@ export function readEdited(
     return undefined;
   if (splitDocuments(own).length !== 1 || (end < text.length && !own.endsWith('\n'))) return undefined;
   if (!context.isItem) {
-    const placed = ordinary.has(old) ? readDocument(own, start, start === 0, context, new ChunkPool(uri, [])) : [];
+    const placed = ordinary.has(old)
+      ? finish(readDocument(own, start, start === 0, context, new ChunkPool(uri, [])))
+      : [];
     return isSingle(placed) && ordinary.has(placed[0]?.chunk as Chunk) ? placed[0]?.chunk : undefined;
   }
   const dash = /^ *- /.exec(own)?.[0];

@@ -5,6 +5,7 @@ import type { ChunkText, Span } from '../syntax/nodes';
 import { differenceOf } from '../text/difference';
 import { LIMITS } from '../text/limits';
 import { Lines, withLineFeeds } from '../text/lines';
+import { finish, type Work } from '../text/work';
 import type { Chunk } from './chunk';
 import { ChunkLayout } from './chunk-layout';
 import { ChunkPool } from './chunk-pool';
@@ -86,10 +87,27 @@ export class SourceFile {
   }
 
   private get layout(): ChunkLayout {
-    if (this.knownLayout) return this.knownLayout;
+    return this.knownLayout ?? finish(this.cutting());
+  }
+
+  private *cutting(): Work<ChunkLayout> {
     const pool = new ChunkPool(this.uri, this.earlier);
     this.earlier = [];
-    return (this.knownLayout = ChunkLayout.of(this.tooLarge ? [] : readChunks(this.plain, this.isPatch, pool)));
+    const placed = this.tooLarge ? [] : yield* readChunks(this.plain, this.isPatch, pool);
+    return (this.knownLayout ??= ChunkLayout.of(placed));
+  }
+
+  private get mayMatter(): boolean {
+    return (
+      !this.tooLarge && (mayHoldStorage(this.plain.text) || mayHoldEvidence(this.plain.text) || mayDeclareStorage(this))
+    );
+  }
+
+  /** Reads ahead what `objects` would read in one step. */
+  *reading(): Work {
+    if (!this.knownChunks && !this.mayMatter) this.knownChunks = [];
+    if (!this.knownChunks && !this.knownLayout) yield* this.cutting();
+    for (const chunk of this.chunks) yield void chunk.objects;
   }
 
   /** The text that the chunks are cut from. */
@@ -109,10 +127,9 @@ export class SourceFile {
   /** In file order. Documents that cannot hold storage, or evidence about it, are left out. */
   get chunks(): readonly Chunk[] {
     if (this.options.everything) return (this.knownChunks ??= this.allChunks);
-    return (this.knownChunks ??=
-      !this.tooLarge && (mayHoldStorage(this.plain.text) || mayHoldEvidence(this.plain.text) || mayDeclareStorage(this))
-        ? this.layout.chunks.filter((chunk) => isWorthParsing(chunk, this.layout.gapOf(chunk) !== undefined))
-        : []);
+    return (this.knownChunks ??= this.mayMatter
+      ? this.layout.chunks.filter((chunk) => isWorthParsing(chunk, this.layout.gapOf(chunk) !== undefined))
+      : []);
   }
 
   /** As written, in file order; a List before its items and a workload before its claim templates. */

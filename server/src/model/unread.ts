@@ -1,4 +1,5 @@
 // What is wrong with a text as such, and which of that leaves objects unread.
+import { MAX_VARIANTS } from '../syntax/branches';
 import type { Range } from 'vscode-languageserver-types';
 import type { Problem, TextFix } from '../syntax/nodes';
 import { LIMITS } from '../text/limits';
@@ -56,6 +57,11 @@ export function textProblemsIn(chunk: Chunk): readonly Problem[] {
   if (unread) return [unread];
   const inBranch = chunk.variants.find((variant) => variant.broken && variant.problems[0]?.kind !== 'template');
   if (inBranch && !broken) return textProblemsIn(inBranch);
+  if (!broken && chunk.variants.length > MAX_VARIANTS && objects.some(({ root }) => root.shape)) {
+    const message = `This template has more than ${MAX_VARIANTS} branches in a chain, which is Kubestow's limit, so not all are checked.`;
+    const start = text.search(/\{\{-?\s*else\b/);
+    return [{ kind: 'template', message, start, end: lineEndAt(text, start) }];
+  }
   if (problems.length === 0) return NONE;
   const ours = objects.filter(({ root }) => root.shape);
   const hidesValues = broken && (!template || !text.includes('{{')) && mayDeclareStorage(chunk);

@@ -5,7 +5,9 @@ import { getHeapStatistics } from 'node:v8';
 import { URI } from 'vscode-uri';
 import type { FileStat, FileSystem } from '../project/file-system';
 
-export const HEAP_LIMIT: number = getHeapStatistics().heap_size_limit;
+/** Node's limit counts its nursery, which keeps nothing for long, and Kubestow's own code and tables. */
+const RESERVED_HEAP = 80 * 2 ** 20;
+export const HEAP_LIMIT: number = getHeapStatistics().heap_size_limit - RESERVED_HEAP;
 
 /** A system error's cause, without the code, call and path that Node adds. */
 export function causeOf(error: unknown): string {

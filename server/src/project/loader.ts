@@ -1,6 +1,7 @@
 // Brings files into the engine, for the editor and the command line alike.
 import {
   CONFIGURATION_NAMES,
+  finishInSlices,
   foldersAbove,
   isInside,
   KUSTOMIZATION_NAMES,
@@ -100,11 +101,7 @@ export class ProjectLoader {
     }
     this.totalCost += cost;
     this.costs.set(uri, cost);
-    // Parsing ahead, chunk by chunk, leaves little for the step that cannot pause.
-    for (const chunk of pause ? file.chunks : []) {
-      void chunk.objects;
-      await pause?.();
-    }
+    if (pause) await finishInSlices(file.reading(), pause);
     this.staged.set(uri, { uri, text, sourceFile: file });
     return undefined;
   }
@@ -172,10 +169,9 @@ export class ProjectLoader {
     do {
       const changes = due();
       for (const { uri } of changes) this.staged.delete(uri);
-      this.service.apply(
-        changes.filter(({ uri }) => !this.options.isOpen?.(uri)),
-        roots,
-      );
+      const closed = changes.filter(({ uri }) => !this.options.isOpen?.(uri));
+      if (which === 'all') await finishInSlices(this.service.applying(closed, roots), this.options.pause);
+      else this.service.apply(closed, roots);
       const { files, folders } = this.service.takeWanted();
       await this.need(files);
       for (const [folder, deep] of folders) {

@@ -10,7 +10,7 @@ interface Chain extends Span {
 
 const KEYWORD = /^\{\{-?\s*(?:(if|with|range|define|block)|(else)|end)\b/;
 // Enough for every branch of a chain this long, whatever the number of chains.
-const MAX_VARIANTS = 16;
+export const MAX_VARIANTS = 16;
 
 function chainsIn(text: string): Chain[] {
   const chains: Span[][] = [];
@@ -58,7 +58,8 @@ export function branchVariants(text: string, from = 0): string[] {
   const unseen = new Set(chains.flatMap(({ branches }) => branches));
   const variants: string[] = [];
   for (const wanted of unseen) {
-    if (variants.length === MAX_VARIANTS) break;
+    // One more shows that the limit is passed.
+    if (variants.length > MAX_VARIANTS) break;
     const chosen = chains.map(
       ({ branches }) =>
         branches.find((branch) => holds(branch, wanted)) ??

@@ -53,9 +53,28 @@ function usesAliases(text: string): boolean {
 // Indentation means nothing in JSON, so it is trusted only in a text too long to have been typed.
 const PRINTED_JSON_LENGTH = 64 * 1024;
 
+/** For a List on one line, as the API itself and `jq -c` print it. */
+function splitCompactItems(document: string): Span[] {
+  const header = /^\s*\{(?:"\w+":(?:"[^"\\\n]*"|\{[^{}\n]*\}),){0,3}"items":\[(?=\{)/.exec(document);
+  if (!header) return [];
+  const items: Span[] = [];
+  const token = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|([{}])/g;
+  let start = (token.lastIndex = header[0].length);
+  let depth = 0;
+  for (let found = token.exec(document); found; found = token.exec(document)) {
+    depth += found[1] === '{' ? 1 : found[1] ? -1 : 0;
+    if (depth > 0) continue;
+    const end = token.lastIndex;
+    items.push({ start, end });
+    if (!document.startsWith(',{', end)) return document[end] === ']' ? items : [];
+    start = end + 1;
+  }
+  return [];
+}
+
 function splitJsonItems(document: string): Span[] {
   const header = /^\s*\{\r?\n([ \t]+)(?:"\w+": "[^"\n]*",\r?\n\1){0,2}"items": \[\r?\n([ \t]+)(?=\{)/.exec(document);
-  if (!header) return [];
+  if (!header) return splitCompactItems(document);
   const items: Span[] = [];
   const itemEnd = new RegExp(`(\\n${header[2]}\\})(?:,\\r?\\n${header[2]}(?=\\{)|(?=\\r?\\n${header[1]}(\\])))`, 'g');
   let start = header[0].length;

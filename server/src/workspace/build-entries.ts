@@ -2,8 +2,9 @@
 import type { Build, Builds, BuiltResource } from '../derive/build';
 import { declaredInBuild } from '../derive/declarations';
 import { derivedObjects, type KubeObject } from '../model/objects';
-import { byOrigin } from '../model/origins';
+import { urisOf } from '../model/origins';
 import type { ChunkText } from '../syntax/nodes';
+import { gathering, type Work } from '../text/work';
 import { RecordedFiles, type FileTree } from './file-tree';
 import { isSamePlace, placeInBuild, type Place } from './place';
 
@@ -47,16 +48,18 @@ export function* urisAffected(removed: readonly BuildEntry[], added: readonly Bu
   }
 }
 
-function entryOf(build: Build, files: FileTree, before: BuildEntry | undefined): BuildEntry {
+function* entryOf(build: Build, files: FileTree, before: BuildEntry | undefined): Work<BuildEntry> {
   const recorded = new RecordedFiles(files);
-  const built = build.resources.flatMap((resource) => objectsOf(resource, build));
+  const built = yield* gathering(build.resources, (resource) => objectsOf(resource, build));
   const objects = [
     ...built,
-    ...declaredInBuild(build.resources, { id: build.id, label: build.label }, { files: recorded }),
+    ...(yield* declaredInBuild(build.resources, { id: build.id, label: build.label }, { files: recorded })),
   ];
   const places = new Map<string, Place>();
-  const objectsByOrigin = byOrigin(objects);
+  const objectsByOrigin = new Map<string, KubeObject[]>();
   for (const object of objects) {
+    yield;
+    for (const uri of urisOf(object)) if (!objectsByOrigin.get(uri)?.push(object)) objectsByOrigin.set(uri, [object]);
     const { uri } = object.chunk;
     if (!places.has(uri)) {
       const [known, place] = [before?.places.get(uri), placeInBuild(uri, build, files)];
@@ -77,17 +80,19 @@ export class BuildEntries {
   constructor(readonly byId: ReadonlyMap<string, BuildEntry> = new Map()) {}
 
   /** The entries of `builds`, and those that went or came. With `anew`, none is kept. */
-  with(
+  *with(
     builds: Builds,
     files: FileTree,
     anew: boolean,
-  ): { entries: BuildEntries; removed: BuildEntry[]; added: BuildEntry[] } {
+  ): Work<{ entries: BuildEntries; removed: BuildEntry[]; added: BuildEntry[] }> {
     const byId = new Map<string, BuildEntry>();
     const added: BuildEntry[] = [];
     for (const build of builds.all) {
       const known = this.byId.get(build.id);
       const entry =
-        !anew && known?.build === build && known.reads?.holdsIn(files) !== false ? known : entryOf(build, files, known);
+        !anew && known?.build === build && known.reads?.holdsIn(files) !== false
+          ? known
+          : yield* entryOf(build, files, known);
       if (entry !== known) added.push(entry);
       byId.set(build.id, entry);
     }

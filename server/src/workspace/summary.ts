@@ -12,7 +12,7 @@ export type Fact = readonly [label: string, value: string];
 const SHORT_MODES = new Map(
   Object.entries({ ReadWriteOnce: 'RWO', ReadOnlyMany: 'ROX', ReadWriteMany: 'RWX', ReadWriteOncePod: 'RWOP' }),
 );
-const MOST_PARAMETERS = 8;
+const MAX_PARAMETERS = 8;
 
 /** A claim template without a name goes by that of its pod's volume. */
 export function titleOf({ name, root, owner }: KubeObject): string {
@@ -38,7 +38,7 @@ function writtenFacts(object: KubeObject): (readonly [string, string | undefined
   };
   const parameters = root
     .get('parameters')
-    .entries.slice(0, MOST_PARAMETERS)
+    .entries.slice(0, MAX_PARAMETERS)
     .map(({ name, quantityText }) => [`parameter ${name}`, quantityText] as const);
   const terms = (): [string, string | undefined][] => [
     ['access modes', root.at('spec.accessModes').strings.join(', ')],

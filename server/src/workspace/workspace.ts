@@ -8,6 +8,7 @@ import { chunkOf } from '../model/origins';
 import { SourceFile } from '../model/source-file';
 import type { ChunkText, Span } from '../syntax/nodes';
 import { isProjectUri } from '../text/uris';
+import { finish, gathering, type Work } from '../text/work';
 import type { Bucket } from './bucket';
 import { BuildEntries, urisAffected } from './build-entries';
 import { difference, fileEntry, type FileEntry } from './file-entry';
@@ -59,14 +60,14 @@ export class Workspace implements Index {
 
   /** Another snapshot, which shares with this one all that `changes` leave alone. */
   with(changes: Iterable<FileChange>, roots?: readonly string[]): Workspace {
-    return this.apply(changes, roots).workspace;
+    return finish(this.apply(changes, roots)).workspace;
   }
 
   /** `roots` are the URIs of the workspace's folders. A file's own is searched before the others. */
-  apply(
+  *apply(
     changes: Iterable<FileChange>,
     roots: readonly string[] = this.tree.roots,
-  ): { workspace: Workspace; change: WorkspaceChange } {
+  ): Work<{ workspace: Workspace; change: WorkspaceChange }> {
     const versions = new Map<string, SourceFile | undefined>();
     for (const { uri, text, sourceFile } of changes) {
       const known = this.tree.byUri.get(uri);
@@ -83,8 +84,8 @@ export class Workspace implements Index {
 
     const tree = this.tree.with(versions, folders);
     const changed = anew ? [...tree.byUri.keys(), ...versions.keys()] : [...versions.keys()];
-    const built = updateBuilds(anew ? NO_BUILDS : this.built, tree, changed.filter(isProjectUri));
-    const { entries, removed: removedBuilds, added: addedBuilds } = this.buildEntries.with(built, tree, anew);
+    const built = yield* updateBuilds(anew ? NO_BUILDS : this.built, tree, changed.filter(isProjectUri));
+    const { entries, removed: removedBuilds, added: addedBuilds } = yield* this.buildEntries.with(built, tree, anew);
     const [removed, added] = [
       removedBuilds.flatMap(({ objects }) => objects),
       addedBuilds.flatMap(({ objects }) => objects),
@@ -111,10 +112,13 @@ export class Workspace implements Index {
       const [went, came] = difference(old, fresh);
       for (const object of went) removed.push(object);
       for (const object of came) added.push(object);
+      yield;
     }
     // A file that was just taken away is not to be fetched again.
     for (const uri of versions.keys()) tree.wanted.files.delete(uri);
-    const indexes = new Map([...this.indexes].map(([key, index]) => [key, index.with(removed, added)]));
+    const indexes = new Map(
+      yield* gathering(this.indexes, ([key, index]) => [[key, index.with(removed, added)] as const]),
+    );
     return {
       workspace: new Workspace(tree, built, entries, files, indexes),
       change: { uris, removed, added, wanted: tree.wanted },

@@ -8,6 +8,7 @@ import { fileNameOf, folderOf } from '../../text/uris';
 import type { BuiltResource } from '../build';
 import { idOf } from '../kustomize/resources';
 import { isConfiguration, type ProjectFiles } from '../project-files';
+import { gathering, type Work } from '../../text/work';
 import { applyRow } from './apply-row';
 import { declareRelease } from './chart-values';
 import { fieldOf, textOf } from './compose';
@@ -126,9 +127,9 @@ export function declaredInBuild(
   resources: readonly BuiltResource[],
   build: BuildName,
   { files }: DeclarationContext,
-): readonly KubeObject[] {
+): Work<KubeObject[]> {
   const roots = resources.map(({ node }) => fieldOf(node));
-  return resources.flatMap(({ node, chunk, partial }, index) => {
+  return gathering(resources.entries(), ([index, { node, chunk, partial }]) => {
     const { group, kind } = idOf(node);
     // A build may hold thousands of Flux Kustomizations.
     if (!canDeclare(group, kind, rowsUnder(files.configurationOf(chunk.uri)))) return [];

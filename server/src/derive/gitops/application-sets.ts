@@ -11,7 +11,8 @@ import type { Sources } from './sources';
 
 type Parameters = ReadonlyMap<string, ScalarNode>;
 
-const MAX_APPLICATIONS = 5000;
+/** Of one ApplicationSet. One more is generated, to show that the limit is passed. */
+export const MAX_APPLICATIONS = 5000;
 
 interface Context {
   readonly files: Pick<ProjectFiles, 'get' | 'list'>;
@@ -83,7 +84,10 @@ function parametersOf(generator: Node, context: Context): Parameters[] {
   // Any other generator asks a cluster or a service, and its parameters stay unknown.
   return itemsAt(generator, 'matrix', 'generators').reduce<Parameters[]>(
     (product, factor) => {
-      const own = parametersOf(factor, context).slice(0, Math.ceil(MAX_APPLICATIONS / Math.max(1, product.length)));
+      const own = parametersOf(factor, context).slice(
+        0,
+        Math.ceil((MAX_APPLICATIONS + 1) / Math.max(1, product.length)),
+      );
       return product.flatMap((one) => own.map((other) => new Map([...other, ...one])));
     },
     [new Map()],

@@ -9,6 +9,7 @@ import { idOf, isDefinition, resourcesIn, type Resource } from '../kustomize/res
 import { listBelow, read, type Run } from '../kustomize/run';
 import { withNamespace } from '../kustomize/transformers';
 import { isTrueAt, itemsAt, newEntry, newMap, newString, nodeAt, scalarAt, textAt } from '../kustomize/trees';
+import { type Work } from '../../text/work';
 import { edited, type Deployer, type Target } from './deployers';
 
 function expanded(glob: string): string[] {
@@ -72,7 +73,7 @@ function labelsOf(options: Node | undefined): Node[] {
   ];
 }
 
-function build(run: Run, target: Target): readonly Resource[] {
+function* build(run: Run, target: Target): Work<readonly Resource[]> {
   const { folder, source } = target;
   const own = nodeAt(source, 'directory') ? undefined : kustomizationIn(folder, (uri) => read(run, uri));
   if (!own) return directory(run, target);
@@ -92,25 +93,26 @@ function build(run: Run, target: Target): readonly Resource[] {
       components: itemsAt(options, 'components'),
     },
   );
-  return kustomize(run, kustomization);
+  return yield* kustomize(run, kustomization);
 }
 
-export function buildForArgo(
+export function* buildForArgo(
   run: Run,
   { resource: { node } }: Deployer,
   targets: readonly Target[],
-): readonly Resource[] {
+): Work<readonly Resource[]> {
   const namespace = scalarAt(node, 'spec', 'destination', 'namespace');
-  const resources = targets.flatMap((target) => {
+  let resources: readonly Resource[] = [];
+  for (const target of targets) {
     const hasPlugin = nodeAt(target.source, 'plugin') !== undefined;
     run.log.isIncomplete ||= hasPlugin;
-    const built = build(run, target).map((resource) => {
+    const built = (yield* build(run, target)).map((resource) => {
       const takesNamespace = namespace && KIND_INFO.get(idOf(resource.node).kind)?.namespaced !== false;
       const placed = takesNamespace ? withNamespace(resource, namespace, [], true) : resource;
       return hasPlugin ? { ...placed, partial: true } : placed;
     });
-    return withoutDuplicates(run, built.toReversed(), 'Argo CD').toReversed();
-  });
+    resources = resources.concat(withoutDuplicates(run, built.toReversed(), 'Argo CD').toReversed());
+  }
   // A later source may override a resource of an earlier one.
   return [
     ...new Map(

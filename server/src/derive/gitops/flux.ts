@@ -20,6 +20,7 @@ import {
   scalarsAt,
   withoutKey,
 } from '../kustomize/trees';
+import { type Work } from '../../text/work';
 import { edited, emptyKustomization, type Deployer, type Target } from './deployers';
 import { substitute } from './substitution';
 import { isEncrypted, variablesOf } from './variables';
@@ -71,12 +72,12 @@ function decrypted(resource: Resource): Resource {
 }
 
 /** `variableSources` has, for each item of `substituteFrom`, the resource that it names. */
-export function buildForFlux(
+export function* buildForFlux(
   run: Run,
   deployer: Deployer,
   target: Target,
   variableSources: readonly (BuiltResource | undefined)[],
-): readonly Resource[] {
+): Work<readonly Resource[]> {
   const { folder, source: spec } = target;
   const own = kustomizationIn(folder, (uri) => read(run, uri));
   const kustomization = edited(
@@ -90,7 +91,7 @@ export function buildForFlux(
   );
   const at = nodeAt(spec, 'path') ?? spec;
   const found = own ? [] : scanForFlux(run, target).map((uri) => ({ uri, at }));
-  const built = kustomize(run, kustomization, found).map(decrypted);
+  const built = (yield* kustomize(run, kustomization, found)).map(decrypted);
   let resources = substitute(run.log, built, variablesOf(deployer, variableSources));
   for (const field of ['labels', 'annotations']) {
     const pairs = entriesAt(spec, 'commonMetadata', field);

@@ -2,6 +2,7 @@
 
 import type { Node, ScalarNode, Span } from '../../syntax/nodes';
 import { quoted } from '../../text/wording';
+import { finish, type Work } from '../../text/work';
 import { checkReplacedTemplates, withoutDuplicates } from './build-checks';
 import { documentsIn, documentsOf } from './embedded';
 import { BUILT_IN, configurationWith, type Configuration } from './configuration';
@@ -54,10 +55,12 @@ class Builder {
 
   constructor(private readonly run: Run) {}
 
-  build(top: Kustomization, found: readonly Listed[]): readonly Resource[] {
+  *build(top: Kustomization, found: readonly Listed[]): Work<readonly Resource[]> {
     const { run } = this;
-    const accumulated = this.accumulate(top, [], found);
+    const accumulated = yield* this.accumulate(top, [], found);
+    yield;
     const built = afterLastSteps(run, accumulated, this.configuration.nameReference, this.vars);
+    yield;
     for (const resource of built) checkReplacedTemplates(run, resource);
     for (const path of this.missing.length > 0 && built.some(({ node }) => concernsStorage(node)) ? this.missing : [])
       reportNotFollowed(run, path, `${quoted(path.source)} cannot be found or read, so what it holds is not checked.`);
@@ -76,12 +79,12 @@ class Builder {
   }
 
   /** The resources of a file or folder. Undefined if there is neither. */
-  private load({ uri, at }: Listed): readonly Resource[] | undefined {
+  private *load({ uri, at }: Listed): Work<readonly Resource[] | undefined> {
     const { log } = this.run;
     const file = read(this.run, uri);
     if (!file) {
       const kustomization = this.open(uri, at);
-      return kustomization && this.accumulate(kustomization, []);
+      return kustomization && (yield* this.accumulate(kustomization, []));
     }
     log.sources.set(uri, this.componentDepth > 0);
     const chunks = file.allChunks.filter((chunk) => this.run.isExact || !isDefinition(chunk));
@@ -90,25 +93,26 @@ class Builder {
     return chunks.flatMap(kustomizeResourcesIn);
   }
 
-  private loadPath(folder: string, path: ScalarNode): readonly Resource[] | undefined {
-    return isRemote(path.source) ? undefined : this.load({ uri: uriAt(folder, path.source), at: path });
+  private *loadPath(folder: string, path: ScalarNode): Work<readonly Resource[] | undefined> {
+    return isRemote(path.source) ? undefined : yield* this.load({ uri: uriAt(folder, path.source), at: path });
   }
 
   private plugins({ folder, chunk }: Kustomization, listed: ScalarNode): readonly Resource[] | undefined {
-    if (!isInline(listed)) return this.loadPath(folder, listed);
+    if (!isInline(listed)) return finish(this.loadPath(folder, listed));
     return documentsIn(listed)
       ?.flatMap(withoutLists)
       .map((node) => ({ node, chunk, partial: false }));
   }
 
   /** A component starts from the resources of the kustomization that lists it, which are `inherited`. */
-  private accumulate(
+  private *accumulate(
     kustomization: Kustomization,
     inherited: readonly Resource[],
     found: readonly Listed[] = [],
-  ): readonly Resource[] {
+  ): Work<readonly Resource[]> {
     const { run } = this;
     const { folder, node, chunk } = kustomization;
+    yield;
     this.count++;
     this.entered.push(folder);
     run.log.sources.set(folder, this.componentDepth > 0);
@@ -119,9 +123,9 @@ class Builder {
       if (!resources) noteIncomplete(run, at, `the resource ${quoted(textAt(at))}`);
       for (const resource of resources ?? []) listedAt[gathered.push(resource) - 1] = at;
     };
-    for (const listed of found) add(this.load(listed), listed.at);
+    for (const listed of found) add(yield* this.load(listed), listed.at);
     for (const path of resourcePathsOf(node)) {
-      const resources = this.loadPath(folder, path);
+      const resources = yield* this.loadPath(folder, path);
       if (
         !resources &&
         !isRemote(path.source) &&
@@ -138,10 +142,11 @@ class Builder {
       const component = isRemote(path.source) ? undefined : this.open(uriAt(folder, path.source), path);
       this.componentDepth++;
       resources = component
-        ? this.accumulate(component, resources)
+        ? yield* this.accumulate(component, resources)
         : afterUnknownStep(run, resources, path, `The component ${quoted(path.source)}`);
       this.componentDepth--;
     }
+    yield;
     resources = this.transform(kustomization, resources);
     // A kustomization that does not parse may have lost any of its steps.
     if (chunk.broken || chunk.template === 'structure')
@@ -220,5 +225,5 @@ class Builder {
 }
 
 /** `found` are resources beside those that the kustomization lists, for a folder that has none. */
-export const kustomize = (run: Run, top: Kustomization, found: readonly Listed[] = []): readonly Resource[] =>
+export const kustomize = (run: Run, top: Kustomization, found: readonly Listed[] = []): Work<readonly Resource[]> =>
   new Builder(run).build(top, found);
