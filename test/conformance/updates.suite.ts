@@ -85,7 +85,8 @@ for (const release of RELEASES) {
 
     // Git takes a claim to be bound, with all that it asked for.
     const assumed = edits.filter(
-      ({ before, capacity }) => before.kind !== 'PersistentVolumeClaim' || capacity === 'request',
+      ({ before, after, capacity }) =>
+        (before.kind !== 'PersistentVolumeClaim' || capacity === 'request') && yaml(before) !== yaml(after),
     );
     const isWrong = ({ before, after, isAccepted }) => {
       const found = since(yaml(...CLASSES, before), yaml(...CLASSES, after), release);

@@ -55,6 +55,8 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
 
   const edits = await checkEdits(service.snapshot, paths, inputs, options);
   const unshown = new Map(edits?.byUri);
+  // A built object has values from several files.
+  const checked = new Set<object>();
   const format = FORMATS[options.format]();
   const show = async (report: FileReport): Promise<void> => {
     for (const { severity } of report.diagnostics) totals[severity]++;
@@ -73,7 +75,7 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
     const file = service.view(uri, options.kubernetesVersion);
     const diagnostics = [...service.diagnose(file), ...(unshown.get(uri) ?? [])].sort(byPosition);
     unshown.delete(uri);
-    totals.objects += file.sourceFile.objects.filter(({ role }) => role === 'storage').length;
+    for (const object of file.workspace.objectsFrom(uri)) if (object.role === 'storage') checked.add(object);
     if (diagnostics.length > 0) await show({ name, diagnostics, lineAt: (line) => file.sourceFile.lines.textOf(line) });
   }
   // An edit may be in a base that was not named, and a removed object only in the dump.
@@ -87,7 +89,7 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
   }
   for (const input of unread) if (input.problem === 'too-large') await show(tooLargeReport(input));
   progress.clear();
-  format.end(totals);
+  format.end({ ...totals, objects: checked.size });
 
   if (inputs.length + unread.length === 0) note('Nothing was read: there is no YAML or JSON file there.');
   for (const { name, text } of inputs) {

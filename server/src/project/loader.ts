@@ -168,10 +168,11 @@ export class ProjectLoader {
       [...this.staged.values()].filter(({ uri }) => which === 'all' || this.needed.has(uri));
     do {
       const changes = due();
-      for (const { uri } of changes) this.staged.delete(uri);
       const closed = changes.filter(({ uri }) => !this.options.isOpen?.(uri));
       if (which === 'all') await finishInSlices(this.service.applying(closed, roots), this.options.pause);
       else this.service.apply(closed, roots);
+      // Only now, since a document that was opened meanwhile may have needed some of them at once.
+      for (const change of changes) if (this.staged.get(change.uri) === change) this.staged.delete(change.uri);
       const { files, folders } = this.service.takeWanted();
       await this.need(files);
       for (const [folder, deep] of folders) {

@@ -4,8 +4,7 @@ import { podSpecOf, type KubeObject } from '../model/objects';
 import type { Field } from '../model/field';
 import { POD_SPEC_PATHS } from '../model/recognise';
 import { annotation, classField, isIncomplete } from '../model/binding-spec';
-import { byName } from './lookup';
-import { everyOf, namespacedValues, type IndexKey } from './object-lookup';
+import { namespacedValues, type IndexKey } from './object-lookup';
 
 export const CLAIM = 'PersistentVolumeClaim';
 export const VOLUME = 'PersistentVolume';
@@ -78,15 +77,6 @@ export const DEFAULT_SNAPSHOT_CLASSES: IndexKey = {
   kinds: ['VolumeSnapshotClass'],
   valuesOf: (object) => (defaultMarkOf(object) ? written(object.root.get('driver')) : []),
 };
-
-/** The keys over the kinds that a workspace can hold by the thousand. */
-export const COMMON_KEYS: readonly IndexKey[] = [
-  ...[CLAIM, VOLUME].flatMap((kind) => [byName(kind), everyOf(kind)]),
-  VOLUMES_BY_CLASS,
-  VOLUMES_BY_CLAIM,
-  VOLUMES_BY_HANDLE,
-  CLAIMS_BY_VOLUME,
-];
 
 /** The classes, all of which name a driver. */
 export const DRIVER_USERS: IndexKey = {

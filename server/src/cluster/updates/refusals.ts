@@ -2,6 +2,7 @@
 import { defaultAt, updateAt, updateRuleAt, type Steps } from '../../catalog/kinds';
 import { Quantity } from '../../catalog/quantity';
 import type { Release } from '../../catalog/releases';
+import { isSameTree } from '../../derive/kustomize/trees';
 import { BETA_CLASS_ANNOTATION } from '../../model/binding-spec';
 import type { KubeObject } from '../../model/objects';
 import { applyEdit } from './apply';
@@ -135,7 +136,7 @@ export function storedDifferences(edit: Edit): { update: Update; found: Differen
 /** Here alone the server tells an empty map from none. It stores none, so applying `{}` is refused every time. */
 function emptyParameters({ after, stored }: Update): Difference[] {
   const written = after.root.get('parameters');
-  const isEmpty = after.kind === 'StorageClass' && written.node?.type === 'map' && written.empty;
+  const isEmpty = after.kind === 'StorageClass' && !after.declaredBy && written.node?.type === 'map' && written.empty;
   return isEmpty && !valueAt(stored, 'parameters') ? [{ steps: ['parameters'], was: undefined, now: new Map() }] : [];
 }
 
@@ -159,7 +160,9 @@ function clearedVolume({ after, stored, isDump }: Update): Refusal[] {
 export function refusalsOf(edit: Edit): Refusal[] {
   const { before, after } = edit;
   const { update, found } = storedDifferences(edit);
-  const refused = [...found, ...emptyParameters(update)].flatMap((difference): Refusal | [] => {
+  // What is refused at every apply is no fault of an edit elsewhere.
+  const isEdited = edit.isDump || !isSameTree(before.root.node, after.root.node);
+  const refused = [...found, ...(isEdited ? emptyParameters(update) : [])].flatMap((difference): Refusal | [] => {
     const { steps, was, now } = difference;
     const isUnwritten = (was === undefined && before.root.partial) || (now === undefined && after.root.partial);
     if (edit.isDump && after.declaredBy && !isDeclaredValue(update, difference)) return [];
@@ -167,5 +170,5 @@ export function refusalsOf(edit: Edit): Refusal[] {
     const refusal = refusalOf(update, difference);
     return refusal ? { ...difference, ...refusal, ...(isUnwritten && { dependsOn: 'chart' }) } : [];
   });
-  return [...refused, ...clearedVolume(update)];
+  return isEdited ? [...refused, ...clearedVolume(update)] : refused;
 }

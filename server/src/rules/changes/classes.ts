@@ -3,6 +3,7 @@ import { KIND_INFO } from '../../catalog/kinds';
 import { deletionOf } from '../../cluster/updates/pruning';
 import { classField } from '../../model/binding-spec';
 import type { KubeObject } from '../../model/objects';
+import { folderOf, isInside } from '../../text/uris';
 import { listed } from '../../text/wording';
 import { CLAIM, DEFAULT_CLASSES, defaultMarkOf, VOLUME } from '../../workspace/keys';
 import { referencesOf } from '../../workspace/references';
@@ -32,6 +33,21 @@ function usersOf(removed: KubeObject, { earlier, current }: ChangeContext): Kube
   });
 }
 
+/** The same edit installs a chart beside it, or gives its name to values, so a chart that we do not know may define it. */
+function mayComeFromChart({ name, chunk }: KubeObject, { earlier, current }: ChangeContext): boolean {
+  const linesOf = (text = ''): string[] => text.split('\n').map((line) => line.trim().replace(/^- +|["']/g, ''));
+  return [...current.sourceFiles()].some(({ uri, text, objects }) => {
+    const before = earlier.sourceFile(uri)?.text;
+    if (before === text || objects.some(({ role }) => role === 'storage')) return false;
+    const known = new Set(linesOf(before));
+    const isBeside = isInside(folderOf(chunk.uri), uri);
+    return linesOf(text).some(
+      (line) =>
+        !known.has(line) && (line === `name: ${name}` || (isBeside && /^(?:helmCharts|chart|chartRef):/.test(line))),
+    );
+  });
+}
+
 export const checkClassRemoval: ChangeCheck = {
   rules: [classRemoved],
   run(change, context) {
@@ -39,7 +55,7 @@ export const checkClassRemoval: ChangeCheck = {
     const isClass = KIND_INFO.get(before.kind)?.isShared && before.kind.endsWith('Class');
     if (!isClass || isDump || relation === 'same' || !deletionOf(before, context.earlier, context.current)) return;
     const users = [...new Set(usersOf(before, context).map((user) => subjectOf(user.owner ?? user)))];
-    if (users.length === 0) return;
+    if (users.length === 0 || (relation !== 'renamed' && mayComeFromChart(before, context))) return;
     const named =
       users.length > MAX_NAMED_USERS
         ? [...users.slice(0, MAX_NAMED_USERS), `${users.length - MAX_NAMED_USERS} more`]
