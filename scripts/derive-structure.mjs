@@ -1,17 +1,12 @@
 // Writes schemas/structure.json from the OpenAPI documents of real API servers. Descriptions are not taken.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { AVAILABLE_SERVERS, NEWEST_SERVER, startCluster } from './lib/cluster.mjs';
 
-const KINDS = [
-  'PersistentVolumeClaim',
-  'PersistentVolume',
-  'StorageClass',
-  'VolumeAttachment',
-  'CSIDriver',
-  'CSINode',
-  'CSIStorageCapacity',
-  'VolumeAttributesClass',
-];
+const read = (name) => JSON.parse(readFileSync(`schemas/${name}.json`, 'utf8')).kinds;
+const customKinds = read('snapshots');
+const KINDS = Object.entries(read('kinds')).flatMap(([name, { role }]) =>
+  role === 'storage' && !customKinds[name] ? name : [],
+);
 const EVERYTHING_ON = ['--runtime-config=api/all=true', '--feature-gates=AllAlpha=true,AllBeta=true'];
 const LEAVES = { Quantity: 'quantity', Time: 'time', FieldsV1: 'json' };
 

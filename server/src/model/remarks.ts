@@ -11,7 +11,7 @@ export interface Remark {
   readonly fix?: 'add-separator' | 'remove-lines';
 }
 
-const MISSING_SEPARATOR = 'Another object starts here, with no --- before it.';
+const MISSING_SEPARATOR = 'Another object starts here with no --- before it, so apiVersion and kind are written twice.';
 
 export const REMARKS = {
   colour: {
