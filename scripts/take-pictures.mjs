@@ -1,6 +1,8 @@
 // Photographs the installed VSIX for the README. Arguments pick scenes by name.
 import { readFileSync } from 'node:fs';
+import { repositoryIn } from '../test/changes/git.ts';
 import { openWorkbench } from '../test/editor/harness/workbench.mjs';
+import { pvc } from '../test/support/storage.ts';
 
 const example = (name) => ({ [name]: readFileSync(`examples/${name}`, 'utf8') });
 const settings = {
@@ -21,6 +23,25 @@ const SCENES = {
     await page.keyboard.press('Control+.');
     await page.locator('.action-widget', { hasText: '25Gi' }).waitFor();
   },
+  async changes({ page, goTo, command }) {
+    await page.locator('[id="kubestow.kubestow.baseline"]', { hasText: 'HEAD' }).waitFor();
+    const lines = FILES.changes['claim.yaml'].split('\n');
+    for (const [key, value] of [
+      ['storageClassName: ', 'premium'],
+      ['storage: ', '10Gi'],
+    ]) {
+      const line = lines.findIndex((text) => text.includes(key));
+      await goTo(line + 1, lines[line].indexOf(key) + key.length + 1);
+      await page.keyboard.press('Shift+End');
+      await page.keyboard.type(value);
+      await page.keyboard.press('Escape');
+    }
+    await command('View: Focus Problems');
+    await page.locator('.markers-panel', { hasText: 'cannot shrink' }).waitFor();
+    await command('View: Focus Active Editor Group');
+    await page.keyboard.press('Control+.');
+    await page.locator('.action-widget', { hasText: '20Gi' }).waitFor();
+  },
   async status({ page, goTo, webview }) {
     await goTo(70, 1);
     await page.locator('.codelens-decoration a', { hasText: 'the driver refuses' }).click();
@@ -29,7 +50,6 @@ const SCENES = {
   async map({ page, command }) {
     await command('Kubestow: Show Storage Map');
     await page.locator('iframe.webview.ready').waitFor();
-    await command('View: Toggle Maximize Editor Group');
   },
   async pulumi({ page, command, pick }) {
     await command('Kubestow: Convert Manifest to Pulumi Code');
@@ -39,16 +59,18 @@ const SCENES = {
 };
 const FILES = {
   findings: example('mistakes.yaml'),
+  changes: { 'claim.yaml': pvc('orders', { size: '20Gi', storageClassName: 'gp3', metadata: { namespace: 'shop' } }) },
   status: example('stuck-dump.yaml'),
   map: example('stuck-dump.yaml'),
   pulumi: example('claim.yaml'),
 };
-const HEIGHTS = { findings: 520, status: 640, map: 840, pulumi: 720 };
+const HEIGHTS = { findings: 520, changes: 540, status: 640, map: 840, pulumi: 720 };
 
 async function photograph(name) {
   const workbench = await openWorkbench({
     files: FILES[name],
-    settings,
+    settings: { ...settings, 'git.enabled': name === 'changes' },
+    prepare: name === 'changes' ? repositoryIn : undefined,
     viewport: { width: 1200, height: HEIGHTS[name] },
   });
   const { page } = workbench;

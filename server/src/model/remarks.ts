@@ -11,7 +11,8 @@ export interface Remark {
   readonly fix?: 'add-separator' | 'remove-lines';
 }
 
-const MISSING_SEPARATOR = 'Another object starts here with no --- before it, so apiVersion and kind are written twice.';
+const MISSING_SEPARATOR =
+  'Another object starts here with no --- before it, so keys such as apiVersion are written twice.';
 
 export const REMARKS = {
   colour: {
