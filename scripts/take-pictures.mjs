@@ -64,7 +64,7 @@ const FILES = {
   map: example('stuck-dump.yaml'),
   pulumi: example('claim.yaml'),
 };
-const HEIGHTS = { findings: 520, changes: 540, status: 640, map: 840, pulumi: 720 };
+const HEIGHTS = { findings: 520, changes: 660, status: 640, map: 840, pulumi: 720 };
 
 async function photograph(name) {
   const workbench = await openWorkbench({

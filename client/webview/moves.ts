@@ -36,8 +36,8 @@ function neighbour(
 }
 
 export function inReadingOrder(spots: readonly Spot[]): Spot[] {
-  const placed = spots.map((spot) => ({ spot, ...centreOf(spot) }));
-  return placed.sort((a, b) => Math.round((a.y - b.y) / 4) || a.x - b.x).map(({ spot }) => spot);
+  const placed = spots.map((spot) => ({ spot, box: spot.element.getBoundingClientRect() }));
+  return placed.sort(({ box: a }, { box: b }) => Math.round((a.y - b.y) / 8) || a.x - b.x).map(({ spot }) => spot);
 }
 
 /** `spots` are in reading order. Undefined if the key is not one that moves. */

@@ -97,6 +97,7 @@ export async function startCodeServer(
       );
     },
     async stop() {
+      process.off('exit', killServer);
       await browser.close();
       killServer();
       await ended;
