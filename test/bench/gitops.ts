@@ -1,5 +1,6 @@
 // A Flux repository, and an edit of a value in it while a baseline is in force.
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { repositoryIn } from '../changes/git';
 import { Editor, KUBESTOW, median, memoryOf, timed } from './client';
@@ -54,6 +55,7 @@ const deployer = (team, name) =>
 const other = (kind, name) => `apiVersion: v1\nkind: ${kind}\nmetadata:\n  name: ${name}\ndata:\n  key: dmFsdWU=\n`;
 
 const APPS_IN_TEAM = 25;
+const SETTLING_MS = 4000;
 const EDITED = { path: 'apps/team-0/app-0-0/ks.yaml', text: deployer('team-0', 'app-0-0') };
 const SIZE = { line: EDITED.text.split('\n').length - 2, character: '      SIZE: '.length };
 
@@ -95,6 +97,8 @@ export async function editRepository(root, edits = 10) {
     await editor.initialize(pathToFileURL(root).href);
     await Promise.all([editor.flags(SIZE.line, true), editor.open(EDITED.text.replace('20Gi', '10Gi'))]);
   });
+  // By then the files that are not open have been checked too.
+  await sleep(SETTLING_MS);
   const waits = [];
   for (let count = 0; count < edits; count++) {
     const shrinks = count % 2 === 1;

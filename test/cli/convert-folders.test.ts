@@ -43,12 +43,14 @@ test('an overlay converts as what it builds, with its comments and what it gener
     const generated = resources.find(({ type }) => type.endsWith(':ConfigMap')).properties;
     assert.match(`${generated.metadata.name} ${generated.data.MODE}`, /^p-settings-\w{10} fast$/);
     assert.match(stdout, /# Holds the orders\./);
+    assert.match(stderr, /warning: As it is built, .* "shop\/p-data"\. If a stack has it as "data"/);
   }
 });
 
 test('a base converts without its overlays, and a file that it does not list is said to be left out', (t) => {
   const { claims, stderr } = convert(t, APP, 'app/base');
   assert.deepEqual(claims, ['data 1Gi']);
+  assert.doesNotMatch(stderr, /logical name/);
   assert.match(stderr, /app\/base\/draft.yaml is left out, since app\/base\/kustomization.yaml does not include it/);
   const alone = convert(t, APP, 'app/base/claim.yaml');
   assert.match(alone.stderr, /claim.yaml is converted as it is written/);

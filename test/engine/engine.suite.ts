@@ -94,7 +94,7 @@ describe('on the real engine', { concurrency: 2, ...needsSnapshotCrds }, () => {
     const deleted = await pulumi('destroy', { args: ['--exclude-protected'] });
     assert.match(stepsBesides(deleted).join('\n'), /delete VolumeAttachment/);
     const holdsData = live.items.filter(({ kind }) =>
-      /^(?:Namespace|PersistentVolume|VolumeSnapshot(?!Class))/.test(kind),
+      /^(?:Namespace|PersistentVolume|Volume(?:Group)?Snapshot(?!Class))/.test(kind),
     );
     const kept = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: holdsData });
     assert.deepEqual(versionsOf(await getAll(cluster, kept)), versionsOf({ items: holdsData }));

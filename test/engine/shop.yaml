@@ -109,3 +109,26 @@ spec:
   deletionPolicy: Delete
   source: {snapshotHandle: snap-1}
   volumeSnapshotRef: {name: nightly, namespace: NAME}
+---
+apiVersion: groupsnapshot.storage.k8s.io/v1
+kind: VolumeGroupSnapshotClass
+metadata: {name: NAME-groups}
+driver: NAME.csi.example.com
+deletionPolicy: Delete
+---
+apiVersion: groupsnapshot.storage.k8s.io/v1
+kind: VolumeGroupSnapshot
+metadata: {name: weekly, namespace: NAME}
+spec:
+  volumeGroupSnapshotClassName: NAME-groups
+  source: {volumeGroupSnapshotContentName: NAME-group}
+---
+apiVersion: groupsnapshot.storage.k8s.io/v1
+kind: VolumeGroupSnapshotContent
+metadata: {name: NAME-group}
+spec:
+  driver: NAME.csi.example.com
+  deletionPolicy: Delete
+  source:
+    groupSnapshotHandles: {volumeGroupSnapshotHandle: group-1, volumeSnapshotHandles: [snap-2]}
+  volumeGroupSnapshotRef: {name: weekly, namespace: NAME}

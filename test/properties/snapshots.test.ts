@@ -103,26 +103,31 @@ const deployer = (name, path, size) =>
 
 test("edits of a Flux Kustomization's path or variables give the answers of a fresh start", () => {
   const around = {
-    'top/ks.yaml': deployer('top', './apps', '1Gi'),
     'apps/kustomization.yaml': kustomization({ resources: ['ks.yaml'] }),
     'one/claim.yaml': pvc('one', { size: '${SIZE}' }),
     'two/claim.yaml': pvc('two', { size: '${SIZE}', volumeMode: 'Blok' }),
   };
   const EDIT = fc.tuple(
-    fc.constantFrom('a', 'b'),
-    fc.constantFrom('./one', './two'),
+    fc.constantFrom('a', 'a', 'a', 'b'),
+    fc.constantFrom('./one', './one', './one', './two'),
     fc.constantFrom('1Gi', '1GB', '20GB'),
+  );
+  // The edited one is applied by another, by a plain kustomization, or by nothing.
+  const ABOVE = fc.constantFrom(
+    { 'top/ks.yaml': deployer('top', './apps', '1Gi') },
+    {},
+    { 'apps/kustomization.yaml': 'resources: []\n' },
   );
   const all = (service) =>
     [...Object.keys(around), 'apps/ks.yaml'].map((path) => findingsOf(service, service.snapshot, path));
   holds(
-    20,
-    fc.property(fc.array(EDIT, { minLength: 2, maxLength: 6 }), (edits) => {
-      const service = project(around);
+    40,
+    fc.property(ABOVE, fc.array(EDIT, { minLength: 3, maxLength: 6 }), (above, edits) => {
+      const service = project({ ...around, ...above });
       for (const edit of edits) {
         const text = deployer(...edit);
         service.apply([{ uri: uriOf('apps/ks.yaml'), text }]);
-        assert.deepEqual(all(service), all(project({ ...around, 'apps/ks.yaml': text })));
+        assert.deepEqual(all(service), all(project({ ...around, ...above, 'apps/ks.yaml': text })));
         assert.equal(all(service).at(-1).length, Number(edit[2] !== '1Gi'));
       }
     }),

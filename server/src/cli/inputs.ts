@@ -91,7 +91,7 @@ export async function readPipe(source: Readable): Promise<string | Unread> {
   return decode(Buffer.concat(parts));
 }
 
-/** Reads what the named files are judged with, and hands all to the engine. */
+/** Reads what the named files are checked with, and hands all to the engine. */
 async function readSurroundings(
   loader: ProjectLoader,
   paths: readonly string[],

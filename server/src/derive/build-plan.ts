@@ -31,6 +31,8 @@ const ANY_KIND = new RegExp(`${GITOPS_KIND.source}|${VARIABLES_KIND.source}`, 'm
 /** Whether a file may bear on which builds there are, or on their variables. */
 export const mayShapeBuilds = (file: SourceFile): boolean => isKustomization(file.uri) || file.mentions(ANY_KIND);
 
+export const mayHoldVariables = (file: SourceFile | undefined): boolean => file?.mentions(VARIABLES_KIND) === true;
+
 /** What one file adds to the plan. */
 interface Outline {
   readonly kustomization?: Kustomization;

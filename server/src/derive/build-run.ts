@@ -30,11 +30,12 @@ export interface RunResult extends Inputs {
   readonly variables: readonly BuiltResource[];
 }
 
-const isSameResource = (one: BuiltResource | undefined, other: BuiltResource | undefined): boolean =>
+export const isSameResource = (one: BuiltResource | undefined, other: BuiltResource | undefined): boolean =>
   one?.partial === other?.partial && isSameTree(one?.node, other?.node);
 
 export const hasInputs = (known: Inputs, { folders, owner, variableSources }: Inputs): boolean =>
-  known.folders.join('\n') === folders.join('\n') &&
+  known.folders.length === folders.length &&
+  known.folders.every((folder, index) => folder === folders[index]) &&
   known.owner?.parent === owner?.parent &&
   isSameResource(known.owner?.resource, owner?.resource) &&
   variableSources.every((source, index) => isSameResource(known.variableSources[index], source));
@@ -98,12 +99,3 @@ export function* runOnce(files: ProjectFiles, inputs: Inputs): Work<RunResult> {
     variables: resources.filter(isVariableSource),
   };
 }
-
-/** Whether the other runs would go as they did. */
-export const hasSameEffects = (one: RunResult, other: RunResult): boolean =>
-  [...one.log.sources].join() === [...other.log.sources].join() &&
-  (['deploying', 'variables'] as const).every(
-    (key) =>
-      one[key].length === other[key].length &&
-      one[key].every((resource, index) => isSameResource(resource, other[key][index])),
-  );

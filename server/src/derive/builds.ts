@@ -4,8 +4,9 @@ import { fileNameOf } from '../text/uris';
 import { finish, type Work } from '../text/work';
 import type { Build, BuildProblem, Builds, BuiltResource } from './build';
 import { runAll, type Runs } from './build-order';
-import { BuildPlan, hasSameOutline, hasSameWiring, mayShapeBuilds, outlineOf } from './build-plan';
-import { hasSameEffects, runOnce, type RunResult } from './build-run';
+import { BuildPlan, hasSameOutline, hasSameWiring, mayHoldVariables, mayShapeBuilds, outlineOf } from './build-plan';
+import type { RunResult } from './build-run';
+import { runStale } from './build-update';
 import { titleOf } from './gitops/deployers';
 import { kustomizationIn } from './kustomize/folders';
 import { kustomize } from './kustomize/kustomize';
@@ -21,7 +22,8 @@ interface State extends Runs {
   readonly files: ProjectFiles;
   readonly shaping: ReadonlyMap<string, SourceFile>;
   readonly plan: BuildPlan;
-
+  /** Else it is wired right, but has deployers as they were written before. */
+  readonly isPlanCurrent: boolean;
   readonly builds: ReadonlyMap<RunResult, Build>;
 }
 
@@ -34,23 +36,6 @@ function labelOf({ folders: [folder = ''], owner }: RunResult, roots: readonly s
     ? decodeURIComponent(fileNameOf(folder))
     : steps.slice(root === undefined || owner ? -2 : 0).join('/');
   return owner ? `${titleOf(owner)} from ${path}` : path;
-}
-
-/** Runs the stale ones alone. Undefined if what they give bears on other builds. */
-function* runStale(
-  files: ProjectFiles,
-  before: Runs,
-  stale: ReadonlyMap<string, RunResult>,
-  earlier: Map<string, RunResult>,
-): Work<Runs | undefined> {
-  const [results, runs] = [new Map(before.results), new Map(before.runs)];
-  for (const [key, old] of stale) {
-    if (results.get(key) !== old) return undefined;
-    const fresh = yield* runOnce(files, old);
-    for (const map of [results, runs, earlier]) map.set(key, fresh);
-    if (!hasSameEffects(old, fresh)) return undefined;
-  }
-  return { results, runs };
 }
 
 const isSameList = <T>(one: readonly T[], other: readonly T[]): boolean =>
@@ -135,14 +120,21 @@ export function* updateBuilds(before: Builds, files: ProjectFiles, changed: read
   const known = cameOrWent.length > 0 ? undefined : state?.plan;
   const keepsWiring = (uri: string): boolean =>
     leavesPlan(uri) || (!known?.reads.has(uri) && hasSameWiring(state?.shaping.get(uri), current.get(uri)));
-  const plan = keepsPlan
-    ? state.plan
-    : new BuildPlan(files, sorted(), known?.foundPaths, known && changed.every(keepsWiring) ? known : undefined);
-  const { results, runs } =
-    (keepsPlan ? yield* runStale(files, state, stale, earlier) : undefined) ?? (yield* runAll(files, plan, earlier));
+  const alike = known && changed.every(keepsWiring) ? known : undefined;
+  // No run reads the file of a deployer at the top of its tree, nor one with variables that nothing includes.
+  const reachesOnlyReaders = (uri: string): boolean =>
+    leavesPlan(uri) ||
+    (![state?.shaping.get(uri), current.get(uri)].some(mayHoldVariables) &&
+      !before.all.some(({ id, owner }) => owner?.resource.chunk.uri === uri && (owner.parent ?? id) === id));
+  const isLocal = state && alike && changed.every(reachesOnlyReaders);
+  const local = isLocal ? yield* runStale(files, alike, state, stale, earlier) : undefined;
+  const isPlanCurrent = keepsPlan === true && state.isPlanCurrent;
+  const kept = local || isPlanCurrent ? alike : undefined;
+  const plan = kept ?? new BuildPlan(files, sorted(), known?.foundPaths, alike);
+  const { results, runs } = local ?? (yield* runAll(files, plan, earlier));
   const builds = buildsOf([...results.values()], files.roots, state);
   const patchFiles = new Set([...plan.patchFiles, ...[...results.values()].flatMap(({ log }) => [...log.patchFiles])]);
   const after = { all: [...builds.values()], patchFiles };
-  states.set(after, { files, shaping: current, plan, results, runs, builds });
+  states.set(after, { files, shaping: current, plan, isPlanCurrent: isPlanCurrent || !kept, results, runs, builds });
   return after;
 }

@@ -4,7 +4,7 @@ import { lineEndAt, lineStartAt } from '../text/strings';
 import { Chunk } from '../model/chunk';
 import type { FileView } from '../workspace/view';
 import { layoutOf, type Layout } from './layout';
-import { mend } from './repair';
+import { blankInvalidLines } from './repair';
 import { declaredKeyPlaces, derivedPlaces, mayDerive, type Trial } from './derived-places';
 import { cursorChunkAt } from './cursor-chunk';
 import { MARKER, placesAt, type Place } from './completion-target';
@@ -64,7 +64,7 @@ function repairsOf(text: string, token: Token): ((head: string) => string)[] {
     (head) => head + rest,
     ...(unclosed ? [(head: string) => head + closedHere, (head: string) => head + closers(0) + rest] : []),
     ...(token.brackets.length > 0 ? [(head: string) => head + rest + closers(0)] : []),
-    (head) => mend(head + (unclosed ? closedHere : rest)),
+    (head) => blankInvalidLines(head + (unclosed ? closedHere : rest)),
     // A repeated key further down, as in a template's other branch, hides the cursor's.
     (head) => head + colon + closers(0),
   ];

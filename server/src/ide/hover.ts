@@ -12,7 +12,7 @@ import { GRPC_CODES } from '../status/grpc';
 import { codeSpan } from '../text/markdown';
 import { isDerived } from '../model/objects';
 import { derivedSitesAt, viewFrom, type DerivedSite } from './derived-sites';
-import { mend } from './repair';
+import { blankInvalidLines } from './repair';
 import { namesNoKind } from './completion-target';
 
 function siteIn(chunk: Chunk, offset: number): FieldAtOffset | undefined {
@@ -21,8 +21,8 @@ function siteIn(chunk: Chunk, offset: number): FieldAtOffset | undefined {
     return site && spanOf(site) && site;
   };
   const reread = (text: string): FieldAtOffset | undefined => wordIn(new Chunk(text, chunk.context));
-  const isMendable = chunk.broken && !(chunk.root?.type === 'map' && chunk.root.flow);
-  const site = (isMendable ? reread(mend(chunk.text)) : undefined) ?? wordIn(chunk);
+  const isRepairable = chunk.broken && !(chunk.root?.type === 'map' && chunk.root.flow);
+  const site = (isRepairable ? reread(blankInvalidLines(chunk.text)) : undefined) ?? wordIn(chunk);
   // A repeated key further down, as in a template's other branch, hides the pointer's.
   const mayRepeatKeys = chunk.template === 'structure' || chunk.problems[0]?.kind === 'duplicate-key';
   return site ?? (mayRepeatKeys ? reread(chunk.text.slice(0, lineEndAt(chunk.text, offset))) : undefined);

@@ -25,7 +25,7 @@ function standsAlone(value: string): boolean {
 }
 
 /** `original` at the same length, with each line or value that cannot stand where it is blanked out. */
-export function mend(original: string): string {
+export function blankInvalidLines(original: string): string {
   let open: Level[] = [];
   let mayNest = false;
   const masked = maskPlaceholders(original).text;

@@ -3,7 +3,7 @@ import { CST, Lexer } from 'yaml';
 import type { Span } from '../syntax/nodes';
 import { FILLER, maskPlaceholders } from '../syntax/templates';
 import { lineEndAt, lineStartAt } from '../text/strings';
-import { mend } from './repair';
+import { blankInvalidLines } from './repair';
 
 /** Its span takes in its quotes and the part behind the cursor. */
 export interface Token extends Span {
@@ -66,7 +66,7 @@ function scan(text: string): Scan {
 function scanLine(above: string, line: string): Scan {
   const found = scan(above + line);
   return found.last?.type.endsWith('quoted-scalar') && found.last.start < above.length
-    ? scan(mend(above) + line)
+    ? scan(blankInvalidLines(above) + line)
     : found;
 }
 

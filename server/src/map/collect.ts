@@ -16,7 +16,7 @@ import { isShared, type Edge, type MapNode } from './graph';
 import { conditionOf, firstFindings, type Condition } from './health';
 import { linksOf, type Link } from './links';
 
-/** How the front end sees and judges a file, its configuration included. */
+/** How the front end sees and checks a file, its configuration included. */
 export interface MapSource {
   readonly workspace: Workspace;
   view(uri: string): FileView;

@@ -9,7 +9,11 @@ const encoded = (text: string): string =>
   Array.from(new TextEncoder().encode(text), (byte) => BYTE_SPELLINGS[byte]).join('');
 
 /** `namespace/name`, or `name` where no namespace is written. Two objects of a kind never share one. */
-export function logicalName({ name, generateName = '', namespace }: Identity): string {
+export function logicalName({
+  name,
+  generateName = '',
+  namespace,
+}: Pick<Identity, 'name' | 'namespace'> & Partial<Identity>): string {
   const own = name === undefined ? `${encoded(generateName)}*` : encoded(name);
   return namespace === undefined ? own : `${encoded(namespace)}/${own}`;
 }

@@ -119,7 +119,7 @@ export function parseInFull(text: string): Parsed {
     : filled;
 }
 
-/** Whether an action on the line of a mistake, or since the line of YAML before it, may be what mends it. */
+/** Whether an action on the line of a mistake, or since the line of YAML before it, may be what makes it valid. */
 function isNearAction(original: string, masked: string, { start, end }: Span): boolean {
   const lineStart = lineStartAt(masked, start);
   const previous = lineStartAt(

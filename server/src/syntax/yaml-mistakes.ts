@@ -1,4 +1,4 @@
-// The parser says what it could not do. This says what the author did, and how to mend it.
+// The parser says what it could not do. This says what the author did, and how to fix it.
 import type { YAMLError } from 'yaml';
 import { lineEndAt, lineStartAt } from '../text/strings';
 import { quoted } from '../text/wording';

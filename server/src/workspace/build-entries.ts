@@ -111,7 +111,7 @@ export class BuildEntries {
     return this.knownByUri.get(uri) ?? [];
   }
 
-  /** Whether a build takes resources from the file, which are then judged as they are built. */
+  /** Whether a build takes resources from the file, which are then checked as they are built. */
   includes(uri: string): boolean {
     return this.of(uri).some(({ build }) => build.resources.some(({ chunk }) => chunk.uri === uri));
   }

@@ -1,6 +1,9 @@
 // `kustomize build`: gathers a kustomization's resources, then applies its steps in kustomize's order.
 
+import type { Chunk } from '../../model/chunk';
+import type { SourceFile } from '../../model/source-file';
 import type { Node, ScalarNode, Span } from '../../syntax/nodes';
+import { cached } from '../../text/cached';
 import { quoted } from '../../text/wording';
 import { finish, type Work } from '../../text/work';
 import { checkReplacedTemplates, withoutDuplicates } from './build-checks';
@@ -41,6 +44,18 @@ function labelFields(item: Node, configuration: Configuration): FieldSpec[] {
   const templates = isTrueAt(item, 'includeTemplates') ? configuration.templateLabels : [];
   return [...own, ...templates, { path: ['metadata', 'labels'], create: true }];
 }
+
+const contentOf = (file: SourceFile, chunks: readonly Chunk[]): { resources: Resource[]; isWhole: boolean } => ({
+  resources: chunks.flatMap(kustomizeResourcesIn),
+  isWhole: !file.tooLarge && !chunks.some(({ broken, template }) => broken || template === 'structure'),
+});
+
+const checkedContentOf = cached((file: SourceFile) =>
+  contentOf(
+    file,
+    file.allChunks.filter((chunk) => !isDefinition(chunk)),
+  ),
+);
 
 const inNamespaces = new StepResults<Resource>();
 
@@ -87,10 +102,9 @@ class Builder {
       return kustomization && (yield* this.accumulate(kustomization, []));
     }
     log.sources.set(uri, this.componentDepth > 0);
-    const chunks = file.allChunks.filter((chunk) => this.run.isExact || !isDefinition(chunk));
-    if (file.tooLarge || chunks.some(({ broken, template }) => broken || template === 'structure'))
-      noteIncomplete(this.run, at, 'a file that is not valid YAML');
-    return chunks.flatMap(kustomizeResourcesIn);
+    const { resources, isWhole } = this.run.isExact ? contentOf(file, file.allChunks) : checkedContentOf(file);
+    if (!isWhole) noteIncomplete(this.run, at, 'a file that is not valid YAML');
+    return resources;
   }
 
   private *loadPath(folder: string, path: ScalarNode): Work<readonly Resource[] | undefined> {

@@ -89,6 +89,11 @@ const isLocalConfig = cached(
     !['', 'false'].includes(textAt(node, 'metadata', 'annotations', 'config.kubernetes.io/local-config')),
 );
 
+const asPrinted = cached((resource: Resource): Resource => {
+  const node = withStringAnnotations(resource.node);
+  return withNode(resource, hasNeedlessNamespace(resource) ? withoutMetadata(node, 'namespace') : node);
+});
+
 export function afterLastSteps(
   { isExact }: Run,
   resources: readonly Resource[],
@@ -97,8 +102,5 @@ export function afterLastSteps(
 ): Resource[] {
   return withNameReferences(isExact ? resources.map(withHash) : resources, references)
     .filter((resource) => !isLocalConfig(resource))
-    .map((resource) => {
-      const node = withStringAnnotations(vars.size > 0 ? withUnknownVars(resource.node, vars) : resource.node);
-      return withNode(resource, hasNeedlessNamespace(resource) ? withoutMetadata(node, 'namespace') : node);
-    });
+    .map((resource) => asPrinted(vars.size > 0 ? withNode(resource, withUnknownVars(resource.node, vars)) : resource));
 }

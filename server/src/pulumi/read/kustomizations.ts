@@ -1,11 +1,15 @@
 // A kustomization converts as what it builds.
+import { KIND_INFO } from '../../catalog/kinds';
 import { buildFolder, isKustomization, type FolderBuild } from '../../derive/builds';
 import type { ProjectFiles } from '../../derive/project-files';
 import { viewOf } from '../../diagnostics/file-view';
+import type { Chunk } from '../../model/chunk';
 import { derivedObjects, type BuildName } from '../../model/objects';
+import { quoted } from '../../text/wording';
 import { folderOf, isInside } from '../../text/uris';
 import type { Workspace } from '../../workspace/workspace';
 import { Reporter, type ConversionLog } from '../log';
+import { logicalName } from '../names';
 import type { PulumiInput, PulumiSource } from '../options';
 import { commentsOf } from './comments';
 import type { FoundObject } from './found';
@@ -57,6 +61,18 @@ function nameOf(workspace: Workspace, { name, file }: PulumiSource): BuildName {
   return { id, label: name.replace(/[/\\]?[^/\\]*$/, '') || '.' };
 }
 
+/** A stack that was made from the files as they are written has the object under another logical name. */
+function warnOfNewName(found: readonly FoundObject[]): void {
+  for (const { object, reporter } of found) {
+    const written = (object.chunk as Chunk).objects.find(({ root }) => root.node?.start === object.root.node?.start);
+    if (!written || !KIND_INFO.get(object.kind)?.holdsData) continue;
+    const [was, is] = [written, object].map(({ name, namespace }) => quoted(logicalName({ name, namespace })));
+    if (was === is) continue;
+    const risk = `If a stack has it as ${was}, from this file alone, Pulumi would delete that one: for such a stack, name the files.`;
+    return reporter.say('warning', object.root.keySpan, `As it is built, this object's logical name is ${is}. ${risk}`);
+  }
+}
+
 /** Reports what kustomize would stop on, and what cannot be followed. `unread` gains the places of the latter. */
 export function builtObjects(chosen: ChosenBuild, log: ConversionLog, unread: Set<string>): FoundObject[] {
   const { source, resources, problems, unfollowed } = chosen;
@@ -74,7 +90,7 @@ export function builtObjects(chosen: ChosenBuild, log: ConversionLog, unread: Se
     unread.add(place ? `${place.source}:${place.range.start.line + 1}` : source.name);
   }
   const name = nameOf(workspace, source);
-  return resources.flatMap(({ node, chunk }) => {
+  const found = resources.flatMap(({ node, chunk }): FoundObject | [] => {
     const [object] = derivedObjects(node, chunk, { build: name });
     if (!object) return [];
     // A kustomization's comments are not about what it generates, and a List's are not about each item.
@@ -88,4 +104,6 @@ export function builtObjects(chosen: ChosenBuild, log: ConversionLog, unread: Se
       commentsBelow: [],
     };
   });
+  warnOfNewName(found);
+  return found;
 }
