@@ -124,7 +124,7 @@ function warningsFor({ kind, name }: Mention, renamed: readonly Mention[]): stri
     ];
   if (kind === 'PersistentVolumeClaim')
     return [
-      `Kubernetes cannot rename a claim. If ${old} is deployed, this makes a new, empty claim, and deleting or pruning the old one can delete its disk. Set its volume's persistentVolumeReclaimPolicy to Retain first, then bind the new claim to that volume or copy the data.`,
+      `This makes a new, empty claim: Kubernetes cannot rename one. If ${old} is deployed, deleting or pruning it can delete its disk. Set its volume's persistentVolumeReclaimPolicy to Retain first, then bind the new claim to that volume or copy the data.`,
     ];
   const safeguard =
     kind === 'PersistentVolume' ? 'persistentVolumeReclaimPolicy' : "the snapshot content's deletionPolicy";
