@@ -43,9 +43,12 @@ test('writing by hand', needsWorkbench, async (t) => {
   /** Saves the open file, and gives what was added at its end. */
   async function added(path) {
     await keyboard.press('Control+s');
-    const saved = () => readFileSync(join(workbench.folder, path), 'utf8');
-    await eventually(() => saved() !== FILES[path]);
-    return saved().replace(FILES[path], '');
+    // The file is empty for a moment while it is written.
+    const saved = await eventually(() => {
+      const text = readFileSync(join(workbench.folder, path), 'utf8');
+      return text !== FILES[path] && text;
+    });
+    return saved.replace(FILES[path], '');
   }
 
   await page.locator('.monaco-editor .view-lines').first().click();
