@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { limitExceeded, type Diagnostic } from '../service';
+import { countStorageObjects, limitExceeded, type Diagnostic } from '../service';
 import { checkEdits, type BaselineOptions } from './baseline';
 import { fixFiles } from './fix';
 import { nameOf, type FileReport, type Totals } from './formats/format';
@@ -55,8 +55,6 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
 
   const edits = await checkEdits(service.snapshot, paths, inputs, options);
   const unshown = new Map(edits?.byUri);
-  // A built object has values from several files.
-  const checked = new Set<object>();
   const format = FORMATS[options.format]();
   const show = async (report: FileReport): Promise<void> => {
     for (const { severity } of report.diagnostics) totals[severity]++;
@@ -75,7 +73,6 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
     const file = service.view(uri, options.kubernetesVersion);
     const diagnostics = [...service.diagnose(file), ...(unshown.get(uri) ?? [])].sort(byPosition);
     unshown.delete(uri);
-    for (const object of file.workspace.objectsFrom(uri)) if (object.role === 'storage') checked.add(object);
     if (diagnostics.length > 0) await show({ name, diagnostics, lineAt: (line) => file.sourceFile.lines.textOf(line) });
   }
   // An edit may be in a base that was not named, and a removed object only in the dump.
@@ -89,7 +86,11 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
   }
   for (const input of unread) if (input.problem === 'too-large') await show(tooLargeReport(input));
   progress.clear();
-  format.end({ ...totals, objects: checked.size });
+  totals.objects = countStorageObjects(
+    service.snapshot,
+    inputs.map(({ file }) => file.uri),
+  );
+  format.end(totals);
 
   if (inputs.length + unread.length === 0) note('Nothing was read: there is no YAML or JSON file there.');
   for (const { name, text } of inputs) {

@@ -1,3 +1,3 @@
 export { gapsIn } from './gaps';
 export { listStorage, type InventoryItem } from './items';
-export { totalsByClass } from './totals';
+export { countStorageObjects, totalsByClass } from './totals';

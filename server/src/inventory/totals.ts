@@ -1,3 +1,5 @@
+import { declarationOf } from '../derive/declarations/declaration';
+import type { Workspace } from '../workspace/workspace';
 import { Quantity } from '../catalog/quantity';
 import { CLAIM } from '../workspace/keys';
 import type { InventoryItem } from './items';
@@ -38,4 +40,10 @@ export function totalsByClass(items: readonly InventoryItem[]): ClassTotal[] {
       size: inBinaryUnits(Number(nanos / 10n ** 9n)),
       unknownSizes,
     }));
+}
+
+/** Those to which the files give a value, as they are applied. A chart's own values only repeat its templates. */
+export function countStorageObjects(workspace: Workspace, uris: readonly string[]): number {
+  const objects = uris.flatMap((uri) => workspace.objectsFrom(uri));
+  return new Set(objects.filter((object) => object.role === 'storage' && !declarationOf(object)?.isUninstalled)).size;
 }
