@@ -85,3 +85,5 @@ export function plainText(message: string): string {
 function showError(message: string): void {
   void window.showErrorMessage(plainText(message));
 }
+
+export const lastSegment = ({ path }: Uri): string => path.replace(/\/$/, '').split('/').at(-1) ?? '';

@@ -13,14 +13,12 @@ import {
 } from 'vscode';
 import type { MapResult } from '../../server/src/protocol';
 import { FollowedDocument } from './followed-document';
-import { isPaste, LANGUAGES, type Host } from './host';
+import { isPaste, LANGUAGES, type Host, lastSegment } from './host';
 import { pageHtml, type FromPage, type MapChoice, type ToPage } from './map-page';
 
 const VIEW_TYPE = 'kubestow.map';
 const CHOICE_KEY = 'kubestow.map.choice';
 const REDRAW_AFTER_MS = 150;
-
-const nameOf = ({ path }: Uri): string => path.split('/').findLast(Boolean) ?? '';
 
 const isManifest = (editor: TextEditor | undefined): editor is TextEditor =>
   editor !== undefined && LANGUAGES.includes(editor.document.languageId);
@@ -147,8 +145,8 @@ class MapPanel {
     });
     if (this.isClosed) return;
     this.map = map;
-    const folderName = choice.folder && `${nameOf(Uri.parse(choice.folder))}/`;
-    const subject = { file: document && nameOf(document.uri), folder: folderName, workspace: '' }[choice.scope];
+    const folderName = choice.folder && `${lastSegment(Uri.parse(choice.folder))}/`;
+    const subject = { file: document && lastSegment(document.uri), folder: folderName, workspace: '' }[choice.scope];
     this.panel.title = subject ? `Storage Map: ${subject}` : 'Storage Map';
     this.post({ type: 'map', map, choice, folderName });
   }

@@ -1,10 +1,9 @@
 // "Create Pulumi Project": asks for a folder and fills it, replacing nothing.
 import { FileSystemError, Uri, window, workspace } from 'vscode';
 import type { ConvertInput, ProjectFile } from '../../server/src/protocol';
+import { lastSegment } from './host';
 import type { Converter } from './pulumi-conversion';
 import { selectionNotice } from './pulumi-inputs';
-
-export const lastSegment = ({ path }: Uri): string => path.replace(/\/$/, '').split('/').at(-1) ?? '';
 
 // What cannot be looked at may be there, and must be neither overwritten nor cleaned up.
 const exists = (uri: Uri): Thenable<boolean> =>

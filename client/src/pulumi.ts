@@ -1,9 +1,9 @@
 import { commands, Uri, ViewColumn, window, workspace } from 'vscode';
 import type { ConvertInput, PulumiLanguage } from '../../server/src/protocol';
-import type { Host } from './host';
+import { type Host, lastSegment } from './host';
 import { Converter, LABELS, type Action } from './pulumi-conversion';
 import { askForInputs, inputsFor, selectionNotice, type Arguments } from './pulumi-inputs';
-import { createProject, lastSegment } from './pulumi-project';
+import { createProject } from './pulumi-project';
 
 interface Request {
   readonly inputs: readonly ConvertInput[];

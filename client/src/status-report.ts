@@ -2,7 +2,7 @@
 import { env, Range, Uri, ViewColumn, window, type TextDocument, type WebviewPanel } from 'vscode';
 import type { StatusReport } from '../../server/src/protocol';
 import { FollowedDocument } from './followed-document';
-import type { Host } from './host';
+import { type Host, lastSegment } from './host';
 import { COPY_COMMAND, noticePage, reportPage, REVEAL_COMMAND } from './status-report-page';
 
 const VIEW_TYPE = 'kubestow.statusReport';
@@ -53,9 +53,7 @@ class ReportPanel {
       this.dump.follow(document);
       await this.refresh(document);
     } catch {
-      panel.webview.html = noticePage(
-        `${uri.path.split('/').at(-1)} can no longer be opened, so there is nothing to report on.`,
-      );
+      panel.webview.html = noticePage(`${lastSegment(uri)} can no longer be opened, so there is nothing to report on.`);
     }
   }
 
@@ -87,8 +85,7 @@ class ReportPanel {
   }
 
   private draw(report: StatusReport, { uri }: TextDocument): void {
-    if (this.panel)
-      this.panel.webview.html = reportPage(report, uri.path.split('/').at(-1) ?? '', this.nonce, this.firstLine);
+    if (this.panel) this.panel.webview.html = reportPage(report, lastSegment(uri), this.nonce, this.firstLine);
   }
 }
 

@@ -1,5 +1,6 @@
 // One run of one build, with what it depends on.
 import type { Span } from '../syntax/nodes';
+import { isSameList } from '../text/lists';
 import { folderOf } from '../text/uris';
 import type { BuildOwner, BuiltResource } from './build';
 import { buildForArgo } from './gitops/argo';
@@ -34,8 +35,7 @@ export const isSameResource = (one: BuiltResource | undefined, other: BuiltResou
   one?.partial === other?.partial && isSameTree(one?.node, other?.node);
 
 export const hasInputs = (known: Inputs, { folders, owner, variableSources }: Inputs): boolean =>
-  known.folders.length === folders.length &&
-  known.folders.every((folder, index) => folder === folders[index]) &&
+  isSameList(known.folders, folders) &&
   known.owner?.parent === owner?.parent &&
   isSameResource(known.owner?.resource, owner?.resource) &&
   variableSources.every((source, index) => isSameResource(known.variableSources[index], source));

@@ -1,5 +1,6 @@
 // Finds a project's builds, and keeps them current.
 import type { SourceFile } from '../model/source-file';
+import { isSameList } from '../text/lists';
 import { fileNameOf } from '../text/uris';
 import { finish, type Work } from '../text/work';
 import type { Build, BuildProblem, Builds, BuiltResource } from './build';
@@ -37,9 +38,6 @@ function labelOf({ folders: [folder = ''], owner }: RunResult, roots: readonly s
     : steps.slice(root === undefined || owner ? -2 : 0).join('/');
   return owner ? `${titleOf(owner)} from ${path}` : path;
 }
-
-const isSameList = <T>(one: readonly T[], other: readonly T[]): boolean =>
-  one.length === other.length && one.every((item, index) => item === other[index]);
 
 /** Adds what only all runs together show. */
 function buildsOf(

@@ -2,6 +2,7 @@
 import { KIND_INFO } from '../catalog/kinds';
 import { STAND_IN_KIND } from '../derive/declarations/declaration';
 import { shortened } from '../text/strings';
+import { capitalised } from '../text/wording';
 import { briefOf } from '../workspace/summary';
 import { isShared, type Edge, type MapNode } from './graph';
 import { wrapped, type Font } from './wrap';
@@ -38,7 +39,7 @@ function kindOf({ kind, object }: MapNode): string {
   if (kind === STAND_IN_KIND && object?.declaredBy) return 'Pods';
   // A CSINode's noun would make it look like a Node.
   if (KIND_INFO.get(kind)?.role !== 'storage' || kind === 'CSINode') return kind;
-  return nounOf(kind).replace(/^./, (first) => first.toUpperCase());
+  return capitalised(nounOf(kind));
 }
 
 function useOf({ to, label }: Edge): string[] {

@@ -1,6 +1,7 @@
 // Where on the map a node goes: in which section, and in which lane of it.
 import { KIND_INFO } from '../catalog/kinds';
 import { KINDS } from '../catalog/structure';
+import { capitalised } from '../text/wording';
 import { isShared, isTroubled, type MapNode } from './graph';
 import { sheetOf } from './sheets';
 
@@ -19,7 +20,7 @@ export function laneTitle(lane: Lane, nodes: readonly MapNode[]): string {
   if (lane === 'claims' && has('Snapshot')) return 'Claims, snapshots';
   if (lane === 'volumes' && has('Attachment')) return 'Volumes, attachments';
   if (lane === 'volumes' && has('Content')) return 'Volumes, contents';
-  return lane.charAt(0).toUpperCase() + lane.slice(1);
+  return capitalised(lane);
 }
 
 const STATES = ['trouble', 'waiting', 'fine'] as const;

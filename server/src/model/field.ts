@@ -2,6 +2,7 @@ import type { FieldSpec, Shape } from '../catalog/structure';
 import type { Entry, Node, ScalarNode, Span } from '../syntax/nodes';
 import { Quantity } from '../catalog/quantity';
 import { numberText } from '../syntax/scalars';
+import { interned } from '../text/strings';
 
 // Paths are written in our source, so there are few, and each is followed for every object.
 const SPLIT_PATHS = new Map<string, readonly string[]>();
@@ -9,8 +10,7 @@ const SPLIT_PATHS = new Map<string, readonly string[]>();
 function stepsOf(path: string): readonly string[] {
   const known = SPLIT_PATHS.get(path);
   if (known) return known;
-  // As property names, they compare with a parsed key at once.
-  const steps = path.split('.').map((key) => Object.keys({ [key]: true })[0] ?? key);
+  const steps = path.split('.').map(interned);
   SPLIT_PATHS.set(path, steps);
   return steps;
 }

@@ -1,5 +1,6 @@
 // Names in the program. Pulumi takes a resource with a new logical name for a new one and deletes the old,
 // so what `logicalName` returns for an object must never change.
+import { capitalised } from '../text/wording';
 import type { Identity } from './read/resource-input';
 
 const BYTE_SPELLINGS = Array.from({ length: 256 }, (_, byte) =>
@@ -38,8 +39,6 @@ const NOUNS = new Map(
   }),
 );
 const MAX_STEM_LENGTH = 24;
-
-export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
 /** The words of a name in camel case, in lower case, as Pulumi's generators part them: `targetWWNs` has `target` and `wwns`. */
 export const wordsIn = (name: string): string[] =>

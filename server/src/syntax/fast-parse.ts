@@ -1,5 +1,6 @@
 // A short cut for the simple block style that kubectl prints, and for `[a, b]`. It is several times faster than the YAML library.
 // It gives up on anything else, and on any mistake; a property test holds it to the library's result.
+import { interned } from '../text/strings';
 import type { Entry, Node, Span } from './nodes';
 import { keyText, readPlain } from './scalars';
 import { FILLER } from './templates';
@@ -20,13 +21,13 @@ const MAX_KNOWN_KEYS = 5000;
 
 const knownKeys = new Map<string, string>();
 
-/** The same few keys fill every manifest. As property names they are one string each, which compares at once. */
+/** The same few keys fill every manifest. */
 function keyOf(written: string): string | undefined {
   const known = knownKeys.get(written);
   if (known !== undefined) return known;
   const typed = written.length < 1000 && !/[$<{]/.test(written) ? readPlain(written) : null;
   if (typed !== written) return typed === null ? undefined : keyText(written, typed);
-  const [name = written] = Object.keys({ [written]: true });
+  const name = interned(written);
   if (knownKeys.size < MAX_KNOWN_KEYS) knownKeys.set(name, name);
   return name;
 }

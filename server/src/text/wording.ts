@@ -17,3 +17,5 @@ export function isFillInText(text: string): boolean {
     text,
   );
 }
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

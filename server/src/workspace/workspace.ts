@@ -7,6 +7,7 @@ import type { KubeObject } from '../model/objects';
 import { chunkOf } from '../model/origins';
 import { SourceFile } from '../model/source-file';
 import type { ChunkText, Span } from '../syntax/nodes';
+import { isSameList } from '../text/lists';
 import { isProjectUri } from '../text/uris';
 import { finish, gathering, type Work } from '../text/work';
 import type { Bucket } from './bucket';
@@ -35,8 +36,6 @@ export interface WorkspaceChange {
   readonly added: readonly KubeObject[];
   readonly wanted?: Wanted;
 }
-
-const isSameList = (one: readonly string[], other: readonly string[]): boolean => one.join('\n') === other.join('\n');
 
 /** Every known file at one moment, with the objects that it gives as they are applied. It never changes. */
 export class Workspace implements Index {

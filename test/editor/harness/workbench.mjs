@@ -51,6 +51,17 @@ export async function openWorkbench({ files, settings, beside = [], prepare, ...
       await page.locator(`.monaco-editor[data-uri$="${path}"] .view-line`).first().waitFor();
     },
 
+    /** Pastes the whole of the focused editor into a new file, and waits until that shows `text`. */
+    async copyToUntitled(text) {
+      const line = '.monaco-editor[data-uri^="untitled"] .view-line';
+      await page.keyboard.press('Control+a');
+      await page.keyboard.press('Control+c');
+      await workbench.command('File: New Untitled Text File');
+      await page.locator(line).first().click({ force: true });
+      await page.keyboard.press('Control+v');
+      await page.locator(line, { hasText: text }).waitFor();
+    },
+
     async saveAs(path) {
       await workbench.command('File: Save As');
       await page.locator('.quick-input-widget .quick-input-title', { hasText: 'Save As' }).waitFor();

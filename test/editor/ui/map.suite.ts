@@ -157,12 +157,7 @@ test('the storage map', needsWorkbench, async (t) => {
   await workbench.step(t, 'follows a new file to the name that it is saved as', async () => {
     await workbench.command('View: Focus First Editor Group');
     await workbench.openFile('apps/one.yaml');
-    await page.keyboard.press('Control+a');
-    await page.keyboard.press('Control+c');
-    await workbench.command('File: New Untitled Text File');
-    await page.locator('.monaco-editor[data-uri^="untitled"] .view-line').first().click({ force: true });
-    await page.keyboard.press('Control+v');
-    await page.locator('.monaco-editor[data-uri^="untitled"] .view-line', { hasText: 'kind:' }).waitFor();
+    await workbench.copyToUntitled('kind:');
     await workbench.command('Kubestow: Show Storage Map');
     await summary('1 object in 1 chain');
     await page.locator('.monaco-editor[data-uri^="untitled"] .view-line').first().click({ force: true });

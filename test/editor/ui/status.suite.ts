@@ -42,12 +42,7 @@ test('the report on a pasted incident', needsWorkbench, async (t) => {
 
   await workbench.step(t, 'names each cause', async () => {
     await page.locator('.monaco-editor .view-line').first().click();
-    await page.keyboard.press('Control+a');
-    await page.keyboard.press('Control+c');
-    await workbench.command('File: New Untitled Text File');
-    await page.locator('.monaco-editor[data-uri^="untitled"] .view-line').first().click({ force: true });
-    await page.keyboard.press('Control+v');
-    await page.locator('.monaco-editor[data-uri^="untitled"] .view-line', { hasText: 'kind: List' }).waitFor();
+    await workbench.copyToUntitled('kind: List');
     await workbench.command('Explain Storage Status');
     await shows('6 stuck');
     await shows('its file system is damaged');

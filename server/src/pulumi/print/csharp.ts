@@ -1,4 +1,5 @@
 // C#, laid out as dotnet format would.
+import { capitalised } from '../../text/wording';
 import {
   wholeObject,
   type Member,
@@ -9,7 +10,6 @@ import {
   type TypeName,
   type Value,
 } from '../model';
-import { capitalised } from '../names';
 import { SDK_RELEASES } from '../sdk';
 import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
 import { file, pulumiYaml } from './project';

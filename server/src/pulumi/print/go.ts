@@ -1,4 +1,5 @@
 // Go, laid out as gofmt would.
+import { capitalised } from '../../text/wording';
 import {
   wholeObject,
   type Member,
@@ -9,7 +10,6 @@ import {
   type TypeName,
   type Value,
 } from '../model';
-import { capitalised } from '../names';
 import { SDK_RELEASES } from '../sdk';
 import { paragraphs, Writer, type Block, type Code, type Item, type Style } from './code';
 import { alignAsGofmt } from './go-alignment';

@@ -69,7 +69,5 @@ export function subjectOf(object: KubeObject): string {
   return `${nounOf(object)} ${qualifiedName(object)}${declaredBy ? ` of ${declaredBy.label}` : ''}`;
 }
 
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
 export const shown = (value: Value | undefined): string =>
   value === undefined ? 'unset' : value instanceof Quantity ? valueText(value) : quoted(valueText(value));

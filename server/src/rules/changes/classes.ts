@@ -4,11 +4,11 @@ import { deletionOf } from '../../cluster/updates/pruning';
 import { classField } from '../../model/binding-spec';
 import type { KubeObject } from '../../model/objects';
 import { folderOf, isInside } from '../../text/uris';
-import { listed } from '../../text/wording';
+import { listed, capitalised } from '../../text/wording';
 import { CLAIM, DEFAULT_CLASSES, defaultMarkOf, VOLUME } from '../../workspace/keys';
 import { referencesOf } from '../../workspace/references';
 import type { Rule } from '../rule';
-import { capitalised, subjectOf, type ChangeCheck, type ChangeContext } from './change';
+import { subjectOf, type ChangeCheck, type ChangeContext } from './change';
 
 const classRemoved: Rule = {
   code: 'class-removed',

@@ -8,18 +8,10 @@ import { declarationOf } from '../../derive/declarations/declaration';
 import { annotation } from '../../model/binding-spec';
 import type { Field } from '../../model/field';
 import { templatesOf, type KubeObject } from '../../model/objects';
-import { listed, quoted } from '../../text/wording';
+import { listed, quoted, capitalised } from '../../text/wording';
 import { CLAIM, VOLUME } from '../../workspace/keys';
 import type { Rule } from '../rule';
-import {
-  capitalised,
-  nounOf,
-  qualifiedName,
-  subjectOf,
-  type Change,
-  type ChangeCheck,
-  type ChangeContext,
-} from './change';
+import { nounOf, qualifiedName, subjectOf, type Change, type ChangeCheck, type ChangeContext } from './change';
 import { diskSentence } from './disk';
 import { keepData, rebindClaim, replaceVolume } from './routes';
 
