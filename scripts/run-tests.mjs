@@ -1,5 +1,6 @@
 // With no argument, runs every *.test.ts. With a folder, runs its *.suite.ts, which need other programs, one at a time.
 import { spawnSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import { globSync } from 'tinyglobby';
 
 const [folder] = process.argv.slice(2);
@@ -7,5 +8,7 @@ const pattern = folder ? `${folder}/*.suite.ts` : 'test/**/*.test.ts';
 const files = globSync(pattern).sort();
 if (files.length === 0) throw new Error(`No file matches ${pattern}.`);
 
-const flags = ['--import', 'tsx', '--test', '--test-reporter=spec', ...(folder ? ['--test-concurrency=1'] : [])];
+// Node's default leaves one core idle, which is half of a small machine.
+const atOnce = folder ? 1 : availableParallelism();
+const flags = ['--import', 'tsx', '--test', '--test-reporter=spec', `--test-concurrency=${atOnce}`];
 process.exitCode = spawnSync(process.execPath, [...flags, ...files], { stdio: 'inherit' }).status ?? 1;
