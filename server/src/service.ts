@@ -2,11 +2,12 @@
 // Every feature is a function of a snapshot, or of one file's view of it, and changes nothing.
 import type { Release } from './catalog/releases';
 import { diagnose, type Diagnostic } from './diagnostics/diagnoser';
+import { findingsIn } from './diagnostics/file-findings';
 import { viewOf } from './diagnostics/file-view';
 import { Staleness } from './diagnostics/staleness';
-import type { Wanted } from './workspace/file-tree';
+import type { Wanted, WorkspaceOptions } from './workspace/file-tree';
 import type { FileView } from './workspace/view';
-import { Workspace, type FileChange, type WorkspaceChange } from './workspace/workspace';
+import { isLarge, Workspace, type FileChange, type WorkspaceChange } from './workspace/workspace';
 import { finish, type Work } from './text/work';
 
 export * from './catalog/releases';
@@ -18,23 +19,23 @@ export * from './ide';
 export * from './inventory';
 export * from './map';
 export type { Severities, Severity } from './model/settings';
-export { mayHoldStorage } from './model/recognise';
 export { SourceFile } from './model/source-file';
 export * from './pulumi';
 export * from './text/uris';
 export type { Rule } from './rules/rule';
 export * from './status';
 export { LIMITS } from './text/limits';
+export { Lines } from './text/lines';
 export { widthOf } from './text/strings';
-export { finishInSlices, type Work } from './text/work';
+export { finishInSlices, mapping, type Work } from './text/work';
 export type { FileChange, FileView, Workspace };
 
-export interface ServiceOptions {
+export interface ServiceOptions extends WorkspaceOptions {
   /** Told, after each change, the URIs of the files whose diagnostics may now differ. */
   readonly onStale?: (uris: ReadonlySet<string>) => void;
-  /** All files are dumps of one cluster, wherever they lie. */
-  readonly isOneCluster?: boolean;
 }
+
+const MIN_OBJECTS_CHECKED_AHEAD = 32;
 
 /** Holds the current snapshot of a workspace. */
 export class Service {
@@ -44,7 +45,7 @@ export class Service {
   private wanted: Wanted = { files: new Set(), folders: new Map() };
 
   constructor(private readonly options: ServiceOptions = {}) {
-    this.current = Workspace.empty(options.isOneCluster);
+    this.current = Workspace.empty(options);
   }
 
   /** Later changes leave it as it is. */
@@ -61,7 +62,7 @@ export class Service {
       this.meanwhile?.changes.set(uri, { uri, text, sourceFile: sourceFile?.isPatch ? undefined : sourceFile });
     }
     if (this.meanwhile && roots) this.meanwhile.roots = roots;
-    this.adopt(workspace, [change]);
+    finish(this.adopting(workspace, [change]));
   }
 
   /** For many changes, one call at a time. The snapshot stays as it is until the end, and what is applied meanwhile wins. */
@@ -69,25 +70,27 @@ export class Service {
     const meanwhile = (this.meanwhile = { changes: new Map<string, FileChange>(), roots });
     try {
       const first = yield* this.current.apply(changes, roots);
+      if (this.options.onStale && isLarge(first.change)) yield* first.workspace.indexing();
       const second = finish(first.workspace.apply(meanwhile.changes.values(), meanwhile.roots));
       // An edit that was undone is no change, yet what was noted of it is gone.
       const edited = { uris: new Set(meanwhile.changes.keys()), removed: [], added: [] };
-      this.adopt(second.workspace, [first.change, second.change, edited]);
+      yield* this.adopting(second.workspace, [first.change, second.change, edited]);
     } finally {
       this.meanwhile = undefined;
     }
   }
 
-  private adopt(workspace: Workspace, changes: readonly WorkspaceChange[]): void {
+  private *adopting(workspace: Workspace, changes: readonly WorkspaceChange[]): Work {
     this.current = workspace;
-    for (const change of changes) this.note(change);
+    for (const change of changes) this.noteWanted(change);
+    if (!this.options.onStale) return;
+    for (const change of changes) if (change.uris.size > 0) this.options.onStale(yield* this.staleness.after(change));
   }
 
-  private note(change: WorkspaceChange): void {
+  private noteWanted(change: WorkspaceChange): void {
     for (const uri of change.wanted?.files ?? []) this.wanted.files.add(uri);
     for (const [uri, deep] of change.wanted?.folders ?? [])
       this.wanted.folders.set(uri, deep || this.wanted.folders.get(uri) === true);
-    if (change.uris.size > 0) this.options.onStale?.(this.staleness.after(change));
   }
 
   /** The files and folders that builds and charts have looked for since this was last called. */
@@ -105,5 +108,17 @@ export class Service {
   diagnose(file: FileView): Diagnostic[] {
     const isFollowed = this.options.onStale !== undefined && file.workspace === this.current;
     return diagnose(file, isFollowed ? this.staleness.observe(file) : undefined);
+  }
+
+  /** Checks a long file ahead, which leaves little for `diagnose` to do in one step. It starts over after a change. */
+  *checking(uri: string, release?: Release): Work {
+    for (let isDone = false; !isDone;) {
+      const file = this.view(uri, release);
+      if (file.workspace.objectsFrom(uri).length < MIN_OBJECTS_CHECKED_AHEAD) return;
+      yield* file.sourceFile.findingLines();
+      if (file.workspace !== this.current) continue;
+      const findings = findingsIn(file, this.staleness.observe(file));
+      while (file.workspace === this.current && !(isDone = findings.next().done === true)) yield;
+    }
   }
 }

@@ -1,6 +1,7 @@
 // The engine's heap over many different edits of one large file.
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { finish } from '../../server/src/text/work';
 import { open, URI } from '../support/fixtures';
 import { listOf } from '../support/manifests';
 import { objects } from './objects';
@@ -31,7 +32,7 @@ export function heapAfterReading(count, isClosed) {
   const read = (size) => {
     const { service, file } = open(listOf(objects(size)));
     service.diagnose(file);
-    if (isClosed) file.sourceFile.forgetTrees();
+    if (isClosed) finish(file.sourceFile.forgettingTrees());
     return service;
   };
   read(200);

@@ -52,3 +52,38 @@ test('the memory limit holds for the whole run', (t) => {
   assert.match(stdout, /5\.yaml:1:1: error: This file is not checked: .*little memory/);
   assert.equal(status, 1);
 });
+
+test('the memory limit holds for what builds make of the files, too', (t) => {
+  const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+  const volume = pv('NAME');
+  const settings = (file) =>
+    times(
+      12_000,
+      (index) => `apiVersion: v1\nkind: Service\nmetadata:\n  name: s-${file}-${index}\nspec:\n  a: {b: [c, d]}\n`,
+    );
+  const overlays = {
+    'base/all.yaml': times(1000, (index) => volume.replaceAll('NAME', `pv-${index}`)).join('---\n'),
+    'base/kustomization.yaml': kustomization({ resources: ['all.yaml'] }),
+    ...Object.fromEntries(
+      times(200, (index) => [
+        `${index}/kustomization.yaml`,
+        kustomization({ resources: ['../base'], namePrefix: `a${index}-` }),
+      ]),
+    ),
+  };
+  const withoutStorage = {
+    ...Object.fromEntries(times(6, (file) => [`${file}.yaml`, settings(file).join('---\n')])),
+    'kustomization.yaml': kustomization({ resources: times(6, (file) => `${file}.yaml`) }),
+  };
+  for (const files of [overlays, withoutStorage]) {
+    const { status, stdout } = kubestow(['check'], {
+      cwd: folderWith(t, files),
+      env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=128' },
+    });
+    assert.match(
+      stdout,
+      /kustomization\.yaml:\d+:\d+: error: With this, the builds .*little memory.*\[limit-exceeded\]/,
+    );
+    assert.equal(status, 1);
+  }
+});

@@ -88,7 +88,7 @@ test('the lens, the map and check agree with the report', () => {
   const { service, file } = open(dump);
   const told = new Set(report.troubled.flatMap((entry) => [entry, ...entry.affected].map(({ line }) => line)));
   const lineOf = (object) => file.workspace.locate(object, object.root.keySpan).range.start.line + 1;
-  const marked = statusSummaries(file).filter(({ state }) => state !== 'healthy');
+  const marked = [...statusSummaries(file)].filter(({ state }) => state !== 'healthy');
   assert.deepEqual(new Set(marked.map(({ objectLine }) => objectLine)), told);
   // The map colours a box by its explanation, or by a warning on it.
   assert.deepEqual(

@@ -129,7 +129,7 @@ test('document symbols list the objects, with claim templates under their worklo
       'apiVersion: v1\nkind: Service\nmetadata: {name: web}\n',
     ),
   );
-  const outline = documentSymbols(file).map(({ name, detail, children = [] }) => [
+  const outline = [...documentSymbols(file)].map(({ name, detail, children = [] }) => [
     name,
     detail,
     children.map((child) => child.name),

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { Service, SourceFile } from '../../server/src/service';
+import { finish } from '../../server/src/text/work';
 import { objects } from '../bench/objects';
 import { listOf } from '../support/manifests';
 import { cluster, uriOf } from '../support/storage';
@@ -73,7 +74,7 @@ test('its findings are those of a fresh one, also once its trees have been freed
         let text = first;
         findings(service);
         for (const [edit, forgets] of edits) {
-          if (forgets) service.view(uri).sourceFile.forgetTrees();
+          if (forgets) finish(service.view(uri).sourceFile.forgettingTrees());
           text = Array.isArray(edit) ? replaced(text, edit) : edited(text, edit);
           service.apply([{ uri, text }]);
           assert.deepEqual(findings(service), findings(holding(text)));

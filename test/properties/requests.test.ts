@@ -23,9 +23,9 @@ function answers(service, file, position) {
     references: engine.findReferences(file, position, true),
     renamable: engine.prepareRename(file, position),
     rename: renamed?.edits ? { ...renamed, edits: [...renamed.edits] } : renamed,
-    symbols: engine.documentSymbols(file),
+    symbols: [...engine.documentSymbols(file)],
     hints: engine.inlayHints(file, everything),
-    lenses: [engine.statusSummaries(file), engine.convertibleRanges(file)],
+    lenses: [...engine.statusSummaries(file), ...engine.convertibleRanges(file)],
     report: engine.statusReport([file]),
   };
 }

@@ -57,7 +57,7 @@ test('no cut of the example makes a rule or the report throw', () => {
       service.diagnose(file).filter(({ code }) => code === 'internal-error'),
       [],
     );
-    assert.ok(statusReport([file]).troubled.length <= statusSummaries(file).length + 1);
+    assert.ok(statusReport([file]).troubled.length <= [...statusSummaries(file)].length + 1);
   }
 });
 

@@ -94,7 +94,8 @@ export function assertOnly(text, expected, message = /./, options = undefined) {
 }
 
 export const assertQuiet = (text, options?) => assert.deepEqual(found(text, options), []);
-export const lenses = (text, options?) => statusSummaries(open(text, options).file).map(({ headline }) => headline);
+export const lenses = (text, options?) =>
+  [...statusSummaries(open(text, options).file)].map(({ headline }) => headline);
 export const reportOf = (text, options?) => statusReport([open(text, options).file]);
 export const problemOf = (text, options?) => reportOf(text, options).troubled[0].problems[0];
 

@@ -135,7 +135,7 @@ export async function readWhatCanBeRead(
 ): Promise<{ service: Service; inputs: Input[]; unread: UnreadInput[] }> {
   const unread: UnreadInput[] = [];
   const located = await locate(paths, (name, message) => unread.push({ name, message, problem: 'unreadable' }));
-  const service = new Service({ isOneCluster: options.together });
+  const service = new Service({ isOneCluster: options.together, heapLimit: HEAP_LIMIT });
   const loader = new ProjectLoader(disk, service, { heapLimit: HEAP_LIMIT });
   const progress = new Progress();
   const loaded: { name: string; uri: string }[] = [];

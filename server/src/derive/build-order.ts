@@ -2,6 +2,7 @@
 import type { Node } from '../syntax/nodes';
 import { folderOf } from '../text/uris';
 import { type Work } from '../text/work';
+import { addTo } from '../text/lists';
 import type { BuiltResource } from './build';
 import type { BuildPlan } from './build-plan';
 import {
@@ -16,6 +17,7 @@ import {
 import { MAX_APPLICATIONS } from './gitops/application-sets';
 import type { Deployer, Target } from './gitops/deployers';
 import { variableSourcesOf } from './gitops/variables';
+import { HeapBudget } from './kustomize/heap-budget';
 import { idOf } from './kustomize/resources';
 import { isSameTree, nodeAt, textAt } from './kustomize/trees';
 import type { ProjectFiles } from './project-files';
@@ -43,6 +45,7 @@ class BuildRuns {
   /** By cluster and name. */
   private readonly variables = new Map<string, BuiltResource[]>();
   private readonly buildsByChunk = new Map<BuiltResource['chunk'], number>();
+  private readonly budget: HeapBudget;
   private pending: Pending[] = [];
 
   /** `earlier` holds runs whose files are unchanged. */
@@ -50,7 +53,9 @@ class BuildRuns {
     private readonly files: ProjectFiles,
     private readonly plan: BuildPlan,
     private readonly earlier: ReadonlyMap<string, RunResult>,
-  ) {}
+  ) {
+    this.budget = new HeapBudget(files.heapLimit);
+  }
 
   *runAll(isIncluded: (uri: string) => boolean): Work<this> {
     const { plan } = this;
@@ -81,7 +86,8 @@ class BuildRuns {
 
   private *run(key: string, inputs: Inputs): Work<RunResult> {
     const known = this.runs.get(key) ?? this.earlier.get(key);
-    const result = known && hasInputs(known, inputs) ? known : yield* runOnce(this.files, inputs);
+    const isKept = known && hasInputs(known, inputs) && known.log.taken.every((file) => this.budget.admits(file));
+    const result = isKept ? known : yield* runOnce(this.files, inputs, this.budget);
     this.runs.set(key, result);
     return result;
   }
@@ -93,7 +99,7 @@ class BuildRuns {
     const scope = result.owner || result.deploying.length > 0 ? cluster : '';
     for (const resource of result.variables) {
       const key = `${scope} ${idOf(resource.node).name}`;
-      if (!this.variables.get(key)?.push(resource)) this.variables.set(key, [resource]);
+      addTo(this.variables, key, resource);
     }
     for (const resource of result.deploying)
       for (const deployer of this.plan.deployersIn(resource))

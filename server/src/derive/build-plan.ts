@@ -1,5 +1,6 @@
 // What the files say as they are written: which kustomizations and deployers there are, and which of them others include.
 import type { SourceFile } from '../model/source-file';
+import { watchedFor } from '../model/watched-patterns';
 import { toJson, type MapNode } from '../syntax/nodes';
 import { cached } from '../text/cached';
 import type { BuiltResource } from './build';
@@ -26,7 +27,7 @@ import type { ProjectFiles } from './project-files';
 const GITOPS_KIND =
   /^kind: *["']?(?:Kustomization|Application|ApplicationSet|(?:Git|OCI)Repository|ArtifactGenerator)\b/m;
 const VARIABLES_KIND = /^kind: *["']?(?:ConfigMap|Secret)\b/m;
-const ANY_KIND = new RegExp(`${GITOPS_KIND.source}|${VARIABLES_KIND.source}`, 'm');
+const ANY_KIND = watchedFor(new RegExp(`${GITOPS_KIND.source}|${VARIABLES_KIND.source}`, 'm'));
 
 /** Whether a file may bear on which builds there are, or on their variables. */
 export const mayShapeBuilds = (file: SourceFile): boolean => isKustomization(file.uri) || file.mentions(ANY_KIND);

@@ -7,12 +7,13 @@ import { buildForArgo } from './gitops/argo';
 import { mayDeploy, type Target } from './gitops/deployers';
 import { buildForFlux } from './gitops/flux';
 import { kustomizationIn } from './kustomize/folders';
+import { HeapBudget } from './kustomize/heap-budget';
 import { kustomize } from './kustomize/kustomize';
 import { idOf } from './kustomize/resources';
 import { read, reportNotFollowed, RunLog, type Run } from './kustomize/run';
 import { isSameTree } from './kustomize/trees';
 import type { ProjectFiles } from './project-files';
-import { type Work } from '../text/work';
+import { filtering, mapping, type Work } from '../text/work';
 
 /** What a run depends on, beside the files that it reads. */
 export interface Inputs {
@@ -82,11 +83,15 @@ export const ownedInputs = (
   },
 });
 
-export function* runOnce(files: ProjectFiles, inputs: Inputs): Work<RunResult> {
+export function* runOnce(
+  files: ProjectFiles,
+  inputs: Inputs,
+  budget = new HeapBudget(files.heapLimit),
+): Work<RunResult> {
   const log = new RunLog();
   const isPartial = inputs.owner?.resource.partial === true;
   log.isIncomplete = isPartial;
-  const resources = (yield* inputs.build({ files, log })).map(({ node, chunk, partial }) => ({
+  const resources = yield* mapping(yield* inputs.build({ files, log, budget }), ({ node, chunk, partial }) => ({
     node,
     chunk,
     partial: partial || isPartial,
@@ -95,7 +100,7 @@ export function* runOnce(files: ProjectFiles, inputs: Inputs): Work<RunResult> {
     ...inputs,
     log,
     resources,
-    deploying: resources.filter(mayDeploy),
-    variables: resources.filter(isVariableSource),
+    deploying: yield* filtering(resources, mayDeploy),
+    variables: yield* filtering(resources, isVariableSource),
   };
 }

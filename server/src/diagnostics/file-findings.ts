@@ -1,7 +1,7 @@
 // The findings that land in one file: about its text, its objects as written, and the objects that are built or declared from it.
 import type { Range } from 'vscode-languageserver-types';
 import type { Chunk } from '../model/chunk';
-import { isDerived, type BuildName, type KubeObject } from '../model/objects';
+import type { BuildName, KubeObject } from '../model/objects';
 import { internalError } from '../rules/reading';
 import { listed } from '../text/wording';
 import type { Memo } from '../workspace/memoize';
@@ -47,20 +47,23 @@ function written(file: FileView, chunk: Chunk, object: KubeObject | undefined, f
 const findingsOfDropped = (object: KubeObject, file: FileView): readonly Finding[] =>
   checkObject(object, file).filter(({ rule }) => rule.code !== 'missing-field');
 
-function* writtenFindings(file: FileView, observer: CheckObserver | undefined): Generator<FileFinding> {
+/** Undefined marks a place to pause at. */
+type Findings = Generator<FileFinding | undefined, void>;
+
+function* writtenFindings(file: FileView, observer: CheckObserver | undefined): Findings {
   const { workspace, sourceFile, uri } = file;
   const findingsOf = findingsFor(file);
-  const builtChunks = new Set(workspace.buildsOf(uri).flatMap(({ resources }) => resources.map(({ chunk }) => chunk)));
   const isBuilt = workspace.isBuilt(uri);
   for (const chunk of observer?.chunks ?? sourceFile.chunks) {
     const ofText = checkText(chunk);
     if (ofText.length > 0) observer?.found(chunk);
     for (const finding of ofText) yield written(file, chunk, undefined, finding);
-    for (const object of builtChunks.has(chunk) ? [] : chunk.objects) {
+    for (const object of workspace.keepsResourceOf(chunk) ? [] : chunk.objects) {
       const memo = isBuilt ? { value: findingsOfDropped(object, file), reads: [] } : findingsOf(workspace, object);
       observer?.read(object, memo);
       if (memo.value.length > 0) observer?.found(chunk);
       for (const finding of memo.value) yield written(file, chunk, object, finding);
+      yield;
     }
   }
   observer?.end();
@@ -71,7 +74,10 @@ interface DerivedFinding extends FileFinding {
   readonly builds: Set<string>;
 }
 
-function derivedFindings(file: FileView, observer: CheckObserver | undefined): Map<string, DerivedFinding> {
+function* derivedFindings(
+  file: FileView,
+  observer: CheckObserver | undefined,
+): Generator<undefined, Map<string, DerivedFinding>> {
   const { workspace, uri } = file;
   const byKey = new Map<string, DerivedFinding>();
   const add = (found: FileFinding, build: BuildName | undefined): void => {
@@ -80,9 +86,10 @@ function derivedFindings(file: FileView, observer: CheckObserver | undefined): M
     if (build) known.builds.add(build.label);
     byKey.set(keyOf(found), known);
   };
-  for (const object of workspace.objectsFrom(uri)) {
-    if (!isDerived(object)) continue;
-    const memo = findingsFor(file)(workspace, object);
+  const findingsOf = findingsFor(file);
+  for (const object of workspace.derivedFrom(uri)) {
+    yield;
+    const memo = findingsOf(workspace, object);
     observer?.read(object, memo);
     for (const finding of memo.value) {
       const { range, uri: writtenIn } = workspace.locate(object, finding.span) ?? {};
@@ -125,9 +132,9 @@ function namingBuilds({ workspace, uri }: FileView, found: DerivedFinding): File
   return { ...found, finding: { ...finding, message: `${finding.message} (Built by ${listed(named, 'and')}.)` } };
 }
 
-export function* findingsIn(file: FileView, observer?: CheckObserver): Generator<FileFinding> {
-  const derived = derivedFindings(file, observer);
+export function* findingsIn(file: FileView, observer?: CheckObserver): Findings {
+  const derived = yield* derivedFindings(file, observer);
   for (const found of writtenFindings(file, observer))
-    if (derived.size === 0 || !derived.has(keyOf(found))) yield found;
+    if (!found || derived.size === 0 || !derived.has(keyOf(found))) yield found;
   for (const found of derived.values()) yield namingBuilds(file, found);
 }

@@ -1,6 +1,7 @@
 import type { Range } from 'vscode-languageserver-types';
 import type { Chunk } from '../model/chunk';
 import type { FileView } from '../workspace/view';
+import { addTo } from '../text/lists';
 import { diagnose } from './diagnoser';
 import { findingsIn } from './file-findings';
 import { withText } from './file-view';
@@ -24,7 +25,8 @@ export function fixAll(file: FileView): string {
 function safeCandidates(file: FileView): Candidate[] {
   const keyOf = (code: string, { start }: Range): string => `${code} ${start.line} ${start.character}`;
   const shown = new Set(diagnose(file).map(({ code, range }) => keyOf(code, range)));
-  return [...findingsIn(file)].flatMap(({ finding, range, objects: [object] }) => {
+  const findings = [...findingsIn(file)].filter((found) => found !== undefined);
+  return findings.flatMap(({ finding, range, objects: [object] }) => {
     const fix = object && shown.has(keyOf(finding.rule.code, range)) && finding.fixes?.().find(({ safe }) => safe);
     const candidate = object && fix ? candidateFor(file, object, finding, fix) : undefined;
     return candidate?.safe ? candidate : [];
@@ -59,8 +61,7 @@ function passing(
 
 function provenFixes(file: FileView): readonly Candidate[] {
   const byChunk = new Map<Chunk, Candidate[]>();
-  for (const candidate of safeCandidates(file))
-    if (!byChunk.get(candidate.chunk)?.push(candidate)) byChunk.set(candidate.chunk, [candidate]);
+  for (const candidate of safeCandidates(file)) addTo(byChunk, candidate.chunk, candidate);
   const inText = [...byChunk].flatMap(([chunk, own]) => passing(apart(own), (some) => holdsInText(file, chunk, some)));
   return passing(inText, (some) => trialBuilds(file, some)?.length === 0);
 }

@@ -7,6 +7,7 @@ import { fieldAt } from '../model/field-steps';
 import { WrittenYaml } from '../model/written-fields';
 import { branchVariants } from '../syntax/branches';
 import { toJson, type Node } from '../syntax/nodes';
+import { addTo } from '../text/lists';
 
 export interface ValueChange {
   readonly steps: Steps;
@@ -111,7 +112,7 @@ export function provenChunk(
   for (const { yaml, place, value } of intents) {
     const steps = yaml.stepsTo(place);
     if (!steps) return undefined;
-    if (!changesIn.get(yaml)?.push({ steps, value })) changesIn.set(yaml, [{ steps, value }]);
+    addTo(changesIn, yaml, { steps, value });
   }
   const outer = changesIn.get(before) ?? [];
   for (const [yaml, changes] of changesIn) {

@@ -7,4 +7,3 @@ export { suppressionFixes } from './suppression';
 export * from './explanations';
 export { classListFix } from './fix-class-list';
 export type { PlacedFix } from './fix-placing';
-export { checking } from './object-findings';

@@ -2,24 +2,19 @@
 import type { KubeObject } from '../model/objects';
 import type { ClusterSettings } from '../model/settings';
 import { memoize, type Memo } from '../workspace/memoize';
-import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
-import { type Work } from '../text/work';
 import { checkObject, checkRelations, dedupeByPath, type Finding } from './findings';
 
 type ObjectFindings = (workspace: Workspace, object: KubeObject) => Memo<readonly Finding[]>;
 
 const byCluster = new Map<string, ObjectFindings>();
 
-/** Checks a file's objects ahead, which leaves little for `diagnose` to do in one step. */
-export function* checking(file: FileView): Work {
-  const findingsOf = findingsFor(file);
-  for (const object of file.workspace.objectsFrom(file.uri)) yield void findingsOf(file.workspace, object);
-}
+export const keyOfCluster = ({ release, isReleaseChosen, storageClasses }: ClusterSettings): string =>
+  `${release} ${isReleaseChosen} ${storageClasses && JSON.stringify(storageClasses)}`;
 
 export function findingsFor({ release, isReleaseChosen, storageClasses }: ClusterSettings): ObjectFindings {
   const cluster = { release, isReleaseChosen, storageClasses };
-  const key = JSON.stringify(cluster);
+  const key = keyOfCluster(cluster);
   const known = byCluster.get(key);
   if (known) return known;
   const own = new WeakMap<KubeObject, readonly Finding[]>();

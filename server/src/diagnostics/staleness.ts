@@ -3,12 +3,14 @@ import type { Chunk } from '../model/chunk';
 import { isDerived, type KubeObject } from '../model/objects';
 import type { ChunkText } from '../syntax/nodes';
 import { changedItems } from '../text/difference';
-import { valuesOf } from '../workspace/key-index';
+import { finish, visiting, type Work } from '../text/work';
+import { byKind, ofKinds, valuesOf } from '../workspace/key-index';
 import type { Memo } from '../workspace/memoize';
 import type { IndexKey } from '../workspace/object-lookup';
 import type { FileView } from '../workspace/view';
-import type { WorkspaceChange } from '../workspace/workspace';
+import { isLarge, type WorkspaceChange } from '../workspace/workspace';
 import type { CheckObserver } from './file-findings';
+import { keyOfCluster } from './object-findings';
 
 /** The chunk of a written object; for a built or declared one, each file in which it reports. */
 type Reader = ChunkText | string;
@@ -27,7 +29,7 @@ export class Staleness {
   /** Most values have one reader. */
   private readonly readers = new Map<IndexKey, Map<string, Reader | Set<Reader>>>();
   private readonly noted = new WeakMap<KubeObject, Memo<unknown>>();
-  private readonly lastChecks = new Map<string, LastCheck>();
+  private lastChecks = new Map<string, LastCheck>();
 
   private note(uri: string, object: KubeObject, memo: Memo<unknown>): void {
     const reader = isDerived(object) ? uri : object.chunk;
@@ -59,11 +61,12 @@ export class Staleness {
   observe(file: FileView): CheckObserver {
     const { uri, sourceFile, workspace } = file;
     const { chunks } = sourceFile;
-    const settings = JSON.stringify([file.release, file.isReleaseChosen, file.storageClasses]);
-    const last = this.lastChecks.get(uri);
+    const settings = keyOfCluster(file);
+    const { lastChecks } = this;
+    const last = lastChecks.get(uri);
     const isTracked = chunks.length >= MIN_CHUNKS_TRACKED && workspace.buildsOf(uri).length === 0;
     const due = new Set<ChunkText>();
-    this.lastChecks.delete(uri);
+    lastChecks.delete(uri);
     const again =
       isTracked && last?.settings === settings
         ? new Set([...last.due, ...changedItems(last.chunks, chunks)[1]])
@@ -72,26 +75,37 @@ export class Staleness {
       chunks: again ? ([...again].filter((chunk) => sourceFile.has(chunk)) as Chunk[]) : chunks,
       read: (object, memo) => this.note(uri, object, memo),
       found: (chunk) => void due.add(chunk),
-      end: () => void (isTracked && this.lastChecks.set(uri, { chunks, settings, due })),
+      end: () => void (isTracked && lastChecks.set(uri, { chunks, settings, due })),
     };
   }
 
   /** May name a file that no longer reads what changed, but never misses one that does. */
-  after({ uris, removed, added }: WorkspaceChange): Set<string> {
+  *after(change: WorkspaceChange): Work<Set<string>> {
+    if (!isLarge(change)) return finish(this.marking(change));
+    // A check that runs during a pause cannot know which chunks are stale, nor leave that to the next.
+    this.lastChecks = new Map();
+    const stale = yield* this.marking(change);
+    this.lastChecks = new Map();
+    return stale;
+  }
+
+  private *marking({ uris, removed, added }: WorkspaceChange): Work<Set<string>> {
     const stale = new Set(uris);
     const mark = (reader: Reader): void => {
       stale.add(typeof reader === 'string' ? reader : reader.uri);
       if (typeof reader !== 'string') this.lastChecks.get(reader.uri)?.due.add(reader);
     };
-    for (const object of removed) this.drop(object);
-    for (const object of added) mark(object.chunk);
-    const changed = removed.concat(added);
+    yield* visiting(removed, (object) => this.drop(object));
+    yield* visiting(added, (object) => mark(object.chunk));
+    const changed = yield* byKind(removed.concat(added));
     for (const [key, byValue] of this.readers) {
-      for (const value of new Set(changed.flatMap((object) => valuesOf(key, object)))) {
+      const values = new Set<string>();
+      yield* visiting(ofKinds(key, changed), (object) => valuesOf(key, object).forEach((value) => values.add(value)));
+      yield* visiting(values, (value) => {
         const known = byValue.get(value);
         if (known instanceof Set) known.forEach(mark);
         else if (known !== undefined) mark(known);
-      }
+      });
     }
     return stale;
   }

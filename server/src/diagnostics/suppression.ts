@@ -2,9 +2,10 @@
 import type { TextEdit } from 'vscode-languageserver-types';
 import { lineEndOf } from '../model/edits';
 import type { SourceFile } from '../model/source-file';
+import { watchedFor } from '../model/watched-patterns';
 
 const DIRECTIVE = /(?<=^|\s)#[ \t]*kubestow:[ \t]*disable-(line|next-line|file)(?![\w-])(.*)/gm;
-const MARK = /kubestow:/;
+const MARK = watchedFor(/kubestow:/);
 const WHOLE_FILE = -1;
 
 const isBlankOrComment = (line: string): boolean => /^\s*(?:#|$)/.test(line);

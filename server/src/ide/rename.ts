@@ -10,6 +10,7 @@ import { quoted } from '../text/wording';
 import { byName } from '../workspace/lookup';
 import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
+import { addTo } from '../text/lists';
 import { CLAIM_TEMPLATE } from './claim-template-names';
 import { locateName, targetsMeant, withoutQuotes, type Mention, type Use } from './mentions';
 import { filesWith, meansSameAs, mentionAt, namesakesOf } from './navigation';
@@ -188,7 +189,7 @@ export function planRename(file: FileView, position: Position, name: string): Re
   for (const mention of namesakes.filter(({ kind, uses }) => kind === subject.kind && uses.some(isSame))) {
     const reason = whyLeft(mention, isSame, workspace);
     if (reason) leave(mention.chunk, mention.field.span, reason);
-    else if (!byChunk.get(mention.chunk)?.push(mention)) byChunk.set(mention.chunk, [mention]);
+    else addTo(byChunk, mention.chunk, mention);
   }
   const renamed = [...byChunk.values()].flat();
   if (targetsMeant(subject, workspace).length > 0 && !renamed.some(({ defines }) => defines))
@@ -206,7 +207,7 @@ export function planRename(file: FileView, position: Position, name: string): Re
     for (const edit of renaming.edits) {
       const { range } = workspace.locateIn(chunk, edit) ?? {};
       const textEdit = range && { range, newText: edit.text };
-      if (textEdit && !edits.get(chunk.uri)?.push(textEdit)) edits.set(chunk.uri, [textEdit]);
+      if (textEdit) addTo(edits, chunk.uri, textEdit);
     }
   }
   for (const { kind, uses, chunk, field } of namesakes) {

@@ -23,16 +23,16 @@ const spansOf = cached(({ root }: KubeObject) =>
   root.get('status').present ? { status: root.get('status').keySpan, start: root.keySpan.start } : undefined,
 );
 
-export function statusSummaries(file: FileView): StatusSummary[] {
+export function* statusSummaries(file: FileView): Iterable<StatusSummary> {
   const { sourceFile } = file;
-  return sourceFile.objects.flatMap((object) => {
+  for (const object of sourceFile.objects) {
     const spans = spansOf(object);
     const explanation = spans && explanationOf(file, object);
-    if (!spans || !explanation) return [];
+    if (!spans || !explanation) continue;
     const { state, headline } = explanation;
     const objectLine = sourceFile.lines.positionAt(sourceFile.toFileOffset(object.chunk, spans.start)).line + 1;
-    return { range: sourceFile.rangeOf(object.chunk, spans.status), state, headline, objectLine };
-  });
+    yield { range: sourceFile.rangeOf(object.chunk, spans.status), state, headline, objectLine };
+  }
 }
 
 function stepLines(steps: readonly Step[] = []): string {

@@ -51,13 +51,18 @@ function symbolOf(sourceFile: SourceFile, object: KubeObject): DocumentSymbol {
   };
 }
 
-export function documentSymbols({ sourceFile }: FileView): DocumentSymbol[] {
-  const symbols: DocumentSymbol[] = [];
+export function* documentSymbols({ sourceFile }: FileView): Iterable<DocumentSymbol> {
+  let last: DocumentSymbol | undefined;
   for (const object of storageObjectsOf(sourceFile)) {
-    const parent = object.owner ? symbols.at(-1) : undefined;
-    (parent ? (parent.children ??= []) : symbols).push(symbolOf(sourceFile, object));
+    const symbol = symbolOf(sourceFile, object);
+    if (last && object.owner) {
+      (last.children ??= []).push(symbol);
+    } else {
+      if (last) yield last;
+      last = symbol;
+    }
   }
-  return symbols;
+  if (last) yield last;
 }
 
 /** Lower is better: the whole name, its start, a part of it, its letters in order, and last its kind or namespace. */

@@ -6,6 +6,7 @@ import type { KubeObject } from '../model/objects';
 import { CLAIM, CLAIMS_BY_VOLUME, VOLUME, WORKLOADS_BY_CLAIM } from '../workspace/keys';
 import type { ObjectLookup } from '../workspace/object-lookup';
 import type { Workspace } from '../workspace/workspace';
+import { addTo } from '../text/lists';
 import { objectsOfFiles } from './selection';
 
 /** Null is unknown, or does not apply to the kind. */
@@ -131,7 +132,6 @@ export function listStorage(workspace: Workspace, uris: readonly string[]): Inve
   );
   const claimsByClass = new Map<string | null, string[]>();
   for (const claim of items.filter(({ kind, storageClass }) => kind === CLAIM && storageClass))
-    if (!claimsByClass.get(claim.storageClass)?.push(claimName(claim)))
-      claimsByClass.set(claim.storageClass, [claimName(claim)]);
+    addTo(claimsByClass, claim.storageClass, claimName(claim));
   return items.map((item) => (item.kind === CLASS ? { ...item, usedBy: claimsByClass.get(item.name) ?? [] } : item));
 }

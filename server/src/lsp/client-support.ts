@@ -56,6 +56,7 @@ export function supportedSymbol<T extends DocumentSymbol | SymbolInformation>(
   kinds: readonly SymbolKind[] | undefined,
 ): T {
   const isKnown = kinds ? kinds.includes(symbol.kind) : symbol.kind <= SymbolKind.Array;
+  if (isKnown && !('children' in symbol)) return symbol;
   const children = 'children' in symbol && { children: symbol.children?.map((child) => supportedSymbol(child, kinds)) };
   return { ...symbol, ...children, kind: isKnown ? symbol.kind : SymbolKind.Variable };
 }

@@ -1,6 +1,5 @@
 // What a client is shown for one file.
 import { DiagnosticSeverity, Range, type Diagnostic as LspDiagnostic } from 'vscode-languageserver';
-import type { TextDocument } from 'vscode-languageserver-textdocument';
 import {
   isConfiguration,
   isInside,
@@ -11,6 +10,7 @@ import {
   type Diagnostic,
 } from '../service';
 import { withoutRepeats } from './beside-red-hat';
+import type { OpenDocument } from './open-document';
 import type { Session } from './session';
 
 const SEVERITIES = {
@@ -50,7 +50,7 @@ export function toLspDiagnostic(
   };
 }
 
-function ofOpenDocument(session: Session, document: TextDocument): readonly Diagnostic[] {
+function ofOpenDocument(session: Session, document: OpenDocument): readonly Diagnostic[] {
   const file = session.view(document.uri);
   const shown = withoutRepeats(file, session.diagnose(file), session.redHat.get(document));
   session.checked.fire({ document, file });

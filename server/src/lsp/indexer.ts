@@ -2,7 +2,7 @@
 import { FileChangeType, type FileEvent } from 'vscode-languageserver';
 import { IGNORE_FILE_NAMES } from '../project/ignore-files';
 import { isIgnored, isManifestName, walk } from '../project/walk';
-import { canonicalUri, fileNameOf, folderOf, foldersAbove, isProjectUri } from '../service';
+import { canonicalUri, fileNameOf, finishInSlices, folderOf, foldersAbove, isProjectUri, type Work } from '../service';
 import { Progress } from './progress';
 import type { Session } from './session';
 
@@ -10,7 +10,7 @@ const REPORT_EVERY = 200;
 
 class Indexer {
   private readonly changed = new Set<string>();
-  private readonly deleted = new Set<string>();
+  private events: FileEvent[] = [];
   private needsScan = false;
   private isRunning = false;
 
@@ -22,13 +22,11 @@ class Indexer {
   }
 
   note(events: readonly FileEvent[]): void {
-    for (const { uri: written, type } of events) {
-      const uri = canonicalUri(written);
-      if (type === FileChangeType.Deleted) this.deleted.add(uri);
-      // A folder changes with every file in it.
-      if (type !== FileChangeType.Changed || this.isOfInterest(uri)) this.changed.add(uri);
-    }
-    if (this.changed.size > 0) this.start();
+    // A folder changes with every file in it. A checkout may report thousands of files, so the rest is left for later.
+    const matters = ({ uri, type }: FileEvent): boolean =>
+      type !== FileChangeType.Changed || isManifestName(uri) || this.isOfInterest(canonicalUri(uri));
+    this.events = this.events.concat(events.filter(matters));
+    if (this.events.length > 0) this.start();
   }
 
   /** The document's file takes its place, if it has one that is wanted. */
@@ -56,7 +54,7 @@ class Indexer {
   private async work(): Promise<void> {
     const { session } = this;
     await session.slices.next();
-    while (this.needsScan || this.changed.size > 0) {
+    while (this.needsScan || this.changed.size + this.events.length > 0) {
       try {
         await (this.needsScan ? this.readEverything() : this.readChanges());
       } catch (error) {
@@ -98,13 +96,23 @@ class Indexer {
     }
   }
 
+  private *takingEvents(): Work {
+    const deleted = new Set<string>();
+    for (const { uri: written, type } of this.events.splice(0)) {
+      const uri = canonicalUri(written);
+      if (type === FileChangeType.Deleted) deleted.add(uri);
+      yield void this.changed.add(uri);
+    }
+    // A folder that is deleted is reported without the files in it.
+    for (const uri of deleted.size > 0 ? this.known() : []) {
+      if ([...foldersAbove(uri)].some((folder) => deleted.has(folder))) this.changed.add(uri);
+      yield;
+    }
+  }
+
   private async readChanges(): Promise<void> {
     const { files, loader, folders, slices } = this.session;
-    // A folder that is deleted is reported without the files in it.
-    for (const uri of this.deleted.size > 0 ? this.known() : []) {
-      if ([...foldersAbove(uri)].some((folder) => this.deleted.has(folder))) this.changed.add(uri);
-    }
-    this.deleted.clear();
+    await finishInSlices(this.takingEvents(), slices.pause);
     for (const uri of this.changed) {
       this.changed.delete(uri);
       if (IGNORE_FILE_NAMES.includes(fileNameOf(uri))) {

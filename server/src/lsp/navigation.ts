@@ -1,5 +1,5 @@
 import { SymbolInformation, type DocumentSymbol } from 'vscode-languageserver';
-import { documentSymbols, findDefinitions, findReferences, inlayHints, workspaceSymbols } from '../service';
+import { documentSymbols, findDefinitions, findReferences, inlayHints, mapping, workspaceSymbols } from '../service';
 import { supportedSymbol } from './client-support';
 import type { Session } from './session';
 
@@ -31,10 +31,11 @@ export function registerNavigation(session: Session): void {
     ),
   );
   connection.onDocumentSymbol(
-    session.guard('listing symbols', ({ textDocument: { uri } }) => {
-      const symbols = documentSymbols(session.view(uri)).map((symbol) =>
+    session.guard('listing symbols', async ({ textDocument: { uri } }, token) => {
+      const listing = mapping(documentSymbols(session.view(uri)), (symbol) =>
         supportedSymbol(symbol, documentSymbol?.symbolKind?.valueSet),
       );
+      const symbols = await session.inSlices(listing, token);
       return documentSymbol?.hierarchicalDocumentSymbolSupport ? symbols : flattened(symbols, uri);
     }),
   );

@@ -1,7 +1,8 @@
 // Pushes diagnostics. An edited document is checked as soon as no further message waits; other files follow a moment later.
 import { CodeLensRefreshRequest, InlayHintRefreshRequest, type Diagnostic } from 'vscode-languageserver';
-import { canonicalUri, checking, type Work } from '../service';
+import { canonicalUri, type Work } from '../service';
 import { diagnosticsOf } from './diagnostics';
+import { IdleTrees } from './idle-trees';
 import type { Session } from './session';
 
 // The left side of a diff is an old copy of a file that has findings of its own.
@@ -10,8 +11,9 @@ const OLD_COPY = /^(?:git|gitlens|pr|review):/;
 const QUIET_TURNS = 3;
 const OTHERS_AFTER_MS = 20;
 const SLICE_MS = 3;
-const LONG_DOCUMENT = 2 ** 21;
-const IDLE_MS = 3000;
+
+const areSame = (one: readonly Diagnostic[], other: readonly Diagnostic[]): boolean =>
+  one.length === other.length && JSON.stringify(one) === JSON.stringify(other);
 
 class Publisher {
   private readonly edited = new Set<string>();
@@ -19,7 +21,7 @@ class Publisher {
   private readonly waiting = new Set<string>();
   private readonly openDue = new Set<string>();
   private readonly closedDue = new Set<string>();
-  private readonly checkedClosed = new Set<string>();
+  private readonly trees: IdleTrees;
   /** Open documents with no finding so far. That is said only once indexing has ended. */
   private readonly withheld = new Set<string>();
   /** For the files that show something. */
@@ -28,12 +30,13 @@ class Publisher {
     { readonly clientUri: string; readonly diagnostics: readonly Diagnostic[] }
   >();
   private ahead: { readonly uri: string; readonly work: Work } | undefined;
-  private idleTimer: ReturnType<typeof setTimeout> | undefined;
   private turnsLeft = 0;
   private hasTimer = false;
   private isViewOutdated = false;
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Session) {
+    this.trees = new IdleTrees(session);
+  }
 
   afterEdit(uri: string): void {
     this.edited.add(uri);
@@ -58,7 +61,7 @@ class Publisher {
     this.hasTimer = true;
     setTimeout(() => {
       this.hasTimer = false;
-      for (const uri of this.waiting) (this.session.documents.get(uri) ? this.openDue : this.closedDue).add(uri);
+      for (const uri of this.waiting) (this.session.documents.has(uri) ? this.openDue : this.closedDue).add(uri);
       this.waiting.clear();
       this.isViewOutdated ||= this.openDue.size > 0;
       this.wake();
@@ -97,28 +100,17 @@ class Publisher {
     }
     this.refreshViews();
     if (this.next !== undefined) this.wake();
-    else this.forgetTrees();
+    else this.trees.afterChecks();
   }
 
   /** Nobody waits for a closed file, so a long one is checked over many turns. */
   private isCheckedAhead(uri: string, deadline: number): boolean {
     const { session } = this;
-    if (session.documents.get(uri) || !session.settings.checkWorkspace) return true;
-    if (this.ahead?.uri !== uri) this.ahead = { uri, work: checking(session.view(uri)) };
+    if (session.documents.has(uri) || !session.settings.checkWorkspace) return true;
+    if (this.ahead?.uri !== uri) this.ahead = { uri, work: session.service.checking(uri, session.settings.release) };
     while (!this.ahead.work.next().done) if (performance.now() > deadline) return false;
     this.ahead = undefined;
     return true;
-  }
-
-  /** Closed files keep what identifies their objects, and their findings. So does a long open one, once typing rests. */
-  private forgetTrees(): void {
-    const { service, documents } = this.session;
-    for (const uri of this.checkedClosed) if (!documents.get(uri)) service.snapshot.sourceFile(uri)?.forgetTrees();
-    this.checkedClosed.clear();
-    clearTimeout(this.idleTimer);
-    const long = documents.all().filter((document) => document.getText().length > LONG_DOCUMENT);
-    const forget = (): void => long.forEach(({ uri }) => service.snapshot.sourceFile(canonicalUri(uri))?.forgetTrees());
-    if (long.length > 0) this.idleTimer = setTimeout(forget, IDLE_MS);
   }
 
   /** Lenses and hints rest on other files too. */
@@ -135,15 +127,13 @@ class Publisher {
     const { session } = this;
     const diagnostics = diagnosticsOf(session, uri);
     const [document, shown, isClean] = [session.documents.get(uri), this.shown.get(uri), diagnostics.length === 0];
-    if (!document) this.checkedClosed.add(uri);
+    if (!document) this.trees.noteChecked(uri);
     if (document && session.isIndexing && isClean && !shown) return void this.withheld.add(uri);
-    if (!evenIfSame && JSON.stringify(diagnostics) === JSON.stringify(shown?.diagnostics ?? [])) return;
+    if (!evenIfSame && areSame(diagnostics, shown?.diagnostics ?? [])) return;
     const clientUri = document?.uri ?? shown?.clientUri ?? uri;
     if (isClean) this.shown.delete(uri);
     else this.shown.set(uri, { clientUri, diagnostics });
-    const sent = session.connection.sendDiagnostics({ uri: clientUri, version: document?.version, diagnostics });
-    // A document finds its lines when it is first asked, which would else be at the first keystroke.
-    void sent.then(() => document?.lineCount);
+    void session.connection.sendDiagnostics({ uri: clientUri, version: document?.version, diagnostics });
   }
 }
 

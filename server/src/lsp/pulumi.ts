@@ -7,6 +7,7 @@ import {
   convertibleRanges,
   convertToPulumi,
   formatPulumiMessage,
+  mapping,
   PULUMI_LANGUAGES,
   viewOf,
   type ConvertInput,
@@ -14,6 +15,7 @@ import {
   type ConvertResult,
   type FileChange,
   type FileView,
+  type Work,
 } from '../service';
 import { folderUri, type Session } from './session';
 
@@ -34,7 +36,7 @@ async function filesOf(session: Session, input: ConvertInput): Promise<ChosenFil
 
 /** An open document counts as it stands in the editor. Undefined for binary data in a folder. */
 async function textOf(session: Session, { uri, name, found }: ChosenFile): Promise<string | undefined> {
-  const read = session.documents.get(uri)?.getText() ?? (await readText(session.files, uri));
+  const read = session.documents.get(uri)?.lines.text ?? (await readText(session.files, uri));
   if (typeof read === 'string') return read;
   if (found && read.problem === 'binary') return undefined;
   throw refusal(`Cannot read ${name}: ${read.message}.`);
@@ -72,8 +74,8 @@ async function convert(session: Session, { inputs, options }: ConvertParams): Pr
   };
 }
 
-function lenses(file: FileView): CodeLens[] {
-  return convertibleRanges(file).map((range) => ({
+function lenses(file: FileView, { settings, hasCommands }: Session): Work<CodeLens[]> {
+  return mapping(hasCommands && settings.pulumi.codeLens ? convertibleRanges(file) : [], (range) => ({
     range,
     command: { title: 'Convert to Pulumi', command: 'kubestow.convertToPulumi', arguments: [{ uri: file.uri, range }] },
   }));
@@ -83,7 +85,5 @@ export function registerPulumi(session: Session): void {
   session.connection.onRequest('kubestow/convertToPulumi', (params: ConvertParams): Promise<unknown> =>
     session.guard('conversion', convert)(session, params),
   );
-  session.codeLensProviders.push((file) =>
-    session.hasCommands && session.settings.pulumi.codeLens ? lenses(file) : [],
-  );
+  session.codeLensProviders.push((file) => lenses(file, session));
 }

@@ -12,15 +12,15 @@ import {
   type InitializeParams,
   type ServerCapabilities,
 } from 'vscode-languageserver';
-import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { FileSystem } from '../project/file-system';
 import { ProjectLoader } from '../project/loader';
 import type { ClientNotifications, ClientRequests, RedHatState, ServerNotifications } from '../protocol';
-import { canonicalUri, Service, type Diagnostic, type FileView } from '../service';
+import { canonicalUri, finishInSlices, Service, type Diagnostic, type FileView, type Work } from '../service';
 import type { Platform } from './platform';
 import { TimeSlices } from './time-slices';
 import { workspaceFiles } from './workspace-files';
 import { OpenDocuments } from './documents';
+import type { OpenDocument } from './open-document';
 import { ownSettings, readSettings, type Settings } from './settings';
 
 /** A folder's URI as the engine has it. */
@@ -34,14 +34,14 @@ function throwIfCancelled(token: CancellationToken | undefined): void {
 export class Session {
   /** The files whose diagnostics may have changed. */
   readonly stale = new Emitter<Iterable<string>>();
-  readonly service = new Service({ onStale: (uris) => this.stale.fire(uris) });
+  readonly service: Service;
   readonly files: FileSystem;
   readonly loader: ProjectLoader;
   readonly slices: TimeSlices;
   readonly documents: OpenDocuments;
-  readonly redHat = new WeakMap<TextDocument, RedHatState>();
+  readonly redHat = new WeakMap<OpenDocument, RedHatState>();
   readonly capabilities: ServerCapabilities = {};
-  readonly codeLensProviders: ((file: FileView) => CodeLens[])[] = [];
+  readonly codeLensProviders: ((file: FileView) => Work<CodeLens[]>)[] = [];
   /** Each adds to a file's own diagnostics. */
   readonly diagnosticProviders: ((file: FileView) => readonly Diagnostic[])[] = [];
   /** The client is Kubestow's own extension, so `kubestow.*` commands exist there. */
@@ -66,7 +66,7 @@ export class Session {
   /** Something other than an edit may have changed what any file shows. */
   readonly outdated = new Emitter<void>();
   readonly indexingEnded = new Emitter<void>();
-  readonly checked = new Emitter<{ document: TextDocument; file: FileView }>();
+  readonly checked = new Emitter<{ document: OpenDocument; file: FileView }>();
 
   private readonly shownProblems = new Set<string>();
 
@@ -75,6 +75,7 @@ export class Session {
     readonly client: InitializeParams,
     readonly platform: Platform,
   ) {
+    this.service = new Service({ onStale: (uris) => this.stale.fire(uris), heapLimit: platform.heapLimit });
     this.documents = new OpenDocuments(connection, this.service);
     this.settings = readSettings(ownSettings(client.initializationOptions), (message) => this.showProblem(message));
     this.hasCommands = client.initializationOptions?.hasCommands === true;
@@ -87,7 +88,7 @@ export class Session {
     this.loader = new ProjectLoader(this.files, this.service, {
       heapLimit: platform.heapLimit,
       pause: this.slices.pause,
-      isOpen: (uri) => this.documents.get(uri) !== undefined,
+      isOpen: (uri) => this.documents.has(uri),
     });
   }
 
@@ -110,6 +111,11 @@ export class Session {
   async unlessCancelled(work: Promise<void> | undefined, token: CancellationToken): Promise<void> {
     await Promise.race([work, new Promise((resolve) => token.onCancellationRequested(resolve))]);
     throwIfCancelled(token);
+  }
+
+  /** For an answer that grows with the file. Typing goes on meanwhile, and the client then cancels the request. */
+  inSlices<T>(work: Work<T>, token: CancellationToken): Promise<T> {
+    return finishInSlices(work, () => this.slices.pause()?.then(() => throwIfCancelled(token)));
   }
 
   setIndexing(isIndexing: boolean): void {

@@ -31,7 +31,7 @@ export function workspaceFiles(
   const holding = (uri: string): FileSystem => (disk && uri.startsWith('file:') ? disk : elsewhere);
   return {
     stat: (uri) => holding(uri).stat(uri),
-    read: (uri) => holding(uri).read(uri),
+    read: (uri, size) => holding(uri).read(uri, size),
     list: (uri) => holding(uri).list(uri),
     realUri: (uri) => holding(uri).realUri(uri),
   };

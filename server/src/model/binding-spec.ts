@@ -74,7 +74,7 @@ function termsOf(object: KubeObject): BindingSpec {
 }
 
 export function claimTerms(claim: KubeObject): ClaimTerms {
-  return { ...termsOf(claim), selector: readSelector(claim.root.at('spec.selector')) };
+  return { selector: readSelector(claim.root.at('spec.selector')), ...termsOf(claim) };
 }
 
 const knownVolumes = new WeakMap<KubeObject, VolumeTerms>();
@@ -82,9 +82,9 @@ const knownVolumes = new WeakMap<KubeObject, VolumeTerms>();
 export function volumeTerms(volume: KubeObject): VolumeTerms {
   const metadata = volume.root.get('metadata');
   const terms = knownVolumes.get(volume) ?? {
-    ...termsOf(volume),
     labels: readLabels(metadata.get('labels')),
     deleting: metadata.get('deletionTimestamp').present,
+    ...termsOf(volume),
   };
   knownVolumes.set(volume, terms);
   return terms;

@@ -1,6 +1,7 @@
 // Where the chunks of one version of a file stand.
 import type { ChunkText } from '../syntax/nodes';
 import { lastAtOrBefore } from '../text/difference';
+import { visiting, type Work } from '../text/work';
 import type { Chunk } from './chunk';
 import type { PlacedChunk } from './read-chunks';
 
@@ -21,11 +22,11 @@ export class ChunkLayout {
     readonly brokenItems: readonly Chunk[],
   ) {}
 
-  static of(placed: readonly PlacedChunk[]): ChunkLayout {
+  static *of(placed: readonly PlacedChunk[]): Work<ChunkLayout> {
     const chunks = placed.map(({ chunk }) => chunk);
     const gaps = placed.filter(({ gap }) => gap).map(({ chunk, gap }) => [chunk, gap] as const);
-    const indexes =
-      chunks.length > MAX_SEARCHED ? new WeakMap(chunks.map((chunk, index) => [chunk, index])) : undefined;
+    const indexes = chunks.length > MAX_SEARCHED ? new WeakMap<ChunkText, number>() : undefined;
+    if (indexes) yield* visiting(chunks, (chunk, index) => indexes.set(chunk, index));
     return new ChunkLayout(
       chunks,
       placed.map(({ offset }) => offset),
@@ -49,21 +50,28 @@ export class ChunkLayout {
     return this.gaps?.get(chunk);
   }
 
+  /** The List that an item was cut out of. */
+  envelopeOf(item: Chunk): ChunkText | undefined {
+    const at = this.offsetOf(item);
+    for (const [envelope, gap] of this.gaps ?? []) {
+      const start = this.offsetOf(envelope) + (gap?.at ?? 0);
+      if (gap && start <= at && at < start + gap.length) return envelope;
+    }
+    return undefined;
+  }
+
   /** The last chunk that starts at or before `offset`. */
   lastFrom(offset: number): Chunk | undefined {
     return this.chunks[lastAtOrBefore(this.offsets, offset)];
   }
 
   with(old: Chunk, fresh: Chunk): ChunkLayout {
-    const [index, growth, at] = [this.indexOf(old), fresh.text.length - old.text.length, this.offsetOf(old)];
+    const [index, growth] = [this.indexOf(old), fresh.text.length - old.text.length];
     const offsets = new Int32Array(this.offsets);
     for (let later = index + 1; later < offsets.length; later++) offsets[later] = (offsets[later] as number) + growth;
-    const gaps = this.gaps && new Map(this.gaps);
-    for (const [envelope, gap] of this.gaps ?? []) {
-      const start = this.offsetOf(envelope) + (gap?.at ?? 0);
-      if (gap && start <= at && at < start + gap.length)
-        gaps?.set(envelope, { at: gap.at, length: gap.length + growth });
-    }
+    const envelope = this.envelopeOf(old);
+    const gap = envelope && this.gapOf(envelope);
+    const gaps = gap ? new Map(this.gaps).set(envelope, { at: gap.at, length: gap.length + growth }) : this.gaps;
     const brokenItems = [...this.brokenItems.filter((item) => item !== old), fresh].filter(isBrokenItem);
     return new ChunkLayout(this.chunks.with(index, fresh), offsets, gaps, this.indexes?.set(fresh, index), brokenItems);
   }

@@ -1,6 +1,7 @@
 import type { Node, Problem, Span } from '../syntax/nodes';
 import { branchVariants } from '../syntax/branches';
-import { parse, parseTemplate, type Parsed } from '../syntax/parse';
+import { LONG_TEXT, parse, parseTemplate, parsing, type Parsed } from '../syntax/parse';
+import { filtering, type Work } from '../text/work';
 import { readObjects, type ChunkContext, type KubeObject, type ParsedChunk } from './objects';
 
 const NONE: readonly Chunk[] = [];
@@ -27,9 +28,21 @@ export class Chunk implements ParsedChunk {
     return (this.knownParse ??= this.read());
   }
 
+  /** Reads ahead what `objects` would read in one step. */
+  *reading(): Work {
+    if (this.text.length < LONG_TEXT || this.context.remark) return void this.objects;
+    const parsed = this.knownParse ?? (yield* parsing(this.text));
+    this.knownParse ??= this.withBranches(parsed);
+    const objects = this.knownObjects ?? (yield* filtering(readObjects(this), () => true));
+    this.knownObjects ??= objects;
+  }
+
   private read(): Parsed {
     if (this.shown !== undefined) return { ...parseTemplate(this.shown), template: 'structure' };
-    const parsed = parse(this.context.remark ? '' : this.text);
+    return this.withBranches(parse(this.context.remark ? '' : this.text));
+  }
+
+  private withBranches(parsed: Parsed): Parsed {
     if (!parsed.broken || !parsed.template) return parsed;
     // Branches that do not parse side by side may do so one at a time.
     this.knownVariants = this.variantsFrom(0);

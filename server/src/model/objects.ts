@@ -178,7 +178,8 @@ export function readObjects(chunk: ParsedChunk): Iterable<KubeObject> {
   const directives = chunk.comments.flatMap(
     ({ start, end }) => /^#\s*kubestow:(.*)/.exec(chunk.text.slice(start, end))?.[1]?.split(/[\s,]+/) ?? [],
   );
-  const namedKind = storageKindMeant(directives.find((word) => word.startsWith('kind='))?.slice('kind='.length) ?? '');
+  const written = directives.find((word) => word.startsWith('kind='))?.slice('kind='.length);
+  const namedKind = written && storageKindMeant(written);
   const commentKind = namedKind && KINDS.has(namedKind) ? namedKind : undefined;
   const node = around.isItem && chunk.root?.type === 'list' ? chunk.root.items[0] : chunk.root;
   return node

@@ -2,7 +2,8 @@
 import { releaseGuardsIn } from '../syntax/branches';
 import type { Uncoloured } from '../syntax/colour-codes';
 import { runsPast } from '../syntax/multiline-flow';
-import { splitDocuments, splitItems } from '../syntax/split';
+import { splitDocuments, splittingDocuments, splittingItems } from '../syntax/split';
+import type { Lines } from '../text/lines';
 import { lineEndAt } from '../text/strings';
 import { finish, type Work } from '../text/work';
 import { Chunk } from './chunk';
@@ -29,7 +30,7 @@ function* readList(
   around: ChunkContext,
   pool: ChunkPool,
 ): Work<PlacedChunk[] | undefined> {
-  const items = splitItems(text);
+  const items = yield* splittingItems(text);
   const [first, last] = [items[0], items.at(-1)];
   if (!first || !last) return undefined;
   const envelope = pool.take(text.slice(0, first.start) + text.slice(last.end), around);
@@ -41,7 +42,7 @@ function* readList(
   const placed: PlacedChunk[] = [
     { chunk: envelope, offset: start, gap: { at: first.start, length: last.end - first.start } },
   ];
-  const context = { ...around, ...itemContext(list), isItem: true };
+  const context = { isItem: true, ...around, ...itemContext(list) };
   let isRefused = false;
   for (const item of items) {
     const chunk = pool.take(text.slice(item.start, item.end), context);
@@ -75,6 +76,9 @@ function readParts(
   });
 }
 
+// Cutting out the items has shown that nothing else stands between them, so their text need not be searched again.
+const PRINTED_ENVELOPE = /^(?:---\r?\n)?apiVersion:[^\n]*\n(?:(?:items:|kind:|metadata:| )[^\n]*\n){2,20}$/;
+
 /** Chunks that are known to be one ordinary document. */
 const ordinary = new WeakSet<Chunk>();
 
@@ -89,7 +93,9 @@ function* readDocument(
   const placed = list ?? [{ chunk: pool.take(text, around), offset: start }];
   const { chunk } = placed[0] as PlacedChunk;
   if (ordinary.has(chunk)) return placed;
-  const parts = partsOf(text, chunk, isFirst);
+  const isPrintedList =
+    placed[0]?.gap !== undefined && chunk.problems.length === 0 && PRINTED_ENVELOPE.test(chunk.text);
+  const parts = isPrintedList ? undefined : partsOf(text, chunk, isFirst);
   if (parts) return readParts(text, start, parts, around, pool);
   ordinary.add(chunk);
   return placed;
@@ -99,7 +105,7 @@ function* readDocument(
 export function* readChunks({ text, firstCode }: Uncoloured, patch: boolean, pool: ChunkPool): Work<PlacedChunk[]> {
   const guards = releaseGuardsIn(text);
   const placed: PlacedChunk[] = [];
-  for (const [index, { start, end }] of splitDocuments(text).entries()) {
+  for (const [index, { start, end }] of (yield* splittingDocuments(text)).entries()) {
     const isGuarded = guards.some((guard) => guard.start < start && start < guard.end) || undefined;
     for (const one of yield* readDocument(text.slice(start, end), start, index === 0, { patch, isGuarded }, pool))
       placed.push(one);
@@ -110,24 +116,26 @@ export function* readChunks({ text, firstCode }: Uncoloured, patch: boolean, poo
   return [{ chunk: pool.take(line, { remark: REMARKS.colour }), offset: firstCode }, ...placed];
 }
 
-// These can change how other chunks are read: anchors, template actions, colour codes, and lone carriage returns.
+// These can change how other chunks are read: anchors, directives, template actions and colour codes.
 // eslint-disable-next-line no-control-regex -- the start of a colour code
-const FAR_REACHING = /[&*%\x1b]|\{\{|\r(?!\n)/;
+const FAR_REACHING = /(?<![^\s,[{])[&*]|^%|\{\{|\x1b/m;
+const CLOSED_VALUE = /(?<=[:-] )(?:"[^"\\\n]*"|'[^'\n]*'|\{\}|\[\])(?=\r?\n)/g;
+const QUOTE_OR_BRACKET = /["'[\]{}]/;
 
 const isSingle = (placed: readonly PlacedChunk[]): boolean => placed.length === 1 && !placed[0]?.gap;
 
 /**
- * What `old`, which starts at `start`, has become in `text`, which differs only within it and past its first line.
+ * What `old`, which starts at `start`, has become in `lines`, which differs only within it and past its first line.
  * Undefined where the edit may change how the rest of the file is cut, so that all of it must be read again.
  */
 export function readEdited(
   old: Chunk,
-  text: string,
+  lines: Lines,
   start: number,
   end: number,
-  { chunks, brokenItems }: ChunkLayout,
+  layout: ChunkLayout,
 ): Chunk | undefined {
-  const own = text.slice(start, end);
+  const [text, own] = [lines.text, lines.slice(start, end)];
   const { context, uri } = old;
   if (context.remark || context.isCut || context.isDropped || FAR_REACHING.test(own) || FAR_REACHING.test(old.text))
     return undefined;
@@ -139,22 +147,16 @@ export function readEdited(
     return isSingle(placed) && ordinary.has(placed[0]?.chunk as Chunk) ? placed[0]?.chunk : undefined;
   }
   const dash = /^ *- /.exec(own)?.[0];
-  const [item, next, more] = dash ? splitItems(`items:\n${own}${dash}next\n`) : [];
-  if (!item || !next || more || item.end - item.start !== own.length || !isInOrdinaryList(old, chunks))
+  const [item, next, more] = dash ? finish(splittingItems(`items:\n${own}${dash}next\n`)) : [];
+  if (!item || !next || more || item.end - item.start !== own.length || !ordinary.has(layout.envelopeOf(old) as Chunk))
     return undefined;
   const fresh = new Chunk(structuredClone(own), context, uri);
   // A quote that is left open may run on into other items, or close one that is open above.
-  const isQuoted = (chunk: Chunk): boolean => /["'[\]{}]/.test(chunk.text);
+  const isQuoted = (chunk: Chunk): boolean => QUOTE_OR_BRACKET.test(chunk.text);
   const mayRunOn =
-    (fresh.broken && runsPast(text, { start, end })) ||
-    ((old.broken || isQuoted(old) || isQuoted(fresh)) && brokenItems.some((other) => other !== old));
+    (fresh.broken && QUOTE_OR_BRACKET.test(own.replace(CLOSED_VALUE, '')) && runsPast(text, { start, end })) ||
+    ((old.broken || isQuoted(old) || isQuoted(fresh)) && layout.brokenItems.some((other) => other !== old));
   return mayRunOn ? undefined : fresh;
-}
-
-function isInOrdinaryList(item: Chunk, chunks: readonly Chunk[]): boolean {
-  let index = chunks.indexOf(item);
-  while (chunks[index]?.context.isItem) index--;
-  return ordinary.has(chunks[index] as Chunk);
 }
 
 const verdicts = new WeakMap<Chunk, boolean>();

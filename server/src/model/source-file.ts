@@ -5,14 +5,16 @@ import type { ChunkText, Span } from '../syntax/nodes';
 import { differenceOf } from '../text/difference';
 import { LIMITS } from '../text/limits';
 import { Lines, withLineFeeds } from '../text/lines';
-import { finish, type Work } from '../text/work';
+import { someWindow } from '../text/windows';
+import { filtering, finish, visiting, type Work } from '../text/work';
 import type { Chunk } from './chunk';
 import { ChunkLayout } from './chunk-layout';
 import { ChunkPool } from './chunk-pool';
 import type { Field } from './field';
 import type { KubeObject } from './objects';
 import { isWorthParsing, readChunks, readEdited } from './read-chunks';
-import { mayDeclareStorage, mayHoldEvidence, mayHoldStorage } from './recognise';
+import { mayMatter } from './recognise';
+import { WATCHED_PATTERNS } from './watched-patterns';
 
 export interface ReadOptions {
   readonly uri?: string;
@@ -32,20 +34,21 @@ export class SourceFile {
   private knownChunks: readonly Chunk[] | undefined;
   private knownObjects: readonly KubeObject[] | undefined;
   private knownPlain: Uncoloured | undefined;
-  private knownLines: Lines | undefined;
+  private knownMayMatter: boolean | undefined;
 
   constructor(
     readonly text: string,
     private readonly options: ReadOptions = {},
     private earlier: readonly Chunk[] = [],
+    private knownLines?: Lines,
   ) {
     this.uri = options.uri ?? '';
   }
 
   /** Another version. Chunks and objects whose text did not change are the same instances in both. */
-  withText(text: string): SourceFile {
+  withText(text: string, lines?: Lines): SourceFile {
     if (text === this.text) return this;
-    const next = new SourceFile(text, this.options, this.knownLayout?.chunks ?? this.earlier);
+    const next = new SourceFile(text, this.options, this.knownLayout?.chunks ?? this.earlier, lines);
     if (!next.tooLarge) this.passOn(next);
     return next;
   }
@@ -55,26 +58,32 @@ export class SourceFile {
     const { knownLayout: layout, knownChunks: chunks, text } = this;
     // In a short file there is little to save.
     if (!layout || !chunks || chunks.length < 3 || this.plain.text !== text) return;
-    const difference = differenceOf(text, next.text);
+    const difference = next.knownLines?.differenceFrom(this.lines) ?? differenceOf(text, next.text);
     const old = layout.lastFrom(difference.start);
     if (!old || layout.gapOf(old)) return;
     const start = layout.offsetOf(old);
     const end = start + old.text.length;
     if (difference.oldEnd > end || difference.start <= start + old.text.indexOf('\n')) return;
-    const fresh = readEdited(old, next.text, start, end + next.text.length - text.length, layout);
-    const at = chunks.indexOf(old);
+    const { oldEnd, newEnd } = difference;
+    next.knownLines ??= this.lines.edited(difference.start, oldEnd, next.text.slice(difference.start, newEnd));
+    if (next.knownLines.hasLoneReturn) return;
+    const fresh = readEdited(old, next.knownLines, start, end + next.text.length - text.length, layout);
+    const at = chunks === layout.chunks ? layout.indexOf(old) : chunks.indexOf(old);
     if (!fresh || at < 0 || !isWorthParsing(fresh, false)) return;
 
     next.earlier = [];
     next.knownLayout = layout.with(old, fresh);
-    next.knownPlain = new Uncoloured(next.text);
-    next.knownChunks = chunks.with(at, fresh);
-    next.knownLines = this.knownLines?.after(next.text, difference);
+    next.knownPlain = new Uncoloured(next.text, false);
+    next.knownChunks = chunks === layout.chunks ? next.knownLayout.chunks : chunks.with(at, fresh);
+    next.knownMayMatter = true;
     const first = old.objects[0] && this.knownObjects?.indexOf(old.objects[0]);
     if (first !== undefined)
       next.knownObjects = this.knownObjects?.toSpliced(first, old.objects.length, ...fresh.objects);
-    const absent = [...(this.knownMentions ?? [])].filter(([, isThere]) => !isThere);
-    next.knownMentions = new Map(absent.map(([pattern]) => [pattern, pattern.test(fresh.text)]));
+    next.knownMentions = new Map();
+    for (const [pattern, isThere] of this.knownMentions ?? []) {
+      if (pattern.test(fresh.text)) next.knownMentions.set(pattern, true);
+      else if (!isThere || !pattern.test(old.text)) next.knownMentions.set(pattern, isThere);
+    }
   }
 
   /** Whether `pattern`, which matches within one line, is anywhere in the text. After an edit only the edited chunk is searched. */
@@ -94,25 +103,49 @@ export class SourceFile {
     const pool = new ChunkPool(this.uri, this.earlier);
     this.earlier = [];
     const placed = this.tooLarge ? [] : yield* readChunks(this.plain, this.isPatch, pool);
-    return (this.knownLayout ??= ChunkLayout.of(placed));
+    const layout = yield* ChunkLayout.of(placed);
+    return (this.knownLayout ??= layout);
   }
 
-  private get mayMatter(): boolean {
-    return (
-      !this.tooLarge && (mayHoldStorage(this.plain.text) || mayHoldEvidence(this.plain.text) || mayDeclareStorage(this))
-    );
+  /** Whether any of the text is worth parsing. It errs towards yes. */
+  *screening(): Work<boolean> {
+    if (this.tooLarge) return false;
+    this.knownPlain ??= new Uncoloured(yield* withLineFeeds(this.text));
+    return (this.knownMayMatter ??= yield* mayMatter({ uri: this.uri, text: this.knownPlain.text }));
   }
 
-  /** Reads ahead what `objects` would read in one step. */
+  private *choosingChunks(): Work<readonly Chunk[]> {
+    if (!(yield* this.screening())) return [];
+    const layout = this.knownLayout ?? (yield* this.cutting());
+    const chunks = yield* filtering(layout.chunks, (chunk) => isWorthParsing(chunk, layout.gapOf(chunk) !== undefined));
+    return chunks.length === layout.chunks.length ? layout.chunks : chunks;
+  }
+
+  /** Reads ahead what the engine would read in one step. */
   *reading(): Work {
-    if (!this.knownChunks && !this.mayMatter) this.knownChunks = [];
-    if (!this.knownChunks && !this.knownLayout) yield* this.cutting();
-    for (const chunk of this.chunks) yield void chunk.objects;
+    const { text } = this;
+    for (const pattern of text.length < MIN_REMEMBERED_LENGTH ? [] : WATCHED_PATTERNS) {
+      const isThere = this.knownMentions?.get(pattern) ?? (yield* someWindow(text, (window) => pattern.test(window)));
+      (this.knownMentions ??= new Map()).set(pattern, isThere);
+    }
+    this.knownChunks ??= yield* this.choosingChunks();
+    if (this.knownObjects) return;
+    const objects: KubeObject[] = [];
+    for (const chunk of this.knownChunks) {
+      yield* chunk.reading();
+      for (const object of chunk.objects) objects.push(object);
+      yield;
+    }
+    this.knownObjects ??= objects.slice();
+  }
+
+  *findingLines(): Work {
+    this.knownLines ??= yield* Lines.finding(this.text);
   }
 
   /** The text that the chunks are cut from. */
   private get plain(): Uncoloured {
-    return (this.knownPlain ??= new Uncoloured(withLineFeeds(this.text)));
+    return (this.knownPlain ??= new Uncoloured(finish(withLineFeeds(this.text))));
   }
 
   get dialect(): Dialect {
@@ -127,9 +160,7 @@ export class SourceFile {
   /** In file order. Documents that cannot hold storage, or evidence about it, are left out. */
   get chunks(): readonly Chunk[] {
     if (this.options.everything) return (this.knownChunks ??= this.allChunks);
-    return (this.knownChunks ??= this.mayMatter
-      ? this.layout.chunks.filter((chunk) => isWorthParsing(chunk, this.layout.gapOf(chunk) !== undefined))
-      : []);
+    return (this.knownChunks ??= finish(this.choosingChunks()));
   }
 
   /** As written, in file order; a List before its items and a workload before its claim templates. */
@@ -138,8 +169,8 @@ export class SourceFile {
   }
 
   /** Frees the trees that can be read again, and keeps what identifies each object. */
-  forgetTrees(): void {
-    for (const chunk of this.knownChunks ?? []) chunk.forgetTree();
+  forgettingTrees(): Work {
+    return visiting(this.knownChunks ?? [], (chunk) => chunk.forgetTree());
   }
 
   get isPatch(): boolean {
@@ -151,7 +182,7 @@ export class SourceFile {
   }
 
   get lines(): Lines {
-    return (this.knownLines ??= new Lines(this.text));
+    return (this.knownLines ??= Lines.of(this.text));
   }
 
   has(chunk: ChunkText): boolean {

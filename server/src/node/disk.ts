@@ -1,5 +1,6 @@
-// The real disk. Its calls do not wait for a thread pool, which costs more than reading a small file does.
+// The real disk. Only a long file is left to the thread pool, since waiting for that costs more than reading a short one.
 import { readdirSync, readFileSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
 import { getHeapStatistics } from 'node:v8';
 import { URI } from 'vscode-uri';
@@ -8,6 +9,8 @@ import type { FileStat, FileSystem } from '../project/file-system';
 /** Node's limit counts its nursery, which keeps nothing for long, and Kubestow's own code and tables. */
 const RESERVED_HEAP = 80 * 2 ** 20;
 export const HEAP_LIMIT: number = getHeapStatistics().heap_size_limit - RESERVED_HEAP;
+
+const LONG_FILE = 2 ** 20;
 
 /** A system error's cause, without the code, call and path that Node adds. */
 export function causeOf(error: unknown): string {
@@ -23,9 +26,9 @@ export const pathOfUri = (uri: string): string => URI.parse(uri).fsPath;
 const typeOf = (entry: Stats | Dirent): FileStat['type'] =>
   entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : 'other';
 
-async function atPath<T>(uri: string, call: (path: string) => T): Promise<T> {
+async function atPath<T>(uri: string, call: (path: string) => T | Promise<T>): Promise<T> {
   try {
-    return call(pathOfUri(uri));
+    return await call(pathOfUri(uri));
   } catch (error) {
     throw new Error(causeOf(error), { cause: error });
   }
@@ -37,7 +40,7 @@ export const disk: FileSystem = {
       const stats = statSync(path, { throwIfNoEntry: false });
       return stats && { type: typeOf(stats), size: stats.size };
     }),
-  read: (uri) => atPath(uri, (path) => readFileSync(path)),
+  read: (uri, size = 0) => atPath(uri, (path) => (size > LONG_FILE ? readFile(path) : readFileSync(path))),
   list: (uri) =>
     atPath(uri, (path) =>
       readdirSync(path, { withFileTypes: true }).map((entry) => ({

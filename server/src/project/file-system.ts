@@ -12,7 +12,8 @@ export interface FolderEntry {
 export interface FileSystem {
   /** Follows links. Undefined if nothing is there. */
   stat(uri: string): Promise<FileStat | undefined>;
-  read(uri: string): Promise<Uint8Array>;
+  /** `size` is a hint. */
+  read(uri: string, size?: number): Promise<Uint8Array>;
   list(uri: string): Promise<readonly FolderEntry[]>;
   /** Without any link in it. Undefined for a broken link, or where links cannot be followed. */
   realUri(uri: string): Promise<string | undefined>;

@@ -5,10 +5,10 @@ import {
   foldersAbove,
   isInside,
   KUSTOMIZATION_NAMES,
-  mayHoldStorage,
   SourceFile,
   type FileChange,
   type Service,
+  type Work,
 } from '../service';
 import type { FileSystem } from './file-system';
 import { repositoryOf } from './ignore-files';
@@ -21,10 +21,11 @@ export const MAX_SURROUNDING_FILES = 20_000;
 // Bytes of heap for each character, and for each item in brackets. A process that runs out dies without a word of ours.
 const COST = { kept: 3, parsed: 20, flowItem: 400 };
 
-function heapFor(text: string): number {
-  if (!mayHoldStorage(text)) return text.length * COST.kept;
+function* heapFor(file: SourceFile): Work<number> {
+  const { text } = file;
+  if (!file.tooLarge && !(yield* file.screening())) return text.length * COST.kept;
   let commas = 0;
-  for (let at = text.indexOf(','); at >= 0; at = text.indexOf(',', at + 1)) commas++;
+  for (let at = text.indexOf(','); at >= 0; at = text.indexOf(',', at + 1)) if (++commas % 50_000 === 0) yield;
   return text.length * COST.parsed + commas * COST.flowItem;
 }
 
@@ -87,7 +88,7 @@ export class ProjectLoader {
     const { heapLimit, pause } = this.options;
     const known = this.service.snapshot.sourceFile(uri);
     const file = known && !known.isPatch ? known.withText(text) : new SourceFile(text, { uri });
-    const cost = heapFor(text);
+    const cost = await finishInSlices(heapFor(file), pause);
     if (this.totalCost + cost > heapLimit) {
       const fits = `${Math.floor(heapLimit / COST.parsed / 2 ** 20)} MiB`;
       const excess =

@@ -27,7 +27,7 @@ export async function readText(fs: FileSystem, uri: string): Promise<string | Un
     const stat = await fs.stat(uri);
     if (!stat) return { problem: 'missing', message: 'no such file or directory' };
     if (stat.type !== 'file') return { problem: 'missing', message: 'it is not a regular file' };
-    return stat.size > LIMITS.fileSize ? TOO_LARGE : decode(await fs.read(uri));
+    return stat.size > LIMITS.fileSize ? TOO_LARGE : decode(await fs.read(uri, stat.size));
   } catch (error) {
     return { problem: 'unreadable', message: messageOf(error) };
   }

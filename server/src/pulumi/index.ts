@@ -1,5 +1,7 @@
 // Converts manifests to Pulumi programs.
 import type { Range } from 'vscode-languageserver-types';
+import type { KubeObject } from '../model/objects';
+import { cached } from '../text/cached';
 import type { FileView } from '../workspace/view';
 import type { PulumiConversion, PulumiInput, PulumiMessage, PulumiOptions } from './options';
 
@@ -12,12 +14,18 @@ export async function convertToPulumi(input: PulumiInput, options: PulumiOptions
   return convert(input, options, otherKinds);
 }
 
+const startOfConvertible = cached(({ role, chunk, root: { node } }: KubeObject) =>
+  role !== 'storage' || chunk.broken || chunk.template || !node || node.alias
+    ? undefined
+    : { start: node.start, end: node.start + 1 },
+);
+
 /** The first key of each object that can be converted alone. */
-export function convertibleRanges({ sourceFile }: FileView): Range[] {
-  return sourceFile.objects.flatMap(({ role, chunk, root: { node } }) => {
-    if (role !== 'storage' || chunk.broken || chunk.template || !node || node.alias) return [];
-    return [sourceFile.rangeOf(chunk, { start: node.start, end: node.start + 1 })];
-  });
+export function* convertibleRanges({ sourceFile }: FileView): Iterable<Range> {
+  for (const object of sourceFile.objects) {
+    const span = startOfConvertible(object);
+    if (span) yield sourceFile.rangeOf(object.chunk, span);
+  }
 }
 
 /** Such as `claim.yaml:7:3: error: …`. */

@@ -3,13 +3,13 @@ import { VOLUME_SOURCES } from '../catalog/kinds';
 import type { Field } from '../model/field';
 import { isLive, type KubeObject } from '../model/objects';
 import { CLAIM, CLAIMS_BY_VOLUME, VOLUME, VOLUMES_BY_CLAIM } from '../workspace/keys';
-import type { IndexKey, ObjectLookup } from '../workspace/object-lookup';
+import { indexKey, type ObjectLookup } from '../workspace/object-lookup';
 import { findAcross, findCurrent, isSuperseded, MAX_RELATED } from './dump';
 import { readEvent, regardingOf } from './events';
 import { isDeleting, nodeNameOf, phaseOf } from './fields';
 
 // More than any claim has pods that start at once.
-const MAX_WAITING_PODS = 500;
+export const MAX_WAITING_PODS = 500;
 
 /** A volume of a pod that is backed by a claim, a CSI driver or a source such as `nfs`. */
 export interface PodVolume {
@@ -68,30 +68,30 @@ export function mayWaitForStorage(pod: KubeObject): boolean {
   return phaseOf(pod) === 'Pending' && containerStatesOf(pod).every(isBeingCreated);
 }
 
-const claimValue = (namespace: string | undefined, name: string | undefined): string =>
+export const claimValue = (namespace: string | undefined, name: string | undefined): string =>
   `${namespace ?? 'default'}/${name}`;
 const claimValuesOf = (pod: KubeObject): string[] =>
   writtenVolumesOf(pod).flatMap(({ claimName }) => (claimName ? claimValue(pod.namespace, claimName) : []));
 
-const PODS_BY_CLAIM: IndexKey = { kinds: ['Pod'], valuesOf: claimValuesOf };
-const WAITING_PODS_BY_CLAIM: IndexKey = {
+export const PODS_BY_CLAIM = indexKey({ kinds: ['Pod'], valuesOf: claimValuesOf });
+export const WAITING_PODS_BY_CLAIM = indexKey({
   kinds: ['Pod'],
   valuesOf: (pod) => (mayWaitForStorage(pod) ? claimValuesOf(pod) : []),
-};
-const ATTACHMENTS_BY_VOLUME: IndexKey = {
+});
+export const ATTACHMENTS_BY_VOLUME = indexKey({
   kinds: ['VolumeAttachment'],
   valuesOf: ({ root }) => [root.at('spec.source.persistentVolumeName').string ?? []].flat(),
-};
+});
 
 /** The kubelet and the attach controller name a PersistentVolume, or else the pod's own name for the volume. */
 export const volumeNamedIn = (message: string): string | undefined =>
   /\bfor volume "?([\w.-]{1,253})/.exec(message)?.[1];
 
-const POD_EVENTS_BY_VOLUME: IndexKey = {
+export const POD_EVENTS_BY_VOLUME = indexKey({
   kinds: ['Event'],
   valuesOf: (event) =>
     regardingOf(event).kind === 'Pod' ? [volumeNamedIn(readEvent(event).message) ?? []].flat() : [],
-};
+});
 
 const currentOnes = (objects: readonly KubeObject[], lookup: ObjectLookup): KubeObject[] =>
   objects.filter((object) => !isSuperseded(object, lookup));

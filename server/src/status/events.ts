@@ -1,7 +1,7 @@
 // Events of both APIs, and which of them still speak of an object.
 import type { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
-import type { IndexKey, ObjectLookup } from '../workspace/object-lookup';
+import { indexKey, type ObjectLookup } from '../workspace/object-lookup';
 import { findAcross } from './dump';
 import type { Evidence } from './explanation';
 
@@ -21,7 +21,7 @@ export interface Regarding {
   readonly uid?: string;
 }
 
-const MAX_EVENTS_PER_OBJECT = 1000;
+export const MAX_EVENTS_PER_OBJECT = 1000;
 const CLUSTER_SCOPED = ['PersistentVolume', 'Node'];
 const LAST_SEEN = [
   'series.lastObservedTime',
@@ -43,9 +43,10 @@ export function regardingOf({ root, namespace }: KubeObject): Regarding {
   return { kind, name, uid, namespace: CLUSTER_SCOPED.includes(kind) ? undefined : own || namespace };
 }
 
-const valueOf = ({ kind, namespace = 'default', name }: Regarding): string => `${kind}/${namespace}/${name}`;
+export const eventValueOf = ({ kind, namespace = 'default', name }: Regarding): string =>
+  `${kind}/${namespace}/${name}`;
 
-const EVENTS_BY_OBJECT: IndexKey = { kinds: ['Event'], valuesOf: (event) => [valueOf(regardingOf(event))] };
+export const EVENTS_BY_OBJECT = indexKey({ kinds: ['Event'], valuesOf: (event) => [eventValueOf(regardingOf(event))] });
 
 export function readEvent(object: KubeObject): ClusterEvent {
   const { root } = object;
@@ -70,7 +71,7 @@ const versionOf = ({ object }: ClusterEvent): number => Number(object.root.at('m
 
 /** The newest first. Those about another object of the same name are left out. */
 export function eventsRegarding(regarding: Regarding, lookup: ObjectLookup): ClusterEvent[] {
-  return findAcross(lookup, EVENTS_BY_OBJECT, valueOf(regarding), MAX_EVENTS_PER_OBJECT)
+  return findAcross(lookup, EVENTS_BY_OBJECT, eventValueOf(regarding), MAX_EVENTS_PER_OBJECT)
     .filter((event) => !regarding.uid || (regardingOf(event).uid || regarding.uid) === regarding.uid)
     .map(readEvent)
     .reverse()

@@ -14,6 +14,7 @@ import { claimPending } from './claims/pending';
 import { provisioningFailed } from './claims/provisioning';
 import { resizeRules } from './claims/resize';
 import { resizeNotStarted } from './claims/resize-not-started';
+import { crowded } from './crowded';
 import { registrationRules } from './driver-registration';
 import type { StatusIssue } from './explanation';
 import { claimNotFound } from './pods/missing-claim';
@@ -75,4 +76,4 @@ const explainedStatus: RelationCheck = {
   },
 };
 
-export const statusRules: RuleGroup = { title: 'Status', checks: [], relationChecks: [explainedStatus] };
+export const statusRules: RuleGroup = { title: 'Status', checks: [], relationChecks: [explainedStatus, crowded] };

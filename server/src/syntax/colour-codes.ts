@@ -10,7 +10,7 @@ export class Uncoloured {
   private readonly plainOffsets: number[] = [];
   private readonly writtenOffsets: number[] = [];
 
-  constructor(written: string) {
+  constructor(written: string, hasCodes = written.includes('\x1b')) {
     let removed = 0;
     const remove = (code: string, at: number): string => {
       this.plainOffsets.push(at - removed);
@@ -18,7 +18,7 @@ export class Uncoloured {
       removed += code.length;
       return '';
     };
-    this.text = written.includes('\x1b') ? written.replace(TERMINAL_CODE, remove) : written;
+    this.text = hasCodes ? written.replace(TERMINAL_CODE, remove) : written;
   }
 
   get firstCode(): number | undefined {

@@ -1,11 +1,13 @@
 // One YAML document's text -> nodes and problems.
-import { Composer, Lexer, Parser, type CST, type Document } from 'yaml';
+import { compose } from './compose';
 import { dialectOf, isTolerated, refusedOutright } from './dialect';
 import { isValidJson, jsonMistakeIn } from './json-mistakes';
 import { LIMITS } from '../text/limits';
 import { joinMultilineFlow } from './multiline-flow';
 import type { Node, Problem, Span } from './nodes';
 import { fastParse } from './fast-parse';
+import { parsingList } from './parse-list';
+import type { Work } from '../text/work';
 import { blank, FILLER, hasBareAction, maskPlaceholders } from './templates';
 import { lineEndAt, lineStartAt } from '../text/strings';
 import { TokenWatcher } from './token-watcher';
@@ -23,44 +25,8 @@ export interface Parsed {
   readonly template?: 'values' | 'structure';
 }
 
-// Scalars stay text, to be given their types as kubectl does.
-const OPTIONS = { schema: 'failsafe', uniqueKeys: false, merge: false, prettyErrors: false } as const;
-
 const NO_PROBLEMS: readonly Problem[] = [];
 const stopped = (problem: Problem): Parsed => ({ root: undefined, problems: [problem], comments: [], broken: true });
-
-function compose(text: string, watcher: TokenWatcher): Document.Parsed | Problem | undefined {
-  const parser = new Parser();
-  const tokens: CST.Token[] = [];
-  let count = 0;
-  for (const lexeme of new Lexer().lex(text)) {
-    const start = parser.offset;
-    watcher.see(lexeme, start);
-    for (const token of parser.next(lexeme)) tokens.push(token);
-    const isTooDeep = parser.stack.length > LIMITS.nesting;
-    if (isTooDeep || ++count > LIMITS.chunkTokens) {
-      const excess = isTooDeep
-        ? `is nested more than ${LIMITS.nesting} levels deep`
-        : `has more than ${LIMITS.chunkTokens} tokens`;
-      return {
-        kind: 'limit',
-        message: `This document ${excess}, which is Kubestow's limit, so it is not checked.`,
-        start,
-        end: parser.offset,
-      };
-    }
-  }
-  tokens.push(...parser.end());
-  // The library makes an Error of each fault, and a bad line can hold a hundred thousand. Their stacks would take seconds.
-  const { stackTraceLimit } = Error;
-  Error.stackTraceLimit = 0;
-  try {
-    const [document] = new Composer(OPTIONS).compose(tokens, true, text.length);
-    return document;
-  } finally {
-    Error.stackTraceLimit = stackTraceLimit;
-  }
-}
 
 function read(text: string, original: string): Parsed {
   const watcher = new TokenWatcher(original);
@@ -95,6 +61,22 @@ function readLeniently(text: string, original: string): Parsed {
   return lenient.broken ? strict : { ...lenient, comments: strict.comments };
 }
 
+/** A shorter text takes the library a few milliseconds. */
+export const LONG_TEXT = 16 * 1024;
+
+const sound = ({ root, comments }: Pick<Parsed, 'root' | 'comments'>, template?: Parsed['template']): Parsed =>
+  template
+    ? { root, problems: NO_PROBLEMS, comments, broken: false, template }
+    : { root, problems: NO_PROBLEMS, comments, broken: false };
+
+/** `parse`, in steps where the text is a long List. */
+export function* parsing(text: string): Work<Parsed> {
+  const isPlain = text.length <= LIMITS.chunkSize && !refusedOutright(text) && !hasBareAction(text);
+  yield;
+  const list = isPlain ? (fastParse(text) ?? (yield* parsingList(text))) : undefined;
+  return list ? sound(list) : parse(text);
+}
+
 export function parse(text: string): Parsed {
   if (text.length > LIMITS.chunkSize) {
     const message = `This document has more than ${LIMITS.chunkSize / 2 ** 20} Mi characters, which is Kubestow's limit, so it is not checked.`;
@@ -104,7 +86,7 @@ export function parse(text: string): Parsed {
   if (refusal) return stopped(refusal);
   if (hasBareAction(text)) return parseTemplate(text);
   const printed = fastParse(text);
-  return printed ? { ...printed, problems: NO_PROBLEMS, broken: false } : parseInFull(text);
+  return printed ? sound(printed) : parseInFull(text);
 }
 
 export function parseInFull(text: string): Parsed {
@@ -143,7 +125,7 @@ export function parseTemplate(text: string): Parsed {
   const masked = maskPlaceholders(text);
   const template = masked.structural ? 'structure' : 'values';
   const quick = fastParse(masked.text, { original: text, mayRepeatKeys: masked.structural });
-  if (quick) return { ...quick, problems: NO_PROBLEMS, broken: false, template };
+  if (quick) return sound(quick, template);
   // A blanked first line of a block scalar would count as its indentation.
   const shown = masked.text.replace(/(?<=[|>][-+]?\r?\n)(?: *\r?\n)+/g, (lines) => '\n'.repeat(lines.length));
   const filled = readLeniently(shown, text);

@@ -2,6 +2,10 @@
 import { dialectOf } from './dialect';
 import type { Span } from './nodes';
 import { lineStartAt } from '../text/strings';
+import { matchesIn } from '../text/windows';
+import { finish, visiting, type Work } from '../text/work';
+
+const ITEMS_IN_A_STEP = 256;
 
 // What Go counts as white space, which kubectl trims from a separator line.
 const ODD_SEPARATOR = /---(?:[^\S\n\ufeff]|\x85)*(?:#[^\n]*)?(?:\n|$)/y;
@@ -16,15 +20,17 @@ function endOfMatch(pattern: RegExp, text: string, at: number): number | undefin
  * Each document starts with its `---` line, if it has one, or with the `%` directives above that line.
  * A separator that only kubectl takes, such as `---# note`, belongs to no document.
  */
-export function splitDocuments(text: string): Span[] {
+export const splitDocuments = (text: string): Span[] => finish(splittingDocuments(text));
+
+export function* splittingDocuments(text: string): Work<Span[]> {
   const documents: Span[] = [];
   let start = text.startsWith('\uFEFF') ? 1 : 0;
-  for (const { index } of text.matchAll(/\n---(?=[\s#\x85]|\{\{|$)/g)) {
-    if (text[lineStartAt(text, index)] === '%') continue;
+  yield* visiting(yield* matchesIn(text, /\n---(?=[\s#\x85]|\{\{|$)/g), ({ index }) => {
+    if (text[lineStartAt(text, index)] === '%') return;
     const end = index + 1;
     if (end > start) documents.push({ start, end });
     start = endOfMatch(PLAIN_SEPARATOR, text, end) ? end : (endOfMatch(ODD_SEPARATOR, text, end) ?? end);
-  }
+  });
   if (text.length > start) documents.push({ start, end: text.length });
   return documents;
 }
@@ -44,17 +50,17 @@ export function splitJsonStream(document: string): Span[] {
   return [...values, { start, end: document.length }];
 }
 
-function usesAliases(text: string): boolean {
+function* usesAliases(text: string): Work<boolean> {
   if (!text.includes('*') || !text.includes('&')) return false;
-  const anchors = new Set(Array.from(text.matchAll(/(?<=[\s,[{])&([^\s,[\]{}]+)/g), (match) => match[1]));
-  return Array.from(text.matchAll(/(?<=[\s,[{])\*([^\s,[\]{}]+)/g)).some((match) => anchors.has(match[1]));
+  const anchors = new Set((yield* matchesIn(text, /&(?<=[\s,[{]&)[^\s,[\]{}]+/g)).map(({ text }) => text.slice(1)));
+  return (yield* matchesIn(text, /\*(?<=[\s,[{]\*)[^\s,[\]{}]+/g)).some(({ text }) => anchors.has(text.slice(1)));
 }
 
 // Indentation means nothing in JSON, so it is trusted only in a text too long to have been typed.
 const PRINTED_JSON_LENGTH = 64 * 1024;
 
 /** For a List on one line, as the API itself and `jq -c` print it. */
-function splitCompactItems(document: string): Span[] {
+function* compactItems(document: string): Work<Span[]> {
   const header = /^\s*\{(?:"\w+":(?:"[^"\\\n]*"|\{[^{}\n]*\}),){0,3}"items":\[(?=\{)/.exec(document);
   if (!header) return [];
   const items: Span[] = [];
@@ -65,21 +71,21 @@ function splitCompactItems(document: string): Span[] {
     depth += found[1] === '{' ? 1 : found[1] ? -1 : 0;
     if (depth > 0) continue;
     const end = token.lastIndex;
-    items.push({ start, end });
+    if (items.push({ start, end }) % ITEMS_IN_A_STEP === 0) yield;
     if (!document.startsWith(',{', end)) return document[end] === ']' ? items : [];
     start = end + 1;
   }
   return [];
 }
 
-function splitJsonItems(document: string): Span[] {
+function* jsonItems(document: string): Work<Span[]> {
   const header = /^\s*\{\r?\n([ \t]+)(?:"\w+": "[^"\n]*",\r?\n\1){0,2}"items": \[\r?\n([ \t]+)(?=\{)/.exec(document);
-  if (!header) return splitCompactItems(document);
+  if (!header) return yield* compactItems(document);
   const items: Span[] = [];
   const itemEnd = new RegExp(`(\\n${header[2]}\\})(?:,\\r?\\n${header[2]}(?=\\{)|(?=\\r?\\n${header[1]}(\\])))`, 'g');
   let start = header[0].length;
   for (const { 0: gap, 1: closing = '', 2: listEnd, index } of document.matchAll(itemEnd)) {
-    items.push({ start, end: index + closing.length });
+    if (items.push({ start, end: index + closing.length }) % ITEMS_IN_A_STEP === 0) yield;
     if (listEnd) return items;
     start = index + gap.length;
   }
@@ -87,20 +93,21 @@ function splitJsonItems(document: string): Span[] {
 }
 
 /** The entries of a top-level `items`, each from its dash or brace. None if they cannot stand alone. */
-export function splitItems(document: string): Span[] {
-  return document.length > PRINTED_JSON_LENGTH && dialectOf(document) === 'json'
-    ? splitJsonItems(document)
-    : splitBlockItems(document);
+export function* splittingItems(document: string): Work<Span[]> {
+  if (document.length > PRINTED_JSON_LENGTH && dialectOf(document) === 'json') return yield* jsonItems(document);
+  const items = yield* blockItems(document);
+  return items.length > 0 && (yield* usesAliases(document)) ? [] : items;
 }
 
-function splitBlockItems(document: string): Span[] {
+/** The entries of a top-level `items` in block style, whether or not they share anchors. */
+export function* blockItems(document: string): Work<Span[]> {
   const header = /^items:[ \t]*(?:#.*)?\r?\n/m.exec(document);
   if (!header) return [];
   const from = header.index + header[0].length;
   const content = /^( *)([^\s#].?)/gm;
   content.lastIndex = from;
   const [, indent, opening] = content.exec(document) ?? [];
-  if (indent === undefined || opening?.trim() !== '-' || usesAliases(document)) return [];
+  if (indent === undefined || opening?.trim() !== '-') return [];
 
   const starts = [from];
   let end = document.length;
@@ -108,7 +115,7 @@ function splitBlockItems(document: string): Span[] {
   outerLine.lastIndex = content.lastIndex - 1;
   for (let line = outerLine.exec(document); line; line = outerLine.exec(document)) {
     if (line[2] && line[1] === indent) {
-      starts.push(startOfComments(document, line.index + 1, indent));
+      if (starts.push(startOfComments(document, line.index + 1, indent)) % ITEMS_IN_A_STEP === 0) yield;
       continue;
     }
     // Anything but a list's next key is a template action, a mistake or the rest of an item, and needs its surroundings.

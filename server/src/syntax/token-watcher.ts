@@ -17,6 +17,8 @@ interface Flow {
 export class TokenWatcher {
   /** The first that only kubectl refuses. */
   problem: Problem | undefined;
+  /** The tokens so far. */
+  count = 0;
   readonly comments: Span[] = [];
   /** Offsets of the marks that are plain text to kubectl, as in `[-]` and `{a:}`. */
   readonly plainMarks: number[] = [];
@@ -35,6 +37,7 @@ export class TokenWatcher {
   constructor(private readonly written: string) {}
 
   see(token: string, start: number): void {
+    this.count++;
     if (token === SCALAR_FOLLOWS) this.isScalarNext = true;
     else if (this.isScalarNext) this.seeScalar(token, start);
     else if (IS_BLANK.test(token)) this.seeBlanks(token, start);

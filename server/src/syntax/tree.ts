@@ -41,7 +41,7 @@ export const nullAt = (offset: number): ScalarNode => scalarNode(null, '', 'plai
 /** One line break in a plain scalar reads as a space, and each further one as itself. */
 const folded = (blanks: string): string => '\n'.repeat(blanks.split('\n').length - 2) || ' ';
 
-class TreeBuilder {
+export class TreeBuilder {
   readonly problems: Problem[] = [];
   /** A null stands for an anchor whose value is still being read. */
   private readonly anchors = new Map<string, { node: Node; size: number } | null>();

@@ -37,7 +37,8 @@ export function changedItems<T>(
   after: readonly T[],
 ): [removed: readonly T[], added: readonly T[]] {
   const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < shorter && before[head] === after[head]) head++;
   while (head + tail < shorter && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
   return [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];

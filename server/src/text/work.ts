@@ -27,3 +27,29 @@ export function* gathering<T, R>(items: Iterable<T>, read: (item: T) => Iterable
   }
   return results;
 }
+
+// Pausing costs more than a quick item does.
+const ITEMS_IN_A_STEP = 128;
+
+/** `forEach` for items that are quick. */
+export function* visiting<T>(items: Iterable<T>, visit: (item: T, index: number) => void): Work {
+  let index = 0;
+  for (const item of items) {
+    visit(item, index++);
+    if (index % ITEMS_IN_A_STEP === 0) yield;
+  }
+}
+
+/** `map` for items that are quick. */
+export function* mapping<T, R>(items: Iterable<T>, change: (item: T) => R): Work<R[]> {
+  const results: R[] = [];
+  yield* visiting(items, (item) => results.push(change(item)));
+  return results;
+}
+
+/** `filter` for items that are quick. */
+export function* filtering<T>(items: Iterable<T>, isKept: (item: T, index: number) => boolean): Work<T[]> {
+  const kept: T[] = [];
+  yield* visiting(items, (item, index) => isKept(item, index) && kept.push(item));
+  return kept;
+}

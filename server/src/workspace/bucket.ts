@@ -24,8 +24,8 @@ function sorted(objects: KubeObject[], places: Places): KubeObject[] {
   );
 }
 
-function without(members: readonly KubeObject[], removed: ReadonlySet<KubeObject> | undefined): readonly KubeObject[] {
-  if (removed?.size !== 1) return removed ? members.filter((member) => !removed.has(member)) : members;
+function without(members: readonly KubeObject[], removed: ReadonlySet<KubeObject>): readonly KubeObject[] {
+  if (removed.size !== 1) return removed.size > 0 ? members.filter((member) => !removed.has(member)) : members;
   const at = members.indexOf(removed.values().next().value as KubeObject);
   return at < 0 ? members : members.toSpliced(at, 1);
 }
@@ -42,7 +42,11 @@ export class Bucket {
 
   private constructor(private readonly members: readonly KubeObject[]) {}
 
-  with(removed: ReadonlySet<KubeObject> | undefined, added: readonly KubeObject[]): Bucket {
+  get size(): number {
+    return this.members.length;
+  }
+
+  with(removed: ReadonlySet<KubeObject>, added: readonly KubeObject[]): Bucket {
     const members = without(this.members, removed).concat(added);
     return members.length > 0 ? new Bucket(members) : Bucket.EMPTY;
   }

@@ -1,10 +1,12 @@
 // The objects that come out of a project's builds, and the files that they are written in.
-import type { Build, Builds, BuiltResource } from '../derive/build';
+import type { Build, BuildProblem, Builds, BuiltResource } from '../derive/build';
 import { declaredInBuild } from '../derive/declarations';
 import { derivedObjects, type KubeObject } from '../model/objects';
-import { urisOf } from '../model/origins';
+import { byOrigin } from '../model/origins';
 import type { ChunkText } from '../syntax/nodes';
-import { gathering, type Work } from '../text/work';
+import { cached } from '../text/cached';
+import { addTo } from '../text/lists';
+import { gathering, visiting, type Work } from '../text/work';
 import { RecordedFiles, type FileTree } from './file-tree';
 import { isSamePlace, placeInBuild, type Place } from './place';
 
@@ -15,8 +17,10 @@ export interface BuildEntry {
   readonly places: ReadonlyMap<string, Place>;
   /** By each file that gives the object a key or a value. */
   readonly objectsByOrigin: ReadonlyMap<string, readonly KubeObject[]>;
-  /** The files that define its resources, give them values, or hold its problems. */
-  readonly uris: ReadonlySet<string>;
+  readonly problemsByUri: ReadonlyMap<string, readonly BuildProblem[]>;
+  /** Where its resources are defined, storage or not. */
+  readonly chunks: ReadonlySet<ChunkText>;
+  readonly resourceUris: ReadonlySet<string>;
   readonly reads: RecordedFiles | undefined;
 }
 
@@ -32,18 +36,21 @@ function objectsOf({ node, chunk, partial }: BuiltResource, { id, label }: Build
   return objects;
 }
 
-/** The files that may show something else once `added` have taken the place of `removed`. */
-export function* urisAffected(removed: readonly BuildEntry[], added: readonly BuildEntry[]): Generator<string> {
-  const chunksById = (entries: readonly BuildEntry[]): Map<string, Set<ChunkText>> =>
-    new Map(entries.map(({ build }) => [build.id, new Set(build.resources.map(({ chunk }) => chunk))]));
+/** Adds the files that may show something else once `added` have taken the place of `removed`. */
+export function* addUrisAffected(
+  uris: Set<string>,
+  removed: readonly BuildEntry[],
+  added: readonly BuildEntry[],
+): Work {
   for (const [own, others] of [
-    [removed, chunksById(added)],
-    [added, chunksById(removed)],
+    [removed, added],
+    [added, removed],
   ] as const) {
-    for (const { build, objectsByOrigin } of own) {
-      yield* objectsByOrigin.keys();
-      for (const { at } of build.problems) if (at.origin) yield at.origin.chunk.uri;
-      for (const { chunk } of build.resources) if (!others.get(build.id)?.has(chunk)) yield chunk.uri;
+    const twins = new Map(others.map((entry) => [entry.build.id, entry]));
+    for (const { build, objectsByOrigin, problemsByUri, chunks } of own) {
+      const twin = twins.get(build.id);
+      yield* visiting([...objectsByOrigin.keys(), ...problemsByUri.keys()], (uri) => uris.add(uri));
+      yield* visiting(chunks, (chunk) => twin?.chunks.has(chunk) || uris.add(chunk.uri));
     }
   }
 }
@@ -51,33 +58,40 @@ export function* urisAffected(removed: readonly BuildEntry[], added: readonly Bu
 function* entryOf(build: Build, files: FileTree, before: BuildEntry | undefined): Work<BuildEntry> {
   const recorded = new RecordedFiles(files);
   const built = yield* gathering(build.resources, (resource) => objectsOf(resource, build));
-  const objects = [
-    ...built,
-    ...(yield* declaredInBuild(build.resources, { id: build.id, label: build.label }, { files: recorded })),
-  ];
+  const objects = built.concat(
+    yield* declaredInBuild(build.resources, { id: build.id, label: build.label }, { files: recorded }),
+  );
   const places = new Map<string, Place>();
-  const objectsByOrigin = new Map<string, KubeObject[]>();
-  for (const object of objects) {
-    yield;
-    for (const uri of urisOf(object)) if (!objectsByOrigin.get(uri)?.push(object)) objectsByOrigin.set(uri, [object]);
-    const { uri } = object.chunk;
-    if (!places.has(uri)) {
-      const [known, place] = [before?.places.get(uri), placeInBuild(uri, build, files)];
-      places.set(uri, known && isSamePlace(known, place) ? known : place);
-    }
-  }
-  const uris = new Set([
-    ...objectsByOrigin.keys(),
-    ...build.resources.map(({ chunk }) => chunk.uri),
-    ...build.problems.flatMap(({ at }) => at.origin?.chunk.uri ?? []),
-  ]);
-  return { build, objects, places, objectsByOrigin, uris, reads: recorded.close() };
+  yield* visiting(objects, ({ chunk: { uri } }) => {
+    if (places.has(uri)) return;
+    const [known, place] = [before?.places.get(uri), placeInBuild(uri, build, files)];
+    places.set(uri, known && isSamePlace(known, place) ? known : place);
+  });
+  const [chunks, resourceUris] = [new Set<ChunkText>(), new Set<string>()];
+  yield* visiting(build.resources, ({ chunk }) => chunks.add(chunk) && resourceUris.add(chunk.uri));
+  const problemsByUri = new Map<string, BuildProblem[]>();
+  for (const problem of build.problems)
+    if (problem.at.origin) addTo(problemsByUri, problem.at.origin.chunk.uri, problem);
+  const objectsByOrigin = yield* byOrigin(objects);
+  return { build, objects, places, objectsByOrigin, problemsByUri, chunks, resourceUris, reads: recorded.close() };
 }
 
-export class BuildEntries {
-  private knownByUri: ReadonlyMap<string, readonly BuildEntry[]> | undefined;
+/** The objects to which one build gives values from one file, by where their resources start. */
+const byStart = cached((objects: readonly KubeObject[]) => {
+  const byChunk = new Map<ChunkText, Map<number | undefined, KubeObject[]>>();
+  for (const object of objects) {
+    const inChunk = byChunk.get(object.chunk) ?? new Map<number | undefined, KubeObject[]>();
+    byChunk.set(object.chunk, inChunk);
+    if (!object.declaredBy) addTo(inChunk, object.root.node?.start, object);
+  }
+  return byChunk;
+});
 
-  constructor(readonly byId: ReadonlyMap<string, BuildEntry> = new Map()) {}
+export class BuildEntries {
+  constructor(
+    readonly byId: ReadonlyMap<string, BuildEntry> = new Map(),
+    private readonly byUri: ReadonlyMap<string, readonly BuildEntry[]> = new Map(),
+  ) {}
 
   /** The entries of `builds`, and those that went or came. With `anew`, none is kept. */
   *with(
@@ -97,22 +111,31 @@ export class BuildEntries {
       byId.set(build.id, entry);
     }
     const removed = [...this.byId.values()].filter((entry) => byId.get(entry.build.id) !== entry);
-    return { entries: removed.length + added.length > 0 ? new BuildEntries(byId) : this, removed, added };
+    if (removed.length + added.length === 0) return { entries: this, removed, added };
+    const byUri = new Map<string, BuildEntry[]>();
+    for (const entry of byId.values())
+      for (const own of [entry.resourceUris, entry.objectsByOrigin, entry.problemsByUri])
+        yield* visiting(own.keys(), (uri) => byUri.get(uri)?.at(-1) === entry || addTo(byUri, uri, entry));
+    return { entries: new BuildEntries(byId, byUri), removed, added };
   }
 
-  /** The builds that a file has a part in. */
+  /** The builds to which a file gives a resource or a value, or whose problems it holds. */
   of(uri: string): readonly BuildEntry[] {
-    if (!this.knownByUri) {
-      const byUri = new Map<string, BuildEntry[]>();
-      for (const entry of this.byId.values())
-        for (const own of entry.uris) if (!byUri.get(own)?.push(entry)) byUri.set(own, [entry]);
-      this.knownByUri = byUri;
-    }
-    return this.knownByUri.get(uri) ?? [];
+    return this.byUri.get(uri) ?? [];
   }
 
   /** Whether a build takes resources from the file, which are then checked as they are built. */
   includes(uri: string): boolean {
-    return this.of(uri).some(({ build }) => build.resources.some(({ chunk }) => chunk.uri === uri));
+    return this.of(uri).some(({ resourceUris }) => resourceUris.has(uri));
+  }
+
+  /** What the builds make of a written object, one for each. */
+  builtFrom({ chunk, root, kind }: KubeObject): KubeObject[] {
+    return this.of(chunk.uri)
+      .flatMap(({ objectsByOrigin }) => {
+        const objects = objectsByOrigin.get(chunk.uri);
+        return (objects && byStart(objects).get(chunk)?.get(root.node?.start)) ?? [];
+      })
+      .filter((built) => built.kind === kind);
   }
 }

@@ -5,8 +5,9 @@ import { isLive, type KubeObject } from '../model/objects';
 import { byOrigin } from '../model/origins';
 import { SourceFile } from '../model/source-file';
 import { changedItems } from '../text/difference';
+import type { Work } from '../text/work';
 import { RecordedFiles, type FileTree } from './file-tree';
-import { isSamePlace, placeOfFile, type Place } from './place';
+import { contentsOf, isSamePlace, placeOfFile, type Place } from './place';
 
 export type FileRole = 'plain' | 'patch' | 'built';
 
@@ -17,10 +18,14 @@ export interface FileEntry {
   readonly place: Place;
   /** Those that are applied as they are written, and those that they declare. None if a build includes the file. */
   readonly objects: readonly KubeObject[];
+  readonly declares: boolean;
   /** Those of them that take a value from another file, by that file. */
   readonly borrowing: ReadonlyMap<string, readonly KubeObject[]>;
   readonly reads: RecordedFiles | undefined;
 }
+
+/** What an edit took away and brought. */
+type ObjectChange = readonly [removed: readonly KubeObject[], added: readonly KubeObject[]];
 
 const NONE: readonly KubeObject[] = [];
 const NO_BORROWING: FileEntry['borrowing'] = new Map();
@@ -30,47 +35,42 @@ function asPatch({ uri, text }: SourceFile, before: FileEntry | undefined): Sour
 }
 
 /** One object took the place of another that was alike, as a keystroke mostly has it. */
-function keepsPlace(before: readonly KubeObject[], after: readonly KubeObject[]): boolean {
-  const [[old, ...moreOld], [fresh, ...moreFresh]] = changedItems(before, after);
+function keepsPlace([removed, added]: ObjectChange): boolean {
+  const [[old], [fresh]] = [removed, added];
   return (
     !!old &&
     !!fresh &&
-    moreOld.length + moreFresh.length === 0 &&
+    removed.length + added.length === 2 &&
     old.kind === fresh.kind &&
     old.role === fresh.role &&
     isLive(old) === isLive(fresh)
   );
 }
 
-export function fileEntry(
+/** An object whose place has changed counts as removed and added. */
+export function* fileEntry(
   file: SourceFile,
   role: FileRole,
   files: FileTree,
   before: FileEntry | undefined,
   anew: boolean,
-): FileEntry {
+): Work<[FileEntry, ObjectChange]> {
   const sourceFile = role === 'patch' ? asPatch(file, before) : file;
   const recorded = new RecordedFiles(files);
   const written = role === 'built' || isConfiguration(file.uri) ? NONE : sourceFile.objects;
   const declared = role === 'plain' ? declaredInFile(file, { files: recorded }) : NONE;
   const objects = declared.length > 0 ? [...written, ...declared] : written;
+  const change = changedItems(before?.objects ?? NONE, objects);
   const place =
-    before && !anew && keepsPlace(before.objects, objects) ? before.place : placeOfFile(file.uri, written, files);
-  return {
+    before && !anew && keepsPlace(change) ? before.place : placeOfFile(file.uri, files, yield* contentsOf(written));
+  const entry = {
     sourceFile,
     role,
     place: before && isSamePlace(before.place, place) ? before.place : place,
     objects,
-    borrowing: declared.length > 0 ? byOrigin(declared, file.uri) : NO_BORROWING,
+    declares: declared.length > 0,
+    borrowing: declared.length > 0 ? yield* byOrigin(declared, file.uri) : NO_BORROWING,
     reads: recorded.close(),
   };
-}
-
-/** What an edit took away and brought. An object whose place has changed counts as both. */
-export function difference(
-  old: FileEntry | undefined,
-  fresh: FileEntry | undefined,
-): [removed: readonly KubeObject[], added: readonly KubeObject[]] {
-  const [before, after] = [old?.objects ?? NONE, fresh?.objects ?? NONE];
-  return old?.place === fresh?.place ? changedItems(before, after) : [before, after];
+  return [entry, entry.place === before?.place ? change : [before?.objects ?? NONE, objects]];
 }

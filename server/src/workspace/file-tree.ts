@@ -24,11 +24,18 @@ export interface Wanted {
   readonly folders: Map<string, boolean>;
 }
 
+export interface WorkspaceOptions {
+  /** All files are dumps of one cluster, wherever they lie. */
+  readonly isOneCluster?: boolean;
+  /** Bytes. */
+  readonly heapLimit?: number;
+}
+
 export class FileTree implements ProjectFiles {
   readonly wanted: Wanted = { files: new Set(), folders: new Map() };
 
   constructor(
-    readonly isOneCluster: boolean,
+    readonly options: WorkspaceOptions,
     readonly roots: readonly string[] = [],
     readonly byUri: ReadonlyMap<string, SourceFile> = new Map(),
     /** As the snapshot that it was made from. */
@@ -36,6 +43,10 @@ export class FileTree implements ProjectFiles {
     private sortedUris?: readonly string[],
     private readonly configurations = new Map<string, SourceFile | undefined>(),
   ) {}
+
+  get heapLimit(): number | undefined {
+    return this.options.heapLimit;
+  }
 
   with(versions: FileVersions, roots: readonly string[]): FileTree {
     const byUri = new Map(this.byUri);
@@ -45,7 +56,7 @@ export class FileTree implements ProjectFiles {
       if (file) byUri.set(uri, file);
       else byUri.delete(uri);
     }
-    return new FileTree(this.isOneCluster, roots, byUri, hasSameUris, hasSameUris ? this.sortedUris : undefined);
+    return new FileTree(this.options, roots, byUri, hasSameUris, hasSameUris ? this.sortedUris : undefined);
   }
 
   get(uri: string): SourceFile | undefined {

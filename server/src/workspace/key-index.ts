@@ -1,6 +1,8 @@
 // The objects under each value of one IndexKey. A changed index shares all that it can with the one before.
 import { KIND_INFO } from '../catalog/kinds';
 import type { KubeObject } from '../model/objects';
+import { addTo } from '../text/lists';
+import { visiting, type Work } from '../text/work';
 import { Bucket } from './bucket';
 import type { IndexKey } from './object-lookup';
 
@@ -13,11 +15,23 @@ function canBeMeant({ role, kind, patch }: KubeObject): boolean {
   return !patch && (role === 'storage' || role === 'workload');
 }
 
+const NO_VALUES: readonly string[] = [];
+
 export function valuesOf(key: IndexKey, object: KubeObject): readonly string[] {
-  if (!key.kinds.includes(object.kind) || !canBeMeant(object)) return [];
+  if (!key.kinds.includes(object.kind) || !canBeMeant(object)) return NO_VALUES;
   const values = key.valuesOf(object, object.namespace ?? '');
   return values.length > 1 ? [...new Set(values)] : values;
 }
+
+export function* byKind(objects: Iterable<KubeObject>): Work<ReadonlyMap<string, readonly KubeObject[]>> {
+  const kinds = new Map<string, KubeObject[]>();
+  yield* visiting(objects, (object) => addTo(kinds, object.kind, object));
+  return kinds;
+}
+
+/** Those of `byKind` that a key may have values for. */
+export const ofKinds = ({ kinds }: IndexKey, objects: ReadonlyMap<string, readonly KubeObject[]>): KubeObject[] =>
+  ([] as KubeObject[]).concat(...kinds.map((kind) => objects.get(kind) ?? []));
 
 export class KeyIndex {
   constructor(
@@ -30,27 +44,24 @@ export class KeyIndex {
     return this.changed.get(value) ?? this.settled.get(value) ?? Bucket.EMPTY;
   }
 
-  with(removed: readonly KubeObject[], added: Iterable<KubeObject>): KeyIndex {
+  *with(removed: readonly KubeObject[], added: Iterable<KubeObject>): Work<KeyIndex> {
+    const { key } = this;
+    const gone = new Set<KubeObject>();
     const additions = new Map<string, KubeObject[]>();
-    for (const object of removed) for (const value of valuesOf(this.key, object)) additions.set(value, []);
-    const gone = additions.size > 0 ? new Set(removed) : undefined;
-    for (const object of added) {
-      for (const value of valuesOf(this.key, object)) {
-        const others = additions.get(value);
-        if (others) others.push(object);
-        else additions.set(value, [object]);
-      }
-    }
+    yield* visiting(removed, (object) => {
+      gone.add(object);
+      for (const value of valuesOf(key, object)) additions.set(value, []);
+    });
+    yield* visiting(added, (object) => valuesOf(key, object).forEach((value) => addTo(additions, value, object)));
     if (additions.size === 0) return this;
 
-    const changed = new Map(this.changed);
-    for (const [value, objects] of additions) changed.set(value, this.get(value).with(gone, objects));
-    if (changed.size <= MAX_CHANGED_BUCKETS) return new KeyIndex(this.key, this.settled, changed);
-    const settled = new Map(this.settled);
-    for (const [value, bucket] of changed) {
-      if (bucket === Bucket.EMPTY) settled.delete(value);
-      else settled.set(value, bucket);
-    }
-    return new KeyIndex(this.key, settled);
+    const settles = this.changed.size + additions.size > MAX_CHANGED_BUCKETS;
+    const buckets = new Map<string, Bucket>();
+    const put = (value: string, bucket: Bucket): void =>
+      void (settles && bucket === Bucket.EMPTY ? buckets.delete(value) : buckets.set(value, bucket));
+    for (const earlier of settles ? [this.settled, this.changed] : [this.changed])
+      yield* visiting(earlier, ([value, bucket]) => put(value, bucket));
+    yield* visiting(additions, ([value, objects]) => put(value, this.get(value).with(gone, objects)));
+    return settles ? new KeyIndex(key, buckets) : new KeyIndex(key, this.settled, buckets);
   }
 }

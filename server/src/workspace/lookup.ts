@@ -87,6 +87,16 @@ export class Lookup implements ObjectLookup {
     }
   }
 
+  exceeds(key: IndexKey, value: string, limit: number): boolean {
+    const bucket = this.read(key, value);
+    return (
+      bucket.size > limit &&
+      scopesOf(this.place).nearestFirst.some(
+        (scope) => scope.distance !== 'far' && bucket.select(scope, this.index).length > limit,
+      )
+    );
+  }
+
   findAppliedWith(key: IndexKey, value: string): readonly KubeObject[] {
     return this.read(key, value).select(scopesOf(this.place).appliedWith, this.index);
   }

@@ -1,6 +1,7 @@
+import { KIND_INFO } from '../catalog/kinds';
 import type { KubeObject } from '../model/objects';
 
-/** A way to look objects up, such as attachments by their volume. Declare each once, as a constant. */
+/** A way to look objects up, such as attachments by their volume. Declare each once, with `indexKey`. */
 export interface IndexKey {
   readonly kinds: readonly string[];
   /** `namespace` is where the object ends up; empty if that is left open. */
@@ -32,6 +33,8 @@ export interface ObjectLookup {
   findByDistance(key: IndexKey, value: string): Iterable<Found>;
   /** The objects with this value that are applied whenever this file is, its own included. Use it to find conflicts. */
   findAppliedWith(key: IndexKey, value: string): readonly KubeObject[];
+  /** Whether more than `limit` objects that are not far have this value. */
+  exceeds(key: IndexKey, value: string, limit: number): boolean;
   /** The neighbours of another object, to follow a chain from where that one is written. */
   lookupFrom(object: KubeObject): ObjectLookup;
   /** Where an object ends up, a kustomization's namespace included. Empty if that is left to whoever applies it. */
@@ -47,9 +50,19 @@ export const namespacedValues = (namespace: string, name: string): string[] => [
   `${ANY_NAMESPACE}/${name}`,
 ];
 
-/** A key for each kind, made on first use. */
+const declared: IndexKey[] = [];
+
+/** The keys whose indexes a large workspace makes ahead, since making one would hold up the request that needs it. */
+export const DECLARED_KEYS: readonly IndexKey[] = declared;
+
+export function indexKey(key: IndexKey): IndexKey {
+  declared.push(key);
+  return key;
+}
+
+/** A key for each kind. */
 export function keyPerKind(valuesOf: IndexKey['valuesOf']): (kind: string) => IndexKey {
-  const keys = new Map<string, IndexKey>();
+  const keys = new Map([...KIND_INFO.keys()].map((kind) => [kind, indexKey({ kinds: [kind], valuesOf })]));
   return (kind) => {
     const key = keys.get(kind) ?? { kinds: [kind], valuesOf };
     keys.set(kind, key);

@@ -3,6 +3,7 @@ import { KINDS } from '../catalog/structure';
 import type { Build } from '../derive/build';
 import { isLive, type KubeObject } from '../model/objects';
 import { folderOf, isProjectUri } from '../text/uris';
+import { visiting, type Work } from '../text/work';
 import type { FileTree } from './file-tree';
 
 /** Shared by the objects of one file, or by those that one build takes from one file. */
@@ -51,17 +52,27 @@ function environmentOf(path: string): string {
 
 const KIND_BITS = new Map([...KINDS.keys(), 'Pod', 'Node'].map((kind, index) => [kind, 1 << index]));
 
-export function placeOfFile(uri: string, objects: readonly KubeObject[], { roots, isOneCluster }: FileTree): Place {
+type Contents = Pick<Place, 'kinds' | 'isDump'>;
+
+export function* contentsOf(objects: readonly KubeObject[]): Work<Contents> {
+  let [kinds, isDump] = [0, false];
+  yield* visiting(objects, (object) => {
+    if (object.role === 'list' || object.owner) return;
+    kinds |= KIND_BITS.get(object.kind) ?? 0;
+    isDump ||= isLive(object);
+  });
+  return { kinds, isDump };
+}
+
+export function placeOfFile(
+  uri: string,
+  { roots, options: { isOneCluster = false } }: FileTree,
+  { kinds, isDump }: Contents = { kinds: 0, isDump: false },
+): Place {
   const root = roots.reduce(
     (longest, other) => (other.length > longest.length && uri.startsWith(`${other}/`) ? other : longest),
     '',
   );
-  let [kinds, isDump] = [0, false];
-  for (const object of objects) {
-    if (object.role === 'list' || object.owner) continue;
-    kinds |= KIND_BITS.get(object.kind) ?? 0;
-    isDump ||= isLive(object);
-  }
   return {
     uri,
     folder: folderOf(uri),
@@ -77,7 +88,7 @@ export function placeOfFile(uri: string, objects: readonly KubeObject[], { roots
 }
 
 export function placeInBuild(uri: string, build: Build, files: FileTree): Place {
-  const place = placeOfFile(uri, [], files);
+  const place = placeOfFile(uri, files);
   const environment = environmentOf(`${build.folder.slice(place.root.length)}/`) || place.environment;
   return { ...place, environment, build: build.id, isVariant: build.isVariant };
 }

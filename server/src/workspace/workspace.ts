@@ -3,20 +3,22 @@ import type { Build, BuildProblem, Builds } from '../derive/build';
 import { NO_BUILDS, updateBuilds } from '../derive/builds';
 import { isSuperseded } from '../derive/declarations/declaration';
 import { isConfiguration } from '../derive/project-files';
-import type { KubeObject } from '../model/objects';
+import { isDerived, type KubeObject } from '../model/objects';
 import { chunkOf } from '../model/origins';
 import { SourceFile } from '../model/source-file';
 import type { ChunkText, Span } from '../syntax/nodes';
+import { changedItems } from '../text/difference';
+import type { Lines } from '../text/lines';
 import { isSameList } from '../text/lists';
 import { isProjectUri } from '../text/uris';
-import { finish, gathering, type Work } from '../text/work';
+import { finish, type Work } from '../text/work';
 import type { Bucket } from './bucket';
-import { BuildEntries, urisAffected } from './build-entries';
-import { difference, fileEntry, type FileEntry } from './file-entry';
-import { FileTree, type Wanted } from './file-tree';
-import { KeyIndex } from './key-index';
+import { addUrisAffected, BuildEntries } from './build-entries';
+import { fileEntry, type FileEntry } from './file-entry';
+import { FileTree, type Wanted, type WorkspaceOptions } from './file-tree';
+import { byKind, KeyIndex, ofKinds } from './key-index';
 import { Lookup, type Index } from './lookup';
-import type { IndexKey, ObjectLookup } from './object-lookup';
+import { DECLARED_KEYS, type IndexKey, type ObjectLookup } from './object-lookup';
 import { placeOfFile, type Place } from './place';
 import { scopesOf } from './scopes';
 
@@ -26,6 +28,8 @@ export interface FileChange {
   readonly text: string | undefined;
   /** That text, where it has been parsed ahead. */
   readonly sourceFile?: SourceFile;
+  /** That text, from an editor. It knows where it was edited. */
+  readonly lines?: Lines;
 }
 
 /** How a snapshot differs from the one that it was made from. */
@@ -37,11 +41,15 @@ export interface WorkspaceChange {
   readonly wanted?: Wanted;
 }
 
+/** Following a smaller change takes a few milliseconds, so it need not pause. */
+export const isLarge = ({ removed, added }: WorkspaceChange): boolean => removed.length + added.length > 500;
+
 /** Every known file at one moment, with the objects that it gives as they are applied. It never changes. */
 export class Workspace implements Index {
   private static count = 0;
   /** No other snapshot has this number. */
   readonly version = Workspace.count++;
+  private knownByKind: ReadonlyMap<string, readonly KubeObject[]> | undefined;
   private knownLent: ReadonlyMap<string, readonly KubeObject[]> | undefined;
 
   private constructor(
@@ -53,8 +61,8 @@ export class Workspace implements Index {
     private readonly indexes: Map<IndexKey, KeyIndex>,
   ) {}
 
-  static empty(isOneCluster = false): Workspace {
-    return new Workspace(new FileTree(isOneCluster), NO_BUILDS, new BuildEntries(), new Map(), new Map());
+  static empty(options: WorkspaceOptions = {}): Workspace {
+    return new Workspace(new FileTree(options), NO_BUILDS, new BuildEntries(), new Map(), new Map());
   }
 
   /** Another snapshot, which shares with this one all that `changes` leave alone. */
@@ -68,13 +76,15 @@ export class Workspace implements Index {
     roots: readonly string[] = this.tree.roots,
   ): Work<{ workspace: Workspace; change: WorkspaceChange }> {
     const versions = new Map<string, SourceFile | undefined>();
-    for (const { uri, text, sourceFile } of changes) {
+    for (const { uri, text, sourceFile, lines } of changes) {
       const known = this.tree.byUri.get(uri);
       if (text === known?.text) versions.delete(uri);
       else
         versions.set(
           uri,
-          text === undefined ? undefined : (sourceFile ?? known?.withText(text) ?? new SourceFile(text, { uri })),
+          text === undefined
+            ? undefined
+            : (sourceFile ?? known?.withText(text, lines) ?? new SourceFile(text, { uri }, [], lines)),
         );
     }
     const folders = roots.map((root) => root.replace(/\/$/, ''));
@@ -92,7 +102,8 @@ export class Workspace implements Index {
 
     const rewritten = new Set(changed);
     for (const [uri, { reads }] of this.files) if (reads?.holdsIn(tree) === false) rewritten.add(uri);
-    const uris = new Set([...rewritten, ...urisAffected(removedBuilds, addedBuilds)]);
+    const uris = new Set(rewritten);
+    yield* addUrisAffected(uris, removedBuilds, addedBuilds);
     for (const uri of built.patchFiles === this.built.patchFiles
       ? []
       : [...built.patchFiles, ...this.built.patchFiles]) {
@@ -104,20 +115,24 @@ export class Workspace implements Index {
       const [file, old] = [tree.byUri.get(uri), files.get(uri)];
       const role = built.patchFiles.has(uri) ? 'patch' : entries.includes(uri) ? 'built' : 'plain';
       if (old?.role === role && !rewritten.has(uri)) continue;
-      const fresh = file && fileEntry(file, role, tree, old, anew);
+      const [fresh, [went, came]] = file
+        ? yield* fileEntry(file, role, tree, old, anew)
+        : [undefined, [old?.objects ?? [], []]];
       if (fresh) files.set(uri, fresh);
       else files.delete(uri);
       for (const lender of [...(old?.borrowing.keys() ?? []), ...(fresh?.borrowing.keys() ?? [])]) uris.add(lender);
-      const [went, came] = difference(old, fresh);
       for (const object of went) removed.push(object);
       for (const object of came) added.push(object);
       yield;
     }
     // A file that was just taken away is not to be fetched again.
     for (const uri of versions.keys()) tree.wanted.files.delete(uri);
-    const indexes = new Map(
-      yield* gathering(this.indexes, ([key, index]) => [[key, index.with(removed, added)] as const]),
-    );
+    const [went, came] = [yield* byKind(removed), yield* byKind(added)];
+    const indexes = new Map<IndexKey, KeyIndex>();
+    for (const [key, index] of this.indexes) {
+      const isTouched = key.kinds.some((kind) => went.has(kind) || came.has(kind));
+      indexes.set(key, isTouched ? yield* index.with(ofKinds(key, went), ofKinds(key, came)) : index);
+    }
     return {
       workspace: new Workspace(tree, built, entries, files, indexes),
       change: { uris, removed, added, wanted: tree.wanted },
@@ -151,6 +166,24 @@ export class Workspace implements Index {
     for (const { objects } of this.buildEntries.byId.values()) yield* objects;
   }
 
+  /** Those of `objects` that another snapshot lacks. What the two share is not looked at. */
+  *objectsNotIn(other: Workspace): Iterable<KubeObject> {
+    type Entries = ReadonlyMap<string, { readonly objects: readonly KubeObject[] }>;
+    const pairs: [Entries, Entries][] = [
+      [this.files, other.files],
+      [this.buildEntries.byId, other.buildEntries.byId],
+    ];
+    for (const [own, theirs] of pairs) {
+      for (const [key, { objects }] of own) {
+        const twins = theirs.get(key)?.objects ?? [];
+        if (twins === objects) continue;
+        const [ours, others] = changedItems(objects, twins);
+        const shared = new Set(others);
+        yield* ours.filter((object) => !shared.has(object));
+      }
+    }
+  }
+
   /** Those of `objects` to which a file gives a key or a value. One base gives one for each build. */
   objectsFrom(uri: string): readonly KubeObject[] {
     const own = this.files.get(uri)?.objects ?? [];
@@ -158,6 +191,12 @@ export class Workspace implements Index {
     const lent = this.lent.get(uri) ?? [];
     const others = [...lent, ...built];
     return others.length > 0 ? [...own.filter((object) => !isSuperseded(object, others)), ...others] : own;
+  }
+
+  /** Those of `objectsFrom` that are built or declared. */
+  derivedFrom(uri: string): readonly KubeObject[] {
+    const hasAny = this.files.get(uri)?.declares || this.lent.has(uri) || this.buildEntries.of(uri).length > 0;
+    return hasAny ? this.objectsFrom(uri).filter(isDerived) : [];
   }
 
   private get lent(): ReadonlyMap<string, readonly KubeObject[]> {
@@ -180,22 +219,19 @@ export class Workspace implements Index {
   }
 
   buildProblemsIn(uri: string): { build: Build; problem: BuildProblem }[] {
-    return this.buildsOf(uri).flatMap((build) =>
-      build.problems.filter(({ at }) => at.origin?.chunk.uri === uri).map((problem) => ({ build, problem })),
-    );
+    return this.buildEntries
+      .of(uri)
+      .flatMap(({ build, problemsByUri }) => problemsByUri.get(uri)?.map((problem) => ({ build, problem })) ?? []);
+  }
+
+  /** Whether a build keeps a resource that the chunk defines. */
+  keepsResourceOf(chunk: ChunkText): boolean {
+    return this.buildEntries.of(chunk.uri).some(({ chunks }) => chunks.has(chunk));
   }
 
   /** What the builds make of a written object, one for each. */
   builtFrom(object: KubeObject): readonly KubeObject[] {
-    const { chunk, root, kind } = object;
-    if (object.build || !this.isBuilt(chunk.uri)) return [];
-    return this.objectsFrom(chunk.uri).filter(
-      (built) =>
-        built.chunk === chunk &&
-        built.kind === kind &&
-        !built.declaredBy &&
-        built.root.node?.start === root.node?.start,
-    );
+    return object.build || !this.isBuilt(object.chunk.uri) ? [] : this.buildEntries.builtFrom(object);
   }
 
   applied(object: KubeObject): KubeObject {
@@ -239,7 +275,7 @@ export class Workspace implements Index {
   }
 
   private placeAt(uri: string): Place {
-    return this.files.get(uri)?.place ?? placeOfFile(uri, [], this.tree);
+    return this.files.get(uri)?.place ?? placeOfFile(uri, this.tree);
   }
 
   placeOf({ build, chunk: { uri } }: KubeObject): Place {
@@ -250,9 +286,21 @@ export class Workspace implements Index {
     return this.sourceFile(chunk.uri)?.toFileOffset(chunk, root.node?.start ?? 0) ?? 0;
   }
 
+  private *makingIndexes(keys: readonly IndexKey[]): Work {
+    const objects = (this.knownByKind ??= yield* byKind(this.objects()));
+    for (const key of keys) {
+      const index = this.indexes.get(key) ?? (yield* new KeyIndex(key).with([], ofKinds(key, objects)));
+      if (!this.indexes.has(key)) this.indexes.set(key, index);
+    }
+  }
+
+  /** Makes ahead the indexes that `bucket` would make in one step. */
+  indexing(): Work {
+    return this.makingIndexes(DECLARED_KEYS);
+  }
+
   bucket(key: IndexKey, value: string): Bucket {
-    let index = this.indexes.get(key);
-    if (!index) this.indexes.set(key, (index = new KeyIndex(key).with([], this.objects())));
-    return index.get(value);
+    if (!this.indexes.has(key)) finish(this.makingIndexes([key]));
+    return (this.indexes.get(key) as KeyIndex).get(value);
   }
 }

@@ -76,9 +76,9 @@ export const waitsForConsumer = (storageClass: KubeObject | undefined): boolean 
 
 function bindByName(claim: ClaimTerms, volumeName: string, used: ClassInUse, lookup: ObjectLookup): Binding {
   const volume = lookup.findUnique(VOLUME, volumeName);
-  if (!volume) return { ...used, outcome: 'unknown' };
+  if (!volume) return { outcome: 'unknown', ...used };
   const { failures, unsure } = checkVolumeFits(claim, volume, lookup);
-  if (failures.length > 0) return { ...used, outcome: 'blocked', volume, failures, obstacle: 'volume-name' };
+  if (failures.length > 0) return { outcome: 'blocked', ...used, volume, failures, obstacle: 'volume-name' };
   if (used.byDefault && claim.className === undefined && volume.root.at('spec.claimRef').absent) {
     // The answer hangs on a default class that is not known. This is the way in which it goes wrong.
     const className = volumeTerms(volume).className;
@@ -90,11 +90,11 @@ function bindByName(claim: ClaimTerms, volumeName: string, used: ClassInUse, loo
       onVolume: classField(volume),
     };
     const onlyClassIsOpen = className !== undefined && !checkVolumeFits({ ...claim, className }, volume, lookup).unsure;
-    if (onlyClassIsOpen) return { ...used, outcome: 'blocked', volume, failures: [failure], obstacle: undefined };
+    if (onlyClassIsOpen) return { outcome: 'blocked', ...used, volume, failures: [failure], obstacle: undefined };
   }
   return unsure
-    ? { ...used, outcome: 'unknown' }
-    : { ...used, outcome: 'binds', volume, equals: [], waitsForPod: false };
+    ? { outcome: 'unknown', ...used }
+    : { outcome: 'binds', ...used, volume, equals: [], waitsForPod: false };
 }
 
 /** The binder tries the volumes with the fewest access modes first. Of those with the same modes, a reserved one wins, or else the smallest. */
@@ -174,7 +174,7 @@ function obstacleFor(
 
 function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup): Binding {
   const { storageClass } = used;
-  const unknown: Binding = { ...used, outcome: 'unknown' };
+  const unknown: Binding = { outcome: 'unknown', ...used };
   const className = claim.className;
   const reserved = reservedFor(claim.object, lookup).map((volume) => checkVolumeFits(claim, volume, lookup));
   const verdicts = [...reserved];
@@ -197,7 +197,7 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
     if (verdicts.some(fits)) break;
   }
   const [volume, ...equals] = bestOf([...new Set(verdicts.filter(fits).map((verdict) => verdict.volume))]);
-  if (volume) return { ...used, outcome: 'binds', volume, equals, waitsForPod: waitsForPod && !isReserved(volume) };
+  if (volume) return { outcome: 'binds', ...used, volume, equals, waitsForPod: waitsForPod && !isReserved(volume) };
   if (className === undefined) return unknown;
 
   const provisioner =
@@ -208,8 +208,8 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
   const templated = lookup.findAppliedWith(VOLUMES_BY_CLASS, UNKNOWN_CLASS).length > 0;
   if (verdicts.some(({ failures }) => failures.length === 0)) return unknown;
   // With a provisioner the claim gets a volume either way.
-  if (isPastLimit) return { ...used, outcome: 'unknown', isPastLimit: !provisioner || obstacle !== undefined };
-  if (provisioner && !obstacle) return { ...used, outcome: 'provisioned', provisioner, waitsForPod };
+  if (isPastLimit) return { outcome: 'unknown', ...used, isPastLimit: !provisioner || obstacle !== undefined };
+  if (provisioner && !obstacle) return { outcome: 'provisioned', ...used, provisioner, waitsForPod };
   if (templated || (!obstacle && lookup.findByName('StorageClass', className).length > 0)) return unknown;
 
   const others =
@@ -218,11 +218,11 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
       : volumesMeant(claim, className, lookup).map((meant) => checkVolumeFits(claim, meant, lookup));
   if (others.some(({ failures }) => failures.length === 0)) return unknown;
   const nearest = nearestOf([...reserved, ...others]);
-  if (!nearest) return obstacle ? { ...used, outcome: 'needs-volume', obstacle } : unknown;
+  if (!nearest) return obstacle ? { outcome: 'needs-volume', ...used, obstacle } : unknown;
   const isAmbiguous = lookup.findByName(VOLUME, nearest.volume.name).length > 1;
   return isAmbiguous
     ? unknown
-    : { ...used, outcome: 'blocked', volume: nearest.volume, failures: nearest.failures, obstacle };
+    : { outcome: 'blocked', ...used, volume: nearest.volume, failures: nearest.failures, obstacle };
 }
 
 /** Takes a claim or a claim template, from any file. */
@@ -234,8 +234,8 @@ export function bindingOf(claim: KubeObject, from: ObjectLookup): Binding {
   const used = classInUse(claim, lookup);
   if (isBound(claim))
     return volumeName
-      ? { ...used, outcome: 'bound', volumeName, volume: lookup.findUnique(VOLUME, volumeName) }
-      : { ...used, outcome: 'unknown' };
+      ? { outcome: 'bound', ...used, volumeName, volume: lookup.findUnique(VOLUME, volumeName) }
+      : { outcome: 'unknown', ...used };
   const terms = used.byDefault ? { ...claimTerms(claim), className: used.storageClass?.name } : claimTerms(claim);
   return volumeName ? bindByName(terms, volumeName, used, lookup) : bindByTerms(terms, used, lookup);
 }

@@ -4,6 +4,7 @@ import { declarationOf } from '../../derive/declarations/declaration';
 import { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import type { Workspace } from '../../workspace/workspace';
+import { cached } from '../../text/cached';
 import { buildById, isCutOff, ownerKey, ownerLabel, resourceKey } from './identity';
 
 export type Tool = BuildOwner['tool'] | 'helm' | 'operator' | 'unknown';
@@ -86,16 +87,20 @@ function resourceDeletion(
   return how === undefined ? undefined : { tool: owner.tool, how };
 }
 
-const holds = (build: Build | undefined, key: string): boolean =>
-  build?.resources.some(({ node }) => resourceKey(Field.root(node, undefined, false)) === key) === true;
+/** The first of each key. */
+const resourcesByKey = cached(({ resources }: Build) => {
+  const roots = resources.map(({ node }) => Field.root(node, undefined, false));
+  return new Map(roots.toReversed().map((root) => [resourceKey(root), root]));
+});
+
+const holds = (build: Build | undefined, key: string): boolean => !!build && resourcesByKey(build).has(key);
 
 /** No mark on an object keeps it when its namespace is deleted. */
 function namespaceDeletion({ namespace }: KubeObject, earlier: Workspace, current: Workspace): Deletion | undefined {
   const key = `Namespace//${namespace}`;
   if (!namespace || current.builds.some((build) => holds(build, key))) return undefined;
   for (const build of earlier.builds) {
-    const roots = build.resources.map(({ node }) => Field.root(node, undefined, false));
-    const root = roots.find((other) => resourceKey(other) === key);
+    const root = resourcesByKey(build).get(key);
     const deletion = root && resourceDeletion(root, build, earlier, current);
     if (deletion)
       return { ...deletion, how: `Its namespace ${namespace} is removed too, which deletes all that is in it` };

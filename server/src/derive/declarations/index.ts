@@ -4,6 +4,7 @@ import type { Field } from '../../model/field';
 import type { BuildName, KubeObject } from '../../model/objects';
 import { resourceIn } from '../../model/origins';
 import type { SourceFile } from '../../model/source-file';
+import { watchedFor } from '../../model/watched-patterns';
 import { fileNameOf, folderOf } from '../../text/uris';
 import type { BuiltResource } from '../build';
 import { idOf } from '../kustomize/resources';
@@ -26,7 +27,7 @@ export interface DeclarationContext {
 }
 
 /** A custom resource's group has a dot, and is not one of Kubernetes' own. */
-const CUSTOM_GROUP = /apiVersion["']?:\s*["']?([\w-]+\.[\w.-]+)(?<!\.k8s\.io)\//;
+const CUSTOM_GROUP = watchedFor(/apiVersion["']?:\s*["']?([\w-]+\.[\w.-]+)(?<!\.k8s\.io)\//);
 const STORAGE_WORDS = /storage|accessMode|claim|persist|pvc|SnapshotClass/i;
 
 /** Their fields look like those of a claim, but belong to patches, policies or templates of other objects. */

@@ -5,7 +5,16 @@ import type { Node } from '../../syntax/nodes';
 import { folderOf, foldersAbove, isInside, isProjectUri, resolveUri } from '../../text/uris';
 import { documentsOf } from '../kustomize/embedded';
 import type { ProjectFiles } from '../project-files';
+import { cached } from '../../text/cached';
 import { fieldOf, isKnown } from './compose';
+
+/** The first of each. */
+const byKindAndName = cached(
+  (resources: readonly Field[]) =>
+    new Map(
+      resources.toReversed().map((root) => [`${root.get('kind').string} ${root.at('metadata.name').string}`, root]),
+    ),
+);
 
 export class Surroundings {
   constructor(
@@ -34,7 +43,7 @@ export class Surroundings {
   nearby(kind: string | undefined, name: string | undefined): Field | undefined {
     if (!kind || !name) return undefined;
     const among = (resources: Iterable<Field>): Field | undefined => Surroundings.named(resources, kind, name)[0];
-    if (this.built) return among(this.built);
+    if (this.built) return byKindAndName(this.built).get(`${kind} ${name}`);
     return among(this.written([this.uri], kind)) ?? among(this.written(this.files.list(folderOf(this.uri)), kind));
   }
 

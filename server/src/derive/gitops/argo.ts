@@ -6,7 +6,7 @@ import { withoutDuplicates } from '../kustomize/build-checks';
 import { kustomizationIn } from '../kustomize/folders';
 import { kustomize } from '../kustomize/kustomize';
 import { idOf, isDefinition, resourcesIn, type Resource } from '../kustomize/resources';
-import { listBelow, read, type Run } from '../kustomize/run';
+import { listBelow, mayTake, read, type Run } from '../kustomize/run';
 import { withNamespace } from '../kustomize/transformers';
 import { isTrueAt, itemsAt, newEntry, newMap, newString, nodeAt, scalarAt, textAt } from '../kustomize/trees';
 import { type Work } from '../../text/work';
@@ -52,6 +52,7 @@ function directory(run: Run, target: Target): Resource[] {
   return scanForArgo(run, target).flatMap((uri) => {
     const file = read(run, uri);
     if (!file || file.text.includes('+argocd:skip-file-rendering')) return [];
+    if (!mayTake(run, file, nodeAt(target.source, 'path') ?? target.source)) return [];
     run.log.sources.set(uri, false);
     const resources = file.allChunks.flatMap((chunk) => (isDefinition(chunk) ? [] : resourcesIn(chunk)));
     run.log.isIncomplete ||= file.tooLarge || resources.some(({ partial }) => partial);
@@ -111,7 +112,7 @@ export function* buildForArgo(
       const placed = takesNamespace ? withNamespace(resource, namespace, [], true) : resource;
       return hasPlugin ? { ...placed, partial: true } : placed;
     });
-    resources = resources.concat(withoutDuplicates(run, built.toReversed(), 'Argo CD').toReversed());
+    resources = resources.concat((yield* withoutDuplicates(run, built.toReversed(), 'Argo CD')).toReversed());
   }
   // A later source may override a resource of an earlier one.
   return [

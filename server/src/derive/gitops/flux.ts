@@ -97,5 +97,5 @@ export function* buildForFlux(
     const pairs = entriesAt(spec, 'commonMetadata', field);
     resources = resources.map((resource) => withPairs(resource, pairs, [{ path: ['metadata', field], create: true }]));
   }
-  return withoutDuplicates(run, resources, 'Flux');
+  return yield* withoutDuplicates(run, resources, 'Flux');
 }

@@ -2,6 +2,7 @@
 import type { Node, Span } from '../../syntax/nodes';
 import { fileNameOf } from '../../text/uris';
 import { listed, quoted } from '../../text/wording';
+import { filtering, type Work } from '../../text/work';
 import { concernsStorage, keyOfResource, type Resource } from './resources';
 import { nameOf, type Run } from './run';
 import { entriesAt, itemsAt, nodeAt, scalarAt, textAt } from './trees';
@@ -12,9 +13,9 @@ export function withoutDuplicates(
   resources: readonly Resource[],
   tool: 'kustomize' | 'Flux' | 'Argo CD',
   listedAt?: (index: number) => Span | undefined,
-): readonly Resource[] {
+): Work<readonly Resource[]> {
   const seen = new Map<string, Resource>();
-  return resources.filter((resource, index) => {
+  return filtering(resources, (resource, index) => {
     const { node, chunk } = resource;
     const key = keyOfResource(resource);
     const first = seen.get(key);

@@ -5,7 +5,7 @@ import type { SourceFile } from '../../model/source-file';
 import type { Node, ScalarNode, Span } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
 import { quoted } from '../../text/wording';
-import { finish, type Work } from '../../text/work';
+import { finish, mapping, type Work } from '../../text/work';
 import { checkReplacedTemplates, withoutDuplicates } from './build-checks';
 import { documentsIn, documentsOf } from './embedded';
 import { BUILT_IN, configurationWith, type Configuration } from './configuration';
@@ -25,7 +25,7 @@ import {
   withoutLists,
   type Resource,
 } from './resources';
-import { noteIncomplete, noteUnfollowed, read, reportNotFollowed, type Run } from './run';
+import { mayTake, noteIncomplete, noteUnfollowed, read, reportNotFollowed, type Run } from './run';
 import { withAffix, withNamespace, withPairs, withReplicas } from './transformers';
 import { entriesAt, isTrueAt, itemsAt, nodeAt, scalarAt, scalarsAt, textAt, entryOf } from './trees';
 
@@ -73,13 +73,11 @@ class Builder {
   *build(top: Kustomization, found: readonly Listed[]): Work<readonly Resource[]> {
     const { run } = this;
     const accumulated = yield* this.accumulate(top, [], found);
-    yield;
-    const built = afterLastSteps(run, accumulated, this.configuration.nameReference, this.vars);
-    yield;
+    const built = yield* afterLastSteps(run, accumulated, this.configuration.nameReference, this.vars);
     for (const resource of built) checkReplacedTemplates(run, resource);
     for (const path of this.missing.length > 0 && built.some(({ node }) => concernsStorage(node)) ? this.missing : [])
       reportNotFollowed(run, path, `${quoted(path.source)} cannot be found or read, so what it holds is not checked.`);
-    return withoutDuplicates(run, built, 'kustomize');
+    return yield* withoutDuplicates(run, built, 'kustomize');
   }
 
   private open(folder: string, at: Span): Kustomization | undefined {
@@ -101,6 +99,7 @@ class Builder {
       const kustomization = this.open(uri, at);
       return kustomization && (yield* this.accumulate(kustomization, []));
     }
+    if (!mayTake(this.run, file, at)) return [];
     log.sources.set(uri, this.componentDepth > 0);
     const { resources, isWhole } = this.run.isExact ? contentOf(file, file.allChunks) : checkedContentOf(file);
     if (!isWhole) noteIncomplete(this.run, at, 'a file that is not valid YAML');
@@ -149,7 +148,7 @@ class Builder {
         this.missing.push(path);
       add(resources, path);
     }
-    let resources = withoutDuplicates(run, gathered, 'kustomize', (index) => listedAt[index]);
+    let resources = yield* withoutDuplicates(run, gathered, 'kustomize', (index) => listedAt[index]);
     this.configure(kustomization);
     resources = this.generate(kustomization, resources);
     for (const path of scalarsAt(node, 'components')) {
@@ -160,8 +159,7 @@ class Builder {
         : afterUnknownStep(run, resources, path, `The component ${quoted(path.source)}`);
       this.componentDepth--;
     }
-    yield;
-    resources = this.transform(kustomization, resources);
+    resources = yield* this.transform(kustomization, resources);
     // A kustomization that does not parse may have lost any of its steps.
     if (chunk.broken || chunk.template === 'structure')
       resources = afterUnknownStep(run, resources, node.entries[0] ?? node, 'A kustomization that is not valid YAML');
@@ -200,34 +198,36 @@ class Builder {
     return resources;
   }
 
-  private transform(kustomization: Kustomization, resources: readonly Resource[]): readonly Resource[] {
+  private *transform(kustomization: Kustomization, resources: readonly Resource[]): Work<readonly Resource[]> {
     const { run, configuration } = this;
     const { folder, node, chunk } = kustomization;
-    const each = (change: (resource: Resource) => Resource): void => void (resources = resources.map(change));
+    function* each(change: (resource: Resource) => Resource): Work {
+      resources = yield* mapping(resources, change);
+    }
     const apply = (patch: Patch): void => void (resources = applyPatch(run, folder, resources, patch));
     const isShared = (item: Node): boolean => this.componentDepth > 0 || item.origin?.chunk !== chunk;
     const set = (key: string): ScalarNode | undefined => (textAt(node, key) ? scalarAt(node, key) : undefined);
 
-    for (const item of scalarsAt(node, 'patchesStrategicMerge')) apply(mergePatchOf(item));
-    for (const item of itemsAt(node, 'patches')) apply(patchOf(item, isShared(item)));
+    for (const item of scalarsAt(node, 'patchesStrategicMerge')) yield apply(mergePatchOf(item));
+    for (const item of itemsAt(node, 'patches')) yield apply(patchOf(item, isShared(item)));
     const [namespace, prefix, suffix] = [set('namespace'), set('namePrefix'), set('nameSuffix')];
     if (namespace) {
       const results = configuration === BUILT_IN ? inNamespaces : new StepResults<Resource>();
-      each((resource) =>
+      yield* each((resource) =>
         results.get(namespace, resource, () => withNamespace(resource, namespace, configuration.namespace)),
       );
     }
-    if (prefix) each((resource) => withAffix(resource, 'prefixes', prefix, configuration.namePrefix));
-    if (suffix) each((resource) => withAffix(resource, 'suffixes', suffix, configuration.nameSuffix));
+    if (prefix) yield* each((resource) => withAffix(resource, 'prefixes', prefix, configuration.namePrefix));
+    if (suffix) yield* each((resource) => withAffix(resource, 'suffixes', suffix, configuration.nameSuffix));
     for (const item of itemsAt(node, 'labels'))
-      each((resource) => withPairs(resource, entriesAt(item, 'pairs'), labelFields(item, configuration)));
+      yield* each((resource) => withPairs(resource, entriesAt(item, 'pairs'), labelFields(item, configuration)));
     for (const key of ['commonLabels', 'commonAnnotations'] as const)
-      each((resource) => withPairs(resource, entriesAt(node, key), configuration[key]));
+      if (nodeAt(node, key)) yield* each((resource) => withPairs(resource, entriesAt(node, key), configuration[key]));
     for (const item of itemsAt(node, 'patchesJson6902'))
-      apply({ ...patchOf(item, isShared(item)), forgetsOldName: true });
+      yield apply({ ...patchOf(item, isShared(item)), forgetsOldName: true });
     for (const item of itemsAt(node, 'replicas'))
       resources = withReplicas(run, resources, item, configuration.replicas);
-    for (const item of itemsAt(node, 'images')) each((resource) => withImage(resource, item));
+    for (const item of itemsAt(node, 'images')) yield* each((resource) => withImage(resource, item));
     resources = applyReplacements(run, folder, resources, itemsAt(node, 'replacements'));
     for (const listed of scalarsAt(node, 'transformers')) {
       const plugins = this.plugins(kustomization, listed);

@@ -17,6 +17,7 @@ import {
   withStrictBooleans,
   withUnknownValues,
   type Resource,
+  type ResourceId,
 } from './resources';
 import { nameOf, noteUnfollowed, placeKey, read, reportFailure, reportNotFollowed, type Run } from './run';
 import { mismatches, selectorOf, type Selector } from './selectors';
@@ -182,7 +183,12 @@ function applyToTarget(
 
 function applyById(run: Run, resources: readonly Resource[], document: MapNode, patch: Patch): readonly Resource[] {
   const id = idOf(document);
-  const matches = resources.filter((resource) => idsOf(resource).some((own) => keyOfId(own) === keyOfId(id)));
+  const hasName = ({ name }: ResourceId): boolean => name === id.name;
+  const matches = resources.filter(
+    (resource) =>
+      (hasName(idOf(resource.node)) || resource.earlierIds?.some(hasName)) &&
+      idsOf(resource).some((own) => keyOfId(own) === keyOfId(id)),
+  );
   if (matches.length === 1)
     return resources.flatMap((resource) =>
       resource === matches[0] ? patched(run, resource, document, patch) : resource,
@@ -213,10 +219,10 @@ function applyById(run: Run, resources: readonly Resource[], document: MapNode, 
 function notFollowed(run: Run, resources: readonly Resource[], { target }: Patch, at: Span, cause: string): Resource[] {
   noteUnfollowed(run, at, 'this patch');
   const selector = selectorOf(target);
-  const affected = resources.filter((resource) => !selector || mismatches(selector, resource).length === 0);
-  if (affected.some(({ node }) => concernsStorage(node)))
+  const affected = new Set(resources.filter((resource) => !selector || mismatches(selector, resource).length === 0));
+  if ([...affected].some(({ node }) => concernsStorage(node)))
     reportNotFollowed(run, at, `${cause}, so the values that the patch may change are not checked.`);
-  return resources.map((resource) => (affected.includes(resource) ? withUnknownValues(resource) : resource));
+  return resources.map((resource) => (affected.has(resource) ? withUnknownValues(resource) : resource));
 }
 
 export function applyPatch(

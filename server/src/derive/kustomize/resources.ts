@@ -127,7 +127,7 @@ export function resourcesIn(chunk: Chunk): Resource[] {
   const partial = root !== undefined && (chunk.broken || chunk.template === 'structure');
   return (root ? withoutLists(root) : [])
     .filter((node) => textAt(node, 'kind') !== '')
-    .map((node) => ({ node, chunk, partial }));
+    .map((node) => ({ node, chunk, partial, earlierIds: undefined }));
 }
 
 const loaded = new WeakMap<Chunk, readonly Resource[]>();

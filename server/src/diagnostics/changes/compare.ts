@@ -7,6 +7,7 @@ import type { Workspace } from '../../workspace/workspace';
 import type { Diagnostic } from '../diagnoser';
 import { configurationOf } from '../file-view';
 import { readSuppressions } from '../suppression';
+import { addTo } from '../../text/lists';
 import { changedUris, type Baseline } from './baseline';
 import { findingsBetween, type PlacedFinding } from './findings';
 import { linesOf } from './hunks';
@@ -127,7 +128,7 @@ export function compareWith(
       // Undoing an edit is never automatic.
       fixes: (only) => (only ? [] : restoringFix(sides, finding, release)),
     };
-    if (!byUri.get(location.uri)?.push(diagnostic)) byUri.set(location.uri, [diagnostic]);
+    addTo(byUri, location.uri, diagnostic);
   }
   return byUri;
 }

@@ -23,19 +23,12 @@ const WORKLOAD_KIND = new RegExp(
 /** A workload that has lost or has yet to get its last claim names no storage, so the workspace has not read it. */
 function workloadsWithoutStorage(workspace: Workspace, uri: string): KubeObject[] {
   const file = workspace.sourceFile(uri);
-  if (!file || workspace.isBuilt(uri) || !WORKLOAD_KIND.test(file.text)) return [];
+  if (!file || workspace.isBuilt(uri) || !file.mentions(WORKLOAD_KIND) || file.chunks.length === file.allChunks.length)
+    return [];
   const read = new Set(file.chunks);
   return file.allChunks.flatMap((chunk) =>
     read.has(chunk) || !WORKLOAD_KIND.test(chunk.text) ? [] : chunk.objects.filter(({ role }) => role === 'workload'),
   );
-}
-
-const knownObjects = new WeakMap<Workspace, ReadonlySet<KubeObject>>();
-
-function objectsOf(workspace: Workspace): ReadonlySet<KubeObject> {
-  const objects = knownObjects.get(workspace) ?? new Set(workspace.objects());
-  knownObjects.set(workspace, objects);
-  return objects;
 }
 
 const keyOf = (object: KubeObject): string => `${object.kind} ${nameOf(object)}`;
@@ -141,7 +134,6 @@ function matchDump(sides: Sides, dumped: readonly KubeObject[], all: Map<string,
 export function changesBetween(sides: Sides): Change[] {
   const { baseline, current, changed } = sides;
   const { workspace: earlier, sources } = baseline;
-  const [was, is] = [objectsOf(earlier), objectsOf(current)];
   const unread = (workspace: Workspace): KubeObject[] =>
     [...changed].flatMap((uri) => workloadsWithoutStorage(workspace, uri));
   // A dump that lies in the repository is not applied, and an editor's copies of files belong to no project.
@@ -151,17 +143,19 @@ export function changesBetween(sides: Sides): Change[] {
     isWritten(object) &&
     !sources?.has(object.chunk.uri) &&
     (isProjectUri(object.chunk.uri) || sides.covers?.(object.chunk.uri) === true);
+  const missing = new Set(earlier.objectsNotIn(current));
+  const was = sources
+    ? [...earlier.objects()].filter((object) => missing.has(object) || sources.has(object.chunk.uri))
+    : missing;
   const gone = [...was, ...unread(earlier)].filter(
-    (object) =>
-      (!is.has(object) || sources?.has(object.chunk.uri)) &&
-      isWritten(object) &&
-      (sources !== undefined || isProjectUri(object.chunk.uri)),
+    (object) => isWritten(object) && (sources !== undefined || isProjectUri(object.chunk.uri)),
   );
   if (gone.length === 0) return [];
   const unreadNow = unread(current);
-  const fresh = [...is, ...unreadNow].filter((object) => !was.has(object) && isCurrent(object));
+  const fresh = [...current.objectsNotIn(earlier), ...unreadNow].filter(isCurrent);
   let byKey: Map<string, KubeObject[]> | undefined;
-  const all = (): Map<string, KubeObject[]> => (byKey ??= groupBy([...is, ...unreadNow].filter(isCurrent), keyOf));
+  const all = (): Map<string, KubeObject[]> =>
+    (byKey ??= groupBy([...current.objects(), ...unreadNow].filter(isCurrent), keyOf));
   const isDumped = (object: KubeObject): boolean => sources !== undefined && isLive(object);
   const dumped = gone.filter(isDumped);
   const changes = [
