@@ -62,7 +62,7 @@ export class Editor {
   flags(line, expected) {
     return new Promise((resolve) => {
       this.onDiagnostics = (diagnostics) =>
-        diagnostics.some(({ range }) => range.start.line === line) === expected && resolve();
+        diagnostics.some(({ range }) => range.start.line === line) === expected && resolve(diagnostics);
     });
   }
 
@@ -133,8 +133,8 @@ export async function session(server, source, keystrokes, withViews = false) {
   const memory = memoryOf(editor.child.pid);
   const views = [];
   for (let count = 0; withViews && count < keystrokes; count++) {
-    await Promise.all([editor.flags(typo.line, count % 2 === 1), toggle(count)]);
-    views.push(await timesOfViews(editor, typo.line));
+    const [diagnostics] = await Promise.all([editor.flags(typo.line, count % 2 === 1), toggle(count)]);
+    views.push({ diagnosticsAsJson: await timeAsJson(diagnostics), ...(await timesOfViews(editor, typo.line)) });
   }
   await editor.close();
   const medians = Object.keys(views[0] ?? {}).map((name) => [name, median(views.map((each) => each[name]))]);
@@ -150,14 +150,23 @@ export async function session(server, source, keystrokes, withViews = false) {
   };
 }
 
+/** What an answer costs any server and its client: encoding it and decoding it. */
+const timeAsJson = (answer) => timed(() => JSON.parse(Buffer.from(JSON.stringify(answer)).toString()));
+
 /** What VS Code asks for some time after a keystroke: hints for a screenful, and the file's lenses and outline. */
 async function timesOfViews(editor, line) {
   const range = { start: { line: Math.max(0, line - 40), character: 0 }, end: { line: line + 40, character: 0 } };
-  return {
-    hints: await timed(() => editor.ask('textDocument/inlayHint', undefined, { range })),
-    lenses: await timed(() => editor.ask('textDocument/codeLens')),
-    symbols: await timed(() => editor.ask('textDocument/documentSymbol')),
-  };
+  const times = {};
+  for (const [name, method, rest] of [
+    ['hints', 'inlayHint', { range }],
+    ['lenses', 'codeLens'],
+    ['symbols', 'documentSymbol'],
+  ]) {
+    let answer;
+    times[name] = await timed(async () => (answer = await editor.ask(`textDocument/${method}`, undefined, rest)));
+    times[`${name}AsJson`] = await timeAsJson(answer);
+  }
+  return times;
 }
 
 /** KUBESTOW_PROGRAM names another build, to compare with. */

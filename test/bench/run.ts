@@ -13,7 +13,7 @@ import { heapAfterReading, heapOverEdits } from './heap';
 import { index } from './indexing';
 import { chart, LAYOUTS } from './layouts';
 import { timesOfLongLines, timesPastLimits } from './limits';
-import { asDocuments, objects } from './objects';
+import { asDocuments, healthyObjects, objects } from './objects';
 import { peer, PEER_VERSION } from './peer';
 import { timesOfRequests } from './requests';
 import { check, run, writeFiles, writeWorkspace } from './workspaces';
@@ -57,12 +57,20 @@ const PARTS = {
   async size() {
     const keys = ['open', 'first', 'keystroke', 'completion', 'hints', 'lenses', 'symbols'];
     table('One List', 'Objects', 'Opening', 'First keystroke', 'Keystroke', 'Completion', 'Hints', 'Lenses', 'Outline');
-    const [small, large] = await medians(
-      ...[2000, 20_000].map((count) => () => session(KUBESTOW, listOf(objects(count)), 10, true)),
-    );
-    row('2,000', ...keys.map((key) => spread(small, key)));
-    row('20,000', ...keys.map((key) => spread(large, key)));
-    row('Ratio', ...keys.map((key) => ratio(large, small, key)));
+    const asJson = { keystroke: 'diagnosticsAsJson', lenses: 'lensesAsJson', symbols: 'symbolsAsJson' };
+    for (const [label, make, withViews] of [
+      ['', objects, true],
+      [', none in trouble', healthyObjects, false],
+    ]) {
+      const [small, large] = await medians(
+        ...[2000, 20_000].map((count) => () => session(KUBESTOW, listOf(make(count)), 10, withViews)),
+      );
+      const cells = (cell) => keys.map((key) => (key in large ? cell(key) : ''));
+      row(`2,000${label}`, ...cells((key) => spread(small, key)));
+      row(`20,000${label}`, ...cells((key) => spread(large, key)));
+      row('Ratio', ...cells((key) => ratio(large, small, key)));
+      if (withViews) row('20,000, the JSON alone', ...cells((key) => (asJson[key] ? spread(large, asJson[key]) : '')));
+    }
   },
 
   async cli() {
@@ -74,6 +82,7 @@ const PARTS = {
       path,
       text.replace(/^ *\{\{-.*\n/gm, '').replace(/\{\{.*\}\}/g, 'a'),
     ]);
+    const built = writeFiles(LAYOUTS['10,000 files under 1,000 kustomizations']());
     const other = `kubeconform ${KUBECONFORM_VERSION}`;
     table('`check`', 'Input', 'Kubestow', 'Beside', 'Its time', 'Ratio');
     for (const [label, command, name, peerCommand] of [
@@ -81,6 +90,7 @@ const PARTS = {
       ['One file', check(alone), other, [...theirs, alone]],
       ['One file', check(alone), '`node -e 0`', [process.execPath, '-e', '0']],
       ['One file, with 19 beside it', check(one), other, [...theirs, one]],
+      ['10,000 files, built', check(built), 'the same, plain', check(many)],
       ['500 Helm templates', check(writeFiles(charts)), 'the same, rendered', check(writeFiles(rendered))],
     ]) {
       const [ours, beside] = await medians(
@@ -151,6 +161,8 @@ const PARTS = {
 };
 
 async function main(names) {
+  // Node would read these certificates at each start, which adds the same time to both sides of a ratio.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
   if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from ${Object.keys(PARTS).join(', ')}.`);
   console.log(

@@ -1,6 +1,6 @@
 // Breaks text into lines. No font can be measured here, so widths are those of a wide one, DejaVu Sans.
 const EMS: readonly (readonly [RegExp, number])[] = [
-  [/[iIjl.,:;'|· ]/, 0.32],
+  [/[iIjl.,:;'|\u00b7 ]/, 0.32],
   [/[frt!()[\]/"-]/, 0.42],
   [/[mwMW@%…&#+<=>]|[\u2190-\u{10ffff}]/u, 1],
   [/[A-Z]/, 0.76],

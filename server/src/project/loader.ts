@@ -86,6 +86,8 @@ export class ProjectLoader {
 
   private async stage(uri: string, text: string): Promise<Unread | undefined> {
     const { heapLimit, pause } = this.options;
+    // Decoding a long file and comparing it with the known one are a step each.
+    await pause?.();
     const known = this.service.snapshot.sourceFile(uri);
     const file = known && !known.isPatch ? known.withText(text) : new SourceFile(text, { uri });
     const cost = await finishInSlices(heapFor(file), pause);
