@@ -2,7 +2,7 @@
 // Every feature is a function of a snapshot, or of one file's view of it, and changes nothing.
 import type { Release } from './catalog/releases';
 import { diagnose, type Diagnostic } from './diagnostics/diagnoser';
-import { findingsIn } from './diagnostics/file-findings';
+import { findingsInSteps } from './diagnostics/file-findings';
 import { viewOf } from './diagnostics/file-view';
 import { Staleness } from './diagnostics/staleness';
 import type { Wanted, WorkspaceOptions } from './workspace/file-tree';
@@ -117,7 +117,7 @@ export class Service {
       if (file.workspace.objectsFrom(uri).length < MIN_OBJECTS_CHECKED_AHEAD) return;
       yield* file.sourceFile.findingLines();
       if (file.workspace !== this.current) continue;
-      const findings = findingsIn(file, this.staleness.observe(file));
+      const findings = findingsInSteps(file, this.staleness.observe(file));
       while (file.workspace === this.current && !(isDone = findings.next().done === true)) yield;
     }
   }

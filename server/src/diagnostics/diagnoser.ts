@@ -56,7 +56,6 @@ export function diagnose(file: FileView, observer?: CheckObserver): Diagnostic[]
   const isSilenced = readSuppressions(sourceFile);
   const diagnostics: Diagnostic[] = [];
   for (const found of findingsIn(file, observer)) {
-    if (!found) continue;
     const { finding, range, objects, fixes } = found;
     const { code, silenceable = true } = finding.rule;
     const severity = (silenceable ? severities[code] : undefined) ?? finding.severity;

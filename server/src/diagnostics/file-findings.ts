@@ -132,7 +132,11 @@ function namingBuilds({ workspace, uri }: FileView, found: DerivedFinding): File
   return { ...found, finding: { ...finding, message: `${finding.message} (Built by ${listed(named, 'and')}.)` } };
 }
 
-export function* findingsIn(file: FileView, observer?: CheckObserver): Findings {
+export function* findingsIn(file: FileView, observer?: CheckObserver): Generator<FileFinding> {
+  for (const found of findingsInSteps(file, observer)) if (found) yield found;
+}
+
+export function* findingsInSteps(file: FileView, observer?: CheckObserver): Findings {
   const derived = yield* derivedFindings(file, observer);
   for (const found of writtenFindings(file, observer))
     if (!found || derived.size === 0 || !derived.has(keyOf(found))) yield found;

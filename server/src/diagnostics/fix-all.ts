@@ -25,8 +25,7 @@ export function fixAll(file: FileView): string {
 function safeCandidates(file: FileView): Candidate[] {
   const keyOf = (code: string, { start }: Range): string => `${code} ${start.line} ${start.character}`;
   const shown = new Set(diagnose(file).map(({ code, range }) => keyOf(code, range)));
-  const findings = [...findingsIn(file)].filter((found) => found !== undefined);
-  return findings.flatMap(({ finding, range, objects: [object] }) => {
+  return [...findingsIn(file)].flatMap(({ finding, range, objects: [object] }) => {
     const fix = object && shown.has(keyOf(finding.rule.code, range)) && finding.fixes?.().find(({ safe }) => safe);
     const candidate = object && fix ? candidateFor(file, object, finding, fix) : undefined;
     return candidate?.safe ? candidate : [];

@@ -108,7 +108,11 @@ class Publisher {
     const { session } = this;
     if (session.documents.has(uri) || !session.settings.checkWorkspace) return true;
     if (this.ahead?.uri !== uri) this.ahead = { uri, work: session.service.checking(uri, session.settings.release) };
-    while (!this.ahead.work.next().done) if (performance.now() > deadline) return false;
+    try {
+      while (!this.ahead.work.next().done) if (performance.now() > deadline) return false;
+    } catch (error) {
+      session.reportCrash('checking', error);
+    }
     this.ahead = undefined;
     return true;
   }

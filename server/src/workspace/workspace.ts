@@ -16,7 +16,7 @@ import type { Bucket } from './bucket';
 import { addUrisAffected, BuildEntries } from './build-entries';
 import { fileEntry, type FileEntry } from './file-entry';
 import { FileTree, type Wanted, type WorkspaceOptions } from './file-tree';
-import { byKind, KeyIndex, ofKinds } from './key-index';
+import { Indexes } from './indexes';
 import { Lookup, type Index } from './lookup';
 import { DECLARED_KEYS, type IndexKey, type ObjectLookup } from './object-lookup';
 import { placeOfFile, type Place } from './place';
@@ -49,7 +49,6 @@ export class Workspace implements Index {
   private static count = 0;
   /** No other snapshot has this number. */
   readonly version = Workspace.count++;
-  private knownByKind: ReadonlyMap<string, readonly KubeObject[]> | undefined;
   private knownLent: ReadonlyMap<string, readonly KubeObject[]> | undefined;
 
   private constructor(
@@ -57,12 +56,11 @@ export class Workspace implements Index {
     private readonly built: Builds,
     private readonly buildEntries: BuildEntries,
     private readonly files: ReadonlyMap<string, FileEntry>,
-    /** One for each key that has been asked for. */
-    private readonly indexes: Map<IndexKey, KeyIndex>,
+    private readonly indexes: Indexes,
   ) {}
 
   static empty(options: WorkspaceOptions = {}): Workspace {
-    return new Workspace(new FileTree(options), NO_BUILDS, new BuildEntries(), new Map(), new Map());
+    return new Workspace(new FileTree(options), NO_BUILDS, new BuildEntries(), new Map(), new Indexes());
   }
 
   /** Another snapshot, which shares with this one all that `changes` leave alone. */
@@ -127,12 +125,7 @@ export class Workspace implements Index {
     }
     // A file that was just taken away is not to be fetched again.
     for (const uri of versions.keys()) tree.wanted.files.delete(uri);
-    const [went, came] = [yield* byKind(removed), yield* byKind(added)];
-    const indexes = new Map<IndexKey, KeyIndex>();
-    for (const [key, index] of this.indexes) {
-      const isTouched = key.kinds.some((kind) => went.has(kind) || came.has(kind));
-      indexes.set(key, isTouched ? yield* index.with(ofKinds(key, went), ofKinds(key, came)) : index);
-    }
+    const indexes = yield* this.indexes.with(removed, added);
     return {
       workspace: new Workspace(tree, built, entries, files, indexes),
       change: { uris, removed, added, wanted: tree.wanted },
@@ -286,21 +279,12 @@ export class Workspace implements Index {
     return this.sourceFile(chunk.uri)?.toFileOffset(chunk, root.node?.start ?? 0) ?? 0;
   }
 
-  private *makingIndexes(keys: readonly IndexKey[]): Work {
-    const objects = (this.knownByKind ??= yield* byKind(this.objects()));
-    for (const key of keys) {
-      const index = this.indexes.get(key) ?? (yield* new KeyIndex(key).with([], ofKinds(key, objects)));
-      if (!this.indexes.has(key)) this.indexes.set(key, index);
-    }
-  }
-
   /** Makes ahead the indexes that `bucket` would make in one step. */
   indexing(): Work {
-    return this.makingIndexes(DECLARED_KEYS);
+    return this.indexes.making(DECLARED_KEYS, this);
   }
 
   bucket(key: IndexKey, value: string): Bucket {
-    if (!this.indexes.has(key)) finish(this.makingIndexes([key]));
-    return (this.indexes.get(key) as KeyIndex).get(value);
+    return this.indexes.bucket(key, value, this);
   }
 }
