@@ -22,7 +22,7 @@ const reading = (file) => ({
     file.rangeOf(chunk, { start: 0, end: chunk.text.length }),
   ]),
   objects: file.objects.map(({ kind, name }) => `${kind} ${name}`),
-  mentions: file.mentions(ODD),
+  mentions: [file.mentions(ODD), file.mentions(/name: data-3$/m), file.linesWith('name: data-1'), file.linesWith('é')],
 });
 const ODD = /é|__proto__/;
 

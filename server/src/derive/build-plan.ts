@@ -1,6 +1,6 @@
 // What the files say as they are written: which kustomizations and deployers there are, and which of them others include.
 import type { SourceFile } from '../model/source-file';
-import { watchedFor } from '../model/watched-patterns';
+import { watchedFor } from '../model/mentions';
 import { toJson, type MapNode } from '../syntax/nodes';
 import { cached } from '../text/cached';
 import type { BuiltResource } from './build';

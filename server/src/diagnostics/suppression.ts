@@ -2,7 +2,7 @@
 import type { TextEdit } from 'vscode-languageserver-types';
 import { lineEndOf } from '../model/edits';
 import type { SourceFile } from '../model/source-file';
-import { watchedFor } from '../model/watched-patterns';
+import { watchedFor } from '../model/mentions';
 
 const DIRECTIVE = /(?<=^|\s)#[ \t]*kubestow:[ \t]*disable-(line|next-line|file)(?![\w-])(.*)/gm;
 const MARK = watchedFor(/kubestow:/);
@@ -12,13 +12,15 @@ const isBlankOrComment = (line: string): boolean => /^\s*(?:#|$)/.test(line);
 
 /** A test for whether a comment silences `code` on a zero-based line. */
 export function readSuppressions(sourceFile: SourceFile): (code: string, line: number) => boolean {
-  const { text } = sourceFile;
   if (!sourceFile.mentions(MARK)) return () => false;
-  const { lines } = sourceFile;
+  const { text, lines } = sourceFile;
+  const directives = sourceFile
+    .linesWith(MARK.source)
+    .flatMap((at) => Array.from(lines.textOf(at).matchAll(DIRECTIVE), ([, scope, rest = '']) => ({ at, scope, rest })));
   const silenced = new Set<string>();
   let nextCode = -1;
-  for (const { 1: scope, 2: rest = '', index } of text.matchAll(DIRECTIVE)) {
-    let line = scope === 'file' ? WHOLE_FILE : lines.positionAt(index).line;
+  for (const { at, scope, rest } of directives) {
+    let line = scope === 'file' ? WHOLE_FILE : at;
     if (scope === 'next-line') {
       nextCode = Math.max(nextCode, line + 1);
       while (lines.startOf(nextCode) < text.length && isBlankOrComment(lines.textOf(nextCode))) nextCode++;

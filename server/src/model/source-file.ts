@@ -5,16 +5,15 @@ import type { ChunkText, Span } from '../syntax/nodes';
 import { differenceOf } from '../text/difference';
 import { LIMITS } from '../text/limits';
 import { Lines, withLineFeeds } from '../text/lines';
-import { someWindow } from '../text/windows';
 import { filtering, finish, visiting, type Work } from '../text/work';
 import type { Chunk } from './chunk';
 import { ChunkLayout } from './chunk-layout';
 import { ChunkPool } from './chunk-pool';
 import type { Field } from './field';
+import { Mentions, MIN_REMEMBERED_LENGTH, offsetsOf } from './mentions';
 import type { KubeObject } from './objects';
 import { isWorthParsing, readChunks, readEdited } from './read-chunks';
 import { mayMatter } from './recognise';
-import { WATCHED_PATTERNS } from './watched-patterns';
 
 export interface ReadOptions {
   readonly uri?: string;
@@ -24,13 +23,11 @@ export interface ReadOptions {
   readonly patch?: boolean;
 }
 
-const MIN_REMEMBERED_LENGTH = 16 * 1024;
-
 /** One version of one file. It never changes, and reads its text only as far as it is asked to. */
 export class SourceFile {
   readonly uri: string;
   private knownLayout: ChunkLayout | undefined;
-  private knownMentions: Map<RegExp, boolean> | undefined;
+  private knownMentions: Mentions | undefined;
   private knownChunks: readonly Chunk[] | undefined;
   private knownObjects: readonly KubeObject[] | undefined;
   private knownPlain: Uncoloured | undefined;
@@ -79,20 +76,22 @@ export class SourceFile {
     const first = old.objects[0] && this.knownObjects?.indexOf(old.objects[0]);
     if (first !== undefined)
       next.knownObjects = this.knownObjects?.toSpliced(first, old.objects.length, ...fresh.objects);
-    next.knownMentions = new Map();
-    for (const [pattern, isThere] of this.knownMentions ?? []) {
-      if (pattern.test(fresh.text)) next.knownMentions.set(pattern, true);
-      else if (!isThere || !pattern.test(old.text)) next.knownMentions.set(pattern, isThere);
-    }
+    next.knownMentions = this.knownMentions?.after(next.text, start, old.text, fresh.text);
   }
 
-  /** Whether `pattern`, which matches within one line, is anywhere in the text. After an edit only the edited chunk is searched. */
+  private get remembered(): Mentions | undefined {
+    return this.text.length < MIN_REMEMBERED_LENGTH ? undefined : (this.knownMentions ??= new Mentions(this.text));
+  }
+
+  /** Whether `pattern`, which matches within one line, is anywhere in the text. */
   mentions(pattern: RegExp): boolean {
-    // A short text costs less to search than its answers do to keep.
-    if (this.text.length < MIN_REMEMBERED_LENGTH) return pattern.test(this.text);
-    const isThere = this.knownMentions?.get(pattern) ?? pattern.test(this.text);
-    (this.knownMentions ??= new Map()).set(pattern, isThere);
-    return isThere;
+    return this.remembered?.has(pattern) ?? pattern.test(this.text);
+  }
+
+  /** Zero-based, in order. */
+  linesWith(word: string): number[] {
+    const offsets = this.remembered?.offsetsOf(word) ?? offsetsOf(word, this.text);
+    return [...new Set(offsets.map((offset) => this.lines.positionAt(offset).line))];
   }
 
   private get layout(): ChunkLayout {
@@ -123,11 +122,7 @@ export class SourceFile {
 
   /** Reads ahead what the engine would read in one step. */
   *reading(): Work {
-    const { text } = this;
-    for (const pattern of text.length < MIN_REMEMBERED_LENGTH ? [] : WATCHED_PATTERNS) {
-      const isThere = this.knownMentions?.get(pattern) ?? (yield* someWindow(text, (window) => pattern.test(window)));
-      (this.knownMentions ??= new Map()).set(pattern, isThere);
-    }
+    yield* this.remembered?.searching() ?? [];
     this.knownChunks ??= yield* this.choosingChunks();
     if (this.knownObjects) return;
     const objects: KubeObject[] = [];

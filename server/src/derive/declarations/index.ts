@@ -4,7 +4,7 @@ import type { Field } from '../../model/field';
 import type { BuildName, KubeObject } from '../../model/objects';
 import { resourceIn } from '../../model/origins';
 import type { SourceFile } from '../../model/source-file';
-import { watchedFor } from '../../model/watched-patterns';
+import { watchedFor } from '../../model/mentions';
 import { fileNameOf, folderOf } from '../../text/uris';
 import type { BuiltResource } from '../build';
 import { idOf } from '../kustomize/resources';

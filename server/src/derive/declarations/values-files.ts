@@ -1,6 +1,6 @@
 // A file of Helm values, read on its own.
 import type { SourceFile } from '../../model/source-file';
-import { watchedFor } from '../../model/watched-patterns';
+import { watchedFor } from '../../model/mentions';
 import { fileNameOf, folderOf } from '../../text/uris';
 import { fieldOf } from './compose';
 import { UNKNOWN_RELEASE, type Release } from './releases';
