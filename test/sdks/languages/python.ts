@@ -29,7 +29,9 @@ export function pythonEnvironment(sdk) {
 export async function python(programs) {
   const tools = join(await pythonEnvironment(4), 'bin');
   const paths = programs.map(({ path }) => path);
-  await run(join(tools, 'black'), ['--check', '--diff', '--quiet', ...paths]);
+  // Black takes minutes over the long programs, which Ruff holds to the same style.
+  const short = programs.filter(({ sources }) => sources.length < 50).map(({ path }) => path);
+  await run(join(tools, 'black'), ['--check', '--diff', '--quiet', ...short]);
   await run(join(tools, 'ruff'), ['format', '--isolated', '--no-cache', '--diff', ...paths]);
   await run(join(tools, 'ruff'), ['check', '--isolated', '--no-cache', '--select', 'F,I', ...paths]);
   return async ({ folder: cwd, sdk }) => {

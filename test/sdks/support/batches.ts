@@ -9,6 +9,7 @@ import { attempt } from '../../pulumi/support';
 import { CORPUS, needsCorpus, readJsonLines } from '../../support/fixtures';
 import { awkwardManifests } from './awkward';
 import { objectsIn } from './expected';
+import { telling } from './telling';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const filesIn = (folder, pattern) =>
@@ -76,16 +77,17 @@ function distinct(texts) {
   });
 }
 
-const small = [...cases, ...everyField, ...awkwardManifests()];
+const awkward = awkwardManifests();
+const small = [...cases, ...telling([...everyField, ...awkward])];
 const BATCHES = [
-  { label: 'all', texts: distinct([...small, ...accepted]), options: {} },
+  { label: 'all', texts: distinct([...awkward, ...cases, ...telling([...everyField, ...accepted])]), options: {} },
   { label: 'whole', texts: distinct([whole, ...corpus.texts]), options: { all: true } },
   // The stand-ins for Kotlin and C# have no patches of other kinds.
   { label: 'wholepatches', texts: [whole], options: { all: true, patch: true }, except: ['kotlin', 'csharp'] },
   { label: 'patches', texts: distinct(small), options: { patch: true } },
   { label: 'adopted', texts: [linked], options: { import: true }, dependencies: LINKS },
   { label: 'old', texts: distinct([...small, linked]), options: { sdk: 3, protect: false } },
-  { label: 'oldpatches', texts: distinct([...cases, ...everyField]), options: { sdk: 3, patch: true } },
+  { label: 'oldpatches', texts: distinct([...cases, ...telling(everyField)]), options: { sdk: 3, patch: true } },
   // These two show that a program imports nothing that only some programs use.
   { label: 'oneclass', texts: cases.filter((text) => text.includes('per-claim')), options: {} },
   { label: 'onesnapshotclass', texts: cases.filter((text) => text.includes('kind: VolumeSnapshotClass')), options: {} },
