@@ -25,6 +25,7 @@ interface State extends Runs {
   readonly plan: BuildPlan;
   /** Else it is wired right, but has deployers as they were written before. */
   readonly isPlanCurrent: boolean;
+  readonly variants: ReadonlySet<string>;
   readonly builds: ReadonlyMap<RunResult, Build>;
 }
 
@@ -39,15 +40,28 @@ function labelOf({ folders: [folder = ''], owner }: RunResult, roots: readonly s
   return owner ? `${titleOf(owner)} from ${path}` : path;
 }
 
+/** The ids of the runs that take resources from where another does. */
+function variantsAmong(results: readonly RunResult[]): Set<string> {
+  const firstUsers = new Map<string, string>();
+  const variants = new Set<string>();
+  for (const { id, log } of results) {
+    for (const [uri, isOfComponent] of log.sources) {
+      if (isOfComponent) continue;
+      const first = firstUsers.get(uri);
+      if (first === undefined) firstUsers.set(uri, id);
+      else variants.add(first).add(id);
+    }
+  }
+  return variants;
+}
+
 /** Adds what only all runs together show. */
 function buildsOf(
   results: readonly RunResult[],
+  variants: ReadonlySet<string>,
   roots: readonly string[],
   before: State | undefined,
 ): Map<RunResult, Build> {
-  const users = new Map<string, number>();
-  for (const { log } of results)
-    for (const [uri, isOfComponent] of log.sources) if (!isOfComponent) users.set(uri, (users.get(uri) ?? 0) + 1);
   const isUsed = ({ at }: BuildProblem): boolean => {
     const key = placeKey(at);
     return results.some(({ log }) => log.used.has(key));
@@ -56,8 +70,7 @@ function buildsOf(
     results.map((result) => {
       const { id, folders, owner, resources, log } = result;
       const problems = [...log.problems, ...log.unused.filter((problem) => !isUsed(problem))];
-      let isVariant = false;
-      for (const [uri, isOfComponent] of log.sources) isVariant ||= !isOfComponent && users.get(uri) !== 1;
+      const isVariant = variants.has(id);
       const known = before?.builds.get(result);
       if (known?.isVariant === isVariant && isSameList(known.problems, problems)) return [result, known];
       const label = labelOf(result, roots);
@@ -130,9 +143,20 @@ export function* updateBuilds(before: Builds, files: ProjectFiles, changed: read
   const kept = local || isPlanCurrent ? alike : undefined;
   const plan = kept ?? new BuildPlan(files, sorted(), known?.foundPaths, alike);
   const { results, runs } = local ?? (yield* runAll(files, plan, earlier));
-  const builds = buildsOf([...results.values()], files.roots, state);
+  // A local update leaves every run with the sources that it had.
+  const variants = local && state ? state.variants : variantsAmong([...results.values()]);
+  const builds = buildsOf([...results.values()], variants, files.roots, state);
   const patchFiles = new Set([...plan.patchFiles, ...[...results.values()].flatMap(({ log }) => [...log.patchFiles])]);
   const after = { all: [...builds.values()], patchFiles };
-  states.set(after, { files, shaping: current, plan, isPlanCurrent: isPlanCurrent || !kept, results, runs, builds });
+  states.set(after, {
+    files,
+    shaping: current,
+    plan,
+    isPlanCurrent: isPlanCurrent || !kept,
+    results,
+    runs,
+    variants,
+    builds,
+  });
   return after;
 }

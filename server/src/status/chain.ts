@@ -74,7 +74,7 @@ const claimValuesOf = (pod: KubeObject): string[] =>
   writtenVolumesOf(pod).flatMap(({ claimName }) => (claimName ? claimValue(pod.namespace, claimName) : []));
 
 export const PODS_BY_CLAIM = indexKey({ kinds: ['Pod'], valuesOf: claimValuesOf });
-export const WAITING_PODS_BY_CLAIM = indexKey({
+const WAITING_PODS_BY_CLAIM = indexKey({
   kinds: ['Pod'],
   valuesOf: (pod) => (mayWaitForStorage(pod) ? claimValuesOf(pod) : []),
 });

@@ -4,14 +4,7 @@ import type { RelationCheck, Rule } from '../rules/rule';
 import { CLAIM, CLAIMS_BY_VOLUME, VOLUME, VOLUMES_BY_CLAIM } from '../workspace/keys';
 import type { IndexKey } from '../workspace/object-lookup';
 import { EXPLAINED_KINDS } from './analyse';
-import {
-  ATTACHMENTS_BY_VOLUME,
-  claimValue,
-  MAX_WAITING_PODS,
-  POD_EVENTS_BY_VOLUME,
-  PODS_BY_CLAIM,
-  WAITING_PODS_BY_CLAIM,
-} from './chain';
+import { ATTACHMENTS_BY_VOLUME, claimValue, MAX_WAITING_PODS, POD_EVENTS_BY_VOLUME, PODS_BY_CLAIM } from './chain';
 import { MAX_RELATED } from './dump';
 import { EVENTS_BY_OBJECT, eventValueOf, MAX_EVENTS_PER_OBJECT } from './events';
 
@@ -35,7 +28,7 @@ const ofVolume = { kinds: [VOLUME], valueOf: ({ name = '' }: KubeObject) => name
 const withEvents = EXPLAINED_KINDS.filter((kind) => kind !== 'Event' && kind !== 'VolumeAttachment');
 
 const BOUNDS: readonly Bound[] = [
-  { ...ofClaim, key: WAITING_PODS_BY_CLAIM, limit: MAX_WAITING_PODS, what: 'waiting pods' },
+  // The limit on waiting pods is higher, so this one covers it.
   { ...ofClaim, key: PODS_BY_CLAIM, limit: MAX_RELATED, what: 'pods' },
   { ...ofClaim, key: VOLUMES_BY_CLAIM, limit: MAX_RELATED, what: 'reserved volumes' },
   { ...ofVolume, key: ATTACHMENTS_BY_VOLUME, what: 'VolumeAttachments' },

@@ -5,7 +5,7 @@ import { derivedObjects, type KubeObject } from '../model/objects';
 import { byOrigin } from '../model/origins';
 import type { ChunkText } from '../syntax/nodes';
 import { cached } from '../text/cached';
-import { addTo } from '../text/lists';
+import { addTo, isSameList } from '../text/lists';
 import { gathering, visiting, type Work } from '../text/work';
 import { RecordedFiles, type FileTree } from './file-tree';
 import { isSamePlace, placeInBuild, type Place } from './place';
@@ -87,6 +87,23 @@ const byStart = cached((objects: readonly KubeObject[]) => {
   return byChunk;
 });
 
+/** May name a file more than once. */
+const urisOf = ({ resourceUris, objectsByOrigin, problemsByUri }: BuildEntry): string[] => [
+  ...resourceUris,
+  ...objectsByOrigin.keys(),
+  ...problemsByUri.keys(),
+];
+
+function* groupedByUri(entries: Iterable<BuildEntry>): Work<Map<string, BuildEntry[]>> {
+  const byUri = new Map<string, BuildEntry[]>();
+  for (const entry of entries)
+    yield* visiting(urisOf(entry), (uri) => byUri.get(uri)?.at(-1) === entry || addTo(byUri, uri, entry));
+  return byUri;
+}
+
+/** Replacing more builds one by one costs more than starting anew. */
+const MAX_REPLACED = 16;
+
 export class BuildEntries {
   constructor(
     readonly byId: ReadonlyMap<string, BuildEntry> = new Map(),
@@ -112,11 +129,20 @@ export class BuildEntries {
     }
     const removed = [...this.byId.values()].filter((entry) => byId.get(entry.build.id) !== entry);
     if (removed.length + added.length === 0) return { entries: this, removed, added };
-    const byUri = new Map<string, BuildEntry[]>();
-    for (const entry of byId.values())
-      for (const own of [entry.resourceUris, entry.objectsByOrigin, entry.problemsByUri])
-        yield* visiting(own.keys(), (uri) => byUri.get(uri)?.at(-1) === entry || addTo(byUri, uri, entry));
+    const byUri = this.byUriAfterEdit(byId, added) ?? (yield* groupedByUri(byId.values()));
     return { entries: new BuildEntries(byId, byUri), removed, added };
+  }
+
+  /** For the usual edit, after which a few builds are new and have the files that they had. */
+  private byUriAfterEdit(byId: BuildEntries['byId'], added: readonly BuildEntry[]): BuildEntries['byUri'] | undefined {
+    if (added.length > MAX_REPLACED || !isSameList([...byId.keys()], [...this.byId.keys()])) return undefined;
+    const byUri = new Map(this.byUri);
+    for (const entry of added) {
+      const [old, uris] = [this.byId.get(entry.build.id) as BuildEntry, urisOf(entry)];
+      if (!isSameList(uris, urisOf(old))) return undefined;
+      for (const uri of uris) byUri.set(uri, byUri.get(uri)?.map((other) => (other === old ? entry : other)) ?? []);
+    }
+    return byUri;
   }
 
   /** The builds to which a file gives a resource or a value, or whose problems it holds. */
