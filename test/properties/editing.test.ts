@@ -29,7 +29,7 @@ const ODD = /é|__proto__/;
 test('an edited file is cut as a fresh one is', () => {
   let spared = 0;
   holds(
-    150,
+    300,
     fc.property(LONG, fc.array(EDIT, { minLength: 1, maxLength: 5 }), (text, edits) => {
       let file = new SourceFile(text);
       reading(file);
@@ -40,7 +40,7 @@ test('an edited file is cut as a fresh one is', () => {
       }
     }),
   );
-  assert.ok(spared > 100, `only ${spared} edits were spared a whole reading`);
+  assert.ok(spared > 200, `only ${spared} edits were spared a whole reading`);
 });
 
 test('its findings are those of a fresh one, also once its trees have been freed', () => {
