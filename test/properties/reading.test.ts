@@ -6,27 +6,29 @@ import { withLineFeeds } from '../../server/src/text/lines';
 import { finish } from '../../server/src/text/work';
 import { SourceFile } from '../../server/src/model/source-file';
 import { toJson } from '../../server/src/syntax/nodes';
-import { parse, parseInFull } from '../../server/src/syntax/parse';
+import { parseInFull } from '../../server/src/syntax/parse';
 import { fastParse } from '../../server/src/syntax/fast-parse';
 import { parsingList } from '../../server/src/syntax/parse-list';
 import { splitDocuments } from '../../server/src/syntax/split';
 import { Chunk } from '../../server/src/model/chunk';
 import { listOf } from '../support/manifests';
-import { EDIT, edited, FILE, holds, scribbledOn, SINGLE, VALID_SINGLE } from './texts';
+import { BY_HAND, EDIT, edited, FILE, holds, scribbledOn, SINGLE, VALID_SINGLE } from './texts';
 
-test('the short cut for printed YAML gives what the library gives, or gives up', () => {
+test('the short cut gives what the library gives, or gives up', () => {
   let taken = 0;
   const texts = fc.oneof(
     SINGLE,
-    SINGLE.map((text) => text.replaceAll('\n', '\r\n')),
+    BY_HAND,
+    fc.oneof(SINGLE, BY_HAND).map((text) => text.replaceAll('\n', '\r\n')),
     SINGLE.map((text) => listOf([text])),
   );
   holds(
     4000,
     fc.property(scribbledOn(texts), (text) => {
-      if (!fastParse(text)) return;
+      const quick = fastParse(text);
+      if (!quick) return;
       taken++;
-      assert.deepEqual(parse(text), parseInFull(text));
+      assert.deepEqual({ ...quick, problems: [], broken: false }, parseInFull(text));
     }),
   );
   assert.ok(taken > 500, `it took only ${taken}`);

@@ -24,6 +24,15 @@ const WRITTEN = [
   ...objects(40).slice(-4),
 ];
 
+/** Anchors, brackets and blocks, as people write them in Helm values. */
+export const BY_HAND = fc.constantFrom(
+  'name: &a web\nbase: &b\n  x: *a # note\n  y: &c [1, *a]\nuse:\n  <<: *b\n  x: 2\n  z: *b\n',
+  'name: &a "web"\nbase: &b-1\n  x: *a\n  y: &c\n  - *a\n  - &d 5\nuse:\n  <<: *b-1\n  x: 2\n  z: *c\nlast: *d\n',
+  'a: { drop: ["ALL", b], "c d": {}, e: [], 5: on }\nf:\n  - { g: h/i, j: \'k\' } # note\n  - [1, [2.5, {l: null}]]\n"m": n\n',
+  'a: >-\n  one\n  two\n\n  three\nb: >\n  four\n\nc:\n- |\n  five\n\n   six\n- >-\n  seven\n- d: |-\n    eight\n\n\n  e: f\n',
+  'a:\n  - # note\n    b: c\n  -\n    - d\n  - &a\n    e: &b |\n      f\n  - *a\n  - *b\n',
+);
+
 export const SINGLE = fc.oneof(fc.constantFrom(...verdicts.map(({ yaml }) => yaml)), fc.constantFrom(...WRITTEN));
 export const VALID_SINGLE = fc.constantFrom(
   ...verdicts
