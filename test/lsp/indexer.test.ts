@@ -40,7 +40,8 @@ test('files on disk are indexed with progress, and followed as they change and g
     { capabilities: { window: { workDoneProgress: true } } },
   );
   await warns(true);
-  assert.equal(editor.sent('window/workDoneProgress/create').length, 1);
+  // One for indexing, and one for checking.
+  await eventually(() => editor.sent('window/workDoneProgress/create').length === 2);
 
   writeFileSync(join(root, 'disks/disk.yaml'), BIG);
   await changed('disks/disk.yaml');

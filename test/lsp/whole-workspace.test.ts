@@ -75,6 +75,15 @@ test('no all-clear comes before indexing has ended', async (t) => {
   );
 });
 
+test("indexing is said to end only once the closed files' findings are out", async (t) => {
+  const { editor, uriOf } = await project(t, { 'a.yaml': REFUSED_CLAIM }, { hasCommands: true });
+  await eventually(() => editor.sent('kubestow/indexing').some(({ isIndexing }) => !isIndexing));
+  assert.deepEqual(
+    editor.sent('textDocument/publishDiagnostics', 'kubestow/indexing').map(({ uri, isIndexing }) => uri ?? isIndexing),
+    [true, uriOf('a.yaml'), false],
+  );
+});
+
 test('a workspace that is not on a disk is read through the client', async (t) => {
   const files = {
     'vscode-vfs://host/repo/.kubestow.yaml': 'rules: {invalid-value: warning}\n',

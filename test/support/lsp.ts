@@ -69,10 +69,10 @@ export async function connect(
   await client.sendNotification('initialized', {});
 
   const versions = new Map();
-  const sent = (method) => received.filter((message) => message.method === method).map(({ params }) => params);
+  const sent = (...methods) => received.filter(({ method }) => methods.includes(method)).map(({ params }) => params);
   return {
     capabilities: result.capabilities,
-    /** The parameters of every request or notification of this method that the server has sent. */
+    /** The parameters of every request or notification of these methods that the server has sent. */
     sent,
     request: (method, params = {}) => client.sendRequest(method, params),
     cancelled(method, params) {

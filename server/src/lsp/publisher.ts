@@ -3,6 +3,7 @@ import { CodeLensRefreshRequest, InlayHintRefreshRequest, type Diagnostic } from
 import { canonicalUri, type Work } from '../service';
 import { diagnosticsOf } from './diagnostics';
 import { IdleTrees } from './idle-trees';
+import { Progress } from './progress';
 import type { Session } from './session';
 
 // The left side of a diff is an old copy of a file that has findings of its own.
@@ -30,6 +31,9 @@ class Publisher {
     { readonly clientUri: string; readonly diagnostics: readonly Diagnostic[] }
   >();
   private ahead: { readonly uri: string; readonly work: Work } | undefined;
+  /** From the start of indexing until each file's findings are out, an empty Problems view is no all-clear. */
+  private isIncomplete = false;
+  private progress: Progress | undefined;
   private turnsLeft = 0;
   private hasTimer = false;
   private isViewOutdated = false;
@@ -48,7 +52,13 @@ class Publisher {
     void this.session.connection.sendDiagnostics({ uri: clientUri, diagnostics: [] });
   }
 
+  beforeIndexing(): void {
+    this.isIncomplete = true;
+    this.session.notify('kubestow/indexing', { isIndexing: true });
+  }
+
   afterIndexing(closed: Iterable<string>): void {
+    if (this.isIncomplete) this.progress ??= new Progress(this.session.connection, 'Kubestow: checking files');
     for (const uri of this.withheld) this.edited.add(uri);
     this.withheld.clear();
     this.markStale([...closed, ...this.session.loader.unread.keys()]);
@@ -99,8 +109,15 @@ class Publisher {
       for (const due of [this.edited, this.openDue, this.closedDue]) due.delete(uri);
     }
     this.refreshViews();
-    if (this.next !== undefined) this.wake();
-    else this.trees.afterChecks();
+    if (this.next !== undefined) return this.wake();
+    this.trees.afterChecks();
+    if (this.isIncomplete && !session.isIndexing && this.waiting.size === 0) this.complete();
+  }
+
+  private complete(): void {
+    this.progress?.end();
+    [this.isIncomplete, this.progress] = [false, undefined];
+    this.session.notify('kubestow/indexing', { isIndexing: false });
   }
 
   /** Nobody waits for a closed file, so a long one is checked over many turns. */
@@ -151,6 +168,7 @@ export function registerPublisher(session: Session): void {
   });
   session.stale.event((uris) => publisher.markStale(uris));
   session.outdated.event(() => publisher.markAllStale());
+  session.indexingBegan.event(() => publisher.beforeIndexing());
   // A closed document's file has then taken its place.
   session.indexingEnded.event(() => {
     publisher.afterIndexing(closed);

@@ -65,6 +65,7 @@ export class Session {
   readonly filesChanged = new Emitter<readonly FileEvent[]>();
   /** Something other than an edit may have changed what any file shows. */
   readonly outdated = new Emitter<void>();
+  readonly indexingBegan = new Emitter<void>();
   readonly indexingEnded = new Emitter<void>();
   readonly checked = new Emitter<{ document: OpenDocument; file: FileView }>();
 
@@ -119,9 +120,8 @@ export class Session {
   }
 
   setIndexing(isIndexing: boolean): void {
-    if (isIndexing || this.isIndexing) this.notify('kubestow/indexing', { isIndexing });
     this.isIndexing = isIndexing;
-    if (!isIndexing) this.indexingEnded.fire();
+    (isIndexing ? this.indexingBegan : this.indexingEnded).fire();
   }
 
   /** Other clients do not know Kubestow's own notifications. */
