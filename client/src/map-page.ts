@@ -5,7 +5,13 @@ import type { MapParams, MapResult } from '../../server/src/protocol';
 export type MapChoice = Pick<MapParams, 'scope' | 'show' | 'filter' | 'folder'>;
 
 export type ToPage =
-  | { readonly type: 'map'; readonly map: MapResult; readonly choice: MapChoice; readonly folderName?: string }
+  | {
+      readonly type: 'map';
+      readonly map: MapResult;
+      readonly choice: MapChoice;
+      readonly title: string;
+      readonly folderName?: string;
+    }
   | { readonly type: 'failure'; readonly message: string };
 
 export type FromPage =

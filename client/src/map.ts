@@ -148,7 +148,7 @@ class MapPanel {
     const folderName = choice.folder && `${lastSegment(Uri.parse(choice.folder))}/`;
     const subject = { file: document && lastSegment(document.uri), folder: folderName, workspace: '' }[choice.scope];
     this.panel.title = subject ? `Storage Map: ${subject}` : 'Storage Map';
-    this.post({ type: 'map', map, choice, folderName });
+    this.post({ type: 'map', map, choice, title: this.panel.title, folderName });
   }
 
   private fail(error: unknown): void {

@@ -17,6 +17,7 @@ const [scope, show] = [part<HTMLSelectElement>('scope'), part<HTMLSelectElement>
 let spots: Spot[] = [];
 let current: Spot | undefined;
 let drawn = '';
+let drawnTitle: string | undefined;
 let cursorId: string | undefined;
 let zoom = 1;
 let laidOutFor: number | undefined;
@@ -68,12 +69,11 @@ function markRelated(spot: Spot | undefined): void {
     element.classList.toggle('related', spot !== undefined && (spot.uses.includes(id) || uses.includes(spot.id)));
 }
 
-function render({ drawing, places }: MapResult): void {
+function render({ drawing, places }: MapResult, title: string): void {
   const hadFocus =
     document.hasFocus() &&
     (canvas.contains(document.activeElement) || (drawn === '' && document.activeElement === document.body));
   const text = JSON.stringify(drawing);
-  const isFirst = drawn === '';
   if (text !== drawn) canvas.replaceChildren(build(drawing));
   drawn = text;
   canvas.firstElementChild?.setAttribute('role', 'application');
@@ -96,7 +96,9 @@ function render({ drawing, places }: MapResult): void {
   makeCurrent(moved ?? spots.find(({ id }) => id === current?.id) ?? spots[0]);
   if (hadFocus) current?.element.focus({ preventScroll: true });
   // Trouble is at the top, and is what a map is opened for.
-  if (!isFirst) scrollTo(moved);
+  if (title === drawnTitle) scrollTo(moved);
+  else canvas.scrollTo(0, 0);
+  drawnTitle = title;
 }
 
 const spotOf = ({ target }: Event): Spot | undefined => spots.find(({ element }) => element.contains(target as Node));
@@ -146,6 +148,6 @@ window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
   scope.value = data.choice.scope;
   show.value = data.choice.show;
   if (summary.textContent !== data.map.summary) summary.textContent = data.map.summary;
-  render(data.map);
+  render(data.map, data.title);
 });
 resize();
