@@ -64,10 +64,51 @@ vim.fn.setline(1, { 'apiVersion: storage.k8s.io/v1alpha1', 'kind: VolumeAttachme
 await(function() return vim.iter(vim.diagnostic.get(0)):any(function(found) return found.code == 'unavailable-api-version' end) end)
 `;
 
-test('the documented Neovim set-up gives findings, hover and fixes', (t) => {
-  const [, setUp] = /```lua\n([^]*?)```/.exec(readFileSync('docs/other-editors.md', 'utf8'));
+const SET_UP = /```lua\n([^]*?)```/.exec(readFileSync('docs/other-editors.md', 'utf8'))[1];
+
+// Neovim would show Markdown, literals and the rest anyway, so the session prints what it is sent.
+const PLAIN_SESSION = `
+vim.lsp.config('kubestow', { before_init = function(params) params.capabilities.textDocument = { publishDiagnostics = vim.empty_dict() } end })
+vim.cmd.edit('claim.yaml')
+local function await(condition) assert(vim.wait(60000, condition), 'Neovim waited in vain') end
+local function keys(typed) vim.api.nvim_feedkeys(vim.keycode(typed), 'tx', false) end
+await(function() return #vim.lsp.get_clients({ bufnr = 0 }) == 1 end)
+local client = vim.lsp.get_clients()[1]
+local function ask(method) return client:request_sync('textDocument/' .. method, vim.lsp.util.make_position_params(0, 'utf-16'), 60000).result end
+io.write('symbol kind: ', ask('documentSymbol')[1].kind, '\\n')
+
+keys('6GfRciwreadwriteonce<Esc>')
+await(function() return #vim.diagnostic.get(0) == 1 end)
+vim.ui.select = function(actions, _, choose)
+  io.write('action: ', actions[1].action.command, '\\n')
+  choose(actions[1])
+end
+keys('gra')
+await(function() return #vim.diagnostic.get(0) == 0 end)
+io.write('fixed: ', vim.fn.getline(6), '\\n')
+
+keys('^')
+io.write('hover: ', ask('hover').contents.kind, '\\n')
+keys('O<C-u>  volumeM<Esc>')
+local items = ask('completion').items
+io.write('label details: ', #vim.tbl_filter(function(item) return item.labelDetails end, items), ' of ', #items, '\\n')
+`;
+
+test('a Neovim that declares little is sent no more', (t) => {
   const shell = shellWith(t, {
-    'init.lua': setUp,
+    'init.lua': SET_UP,
+    'session.lua': PLAIN_SESSION,
+    'claim.yaml': CLAIM,
+    '.git/HEAD': '',
+  });
+  const expected =
+    /^symbol kind: 13\naction: kubestow.applyEdit\nfixed: {3}accessModes: \[ReadWriteOnce\]\nhover: plaintext\nlabel details: 0 of [1-9]/;
+  assertVerdict(shell('nvim --headless -u init.lua -l session.lua'), 0, expected);
+});
+
+test('the documented Neovim set-up gives findings, hover and fixes', (t) => {
+  const shell = shellWith(t, {
+    'init.lua': SET_UP,
     'session.lua': NEOVIM_SESSION,
     'claim.yaml': REFUSED_CLAIM,
     '.git/HEAD': '',

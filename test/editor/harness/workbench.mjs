@@ -80,6 +80,20 @@ export async function openWorkbench({ files, settings, beside = [], prepare, ...
       await page.keyboard.press('Enter');
     },
 
+    /** The rows of the Problems view that hold `text`. */
+    problem: (text) => page.locator('.markers-panel .monaco-list-row', { hasText: text }),
+
+    /** Whether the language server runs in the page, as it does for a web extension. */
+    async hasServerWorker() {
+      const names = await Promise.all(page.workers().map((worker) => worker.evaluate('self.name')));
+      return names.some((name) => name.includes('Kubestow'));
+    },
+
+    async setTheme(theme) {
+      await workbench.command('Preferences: Color Theme');
+      await pick(theme);
+    },
+
     cursorReaches: (line) => page.locator('.statusbar-item', { hasText: `Ln ${line},` }).waitFor(),
 
     /** Saves a screenshot where KUBESTOW_PICTURES names a folder. */

@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
-import { eventually } from '../../support/waiting';
+import { typingIn } from '../harness/typing.mjs';
 import { needsWorkbench, openWorkbench } from '../harness/workbench.mjs';
 
 const CLAIM = `apiVersion: v1
@@ -20,17 +18,17 @@ test(
   'a claim is written from an empty file by completion, each key opening the list of what follows it',
   needsWorkbench,
   async (t) => {
+    const files = { 'claim.yaml': '' };
     const workbench = await openWorkbench({
-      files: { 'claim.yaml': '' },
+      files,
       settings: { 'editor.wordBasedSuggestions': 'off' },
     });
     t.after(() => workbench.close());
     const { page } = workbench;
     const { keyboard } = page;
-    const row = (label) =>
-      page.locator('.suggest-widget.visible .monaco-list-row .label-name').getByText(label, { exact: true }).first();
-    const take = async (...labels) => {
-      for (const label of labels) await row(label).click();
+    const { labels, suggest, added } = typingIn(workbench, files);
+    const take = async (...wanted) => {
+      for (const label of wanted) await labels.getByText(label, { exact: true }).first().click();
     };
     async function newLine(outdents = 0) {
       await keyboard.press('Enter');
@@ -39,16 +37,7 @@ test(
     }
 
     await page.locator('.monaco-editor .view-lines').first().click();
-    await eventually(async () => {
-      await keyboard.press('Escape');
-      await keyboard.press('Control+Space');
-      return row('apiVersion')
-        .waitFor({ timeout: 2000 })
-        .then(
-          () => true,
-          () => false,
-        );
-    });
+    await suggest('apiVersion');
     await take('apiVersion', 'v1');
     await newLine();
     await take('kind', 'PersistentVolumeClaim');
@@ -60,8 +49,6 @@ test(
     await take('spec', 'accessModes', 'ReadWriteOnce');
     await newLine(1);
     await take('resources', 'requests', 'storage', '10Gi');
-    await keyboard.press('Control+s');
-    const saved = await eventually(() => readFileSync(join(workbench.folder, 'claim.yaml'), 'utf8'));
-    assert.equal(saved, CLAIM);
+    assert.equal(await added('claim.yaml'), CLAIM);
   },
 );

@@ -71,8 +71,7 @@ test('the storage map', needsWorkbench, async (t) => {
     ['Dark Modern', 'dark'],
   ]) {
     await workbench.step(t, `is readable in ${theme}`, async () => {
-      await workbench.command('Preferences: Color Theme');
-      await workbench.pick(theme);
+      await workbench.setTheme(theme);
       await map.locator(`body.vscode-${bodyClass}`).waitFor();
       const texts = await map.locator('.node text').evaluateAll((all) =>
         all.map((text) => {

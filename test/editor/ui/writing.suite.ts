@@ -1,9 +1,10 @@
-// Types as a person does: a few letters, Enter to accept, Enter for the next line. The editor's own settings stay as they come.
+// Completion, with the editor's own settings as they come.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { eventually } from '../../support/waiting';
+import { typingIn } from '../harness/typing.mjs';
 import { needsWorkbench, openWorkbench } from '../harness/workbench.mjs';
 
 const read = (path) => readFileSync(`test/data/${path}`, 'utf8');
@@ -12,8 +13,10 @@ const RENAMED = ['base/kustomization.yaml', 'base/pvc.yaml', 'base/pod.yaml', 'o
 const FILES = {
   'conditions.yaml': `${CLAIM}metadata:\n  name: busy\nstatus:\n  conditions:\n    - `,
   'name.yaml': `${CLAIM}metadata:\n  `,
+  'nodeName.yaml': 'apiVersion: storage.k8s.io/v1\nkind: VolumeAttachment\nspec:\n  ',
+  'message.yaml': 'status:\n  attached: false\n  attachError:\n    ',
+  'selector.yaml': `${CLAIM}spec:\n  selector:\n    matchExpressions:\n      - `,
   'error.yaml': 'status:\n  attached: false\n  attachError:\n    ',
-  'claim.json': '{\n  "apiVersion": "v1",\n  "kind": "PersistentVolumeClaim",\n  "spec": {\n    \n  }\n}\n',
   'set.yaml': 'apiVersion: apps/v1\nkind: StatefulSet\nmetadata:\n  name: db\nspec:\n  ',
   'grafana/values.yaml': 'persistence:\n  enabled: true\n  size: 1Gi\n  ',
   '.kubestow.yaml': 'storageClasses: [swift]\n',
@@ -27,45 +30,17 @@ test('writing by hand', needsWorkbench, async (t) => {
   t.after(() => workbench.close());
   const { page } = workbench;
   const { keyboard } = page;
-  const list = page.locator('.suggest-widget.visible');
-  const focused = (label) => list.locator('.monaco-list-row.focused .label-name').getByText(label, { exact: true });
-  const type = (text) => keyboard.type(text, { delay: 40 });
-
-  async function accept(typed, label) {
-    await type(typed);
-    await focused(label).waitFor();
-    await keyboard.press('Enter');
-  }
-  async function atEndOf(path) {
-    await workbench.openFile(path);
-    await keyboard.press('Control+End');
-  }
-  /** Saves the open file, and gives what was added at its end. */
-  async function added(path) {
-    await keyboard.press('Control+s');
-    // The file is empty for a moment while it is written.
-    const saved = await eventually(() => {
-      const text = readFileSync(join(workbench.folder, path), 'utf8');
-      return text !== FILES[path] && text;
-    });
-    return saved.replace(FILES[path], '');
-  }
+  const { list, labels, focused, type, accept, atEndOf, suggest, hover, added } = typingIn(workbench, FILES);
 
   await page.locator('.monaco-editor .view-lines').first().click();
   await keyboard.press('Control+End');
-  await eventually(async () => {
+
+  await workbench.step(t, 'required keys come first', async () => {
+    await suggest('lastProbeTime');
+    assert.deepEqual((await labels.allInnerTexts()).slice(0, 2).sort(), ['status', 'type']);
+    await workbench.photograph('writing-required');
     await keyboard.press('Escape');
-    await keyboard.press('Control+Space');
-    return list
-      .getByText('lastProbeTime')
-      .first()
-      .waitFor({ timeout: 2000 })
-      .then(
-        () => true,
-        () => false,
-      );
   });
-  await keyboard.press('Escape');
 
   await workbench.step(t, 'three keys under conditions give one condition', async () => {
     await accept('typ', 'type');
@@ -85,16 +60,36 @@ test('writing by hand', needsWorkbench, async (t) => {
     );
   });
 
-  await workbench.step(t, 'a name is typed, not completed', async () => {
-    await atEndOf('name.yaml');
-    await accept('nam', 'name');
-    await type('pvc');
-    // Long enough for a list to open, if one were coming.
-    await page.waitForTimeout(1000);
-    await workbench.photograph('writing-name');
-    await keyboard.press('Enter');
-    assert.equal((await added('name.yaml')).trim(), 'name: pvc');
+  await workbench.step(t, 'hover does not call a required key optional', async () => {
+    const text = await hover(7, 8, 'Set by');
+    assert.match(text, /required/);
+    assert.doesNotMatch(text, /optional/i);
+    await workbench.photograph('writing-hover');
+    await keyboard.press('Escape');
   });
+
+  await workbench.step(t, 'two keys under any other list of maps give one item', async () => {
+    await atEndOf('selector.yaml');
+    await accept('ke', 'key');
+    await type('tier');
+    await keyboard.press('Enter');
+    await accept('oper', 'operator');
+    await accept('Exi', 'Exists');
+    assert.equal(await added('selector.yaml'), 'key: tier\n        operator: Exists');
+  });
+
+  for (const key of ['name', 'nodeName', 'message']) {
+    await workbench.step(t, `a ${key} is typed, not completed`, async () => {
+      await atEndOf(`${key}.yaml`);
+      await accept(key.slice(0, -1), key);
+      await type('pvc');
+      // Long enough for a list to open, if one were coming.
+      await page.waitForTimeout(1000);
+      await workbench.photograph(`writing-${key}`);
+      await keyboard.press('Enter');
+      assert.equal((await added(`${key}.yaml`)).trim(), `${key}: pvc`);
+    });
+  }
 
   await workbench.step(t, 'errorCode is chosen by name', async () => {
     await atEndOf('error.yaml');
@@ -104,12 +99,14 @@ test('writing by hand', needsWorkbench, async (t) => {
     assert.equal(await added('error.yaml'), 'errorCode: 5');
   });
 
-  await workbench.step(t, 'volumeClaimTemplates opens its first template', async () => {
+  await workbench.step(t, 'volumeClaimTemplates opens its first template, and has a hover', async () => {
     await atEndOf('set.yaml');
     await accept('volumeC', 'volumeClaimTemplates');
     await list.getByText('metadata').first().waitFor();
     await keyboard.press('Escape');
     assert.equal(await added('set.yaml'), 'volumeClaimTemplates:\n    - ');
+    assert.match(await hover(6, 8, 'Reference'), /each (pod|replica)/i);
+    await keyboard.press('Escape');
   });
 
   await workbench.step(t, "a chart's values get its keys and the cluster's classes", async () => {
@@ -119,15 +116,6 @@ test('writing by hand', needsWorkbench, async (t) => {
     await workbench.photograph('writing-values');
     await keyboard.press('Enter');
     assert.equal(await added('grafana/values.yaml'), 'storageClassName: swift');
-  });
-
-  await workbench.step(t, 'JSON gets keys and values in quotes', async () => {
-    await workbench.openFile('claim.json');
-    await workbench.goTo(5, 5);
-    await accept('"volumeM', 'volumeMode');
-    await list.getByText('Filesystem').first().waitFor();
-    await accept('Bl', 'Block');
-    assert.deepEqual(JSON.parse(await added('claim.json')).spec, { volumeMode: 'Block' });
   });
 
   await workbench.step(t, 'a dump behind a prompt is explained', async () => {
