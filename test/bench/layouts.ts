@@ -2,8 +2,8 @@
 import { parse } from 'yaml';
 import { listOf } from '../support/manifests';
 import { asDocuments, objectAt, objects } from './objects';
+import { times } from '../support/lists';
 
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const lines = (count, line) => `${times(count, line).join('\n')}\n`;
 
 const property = (index) =>

@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { REFUSED_CLAIM } from '../support/claims';
 import { folderWith, kubestow } from '../support/cli';
 import { kustomization, pv, pvc } from '../support/storage';
+import { times } from '../support/lists';
 
 const CLAIM = pvc('data', { storageClassName: '', volumeName: 'disk', size: '2Gi' });
 
@@ -54,7 +55,6 @@ test('the memory limit holds for the whole run', (t) => {
 });
 
 test('the memory limit holds for what builds make of the files, too', (t) => {
-  const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
   const volume = pv('NAME');
   const settings = (file) =>
     times(

@@ -5,8 +5,8 @@ import fc from 'fast-check';
 import { viewOf, workspaceSymbols } from '../../server/src/service';
 import { documents, kustomization, project, pv, pvc, uriOf } from '../support/storage';
 import { holds } from './texts';
+import { times } from '../support/lists';
 
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const claims = (count, namespace?) =>
   documents(
     times(count, (index) =>

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { attachment, bound, event, findings, live, pod, volume, yaml } from './support';
+import { times } from '../support/lists';
 
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const limitsIn = (...objects) =>
   findings(yaml(...objects))
     .filter(({ code }) => code === 'explanation-incomplete')

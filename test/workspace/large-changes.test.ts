@@ -6,8 +6,8 @@ import { finish } from '../../server/src/text/work';
 import { objects } from '../bench/objects';
 import { listOf } from '../support/manifests';
 import { documents, project, pv, pvc, uriOf } from '../support/storage';
+import { times } from '../support/lists';
 
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const codesIn = (service, path) => service.diagnose(service.view(uriOf(path))).map(({ code }) => code);
 const filler = (count) => times(count, (index) => `key-${index}: some value\n`).join('');
 

@@ -3,9 +3,7 @@ import { dialectOf } from './dialect';
 import type { Span } from './nodes';
 import { lineStartAt } from '../text/strings';
 import { matchesIn } from '../text/windows';
-import { finish, visiting, type Work } from '../text/work';
-
-const ITEMS_IN_A_STEP = 256;
+import { finish, ITEMS_IN_A_STEP, visiting, type Work } from '../text/work';
 
 // What Go counts as white space, which kubectl trims from a separator line.
 const ODD_SEPARATOR = /---(?:[^\S\n\ufeff]|\x85)*(?:#[^\n]*)?(?:\n|$)/y;

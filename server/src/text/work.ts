@@ -29,7 +29,7 @@ export function* gathering<T, R>(items: Iterable<T>, read: (item: T) => Iterable
 }
 
 // Pausing costs more than a quick item does.
-const ITEMS_IN_A_STEP = 128;
+export const ITEMS_IN_A_STEP = 128;
 
 /** `forEach` for items that are quick. */
 export function* visiting<T>(items: Iterable<T>, visit: (item: T, index: number) => void): Work {

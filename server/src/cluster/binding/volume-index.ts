@@ -2,6 +2,7 @@
 import type { KubeObject } from '../../model/objects';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { satisfies, type Requirement } from '../../model/selector';
+import { addTo } from '../../text/lists';
 import { isIncomplete, volumeTerms, type ClaimTerms, type VolumeTerms } from '../../model/binding-spec';
 
 /** How many volumes of one sort are ever tried for a claim. */
@@ -37,12 +38,6 @@ function smallestIn(volumes: readonly VolumeTerms[], claim: ClaimTerms): VolumeT
 const joined = (lists: readonly (VolumeTerms[] | undefined)[]): VolumeTerms[] | undefined =>
   lists.includes(undefined) ? undefined : lists.flatMap((list) => list ?? []);
 
-function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
-}
-
 /** Volumes that differ only in size and labels, smallest first. */
 class VolumesBySize {
   private byLabel: Map<string, VolumeTerms[]> | undefined;
@@ -54,7 +49,7 @@ class VolumesBySize {
       this.byLabel = new Map();
       for (const volume of this.volumes) {
         for (const [key, value] of volume.labels ?? [])
-          for (const entry of [key, `${key}=${value}`]) append(this.byLabel, entry, volume);
+          for (const entry of [key, `${key}=${value}`]) addTo(this.byLabel, entry, volume);
       }
     }
     return this.byLabel.get(label) ?? [];
@@ -117,11 +112,11 @@ export class VolumeIndex {
         this.unsure.push(volume);
       else if (claimRef.present || terms.deleting) this.taken.push(volume);
       else if ([size, modes, volumeMode, attributesClass, labels].includes(undefined)) this.unsure.push(volume);
-      else append(alike, `${modes?.join()} ${groupKey(terms)}`, terms);
+      else addTo(alike, `${modes?.join()} ${groupKey(terms)}`, terms);
     }
     for (const group of alike.values()) {
       const bySize = new VolumesBySize(group.sort((a, b) => Number(nanosOf(a) - nanosOf(b))));
-      append(this.groups, groupKey(group[0] as VolumeTerms), bySize);
+      addTo(this.groups, groupKey(group[0] as VolumeTerms), bySize);
       if (this.firstGroups.length < MAX_CANDIDATES) this.firstGroups.push(bySize);
     }
   }
