@@ -8,6 +8,7 @@ import type { BuildPlan } from './build-plan';
 import {
   hasInputs,
   ownedInputs,
+  ownerOf,
   plainInputs,
   runOnce,
   unfollowedInputs,
@@ -124,7 +125,7 @@ class BuildRuns {
   private runOwned(key: string, pending: Pending, id: string, targets: readonly Target[]): Work<RunResult> {
     const { deployer, parent } = pending;
     const variableSources = variableSourcesOf(deployer).map((reference) => this.variableSource(pending, reference));
-    return this.run(key, ownedInputs(id, { ...deployer, parent }, targets, variableSources));
+    return this.run(key, ownedInputs(id, ownerOf(deployer, parent), targets, variableSources));
   }
 
   /** A deployer as its own build leaves it, if that holds it. */

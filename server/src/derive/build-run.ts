@@ -4,7 +4,7 @@ import { isSameList } from '../text/lists';
 import { folderOf } from '../text/uris';
 import type { BuildOwner, BuiltResource } from './build';
 import { buildForArgo } from './gitops/argo';
-import { mayDeploy, type Target } from './gitops/deployers';
+import { mayDeploy, type Deployer, type Target } from './gitops/deployers';
 import { buildForFlux } from './gitops/flux';
 import { kustomizationIn } from './kustomize/folders';
 import { HeapBudget } from './kustomize/heap-budget';
@@ -65,6 +65,14 @@ export const unfollowedInputs = (id: string, at: Span, message: string): Inputs 
   },
 });
 
+export const ownerOf = ({ tool, name, namespace, resource }: Deployer, parent: string | undefined): BuildOwner => ({
+  tool,
+  name,
+  namespace,
+  resource,
+  parent,
+});
+
 export const ownedInputs = (
   id: string,
   owner: BuildOwner,
@@ -96,8 +104,13 @@ export function* runOnce(
     chunk,
     partial: partial || isPartial,
   }));
+  const { id, folders, owner, variableSources, build } = inputs;
   return {
-    ...inputs,
+    id,
+    folders,
+    owner,
+    variableSources,
+    build,
     log,
     resources,
     deploying: yield* filtering(resources, mayDeploy),

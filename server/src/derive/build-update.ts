@@ -4,7 +4,7 @@ import type { Work } from '../text/work';
 import type { BuiltResource } from './build';
 import type { Runs } from './build-order';
 import type { BuildPlan } from './build-plan';
-import { isSameResource, ownedInputs, runOnce, type Inputs, type RunResult } from './build-run';
+import { isSameResource, ownedInputs, ownerOf, runOnce, type Inputs, type RunResult } from './build-run';
 import { deployerOf, type Deployer } from './gitops/deployers';
 import { variableSourcesOf } from './gitops/variables';
 import { idOf } from './kustomize/resources';
@@ -33,7 +33,7 @@ function redeployed(
     ({ owner }) => owner?.parent === parent && owner.name === was.name && isSameResource(owner.resource, old),
   );
   if (!own || another || own.id === parent) return undefined;
-  return ownedInputs(own.id, { ...is, parent }, plan.targetsOf(is), own.variableSources);
+  return ownedInputs(own.id, ownerOf(is, parent), plan.targetsOf(is), own.variableSources);
 }
 
 function hasSameSources({ log: one }: RunResult, { log: other }: RunResult): boolean {

@@ -1,6 +1,8 @@
 // A file of a snapshot, with the configuration that applies to it.
 import { NEWEST_RELEASE, type Release } from '../catalog/releases';
+import type { Severities } from '../model/settings';
 import { SourceFile } from '../model/source-file';
+import type { ObjectLookup } from '../workspace/object-lookup';
 import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
 import { readConfiguration, type Configuration } from './configuration';
@@ -17,27 +19,37 @@ export function configurationOf(workspace: Workspace, uri: string): Configuratio
   return configuration;
 }
 
-const fileIn = (workspace: Workspace, uri: string): Pick<FileView, 'workspace' | 'sourceFile' | 'lookup'> => ({
-  workspace,
-  sourceFile: workspace.sourceFile(uri) ?? new SourceFile('', { uri }),
-  lookup: workspace.lookupFor(uri),
-});
+class View implements FileView {
+  readonly sourceFile: SourceFile;
+  readonly severities: Severities;
+  readonly storageClasses: FileView['storageClasses'];
+  readonly release: Release;
+  readonly isReleaseChosen: boolean;
+  private knownLookup: ObjectLookup | undefined;
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly uri: string,
+    chosen: Release | undefined,
+  ) {
+    const { severities, storageClasses, release } = configurationOf(workspace, uri);
+    this.sourceFile = workspace.sourceFile(uri) ?? new SourceFile('', { uri });
+    this.severities = severities;
+    this.storageClasses = storageClasses;
+    this.release = chosen ?? release ?? NEWEST_RELEASE;
+    this.isReleaseChosen = (chosen ?? release) !== undefined;
+  }
+
+  /** A check needs none, and in a file of many builds it is not cheap. */
+  get lookup(): ObjectLookup {
+    return (this.knownLookup ??= this.workspace.lookupFor(this.uri));
+  }
+}
 
 /** `release` overrides the configuration's. A file that the snapshot lacks is empty. */
-export function viewOf(workspace: Workspace, uri: string, release?: Release): FileView {
-  const { severities, storageClasses, release: configured } = configurationOf(workspace, uri);
-  const chosen = release ?? configured;
-  return {
-    uri,
-    severities,
-    storageClasses,
-    release: chosen ?? NEWEST_RELEASE,
-    isReleaseChosen: chosen !== undefined,
-    ...fileIn(workspace, uri),
-  };
-}
+export const viewOf = (workspace: Workspace, uri: string, release?: Release): FileView =>
+  new View(workspace, uri, release);
 
 /** The same file with another text, in a snapshot of its own. */
-export function withText(file: FileView, text: string): FileView {
-  return { ...file, ...fileIn(file.workspace.with([{ uri: file.uri, text }]), file.uri) };
-}
+export const withText = ({ workspace, uri, release, isReleaseChosen }: FileView, text: string): FileView =>
+  viewOf(workspace.with([{ uri, text }]), uri, isReleaseChosen ? release : undefined);

@@ -6,6 +6,7 @@ import { byOrigin } from '../model/origins';
 import type { ChunkText } from '../syntax/nodes';
 import { cached } from '../text/cached';
 import { addTo, isSameList } from '../text/lists';
+import { SharedMap } from '../text/shared-map';
 import { gathering, visiting, type Work } from '../text/work';
 import { RecordedFiles, type FileTree } from './file-tree';
 import { isSamePlace, placeInBuild, type Place } from './place';
@@ -94,20 +95,23 @@ const urisOf = ({ resourceUris, objectsByOrigin, problemsByUri }: BuildEntry): s
   ...problemsByUri.keys(),
 ];
 
-function* groupedByUri(entries: Iterable<BuildEntry>): Work<Map<string, BuildEntry[]>> {
-  const byUri = new Map<string, BuildEntry[]>();
-  for (const entry of entries)
-    yield* visiting(urisOf(entry), (uri) => byUri.get(uri)?.at(-1) === entry || addTo(byUri, uri, entry));
+function* indexesByUri(entries: readonly BuildEntry[]): Work<Map<string, number[]>> {
+  const byUri = new Map<string, number[]>();
+  for (const [index, entry] of entries.entries())
+    yield* visiting(urisOf(entry), (uri) => byUri.get(uri)?.at(-1) === index || addTo(byUri, uri, index));
   return byUri;
 }
 
-/** Replacing more builds one by one costs more than starting anew. */
-const MAX_REPLACED = 16;
+const hasSameUris = (one: BuildEntry, other: BuildEntry | undefined): boolean =>
+  one === other || (other !== undefined && isSameList(urisOf(one), urisOf(other)));
 
 export class BuildEntries {
   constructor(
-    readonly byId: ReadonlyMap<string, BuildEntry> = new Map(),
-    private readonly byUri: ReadonlyMap<string, readonly BuildEntry[]> = new Map(),
+    /** In the order of the builds. */
+    readonly all: readonly BuildEntry[] = [],
+    readonly byId = new SharedMap<BuildEntry>(),
+    /** Indexes into `all`, which the usual edit leaves as they are. */
+    private readonly byUri: ReadonlyMap<string, readonly number[]> = new Map(),
   ) {}
 
   /** The entries of `builds`, and those that went or came. With `anew`, none is kept. */
@@ -116,38 +120,31 @@ export class BuildEntries {
     files: FileTree,
     anew: boolean,
   ): Work<{ entries: BuildEntries; removed: BuildEntry[]; added: BuildEntry[] }> {
-    const byId = new Map<string, BuildEntry>();
-    const added: BuildEntry[] = [];
+    const [all, added]: [BuildEntry[], BuildEntry[]] = [[], []];
     for (const build of builds.all) {
-      const known = this.byId.get(build.id);
+      const inPlace = this.all[all.length];
+      const known = inPlace?.build === build ? inPlace : this.byId.get(build.id);
       const entry =
         !anew && known?.build === build && known.reads?.holdsIn(files) !== false
           ? known
           : yield* entryOf(build, files, known);
       if (entry !== known) added.push(entry);
-      byId.set(build.id, entry);
+      all.push(entry);
     }
-    const removed = [...this.byId.values()].filter((entry) => byId.get(entry.build.id) !== entry);
+    const kept = new Set(all);
+    const removed = this.all.filter((entry) => !kept.has(entry));
     if (removed.length + added.length === 0) return { entries: this, removed, added };
-    const byUri = this.byUriAfterEdit(byId, added) ?? (yield* groupedByUri(byId.values()));
-    return { entries: new BuildEntries(byId, byUri), removed, added };
-  }
-
-  /** For the usual edit, after which a few builds are new and have the files that they had. */
-  private byUriAfterEdit(byId: BuildEntries['byId'], added: readonly BuildEntry[]): BuildEntries['byUri'] | undefined {
-    if (added.length > MAX_REPLACED || !isSameList([...byId.keys()], [...this.byId.keys()])) return undefined;
-    const byUri = new Map(this.byUri);
-    for (const entry of added) {
-      const [old, uris] = [this.byId.get(entry.build.id) as BuildEntry, urisOf(entry)];
-      if (!isSameList(uris, urisOf(old))) return undefined;
-      for (const uri of uris) byUri.set(uri, byUri.get(uri)?.map((other) => (other === old ? entry : other)) ?? []);
-    }
-    return byUri;
+    const ids = new Map<string, BuildEntry | undefined>(removed.map(({ build }) => [build.id, undefined]));
+    for (const entry of added) ids.set(entry.build.id, entry);
+    const keepsUris =
+      all.length === this.all.length && all.every((entry, index) => hasSameUris(entry, this.all[index]));
+    const byUri = keepsUris ? this.byUri : yield* indexesByUri(all);
+    return { entries: new BuildEntries(all, yield* this.byId.with(ids), byUri), removed, added };
   }
 
   /** The builds to which a file gives a resource or a value, or whose problems it holds. */
   of(uri: string): readonly BuildEntry[] {
-    return this.byUri.get(uri) ?? [];
+    return this.byUri.get(uri)?.map((index) => this.all[index] as BuildEntry) ?? [];
   }
 
   /** Whether a build takes resources from the file, which are then checked as they are built. */

@@ -24,6 +24,10 @@ export interface FileEntry {
   readonly reads: RecordedFiles | undefined;
 }
 
+/** Whether other files may change it. */
+export const isDependent = (entry: FileEntry | undefined): boolean =>
+  entry !== undefined && (entry.reads !== undefined || entry.borrowing.size > 0);
+
 /** What an edit took away and brought. */
 type ObjectChange = readonly [removed: readonly KubeObject[], added: readonly KubeObject[]];
 

@@ -1,10 +1,9 @@
 // The files of one snapshot, as builds and declarations read them.
-import { CHOSEN_CONFIGURATION, CONFIGURATION_NAMES, type ProjectFiles } from '../derive/project-files';
+import { CHOSEN_CONFIGURATION, CONFIGURATION_NAMES, isConfiguration, type ProjectFiles } from '../derive/project-files';
 import type { SourceFile } from '../model/source-file';
+import { SharedMap, type MapChanges } from '../text/shared-map';
 import { folderOf, isProjectUri } from '../text/uris';
-
-/** The new version of a file, or undefined for one that is gone. */
-export type FileVersions = ReadonlyMap<string, SourceFile | undefined>;
+import type { Work } from '../text/work';
 
 function firstAtOrAfter(sorted: readonly string[], text: string): number {
   let [low, high] = [0, sorted.length];
@@ -37,7 +36,7 @@ export class FileTree implements ProjectFiles {
   constructor(
     readonly options: WorkspaceOptions,
     readonly roots: readonly string[] = [],
-    readonly byUri: ReadonlyMap<string, SourceFile> = new Map(),
+    readonly byUri = new SharedMap<SourceFile>(),
     /** As the snapshot that it was made from. */
     readonly hasSameUris = false,
     private sortedUris?: readonly string[],
@@ -48,15 +47,17 @@ export class FileTree implements ProjectFiles {
     return this.options.heapLimit;
   }
 
-  with(versions: FileVersions, roots: readonly string[]): FileTree {
-    const byUri = new Map(this.byUri);
-    let hasSameUris = true;
-    for (const [uri, file] of versions) {
-      hasSameUris &&= byUri.has(uri) === (file !== undefined);
-      if (file) byUri.set(uri, file);
-      else byUri.delete(uri);
-    }
-    return new FileTree(this.options, roots, byUri, hasSameUris, hasSameUris ? this.sortedUris : undefined);
+  *with(versions: MapChanges<SourceFile>, roots: readonly string[]): Work<FileTree> {
+    const uris = [...versions.keys()];
+    const hasSameUris = uris.every((uri) => this.byUri.has(uri) === (versions.get(uri) !== undefined));
+    return new FileTree(
+      this.options,
+      roots,
+      yield* this.byUri.with(versions),
+      hasSameUris,
+      hasSameUris ? this.sortedUris : undefined,
+      uris.some(isConfiguration) ? undefined : this.configurations,
+    );
   }
 
   get(uri: string): SourceFile | undefined {

@@ -2,12 +2,10 @@
 import { KIND_INFO } from '../catalog/kinds';
 import type { KubeObject } from '../model/objects';
 import { addTo } from '../text/lists';
+import { SharedMap } from '../text/shared-map';
 import { visiting, type Work } from '../text/work';
 import { Bucket } from './bucket';
 import type { IndexKey } from './object-lookup';
-
-/** Changed buckets are kept apart until there are this many, so that an edit does not copy the whole index. */
-const MAX_CHANGED_BUCKETS = 256;
 
 /** Whether other objects can mean this one. Another group's kind of the same name is not ours. */
 function canBeMeant({ role, kind, patch }: KubeObject): boolean {
@@ -36,12 +34,11 @@ export const ofKinds = ({ kinds }: IndexKey, objects: ReadonlyMap<string, readon
 export class KeyIndex {
   constructor(
     private readonly key: IndexKey,
-    private readonly settled: ReadonlyMap<string, Bucket> = new Map(),
-    private readonly changed: ReadonlyMap<string, Bucket> = new Map(),
+    private readonly buckets = new SharedMap<Bucket>(),
   ) {}
 
   get(value: string): Bucket {
-    return this.changed.get(value) ?? this.settled.get(value) ?? Bucket.EMPTY;
+    return this.buckets.get(value) ?? Bucket.EMPTY;
   }
 
   *with(removed: readonly KubeObject[], added: Iterable<KubeObject>): Work<KeyIndex> {
@@ -55,13 +52,11 @@ export class KeyIndex {
     yield* visiting(added, (object) => valuesOf(key, object).forEach((value) => addTo(additions, value, object)));
     if (additions.size === 0) return this;
 
-    const settles = this.changed.size + additions.size > MAX_CHANGED_BUCKETS;
-    const buckets = new Map<string, Bucket>();
-    const put = (value: string, bucket: Bucket): void =>
-      void (settles && bucket === Bucket.EMPTY ? buckets.delete(value) : buckets.set(value, bucket));
-    for (const earlier of settles ? [this.settled, this.changed] : [this.changed])
-      yield* visiting(earlier, ([value, bucket]) => put(value, bucket));
-    yield* visiting(additions, ([value, objects]) => put(value, this.get(value).with(gone, objects)));
-    return settles ? new KeyIndex(key, buckets) : new KeyIndex(key, this.settled, buckets);
+    const changes = new Map<string, Bucket | undefined>();
+    yield* visiting(additions, ([value, objects]) => {
+      const bucket = this.get(value).with(gone, objects);
+      changes.set(value, bucket === Bucket.EMPTY ? undefined : bucket);
+    });
+    return new KeyIndex(key, yield* this.buckets.with(changes));
   }
 }

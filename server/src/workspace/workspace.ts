@@ -10,11 +10,12 @@ import type { ChunkText, Span } from '../syntax/nodes';
 import { changedItems } from '../text/difference';
 import type { Lines } from '../text/lines';
 import { isSameList } from '../text/lists';
+import { SharedMap } from '../text/shared-map';
 import { isProjectUri } from '../text/uris';
 import { finish, type Work } from '../text/work';
 import type { Bucket } from './bucket';
 import { addUrisAffected, BuildEntries } from './build-entries';
-import { fileEntry, type FileEntry } from './file-entry';
+import { fileEntry, isDependent, type FileEntry } from './file-entry';
 import { FileTree, type Wanted, type WorkspaceOptions } from './file-tree';
 import { Indexes } from './indexes';
 import { Lookup, type Index } from './lookup';
@@ -55,12 +56,15 @@ export class Workspace implements Index {
     private readonly tree: FileTree,
     private readonly built: Builds,
     private readonly buildEntries: BuildEntries,
-    private readonly files: ReadonlyMap<string, FileEntry>,
+    private readonly files: SharedMap<FileEntry>,
+    /** Those of `files` that rest on other files. */
+    private readonly dependents: SharedMap<FileEntry>,
     private readonly indexes: Indexes,
   ) {}
 
   static empty(options: WorkspaceOptions = {}): Workspace {
-    return new Workspace(new FileTree(options), NO_BUILDS, new BuildEntries(), new Map(), new Indexes());
+    const none = new SharedMap<FileEntry>();
+    return new Workspace(new FileTree(options), NO_BUILDS, new BuildEntries(), none, none, new Indexes());
   }
 
   /** Another snapshot, which shares with this one all that `changes` leave alone. */
@@ -89,7 +93,7 @@ export class Workspace implements Index {
     const anew = !isSameList(folders, this.tree.roots) || [...versions.keys()].some(isConfiguration);
     if (versions.size === 0 && !anew) return { workspace: this, change: { uris: new Set(), removed: [], added: [] } };
 
-    const tree = this.tree.with(versions, folders);
+    const tree = yield* this.tree.with(versions, folders);
     const changed = anew ? [...tree.byUri.keys(), ...versions.keys()] : [...versions.keys()];
     const built = yield* updateBuilds(anew ? NO_BUILDS : this.built, tree, changed.filter(isProjectUri));
     const { entries, removed: removedBuilds, added: addedBuilds } = yield* this.buildEntries.with(built, tree, anew);
@@ -99,7 +103,8 @@ export class Workspace implements Index {
     ];
 
     const rewritten = new Set(changed);
-    for (const [uri, { reads }] of this.files) if (reads?.holdsIn(tree) === false) rewritten.add(uri);
+    for (const { reads, place } of this.dependents.values())
+      if (reads?.holdsIn(tree) === false) rewritten.add(place.uri);
     const uris = new Set(rewritten);
     yield* addUrisAffected(uris, removedBuilds, addedBuilds);
     for (const uri of built.patchFiles === this.built.patchFiles
@@ -108,16 +113,16 @@ export class Workspace implements Index {
       if (built.patchFiles.has(uri) !== this.built.patchFiles.has(uri)) uris.add(uri);
     }
 
-    const files = new Map(this.files);
+    const [files, dependents] = [new Map<string, FileEntry | undefined>(), new Map<string, FileEntry | undefined>()];
     for (const uri of uris) {
-      const [file, old] = [tree.byUri.get(uri), files.get(uri)];
+      const [file, old] = [tree.byUri.get(uri), this.files.get(uri)];
       const role = built.patchFiles.has(uri) ? 'patch' : entries.includes(uri) ? 'built' : 'plain';
       if (old?.role === role && !rewritten.has(uri)) continue;
       const [fresh, [went, came]] = file
         ? yield* fileEntry(file, role, tree, old, anew)
         : [undefined, [old?.objects ?? [], []]];
-      if (fresh) files.set(uri, fresh);
-      else files.delete(uri);
+      files.set(uri, fresh);
+      if (isDependent(old) || isDependent(fresh)) dependents.set(uri, isDependent(fresh) ? fresh : undefined);
       for (const lender of [...(old?.borrowing.keys() ?? []), ...(fresh?.borrowing.keys() ?? [])]) uris.add(lender);
       for (const object of went) removed.push(object);
       for (const object of came) added.push(object);
@@ -127,7 +132,14 @@ export class Workspace implements Index {
     for (const uri of versions.keys()) tree.wanted.files.delete(uri);
     const indexes = yield* this.indexes.with(removed, added);
     return {
-      workspace: new Workspace(tree, built, entries, files, indexes),
+      workspace: new Workspace(
+        tree,
+        built,
+        entries,
+        yield* this.files.with(files),
+        yield* this.dependents.with(dependents),
+        indexes,
+      ),
       change: { uris, removed, added, wanted: tree.wanted },
     };
   }
@@ -156,21 +168,25 @@ export class Workspace implements Index {
   /** Every object as it is applied: written, built or declared. Patches are among them. */
   *objects(): Iterable<KubeObject> {
     for (const { objects } of this.files.values()) yield* objects;
-    for (const { objects } of this.buildEntries.byId.values()) yield* objects;
+    for (const { objects } of this.buildEntries.all) yield* objects;
+  }
+
+  /** The files of the project whose text is not the same in another snapshot, or that only one has. */
+  urisDifferingFrom(other: Workspace): string[] {
+    const isEdited = (uri: string): boolean => this.sourceFile(uri)?.text !== other.sourceFile(uri)?.text;
+    return this.files.differingKeys(other.files).filter((uri) => isProjectUri(uri) && isEdited(uri));
   }
 
   /** Those of `objects` that another snapshot lacks. What the two share is not looked at. */
   *objectsNotIn(other: Workspace): Iterable<KubeObject> {
-    type Entries = ReadonlyMap<string, { readonly objects: readonly KubeObject[] }>;
+    type Entries = SharedMap<{ readonly objects: readonly KubeObject[] }>;
     const pairs: [Entries, Entries][] = [
       [this.files, other.files],
       [this.buildEntries.byId, other.buildEntries.byId],
     ];
     for (const [own, theirs] of pairs) {
-      for (const [key, { objects }] of own) {
-        const twins = theirs.get(key)?.objects ?? [];
-        if (twins === objects) continue;
-        const [ours, others] = changedItems(objects, twins);
+      for (const key of own.differingKeys(theirs)) {
+        const [ours, others] = changedItems(own.get(key)?.objects ?? [], theirs.get(key)?.objects ?? []);
         const shared = new Set(others);
         yield* ours.filter((object) => !shared.has(object));
       }
@@ -195,10 +211,8 @@ export class Workspace implements Index {
   private get lent(): ReadonlyMap<string, readonly KubeObject[]> {
     if (this.knownLent) return this.knownLent;
     const lent = (this.knownLent = new Map<string, readonly KubeObject[]>());
-    for (const { borrowing } of this.files.values()) {
-      if (borrowing.size > 0)
-        for (const [uri, objects] of borrowing) lent.set(uri, [...(lent.get(uri) ?? []), ...objects]);
-    }
+    for (const { borrowing } of this.dependents.values())
+      for (const [uri, objects] of borrowing) lent.set(uri, [...(lent.get(uri) ?? []), ...objects]);
     return lent;
   }
 

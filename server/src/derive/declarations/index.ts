@@ -9,7 +9,7 @@ import { fileNameOf, folderOf } from '../../text/uris';
 import type { BuiltResource } from '../build';
 import { idOf } from '../kustomize/resources';
 import { isConfiguration, type ProjectFiles } from '../project-files';
-import { gathering, type Work } from '../../text/work';
+import { filtering, gathering, type Work } from '../../text/work';
 import { applyRow } from './apply-row';
 import { declareRelease } from './chart-values';
 import { fieldOf, textOf } from './compose';
@@ -34,9 +34,10 @@ const STORAGE_WORDS = /storage|accessMode|claim|persist|pvc|SnapshotClass/i;
 const NOT_DECLARING =
   /(?:^|\.)(?:kyverno\.io|gatekeeper\.sh|crossplane\.io|upbound\.io|toolkit\.fluxcd\.io|controlplane\.io|kro\.run|open-cluster-management\.io)$/;
 
+const isCustomGroup = (group: string): boolean => group.includes('.') && !group.endsWith('.k8s.io');
+
 const canDeclare = (group: string, kind: string, rows: readonly Row[]): boolean =>
-  group.includes('.') &&
-  !group.endsWith('.k8s.io') &&
+  isCustomGroup(group) &&
   (!NOT_DECLARING.test(group) || INSTALLERS.has(`${group}/${kind}`) || rowForKind(rows, group, kind) !== undefined);
 
 function declaredByResource(
@@ -124,20 +125,18 @@ export function declaredInFile(file: SourceFile, { files }: DeclarationContext):
     });
 }
 
-export function declaredInBuild(
+export function* declaredInBuild(
   resources: readonly BuiltResource[],
   build: BuildName,
   { files }: DeclarationContext,
 ): Work<KubeObject[]> {
-  const roots = resources.map(({ node }) => fieldOf(node));
-  return gathering(resources.entries(), ([index, { node, chunk, partial }]) => {
+  // A build may hold thousands of Flux Kustomizations.
+  const declaring = yield* filtering(resources, ({ node, chunk }) => {
     const { group, kind } = idOf(node);
-    // A build may hold thousands of Flux Kustomizations.
-    if (!canDeclare(group, kind, rowsUnder(files.configurationOf(chunk.uri)))) return [];
-    return declaredByResource(
-      roots[index] as Field,
-      { chunk, build, partial },
-      new Surroundings(files, chunk.uri, roots),
-    );
+    return isCustomGroup(group) && canDeclare(group, kind, rowsUnder(files.configurationOf(chunk.uri)));
   });
+  const roots = declaring.length > 0 ? resources.map(({ node }) => fieldOf(node)) : [];
+  return yield* gathering(declaring, ({ node, chunk, partial }) =>
+    declaredByResource(fieldOf(node), { chunk, build, partial }, new Surroundings(files, chunk.uri, roots)),
+  );
 }

@@ -10,7 +10,7 @@ import { checkReplacedTemplates, withoutDuplicates } from './build-checks';
 import { documentsIn, documentsOf } from './embedded';
 import { BUILT_IN, configurationWith, type Configuration } from './configuration';
 import { fieldSpecsAt, type FieldSpec } from './field-specs';
-import { isRemote, kustomizationIn, resourcePathsOf, uriAt, type Kustomization } from './folders';
+import { isRemote, kustomizationIn, localUri, resourcePathsOf, uriAt, type Kustomization } from './folders';
 import { applyGenerator } from './generators';
 import { withImage } from './images';
 import { afterLastSteps } from './last-steps';
@@ -107,7 +107,8 @@ class Builder {
   }
 
   private *loadPath(folder: string, path: ScalarNode): Work<readonly Resource[] | undefined> {
-    return isRemote(path.source) ? undefined : yield* this.load({ uri: uriAt(folder, path.source), at: path });
+    const uri = localUri(folder, path);
+    return uri === undefined ? undefined : yield* this.load({ uri, at: path });
   }
 
   private plugins({ folder, chunk }: Kustomization, listed: ScalarNode): readonly Resource[] | undefined {

@@ -1,7 +1,7 @@
 // The earlier state that an edit is compared with.
 import { isLive } from '../../model/objects';
 import { SourceFile } from '../../model/source-file';
-import { isInside } from '../../text/uris';
+import { isInside, isProjectUri } from '../../text/uris';
 import type { FileChange, Workspace } from '../../workspace/workspace';
 
 export interface Baseline {
@@ -65,9 +65,6 @@ export function filesBaseline(
 
 /** The files whose text differs, or that only one side has. */
 export function changedUris({ workspace: earlier, sources }: Baseline, current: Workspace): Set<string> {
-  const changed = new Set<string>();
-  for (const { uri, text } of current.sourceFiles())
-    if (earlier.sourceFile(uri)?.text !== text && !sources?.has(uri)) changed.add(uri);
-  for (const { uri } of earlier.sourceFiles()) if (!current.sourceFile(uri) || sources?.has(uri)) changed.add(uri);
-  return changed;
+  const differing = current.urisDifferingFrom(earlier).filter((uri) => !sources?.has(uri));
+  return new Set([...differing, ...[...(sources ?? [])].filter((uri) => isProjectUri(uri) && earlier.sourceFile(uri))]);
 }
