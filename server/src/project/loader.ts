@@ -105,7 +105,7 @@ export class ProjectLoader {
     this.totalCost += cost;
     this.costs.set(uri, cost);
     if (pause) await finishInSlices(file.reading(), pause);
-    this.staged.set(uri, { uri, text, sourceFile: file });
+    this.staged.set(uri, { uri, text: file.text, sourceFile: file });
     return undefined;
   }
 
