@@ -1,7 +1,7 @@
 // Bundles the extension, the language server and the command line into dist/. `--debug` keeps them readable, with source maps.
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { removeCompiledCode, saveCompiledCode } from './lib/compiled-code.mjs';
 import { thirdPartyNotices } from './lib/notices.mjs';
 import './generate-validators.ts';
 
@@ -55,10 +55,7 @@ const notices = {
   contents: thirdPartyNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
 };
 
-// What each bundle is run with, so that its compiled code holds the functions that are usually called.
-const WARM_UPS = { check: ['check', 'examples'], cli: ['rules'], server: ['lsp', '--stdio'] };
-const cacheOf = (name) => `dist/${name}.js.cache`;
-for (const name of Object.keys(WARM_UPS)) rmSync(cacheOf(name), { force: true });
+removeCompiledCode();
 
 // A running server or test never sees half a file.
 mkdirSync('dist', { recursive: true });
@@ -67,7 +64,4 @@ for (const { path, contents } of [notices, ...results.flatMap(({ outputFiles }) 
   renameSync(`${path}.${process.pid}`, path);
 }
 
-for (const [name, args] of Object.entries(WARM_UPS))
-  spawnSync(process.execPath, ['scripts/lib/save-compiled.cjs', ...args], {
-    env: { ...process.env, CACHE: cacheOf(name) },
-  });
+await saveCompiledCode();

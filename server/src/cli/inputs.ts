@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { InvalidArgumentError, Option } from 'commander';
+import { tuneCompiler } from '../node/compiler';
 import { causeOf, disk, HEAP_LIMIT, pathOfUri, uriOfPath } from '../node/disk';
 import { MAX_SURROUNDING_FILES, ProjectLoader } from '../project/loader';
 import { decode, readText, TOO_LARGE, type Unread } from '../project/read-text';
@@ -45,6 +46,8 @@ export interface InputOptions {
 }
 
 export const STANDARD_INPUT_NAME = '<stdin>';
+/** Fewer are checked before the optimising compiler starts. */
+const MANY_FILES = 50;
 
 export function releaseOption(): Option {
   const help = `the release to validate against, ${RELEASE_SPAN} (default: from .kubestow.yaml, or the newest)`;
@@ -135,6 +138,7 @@ export async function readWhatCanBeRead(
 ): Promise<{ service: Service; inputs: Input[]; unread: UnreadInput[] }> {
   const unread: UnreadInput[] = [];
   const located = await locate(paths, (name, message) => unread.push({ name, message, problem: 'unreadable' }));
+  if (located.length >= MANY_FILES) tuneCompiler();
   const service = new Service({ isOneCluster: options.together, heapLimit: HEAP_LIMIT });
   const loader = new ProjectLoader(disk, service, { heapLimit: HEAP_LIMIT });
   const progress = new Progress();

@@ -18,12 +18,19 @@ export interface FileFinding {
   readonly fixes: (only?: 'safe') => PlacedFix[];
 }
 
+/** A finding about a chunk's text, or about an object as it is written there. */
+export interface ChunkFinding {
+  readonly finding: Finding;
+  readonly object: KubeObject | undefined;
+}
+
 /** Follows one check of a file, so that the next can leave out the chunks that cannot have changed. */
 export interface CheckObserver {
-  /** The others are known to have no finding. */
+  /** Those to check. The others have the findings in `unchanged`, or none. */
   readonly chunks: readonly Chunk[];
+  readonly unchanged: ReadonlyMap<Chunk, readonly ChunkFinding[]>;
   read(object: KubeObject, memo: Memo<unknown>): void;
-  found(chunk: Chunk): void;
+  found(chunk: Chunk, finding: ChunkFinding): void;
   /** Not called for a check that broke off. */
   end(): void;
 }
@@ -54,15 +61,18 @@ function* writtenFindings(file: FileView, observer: CheckObserver | undefined): 
   const { workspace, sourceFile, uri } = file;
   const findingsOf = findingsFor(file);
   const isBuilt = workspace.isBuilt(uri);
+  const noted = (chunk: Chunk, object: KubeObject | undefined, finding: Finding): FileFinding => {
+    observer?.found(chunk, { object, finding });
+    return written(file, chunk, object, finding);
+  };
+  for (const [chunk, found] of observer?.unchanged ?? [])
+    for (const { object, finding } of found) yield written(file, chunk, object, finding);
   for (const chunk of observer?.chunks ?? sourceFile.chunks) {
-    const ofText = checkText(chunk);
-    if (ofText.length > 0) observer?.found(chunk);
-    for (const finding of ofText) yield written(file, chunk, undefined, finding);
+    for (const finding of checkText(chunk)) yield noted(chunk, undefined, finding);
     for (const object of workspace.keepsResourceOf(chunk) ? [] : chunk.objects) {
       const memo = isBuilt ? { value: findingsOfDropped(object, file), reads: [] } : findingsOf(workspace, object);
       observer?.read(object, memo);
-      if (memo.value.length > 0) observer?.found(chunk);
-      for (const finding of memo.value) yield written(file, chunk, object, finding);
+      for (const finding of memo.value) yield noted(chunk, object, finding);
       yield;
     }
   }

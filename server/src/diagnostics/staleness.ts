@@ -3,13 +3,14 @@ import type { Chunk } from '../model/chunk';
 import { isDerived, type KubeObject } from '../model/objects';
 import type { ChunkText } from '../syntax/nodes';
 import { changedItems } from '../text/difference';
+import { addTo } from '../text/lists';
 import { finish, visiting, type Work } from '../text/work';
 import { byKind, ofKinds, valuesOf } from '../workspace/key-index';
 import type { Memo } from '../workspace/memoize';
 import type { IndexKey } from '../workspace/object-lookup';
 import type { FileView } from '../workspace/view';
 import { isLarge, type WorkspaceChange } from '../workspace/workspace';
-import type { CheckObserver } from './file-findings';
+import type { CheckObserver, ChunkFinding } from './file-findings';
 import { keyOfCluster } from './object-findings';
 
 /** The chunk of a written object; for a built or declared one, each file in which it reports. */
@@ -21,7 +22,8 @@ const MIN_CHUNKS_TRACKED = 32;
 interface LastCheck {
   readonly chunks: readonly Chunk[];
   readonly settings: string;
-  /** Those that had findings, or may have got some since. */
+  readonly findings: Map<Chunk, ChunkFinding[]>;
+  /** Those whose findings may have changed since. */
   readonly due: Set<ChunkText>;
 }
 
@@ -65,17 +67,17 @@ export class Staleness {
     const { lastChecks } = this;
     const last = lastChecks.get(uri);
     const isTracked = chunks.length >= MIN_CHUNKS_TRACKED && workspace.buildsOf(uri).length === 0;
-    const due = new Set<ChunkText>();
     lastChecks.delete(uri);
-    const again =
-      isTracked && last?.settings === settings
-        ? new Set([...last.due, ...changedItems(last.chunks, chunks)[1]])
-        : undefined;
+    const usable = isTracked && last?.settings === settings ? last : undefined;
+    const findings = usable?.findings ?? new Map<Chunk, ChunkFinding[]>();
+    const again = usable && ([...new Set([...usable.due, ...changedItems(usable.chunks, chunks).flat()])] as Chunk[]);
+    for (const chunk of again ?? []) findings.delete(chunk);
     return {
-      chunks: again ? ([...again].filter((chunk) => sourceFile.has(chunk)) as Chunk[]) : chunks,
+      chunks: again?.filter((chunk) => sourceFile.has(chunk)) ?? chunks,
+      unchanged: findings,
       read: (object, memo) => this.note(uri, object, memo),
-      found: (chunk) => void due.add(chunk),
-      end: () => void (isTracked && lastChecks.set(uri, { chunks, settings, due })),
+      found: (chunk, finding) => isTracked && addTo(findings, chunk, finding),
+      end: () => void (isTracked && lastChecks.set(uri, { chunks, settings, findings, due: new Set() })),
     };
   }
 

@@ -1,6 +1,7 @@
 // Where the chunks of one version of a file stand.
 import type { ChunkText } from '../syntax/nodes';
-import { lastAtOrBefore } from '../text/difference';
+import { spliced } from '../text/difference';
+import { Offsets } from '../text/offsets';
 import { visiting, type Work } from '../text/work';
 import type { Chunk } from './chunk';
 import type { PlacedChunk } from './read-chunks';
@@ -14,7 +15,7 @@ export class ChunkLayout {
   private constructor(
     /** In file order. */
     readonly chunks: readonly Chunk[],
-    private readonly offsets: ArrayLike<number>,
+    private readonly offsets: Offsets,
     private readonly gaps: ReadonlyMap<ChunkText, PlacedChunk['gap']> | undefined,
     /** Shared with the versions that differ in single chunks, so an entry counts only if the chunk is really there. */
     private readonly indexes: WeakMap<ChunkText, number> | undefined,
@@ -29,7 +30,7 @@ export class ChunkLayout {
     if (indexes) yield* visiting(chunks, (chunk, index) => indexes.set(chunk, index));
     return new ChunkLayout(
       chunks,
-      placed.map(({ offset }) => offset),
+      new Offsets(placed.map(({ offset }) => offset)),
       gaps.length > 0 ? new Map(gaps) : undefined,
       indexes,
       chunks.filter(isBrokenItem),
@@ -43,7 +44,7 @@ export class ChunkLayout {
   }
 
   offsetOf(chunk: ChunkText): number {
-    return this.offsets[this.indexOf(chunk)] ?? 0;
+    return this.offsets.at(this.indexOf(chunk)) ?? 0;
   }
 
   gapOf(chunk: ChunkText): PlacedChunk['gap'] {
@@ -62,17 +63,16 @@ export class ChunkLayout {
 
   /** The last chunk that starts at or before `offset`. */
   lastFrom(offset: number): Chunk | undefined {
-    return this.chunks[lastAtOrBefore(this.offsets, offset)];
+    return this.chunks[this.offsets.lastAtOrBefore(offset)];
   }
 
   with(old: Chunk, fresh: Chunk): ChunkLayout {
     const [index, growth] = [this.indexOf(old), fresh.text.length - old.text.length];
-    const offsets = new Int32Array(this.offsets);
-    for (let later = index + 1; later < offsets.length; later++) offsets[later] = (offsets[later] as number) + growth;
+    const [chunks, offsets] = [spliced(this.chunks, index, 1, [fresh]), this.offsets.moved(index + 1, growth)];
     const envelope = this.envelopeOf(old);
     const gap = envelope && this.gapOf(envelope);
     const gaps = gap ? new Map(this.gaps).set(envelope, { at: gap.at, length: gap.length + growth }) : this.gaps;
     const brokenItems = [...this.brokenItems.filter((item) => item !== old), fresh].filter(isBrokenItem);
-    return new ChunkLayout(this.chunks.with(index, fresh), offsets, gaps, this.indexes?.set(fresh, index), brokenItems);
+    return new ChunkLayout(chunks, offsets, gaps, this.indexes?.set(fresh, index), brokenItems);
   }
 }

@@ -50,7 +50,8 @@ export class ChunkPool {
 
   take(text: string, context: ChunkContext): Chunk {
     const old = this.remove(text);
-    // A slice would keep the whole text of this version of the file alive.
-    return old && sameContext(old.context, context) ? old : new Chunk(structuredClone(text), context, this.uri);
+    if (old && sameContext(old.context, context)) return old;
+    // A slice keeps the whole text of its version alive. That is cheaper than copies only for the first.
+    return new Chunk(this.chunks.length === 0 ? text : structuredClone(text), context, this.uri);
   }
 }

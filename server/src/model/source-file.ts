@@ -2,7 +2,7 @@ import type { Range } from 'vscode-languageserver-types';
 import { Uncoloured } from '../syntax/colour-codes';
 import { dialectOf, type Dialect } from '../syntax/dialect';
 import type { ChunkText, Span } from '../syntax/nodes';
-import { differenceOf } from '../text/difference';
+import { differenceOf, spliced } from '../text/difference';
 import { LIMITS } from '../text/limits';
 import { Lines, withLineFeeds } from '../text/lines';
 import { filtering, finish, visiting, type Work } from '../text/work';
@@ -71,11 +71,11 @@ export class SourceFile {
     next.earlier = [];
     next.knownLayout = layout.with(old, fresh);
     next.knownPlain = new Uncoloured(next.text, false);
-    next.knownChunks = chunks === layout.chunks ? next.knownLayout.chunks : chunks.with(at, fresh);
+    next.knownChunks = chunks === layout.chunks ? next.knownLayout.chunks : spliced(chunks, at, 1, [fresh]);
     next.knownMayMatter = true;
     const first = old.objects[0] && this.knownObjects?.indexOf(old.objects[0]);
-    if (first !== undefined)
-      next.knownObjects = this.knownObjects?.toSpliced(first, old.objects.length, ...fresh.objects);
+    if (this.knownObjects && first !== undefined)
+      next.knownObjects = spliced(this.knownObjects, first, old.objects.length, fresh.objects);
     next.knownMentions = this.knownMentions?.after(next.text, start, old.text, fresh.text);
   }
 

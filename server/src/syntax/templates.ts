@@ -10,10 +10,12 @@ export function placeholderIn(text: string): ScalarNode['placeholder'] {
   return text.includes('$') && text.search(VARIABLE) >= 0 ? 'variable' : undefined;
 }
 
+const COMMENT_START = /\{\{-?\s?\/\*/y;
+
 export function* actionsIn(text: string): Generator<Span> {
   for (let start = text.indexOf('{{'); start >= 0;) {
-    const isComment = /^-?\s?\/\*/.test(text.slice(start + 2, start + 6));
-    const body = isComment ? text.indexOf('*/', start) : start + 2;
+    COMMENT_START.lastIndex = start;
+    const body = COMMENT_START.test(text) ? text.indexOf('*/', start) : start + 2;
     const close = body < 0 ? -1 : text.indexOf('}}', body);
     if (close < 0) return;
     yield { start, end: close + 2 };
@@ -55,8 +57,8 @@ function withActionsFilled(original: string): { text: string; hasVanished: boole
     // A control action ahead of a line's text would otherwise become part of its key.
     const vanishes = (done === 0 || lastLine !== before) && lastLine.trim() === '' && CONTROL_ACTION.test(action);
     // An action that goes on over several lines gives its value on the first.
-    const firstLine = action.search(/[\r\n]|$/);
-    filled += before + (vanishes ? blank(action) : FILLER.repeat(firstLine) + blank(action.slice(firstLine)));
+    const shown = vanishes ? 0 : action.search(/[\r\n]|$/);
+    filled += before + FILLER.repeat(shown) + blank(action.slice(shown));
     done = end;
     hasVanished ||= vanishes;
   }
@@ -67,8 +69,8 @@ const WHOLE_LINE = /^[ \t]*\uE000[ \t\uE000]*(?= #|\r?$)/gm;
 // The action may write the first entries of the block that follows.
 const OPENS_BLOCK =
   /^( *(?:- +)?[^\s#][^:\n]*:| *-(?= ))([ \t]*\uE000[ \t\uE000]*)(?=\r?\n(?:[ \t]*(?:#.*)?\r?\n)*( *)(-\s|[^\s#]))/gm;
-const AFTER_VALUE = /(?<=["'\]}:])[ \t]*\uE000[ \t\uE000]*$/gm;
-const BLOCK_HEADER = /(?<=: {1,40})[|>][-+]?(?=[ \t]*\uE000)/g;
+const AFTER_VALUE = /(["'\]}]|:(?=\uE000))([ \t]*\uE000[ \t\uE000]*)$/gm;
+const BLOCK_HEADER = /[|>](?<=: {1,40}.)[-+]?(?=[ \t]*\uE000)/g;
 
 /** Replaces actions and variables by text that parses: filler inside a line, blanks for a whole line. */
 export function maskPlaceholders(original: string): Masked {
@@ -87,11 +89,10 @@ export function maskPlaceholders(original: string): Masked {
       const isBlockBelow = below.length > column || (below.length === column && /^-\s/.test(next));
       return isBlockBelow ? key + vanish(actions) : line;
     })
-    .replace(AFTER_VALUE, (actions, at: number, whole: string) => {
-      const line = whole.slice(whole.lastIndexOf('\n', at) + 1, at);
-      const follows =
-        whole[at - 1] === ':' ? /^[ -]*[\w./-]+:$/.test(line) && actions[0] === FILLER : /(?:: |- ) *["'[{]/.test(line);
-      return follows ? vanish(actions) : actions;
+    .replace(AFTER_VALUE, (found, mark: string, actions: string, at: number, whole: string) => {
+      const line = whole.slice(whole.lastIndexOf('\n', at) + 1, at + 1);
+      const follows = mark === ':' ? /^[ -]*[\w./-]+:$/.test(line) : /(?:: |- ) *["'[{]/.test(line);
+      return follows ? mark + vanish(actions) : found;
     });
   return { text, structural };
 }

@@ -31,11 +31,23 @@ export function lastAtOrBefore(offsets: ArrayLike<number>, offset: number): numb
   return low - 1;
 }
 
+type ItemChange<T> = readonly [removed: readonly T[], added: readonly T[]];
+
+// A strong reference would keep every earlier version of a list alive.
+const splices = new WeakMap<readonly unknown[], { before: WeakRef<readonly unknown[]>; change: ItemChange<unknown> }>();
+
+/** `toSpliced`, after which `changedItems` need not compare the two lists. */
+export function spliced<T>(before: readonly T[], at: number, count: number, added: readonly T[]): readonly T[] {
+  const after = before.toSpliced(at, count, ...added);
+  splices.set(after, { before: new WeakRef(before), change: [before.slice(at, at + count), added] });
+  return after;
+}
+
 /** What an edit took out of a list, and what it put there. It usually leaves a long run at either end alone. */
-export function changedItems<T>(
-  before: readonly T[],
-  after: readonly T[],
-): [removed: readonly T[], added: readonly T[]] {
+export function changedItems<T>(before: readonly T[], after: readonly T[]): ItemChange<T> {
+  if (before === after) return [[], []];
+  const splice = splices.get(after);
+  if (splice?.before.deref() === before) return splice.change as ItemChange<T>;
   const shorter = Math.min(before.length, after.length);
   let head = 0;
   let tail = 0;
