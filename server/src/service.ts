@@ -27,6 +27,7 @@ export * from './status';
 export { LIMITS } from './text/limits';
 export { Lines } from './text/lines';
 export { widthOf } from './text/strings';
+export { comparing } from './text/windows';
 export { finishInSlices, mapping, type Work } from './text/work';
 export type { FileChange, FileView, Workspace };
 

@@ -45,8 +45,12 @@ test('an edited file is cut as a fresh one is', () => {
 
 test('its findings are those of a fresh one, also once its trees have been freed', () => {
   const uri = uriOf('all.yaml');
+  // Findings of two chunks that start in one place come in either order.
   const findings = (service) =>
-    service.diagnose(service.view(uri)).map(({ code, message, range, related }) => ({ code, message, range, related }));
+    service
+      .diagnose(service.view(uri))
+      .map(({ code, message, range, related }) => JSON.stringify({ range, code, message, related }))
+      .sort();
   const holding = (text, options?) => {
     const service = new Service(options);
     service.apply([{ uri, text }]);

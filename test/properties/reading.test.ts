@@ -12,14 +12,15 @@ import { parsingList } from '../../server/src/syntax/parse-list';
 import { splitDocuments } from '../../server/src/syntax/split';
 import { Chunk } from '../../server/src/model/chunk';
 import { listOf } from '../support/manifests';
-import { BY_HAND, EDIT, edited, FILE, holds, scribbledOn, SINGLE, VALID_SINGLE } from './texts';
+import { BY_HAND, EDIT, edited, FILE, holds, JSON_TEXT, scribbledOn, SINGLE, VALID_SINGLE } from './texts';
 
 test('the short cut gives what the library gives, or gives up', () => {
   let taken = 0;
   const texts = fc.oneof(
     SINGLE,
     BY_HAND,
-    fc.oneof(SINGLE, BY_HAND).map((text) => text.replaceAll('\n', '\r\n')),
+    JSON_TEXT,
+    fc.oneof(SINGLE, BY_HAND, JSON_TEXT).map((text) => text.replaceAll('\n', '\r\n')),
     SINGLE.map((text) => listOf([text])),
   );
   holds(
@@ -32,6 +33,11 @@ test('the short cut gives what the library gives, or gives up', () => {
     }),
   );
   assert.ok(taken > 500, `it took only ${taken}`);
+});
+
+test('the short cut takes JSON as kubectl and jq print it', () => {
+  const value = { kind: 'StorageClass', metadata: { annotations: { 'a/b': '{"c":1}\n' } }, mountOptions: [] };
+  for (const indent of [0, 4]) assert.deepEqual(toJson(fastParse(JSON.stringify(value, null, indent)).root), value);
 });
 
 test('splitting into documents agrees with parsing the whole', () => {

@@ -1,6 +1,7 @@
 // Manifests as they look while somebody types: valid ones, cut, joined and scribbled on.
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { parse } from 'yaml';
 import { objects } from '../bench/objects';
 import { readJsonLines } from '../support/fixtures';
 import { listOf, statefulSet, storageClass } from '../support/manifests';
@@ -46,6 +47,18 @@ const RELATED = fc.constantFrom(
     .filter((name) => name.endsWith('.yaml'))
     .map((name) => readFileSync(new URL(name, examples), 'utf8')),
 );
+
+const ESCAPES = { a: 'b\n"c"\t\\ \u0007/', 'd e': [1, -2, 2.5, 1e21, true, null, {}, []], f: '${G} {{ h }}' };
+
+export const JSON_TEXT = fc
+  .tuple(
+    fc.oneof(
+      fc.constantFrom(...objects(40).slice(-4)).map((text) => parse(text)),
+      fc.subarray(Object.entries(ESCAPES)).map(Object.fromEntries),
+    ),
+    fc.constantFrom(0, 1, 4),
+  )
+  .map(([value, indent]) => JSON.stringify(value, undefined, indent));
 
 export const FILE = fc.oneof(
   SINGLE,

@@ -1,5 +1,6 @@
 // Brings files into the engine, for the editor and the command line alike.
 import {
+  comparing,
   CONFIGURATION_NAMES,
   finishInSlices,
   foldersAbove,
@@ -86,10 +87,10 @@ export class ProjectLoader {
 
   private async stage(uri: string, text: string): Promise<Unread | undefined> {
     const { heapLimit, pause } = this.options;
-    // Decoding a long file and comparing it with the known one are a step each.
     await pause?.();
     const known = this.service.snapshot.sourceFile(uri);
-    const file = known && !known.isPatch ? known.withText(text) : new SourceFile(text, { uri });
+    const isSame = known !== undefined && (await finishInSlices(comparing(known.text, text), pause));
+    const file = known && !known.isPatch ? known.withText(isSame ? known.text : text) : new SourceFile(text, { uri });
     const cost = await finishInSlices(heapFor(file), pause);
     if (this.totalCost + cost > heapLimit) {
       const fits = `${Math.floor(heapLimit / COST.parsed / 2 ** 20)} MiB`;

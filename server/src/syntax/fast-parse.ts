@@ -1,7 +1,7 @@
-// A short cut for the block style that kubectl prints and most people write. It is several times faster than the YAML library.
+// A short cut for the YAML and JSON that kubectl prints and most people write. It is several times faster than the YAML library.
 // It gives up on anything else, and on any mistake; a property test holds it to the library's result.
 import { LIMITS } from '../text/limits';
-import { blockValue, inlineValue, keyOf, MAX_DEPTH, templatedBlock } from './fast-values';
+import { blockValue, flowDocument, inlineValue, keyOf, MAX_DEPTH, templatedBlock } from './fast-values';
 import type { Entry, Node, Span } from './nodes';
 import { FILLER } from './templates';
 import { nullAt, placeholderNode } from './tree';
@@ -162,6 +162,8 @@ class Nester {
 export function fastParse(text: string, masking?: Masking): { root: Node; comments: Span[] } | undefined {
   if (text.length > MAX_LENGTH || UNUSUAL.test(text) || /\.(?:inf|nan)\b/i.test(text)) return undefined;
   const comments: Span[] = [];
+  const flow = !masking && /^\s*\{/.test(text) ? flowDocument(text) : undefined;
+  if (flow) return { root: flow, comments };
   const lines = readLines(text, comments, masking?.original);
   if (!lines?.[0]) return undefined;
   const nester = new Nester(lines, masking);

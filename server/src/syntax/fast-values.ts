@@ -16,26 +16,28 @@ const isQuoted = (text: string): boolean => text[0] === '"' || text[0] === "'";
 export function keyOf(written: string): string | undefined {
   const known = knownKeys.get(written);
   if (known !== undefined) return known;
-  if (written.length >= 1000 || /[$<{]/.test(written)) return undefined;
-  if (isQuoted(written)) return written.slice(1, -1);
-  const typed = readPlain(written);
+  if (written.length >= 1000 || /[$<{\\]/.test(written)) return undefined;
+  const typed = isQuoted(written) ? written : readPlain(written);
   if (typed !== written) return typed === null ? undefined : keyText(written, typed);
-  const name = interned(written);
-  if (knownKeys.size < MAX_KNOWN_KEYS) knownKeys.set(name, name);
+  const name = interned(isQuoted(written) ? written.slice(1, -1) : written);
+  if (knownKeys.size < MAX_KNOWN_KEYS) knownKeys.set(interned(written), name);
   return name;
 }
 
 function scalar(text: string, start: number): Node {
   const end = start + text.length;
   if (!isQuoted(text)) return scalarNode(readPlain(text), text, 'plain', start, end);
-  const inner = text.slice(1, -1);
-  return scalarNode(inner, inner, text[0] === '"' ? 'double' : 'single', start, end);
+  const isDouble = text[0] === '"';
+  const inner = isDouble && text.includes('\\') ? (JSON.parse(text) as string) : text.slice(1, -1);
+  return scalarNode(inner, inner, isDouble ? 'double' : 'single', start, end);
 }
 
-const FLOW_TOKEN = / *("[^"]*"|'[^']*'|\w[\w./-]*|: |.|$)/y;
+// Only the escapes that mean the same in YAML and in JSON.
+const FLOW_TOKEN =
+  / *(?:\r?\n *)*("[^"\\\r\n]*(?:\\(?:["\\nrt]|u00[\da-f]{2})[^"\\\r\n]*)*"|'[^'\r\n]*'|\w[\w./-]*|: |[^]|$)/y;
 const FLOW_SCALAR = /^(?:\w|["'].)/;
 
-/** Brackets and braces on one line, with single words and quoted text in them. */
+/** Brackets and braces, with single words and quoted text in them. That takes in most JSON. */
 class FlowReader {
   private token = '';
   private start = 0;
@@ -89,7 +91,9 @@ class FlowReader {
     const isWhole = this.each('}', () => {
       const { token, start } = this;
       const key = FLOW_SCALAR.test(token) ? keyOf(token) : undefined;
-      if (key === undefined || entries.has(key) || this.advance() !== ': ') return false;
+      const colon = this.advance();
+      const hasColon = (colon === ': ' || (colon === ':' && isQuoted(token))) && this.start === start + token.length;
+      if (key === undefined || entries.has(key) || !hasColon) return false;
       this.advance();
       const value = this.value(depth + 1);
       return value && entries.set(key, { key, value, start, end: start + token.length });
@@ -99,6 +103,9 @@ class FlowReader {
       : undefined;
   }
 }
+
+/** A text that is all one map in braces. */
+export const flowDocument = (text: string): Node | undefined => new FlowReader(text, 0).whole();
 
 /** `original` is given where the text is a template whose actions are masked. */
 export function inlineValue(text: string, start: number, original: string | undefined): Node | undefined {

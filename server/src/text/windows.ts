@@ -14,6 +14,12 @@ export function* someWindow(text: string, visit: (window: string, offset: number
   }
 }
 
+/** Whether two texts are the same. */
+export function* comparing(one: string, other: string): Work<boolean> {
+  const differs = (window: string, offset: number): boolean => window !== other.slice(offset, offset + window.length);
+  return one.length === other.length && !(yield* someWindow(one, differs));
+}
+
 /** `matchAll` for a pattern that matches within one line, with the line feed before it. */
 export function* matchesIn(text: string, pattern: RegExp): Work<{ readonly text: string; readonly index: number }[]> {
   const matches: { text: string; index: number }[] = [];
