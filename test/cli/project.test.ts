@@ -5,6 +5,8 @@ import { REFUSED_CLAIM } from '../support/claims';
 import { folderWith, kubestow } from '../support/cli';
 import { kustomization, pv, pvc } from '../support/storage';
 import { times } from '../support/lists';
+import { listOf } from '../support/manifests';
+import { SMALL_BUT_COSTLY } from '../support/costly';
 
 const CLAIM = pvc('data', { storageClassName: '', volumeName: 'disk', size: '2Gi' });
 
@@ -75,7 +77,13 @@ test('the memory limit holds for what builds make of the files, too', (t) => {
     ...Object.fromEntries(times(6, (file) => [`${file}.yaml`, settings(file).join('---\n')])),
     'kustomization.yaml': kustomization({ resources: times(6, (file) => `${file}.yaml`) }),
   };
-  for (const files of [overlays, withoutStorage]) {
+  const uncutList = {
+    ...overlays,
+    'base/all.yaml': listOf(times(1000, (index) => volume.replaceAll('NAME', `pv-${index}`)))
+      .replaceAll('kind: PersistentVolume', 'kind: *kind')
+      .replace('*kind', '&kind PersistentVolume'),
+  };
+  for (const files of [overlays, uncutList, withoutStorage]) {
     const { status, stdout } = kubestow(['check'], {
       cwd: folderWith(t, files),
       env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=128' },
@@ -87,3 +95,14 @@ test('the memory limit holds for what builds make of the files, too', (t) => {
     assert.equal(status, 1);
   }
 });
+
+for (const [name, files] of Object.entries(SMALL_BUT_COSTLY))
+  test(`${name} stop the run with a word, before they exhaust the memory`, (t) => {
+    const { status, stderr } = kubestow(['check', '--format=github'], {
+      cwd: folderWith(t, files()),
+      env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=96' },
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
+    assert.match(stderr, /^kubestow: Cannot go on: .*little memory.*--max-old-space-size/);
+    assert.equal(status, 2);
+  });

@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { bound, yaml } from '../status/support';
 import { connect } from '../support/lsp';
+import { listOf } from '../support/manifests';
+import { objects } from '../bench/objects';
 
 const RESIZING = yaml(
   bound({ request: '20Gi', status: { allocatedResourceStatuses: { storage: 'NodeResizePending' } } }),
@@ -13,6 +15,15 @@ async function lensOf(editor, text) {
   const lenses = await editor.request('textDocument/codeLens', { textDocument });
   return lenses.find(({ range }) => range.start.line === STATUS_LINE)?.command;
 }
+
+test('the lenses and the outline of a long file can be cancelled', async (t) => {
+  const editor = await connect(t);
+  const { textDocument } = await editor.open(listOf(objects(5000)));
+  for (const method of ['textDocument/codeLens', 'textDocument/documentSymbol']) {
+    await assert.rejects(editor.cancelled(method, { textDocument }, 0), { code: -32800 });
+    assert.ok((await editor.request(method, { textDocument })).length >= 5000);
+  }
+});
 
 test('the lens stands on status, follows edits and opens the report', async (t) => {
   const editor = await connect(t);

@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
 import { REFUSED_CLAIM } from '../support/claims';
 import { folderWith, KUBESTOW } from '../support/cli';
+import { SMALL_BUT_COSTLY } from '../support/costly';
 import { storageClass } from '../support/manifests';
 import { eventually } from '../support/waiting';
 
@@ -58,6 +59,18 @@ for (const [name, capabilities] of Object.entries({
     assert.deepEqual(await once(server, 'exit'), [0, null]);
   });
 }
+
+for (const [name, files] of Object.entries(SMALL_BUT_COSTLY))
+  test(`the server outlives ${name}, and names its limit`, async (t) => {
+    const rootUri = pathToFileURL(folderWith(t, files())).href;
+    const { received, send, request } = start(t, ['--max-old-space-size=96']);
+    await request('initialize', { processId: null, rootUri, capabilities: {} });
+    await send('initialized', {});
+    await eventually(() => received.some(({ params }) => /little memory/.test(params?.diagnostics?.[0]?.message)));
+    const textDocument = { uri: 'untitled:a', languageId: 'yaml', version: 1, text: storageClass() };
+    await send('textDocument/didOpen', { textDocument });
+    assert.equal((await request('textDocument/documentSymbol', { textDocument })).result.length, 1);
+  });
 
 test('a file that would exhaust the memory is named, and the rest is indexed', async (t) => {
   const dense = storageClass(`mountOptions: [${'a,'.repeat(300_000)}0]\n`);

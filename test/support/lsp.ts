@@ -75,10 +75,10 @@ export async function connect(
     /** The parameters of every request or notification of these methods that the server has sent. */
     sent,
     request: (method, params = {}) => client.sendRequest(method, params),
-    cancelled(method, params) {
+    cancelled(method, params, afterMs = 20) {
       const source = new CancellationTokenSource();
       const answer = client.sendRequest(method, params, source.token);
-      setTimeout(() => source.cancel(), 20);
+      setTimeout(() => source.cancel(), afterMs);
       return answer;
     },
     notify: (method, params) => client.sendNotification(method, params),

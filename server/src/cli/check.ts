@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { isHeapFull } from '../node/heap';
 import { countStorageObjects, limitExceeded, type Diagnostic } from '../service';
 import { checkEdits, type BaselineOptions } from './baseline';
 import { fixFiles } from './fix';
@@ -9,6 +10,7 @@ import { sarifFormat } from './formats/sarif';
 import { textFormat } from './formats/text';
 import {
   cannotRead,
+  outOfMemory,
   readWhatCanBeRead,
   releaseOption,
   STANDARD_INPUT_NAME,
@@ -70,6 +72,7 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
     },
   ] of inputs.entries()) {
     progress.show('Checking', index, inputs.length);
+    if (isHeapFull()) throw outOfMemory();
     const file = service.view(uri, options.kubernetesVersion);
     const diagnostics = [...service.diagnose(file), ...(unshown.get(uri) ?? [])].sort(byPosition);
     unshown.delete(uri);

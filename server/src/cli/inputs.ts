@@ -4,9 +4,10 @@ import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { InvalidArgumentError, Option } from 'commander';
 import { tuneCompiler } from '../node/compiler';
-import { causeOf, disk, HEAP_LIMIT, pathOfUri, uriOfPath } from '../node/disk';
+import { causeOf, disk, pathOfUri, uriOfPath } from '../node/disk';
+import { HEAP_LIMIT, isHeapFull } from '../node/heap';
 import { MAX_SURROUNDING_FILES, ProjectLoader } from '../project/loader';
-import { decode, readText, TOO_LARGE, type Unread } from '../project/read-text';
+import { decode, OUT_OF_MEMORY, readText, TOO_LARGE, type Unread } from '../project/read-text';
 import {
   CHOSEN_CONFIGURATION,
   folderOf,
@@ -61,6 +62,8 @@ export function releaseOption(): Option {
 export function cannotRead({ name, message }: UnreadInput): string {
   return `Cannot read ${name}: ${message}.`;
 }
+
+export const outOfMemory = (): Failure => new Failure(`Cannot go on: ${OUT_OF_MEMORY.message}.`);
 
 function refuseInvalid({ workspace, uri }: FileView, chosen: string | undefined): void {
   const { problems, uri: configuration = '' } = configurationOf(workspace, uri);
@@ -129,6 +132,7 @@ async function readSurroundings(
   // Standard input takes the configuration of the first root.
   const roots = new Set([...(hasPipe ? [here] : []), ...repositories, ...outside]);
   await loader.commit([...roots], [...folders, ...repositories]);
+  if ([...loader.unread.values()].includes(OUT_OF_MEMORY)) throw outOfMemory();
 }
 
 /** Reads files, folders, globs and `-`, with the project around them, and lists what it could not read. */
@@ -140,7 +144,7 @@ export async function readWhatCanBeRead(
   const located = await locate(paths, (name, message) => unread.push({ name, message, problem: 'unreadable' }));
   if (located.length >= MANY_FILES) tuneCompiler();
   const service = new Service({ isOneCluster: options.together, heapLimit: HEAP_LIMIT });
-  const loader = new ProjectLoader(disk, service, { heapLimit: HEAP_LIMIT });
+  const loader = new ProjectLoader(disk, service, { heapLimit: HEAP_LIMIT, isHeapFull });
   const progress = new Progress();
   const loaded: { name: string; uri: string }[] = [];
   for (const [index, source] of located.entries()) {

@@ -9,6 +9,7 @@ import {
   routeMarkdown,
   type Diagnostic,
 } from '../service';
+import { OUT_OF_MEMORY } from '../project/read-text';
 import { withoutRepeats } from './beside-red-hat';
 import type { OpenDocument } from './open-document';
 import type { Session } from './session';
@@ -60,7 +61,8 @@ function ofOpenDocument(session: Session, document: OpenDocument): readonly Diag
 
 function ofClosedFile(session: Session, uri: string): LspDiagnostic[] {
   if (!session.settings.checkWorkspace || !session.folders.some((root) => isInside(root, uri))) return [];
-  const unread = session.loader.unread.get(uri);
+  const isPastLimit = session.service.snapshot.objectsFrom(uri).length > 0 && session.platform.isHeapFull?.();
+  const unread = isPastLimit ? OUT_OF_MEMORY : session.loader.unread.get(uri);
   // A folder may hold data of any kind, which is no fault of its manifests.
   if (unread?.problem === 'binary' || (unread && uri.endsWith('.json'))) return [];
   if (unread?.problem === 'too-large')

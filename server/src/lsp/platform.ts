@@ -8,6 +8,8 @@ export interface Platform {
   readonly disk?: FileSystem;
   /** Bytes. */
   readonly heapLimit: number;
+  /** A browser does not tell. */
+  readonly isHeapFull?: () => boolean;
   /** Calls back once the messages that are waiting have had a turn. */
   readonly nextTurn: (run: () => void) => void;
   /** For a client that cannot read git itself. Throws a `BaselineError`. */

@@ -123,7 +123,7 @@ class Publisher {
   /** Nobody waits for a closed file, so a long one is checked over many turns. */
   private isCheckedAhead(uri: string, deadline: number): boolean {
     const { session } = this;
-    if (session.documents.has(uri) || !session.settings.checkWorkspace) return true;
+    if (session.documents.has(uri) || !session.settings.checkWorkspace || session.platform.isHeapFull?.()) return true;
     if (this.ahead?.uri !== uri) this.ahead = { uri, work: session.service.checking(uri, session.settings.release) };
     try {
       while (!this.ahead.work.next().done) if (performance.now() > deadline) return false;

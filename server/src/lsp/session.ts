@@ -88,6 +88,7 @@ export class Session {
     this.files = workspaceFiles(connection, platform.disk, client.initializationOptions?.readsFiles === true);
     this.loader = new ProjectLoader(this.files, this.service, {
       heapLimit: platform.heapLimit,
+      isHeapFull: platform.isHeapFull,
       pause: this.slices.pause,
       isOpen: (uri) => this.documents.has(uri),
     });

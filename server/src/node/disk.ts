@@ -2,13 +2,8 @@
 import { readdirSync, readFileSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
-import { getHeapStatistics } from 'node:v8';
 import { URI } from 'vscode-uri';
 import type { FileStat, FileSystem } from '../project/file-system';
-
-/** Node's limit counts its nursery, which keeps nothing for long, and Kubestow's own code and tables. */
-const RESERVED_HEAP = 80 * 2 ** 20;
-export const HEAP_LIMIT: number = getHeapStatistics().heap_size_limit - RESERVED_HEAP;
 
 const LONG_FILE = 2 ** 20;
 

@@ -13,7 +13,7 @@ import {
 } from '../service';
 import type { FileSystem } from './file-system';
 import { repositoryOf } from './ignore-files';
-import { readText, type Unread } from './read-text';
+import { OUT_OF_MEMORY, readText, type Unread } from './read-text';
 import { isIgnored, walk } from './walk';
 
 /** Files that are read only as the surroundings of those that were asked for. */
@@ -33,6 +33,8 @@ function* heapFor(file: SourceFile): Work<number> {
 export interface LoaderOptions {
   /** Bytes. */
   readonly heapLimit: number;
+  /** For what the size of a file does not foretell, such as all that patches and aliases add to its builds. */
+  readonly isHeapFull?: () => boolean;
   /** Awaited often, so that requests can be answered in between. */
   readonly pause?: () => Promise<void> | undefined;
   /** An open document outranks its file. */
@@ -163,6 +165,16 @@ export class ProjectLoader {
     return { repositories, tooLarge };
   }
 
+  /** Returns false if it broke off for want of memory. Taking files away always fits. */
+  private *applyingIfItFits(changes: readonly FileChange[], roots: readonly string[]): Work<boolean> {
+    const adds = changes.some(({ text }) => text !== undefined);
+    for (const step of this.service.applying(changes, roots)) {
+      if (adds && this.options.isHeapFull?.()) return false;
+      yield step;
+    }
+    return true;
+  }
+
   /**
    * Hands over what was read, and then whatever builds and charts turn out to need. `covered` are read whole anyway.
    * With `needed`, the files of a scan that is under way stay behind.
@@ -173,8 +185,11 @@ export class ProjectLoader {
     do {
       const changes = due();
       const closed = changes.filter(({ uri }) => !this.options.isOpen?.(uri));
-      if (which === 'all') await finishInSlices(this.service.applying(closed, roots), this.options.pause);
-      else this.service.apply(closed, roots);
+      if (which === 'needed') this.service.apply(closed, roots);
+      else if (!(await finishInSlices(this.applyingIfItFits(closed, roots), this.options.pause))) {
+        for (const { uri, text } of closed) if (text !== undefined) await this.add(uri, OUT_OF_MEMORY);
+        continue;
+      }
       // Only now, since a document that was opened meanwhile may have needed some of them at once.
       for (const change of changes) if (this.staged.get(change.uri) === change) this.staged.delete(change.uri);
       const { files, folders } = this.service.takeWanted();

@@ -13,6 +13,12 @@ export const TOO_LARGE: Unread = {
   message: `it is larger than ${LIMITS.fileSize / 2 ** 20} MiB, which is Kubestow's limit`,
 };
 
+export const OUT_OF_MEMORY: Unread = {
+  problem: 'too-large',
+  message:
+    "the files, their builds and their findings take more room than Kubestow's limit with this little memory. NODE_OPTIONS=--max-old-space-size=8192 gives it more",
+};
+
 /** UTF-8, or what a byte order mark says. */
 export function decode(bytes: Uint8Array): string | Unread {
   const text = legacyHookDecode(bytes, 'utf-8');

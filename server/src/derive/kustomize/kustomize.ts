@@ -3,9 +3,8 @@
 import type { Chunk } from '../../model/chunk';
 import type { SourceFile } from '../../model/source-file';
 import type { Node, ScalarNode, Span } from '../../syntax/nodes';
-import { cached } from '../../text/cached';
 import { quoted } from '../../text/wording';
-import { finish, mapping, type Work } from '../../text/work';
+import { finish, gathering, mapping, type Work } from '../../text/work';
 import { checkReplacedTemplates, withoutDuplicates } from './build-checks';
 import { documentsIn, documentsOf } from './embedded';
 import { BUILT_IN, configurationWith, type Configuration } from './configuration';
@@ -18,8 +17,8 @@ import { applyPatch, isInline, mergePatchOf, patchOf, type Patch } from './patch
 import { afterUnknownStep, applyGeneratorPlugin, applyTransformerPlugin } from './plugins';
 import { applyReplacements } from './replacements';
 import {
+  checkedChunksOf,
   concernsStorage,
-  isDefinition,
   kustomizeResourcesIn,
   StepResults,
   withoutLists,
@@ -45,17 +44,24 @@ function labelFields(item: Node, configuration: Configuration): FieldSpec[] {
   return [...own, ...templates, { path: ['metadata', 'labels'], create: true }];
 }
 
-const contentOf = (file: SourceFile, chunks: readonly Chunk[]): { resources: Resource[]; isWhole: boolean } => ({
-  resources: chunks.flatMap(kustomizeResourcesIn),
-  isWhole: !file.tooLarge && !chunks.some(({ broken, template }) => broken || template === 'structure'),
-});
+interface Content {
+  readonly resources: readonly Resource[];
+  readonly isWhole: boolean;
+}
 
-const checkedContentOf = cached((file: SourceFile) =>
-  contentOf(
-    file,
-    file.allChunks.filter((chunk) => !isDefinition(chunk)),
-  ),
-);
+function* contentOf(file: SourceFile, chunks: readonly Chunk[]): Work<Content> {
+  const resources = yield* gathering(chunks, kustomizeResourcesIn);
+  const isWhole = !file.tooLarge && !chunks.some(({ broken, template }) => broken || template === 'structure');
+  return { resources: resources.slice(), isWhole };
+}
+
+const checkedContents = new WeakMap<SourceFile, Content>();
+
+function* checkedContentOf(file: SourceFile): Work<Content> {
+  const content = checkedContents.get(file) ?? (yield* contentOf(file, checkedChunksOf(file)));
+  checkedContents.set(file, content);
+  return content;
+}
 
 const inNamespaces = new StepResults<Resource>();
 
@@ -101,7 +107,7 @@ class Builder {
     }
     if (!mayTake(this.run, file, at)) return [];
     log.sources.set(uri, this.componentDepth > 0);
-    const { resources, isWhole } = this.run.isExact ? contentOf(file, file.allChunks) : checkedContentOf(file);
+    const { resources, isWhole } = yield* this.run.isExact ? contentOf(file, file.allChunks) : checkedContentOf(file);
     if (!isWhole) noteIncomplete(this.run, at, 'a file that is not valid YAML');
     return resources;
   }

@@ -1,5 +1,6 @@
 // A resource on its way through a build, and how kustomize tells resources apart.
 import type { Chunk } from '../../model/chunk';
+import type { SourceFile } from '../../model/source-file';
 import { resourceIn } from '../../model/origins';
 import type { Entry, MapNode, Node } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
@@ -122,6 +123,8 @@ const DEFINITION = /^kind: +CustomResourceDefinition *\r?$/m;
 export const isDefinition = ({ text }: Chunk): boolean => DEFINITION.test(text);
 
 /** As kubectl reads them. */
+export const checkedChunksOf = (file: SourceFile): Chunk[] => file.allChunks.filter((chunk) => !isDefinition(chunk));
+
 export function resourcesIn(chunk: Chunk): Resource[] {
   const root = resourceIn(chunk);
   const partial = root !== undefined && (chunk.broken || chunk.template === 'structure');
