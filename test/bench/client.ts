@@ -132,11 +132,13 @@ export async function session(server, source, keystrokes, withViews = false) {
   }
   const memory = memoryOf(editor.child.pid);
   const views = [];
+  const answers = {};
   for (let count = 0; withViews && count < keystrokes; count++) {
-    const [diagnostics] = await Promise.all([editor.flags(typo.line, count % 2 === 1), toggle(count)]);
-    views.push({ diagnosticsAsJson: await timeAsJson(diagnostics), ...(await timesOfViews(editor, typo.line)) });
+    [answers.keystroke] = await Promise.all([editor.flags(typo.line, count % 2 === 1), toggle(count)]);
+    views.push(await timesOfViews(editor, typo.line, answers));
   }
   await editor.close();
+  const replayed = withViews ? await timesOfReplays(answers, keystrokes) : {};
   const medians = Object.keys(views[0] ?? {}).map((name) => [name, median(views.map((each) => each[name]))]);
   const [first] = keystroke;
   return {
@@ -147,14 +149,26 @@ export async function session(server, source, keystrokes, withViews = false) {
     completion: median(completion),
     memory,
     ...Object.fromEntries(medians),
+    ...replayed,
   };
 }
 
-/** What an answer costs any server and its client: encoding it and decoding it. */
-const timeAsJson = (answer) => timed(() => JSON.parse(Buffer.from(JSON.stringify(answer)).toString()));
+/** What each answer costs any server and its client: encoding it, sending it and decoding it. */
+async function timesOfReplays(answers, count) {
+  const editor = new Editor({ args: ['test/bench/replay.mjs'] });
+  const times = {};
+  for (const [name, answer] of Object.entries(answers)) {
+    await editor.connection.sendRequest('keep', { answer });
+    const each = [];
+    while (each.length < count) each.push(await timed(() => editor.connection.sendRequest('replay')));
+    times[`${name}Replayed`] = median(each);
+  }
+  await editor.close();
+  return times;
+}
 
 /** What VS Code asks for some time after a keystroke: hints for a screenful, and the file's lenses and outline. */
-async function timesOfViews(editor, line) {
+async function timesOfViews(editor, line, answers) {
   const range = { start: { line: Math.max(0, line - 40), character: 0 }, end: { line: line + 40, character: 0 } };
   const times = {};
   for (const [name, method, rest] of [
@@ -162,9 +176,8 @@ async function timesOfViews(editor, line) {
     ['lenses', 'codeLens'],
     ['symbols', 'documentSymbol'],
   ]) {
-    let answer;
-    times[name] = await timed(async () => (answer = await editor.ask(`textDocument/${method}`, undefined, rest)));
-    times[`${name}AsJson`] = await timeAsJson(answer);
+    const ask = () => editor.ask(`textDocument/${method}`, undefined, rest);
+    times[name] = await timed(async () => (answers[name] = await ask()));
   }
   return times;
 }

@@ -57,7 +57,6 @@ const PARTS = {
   async size() {
     const keys = ['open', 'first', 'keystroke', 'completion', 'hints', 'lenses', 'symbols'];
     table('One List', 'Objects', 'Opening', 'First keystroke', 'Keystroke', 'Completion', 'Hints', 'Lenses', 'Outline');
-    const asJson = { keystroke: 'diagnosticsAsJson', lenses: 'lensesAsJson', symbols: 'symbolsAsJson' };
     for (const [label, make, withViews] of [
       ['', objects, true],
       [', none in trouble', healthyObjects, false],
@@ -69,7 +68,9 @@ const PARTS = {
       row(`2,000${label}`, ...cells((key) => spread(small, key)));
       row(`20,000${label}`, ...cells((key) => spread(large, key)));
       row('Ratio', ...cells((key) => ratio(large, small, key)));
-      if (withViews) row('20,000, the JSON alone', ...cells((key) => (asJson[key] ? spread(large, asJson[key]) : '')));
+      const replayed = (result) => cells((key) => (`${key}Replayed` in result ? spread(result, `${key}Replayed`) : ''));
+      if (withViews) row('2,000, replayed', ...replayed(small));
+      if (withViews) row('20,000, replayed', ...replayed(large));
     }
   },
 
