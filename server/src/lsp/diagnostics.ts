@@ -61,10 +61,10 @@ function ofOpenDocument(session: Session, document: OpenDocument): readonly Diag
 
 function ofClosedFile(session: Session, uri: string): LspDiagnostic[] {
   if (!session.settings.checkWorkspace || !session.folders.some((root) => isInside(root, uri))) return [];
-  const isPastLimit = session.service.snapshot.objectsFrom(uri).length > 0 && session.platform.isHeapFull?.();
+  const isPastLimit = session.platform.isHeapFull?.() && session.service.snapshot.objectsFrom(uri).length > 0;
   const unread = isPastLimit ? OUT_OF_MEMORY : session.loader.unread.get(uri);
   // A folder may hold data of any kind, which is no fault of its manifests.
-  if (unread?.problem === 'binary' || (unread && uri.endsWith('.json'))) return [];
+  if (unread?.problem === 'binary' || (unread && unread !== OUT_OF_MEMORY && uri.endsWith('.json'))) return [];
   if (unread?.problem === 'too-large')
     return [toLspDiagnostic(session, limitExceeded(`This file is not checked: ${unread.message}.`))];
   if (unread) return [ofWholeFile(`This file is not checked: ${unread.message}.`, SEVERITIES.warning)];
