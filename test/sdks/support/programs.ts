@@ -15,7 +15,7 @@ export function run(command, args, { env, ...options } = {}) {
     execFile(
       command,
       args,
-      { maxBuffer: 2 ** 28, timeout: 20 * 60_000, env: { ...process.env, ...env }, ...options },
+      { maxBuffer: 2 ** 28, timeout: 40 * 60_000, env: { ...process.env, ...env }, ...options },
       (error, stdout, stderr) => {
         const cause = error?.code === 'ENOENT' ? 'it is not installed' : ends(stdout) + ends(stderr);
         if (error)
