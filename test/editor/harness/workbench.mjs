@@ -85,7 +85,8 @@ export async function openWorkbench({ files, settings, beside = [], prepare, ...
 
     /** Whether the language server runs in the page, as it does for a web extension. */
     async hasServerWorker() {
-      const names = await Promise.all(page.workers().map((worker) => worker.evaluate('self.name')));
+      // VS Code has short-lived workers of its own, which may end before they answer.
+      const names = await Promise.all(page.workers().map((worker) => worker.evaluate('self.name').catch(() => '')));
       return names.some((name) => name.includes('Kubestow'));
     },
 

@@ -34,7 +34,17 @@ for (const [name, kind] of Object.entries(HOSTS)) {
       await workbench.command('View: Focus Problems');
       await problem('Did you mean ReadWriteOnce').waitFor();
       await workbench.photograph(`problems-${kind}`);
-      writeFileSync(join(folder, 'apps/closed.yaml'), CLAIM);
+      const save = (text) => writeFileSync(join(folder, 'apps/closed.yaml'), text);
+      // VS Code's file watcher starts some seconds after the window, gives no sign of it, and misses what came before.
+      const saving = setInterval(() => save(CLAIM), 1000);
+      await problem('closed.yaml')
+        .waitFor({ state: 'hidden' })
+        .finally(() => clearInterval(saving));
+
+      // From then on, one write is enough.
+      save(REFUSED_CLAIM);
+      await problem('Did you mean ReadWriteOnce').waitFor();
+      save(CLAIM);
       await problem('closed.yaml').waitFor({ state: 'hidden' });
     });
 
