@@ -15,16 +15,19 @@ const FULL = 0.7 * CAPACITY;
 
 const used = (): number => getHeapStatistics().used_heap_size;
 let collectGarbage: (() => void) | undefined;
+let isFull = false;
 let fullUntil = 0;
 
 /** It is cheap to ask. Only a collection tells garbage from what is kept, so one is run when little is left. */
 export function isHeapFull(): boolean {
-  if (used() < SUSPECT) return false;
+  // A collection can leave a full heap under SUSPECT.
+  isFull &&= used() > FULL;
+  if (!isFull && used() < SUSPECT) return false;
   const start = performance.now();
-  if (start < fullUntil) return true;
+  if (isFull && start < fullUntil) return true;
   if (!collectGarbage) setFlagsFromString('--expose-gc');
   (collectGarbage ??= runInNewContext('gc') as () => void)();
-  const isFull = used() > FULL;
+  isFull = used() > FULL;
   // Collecting again at once would leave no time for anything else.
   if (isFull) fullUntil = start + 10 * (performance.now() - start);
   return isFull;
