@@ -1,4 +1,5 @@
 // Projects that take far more memory than the size of their files foretells. Each gives its files by path.
+import { parse } from 'yaml';
 import { times } from './lists';
 import { storageClass } from './manifests';
 import { documents, kustomization, pvc } from './storage';
@@ -25,5 +26,9 @@ export const SMALL_BUT_COSTLY = {
   'findings by the thousand': () =>
     Object.fromEntries(
       times(40, (file) => [`${file}.yaml`, storageClass(times(4000, (at) => `k${at}: v\n`).join(''))]),
+    ),
+  'findings by the thousand in JSON': () =>
+    Object.fromEntries(
+      times(25, (file) => [`${file}.json`, JSON.stringify({ ...parse(storageClass()), ...labels(4000) })]),
     ),
 };
