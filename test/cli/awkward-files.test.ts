@@ -5,17 +5,20 @@ import {
   chmodSync,
   copyFileSync,
   lstatSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   statSync,
   symlinkSync,
   truncateSync,
+  writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { CLAIM, REFUSED_CLAIM } from '../support/claims';
 import { folderWith, KUBESTOW, kubestow } from '../support/cli';
+import { DENSE_JSON } from '../support/costly';
 
 const ENCODINGS = {
   'UTF-8 with a byte order mark': (source) => Buffer.from(`\uFEFF${source}`),
@@ -84,6 +87,44 @@ test('a file that the heap could not hold is refused, with the way out', (t) => 
   });
   assert.equal(status, 1);
   assert.match(stdout, /^a\.yaml:1:1: error: .* this little memory.*--max-old-space-size.* \[limit-exceeded\]/);
+});
+
+const withLittleMemory = (args, cwd) =>
+  kubestow(args, { cwd, env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=48' } });
+
+for (const name of ['a.yaml', 'a.json', 'a.JSON'])
+  test(`a manifest that the heap could not hold fails the check of its folder: ${name}`, (t) => {
+    const { status, stdout } = withLittleMemory(['check'], folderWith(t, { [name]: DENSE_JSON.manifest() }));
+    assert.equal(status, 1);
+    assert.match(stdout, /^a\.\w+:1:1: error: This file is not checked: it would take more room .*\[limit-exceeded\]/);
+  });
+
+test('JSON past a limit that may be data is skipped in a folder, and refused by name', (t) => {
+  const cwd = folderWith(t, { 'claim.yaml': CLAIM, 'data.json': DENSE_JSON.data(), 'huge.JSON': '{}' });
+  truncateSync(join(cwd, 'huge.JSON'), 70e6);
+  const { status, stderr } = withLittleMemory(['check'], cwd);
+  assert.equal(status, 0);
+  assert.match(stderr, /^Skipped data\.json: .*little memory.*\nSkipped huge\.JSON: it is larger than 64 MiB[^\n]*\n$/);
+  for (const name of ['data.json', 'huge.JSON']) assert.equal(withLittleMemory(['check', name], cwd).status, 1);
+});
+
+test('a file past a limit is named when it only stands beside the one that is checked', (t) => {
+  const cwd = folderWith(t, { 'claim.yaml': CLAIM, 'class.yaml': DENSE_JSON.manifest() });
+  const { status, stderr } = withLittleMemory(['check', 'claim.yaml'], cwd);
+  assert.equal(status, 0);
+  assert.match(stderr, /^The files are read without .*class\.yaml: .*little memory/);
+});
+
+test('too many files around the one that is checked are named, in a repository and outside one', (t) => {
+  const cwd = folderWith(t, { 'claim.yaml': CLAIM, 'apart/claim.yaml': CLAIM });
+  for (let index = 0; index < 20_000; index++) writeFileSync(join(cwd, `${index}.yaml`), '');
+  const limit = `${cwd} has more than 20000 YAML and JSON files, which is Kubestow's limit, so`;
+  assert.equal(kubestow(['check', 'claim.yaml'], { cwd }).stderr, `${limit} the rest are not read.\n`);
+  mkdirSync(join(cwd, '.git'));
+  assert.equal(
+    kubestow(['check', 'apart/claim.yaml'], { cwd }).stderr,
+    `${limit} each file is checked only with those beside it.\n`,
+  );
 });
 
 test(

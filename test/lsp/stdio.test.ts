@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { truncateSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
 import { REFUSED_CLAIM } from '../support/claims';
 import { folderWith, KUBESTOW } from '../support/cli';
-import { SMALL_BUT_COSTLY } from '../support/costly';
+import { DENSE_JSON, SMALL_BUT_COSTLY } from '../support/costly';
 import { storageClass } from '../support/manifests';
 import { eventually } from '../support/waiting';
 
@@ -96,4 +98,38 @@ test('a file that would exhaust the memory is named, and the rest is indexed', a
     result.map(({ location }) => location.uri),
     [`${rootUri}/b.yaml`],
   );
+});
+
+test('closed JSON past a limit is an error if it holds storage, and information if it may be data', async (t) => {
+  const root = folderWith(t, { 'class.json': DENSE_JSON.manifest(), 'data.json': DENSE_JSON.data(), 'huge.json': '' });
+  truncateSync(join(root, 'huge.json'), 70e6);
+  const { received, send, request } = start(t, ['--max-old-space-size=48']);
+  await request('initialize', { processId: null, rootUri: pathToFileURL(root).href, capabilities: {} });
+  await send('initialized', {});
+  const shown = () =>
+    received.flatMap(
+      ({ params }) => params?.diagnostics?.map(({ code, severity }) => [basename(params.uri), code, severity]) ?? [],
+    );
+  await eventually(() => shown().length === 3);
+  assert.deepEqual(shown().sort(), [
+    ['class.json', 'limit-exceeded', 1],
+    ['data.json', 'limit-exceeded', 3],
+    ['huge.json', 'limit-exceeded', 3],
+  ]);
+});
+
+test('a rename names the JSON manifest that it could not read, and no data', async (t) => {
+  const files = { 'a.yaml': storageClass(), 'class.json': DENSE_JSON.manifest(), 'data.json': DENSE_JSON.data() };
+  const rootUri = pathToFileURL(folderWith(t, files)).href;
+  const { received, send, request } = start(t, ['--max-old-space-size=48']);
+  await request('initialize', { processId: null, rootUri, capabilities: {} });
+  await send('initialized', {});
+  const lines = files['a.yaml'].split('\n');
+  const line = lines.findIndex((text) => text.includes('fast'));
+  const textDocument = { uri: `${rootUri}/a.yaml`, languageId: 'yaml', version: 1, text: files['a.yaml'] };
+  await send('textDocument/didOpen', { textDocument });
+  const position = { line, character: lines[line].indexOf('fast') };
+  await request('textDocument/rename', { textDocument, position, newName: 'slow' });
+  const { params } = received.find(({ method }) => method === 'window/showMessage');
+  assert.match(params.message, /left in 1 place\. class\.json:1: It may be here too/);
 });

@@ -39,6 +39,16 @@ test('a file that nobody has opened shows its errors, and follows the disk', asy
   await shows('a.yaml');
 });
 
+test('a file past the size limit takes its finding with it', async (t) => {
+  const { shows, save } = await project(t, {});
+  for (const [path, next] of [['dump.yaml'], ['data.json'], ['cut.yaml', CLAIM]]) {
+    await save(path, ' '.repeat(65 * 2 ** 20));
+    await shows(path, 'limit-exceeded');
+    await save(path, next);
+    await shows(path);
+  }
+});
+
 test('typing in one file changes what a closed one shows, and closing without saving changes it back', async (t) => {
   const claim = pvc('data', { storageClassName: '', volumeName: 'disk', size: '2Gi' });
   const { editor, uriOf, shows } = await project(t, { 'claim.yaml': claim, 'disk.yaml': pv('disk') });

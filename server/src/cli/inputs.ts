@@ -6,8 +6,8 @@ import { InvalidArgumentError, Option } from 'commander';
 import { tuneCompiler } from '../node/compiler';
 import { causeOf, disk, pathOfUri, uriOfPath } from '../node/disk';
 import { HEAP_LIMIT, isHeapFull } from '../node/heap';
-import { MAX_SURROUNDING_FILES, ProjectLoader } from '../project/loader';
-import { decode, OUT_OF_MEMORY, readText, TOO_LARGE, type Unread } from '../project/read-text';
+import { ProjectLoader } from '../project/loader';
+import { decode, mayBeData, OUT_OF_MEMORY, readText, TOO_LARGE, type Unread } from '../project/read-text';
 import {
   CHOSEN_CONFIGURATION,
   folderOf,
@@ -76,9 +76,8 @@ function refuseInvalid({ workspace, uri }: FileView, chosen: string | undefined)
   throw new Failure('The configuration is not valid.');
 }
 
-// A folder may hold data of any kind, which is no fault of its manifests.
-function isSkippableFile({ name, how }: Located, { problem }: Unread): boolean {
-  return how === 'found' && (problem === 'binary' || (problem === 'too-large' && name.endsWith('.json')));
+function isSkippableFile({ uri, how }: Located, unread: Unread): boolean {
+  return how === 'found' && (unread.problem === 'binary' || (unread.problem === 'too-large' && mayBeData(uri, unread)));
 }
 
 /** For standard input and for pipes by path, whose size is known only at their end. */
@@ -111,15 +110,7 @@ async function readSurroundings(
     .map(({ uri }) => uri);
   const hasPipe = located.some(({ how }) => how === 'pipe');
   await loader.readAbove([...files, ...[...folders, ...(hasPipe ? [here] : [])].map((folder) => `${folder}/`)]);
-  const { repositories, tooLarge } = await loader.readAround(
-    alone ? [] : new Set([...folders, ...files.map(folderOf)]),
-    folders,
-  );
-  for (const top of tooLarge) {
-    note(
-      `${pathOfUri(top)} has more than ${MAX_SURROUNDING_FILES} YAML and JSON files, which is Kubestow's limit, so each file is checked only with those beside it.`,
-    );
-  }
+  const repositories = await loader.readAround(alone ? [] : new Set([...folders, ...files.map(folderOf)]), folders);
   const chosen =
     config === undefined
       ? undefined
@@ -133,6 +124,9 @@ async function readSurroundings(
   const roots = new Set([...(hasPipe ? [here] : []), ...repositories, ...outside]);
   await loader.commit([...roots], [...folders, ...repositories]);
   if ([...loader.unread.values()].includes(OUT_OF_MEMORY)) throw outOfMemory();
+  const named = new Set(loader.unread.size > 0 ? located.map(({ uri }) => uri) : []);
+  for (const [uri, { problem, message }] of loader.unread)
+    if (problem === 'too-large' && !named.has(uri)) note(`The files are read without ${pathOfUri(uri)}: ${message}.`);
 }
 
 /** Reads files, folders, globs and `-`, with the project around them, and lists what it could not read. */
@@ -144,7 +138,11 @@ export async function readWhatCanBeRead(
   const located = await locate(paths, (name, message) => unread.push({ name, message, problem: 'unreadable' }));
   if (located.length >= MANY_FILES) tuneCompiler();
   const service = new Service({ isOneCluster: options.together, heapLimit: HEAP_LIMIT });
-  const loader = new ProjectLoader(disk, service, { heapLimit: HEAP_LIMIT, isHeapFull });
+  const loader = new ProjectLoader(disk, service, {
+    heapLimit: HEAP_LIMIT,
+    isHeapFull,
+    onTooManyFiles: (folder, message) => note(`${pathOfUri(folder)} ${message}`),
+  });
   const progress = new Progress();
   const loaded: { name: string; uri: string }[] = [];
   for (const [index, source] of located.entries()) {

@@ -9,7 +9,7 @@ import {
   routeMarkdown,
   type Diagnostic,
 } from '../service';
-import { OUT_OF_MEMORY } from '../project/read-text';
+import { mayBeData, OUT_OF_MEMORY, type Unread } from '../project/read-text';
 import { withoutRepeats } from './beside-red-hat';
 import type { OpenDocument } from './open-document';
 import type { Session } from './session';
@@ -59,15 +59,20 @@ function ofOpenDocument(session: Session, document: OpenDocument): readonly Diag
   return hasOwnParser ? shown.filter(({ code }) => !SYNTAX_CODES.includes(code)) : shown;
 }
 
+function ofUnreadFile(session: Session, uri: string, unread: Unread): LspDiagnostic {
+  const message = `This file is not checked: ${unread.message}.`;
+  const shown =
+    unread.problem === 'too-large'
+      ? toLspDiagnostic(session, limitExceeded(message))
+      : ofWholeFile(message, SEVERITIES.warning);
+  return mayBeData(uri, unread) ? { ...shown, severity: SEVERITIES.info } : shown;
+}
+
 function ofClosedFile(session: Session, uri: string): LspDiagnostic[] {
   if (!session.settings.checkWorkspace || !session.folders.some((root) => isInside(root, uri))) return [];
   const isPastLimit = session.platform.isHeapFull?.() && session.service.snapshot.objectsFrom(uri).length > 0;
   const unread = isPastLimit ? OUT_OF_MEMORY : session.loader.unread.get(uri);
-  // A folder may hold data of any kind, which is no fault of its manifests.
-  if (unread?.problem === 'binary' || (unread && unread !== OUT_OF_MEMORY && uri.endsWith('.json'))) return [];
-  if (unread?.problem === 'too-large')
-    return [toLspDiagnostic(session, limitExceeded(`This file is not checked: ${unread.message}.`))];
-  if (unread) return [ofWholeFile(`This file is not checked: ${unread.message}.`, SEVERITIES.warning)];
+  if (unread) return unread.problem === 'binary' ? [] : [ofUnreadFile(session, uri, unread)];
   const grave = session
     .diagnose(session.view(uri))
     .filter(({ severity }) => severity === 'error' || severity === 'warning');

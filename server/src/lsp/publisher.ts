@@ -61,7 +61,10 @@ class Publisher {
     if (this.isIncomplete) this.progress ??= new Progress(this.session.connection, 'Kubestow: checking files');
     for (const uri of this.withheld) this.edited.add(uri);
     this.withheld.clear();
-    this.markStale([...closed, ...this.session.loader.unread.keys()]);
+    const { service, loader } = this.session;
+    // The engine never had a file that was unread, so it does not tell when one is gone.
+    const gone = [...this.shown.keys()].filter((uri) => !service.snapshot.sourceFile(uri));
+    this.markStale([...closed, ...gone, ...loader.unread.keys()]);
     this.wake();
   }
 

@@ -1,5 +1,6 @@
 // Renames an object, and says what that does to a cluster and where the old name is left.
 import { LSPErrorCodes, MessageType, Range, ResponseError, type WorkspaceEdit } from 'vscode-languageserver';
+import { mayBeData } from '../project/read-text';
 import { isInside, planRename, prepareRename, type Refusal, type RenamePlan } from '../service';
 import type { Session } from './session';
 
@@ -43,7 +44,7 @@ export function registerRename(session: Session): void {
       if (!planned) return null;
       const plan = unlessRefused(planned);
       const unread = Array.from(session.loader.unread)
-        .filter(([uri]) => !uri.endsWith('.json'))
+        .filter(([uri, why]) => !mayBeData(uri, why))
         .map(([uri, { message }]) => ({
           location: { uri, range: Range.create(0, 0, 0, 0) },
           reason: `It may be here too, but the file was not read: ${message}.`,

@@ -89,6 +89,7 @@ export class Session {
     this.loader = new ProjectLoader(this.files, this.service, {
       heapLimit: platform.heapLimit,
       isHeapFull: platform.isHeapFull,
+      onTooManyFiles: (folder, message) => this.showProblem(`${decodeURIComponent(folder)} ${message}`),
       pause: this.slices.pause,
       isOpen: (uri) => this.documents.has(uri),
     });

@@ -13,18 +13,23 @@ import {
 } from '../service';
 import type { FileSystem } from './file-system';
 import { repositoryOf } from './ignore-files';
-import { OUT_OF_MEMORY, readText, type Unread } from './read-text';
+import { OUT_OF_MEMORY, pastHeapLimit, readText, type Unread } from './read-text';
 import { isIgnored, walk } from './walk';
 
 /** Files that are read only as the surroundings of those that were asked for. */
-export const MAX_SURROUNDING_FILES = 20_000;
+const MAX_SURROUNDING_FILES = 20_000;
+const TOO_MANY_FILES = `has more than ${MAX_SURROUNDING_FILES} YAML and JSON files, which is Kubestow's limit`;
 
 // Bytes of heap for each character, and for each item in brackets. A process that runs out dies without a word of ours.
 const COST = { kept: 3, parsed: 20, flowItem: 400 };
 
+function* mayHoldStorage(file: SourceFile): Work<boolean> {
+  return file.tooLarge || (yield* file.screening());
+}
+
 function* heapFor(file: SourceFile): Work<number> {
   const { text } = file;
-  if (!file.tooLarge && !(yield* file.screening())) return text.length * COST.kept;
+  if (!(yield* mayHoldStorage(file))) return text.length * COST.kept;
   let commas = 0;
   for (let at = text.indexOf(','); at >= 0; at = text.indexOf(',', at + 1)) if (++commas % 50_000 === 0) yield;
   return text.length * COST.parsed + commas * COST.flowItem;
@@ -35,6 +40,8 @@ export interface LoaderOptions {
   readonly heapLimit: number;
   /** For what the size of a file does not foretell, such as all that patches and aliases add to its builds. */
   readonly isHeapFull?: () => boolean;
+  /** Told of a folder that is not read whole. `message` reads on after its name. */
+  readonly onTooManyFiles: (folder: string, message: string) => void;
   /** Awaited often, so that requests can be answered in between. */
   readonly pause?: () => Promise<void> | undefined;
   /** An open document outranks its file. */
@@ -95,15 +102,8 @@ export class ProjectLoader {
     const file = known && !known.isPatch ? known.withText(isSame ? known.text : text) : new SourceFile(text, { uri });
     const cost = await finishInSlices(heapFor(file), pause);
     if (this.totalCost + cost > heapLimit) {
-      const fits = `${Math.floor(heapLimit / COST.parsed / 2 ** 20)} MiB`;
-      const excess =
-        text.length * COST.parsed > heapLimit
-          ? `it is larger than ${fits}`
-          : `with it, the files take as much room as ${fits} of manifests`;
-      return {
-        problem: 'too-large',
-        message: `${excess}, which is Kubestow's limit with this little memory. NODE_OPTIONS=--max-old-space-size=8192 gives it more`,
-      };
+      const needs = cost > heapLimit ? 'it would take' : 'with it, the files would take';
+      return pastHeapLimit(needs, await finishInSlices(mayHoldStorage(file), pause));
     }
     this.totalCost += cost;
     this.costs.set(uri, cost);
@@ -125,6 +125,13 @@ export class ProjectLoader {
     }
   }
 
+  private async list(folder: string, shallow: boolean): Promise<string[]> {
+    const found = await walk(this.fs, folder, { shallow, limit: MAX_SURROUNDING_FILES });
+    if (found.length <= MAX_SURROUNDING_FILES) return found;
+    this.options.onTooManyFiles(folder, `${TOO_MANY_FILES}, so the rest are not read.`);
+    return found.slice(0, MAX_SURROUNDING_FILES);
+  }
+
   /** The configurations and kustomizations beside and above some files. They say what a file is, and by which release. */
   async readAbove(uris: Iterable<string>): Promise<void> {
     const seen = new Set<string>();
@@ -143,12 +150,9 @@ export class ProjectLoader {
 
   /**
    * The rest of the Git repository that holds each folder, or else the folder's own files.
-   * `covered` have been read whole. Returns the repositories, and those of them that are too large to read.
+   * `covered` have been read whole. Returns the repositories.
    */
-  async readAround(
-    folders: Iterable<string>,
-    covered: readonly string[],
-  ): Promise<{ repositories: string[]; tooLarge: string[] }> {
+  async readAround(folders: Iterable<string>, covered: readonly string[]): Promise<string[]> {
     const [repositories, tooLarge]: [string[], string[]] = [[], []];
     for (const folder of folders) {
       if (repositories.some((known) => isInside(known, folder) && !tooLarge.includes(known))) continue;
@@ -159,10 +163,11 @@ export class ProjectLoader {
       if (isTracked) repositories.push(top);
       if (isTracked && all.length > MAX_SURROUNDING_FILES) tooLarge.push(top);
       if (isTracked && all.length <= MAX_SURROUNDING_FILES) await this.readNew(all);
-      else if (!covered.includes(folder))
-        await this.readNew(await walk(this.fs, folder, { shallow: true, limit: MAX_SURROUNDING_FILES }));
+      else if (!covered.includes(folder)) await this.readNew(await this.list(folder, true));
     }
-    return { repositories, tooLarge };
+    for (const top of tooLarge)
+      this.options.onTooManyFiles(top, `${TOO_MANY_FILES}, so each file is checked only with those beside it.`);
+    return repositories;
   }
 
   /** Returns false if it broke off for want of memory. Taking files away always fits. */
@@ -198,7 +203,7 @@ export class ProjectLoader {
         const isKnown = this.listed.has(`${deep} ${folder}`) || covered.some((whole) => isInside(whole, folder));
         if (isKnown || (deep && roots.some((root) => isInside(folder, root)))) continue;
         this.listed.add(`${deep} ${folder}`);
-        await this.need(await walk(this.fs, folder, { shallow: !deep, limit: MAX_SURROUNDING_FILES }));
+        await this.need(await this.list(folder, !deep));
       }
     } while (due().length > 0);
   }
