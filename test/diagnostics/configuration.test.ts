@@ -34,7 +34,9 @@ for (const [text, line, message] of [
   ['storageClasses: fast', 0, /storageClasses is a list of names/],
   ['storageClasses:\n- fast\n- Slow', 2, /"Slow" is not the name of a StorageClass: it has "S"/],
   ['- rules', 0, /is a map with the keys/],
-  ['['.repeat(50_000), 0, /cannot be read/],
+  ['['.repeat(50_000), 0, /cannot be read: it is nested more than 200 levels deep/],
+  [`rules: {}\n---\n${'- '.repeat(20_000)}a`, 2, /nested more than 200 levels/],
+  ['{a: '.repeat(20_000), 0, /nested more than 200 levels/],
   ['#'.repeat(200_000), 0, /at most 100000 characters/],
 ]) {
   test(`a bad configuration is explained: ${JSON.stringify(text.slice(0, 40))}`, () => {

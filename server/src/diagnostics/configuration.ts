@@ -3,6 +3,8 @@ import type { Range } from 'vscode-languageserver-types';
 import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
 import { NEWEST_RELEASE, OLDEST_RELEASE, parseRelease, releaseName, type Release } from '../catalog/releases';
 import { readUserRows } from '../derive/declarations/user-rows';
+import { whereTooDeep } from '../syntax/compose';
+import { LIMITS } from '../text/limits';
 import { nearest } from '../text/spelling';
 import { Lines } from '../text/lines';
 import { listed } from '../text/wording';
@@ -72,18 +74,19 @@ export function readConfiguration(text: string): Configuration {
     complain(undefined, `A configuration may hold at most ${MAX_CHARACTERS} characters.`);
     return { severities, problems };
   }
+  const unreadable = (start: number, end: number, cause: string): Configuration => ({
+    severities,
+    problems: [{ range: lines.rangeAt(start, end), message: `This configuration cannot be read: ${cause}.` }],
+  });
+  const deep = whereTooDeep(text);
+  if (deep) return unreadable(deep.start, deep.end, `it is nested more than ${LIMITS.nesting} levels deep`);
   // Scalars stay text, or 1.30 would be the number 1.3.
   const {
     contents,
     errors: [error],
   } = parseDocument(text, { schema: 'failsafe', prettyErrors: false });
-  if (error) {
-    const cause = error.code === 'MULTIPLE_DOCS' ? 'it holds more than one document' : error.message;
-    return {
-      severities,
-      problems: [{ range: lines.rangeAt(...error.pos), message: `This configuration cannot be read: ${cause}.` }],
-    };
-  }
+  if (error)
+    return unreadable(...error.pos, error.code === 'MULTIPLE_DOCS' ? 'it holds more than one document' : error.message);
 
   for (const { key, value } of entriesOf(contents, `A configuration is a map with the keys ${listed(KEYS, 'and')}.`)) {
     if (wordOf(key) === 'kubernetesVersion') {
