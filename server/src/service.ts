@@ -3,7 +3,7 @@
 import type { Release } from './catalog/releases';
 import { diagnose, type Diagnostic } from './diagnostics/diagnoser';
 import { findingsInSteps } from './diagnostics/file-findings';
-import { viewOf } from './diagnostics/file-view';
+import { isSameView, viewOf } from './diagnostics/file-view';
 import { Staleness } from './diagnostics/staleness';
 import type { Wanted, WorkspaceOptions } from './workspace/file-tree';
 import type { FileView } from './workspace/view';
@@ -43,6 +43,8 @@ export class Service {
   private current: Workspace;
   private readonly staleness = new Staleness();
   private meanwhile: { changes: Map<string, FileChange>; roots: readonly string[] } | undefined;
+  /** An editor asks for quick fixes after each keystroke and each move of the cursor. */
+  private lastCheck: { readonly file: FileView; readonly diagnostics: readonly Diagnostic[] } | undefined;
   private wanted: Wanted = { files: new Set(), folders: new Map() };
 
   constructor(private readonly options: ServiceOptions = {}) {
@@ -83,6 +85,7 @@ export class Service {
 
   private *adopting(workspace: Workspace, changes: readonly WorkspaceChange[]): Work {
     this.current = workspace;
+    this.lastCheck = undefined;
     for (const change of changes) this.noteWanted(change);
     if (!this.options.onStale) return;
     for (const change of changes) if (change.uris.size > 0) this.options.onStale(yield* this.staleness.after(change));
@@ -107,8 +110,10 @@ export class Service {
   }
 
   diagnose(file: FileView): Diagnostic[] {
-    const isFollowed = this.options.onStale !== undefined && file.workspace === this.current;
-    return diagnose(file, isFollowed ? this.staleness.observe(file) : undefined);
+    if (!this.options.onStale || file.workspace !== this.current) return diagnose(file);
+    if (!this.lastCheck || !isSameView(this.lastCheck.file, file))
+      this.lastCheck = { file, diagnostics: diagnose(file, this.staleness.observe(file)) };
+    return [...this.lastCheck.diagnostics];
   }
 
   /** Checks a long file ahead, which leaves little for `diagnose` to do in one step. It starts over after a change. */

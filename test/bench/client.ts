@@ -23,6 +23,7 @@ const CAPABILITIES = {
   textDocument: {
     publishDiagnostics: {},
     completion: { completionItem: { snippetSupport: true } },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: ['quickfix'] } } },
     documentSymbol: { hierarchicalDocumentSymbolSupport: true },
   },
 };
@@ -30,9 +31,10 @@ const CAPABILITIES = {
 export class Editor {
   version = 1;
 
-  /** `server` has the arguments for Node, and the settings by section. */
-  constructor({ args, settings = {} }, uri = URI) {
+  /** `server` has the arguments for Node, the settings by section, and the options for `initialize`. */
+  constructor({ args, settings = {}, options = undefined }, uri = URI) {
     this.uri = uri;
+    this.options = options;
     this.child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
     this.connection = createMessageConnection(
       new StreamMessageReader(this.child.stdout),
@@ -54,6 +56,7 @@ export class Editor {
       rootUri: null,
       workspaceFolders: root ? [{ uri: root, name: 'bench' }] : [],
       capabilities: CAPABILITIES,
+      initializationOptions: this.options,
     });
     await this.connection.sendNotification('initialized', {});
   }
@@ -134,8 +137,9 @@ export async function session(server, source, keystrokes, withViews = false) {
   const views = [];
   const answers = {};
   for (let count = 0; withViews && count < keystrokes; count++) {
-    [answers.keystroke] = await Promise.all([editor.flags(typo.line, count % 2 === 1), toggle(count)]);
-    views.push(await timesOfViews(editor, typo.line, answers));
+    await Promise.all([editor.flags(typo.line, false), toggle(0)]);
+    [answers.keystroke] = await Promise.all([editor.flags(typo.line, true), toggle(1)]);
+    views.push(await timesOfViews(editor, typo, answers));
   }
   await editor.close();
   const replayed = withViews ? await timesOfReplays(answers, keystrokes) : {};
@@ -167,17 +171,20 @@ async function timesOfReplays(answers, count) {
   return times;
 }
 
-/** What VS Code asks for some time after a keystroke: hints for a screenful, and the file's lenses and outline. */
-async function timesOfViews(editor, line, answers) {
+/** What VS Code asks for some time after a keystroke: fixes at the cursor, hints for a screenful, the file's lenses and outline. */
+async function timesOfViews(editor, cursor, answers) {
+  const { line } = cursor;
   const range = { start: { line: Math.max(0, line - 40), character: 0 }, end: { line: line + 40, character: 0 } };
   const times = {};
   for (const [name, method, rest] of [
+    ['fixes', 'codeAction', { range: { start: cursor, end: cursor }, context: { diagnostics: [], triggerKind: 2 } }],
     ['hints', 'inlayHint', { range }],
     ['lenses', 'codeLens'],
     ['symbols', 'documentSymbol'],
   ]) {
     const ask = () => editor.ask(`textDocument/${method}`, undefined, rest);
     times[name] = await timed(async () => (answers[name] = await ask()));
+    if (name === 'fixes' && answers.fixes.length === 0) throw new Error('the server offered no fix for the typo');
   }
   return times;
 }
@@ -185,3 +192,5 @@ async function timesOfViews(editor, line, answers) {
 /** KUBESTOW_PROGRAM names another build, to compare with. */
 export const PROGRAM = process.env.KUBESTOW_PROGRAM ?? 'dist/kubestow.js';
 export const KUBESTOW = { args: [PROGRAM, 'lsp', '--stdio'] };
+/** As Kubestow's own extension starts it, which adds the lenses for Pulumi. */
+export const KUBESTOW_IN_VS_CODE = { ...KUBESTOW, options: { hasCommands: true } };

@@ -5,7 +5,7 @@ import { cpus, totalmem } from 'node:os';
 import { longLines, PAST_A_LIMIT } from '../support/hostile';
 import { listOf } from '../support/manifests';
 import { CORPUS } from '../support/fixtures';
-import { KUBESTOW, session } from './client';
+import { KUBESTOW, KUBESTOW_IN_VS_CODE, session } from './client';
 import { editRepository, writeRepository } from './gitops';
 import { kubeconform, KUBECONFORM_VERSION } from './kubeconform';
 import { medians, mib, ms, ratio, row, RUNS, spread, table, times } from './report';
@@ -55,14 +55,25 @@ const PARTS = {
   },
 
   async size() {
-    const keys = ['open', 'first', 'keystroke', 'completion', 'hints', 'lenses', 'symbols'];
-    table('One List', 'Objects', 'Opening', 'First keystroke', 'Keystroke', 'Completion', 'Hints', 'Lenses', 'Outline');
+    const keys = ['open', 'first', 'keystroke', 'completion', 'fixes', 'hints', 'lenses', 'symbols'];
+    table(
+      'One List',
+      'Objects',
+      'Opening',
+      'First keystroke',
+      'Keystroke',
+      'Completion',
+      'Quick fixes',
+      'Hints',
+      'Lenses',
+      'Outline',
+    );
     for (const [label, make, withViews] of [
       ['', objects, true],
       [', none in trouble', healthyObjects, false],
     ]) {
       const [small, large] = await medians(
-        ...[2000, 20_000].map((count) => () => session(KUBESTOW, listOf(make(count)), 10, withViews)),
+        ...[2000, 20_000].map((count) => () => session(KUBESTOW_IN_VS_CODE, listOf(make(count)), 10, withViews)),
       );
       const cells = (cell) => keys.map((key) => (key in large ? cell(key) : ''));
       row(`2,000${label}`, ...cells((key) => spread(small, key)));

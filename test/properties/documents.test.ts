@@ -79,3 +79,8 @@ test('a file that follows it is cut as a fresh one is', () => {
   );
   assert.ok(spared > 15, `only ${spared} edits were spared a whole reading`);
 });
+
+test('the first CRLF in a text is no part of its line, also after an edit far away', () => {
+  const edited = Lines.of(LIST).edited(1, 1, 'x\r\n');
+  for (const lines of [edited, edited.edited(LIST.length, LIST.length, 'y')]) assert.equal(lines.textOf(0), 'ax');
+});

@@ -50,6 +50,9 @@ class View implements FileView {
 export const viewOf = (workspace: Workspace, uri: string, release?: Release): FileView =>
   new View(workspace, uri, release);
 
+export const isSameView = (one: FileView, other: FileView): boolean =>
+  (['workspace', 'uri', 'release', 'isReleaseChosen'] as const).every((key) => one[key] === other[key]);
+
 /** The same file with another text, in a snapshot of its own. */
 export const withText = ({ workspace, uri, release, isReleaseChosen }: FileView, text: string): FileView =>
   viewOf(workspace.with([{ uri, text }]), uri, isReleaseChosen ? release : undefined);

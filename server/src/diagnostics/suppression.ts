@@ -41,15 +41,12 @@ export function suppressionFixes(
   line: number,
 ): { title: string; edits: TextEdit[] }[] {
   if (sourceFile.dialect === 'json') return [];
+  const { lines } = sourceFile;
   const commentAbove = (at: number, scope: string): TextEdit[] => {
-    const indent = /^ */.exec(sourceFile.lines.textOf(at))?.[0] ?? '';
+    const indent = /^ */.exec(lines.textOf(at))?.[0] ?? '';
+    const lineEnd = lineEndOf(lines.slice(lines.startOf(Math.max(0, at - 1)), lines.startOf(at + 1)));
     const start = { line: at, character: 0 };
-    return [
-      {
-        range: { start, end: start },
-        newText: `${indent}# kubestow: disable-${scope} ${code}${lineEndOf(sourceFile.text)}`,
-      },
-    ];
+    return [{ range: { start, end: start }, newText: `${indent}# kubestow: disable-${scope} ${code}${lineEnd}` }];
   };
   return [
     { title: `Silence ${code} on this line`, edits: commentAbove(line, 'next-line') },

@@ -18,14 +18,13 @@ function documentAround(text: string, offset: number): string {
 }
 
 /** Whether it completes and documents the fields of the document at `position`. */
-export function coversFields(
-  { sourceFile: { text, lines } }: FileView,
-  position: Position,
-  state: RedHatState | undefined,
-): boolean {
+export function coversFields({ sourceFile }: FileView, position: Position, state: RedHatState | undefined): boolean {
   if (!state) return false;
-  const modeline = MODELINE.exec(documentAround(text, lines.offsetAt(position)))?.[1];
-  return modeline === undefined ? state.hasSchema && !EXCLUDED.test(text) : modeline !== 'none';
+  const { text, lines } = sourceFile;
+  const modeline = sourceFile.mentions(MODELINE)
+    ? MODELINE.exec(documentAround(text, lines.offsetAt(position)))?.[1]
+    : undefined;
+  return modeline === undefined ? state.hasSchema && !sourceFile.mentions(EXCLUDED) : modeline !== 'none';
 }
 
 const isBefore = (a: Position, b: Position): boolean =>

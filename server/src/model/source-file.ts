@@ -144,7 +144,9 @@ export class SourceFile {
   }
 
   get dialect(): Dialect {
-    return dialectOf(this.text, this.uri);
+    // Two characters besides white space decide, and a search in an edited text would copy all of it.
+    const start = this.lines.slice(0, 1024);
+    return dialectOf(/\S\s*\S/.test(start) ? start : this.text, this.uri);
   }
 
   /** In file order, whatever they hold. */

@@ -28,11 +28,14 @@ function joined(parts: readonly Int32Array[]): Int32Array {
 interface Base {
   readonly text: string;
   readonly starts: Int32Array;
+  /** False only if no line ends in CRLF, which saves a look at the text for each position. */
+  readonly hasReturn: boolean;
 }
 
 /** The stretch of a base that edits have replaced. */
 interface Replaced extends Difference {
   readonly text: string;
+  readonly hasReturn: boolean;
   /** The lines that start in `text`, between the first `kept` of the base and those from `moved` on. */
   readonly starts: Int32Array;
   readonly kept: number;
@@ -63,11 +66,15 @@ export class Lines {
     const text = yield* withLineFeeds(written);
     const parts: Int32Array[] = [Int32Array.of(text.startsWith('\uFEFF') ? 1 : 0)];
     yield* someWindow(text, (window, offset) => void parts.push(startsIn(window, offset)));
-    return new Lines(written, { text, starts: joined(parts) }, text !== written);
+    return new Lines(written, { text, starts: joined(parts), hasReturn: text.includes('\r') }, text !== written);
   }
 
   private get growth(): number {
     return this.text.length - this.base.text.length;
+  }
+
+  private get hasReturn(): boolean {
+    return this.base.hasReturn || this.replaced?.hasReturn === true;
   }
 
   /** With `text` in place of what stands between two offsets. */
@@ -84,6 +91,7 @@ export class Lines {
       oldEnd,
       newEnd: from + written.length,
       text: written,
+      hasReturn: written.includes('\r'),
       starts: startsIn(written, from),
       kept: lastAtOrBefore(base.starts, from) + 1,
       moved: lastAtOrBefore(base.starts, oldEnd) + 1,
@@ -91,9 +99,9 @@ export class Lines {
   }
 
   private inOnePiece({ starts, kept, moved }: Replaced): Lines {
-    const { text, base, growth } = this;
+    const { text, base, growth, hasReturn } = this;
     const later = base.starts.subarray(moved).map((start) => start + growth);
-    return new Lines(text, { text, starts: joined([base.starts.subarray(0, kept), starts, later]) });
+    return new Lines(text, { text, starts: joined([base.starts.subarray(0, kept), starts, later]), hasReturn });
   }
 
   /** Where this text differs from `earlier`, which is quick if it was made from that one by edits. */
@@ -146,7 +154,7 @@ export class Lines {
   private endOf(line: number): number {
     const next = this.startIfAny(line + 1);
     if (next === undefined) return this.text.length;
-    return next - (next > 1 && this.slice(next - 2, next - 1) === '\r' ? 2 : 1);
+    return next - (this.hasReturn && next > 1 && this.slice(next - 2, next - 1) === '\r' ? 2 : 1);
   }
 
   positionAt(offset: number): Position {

@@ -1,0 +1,39 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { parseRelease, Service } from '../../server/src/service';
+import { pv, pvc, uriOf } from '../support/storage';
+
+const [CLAIM, VOLUME] = [uriOf('claim.yaml'), uriOf('disk.yaml')];
+
+function serviceWith(changes) {
+  const service = new Service({ onStale() {} });
+  service.apply(changes);
+  return service;
+}
+const codesOf = (service, file) => service.diagnose(file).map(({ code }) => code);
+
+test('a second check of the same view places nothing anew, and gives a list of its own', () => {
+  const service = serviceWith([{ uri: CLAIM, text: pvc('Data') }]);
+  const [first] = service.diagnose(service.view(CLAIM)).splice(0);
+  assert.ok(first);
+  assert.equal(service.diagnose(service.view(CLAIM))[0], first);
+});
+
+test('another file, release or snapshot is checked for itself', () => {
+  const claim = pvc('data', { storageClassName: '', volumeName: 'disk', size: '2Gi' });
+  const service = serviceWith([
+    { uri: CLAIM, text: claim },
+    { uri: VOLUME, text: pv('disk') },
+  ]);
+  const earlier = service.view(CLAIM);
+  assert.deepEqual(codesOf(service, earlier), ['claim-cannot-bind']);
+  assert.deepEqual(codesOf(service, service.view(VOLUME)), []);
+  assert.deepEqual(codesOf(service, earlier), ['claim-cannot-bind']);
+  service.apply([{ uri: VOLUME, text: pv('disk', { size: '2Gi' }) }]);
+  assert.deepEqual(codesOf(service, service.view(CLAIM)), []);
+  assert.deepEqual(codesOf(service, earlier), ['claim-cannot-bind']);
+
+  service.apply([{ uri: CLAIM, text: pvc('other').replace('ReadWriteOnce', 'ReadWriteOncePod') }]);
+  assert.deepEqual(codesOf(service, service.view(CLAIM, parseRelease('1.34'))), []);
+  assert.notDeepEqual(codesOf(service, service.view(CLAIM, parseRelease('1.20'))), []);
+});
