@@ -1,6 +1,6 @@
 // Problems for files that nobody has opened, on the desktop's extension host and in a browser's.
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { CLAIM, REFUSED_CLAIM } from '../../support/claims';
@@ -46,6 +46,16 @@ for (const [name, kind] of Object.entries(HOSTS)) {
       await problem('Did you mean ReadWriteOnce').waitFor();
       save(CLAIM);
       await problem('closed.yaml').waitFor({ state: 'hidden' });
+    });
+
+    await workbench.step(t, 'a closed JSON file past the size limit is named, until it is deleted', async () => {
+      const path = join(folder, 'apps/export.json');
+      writeFileSync(path, '');
+      truncateSync(path, 70e6);
+      await problem('larger than 64 MiB').locator('.codicon-info').waitFor();
+      await workbench.photograph(`size-limit-${kind}`);
+      rmSync(path);
+      await problem('export.json').waitFor({ state: 'hidden' });
     });
 
     await workbench.step(t, 'typing gets completion', async () => {
