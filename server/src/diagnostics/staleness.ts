@@ -38,15 +38,11 @@ export class Staleness {
     if (reader !== uri && this.noted.get(object) === memo) return;
     this.noted.set(object, memo);
     for (const { key, value } of memo.reads) {
-      const byValue = this.readers.get(key) ?? new Map<string, Reader | Set<Reader>>();
-      const known = byValue.get(value) ?? reader;
-      this.readers.set(
-        key,
-        byValue.set(
-          value,
-          known instanceof Set ? known.add(reader) : known === reader ? reader : new Set([known, reader]),
-        ),
-      );
+      let byValue = this.readers.get(key);
+      if (!byValue) this.readers.set(key, (byValue = new Map()));
+      const known = byValue.get(value);
+      if (known instanceof Set) known.add(reader);
+      else if (known !== reader) byValue.set(value, known === undefined ? reader : new Set([known, reader]));
     }
   }
 

@@ -35,7 +35,7 @@ export const canBeExplained = ({ role, kind, chunk }: KubeObject): boolean =>
 
 export function analyse(object: KubeObject, context: ExplainContext): OwnStatus {
   const analysis = canBeExplained(object) ? ANALYSERS.get(object.kind)?.(object, context) : undefined;
-  const issues = analysis?.issues.flatMap((issue) => issue ?? []) ?? [];
+  const issues = analysis?.issues.filter((issue) => issue !== undefined) ?? [];
   return {
     issues: issues.sort((a, b) => Number(b.state === 'stuck') - Number(a.state === 'stuck')),
     healthy: analysis?.healthy,

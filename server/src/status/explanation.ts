@@ -69,10 +69,13 @@ export interface Explanation {
   readonly note?: string;
 }
 
-/** What one kind's explainer finds. `healthy` describes the object when there is no issue. */
+export type HealthyState = Pick<Explanation, 'headline' | 'steps' | 'note'>;
+
+/** What one kind's explainer finds. */
 export interface StatusAnalysis {
   readonly issues: readonly (StatusIssue | undefined)[];
-  readonly healthy?: Pick<Explanation, 'headline' | 'steps' | 'note'>;
+  /** Describes the object when there is no issue. Diagnostics never ask for that. */
+  readonly healthy?: (object: KubeObject) => HealthyState | undefined;
 }
 
 export type ExplainContext = Pick<RelationContext, 'lookup' | 'release' | 'earlier'>;

@@ -59,7 +59,7 @@ export function explain(object: KubeObject, source: StatusSource): Explanation |
     return { state, issues, causes, headline: `Held up by ${holder}. ${headline}` };
   }
   if (!first) {
-    const { headline, steps, note } = own.healthy ?? {};
+    const { headline, steps, note } = own.healthy?.(object) ?? {};
     return headline === undefined ? undefined : { state: 'healthy', headline, steps, note, issues, causes };
   }
   return {

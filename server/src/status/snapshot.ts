@@ -1,7 +1,7 @@
 // The status of a snapshot, a group snapshot or the content of either.
 import type { KubeObject } from '../model/objects';
 import { kubectlDescribe } from './commands';
-import { evidenceAt, stepsOf, type StatusIssue, type StatusAnalysis } from './explanation';
+import { evidenceAt, stepsOf, type HealthyState, type StatusIssue, type StatusAnalysis } from './explanation';
 import { codeLabel, readError } from './grpc';
 import { quoteMessage } from './words';
 import type { Rule } from '../rules/rule';
@@ -28,6 +28,15 @@ const STEPS = [
   'The backend finishes copying it',
   'It can be restored from',
 ];
+
+function healthy({ kind, root }: KubeObject): HealthyState | undefined {
+  if (!root.at('status.readyToUse').boolean) return undefined;
+  const size = kind === 'VolumeSnapshot' ? root.at('status.restoreSize').quantity?.text : undefined;
+  return {
+    headline: `Ready to use${size ? `: restores to ${size} or more` : ''}`,
+    steps: stepsOf(STEPS, STEPS.length),
+  };
+}
 
 export function analyseSnapshot(snapshot: KubeObject): StatusAnalysis {
   const status = snapshot.root.get('status');
@@ -63,11 +72,5 @@ export function analyseSnapshot(snapshot: KubeObject): StatusAnalysis {
     steps: stepsOf(STEPS, step),
     next: [{ text: 'Wait. If it takes long, read its events.', command: kubectlDescribe(snapshot) }],
   };
-  const size = snapshot.kind === 'VolumeSnapshot' ? status.get('restoreSize').quantity?.text : undefined;
-  return {
-    issues: [error.entries.length > 0 ? failure : ready.boolean === false ? waiting : undefined],
-    healthy: ready.boolean
-      ? { headline: `Ready to use${size ? `: restores to ${size} or more` : ''}`, steps: stepsOf(STEPS, STEPS.length) }
-      : undefined,
-  };
+  return { issues: [error.entries.length > 0 ? failure : ready.boolean === false ? waiting : undefined], healthy };
 }

@@ -63,8 +63,12 @@ export class Lookup implements ObjectLookup {
   }
 
   findNearest(key: IndexKey, value: string): readonly KubeObject[] {
-    const [nearest] = this.findByDistance(key, value);
-    return nearest?.objects ?? NONE;
+    const bucket = this.read(key, value);
+    for (const scope of scopesOf(this.place).nearestFirst) {
+      const objects = bucket.select(scope, this.index);
+      if (objects.length > 0) return objects;
+    }
+    return NONE;
   }
 
   findNearestIn(key: IndexKey, namespace: string, name: string): readonly KubeObject[] {

@@ -10,6 +10,7 @@ import {
   stepsOf,
   type Action,
   type StatusIssue,
+  type HealthyState,
   type StatusAnalysis,
   type ExplainContext,
 } from '../explanation';
@@ -240,7 +241,7 @@ function notAttached(attachment: KubeObject): StatusIssue | undefined {
   };
 }
 
-function healthy(attachment: KubeObject): StatusAnalysis['healthy'] {
+function healthy(attachment: KubeObject): HealthyState | undefined {
   const { root } = attachment;
   if (root.at('status.attached').boolean !== true) return undefined;
   const [node, device] = [root.at('spec.nodeName'), root.at('status.attachmentMetadata.devicePath')];
@@ -269,7 +270,7 @@ export function analyseAttachment(attachment: KubeObject, context: ExplainContex
     source?.object === attachment ? unattachableModes(attachment, source.spec, true) : undefined,
   ];
   const waiting = known.some(Boolean) ? undefined : notAttached(attachment);
-  const issues = [...known, nameIssue(attachment, source), waiting].flatMap((issue) => issue ?? []);
+  const issues = [...known, nameIssue(attachment, source), waiting].filter((issue) => issue !== undefined);
   // An attachment's name is a hash, so these say whose volume it is.
   const owner = [
     evidenceAt(attachment, 'spec.source.persistentVolumeName'),
@@ -281,6 +282,6 @@ export function analyseAttachment(attachment: KubeObject, context: ExplainContex
       evidence: [...(issue.evidence ?? []), ...owner],
       affects: [...(issue.affects ?? []), ...heldUpByAttachment(attachment, issue.rule === attachError, lookup)],
     })),
-    healthy: healthy(attachment),
+    healthy,
   };
 }

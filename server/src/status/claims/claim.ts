@@ -11,6 +11,7 @@ import {
   stepsOf,
   type Action,
   type StatusIssue,
+  type HealthyState,
   type StatusAnalysis,
   type ExplainContext,
 } from '../explanation';
@@ -163,7 +164,7 @@ function unhealthy(claim: KubeObject): StatusIssue | undefined {
   };
 }
 
-function healthy(claim: KubeObject): StatusAnalysis['healthy'] {
+function healthy(claim: KubeObject): HealthyState | undefined {
   const { root } = claim;
   const [capacity, request] = [root.at('status.capacity.storage').quantity, sizeField(claim).quantity];
   const isRoomy = capacity && request && capacity.compare(request) > 0;
@@ -201,5 +202,5 @@ export function analyseClaim(claim: KubeObject, context: ExplainContext): Status
   if (!claim.root.get('status').present) return { issues: [deletion, boundWithoutUid(claim)] };
   const pending = phase === 'Pending' && !deletion ? pendingIssue(claim, context) : undefined;
   const changes = [resizeIssue(claim, lookup), modifyIssue(claim, lookup), rememberedSize(claim)];
-  return { issues: [deletion, unhealthy(claim), ...changes, pending, boundWithoutUid(claim)], healthy: healthy(claim) };
+  return { issues: [deletion, unhealthy(claim), ...changes, pending, boundWithoutUid(claim)], healthy };
 }

@@ -15,6 +15,7 @@ import {
   type Action,
   type Evidence,
   type StatusIssue,
+  type HealthyState,
   type StatusAnalysis,
   type ExplainContext,
 } from '../explanation';
@@ -222,7 +223,7 @@ function isAttached(volume: KubeObject, lookup: ObjectLookup): boolean | undefin
   return attachmentsOf(volume, lookup).length > 0 || driverFor(name)?.attaches;
 }
 
-function healthy(volume: KubeObject): StatusAnalysis['healthy'] {
+function healthy(volume: KubeObject): HealthyState | undefined {
   const phase = volume.root.at('status.phase').string;
   if (!phase) return undefined;
   const [claim, policy] = [claimNameOf(volume), volume.root.at(POLICY).string];
@@ -252,5 +253,5 @@ export function analyseVolume(volume: KubeObject, { lookup }: ExplainContext): S
           ? released(volume, lookup)
           : staleUidWithDelete(volume, lookup);
   const modes = mixesAccessModes(spec) ? unattachableModes(volume, spec, isAttached(volume, lookup)) : undefined;
-  return { issues: [fate, deletion, modes], healthy: healthy(volume) };
+  return { issues: [fate, deletion, modes], healthy };
 }
