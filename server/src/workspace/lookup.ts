@@ -63,12 +63,8 @@ export class Lookup implements ObjectLookup {
   }
 
   findNearest(key: IndexKey, value: string): readonly KubeObject[] {
-    const bucket = this.read(key, value);
-    for (const scope of scopesOf(this.place).nearestFirst) {
-      const objects = bucket.select(scope, this.index);
-      if (objects.length > 0) return objects;
-    }
-    return NONE;
+    const [nearest] = this.findByDistance(key, value);
+    return nearest?.objects ?? NONE;
   }
 
   findNearestIn(key: IndexKey, namespace: string, name: string): readonly KubeObject[] {
