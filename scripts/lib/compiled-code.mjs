@@ -2,13 +2,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
-import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+import { createMessageConnection, StreamMessageWriter } from 'vscode-languageserver/node';
+import { serverReader } from './server-reader.mjs';
 
 // A bundle that hangs only loses its saved code.
 const TIMEOUT_MS = 30_000;
 
 async function editExamples({ stdin, stdout }) {
-  const connection = createMessageConnection(new StreamMessageReader(stdout), new StreamMessageWriter(stdin));
+  const connection = createMessageConnection(serverReader(stdout), new StreamMessageWriter(stdin));
   const names = readdirSync('examples').filter((name) => name.endsWith('.yaml'));
   const text = names.map((name) => readFileSync(`examples/${name}`, 'utf8')).join('---\n');
   const textDocument = { uri: 'untitled:examples', languageId: 'yaml', version: 1, text };

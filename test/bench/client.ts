@@ -2,7 +2,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+import { createMessageConnection, StreamMessageWriter } from 'vscode-languageserver/node';
+import { serverReader } from '../../scripts/lib/server-reader.mjs';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -37,7 +38,7 @@ export class Editor {
     this.options = options;
     this.child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
     this.connection = createMessageConnection(
-      new StreamMessageReader(this.child.stdout),
+      serverReader(this.child.stdout),
       new StreamMessageWriter(this.child.stdin),
     );
     this.connection.onRequest((method, params) =>

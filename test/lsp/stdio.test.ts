@@ -5,7 +5,8 @@ import { truncateSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+import { StreamMessageWriter } from 'vscode-languageserver/node';
+import { serverReader } from '../../scripts/lib/server-reader.mjs';
 import { REFUSED_CLAIM } from '../support/claims';
 import { folderWith, KUBESTOW } from '../support/cli';
 import { DENSE_JSON, SMALL_BUT_COSTLY } from '../support/costly';
@@ -28,7 +29,7 @@ function start(t, nodeOptions = []) {
   });
   t.after(() => server.kill());
   const received = [];
-  new StreamMessageReader(server.stdout).listen((message) => received.push(message));
+  serverReader(server.stdout).listen((message) => received.push(message));
   const writer = new StreamMessageWriter(server.stdin);
   const send = (method, params, id?) => writer.write({ jsonrpc: '2.0', id, method, params });
   const request = (method, params) =>
