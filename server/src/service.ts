@@ -11,7 +11,7 @@ import { isLarge, Workspace, type FileChange, type WorkspaceChange } from './wor
 import { finish, type Work } from './text/work';
 
 export * from './catalog/releases';
-export { isKustomization, KUSTOMIZATION_NAMES } from './derive/builds';
+export { isKustomization, KUSTOMIZATION_NAMES } from './derive/builds/builds';
 export { CHOSEN_CONFIGURATION, CONFIGURATION_NAMES, isConfiguration } from './derive/project-files';
 export * from './diagnostics';
 export * from './diagnostics/changes';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { startCluster } from '../../scripts/lib/cluster.mjs';
 import { KINDS } from '../../server/src/catalog/structure';
-import { describeDefault, describeUpdate } from '../../server/src/ide/describe-updates';
+import { describeDefault, describeUpdate } from '../../server/src/ide/help/describe-updates';
 import { SourceFile } from '../../server/src/model/source-file';
 
 const secret = { name: 'a', namespace: 'default' };

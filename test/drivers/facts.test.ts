@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import Ajv from 'ajv';
 import data from '../../schemas/drivers.json';
 import schema from '../../schemas/drivers.schema.json';
-import { driverHelp } from '../../server/src/ide/driver-help';
+import { driverHelp } from '../../server/src/ide/help/drivers';
 import { PARAMETER_KINDS } from '../../server/src/catalog/drivers';
 import { CLASS, labelsAt } from '../ide/support';
 import { assertQuiet, claimOf, classOf, found } from './support';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { referenceHelp } from '../../server/src/ide/reference-help';
+import { referenceHelp } from '../../server/src/ide/help/references';
 import { hoverAt, labelsAt } from '../ide/support';
 import { diagnose, fixed } from '../support/fixtures';
 import { groupSnapshotClassOf } from './support';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { driverHelp } from '../../server/src/ide/driver-help';
+import { driverHelp } from '../../server/src/ide/help/drivers';
 import { accept, CLASS, hoverAt, labelsAt } from '../ide/support';
 
 const HELP = { providers: [driverHelp] };

@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { parseAllDocuments } from 'yaml';
-import { buildFolder } from '../../server/src/derive/builds';
+import { buildFolder } from '../../server/src/derive/builds/builds';
 import { SourceFile } from '../../server/src/model/source-file';
 import { toJson } from '../../server/src/syntax/nodes';
 import { filesIn, OVERLAYS } from '../builds/support';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { OpenDocument } from '../../server/src/lsp/open-document';
+import { OpenDocument } from '../../server/src/lsp/files/open-document';
 import { Lines, SourceFile } from '../../server/src/service';
 import { objects } from '../bench/objects';
 import { listOf } from '../support/manifests';

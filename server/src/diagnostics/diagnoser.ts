@@ -7,7 +7,7 @@ import { PROBLEM_RULES } from '../rules/reading';
 import { LIMITS } from '../text/limits';
 import type { FileView } from '../workspace/view';
 import { findingsIn, type FileFinding, type CheckObserver } from './file-findings';
-import type { PlacedFix } from './fix-placing';
+import type { PlacedFix } from './fixes/placing';
 import { readSuppressions } from './suppression';
 
 export interface Diagnostic {

@@ -7,7 +7,7 @@ import { listed } from '../text/wording';
 import type { Memo } from '../workspace/memoize';
 import type { FileView } from '../workspace/view';
 import { checkObject, checkText, type Finding } from './findings';
-import { placeFixes, type PlacedFix } from './fix-placing';
+import { placeFixes, type PlacedFix } from './fixes/placing';
 import { findingsFor } from './object-findings';
 import { RULES } from './registry';
 

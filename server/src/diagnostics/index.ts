@@ -1,9 +1,9 @@
 export { readConfiguration, RELEASE_SPAN, type Configuration } from './configuration';
 export { limitExceeded, type Diagnostic } from './diagnoser';
 export { configurationOf, viewOf } from './file-view';
-export { fixAll } from './fix-all';
+export { fixAll } from './fixes/fix-all';
 export { RULES, RULES_BY_GROUP } from './registry';
 export { suppressionFixes } from './suppression';
 export * from './explanations';
-export { classListFix } from './fix-class-list';
-export type { PlacedFix } from './fix-placing';
+export { classListFix } from './fixes/class-list';
+export type { PlacedFix } from './fixes/placing';

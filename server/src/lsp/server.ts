@@ -1,19 +1,19 @@
 import { TextDocumentSyncKind, type Connection } from 'vscode-languageserver';
-import { registerBaseline } from './baseline';
-import { registerCodeActions } from './code-actions';
-import { registerCodeLenses } from './code-lenses';
-import { registerPublisher } from './publisher';
-import { registerEditing } from './editing';
-import { registerIndexer } from './indexer';
-import { registerMap } from './map';
-import { registerNavigation } from './navigation';
+import { registerBaseline } from './diagnostics/baseline';
+import { registerCodeActions } from './features/code-actions';
+import { registerCodeLenses } from './features/code-lenses';
+import { registerPublisher } from './diagnostics/publisher';
+import { registerEditing } from './features/editing';
+import { registerIndexer } from './files/indexer';
+import { registerMap } from './features/map';
+import { registerNavigation } from './features/navigation';
 import type { Platform } from './platform';
-import { registerPulumi } from './pulumi';
-import { registerRelease } from './release';
-import { registerRename } from './rename';
+import { registerPulumi } from './features/pulumi';
+import { registerRelease } from './features/release';
+import { registerRename } from './features/rename';
 import { Session } from './session';
-import { registerStatus } from './status';
-import { registerWatchers } from './watchers';
+import { registerStatus } from './features/status';
+import { registerWatchers } from './files/watchers';
 
 const FEATURES = [
   registerWatchers,

@@ -18,9 +18,9 @@ import type { ClientNotifications, ClientRequests, RedHatState, ServerNotificati
 import { canonicalUri, finishInSlices, Service, type Diagnostic, type FileView, type Work } from '../service';
 import type { Platform } from './platform';
 import { TimeSlices } from './time-slices';
-import { workspaceFiles } from './workspace-files';
-import { OpenDocuments } from './documents';
-import type { OpenDocument } from './open-document';
+import { workspaceFiles } from './files/workspace-files';
+import { OpenDocuments } from './files/documents';
+import type { OpenDocument } from './files/open-document';
 import { ownSettings, readSettings, type Settings } from './settings';
 
 /** A folder's URI as the engine has it. */

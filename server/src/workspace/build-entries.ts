@@ -1,5 +1,5 @@
 // The objects that come out of a project's builds, and the files that they are written in.
-import type { Build, BuildProblem, Builds, BuiltResource } from '../derive/build';
+import type { Build, BuildProblem, Builds, BuiltResource } from '../derive/builds/build';
 import { declaredInBuild } from '../derive/declarations';
 import { derivedObjects, type KubeObject } from '../model/objects';
 import { byOrigin } from '../model/origins';

@@ -1,6 +1,6 @@
 // What decides which other objects an object can mean.
 import { KINDS } from '../catalog/structure';
-import type { Build } from '../derive/build';
+import type { Build } from '../derive/builds/build';
 import { isLive, type KubeObject } from '../model/objects';
 import { folderOf, isProjectUri } from '../text/uris';
 import { visiting, type Work } from '../text/work';

@@ -1,6 +1,6 @@
 import type { Location } from 'vscode-languageserver-types';
-import type { Build, BuildProblem, Builds } from '../derive/build';
-import { NO_BUILDS, updateBuilds } from '../derive/builds';
+import type { Build, BuildProblem, Builds } from '../derive/builds/build';
+import { NO_BUILDS, updateBuilds } from '../derive/builds/builds';
 import { isSuperseded } from '../derive/declarations/declaration';
 import { isConfiguration } from '../derive/project-files';
 import { isDerived, type KubeObject } from '../model/objects';

@@ -1,5 +1,5 @@
 // What makes two objects the same one in a cluster, and who puts each there.
-import type { Build, BuildOwner } from '../../derive/build';
+import type { Build, BuildOwner } from '../../derive/builds/build';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import type { Workspace } from '../../workspace/workspace';

@@ -1,5 +1,5 @@
 // What Flux, Argo CD and Helm do with an object that they no longer find, or cannot update.
-import type { Build, BuildOwner } from '../../derive/build';
+import type { Build, BuildOwner } from '../../derive/builds/build';
 import { declarationOf } from '../../derive/declarations/declaration';
 import { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';

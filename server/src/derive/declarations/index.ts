@@ -6,7 +6,7 @@ import { resourceIn } from '../../model/origins';
 import type { SourceFile } from '../../model/source-file';
 import { watchedFor } from '../../model/mentions';
 import { fileNameOf, folderOf } from '../../text/uris';
-import type { BuiltResource } from '../build';
+import type { BuiltResource } from '../builds/build';
 import { idOf } from '../kustomize/resources';
 import { isConfiguration, type ProjectFiles } from '../project-files';
 import { filtering, gathering, type Work } from '../../text/work';

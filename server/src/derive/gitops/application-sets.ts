@@ -2,7 +2,7 @@
 import type { MapNode, Node, ScalarNode } from '../../syntax/nodes';
 import { placeholderIn } from '../../syntax/templates';
 import { fileNameOf, folderOf } from '../../text/uris';
-import type { BuiltResource } from '../build';
+import type { BuiltResource } from '../builds/build';
 import { documentsOf } from '../kustomize/embedded';
 import { entriesAt, isTrueAt, itemsAt, mapScalarsOf, newString, nodeAt, textAt, withValue } from '../kustomize/trees';
 import type { ProjectFiles } from '../project-files';

@@ -2,7 +2,7 @@
 import type { Chunk } from '../../model/chunk';
 import type { MapNode, Node } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
-import type { BuildOwner, BuiltResource } from '../build';
+import type { BuildOwner, BuiltResource } from '../builds/build';
 import type { Kustomization } from '../kustomize/folders';
 import { idOf } from '../kustomize/resources';
 import { entriesAt, itemsAt, newList, newMap, nodeAt, textAt, withEntry, withValue } from '../kustomize/trees';

@@ -2,7 +2,7 @@
 import ignore from 'ignore';
 import type { Node } from '../../syntax/nodes';
 import { folderOf } from '../../text/uris';
-import type { BuiltResource } from '../build';
+import type { BuiltResource } from '../builds/build';
 import { withoutDuplicates } from '../kustomize/build-checks';
 import { isComponent, isKustomization, kustomizationIn, uriAt } from '../kustomize/folders';
 import { kustomize } from '../kustomize/kustomize';

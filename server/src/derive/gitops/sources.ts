@@ -1,7 +1,7 @@
 // Which folder of the project a deployer's `path` means, if any: its source may be another repository.
 import type { Node } from '../../syntax/nodes';
 import { folderOf } from '../../text/uris';
-import type { BuiltResource } from '../build';
+import type { BuiltResource } from '../builds/build';
 import { kustomizationIn, uriAt } from '../kustomize/folders';
 import { idOf } from '../kustomize/resources';
 import { itemsAt, scalarAt, textAt } from '../kustomize/trees';

@@ -2,7 +2,7 @@
 import type { Entry, Node, ScalarNode } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
 import { readTagged } from '../../syntax/scalars';
-import type { BuiltResource } from '../build';
+import type { BuiltResource } from '../builds/build';
 import { asString, asUnknown, entriesAt, itemsAt, newString, nodeAt, scalarAt, textAt } from '../kustomize/trees';
 import type { Deployer } from './deployers';
 

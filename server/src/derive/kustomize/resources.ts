@@ -4,7 +4,7 @@ import type { SourceFile } from '../../model/source-file';
 import { resourceIn } from '../../model/origins';
 import type { Entry, MapNode, Node } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
-import type { BuiltResource } from '../build';
+import type { BuiltResource } from '../builds/build';
 import { asString, asUnknown, entriesAt, itemsAt, mapScalars, mapScalarsOf, mapValues, nodeAt, textAt } from './trees';
 
 export interface ResourceId {

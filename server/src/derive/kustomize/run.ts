@@ -2,7 +2,7 @@
 import type { SourceFile } from '../../model/source-file';
 import type { Span } from '../../syntax/nodes';
 import { quoted } from '../../text/wording';
-import type { BuildProblem } from '../build';
+import type { BuildProblem } from '../builds/build';
 import type { ProjectFiles } from '../project-files';
 import type { HeapBudget } from './heap-budget';
 import { idOf, type Resource } from './resources';

@@ -1,6 +1,6 @@
 // A kustomization converts as what it builds.
 import { KIND_INFO } from '../../catalog/kinds';
-import { buildFolder, isKustomization, type FolderBuild } from '../../derive/builds';
+import { buildFolder, isKustomization, type FolderBuild } from '../../derive/builds/builds';
 import type { ProjectFiles } from '../../derive/project-files';
 import { viewOf } from '../../diagnostics/file-view';
 import type { Chunk } from '../../model/chunk';

@@ -1,5 +1,5 @@
 // Files and folders -> the objects to convert, and what is left out.
-import { isKustomization } from '../../derive/builds';
+import { isKustomization } from '../../derive/builds/builds';
 import { Field } from '../../model/field';
 import type { Chunk } from '../../model/chunk';
 import type { KubeObject, ParsedChunk } from '../../model/objects';

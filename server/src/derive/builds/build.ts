@@ -1,0 +1,55 @@
+// What Kustomize, Flux and Argo CD make of a project's files.
+import type { Chunk } from '../../model/chunk';
+import type { BuildName } from '../../model/objects';
+import type { Severity } from '../../model/settings';
+import type { MapNode, Span } from '../../syntax/nodes';
+
+export interface BuiltResource {
+  /** Every key and value has its origin. */
+  readonly node: MapNode;
+  /** Where the resource is defined. */
+  readonly chunk: Chunk;
+  /** Something that cannot be followed may add to it. */
+  readonly partial: boolean;
+}
+
+export interface BuildProblem {
+  /** The code of the rule that reports it. */
+  readonly code: string;
+  /** With its origin. */
+  readonly at: Span;
+  readonly message: string;
+  /** Where this case is milder or graver than the rule's usual one. */
+  readonly severity?: Severity;
+}
+
+/** The Flux Kustomization or Argo CD Application that applies a build. */
+export interface BuildOwner {
+  readonly tool: 'flux' | 'argo';
+  readonly name: string;
+  readonly namespace: string | undefined;
+  /** As its parent builds it, or as an ApplicationSet generates it. It holds the prune settings. */
+  readonly resource: BuiltResource;
+  /** The id of the build that holds it. Undefined if none does, so that it is applied by hand or not at all. */
+  readonly parent: string | undefined;
+}
+
+export interface Build extends BuildName {
+  /** The URI of the folder that is built. */
+  readonly folder: string;
+  readonly resources: readonly BuiltResource[];
+  readonly problems: readonly BuildProblem[];
+  /** Another build of the same resources, such as a sibling overlay, may go to another cluster. */
+  readonly isVariant: boolean;
+  /** Undefined for a kustomization that neither Flux nor Argo CD is seen to apply. */
+  readonly owner?: BuildOwner;
+  /** It may hold more resources than these: a remote base, a plugin or a file could not be followed. */
+  readonly isIncomplete?: boolean;
+}
+
+export interface Builds {
+  /** A build that an edit leaves alone is the same instance after it. */
+  readonly all: readonly Build[];
+  /** The URIs of the files that are listed as patches. */
+  readonly patchFiles: ReadonlySet<string>;
+}

@@ -1,0 +1,207 @@
+// Runs every build of a plan, from those that nothing includes down to the deployers that they hold.
+import type { Node } from '../../syntax/nodes';
+import { folderOf } from '../../text/uris';
+import { type Work } from '../../text/work';
+import { addTo } from '../../text/lists';
+import type { BuiltResource } from './build';
+import type { BuildPlan } from './plan';
+import {
+  hasInputs,
+  ownedInputs,
+  ownerOf,
+  plainInputs,
+  runOnce,
+  unfollowedInputs,
+  type Inputs,
+  type RunResult,
+} from './run';
+import { MAX_APPLICATIONS } from '../gitops/application-sets';
+import type { Deployer, Target } from '../gitops/deployers';
+import { variableSourcesOf } from '../gitops/variables';
+import { HeapBudget } from '../kustomize/heap-budget';
+import { idOf } from '../kustomize/resources';
+import { isSameTree, nodeAt, textAt } from '../kustomize/trees';
+import type { ProjectFiles } from '../project-files';
+
+/** A deployer whose turn has not come yet. */
+interface Pending {
+  readonly deployer: Deployer;
+  readonly parent: string | undefined;
+  /** The folder at the top of its tree, which stands for a cluster. */
+  readonly cluster: string;
+}
+
+const isSameDeployer = (one: Deployer, other: Deployer): boolean =>
+  one.tool === other.tool && one.name === other.name && one.resource.chunk === other.resource.chunk;
+
+/** Deployers that generate one another with ever new names would never end. */
+const MAX_BUILDS = 50_000;
+
+class BuildRuns {
+  readonly results = new Map<string, RunResult>();
+  /** Every run that was needed, also on the way to a result. */
+  readonly runs = new Map<string, RunResult>();
+  /** The files and folders that the results take resources from. */
+  private readonly reached = new Set<string>();
+  /** By cluster and name. */
+  private readonly variables = new Map<string, BuiltResource[]>();
+  private readonly buildsByChunk = new Map<BuiltResource['chunk'], number>();
+  private readonly budget: HeapBudget;
+  private pending: Pending[] = [];
+
+  /** `earlier` holds runs whose files are unchanged. */
+  constructor(
+    private readonly files: ProjectFiles,
+    private readonly plan: BuildPlan,
+    private readonly earlier: ReadonlyMap<string, RunResult>,
+  ) {
+    this.budget = new HeapBudget(files.heapLimit);
+  }
+
+  *runAll(isIncluded: (uri: string) => boolean): Work<this> {
+    const { plan } = this;
+    const start = (deployer: Deployer): void =>
+      void this.pending.push({ deployer, parent: undefined, cluster: folderOf(deployer.resource.chunk.uri) });
+    for (const folder of plan.folders) if (!isIncluded(folder)) yield* this.runPlain(folder);
+    for (const deployer of plan.deployers) if (!isIncluded(deployer.resource.chunk.uri)) start(deployer);
+    yield* this.runPending();
+    // What is left includes itself, as the files of `flux bootstrap` do.
+    const isLeft = ({ resource }: Deployer): boolean => !this.reached.has(resource.chunk.uri);
+    for (const deployer of plan.deployers) {
+      if (!isLeft(deployer) || !isIncluded(deployer.resource.chunk.uri) || !(yield* this.asItBuildsItself(deployer)))
+        continue;
+      start(deployer);
+      yield* this.runPending();
+    }
+    for (const isInCycle of [false, true]) {
+      for (const folder of plan.folders) {
+        if (this.reached.has(folder) || (!isInCycle && plan.listed.has(folder))) continue;
+        yield* this.runPlain(folder);
+        yield* this.runPending();
+      }
+    }
+    plan.deployers.filter((deployer) => isLeft(deployer) && isIncluded(deployer.resource.chunk.uri)).forEach(start);
+    yield* this.runPending();
+    return this;
+  }
+
+  private *run(key: string, inputs: Inputs): Work<RunResult> {
+    const known = this.runs.get(key) ?? this.earlier.get(key);
+    const isKept = known && hasInputs(known, inputs) && known.log.taken.every((file) => this.budget.admits(file));
+    const result = isKept ? known : yield* runOnce(this.files, inputs, this.budget);
+    this.runs.set(key, result);
+    return result;
+  }
+
+  private add(result: RunResult, cluster: string): void {
+    this.results.set(result.id, result);
+    for (const uri of result.log.sources.keys()) this.reached.add(uri);
+    // A kustomization that stands alone may be applied to any cluster.
+    const scope = result.owner || result.deploying.length > 0 ? cluster : '';
+    for (const resource of result.variables) {
+      const key = `${scope} ${idOf(resource.node).name}`;
+      addTo(this.variables, key, resource);
+    }
+    for (const resource of result.deploying)
+      for (const deployer of this.plan.deployersIn(resource))
+        this.pending.push({ deployer, parent: result.id, cluster });
+  }
+
+  private *runPlain(folder: string): Work {
+    this.add(yield* this.run(folder, plainInputs(folder)), folder);
+  }
+
+  private variableSource({ deployer, cluster }: Pending, reference: Node): BuiltResource | undefined {
+    const name = textAt(reference, 'name');
+    const isMeant = ({ node }: BuiltResource): boolean =>
+      idOf(node).kind === textAt(reference, 'kind') &&
+      (deployer.namespace === undefined || ['', deployer.namespace].includes(textAt(node, 'metadata', 'namespace')));
+    let found = this.variables.get(`${cluster} ${name}`)?.filter(isMeant) ?? [];
+    if (found.length === 0)
+      found = [...(this.variables.get(` ${name}`) ?? []), ...this.plan.looseVariables(name)].filter(isMeant);
+    return found.every(({ node }) => isSameTree(node, found[0]?.node)) ? found[0] : undefined;
+  }
+
+  private runOwned(key: string, pending: Pending, id: string, targets: readonly Target[]): Work<RunResult> {
+    const { deployer, parent } = pending;
+    const variableSources = variableSourcesOf(deployer).map((reference) => this.variableSource(pending, reference));
+    return this.run(key, ownedInputs(id, ownerOf(deployer, parent), targets, variableSources));
+  }
+
+  /** A deployer as its own build leaves it, if that holds it. */
+  private *asItBuildsItself(deployer: Deployer): Work<Deployer | undefined> {
+    const { uri } = deployer.resource.chunk;
+    const targets = this.plan.targetsOf(deployer);
+    if (!targets.some(({ folder }) => uri.startsWith(`${folder}/`))) return undefined;
+    const key = `${uri} ${deployer.name}`;
+    const { deploying } = yield* this.runOwned(
+      key,
+      { deployer, parent: undefined, cluster: folderOf(uri) },
+      key,
+      targets,
+    );
+    return deploying
+      .flatMap((resource) => this.plan.deployersIn(resource))
+      .find((own) => isSameDeployer(own, deployer));
+  }
+
+  private *runDeployer(pending: Pending): Work {
+    const itself = pending.parent === undefined ? yield* this.asItBuildsItself(pending.deployer) : undefined;
+    const deployer = itself ?? pending.deployer;
+    const targets = this.plan.targetsOf(deployer);
+    if (targets.length === 0) return;
+    const { chunk } = deployer.resource;
+    const count = (this.buildsByChunk.get(chunk) ?? 0) + 1;
+    this.buildsByChunk.set(chunk, count);
+    if (count > MAX_APPLICATIONS || this.results.size >= MAX_BUILDS) return yield* this.runPastLimit(deployer);
+    let id = `${deployer.tool} ${deployer.namespace ?? ''}/${deployer.name} ${pending.cluster}`;
+    const twin = this.results.get(id);
+    if (twin?.owner && isSameDeployer(twin.owner, deployer) && twin.folders[0] === targets[0]?.folder) return;
+    if (twin) id += ` ${deployer.resource.chunk.uri} ${targets[0]?.folder}`;
+    if (this.results.has(id)) return;
+    this.add(
+      yield* this.runOwned(id, { ...pending, deployer, parent: itself ? id : pending.parent }, id, targets),
+      pending.cluster,
+    );
+  }
+
+  /** Stands for the builds that are left out. */
+  private *runPastLimit({ resource: { node, chunk } }: Deployer): Work {
+    const id = `limit ${chunk.uri}`;
+    const message = `Kubestow's limit is ${MAX_APPLICATIONS} builds from one resource and ${MAX_BUILDS} in all, so some of this one's are not checked.`;
+    if (!this.results.has(id))
+      this.add(yield* runOnce(this.files, unfollowedInputs(id, nodeAt(node, 'spec') ?? node, message)), '');
+  }
+
+  /** A deployer waits for the builds that may hold its variables. */
+  private *runPending(): Work {
+    const isReady = (pending: Pending): boolean =>
+      variableSourcesOf(pending.deployer).every((reference) => this.variableSource(pending, reference));
+    while (this.pending.length > 0) {
+      const all = this.pending;
+      const ready = new Set(all.filter(isReady));
+      this.pending = ready.size > 0 ? all.filter((pending) => !ready.has(pending)) : [];
+      for (const pending of ready.size > 0 ? ready : all) yield* this.runDeployer(pending);
+    }
+  }
+}
+
+export type Runs = Pick<BuildRuns, 'results' | 'runs'>;
+
+/** `earlier` holds runs whose files are unchanged. */
+export function* runAll(files: ProjectFiles, plan: BuildPlan, earlier: ReadonlyMap<string, RunResult>): Work<Runs> {
+  const first = yield* new BuildRuns(files, plan, earlier).runAll((uri) => plan.included.has(uri));
+  // What a deployer turns out to apply, by a path that was patched or substituted, is no build of its own.
+  const results = [...first.results.values()];
+  const tops = results.flatMap(({ id, owner }) =>
+    !owner ? id : owner.parent === undefined ? owner.resource.chunk.uri : [],
+  );
+  const candidates = new Set(tops.filter((uri) => !plan.included.has(uri)));
+  const applied = new Set<string>();
+  for (const { owner, log } of results)
+    for (const uri of owner ? log.sources.keys() : []) if (candidates.has(uri)) applied.add(uri);
+  if (applied.size === 0) return first;
+  const isIncluded = (uri: string): boolean => plan.included.has(uri) || applied.has(uri);
+  const second = yield* new BuildRuns(files, plan, new Map([...earlier, ...first.runs])).runAll(isIncluded);
+  return { results: second.results, runs: new Map([...first.runs, ...second.runs]) };
+}

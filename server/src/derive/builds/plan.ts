@@ -1,0 +1,186 @@
+// What the files say as they are written: which kustomizations and deployers there are, and which of them others include.
+import type { SourceFile } from '../../model/source-file';
+import { watchedFor } from '../../model/mentions';
+import { toJson, type MapNode } from '../../syntax/nodes';
+import { cached } from '../../text/cached';
+import type { BuiltResource } from './build';
+import { applicationsOf } from '../gitops/application-sets';
+import { scanForArgo } from '../gitops/argo';
+import { APPLICATION_SET, deployerOf, mayDeploy, typeOf, type Deployer, type Target } from '../gitops/deployers';
+import { scanForFlux } from '../gitops/flux';
+import { Sources, type FoundPaths } from '../gitops/sources';
+import {
+  isComponent,
+  isKustomization,
+  kustomizationIn,
+  kustomizationOf,
+  resourcePathsOf,
+  uriAt,
+  type Kustomization,
+} from '../kustomize/folders';
+import { isInline } from '../kustomize/patches';
+import { idOf, resourcesIn } from '../kustomize/resources';
+import { RunLog } from '../kustomize/run';
+import { itemsAt, scalarAt, scalarsAt } from '../kustomize/trees';
+import type { ProjectFiles } from '../project-files';
+
+const GITOPS_KIND =
+  /^kind: *["']?(?:Kustomization|Application|ApplicationSet|(?:Git|OCI)Repository|ArtifactGenerator)\b/m;
+const VARIABLES_KIND = /^kind: *["']?(?:ConfigMap|Secret)\b/m;
+const ANY_KIND = watchedFor(new RegExp(`${GITOPS_KIND.source}|${VARIABLES_KIND.source}`, 'm'));
+
+/** Whether a file may bear on which builds there are, or on their variables. */
+export const mayShapeBuilds = (file: SourceFile): boolean => isKustomization(file.uri) || file.mentions(ANY_KIND);
+
+export const mayHoldVariables = (file: SourceFile | undefined): boolean => file?.mentions(VARIABLES_KIND) === true;
+
+/** What one file adds to the plan. */
+interface Outline {
+  readonly kustomization?: Kustomization;
+  /** The files and folders that the kustomization lists. */
+  readonly included: readonly string[];
+  readonly patchFiles: readonly string[];
+  readonly gitops: readonly BuiltResource[];
+}
+
+function readOutline(file: SourceFile): Outline {
+  const kustomization = isKustomization(file.uri) ? kustomizationOf(file) : undefined;
+  if (!kustomization) {
+    const chunks = file.mentions(GITOPS_KIND) ? file.allChunks.filter(({ text }) => GITOPS_KIND.test(text)) : [];
+    return { included: [], patchFiles: [], gitops: chunks.flatMap((chunk) => resourcesIn(chunk)) };
+  }
+  const { folder, node } = kustomization;
+  const listed = [
+    ...resourcePathsOf(node),
+    ...['components', 'generators', 'transformers'].flatMap((key) => scalarsAt(node, key)),
+  ];
+  const patches = [
+    ...scalarsAt(node, 'patchesStrategicMerge'),
+    ...[...itemsAt(node, 'patches'), ...itemsAt(node, 'patchesJson6902')].flatMap(
+      (item) => scalarAt(item, 'path') ?? scalarAt(item) ?? [],
+    ),
+  ];
+  const [included = [], patchFiles = []] = [listed, patches].map((paths) =>
+    paths.filter((path) => !isInline(path)).map(({ source }) => uriAt(folder, source)),
+  );
+  return { kustomization, included, patchFiles, gitops: [] };
+}
+
+export const outlineOf = cached(readOutline);
+
+/** Whether an edit of a kustomization leaves the plan as it is. */
+export function hasSameOutline(before: SourceFile | undefined, after: SourceFile | undefined): boolean {
+  const summaryOf = (file: SourceFile | undefined): string | undefined => {
+    const { kustomization, included, patchFiles }: Partial<Outline> =
+      file && isKustomization(file.uri) ? outlineOf(file) : {};
+    return kustomization && JSON.stringify([isComponent(kustomization), included, patchFiles]);
+  };
+  return summaryOf(before) !== undefined && summaryOf(before) === summaryOf(after);
+}
+
+const BUILD_OPTIONS = new Set(['postBuild', 'patches', 'helm']);
+
+const wiringOf = cached((file: SourceFile): string =>
+  JSON.stringify(
+    outlineOf(file).gitops.map(({ node }) => toJson(node)),
+    (key, value: unknown) => (BUILD_OPTIONS.has(key) ? undefined : value),
+  ),
+);
+
+/** Whether an edit changes at most how deployers build, and not which folders they build. */
+export const hasSameWiring = (before: SourceFile | undefined, after: SourceFile | undefined): boolean =>
+  !!before && !!after && !isKustomization(after.uri) && wiringOf(before) === wiringOf(after);
+
+export class BuildPlan {
+  /** The folders with a kustomization that is no component. */
+  readonly folders = new Set<string>();
+  /** As written. */
+  readonly deployers: readonly Deployer[];
+  /** The files and folders that a kustomization or a deployer takes in, as far as the written text shows. */
+  readonly included = new Set<string>();
+  /** Those of them that a kustomization lists. */
+  readonly listed: ReadonlySet<string>;
+  readonly patchFiles = new Set<string>();
+  /** The files that generate Applications. */
+  readonly reads: Set<string>;
+  private readonly sources: Sources;
+  private readonly knownDeployers: WeakMap<MapNode, readonly Deployer[]>;
+  private readonly knownTargets: WeakMap<MapNode, readonly Target[]>;
+  private readonly knownVariables = new Map<string, readonly BuiltResource[]>();
+
+  /** It holds for as long as no file comes or goes, and none of `shaping` or `reads` changes. */
+  constructor(
+    private readonly files: ProjectFiles,
+    private readonly shaping: readonly SourceFile[],
+    readonly foundPaths: FoundPaths = new Map(),
+    /** One whose files are wired the same. */
+    alike?: BuildPlan,
+  ) {
+    this.reads = alike?.reads ?? new Set();
+    this.knownDeployers = alike?.knownDeployers ?? new WeakMap();
+    this.knownTargets = alike?.knownTargets ?? new WeakMap();
+    const gitops: BuiltResource[] = [];
+    for (const file of shaping) {
+      const outline = outlineOf(file);
+      if (outline.kustomization && !isComponent(outline.kustomization)) this.folders.add(outline.kustomization.folder);
+      for (const uri of outline.included) this.included.add(uri);
+      for (const uri of outline.patchFiles) this.patchFiles.add(uri);
+      for (const resource of outline.gitops) gitops.push(resource);
+    }
+    const whole = gitops.filter(({ chunk }) => !this.patchFiles.has(chunk.uri));
+    const declarations = (alike ? [] : whole).filter(({ node }) => /^source\..*\.fluxcd\.io$/.test(idOf(node).group));
+    this.listed = alike?.listed ?? new Set(this.included);
+    // ApplicationSets need to find folders before it is known which repository this is.
+    this.sources = alike?.sources ?? new Sources(files, [], declarations, foundPaths);
+    this.deployers = whole.filter(mayDeploy).flatMap((resource) => this.deployersIn(resource));
+    if (alike) {
+      this.included = alike.included;
+      return;
+    }
+    this.sources = new Sources(files, this.deployers, declarations, foundPaths);
+    for (const deployer of this.deployers)
+      for (const target of this.targetsOf(deployer)) this.include(deployer, target);
+  }
+
+  private include({ tool }: Deployer, target: Target): void {
+    const { folder, source } = target;
+    const run = { files: this.files, log: new RunLog() };
+    const scan = tool === 'flux' ? scanForFlux : scanForArgo;
+    const uris = kustomizationIn(folder, (uri) => this.files.get(uri)) ? [folder] : scan(run, target);
+    for (const uri of uris) this.included.add(uri);
+    for (const path of scalarsAt(source, 'components')) this.included.add(uriAt(folder, path.source));
+  }
+
+  /** One for a Flux Kustomization or an Application, and any number for an ApplicationSet. */
+  deployersIn(resource: BuiltResource): readonly Deployer[] {
+    const known = this.knownDeployers.get(resource.node);
+    if (known) return known;
+    const get = (uri: string): SourceFile | undefined => (this.reads.add(uri), this.files.get(uri));
+    const list = (folder: string): readonly string[] => this.files.list(folder, true);
+    const isSet = typeOf(resource.node) === APPLICATION_SET;
+    const deployers = (isSet ? applicationsOf(resource, { get, list }, this.sources) : [resource]).flatMap(
+      (own) => deployerOf(own) ?? [],
+    );
+    this.knownDeployers.set(resource.node, deployers);
+    return deployers;
+  }
+
+  targetsOf(deployer: Deployer): readonly Target[] {
+    const targets = this.knownTargets.get(deployer.resource.node) ?? this.sources.targetsOf(deployer);
+    this.knownTargets.set(deployer.resource.node, targets);
+    return targets;
+  }
+
+  /** The ConfigMaps and Secrets of a name that nothing includes. */
+  looseVariables(name: string): readonly BuiltResource[] {
+    const found =
+      this.knownVariables.get(name) ??
+      this.shaping
+        .filter(({ uri, text }) => !this.included.has(uri) && !this.patchFiles.has(uri) && text.includes(name))
+        .flatMap(({ allChunks }) => allChunks.filter(({ text }) => VARIABLES_KIND.test(text)))
+        .flatMap((chunk) => resourcesIn(chunk))
+        .filter(({ node }) => idOf(node).name === name);
+    this.knownVariables.set(name, found);
+    return found;
+  }
+}

@@ -1,0 +1,119 @@
+// One run of one build, with what it depends on.
+import type { Span } from '../../syntax/nodes';
+import { isSameList } from '../../text/lists';
+import { folderOf } from '../../text/uris';
+import type { BuildOwner, BuiltResource } from './build';
+import { buildForArgo } from '../gitops/argo';
+import { mayDeploy, type Deployer, type Target } from '../gitops/deployers';
+import { buildForFlux } from '../gitops/flux';
+import { kustomizationIn } from '../kustomize/folders';
+import { HeapBudget } from '../kustomize/heap-budget';
+import { kustomize } from '../kustomize/kustomize';
+import { idOf } from '../kustomize/resources';
+import { read, reportNotFollowed, RunLog, type Run } from '../kustomize/run';
+import { isSameTree } from '../kustomize/trees';
+import type { ProjectFiles } from '../project-files';
+import { filtering, mapping, type Work } from '../../text/work';
+
+/** What a run depends on, beside the files that it reads. */
+export interface Inputs {
+  readonly id: string;
+  readonly folders: readonly string[];
+  readonly owner?: BuildOwner;
+  readonly variableSources: readonly (BuiltResource | undefined)[];
+  readonly build: (run: Run) => Work<readonly BuiltResource[]>;
+}
+
+export interface RunResult extends Inputs {
+  readonly resources: readonly BuiltResource[];
+  readonly log: RunLog;
+  /** Of its resources, those that other builds depend on. */
+  readonly deploying: readonly BuiltResource[];
+  readonly variables: readonly BuiltResource[];
+}
+
+export const isSameResource = (one: BuiltResource | undefined, other: BuiltResource | undefined): boolean =>
+  one?.partial === other?.partial && isSameTree(one?.node, other?.node);
+
+export const hasInputs = (known: Inputs, { folders, owner, variableSources }: Inputs): boolean =>
+  isSameList(known.folders, folders) &&
+  known.owner?.parent === owner?.parent &&
+  isSameResource(known.owner?.resource, owner?.resource) &&
+  variableSources.every((source, index) => isSameResource(known.variableSources[index], source));
+
+const isVariableSource = ({ node }: BuiltResource): boolean => ['ConfigMap', 'Secret'].includes(idOf(node).kind);
+
+// Their `build` outlives the snapshot, so it is made where it cannot hold on to one.
+export const plainInputs = (folder: string): Inputs => ({
+  id: folder,
+  folders: [folder],
+  variableSources: [],
+  *build(run) {
+    const top = kustomizationIn(folder, (uri) => read(run, uri));
+    return top ? yield* kustomize(run, top) : [];
+  },
+});
+
+export const unfollowedInputs = (id: string, at: Span, message: string): Inputs => ({
+  id,
+  folders: [folderOf(at.origin?.chunk.uri ?? '')],
+  variableSources: [],
+  *build(run) {
+    run.log.isIncomplete = true;
+    yield reportNotFollowed(run, at, message);
+    return [];
+  },
+});
+
+export const ownerOf = ({ tool, name, namespace, resource }: Deployer, parent: string | undefined): BuildOwner => ({
+  tool,
+  name,
+  namespace,
+  resource,
+  parent,
+});
+
+export const ownedInputs = (
+  id: string,
+  owner: BuildOwner,
+  targets: readonly Target[],
+  variableSources: Inputs['variableSources'],
+): Inputs => ({
+  id,
+  folders: targets.map(({ folder }) => folder),
+  owner,
+  variableSources,
+  *build(run) {
+    if (owner.tool === 'argo') return yield* buildForArgo(run, owner, targets);
+    const built: (readonly BuiltResource[])[] = [];
+    for (const target of targets) built.push(yield* buildForFlux(run, owner, target, variableSources));
+    return built.flat();
+  },
+});
+
+export function* runOnce(
+  files: ProjectFiles,
+  inputs: Inputs,
+  budget = new HeapBudget(files.heapLimit),
+): Work<RunResult> {
+  const log = new RunLog();
+  const isPartial = inputs.owner?.resource.partial === true;
+  log.isIncomplete = isPartial;
+  const resources = yield* mapping(yield* inputs.build({ files, log, budget }), ({ node, chunk, partial }) => ({
+    node,
+    chunk,
+    partial: partial || isPartial,
+  }));
+  const { id, folders, owner, variableSources, build } = inputs;
+  return {
+    id,
+    folders,
+    owner,
+    variableSources,
+    build,
+    log,
+    resources,
+    deploying: yield* filtering(resources, mayDeploy),
+    variables: yield* filtering(resources, isVariableSource),
+  };
+}

@@ -1,0 +1,93 @@
+import type { CompletionItem, Position } from 'vscode-languageserver-types';
+import type { FileView } from '../../workspace/view';
+import { candidatesAt, type Candidate } from './candidates';
+import type { HelpOptions } from '../help/provider';
+import { cursorsAt, type Cursor } from '../cursor/cursor';
+import { viewFrom } from '../hover/derived-sites';
+import { placeAfter } from './follow-up';
+import { candidateItem, starterItem, type ItemOptions } from './items';
+import { namesNoKind, type Place } from './target';
+import { starterManifests } from '../starters/starters';
+
+export type CompletionOptions = HelpOptions & ItemOptions;
+
+const SCHEMA_SORTS: readonly Candidate['sort'][] = ['field', 'header', 'boolean'];
+
+function contributedAt(place: Place, typed: string, file: FileView, { providers }: HelpOptions): Candidate[] {
+  const { object, field, on, view = file } = place;
+  if (!object || place.writtenKey) return [];
+  const sort = on === 'key' ? 'key' : field.shape?.kind === 'boolean' ? 'boolean' : 'name';
+  return providers
+    .flatMap(({ suggest }) => suggest?.({ object, field, on }, viewFrom(view, place)) ?? [])
+    .filter(({ text, onceBegun }) => !onceBegun || typed[0] === text[0])
+    .map((suggestion) => ({ shape: field.parent?.get(suggestion.text).shape, ...suggestion, sort }));
+}
+
+function offeredAt(place: Place, typed: string, file: FileView, options: HelpOptions): Candidate[] {
+  const { field, on, kind, object, view } = place;
+  const isOursAlone = view !== undefined || (object ? namesNoKind(object) : kind && field.path.startsWith('status'));
+  const isCovered = options.storageOnly && !isOursAlone;
+  const own = candidatesAt(place, typed, file.release).filter(({ sort }) => !isCovered || !SCHEMA_SORTS.includes(sort));
+  const written = new Set(on === 'key' ? field.parent?.entries.map(({ name }) => name) : []);
+  return [...contributedAt(place, typed, file, options), ...own].filter(({ text }) => !written.has(text));
+}
+
+interface Offer {
+  readonly candidate: Candidate;
+  readonly place: Place;
+  readonly cursor: Cursor;
+}
+
+function offersAt(cursor: Cursor | undefined, file: FileView, options: HelpOptions): Offer[] {
+  return (cursor?.places ?? []).flatMap((place, _, places) => {
+    const isKindOpen = places.length > 1 && !place.writtenKey;
+    return offeredAt(place, cursor?.token.typed ?? '', file, options).map((candidate) => ({
+      candidate: isKindOpen ? { ...candidate, note: place.kind?.name } : candidate,
+      cursor: cursor as Cursor,
+      place,
+    }));
+  });
+}
+
+/** An empty list would make the editor offer the words of the file, and the next Enter would take one. */
+function hasFollowUp({ candidate: { text, shape }, place }: Offer, file: FileView, options: HelpOptions): boolean {
+  if ((shape?.kind === 'list' ? shape.element : shape)?.kind === 'object') return true;
+  const next = place.writtenKey ? { ...place, writtenKey: undefined } : placeAfter(place, text, shape);
+  return (place.writtenKey !== undefined && shape?.kind === 'list') || offeredAt(next, '', file, options).length > 0;
+}
+
+function isEmptyDocument({ places: [place], token, column, form }: Cursor): boolean {
+  const root = place?.field.parent;
+  const isAlone = root !== undefined && !root.parent && root.entries.length === 1 && !place?.object;
+  return isAlone && form.on === 'key' && column === 0 && !token.hasColon && token.brackets.length === 0;
+}
+
+/** An item that the editor filters out. It keeps `name: pvc` and Enter from becoming `name: PersistentVolumeClaim`. */
+function inPlaceOfWords({ places, token }: Cursor, { line, character }: Position): CompletionItem[] {
+  const word = /\w+$/.exec(token.typed.slice(-100))?.[0];
+  if (word === undefined || !places.some(({ object, kind, on }) => on === 'value' && (object ?? kind))) return [];
+  const range = { start: { line, character: character - word.length }, end: { line, character } };
+  return [{ label: word, filterText: ' ', textEdit: { range, newText: word } }];
+}
+
+export function complete(file: FileView, position: Position, options: CompletionOptions): CompletionItem[] {
+  const { lines } = file.sourceFile;
+  const { plain, inItem } = cursorsAt(file, lines.offsetAt(position));
+  const [here, below] = [offersAt(plain, file, options), offersAt(inItem, file, options)];
+  // A key that the item above lacks goes into it. Any other starts the next item, or belongs to the map around the list.
+  const first = plain?.form.lead.includes('-') ? below : below.filter(({ candidate }) => candidate.isRequired);
+  const offers = new Map<string, Offer>();
+  for (const offer of [...first, ...here, ...below])
+    if (!offers.has(offer.candidate.text)) offers.set(offer.candidate.text, offer);
+  const items = [...offers.values()].map((offer) => {
+    const { candidate, cursor } = offer;
+    const goesOn =
+      options.suggestCommand !== undefined && cursor.form.on === 'key' && hasFollowUp(offer, file, options);
+    return candidateItem(candidate, cursor, lines, goesOn ? options : { ...options, suggestCommand: undefined });
+  });
+  if (plain && isEmptyDocument(plain) && !plain.layout.json)
+    items.push(...starterManifests(file.release).map((starter) => starterItem(starter, plain, lines, options)));
+  if (plain && items.length === 0 && options.offersWords) return inPlaceOfWords(plain, position);
+  const digits = String(items.length).length;
+  return items.map((item, index) => ({ ...item, sortText: String(index).padStart(digits, '0') }));
+}

@@ -1,0 +1,128 @@
+import {
+  CodeActionKind,
+  CodeActionTriggerKind,
+  CreateFile,
+  TextDocumentEdit,
+  TextEdit,
+  type CodeAction,
+  type CodeActionParams,
+  type WorkspaceEdit,
+} from 'vscode-languageserver';
+import {
+  classListFix,
+  fixAll,
+  isConfiguration,
+  routeMarkdown,
+  RULES,
+  suppressionFixes,
+  type Diagnostic,
+  type FileView,
+  type PlacedFix,
+} from '../../service';
+import { overlap } from '../clients/beside-red-hat';
+import { serveCodeActions } from '../clients/client-support';
+import { toLspDiagnostic } from '../diagnostics/shown';
+import type { Session } from '../session';
+
+const FIX_ALL = `${CodeActionKind.SourceFixAll}.kubestow`;
+// A selection of a whole dump would otherwise fill the menu with thousands of entries.
+const MAX_FINDINGS = 50;
+// Each fix is proven on a copy of its document, so a long one has room for fewer.
+const MAX_PROOF_CHARACTERS = 1_000_000;
+
+/** One edit of whole lines, from the first that differs to the last, so that the cursor elsewhere stays put. */
+function editTowards({ sourceFile: { text, lines } }: FileView, fixed: string): TextEdit {
+  let start = 0;
+  while (start < text.length && text[start] === fixed[start]) start++;
+  start = lines.startOf(lines.positionAt(start).line);
+  let kept = 0;
+  while (start + kept < Math.min(text.length, fixed.length) && text.at(-1 - kept) === fixed.at(-1 - kept)) kept++;
+  const end = lines.startOf(lines.positionAt(text.length - kept).line + 1);
+  return { range: lines.rangeAt(start, end), newText: fixed.slice(start, fixed.length - (text.length - end)) };
+}
+
+/** A suppression is in the file at hand, and is never preferred. */
+type QuickFix = Pick<PlacedFix, 'title' | 'edits'> & Partial<PlacedFix>;
+
+/** Undefined where it takes a new file, and the client cannot create one. */
+function workspaceEdit(session: Session, uri: string, { edits, creates = [] }: QuickFix): WorkspaceEdit | undefined {
+  if (creates.length === 0) return { changes: { [uri]: edits } };
+  if (!session.client.capabilities.workspace?.workspaceEdit?.resourceOperations?.includes('create')) return undefined;
+  const editing = (target: string, own: TextEdit[]): TextDocumentEdit =>
+    TextDocumentEdit.create({ uri: target, version: null }, own);
+  const creations = creates.flatMap((file) => [
+    CreateFile.create(file.uri),
+    editing(file.uri, [TextEdit.insert({ line: 0, character: 0 }, file.text)]),
+  ]);
+  return { documentChanges: edits.length > 0 ? [...creations, editing(uri, edits)] : creations };
+}
+
+function showRoute(session: Session, diagnostic: Diagnostic): CodeAction[] {
+  const { route } = diagnostic;
+  if (!route || !session.hasCommands) return [];
+  const title = `Show the safe route: ${route.title}`;
+  const command = { title, command: 'kubestow.showRoute', arguments: [routeMarkdown(route)] };
+  return [{ title, command, kind: CodeActionKind.QuickFix, diagnostics: [toLspDiagnostic(session, diagnostic)] }];
+}
+
+function codeActions(session: Session, { textDocument: { uri }, range, context }: CodeActionParams): CodeAction[] {
+  const file = session.view(uri);
+  const wants = (kind: string): boolean => context.only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? true;
+  const isAsked = context.triggerKind !== CodeActionTriggerKind.Automatic;
+  const quickFix = (diagnostic: Diagnostic | undefined, fix: QuickFix | undefined): CodeAction[] => {
+    const target = !fix?.uri || fix.uri === file.uri ? uri : (session.documents.get(fix.uri)?.uri ?? fix.uri);
+    const edit = fix && workspaceEdit(session, target, fix);
+    if (!fix || !edit) return [];
+    const diagnostics = diagnostic && [toLspDiagnostic(session, diagnostic)];
+    return [
+      { title: fix.title, isPreferred: fix.preferred ?? false, kind: CodeActionKind.QuickFix, diagnostics, edit },
+    ];
+  };
+
+  const found = wants(CodeActionKind.QuickFix) ? session.diagnose(file) : [];
+  const document = file.sourceFile.chunkAt(file.sourceFile.lines.offsetAt(range.start));
+  const room = Math.min(MAX_FINDINGS, Math.max(3, MAX_PROOF_CHARACTERS / (document?.text.length ?? 1)));
+  const here = found.filter((diagnostic) => overlap(diagnostic.range, range)).slice(0, room);
+  const fixing = here.flatMap((diagnostic) => [
+    ...diagnostic.fixes().flatMap((fix) => quickFix(diagnostic, fix)),
+    ...showRoute(session, diagnostic),
+  ]);
+  // Without a list nothing is at fault, so writing one gets no light bulb.
+  const unknownClass = here.find(({ code }) => code === 'unknown-storage-class');
+  const suitsList = unknownClass !== undefined || (isAsked && !file.storageClasses) || isConfiguration(file.uri);
+  const listing =
+    wants(CodeActionKind.QuickFix) && suitsList ? quickFix(unknownClass, classListFix(file, range.start)) : [];
+  const silencing = here
+    .filter(({ code }) => RULES.get(code)?.silenceable !== false)
+    .flatMap((diagnostic) =>
+      suppressionFixes(file.sourceFile, diagnostic.code, diagnostic.range.start.line).flatMap((fix) =>
+        quickFix(diagnostic, fix),
+      ),
+    );
+  const actions = [
+    ...fixing,
+    ...listing,
+    ...new Map(silencing.map((action) => [JSON.stringify(action.edit), action])).values(),
+  ];
+  // Fixing a whole file is too much work for every move of the cursor, and past a limit also for a menu that did not ask for it.
+  const suitsMenu = isAsked && found.every(({ code }) => code !== 'limit-exceeded');
+  if (wants(FIX_ALL) && (context.only || suitsMenu)) {
+    const fixed = fixAll(file);
+    if (fixed !== file.sourceFile.text) {
+      actions.push({
+        title: 'Apply all safe Kubestow fixes',
+        kind: FIX_ALL,
+        edit: { changes: { [uri]: [editTowards(file, fixed)] } },
+      });
+    }
+  }
+  return actions;
+}
+
+export function registerCodeActions(session: Session): void {
+  session.addCapabilities({ codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] } });
+  serveCodeActions(
+    session,
+    session.guard('quick fixes', (params: CodeActionParams) => codeActions(session, params)),
+  );
+}

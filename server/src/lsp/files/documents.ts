@@ -1,0 +1,66 @@
+import { Emitter, TextDocuments, type Connection, type Event } from 'vscode-languageserver';
+import { canonicalUri, type Service } from '../../service';
+import { OpenDocument } from './open-document';
+
+/** The documents open in the editor. Their text reaches the engine only when it is needed, so a burst of edits is read once. */
+export class OpenDocuments {
+  private readonly open = new Map<string, OpenDocument>();
+  private readonly unread = new Set<string>();
+  private readonly opened = new Emitter<OpenDocument>();
+  private readonly changed = new Emitter<OpenDocument>();
+  private readonly closed = new Emitter<OpenDocument>();
+  readonly onDidOpen: Event<OpenDocument> = this.opened.event;
+  /** Also fires when a document is opened. */
+  readonly onDidChange: Event<OpenDocument> = this.changed.event;
+  /** The workspace still has the document's text then. */
+  readonly onDidClose: Event<OpenDocument> = this.closed.event;
+
+  constructor(
+    connection: Connection,
+    private readonly service: Service,
+  ) {
+    const synced = new TextDocuments<OpenDocument>({
+      create: (uri, languageId, version, text) => new OpenDocument(uri, languageId, version, text),
+      update: (document, changes, version) => document.update(changes, version),
+    });
+    synced.onDidChangeContent(({ document }) => {
+      const uri = canonicalUri(document.uri);
+      const isNew = this.open.get(uri) !== document;
+      this.open.set(uri, document);
+      this.unread.add(uri);
+      if (isNew) this.opened.fire(document);
+      this.changed.fire(document);
+    });
+    synced.onDidClose(({ document }) => {
+      const uri = canonicalUri(document.uri);
+      this.open.delete(uri);
+      this.unread.delete(uri);
+      this.closed.fire(document);
+    });
+    synced.listen(connection);
+  }
+
+  /** Takes any spelling of the URI. The document keeps the client's. */
+  get(uri: string): OpenDocument | undefined {
+    return this.open.get(uri) ?? this.open.get(canonicalUri(uri));
+  }
+
+  /** For a URI as the engine has it. */
+  has(uri: string): boolean {
+    return this.open.has(uri);
+  }
+
+  all(): OpenDocument[] {
+    return [...this.open.values()];
+  }
+
+  /** Brings the workspace up to date with the editor. */
+  flush(): void {
+    const changes = Array.from(this.unread, (uri) => {
+      const lines = this.open.get(uri)?.lines;
+      return { uri, text: lines?.text, lines };
+    });
+    this.unread.clear();
+    if (changes.length > 0) this.service.apply(changes);
+  }
+}
