@@ -163,7 +163,8 @@ class MapPanel {
     const place = this.map?.places.find((one) => one.id === id)?.location;
     if (!place) return;
     const { protocol2CodeConverter: converter } = this.host.client;
-    const [uri, selection] = [converter.asUri(place.uri), converter.asRange(place.range)];
+    const uri = converter.asUri(place.uri);
+    const selection = converter.asRange(place.range);
     const beside = this.panel.viewColumn === ViewColumn.One ? ViewColumn.Beside : ViewColumn.One;
     const viewColumn = this.column === undefined || this.column === this.panel.viewColumn ? beside : this.column;
     this.revealed = { uri: uri.toString(), position: selection.start };

@@ -10,9 +10,12 @@ const ZOOM_STEP = 1.2;
 
 const editor = acquireVsCodeApi();
 const part = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
-const [canvas, summary, folder] = [part('canvas'), part('summary'), part('folder')];
+const canvas = part('canvas');
+const summary = part('summary');
+const folder = part('folder');
 const filter = part<HTMLInputElement>('filter');
-const [scope, show] = [part<HTMLSelectElement>('scope'), part<HTMLSelectElement>('show')];
+const scope = part<HTMLSelectElement>('scope');
+const show = part<HTMLSelectElement>('show');
 
 let spots: Spot[] = [];
 let current: Spot | undefined;

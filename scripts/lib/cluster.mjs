@@ -63,7 +63,8 @@ export async function startCluster({
   scheduler = false,
   crds = [],
 } = {}) {
-  const [etcd, apiserver] = [join(clusterTools(), 'etcd'), join(serverTools(release), 'kube-apiserver')];
+  const etcd = join(clusterTools(), 'etcd');
+  const apiserver = join(serverTools(release), 'kube-apiserver');
   const folder = mkdtempSync(join(tmpdir(), 'kubestow-cluster-'));
   const file = (name) => join(folder, name);
   const [port, clientPort, peerPort] = await freePorts(3);
@@ -106,11 +107,9 @@ export async function startCluster({
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
   writeFileSync(file('sa.key'), privateKey.export({ type: 'pkcs1', format: 'pem' }));
   writeFileSync(file('tokens.csv'), `${token},admin,admin,system:masters\n`);
-  const [url, client, peer] = [
-    `https://127.0.0.1:${port}`,
-    `http://127.0.0.1:${clientPort}`,
-    `http://127.0.0.1:${peerPort}`,
-  ];
+  const url = `https://127.0.0.1:${port}`;
+  const client = `http://127.0.0.1:${clientPort}`;
+  const peer = `http://127.0.0.1:${peerPort}`;
   const certificate = file('serving/apiserver.crt');
   writeFileSync(
     file('kubeconfig'),

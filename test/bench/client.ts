@@ -115,7 +115,8 @@ export async function session(server, source, keystrokes, withViews = false) {
   const open = await timed(() => Promise.all([editor.flags(typo.line, true), editor.open(text)]));
   const start = performance.now() - spawned;
 
-  const [keystroke, completion] = [[], []];
+  const keystroke = [];
+  const completion = [];
   const toggle = (count) => (count % 2 === 0 ? editor.edit(typo, 1, '') : editor.edit(typo, 0, 'x'));
   for (let count = 0; count < keystrokes; count++)
     keystroke.push(await timed(() => Promise.all([editor.flags(typo.line, count % 2 === 1), toggle(count)])));

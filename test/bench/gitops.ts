@@ -63,7 +63,8 @@ const SIZE = { line: EDITED.text.split('\n').length - 2, character: '      SIZE:
 export function writeRepository(fileCount) {
   const teams = Array.from({ length: fileCount / 5 / APPS_IN_TEAM }, (_, index) => index);
   const files = teams.flatMap((at) => {
-    const [team, apps] = [`team-${at}`, Array.from({ length: APPS_IN_TEAM }, (_, index) => `app-${at}-${index}`)];
+    const team = `team-${at}`;
+    const apps = Array.from({ length: APPS_IN_TEAM }, (_, index) => `app-${at}-${index}`);
     return [
       [`apps/${team}/kustomization.yaml`, kustomization(apps.map((name) => `${name}/ks.yaml`))],
       ...apps.flatMap((name) => [

@@ -8,10 +8,8 @@ function requestsFor(text) {
   const lengths = text.split('\n').map(({ length }) => length);
   const line = lengths.reduce((longest, length, at) => (length > lengths[longest] ? at : longest), 0);
   const positions = [5, lengths[line] >> 1, lengths[line]].map((character) => ({ line, character }));
-  const [textDocument, range] = [
-    { uri: URI },
-    { start: { line, character: 0 }, end: { line: line + 1, character: 0 } },
-  ];
+  const textDocument = { uri: URI };
+  const range = { start: { line, character: 0 }, end: { line: line + 1, character: 0 } };
   return [
     ...['hover', 'completion', 'definition'].flatMap((name) =>
       positions.map((position) => [name, `textDocument/${name}`, { textDocument, position }]),

@@ -86,7 +86,8 @@ const PARTS = {
   },
 
   async cli() {
-    const [theirs, many] = [kubeconform(), writeWorkspace(10_000)];
+    const theirs = kubeconform();
+    const many = writeWorkspace(10_000);
     const one = join(many, 'app-0/0.yaml');
     const alone = join(writeWorkspace(1), 'app-0/0.yaml');
     const charts = Array.from({ length: 500 }, (_, index) => [`templates/${index}.yaml`, chart(index)]);
@@ -114,7 +115,8 @@ const PARTS = {
   },
 
   async gitops() {
-    const [root, real] = [writeRepository(5000), join(CORPUS, '../outside/onedr0p-home-ops')];
+    const root = writeRepository(5000);
+    const real = join(CORPUS, '../outside/onedr0p-home-ops');
     table('Flux repositories', 'Measure', 'Result');
     if (existsSync(real))
       row('`check` on onedr0p/home-ops', spread((await medians(() => run(check(real))))[0], 'time'));
@@ -143,7 +145,8 @@ const PARTS = {
     );
     for (const [name, layout] of Object.entries(LAYOUTS)) {
       const files = layout();
-      const [root, paths] = [writeFiles(files), files.map(([path]) => path)];
+      const root = writeFiles(files);
+      const paths = files.map(([path]) => path);
       const [{ time, memory, longestWait, runs }] = await medians(() => index(root, paths));
       row(name, ms(time), mib(memory), ms(longestWait), ms(Math.max(...runs.map((run) => run.longestWait))));
     }

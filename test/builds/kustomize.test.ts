@@ -151,7 +151,8 @@ test('a merge patch that replaces the claim templates says what is lost', () => 
       .filter(({ code }) => code === 'claim-templates-replaced')
       .map(({ severity, message }) => `${severity} ${/loses (.*?)\./.exec(message)[1]}`);
   };
-  const [resources, accessModes] = [{ requests: { storage: '9Gi' } }, ['ReadWriteOnce']];
+  const resources = { requests: { storage: '9Gi' } };
+  const accessModes = ['ReadWriteOnce'];
   assert.deepEqual(verdicts({ resources }), ['warning accessModes and storageClassName']);
   assert.deepEqual(verdicts({ resources, accessModes }), ['hint storageClassName']);
   assert.deepEqual(verdicts({ resources, accessModes, storageClassName: 'slow' }), []);

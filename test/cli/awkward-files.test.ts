@@ -40,7 +40,8 @@ for (const [name, encode] of Object.entries(ENCODINGS)) {
 
 test('--fix replaces a file whole, keeps its mode and its links, and leaves sound files alone', (t) => {
   const cwd = folderWith(t, { 'real.yaml': REFUSED_CLAIM, 'sound.yaml': CLAIM.replace('name: data', 'name: logs') });
-  const [real, sound] = [join(cwd, 'real.yaml'), join(cwd, 'sound.yaml')];
+  const real = join(cwd, 'real.yaml');
+  const sound = join(cwd, 'sound.yaml');
   chmodSync(real, 0o640);
   symlinkSync('real.yaml', join(cwd, 'link.yaml'));
   const before = [statSync(real), statSync(sound)];
@@ -63,7 +64,8 @@ test('--fix does not rewrite a file whose other bytes it would spoil', (t) => {
 
 test('a binary file is refused by name and skipped in a folder', (t) => {
   const cwd = folderWith(t, { 'a.yaml': Buffer.from([0x1f, 0x8b, 8, 0, 0, 0]), 'b.yaml': CLAIM });
-  const [named, walked] = [kubestow(['check', 'a.yaml'], { cwd }), kubestow(['check'], { cwd })];
+  const named = kubestow(['check', 'a.yaml'], { cwd });
+  const walked = kubestow(['check'], { cwd });
   assert.deepEqual([named.status, walked.status], [2, 0]);
   for (const { stderr } of [named, walked]) assert.match(stderr, /a\.yaml: it holds binary data/);
 });

@@ -82,7 +82,8 @@ test('an overlay that is checked alone reports the edit of its base', (t) => {
 test('what keeps --since from reading the revision is said, with exit status 2', (t) => {
   const { folder, git, commit } = repository(t, { 'claim.yaml': OLD });
   commit();
-  const [plain, shallow] = [folderWith(t, { 'claim.yaml': OLD }), folderWith(t)];
+  const plain = folderWith(t, { 'claim.yaml': OLD });
+  const shallow = folderWith(t);
   git('clone', '--quiet', '--depth', '1', pathToFileURL(folder).href, shallow);
   for (const [cwd, args, pattern, options] of [
     [folder, ['--since', 'nowhere'], /no revision "nowhere"/],

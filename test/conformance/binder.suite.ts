@@ -13,11 +13,9 @@ import { eventually } from '../support/waiting';
 import { generateCase, LINKS } from './binder-cases';
 
 const CASES = 400;
-const [CLASSES, VOLUMES, CLAIMS] = [
-  '/apis/storage.k8s.io/v1/storageclasses',
-  '/api/v1/persistentvolumes',
-  '/api/v1/namespaces/default/persistentvolumeclaims',
-];
+const CLASSES = '/apis/storage.k8s.io/v1/storageclasses';
+const VOLUMES = '/api/v1/persistentvolumes';
+const CLAIMS = '/api/v1/namespaces/default/persistentvolumeclaims';
 
 function predict(yaml) {
   const { service, file } = open(yaml, { release: NEWEST_SERVER });
@@ -104,7 +102,8 @@ test(`the binder agrees with kube-controller-manager on ${CASES} cases from seed
   const real = await bindForReal(cluster, cases);
 
   const disagreements = cases.flatMap(({ name, yaml }) => {
-    const [ours, boundTo] = [predict(yaml), real.get(name)];
+    const ours = predict(yaml);
+    const boundTo = real.get(name);
     const agrees = boundTo
       ? !ours.warns && !ours.waitsForPod && ours.volumes.includes(boundTo)
       : ours.warns !== ours.waitsForPod;

@@ -17,6 +17,7 @@ function steps(path) {
 
 /** True if the paths are equal, or one lies inside the other: the server often names only the map or list. */
 export function isSameField(ours, theirs) {
-  const [a, b] = [steps(ours), steps(theirs)];
+  const a = steps(ours);
+  const b = steps(theirs);
   return a === b || a.startsWith(`${b}.`) || (a !== '' && b.startsWith(`${a}.`));
 }

@@ -165,10 +165,8 @@ describe('routes', { concurrency: 2 }, () => {
   test('allow a class to expand', async () => {
     const fixed = storageClass('expanded');
     await apply(fixed);
-    const [old, grown] = [
-      await boundClaim('expanded'),
-      claim('expanded', { storageClassName: 'expanded', size: '9Gi' }),
-    ];
+    const old = await boundClaim('expanded');
+    const grown = claim('expanded', { storageClassName: 'expanded', size: '9Gi' });
     await assert.rejects(apply(grown), /must support resize/);
     // The admission plugin reads classes from a cache, which follows the patch a moment later.
     await follow([fixed, old], [fixed, grown], 'Allow the class to expand volumes', [old]);

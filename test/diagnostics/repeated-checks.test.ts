@@ -3,7 +3,8 @@ import { test } from 'node:test';
 import { parseRelease, Service } from '../../server/src/service';
 import { pv, pvc, uriOf } from '../support/storage';
 
-const [CLAIM, VOLUME] = [uriOf('claim.yaml'), uriOf('disk.yaml')];
+const CLAIM = uriOf('claim.yaml');
+const VOLUME = uriOf('disk.yaml');
 
 function serviceWith(changes) {
   const service = new Service({ onStale() {} });

@@ -34,7 +34,8 @@ import {
   DIGITALOCEAN,
 } from './support';
 
-const [ROX, RWX] = ['ReadOnlyMany', 'ReadWriteMany'];
+const ROX = 'ReadOnlyMany';
+const RWX = 'ReadWriteMany';
 const asking = (mode, volumeMode?, spec = {}) => claimOf({ accessModes: [mode], volumeMode, ...spec });
 const both = (...documents) => documents.join('---\n');
 

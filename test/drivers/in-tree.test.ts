@@ -20,7 +20,8 @@ import {
 } from './support';
 
 const FS_TYPE = 'csi.storage.k8s.io/fstype';
-const [ZONE, OLD_ZONE] = ['topology.kubernetes.io/zone', 'failure-domain.beta.kubernetes.io/zone'];
+const ZONE = 'topology.kubernetes.io/zone';
+const OLD_ZONE = 'failure-domain.beta.kubernetes.io/zone';
 const zones = (key, ...values) => [{ matchLabelExpressions: [{ key, values }] }];
 const inTree = (name, parameters?, allowedTopologies?) =>
   classOf(`kubernetes.io/${name}`, parameters, { allowedTopologies });

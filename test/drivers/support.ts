@@ -28,35 +28,27 @@ export const claimOf = (spec = {}) => pvc('db', { storageClassName: 'fast', ...s
 export const volumeOf = (driver, volumeHandle, volumeAttributes?, { csi = {}, ...spec } = {}) =>
   pv('pv-1', { storageClassName: 'fast', csi: { driver, volumeHandle, volumeAttributes, ...csi }, ...spec });
 
-export const [EBS, EFS, PD, AZURE_DISK, AZURE_FILE] = [
-  'ebs.csi.aws.com',
-  'efs.csi.aws.com',
-  'pd.csi.storage.gke.io',
-  'disk.csi.azure.com',
-  'file.csi.azure.com',
-];
-export const [RBD, CEPHFS, NFS, LONGHORN, VSPHERE] = [
-  'rbd.csi.ceph.com',
-  'cephfs.csi.ceph.com',
-  'nfs.csi.k8s.io',
-  'driver.longhorn.io',
-  'csi.vsphere.vmware.com',
-];
+export const EBS = 'ebs.csi.aws.com';
+export const EFS = 'efs.csi.aws.com';
+export const PD = 'pd.csi.storage.gke.io';
+export const AZURE_DISK = 'disk.csi.azure.com';
+export const AZURE_FILE = 'file.csi.azure.com';
+export const RBD = 'rbd.csi.ceph.com';
+export const CEPHFS = 'cephfs.csi.ceph.com';
+export const NFS = 'nfs.csi.k8s.io';
+export const LONGHORN = 'driver.longhorn.io';
+export const VSPHERE = 'csi.vsphere.vmware.com';
 
-export const [SMB, EKS_AUTO, FILESTORE, CINDER, PORTWORX] = [
-  'smb.csi.k8s.io',
-  'ebs.csi.eks.amazonaws.com',
-  'filestore.csi.storage.gke.io',
-  'cinder.csi.openstack.org',
-  'pxd.portworx.com',
-];
-export const [TOPOLVM, ZFS, LVM, HETZNER, DIGITALOCEAN] = [
-  'topolvm.io',
-  'zfs.csi.openebs.io',
-  'local.csi.openebs.io',
-  'csi.hetzner.cloud',
-  'dobs.csi.digitalocean.com',
-];
+export const SMB = 'smb.csi.k8s.io';
+export const EKS_AUTO = 'ebs.csi.eks.amazonaws.com';
+export const FILESTORE = 'filestore.csi.storage.gke.io';
+export const CINDER = 'cinder.csi.openstack.org';
+export const PORTWORX = 'pxd.portworx.com';
+export const TOPOLVM = 'topolvm.io';
+export const ZFS = 'zfs.csi.openebs.io';
+export const LVM = 'local.csi.openebs.io';
+export const HETZNER = 'csi.hetzner.cloud';
+export const DIGITALOCEAN = 'dobs.csi.digitalocean.com';
 
 export const secret = (id) => ({
   [`csi.storage.k8s.io/${id}secret-name`]: 'key',

@@ -20,7 +20,9 @@ import {
   volumeOf,
 } from './support';
 
-const [RWO, ROX, RWX] = ['ReadWriteOnce', 'ReadOnlyMany', 'ReadWriteMany'];
+const RWO = 'ReadWriteOnce';
+const ROX = 'ReadOnlyMany';
+const RWX = 'ReadWriteMany';
 const modes = (...accessModes) => ({ accessModes });
 const WITH_SECRET = { csi: { nodeStageSecretRef: { name: 'key', namespace: 'storage' } } };
 const AZURE_ID = '/subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/disks/d';

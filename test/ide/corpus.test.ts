@@ -23,7 +23,9 @@ function askAt(text, offset) {
 }
 
 function survivesCuts(samples, t) {
-  let [asked, answered, carried] = [0, 0, 0];
+  let asked = 0;
+  let answered = 0;
+  let carried = 0;
   for (const { name, text } of samples) {
     for (; carried <= Math.min(text.length, 4000); carried += STRIDE) {
       for (const variant of [text.slice(0, carried), text]) {

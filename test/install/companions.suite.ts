@@ -10,7 +10,8 @@ import { companionsPath } from './companions';
 
 /** A shell in a folder that holds `files`, with `kubestow` on PATH and no configuration of the user's. */
 function shellWith(t, files) {
-  const [cwd, home] = [folderWith(t, files), folderWith(t)];
+  const cwd = folderWith(t, files);
+  const home = folderWith(t);
   symlinkSync(KUBESTOW, join(home, 'kubestow'));
   const env = { HOME: home, KUBECONFIG: join(home, 'none'), PATH: home + delimiter + companionsPath() };
   return (command) =>

@@ -42,7 +42,8 @@ function ours(files, folder) {
 }
 
 function assertSame(cwd, files, folder) {
-  const [expected, actual] = [theirs(cwd, folder), ours(files, folder)];
+  const expected = theirs(cwd, folder);
+  const actual = ours(files, folder);
   assert.ok(expected.resources, `kustomize stops in ${folder}: ${expected.stderr}`);
   assert.deepEqual(actual.resources.map(idOf), expected.resources.map(idOf));
   actual.resources.forEach((resource, index) =>
@@ -57,11 +58,14 @@ test('the sample overlays', () => {
   for (const folder of folders) assertSame(OVERLAYS, files, folder);
 });
 
-const [TREES, BATCH, FAILING_TREES] = [500, 20, 40];
+const TREES = 500;
+const BATCH = 20;
+const FAILING_TREES = 40;
 
 test(`${TREES} generated trees give the same resources, and ${FAILING_TREES} that cannot be built stop kustomize too`, (t) => {
   const random = seededRandom();
-  const [good, failing] = [[], []];
+  const good = [];
+  const failing = [];
   while (good.length < TREES || failing.length < FAILING_TREES) {
     const name = `t${good.length + failing.length}`;
     const files = generatedOverlay(random, name);

@@ -12,7 +12,8 @@ test('Markdown goes only to a client that declares it', async (t) => {
     const editor = await connect(t, { bare });
     return (await editor.request('textDocument/hover', await editor.open(ON_MODES))).contents;
   };
-  const [rich, plain] = [await contentsFor(false), await contentsFor(true)];
+  const rich = await contentsFor(false);
+  const plain = await contentsFor(true);
   assert.deepEqual([rich.kind, plain.kind], ['markdown', 'plaintext']);
   assert.match(rich.value, /\*\*|\]\(/);
   assert.doesNotMatch(plain.value, /\*\*|\]\(|`/);

@@ -79,7 +79,8 @@ test("answers use the client's own spelling of a Windows URI", async (t) => {
 test('the release comes from the setting, else the configuration, else is the newest', async (t) => {
   const folder = folderWith(t, { 'old/.kubestow.yaml': 'kubernetesVersion: 1.25\n' });
   const editor = await connect(t, { folders: [folder] });
-  const [configured, plain] = [uriIn(folder, 'old/deep/a.yaml'), uriIn(folder, 'a.yaml')];
+  const configured = uriIn(folder, 'old/deep/a.yaml');
+  const plain = uriIn(folder, 'a.yaml');
   const status = (uri) => editor.sent('kubestow/release').findLast((sent) => sent.uri === uri);
   for (const uri of [configured, plain]) await editor.open(OLD_CLAIM, uri);
   assert.deepEqual(errors(await editor.diagnostics(configured)), []);
@@ -112,7 +113,8 @@ test('a release that is not supported is named', async (t) => {
 test('a changed configuration applies at once, and a bad one is reported', async (t) => {
   const folder = folderWith(t, { '.kubestow.yaml': 'rules:\n  tiny-size: error\n' });
   const editor = await connect(t, { folders: [folder] });
-  const [uri, configuration] = [uriIn(folder, 'a.yaml'), uriIn(folder, '.kubestow.yaml')];
+  const uri = uriIn(folder, 'a.yaml');
+  const configuration = uriIn(folder, '.kubestow.yaml');
   await editor.open(TINY_CLAIM, uri);
   assert.equal((await editor.diagnostics(uri))[0].severity, 1);
 

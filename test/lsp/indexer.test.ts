@@ -10,7 +10,8 @@ import { cluster, documents, kustomization, pv, pvc } from '../support/storage';
 import { eventually } from '../support/waiting';
 
 const CLAIM = pvc('data', { storageClassName: '', volumeName: 'disk', size: '2Gi' });
-const [SMALL, BIG] = [pv('disk'), pv('disk', { size: '2Gi' })];
+const SMALL = pv('disk');
+const BIG = pv('disk', { size: '2Gi' });
 
 /** A server on a folder of `files`, with CLAIM open in it. */
 async function indexing(t, files, options = {}) {

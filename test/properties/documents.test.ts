@@ -20,7 +20,8 @@ const EDITS = fc.array(fc.tuple(EDIT, fc.option(fc.integer({ min: -30, max: 30 }
 });
 
 function* typing(text, edits) {
-  const [theirs, ours] = [TextDocument.create('', '', 0, text), new OpenDocument('', '', 0, text)];
+  const theirs = TextDocument.create('', '', 0, text);
+  const ours = new OpenDocument('', '', 0, text);
   let offset = text.length >> 1;
   yield { lines: ours.lines, text };
   for (const [{ at, removed, text: inserted }, step] of edits) {

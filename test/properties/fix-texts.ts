@@ -13,7 +13,8 @@ export function fileMaker(random) {
     // An object that occurs twice is written as an anchor and an alias.
     const shared = (key, make) => (isList && earlier[key] && chance(0.4) ? earlier[key] : (earlier[key] = make()));
     const merged = (key, make) => {
-      const [known, value] = [earlier[key], shared(key, make)];
+      const known = earlier[key];
+      const value = shared(key, make);
       return value === known && (value.tier || value.requests) && chance(0.7) ? { MERGE: value } : value;
     };
     const size = () => (isList && chance(0.3) ? 'SHARED_SIZE' : pick('10Gi', '10gi', '5GiB', '25GB'));

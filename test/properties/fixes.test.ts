@@ -22,7 +22,8 @@ const repairable = (text) =>
   );
 
 test(`fix all keeps the meaning of every object, in every branch (seed ${SEED})`, (t) => {
-  let [faults, withheld] = [0, 0];
+  let faults = 0;
+  let withheld = 0;
   for (const text of files) {
     const after = fixAll(open(text, options).file);
     const message = `${text}\n=== became ===\n${after}`;
@@ -39,7 +40,8 @@ test(`fix all keeps the meaning of every object, in every branch (seed ${SEED})`
 });
 
 test(`a quick fix changes one object, or makes the same repair in each (seed ${SEED})`, (t) => {
-  let [offered, withheld] = [0, 0];
+  let offered = 0;
+  let withheld = 0;
   for (const text of files.slice(0, FILES / 2)) {
     const before = renderings(text);
     const perRendering = before.length / 4;

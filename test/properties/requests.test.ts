@@ -103,7 +103,8 @@ test('after any edits, of a file or of its neighbour, the answers equal those of
 
 test('on any text a fix adds no error, and few findings have all their fixes withheld', (t) => {
   const errorsIn = (findings) => findings.filter(({ severity }) => severity === 'error').length;
-  let [proposed, withheld] = [0, 0];
+  let proposed = 0;
+  let withheld = 0;
   holds(
     800,
     fc.property(fc.oneof(SINGLE, TEXT), RELEASE, (text, release) => {

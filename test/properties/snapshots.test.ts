@@ -55,7 +55,8 @@ test('an edit gives the answers of a fresh start, names every file that it made 
       const texts = Object.fromEntries(Object.entries(VERSIONS).map(([path, versions]) => [path, versions[1]]));
       let stale;
       const service = project(texts, { onStale: (uris) => (stale = uris) });
-      const [first, firstAnswers] = [service.snapshot, answers(service)];
+      const first = service.snapshot;
+      const firstAnswers = answers(service);
       let before = firstAnswers;
       for (const { path, text } of edits) {
         texts[path] = text;

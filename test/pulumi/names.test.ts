@@ -39,7 +39,8 @@ test('different objects never share a logical name', () => {
 
 test('variables are distinct identifiers that do not depend on order', () => {
   const property = fc.property(identities, (all) => {
-    const [variables, reversed] = [variablesFor(all), variablesFor(all.toReversed())];
+    const variables = variablesFor(all);
+    const reversed = variablesFor(all.toReversed());
     assert.equal(new Set(variables.values()).size, all.length);
     for (const each of all) {
       assert.match(variables.get(each), /^[a-z]+[A-Z\d]\w*$/);

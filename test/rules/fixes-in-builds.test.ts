@@ -73,7 +73,8 @@ for (const [place, path, files] of [
   ['Helm values', 'release.yaml', (size) => ({ 'release.yaml': release(size) })],
 ])
   test(`a size is repaired in ${place}`, () => {
-    const [before, after] = [files('10gi'), files('10Gi')];
+    const before = files('10gi');
+    const after = files('10Gi');
     const [fix, ...others] = fixesIn(before, path);
     assert.deepEqual([fix.uri, fix.safe, others], [uriOf(path), true, []]);
     assert.equal(applyTextEdits(before[path], fix.edits), after[path]);

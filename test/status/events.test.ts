@@ -253,7 +253,8 @@ test('a resize and a deletion that fail only in an Event', () => {
 });
 
 test('of two dumps of one object, the newer counts', () => {
-  const [before, after] = [live(PENDING, { resourceVersion: '9' }), live(CLAIM, { resourceVersion: '10' })];
+  const before = live(PENDING, { resourceVersion: '9' });
+  const after = live(CLAIM, { resourceVersion: '10' });
   for (const objects of [
     [before, after],
     [after, before],

@@ -36,7 +36,8 @@ export async function connect(
     answers = {},
   } = {},
 ) {
-  const [up, down] = [new PassThrough(), new PassThrough()];
+  const up = new PassThrough();
+  const down = new PassThrough();
   const join = (input, output, logger?) =>
     createProtocolConnection(new StreamMessageReader(input), new StreamMessageWriter(output), logger);
   serve(

@@ -129,7 +129,9 @@ export function project(files, options?) {
 export function cluster(chains, troubleEvery = 100) {
   const live = (name, rest) => ({ metadata: { uid: `uid-${name}`, ...rest } });
   const chain = (index) => {
-    const [name, volume, namespace] = [`data-${index}`, `pv-${index}`, `team-${index % 25}`];
+    const name = `data-${index}`;
+    const volume = `pv-${index}`;
+    const namespace = `team-${index % 25}`;
     const isTroubled = index % troubleEvery === troubleEvery - 1;
     const claimRef = isTroubled ? undefined : { name, namespace, uid: `uid-${name}` };
     return [

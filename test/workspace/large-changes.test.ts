@@ -54,7 +54,8 @@ test('a check in any pause of a large change leaves no finding out of date', () 
   );
   const volumes = (size) => documents(times(300, (index) => pv(`pv-${index}`, { size })));
   const change = (size) => [{ uri: uriOf('volumes.yaml'), text: volumes(size) }];
-  const [small, large] = [change('1Mi'), change('2Gi')];
+  const small = change('1Mi');
+  const large = change('2Gi');
   const stale = new Set();
   const service = project(
     { 'claims.yaml': claims, 'volumes.yaml': volumes('2Gi') },
@@ -67,7 +68,8 @@ test('a check in any pause of a large change leaves no finding out of date', () 
   ]) {
     codesIn(service, 'claims.yaml');
     stale.clear();
-    const [before, work] = [service.snapshot, service.applying(changes, service.snapshot.roots)];
+    const before = service.snapshot;
+    const work = service.applying(changes, service.snapshot.roots);
     let pausesAfterAdoption = 0;
     while (!work.next().done) {
       const count = codesIn(service, 'claims.yaml').length;

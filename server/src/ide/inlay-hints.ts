@@ -51,10 +51,8 @@ export function forecastOf(claim: KubeObject, lookup: ObjectLookup): Forecast | 
       explanation: 'No volume will be provisioned for this claim, and none that fits it is known here.',
     };
   if (binding.outcome === 'provisioned') {
-    const [provisioner, className] = [
-      shortened(binding.provisioner, 80),
-      shortened(binding.storageClass?.name ?? '', 60),
-    ];
+    const provisioner = shortened(binding.provisioner, 80);
+    const className = shortened(binding.storageClass?.name ?? '', 60);
     return {
       label: `provisioned by ${provisioner}${binding.byDefault ? ` (default class ${className})` : ''}`,
       explanation: `${provisioner} provisions a volume of the class ${className}${binding.waitsForPod ? ONCE_SCHEDULED : ''}.`,
@@ -85,7 +83,8 @@ function offsetOfDeclared(claim: KubeObject, { workspace, sourceFile, uri }: Fil
 
 export function inlayHints(file: FileView, range: Range): InlayHint[] {
   const { sourceFile, workspace, uri } = file;
-  const [from, to] = [sourceFile.lines.offsetAt(range.start), sourceFile.lines.offsetAt(range.end)];
+  const from = sourceFile.lines.offsetAt(range.start);
+  const to = sourceFile.lines.offsetAt(range.end);
   const hints = new Map<number, InlayHint>();
   const written = sourceFile.chunksBetween(from, to).flatMap(({ objects }) => objects);
   for (const claim of [...written, ...workspace.objectsFrom(uri).filter(({ declaredBy }) => declaredBy)]) {

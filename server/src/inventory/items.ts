@@ -41,10 +41,8 @@ function userName(workload: KubeObject): string {
 
 /** The claims that a StatefulSet makes of a template. The first counts even with no replicas, as it outlives its pod. */
 function claimNames(template: KubeObject, set: KubeObject): (string | null)[] {
-  const [replicas, start] = [
-    set.root.at('spec.replicas').integer ?? 1,
-    set.root.at('spec.ordinals.start').integer ?? 0,
-  ];
+  const replicas = set.root.at('spec.replicas').integer ?? 1;
+  const start = set.root.at('spec.ordinals.start').integer ?? 0;
   if (replicas > MAX_REPLICAS) return [null];
   return Array.from({ length: Math.max(1, replicas) }, (_, index) =>
     template.name && set.name ? `${template.name}-${set.name}-${start + index}` : null,

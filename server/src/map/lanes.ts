@@ -50,7 +50,8 @@ const leadOf = (chain: readonly MapNode[]): MapNode =>
 /** One section for each namespace and state, so that no trouble is below what is well. */
 export function sectionsOf(chains: readonly (readonly MapNode[])[]): Section[] {
   const sections = new Map<string, Section>();
-  const [members, shared] = [new Set(chains.flat()), new Set<MapNode>()];
+  const members = new Set(chains.flat());
+  const shared = new Set<MapNode>();
   const placed = new Set<MapNode>();
   for (const chain of chains) {
     const { nodes } = sheetOf(chain);
@@ -60,7 +61,8 @@ export function sectionsOf(chains: readonly (readonly MapNode[])[]): Section[] {
     );
     if (own.length === 0) continue;
     for (const node of own) placed.add(node);
-    const [title, state] = [titleOf(own), stateOf(own)];
+    const title = titleOf(own);
+    const state = stateOf(own);
     const section = sections.get(`${state} ${title}`) ?? { title, state, isShared: false, chains: [] };
     sections.set(`${state} ${title}`, section);
     section.chains.push(own);

@@ -41,7 +41,11 @@ export interface Layout {
 export const LINE_HEIGHT = 16;
 export const PADDING = 7;
 const LANE_WIDTH = { least: 150, most: 320 };
-const [MARGIN, GUTTER, ROW_GAP, CHAIN_GAP, HEADING_HEIGHT] = [14, 28, 6, 6, 26];
+const MARGIN = 14;
+const GUTTER = 28;
+const ROW_GAP = 6;
+const CHAIN_GAP = 6;
+const HEADING_HEIGHT = 26;
 const PREFIXES = { trouble: '⚠ In trouble · ', waiting: '… Waiting · ', fine: '' };
 
 /** The lanes that a run of sections has in use. */
@@ -92,15 +96,15 @@ function arrowBetween(from: Box, to: Box, state: LinkState): Arrow {
   const level = ({ y }: Box): number => y + PADDING + LINE_HEIGHT / 2;
   if (from.x === to.x) {
     // Round the left edges, below where other arrows arrive.
-    const [start, end] = [
-      { x: from.x, y: level(from) + LINE_HEIGHT },
-      { x: to.x, y: to.y + to.height - PADDING - 2 },
-    ];
+    const start = { x: from.x, y: level(from) + LINE_HEIGHT };
+    const end = { x: to.x, y: to.y + to.height - PADDING - 2 };
     const x = from.x - GUTTER + 4;
     return { from, to, state, points: [start, { x, y: start.y }, { x, y: end.y }, end] };
   }
   const [startX, endX] = from.x < to.x ? [from.x + from.width, to.x] : [from.x, to.x + to.width];
-  const [start, end, x] = [{ x: startX, y: level(from) }, { x: endX, y: level(to) }, (startX + endX) / 2];
+  const start = { x: startX, y: level(from) };
+  const end = { x: endX, y: level(to) };
+  const x = (startX + endX) / 2;
   return { from, to, state, points: [start, { x, y: start.y }, { x, y: end.y }, end] };
 }
 
@@ -124,10 +128,12 @@ export function layOut(chains: readonly (readonly MapNode[])[], pageWidth: numbe
     layout.width = Math.max(layout.width, 2 * MARGIN + lanes.length * (width + GUTTER) - GUTTER);
 
   const addRow = (row: readonly MapNode[], { width, xOf }: Columns): void => {
-    const [top, bottoms] = [layout.height, new Map<Lane, number>()];
+    const top = layout.height;
+    const bottoms = new Map<Lane, number>();
     for (const node of row) {
       const captions = captionsOf(node, width - 2 * PADDING, users.get(node)?.length);
-      const [lane, height] = [laneOf(node), captions.length * LINE_HEIGHT + 2 * PADDING];
+      const lane = laneOf(node);
+      const height = captions.length * LINE_HEIGHT + 2 * PADDING;
       const y = bottoms.get(lane) ?? top;
       layout.boxes.push({ node, captions, x: xOf(lane), y, width, height });
       bottoms.set(lane, y + height + ROW_GAP);

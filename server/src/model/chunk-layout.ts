@@ -67,8 +67,10 @@ export class ChunkLayout {
   }
 
   with(old: Chunk, fresh: Chunk): ChunkLayout {
-    const [index, growth] = [this.indexOf(old), fresh.text.length - old.text.length];
-    const [chunks, offsets] = [spliced(this.chunks, index, 1, [fresh]), this.offsets.moved(index + 1, growth)];
+    const index = this.indexOf(old);
+    const growth = fresh.text.length - old.text.length;
+    const chunks = spliced(this.chunks, index, 1, [fresh]);
+    const offsets = this.offsets.moved(index + 1, growth);
     const envelope = this.envelopeOf(old);
     const gap = envelope && this.gapOf(envelope);
     const gaps = gap ? new Map(this.gaps).set(envelope, { at: gap.at, length: gap.length + growth }) : this.gaps;

@@ -135,7 +135,8 @@ function cut(
 ): Replacement[] | undefined {
   const { entry, parent } = place;
   if (!entry || parent?.node?.type !== 'map') return undefined;
-  const [start, end] = [entry.start, endOf(entry.value)];
+  const start = entry.start;
+  const end = endOf(entry.value);
   const isOpenEnded = entry.value.type === 'scalar' ? !place.present : !entry.value.flow;
   if (isOpenEnded && hasActionLines(text)) return undefined;
   if (parent.node.flow) {
@@ -172,7 +173,8 @@ function commentsAbove(yaml: WrittenYaml, key: Span): Span[] {
 /** The entry that has to go for `field` to go: with `prune`, the map above it if that holds nothing else. */
 function outermost(written: WrittenField, field: Field, prune: boolean): WrittenField & { readonly field: Field } {
   const { yaml, place } = written;
-  const [map, above] = [place.parent, field.parent];
+  const map = place.parent;
+  const above = field.parent;
   // With a comment or an anchor between the two keys, the map's own line stays.
   const isBare = map?.entry && /^:\s*\{?\s*$/.test(yaml.text.slice(map.entry.end, place.keySpan.start));
   return prune && isBare && map.entries.length === 1 && above?.entries.length === 1 && !hasActionLines(yaml.text)
@@ -216,7 +218,8 @@ export function moveEntry(
   value?: Literal,
   prune = false,
 ): Edit[] | undefined {
-  const [from, to] = [writtenKey(chunk, field), writtenValue(chunk, target)];
+  const from = writtenKey(chunk, field);
+  const to = writtenValue(chunk, target);
   const entry = from?.place.entry;
   if (!from || !entry || from.yaml !== to?.yaml || to.place.get(key).node) return undefined;
   const { text } = from.yaml;

@@ -31,7 +31,8 @@ function* readList(
   pool: ChunkPool,
 ): Work<PlacedChunk[] | undefined> {
   const items = yield* splittingItems(text);
-  const [first, last] = [items[0], items.at(-1)];
+  const first = items[0];
+  const last = items.at(-1);
   if (!first || !last) return undefined;
   const envelope = pool.take(text.slice(0, first.start) + text.slice(last.end), around);
   const [list] = envelope.objects;
@@ -68,7 +69,8 @@ function readParts(
   // Like any syntax error, a prompt is reported once.
   const prompt = parts.find(({ context }) => context?.remark === REMARKS.prompt);
   return parts.flatMap((part): PlacedChunk[] => {
-    const [offset, own] = [start + part.start, text.slice(part.start, part.end)];
+    const offset = start + part.start;
+    const own = text.slice(part.start, part.end);
     const context = { ...around, ...part.context };
     if ((context.remark && !isOurs) || (context.remark === REMARKS.prompt && part !== prompt)) return [];
     const list = context.remark || context.isItem ? undefined : finish(readList(own, offset, context, pool));
@@ -135,7 +137,8 @@ export function readEdited(
   end: number,
   layout: ChunkLayout,
 ): Chunk | undefined {
-  const [text, own] = [lines.text, lines.slice(start, end)];
+  const text = lines.text;
+  const own = lines.slice(start, end);
   const { context, uri } = old;
   if (context.remark || context.isCut || context.isDropped || FAR_REACHING.test(own) || FAR_REACHING.test(old.text))
     return undefined;

@@ -188,7 +188,8 @@ const TOP_API_VERSION = /^apiVersion: +([\w./-]+) *\r?$/m;
 /** Whether a document is of another kind, whatever it says of storage: a CRD, a role, a manifest kept in a ConfigMap. It errs towards no. */
 export function isPlainlyForeign(document: string): boolean {
   const [only, another] = document.matchAll(TOP_KIND);
-  const [kind, apiVersion] = [only?.[1], TOP_API_VERSION.exec(document)?.[1]];
+  const kind = only?.[1];
+  const apiVersion = TOP_API_VERSION.exec(document)?.[1];
   if (another || kind === undefined || apiVersion === undefined || isEvidence(kind, apiVersion)) return false;
   // In our own groups, an unknown kind may be one that is still being typed.
   return mayBeOurGroup(apiVersion) ? kind === 'ConfigMap' || kind === 'Secret' : !storageKindMeant(kind);

@@ -193,7 +193,8 @@ export class SourceFile {
   }
 
   fromFileOffset(chunk: ChunkText, fileOffset: number): number {
-    const [start, gap] = [this.layout.offsetOf(chunk), this.layout.gapOf(chunk)];
+    const start = this.layout.offsetOf(chunk);
+    const gap = this.layout.gapOf(chunk);
     const offset = this.plain.fromWritten(fileOffset) - start;
     return gap && offset >= gap.at ? Math.max(gap.at, offset - gap.length) : offset;
   }

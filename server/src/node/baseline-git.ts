@@ -46,7 +46,8 @@ function commitOf(top: string, revision: string): string {
     fail(`git knows no revision ${JSON.stringify(name)} in ${top}.`);
   const [first = '', second] = revision.split('...');
   if (second === undefined) return resolved(first);
-  const [one, other] = [first || 'HEAD', second || 'HEAD'];
+  const one = first || 'HEAD';
+  const other = second || 'HEAD';
   return answer(top, 'merge-base', resolved(one), resolved(other)) ?? fail(`${one} and ${other} have no merge base.`);
 }
 

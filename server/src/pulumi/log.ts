@@ -8,7 +8,8 @@ type Place = PulumiMessage['place'];
 
 /** The path to `uri` from where `known` was named, for a file that only a kustomization leads to. */
 function nameBeside(known: Pick<PulumiSource, 'name'> & { readonly uri: string }, uri: string): string {
-  const [from, to] = [known.uri.split('/'), uri.split('/')];
+  const from = known.uri.split('/');
+  const to = uri.split('/');
   const shared = from.findIndex((step, index) => step !== to[index]);
   const path = known.name.split(/[/\\]/);
   for (let up = from.length - shared; up > 0; up--) {

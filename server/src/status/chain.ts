@@ -26,11 +26,9 @@ export interface PodVolume {
 
 function writtenVolumesOf(pod: KubeObject): PodVolume[] {
   return pod.root.at('spec.volumes').items.flatMap((item): PodVolume | [] => {
-    const [name, claimName, driver] = [
-      item.get('name'),
-      item.at('persistentVolumeClaim.claimName'),
-      item.at('csi.driver'),
-    ];
+    const name = item.get('name');
+    const claimName = item.at('persistentVolumeClaim.claimName');
+    const driver = item.at('csi.driver');
     if (claimName.string) return { name: name.string, at: claimName, claimName: claimName.string };
     if (driver.string) return { name: name.string, at: driver, driver: driver.string };
     const inTree = item.entries.find((entry) => VOLUME_SOURCES.includes(entry.name));

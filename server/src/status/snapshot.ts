@@ -40,7 +40,8 @@ function healthy({ kind, root }: KubeObject): HealthyState | undefined {
 
 export function analyseSnapshot(snapshot: KubeObject): StatusAnalysis {
   const status = snapshot.root.get('status');
-  const [error, ready] = [status.get('error'), status.get('readyToUse')];
+  const error = status.get('error');
+  const ready = status.get('readyToUse');
   const step = status.get('creationTime').present ? 2 : 1;
   const { code, detail } = readError(error);
   const failure: StatusIssue = {

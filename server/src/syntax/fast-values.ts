@@ -112,7 +112,8 @@ export function inlineValue(text: string, start: number, original: string | unde
   const isMasked = original !== undefined && text.includes(FILLER);
   if (text[0] === '[' || text[0] === '{') return isMasked ? undefined : new FlowReader(text, start).whole();
   if (!isMasked) return scalar(text, start);
-  const [quote, end] = [Number(isQuoted(text)), start + text.length];
+  const quote = Number(isQuoted(text));
+  const end = start + text.length;
   const style = quote === 0 ? 'plain' : text[0] === '"' ? 'double' : 'single';
   return placeholderNode(original.slice(start + quote, end - quote), style, start, end);
 }

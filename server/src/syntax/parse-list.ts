@@ -11,10 +11,12 @@ import { TreeBuilder } from './tree';
 /** Undefined for any other text, and for any mistake, which only the whole can describe. */
 export function* parsingList(text: string): Work<{ root: MapNode; comments: Span[] } | undefined> {
   const spans = yield* blockItems(text);
-  const [first, last] = [spans[0], spans.at(-1)];
+  const first = spans[0];
+  const last = spans.at(-1);
   // The lines below the items are read before them, so they must share nothing.
   if (!first || !last || /[&*]/.test(text.slice(last.end)) || /\.(?:inf|nan)/i.test(text)) return undefined;
-  const [watcher, builder] = [new TokenWatcher(text), new TreeBuilder(text, text)];
+  const watcher = new TokenWatcher(text);
+  const builder = new TreeBuilder(text, text);
   const read = (piece: string, offset: number): Node | undefined => {
     const document = compose(piece, watcher, offset);
     if (!document || 'kind' in document || !document.contents || !document.errors.every(isTolerated)) return undefined;

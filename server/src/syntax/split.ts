@@ -36,7 +36,8 @@ export function* splittingDocuments(text: string): Work<Span[]> {
 /** The objects of a JSON stream, as `jq '.items[]'` prints one. The last runs to the end of the text. */
 export function splitJsonStream(document: string): Span[] {
   const values: Span[] = [];
-  let [start, depth] = [0, 0];
+  let start = 0;
+  let depth = 0;
   if (/^(?:---.*\n)?\s*\{(?!\{)/.test(document) && /\}\s*\{/.test(document)) {
     for (const { 0: token, index } of document.matchAll(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\{|\}(?:\s*(?=\{))?/g)) {
       if (token === '{') depth++;

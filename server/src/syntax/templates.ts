@@ -48,7 +48,8 @@ const overwritten = (text: string, character: string): string =>
 export const blank = (text: string): string => overwritten(text, ' ');
 
 function withActionsFilled(original: string): { text: string; hasVanished: boolean } {
-  let [filled, done] = ['', 0];
+  let filled = '';
+  let done = 0;
   let hasVanished = false;
   for (const { start, end } of actionsIn(original)) {
     const action = original.slice(start, end);

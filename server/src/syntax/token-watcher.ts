@@ -66,7 +66,9 @@ export class TokenWatcher {
 
   private seeScalar(token: string, start: number): void {
     const header = this.blockHeader;
-    [this.isScalarNext, this.blockHeader, this.isAfterPlain] = [false, undefined, header === undefined];
+    this.isScalarNext = false;
+    this.blockHeader = undefined;
+    this.isAfterPlain = header === undefined;
     if (header !== undefined) {
       const tab = /\d/.test(header) ? null : /^[ \r\n]*\t/.exec(token);
       if (tab) this.refuseTab(start + tab[0].length - 1);

@@ -68,7 +68,8 @@ function needsQuotes(text: string, line: Line): Problem | undefined {
     ? `has ${quoted(mark)} in it, which YAML takes for the end of a key`
     : `starts with ${quoted(mark)}, which YAML reserves`;
   const rest = blockBelow(text, line, column + 1);
-  const [start, end] = [line.end - value.length, (rest.at(-1) ?? line).end];
+  const start = line.end - value.length;
+  const end = (rest.at(-1) ?? line).end;
   const written = text.slice(start, end);
   // Quotes would swallow the keys or comments below.
   const fix = /\n *(?:[\w./-]+:\s|- )|\s#/.test(written)

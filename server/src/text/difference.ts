@@ -10,7 +10,8 @@ const BLOCKS = [65_536, 256, 1];
 
 export function differenceOf(before: string, after: string): Difference {
   const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   for (const size of BLOCKS)
     while (head + size <= shorter && before.slice(head, head + size) === after.slice(head, head + size)) head += size;
   const ending = (text: string, size: number): string => text.slice(text.length - tail - size, text.length - tail);

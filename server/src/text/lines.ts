@@ -83,9 +83,11 @@ export class Lines {
     if (start === 0 || this.hasLoneReturn || LONE_RETURN.test(around))
       return Lines.of(this.text.slice(0, start) + text + this.text.slice(end));
     const { base, replaced } = this;
-    const [from, to] = [Math.min(start, replaced?.start ?? start), Math.max(end, replaced?.newEnd ?? end)];
+    const from = Math.min(start, replaced?.start ?? start);
+    const to = Math.max(end, replaced?.newEnd ?? end);
     if (replaced && to - from > MAX_REPLACED_LENGTH) return this.inOnePiece(replaced).edited(start, end, text);
-    const [written, oldEnd] = [this.slice(from, start) + text + this.slice(end, to), to - this.growth];
+    const written = this.slice(from, start) + text + this.slice(end, to);
+    const oldEnd = to - this.growth;
     return new Lines(base.text.slice(0, from) + written + base.text.slice(oldEnd), base, false, {
       start: from,
       oldEnd,

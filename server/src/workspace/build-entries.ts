@@ -65,10 +65,12 @@ function* entryOf(build: Build, files: FileTree, before: BuildEntry | undefined)
   const places = new Map<string, Place>();
   yield* visiting(objects, ({ chunk: { uri } }) => {
     if (places.has(uri)) return;
-    const [known, place] = [before?.places.get(uri), placeInBuild(uri, build, files)];
+    const known = before?.places.get(uri);
+    const place = placeInBuild(uri, build, files);
     places.set(uri, known && isSamePlace(known, place) ? known : place);
   });
-  const [chunks, resourceUris] = [new Set<ChunkText>(), new Set<string>()];
+  const chunks = new Set<ChunkText>();
+  const resourceUris = new Set<string>();
   yield* visiting(build.resources, ({ chunk }) => chunks.add(chunk) && resourceUris.add(chunk.uri));
   const problemsByUri = new Map<string, BuildProblem[]>();
   for (const problem of build.problems)

@@ -40,7 +40,8 @@ function asPatch({ uri, text }: SourceFile, before: FileEntry | undefined): Sour
 
 /** One object took the place of another that was alike, as a keystroke mostly has it. */
 function keepsPlace([removed, added]: ObjectChange): boolean {
-  const [[old], [fresh]] = [removed, added];
+  const [old] = removed;
+  const [fresh] = added;
   return (
     !!old &&
     !!fresh &&

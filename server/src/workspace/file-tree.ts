@@ -6,7 +6,8 @@ import { folderOf, isProjectUri } from '../text/uris';
 import type { Work } from '../text/work';
 
 function firstAtOrAfter(sorted: readonly string[], text: string): number {
-  let [low, high] = [0, sorted.length];
+  let low = 0;
+  let high = sorted.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((sorted[middle] as string) < text) low = middle + 1;

@@ -15,7 +15,8 @@ export class Indexes {
   constructor(private readonly byKey = new Map<IndexKey, KeyIndex>()) {}
 
   *with(removed: readonly KubeObject[], added: readonly KubeObject[]): Work<Indexes> {
-    const [went, came] = [yield* byKind(removed), yield* byKind(added)];
+    const went = yield* byKind(removed);
+    const came = yield* byKind(added);
     const byKey = new Map<IndexKey, KeyIndex>();
     for (const [key, index] of this.byKey) {
       const isTouched = key.kinds.some((kind) => went.has(kind) || came.has(kind));

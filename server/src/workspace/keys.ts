@@ -34,7 +34,8 @@ export const VOLUMES_BY_CLAIM = indexKey({
 });
 
 export function handleOf({ root }: KubeObject): string | undefined {
-  const [driver, handle] = [root.at('spec.csi.driver').string, root.at('spec.csi.volumeHandle').string];
+  const driver = root.at('spec.csi.driver').string;
+  const handle = root.at('spec.csi.volumeHandle').string;
   return driver && handle ? `${driver} ${handle}` : undefined;
 }
 

@@ -55,7 +55,8 @@ const KIND_BITS = new Map([...KINDS.keys(), 'Pod', 'Node'].map((kind, index) => 
 type Contents = Pick<Place, 'kinds' | 'isDump'>;
 
 export function* contentsOf(objects: readonly KubeObject[]): Work<Contents> {
-  let [kinds, isDump] = [0, false];
+  let kinds = 0;
+  let isDump = false;
   yield* visiting(objects, (object) => {
     if (object.role === 'list' || object.owner) return;
     kinds |= KIND_BITS.get(object.kind) ?? 0;

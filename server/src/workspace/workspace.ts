@@ -97,10 +97,8 @@ export class Workspace implements Index {
     const changed = anew ? [...tree.byUri.keys(), ...versions.keys()] : [...versions.keys()];
     const built = yield* updateBuilds(anew ? NO_BUILDS : this.built, tree, changed.filter(isProjectUri));
     const { entries, removed: removedBuilds, added: addedBuilds } = yield* this.buildEntries.with(built, tree, anew);
-    const [removed, added] = [
-      removedBuilds.flatMap(({ objects }) => objects),
-      addedBuilds.flatMap(({ objects }) => objects),
-    ];
+    const removed = removedBuilds.flatMap(({ objects }) => objects);
+    const added = addedBuilds.flatMap(({ objects }) => objects);
 
     const rewritten = new Set(changed);
     for (const { reads, place } of this.dependents.values())
@@ -113,9 +111,11 @@ export class Workspace implements Index {
       if (built.patchFiles.has(uri) !== this.built.patchFiles.has(uri)) uris.add(uri);
     }
 
-    const [files, dependents] = [new Map<string, FileEntry | undefined>(), new Map<string, FileEntry | undefined>()];
+    const files = new Map<string, FileEntry | undefined>();
+    const dependents = new Map<string, FileEntry | undefined>();
     for (const uri of uris) {
-      const [file, old] = [tree.byUri.get(uri), this.files.get(uri)];
+      const file = tree.byUri.get(uri);
+      const old = this.files.get(uri);
       const role = built.patchFiles.has(uri) ? 'patch' : entries.includes(uri) ? 'built' : 'plain';
       if (old?.role === role && !rewritten.has(uri)) continue;
       const [fresh, [went, came]] = file

@@ -59,7 +59,8 @@ function resourceClass(home, name, token, prepared) {
 }
 
 function customResource(suffix, { types, resources }) {
-  const [home, name] = ['com.pulumi.kubernetes.apiextensions', `CustomResource${suffix}`];
+  const home = 'com.pulumi.kubernetes.apiextensions';
+  const name = `CustomResource${suffix}`;
   const text = (key) => ({ name: key, java: [key], element: 'string' });
   const metadata = {
     name: 'metadata',

@@ -28,7 +28,8 @@ const qualified = ({ kotlin }) => `${kotlin.package}.${kotlin.args}`;
 
 /** Each overload that a plain value could match is there, so that an ambiguous call fails here too. */
 function setters(property) {
-  const [name, set] = [`\`${property.kotlin}\``, `java.\`${property.java[0]}\``];
+  const name = `\`${property.kotlin}\``;
+  const set = `java.\`${property.java[0]}\``;
   const { type, isList, isMap } = property;
   const element = type ? qualified(type) : SCALARS[property.element];
   const block = `suspend ${element}Builder.() -> Unit`;

@@ -11,8 +11,10 @@ const upper = (word) => word[0].toUpperCase() + word.slice(1);
 
 function entryOf(key, { fields, apiVersion }, isResource, release) {
   const [group, version, name] = key.split(/[/:]/);
-  const [java, csharp] = [`com.pulumi.kubernetes.${group}.${version}`, `${upper(group)}.${upper(version)}`];
-  const [args, inputs] = [`${name}Args`, isResource ? '' : '.inputs'];
+  const java = `com.pulumi.kubernetes.${group}.${version}`;
+  const csharp = `${upper(group)}.${upper(version)}`;
+  const args = `${name}Args`;
+  const inputs = isResource ? '' : '.inputs';
   const properties = Object.entries(fields).map(([field, data]) => [
     field,
     {
@@ -39,7 +41,8 @@ function entryOf(key, { fields, apiVersion }, isResource, release) {
 
 /** The listing, with those kinds and the types that they nest. They have the fields of 3.30.2, as the real Java SDK beneath does. */
 export function withOtherKinds(listing, release) {
-  const [resources, types] = [{ ...listing.resources }, { ...listing.types }];
+  const resources = { ...listing.resources };
+  const types = { ...listing.types };
   const addTypesOf = ({ properties }) => {
     for (const { shape, absentIn } of Object.values(properties)) {
       const key = shape.replace(/^\[|\]$/g, '');

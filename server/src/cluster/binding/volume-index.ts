@@ -15,7 +15,8 @@ const isSelected = ({ labels }: VolumeTerms, selector: readonly Requirement[]): 
   labels !== undefined && selector.every((requirement) => satisfies(labels, requirement));
 
 function firstBigEnough(volumes: readonly VolumeTerms[], claim: ClaimTerms): number {
-  let [low, high] = [0, volumes.length];
+  let low = 0;
+  let high = volumes.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (nanosOf(volumes[middle] as VolumeTerms) < nanosOf(claim)) low = middle + 1;

@@ -55,9 +55,11 @@ export function buildChain(workspace: Workspace, id: string | undefined): Build[
 
 /** Whether what `before` applied is applied by nothing once `after` has taken its place, as in an archive. */
 export function isCutOff(earlier: Workspace, before: Build, current: Workspace, after: Build | undefined): boolean {
-  const [was, is] = [buildChain(earlier, before.id), buildChain(current, after?.id)];
+  const was = buildChain(earlier, before.id);
+  const is = buildChain(current, after?.id);
   if (before.owner && !after?.owner) return true;
-  const [oldTop, newTop] = [was.at(-1), is.at(-1)];
+  const oldTop = was.at(-1);
+  const newTop = is.at(-1);
   if (!oldTop || is.some(({ id }) => id === oldTop.id)) return false;
   // A tree that was moved as a whole has another top, and loses nothing unless a Kustomization is left on its own.
   if (!buildById(current, oldTop.id)) return was.length > 1 && is.length === 1;

@@ -92,7 +92,8 @@ function refusalOf(update: Update, difference: Difference): Omit<Refusal, keyof 
 
 /** The stored claim, after the one step that the server allows from the old annotation to `storageClassName`. */
 function withClassMoved(stored: Value, requested: Value): Value {
-  const [annotated, name] = [valueAt(stored, ...BETA_CLASS), valueAt(requested, ...CLASS)];
+  const annotated = valueAt(stored, ...BETA_CLASS);
+  const name = valueAt(requested, ...CLASS);
   const kept = valueAt(requested, ...BETA_CLASS);
   if (annotated === undefined || valueAt(stored, ...CLASS) !== undefined || name === undefined) return stored;
   const moved = withValueAt(stored, CLASS, annotated);
@@ -101,7 +102,8 @@ function withClassMoved(stored: Value, requested: Value): Value {
 
 /** The stored node with the drivers of the request, in their order, so that only an edited one differs. */
 function withSameDrivers(stored: Value, requested: Value): Value {
-  const [earlier, later] = [valueAt(stored, 'spec', 'drivers'), valueAt(requested, 'spec', 'drivers')];
+  const earlier = valueAt(stored, 'spec', 'drivers');
+  const later = valueAt(requested, 'spec', 'drivers');
   if (!isList(earlier) || !isList(later)) return stored;
   const paired = later.map((now) => earlier.find((was) => valueAt(was, 'name') === valueAt(now, 'name')) ?? now);
   return withValueAt(stored, ['spec', 'drivers'], paired);

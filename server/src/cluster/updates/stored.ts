@@ -62,8 +62,10 @@ function read(value: Value | undefined, shape: Shape, steps: Steps, reading: Rea
 
 /** The server keeps `dataSource` and `dataSourceRef` the same. `earlier` is the claim that is being updated. */
 function withMirroredSources(claim: Value, release: Release, earlier: Value | undefined): Value {
-  const [source, reference] = [valueAt(claim, 'spec', 'dataSource'), valueAt(claim, 'spec', 'dataSourceRef')];
-  const [kind, group] = [valueAt(source, 'kind'), valueAt(source, 'apiGroup') ?? ''];
+  const source = valueAt(claim, 'spec', 'dataSource');
+  const reference = valueAt(claim, 'spec', 'dataSourceRef');
+  const kind = valueAt(source, 'kind');
+  const group = valueAt(source, 'apiGroup') ?? '';
 
   const isKept =
     reference !== undefined ||

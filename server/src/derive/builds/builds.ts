@@ -139,7 +139,8 @@ function* staleRuns({ runs }: Runs, changed: readonly string[], cameOrWent: read
 const REACH = { readers: 0, deployers: 1, runs: 2, plan: 3 } as const;
 
 function reachOf(uri: string, state: State, shaping: State['shaping']): number {
-  const [old, fresh] = [state.shaping.get(uri), shaping.get(uri)];
+  const old = state.shaping.get(uri);
+  const fresh = shaping.get(uri);
   if (state.plan.reads.has(uri)) return REACH.plan;
   if (old === fresh || hasSameOutline(old, fresh)) return REACH.readers;
   if (!hasSameWiring(old, fresh)) return REACH.plan;

@@ -27,7 +27,8 @@ function redeployed(
   old: BuiltResource,
   fresh: BuiltResource,
 ): Inputs | undefined {
-  const [was, is] = [deployerOf(old), deployerOf(fresh)];
+  const was = deployerOf(old);
+  const is = deployerOf(fresh);
   if (!was || !is || placementOf(was, plan) !== placementOf(is, plan)) return undefined;
   const [own, another] = [...results.values()].filter(
     ({ owner }) => owner?.parent === parent && owner.name === was.name && isSameResource(owner.resource, old),
@@ -69,7 +70,8 @@ export function* runStale(
   stale: ReadonlyMap<string, RunResult>,
   earlier: Map<string, RunResult>,
 ): Work<Runs | undefined> {
-  const [results, runs] = [new Map(before.results), new Map(before.runs)];
+  const results = new Map(before.results);
+  const runs = new Map(before.runs);
   const due = new Map<string, Inputs>(stale);
   for (const [key, inputs] of due) {
     const old = before.results.get(key);

@@ -56,7 +56,8 @@ function controllerName(controller: Field, count: number, naming: Naming): Field
 const ifSet = (field: Field): Field | undefined => (field.empty ? undefined : field);
 
 function claimParts(item: Field, name: Field | string | undefined): ClaimParts {
-  const [size, mode] = [item.get('size'), item.get('accessMode')];
+  const size = item.get('size');
+  const mode = item.get('accessMode');
   return {
     name,
     annotations: isTruthy(item.get('retain'))

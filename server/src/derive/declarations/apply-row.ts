@@ -83,7 +83,8 @@ function declareClaim(row: ClaimRow, scope: SiteContext): void {
   if (output.subject.partial && isChartDefault(site)) return;
   const { temporary: isTemporary, fragment: isFragment, partial, managedByOperator } = row;
   const traits = { isGuess, hasKnownKeys: true, isTemporary, isFragment, partial, managedByOperator };
-  const [setName, deploymentName] = [expand(scope, row.statefulSet), expand(scope, row.deployment)];
+  const setName = expand(scope, row.statefulSet);
+  const deploymentName = expand(scope, row.deployment);
   const set = setName && output.workload('StatefulSet', setName, site, traits);
   const deployment = deploymentName && output.workload('Deployment', deploymentName, site, { partial: true });
   if (set && row.replicas) set.spec = { replicas: fieldAt(scope, row.replicas) };

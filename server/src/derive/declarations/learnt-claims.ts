@@ -54,7 +54,8 @@ function namePattern(object: KubeObject, template: Template): string | undefined
 function learnClaim(claim: KubeObject, template: Template): ClaimRow[] {
   const spec = claim.root.get('spec');
   const feeder = (path: string): ValuesPath | undefined => feederOf(claim, spec.at(path), template);
-  const [size, storageClass] = [feeder('resources.requests.storage'), feeder('storageClassName')];
+  const size = feeder('resources.requests.storage');
+  const storageClass = feeder('storageClassName');
   const modes = feeder('accessModes');
   const above = (size ?? storageClass ?? modes)?.slice(0, -1);
   if (!above) return [];

@@ -47,7 +47,8 @@ function dependencyOf(item: Field, folder: string): Dependency[] {
   const [chart, repository = ''] = [item.get('name').string, item.get('repository').string];
   const key = item.get('alias').string ?? chart;
   const path = repository === '' ? `charts/${chart}` : /^file:\/\/(.*)/.exec(repository)?.[1];
-  const [version, condition] = [item.get('version').quantityText, item.get('condition').string];
+  const version = item.get('version').quantityText;
+  const condition = item.get('condition').string;
   return key ? [{ key, chart, repository, version, condition, folder: path && resolveUri(folder, path) }] : [];
 }
 

@@ -61,8 +61,10 @@ function valuesFrom(reference: Field, around: Surroundings): readonly (Node | un
 type ChartName = Pick<Release, 'at' | 'chart' | 'repository' | 'version' | 'folder'>;
 
 function chartOfFluxSpec(spec: Field, around: Surroundings): ChartName {
-  const [at, source] = [spec.get('chart'), spec.get('sourceRef')];
-  const [kind, name] = [source.get('kind').string, source.get('name').string];
+  const at = spec.get('chart');
+  const source = spec.get('sourceRef');
+  const kind = source.get('kind').string;
+  const name = source.get('name').string;
   return {
     at,
     chart: lastSegment(at.string),
@@ -73,7 +75,8 @@ function chartOfFluxSpec(spec: Field, around: Surroundings): ChartName {
 }
 
 function chartOfFluxReference(reference: Field, around: Surroundings): ChartName {
-  const [kind, at] = [reference.get('kind').string, reference.get('name')];
+  const kind = reference.get('kind').string;
+  const at = reference.get('name');
   const spec = around.anywhere(kind, at.string)?.get('spec');
   if (spec && kind === 'HelmChart') return { ...chartOfFluxSpec(spec, around), at };
   const url = spec?.get('url').string;
@@ -107,7 +110,9 @@ function fluxRelease(root: Field, around: Surroundings): Release[] {
 function argoReleases(application: Field, around: Surroundings): Release[] {
   const spec = application.get('spec');
   return [spec.get('source'), ...spec.get('sources').items].flatMap((source) => {
-    const [helm, chart, url] = [source.get('helm'), source.get('chart'), source.get('repoURL')];
+    const helm = source.get('helm');
+    const chart = source.get('chart');
+    const url = source.get('repoURL');
     const folder = chart.present ? undefined : around.chartFolder(source.get('path').string);
     if (!chart.present && !folder && !helm.present) return [];
     const file = (path: string | undefined): readonly (Node | undefined)[] => {
@@ -161,7 +166,8 @@ export function kustomizationReleases(root: Field, around: Surroundings): Releas
   return root.get('helmCharts').items.map((item) => {
     const at = item.get('name');
     const home = resolveUri(folder, `${root.at('helmGlobals.chartHome').string ?? 'charts'}/${at.string}`);
-    const [written, given] = [file(item.get('valuesFile')), inline(item.get('valuesInline'))];
+    const written = file(item.get('valuesFile'));
+    const given = inline(item.get('valuesInline'));
     const merge = item.get('valuesMerge').string;
     const own = merge === 'merge' ? [...given, ...written] : merge === 'replace' ? given : [...written, ...given];
     return {

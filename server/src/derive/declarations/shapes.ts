@@ -33,10 +33,8 @@ function specParts(spec: Field, isChart: boolean): ClaimParts {
   const more = Object.fromEntries(
     [...known, ...(spec.name === 'spec' ? misspelt : [])].filter(({ empty }) => !empty).map((at) => [at.name, at]),
   );
-  const [size, storageClass] = [
-    spec.at('resources.requests.storage'),
-    scalarAmong(spec, ['storageClassName', 'storageClass']),
-  ];
+  const size = spec.at('resources.requests.storage');
+  const storageClass = scalarAmong(spec, ['storageClassName', 'storageClass']);
   return {
     size: size.node && size.string !== '' ? size : undefined,
     more: {

@@ -40,7 +40,8 @@ export function releaseOfValuesFile(
   const at = fieldOf(layers[0]);
   if (!at.present || (at.get('apiVersion').present && at.get('kind').present) || isTakenByNeighbour(around))
     return undefined;
-  const [own, above] = [folderOf(uri), folderOf(folderOf(uri))];
+  const own = folderOf(uri);
+  const above = folderOf(folderOf(uri));
   const isInSubfolder = VALUES_FOLDER.test(fileNameOf(own));
   const folder = [own, ...(isInSubfolder ? [above] : [])].find((one) => around.files.get(`${one}/Chart.yaml`));
   const stem = fileNameOf(uri)

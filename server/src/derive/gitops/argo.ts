@@ -20,7 +20,10 @@ function expanded(glob: string): string[] {
 /** For `*`, `?` and one `{a,b}`. A star also matches slashes. */
 export function matchesGlob(glob: string, text: string): boolean {
   return expanded(glob).some((pattern) => {
-    let [inPattern, inText, star, resume] = [0, 0, -1, 0];
+    let inPattern = 0;
+    let inText = 0;
+    let star = -1;
+    let resume = 0;
     while (inText < text.length) {
       if (pattern[inPattern] === '*') [star, resume] = [++inPattern, inText];
       else if (pattern[inPattern] === '?' || pattern[inPattern] === text[inText])
@@ -34,7 +37,8 @@ export function matchesGlob(glob: string, text: string): boolean {
 
 /** The files that Argo CD takes from a folder with no kustomization. None for a chart, which is not rendered. */
 export function scanForArgo(run: Run, { folder, source }: Target): string[] {
-  const [include, exclude] = [textAt(source, 'directory', 'include'), textAt(source, 'directory', 'exclude')];
+  const include = textAt(source, 'directory', 'include');
+  const exclude = textAt(source, 'directory', 'exclude');
   const isChart = nodeAt(source, 'helm') !== undefined || read(run, `${folder}/Chart.yaml`) !== undefined;
   run.log.isIncomplete ||= isChart;
   return (isChart ? [] : listBelow(run, folder)).filter((uri) => {

@@ -141,7 +141,8 @@ export class Sources {
     return sourcesOf(deployer).flatMap((source) => {
       const found = scalarAt(source, 'chart') ? undefined : (this.find(deployer, source) ?? this.top(deployer, source));
       if (!found) return [];
-      const [repository, own] = [this.repositoryNamedBy(source), this.own.get(`${deployer.tool} ${found.root}`)];
+      const repository = this.repositoryNamedBy(source);
+      const own = this.own.get(`${deployer.tool} ${found.root}`);
       const isAnother = own !== undefined && repository !== own && !/^\?|[${]/.test(repository);
       return isAnother ? [] : { ...found, source };
     });

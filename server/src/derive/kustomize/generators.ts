@@ -39,7 +39,8 @@ function literalEntry(literal: ScalarNode): Entry {
   const { source } = literal;
   const equals = source.indexOf('=');
   const quotes = Number(/^(["']).*\1$/s.test(source.slice(equals + 1)));
-  const [start, end] = [equals + 1 + quotes, source.length - quotes];
+  const start = equals + 1 + quotes;
+  const end = source.length - quotes;
   const place = placesIn(literal);
   return newEntry(
     place(0, equals),
@@ -111,7 +112,8 @@ function generated(run: Run, folder: string, { kind, item, options, chunk }: Gen
 }
 
 function overlaid(old: MapNode, fresh: MapNode, keys: readonly string[], keepsOld: boolean): MapNode {
-  const [before, after] = [nodeAt(old, ...keys), nodeAt(fresh, ...keys)];
+  const before = nodeAt(old, ...keys);
+  const after = nodeAt(fresh, ...keys);
   const base = keepsOld && before?.type === 'map' ? before : newMap(after ?? old);
   return before || after ? withValue(old, keys, entriesAt(after).reduce(withEntry, base)) : old;
 }

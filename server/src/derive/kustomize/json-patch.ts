@@ -61,7 +61,8 @@ const canonical = (node: Node): string =>
   );
 
 function applyOperation(root: Node, operation: Node): Node {
-  const [op, path] = [textAt(operation, 'op'), scalarAt(operation, 'path')];
+  const op = textAt(operation, 'op');
+  const path = scalarAt(operation, 'path');
   if (!path) throw new PatchFailure(operation, 'this operation has no "path".');
   const nothing: ScalarNode = { type: 'scalar', value: null, source: 'null', style: 'plain', ...computedFrom(path) };
   const value = nodeAt(operation, 'value') ?? nothing;

@@ -217,7 +217,9 @@ class Builder {
 
     for (const item of scalarsAt(node, 'patchesStrategicMerge')) yield apply(mergePatchOf(item));
     for (const item of itemsAt(node, 'patches')) yield apply(patchOf(item, isShared(item)));
-    const [namespace, prefix, suffix] = [set('namespace'), set('namePrefix'), set('nameSuffix')];
+    const namespace = set('namespace');
+    const prefix = set('namePrefix');
+    const suffix = set('nameSuffix');
     if (namespace) {
       const results = configuration === BUILT_IN ? inNamespaces : new StepResults<Resource>();
       yield* each((resource) =>

@@ -32,7 +32,8 @@ function following(name: ScalarNode, target: Resource | undefined): ScalarNode {
 function updated(field: Node, referrer: Resource, namesakes: (name: string) => readonly Resource[]): Node {
   if (field.type === 'list') return mapItems(field, (item) => updated(item, referrer, namesakes));
   if (field.type === 'scalar') return following(field, referral(referrer, namesakes(field.source)));
-  const [name, namespace] = [scalarAt(field, 'name'), textAt(field, 'namespace')];
+  const name = scalarAt(field, 'name');
+  const namespace = textAt(field, 'namespace');
   const candidates = namesakes(name?.source ?? '').filter(
     (other) => namespace === '' || idsOf(other).some((id) => id.namespace === namespace),
   );

@@ -76,7 +76,8 @@ function keeping(node: MapNode, old: MapNode, ...keys: [string] | ['metadata', s
     const entry = entryOf(old, keys[0]);
     return entry ? withEntry(node, entry) : withoutKey(node, keys[0]);
   }
-  const [metadata, before] = [nodeAt(node, 'metadata'), nodeAt(old, 'metadata')];
+  const metadata = nodeAt(node, 'metadata');
+  const before = nodeAt(old, 'metadata');
   if (metadata?.type !== 'map' || before?.type !== 'map') return keeping(node, old, 'metadata');
   return withValue(node, ['metadata'], keeping(metadata, before, keys[1]));
 }
@@ -85,7 +86,8 @@ function merged(resource: Resource, patch: MapNode, options?: Node): Resource[] 
   const old = resource.node;
   let node = mergeStrategically(old, withStrictBooleans(patch));
   if (!node) return [];
-  const [mayRename, mayChangeKind] = [isTrueAt(options, 'allowNameChange'), isTrueAt(options, 'allowKindChange')];
+  const mayRename = isTrueAt(options, 'allowNameChange');
+  const mayChangeKind = isTrueAt(options, 'allowKindChange');
   node = keeping(keeping(node, old, 'apiVersion'), old, 'metadata', 'namespace');
   if (!mayRename) node = keeping(node, old, 'metadata', 'name');
   if (!mayChangeKind) node = keeping(node, old, 'kind');

@@ -38,7 +38,8 @@ function transformed(
     case 'PrefixTransformer':
     case 'SuffixTransformer':
     case 'PrefixSuffixTransformer': {
-      const [prefix, suffix] = [scalarAt(node, 'prefix'), scalarAt(node, 'suffix')];
+      const prefix = scalarAt(node, 'prefix');
+      const suffix = scalarAt(node, 'suffix');
       return resources
         .map((resource) => (prefix ? withAffix(resource, 'prefixes', prefix, fieldSpecs) : resource))
         .map((resource) => (suffix ? withAffix(resource, 'suffixes', suffix, fieldSpecs) : resource));

@@ -48,7 +48,8 @@ const ids = new WeakMap<Node, ResourceId>();
 export function idOf(node: Node): ResourceId {
   const known = ids.get(node);
   if (known) return known;
-  const [apiVersion, kind] = [textAt(node, 'apiVersion'), textAt(node, 'kind')];
+  const apiVersion = textAt(node, 'apiVersion');
+  const kind = textAt(node, 'kind');
   const slash = apiVersion.indexOf('/');
   const group = apiVersion.slice(0, Math.max(0, slash));
   const namespace = CLUSTER_SCOPED.has(`${group}/${kind}`) ? '' : textAt(node, 'metadata', 'namespace') || 'default';

@@ -64,7 +64,8 @@ export function withReplicas(
   replica: Node,
   fieldSpecs: readonly FieldSpec[],
 ): Resource[] {
-  const [name, count] = [textAt(replica, 'name'), scalarAt(replica, 'count')];
+  const name = textAt(replica, 'name');
+  const count = scalarAt(replica, 'count');
   const specsOf = (resource: Resource): FieldSpec[] =>
     fieldSpecs.filter((spec) => idsOf(resource).some((id) => id.name === name && matchesKind(spec, id)));
   if (!resources.some((resource) => specsOf(resource).length > 0))

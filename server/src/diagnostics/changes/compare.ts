@@ -26,7 +26,8 @@ const MAX_NAMED_OBJECTS = 3;
 /** The comments that this edit adds to silence a rule. */
 function newComments({ baseline, current, changed }: Sides): { uri: string; codes: string[]; reason: string[] }[] {
   return [...changed].flatMap((uri) => {
-    const [old, now] = [baseline.workspace.sourceFile(uri), current.sourceFile(uri)];
+    const old = baseline.workspace.sourceFile(uri);
+    const now = current.sourceFile(uri);
     if (!now?.text.includes('kubestow:')) return [];
     const known = new Set(old ? linesOf(old) : []);
     return linesOf(now).flatMap((line) => {

@@ -21,13 +21,15 @@ const known = new WeakMap<SourceFile, { readonly old: SourceFile; readonly hunks
 export function hunksBetween(old: SourceFile, now: SourceFile): readonly Hunk[] {
   const cached = known.get(now);
   if (cached?.old === old) return cached.hunks;
-  const [was, is] = [linesOf(old), linesOf(now)];
+  const was = linesOf(old);
+  const is = linesOf(now);
   const parts = diffArrays(was, is, { maxEditLength: MAX_EDITED_LINES }) ?? [
     { removed: true, added: false, count: was.length },
     { removed: false, added: true, count: is.length },
   ];
   const hunks: Hunk[] = [];
-  let [oldLine, newLine] = [0, 0];
+  let oldLine = 0;
+  let newLine = 0;
   for (const { added, removed, count } of parts) {
     const last = hunks.at(-1);
     const joins = last?.oldEnd === oldLine && last.newEnd === newLine;

@@ -42,7 +42,8 @@ function mayShareNamespace(one: KubeObject, other: KubeObject): boolean {
 
 /** Two overlays or environments, of which only one reaches a cluster. */
 function areApart({ baseline, current }: Sides, before: KubeObject, after: KubeObject): boolean {
-  const [was, is] = [baseline.workspace.placeOf(before), current.placeOf(after)];
+  const was = baseline.workspace.placeOf(before);
+  const is = current.placeOf(after);
   if (was.build === is.build && (was.build !== undefined || was.uri === is.uri)) return false;
   if (was.environment && is.environment && was.environment !== is.environment) return true;
   return was.isVariant && is.isVariant && buildById(baseline.workspace, is.build) !== undefined;

@@ -14,7 +14,8 @@ export function pairUp<T>(these: readonly T[], those: readonly T[], likeness: (o
       return score > 0 ? { one, other, score } : [];
     }),
   );
-  const [pairs, taken] = [new Map<T, T>(), new Set<T>()];
+  const pairs = new Map<T, T>();
+  const taken = new Set<T>();
   for (const { one, other } of scored.sort((a, b) => b.score - a.score)) {
     if (pairs.has(one) || taken.has(other)) continue;
     pairs.set(one, other);

@@ -10,7 +10,8 @@ import type { Sides } from './sides';
 
 /** Undefined unless both sides have the file and it differs. */
 export function hunksIn({ baseline, current, changed }: Sides, uri: string): readonly Hunk[] | undefined {
-  const [old, now] = [baseline.workspace.sourceFile(uri), current.sourceFile(uri)];
+  const old = baseline.workspace.sourceFile(uri);
+  const now = current.sourceFile(uri);
   return old && now && changed.has(uri) ? hunksBetween(old, now) : undefined;
 }
 

@@ -36,7 +36,8 @@ export function otherBuildsChanged(
 ): string[] | undefined {
   const { workspace } = file;
   const { change } = finish(workspace.apply(texts));
-  const [before, after] = [change.removed.filter(isDerived), change.added.filter(isDerived)];
+  const before = change.removed.filter(isDerived);
+  const after = change.added.filter(isDerived);
   const results = new Set(after.map((object) => fingerprint(object)));
 
   const keyOf = (object: KubeObject, { rule, span }: Finding): string =>

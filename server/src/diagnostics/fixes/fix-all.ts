@@ -53,7 +53,8 @@ function passing(
   if (candidates.length === 0 || holds(candidates)) return candidates;
   if (candidates.length === 1) return [];
   const half = candidates.length >> 1;
-  const [first, second] = [passing(candidates.slice(0, half), holds), passing(candidates.slice(half), holds)];
+  const first = passing(candidates.slice(0, half), holds);
+  const second = passing(candidates.slice(half), holds);
   const both = [...first, ...second];
   return first.length === 0 || second.length === 0 || holds(both) ? both : first;
 }

@@ -62,7 +62,8 @@ function isAsIntended(
   changes: readonly ValueChange[],
   isPatch: boolean,
 ): boolean {
-  const [old, fresh] = [before.parsed, after.parsed];
+  const old = before.parsed;
+  const fresh = after.parsed;
   return (
     !fresh.broken &&
     fresh.problems.length <= old.problems.length &&
@@ -107,7 +108,8 @@ export function provenChunk(
   const changed = new Chunk(applyEdits(chunk.text, edits), chunk.context, chunk.uri);
   const branches = chunk.template ? variantsOf(chunk) : [];
   if (branches.length > 0) return holdsInBranches(branches, changed, intents, isPatch) ? changed : undefined;
-  const [before, after] = [WrittenYaml.of(chunk), WrittenYaml.of(changed)];
+  const before = WrittenYaml.of(chunk);
+  const after = WrittenYaml.of(changed);
   const changesIn = new Map<WrittenYaml, ValueChange[]>([[before, []]]);
   for (const { yaml, place, value } of intents) {
     const steps = yaml.stepsTo(place);

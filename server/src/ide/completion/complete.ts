@@ -73,7 +73,8 @@ function inPlaceOfWords({ places, token }: Cursor, { line, character }: Position
 export function complete(file: FileView, position: Position, options: CompletionOptions): CompletionItem[] {
   const { lines } = file.sourceFile;
   const { plain, inItem } = cursorsAt(file, lines.offsetAt(position));
-  const [here, below] = [offersAt(plain, file, options), offersAt(inItem, file, options)];
+  const here = offersAt(plain, file, options);
+  const below = offersAt(inItem, file, options);
   // A key that the item above lacks goes into it. Any other starts the next item, or belongs to the map around the list.
   const first = plain?.form.lead.includes('-') ? below : below.filter(({ candidate }) => candidate.isRequired);
   const offers = new Map<string, Offer>();

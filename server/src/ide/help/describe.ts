@@ -25,7 +25,8 @@ const title = (name: string, ...notes: Part[]): string =>
   [`**${codeSpan(name)}**`, ...notes].filter(Boolean).join(' · ');
 
 function spanOf({ since, until }: Lifetime): string {
-  const [first, last] = [releaseName(since), releaseName(until)];
+  const first = releaseName(since);
+  const last = releaseName(until);
   if (until === Infinity)
     return since <= OLDEST_RELEASE ? `all from ${first} to ${releaseName(NEWEST_RELEASE)}` : `${first} and later`;
   return since <= OLDEST_RELEASE ? `up to ${last}` : `${first} to ${last}`;

@@ -162,7 +162,8 @@ function suggest(site: FieldAtOffset): Suggestion[] {
 }
 
 function describeName(name: string | undefined): string | undefined {
-  const [driver, plugin] = [driverFor(name), inTreePlugin(name)];
+  const driver = driverFor(name);
+  const plugin = inTreePlugin(name);
   if (name === NO_PROVISIONER) return NO_PROVISIONER_ABOUT;
   if (plugin?.removedIn) return `An in-tree provisioner that Kubernetes removed in 1.${plugin.removedIn}.`;
   if (plugin?.driver)

@@ -92,7 +92,8 @@ export function kustomizeTargetsIn(file: SourceFile, workspace: Workspace, only?
     if (!(isKustomization(file.uri) || GITOPS_GROUP.test(chunk.text)) || chunk.broken) return [];
     let inReach: KubeObject[] | undefined;
     return [...selectorsIn(rootOf(chunk))].flatMap(({ kind, holder }) => {
-      const [field, namespace] = [holder.get('name'), holder.get('namespace').string];
+      const field = holder.get('name');
+      const namespace = holder.get('namespace').string;
       const name = field.string;
       if (!KINDS.has(kind) || !name || name !== (only ?? name)) return [];
       const named = (inReach ??= objectsInReach(file, chunk, workspace)).filter(

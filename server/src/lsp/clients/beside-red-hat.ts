@@ -13,7 +13,8 @@ const ABOUT_STYLE = /^Unused anchor|^Wrong ordering of key|^Flow style \w+ is fo
 /** Comments above a file's first `---` belong to the document below it. */
 function documentAround(text: string, offset: number): string {
   const first = /^(?:[ \t]*(?:#.*)?\r?\n)*(?:---)?/.exec(text)?.[0].length ?? 0;
-  const [start, end] = [text.lastIndexOf('\n---', offset - 1), text.indexOf('\n---', Math.max(offset, first))];
+  const start = text.lastIndexOf('\n---', offset - 1);
+  const end = text.indexOf('\n---', Math.max(offset, first));
   return text.slice(start < first ? 0 : start, end < 0 ? undefined : end);
 }
 

@@ -119,7 +119,8 @@ class Publisher {
 
   private complete(): void {
     this.progress?.end();
-    [this.isIncomplete, this.progress] = [false, undefined];
+    this.isIncomplete = false;
+    this.progress = undefined;
     this.session.notify('kubestow/indexing', { isIndexing: false });
   }
 
@@ -150,7 +151,9 @@ class Publisher {
   private publish(uri: string, evenIfSame: boolean): void {
     const { session } = this;
     const diagnostics = diagnosticsOf(session, uri);
-    const [document, shown, isClean] = [session.documents.get(uri), this.shown.get(uri), diagnostics.length === 0];
+    const document = session.documents.get(uri);
+    const shown = this.shown.get(uri);
+    const isClean = diagnostics.length === 0;
     if (!document) this.trees.noteChecked(uri);
     if (document && session.isIndexing && isClean && !shown) return void this.withheld.add(uri);
     if (!evenIfSame && areSame(diagnostics, shown?.diagnostics ?? [])) return;

@@ -17,7 +17,9 @@ const widest = (texts: readonly string[]): number => texts.reduce((most, text) =
 /** Runs of one-line items that nothing parts. */
 function sections(items: readonly Item[], lines: readonly (Line | undefined)[]): Row[][] {
   const found: Row[][] = [];
-  let [previous, logSum, count] = [0, 0, 0];
+  let previous = 0;
+  let logSum = 0;
+  let count = 0;
   for (const [index, { label = '', comments }] of items.entries()) {
     const line = lines[index];
     const size = line ? bytes(label === '' ? line.text.slice(0, -','.length) : label.slice(0, -': '.length)) : 0;
@@ -28,7 +30,8 @@ function sections(items: readonly Item[], lines: readonly (Line | undefined)[]):
     if (!line) continue;
     if (!isAlike || followsComment) {
       found.push([]);
-      [logSum, count] = [0, 0];
+      logSum = 0;
+      count = 0;
     }
     found.at(-1)?.push({ label, line });
     logSum += Math.log(size);

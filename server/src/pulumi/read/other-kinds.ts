@@ -19,7 +19,8 @@ const WELL_FORMED = { kind: /^[A-Za-z][A-Za-z\d]*$/, apiVersion: /^(?:[a-z\d][a-
 export function otherApiVersion(object: KubeObject, reporter: Reporter): string | undefined {
   const { root } = object;
   for (const key of ['kind', 'apiVersion'] as const) {
-    const [field, value] = [root.get(key), object[key]];
+    const field = root.get(key);
+    const value = object[key];
     if (WELL_FORMED[key].test(value ?? '')) continue;
     const fault = value ? `${quoted(value)} is not a valid ${key}.` : `This object has no ${key}.`;
     reporter.say('error', field.span, field.isPlaceholder ? `The ${key} awaits substitution. ${RENDER_FIRST}` : fault);

@@ -95,7 +95,8 @@ class SourceReader {
   }
 
   private isSelected(chunk: Chunk, { start, end }: Span): boolean {
-    const [from, to] = [this.sourceFile.toFileOffset(chunk, start), this.sourceFile.toFileOffset(chunk, end)];
+    const from = this.sourceFile.toFileOffset(chunk, start);
+    const to = this.sourceFile.toFileOffset(chunk, end);
     return this.selections?.some((selection) => selection.start < to && selection.end > from) ?? true;
   }
 

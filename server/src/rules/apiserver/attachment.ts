@@ -3,9 +3,11 @@ import { dnsSubdomain, driverName } from './names';
 import { checkInlineSpec } from './volume';
 
 export const attachment = apiServerCheck(['VolumeAttachment'], (root, validator) => {
-  const [spec, status] = [root.get('spec'), root.get('status')];
+  const spec = root.get('spec');
+  const status = root.get('status');
   const source = spec.get('source');
-  const [volumeName, inlineSpec] = [source.get('persistentVolumeName'), source.get('inlineVolumeSpec')];
+  const volumeName = source.get('persistentVolumeName');
+  const inlineSpec = source.get('inlineVolumeSpec');
 
   validator.optionalName(spec.get('nodeName'), dnsSubdomain);
   validator.exactlyOne(source, ['persistentVolumeName', 'inlineVolumeSpec']);

@@ -64,7 +64,8 @@ function checkResourceKeys(resources: Field, validator: Validator): void {
 }
 
 function checkStatus(status: Field, validator: Validator): void {
-  const [allocated, states] = [status.get('allocatedResources'), status.get('allocatedResourceStatuses')];
+  const allocated = status.get('allocatedResources');
+  const states = status.get('allocatedResourceStatuses');
   for (const size of status.get('capacity').entries) validator.notNegative(size);
   if (validator.releaseKeeps(allocated)) {
     checkResourceKeys(allocated, validator);

@@ -6,11 +6,9 @@ import { checkLabelSelector } from './selectors';
 
 export const csiDriver = apiServerCheck(['CSIDriver'], (root, validator) => {
   const spec = root.get('spec');
-  const [tokens, period, inSecrets] = [
-    spec.get('tokenRequests'),
-    spec.get('nodeAllocatableUpdatePeriodSeconds'),
-    spec.get('serviceAccountTokenInSecrets'),
-  ];
+  const tokens = spec.get('tokenRequests');
+  const period = spec.get('nodeAllocatableUpdatePeriodSeconds');
+  const inSecrets = spec.get('serviceAccountTokenInSecrets');
   if (validator.release <= 20) validator.atMostBytes(root.at('metadata.name'), 63);
   if (validator.releaseKeeps(tokens)) {
     validator.unique(

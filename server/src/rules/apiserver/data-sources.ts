@@ -23,7 +23,8 @@ function groupFix(source: Field, { object }: Validator): Fix[] {
 }
 
 function checkSource(source: Field, validator: Validator): void {
-  const [group, kind] = [source.get('apiGroup'), source.get('kind')];
+  const group = source.get('apiGroup');
+  const kind = source.get('kind');
   validator.required(source.get('name'));
   validator.required(kind);
   if (validator.release >= 29) validator.optionalName(group, dnsSubdomain);
@@ -37,7 +38,8 @@ function checkSource(source: Field, validator: Validator): void {
 
 /** Whether a lone dataSource survives; undefined where that cannot be known. */
 function isKept(source: Field): boolean | undefined {
-  const [group, kind] = [source.get('apiGroup').text, source.get('kind').text];
+  const group = source.get('apiGroup').text;
+  const kind = source.get('kind').text;
   if (group === undefined || kind === undefined) return undefined;
   return isDataSource(kind, group);
 }
@@ -56,13 +58,15 @@ function differ(source: Field, reference: Field): boolean {
   const read = (field: Field): string | null | undefined =>
     field.name === 'apiGroup' && field.absent ? null : field.text;
   return ['apiGroup', 'kind', 'name'].some((key) => {
-    const [first, second] = [read(source.get(key)), read(reference.get(key))];
+    const first = read(source.get(key));
+    const second = read(reference.get(key));
     return first !== undefined && second !== undefined && first !== second;
   });
 }
 
 export function checkDataSources(spec: Field, validator: Validator): void {
-  const [source, reference] = [spec.get('dataSource'), spec.get('dataSourceRef')];
+  const source = spec.get('dataSource');
+  const reference = spec.get('dataSourceRef');
   // A template is validated as written; only a real claim is pruned first.
   const isTemplate = validator.object.owner !== undefined && !validator.validationDeferred;
   const namespace = reference.get('namespace');

@@ -28,7 +28,8 @@ const namePrefix: NameForm = (text) =>
 function checkName(metadata: Field, validator: Validator): void {
   // The name of a patch in a kustomization only selects, or is ignored. One that renames is validated as it is built.
   if (validator.object.chunk.context.patch) return;
-  const [name, prefix] = [metadata.get('name'), metadata.get('generateName')];
+  const name = metadata.get('name');
+  const prefix = metadata.get('generateName');
   if (prefix.empty) validator.required(name, ', unless generateName is set');
   validator.optionalName(name, dnsSubdomain);
   validator.optionalName(prefix, namePrefix);

@@ -32,7 +32,8 @@ export const qualifiedName: NameForm = (text) => {
   const [first = '', second, third] = text.split('/', 3);
   if (third !== undefined) return 'it has more than one "/"';
   if (second === undefined) return first === '' ? 'it is empty' : labelValue(first);
-  const [domainFault, nameFault] = [dnsSubdomain(first), second === '' ? 'it is empty' : labelValue(second)];
+  const domainFault = dnsSubdomain(first);
+  const nameFault = second === '' ? 'it is empty' : labelValue(second);
   return domainFault ? `before the "/", ${domainFault}` : nameFault && `after the "/", ${nameFault}`;
 };
 

@@ -40,7 +40,8 @@ export function checkSpelling(parent: Field, keys: readonly string[], validator:
 
 /** What the server refuses as it decodes, and so also in a volume that a claim template replaces. */
 export function checkDecoding(volume: Field, validator: Validator): void {
-  const [source, stray] = [volume.get('persistentVolumeClaim'), volume.get('claimName')];
+  const source = volume.get('persistentVolumeClaim');
+  const stray = volume.get('claimName');
   checkSpelling(source, ['claimName', 'readOnly'], validator);
   checkSpelling(volume, ['name', ...SOURCES], validator);
   const limit = volume.at('emptyDir.sizeLimit');

@@ -66,7 +66,8 @@ function checkName(at: Field, volumes: Volumes | undefined, validator: Validator
 function checkMount(mount: Field, validator: Validator): void {
   checkSpelling(mount, MOUNT_KEYS, validator);
   validator.required(mount.get('mountPath'));
-  const [subPath, expression] = [mount.get('subPath'), mount.get('subPathExpr')];
+  const subPath = mount.get('subPath');
+  const expression = mount.get('subPathExpr');
   for (const path of [subPath, expression]) {
     if (path.string?.startsWith('/'))
       validator.invalid(path, 'must be relative to the volume: leave out the first "/"');
@@ -96,7 +97,8 @@ function checkDevice(device: Field, volumes: Volumes | undefined, validator: Val
 }
 
 function checkContainer(container: Field, volumes: Volumes | undefined, validator: Validator): void {
-  const [mounts, devices] = [container.get('volumeMounts').items, container.get('volumeDevices').items];
+  const mounts = container.get('volumeMounts').items;
+  const devices = container.get('volumeDevices').items;
   const known = (uses: readonly Field[], key: string): Field[] =>
     uses.map((use) => use.get(key)).filter(({ string }) => string);
   for (const mount of mounts) checkMount(mount, validator);

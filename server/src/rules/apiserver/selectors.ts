@@ -40,7 +40,9 @@ export function checkLabelSelector(selector: Field, validator: Validator): void 
 }
 
 function checkFieldExpression(expression: Field, validator: Validator): void {
-  const [key, operator, values] = [expression.get('key'), expression.get('operator'), expression.get('values')];
+  const key = expression.get('key');
+  const operator = expression.get('operator');
+  const values = expression.get('values');
   if (operator.string === 'In' || operator.string === 'NotIn') checkExactlyOneValue(values, operator.string, validator);
   else if (operator.string) validator.invalid(operator, 'must be In or NotIn under matchFields');
   if (key.string === 'metadata.name')

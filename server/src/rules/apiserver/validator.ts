@@ -196,7 +196,8 @@ export class Validator {
     names: readonly [string, string],
     isUnset: (field: Field) => boolean = (field) => field.absent,
   ): void {
-    const [first, second] = [parent.get(names[0]), parent.get(names[1])];
+    const first = parent.get(names[0]);
+    const second = parent.get(names[1]);
     const isSet = (field: Field): boolean =>
       field.present && !isUnset(field) && (field.string !== '' || !field.partial);
     if (parent.present && isUnset(first) && isUnset(second)) {

@@ -75,7 +75,8 @@ const azureFile: SourceCheck = (source, validator) => {
 };
 
 const azureDisk: SourceCheck = (source, validator) => {
-  const [uri, kind] = [source.get('diskURI'), source.get('kind').text];
+  const uri = source.get('diskURI');
+  const kind = source.get('kind').text;
   if (!uri.string || kind === undefined) return;
   const [start, what] =
     kind === 'Managed' ? ['/subscriptions/', 'a managed disk'] : ['https://', 'a disk whose kind is not Managed'];
@@ -96,11 +97,9 @@ function isIscsiName(name: string): boolean {
 }
 
 const iscsi: SourceCheck = (source, validator) => {
-  const [initiator, secret, portal] = [
-    source.get('initiatorName'),
-    source.get('secretRef'),
-    source.get('targetPortal'),
-  ];
+  const initiator = source.get('initiatorName');
+  const secret = source.get('secretRef');
+  const portal = source.get('targetPortal');
   for (const name of [source.get('iqn'), initiator]) {
     if (name.string === undefined || isIscsiName(name.string)) continue;
     validator.invalid(

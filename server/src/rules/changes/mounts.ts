@@ -29,7 +29,8 @@ function mountPathsOf(workload: KubeObject, volume: Field): string[] {
 /** The volume of the same name, or else the one that is mounted in the same place. */
 function successorOf(volume: Field, before: KubeObject, after: KubeObject): Field | undefined {
   const volumes = podSpecOf(after).get('volumes').items;
-  const [name, paths] = [volume.get('name').string, mountPathsOf(before, volume)];
+  const name = volume.get('name').string;
+  const paths = mountPathsOf(before, volume);
   return (
     volumes.find((other) => name !== undefined && other.get('name').string === name) ??
     volumes.find((other) => mountPathsOf(after, other).some((path) => paths.includes(path)))

@@ -107,7 +107,8 @@ function checkRemoval({ before, relation, isDump }: Change, context: ChangeConte
 
 /** Whether the new claim is set up to take over the old one's volume, and that outlives the old claim. */
 function takesOverVolume(before: KubeObject, after: KubeObject, { earlier, current }: ChangeContext): boolean {
-  const [was, is] = [earlier.lookupFrom(before), current.lookupFrom(after)];
+  const was = earlier.lookupFrom(before);
+  const is = current.lookupFrom(after);
   const volumeName = (claim: KubeObject, lookup: typeof was): string | undefined =>
     claim.root.at('spec.volumeName').string ?? volumeOf(claim, lookup)?.name;
   const name = volumeName(before, was);
@@ -153,7 +154,8 @@ function checkRename(before: KubeObject, after: KubeObject, context: ChangeConte
     ? `As for the old one: ${consequence(before, deletion, context)}`
     : `The data stays behind in the old ${after.kind === CLAIM ? 'one' : 'claims'}.`;
   const place = renamedAt(before, after);
-  const [from, to] = [dataObject(before), dataObject(after)];
+  const from = dataObject(before);
+  const to = dataObject(after);
   context.report(storageRenamed, {
     ...place,
     restore: { value: place.was.string },
@@ -169,7 +171,8 @@ function checkRename(before: KubeObject, after: KubeObject, context: ChangeConte
 
 function checkOwner(before: KubeObject, after: KubeObject, context: ChangeContext): void {
   const { earlier, current } = context;
-  const [was, now] = [buildById(earlier, before.build?.id)?.owner, buildById(current, after.build?.id)?.owner];
+  const was = buildById(earlier, before.build?.id)?.owner;
+  const now = buildById(current, after.build?.id)?.owner;
   const hasNewDeclarer =
     before.declaredBy !== undefined &&
     declarerKey(before) !== declarerKey(after) &&

@@ -35,14 +35,16 @@ function growthFinding(
   was: string,
   context: ChangeContext,
 ): ChangeFinding | undefined {
-  const [earlier, current] = [context.earlier.lookupFrom(before), context.current.lookupFrom(after)];
+  const earlier = context.earlier.lookupFrom(before);
+  const current = context.current.lookupFrom(after);
   const claim = !isDump && classField(after).present ? after : before;
   const field = classField(claim);
   const route = copyClaim(before, after, 'Move a claim to a larger volume');
   if (field.string === '' || (isDump && field.absent))
     return { route, message: `${was}. A claim that has no class cannot grow, so the update is refused.` };
   if (!field.absent && field.string === undefined) return undefined;
-  const [defined, deployed] = [classOf(claim, current), classOf(before, earlier)];
+  const defined = classOf(claim, current);
+  const deployed = classOf(before, earlier);
   const allows = [expansionOf(defined), isDump || !defined ? expansionOf(deployed) : undefined];
   if (allows.includes(true)) return undefined;
   const name = (defined ?? deployed)?.name;

@@ -16,7 +16,8 @@ const retainTurnedOff: Rule = {
 };
 
 function checkPolicy(before: KubeObject, after: KubeObject, { release, report }: ChangeContext): void {
-  const [was, now] = [ownPolicyOf(before), ownPolicyOf(after)];
+  const was = ownPolicyOf(before);
+  const now = ownPolicyOf(after);
   if (was?.value !== 'Retain' || (now?.value !== 'Delete' && now?.value !== 'Recycle')) return;
   // Where the field is immutable, the refusal says more.
   if (updateAt(after.kind, stepsTo(now.field), release) !== 'always') return;
@@ -43,12 +44,14 @@ function checkStatefulSet(before: KubeObject, after: KubeObject, { report }: Cha
     ['whenDeleted', 'deleted'],
     ['whenScaled', 'scaled down'],
   ] as const) {
-    const [was, at] = [before.root.at(path).get(key), after.root.at(path).get(key)];
+    const was = before.root.at(path).get(key);
+    const at = after.root.at(path).get(key);
     if (at.string !== 'Delete' || !(was.absent || was.string === 'Retain')) continue;
     const message = `${key} was "Retain". With Delete, claims are deleted when the StatefulSet is ${event}, and their disks with them unless the reclaim policy is Retain.`;
     report(retainTurnedOff, { at, was, message, restore: { value: 'Retain' } });
   }
-  const [was, at] = [before.root.at('spec.replicas'), after.root.at('spec.replicas')];
+  const was = before.root.at('spec.replicas');
+  const at = after.root.at('spec.replicas');
   const deletesOnScale = [before, after].every(({ root }) => root.at(path).get('whenScaled').string === 'Delete');
   if (deletesOnScale && (at.integer ?? Infinity) < (was.integer ?? 0)) {
     const message = `replicas was ${was.integer}. With whenScaled: Delete, the claims of the pods that stop are deleted, and their disks with them unless the reclaim policy is Retain.`;

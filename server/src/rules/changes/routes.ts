@@ -59,10 +59,8 @@ const orphan = (set: KubeObject): RouteStep => ({
 
 export function growTemplate(template: KubeObject, set: KubeObject): Route {
   const size = word(sizeField(template).quantity?.text, 'SIZE');
-  const [replicas, first] = [
-    set.root.at('spec.replicas').integer ?? 1,
-    set.root.at('spec.ordinals.start').integer ?? 0,
-  ];
+  const replicas = set.root.at('spec.replicas').integer ?? 1;
+  const first = set.root.at('spec.ordinals.start').integer ?? 0;
   const prefix = `${nameWord(template)}-${nameWord(set)}`;
   const claims =
     replicas > MAX_LISTED_REPLICAS

@@ -32,7 +32,8 @@ function* incompletePairs(parameters: Parameters, pairs: readonly SecretPair[]):
       ['name', 'namespace'],
       ['namespace', 'name'],
     ] as const) {
-      const [half, other] = [pair[part], pair[otherPart]];
+      const half = pair[part];
+      const other = pair[otherPart];
       const at = parameters.find(half.key) ?? parameters.find(half.formerly ?? half.key);
       if (!at) continue;
       if (parameters.isSet(other.key) === false && !findReserved(other, parameters)) {

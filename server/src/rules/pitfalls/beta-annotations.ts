@@ -33,7 +33,8 @@ export const betaAnnotations: Check = {
   kinds: ['PersistentVolumeClaim', 'PersistentVolume'],
   run(object, { report }) {
     for (const { key, name, read } of ANNOTATIONS) {
-      const [at, field] = [object.root.at('metadata.annotations').get(key), object.root.at('spec').get(name)];
+      const at = object.root.at('metadata.annotations').get(key);
+      const field = object.root.at('spec').get(name);
       if (!at.node || !field.spec) continue;
       const overrides = field.string !== undefined && at.string !== undefined && field.string !== at.string;
       const message = `The annotation ${key} is deprecated${overrides ? `, and it overrides spec.${name}` : ''}. Use spec.${name}.`;

@@ -46,7 +46,8 @@ export const sizes: Check = {
   rules: [tinySize, fractionalSize],
   kinds: ['PersistentVolumeClaim', 'PersistentVolume'],
   run(object, context) {
-    const [spec, status] = [object.root.get('spec'), object.root.get('status')];
+    const spec = object.root.get('spec');
+    const status = object.root.get('status');
     for (const sizes of [spec.at('resources.requests'), spec.at('resources.limits')])
       checkSize(object, sizes.get('storage'), true, context);
     for (const sizes of [spec.get('capacity'), status.get('capacity'), status.get('allocatedResources')])

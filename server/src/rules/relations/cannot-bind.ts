@@ -64,7 +64,8 @@ const NO_PROVISION_TEXTS: Readonly<Record<Exclude<NoProvisionReason, 'volume-nam
 };
 
 function messageOf(claim: KubeObject, { volume, failures, obstacle, storageClass, byDefault }: Blocked): string {
-  const [name, className] = [quoted(volume.name ?? ''), quoted(storageClass?.name ?? classField(claim).string ?? '')];
+  const name = quoted(volume.name ?? '');
+  const className = quoted(storageClass?.name ?? classField(claim).string ?? '');
   const reasons = failures.map(({ text }) => text).join('; ');
   const blamesDefault = byDefault && failures.some(({ check }) => check === 'class');
   const remedy = `Write storageClassName: ${quoted(volumeTerms(volume).className ?? '')}.`;
@@ -163,7 +164,8 @@ export const cannotBind: RelationCheck = {
       report(bindingNotChecked, { at: claim.root.get('spec'), message });
     } else if (binding.outcome === 'needs-volume' && binding.obstacle === 'selector' && binding.storageClass) {
       const { storageClass } = binding;
-      const [selector, provisioner] = [claim.root.at('spec.selector'), storageClass.root.get('provisioner')];
+      const selector = claim.root.at('spec.selector');
+      const provisioner = storageClass.root.get('provisioner');
       report(selectorBlocksProvisioning, {
         at: selector,
         on: 'key',

@@ -64,10 +64,8 @@ export const defaultSnapshotClasses: RelationCheck = {
   kinds: ['VolumeSnapshot'],
   run(snapshot, { lookup, report }) {
     const { root, chunk } = snapshot;
-    const [className, source] = [
-      root.at('spec.volumeSnapshotClassName'),
-      root.at('spec.source.persistentVolumeClaimName'),
-    ];
+    const className = root.at('spec.volumeSnapshotClassName');
+    const source = root.at('spec.source.persistentVolumeClaimName');
     if (
       !className.absent ||
       root.at('status.boundVolumeSnapshotContentName').present ||

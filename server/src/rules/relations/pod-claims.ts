@@ -80,7 +80,8 @@ export const repeatedClaims: RelationCheck = {
     );
     const first = new Map<string, Field>();
     for (const volume of ownVolumesOf(workload)) {
-      const [name, at] = [volume.get('name'), volume.at('persistentVolumeClaim.claimName')];
+      const name = volume.get('name');
+      const at = volume.at('persistentVolumeClaim.claimName');
       if (!at.string || !name.string || !used.has(name.string)) continue;
       const earlier = first.get(at.string);
       if (!earlier) first.set(at.string, name);

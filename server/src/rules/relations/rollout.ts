@@ -72,7 +72,8 @@ function startsBeforeStopping(strategy: Field, replicas: number): boolean {
 }
 
 function recreate({ chunk }: KubeObject, strategy: Field): Edit[] | undefined {
-  const [type, rolling] = [strategy.get('type'), strategy.get('rollingUpdate')];
+  const type = strategy.get('type');
+  const rolling = strategy.get('rollingUpdate');
   if (!rolling.node) return setValue(chunk, type, 'Recreate');
   return type.node
     ? together(removeEntry(chunk, rolling), setValue(chunk, type, 'Recreate'))
@@ -83,7 +84,8 @@ export const rollout: RelationCheck = {
   rules: [singleNodeClaimInDeployment],
   kinds: ['Deployment'],
   run(deployment, { lookup, report }) {
-    const [replicasField, strategy] = [deployment.root.at('spec.replicas'), deployment.root.at('spec.strategy')];
+    const replicasField = deployment.root.at('spec.replicas');
+    const strategy = deployment.root.at('spec.strategy');
     const replicas = replicasField.absent ? 1 : (replicasField.integer ?? 0);
     if (
       replicas < 1 ||

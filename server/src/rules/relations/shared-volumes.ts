@@ -122,11 +122,13 @@ export const sharedHandle: RelationCheck = {
   rules: [sharedVolumeHandle],
   kinds: [VOLUME],
   run(volume, { lookup, report }) {
-    const [handle, at] = [handleOf(volume), volume.root.at('spec.csi.volumeHandle')];
+    const handle = handleOf(volume);
+    const at = volume.root.at('spec.csi.volumeHandle');
     // Words such as <volume-id> are waiting to be filled in.
     if (!handle || isRetired(volume) || /[<[{]|^[A-Z_]+$/.test(at.string ?? '')) return;
     const others = conflictingObjects(volume, VOLUMES_BY_HANDLE, handle, lookup).filter((other) => {
-      const [ours, theirs] = [namespaceServed(volume, lookup), namespaceServed(other, lookup)];
+      const ours = namespaceServed(volume, lookup);
+      const theirs = namespaceServed(other, lookup);
       return !isRetired(other) && (ours === '' || theirs === '' || ours === theirs);
     });
     if (others.length === 0) return;

@@ -119,7 +119,8 @@ function compare(
         canChange ? [{ title: `Set ${field.name} to ${value}`, edits: setValue(claim.chunk, field, value) }] : [],
     });
   };
-  const [request, needed] = [sizeField(claim).quantity, size?.at.quantity];
+  const request = sizeField(claim).quantity;
+  const needed = size?.at.quantity;
   if (size && request && needed && request.compare(needed) < 0) {
     mismatch(
       sizeField(claim),

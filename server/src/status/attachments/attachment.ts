@@ -244,7 +244,8 @@ function notAttached(attachment: KubeObject): StatusIssue | undefined {
 function healthy(attachment: KubeObject): HealthyState | undefined {
   const { root } = attachment;
   if (root.at('status.attached').boolean !== true) return undefined;
-  const [node, device] = [root.at('spec.nodeName'), root.at('status.attachmentMetadata.devicePath')];
+  const node = root.at('spec.nodeName');
+  const device = root.at('status.attachmentMetadata.devicePath');
   const headline = `Attached${node.string ? ` to ${nameIn(node, '')}` : ''}${device.string ? ` as ${nameIn(device, '')}` : ''}`;
   return { headline, steps: stepsOf(ATTACH_STEPS, ATTACH_STEPS.length) };
 }

@@ -59,7 +59,8 @@ export function attacherIssue(
 ): StatusIssue | undefined {
   const at = attachment.root.at('spec.attacher');
   const driverField = source?.spec.at('csi.driver');
-  const [attacher, driver] = [literalValue(at), driverField && literalValue(driverField)];
+  const attacher = literalValue(at);
+  const driver = driverField && literalValue(driverField);
   if (!attacher) return undefined;
   const common = { rule: wrongAttacher, state: 'stuck', at } as const;
   if (source && driverField && driver && driver !== attacher) {

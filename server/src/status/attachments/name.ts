@@ -27,7 +27,8 @@ export interface AttachedVolume {
 
 export function sourceOf(attachment: KubeObject, lookup: ObjectLookup): AttachedVolume | undefined {
   const source = attachment.root.at('spec.source');
-  const [inline, name] = [source.get('inlineVolumeSpec'), source.get('persistentVolumeName')];
+  const inline = source.get('inlineVolumeSpec');
+  const name = source.get('persistentVolumeName');
   if (inline.present) return name.present ? undefined : { object: attachment, spec: inline };
   const volume = findCurrent(lookup, 'PersistentVolume', name.string);
   return volume && !lookup.isPatched(volume) ? { object: volume, spec: volume.root.get('spec') } : undefined;

@@ -166,7 +166,8 @@ function unhealthy(claim: KubeObject): StatusIssue | undefined {
 
 function healthy(claim: KubeObject): HealthyState | undefined {
   const { root } = claim;
-  const [capacity, request] = [root.at('status.capacity.storage').quantity, sizeField(claim).quantity];
+  const capacity = root.at('status.capacity.storage').quantity;
+  const request = sizeField(claim).quantity;
   const isRoomy = capacity && request && capacity.compare(request) > 0;
   const attributes = root.at('status.currentVolumeAttributesClassName').string;
   const modes = [...new Set(root.at('status.accessModes').strings)].slice(0, 4).map((mode) => truncate(mode));

@@ -49,7 +49,8 @@ function withoutVolume(claim: KubeObject, named: string, lookup: ObjectLookup): 
 }
 
 function withVolume(claim: KubeObject, volume: KubeObject, named: string, lookup: ObjectLookup): LostCause {
-  const [ownUid, heldUid] = [claim.root.at('metadata.uid'), volume.root.at('spec.claimRef.uid')];
+  const ownUid = claim.root.at('metadata.uid');
+  const heldUid = volume.root.at('spec.claimRef.uid');
   const evidence = [
     { object: claim, at: ownUid },
     evidenceAt(volume, 'spec.claimRef.name'),

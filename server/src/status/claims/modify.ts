@@ -46,7 +46,8 @@ const STEPS = [
   'The storage backend changes the volume',
   'currentVolumeAttributesClassName shows the class',
 ];
-const [FIND, BACKEND] = [1, 2];
+const FIND = 1;
+const BACKEND = 2;
 const KIND = 'VolumeAttributesClass';
 
 /** The resizer stops once the claim names no class, unless a call is under way. It leaves the last result in the status. */
@@ -60,7 +61,8 @@ export function modifyIssue(claim: KubeObject, lookup: ObjectLookup): StatusIssu
   const wanted = root.at('spec.volumeAttributesClassName');
   const current = root.at('status.currentVolumeAttributesClassName');
   const modifying = root.at('status.modifyVolumeStatus');
-  const [error, busy] = [condition(claim, 'ModifyVolumeError'), condition(claim, 'ModifyingVolume')];
+  const error = condition(claim, 'ModifyVolumeError');
+  const busy = condition(claim, 'ModifyingVolume');
   if (!wanted.present && !modifying.present && !error && !busy) return undefined;
   if (isModifyCancelled(claim)) return undefined;
 

@@ -10,7 +10,10 @@ export const STEPS = [
   'The kubelet enlarges the file system',
   'status.capacity shows the new size',
 ];
-export const [PICK_UP, BACKEND, MOUNT, NODE] = [1, 2, 3, 4];
+export const PICK_UP = 1;
+export const BACKEND = 2;
+export const MOUNT = 3;
+export const NODE = 4;
 
 /** Such as ` 10Gi → 20Gi`, as far as the sizes are known. */
 export function sizesOf(claim: KubeObject): string {

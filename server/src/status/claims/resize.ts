@@ -242,7 +242,8 @@ export function resizeIssue(claim: KubeObject, lookup: ObjectLookup): StatusIssu
     const error = errorOf(claim, stage, lookup);
     return stage.infeasible || error ? failure(claim, stage, error) : progress(claim, stage, lookup);
   }
-  const [request, capacity] = [sizeField(claim).quantity, claim.root.at('status.capacity.storage').quantity];
+  const request = sizeField(claim).quantity;
+  const capacity = claim.root.at('status.capacity.storage').quantity;
   // A state that is unknown here may be a newer one, and a patch need not show any.
   const isIdle = stateFields(claim).every((field) => field.empty);
   return isIdle && request && capacity && request.compare(capacity) > 0 ? notStarted(claim, lookup) : undefined;
@@ -250,7 +251,8 @@ export function resizeIssue(claim: KubeObject, lookup: ObjectLookup): StatusIssu
 
 export function rememberedSize(claim: KubeObject): StatusIssue | undefined {
   const at = claim.root.at('status.allocatedResources.storage');
-  const [allocated, request] = [at.quantity, sizeField(claim).quantity];
+  const allocated = at.quantity;
+  const request = sizeField(claim).quantity;
   if (!allocated || !request || allocated.compare(request) <= 0) return undefined;
   return {
     rule: resizeRemembered,

@@ -78,7 +78,8 @@ function findIssue(event: ClusterEvent, regarding: Regarding, lookup: ObjectLook
 }
 
 export function analyseEvent(object: KubeObject, { lookup }: ExplainContext): StatusAnalysis {
-  const [event, regarding] = [readEvent(object), regardingOf(object)];
+  const event = readEvent(object);
+  const regarding = regardingOf(object);
   const { kind, name = '', namespace } = regarding;
   if (!FAILURES.includes(event.reason) || !['Pod', 'StatefulSet'].includes(kind)) return { issues: [] };
   // Where the dump lists that kind, the object speaks for itself, or has been deleted.

@@ -52,7 +52,8 @@ function volumeIssue(waiting: WaitingPod, used: PodVolume): StatusIssue | undefi
   const nodeName = nodeNameOf(pod);
   const wanted = { ...used, label, nodeName, namespace: pod.namespace, events, lookup };
   const timeout = events.find(isTimeout);
-  const [attach, mount] = [attachIssue(wanted), mountIssue(wanted)];
+  const attach = attachIssue(wanted);
+  const mount = mountIssue(wanted);
   const lacksDriver = mount?.rule === driverNotOnNode && mount.state === 'stuck';
   const issue = (lacksDriver ? mount : (attach ?? mount)) ?? (timeout && timeoutIssue(wanted, timeout));
   if (!issue) return undefined;

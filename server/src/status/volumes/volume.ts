@@ -58,7 +58,8 @@ const volumeWillBeDeleted: Rule = {
 export const volumeRules: readonly Rule[] = [volumeReleased, volumeFailed, volumeTerminating, volumeWillBeDeleted];
 
 function claimNameOf({ root }: KubeObject): string | undefined {
-  const [namespace, name] = [root.at('spec.claimRef.namespace').string, root.at('spec.claimRef.name').string];
+  const namespace = root.at('spec.claimRef.namespace').string;
+  const name = root.at('spec.claimRef.name').string;
   return name && truncate(namespace ? `${namespace}/${name}` : name, 160);
 }
 
@@ -185,7 +186,8 @@ function terminating(volume: KubeObject, lookup: ObjectLookup): StatusIssue {
 /** A volume that is tied to the uid of a claim that no longer exists. */
 function staleUidWithDelete(volume: KubeObject, lookup: ObjectLookup): StatusIssue | undefined {
   const { root, chunk } = volume;
-  const [policy, claimRef] = [root.at(POLICY), root.at('spec.claimRef')];
+  const policy = root.at(POLICY);
+  const claimRef = root.at('spec.claimRef');
   const at = claimRef.get('uid');
   if (!['Delete', 'Recycle'].includes(policy.string ?? '') || !at.string) return undefined;
   const claim = findCurrent(
@@ -210,7 +212,8 @@ function staleUidWithDelete(volume: KubeObject, lookup: ObjectLookup): StatusIss
     evidence: [evidenceAt(volume, POLICY), evidenceAt(claim, 'metadata.uid')],
     next: [isExport ? { text: 'Set the policy to Retain and remove the uid before applying it.' } : keepData(volume)],
     fixes: () => {
-      const [kept, freed] = [replaceValue(chunk, policy, 'Retain'), removeEntry(chunk, at)];
+      const kept = replaceValue(chunk, policy, 'Retain');
+      const freed = removeEntry(chunk, at);
       return [{ title: 'Set the policy to Retain and remove the uid', edits: kept && freed && [...kept, ...freed] }];
     },
   };
@@ -226,7 +229,8 @@ function isAttached(volume: KubeObject, lookup: ObjectLookup): boolean | undefin
 function healthy(volume: KubeObject): HealthyState | undefined {
   const phase = volume.root.at('status.phase').string;
   if (!phase) return undefined;
-  const [claim, policy] = [claimNameOf(volume), volume.root.at(POLICY).string];
+  const claim = claimNameOf(volume);
+  const policy = volume.root.at(POLICY).string;
   const title =
     phase === 'Bound'
       ? `Bound${claim ? ` to ${claim}` : ''}`
