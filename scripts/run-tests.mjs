@@ -1,16 +1,32 @@
-// With no argument, runs every *.test.ts. With a folder, runs its *.suite.ts, which need other programs, one at a time.
+// Runs the *.test.ts files, which need only Node: all of them, or those in the named files and folders.
+// With --suites it runs a folder's *.suite.ts files, which need other programs, one at a time.
 import { spawnSync } from 'node:child_process';
+import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { parseArgs } from 'node:util';
 import { globSync } from 'tinyglobby';
 
-const [folder] = process.argv.slice(2);
-const pattern = folder ? `${folder}/*.suite.ts` : 'test/**/*.test.ts';
-const files = globSync(pattern).sort();
-if (files.length === 0) throw new Error(`No file matches ${pattern}.`);
+const { values: options, positionals: paths } = parseArgs({
+  allowPositionals: true,
+  options: { suites: { type: 'boolean' }, unit: { type: 'boolean' }, watch: { type: 'boolean' } },
+});
+
+// These tests run the bundles in dist/, so --unit leaves them out unless their path is named.
+const NEED_A_BUILD = ['test/cli/**', 'test/released/**', 'test/lsp/stdio.test.ts'];
+
+function filesIn(path) {
+  if (statSync(path).isFile()) return [path];
+  const ignore = options.unit && paths.length === 0 ? NEED_A_BUILD : [];
+  return globSync(options.suites ? `${path}/*.suite.ts` : `${path}/**/*.test.ts`, { ignore });
+}
+
+const files = (paths.length > 0 ? paths : ['test']).flatMap(filesIn).sort();
+if (files.length === 0) throw new Error(`There is no test in ${paths.join(', ')}.`);
 
 // Node's default leaves one core idle, which is half of a small machine.
-const atOnce = folder ? 1 : availableParallelism();
+const atOnce = options.suites ? 1 : availableParallelism();
 const flags = ['--import', 'tsx', '--test', '--test-reporter=spec', `--test-concurrency=${atOnce}`];
+if (options.watch) flags.push('--watch');
 // A file that never ends is failed by name, and the rest still run. More effort may take any time.
-if (!process.env.KUBESTOW_EFFORT) flags.push(`--test-timeout=${(folder ? 50 : 10) * 60_000}`);
+if (!process.env.KUBESTOW_EFFORT) flags.push(`--test-timeout=${(options.suites ? 50 : 10) * 60_000}`);
 process.exitCode = spawnSync(process.execPath, [...flags, ...files], { stdio: 'inherit' }).status ?? 1;
