@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { COPY_COMMAND, reportPage } from '../../client/src/status-report-page';
 import { explanationOf, HELP_PROVIDERS, statusReport, statusSummaries } from '../../server/src/service';
-import { kubectl, shellWord } from '../../server/src/status/commands';
+import { kubectl, shellWord } from '../../server/src/cluster/kubectl';
 import { hoverAt, labelsAt } from '../ide/support';
 import { diagnose, open, URI } from '../support/fixtures';
 import { attachment, bound, FINALIZER, hashed, reportOf, storageClass, TIME, volume, yaml } from './support';

@@ -3,7 +3,7 @@ import { driverFor } from '../catalog/drivers';
 import type { KubeObject } from '../model/objects';
 import type { Rule } from '../rules/rule';
 import { indexKey, type ObjectLookup } from '../workspace/object-lookup';
-import { kubectlDescribe } from './commands';
+import { kubectlDescribe } from '../cluster/kubectl';
 import { dumped, findCurrent } from './dump';
 import { evidenceAt, type StatusIssue } from './explanation';
 import { literalValue } from './fields';

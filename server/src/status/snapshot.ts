@@ -1,6 +1,6 @@
 // The status of a snapshot, a group snapshot or the content of either.
 import type { KubeObject } from '../model/objects';
-import { kubectlDescribe } from './commands';
+import { kubectlDescribe } from '../cluster/kubectl';
 import { evidenceAt, stepsOf, type HealthyState, type StatusIssue, type StatusAnalysis } from './explanation';
 import { codeLabel, readError } from './grpc';
 import { quoteMessage } from './words';

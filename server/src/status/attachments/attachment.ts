@@ -4,7 +4,7 @@ import { isLive, type KubeObject } from '../../model/objects';
 import { unattachableModes } from '../volumes/access-modes';
 import { deletedVolume, downNode, onTwoNodes, removePod, attacherIssue } from './links';
 import { nameIssue, sourceOf, type AttachedVolume } from './name';
-import { kubectlDescribe, getYaml, removeFinalizer } from '../commands';
+import { kubectlDescribe, getYaml, removeFinalizer } from '../../cluster/kubectl';
 import {
   evidenceAt,
   stepsOf,

@@ -4,7 +4,7 @@ import type { KubeObject } from '../../model/objects';
 import { accessModesOf } from '../../model/binding-spec';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import type { AttachedVolume } from './name';
-import { kubectlDescribe, kubectl } from '../commands';
+import { kubectlDescribe, kubectl } from '../../cluster/kubectl';
 import { evidenceAt, type Action, type StatusIssue } from '../explanation';
 import { attachmentsOf } from '../chain';
 import { findCurrent } from '../dump';

@@ -5,7 +5,7 @@ import { isLive, type KubeObject } from '../../model/objects';
 import { listed } from '../../text/wording';
 import { annotation, sizeField } from '../../model/binding-spec';
 import type { ObjectLookup } from '../../workspace/object-lookup';
-import { kubectlDescribe, retain } from '../commands';
+import { kubectlDescribe, retain } from '../../cluster/kubectl';
 import {
   evidenceAt,
   stepsOf,

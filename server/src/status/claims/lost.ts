@@ -4,7 +4,7 @@ import type { Rule } from '../../rules/rule';
 import { VOLUME } from '../../workspace/keys';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { volumeOf, waitingPodsOf } from '../chain';
-import { fetchEvidence } from '../commands';
+import { fetchEvidence } from '../../cluster/kubectl';
 import { isMissing } from '../dump';
 import { evidenceAt, type StatusIssue } from '../explanation';
 import { POLICY } from '../fields';

@@ -3,7 +3,7 @@ import { classField } from '../../model/binding-spec';
 import { isLive, type KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
 import { DEFAULT_CLASSES } from '../../workspace/keys';
-import { fetchEvidence, patch } from '../commands';
+import { fetchEvidence, patch } from '../../cluster/kubectl';
 import { dumped, findCurrent, isMissing, nameMeant } from '../dump';
 import { messageOf } from '../events';
 import { evidenceAt } from '../explanation';

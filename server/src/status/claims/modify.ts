@@ -1,7 +1,7 @@
 // Where the change of a claim's attributes class stands.
 import type { KubeObject } from '../../model/objects';
 import type { ObjectLookup } from '../../workspace/object-lookup';
-import { kubectlDescribe, getYaml, patch } from '../commands';
+import { kubectlDescribe, getYaml, patch } from '../../cluster/kubectl';
 import { evidenceAt, stepsOf, type StatusIssue } from '../explanation';
 import { findCurrent, nameMeant } from '../dump';
 import { condition } from '../fields';

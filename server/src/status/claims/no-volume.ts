@@ -5,7 +5,7 @@ import { claimTerms, classField } from '../../model/binding-spec';
 import { isLive, type KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
 import { VOLUME, VOLUMES_BY_CLASS } from '../../workspace/keys';
-import { fetchEvidence, kubectlDescribe } from '../commands';
+import { fetchEvidence, kubectlDescribe } from '../../cluster/kubectl';
 import { dumped, isMissing, nameMeant } from '../dump';
 import { messageOf } from '../events';
 import type { Action } from '../explanation';

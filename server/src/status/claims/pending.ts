@@ -4,7 +4,7 @@ import { annotation, classField, provisionerAnnotation } from '../../model/bindi
 import type { KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
 import { podsUsing, waitingPodsOf } from '../chain';
-import { fetchEvidence, kubectlDescribe } from '../commands';
+import { fetchEvidence, kubectlDescribe } from '../../cluster/kubectl';
 import { eventsOf, eventsRegarding, messageOf } from '../events';
 import { evidenceAt, stepsOf, type ExplainContext, type StatusIssue } from '../explanation';
 import { nodeNameOf } from '../fields';

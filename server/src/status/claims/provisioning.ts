@@ -2,7 +2,7 @@
 import { annotation, provisionerAnnotation } from '../../model/binding-spec';
 import { blockingFinding } from '../../rules/drivers';
 import type { Rule } from '../../rules/rule';
-import { fetchEvidence } from '../commands';
+import { fetchEvidence } from '../../cluster/kubectl';
 import { driverMissingEverywhere, driverMissingOn, isCsiDriver } from '../driver-registration';
 import { isOlder, messageOf, type ClusterEvent } from '../events';
 import { evidenceAt, type Evidence } from '../explanation';

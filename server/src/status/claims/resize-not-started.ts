@@ -4,7 +4,7 @@ import { classField, sizeField } from '../../model/binding-spec';
 import type { KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
 import type { ObjectLookup } from '../../workspace/object-lookup';
-import { kubectlDescribe, patch } from '../commands';
+import { kubectlDescribe, patch } from '../../cluster/kubectl';
 import { findCurrent } from '../dump';
 import { evidenceAt, stepsOf, type StatusIssue } from '../explanation';
 import { truncate } from '../words';

@@ -3,7 +3,7 @@ import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { sizeField } from '../../model/binding-spec';
 import type { ObjectLookup } from '../../workspace/object-lookup';
-import { getYaml, kubectlDescribe } from '../commands';
+import { getYaml, kubectlDescribe } from '../../cluster/kubectl';
 import { evidenceAt, stepsOf, type StatusIssue, type Evidence } from '../explanation';
 import { podsUsing } from '../chain';
 import { eventsOf } from '../events';

@@ -2,7 +2,7 @@
 import type { KubeObject } from '../../model/objects';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { boundClaimOf, claimOf } from '../chain';
-import { patch, retain } from '../commands';
+import { patch, retain } from '../../cluster/kubectl';
 import type { Action } from '../explanation';
 import { phaseOf, policyOf } from '../fields';
 import { truncate } from '../words';

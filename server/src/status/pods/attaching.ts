@@ -3,7 +3,7 @@ import type { KubeObject } from '../../model/objects';
 import { attachError, meaningOfError } from '../attachments/attachment';
 import { multiAttach } from '../attachments/links';
 import { allowsOneNode, attachmentsOf, isAttached, podsUsing } from '../chain';
-import { fetchEvidence, kubectlDescribe } from '../commands';
+import { fetchEvidence, kubectlDescribe } from '../../cluster/kubectl';
 import { dumped } from '../dump';
 import { messageOf, type ClusterEvent } from '../events';
 import { evidenceAt, type StatusIssue } from '../explanation';

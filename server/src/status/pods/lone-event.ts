@@ -3,7 +3,7 @@ import type { KubeObject } from '../../model/objects';
 import { CLAIM, VOLUME } from '../../workspace/keys';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { boundClaimOf, volumeNamedIn } from '../chain';
-import { fetchEvidence } from '../commands';
+import { fetchEvidence } from '../../cluster/kubectl';
 import { dumped, findCurrent } from '../dump';
 import { eventsRegarding, messageOf, readEvent, regardingOf, type ClusterEvent, type Regarding } from '../events';
 import type { ExplainContext, StatusAnalysis, StatusIssue } from '../explanation';

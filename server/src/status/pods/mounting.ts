@@ -1,6 +1,6 @@
 // A pod whose volume the kubelet cannot mount.
 import type { Rule } from '../../rules/rule';
-import { kubectlDescribe } from '../commands';
+import { kubectlDescribe } from '../../cluster/kubectl';
 import { driverMissingOn, driverNotOnNode } from '../driver-registration';
 import { findCurrent } from '../dump';
 import { messageOf, type ClusterEvent } from '../events';

@@ -13,7 +13,7 @@ import type { KubeObject } from '../../model/objects';
 import { requirementText } from '../../model/selector';
 import type { Rule } from '../../rules/rule';
 import type { PodVolume } from '../chain';
-import { fetchEvidence } from '../commands';
+import { fetchEvidence } from '../../cluster/kubectl';
 import { dumped } from '../dump';
 import type { Evidence, StatusIssue } from '../explanation';
 import { phaseOf } from '../fields';

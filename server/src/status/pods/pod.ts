@@ -9,7 +9,7 @@ import {
   volumesOf,
   type PodVolume,
 } from '../chain';
-import { fetchEvidence } from '../commands';
+import { fetchEvidence } from '../../cluster/kubectl';
 import { driverNotOnNode } from '../driver-registration';
 import { eventsOf, messageOf, type ClusterEvent } from '../events';
 import { evidenceAt, type ExplainContext, type StatusAnalysis, type StatusIssue } from '../explanation';

@@ -4,7 +4,7 @@ import { isLive, templatesOf, type KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
 import { CLAIM } from '../../workspace/keys';
 import { indexKey, type ObjectLookup } from '../../workspace/object-lookup';
-import { kubectlDescribe } from '../commands';
+import { kubectlDescribe } from '../../cluster/kubectl';
 import { dumped, findAcross } from '../dump';
 import { eventsOf, messageOf, type ClusterEvent } from '../events';
 import { evidenceAt, type Evidence, type StatusAnalysis, type ExplainContext, type StatusIssue } from '../explanation';

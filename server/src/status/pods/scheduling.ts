@@ -2,7 +2,7 @@
 import { bindingOf, waitsForConsumer } from '../../cluster/binding/binder';
 import type { Rule } from '../../rules/rule';
 import { podCondition, podsUsing } from '../chain';
-import { fetchEvidence, kubectlDescribe } from '../commands';
+import { fetchEvidence, kubectlDescribe } from '../../cluster/kubectl';
 import { messageOf } from '../events';
 import { evidenceAt, type StatusIssue } from '../explanation';
 import { nodeNameOf, phaseOf } from '../fields';

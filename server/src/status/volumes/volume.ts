@@ -9,7 +9,7 @@ import { mixesAccessModes, unattachableModes } from './access-modes';
 import { attachmentsOf } from '../chain';
 import { findCurrent } from '../dump';
 import { eventsOf, messageOf } from '../events';
-import { kubectlDescribe, patch, retain } from '../commands';
+import { kubectlDescribe, patch, retain } from '../../cluster/kubectl';
 import {
   evidenceAt,
   type Action,
