@@ -3,6 +3,7 @@ import type { Field } from '../../model/field';
 import { amended, entriesOf, fieldOf, isChartDefault, readAs, textOf, type Draft, type DraftMap } from './compose';
 import { STAND_IN_KIND } from './declaration';
 import { keyMeant } from './ignored-keys';
+import { operatorEffects, type OperatorEffects } from './operators';
 import { classAsChartsRead, KEPT_BY_HELM, type ClaimParts, type Output } from './output';
 import { allHold, allOf, asText, expand, fieldAt, firstSet, holds, sitesAt, type Scope } from './paths';
 import type { ClaimPaths, ClaimRow, ClassRow, OneOrMore, Row, SiteRow, SnapshotRow } from './rows';
@@ -78,11 +79,11 @@ function indexesOf({ instances, firstIndex = 0 }: ClaimRow, scope: Scope): (stri
   return Array.from({ length: Math.max(0, count) }, (_, index) => String(firstIndex + index));
 }
 
-function declareClaim(row: ClaimRow, scope: SiteContext): void {
+function declareClaim(row: ClaimRow, scope: SiteContext, effects: OperatorEffects | undefined): void {
   const { output, site, isGuess } = scope;
   if (output.subject.partial && isChartDefault(site)) return;
   const { temporary: isTemporary, fragment: isFragment, partial, managedByOperator } = row;
-  const traits = { isGuess, hasKnownKeys: true, isTemporary, isFragment, partial, managedByOperator };
+  const traits = { isGuess, hasKnownKeys: true, isTemporary, isFragment, partial, managedByOperator, effects };
   const setName = expand(scope, row.statefulSet);
   const deploymentName = expand(scope, row.deployment);
   const set = setName && output.workload('StatefulSet', setName, site, traits);
@@ -181,7 +182,8 @@ function declareClass(row: ClassRow, scope: SiteContext): void {
 
 export function applyRow(row: Row, context: RowContext): void {
   const { output, root, reader } = context;
-  for (const claim of row.claims ?? []) for (const scope of scopesOf(claim, context)) declareClaim(claim, scope);
+  for (const claim of row.claims ?? [])
+    for (const scope of scopesOf(claim, context)) declareClaim(claim, scope, operatorEffects(row, claim, scope));
   for (const snapshot of row.snapshots ?? [])
     for (const scope of scopesOf(snapshot, context)) {
       output.covered.add(fieldAt(scope, snapshot.snapshotClass).node);

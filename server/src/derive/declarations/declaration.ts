@@ -1,6 +1,7 @@
 // What is known of how a declared object came about.
 import type { Field } from '../../model/field';
 import type { Declarer, KubeObject } from '../../model/objects';
+import type { OperatorEffects } from './operators';
 
 /** A key that nothing reads. */
 export interface IgnoredKey {
@@ -24,6 +25,8 @@ export interface Declaration extends Declarer {
   readonly isUninstalled: boolean;
   /** A cache or a work area: deleting it loses nothing. */
   readonly isTemporary: boolean;
+  /** What the operator does to the claim on each kind of edit. An edit that is not listed has an unknown effect. */
+  readonly effects?: OperatorEffects;
   readonly ignoredKeys?: readonly IgnoredKey[];
 }
 

@@ -4,6 +4,7 @@ import { derivedObjects, type BuildName, type KubeObject, type ParsedChunk } fro
 import type { Node } from '../../syntax/nodes';
 import { amended, compose, fieldOf, readAs, textOf, type Draft, type DraftMap } from './compose';
 import { STAND_IN_KIND, VALUES_KIND, type Declaration, type IgnoredKey } from './declaration';
+import type { OperatorEffects } from './operators';
 import { asText } from './paths';
 
 /** The release or resource. */
@@ -22,6 +23,7 @@ export interface Traits {
   readonly isTemporary?: boolean;
   /** A chart hands it to an operator. */
   readonly managedByOperator?: boolean;
+  readonly effects?: OperatorEffects;
   /** The chart or operator adds fields of its own. */
   readonly partial?: boolean;
   /** Settings for some object, which are checked, but are not known to be an object themselves. */
@@ -95,11 +97,11 @@ export class Output {
 
   private declaration(
     site: Field,
-    { isGuess = false, hasKnownKeys = !isGuess, isTemporary = false, managedByOperator }: Traits,
+    { isGuess = false, hasKnownKeys = !isGuess, isTemporary = false, managedByOperator, effects }: Traits,
   ): Declaration {
     const { root, label, isUninstalled } = this.subject;
     const by = managedByOperator ? 'operator' : this.subject.by;
-    return { root, label, by, isUninstalled, site, isGuess, hasKnownKeys, isTemporary };
+    return { root, label, by, isUninstalled, site, isGuess, hasKnownKeys, isTemporary, effects };
   }
 
   add(draft: Draft, site: Field, traits: Traits = {}): void {

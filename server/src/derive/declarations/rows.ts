@@ -13,6 +13,32 @@ export interface SiteRow {
   readonly managedByOperator?: boolean;
 }
 
+/**
+ * - `removal`: the resource is deleted, as it also is when it gets another name or namespace.
+ * - `entryRemoval`: the resource stays, and the entry that declares the claim is dropped or renamed.
+ * - `scaleDown`: the number of instances falls.
+ */
+export type OperatorEdit = 'removal' | 'entryRemoval' | 'scaleDown' | 'growth' | 'shrinking' | 'classChange';
+
+export interface EffectRow {
+  readonly when?: OneOrMore;
+  /**
+   * - `deletes`: the claims are deleted with their data.
+   * - `keeps`: the claims stay behind, unused.
+   * - `migrates`: the claims are deleted, but other instances have their data by then.
+   * - `refuses`: the operator or its webhook rejects the edit.
+   * - `ignores`: the claims that exist stay as they are.
+   * - `applies`: the claims are updated, if the API server allows it.
+   */
+  readonly effect: 'deletes' | 'keeps' | 'migrates' | 'refuses' | 'ignores' | 'applies';
+  /** A whole sentence that tells users what happens, and why. */
+  readonly reason: string;
+  /** The operator's own safe way to make the edit. `{name}` stands for the name of the resource. */
+  readonly steps?: readonly string[];
+}
+
+type EditRows = Partial<Record<OperatorEdit, EffectRow | readonly EffectRow[]>>;
+
 /** Paths to the parts of a claim. */
 export interface ClaimPaths {
   readonly size?: OneOrMore;
@@ -36,6 +62,7 @@ export interface ClaimRow extends SiteRow, ClaimPaths {
   readonly replicas?: string;
   readonly instances?: string;
   readonly firstIndex?: number;
+  readonly edits?: EditRows;
   readonly temporary?: boolean;
   readonly partial?: boolean;
   readonly fragment?: boolean;
@@ -68,6 +95,9 @@ export interface Row {
   readonly kind?: OneOrMore;
   /** What the row was checked against. */
   readonly source?: string;
+  /** The name of the operator, for messages. */
+  readonly operator?: string;
+  readonly edits?: EditRows;
   /** Paths, any of which tells this chart's values from every other's. */
   readonly signature?: readonly string[];
   /** Names code that reads the values, for a chart whose names no pattern can give. */

@@ -1,0 +1,34 @@
+// What an operator does to its claims when its resource is edited.
+import type { Field } from '../../model/field';
+import { allHold, allOf, fieldAt, type Scope } from './paths';
+import type { ClaimRow, EffectRow, OperatorEdit, Row } from './rows';
+
+export interface OperatorEffect extends Omit<EffectRow, 'when'> {
+  /** Such as `CloudNativePG`. */
+  readonly operator: string;
+  /** The field of the resource that decides it. It is absent where the operator's default does. */
+  readonly setting?: Field;
+}
+
+export type OperatorEffects = Partial<Record<OperatorEdit, OperatorEffect>>;
+
+/** The path in a condition: `deleteClaim` in `!deleteClaim`, and `policy` in `policy=Retain`. */
+const CONDITION_PATH = /[^!=]+/;
+
+function settingOf(cases: readonly EffectRow[], chosen: EffectRow, scope: Scope): Field | undefined {
+  const [condition] = [chosen, ...cases].flatMap(({ when }) => allOf(when));
+  const path = condition && CONDITION_PATH.exec(condition)?.[0];
+  return path ? fieldAt(scope, path) : undefined;
+}
+
+/** For each kind of edit, the first case whose conditions hold. A claim's own cases replace those of its row. */
+export function operatorEffects({ operator, edits }: Row, claim: ClaimRow, scope: Scope): OperatorEffects | undefined {
+  if (operator === undefined) return undefined;
+  const effects: OperatorEffects = {};
+  for (const [edit, written] of Object.entries({ ...edits, ...claim.edits })) {
+    const cases = allOf(written);
+    const chosen = cases.find(({ when }) => allHold(scope, when));
+    if (chosen) effects[edit as OperatorEdit] = { ...chosen, operator, setting: settingOf(cases, chosen, scope) };
+  }
+  return effects;
+}
