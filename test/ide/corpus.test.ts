@@ -22,7 +22,8 @@ function askAt(text, offset) {
   return { position, items: complete(file, position, OPTIONS), help: hover(file, position, OPTIONS) };
 }
 
-function survivesCuts(samples, t) {
+/** `leastAnswered` is the share of the positions that must get items. The rest lie in comments, names and other kinds. */
+function survivesCuts(samples, leastAnswered, t) {
   let asked = 0;
   let answered = 0;
   let carried = 0;
@@ -42,15 +43,18 @@ function survivesCuts(samples, t) {
     carried %= STRIDE;
   }
   t.diagnostic(`${asked} positions, ${answered} with items`);
-  assert.ok(answered > 0);
+  assert.ok(answered >= asked * leastAnswered, `only ${answered} of ${asked} positions got items`);
 }
 
-test('real files cut off anywhere give edits that hold the cursor', needsCorpus, (t) => survivesCuts(corpusTexts(), t));
+test('real files cut off anywhere give edits that hold the cursor', needsCorpus, (t) =>
+  survivesCuts(corpusTexts(), 0.5, t),
+);
 
 test('so do the odd manifests of the conformance cases', (t) => {
   const cases = readJsonLines(new URL('../data/apiserver-1.34.jsonl', import.meta.url));
   survivesCuts(
     cases.filter(({ yaml }) => yaml.length < 4000).map(({ id, yaml }) => ({ name: id, text: yaml })),
+    0.9,
     t,
   );
 });

@@ -73,6 +73,16 @@ describe('a mistake in JSON says JSON', () => {
   test('an open string', () =>
     says(JSON_CLAIM.replace('"data"', '"data'), '"', /not valid JSON: this string is not closed/));
   test('an open brace', () => says(JSON_CLAIM.slice(0, -2), '{', /not valid JSON: this "\{" is never closed/));
+  test('a missing colon', () =>
+    says(JSON_CLAIM.replace('"kind":', '"kind"'), '"PersistentVolumeClaim"', /a colon/, JSON_CLAIM));
+  test('the wrong bracket', () => says(JSON_CLAIM.replace(']', '}'), '}', /"\]" is missing/));
+  test('brackets in a comment do not exhaust the stack', () =>
+    says(
+      JSON_CLAIM.replace('"v1",', `"v1" "a": 1, # ${'['.repeat(50_000)}`),
+      '"a"',
+      /a comma/,
+      JSON_CLAIM.replace('"v1",', `"v1", "a": 1, # ${'['.repeat(50_000)}`),
+    ));
   test('a trailing comma is none, because kubectl then reads the text as YAML', () =>
     assert.deepEqual(diagnose(JSON_CLAIM.replace('"data"', '"data",')), []));
 });

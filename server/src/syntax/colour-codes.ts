@@ -1,7 +1,5 @@
+import ansiRegex from 'ansi-regex';
 import { lastAtOrBefore } from '../text/difference';
-
-// eslint-disable-next-line no-control-regex -- a terminal's colours, and the window title that a prompt sets
-const TERMINAL_CODE = /\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\][^\x07\n]{0,500}\x07|\(B)/g;
 
 /** A text without the colour codes of a terminal, and the way between its offsets and the written ones. */
 export class Uncoloured {
@@ -18,7 +16,7 @@ export class Uncoloured {
       removed += code.length;
       return '';
     };
-    this.text = hasCodes ? written.replace(TERMINAL_CODE, remove) : written;
+    this.text = hasCodes ? written.replace(ansiRegex(), remove) : written;
   }
 
   get firstCode(): number | undefined {

@@ -11,8 +11,17 @@ const QUOTED = String.raw`"[^"\\\r\n]*"|'[^'\r\n]*'`;
 const FLOW = String.raw`[[{](?:${QUOTED}|[\w ,:./[\]{}-])*[\]}]`;
 const VALUE = String.raw`${PLAIN}|${QUOTED}|${FLOW}|\*[\w-]+|[|>]-?(?=\n)`;
 const SPACE = String.raw`(?: +|(?=[\r\n]|$))`;
+/** Matches `  - name: &first data # a comment`, and any line that has only some of these parts. */
 const LINE = new RegExp(
-  String.raw`( *)(-${SPACE})?(?:(${PLAIN}|"[\w./ -]+")(:${SPACE}))?(&[\w-]+${SPACE})?(?:(${VALUE}) *)?(?:(?<![^ \n])(#[^\r\n]*))?(?:\r?\n|$)`,
+  [
+    String.raw`(?<indent> *)`,
+    String.raw`(?<dash>-${SPACE})?`,
+    String.raw`(?:(?<key>${PLAIN}|"[\w./ -]+")(?<colon>:${SPACE}))?`,
+    String.raw`(?<anchorText>&[\w-]+${SPACE})?`,
+    String.raw`(?:(?<written>${VALUE}) *)?`,
+    String.raw`(?:(?<![^ \n])(?<comment>#[^\r\n]*))?`,
+    String.raw`(?:\r?\n|$)`,
+  ].join(''),
   'y',
 );
 const UNUSUAL = /[\t\u0085\u2028\u2029\ufeff]|^(?:\.\.\.|%)/m;
@@ -52,9 +61,9 @@ function readLines(text: string, comments: Span[], original: string | undefined)
     LINE.lastIndex = start;
     const match = LINE.exec(text);
     if (!match) return undefined;
-    const { 1: indent = '', 2: dash = '', 3: key, 4: colon = '', 5: mark, 6: written, 7: comment } = match;
+    const { indent = '', dash = '', key, colon = '', anchorText, written, comment } = match.groups ?? {};
     const keyStart = start + indent.length + dash.length;
-    const valueStart = keyStart + (key?.length ?? 0) + colon.length + (mark?.length ?? 0);
+    const valueStart = keyStart + (key?.length ?? 0) + colon.length + (anchorText?.length ?? 0);
     const first = written?.[0];
     const isBlock = first === '|' || first === '>';
     let value: Line['value'];
@@ -67,7 +76,7 @@ function readLines(text: string, comments: Span[], original: string | undefined)
       const at = start + match[0].lastIndexOf(comment);
       comments.push({ start: at, end: at + comment.trimEnd().length });
     }
-    const anchor = mark?.slice(1).trimEnd();
+    const anchor = anchorText?.slice(1).trimEnd();
     if (key ?? value ?? anchor ?? dash)
       lines.push({ indent: indent.length, dash: dash.length, start, key, keyStart, anchor, value, valueStart });
     start = isBlock ? (value as Node).end + 1 : start + match[0].length;
@@ -123,8 +132,7 @@ class Nester {
       items.push(item);
       end = (item.alias ?? item).end;
     }
-    // A copy has no spare room, which a grown array keeps.
-    return { type: 'list', items: items.slice(), flow: false, start: start + indent, end };
+    return { type: 'list', items, flow: false, start: start + indent, end };
   }
 
   private map({ indent, keyStart }: Line, depth: number): Node | undefined {
@@ -155,7 +163,7 @@ class Nester {
       places?.set(key, place);
       entries[place] = written === undefined ? entry : { ...entry, placeholder: true };
     }
-    return { type: 'map', entries: entries.slice(), flow: false, start: keyStart, end };
+    return { type: 'map', entries, flow: false, start: keyStart, end };
   }
 }
 
