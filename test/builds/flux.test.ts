@@ -123,7 +123,7 @@ test('substituteFrom is read where it is in the files, and is unknown where it i
   assert.deepEqual(from('ConfigMap', {}, { DATA_SIZE: '2Gi' }), ['/wiki 2Gi']);
   assert.deepEqual(from('ConfigMap', settings('ConfigMap', { data: { DATA_SIZE: '7Gi' } })), ['/wiki 7Gi']);
   assert.deepEqual(from('ConfigMap', settings('ConfigMap', { data: { OTHER: 'a' } })), ['/wiki 5Gi']);
-  assert.deepEqual(from('Secret', settings('Secret', { data: { DATA_SIZE: btoa('8Gi') } })), ['/wiki 8Gi']);
+  assert.deepEqual(from('Secret', settings('Secret', { data: { DATA_SIZE: btoa('8Gi') } })), ['/wiki ?']);
   assert.deepEqual(from('Secret', settings('Secret', { stringData: { DATA_SIZE: 'ENC[AES256_GCM,data:a]' } })), [
     '/wiki ?',
   ]);

@@ -1,5 +1,6 @@
 // A chunk's nodes -> the Kubernetes objects in it.
 import { KINDS, objectType, type KindSpec, type Shape } from '../catalog/structure';
+import { documentDirectives } from './directives';
 import { Field } from './field';
 import type { ChunkText, Node } from '../syntax/nodes';
 import { evidenceKindListed, POD_SPEC_PATHS, recognise, storageKindMeant } from './recognise';
@@ -175,16 +176,11 @@ function* objectsAt(
 
 export function readObjects(chunk: ParsedChunk): Iterable<KubeObject> {
   const around = chunk.context;
-  const directives = chunk.comments.flatMap(
-    ({ start, end }) => /^#\s*kubestow:(.*)/.exec(chunk.text.slice(start, end))?.[1]?.split(/[\s,]+/) ?? [],
-  );
-  const written = directives.find((word) => word.startsWith('kind='))?.slice('kind='.length);
+  const { isPatch, kind: written } = documentDirectives(chunk);
   const namedKind = written && storageKindMeant(written);
   const commentKind = namedKind && KINDS.has(namedKind) ? namedKind : undefined;
   const node = around.isItem && chunk.root?.type === 'list' ? chunk.root.items[0] : chunk.root;
-  return node
-    ? objectsAt(node, chunk, { ...around, patch: around.patch === true || directives.includes('patch') }, commentKind)
-    : [];
+  return node ? objectsAt(node, chunk, { ...around, patch: around.patch === true || isPatch }, commentKind) : [];
 }
 
 /** An instruction to a strategic merge, which is no field. */

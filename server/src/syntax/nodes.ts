@@ -11,6 +11,8 @@ export interface Origin {
   readonly path: string;
   /** False where the value is computed from the text there, so that replacing that text would not set it. */
   readonly editable: boolean;
+  /** Set where the value comes from a Secret. The node then holds a stand-in: see `model/secrets.ts`. */
+  readonly secret?: { readonly name: string; readonly value: Node };
 }
 
 /** Offsets into the text of one chunk; `end` is excluded. */

@@ -1,5 +1,6 @@
 // The resources that install a chart, and the values that they give it.
 import type { Field } from '../../model/field';
+import { concealedTree } from '../../model/secrets';
 import type { Node } from '../../syntax/nodes';
 import { folderOf, resolveUri } from '../../text/uris';
 import { documentsIn } from '../kustomize/embedded';
@@ -48,14 +49,16 @@ function valueAt(path: string | undefined, value: Field): Node | undefined {
 function valuesFrom(reference: Field, around: Surroundings): readonly (Node | undefined)[] {
   const holder = around.nearby(reference.get('kind').string, reference.get('name').string);
   const key = reference.get('valuesKey').string ?? 'values.yaml';
+  const isSecret = holder?.get('kind').string === 'Secret';
   const isReadable = holder && !holder.get('sops').present;
-  const text = isReadable
-    ? holder.get(holder.get('kind').string === 'Secret' ? 'stringData' : 'data').get(key)
-    : undefined;
+  const text = isReadable ? holder.get(isSecret ? 'stringData' : 'data').get(key) : undefined;
+  const shown = (node: Node | undefined): Node | undefined =>
+    node && isSecret ? concealedTree(node, reference.get('name').string ?? '', key, reference.get('name').span) : node;
   const target = reference.get('targetPath').string;
-  if (target === undefined) return text?.present ? embedded(text) : [undefined];
+  if (target === undefined) return text?.present ? embedded(text).map(shown) : [undefined];
   // A single value from elsewhere leaves the rest known.
-  return [valueAt(target, text?.present ? text : fieldOf(compose('{{ valuesFrom }}', reference.keySpan)))];
+  if (!text?.present) return [valueAt(target, fieldOf(compose('{{ valuesFrom }}', reference.keySpan)))];
+  return [shown(valueAt(target, text))];
 }
 
 type ChartName = Pick<Release, 'at' | 'chart' | 'repository' | 'version' | 'folder'>;

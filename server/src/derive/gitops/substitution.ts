@@ -1,4 +1,5 @@
 // Flux's `postBuild` substitution. A value that a variable gives has its origin where the variable is set.
+import { concealed, revealed, secretIn } from '../../model/secrets';
 import type { Entry, MapNode, Node, ScalarNode } from '../../syntax/nodes';
 import { parse } from '../../syntax/parse';
 import { readPlain } from '../../syntax/scalars';
@@ -26,6 +27,16 @@ interface Value {
   readonly written?: ScalarNode;
 }
 
+function withoutSecret(node: ScalarNode): ScalarNode {
+  const real = revealed(node);
+  return { ...(real.type === 'scalar' ? real : node), ...computedFrom(node) };
+}
+
+const withRealValues = (variables: Variables): Variables => ({
+  ...variables,
+  values: new Map(Array.from(variables.values, ([name, value]) => [name, withoutSecret(value)])),
+});
+
 class Substitution {
   readonly read = new Set<string>();
   /** The variables that nothing sets, in fields about storage, each with the text that stands in. */
@@ -36,7 +47,24 @@ class Substitution {
 
   readonly leftEmpty: { readonly at: ScalarNode; readonly name: string }[] = [];
 
+  private withSecrets: Substitution | undefined;
+
   constructor(private readonly variables: Variables) {}
+
+  /** The name of a Secret that sets one of the variables in `parts`. */
+  private secretReadBy(parts: readonly Part[]): string | undefined {
+    return parts
+      .filter((part) => typeof part !== 'string')
+      .map(({ name, argument }) => secretIn(this.variables.values.get(name)) ?? this.secretReadBy(argument))
+      .find((name) => name !== undefined);
+  }
+
+  /** The text stays as it is written, and its origin keeps what Flux makes of it. */
+  private secretScalar(node: ScalarNode, secretName: string, keepsQuotes: boolean): ScalarNode {
+    this.withSecrets ??= new Substitution(withRealValues(this.variables));
+    const real = this.withSecrets.scalar(withoutSecret(node), false, keepsQuotes);
+    return concealed(asUnknown(node), real, secretName);
+  }
 
   /** Undefined if it is unknown. */
   private valueOf(reference: Reference, holder: ScalarNode, isStorage: boolean): Value | undefined {
@@ -86,6 +114,8 @@ class Substitution {
     if (!parts && isStorage && node.placeholder !== 'action') this.unreadable.push(node);
     if (!parts) return node;
     const value = this.valueOfAll(parts, node, isStorage);
+    const secretName = secretIn(node) ?? this.secretReadBy(parts);
+    if (secretName !== undefined && !source.includes('\n')) return this.secretScalar(node, secretName, keepsQuotes);
     // A value that was unknown for another reason stays so.
     const isKnown = value && node.placeholder === placeholderIn(source);
     const text = value?.text ?? source;

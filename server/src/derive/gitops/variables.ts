@@ -1,9 +1,20 @@
 // The variables of a Flux Kustomization's `postBuild`.
+import { concealed, revealed } from '../../model/secrets';
 import type { Entry, Node, ScalarNode } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
 import { readTagged } from '../../syntax/scalars';
 import type { BuiltResource } from '../builds/build';
-import { asString, asUnknown, entriesAt, itemsAt, newString, nodeAt, scalarAt, textAt } from '../kustomize/trees';
+import {
+  asString,
+  asUnknown,
+  computedFrom,
+  entriesAt,
+  itemsAt,
+  newString,
+  nodeAt,
+  scalarAt,
+  textAt,
+} from '../kustomize/trees';
 import type { Deployer } from './deployers';
 
 export interface Variables {
@@ -27,25 +38,32 @@ function decoded(value: ScalarNode): ScalarNode {
   return typeof text === 'string' ? newString(value, text, value) : asUnknown(value);
 }
 
+/** A value that a source outside the files may replace is unknown, even to those who may see secrets. */
+const overridable = (value: ScalarNode): ScalarNode => asUnknown({ ...value, ...computedFrom(value) });
+
 /** `sources` has, for each item of `substituteFrom`, the resource that it names. */
 export function variablesOf({ resource }: Deployer, sources: readonly (BuiltResource | undefined)[]): Variables {
   const values = new Map<string, ScalarNode>();
   let isOpen = resource.partial;
-  const add = (entries: readonly Entry[], isBase64 = false): void => {
+  const add = (entries: readonly Entry[], read: (value: ScalarNode, key: string) => ScalarNode): void => {
     for (const entry of entries) {
       const value = scalarAt(entry.value) ?? newString(entry, '');
       isOpen ||= entry.placeholder === true;
-      values.set(entry.key, isEncrypted(value) ? asUnknown(value) : isBase64 ? decoded(value) : asString(value));
+      values.set(entry.key, isEncrypted(value) ? asUnknown(value) : read(value, entry.key));
     }
   };
   for (const source of sources) {
     // A later source overrides an earlier one.
-    if (!source || source.partial) for (const [name, value] of values) values.set(name, asUnknown(value));
+    if (!source || source.partial) for (const [name, value] of values) values.set(name, overridable(value));
     isOpen ||= !source || source.partial;
-    add(entriesAt(source?.node, 'data'), textAt(source?.node, 'kind') === 'Secret');
-    add(entriesAt(source?.node, 'stringData'));
+    if (!source) continue;
+    const secret = (value: ScalarNode, key: string): ScalarNode =>
+      concealed(newString(resource.node, `\${${key}}`), revealed(value), textAt(source.node, 'metadata', 'name'));
+    const isSecret = textAt(source.node, 'kind') === 'Secret';
+    add(entriesAt(source.node, 'data'), (value, key) => (isSecret ? secret(decoded(value), key) : asString(value)));
+    add(entriesAt(source.node, 'stringData'), (value, key) => secret(asString(value), key));
   }
   const inline = entriesAt(nodeAt(resource.node, 'spec', 'postBuild', 'substitute'));
-  add(inline);
+  add(inline, asString);
   return { values, inline, isOpen };
 }

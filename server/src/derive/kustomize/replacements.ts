@@ -1,4 +1,5 @@
 // `replacements`: copies a value from one resource into fields of others.
+import { concealedTree, revealed, secretIn } from '../../model/secrets';
 import type { MapNode, Node, ScalarNode } from '../../syntax/nodes';
 import { readPlain } from '../../syntax/scalars';
 import { quoted } from '../../text/wording';
@@ -50,8 +51,17 @@ function sourceValue(replacement: Node, resources: readonly Resource[]): Node | 
   );
   const steps = stepsOf(textAt(source, 'fieldPath') || 'metadata.name');
   const value = others.length === 0 ? steps.reduce(childAt, match?.node) : undefined;
-  const delimiter = textAt(source, 'options', 'delimiter');
   if (!value || isNull(value)) return undefined;
+  const isSecretData = textAt(match?.node, 'kind') === 'Secret' && ['data', 'stringData'].includes(steps[0] ?? '');
+  const secretName = isSecretData ? textAt(match?.node, 'metadata', 'name') : secretIn(scalarAt(value));
+  if (secretName === undefined) return partOf(value, source);
+  const part = partOf(revealed(value), source);
+  return part && concealedTree(part, secretName, steps.join('.'), nodeAt(source, 'fieldPath') ?? source);
+}
+
+/** The part of a value that a source's `delimiter` and `index` choose. */
+function partOf(value: Node, source: Node): Node | undefined {
+  const delimiter = textAt(source, 'options', 'delimiter');
   if (!delimiter || value.type !== 'scalar') return value;
   const part = value.source.split(delimiter)[Number(textAt(source, 'options', 'index'))];
   return part === undefined ? undefined : newString(value, part, value);

@@ -1,4 +1,5 @@
 // Reads trees with origins, and makes changed copies that share the rest.
+import { concealed, revealed, secretIn } from '../../model/secrets';
 import type { Entry, ListNode, MapNode, Node, ScalarNode, Span } from '../../syntax/nodes';
 
 export const isNull = (node: Node | undefined): boolean => node?.type === 'scalar' && node.value === null;
@@ -44,7 +45,7 @@ export function entriesAt(node: Node | undefined, ...keys: string[]): readonly E
 
 /** The place of `at`, for something that is computed from what is written there. */
 export function computedFrom({ start, end, origin }: Span): Span {
-  return { start, end, origin: origin && { ...origin, editable: false } };
+  return { start, end, origin: origin && { chunk: origin.chunk, path: origin.path, editable: false } };
 }
 
 export const newMap = (at: Span, entries: readonly Entry[] = []): MapNode => ({
@@ -63,10 +64,23 @@ export const newList = (at: Span, items: readonly Node[] = []): ListNode => ({
 
 export const newEntry = (at: Span, key: string, value: Node): Entry => ({ key, value, ...computedFrom(at) });
 
-/** It is unknown if any of the values that it is made of is. */
+/** It is unknown, or secret, if any of the values that it is made of is. */
 export function newString(at: Span, text: string, ...parts: ScalarNode[]): ScalarNode {
   const placeholder = parts.find((part) => part.placeholder)?.placeholder;
-  return { type: 'scalar', value: text, source: text, style: 'plain', placeholder, ...computedFrom(at) };
+  const node: ScalarNode = {
+    type: 'scalar',
+    value: text,
+    source: text,
+    style: 'plain',
+    placeholder,
+    ...computedFrom(at),
+  };
+  const secretName = parts.map(secretIn).find((name) => name !== undefined);
+  if (secretName === undefined) return node;
+  const realText = parts.reduce((joined, part) => joined.replace(part.source, () => textAt(revealed(part))), text);
+  const realParts = parts.flatMap((part) => scalarAt(revealed(part)) ?? []);
+  const real = { ...newString(at, realText), placeholder: realParts.find((part) => part.placeholder)?.placeholder };
+  return concealed(node, real, secretName);
 }
 
 export const asString = (node: ScalarNode): ScalarNode =>
@@ -135,6 +149,7 @@ export function isSameTree(one: Node | undefined, other: Node | undefined): bool
   if (!one || !other || !isSamePlace(one, other)) return false;
   // A computed text may hold documents, whose origins do not show here.
   if (one.type === 'scalar' && one.origin?.editable === false && one.source.includes('\n')) return false;
+  if (!isSameTree(one.origin?.secret?.value, other.origin?.secret?.value)) return false;
   if (one.type === 'scalar')
     return other.type === 'scalar' && one.value === other.value && one.placeholder === other.placeholder;
   if (one.type === 'list') {

@@ -1,0 +1,77 @@
+// The `# kubestow:` comments. This is the only place that reads their text.
+
+/** `# kubestow: disable-next-line tiny-size, invalid-value -- until the next release` */
+export interface Disable {
+  readonly type: 'disable';
+  readonly scope: 'line' | 'next-line' | 'file';
+  /** Empty where the comment names no rule, and so means every rule. */
+  readonly codes: readonly string[];
+  /** What follows `--`, trimmed. No word in it is a directive. */
+  readonly reason: string;
+}
+
+export type Directive =
+  | Disable
+  /** `# kubestow: patch` */
+  | { readonly type: 'patch' }
+  /** `# kubestow: kind=PersistentVolumeClaim` */
+  | { readonly type: 'kind'; readonly kind: string };
+
+export interface PlacedDirective {
+  readonly directive: Directive;
+  /** Counts from 0. */
+  readonly line: number;
+}
+
+// size: 1Mi # kubestow: disable-line tiny-size
+const COMMENT = /(?<=^|\s)#[ \t]*kubestow:(.*)/;
+// disable-file tiny-size -- a reason
+const DISABLE = /^disable-(line|next-line|file)(?![\w-])(.*)/;
+
+function parseDirectives(text: string): Directive[] {
+  const [command = '', ...reason] = text.trim().split('--');
+  const [, scope, codes = ''] = DISABLE.exec(command) ?? [];
+  if (scope !== undefined) {
+    return [
+      {
+        type: 'disable',
+        scope: scope as Disable['scope'],
+        codes: codes.match(/[\w-]+/g) ?? [],
+        reason: reason.join('--').trim(),
+      },
+    ];
+  }
+  const directives: Directive[] = [];
+  for (const word of command.split(/[\s,]+/)) {
+    if (word === 'patch') directives.push({ type: 'patch' });
+    else if (word.startsWith('kind=')) directives.push({ type: 'kind', kind: word.slice('kind='.length) });
+    // The rest is prose, in which "patch" is an ordinary word.
+    else break;
+  }
+  return directives;
+}
+
+/** The directives of a file, a document or one comment. Those in block scalars count too, as in an inline patch. */
+export function directivesIn(text: string): PlacedDirective[] {
+  if (!text.includes('kubestow:')) return [];
+  return text.split(/\r\n?|\n/).flatMap((lineText, line) => {
+    const comment = COMMENT.exec(lineText)?.[1];
+    return comment === undefined ? [] : parseDirectives(comment).map((directive) => ({ directive, line }));
+  });
+}
+
+/** What the comments of a document say that it is. Text inside its strings does not count. */
+export function documentDirectives(document: {
+  readonly text: string;
+  readonly comments: readonly { readonly start: number; readonly end: number }[];
+}): { isPatch: boolean; kind: string | undefined } {
+  const directives = document.comments
+    .flatMap(({ start, end }) => directivesIn(document.text.slice(start, end)))
+    .map(({ directive }) => directive);
+  return {
+    isPatch: directives.some(({ type }) => type === 'patch'),
+    kind: directives.find((directive) => directive.type === 'kind')?.kind,
+  };
+}
+
+export const disablesRule = ({ codes }: Disable, code: string): boolean => codes.length === 0 || codes.includes(code);
