@@ -9,6 +9,9 @@ test('a comment gives its scope, codes, reason and line', () => {
   assert.deepEqual(directivesIn('a: 1\r\nb: 2 # kubestow: disable-line one, two -- shop/data -- moved\r\n'), [
     { line: 1, directive: { type: 'disable', scope: 'line', codes: ['one', 'two'], reason: 'shop/data -- moved' } },
   ]);
+  assert.deepEqual(read('# kubestow: acknowledge shop/a--b, c -- not a patch'), [
+    { type: 'acknowledge', names: ['shop/a--b', 'c'], reason: 'not a patch' },
+  ]);
   assert.deepEqual(read('#kubestow:disable-file'), [{ type: 'disable', scope: 'file', codes: [], reason: '' }]);
   assert.deepEqual(read('# kubestow: patch, kind=CSINode'), [{ type: 'patch' }, { type: 'kind', kind: 'CSINode' }]);
 });

@@ -12,6 +12,8 @@ export interface Disable {
 
 export type Directive =
   | Disable
+  /** `# kubestow: acknowledge shop/ledger shop/cache -- their data has moved` */
+  | { readonly type: 'acknowledge'; readonly names: readonly string[]; readonly reason: string }
   /** `# kubestow: patch` */
   | { readonly type: 'patch' }
   /** `# kubestow: kind=PersistentVolumeClaim` */
@@ -25,24 +27,28 @@ export interface PlacedDirective {
 
 // size: 1Mi # kubestow: disable-line tiny-size
 const COMMENT = /(?<=^|\s)#[ \t]*kubestow:(.*)/;
-// disable-file tiny-size -- a reason
+// acknowledge shop/db--old -- a reason. The dashes inside a name start no reason.
+const COMMAND_AND_REASON = /^(.*?)(?:(?:\s--|--\s)\s*(.*))?$/;
+// disable-file tiny-size
 const DISABLE = /^disable-(line|next-line|file)(?![\w-])(.*)/;
 
 function parseDirectives(text: string): Directive[] {
-  const [command = '', ...reason] = text.trim().split('--');
+  const [, command = '', reason = ''] = COMMAND_AND_REASON.exec(text.trim()) ?? [];
+  const words = command.split(/[\s,]+/).filter(Boolean);
+  if (words[0] === 'acknowledge') return [{ type: 'acknowledge', names: words.slice(1), reason }];
   const [, scope, codes = ''] = DISABLE.exec(command) ?? [];
   if (scope !== undefined) {
     return [
       {
         type: 'disable',
         scope: scope as Disable['scope'],
-        codes: codes.match(/[\w-]+/g) ?? [],
-        reason: reason.join('--').trim(),
+        codes: codes.split('--')[0]?.match(/[\w-]+/g) ?? [],
+        reason,
       },
     ];
   }
   const directives: Directive[] = [];
-  for (const word of command.split(/[\s,]+/)) {
+  for (const word of words) {
     if (word === 'patch') directives.push({ type: 'patch' });
     else if (word.startsWith('kind=')) directives.push({ type: 'kind', kind: word.slice('kind='.length) });
     // The rest is prose, in which "patch" is an ordinary word.

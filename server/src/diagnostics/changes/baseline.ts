@@ -10,6 +10,8 @@ export interface Baseline {
   readonly workspace: Workspace;
   /** The files that it was read from, where they lie. They are no part of what is compared with it. */
   readonly sources?: ReadonlySet<string>;
+  /** The files and submodules that differ, and whose earlier state cannot be read. `cause` is a clause. */
+  readonly unread?: readonly { readonly uri: string; readonly cause: string }[];
 }
 
 /** `earlier` are the files that differ in the revision; one that it lacks has no text. */
