@@ -1,0 +1,4 @@
+export { planJson } from './json';
+export { planMarkdown } from './markdown';
+export { isStopped, type Plan } from './plan';
+export { planText } from './text';
