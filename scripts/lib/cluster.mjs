@@ -37,7 +37,7 @@ const serverTools = (release) =>
     ? clusterTools()
     : condaEnvironment(`kubernetes-1.${release}`, [`kubernetes-server=1.${release}`], ['--no-deps']);
 
-async function freePorts(count) {
+export async function freePorts(count) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
   await Promise.all(servers.map((server) => once(server, 'listening')));
   const ports = servers.map((server) => server.address().port);
@@ -71,9 +71,9 @@ export async function startCluster({
   const token = randomBytes(16).toString('hex');
   const children = [];
 
-  function launch(program, args) {
+  function launch(program, args, env = process.env) {
     const log = openSync(file('log'), 'a');
-    children.push(spawn(program, args, { stdio: ['ignore', log, log] }));
+    children.push(spawn(program, args, { env, stdio: ['ignore', log, log] }));
   }
   function stop() {
     for (const child of children) child.kill('SIGKILL');
