@@ -189,7 +189,7 @@ test('a mistake in a row is named, and only that row is left out', () => {
 
 test('every row of the table has the documented form and a source, and is named in the manual', () => {
   const validate = new Ajv({ allowUnionTypes: true }).compile(JSON.parse(read('schemas/declarations.schema.json')));
-  const manual = read('docs/declarations.md');
+  const manual = read('docs/declarations.md') + read('docs/operators.md');
   for (const table of ['charts', 'drivers', 'operators']) {
     const rows = JSON.parse(read(`schemas/declarations-${table}.json`));
     assert.ok(validate(rows), JSON.stringify(validate.errors));

@@ -88,14 +88,18 @@ function declareClaim(row: ClaimRow, scope: SiteContext, effects: OperatorEffect
   const deploymentName = expand(scope, row.deployment);
   const set = setName && output.workload('StatefulSet', setName, site, traits);
   const deployment = deploymentName && output.workload('Deployment', deploymentName, site, { partial: true });
-  if (set && row.replicas) set.spec = { replicas: fieldAt(scope, row.replicas) };
+  const replicas = firstSet(scope, row.replicas) ?? row.defaultReplicas;
+  if (set && replicas !== undefined) set.spec = { ...set.spec, replicas };
   if (!isGuess && !row.isLearnt) noteIgnoredKeys(row, scope);
 
   const existing = firstSet(scope, row.existingClaim);
   if (existing && !existing.empty) return output.use(existing, set || deployment || undefined);
-  if (set) return output.claimTemplate(set, claimParts(row, scope), site);
   for (const index of indexesOf(row, scope)) {
     const parts = claimParts(row, { ...scope, variables: { ...scope.variables, index } });
+    if (set) {
+      output.claimTemplate(set, parts, site);
+      continue;
+    }
     const name = asText(parts.name);
     output.claim(parts, site, traits);
     if (name && !row.fragment && (deployment || row.instances)) output.use(name, deployment || undefined);

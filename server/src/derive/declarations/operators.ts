@@ -6,6 +6,7 @@ import type { ClaimRow, EffectRow, OperatorEdit, Row } from './rows';
 export interface OperatorEffect extends Omit<EffectRow, 'when'> {
   /** Such as `CloudNativePG`. */
   readonly operator: string;
+  readonly selector?: string;
   /** The field of the resource that decides it. It is absent where the operator's default does. */
   readonly setting?: Field;
 }
@@ -22,13 +23,17 @@ function settingOf(cases: readonly EffectRow[], chosen: EffectRow, scope: Scope)
 }
 
 /** For each kind of edit, the first case whose conditions hold. A claim's own cases replace those of its row. */
-export function operatorEffects({ operator, edits }: Row, claim: ClaimRow, scope: Scope): OperatorEffects | undefined {
+export function operatorEffects(
+  { operator, selector, edits }: Row,
+  claim: ClaimRow,
+  scope: Scope,
+): OperatorEffects | undefined {
   if (operator === undefined) return undefined;
   const effects: OperatorEffects = {};
-  for (const [edit, written] of Object.entries({ ...edits, ...claim.edits })) {
-    const cases = allOf(written);
+  for (const [edit, cases] of Object.entries({ ...edits, ...claim.edits })) {
     const chosen = cases.find(({ when }) => allHold(scope, when));
-    if (chosen) effects[edit as OperatorEdit] = { ...chosen, operator, setting: settingOf(cases, chosen, scope) };
+    if (chosen)
+      effects[edit as OperatorEdit] = { ...chosen, operator, selector, setting: settingOf(cases, chosen, scope) };
   }
   return effects;
 }

@@ -1,6 +1,6 @@
 // The paths, conditions and name patterns of a row. docs/declarations.md describes them.
 import type { Field } from '../../model/field';
-import { isKnown, textOf } from './compose';
+import { fieldOf, isKnown, textOf } from './compose';
 import type { OneOrMore } from './rows';
 
 const UNKNOWN = '{{ ? }}';
@@ -29,11 +29,19 @@ export function sitesAt(root: Field, pattern: string): Field[] {
     .filter(({ present }) => present);
 }
 
+/** A step such as `#data` is the item of a list that has that name. */
+function stepInto(field: Field, step: string): Field {
+  if (!step.startsWith('#')) return field.get(step);
+  const name = step.slice(1);
+  const item = field.items.find((one) => one.get('name').string === name || one.at('metadata.name').string === name);
+  return item ?? (field.isPlaceholder ? field : fieldOf(undefined));
+}
+
 export function fieldAt(scope: Scope, path: string): Field {
   const { root, site } = scope;
   if (path.startsWith('/')) return fieldAt({ ...scope, site: root }, path.slice(1));
   if (path.startsWith('../')) return fieldAt({ ...scope, site: site.parent ?? root }, path.slice(3));
-  return path.split('.').reduce((field, key) => (key ? field.get(key) : field), site);
+  return path.split('.').reduce((field, key) => (key ? stepInto(field, key) : field), site);
 }
 
 /** The first of the paths that is set; else the first that is written at all, so that it can be completed. */
@@ -50,7 +58,10 @@ export function holds(scope: Scope, condition: string): boolean {
   const [, negation, path = '', operator, values = ''] = /^(!?)([^!=]*)(?:(!?=)(.*))?$/.exec(condition) ?? [];
   const field = fieldAt(scope, path);
   if (!operator) return isTruthy(field) !== (negation === '!');
-  return field.isPlaceholder || values.split('|').includes(textOf(field) ?? '') === (operator === '=');
+  // A list matches if any of its items does.
+  const written = field.items.length > 0 ? field.items : [field];
+  const matches = written.some((one) => values.split('|').includes(textOf(one) ?? ''));
+  return field.isPlaceholder || matches === (operator === '=');
 }
 
 export const allHold = (scope: Scope, conditions: OneOrMore | undefined): boolean =>

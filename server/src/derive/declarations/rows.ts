@@ -17,8 +17,10 @@ export interface SiteRow {
  * - `removal`: the resource is deleted, as it also is when it gets another name or namespace.
  * - `entryRemoval`: the resource stays, and the entry that declares the claim is dropped or renamed.
  * - `scaleDown`: the number of instances falls.
+ * - `otherChange`: anything else in a claim or in the list of claim templates changes.
  */
-export type OperatorEdit = 'removal' | 'entryRemoval' | 'scaleDown' | 'growth' | 'shrinking' | 'classChange';
+export type OperatorEdit =
+  'removal' | 'entryRemoval' | 'scaleDown' | 'growth' | 'shrinking' | 'classChange' | 'otherChange';
 
 export interface EffectRow {
   readonly when?: OneOrMore;
@@ -33,11 +35,14 @@ export interface EffectRow {
   readonly effect: 'deletes' | 'keeps' | 'migrates' | 'refuses' | 'ignores' | 'applies';
   /** A whole sentence that tells users what happens, and why. */
   readonly reason: string;
-  /** The operator's own safe way to make the edit. `{name}` stands for the name of the resource. */
+  /**
+   * The operator's own safe way to make the edit. `{name}` stands for the name of the resource.
+   * `@retain`, `@grow`, `@orphan` and `@apply` stand for steps that routes spell out, with their commands.
+   */
   readonly steps?: readonly string[];
 }
 
-type EditRows = Partial<Record<OperatorEdit, EffectRow | readonly EffectRow[]>>;
+type EditRows = Partial<Record<OperatorEdit, readonly EffectRow[]>>;
 
 /** Paths to the parts of a claim. */
 export interface ClaimPaths {
@@ -60,6 +65,7 @@ export interface ClaimRow extends SiteRow, ClaimPaths {
   readonly statefulSet?: OneOrMore;
   readonly deployment?: OneOrMore;
   readonly replicas?: string;
+  readonly defaultReplicas?: number;
   readonly instances?: string;
   readonly firstIndex?: number;
   readonly edits?: EditRows;
@@ -97,6 +103,8 @@ export interface Row {
   readonly source?: string;
   /** The name of the operator, for messages. */
   readonly operator?: string;
+  /** The labels of all its claims, such as `cnpg.io/cluster={name}`. */
+  readonly selector?: string;
   readonly edits?: EditRows;
   /** Paths, any of which tells this chart's values from every other's. */
   readonly signature?: readonly string[];
