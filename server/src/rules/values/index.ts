@@ -1,10 +1,11 @@
 import type { RuleGroup } from '../rule';
 import { claimOfStatefulSet, snapshotClass } from './backups';
 import { elasticsearchTemplates } from './elasticsearch';
+import { rabbitmqTemplates } from './rabbitmq';
 import { ignoredKeys } from './ignored-keys';
 
 export const valuesRules: RuleGroup = {
   title: 'Helm values and operators',
-  checks: [ignoredKeys, elasticsearchTemplates],
+  checks: [ignoredKeys, elasticsearchTemplates, rabbitmqTemplates],
   relationChecks: [snapshotClass, claimOfStatefulSet],
 };
