@@ -18,27 +18,44 @@ async function outermostMissing(uri: Uri): Promise<Uri> {
   return parent.path === uri.path || (await exists(parent)) ? uri : outermostMissing(parent);
 }
 
+// ~/infra
+const FROM_HOME = /^~(?=$|[/\\])/;
+
+/** Only a workspace on a disk has one. */
+function homeFolder(base: Uri): string | undefined {
+  return base.scheme === 'file' ? (process.env.USERPROFILE ?? process.env.HOME) : undefined;
+}
+
+function problemWith(typed: string, base: Uri): string | undefined {
+  if (typed === '') return 'Give the name of a folder.';
+  const isKnown = !typed.startsWith('~') || (FROM_HOME.test(typed) && homeFolder(base) !== undefined);
+  return isKnown ? undefined : 'This home folder is not known. Give the full path.';
+}
+
 /** By default a new folder beside the first input. */
 async function chooseFolder(first: Uri): Promise<Uri | undefined> {
   const parent = workspace.fs.isWritableFileSystem(first.scheme) ? Uri.joinPath(first, '..') : undefined;
-  const home =
+  const base =
     (parent && workspace.getWorkspaceFolder(parent) ? parent : workspace.getWorkspaceFolder(first)?.uri) ??
     parent ??
     workspace.workspaceFolders?.[0]?.uri;
-  if (!home)
+  if (!base)
     return (
       await window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false, openLabel: 'Create Project Here' })
     )?.[0];
   const value = `${lastSegment(first).replace(/\.\w+$/, '')}-pulumi`;
   const typed = await window.showInputBox({
     title: 'Create Pulumi Project',
-    prompt: `The project's folder, as a full path or from ${home.fsPath}`,
+    prompt: `The project's folder, as a full path or from ${base.fsPath}`,
     value,
-    validateInput: (text) => (text.trim() === '' ? 'Give the name of a folder.' : undefined),
+    validateInput: (text) => problemWith(text.trim(), base),
   });
   if (typed === undefined) return undefined;
-  const path = typed.trim().replaceAll('\\', '/');
-  return /^(?:\/|[A-Za-z]:\/)/.test(path) ? home.with({ path: Uri.file(path).path }) : Uri.joinPath(home, path);
+  const path = typed
+    .trim()
+    .replace(FROM_HOME, () => homeFolder(base) ?? '')
+    .replaceAll('\\', '/');
+  return /^(?:\/|[A-Za-z]:\/)/.test(path) ? base.with({ path: Uri.file(path).path }) : Uri.joinPath(base, path);
 }
 
 async function write(folder: Uri, files: readonly ProjectFile[]): Promise<void> {

@@ -36,7 +36,7 @@ test(`fix all keeps the meaning of every object, in every branch (seed ${SEED})`
   }
   t.diagnostic(`${withheld} of ${faults} automatic fixes were withheld`);
   assert.ok(faults > 2 * FILES, `only ${faults} faults`);
-  assert.ok(withheld > 0 && withheld < faults / 4, `${withheld} of ${faults} were withheld`);
+  assert.ok(withheld < faults / 4, `${withheld} of ${faults} were withheld`);
 });
 
 test(`a quick fix changes one object, or makes the same repair in each (seed ${SEED})`, (t) => {

@@ -19,7 +19,7 @@ export type Condition = Table<Test>;
 
 export interface ParameterFacts {
   readonly about: string;
-  readonly type?: 'enum' | 'list' | 'boolean' | 'integer' | 'quantity' | 'octal' | 'json';
+  readonly type?: 'enum' | 'list' | 'boolean' | 'integer' | 'quantity' | 'octal' | 'json' | 'regex';
   readonly required?: boolean;
   readonly requiredToMount?: boolean;
   readonly allowsEmpty?: boolean;
@@ -129,6 +129,7 @@ export interface Driver extends Partial<Readonly<Record<ParameterKind, ClassFact
   readonly volumeHandle?: Guarded & { readonly pattern: string; readonly says: string };
   readonly fsTypes?: readonly string[];
   readonly fileDriver?: string;
+  readonly maxSize?: string;
   readonly refusedMountOptions?: readonly string[];
   readonly secrets?: readonly string[];
   readonly refuses?: readonly Refusal[];

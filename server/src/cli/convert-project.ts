@@ -1,5 +1,6 @@
 // Writes a converted project: all of its files or none, and none over another.
 import { lstat, mkdir, open, rmdir, unlink } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { causeOf } from '../node/disk';
 import type { ProjectFile } from '../service';
@@ -30,10 +31,14 @@ async function writeNewFile(path: string, text: string, undo: Undo[]): Promise<v
   await file.writeFile(text).finally(() => file.close());
 }
 
-export async function writeProject(folder: string, files: readonly ProjectFile[]): Promise<void> {
+export async function writeProject(typed: string, files: readonly ProjectFile[]): Promise<void> {
+  // A shell leaves the tilde of --out=~/infra as it is.
+  const folder = typed.replace(/^~(?=$|[/\\])/, homedir);
   const undo: Undo[] = [];
   let interruption: NodeJS.Signals | undefined;
-  const interrupt = (signal: NodeJS.Signals): void => void (interruption = signal);
+  const interrupt = (signal: NodeJS.Signals): void => {
+    interruption = signal;
+  };
   for (const signal of SIGNALS) process.on(signal, interrupt);
   try {
     const taken: string[] = [];

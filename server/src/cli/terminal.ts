@@ -17,11 +17,11 @@ export class Failure extends Error {
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
+const SPELLINGS: Readonly<Record<string, string>> = { '\n': '\\n', '\t': ' ' };
+
 /** One line, with control and direction characters spelt out. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (character) =>
-    character === '\n' ? '\\n' : character === '\t' ? ' ' : escaped(character),
-  );
+  return text.replace(UNPRINTABLE, (character) => SPELLINGS[character] ?? escaped(character));
 }
 
 export function toJson(value: unknown): string {
@@ -30,14 +30,21 @@ export function toJson(value: unknown): string {
   );
 }
 
-/** Writes `text` as it is, and a line end. Pass users' text through `printable` first. */
+// A CI runner obeys "::error::…" at the start of a line, and "##[error]…" or "##vso[task…]" anywhere in one.
+const COMMAND_MARK = /:(?=:)(?<=^[^\S\n]*:)|\[(?<=##(?:vso)?\[)/gim;
+
+/** In a JSON string, the escape means the same as the character. */
+const withoutCommands = (text: string): string =>
+  text.includes('::') || text.includes('##') ? text.replace(COMMAND_MARK, escaped) : text;
+
+/** Writes `text` and a line end, so that no CI runner takes it for a command. Pass users' text through `printable` first. */
 export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+  process.stdout.write(`${withoutCommands(text)}\n`);
 }
 
 /** Writes one line to standard error, made printable. */
 export function note(text: string): void {
-  process.stderr.write(`${printable(text)}\n`);
+  process.stderr.write(`${withoutCommands(printable(text))}\n`);
 }
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'cyan';

@@ -106,6 +106,21 @@ function readJson(text: string): ValueProblem | undefined {
   }
 }
 
+/** Only what Go and JavaScript both refuse counts, so Go's own flags and named groups are taken out first. */
+function readRegex(text: string): ValueProblem | undefined {
+  try {
+    new RegExp(
+      text
+        .replace(/\\Q.*?(?:\\E|$)/g, 'a')
+        .replace(/\(\?(?:P<\w+>|[a-zA-Z-]+:)/g, '(')
+        .replace(/\(\?[a-zA-Z-]+\)/g, ''),
+    );
+    return undefined;
+  } catch {
+    return { advice: 'Write a regular expression, in which .* stands for any text.' };
+  }
+}
+
 function readText(text: string, { pattern, patternSays, tokens }: ParameterFacts): ValueProblem | undefined {
   if (pattern && !new RegExp(pattern).test(text))
     return { advice: `Write ${patternSays ?? `text that matches ${pattern}`}.` };
@@ -127,13 +142,14 @@ const READERS: Readonly<Record<NonNullable<ParameterFacts['type']>, Reader>> = {
   integer: readInteger,
   quantity: readQuantity,
   json: readJson,
+  regex: readRegex,
   octal: (text) => (/^[0-7]{1,11}$/.test(text) ? undefined : { advice: 'Write octal digits, such as "0777".' }),
 };
 
 /** Drivers take an empty choice or text for an unset one, but parse a number, a list or a strict boolean before they look. */
 function refusesEmpty({ type, parser, otherValues, allowsEmpty }: ParameterFacts): boolean {
   if (allowsEmpty || otherValues === 'ignored' || type === undefined) return false;
-  return type === 'boolean' ? readBoolean('', parser) === undefined : type !== 'enum' && type !== 'json';
+  return type === 'boolean' ? readBoolean('', parser) === undefined : !['enum', 'json', 'regex'].includes(type);
 }
 
 export function valueProblem(entry: Field, parameters: Parameters): ValueProblem | undefined {

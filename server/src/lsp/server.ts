@@ -1,4 +1,4 @@
-import { TextDocumentSyncKind, type Connection } from 'vscode-languageserver';
+import { ErrorCodes, ResponseError, TextDocumentSyncKind, type Connection } from 'vscode-languageserver';
 import { registerBaseline } from './diagnostics/baseline';
 import { registerCodeActions } from './features/code-actions';
 import { registerCodeLenses } from './features/code-lenses';
@@ -32,12 +32,22 @@ const FEATURES = [
 ];
 
 export function serve(connection: Connection, platform: Platform): void {
+  let isInitialized = false;
+  // This gets every request that has no handler, and the handlers are registered by `initialize`.
+  connection.onRequest((method) =>
+    isInitialized
+      ? new ResponseError(ErrorCodes.MethodNotFound, `Kubestow has no request ${method}.`)
+      : new ResponseError(ErrorCodes.ServerNotInitialized, 'The first request must be initialize.'),
+  );
   connection.onInitialize((client) => {
+    isInitialized = true;
     const session = new Session(connection, client, platform);
     session.addCapabilities({
       textDocumentSync: { openClose: true, save: true, change: TextDocumentSyncKind.Incremental },
     });
-    connection.onShutdown(() => void (session.isClosed = true));
+    connection.onShutdown(() => {
+      session.isClosed = true;
+    });
     for (const register of FEATURES) register(session);
     return { capabilities: session.capabilities, serverInfo: { name: 'Kubestow', version: platform.version } };
   });

@@ -1,9 +1,9 @@
 // Pieces of messages.
 
-/** A user's text for a message: quoted, on one line, and short. */
+/** A user's text for a message: quoted, on one line, and short. A byte order mark, which is invisible, is spelt out. */
 export function quoted(text: string): string {
   const short = text.length > 80 ? `${text.slice(0, 77).replace(/[\ud800-\udbff]$/, '')}…` : text;
-  return JSON.stringify(short);
+  return JSON.stringify(short).replaceAll('\uFEFF', '\\uFEFF');
 }
 
 /** `a`, `a or b`, `a, b or c`. */

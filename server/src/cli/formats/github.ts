@@ -18,8 +18,8 @@ export function githubFormat(): Format {
         // GitHub takes columns only within one line.
         const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : '';
         const text = route ? [message, '', ...routeLines(route)].join('\n') : message;
-        print(
-          `::${COMMANDS[severity]} file=${file},line=${line},endLine=${endLine}${columns},title=${code}::${escapeData(text)}`,
+        process.stdout.write(
+          `::${COMMANDS[severity]} file=${file},line=${line},endLine=${endLine}${columns},title=${code}::${escapeData(text)}\n`,
         );
       }
     },

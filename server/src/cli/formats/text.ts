@@ -8,6 +8,8 @@ import { nameOf, type FileReport, type Format, type Totals } from './format';
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' };
 // Of a longer line, only the stretch around the finding is shown.
 const FRAME_WIDTH = 120;
+// Proving a fix runs the builds again, which the hint about --fix is not worth for every file.
+const MAX_FILES_TRIED = 20;
 
 const placeName = (name: string, { start }: Range): string =>
   `${printable(name)}:${start.line + 1}:${start.character + 1}`;
@@ -36,7 +38,7 @@ function describe(report: FileReport, diagnostic: Diagnostic): string {
   const elsewhere = related.map(({ location, message: text }) => {
     return `      ${placeName(nameOf(location.uri), location.range)}: ${printable(text)}`;
   });
-  const steps = route ? routeLines(route).map((line) => `      ${line}`) : [];
+  const steps = route ? routeLines(route).map((line) => `      ${printable(line)}`) : [];
   const heading = `${paint('bold', placeName(report.name, range))}: ${paint(STYLES[severity], severity)}: ${printable(message)} ${rule}`;
   return [heading, ...codeFrame(report, diagnostic), ...elsewhere, ...steps, ''].join('\n');
 }
@@ -54,11 +56,12 @@ export function summary({ files, objects, fixed, error, warning, info, hint }: T
 
 export function textFormat(): Format {
   let hasSafeFix = false;
+  let filesTried = 0;
   return {
     file: (report) => {
       print(report.diagnostics.map((diagnostic) => describe(report, diagnostic)).join('\n'));
-      hasSafeFix ||=
-        report.name !== STANDARD_INPUT_NAME && report.diagnostics.some(({ fixes }) => fixes('safe').length > 0);
+      if (hasSafeFix || report.name === STANDARD_INPUT_NAME || filesTried++ >= MAX_FILES_TRIED) return;
+      hasSafeFix = report.diagnostics.some(({ fixes }) => fixes('safe').length > 0);
     },
     end: (totals) => print(paint('bold', summary(totals)) + (hasSafeFix ? ' Some can be fixed with --fix.' : '')),
   };

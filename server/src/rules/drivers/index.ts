@@ -3,6 +3,7 @@ import { Parameters } from '../../cluster/parameters';
 import type { KubeObject } from '../../model/objects';
 import type { FindingInput, RuleGroup } from '../rule';
 import { claimAccessModes, volumeAccessModes } from './access-modes';
+import { claimSize } from './claim-size';
 import { deprecatedParameter } from './deprecated-parameter';
 import { inTreeProvisioners } from './in-tree-provisioners';
 import { inTreeSources } from './in-tree-sources';
@@ -36,7 +37,7 @@ const PARAMETER_CHECKS = [
 export const driverRules: RuleGroup = {
   title: 'CSI drivers',
   checks: [...PARAMETER_CHECKS, inTreeSources],
-  relationChecks: [claimAccessModes, modifyOnlyAttributes],
+  relationChecks: [claimAccessModes, claimSize, modifyOnlyAttributes],
 };
 
 /** The first reason why a class can provision nothing. */

@@ -1,6 +1,7 @@
 import type { RuleGroup } from '../rule';
 import { betaAnnotations } from './beta-annotations';
 import { conditions } from './conditions';
+import { defaultMarks } from './default-marks';
 import { deprecations } from './deprecations';
 import { mergeKeys } from './merge-keys';
 import { metadata } from './metadata';
@@ -8,5 +9,5 @@ import { sizes } from './sizes';
 
 export const pitfallRules: RuleGroup = {
   title: 'Accepted, but not what was meant',
-  checks: [sizes, conditions, mergeKeys, metadata, betaAnnotations, ...deprecations],
+  checks: [sizes, conditions, mergeKeys, metadata, betaAnnotations, defaultMarks, ...deprecations],
 };
