@@ -3,6 +3,7 @@ import { KINDS, objectType, type KindSpec, type Shape } from '../catalog/structu
 import { documentDirectives } from './directives';
 import { Field } from './field';
 import type { ChunkText, Node } from '../syntax/nodes';
+import { pulumiManifestsIn } from './pulumi-state';
 import { evidenceKindListed, POD_SPEC_PATHS, recognise, storageKindMeant } from './recognise';
 import type { Remark } from './remarks';
 import type { Parsed } from '../syntax/parse';
@@ -134,6 +135,11 @@ function* objectsAt(
 ): Generator<KubeObject> {
   if (node.type !== 'map') return;
   const plain = Field.root(node, undefined, false);
+  const ofPulumi = derivation ? undefined : pulumiManifestsIn(plain);
+  if (ofPulumi) {
+    for (const manifest of ofPulumi) yield* objectsAt(manifest.node, chunk, { patch: manifest.patch });
+    return;
+  }
   const itemKind = evidenceKindListed(plain);
   if (itemKind) {
     const inList = { itemKind, itemApiVersion: plain.get('apiVersion').string };
