@@ -1,7 +1,6 @@
 // Bundles the extension, the language server and the command line into dist/. `--debug` keeps them readable, with source maps.
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { removeCompiledCode, saveCompiledCode } from './lib/compiled-code.mjs';
 import { thirdPartyNotices } from './lib/notices.mjs';
 import './generate-validators.ts';
 
@@ -19,8 +18,6 @@ const common = {
 };
 // A bundled ES module gives `import.meta.url` to `createRequire`, which takes a path as well.
 const define = { KUBESTOW_VERSION: JSON.stringify(version), 'import.meta.url': '__filename' };
-// The same parser as its Node build, which reads process.env at every token.
-const alias = { yaml: './node_modules/yaml/browser/index.js' };
 const forNode = { ...common, define, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 const forBrowser = { ...common, define, platform: 'browser', target: 'es2023' };
 
@@ -31,10 +28,8 @@ const builds = [
       extension: 'client/src/extension.ts',
       server: 'server/src/node/server.ts',
       cli: 'server/src/cli/main.ts',
-      check: 'server/src/cli/check-main.ts',
     },
     external: ['vscode'],
-    alias,
   },
   {
     ...forBrowser,
@@ -55,13 +50,9 @@ const notices = {
   contents: thirdPartyNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
 };
 
-removeCompiledCode();
-
 // A running server or test never sees half a file.
 mkdirSync('dist', { recursive: true });
 for (const { path, contents } of [notices, ...results.flatMap(({ outputFiles }) => outputFiles)]) {
   writeFileSync(`${path}.${process.pid}`, contents, { mode: path.endsWith('kubestow.js') ? 0o755 : 0o644 });
   renameSync(`${path}.${process.pid}`, path);
 }
-
-await saveCompiledCode();

@@ -2,12 +2,12 @@
 // Every feature is a function of a snapshot, or of one file's view of it, and changes nothing.
 import type { Release } from './catalog/releases';
 import { diagnose, type Diagnostic } from './diagnostics/diagnoser';
-import { findingsInSteps } from './diagnostics/file-findings';
 import { isSameView, viewOf } from './diagnostics/file-view';
+import { findingsFor } from './diagnostics/object-findings';
 import { Staleness } from './diagnostics/staleness';
 import type { Wanted, WorkspaceOptions } from './workspace/file-tree';
 import type { FileView } from './workspace/view';
-import { isLarge, Workspace, type FileChange, type WorkspaceChange } from './workspace/workspace';
+import { Workspace, type FileChange, type WorkspaceChange } from './workspace/workspace';
 import { finish, type Work } from './text/work';
 
 export * from './catalog/releases';
@@ -27,16 +27,13 @@ export * from './status';
 export { LIMITS } from './text/limits';
 export { Lines } from './text/lines';
 export { widthOf } from './text/strings';
-export { comparing } from './text/windows';
-export { finishInSlices, mapping, type Work } from './text/work';
+export { finishInSlices, mapInSteps, type Work } from './text/work';
 export type { FileChange, FileView, Workspace };
 
 export interface ServiceOptions extends WorkspaceOptions {
   /** Told, after each change, the URIs of the files whose diagnostics may now differ. */
   readonly onStale?: (uris: ReadonlySet<string>) => void;
 }
-
-const MIN_OBJECTS_CHECKED_AHEAD = 32;
 
 /** Holds the current snapshot of a workspace. */
 export class Service {
@@ -65,30 +62,29 @@ export class Service {
       this.meanwhile?.changes.set(uri, { uri, text, sourceFile: sourceFile?.isPatch ? undefined : sourceFile });
     }
     if (this.meanwhile && roots) this.meanwhile.roots = roots;
-    finish(this.adopting(workspace, [change]));
+    this.setSnapshot(workspace, [change]);
   }
 
   /** For many changes, one call at a time. The snapshot stays as it is until the end, and what is applied meanwhile wins. */
-  *applying(changes: Iterable<FileChange>, roots: readonly string[]): Work {
+  *applyInSteps(changes: Iterable<FileChange>, roots: readonly string[]): Work {
     const meanwhile = (this.meanwhile = { changes: new Map<string, FileChange>(), roots });
     try {
       const first = yield* this.current.apply(changes, roots);
-      if (this.options.onStale && isLarge(first.change)) yield* first.workspace.indexing();
       const second = finish(first.workspace.apply(meanwhile.changes.values(), meanwhile.roots));
       // An edit that was undone is no change, yet what was noted of it is gone.
       const edited = { uris: new Set(meanwhile.changes.keys()), removed: [], added: [] };
-      yield* this.adopting(second.workspace, [first.change, second.change, edited]);
+      this.setSnapshot(second.workspace, [first.change, second.change, edited]);
     } finally {
       this.meanwhile = undefined;
     }
   }
 
-  private *adopting(workspace: Workspace, changes: readonly WorkspaceChange[]): Work {
+  private setSnapshot(workspace: Workspace, changes: readonly WorkspaceChange[]): void {
     this.current = workspace;
     this.lastCheck = undefined;
     for (const change of changes) this.noteWanted(change);
     if (!this.options.onStale) return;
-    for (const change of changes) if (change.uris.size > 0) this.options.onStale(yield* this.staleness.after(change));
+    for (const change of changes) if (change.uris.size > 0) this.options.onStale(this.staleness.after(change));
   }
 
   private noteWanted(change: WorkspaceChange): void {
@@ -112,19 +108,17 @@ export class Service {
   diagnose(file: FileView): Diagnostic[] {
     if (!this.options.onStale || file.workspace !== this.current) return diagnose(file);
     if (!this.lastCheck || !isSameView(this.lastCheck.file, file))
-      this.lastCheck = { file, diagnostics: diagnose(file, this.staleness.observe(file)) };
+      this.lastCheck = { file, diagnostics: diagnose(file, this.staleness.observe(file.uri)) };
     return [...this.lastCheck.diagnostics];
   }
 
-  /** Checks a long file ahead, which leaves little for `diagnose` to do in one step. It starts over after a change. */
-  *checking(uri: string, release?: Release): Work {
-    for (let isDone = false; !isDone;) {
-      const file = this.view(uri, release);
-      if (file.workspace.objectsFrom(uri).length < MIN_OBJECTS_CHECKED_AHEAD) return;
-      yield* file.sourceFile.findingLines();
-      if (file.workspace !== this.current) continue;
-      const findings = findingsInSteps(file, this.staleness.observe(file));
-      while (file.workspace === this.current && !(isDone = findings.next().done === true)) yield;
+  /** Checks the objects of a file one by one, which leaves little for `diagnose` to do in one step. */
+  *precheck(uri: string, release?: Release): Work {
+    const file = this.view(uri, release);
+    const findingsOf = findingsFor(file);
+    for (const object of file.workspace.objectsFrom(uri)) {
+      findingsOf(file.workspace, object);
+      yield;
     }
   }
 }

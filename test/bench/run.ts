@@ -1,4 +1,4 @@
-// npm run bench [peer] [size] [cli] [gitops] [indexing] [heap] [limits] [requests]. Prints medians as Markdown tables. Needs Linux, for its memory readings.
+// npm run bench [peer] [size] [cli] [gitops] [indexing] [limits] [requests]. Prints medians as Markdown tables. Needs Linux, for its memory readings.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { cpus, totalmem } from 'node:os';
@@ -8,8 +8,7 @@ import { CORPUS } from '../support/fixtures';
 import { KUBESTOW, KUBESTOW_IN_VS_CODE, session } from './client';
 import { editRepository, writeRepository } from './gitops';
 import { kubeconform, KUBECONFORM_VERSION } from './kubeconform';
-import { medians, mib, ms, ratio, row, RUNS, spread, table, times } from './report';
-import { heapAfterReading, heapOverEdits } from './heap';
+import { medians, mib, ms, ratio, row, RUNS, spread, table } from './report';
 import { index } from './indexing';
 import { chart, LAYOUTS } from './layouts';
 import { timesOfLongLines, timesPastLimits } from './limits';
@@ -150,13 +149,6 @@ const PARTS = {
       const [{ time, memory, longestWait, runs }] = await medians(() => index(root, paths));
       row(name, ms(time), mib(memory), ms(longestWait), ms(Math.max(...runs.map((run) => run.longestWait))));
     }
-  },
-
-  heap() {
-    table('Live heap of a checked List of 20,000, against its text', 'Open', 'Closed');
-    row(...[false, true].map((isClosed) => times(heapAfterReading(20_000, isClosed))));
-    table('Live heap while editing a List of 200', 'After 1,000 edits', 'After 10,000 edits');
-    row(...heapOverEdits(10_000, 200).map((size) => `${size.toFixed(1)} MiB`));
   },
 
   limits() {

@@ -18,7 +18,6 @@ import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { CLAIM, REFUSED_CLAIM } from '../support/claims';
 import { folderWith, KUBESTOW, kubestow } from '../support/cli';
-import { DENSE_JSON } from '../support/costly';
 
 const ENCODINGS = {
   'UTF-8 with a byte order mark': (source) => Buffer.from(`\uFEFF${source}`),
@@ -81,40 +80,31 @@ test('a 300 MB file gets a finding that names the limit, within a small heap', (
   assert.match(stdout, /^a\.yaml:1:1: error: .* larger than \d+ MiB.* \[limit-exceeded\]/);
 });
 
-test('a file that the heap could not hold is refused, with the way out', (t) => {
-  const cwd = folderWith(t, { 'a.yaml': `${CLAIM}---\n`.repeat(100_000) });
-  const { status, stdout } = kubestow(['check'], {
+test('a file that fills the heap ends the run with a message and the way out', (t) => {
+  const cwd = folderWith(t, { 'a.yaml': `${CLAIM}---\n`.repeat(40_000) });
+  const { status, stderr } = kubestow(['check'], {
     cwd,
-    env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=64' },
+    env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=96' },
   });
-  assert.equal(status, 1);
-  assert.match(stdout, /^a\.yaml:1:1: error: .* this little memory.*--max-old-space-size.* \[limit-exceeded\]/);
+  assert.equal(status, 2);
+  assert.match(stderr, /^kubestow: Not enough memory.*--max-old-space-size/);
 });
 
-const withLittleMemory = (args, cwd) =>
-  kubestow(args, { cwd, env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=48' } });
-
-for (const name of ['a.yaml', 'a.json', 'a.JSON'])
-  test(`a manifest that the heap could not hold fails the check of its folder: ${name}`, (t) => {
-    const { status, stdout } = withLittleMemory(['check'], folderWith(t, { [name]: DENSE_JSON.manifest() }));
-    assert.equal(status, 1);
-    assert.match(stdout, /^a\.\w+:1:1: error: This file is not checked: it would take more room .*\[limit-exceeded\]/);
-  });
-
-test('JSON past a limit that may be data is skipped in a folder, and refused by name', (t) => {
-  const cwd = folderWith(t, { 'claim.yaml': CLAIM, 'data.json': DENSE_JSON.data(), 'huge.JSON': '{}' });
+test('JSON past the size limit may be data, so it is skipped in a folder and refused by name', (t) => {
+  const cwd = folderWith(t, { 'claim.yaml': CLAIM, 'huge.JSON': '{}' });
   truncateSync(join(cwd, 'huge.JSON'), 70e6);
-  const { status, stderr } = withLittleMemory(['check'], cwd);
+  const { status, stderr } = kubestow(['check'], { cwd });
   assert.equal(status, 0);
-  assert.match(stderr, /^Skipped data\.json: .*little memory.*\nSkipped huge\.JSON: it is larger than 64 MiB[^\n]*\n$/);
-  for (const name of ['data.json', 'huge.JSON']) assert.equal(withLittleMemory(['check', name], cwd).status, 1);
+  assert.match(stderr, /^Skipped huge\.JSON: it is larger than 64 MiB[^\n]*\n$/);
+  assert.equal(kubestow(['check', 'huge.JSON'], { cwd }).status, 1);
 });
 
 test('a file past a limit is named when it only stands beside the one that is checked', (t) => {
-  const cwd = folderWith(t, { 'claim.yaml': CLAIM, 'class.yaml': DENSE_JSON.manifest() });
-  const { status, stderr } = withLittleMemory(['check', 'claim.yaml'], cwd);
+  const cwd = folderWith(t, { 'claim.yaml': CLAIM, 'class.yaml': '' });
+  truncateSync(join(cwd, 'class.yaml'), 70e6);
+  const { status, stderr } = kubestow(['check', 'claim.yaml'], { cwd });
   assert.equal(status, 0);
-  assert.match(stderr, /^The files are read without .*class\.yaml: .*little memory/);
+  assert.match(stderr, /^The files are read without .*class\.yaml: it is larger than 64 MiB/);
 });
 
 test('too many files around the one that is checked are named, in a repository and outside one', (t) => {

@@ -13,11 +13,23 @@ function serviceWith(changes) {
 }
 const codesOf = (service, file) => service.diagnose(file).map(({ code }) => code);
 
-test('a second check of the same view places nothing anew, and gives a list of its own', () => {
+test('a caller that empties its list of findings does not empty the next one', () => {
   const service = serviceWith([{ uri: CLAIM, text: pvc('Data') }]);
-  const [first] = service.diagnose(service.view(CLAIM)).splice(0);
-  assert.ok(first);
-  assert.equal(service.diagnose(service.view(CLAIM))[0], first);
+  service.diagnose(service.view(CLAIM)).splice(0);
+  assert.deepEqual(codesOf(service, service.view(CLAIM)), ['invalid-name']);
+});
+
+test('an edit in the middle of a check ahead leaves no finding out of date', () => {
+  const claim = pvc('data', { storageClassName: '', volumeName: 'disk' });
+  const service = serviceWith([
+    { uri: CLAIM, text: `${pvc('first')}---\n${claim}` },
+    { uri: VOLUME, text: pv('disk') },
+  ]);
+  const work = service.precheck(CLAIM);
+  work.next();
+  service.apply([{ uri: VOLUME, text: pv('disk', { size: '1Mi' }) }]);
+  while (!work.next().done);
+  assert.deepEqual(codesOf(service, service.view(CLAIM)), ['claim-cannot-bind']);
 });
 
 test('another file, release or snapshot is checked for itself', () => {

@@ -3,12 +3,10 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { parseAllDocuments } from 'yaml';
 import { withLineFeeds } from '../../server/src/text/lines';
-import { finish } from '../../server/src/text/work';
 import { SourceFile } from '../../server/src/model/source-file';
 import { toJson } from '../../server/src/syntax/nodes';
 import { parseInFull } from '../../server/src/syntax/parse';
 import { fastParse } from '../../server/src/syntax/fast-parse';
-import { parsingList } from '../../server/src/syntax/parse-list';
 import { splitDocuments } from '../../server/src/syntax/split';
 import { Chunk } from '../../server/src/model/chunk';
 import { listOf } from '../support/manifests';
@@ -95,29 +93,4 @@ test('splitting a List into items agrees with parsing it whole', () => {
       assert.deepEqual(summary(new SourceFile(text, { everything: true }).objects), summary(whole.objects));
     }),
   );
-});
-
-test('parsing a List an item at a time gives what the library gives for the whole, or gives up', () => {
-  let taken = 0;
-  const lists = fc
-    .tuple(fc.array(VALID_SINGLE, { minLength: 1, maxLength: 4 }), fc.boolean(), fc.boolean(), fc.boolean())
-    .map(([items, isIndented, hasTail, hasReturns]) => {
-      let count = 0;
-      let list = listOf(items).replace(/(?<=^ {4}name: )\w.*/gm, (name) => (count++ ? '*name' : `&name ${name}`));
-      if (isIndented) list = list.replace(/(?<=items:\n)[^]*(?=\nkind: List)/, (body) => body.replace(/^/gm, '  '));
-      if (!hasTail) list = `---\nkind: List\n${list.slice(0, list.lastIndexOf('kind: List'))}`;
-      return hasReturns ? list.replaceAll('\n', '\r\n') : list;
-    });
-  holds(
-    3000,
-    fc.property(scribbledOn(lists), (written) => {
-      const text = finish(withLineFeeds(written));
-      fc.pre(splitDocuments(text).length === 1);
-      const list = finish(parsingList(text));
-      if (!list) return;
-      taken++;
-      assert.deepEqual({ ...list, problems: [], broken: false }, parseInFull(text));
-    }),
-  );
-  assert.ok(taken > 500, `it took only ${taken}`);
 });

@@ -86,7 +86,7 @@ test('edits that are made while many files are being applied win, and the answer
       const texts = Object.fromEntries(Object.entries(VERSIONS).map(([path, versions]) => [path, versions[1]]));
       const service = project({ 'base/claims.yaml': VERSIONS['base/claims.yaml'][2] }, { onStale() {} });
       const changes = Object.entries(texts).map(([path, text]) => ({ uri: uriOf(path), text }));
-      const work = service.applying(changes, [uriOf('')]);
+      const work = service.applyInSteps(changes, [uriOf('')]);
       assert.equal(work.next().done, false);
       for (const [{ path, text }, steps] of edits) {
         service.apply([{ uri: uriOf(path), text: (texts[path] = text) }]);

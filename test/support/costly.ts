@@ -32,9 +32,3 @@ export const SMALL_BUT_COSTLY = {
       times(25, (file) => [`${file}.json`, JSON.stringify({ ...parse(storageClass()), ...labels(4000) })]),
     ),
 };
-
-/** Each is more than a heap of 48 MB is given to read. */
-export const DENSE_JSON = {
-  manifest: () => JSON.stringify({ ...parse(storageClass()), mountOptions: Array(300_000).fill('a') }),
-  data: () => JSON.stringify(Array(4_000_000).fill(0)),
-};

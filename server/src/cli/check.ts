@@ -1,5 +1,4 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { isHeapFull } from '../node/heap';
 import { countStorageObjects, limitExceeded, type Diagnostic } from '../service';
 import { checkEdits, type BaselineOptions } from './baseline';
 import { fixFiles } from './fix';
@@ -10,7 +9,6 @@ import { sarifFormat } from './formats/sarif';
 import { textFormat } from './formats/text';
 import {
   cannotRead,
-  outOfMemory,
   readWhatCanBeRead,
   releaseOption,
   STANDARD_INPUT_NAME,
@@ -18,6 +16,7 @@ import {
   type UnreadInput,
 } from './inputs';
 import { STANDARD_INPUT } from './locate';
+import { stopIfHeapIsFull } from './memory';
 import { Progress } from './progress';
 import { drained, EXIT, Failure, note } from './terminal';
 
@@ -72,7 +71,7 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
     },
   ] of inputs.entries()) {
     progress.show('Checking', index, inputs.length);
-    if (isHeapFull()) throw outOfMemory();
+    stopIfHeapIsFull();
     const file = service.view(uri, options.kubernetesVersion);
     const diagnostics = [...service.diagnose(file), ...(unshown.get(uri) ?? [])].sort(byPosition);
     unshown.delete(uri);

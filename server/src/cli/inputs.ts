@@ -3,11 +3,9 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { InvalidArgumentError, Option } from 'commander';
-import { tuneCompiler } from '../node/compiler';
 import { causeOf, disk, pathOfUri, uriOfPath } from '../node/disk';
-import { HEAP_LIMIT, isHeapFull } from '../node/heap';
 import { ProjectLoader } from '../project/loader';
-import { decode, mayBeData, OUT_OF_MEMORY, readText, TOO_LARGE, type Unread } from '../project/read-text';
+import { decode, mayBeData, readText, TOO_LARGE, type Unread } from '../project/read-text';
 import {
   CHOSEN_CONFIGURATION,
   folderOf,
@@ -22,6 +20,7 @@ import {
   type Release,
 } from '../service';
 import { isFolder, locate, STANDARD_INPUT, type Located } from './locate';
+import { stopIfHeapIsFull } from './memory';
 import { Progress } from './progress';
 import { Failure, note } from './terminal';
 
@@ -47,8 +46,6 @@ export interface InputOptions {
 }
 
 export const STANDARD_INPUT_NAME = '<stdin>';
-/** Fewer are checked before the optimising compiler starts. */
-const MANY_FILES = 50;
 
 export function releaseOption(): Option {
   const help = `the release to validate against, ${RELEASE_SPAN} (default: from .kubestow.yaml, or the newest)`;
@@ -63,8 +60,6 @@ export function cannotRead({ name, message }: UnreadInput): string {
   return `Cannot read ${name}: ${message}.`;
 }
 
-export const outOfMemory = (): Failure => new Failure(`Cannot go on: ${OUT_OF_MEMORY.message}.`);
-
 function refuseInvalid({ workspace, uri }: FileView, chosen: string | undefined): void {
   const { problems, uri: configuration = '' } = configurationOf(workspace, uri);
   if (problems.length === 0) return;
@@ -77,7 +72,7 @@ function refuseInvalid({ workspace, uri }: FileView, chosen: string | undefined)
 }
 
 function isSkippableFile({ uri, how }: Located, unread: Unread): boolean {
-  return how === 'found' && (unread.problem === 'binary' || (unread.problem === 'too-large' && mayBeData(uri, unread)));
+  return how === 'found' && (unread.problem === 'binary' || (unread.problem === 'too-large' && mayBeData(uri)));
 }
 
 /** For standard input and for pipes by path, whose size is known only at their end. */
@@ -123,7 +118,6 @@ async function readSurroundings(
   // Standard input takes the configuration of the first root.
   const roots = new Set([...(hasPipe ? [here] : []), ...repositories, ...outside]);
   await loader.commit([...roots], [...folders, ...repositories]);
-  if ([...loader.unread.values()].includes(OUT_OF_MEMORY)) throw outOfMemory();
   const named = new Set(loader.unread.size > 0 ? located.map(({ uri }) => uri) : []);
   for (const [uri, { problem, message }] of loader.unread)
     if (problem === 'too-large' && !named.has(uri)) note(`The files are read without ${pathOfUri(uri)}: ${message}.`);
@@ -136,11 +130,9 @@ export async function readWhatCanBeRead(
 ): Promise<{ service: Service; inputs: Input[]; unread: UnreadInput[] }> {
   const unread: UnreadInput[] = [];
   const located = await locate(paths, (name, message) => unread.push({ name, message, problem: 'unreadable' }));
-  if (located.length >= MANY_FILES) tuneCompiler();
-  const service = new Service({ isOneCluster: options.together, heapLimit: HEAP_LIMIT });
+  const service = new Service({ isOneCluster: options.together });
   const loader = new ProjectLoader(disk, service, {
-    heapLimit: HEAP_LIMIT,
-    isHeapFull,
+    pause: stopIfHeapIsFull,
     onTooManyFiles: (folder, message) => note(`${pathOfUri(folder)} ${message}`),
   });
   const progress = new Progress();

@@ -11,8 +11,6 @@ export const isConfiguration = (uri: string): boolean => CONFIGURATION_NAMES.som
 export interface ProjectFiles {
   /** The workspace's folders, with no slash at the end. */
   readonly roots: readonly string[];
-  /** Bytes. Builds that would not fit are refused. */
-  readonly heapLimit?: number;
   get(uri: string): SourceFile | undefined;
   /** The files right in a folder, and with `deep` those below it too, sorted. */
   list(folder: string, deep?: boolean): readonly string[];

@@ -34,7 +34,7 @@ function guess(node: unknown, candidates: Iterable<string>, otherwise: string): 
 }
 
 export function readConfiguration(text: string): Configuration {
-  const lines = Lines.of(text);
+  const lines = new Lines(text);
   const problems: Configuration['problems'][number][] = [];
   const severities: Record<string, Severity | 'off'> = {};
   let release: Release | undefined;

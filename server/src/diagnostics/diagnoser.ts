@@ -6,7 +6,7 @@ import type { Route } from '../rules/changes/routes';
 import { PROBLEM_RULES } from '../rules/reading';
 import { LIMITS } from '../text/limits';
 import type { FileView } from '../workspace/view';
-import { findingsIn, type FileFinding, type CheckObserver } from './file-findings';
+import { findingsIn, type FileFinding, type ReadObserver } from './file-findings';
 import type { PlacedFix } from './fixes/placing';
 import { readSuppressions } from './suppression';
 
@@ -44,7 +44,7 @@ export function limitExceeded(message: string): Diagnostic {
   return { code, severity, message, range: { start, end: start }, path: '', objects: [], related: [], fixes: () => [] };
 }
 
-export function diagnose(file: FileView, observer?: CheckObserver): Diagnostic[] {
+export function diagnose(file: FileView, observer?: ReadObserver): Diagnostic[] {
   const { sourceFile, severities } = file;
   if (sourceFile.tooLarge) {
     return [

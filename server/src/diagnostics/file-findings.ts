@@ -4,7 +4,7 @@ import type { Chunk } from '../model/chunk';
 import type { BuildName, KubeObject } from '../model/objects';
 import { internalError } from '../rules/reading';
 import { listed } from '../text/wording';
-import type { Memo } from '../workspace/memoize';
+import type { Read } from '../workspace/lookup';
 import type { FileView } from '../workspace/view';
 import { checkObject, checkText, type Finding } from './findings';
 import { placeFixes, type PlacedFix } from './fixes/placing';
@@ -18,22 +18,8 @@ export interface FileFinding {
   readonly fixes: (only?: 'safe') => PlacedFix[];
 }
 
-/** A finding about a chunk's text, or about an object as it is written there. */
-export interface ChunkFinding {
-  readonly finding: Finding;
-  readonly object: KubeObject | undefined;
-}
-
-/** Follows one check of a file, so that the next can leave out the chunks that cannot have changed. */
-export interface CheckObserver {
-  /** Those to check. The others have the findings in `unchanged`, or none. */
-  readonly chunks: readonly Chunk[];
-  readonly unchanged: ReadonlyMap<Chunk, readonly ChunkFinding[]>;
-  read(object: KubeObject, memo: Memo<unknown>): void;
-  found(chunk: Chunk, finding: ChunkFinding): void;
-  /** Not called for a check that broke off. */
-  end(): void;
-}
+/** Is told what each checked object asked about other objects. */
+export type ReadObserver = (reads: readonly Read[]) => void;
 
 const MAX_NAMED_BUILDS = 3;
 
@@ -54,29 +40,18 @@ function written(file: FileView, chunk: Chunk, object: KubeObject | undefined, f
 const findingsOfDropped = (object: KubeObject, file: FileView): readonly Finding[] =>
   checkObject(object, file).filter(({ rule }) => rule.code !== 'missing-field');
 
-/** Undefined marks a place to pause at. */
-type Findings = Generator<FileFinding | undefined, void>;
-
-function* writtenFindings(file: FileView, observer: CheckObserver | undefined): Findings {
+function* writtenFindings(file: FileView, observer: ReadObserver | undefined): Generator<FileFinding> {
   const { workspace, sourceFile, uri } = file;
   const findingsOf = findingsFor(file);
   const isBuilt = workspace.isBuilt(uri);
-  const noted = (chunk: Chunk, object: KubeObject | undefined, finding: Finding): FileFinding => {
-    observer?.found(chunk, { object, finding });
-    return written(file, chunk, object, finding);
-  };
-  for (const [chunk, found] of observer?.unchanged ?? [])
-    for (const { object, finding } of found) yield written(file, chunk, object, finding);
-  for (const chunk of observer?.chunks ?? sourceFile.chunks) {
-    for (const finding of checkText(chunk)) yield noted(chunk, undefined, finding);
+  for (const chunk of sourceFile.chunks) {
+    for (const finding of checkText(chunk)) yield written(file, chunk, undefined, finding);
     for (const object of workspace.keepsResourceOf(chunk) ? [] : chunk.objects) {
       const memo = isBuilt ? { value: findingsOfDropped(object, file), reads: [] } : findingsOf(workspace, object);
-      observer?.read(object, memo);
-      for (const finding of memo.value) yield noted(chunk, object, finding);
-      yield;
+      observer?.(memo.reads);
+      for (const finding of memo.value) yield written(file, chunk, object, finding);
     }
   }
-  observer?.end();
 }
 
 interface DerivedFinding extends FileFinding {
@@ -84,10 +59,7 @@ interface DerivedFinding extends FileFinding {
   readonly builds: Set<string>;
 }
 
-function* derivedFindings(
-  file: FileView,
-  observer: CheckObserver | undefined,
-): Generator<undefined, Map<string, DerivedFinding>> {
+function derivedFindings(file: FileView, observer: ReadObserver | undefined): Map<string, DerivedFinding> {
   const { workspace, uri } = file;
   const byKey = new Map<string, DerivedFinding>();
   const add = (found: FileFinding, build: BuildName | undefined): void => {
@@ -98,9 +70,8 @@ function* derivedFindings(
   };
   const findingsOf = findingsFor(file);
   for (const object of workspace.derivedFrom(uri)) {
-    yield;
     const memo = findingsOf(workspace, object);
-    observer?.read(object, memo);
+    observer?.(memo.reads);
     for (const finding of memo.value) {
       const { range, uri: writtenIn } = workspace.locate(object, finding.span) ?? {};
       if (range && writtenIn === uri)
@@ -142,13 +113,8 @@ function namingBuilds({ workspace, uri }: FileView, found: DerivedFinding): File
   return { ...found, finding: { ...finding, message: `${finding.message} (Built by ${listed(named, 'and')}.)` } };
 }
 
-export function* findingsIn(file: FileView, observer?: CheckObserver): Generator<FileFinding> {
-  for (const found of findingsInSteps(file, observer)) if (found) yield found;
-}
-
-export function* findingsInSteps(file: FileView, observer?: CheckObserver): Findings {
-  const derived = yield* derivedFindings(file, observer);
-  for (const found of writtenFindings(file, observer))
-    if (!found || derived.size === 0 || !derived.has(keyOf(found))) yield found;
+export function* findingsIn(file: FileView, observer?: ReadObserver): Generator<FileFinding> {
+  const derived = derivedFindings(file, observer);
+  for (const found of writtenFindings(file, observer)) if (!derived.has(keyOf(found))) yield found;
   for (const found of derived.values()) yield namingBuilds(file, found);
 }

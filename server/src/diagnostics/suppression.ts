@@ -2,17 +2,16 @@
 import type { TextEdit } from 'vscode-languageserver-types';
 import { lineEndOf } from '../model/edits';
 import type { SourceFile } from '../model/source-file';
-import { watchedFor } from '../model/mentions';
 
 const DIRECTIVE = /(?<=^|\s)#[ \t]*kubestow:[ \t]*disable-(line|next-line|file)(?![\w-])(.*)/gm;
-const MARK = watchedFor(/kubestow:/);
+const MARK = /kubestow:/;
 const WHOLE_FILE = -1;
 
 const isBlankOrComment = (line: string): boolean => /^\s*(?:#|$)/.test(line);
 
 /** A test for whether a comment silences `code` on a zero-based line. */
 export function readSuppressions(sourceFile: SourceFile): (code: string, line: number) => boolean {
-  if (!sourceFile.mentions(MARK)) return () => false;
+  if (!MARK.test(sourceFile.text)) return () => false;
   const { text, lines } = sourceFile;
   const directives = sourceFile
     .linesWith(MARK.source)
@@ -44,7 +43,7 @@ export function suppressionFixes(
   const { lines } = sourceFile;
   const commentAbove = (at: number, scope: string): TextEdit[] => {
     const indent = /^ */.exec(lines.textOf(at))?.[0] ?? '';
-    const lineEnd = lineEndOf(lines.slice(lines.startOf(Math.max(0, at - 1)), lines.startOf(at + 1)));
+    const lineEnd = lineEndOf(lines.text.slice(lines.startOf(Math.max(0, at - 1)), lines.startOf(at + 1)));
     const start = { line: at, character: 0 };
     return [{ range: { start, end: start }, newText: `${indent}# kubestow: disable-${scope} ${code}${lineEnd}` }];
   };

@@ -6,12 +6,6 @@ export interface Platform {
   readonly version: string;
   /** For `file:` URIs. The client is asked for the others. */
   readonly disk?: FileSystem;
-  /** Bytes. */
-  readonly heapLimit: number;
-  /** A browser does not tell. */
-  readonly isHeapFull?: () => boolean;
-  /** Calls back once the messages that are waiting have had a turn. */
-  readonly nextTurn: (run: () => void) => void;
   /** For a client that cannot read git itself. Throws a `BaselineError`. */
   readonly readRevision?: (folder: string, revision: string) => Revision;
   /** For a client that cannot show a rule itself. */

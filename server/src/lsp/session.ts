@@ -20,7 +20,7 @@ import type { Platform } from './platform';
 import { TimeSlices } from './time-slices';
 import { workspaceFiles } from './files/workspace-files';
 import { OpenDocuments } from './files/documents';
-import type { OpenDocument } from './files/open-document';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { ownSettings, readSettings, type Settings } from './settings';
 
 /** A folder's URI as the engine has it. */
@@ -37,9 +37,9 @@ export class Session {
   readonly service: Service;
   readonly files: FileSystem;
   readonly loader: ProjectLoader;
-  readonly slices: TimeSlices;
+  readonly slices = new TimeSlices();
   readonly documents: OpenDocuments;
-  readonly redHat = new WeakMap<OpenDocument, RedHatState>();
+  readonly redHat = new WeakMap<TextDocument, RedHatState>();
   readonly capabilities: ServerCapabilities = {};
   readonly codeLensProviders: ((file: FileView) => Work<CodeLens[]>)[] = [];
   /** Each adds to a file's own diagnostics. */
@@ -67,7 +67,7 @@ export class Session {
   readonly outdated = new Emitter<void>();
   readonly indexingBegan = new Emitter<void>();
   readonly indexingEnded = new Emitter<void>();
-  readonly checked = new Emitter<{ document: OpenDocument; file: FileView }>();
+  readonly checked = new Emitter<{ document: TextDocument; file: FileView }>();
 
   private readonly shownProblems = new Set<string>();
 
@@ -76,7 +76,7 @@ export class Session {
     readonly client: InitializeParams,
     readonly platform: Platform,
   ) {
-    this.service = new Service({ onStale: (uris) => this.stale.fire(uris), heapLimit: platform.heapLimit });
+    this.service = new Service({ onStale: (uris) => this.stale.fire(uris) });
     this.documents = new OpenDocuments(connection, this.service);
     this.settings = readSettings(ownSettings(client.initializationOptions), (message) => this.showProblem(message));
     this.hasCommands = client.initializationOptions?.hasCommands === true;
@@ -84,11 +84,8 @@ export class Session {
       folderUri,
     );
     this.isIndexing = this.folders.length > 0;
-    this.slices = new TimeSlices(platform);
     this.files = workspaceFiles(connection, platform.disk, client.initializationOptions?.readsFiles === true);
     this.loader = new ProjectLoader(this.files, this.service, {
-      heapLimit: platform.heapLimit,
-      isHeapFull: platform.isHeapFull,
       onTooManyFiles: (folder, message) => this.showProblem(`${decodeURIComponent(folder)} ${message}`),
       pause: this.slices.pause,
       isOpen: (uri) => this.documents.has(uri),

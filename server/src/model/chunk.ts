@@ -1,7 +1,6 @@
 import type { Node, Problem, Span } from '../syntax/nodes';
 import { branchVariants } from '../syntax/branches';
-import { LONG_TEXT, parse, parseTemplate, parsing, type Parsed } from '../syntax/parse';
-import { filtering, type Work } from '../text/work';
+import { parse, parseTemplate, type Parsed } from '../syntax/parse';
 import { readObjects, type ChunkContext, type KubeObject, type ParsedChunk } from './objects';
 
 const NONE: readonly Chunk[] = [];
@@ -14,7 +13,8 @@ export class Chunk implements ParsedChunk {
   private knownParse: Parsed | undefined;
   private knownVariants: readonly Chunk[] | undefined;
   private knownObjects: readonly KubeObject[] | undefined;
-  private isForgotten = false;
+  /** The reader sets this once it has found no second document or pasted text in it, so that it looks only once. */
+  isOneDocument = false;
 
   constructor(
     readonly text: string,
@@ -28,21 +28,9 @@ export class Chunk implements ParsedChunk {
     return (this.knownParse ??= this.read());
   }
 
-  /** Reads ahead what `objects` would read in one step. */
-  *reading(): Work {
-    if (this.text.length < LONG_TEXT || this.context.remark) return void this.objects;
-    const parsed = this.knownParse ?? (yield* parsing(this.text));
-    this.knownParse ??= this.withBranches(parsed);
-    const objects = this.knownObjects ?? (yield* filtering(readObjects(this), () => true));
-    this.knownObjects ??= objects;
-  }
-
   private read(): Parsed {
     if (this.shown !== undefined) return { ...parseTemplate(this.shown), template: 'structure' };
-    return this.withBranches(parse(this.context.remark ? '' : this.text));
-  }
-
-  private withBranches(parsed: Parsed): Parsed {
+    const parsed = parse(this.context.remark ? '' : this.text);
     if (!parsed.broken || !parsed.template) return parsed;
     // Branches that do not parse side by side may do so one at a time.
     this.knownVariants = this.variantsFrom(0);
@@ -63,7 +51,6 @@ export class Chunk implements ParsedChunk {
   }
 
   get root(): Node | undefined {
-    if (this.isForgotten) [this.knownParse, this.isForgotten] = [this.read(), false];
     return this.parsed.root;
   }
 
@@ -71,15 +58,6 @@ export class Chunk implements ParsedChunk {
   get topNode(): Node | undefined {
     const { root } = this;
     return this.context.isItem && root?.type === 'list' ? root.items[0] : root;
-  }
-
-  /** Frees the tree of a plain object, which is parsed again if it is asked for. */
-  forgetTree(): void {
-    const [object, another] = this.knownObjects ?? [];
-    if (this.isForgotten || !object || another || this.template || object.root.node !== this.topNode) return;
-    object.root.forget(this);
-    this.knownParse = { ...this.parsed, root: undefined };
-    this.isForgotten = true;
   }
 
   get problems(): readonly Problem[] {
@@ -99,8 +77,7 @@ export class Chunk implements ParsedChunk {
   }
 
   get objects(): readonly KubeObject[] {
-    // A copy has no spare room, which a grown array keeps.
-    return (this.knownObjects ??= [...readObjects(this)].slice());
+    return (this.knownObjects ??= [...readObjects(this)]);
   }
 
   /** Reading it again, repaired or not, would only cost the time once more. */

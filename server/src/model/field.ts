@@ -2,7 +2,6 @@ import type { FieldSpec, Shape } from '../catalog/structure';
 import type { Entry, Node, ScalarNode, Span } from '../syntax/nodes';
 import { Quantity } from '../catalog/quantity';
 import { numberText } from '../syntax/scalars';
-import { interned } from '../text/strings';
 
 // Paths are written in our source, so there are few, and each is followed for every object.
 const SPLIT_PATHS = new Map<string, readonly string[]>();
@@ -10,7 +9,7 @@ const SPLIT_PATHS = new Map<string, readonly string[]>();
 function stepsOf(path: string): readonly string[] {
   const known = SPLIT_PATHS.get(path);
   if (known) return known;
-  const steps = path.split('.').map(interned);
+  const steps = path.split('.');
   SPLIT_PATHS.set(path, steps);
   return steps;
 }
@@ -46,11 +45,8 @@ const step = (field: Field, key: string): Field => field.get(key);
  * that tests for a definite answer stays quiet when unsure.
  */
 export class Field {
-  /** Where a root finds its node again. */
-  declare private source: { readonly topNode: Node | undefined } | undefined;
-
   private constructor(
-    private held: Node | undefined,
+    readonly node: Node | undefined,
     /** What the catalog expects here. */
     readonly shape: Shape | undefined,
     /** What is not written may still come from elsewhere. */
@@ -64,16 +60,6 @@ export class Field {
 
   static root(node: Node | undefined, shape: Shape | undefined, partial: boolean): Field {
     return new Field(node, shape, partial);
-  }
-
-  get node(): Node | undefined {
-    return this.held ?? (this.parent ? undefined : (this.held = this.source?.topNode));
-  }
-
-  /** Lets a root go of its tree. */
-  forget(source: { readonly topNode: Node | undefined }): void {
-    this.held = undefined;
-    this.source = source;
   }
 
   /** The same place under a shape, for a part of an object that the catalog does not describe as a whole. */

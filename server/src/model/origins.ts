@@ -1,7 +1,6 @@
 // Trees whose nodes know where they are written, so that objects can be put together from several files.
 import type { ChunkText, MapNode, Node, Origin, Span } from '../syntax/nodes';
 import { addTo } from '../text/lists';
-import { visiting, type Work } from '../text/work';
 import type { Chunk } from './chunk';
 import { pathBelow } from './field';
 import type { KubeObject } from './objects';
@@ -10,22 +9,16 @@ import type { KubeObject } from './objects';
 export function withOrigins(node: Node, chunk: ChunkText, path = ''): Node {
   const origin: Origin = { chunk, path, editable: true };
   const alias = node.alias && { ...node.alias, origin };
-  // Written out, because Node 20 gives each copy that a spread adds a key to a hidden class of its own.
-  const { type, start, end } = node;
-  if (type === 'scalar') {
-    const { value, source, style, placeholder } = node;
-    return { type, value, source, style, placeholder, start, end, origin, alias };
-  }
-  if (type === 'list') {
+  if (node.type === 'scalar') return { ...node, origin, alias };
+  if (node.type === 'list') {
     const items = node.items.map((item, index) => withOrigins(item, chunk, pathBelow(path, index)));
-    return { type, items, flow: node.flow, start, end, origin, alias };
+    return { ...node, items, origin, alias };
   }
-  const entries = node.entries.map(({ key, value: written, placeholder, start, end, alias }) => {
-    const value = withOrigins(written, chunk, pathBelow(path, key));
-    const { origin } = value;
-    return { key, value, placeholder, start, end, origin, alias: alias && { ...alias, origin } };
+  const entries = node.entries.map((entry) => {
+    const value = withOrigins(entry.value, chunk, pathBelow(path, entry.key));
+    return { ...entry, value, origin: value.origin, alias: entry.alias && { ...entry.alias, origin: value.origin } };
   });
-  return { type, entries, flow: node.flow, start, end, origin, alias };
+  return { ...node, entries, origin, alias };
 }
 
 const resources = new WeakMap<Chunk, MapNode>();
@@ -62,10 +55,10 @@ export function urisOf({ chunk, root: { node } }: KubeObject): Set<string> {
 }
 
 /** Objects by each of their files, other than `except`. */
-export function* byOrigin(objects: readonly KubeObject[], except?: string): Work<Map<string, KubeObject[]>> {
+export function byOrigin(objects: readonly KubeObject[], except?: string): Map<string, KubeObject[]> {
   const byUri = new Map<string, KubeObject[]>();
-  yield* visiting(objects, (object) => {
+  for (const object of objects) {
     for (const uri of urisOf(object)) if (uri !== except) addTo(byUri, uri, object);
-  });
+  }
   return byUri;
 }

@@ -1,9 +1,6 @@
 // Decides from a document's content what it is meant to be. When unsure, it is not ours.
 import { distance } from 'fastest-levenshtein';
 import { nearest } from '../text/spelling';
-import { lineStartAt } from '../text/strings';
-import { someWindow } from '../text/windows';
-import type { Work } from '../text/work';
 import { KIND_INFO } from '../catalog/kinds';
 import { groupOf, KINDS, objectType } from '../catalog/structure';
 import type { ChunkText } from '../syntax/nodes';
@@ -171,16 +168,9 @@ export const holdsStorageKind = (text: string): boolean =>
 export const mayHoldEvidence = (text: string): boolean =>
   /\bkind["']?[ \t]*:\s*["']?(?:Event|Pod|Node|ResourceQuota)(?:List)?\b/.test(text);
 
-/** Some signs of storage are two words, such as a workload's kind and its `volumes`, which a window must not part. */
-const OVERLAP = 64 * 1024;
-
 /** Whether a file may hold or declare storage, or hold evidence about it. */
-export function mayMatter({ uri, text }: ChunkText): Work<boolean> {
-  return someWindow(text, (window, offset) => {
-    const wider = text.slice(offset > OVERLAP ? lineStartAt(text, offset - OVERLAP) : 0, offset + window.length);
-    return mayHoldStorage(wider) || mayHoldEvidence(wider) || mayDeclareStorage({ uri, text: wider });
-  });
-}
+export const mayMatter = (file: ChunkText): boolean =>
+  mayHoldStorage(file.text) || mayHoldEvidence(file.text) || mayDeclareStorage(file);
 
 const TOP_KIND = /^["']?kind["']?[ \t]*:(?: +([A-Za-z]\w*) *\r?$)?/gm;
 const TOP_API_VERSION = /^apiVersion: +([\w./-]+) *\r?$/m;

@@ -2,17 +2,14 @@ import type { Range } from 'vscode-languageserver-types';
 import { Uncoloured } from '../syntax/colour-codes';
 import { dialectOf, type Dialect } from '../syntax/dialect';
 import type { ChunkText, Span } from '../syntax/nodes';
-import { differenceOf, spliced } from '../text/difference';
 import { LIMITS } from '../text/limits';
 import { Lines, withLineFeeds } from '../text/lines';
-import { filtering, finish, visiting, type Work } from '../text/work';
 import type { Chunk } from './chunk';
 import { ChunkLayout } from './chunk-layout';
 import { ChunkPool } from './chunk-pool';
 import type { Field } from './field';
-import { Mentions, MIN_REMEMBERED_LENGTH, offsetsOf } from './mentions';
 import type { KubeObject } from './objects';
-import { isWorthParsing, readChunks, readEdited } from './read-chunks';
+import { isWorthParsing, readChunks } from './read-chunks';
 import { mayMatter } from './recognise';
 
 export interface ReadOptions {
@@ -27,126 +24,53 @@ export interface ReadOptions {
 export class SourceFile {
   readonly uri: string;
   private knownLayout: ChunkLayout | undefined;
-  private knownMentions: Mentions | undefined;
+  private knownLines: Lines | undefined;
   private knownChunks: readonly Chunk[] | undefined;
   private knownObjects: readonly KubeObject[] | undefined;
   private knownPlain: Uncoloured | undefined;
-  private knownMayMatter: boolean | undefined;
 
   constructor(
     readonly text: string,
     private readonly options: ReadOptions = {},
     private earlier: readonly Chunk[] = [],
-    private knownLines?: Lines,
   ) {
     this.uri = options.uri ?? '';
   }
 
   /** Another version. Chunks and objects whose text did not change are the same instances in both. */
-  withText(text: string, lines?: Lines): SourceFile {
-    if (text === this.text) return this;
-    const next = new SourceFile(text, this.options, this.knownLayout?.chunks ?? this.earlier, lines);
-    if (!next.tooLarge) this.passOn(next);
-    return next;
+  withText(text: string): SourceFile {
+    return text === this.text ? this : new SourceFile(text, this.options, this.knownLayout?.chunks ?? this.earlier);
   }
 
-  /** Where an edit stays inside one chunk, hands the next version all that is known of the others. */
-  private passOn(next: SourceFile): void {
-    const { knownLayout: layout, knownChunks: chunks, text } = this;
-    // In a short file there is little to save.
-    if (!layout || !chunks || chunks.length < 3 || this.plain.text !== text) return;
-    const difference = next.knownLines?.differenceFrom(this.lines) ?? differenceOf(text, next.text);
-    const old = layout.lastFrom(difference.start);
-    if (!old || layout.gapOf(old)) return;
-    const start = layout.offsetOf(old);
-    const end = start + old.text.length;
-    if (difference.oldEnd > end || difference.start <= start + old.text.indexOf('\n')) return;
-    const { oldEnd, newEnd } = difference;
-    next.knownLines ??= this.lines.edited(difference.start, oldEnd, next.text.slice(difference.start, newEnd));
-    if (next.knownLines.hasLoneReturn) return;
-    const fresh = readEdited(old, next.knownLines, start, end + next.text.length - text.length, layout);
-    const at = chunks === layout.chunks ? layout.indexOf(old) : chunks.indexOf(old);
-    if (!fresh || at < 0 || !isWorthParsing(fresh, false)) return;
-
-    next.earlier = [];
-    next.knownLayout = layout.with(old, fresh);
-    next.knownPlain = new Uncoloured(next.text, false);
-    next.knownChunks = chunks === layout.chunks ? next.knownLayout.chunks : spliced(chunks, at, 1, [fresh]);
-    next.knownMayMatter = true;
-    const first = old.objects[0] && this.knownObjects?.indexOf(old.objects[0]);
-    if (this.knownObjects && first !== undefined)
-      next.knownObjects = spliced(this.knownObjects, first, old.objects.length, fresh.objects);
-    next.knownMentions = this.knownMentions?.after(next.text, start, old.text, fresh.text);
-  }
-
-  private get remembered(): Mentions | undefined {
-    return this.text.length < MIN_REMEMBERED_LENGTH ? undefined : (this.knownMentions ??= new Mentions(this.text));
-  }
-
-  /** Whether `pattern`, which matches within one line, is anywhere in the text. */
-  mentions(pattern: RegExp): boolean {
-    return this.remembered?.has(pattern) ?? pattern.test(this.text);
-  }
-
-  /** Zero-based, in order. */
+  /** The zero-based lines that hold a word, in order. */
   linesWith(word: string): number[] {
-    const offsets = this.remembered?.offsetsOf(word) ?? offsetsOf(word, this.text);
-    return [...new Set(offsets.map((offset) => this.lines.positionAt(offset).line))];
+    const lines = new Set<number>();
+    for (let at = this.text.indexOf(word); at >= 0; at = this.text.indexOf(word, at + word.length))
+      lines.add(this.lines.positionAt(at).line);
+    return [...lines];
   }
 
   private get layout(): ChunkLayout {
-    return this.knownLayout ?? finish(this.cutting());
-  }
-
-  private *cutting(): Work<ChunkLayout> {
+    if (this.knownLayout) return this.knownLayout;
     const pool = new ChunkPool(this.uri, this.earlier);
     this.earlier = [];
-    const placed = this.tooLarge ? [] : yield* readChunks(this.plain, this.isPatch, pool);
-    const layout = yield* ChunkLayout.of(placed);
-    return (this.knownLayout ??= layout);
+    this.knownLayout = new ChunkLayout(this.tooLarge ? [] : readChunks(this.plain, this.isPatch, pool));
+    return this.knownLayout;
   }
 
-  /** Whether any of the text is worth parsing. It errs towards yes. */
-  *screening(): Work<boolean> {
-    if (this.tooLarge) return false;
-    this.knownPlain ??= new Uncoloured(yield* withLineFeeds(this.text));
-    return (this.knownMayMatter ??= yield* mayMatter({ uri: this.uri, text: this.knownPlain.text }));
-  }
-
-  private *choosingChunks(): Work<readonly Chunk[]> {
-    if (!(yield* this.screening())) return [];
-    const layout = this.knownLayout ?? (yield* this.cutting());
-    const chunks = yield* filtering(layout.chunks, (chunk) => isWorthParsing(chunk, layout.gapOf(chunk) !== undefined));
-    return chunks.length === layout.chunks.length ? layout.chunks : chunks;
-  }
-
-  /** Reads ahead what the engine would read in one step. */
-  *reading(): Work {
-    yield* this.remembered?.searching() ?? [];
-    this.knownChunks ??= yield* this.choosingChunks();
-    if (this.knownObjects) return;
-    const objects: KubeObject[] = [];
-    for (const chunk of this.knownChunks) {
-      yield* chunk.reading();
-      for (const object of chunk.objects) objects.push(object);
-      yield;
-    }
-    this.knownObjects ??= objects.slice();
-  }
-
-  *findingLines(): Work {
-    this.knownLines ??= yield* Lines.finding(this.text);
+  private chunksWorthParsing(): readonly Chunk[] {
+    if (this.tooLarge || !mayMatter({ uri: this.uri, text: this.plain.text })) return [];
+    const { layout } = this;
+    return layout.chunks.filter((chunk) => isWorthParsing(chunk) || layout.gapOf(chunk) !== undefined);
   }
 
   /** The text that the chunks are cut from. */
   private get plain(): Uncoloured {
-    return (this.knownPlain ??= new Uncoloured(finish(withLineFeeds(this.text))));
+    return (this.knownPlain ??= new Uncoloured(withLineFeeds(this.text)));
   }
 
   get dialect(): Dialect {
-    // Two characters besides white space decide, and a search in an edited text would copy all of it.
-    const start = this.lines.slice(0, 1024);
-    return dialectOf(/\S\s*\S/.test(start) ? start : this.text, this.uri);
+    return dialectOf(this.text, this.uri);
   }
 
   /** In file order, whatever they hold. */
@@ -157,17 +81,12 @@ export class SourceFile {
   /** In file order. Documents that cannot hold storage, or evidence about it, are left out. */
   get chunks(): readonly Chunk[] {
     if (this.options.everything) return (this.knownChunks ??= this.allChunks);
-    return (this.knownChunks ??= finish(this.choosingChunks()));
+    return (this.knownChunks ??= this.chunksWorthParsing());
   }
 
   /** As written, in file order; a List before its items and a workload before its claim templates. */
   get objects(): readonly KubeObject[] {
     return (this.knownObjects ??= this.chunks.flatMap(({ objects }) => objects));
-  }
-
-  /** Frees the trees that can be read again, and keeps what identifies each object. */
-  forgettingTrees(): Work {
-    return visiting(this.knownChunks ?? [], (chunk) => chunk.forgetTree());
   }
 
   get isPatch(): boolean {
@@ -179,11 +98,11 @@ export class SourceFile {
   }
 
   get lines(): Lines {
-    return (this.knownLines ??= Lines.of(this.text));
+    return (this.knownLines ??= new Lines(this.text));
   }
 
   has(chunk: ChunkText): boolean {
-    return this.layout.indexOf(chunk) >= 0;
+    return this.layout.has(chunk);
   }
 
   toFileOffset(chunk: ChunkText, offset: number): number {

@@ -1,45 +1,25 @@
 // Brings files into the engine, for the editor and the command line alike.
 import {
-  comparing,
   CONFIGURATION_NAMES,
   finishInSlices,
   foldersAbove,
   isInside,
   KUSTOMIZATION_NAMES,
+  mapInSteps,
   SourceFile,
   type FileChange,
   type Service,
-  type Work,
 } from '../service';
 import type { FileSystem } from './file-system';
 import { repositoryOf } from './ignore-files';
-import { OUT_OF_MEMORY, pastHeapLimit, readText, type Unread } from './read-text';
+import { readText, type Unread } from './read-text';
 import { isIgnored, walk } from './walk';
 
 /** Files that are read only as the surroundings of those that were asked for. */
 const MAX_SURROUNDING_FILES = 20_000;
 const TOO_MANY_FILES = `has more than ${MAX_SURROUNDING_FILES} YAML and JSON files, which is Kubestow's limit`;
 
-// Bytes of heap for each character, and for each item in brackets. A process that runs out dies without a word of ours.
-const COST = { kept: 3, parsed: 20, flowItem: 400 };
-
-function* mayHoldStorage(file: SourceFile): Work<boolean> {
-  return file.tooLarge || (yield* file.screening());
-}
-
-function* heapFor(file: SourceFile): Work<number> {
-  const { text } = file;
-  if (!(yield* mayHoldStorage(file))) return text.length * COST.kept;
-  let commas = 0;
-  for (let at = text.indexOf(','); at >= 0; at = text.indexOf(',', at + 1)) if (++commas % 50_000 === 0) yield;
-  return text.length * COST.parsed + commas * COST.flowItem;
-}
-
 export interface LoaderOptions {
-  /** Bytes. */
-  readonly heapLimit: number;
-  /** For what the size of a file does not foretell, such as all that patches and aliases add to its builds. */
-  readonly isHeapFull?: () => boolean;
   /** Told of a folder that is not read whole. `message` reads on after its name. */
   readonly onTooManyFiles: (folder: string, message: string) => void;
   /** Awaited often, so that requests can be answered in between. */
@@ -56,8 +36,6 @@ export class ProjectLoader {
   readonly needed = new Set<string>();
   private readonly listed = new Set<string>();
   private readonly staged = new Map<string, FileChange>();
-  private readonly costs = new Map<string, number>();
-  private totalCost = 0;
 
   constructor(
     private readonly fs: FileSystem,
@@ -76,40 +54,32 @@ export class ProjectLoader {
 
   /** For text that came another way. */
   async add(uri: string, text: string | Unread): Promise<Unread | undefined> {
-    this.forget(uri);
-    const unread = typeof text === 'string' ? await this.stage(uri, text) : text;
-    if (unread) this.remove(uri);
-    if (unread && unread.problem !== 'missing') this.unread.set(uri, unread);
-    return unread;
-  }
-
-  private forget(uri: string): void {
-    this.totalCost -= this.costs.get(uri) ?? 0;
-    this.costs.delete(uri);
     this.unread.delete(uri);
+    if (typeof text === 'string') {
+      await this.stage(uri, text);
+      return undefined;
+    }
+    this.remove(uri);
+    if (text.problem !== 'missing') this.unread.set(uri, text);
+    return text;
   }
 
   remove(uri: string): void {
-    this.forget(uri);
+    this.unread.delete(uri);
     if (this.has(uri)) this.staged.set(uri, { uri, text: undefined });
   }
 
-  private async stage(uri: string, text: string): Promise<Unread | undefined> {
-    const { heapLimit, pause } = this.options;
+  private async stage(uri: string, text: string): Promise<void> {
+    const { pause } = this.options;
     await pause?.();
     const known = this.service.snapshot.sourceFile(uri);
-    const isSame = known !== undefined && (await finishInSlices(comparing(known.text, text), pause));
-    const file = known && !known.isPatch ? known.withText(isSame ? known.text : text) : new SourceFile(text, { uri });
-    const cost = await finishInSlices(heapFor(file), pause);
-    if (this.totalCost + cost > heapLimit) {
-      const needs = cost > heapLimit ? 'it would take' : 'with it, the files would take';
-      return pastHeapLimit(needs, await finishInSlices(mayHoldStorage(file), pause));
-    }
-    this.totalCost += cost;
-    this.costs.set(uri, cost);
-    if (pause) await finishInSlices(file.reading(), pause);
+    const file = known && !known.isPatch ? known.withText(text) : new SourceFile(text, { uri });
+    // A long dump is parsed here, an object at a time, so that the commit does not have to in one step.
+    await finishInSlices(
+      mapInSteps(file.chunks, (chunk) => chunk.objects),
+      pause,
+    );
     this.staged.set(uri, { uri, text: file.text, sourceFile: file });
-    return undefined;
   }
 
   private async readNew(uris: Iterable<string>): Promise<void> {
@@ -153,7 +123,8 @@ export class ProjectLoader {
    * `covered` have been read whole. Returns the repositories.
    */
   async readAround(folders: Iterable<string>, covered: readonly string[]): Promise<string[]> {
-    const [repositories, tooLarge]: [string[], string[]] = [[], []];
+    const repositories: string[] = [];
+    const tooLarge: string[] = [];
     for (const folder of folders) {
       if (repositories.some((known) => isInside(known, folder) && !tooLarge.includes(known))) continue;
       const top = await repositoryOf(this.fs, folder);
@@ -170,16 +141,6 @@ export class ProjectLoader {
     return repositories;
   }
 
-  /** Returns false if it broke off for want of memory. Taking files away always fits. */
-  private *applyingIfItFits(changes: readonly FileChange[], roots: readonly string[]): Work<boolean> {
-    const adds = changes.some(({ text }) => text !== undefined);
-    for (const step of this.service.applying(changes, roots)) {
-      if (adds && this.options.isHeapFull?.()) return false;
-      yield step;
-    }
-    return true;
-  }
-
   /**
    * Hands over what was read, and then whatever builds and charts turn out to need. `covered` are read whole anyway.
    * With `needed`, the files of a scan that is under way stay behind.
@@ -191,10 +152,7 @@ export class ProjectLoader {
       const changes = due();
       const closed = changes.filter(({ uri }) => !this.options.isOpen?.(uri));
       if (which === 'needed') this.service.apply(closed, roots);
-      else if (!(await finishInSlices(this.applyingIfItFits(closed, roots), this.options.pause))) {
-        for (const { uri, text } of closed) if (text !== undefined) await this.add(uri, OUT_OF_MEMORY);
-        continue;
-      }
+      else await finishInSlices(this.service.applyInSteps(closed, roots), this.options.pause);
       // Only now, since a document that was opened meanwhile may have needed some of them at once.
       for (const change of changes) if (this.staged.get(change.uri) === change) this.staged.delete(change.uri);
       const { files, folders } = this.service.takeWanted();

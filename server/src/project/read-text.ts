@@ -6,26 +6,15 @@ import { messageOf, type FileSystem } from './file-system';
 export interface Unread {
   readonly problem: 'too-large' | 'binary' | 'unreadable' | 'missing';
   readonly message: string;
-  /** Storage goes unchecked with it, as far as that can be told. */
-  readonly hidesStorage?: boolean;
 }
 
 /** A folder may hold JSON of any kind, which is no fault of its manifests. */
-export const mayBeData = (uri: string, { hidesStorage }: Unread): boolean => !hidesStorage && /\.json$/i.test(uri);
+export const mayBeData = (uri: string): boolean => /\.json$/i.test(uri);
 
 export const TOO_LARGE: Unread = {
   problem: 'too-large',
   message: `it is larger than ${LIMITS.fileSize / 2 ** 20} MiB, which is Kubestow's limit`,
 };
-
-/** `needs` reads on with "more room than". */
-export const pastHeapLimit = (needs: string, hidesStorage: boolean): Unread => ({
-  problem: 'too-large',
-  message: `${needs} more room than Kubestow's limit with this little memory. NODE_OPTIONS=--max-old-space-size=8192 gives it more`,
-  hidesStorage,
-});
-
-export const OUT_OF_MEMORY: Unread = pastHeapLimit('the files, their builds and their findings take', true);
 
 /** UTF-8, or what a byte order mark says. */
 export function decode(bytes: Uint8Array): string | Unread {

@@ -3,7 +3,7 @@ import { VOLUME_SOURCES } from '../catalog/kinds';
 import type { Field } from '../model/field';
 import { isLive, type KubeObject } from '../model/objects';
 import { CLAIM, CLAIMS_BY_VOLUME, VOLUME, VOLUMES_BY_CLAIM } from '../workspace/keys';
-import { indexKey, type ObjectLookup } from '../workspace/object-lookup';
+import { type IndexKey, type ObjectLookup } from '../workspace/object-lookup';
 import { findAcross, findCurrent, isSuperseded, MAX_RELATED } from './dump';
 import { readEvent, regardingOf } from './events';
 import { isDeleting, nodeNameOf, phaseOf } from './fields';
@@ -71,25 +71,25 @@ export const claimValue = (namespace: string | undefined, name: string | undefin
 const claimValuesOf = (pod: KubeObject): string[] =>
   writtenVolumesOf(pod).flatMap(({ claimName }) => (claimName ? claimValue(pod.namespace, claimName) : []));
 
-export const PODS_BY_CLAIM = indexKey({ kinds: ['Pod'], valuesOf: claimValuesOf });
-const WAITING_PODS_BY_CLAIM = indexKey({
+export const PODS_BY_CLAIM: IndexKey = { kinds: ['Pod'], valuesOf: claimValuesOf };
+const WAITING_PODS_BY_CLAIM: IndexKey = {
   kinds: ['Pod'],
   valuesOf: (pod) => (mayWaitForStorage(pod) ? claimValuesOf(pod) : []),
-});
-export const ATTACHMENTS_BY_VOLUME = indexKey({
+};
+export const ATTACHMENTS_BY_VOLUME: IndexKey = {
   kinds: ['VolumeAttachment'],
   valuesOf: ({ root }) => [root.at('spec.source.persistentVolumeName').string ?? []].flat(),
-});
+};
 
 /** The kubelet and the attach controller name a PersistentVolume, or else the pod's own name for the volume. */
 export const volumeNamedIn = (message: string): string | undefined =>
   /\bfor volume "?([\w.-]{1,253})/.exec(message)?.[1];
 
-export const POD_EVENTS_BY_VOLUME = indexKey({
+export const POD_EVENTS_BY_VOLUME: IndexKey = {
   kinds: ['Event'],
   valuesOf: (event) =>
     regardingOf(event).kind === 'Pod' ? [volumeNamedIn(readEvent(event).message) ?? []].flat() : [],
-});
+};
 
 const currentOnes = (objects: readonly KubeObject[], lookup: ObjectLookup): KubeObject[] =>
   objects.filter((object) => !isSuperseded(object, lookup));

@@ -2,7 +2,7 @@
 import { driverFor } from '../catalog/drivers';
 import type { KubeObject } from '../model/objects';
 import type { Rule } from '../rules/rule';
-import { indexKey, type ObjectLookup } from '../workspace/object-lookup';
+import { type IndexKey, type ObjectLookup } from '../workspace/object-lookup';
 import { kubectlDescribe } from '../cluster/kubectl';
 import { dumped, findCurrent } from './dump';
 import { evidenceAt, type StatusIssue } from './explanation';
@@ -27,10 +27,10 @@ const driverNotInstalled: Rule = {
 
 export const registrationRules: readonly Rule[] = [driverNotOnNode, driverNotInstalled];
 
-const NODES_BY_DRIVER = indexKey({
+const NODES_BY_DRIVER: IndexKey = {
   kinds: ['CSINode'],
   valuesOf: ({ root }) => root.at('spec.drivers').items.flatMap((driver) => driver.get('name').string ?? []),
-});
+};
 
 export const nodesWithDriver = (driver: string, lookup: ObjectLookup): readonly KubeObject[] =>
   lookup.findNearest(NODES_BY_DRIVER, driver);

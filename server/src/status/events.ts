@@ -1,7 +1,7 @@
 // Events of both APIs, and which of them still speak of an object.
 import type { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
-import { indexKey, type ObjectLookup } from '../workspace/object-lookup';
+import { type IndexKey, type ObjectLookup } from '../workspace/object-lookup';
 import { findAcross } from './dump';
 import type { Evidence } from './explanation';
 
@@ -46,7 +46,7 @@ export function regardingOf({ root, namespace }: KubeObject): Regarding {
 export const eventValueOf = ({ kind, namespace = 'default', name }: Regarding): string =>
   `${kind}/${namespace}/${name}`;
 
-export const EVENTS_BY_OBJECT = indexKey({ kinds: ['Event'], valuesOf: (event) => [eventValueOf(regardingOf(event))] });
+export const EVENTS_BY_OBJECT: IndexKey = { kinds: ['Event'], valuesOf: (event) => [eventValueOf(regardingOf(event))] };
 
 export function readEvent(object: KubeObject): ClusterEvent {
   const { root } = object;

@@ -1,27 +1,19 @@
 // The values that the short cut reads. Each function gives undefined where it leaves the text to the library.
-import { interned } from '../text/strings';
 import type { Entry, Node } from './nodes';
 import { keyText, readPlain } from './scalars';
 import { FILLER } from './templates';
 import { placeholderNode, scalarNode } from './tree';
 
 export const MAX_DEPTH = 40;
-const MAX_KNOWN_KEYS = 5000;
 const MAX_INDENT = 200;
 
-const knownKeys = new Map<string, string>();
 const isQuoted = (text: string): boolean => text[0] === '"' || text[0] === "'";
 
-/** The same few keys fill every manifest. */
 export function keyOf(written: string): string | undefined {
-  const known = knownKeys.get(written);
-  if (known !== undefined) return known;
   if (written.length >= 1000 || /[$<{\\]/.test(written)) return undefined;
   const typed = isQuoted(written) ? written : readPlain(written);
   if (typed !== written) return typed === null ? undefined : keyText(written, typed);
-  const name = interned(isQuoted(written) ? written.slice(1, -1) : written);
-  if (knownKeys.size < MAX_KNOWN_KEYS) knownKeys.set(interned(written), name);
-  return name;
+  return isQuoted(written) ? written.slice(1, -1) : written;
 }
 
 function scalar(text: string, start: number): Node {

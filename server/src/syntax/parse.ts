@@ -6,8 +6,6 @@ import { LIMITS } from '../text/limits';
 import { joinMultilineFlow } from './multiline-flow';
 import type { Node, Problem, Span } from './nodes';
 import { fastParse } from './fast-parse';
-import { parsingList } from './parse-list';
-import type { Work } from '../text/work';
 import { blank, FILLER, hasBareAction, maskPlaceholders } from './templates';
 import { lineEndAt, lineStartAt } from '../text/strings';
 import { TokenWatcher } from './token-watcher';
@@ -61,21 +59,10 @@ function readLeniently(text: string, original: string): Parsed {
   return lenient.broken ? strict : { ...lenient, comments: strict.comments };
 }
 
-/** A shorter text takes the library a few milliseconds. */
-export const LONG_TEXT = 16 * 1024;
-
 const sound = ({ root, comments }: Pick<Parsed, 'root' | 'comments'>, template?: Parsed['template']): Parsed =>
   template
     ? { root, problems: NO_PROBLEMS, comments, broken: false, template }
     : { root, problems: NO_PROBLEMS, comments, broken: false };
-
-/** `parse`, in steps where the text is a long List. */
-export function* parsing(text: string): Work<Parsed> {
-  const isPlain = text.length <= LIMITS.chunkSize && !refusedOutright(text) && !hasBareAction(text);
-  yield;
-  const list = isPlain ? (fastParse(text) ?? (yield* parsingList(text))) : undefined;
-  return list ? sound(list) : parse(text);
-}
 
 export function parse(text: string): Parsed {
   if (text.length > LIMITS.chunkSize) {

@@ -2,8 +2,6 @@
 import { dialectOf } from './dialect';
 import type { Span } from './nodes';
 import { lineStartAt } from '../text/strings';
-import { matchesIn } from '../text/windows';
-import { finish, ITEMS_IN_A_STEP, visiting, type Work } from '../text/work';
 
 // What Go counts as white space, which kubectl trims from a separator line.
 const ODD_SEPARATOR = /---(?:[^\S\n\ufeff]|\x85)*(?:#[^\n]*)?(?:\n|$)/y;
@@ -18,17 +16,15 @@ function endOfMatch(pattern: RegExp, text: string, at: number): number | undefin
  * Each document starts with its `---` line, if it has one, or with the `%` directives above that line.
  * A separator that only kubectl takes, such as `---# note`, belongs to no document.
  */
-export const splitDocuments = (text: string): Span[] => finish(splittingDocuments(text));
-
-export function* splittingDocuments(text: string): Work<Span[]> {
+export function splitDocuments(text: string): Span[] {
   const documents: Span[] = [];
   let start = text.startsWith('\uFEFF') ? 1 : 0;
-  yield* visiting(yield* matchesIn(text, /\n---(?=[\s#\x85]|\{\{|$)/g), ({ index }) => {
-    if (text[lineStartAt(text, index)] === '%') return;
+  for (const { index } of text.matchAll(/\n---(?=[\s#\x85]|\{\{|$)/g)) {
+    if (text[lineStartAt(text, index)] === '%') continue;
     const end = index + 1;
     if (end > start) documents.push({ start, end });
     start = endOfMatch(PLAIN_SEPARATOR, text, end) ? end : (endOfMatch(ODD_SEPARATOR, text, end) ?? end);
-  });
+  }
   if (text.length > start) documents.push({ start, end: text.length });
   return documents;
 }
@@ -49,17 +45,18 @@ export function splitJsonStream(document: string): Span[] {
   return [...values, { start, end: document.length }];
 }
 
-function* usesAliases(text: string): Work<boolean> {
+function usesAliases(text: string): boolean {
   if (!text.includes('*') || !text.includes('&')) return false;
-  const anchors = new Set((yield* matchesIn(text, /&(?<=[\s,[{]&)[^\s,[\]{}]+/g)).map(({ text }) => text.slice(1)));
-  return (yield* matchesIn(text, /\*(?<=[\s,[{]\*)[^\s,[\]{}]+/g)).some(({ text }) => anchors.has(text.slice(1)));
+  const anchors = new Set(text.match(/&(?<=[\s,[{]&)[^\s,[\]{}]+/g));
+  const aliases = text.match(/\*(?<=[\s,[{]\*)[^\s,[\]{}]+/g) ?? [];
+  return aliases.some((alias) => anchors.has(`&${alias.slice(1)}`));
 }
 
 // Indentation means nothing in JSON, so it is trusted only in a text too long to have been typed.
 const PRINTED_JSON_LENGTH = 64 * 1024;
 
 /** For a List on one line, as the API itself and `jq -c` print it. */
-function* compactItems(document: string): Work<Span[]> {
+function compactItems(document: string): Span[] {
   const header = /^\s*\{(?:"\w+":(?:"[^"\\\n]*"|\{[^{}\n]*\}),){0,3}"items":\[(?=\{)/.exec(document);
   if (!header) return [];
   const items: Span[] = [];
@@ -67,24 +64,24 @@ function* compactItems(document: string): Work<Span[]> {
   let start = (token.lastIndex = header[0].length);
   let depth = 0;
   for (let found = token.exec(document); found; found = token.exec(document)) {
-    depth += found[1] === '{' ? 1 : found[1] ? -1 : 0;
+    if (found[1]) depth += found[1] === '{' ? 1 : -1;
     if (depth > 0) continue;
     const end = token.lastIndex;
-    if (items.push({ start, end }) % ITEMS_IN_A_STEP === 0) yield;
+    items.push({ start, end });
     if (!document.startsWith(',{', end)) return document[end] === ']' ? items : [];
     start = end + 1;
   }
   return [];
 }
 
-function* jsonItems(document: string): Work<Span[]> {
+function jsonItems(document: string): Span[] {
   const header = /^\s*\{\r?\n([ \t]+)(?:"\w+": "[^"\n]*",\r?\n\1){0,2}"items": \[\r?\n([ \t]+)(?=\{)/.exec(document);
-  if (!header) return yield* compactItems(document);
+  if (!header) return compactItems(document);
   const items: Span[] = [];
   const itemEnd = new RegExp(`(\\n${header[2]}\\})(?:,\\r?\\n${header[2]}(?=\\{)|(?=\\r?\\n${header[1]}(\\])))`, 'g');
   let start = header[0].length;
   for (const { 0: gap, 1: closing = '', 2: listEnd, index } of document.matchAll(itemEnd)) {
-    if (items.push({ start, end: index + closing.length }) % ITEMS_IN_A_STEP === 0) yield;
+    items.push({ start, end: index + closing.length });
     if (listEnd) return items;
     start = index + gap.length;
   }
@@ -92,14 +89,14 @@ function* jsonItems(document: string): Work<Span[]> {
 }
 
 /** The entries of a top-level `items`, each from its dash or brace. None if they cannot stand alone. */
-export function* splittingItems(document: string): Work<Span[]> {
-  if (document.length > PRINTED_JSON_LENGTH && dialectOf(document) === 'json') return yield* jsonItems(document);
-  const items = yield* blockItems(document);
-  return items.length > 0 && (yield* usesAliases(document)) ? [] : items;
+export function splitItems(document: string): Span[] {
+  if (document.length > PRINTED_JSON_LENGTH && dialectOf(document) === 'json') return jsonItems(document);
+  const items = blockItems(document);
+  return items.length > 0 && usesAliases(document) ? [] : items;
 }
 
 /** The entries of a top-level `items` in block style, whether or not they share anchors. */
-export function* blockItems(document: string): Work<Span[]> {
+function blockItems(document: string): Span[] {
   const header = /^items:[ \t]*(?:#.*)?\r?\n/m.exec(document);
   if (!header) return [];
   const from = header.index + header[0].length;
@@ -114,7 +111,7 @@ export function* blockItems(document: string): Work<Span[]> {
   outerLine.lastIndex = content.lastIndex - 1;
   for (let line = outerLine.exec(document); line; line = outerLine.exec(document)) {
     if (line[2] && line[1] === indent) {
-      if (starts.push(startOfComments(document, line.index + 1, indent)) % ITEMS_IN_A_STEP === 0) yield;
+      starts.push(startOfComments(document, line.index + 1, indent));
       continue;
     }
     // Anything but a list's next key is a template action, a mistake or the rest of an item, and needs its surroundings.

@@ -1,5 +1,3 @@
-import { visiting, type Work } from './work';
-
 /** Changes are kept apart until there are this many, so that an edit does not copy the whole map. */
 const MAX_CHANGES = 256;
 
@@ -22,15 +20,19 @@ export class SharedMap<V> {
   }
 
   /** It may keep `changes`, which must then stay as they are. */
-  *with(changes: MapChanges<V>): Work<SharedMap<V>> {
+  with(changes: MapChanges<V>): SharedMap<V> {
     if (changes.size === 0) return this;
     if (this.changes.size + changes.size <= MAX_CHANGES)
       return new SharedMap(this.settled, new Map([...this.changes, ...changes]));
     if (this.settled.size + this.changes.size === 0 && ![...changes.values()].includes(undefined))
       return new SharedMap(changes as ReadonlyMap<string, V>);
     const settled = new Map<string, V>();
-    for (const entries of [this.settled, this.changes, changes])
-      yield* visiting(entries, ([key, value]) => (value === undefined ? settled.delete(key) : settled.set(key, value)));
+    for (const entries of [this.settled, this.changes, changes]) {
+      for (const [key, value] of entries) {
+        if (value === undefined) settled.delete(key);
+        else settled.set(key, value);
+      }
+    }
     return new SharedMap(settled);
   }
 

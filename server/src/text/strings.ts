@@ -21,6 +21,3 @@ export function shortened(text: string, length: number, blanks = /[\p{Cc}\s]+/gu
   const line = text.slice(0, 4 * length).replace(blanks, ' ');
   return line.length > length ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
-
-/** As property names, equal texts are one string, which compares at once. */
-export const interned = (text: string): string => Object.keys({ [text]: true })[0] ?? text;

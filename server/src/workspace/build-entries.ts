@@ -1,5 +1,6 @@
 // The objects that come out of a project's builds, and the files that they are written in.
-import type { Build, BuildProblem, Builds, BuiltResource } from '../derive/builds/build';
+import type { Build, BuildProblem, BuiltResource } from '../derive/builds/build';
+import type { Builds } from '../derive/builds/builds';
 import { declaredInBuild } from '../derive/declarations';
 import { derivedObjects, type KubeObject } from '../model/objects';
 import { byOrigin } from '../model/origins';
@@ -7,7 +8,7 @@ import type { ChunkText } from '../syntax/nodes';
 import { cached } from '../text/cached';
 import { addTo, isSameList } from '../text/lists';
 import { SharedMap } from '../text/shared-map';
-import { gathering, visiting, type Work } from '../text/work';
+import { type Work } from '../text/work';
 import { RecordedFiles, type FileTree } from './file-tree';
 import { isSamePlace, placeInBuild, type Place } from './place';
 
@@ -38,11 +39,7 @@ function objectsOf({ node, chunk, partial }: BuiltResource, { id, label }: Build
 }
 
 /** Adds the files that may show something else once `added` have taken the place of `removed`. */
-export function* addUrisAffected(
-  uris: Set<string>,
-  removed: readonly BuildEntry[],
-  added: readonly BuildEntry[],
-): Work {
+export function addUrisAffected(uris: Set<string>, removed: readonly BuildEntry[], added: readonly BuildEntry[]): void {
   for (const [own, others] of [
     [removed, added],
     [added, removed],
@@ -50,32 +47,32 @@ export function* addUrisAffected(
     const twins = new Map(others.map((entry) => [entry.build.id, entry]));
     for (const { build, objectsByOrigin, problemsByUri, chunks } of own) {
       const twin = twins.get(build.id);
-      yield* visiting([...objectsByOrigin.keys(), ...problemsByUri.keys()], (uri) => uris.add(uri));
-      yield* visiting(chunks, (chunk) => twin?.chunks.has(chunk) || uris.add(chunk.uri));
+      for (const uri of [...objectsByOrigin.keys(), ...problemsByUri.keys()]) uris.add(uri);
+      for (const chunk of chunks) if (!twin?.chunks.has(chunk)) uris.add(chunk.uri);
     }
   }
 }
 
-function* entryOf(build: Build, files: FileTree, before: BuildEntry | undefined): Work<BuildEntry> {
+function entryOf(build: Build, files: FileTree, before: BuildEntry | undefined): BuildEntry {
   const recorded = new RecordedFiles(files);
-  const built = yield* gathering(build.resources, (resource) => objectsOf(resource, build));
+  const built = build.resources.flatMap((resource) => objectsOf(resource, build));
   const objects = built.concat(
-    yield* declaredInBuild(build.resources, { id: build.id, label: build.label }, { files: recorded }),
+    declaredInBuild(build.resources, { id: build.id, label: build.label }, { files: recorded }),
   );
   const places = new Map<string, Place>();
-  yield* visiting(objects, ({ chunk: { uri } }) => {
-    if (places.has(uri)) return;
+  for (const { chunk } of objects) {
+    const { uri } = chunk;
+    if (places.has(uri)) continue;
     const known = before?.places.get(uri);
     const place = placeInBuild(uri, build, files);
     places.set(uri, known && isSamePlace(known, place) ? known : place);
-  });
-  const chunks = new Set<ChunkText>();
-  const resourceUris = new Set<string>();
-  yield* visiting(build.resources, ({ chunk }) => chunks.add(chunk) && resourceUris.add(chunk.uri));
+  }
+  const chunks = new Set(build.resources.map(({ chunk }) => chunk));
+  const resourceUris = new Set(build.resources.map(({ chunk }) => chunk.uri));
   const problemsByUri = new Map<string, BuildProblem[]>();
   for (const problem of build.problems)
     if (problem.at.origin) addTo(problemsByUri, problem.at.origin.chunk.uri, problem);
-  const objectsByOrigin = yield* byOrigin(objects);
+  const objectsByOrigin = byOrigin(objects);
   return { build, objects, places, objectsByOrigin, problemsByUri, chunks, resourceUris, reads: recorded.close() };
 }
 
@@ -97,10 +94,10 @@ const urisOf = ({ resourceUris, objectsByOrigin, problemsByUri }: BuildEntry): s
   ...problemsByUri.keys(),
 ];
 
-function* indexesByUri(entries: readonly BuildEntry[]): Work<Map<string, number[]>> {
+function indexesByUri(entries: readonly BuildEntry[]): Map<string, number[]> {
   const byUri = new Map<string, number[]>();
   for (const [index, entry] of entries.entries())
-    yield* visiting(urisOf(entry), (uri) => byUri.get(uri)?.at(-1) === index || addTo(byUri, uri, index));
+    for (const uri of urisOf(entry)) if (byUri.get(uri)?.at(-1) !== index) addTo(byUri, uri, index);
   return byUri;
 }
 
@@ -116,22 +113,24 @@ export class BuildEntries {
     private readonly byUri: ReadonlyMap<string, readonly number[]> = new Map(),
   ) {}
 
-  /** The entries of `builds`, and those that went or came. With `anew`, none is kept. */
+  /** The entries of `builds`, and those that went or came. With `rebuildAll`, none is kept. */
   *with(
     builds: Builds,
     files: FileTree,
-    anew: boolean,
+    rebuildAll: boolean,
   ): Work<{ entries: BuildEntries; removed: BuildEntry[]; added: BuildEntry[] }> {
-    const [all, added]: [BuildEntry[], BuildEntry[]] = [[], []];
+    const all: BuildEntry[] = [];
+    const added: BuildEntry[] = [];
     for (const build of builds.all) {
-      const inPlace = this.all[all.length];
-      const known = inPlace?.build === build ? inPlace : this.byId.get(build.id);
+      const known = this.byId.get(build.id);
       const entry =
-        !anew && known?.build === build && known.reads?.holdsIn(files) !== false
+        !rebuildAll && known?.build === build && known.reads?.holdsIn(files) !== false
           ? known
-          : yield* entryOf(build, files, known);
-      if (entry !== known) added.push(entry);
+          : entryOf(build, files, known);
       all.push(entry);
+      if (entry === known) continue;
+      added.push(entry);
+      yield;
     }
     const kept = new Set(all);
     const removed = this.all.filter((entry) => !kept.has(entry));
@@ -140,8 +139,8 @@ export class BuildEntries {
     for (const entry of added) ids.set(entry.build.id, entry);
     const keepsUris =
       all.length === this.all.length && all.every((entry, index) => hasSameUris(entry, this.all[index]));
-    const byUri = keepsUris ? this.byUri : yield* indexesByUri(all);
-    return { entries: new BuildEntries(all, yield* this.byId.with(ids), byUri), removed, added };
+    const byUri = keepsUris ? this.byUri : indexesByUri(all);
+    return { entries: new BuildEntries(all, this.byId.with(ids), byUri), removed, added };
   }
 
   /** The builds to which a file gives a resource or a value, or whose problems it holds. */

@@ -1,11 +1,10 @@
 // One file's part in a snapshot.
 import { declaredInFile } from '../derive/declarations';
 import { isConfiguration } from '../derive/project-files';
-import { isLive, type KubeObject } from '../model/objects';
+import { type KubeObject } from '../model/objects';
 import { byOrigin } from '../model/origins';
 import { SourceFile } from '../model/source-file';
 import { changedItems } from '../text/difference';
-import type { Work } from '../text/work';
 import { RecordedFiles, type FileTree } from './file-tree';
 import { contentsOf, isSamePlace, placeOfFile, type Place } from './place';
 
@@ -20,61 +19,45 @@ export interface FileEntry {
   readonly objects: readonly KubeObject[];
   readonly declares: boolean;
   /** Those of them that take a value from another file, by that file. */
-  readonly borrowing: ReadonlyMap<string, readonly KubeObject[]>;
+  readonly valuesFromOtherFiles: ReadonlyMap<string, readonly KubeObject[]>;
   readonly reads: RecordedFiles | undefined;
 }
 
 /** Whether other files may change it. */
 export const isDependent = (entry: FileEntry | undefined): boolean =>
-  entry !== undefined && (entry.reads !== undefined || entry.borrowing.size > 0);
+  entry !== undefined && (entry.reads !== undefined || entry.valuesFromOtherFiles.size > 0);
 
 /** What an edit took away and brought. */
 type ObjectChange = readonly [removed: readonly KubeObject[], added: readonly KubeObject[]];
 
 const NONE: readonly KubeObject[] = [];
-const NO_BORROWING: FileEntry['borrowing'] = new Map();
+const NO_OTHER_FILES: FileEntry['valuesFromOtherFiles'] = new Map();
 
 function asPatch({ uri, text }: SourceFile, before: FileEntry | undefined): SourceFile {
   return before?.role === 'patch' ? before.sourceFile.withText(text) : new SourceFile(text, { uri, patch: true });
 }
 
-/** One object took the place of another that was alike, as a keystroke mostly has it. */
-function keepsPlace([removed, added]: ObjectChange): boolean {
-  const [old] = removed;
-  const [fresh] = added;
-  return (
-    !!old &&
-    !!fresh &&
-    removed.length + added.length === 2 &&
-    old.kind === fresh.kind &&
-    old.role === fresh.role &&
-    isLive(old) === isLive(fresh)
-  );
-}
-
 /** An object whose place has changed counts as removed and added. */
-export function* fileEntry(
+export function fileEntry(
   file: SourceFile,
   role: FileRole,
   files: FileTree,
   before: FileEntry | undefined,
-  anew: boolean,
-): Work<[FileEntry, ObjectChange]> {
+): [FileEntry, ObjectChange] {
   const sourceFile = role === 'patch' ? asPatch(file, before) : file;
   const recorded = new RecordedFiles(files);
   const written = role === 'built' || isConfiguration(file.uri) ? NONE : sourceFile.objects;
   const declared = role === 'plain' ? declaredInFile(file, { files: recorded }) : NONE;
   const objects = declared.length > 0 ? [...written, ...declared] : written;
   const change = changedItems(before?.objects ?? NONE, objects);
-  const place =
-    before && !anew && keepsPlace(change) ? before.place : placeOfFile(file.uri, files, yield* contentsOf(written));
+  const place = placeOfFile(file.uri, files, contentsOf(written));
   const entry = {
     sourceFile,
     role,
     place: before && isSamePlace(before.place, place) ? before.place : place,
     objects,
     declares: declared.length > 0,
-    borrowing: declared.length > 0 ? yield* byOrigin(declared, file.uri) : NO_BORROWING,
+    valuesFromOtherFiles: declared.length > 0 ? byOrigin(declared, file.uri) : NO_OTHER_FILES,
     reads: recorded.close(),
   };
   return [entry, entry.place === before?.place ? change : [before?.objects ?? NONE, objects]];

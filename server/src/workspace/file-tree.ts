@@ -3,7 +3,6 @@ import { CHOSEN_CONFIGURATION, CONFIGURATION_NAMES, isConfiguration, type Projec
 import type { SourceFile } from '../model/source-file';
 import { SharedMap, type MapChanges } from '../text/shared-map';
 import { folderOf, isProjectUri } from '../text/uris';
-import type { Work } from '../text/work';
 
 function firstAtOrAfter(sorted: readonly string[], text: string): number {
   let low = 0;
@@ -27,8 +26,6 @@ export interface Wanted {
 export interface WorkspaceOptions {
   /** All files are dumps of one cluster, wherever they lie. */
   readonly isOneCluster?: boolean;
-  /** Bytes. */
-  readonly heapLimit?: number;
 }
 
 export class FileTree implements ProjectFiles {
@@ -38,23 +35,19 @@ export class FileTree implements ProjectFiles {
     readonly options: WorkspaceOptions,
     readonly roots: readonly string[] = [],
     readonly byUri = new SharedMap<SourceFile>(),
-    /** As the snapshot that it was made from. */
+    /** True if no file was added or removed since the last snapshot. */
     readonly hasSameUris = false,
     private sortedUris?: readonly string[],
     private readonly configurations = new Map<string, SourceFile | undefined>(),
   ) {}
 
-  get heapLimit(): number | undefined {
-    return this.options.heapLimit;
-  }
-
-  *with(versions: MapChanges<SourceFile>, roots: readonly string[]): Work<FileTree> {
+  with(versions: MapChanges<SourceFile>, roots: readonly string[]): FileTree {
     const uris = [...versions.keys()];
     const hasSameUris = uris.every((uri) => this.byUri.has(uri) === (versions.get(uri) !== undefined));
     return new FileTree(
       this.options,
       roots,
-      yield* this.byUri.with(versions),
+      this.byUri.with(versions),
       hasSameUris,
       hasSameUris ? this.sortedUris : undefined,
       uris.some(isConfiguration) ? undefined : this.configurations,

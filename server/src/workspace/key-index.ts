@@ -3,7 +3,6 @@ import { KIND_INFO } from '../catalog/kinds';
 import type { KubeObject } from '../model/objects';
 import { addTo } from '../text/lists';
 import { SharedMap } from '../text/shared-map';
-import { visiting, type Work } from '../text/work';
 import { Bucket } from './bucket';
 import type { IndexKey } from './object-lookup';
 
@@ -21,9 +20,9 @@ export function valuesOf(key: IndexKey, object: KubeObject): readonly string[] {
   return values.length > 1 ? [...new Set(values)] : values;
 }
 
-export function* byKind(objects: Iterable<KubeObject>): Work<ReadonlyMap<string, readonly KubeObject[]>> {
+export function byKind(objects: Iterable<KubeObject>): ReadonlyMap<string, readonly KubeObject[]> {
   const kinds = new Map<string, KubeObject[]>();
-  yield* visiting(objects, (object) => addTo(kinds, object.kind, object));
+  for (const object of objects) addTo(kinds, object.kind, object);
   return kinds;
 }
 
@@ -41,22 +40,22 @@ export class KeyIndex {
     return this.buckets.get(value) ?? Bucket.EMPTY;
   }
 
-  *with(removed: readonly KubeObject[], added: Iterable<KubeObject>): Work<KeyIndex> {
+  with(removed: readonly KubeObject[], added: Iterable<KubeObject>): KeyIndex {
     const { key } = this;
     const gone = new Set<KubeObject>();
     const additions = new Map<string, KubeObject[]>();
-    yield* visiting(removed, (object) => {
+    for (const object of removed) {
       gone.add(object);
       for (const value of valuesOf(key, object)) additions.set(value, []);
-    });
-    yield* visiting(added, (object) => valuesOf(key, object).forEach((value) => addTo(additions, value, object)));
+    }
+    for (const object of added) valuesOf(key, object).forEach((value) => addTo(additions, value, object));
     if (additions.size === 0) return this;
 
     const changes = new Map<string, Bucket | undefined>();
-    yield* visiting(additions, ([value, objects]) => {
+    for (const [value, objects] of additions) {
       const bucket = this.get(value).with(gone, objects);
       changes.set(value, bucket === Bucket.EMPTY ? undefined : bucket);
-    });
-    return new KeyIndex(key, yield* this.buckets.with(changes));
+    }
+    return new KeyIndex(key, this.buckets.with(changes));
   }
 }

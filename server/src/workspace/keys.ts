@@ -4,7 +4,7 @@ import { podSpecOf, type KubeObject } from '../model/objects';
 import type { Field } from '../model/field';
 import { POD_SPEC_PATHS } from '../model/recognise';
 import { annotation, classField, isIncomplete } from '../model/binding-spec';
-import { namespacedValues, indexKey } from './object-lookup';
+import { namespacedValues, type IndexKey } from './object-lookup';
 
 export const CLAIM = 'PersistentVolumeClaim';
 export const VOLUME = 'PersistentVolume';
@@ -18,20 +18,20 @@ const classValue = (object: KubeObject): string[] => [
 ];
 const written = (field: Field): string[] => (field.string ? [field.string] : []);
 
-export const VOLUMES_BY_CLASS = indexKey({ kinds: [VOLUME], valuesOf: classValue });
-export const CLAIMS_BY_CLASS = indexKey({ kinds: [CLAIM], valuesOf: classValue });
-export const CLAIMS_BY_VOLUME = indexKey({
+export const VOLUMES_BY_CLASS: IndexKey = { kinds: [VOLUME], valuesOf: classValue };
+export const CLAIMS_BY_CLASS: IndexKey = { kinds: [CLAIM], valuesOf: classValue };
+export const CLAIMS_BY_VOLUME: IndexKey = {
   kinds: [CLAIM],
   valuesOf: ({ root }) => written(root.at('spec.volumeName')),
-});
+};
 
-export const VOLUMES_BY_CLAIM = indexKey({
+export const VOLUMES_BY_CLAIM: IndexKey = {
   kinds: [VOLUME],
   valuesOf: ({ root }) =>
     written(root.at('spec.claimRef.name')).flatMap((name) =>
       namespacedValues(root.at('spec.claimRef.namespace').string ?? '', name),
     ),
-});
+};
 
 export function handleOf({ root }: KubeObject): string | undefined {
   const driver = root.at('spec.csi.driver').string;
@@ -39,7 +39,7 @@ export function handleOf({ root }: KubeObject): string | undefined {
   return driver && handle ? `${driver} ${handle}` : undefined;
 }
 
-export const VOLUMES_BY_HANDLE = indexKey({ kinds: [VOLUME], valuesOf: (volume) => [handleOf(volume) ?? []].flat() });
+export const VOLUMES_BY_HANDLE: IndexKey = { kinds: [VOLUME], valuesOf: (volume) => [handleOf(volume) ?? []].flat() };
 
 /** The `claimName` of each of a workload's volumes that has one. */
 export function mountsOf(workload: KubeObject): Field[] {
@@ -49,11 +49,11 @@ export function mountsOf(workload: KubeObject): Field[] {
     .filter((field) => field.string);
 }
 
-export const WORKLOADS_BY_CLAIM = indexKey({
+export const WORKLOADS_BY_CLAIM: IndexKey = {
   kinds: WORKLOAD_KINDS,
   valuesOf: (workload, namespace) =>
     mountsOf(workload).flatMap((mount) => namespacedValues(namespace, mount.string ?? '')),
-});
+};
 
 const DEFAULT_MARKS = new Map([
   ['StorageClass', ['storageclass.kubernetes.io/is-default-class', 'storageclass.beta.kubernetes.io/is-default-class']],
@@ -69,18 +69,18 @@ export function defaultMarkOf(object: KubeObject): Field | undefined {
     : marks.map((key) => annotation(object, key)).find((mark) => mark.string === 'true');
 }
 
-export const DEFAULT_CLASSES = indexKey({
+export const DEFAULT_CLASSES: IndexKey = {
   kinds: ['StorageClass'],
   valuesOf: (object) => (defaultMarkOf(object) ? [''] : []),
-});
+};
 
-export const DEFAULT_SNAPSHOT_CLASSES = indexKey({
+export const DEFAULT_SNAPSHOT_CLASSES: IndexKey = {
   kinds: ['VolumeSnapshotClass'],
   valuesOf: (object) => (defaultMarkOf(object) ? written(object.root.get('driver')) : []),
-});
+};
 
 /** The classes, all of which name a driver. */
-export const DRIVER_USERS = indexKey({
+export const DRIVER_USERS: IndexKey = {
   kinds: CLASS_KINDS,
   valuesOf: () => [''],
-});
+};

@@ -34,7 +34,7 @@ export function memoize<T>(
     }
     const reads: Read[] = [];
     const value = compute(object, new Lookup(workspace, place, reads));
-    const memo = { value, place, reads: reads.slice(), checkedIn: workspace.version };
+    const memo = { value, place, reads, checkedIn: workspace.version };
     kept.set(object, memo);
     return memo;
   };

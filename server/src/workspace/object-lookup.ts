@@ -1,7 +1,6 @@
-import { KIND_INFO } from '../catalog/kinds';
 import type { KubeObject } from '../model/objects';
 
-/** A way to look objects up, such as attachments by their volume. Declare each once, with `indexKey`. */
+/** A way to look objects up, such as attachments by their volume. Declare each once, with `type IndexKey`. */
 export interface IndexKey {
   readonly kinds: readonly string[];
   /** `namespace` is where the object ends up; empty if that is left open. */
@@ -50,19 +49,9 @@ export const namespacedValues = (namespace: string, name: string): string[] => [
   `${ANY_NAMESPACE}/${name}`,
 ];
 
-const declared: IndexKey[] = [];
-
-/** The keys whose indexes a large workspace makes ahead, since making one would hold up the request that needs it. */
-export const DECLARED_KEYS: readonly IndexKey[] = declared;
-
-export function indexKey(key: IndexKey): IndexKey {
-  declared.push(key);
-  return key;
-}
-
 /** A key for each kind. */
 export function keyPerKind(valuesOf: IndexKey['valuesOf']): (kind: string) => IndexKey {
-  const keys = new Map([...KIND_INFO.keys()].map((kind) => [kind, indexKey({ kinds: [kind], valuesOf })]));
+  const keys = new Map<string, IndexKey>();
   return (kind) => {
     const key = keys.get(kind) ?? { kinds: [kind], valuesOf };
     keys.set(kind, key);

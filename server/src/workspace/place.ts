@@ -3,7 +3,6 @@ import { KINDS } from '../catalog/structure';
 import type { Build } from '../derive/builds/build';
 import { isLive, type KubeObject } from '../model/objects';
 import { folderOf, isProjectUri } from '../text/uris';
-import { visiting, type Work } from '../text/work';
 import type { FileTree } from './file-tree';
 
 /** Shared by the objects of one file, or by those that one build takes from one file. */
@@ -54,14 +53,14 @@ const KIND_BITS = new Map([...KINDS.keys(), 'Pod', 'Node'].map((kind, index) => 
 
 type Contents = Pick<Place, 'kinds' | 'isDump'>;
 
-export function* contentsOf(objects: readonly KubeObject[]): Work<Contents> {
+export function contentsOf(objects: readonly KubeObject[]): Contents {
   let kinds = 0;
   let isDump = false;
-  yield* visiting(objects, (object) => {
-    if (object.role === 'list' || object.owner) return;
+  for (const object of objects) {
+    if (object.role === 'list' || object.owner) continue;
     kinds |= KIND_BITS.get(object.kind) ?? 0;
     isDump ||= isLive(object);
-  });
+  }
   return { kinds, isDump };
 }
 

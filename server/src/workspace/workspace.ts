@@ -1,6 +1,6 @@
 import type { Location } from 'vscode-languageserver-types';
-import type { Build, BuildProblem, Builds } from '../derive/builds/build';
-import { NO_BUILDS, updateBuilds } from '../derive/builds/builds';
+import type { Build, BuildProblem } from '../derive/builds/build';
+import { NO_BUILDS, updateBuilds, type Builds } from '../derive/builds/builds';
 import { isSuperseded } from '../derive/declarations/declaration';
 import { isConfiguration } from '../derive/project-files';
 import { isDerived, type KubeObject } from '../model/objects';
@@ -8,18 +8,17 @@ import { chunkOf } from '../model/origins';
 import { SourceFile } from '../model/source-file';
 import type { ChunkText, Span } from '../syntax/nodes';
 import { changedItems } from '../text/difference';
-import type { Lines } from '../text/lines';
 import { isSameList } from '../text/lists';
 import { SharedMap } from '../text/shared-map';
 import { isProjectUri } from '../text/uris';
 import { finish, type Work } from '../text/work';
 import type { Bucket } from './bucket';
 import { addUrisAffected, BuildEntries } from './build-entries';
-import { fileEntry, isDependent, type FileEntry } from './file-entry';
+import { fileEntry, isDependent, type FileEntry, type FileRole } from './file-entry';
 import { FileTree, type Wanted, type WorkspaceOptions } from './file-tree';
 import { Indexes } from './indexes';
 import { Lookup, type Index } from './lookup';
-import { DECLARED_KEYS, type IndexKey, type ObjectLookup } from './object-lookup';
+import { type IndexKey, type ObjectLookup } from './object-lookup';
 import { placeOfFile, type Place } from './place';
 import { scopesOf } from './scopes';
 
@@ -29,8 +28,6 @@ export interface FileChange {
   readonly text: string | undefined;
   /** That text, where it has been parsed ahead. */
   readonly sourceFile?: SourceFile;
-  /** That text, from an editor. It knows where it was edited. */
-  readonly lines?: Lines;
 }
 
 /** How a snapshot differs from the one that it was made from. */
@@ -42,15 +39,17 @@ export interface WorkspaceChange {
   readonly wanted?: Wanted;
 }
 
-/** Following a smaller change takes a few milliseconds, so it need not pause. */
-export const isLarge = ({ removed, added }: WorkspaceChange): boolean => removed.length + added.length > 500;
+function roleOf(uri: string, builds: Builds, entries: BuildEntries): FileRole {
+  if (builds.patchFiles.has(uri)) return 'patch';
+  return entries.includes(uri) ? 'built' : 'plain';
+}
 
 /** Every known file at one moment, with the objects that it gives as they are applied. It never changes. */
 export class Workspace implements Index {
   private static count = 0;
   /** No other snapshot has this number. */
   readonly version = Workspace.count++;
-  private knownLent: ReadonlyMap<string, readonly KubeObject[]> | undefined;
+  private knownByValuesFile: ReadonlyMap<string, readonly KubeObject[]> | undefined;
 
   private constructor(
     private readonly tree: FileTree,
@@ -78,25 +77,25 @@ export class Workspace implements Index {
     roots: readonly string[] = this.tree.roots,
   ): Work<{ workspace: Workspace; change: WorkspaceChange }> {
     const versions = new Map<string, SourceFile | undefined>();
-    for (const { uri, text, sourceFile, lines } of changes) {
+    for (const { uri, text, sourceFile } of changes) {
       const known = this.tree.byUri.get(uri);
       if (text === known?.text) versions.delete(uri);
-      else
-        versions.set(
-          uri,
-          text === undefined
-            ? undefined
-            : (sourceFile ?? known?.withText(text, lines) ?? new SourceFile(text, { uri }, [], lines)),
-        );
+      else if (text === undefined) versions.set(uri, undefined);
+      else versions.set(uri, sourceFile ?? known?.withText(text) ?? new SourceFile(text, { uri }));
     }
     const folders = roots.map((root) => root.replace(/\/$/, ''));
-    const anew = !isSameList(folders, this.tree.roots) || [...versions.keys()].some(isConfiguration);
-    if (versions.size === 0 && !anew) return { workspace: this, change: { uris: new Set(), removed: [], added: [] } };
+    const rebuildAll = !isSameList(folders, this.tree.roots) || [...versions.keys()].some(isConfiguration);
+    if (versions.size === 0 && !rebuildAll)
+      return { workspace: this, change: { uris: new Set(), removed: [], added: [] } };
 
-    const tree = yield* this.tree.with(versions, folders);
-    const changed = anew ? [...tree.byUri.keys(), ...versions.keys()] : [...versions.keys()];
-    const built = yield* updateBuilds(anew ? NO_BUILDS : this.built, tree, changed.filter(isProjectUri));
-    const { entries, removed: removedBuilds, added: addedBuilds } = yield* this.buildEntries.with(built, tree, anew);
+    const tree = this.tree.with(versions, folders);
+    const changed = rebuildAll ? [...tree.byUri.keys(), ...versions.keys()] : [...versions.keys()];
+    const built = yield* updateBuilds(rebuildAll ? NO_BUILDS : this.built, tree, changed.filter(isProjectUri));
+    const {
+      entries,
+      removed: removedBuilds,
+      added: addedBuilds,
+    } = yield* this.buildEntries.with(built, tree, rebuildAll);
     const removed = removedBuilds.flatMap(({ objects }) => objects);
     const added = addedBuilds.flatMap(({ objects }) => objects);
 
@@ -104,7 +103,7 @@ export class Workspace implements Index {
     for (const { reads, place } of this.dependents.values())
       if (reads?.holdsIn(tree) === false) rewritten.add(place.uri);
     const uris = new Set(rewritten);
-    yield* addUrisAffected(uris, removedBuilds, addedBuilds);
+    addUrisAffected(uris, removedBuilds, addedBuilds);
     for (const uri of built.patchFiles === this.built.patchFiles
       ? []
       : [...built.patchFiles, ...this.built.patchFiles]) {
@@ -116,30 +115,22 @@ export class Workspace implements Index {
     for (const uri of uris) {
       const file = tree.byUri.get(uri);
       const old = this.files.get(uri);
-      const role = built.patchFiles.has(uri) ? 'patch' : entries.includes(uri) ? 'built' : 'plain';
+      const role = roleOf(uri, built, entries);
       if (old?.role === role && !rewritten.has(uri)) continue;
-      const [fresh, [went, came]] = file
-        ? yield* fileEntry(file, role, tree, old, anew)
-        : [undefined, [old?.objects ?? [], []]];
+      const [fresh, [went, came]] = file ? fileEntry(file, role, tree, old) : [undefined, [old?.objects ?? [], []]];
       files.set(uri, fresh);
       if (isDependent(old) || isDependent(fresh)) dependents.set(uri, isDependent(fresh) ? fresh : undefined);
-      for (const lender of [...(old?.borrowing.keys() ?? []), ...(fresh?.borrowing.keys() ?? [])]) uris.add(lender);
+      for (const other of [...(old?.valuesFromOtherFiles.keys() ?? []), ...(fresh?.valuesFromOtherFiles.keys() ?? [])])
+        uris.add(other);
       for (const object of went) removed.push(object);
       for (const object of came) added.push(object);
       yield;
     }
     // A file that was just taken away is not to be fetched again.
     for (const uri of versions.keys()) tree.wanted.files.delete(uri);
-    const indexes = yield* this.indexes.with(removed, added);
+    const indexes = this.indexes.with(removed, added);
     return {
-      workspace: new Workspace(
-        tree,
-        built,
-        entries,
-        yield* this.files.with(files),
-        yield* this.dependents.with(dependents),
-        indexes,
-      ),
+      workspace: new Workspace(tree, built, entries, this.files.with(files), this.dependents.with(dependents), indexes),
       change: { uris, removed, added, wanted: tree.wanted },
     };
   }
@@ -197,23 +188,26 @@ export class Workspace implements Index {
   objectsFrom(uri: string): readonly KubeObject[] {
     const own = this.files.get(uri)?.objects ?? [];
     const built = this.buildEntries.of(uri).flatMap(({ objectsByOrigin }) => objectsByOrigin.get(uri) ?? []);
-    const lent = this.lent.get(uri) ?? [];
-    const others = [...lent, ...built];
+    const fromValues = this.objectsByValuesFile.get(uri) ?? [];
+    const others = [...fromValues, ...built];
     return others.length > 0 ? [...own.filter((object) => !isSuperseded(object, others)), ...others] : own;
   }
 
   /** Those of `objectsFrom` that are built or declared. */
   derivedFrom(uri: string): readonly KubeObject[] {
-    const hasAny = this.files.get(uri)?.declares || this.lent.has(uri) || this.buildEntries.of(uri).length > 0;
+    const hasAny =
+      this.files.get(uri)?.declares || this.objectsByValuesFile.has(uri) || this.buildEntries.of(uri).length > 0;
     return hasAny ? this.objectsFrom(uri).filter(isDerived) : [];
   }
 
-  private get lent(): ReadonlyMap<string, readonly KubeObject[]> {
-    if (this.knownLent) return this.knownLent;
-    const lent = (this.knownLent = new Map<string, readonly KubeObject[]>());
-    for (const { borrowing } of this.dependents.values())
-      for (const [uri, objects] of borrowing) lent.set(uri, [...(lent.get(uri) ?? []), ...objects]);
-    return lent;
+  /** The declared objects that take a value from each file other than their own. */
+  private get objectsByValuesFile(): ReadonlyMap<string, readonly KubeObject[]> {
+    if (this.knownByValuesFile) return this.knownByValuesFile;
+    const fromValues = (this.knownByValuesFile = new Map<string, readonly KubeObject[]>());
+    for (const { valuesFromOtherFiles } of this.dependents.values())
+      for (const [uri, objects] of valuesFromOtherFiles)
+        fromValues.set(uri, [...(fromValues.get(uri) ?? []), ...objects]);
+    return fromValues;
   }
 
   /** Whether a build takes resources from the file, so that they are not applied as they are written. */
@@ -291,11 +285,6 @@ export class Workspace implements Index {
 
   offsetOf({ chunk, root }: KubeObject): number {
     return this.sourceFile(chunk.uri)?.toFileOffset(chunk, root.node?.start ?? 0) ?? 0;
-  }
-
-  /** Makes ahead the indexes that `bucket` would make in one step. */
-  indexing(): Work {
-    return this.indexes.making(DECLARED_KEYS, this);
   }
 
   bucket(key: IndexKey, value: string): Bucket {

@@ -46,10 +46,3 @@ export interface Build extends BuildName {
   /** It may hold more resources than these: a remote base, a plugin or a file could not be followed. */
   readonly isIncomplete?: boolean;
 }
-
-export interface Builds {
-  /** A build that an edit leaves alone is the same instance after it. */
-  readonly all: readonly Build[];
-  /** The URIs of the files that are listed as patches. */
-  readonly patchFiles: ReadonlySet<string>;
-}

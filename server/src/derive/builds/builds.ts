@@ -1,14 +1,13 @@
 // Finds a project's builds, and keeps them current.
 import type { SourceFile } from '../../model/source-file';
-import { isSameList } from '../../text/lists';
+import { isSameList, overlap } from '../../text/lists';
 import { SharedMap } from '../../text/shared-map';
-import { fileNameOf } from '../../text/uris';
-import { finish, visiting, type Work } from '../../text/work';
-import type { Build, BuildProblem, Builds, BuiltResource } from './build';
+import { fileNameOf, foldersAbove } from '../../text/uris';
+import { type Work } from '../../text/work';
+import type { Build, BuildProblem, BuiltResource } from './build';
 import { runAll, type Runs } from './order';
-import { BuildPlan, hasSameOutline, hasSameWiring, mayHoldVariables, mayShapeBuilds, outlineOf } from './plan';
+import { BuildPlan, hasSameOutline, isBuildFile } from './plan';
 import type { RunResult } from './run';
-import { runStale } from './update';
 import { titleOf } from '../gitops/deployers';
 import { kustomizationIn } from '../kustomize/folders';
 import { kustomize } from '../kustomize/kustomize';
@@ -17,22 +16,27 @@ import type { ProjectFiles } from '../project-files';
 
 export { isKustomization, KUSTOMIZATION_NAMES } from '../kustomize/folders';
 
-export const NO_BUILDS: Builds = { all: [], patchFiles: new Set() };
-
+/** What the next update starts from. */
 interface State extends Runs {
-  /** Only to tell which files existed. */
+  /** These are kept only to tell which files existed. */
   readonly files: ProjectFiles;
-  readonly shaping: SharedMap<SourceFile>;
+  readonly buildFiles: SharedMap<SourceFile>;
   readonly plan: BuildPlan;
-  /** Else it is wired right, but has deployers as they were written before. */
-  readonly isPlanCurrent: boolean;
-  readonly variants: ReadonlySet<string>;
-  readonly topDeployerUris: ReadonlySet<string>;
   readonly builds: ReadonlyMap<RunResult, Build>;
 }
 
+export interface Builds {
+  /** A build that an edit leaves alone is the same instance after it. */
+  readonly all: readonly Build[];
+  /** The URIs of the files that are listed as patches. */
+  readonly patchFiles: ReadonlySet<string>;
+  readonly state?: State;
+}
+
+export const NO_BUILDS: Builds = { all: [], patchFiles: new Set() };
 const NO_FILES = new SharedMap<SourceFile>();
-const states = new WeakMap<Builds, State>();
+
+const byUri = (one: SourceFile, other: SourceFile): number => (one.uri < other.uri ? -1 : 1);
 
 function labelOf({ folders: [folder = ''], owner }: RunResult, roots: readonly string[]): string {
   const root = roots.findLast((one) => folder.startsWith(`${one}/`));
@@ -61,10 +65,10 @@ function variantsAmong(results: readonly RunResult[]): Set<string> {
 /** Adds what only all runs together show. */
 function buildsOf(
   results: readonly RunResult[],
-  variants: ReadonlySet<string>,
   roots: readonly string[],
   before: State | undefined,
 ): Map<RunResult, Build> {
+  const variants = variantsAmong(results);
   const isUsed = ({ at }: BuildProblem): boolean => {
     const key = placeKey(at);
     return results.some(({ log }) => log.used.has(key));
@@ -73,7 +77,6 @@ function buildsOf(
     results.map((result) => {
       const { id, folders, owner, resources, log } = result;
       const known = before?.builds.get(result);
-      if (known && variants === before?.variants && log.unused.length === 0) return [result, known];
       const problems = [...log.problems, ...log.unused.filter((problem) => !isUsed(problem))];
       const isVariant = variants.has(id);
       if (known?.isVariant === isVariant && isSameList(known.problems, problems)) return [result, known];
@@ -98,105 +101,59 @@ export function buildFolder(files: ProjectFiles, folder: string): FolderBuild | 
   const top = kustomizationIn(folder, (uri) => files.get(uri));
   if (!top) return undefined;
   const log = new RunLog();
-  const resources = finish(kustomize({ files, log, isExact: true }, top));
+  const resources = kustomize({ files, log, isExact: true }, top);
   return { resources, problems: [...log.problems, ...log.unused], unfollowed: log.unfollowed };
 }
 
 /** The files that may bear on which builds there are, after those at `changed` came, went or changed. */
-function* shapingAfter(
+function buildFilesAfter(
   before: SharedMap<SourceFile>,
   files: ProjectFiles,
   changed: readonly string[],
-): Work<SharedMap<SourceFile>> {
+): SharedMap<SourceFile> {
   const changes = new Map<string, SourceFile | undefined>();
   for (const uri of changed) {
     const file = files.get(uri);
-    if (file && mayShapeBuilds(file)) {
-      changes.set(uri, file);
-      // The plan is made in one step, so its files are read ahead.
-      outlineOf(file);
-    } else if (before.has(uri)) changes.set(uri, undefined);
-    yield;
+    if (file && isBuildFile(file)) changes.set(uri, file);
+    else if (before.has(uri)) changes.set(uri, undefined);
   }
-  return yield* before.with(changes);
+  return before.with(changes);
 }
 
-function* staleRuns({ runs }: Runs, changed: readonly string[], cameOrWent: readonly string[]): Work<Runs['runs']> {
-  const stale = new Map<string, RunResult>();
-  const holdsOne = (folder: string): boolean => cameOrWent.some((uri) => uri.startsWith(`${folder}/`));
-  yield* visiting(runs, ([key, run]) => {
-    const { reads, listings } = run.log;
-    if (changed.some((uri) => reads.has(uri)) || (cameOrWent.length > 0 && [...listings].some(holdsOne)))
-      stale.set(key, run);
-  });
-  return stale;
+/** The runs that read none of the changed files, and listed no folder in which a file came or went. */
+function unaffectedRuns({ runs }: Runs, changed: readonly string[], cameOrWent: readonly string[]): Runs['runs'] {
+  const changedFiles = new Set(changed);
+  const changedFolders = new Set(cameOrWent.flatMap((uri) => [...foldersAbove(uri)]));
+  const isAffected = ({ log }: RunResult): boolean =>
+    overlap(log.reads, changedFiles) || overlap(log.listings, changedFolders);
+  return new Map([...runs].filter(([, run]) => !isAffected(run)));
 }
 
-/**
- * How far an edit of one file reaches, each step farther than the one before: the runs that read it; the deployers
- * that they give; any run, though the same folders are built; the plan.
- */
-const REACH = { readers: 0, deployers: 1, runs: 2, plan: 3 } as const;
-
-function reachOf(uri: string, state: State, shaping: State['shaping']): number {
-  const old = state.shaping.get(uri);
-  const fresh = shaping.get(uri);
-  if (state.plan.reads.has(uri)) return REACH.plan;
-  if (old === fresh || hasSameOutline(old, fresh)) return REACH.readers;
-  if (!hasSameWiring(old, fresh)) return REACH.plan;
-  // No run reads the file of a deployer at the top of its tree, nor one with variables that nothing includes.
-  return [old, fresh].some(mayHoldVariables) || state.topDeployerUris.has(uri) ? REACH.runs : REACH.deployers;
-}
-
-const topDeployerUris = (results: readonly RunResult[]): Set<string> =>
-  new Set(results.flatMap(({ id, owner }) => (owner && (owner.parent ?? id) === id ? owner.resource.chunk.uri : [])));
-
-function buildsFrom(state: State): Builds {
-  const patchFiles = new Set(state.plan.patchFiles);
-  for (const { log } of state.results.values()) for (const uri of log.patchFiles) patchFiles.add(uri);
-  const builds = { all: [...state.builds.values()], patchFiles };
-  states.set(builds, state);
-  return builds;
+/** Whether an edit of one file leaves it as it was which folders are built, and by whom. */
+function keepsPlan(uri: string, before: State, buildFiles: State['buildFiles']): boolean {
+  const old = before.buildFiles.get(uri);
+  const fresh = buildFiles.get(uri);
+  return !before.plan.reads.has(uri) && (old === fresh || hasSameOutline(old, fresh));
 }
 
 /** `changed` holds the URIs of the files that came, went or changed since `before`. */
 export function* updateBuilds(before: Builds, files: ProjectFiles, changed: readonly string[]): Work<Builds> {
-  const state = states.get(before);
-  const shaping = yield* shapingAfter(state?.shaping ?? NO_FILES, files, changed);
-  if (shaping === NO_FILES) return before;
+  const { state } = before;
+  const buildFiles = buildFilesAfter(state?.buildFiles ?? NO_FILES, files, changed);
+  if (buildFiles === NO_FILES) return before;
 
-  const cameOrWent = state ? changed.filter((uri) => !files.get(uri) || !state.files.get(uri)) : changed;
-  const known = cameOrWent.length > 0 ? undefined : state;
-  const reach = known ? changed.reduce((most, uri) => Math.max(most, reachOf(uri, known, shaping)), 0) : REACH.plan;
-  const stale = state ? yield* staleRuns(state, changed, cameOrWent) : new Map<string, RunResult>();
-  if (reach === REACH.readers && shaping === state?.shaping && stale.size === 0) return before;
+  const cameOrWent = changed.filter((uri) => !files.get(uri) || !state?.files.get(uri));
+  const earlier = state ? unaffectedRuns(state, changed, cameOrWent) : new Map<string, RunResult>();
+  const withSameFiles = cameOrWent.length === 0 ? state : undefined;
+  const isPlanKept = withSameFiles && changed.every((uri) => keepsPlan(uri, withSameFiles, buildFiles));
+  if (isPlanKept && buildFiles === withSameFiles.buildFiles && earlier.size === withSameFiles.runs.size) return before;
 
-  const earlier = new Map(state?.runs);
-  for (const key of stale.keys()) earlier.delete(key);
-  const isPlanCurrent = reach === REACH.readers && known?.isPlanCurrent === true;
-  const local = known && reach <= REACH.deployers && (yield* runStale(files, known.plan, known, stale, earlier));
-  if (local) {
-    // Every run keeps the sources that it had.
-    const builds = buildsOf([...local.results.values()], known.variants, files.roots, known);
-    return buildsFrom({ ...known, ...local, files, shaping, isPlanCurrent, builds });
-  }
-
-  const sorted = (): SourceFile[] => [...shaping.values()].sort((one, other) => (one.uri < other.uri ? -1 : 1));
-  const alike = reach < REACH.plan ? known?.plan : undefined;
-  const plan = (isPlanCurrent && alike) || new BuildPlan(files, sorted(), known?.plan.foundPaths, alike);
+  const plan = isPlanKept
+    ? withSameFiles.plan
+    : new BuildPlan(files, [...buildFiles.values()].sort(byUri), withSameFiles?.plan.foundPaths);
   const { results, runs } = yield* runAll(files, plan, earlier);
-  const all = [...results.values()];
-  const variants = variantsAmong(all);
-  const builds = buildsOf(all, variants, files.roots, state);
-  return buildsFrom({
-    files,
-    shaping,
-    plan,
-    isPlanCurrent: true,
-    results,
-    runs,
-    variants,
-    builds,
-    topDeployerUris: topDeployerUris(all),
-  });
+  const builds = buildsOf([...results.values()], files.roots, state);
+  const patchFiles = new Set(plan.patchFiles);
+  for (const { log } of results.values()) for (const uri of log.patchFiles) patchFiles.add(uri);
+  return { all: [...builds.values()], patchFiles, state: { files, buildFiles, plan, results, runs, builds } };
 }

@@ -18,7 +18,6 @@ import {
 import { MAX_APPLICATIONS } from '../gitops/application-sets';
 import type { Deployer, Target } from '../gitops/deployers';
 import { variableSourcesOf } from '../gitops/variables';
-import { HeapBudget } from '../kustomize/heap-budget';
 import { idOf } from '../kustomize/resources';
 import { isSameTree, nodeAt, textAt } from '../kustomize/trees';
 import type { ProjectFiles } from '../project-files';
@@ -46,7 +45,6 @@ class BuildRuns {
   /** By cluster and name. */
   private readonly variables = new Map<string, BuiltResource[]>();
   private readonly buildsByChunk = new Map<BuiltResource['chunk'], number>();
-  private readonly budget: HeapBudget;
   private pending: Pending[] = [];
 
   /** `earlier` holds runs whose files are unchanged. */
@@ -54,14 +52,13 @@ class BuildRuns {
     private readonly files: ProjectFiles,
     private readonly plan: BuildPlan,
     private readonly earlier: ReadonlyMap<string, RunResult>,
-  ) {
-    this.budget = new HeapBudget(files.heapLimit);
-  }
+  ) {}
 
   *runAll(isIncluded: (uri: string) => boolean): Work<this> {
     const { plan } = this;
-    const start = (deployer: Deployer): void =>
-      void this.pending.push({ deployer, parent: undefined, cluster: folderOf(deployer.resource.chunk.uri) });
+    const start = (deployer: Deployer): void => {
+      this.pending.push({ deployer, parent: undefined, cluster: folderOf(deployer.resource.chunk.uri) });
+    };
     for (const folder of plan.folders) if (!isIncluded(folder)) yield* this.runPlain(folder);
     for (const deployer of plan.deployers) if (!isIncluded(deployer.resource.chunk.uri)) start(deployer);
     yield* this.runPending();
@@ -87,8 +84,8 @@ class BuildRuns {
 
   private *run(key: string, inputs: Inputs): Work<RunResult> {
     const known = this.runs.get(key) ?? this.earlier.get(key);
-    const isKept = known && hasInputs(known, inputs) && known.log.taken.every((file) => this.budget.admits(file));
-    const result = isKept ? known : yield* runOnce(this.files, inputs, this.budget);
+    const result = known && hasInputs(known, inputs) ? known : runOnce(this.files, inputs);
+    if (result !== known) yield;
     this.runs.set(key, result);
     return result;
   }
@@ -153,7 +150,7 @@ class BuildRuns {
     const { chunk } = deployer.resource;
     const count = (this.buildsByChunk.get(chunk) ?? 0) + 1;
     this.buildsByChunk.set(chunk, count);
-    if (count > MAX_APPLICATIONS || this.results.size >= MAX_BUILDS) return yield* this.runPastLimit(deployer);
+    if (count > MAX_APPLICATIONS || this.results.size >= MAX_BUILDS) return this.runPastLimit(deployer);
     let id = `${deployer.tool} ${deployer.namespace ?? ''}/${deployer.name} ${pending.cluster}`;
     const twin = this.results.get(id);
     if (twin?.owner && isSameDeployer(twin.owner, deployer) && twin.folders[0] === targets[0]?.folder) return;
@@ -166,11 +163,11 @@ class BuildRuns {
   }
 
   /** Stands for the builds that are left out. */
-  private *runPastLimit({ resource: { node, chunk } }: Deployer): Work {
+  private runPastLimit({ resource: { node, chunk } }: Deployer): void {
     const id = `limit ${chunk.uri}`;
     const message = `Kubestow's limit is ${MAX_APPLICATIONS} builds from one resource and ${MAX_BUILDS} in all, so some of this one's are not checked.`;
     if (!this.results.has(id))
-      this.add(yield* runOnce(this.files, unfollowedInputs(id, nodeAt(node, 'spec') ?? node, message)), '');
+      this.add(runOnce(this.files, unfollowedInputs(id, nodeAt(node, 'spec') ?? node, message)), '');
   }
 
   /** A deployer waits for the builds that may hold its variables. */
@@ -193,9 +190,10 @@ export function* runAll(files: ProjectFiles, plan: BuildPlan, earlier: ReadonlyM
   const first = yield* new BuildRuns(files, plan, earlier).runAll((uri) => plan.included.has(uri));
   // What a deployer turns out to apply, by a path that was patched or substituted, is no build of its own.
   const results = [...first.results.values()];
-  const tops = results.flatMap(({ id, owner }) =>
-    !owner ? id : owner.parent === undefined ? owner.resource.chunk.uri : [],
-  );
+  const tops = results.flatMap(({ id, owner }) => {
+    if (!owner) return id;
+    return owner.parent === undefined ? owner.resource.chunk.uri : [];
+  });
   const candidates = new Set(tops.filter((uri) => !plan.included.has(uri)));
   const applied = new Set<string>();
   for (const { owner, log } of results)

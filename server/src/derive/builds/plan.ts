@@ -1,7 +1,6 @@
 // What the files say as they are written: which kustomizations and deployers there are, and which of them others include.
 import type { SourceFile } from '../../model/source-file';
-import { watchedFor } from '../../model/mentions';
-import { toJson, type MapNode } from '../../syntax/nodes';
+import { type MapNode } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
 import type { BuiltResource } from './build';
 import { applicationsOf } from '../gitops/application-sets';
@@ -27,12 +26,10 @@ import type { ProjectFiles } from '../project-files';
 const GITOPS_KIND =
   /^kind: *["']?(?:Kustomization|Application|ApplicationSet|(?:Git|OCI)Repository|ArtifactGenerator)\b/m;
 const VARIABLES_KIND = /^kind: *["']?(?:ConfigMap|Secret)\b/m;
-const ANY_KIND = watchedFor(new RegExp(`${GITOPS_KIND.source}|${VARIABLES_KIND.source}`, 'm'));
+const ANY_KIND = new RegExp(`${GITOPS_KIND.source}|${VARIABLES_KIND.source}`, 'm');
 
 /** Whether a file may bear on which builds there are, or on their variables. */
-export const mayShapeBuilds = (file: SourceFile): boolean => isKustomization(file.uri) || file.mentions(ANY_KIND);
-
-export const mayHoldVariables = (file: SourceFile | undefined): boolean => file?.mentions(VARIABLES_KIND) === true;
+export const isBuildFile = (file: SourceFile): boolean => isKustomization(file.uri) || ANY_KIND.test(file.text);
 
 /** What one file adds to the plan. */
 interface Outline {
@@ -46,7 +43,7 @@ interface Outline {
 function readOutline(file: SourceFile): Outline {
   const kustomization = isKustomization(file.uri) ? kustomizationOf(file) : undefined;
   if (!kustomization) {
-    const chunks = file.mentions(GITOPS_KIND) ? file.allChunks.filter(({ text }) => GITOPS_KIND.test(text)) : [];
+    const chunks = GITOPS_KIND.test(file.text) ? file.allChunks.filter(({ text }) => GITOPS_KIND.test(text)) : [];
     return { included: [], patchFiles: [], gitops: chunks.flatMap((chunk) => resourcesIn(chunk)) };
   }
   const { folder, node } = kustomization;
@@ -66,7 +63,7 @@ function readOutline(file: SourceFile): Outline {
   return { kustomization, included, patchFiles, gitops: [] };
 }
 
-export const outlineOf = cached(readOutline);
+const outlineOf = cached(readOutline);
 
 /** Whether an edit of a kustomization leaves the plan as it is. */
 export function hasSameOutline(before: SourceFile | undefined, after: SourceFile | undefined): boolean {
@@ -77,19 +74,6 @@ export function hasSameOutline(before: SourceFile | undefined, after: SourceFile
   };
   return summaryOf(before) !== undefined && summaryOf(before) === summaryOf(after);
 }
-
-const BUILD_OPTIONS = new Set(['postBuild', 'patches', 'helm']);
-
-const wiringOf = cached((file: SourceFile): string =>
-  JSON.stringify(
-    outlineOf(file).gitops.map(({ node }) => toJson(node)),
-    (key, value: unknown) => (BUILD_OPTIONS.has(key) ? undefined : value),
-  ),
-);
-
-/** Whether an edit changes at most how deployers build, and not which folders they build. */
-export const hasSameWiring = (before: SourceFile | undefined, after: SourceFile | undefined): boolean =>
-  !!before && !!after && !isKustomization(after.uri) && wiringOf(before) === wiringOf(after);
 
 export class BuildPlan {
   /** The folders with a kustomization that is no component. */
@@ -102,25 +86,20 @@ export class BuildPlan {
   readonly listed: ReadonlySet<string>;
   readonly patchFiles = new Set<string>();
   /** The files that generate Applications. */
-  readonly reads: Set<string>;
+  readonly reads = new Set<string>();
   private readonly sources: Sources;
-  private readonly knownDeployers: WeakMap<MapNode, readonly Deployer[]>;
-  private readonly knownTargets: WeakMap<MapNode, readonly Target[]>;
+  private readonly knownDeployers = new WeakMap<MapNode, readonly Deployer[]>();
+  private readonly knownTargets = new WeakMap<MapNode, readonly Target[]>();
   private readonly knownVariables = new Map<string, readonly BuiltResource[]>();
 
-  /** It holds for as long as no file comes or goes, and none of `shaping` or `reads` changes. */
+  /** It holds for as long as no file comes or goes, and none of `buildFiles` or `reads` changes. */
   constructor(
     private readonly files: ProjectFiles,
-    private readonly shaping: readonly SourceFile[],
+    private readonly buildFiles: readonly SourceFile[],
     readonly foundPaths: FoundPaths = new Map(),
-    /** One whose files are wired the same. */
-    alike?: BuildPlan,
   ) {
-    this.reads = alike?.reads ?? new Set();
-    this.knownDeployers = alike?.knownDeployers ?? new WeakMap();
-    this.knownTargets = alike?.knownTargets ?? new WeakMap();
     const gitops: BuiltResource[] = [];
-    for (const file of shaping) {
+    for (const file of buildFiles) {
       const outline = outlineOf(file);
       if (outline.kustomization && !isComponent(outline.kustomization)) this.folders.add(outline.kustomization.folder);
       for (const uri of outline.included) this.included.add(uri);
@@ -128,15 +107,11 @@ export class BuildPlan {
       for (const resource of outline.gitops) gitops.push(resource);
     }
     const whole = gitops.filter(({ chunk }) => !this.patchFiles.has(chunk.uri));
-    const declarations = (alike ? [] : whole).filter(({ node }) => /^source\..*\.fluxcd\.io$/.test(idOf(node).group));
-    this.listed = alike?.listed ?? new Set(this.included);
+    const declarations = whole.filter(({ node }) => /^source\..*\.fluxcd\.io$/.test(idOf(node).group));
+    this.listed = new Set(this.included);
     // ApplicationSets need to find folders before it is known which repository this is.
-    this.sources = alike?.sources ?? new Sources(files, [], declarations, foundPaths);
+    this.sources = new Sources(files, [], declarations, foundPaths);
     this.deployers = whole.filter(mayDeploy).flatMap((resource) => this.deployersIn(resource));
-    if (alike) {
-      this.included = alike.included;
-      return;
-    }
     this.sources = new Sources(files, this.deployers, declarations, foundPaths);
     for (const deployer of this.deployers)
       for (const target of this.targetsOf(deployer)) this.include(deployer, target);
@@ -155,7 +130,10 @@ export class BuildPlan {
   deployersIn(resource: BuiltResource): readonly Deployer[] {
     const known = this.knownDeployers.get(resource.node);
     if (known) return known;
-    const get = (uri: string): SourceFile | undefined => (this.reads.add(uri), this.files.get(uri));
+    const get = (uri: string): SourceFile | undefined => {
+      this.reads.add(uri);
+      return this.files.get(uri);
+    };
     const list = (folder: string): readonly string[] => this.files.list(folder, true);
     const isSet = typeOf(resource.node) === APPLICATION_SET;
     const deployers = (isSet ? applicationsOf(resource, { get, list }, this.sources) : [resource]).flatMap(
@@ -175,7 +153,7 @@ export class BuildPlan {
   looseVariables(name: string): readonly BuiltResource[] {
     const found =
       this.knownVariables.get(name) ??
-      this.shaping
+      this.buildFiles
         .filter(({ uri, text }) => !this.included.has(uri) && !this.patchFiles.has(uri) && text.includes(name))
         .flatMap(({ allChunks }) => allChunks.filter(({ text }) => VARIABLES_KIND.test(text)))
         .flatMap((chunk) => resourcesIn(chunk))

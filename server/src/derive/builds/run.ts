@@ -7,13 +7,11 @@ import { buildForArgo } from '../gitops/argo';
 import { mayDeploy, type Deployer, type Target } from '../gitops/deployers';
 import { buildForFlux } from '../gitops/flux';
 import { kustomizationIn } from '../kustomize/folders';
-import { HeapBudget } from '../kustomize/heap-budget';
 import { kustomize } from '../kustomize/kustomize';
 import { idOf } from '../kustomize/resources';
 import { read, reportNotFollowed, RunLog, type Run } from '../kustomize/run';
 import { isSameTree } from '../kustomize/trees';
 import type { ProjectFiles } from '../project-files';
-import { filtering, mapping, type Work } from '../../text/work';
 
 /** What a run depends on, beside the files that it reads. */
 export interface Inputs {
@@ -21,7 +19,7 @@ export interface Inputs {
   readonly folders: readonly string[];
   readonly owner?: BuildOwner;
   readonly variableSources: readonly (BuiltResource | undefined)[];
-  readonly build: (run: Run) => Work<readonly BuiltResource[]>;
+  readonly build: (run: Run) => readonly BuiltResource[];
 }
 
 export interface RunResult extends Inputs {
@@ -32,7 +30,7 @@ export interface RunResult extends Inputs {
   readonly variables: readonly BuiltResource[];
 }
 
-export const isSameResource = (one: BuiltResource | undefined, other: BuiltResource | undefined): boolean =>
+const isSameResource = (one: BuiltResource | undefined, other: BuiltResource | undefined): boolean =>
   one?.partial === other?.partial && isSameTree(one?.node, other?.node);
 
 export const hasInputs = (known: Inputs, { folders, owner, variableSources }: Inputs): boolean =>
@@ -48,9 +46,9 @@ export const plainInputs = (folder: string): Inputs => ({
   id: folder,
   folders: [folder],
   variableSources: [],
-  *build(run) {
+  build(run) {
     const top = kustomizationIn(folder, (uri) => read(run, uri));
-    return top ? yield* kustomize(run, top) : [];
+    return top ? kustomize(run, top) : [];
   },
 });
 
@@ -58,9 +56,9 @@ export const unfollowedInputs = (id: string, at: Span, message: string): Inputs 
   id,
   folders: [folderOf(at.origin?.chunk.uri ?? '')],
   variableSources: [],
-  *build(run) {
+  build(run) {
     run.log.isIncomplete = true;
-    yield reportNotFollowed(run, at, message);
+    reportNotFollowed(run, at, message);
     return [];
   },
 });
@@ -83,37 +81,28 @@ export const ownedInputs = (
   folders: targets.map(({ folder }) => folder),
   owner,
   variableSources,
-  *build(run) {
-    if (owner.tool === 'argo') return yield* buildForArgo(run, owner, targets);
+  build(run) {
+    if (owner.tool === 'argo') return buildForArgo(run, owner, targets);
     const built: (readonly BuiltResource[])[] = [];
-    for (const target of targets) built.push(yield* buildForFlux(run, owner, target, variableSources));
+    for (const target of targets) built.push(buildForFlux(run, owner, target, variableSources));
     return built.flat();
   },
 });
 
-export function* runOnce(
-  files: ProjectFiles,
-  inputs: Inputs,
-  budget = new HeapBudget(files.heapLimit),
-): Work<RunResult> {
+export function runOnce(files: ProjectFiles, inputs: Inputs): RunResult {
   const log = new RunLog();
   const isPartial = inputs.owner?.resource.partial === true;
   log.isIncomplete = isPartial;
-  const resources = yield* mapping(yield* inputs.build({ files, log, budget }), ({ node, chunk, partial }) => ({
+  const resources = inputs.build({ files, log }).map(({ node, chunk, partial }) => ({
     node,
     chunk,
     partial: partial || isPartial,
   }));
-  const { id, folders, owner, variableSources, build } = inputs;
   return {
-    id,
-    folders,
-    owner,
-    variableSources,
-    build,
+    ...inputs,
     log,
     resources,
-    deploying: yield* filtering(resources, mayDeploy),
-    variables: yield* filtering(resources, isVariableSource),
+    deploying: resources.filter(mayDeploy),
+    variables: resources.filter(isVariableSource),
   };
 }

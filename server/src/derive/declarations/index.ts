@@ -4,12 +4,10 @@ import type { Field } from '../../model/field';
 import type { BuildName, KubeObject } from '../../model/objects';
 import { resourceIn } from '../../model/origins';
 import type { SourceFile } from '../../model/source-file';
-import { watchedFor } from '../../model/mentions';
 import { fileNameOf, folderOf } from '../../text/uris';
 import type { BuiltResource } from '../builds/build';
 import { idOf } from '../kustomize/resources';
 import { isConfiguration, type ProjectFiles } from '../project-files';
-import { filtering, gathering, type Work } from '../../text/work';
 import { applyRow } from './apply-row';
 import { declareRelease } from './chart-values';
 import { fieldOf, textOf } from './compose';
@@ -27,7 +25,7 @@ export interface DeclarationContext {
 }
 
 /** A custom resource's group has a dot, and is not one of Kubernetes' own. */
-const CUSTOM_GROUP = watchedFor(/apiVersion["']?:\s*["']?([\w-]+\.[\w.-]+)(?<!\.k8s\.io)\//);
+const CUSTOM_GROUP = /apiVersion["']?:\s*["']?([\w-]+\.[\w.-]+)(?<!\.k8s\.io)\//;
 const STORAGE_WORDS = /storage|accessMode|claim|persist|pvc|SnapshotClass/i;
 
 /** Their fields look like those of a claim, but belong to patches, policies or templates of other objects. */
@@ -116,7 +114,7 @@ export function declaredInFile(file: SourceFile, { files }: DeclarationContext):
       });
     });
   }
-  if (!file.mentions(CUSTOM_GROUP)) return [];
+  if (!CUSTOM_GROUP.test(file.text)) return [];
   return file.allChunks
     .filter((chunk) => mayDeclare(chunk, rows))
     .flatMap((chunk) => {
@@ -125,18 +123,18 @@ export function declaredInFile(file: SourceFile, { files }: DeclarationContext):
     });
 }
 
-export function* declaredInBuild(
+export function declaredInBuild(
   resources: readonly BuiltResource[],
   build: BuildName,
   { files }: DeclarationContext,
-): Work<KubeObject[]> {
+): KubeObject[] {
   // A build may hold thousands of Flux Kustomizations.
-  const declaring = yield* filtering(resources, ({ node, chunk }) => {
+  const declaring = resources.filter(({ node, chunk }) => {
     const { group, kind } = idOf(node);
     return isCustomGroup(group) && canDeclare(group, kind, rowsUnder(files.configurationOf(chunk.uri)));
   });
   const roots = declaring.length > 0 ? resources.map(({ node }) => fieldOf(node)) : [];
-  return yield* gathering(declaring, ({ node, chunk, partial }) =>
+  return declaring.flatMap(({ node, chunk, partial }) =>
     declaredByResource(fieldOf(node), { chunk, build, partial }, new Surroundings(files, chunk.uri, roots)),
   );
 }

@@ -1,6 +1,5 @@
 // A file of Helm values, read on its own.
 import type { SourceFile } from '../../model/source-file';
-import { watchedFor } from '../../model/mentions';
 import { fileNameOf, folderOf } from '../../text/uris';
 import { fieldOf } from './compose';
 import { UNKNOWN_RELEASE, type Release } from './releases';
@@ -11,15 +10,15 @@ const VALUES_NAME = /(?:^|[-_.])values(?:[-_.][\w.-]*)?\.ya?ml$/i;
 const VALUES_FOLDER = /^(?:helm[-_]?)?values$/i;
 const TAKES_VALUES = /valuesFrom|valuesFile|valueFiles|ValuesFiles/;
 
-const PERSISTENCE_BLOCK = watchedFor(/^ *(?:persistence|persistentVolume|volumeClaimTemplate):[ \t\r]*$/m);
-const MANIFEST = watchedFor(/^(?:- +)?["']?(?:apiVersion|kind)["']?:/m);
+const PERSISTENCE_BLOCK = /^ *(?:persistence|persistentVolume|volumeClaimTemplate):[ \t\r]*$/m;
+const MANIFEST = /^(?:- +)?["']?(?:apiVersion|kind)["']?:/m;
 
 /** By its name, or else by a block about persistence outside any manifest. */
 export function isValuesFile(file: SourceFile): boolean {
   const { uri } = file;
   if (!/\.ya?ml$/.test(uri)) return false;
   if (VALUES_NAME.test(fileNameOf(uri)) || VALUES_FOLDER.test(fileNameOf(folderOf(uri)))) return true;
-  return !file.mentions(MANIFEST) && file.mentions(PERSISTENCE_BLOCK) && !uri.includes('/templates/');
+  return !MANIFEST.test(file.text) && PERSISTENCE_BLOCK.test(file.text) && !uri.includes('/templates/');
 }
 
 /** A release beside the file takes its values, and declares more exactly what they mean. */

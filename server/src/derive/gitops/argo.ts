@@ -6,10 +6,9 @@ import { withoutDuplicates } from '../kustomize/build-checks';
 import { kustomizationIn } from '../kustomize/folders';
 import { kustomize } from '../kustomize/kustomize';
 import { idOf, isDefinition, resourcesIn, type Resource } from '../kustomize/resources';
-import { listBelow, mayTake, read, type Run } from '../kustomize/run';
+import { listBelow, read, type Run } from '../kustomize/run';
 import { withNamespace } from '../kustomize/transformers';
 import { isTrueAt, itemsAt, newEntry, newMap, newString, nodeAt, scalarAt, textAt } from '../kustomize/trees';
-import { type Work } from '../../text/work';
 import { edited, type Deployer, type Target } from './deployers';
 
 function expanded(glob: string): string[] {
@@ -56,7 +55,6 @@ function directory(run: Run, target: Target): Resource[] {
   return scanForArgo(run, target).flatMap((uri) => {
     const file = read(run, uri);
     if (!file || file.text.includes('+argocd:skip-file-rendering')) return [];
-    if (!mayTake(run, file, nodeAt(target.source, 'path') ?? target.source)) return [];
     run.log.sources.set(uri, false);
     const resources = file.allChunks.flatMap((chunk) => (isDefinition(chunk) ? [] : resourcesIn(chunk)));
     run.log.isIncomplete ||= file.tooLarge || resources.some(({ partial }) => partial);
@@ -78,7 +76,7 @@ function labelsOf(options: Node | undefined): Node[] {
   ];
 }
 
-function* build(run: Run, target: Target): Work<readonly Resource[]> {
+function build(run: Run, target: Target): readonly Resource[] {
   const { folder, source } = target;
   const own = nodeAt(source, 'directory') ? undefined : kustomizationIn(folder, (uri) => read(run, uri));
   if (!own) return directory(run, target);
@@ -98,25 +96,25 @@ function* build(run: Run, target: Target): Work<readonly Resource[]> {
       components: itemsAt(options, 'components'),
     },
   );
-  return yield* kustomize(run, kustomization);
+  return kustomize(run, kustomization);
 }
 
-export function* buildForArgo(
+export function buildForArgo(
   run: Run,
   { resource: { node } }: Deployer,
   targets: readonly Target[],
-): Work<readonly Resource[]> {
+): readonly Resource[] {
   const namespace = scalarAt(node, 'spec', 'destination', 'namespace');
   let resources: readonly Resource[] = [];
   for (const target of targets) {
     const hasPlugin = nodeAt(target.source, 'plugin') !== undefined;
     run.log.isIncomplete ||= hasPlugin;
-    const built = (yield* build(run, target)).map((resource) => {
+    const built = build(run, target).map((resource) => {
       const takesNamespace = namespace && KIND_INFO.get(idOf(resource.node).kind)?.namespaced !== false;
       const placed = takesNamespace ? withNamespace(resource, namespace, [], true) : resource;
       return hasPlugin ? { ...placed, partial: true } : placed;
     });
-    resources = resources.concat((yield* withoutDuplicates(run, built.toReversed(), 'Argo CD')).toReversed());
+    resources = resources.concat(withoutDuplicates(run, built.toReversed(), 'Argo CD').toReversed());
   }
   // A later source may override a resource of an earlier one.
   return [

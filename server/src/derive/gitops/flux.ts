@@ -20,7 +20,6 @@ import {
   scalarsAt,
   withoutKey,
 } from '../kustomize/trees';
-import { type Work } from '../../text/work';
 import { edited, emptyKustomization, type Deployer, type Target } from './deployers';
 import { substitute } from './substitution';
 import { isEncrypted, variablesOf } from './variables';
@@ -72,12 +71,12 @@ function decrypted(resource: Resource): Resource {
 }
 
 /** `variableSources` has, for each item of `substituteFrom`, the resource that it names. */
-export function* buildForFlux(
+export function buildForFlux(
   run: Run,
   deployer: Deployer,
   target: Target,
   variableSources: readonly (BuiltResource | undefined)[],
-): Work<readonly Resource[]> {
+): readonly Resource[] {
   const { folder, source: spec } = target;
   const own = kustomizationIn(folder, (uri) => read(run, uri));
   const kustomization = edited(
@@ -91,11 +90,11 @@ export function* buildForFlux(
   );
   const at = nodeAt(spec, 'path') ?? spec;
   const found = own ? [] : scanForFlux(run, target).map((uri) => ({ uri, at }));
-  const built = (yield* kustomize(run, kustomization, found)).map(decrypted);
+  const built = kustomize(run, kustomization, found).map(decrypted);
   let resources = substitute(run.log, built, variablesOf(deployer, variableSources));
   for (const field of ['labels', 'annotations']) {
     const pairs = entriesAt(spec, 'commonMetadata', field);
     resources = resources.map((resource) => withPairs(resource, pairs, [{ path: ['metadata', field], create: true }]));
   }
-  return yield* withoutDuplicates(run, resources, 'Flux');
+  return withoutDuplicates(run, resources, 'Flux');
 }

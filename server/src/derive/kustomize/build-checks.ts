@@ -2,7 +2,6 @@
 import type { Node, Span } from '../../syntax/nodes';
 import { fileNameOf } from '../../text/uris';
 import { listed, quoted } from '../../text/wording';
-import { filtering, type Work } from '../../text/work';
 import { concernsStorage, keyOfResource, type Resource } from './resources';
 import { nameOf, type Run } from './run';
 import { entriesAt, itemsAt, nodeAt, scalarAt, textAt } from './trees';
@@ -13,9 +12,9 @@ export function withoutDuplicates(
   resources: readonly Resource[],
   tool: 'kustomize' | 'Flux' | 'Argo CD',
   listedAt?: (index: number) => Span | undefined,
-): Work<readonly Resource[]> {
+): readonly Resource[] {
   const seen = new Map<string, Resource>();
-  return filtering(resources, (resource, index) => {
+  return resources.filter((resource, index) => {
     const { node, chunk } = resource;
     const key = keyOfResource(resource);
     const first = seen.get(key);

@@ -3,7 +3,6 @@ import type { Chunk } from '../../model/chunk';
 import type { Entry, MapNode, Node, ScalarNode } from '../../syntax/nodes';
 import { placeholderIn } from '../../syntax/templates';
 import { withLineFeeds } from '../../text/lines';
-import { finish } from '../../text/work';
 import { quoted } from '../../text/wording';
 import { defineDocuments, documentsOf, placesIn } from './embedded';
 import { uriAt } from './folders';
@@ -70,7 +69,7 @@ function envEntries(run: Run, folder: string, listed: ScalarNode): Entry[] | und
     return undefined;
   }
   // A finding cannot be shown in such a file, so its values stand where it is listed.
-  return [...finish(withLineFeeds(file.text)).matchAll(/^[\uFEFF \t]*([^\s#=][^\r\n=]*)(?:=([^\r\n]*))?/gm)].map(
+  return [...withLineFeeds(file.text).matchAll(/^[\uFEFF \t]*([^\s#=][^\r\n=]*)(?:=([^\r\n]*))?/gm)].map(
     ([, key = '', text = '']) => newEntry(listed, key, withText(newString(listed, text))),
   );
 }

@@ -4,7 +4,6 @@ import type { Chunk } from '../../model/chunk';
 import type { SourceFile } from '../../model/source-file';
 import type { Node, ScalarNode, Span } from '../../syntax/nodes';
 import { quoted } from '../../text/wording';
-import { finish, gathering, mapping, type Work } from '../../text/work';
 import { checkReplacedTemplates, withoutDuplicates } from './build-checks';
 import { documentsIn, documentsOf } from './embedded';
 import { BUILT_IN, configurationWith, type Configuration } from './configuration';
@@ -24,7 +23,7 @@ import {
   withoutLists,
   type Resource,
 } from './resources';
-import { mayTake, noteIncomplete, noteUnfollowed, read, reportNotFollowed, type Run } from './run';
+import { noteIncomplete, noteUnfollowed, read, reportNotFollowed, type Run } from './run';
 import { withAffix, withNamespace, withPairs, withReplicas } from './transformers';
 import { entriesAt, isTrueAt, itemsAt, nodeAt, scalarAt, scalarsAt, textAt, entryOf } from './trees';
 
@@ -49,16 +48,16 @@ interface Content {
   readonly isWhole: boolean;
 }
 
-function* contentOf(file: SourceFile, chunks: readonly Chunk[]): Work<Content> {
-  const resources = yield* gathering(chunks, kustomizeResourcesIn);
+function contentOf(file: SourceFile, chunks: readonly Chunk[]): Content {
+  const resources = chunks.flatMap(kustomizeResourcesIn);
   const isWhole = !file.tooLarge && !chunks.some(({ broken, template }) => broken || template === 'structure');
   return { resources: resources.slice(), isWhole };
 }
 
 const checkedContents = new WeakMap<SourceFile, Content>();
 
-function* checkedContentOf(file: SourceFile): Work<Content> {
-  const content = checkedContents.get(file) ?? (yield* contentOf(file, checkedChunksOf(file)));
+function checkedContentOf(file: SourceFile): Content {
+  const content = checkedContents.get(file) ?? contentOf(file, checkedChunksOf(file));
   checkedContents.set(file, content);
   return content;
 }
@@ -76,14 +75,14 @@ class Builder {
 
   constructor(private readonly run: Run) {}
 
-  *build(top: Kustomization, found: readonly Listed[]): Work<readonly Resource[]> {
+  build(top: Kustomization, found: readonly Listed[]): readonly Resource[] {
     const { run } = this;
-    const accumulated = yield* this.accumulate(top, [], found);
-    const built = yield* afterLastSteps(run, accumulated, this.configuration.nameReference, this.vars);
+    const accumulated = this.accumulate(top, [], found);
+    const built = afterLastSteps(run, accumulated, this.configuration.nameReference, this.vars);
     for (const resource of built) checkReplacedTemplates(run, resource);
     for (const path of this.missing.length > 0 && built.some(({ node }) => concernsStorage(node)) ? this.missing : [])
       reportNotFollowed(run, path, `${quoted(path.source)} cannot be found or read, so what it holds is not checked.`);
-    return yield* withoutDuplicates(run, built, 'kustomize');
+    return withoutDuplicates(run, built, 'kustomize');
   }
 
   private open(folder: string, at: Span): Kustomization | undefined {
@@ -98,41 +97,40 @@ class Builder {
   }
 
   /** The resources of a file or folder. Undefined if there is neither. */
-  private *load({ uri, at }: Listed): Work<readonly Resource[] | undefined> {
+  private load({ uri, at }: Listed): readonly Resource[] | undefined {
     const { log } = this.run;
     const file = read(this.run, uri);
     if (!file) {
       const kustomization = this.open(uri, at);
-      return kustomization && (yield* this.accumulate(kustomization, []));
+      return kustomization && this.accumulate(kustomization, []);
     }
-    if (!mayTake(this.run, file, at)) return [];
     log.sources.set(uri, this.componentDepth > 0);
-    const { resources, isWhole } = yield* this.run.isExact ? contentOf(file, file.allChunks) : checkedContentOf(file);
+    const { resources, isWhole } = this.run.isExact ? contentOf(file, file.allChunks) : checkedContentOf(file);
     if (!isWhole) noteIncomplete(this.run, at, 'a file that is not valid YAML');
     return resources;
   }
 
-  private *loadPath(folder: string, path: ScalarNode): Work<readonly Resource[] | undefined> {
+  private loadPath(folder: string, path: ScalarNode): readonly Resource[] | undefined {
     const uri = localUri(folder, path);
-    return uri === undefined ? undefined : yield* this.load({ uri, at: path });
+    return uri === undefined ? undefined : this.load({ uri, at: path });
   }
 
   private plugins({ folder, chunk }: Kustomization, listed: ScalarNode): readonly Resource[] | undefined {
-    if (!isInline(listed)) return finish(this.loadPath(folder, listed));
+    if (!isInline(listed)) return this.loadPath(folder, listed);
     return documentsIn(listed)
       ?.flatMap(withoutLists)
       .map((node) => ({ node, chunk, partial: false }));
   }
 
   /** A component starts from the resources of the kustomization that lists it, which are `inherited`. */
-  private *accumulate(
+  private accumulate(
     kustomization: Kustomization,
     inherited: readonly Resource[],
     found: readonly Listed[] = [],
-  ): Work<readonly Resource[]> {
+  ): readonly Resource[] {
     const { run } = this;
     const { folder, node, chunk } = kustomization;
-    yield;
+
     this.count++;
     this.entered.push(folder);
     run.log.sources.set(folder, this.componentDepth > 0);
@@ -141,11 +139,14 @@ class Builder {
     const listedAt: Span[] = [];
     const add = (resources: readonly Resource[] | undefined, at: Node): void => {
       if (!resources) noteIncomplete(run, at, `the resource ${quoted(textAt(at))}`);
-      for (const resource of resources ?? []) listedAt[gathered.push(resource) - 1] = at;
+      for (const resource of resources ?? []) {
+        listedAt[gathered.length] = at;
+        gathered.push(resource);
+      }
     };
-    for (const listed of found) add(yield* this.load(listed), listed.at);
+    for (const listed of found) add(this.load(listed), listed.at);
     for (const path of resourcePathsOf(node)) {
-      const resources = yield* this.loadPath(folder, path);
+      const resources = this.loadPath(folder, path);
       if (
         !resources &&
         !isRemote(path.source) &&
@@ -155,18 +156,18 @@ class Builder {
         this.missing.push(path);
       add(resources, path);
     }
-    let resources = yield* withoutDuplicates(run, gathered, 'kustomize', (index) => listedAt[index]);
+    let resources = withoutDuplicates(run, gathered, 'kustomize', (index) => listedAt[index]);
     this.configure(kustomization);
     resources = this.generate(kustomization, resources);
     for (const path of scalarsAt(node, 'components')) {
       const component = isRemote(path.source) ? undefined : this.open(uriAt(folder, path.source), path);
       this.componentDepth++;
       resources = component
-        ? yield* this.accumulate(component, resources)
+        ? this.accumulate(component, resources)
         : afterUnknownStep(run, resources, path, `The component ${quoted(path.source)}`);
       this.componentDepth--;
     }
-    resources = yield* this.transform(kustomization, resources);
+    resources = this.transform(kustomization, resources);
     // A kustomization that does not parse may have lost any of its steps.
     if (chunk.broken || chunk.template === 'structure')
       resources = afterUnknownStep(run, resources, node.entries[0] ?? node, 'A kustomization that is not valid YAML');
@@ -205,38 +206,38 @@ class Builder {
     return resources;
   }
 
-  private *transform(kustomization: Kustomization, resources: readonly Resource[]): Work<readonly Resource[]> {
+  private transform(kustomization: Kustomization, resources: readonly Resource[]): readonly Resource[] {
     const { run, configuration } = this;
     const { folder, node, chunk } = kustomization;
-    function* each(change: (resource: Resource) => Resource): Work {
-      resources = yield* mapping(resources, change);
+    function each(change: (resource: Resource) => Resource): void {
+      resources = resources.map(change);
     }
     const apply = (patch: Patch): void => void (resources = applyPatch(run, folder, resources, patch));
     const isShared = (item: Node): boolean => this.componentDepth > 0 || item.origin?.chunk !== chunk;
     const set = (key: string): ScalarNode | undefined => (textAt(node, key) ? scalarAt(node, key) : undefined);
 
-    for (const item of scalarsAt(node, 'patchesStrategicMerge')) yield apply(mergePatchOf(item));
-    for (const item of itemsAt(node, 'patches')) yield apply(patchOf(item, isShared(item)));
+    for (const item of scalarsAt(node, 'patchesStrategicMerge')) apply(mergePatchOf(item));
+    for (const item of itemsAt(node, 'patches')) apply(patchOf(item, isShared(item)));
     const namespace = set('namespace');
     const prefix = set('namePrefix');
     const suffix = set('nameSuffix');
     if (namespace) {
       const results = configuration === BUILT_IN ? inNamespaces : new StepResults<Resource>();
-      yield* each((resource) =>
+      each((resource) =>
         results.get(namespace, resource, () => withNamespace(resource, namespace, configuration.namespace)),
       );
     }
-    if (prefix) yield* each((resource) => withAffix(resource, 'prefixes', prefix, configuration.namePrefix));
-    if (suffix) yield* each((resource) => withAffix(resource, 'suffixes', suffix, configuration.nameSuffix));
+    if (prefix) each((resource) => withAffix(resource, 'prefixes', prefix, configuration.namePrefix));
+    if (suffix) each((resource) => withAffix(resource, 'suffixes', suffix, configuration.nameSuffix));
     for (const item of itemsAt(node, 'labels'))
-      yield* each((resource) => withPairs(resource, entriesAt(item, 'pairs'), labelFields(item, configuration)));
+      each((resource) => withPairs(resource, entriesAt(item, 'pairs'), labelFields(item, configuration)));
     for (const key of ['commonLabels', 'commonAnnotations'] as const)
-      if (nodeAt(node, key)) yield* each((resource) => withPairs(resource, entriesAt(node, key), configuration[key]));
+      if (nodeAt(node, key)) each((resource) => withPairs(resource, entriesAt(node, key), configuration[key]));
     for (const item of itemsAt(node, 'patchesJson6902'))
-      yield apply({ ...patchOf(item, isShared(item)), forgetsOldName: true });
+      apply({ ...patchOf(item, isShared(item)), forgetsOldName: true });
     for (const item of itemsAt(node, 'replicas'))
       resources = withReplicas(run, resources, item, configuration.replicas);
-    for (const item of itemsAt(node, 'images')) yield* each((resource) => withImage(resource, item));
+    for (const item of itemsAt(node, 'images')) each((resource) => withImage(resource, item));
     resources = applyReplacements(run, folder, resources, itemsAt(node, 'replacements'));
     for (const listed of scalarsAt(node, 'transformers')) {
       const plugins = this.plugins(kustomization, listed);
@@ -248,5 +249,5 @@ class Builder {
 }
 
 /** `found` are resources beside those that the kustomization lists, for a folder that has none. */
-export const kustomize = (run: Run, top: Kustomization, found: readonly Listed[] = []): Work<readonly Resource[]> =>
+export const kustomize = (run: Run, top: Kustomization, found: readonly Listed[] = []): readonly Resource[] =>
   new Builder(run).build(top, found);

@@ -4,7 +4,6 @@ import { bytesToHex } from '@noble/hashes/utils';
 import { KIND_INFO } from '../../catalog/kinds';
 import type { MapNode, Node } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
-import { filtering, mapping, type Work } from '../../text/work';
 import type { NameReference } from './field-specs';
 import { withNameReferences } from './name-references';
 import { idOf, renamed, withNode, type Resource } from './resources';
@@ -95,15 +94,15 @@ const asPrinted = cached((resource: Resource): Resource => {
   return withNode(resource, hasNeedlessNamespace(resource) ? withoutMetadata(node, 'namespace') : node);
 });
 
-export function* afterLastSteps(
+export function afterLastSteps(
   { isExact }: Run,
   resources: readonly Resource[],
   references: readonly NameReference[],
   vars: ReadonlySet<string>,
-): Work<Resource[]> {
-  const named = yield* withNameReferences(isExact ? resources.map(withHash) : resources, references);
-  const printed = yield* filtering(named, (resource) => !isLocalConfig(resource));
-  return yield* mapping(printed, (resource) =>
+): Resource[] {
+  const named = withNameReferences(isExact ? resources.map(withHash) : resources, references);
+  const printed = named.filter((resource) => !isLocalConfig(resource));
+  return printed.map((resource) =>
     asPrinted(vars.size > 0 ? withNode(resource, withUnknownVars(resource.node, vars)) : resource),
   );
 }

@@ -1,7 +1,6 @@
 // The last step of a build: a field that names a resource follows that resource's new name.
 import type { Node, ScalarNode } from '../../syntax/nodes';
 import { addTo } from '../../text/lists';
-import { mapping, visiting, type Work } from '../../text/work';
 import { changeFields, matchesKind, type NameReference } from './field-specs';
 import { idOf, idsOf, withNode, type Resource } from './resources';
 import { mapItems, newString, scalarAt, textAt, withValue } from './trees';
@@ -44,29 +43,29 @@ function updated(field: Node, referrer: Resource, namesakes: (name: string) => r
   return current ? withValue(named, ['namespace'], current) : named;
 }
 
-export function* withNameReferences(
+export function withNameReferences(
   resources: readonly Resource[],
   references: readonly NameReference[],
-): Work<readonly Resource[]> {
+): readonly Resource[] {
   const byKind = new Map<string, Resource[]>();
-  yield* visiting(resources, (resource) => {
+  for (const resource of resources) {
     for (const kind of new Set(resource.earlierIds?.map((id) => id.kind))) addTo(byKind, kind, resource);
-  });
+  }
   for (const reference of references) {
     const byEarlierName = new Map<string, Resource[]>();
     let isRenamed = false;
-    yield* visiting((reference.kind ? byKind.get(reference.kind) : resources) ?? [], (resource) => {
+    for (const resource of (reference.kind ? byKind.get(reference.kind) : resources) ?? []) {
       const earlier = idsOf(resource).slice(0, -1);
-      if (!earlier.some((id) => matchesKind(reference, id))) return;
+      if (!earlier.some((id) => matchesKind(reference, id))) continue;
       for (const name of new Set(earlier.map((id) => id.name))) {
         addTo(byEarlierName, name, resource);
         isRenamed ||= name !== idOf(resource.node).name;
       }
-    });
+    }
     // A new namespace matters only to references that hold one.
     const fieldSpecs = reference.fieldSpecs.filter(({ path }) => isRenamed || !/name$/i.test(path.at(-1) ?? ''));
     if (byEarlierName.size === 0 || fieldSpecs.length === 0) continue;
-    resources = yield* mapping(resources, (referrer) => {
+    resources = resources.map((referrer) => {
       const id = idOf(referrer.node);
       const isInReach = ({ node }: Resource): boolean =>
         !id.namespace ||

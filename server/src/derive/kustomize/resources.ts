@@ -131,7 +131,7 @@ export function resourcesIn(chunk: Chunk): Resource[] {
   const partial = root !== undefined && (chunk.broken || chunk.template === 'structure');
   return (root ? withoutLists(root) : [])
     .filter((node) => textAt(node, 'kind') !== '')
-    .map((node) => ({ node, chunk, partial, earlierIds: undefined }));
+    .map((node) => ({ node, chunk, partial }));
 }
 
 const loaded = new WeakMap<Chunk, readonly Resource[]>();

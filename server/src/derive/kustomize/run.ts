@@ -4,7 +4,6 @@ import type { Span } from '../../syntax/nodes';
 import { quoted } from '../../text/wording';
 import type { BuildProblem } from '../builds/build';
 import type { ProjectFiles } from '../project-files';
-import type { HeapBudget } from './heap-budget';
 import { idOf, type Resource } from './resources';
 
 /** The same for a key or value in every build that holds it. */
@@ -23,10 +22,6 @@ export class RunLog {
   readonly listings = new Set<string>();
   /** The folders and files that it takes resources from, each with whether a component does. */
   readonly sources = new Map<string, boolean>();
-  /** Those files, once for each time that it takes them. */
-  readonly taken: SourceFile[] = [];
-  /** It was refused a file, for want of memory. */
-  isPastLimit = false;
   readonly patchFiles = new Set<string>();
   readonly problems: BuildProblem[] = [];
   /** Patches and variables that had no effect here. They are reported unless another build uses them. */
@@ -44,7 +39,6 @@ export class RunLog {
 export interface Run {
   readonly files: ProjectFiles;
   readonly log: RunLog;
-  readonly budget?: HeapBudget;
   /** Also keep CustomResourceDefinitions and give generated names their hashes, which checks have no use for. */
   readonly isExact?: boolean;
 }
@@ -67,21 +61,6 @@ export function noteUnfollowed({ log }: Run, at: Span, what: string): void {
 export function noteIncomplete(run: Run, at: Span, what: string): void {
   run.log.isIncomplete = true;
   noteUnfollowed(run, at, what);
-}
-
-/** Whether there is memory to take resources from a file. `at` is where it is listed. */
-export function mayTake(run: Run, file: SourceFile, at: Span): boolean {
-  const { log, budget } = run;
-  if (!log.isPastLimit && budget?.admits(file) !== false) {
-    log.taken.push(file);
-    return true;
-  }
-  const message =
-    "With this, the builds take more room than Kubestow's limit with this little memory, so this build is not checked from here on. NODE_OPTIONS=--max-old-space-size=8192 gives it more.";
-  if (!log.isPastLimit) log.problems.push({ code: 'limit-exceeded', at, message });
-  log.isPastLimit = true;
-  noteIncomplete(run, at, 'more than fits in memory');
-  return false;
 }
 
 export function reportFailure({ log }: Run, at: Span, cause: string): void {

@@ -23,7 +23,7 @@ const WORKLOAD_KIND = new RegExp(
 /** A workload that has lost or has yet to get its last claim names no storage, so the workspace has not read it. */
 function workloadsWithoutStorage(workspace: Workspace, uri: string): KubeObject[] {
   const file = workspace.sourceFile(uri);
-  if (!file || workspace.isBuilt(uri) || !file.mentions(WORKLOAD_KIND) || file.chunks.length === file.allChunks.length)
+  if (!file || workspace.isBuilt(uri) || !WORKLOAD_KIND.test(file.text) || file.chunks.length === file.allChunks.length)
     return [];
   const read = new Set(file.chunks);
   return file.allChunks.flatMap((chunk) =>

@@ -17,7 +17,7 @@ const SAMPLE = 16 * 1024;
 const OPENS_BLOCK = /^([ -]{0,200})[\w./"'-]{1,200}:[ \t]*\r?\n( *)(-|[\w"'])/gm;
 
 export function layoutOf(file: FileView, piece: CursorChunk): Layout {
-  const fileStart = file.sourceFile.lines.slice(0, SAMPLE);
+  const fileStart = file.sourceFile.text.slice(0, SAMPLE);
   const steps = [piece.text.slice(0, SAMPLE), fileStart].flatMap((text) =>
     Array.from(text.matchAll(OPENS_BLOCK), ([, outer = '', inner = '', first]) => ({
       step: inner.length - outer.length,

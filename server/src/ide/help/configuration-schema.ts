@@ -52,7 +52,7 @@ export function configurationSchema(): Schema {
 
 /** The file has only two levels, so the cursor's line tells what belongs there. */
 export function completeConfiguration(text: string, { line, character }: Position): CompletionItem[] {
-  const typed = /^( *)(?:([\w-]+): +)?([\w.-]*)$/.exec(Lines.of(text).textOf(line).slice(0, Math.min(character, 200)));
+  const typed = /^( *)(?:([\w-]+): +)?([\w.-]*)$/.exec(new Lines(text).textOf(line).slice(0, Math.min(character, 200)));
   if (!typed) return [];
   const [, indent, key, word = ''] = typed;
   const range = { start: { line, character: character - word.length }, end: { line, character } };

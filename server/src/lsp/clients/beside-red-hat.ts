@@ -22,10 +22,10 @@ function documentAround(text: string, offset: number): string {
 export function coversFields({ sourceFile }: FileView, position: Position, state: RedHatState | undefined): boolean {
   if (!state) return false;
   const { text, lines } = sourceFile;
-  const modeline = sourceFile.mentions(MODELINE)
+  const modeline = MODELINE.test(sourceFile.text)
     ? MODELINE.exec(documentAround(text, lines.offsetAt(position)))?.[1]
     : undefined;
-  return modeline === undefined ? state.hasSchema && !sourceFile.mentions(EXCLUDED) : modeline !== 'none';
+  return modeline === undefined ? state.hasSchema && !EXCLUDED.test(sourceFile.text) : modeline !== 'none';
 }
 
 const isBefore = (a: Position, b: Position): boolean =>

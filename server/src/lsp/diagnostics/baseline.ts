@@ -10,7 +10,7 @@ import {
   type Workspace,
 } from '../../service';
 import { loadBaseline, NO_BASELINE, type LoadedBaseline } from './baseline-source';
-import type { OpenDocument } from '../files/open-document';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Session } from '../session';
 
 // A checkout or a save of several files arrives as many events.
@@ -105,7 +105,7 @@ export function registerBaseline(session: Session): void {
     if (!session.hasCommands && events.some(({ uri }) => /\/\.git\/(?:HEAD$|refs\/|logs\/)/.test(uri))) reload();
   });
 
-  const lastSent = new WeakMap<OpenDocument, string>();
+  const lastSent = new WeakMap<TextDocument, string>();
   session.checked.event(({ document, file }) => {
     const status = { uri: document.uri, ...comparison.statusOf(file) };
     if (lastSent.get(document) === JSON.stringify(status)) return;

@@ -2,16 +2,13 @@
 import { CodeLensRefreshRequest, InlayHintRefreshRequest, type Diagnostic } from 'vscode-languageserver';
 import { canonicalUri, type Work } from '../../service';
 import { diagnosticsOf } from './shown';
-import { IdleTrees } from '../files/idle-trees';
 import { Progress } from '../progress';
 import type { Session } from '../session';
 
 // The left side of a diff is an old copy of a file that has findings of its own.
 const OLD_COPY = /^(?:git|gitlens|pr|review):/;
-// The connection hands over one waiting message in each turn of the event loop, and takes a turn or two to decode it.
-const QUIET_TURNS = 3;
 const OTHERS_AFTER_MS = 20;
-const SLICE_MS = 3;
+const SLICE_MS = 10;
 
 const areSame = (one: readonly Diagnostic[], other: readonly Diagnostic[]): boolean =>
   one.length === other.length && JSON.stringify(one) === JSON.stringify(other);
@@ -22,7 +19,6 @@ class Publisher {
   private readonly waiting = new Set<string>();
   private readonly openDue = new Set<string>();
   private readonly closedDue = new Set<string>();
-  private readonly trees: IdleTrees;
   /** Open documents with no finding so far. That is said only once indexing has ended. */
   private readonly withheld = new Set<string>();
   /** For the files that show something. */
@@ -34,13 +30,11 @@ class Publisher {
   /** From the start of indexing until each file's findings are out, an empty Problems view is no all-clear. */
   private isIncomplete = false;
   private progress: Progress | undefined;
-  private turnsLeft = 0;
+  private nextTurn: ReturnType<typeof setTimeout> | undefined;
   private hasTimer = false;
   private isViewOutdated = false;
 
-  constructor(private readonly session: Session) {
-    this.trees = new IdleTrees(session);
-  }
+  constructor(private readonly session: Session) {}
 
   afterEdit(uri: string): void {
     this.edited.add(uri);
@@ -88,9 +82,10 @@ class Publisher {
     this.markStale([...open, ...Array.from(service.snapshot.sourceFiles(), ({ uri }) => uri), ...loader.unread.keys()]);
   }
 
+  /** The timer starts over with each edit, so that edits which arrive together are checked once. */
   private wake(): void {
-    if (this.turnsLeft === 0) this.session.platform.nextTurn(() => this.turn());
-    this.turnsLeft = QUIET_TURNS;
+    clearTimeout(this.nextTurn);
+    this.nextTurn = setTimeout(() => this.turn());
   }
 
   private get next(): string | undefined {
@@ -102,8 +97,10 @@ class Publisher {
 
   private turn(): void {
     const { session } = this;
-    if (--this.turnsLeft > 0) return session.platform.nextTurn(() => this.turn());
-    if (session.preparing) return void session.preparing.then(() => this.wake());
+    if (session.preparing) {
+      void session.preparing.then(() => this.wake());
+      return;
+    }
     if (session.isClosed) return;
     const deadline = performance.now() + SLICE_MS;
     for (let uri = this.next; uri !== undefined && performance.now() < deadline; uri = this.next) {
@@ -113,7 +110,6 @@ class Publisher {
     }
     this.refreshViews();
     if (this.next !== undefined) return this.wake();
-    this.trees.afterChecks();
     if (this.isIncomplete && !session.isIndexing && this.waiting.size === 0) this.complete();
   }
 
@@ -127,8 +123,8 @@ class Publisher {
   /** Nobody waits for a closed file, so a long one is checked over many turns. */
   private isCheckedAhead(uri: string, deadline: number): boolean {
     const { session } = this;
-    if (session.documents.has(uri) || !session.settings.checkWorkspace || session.platform.isHeapFull?.()) return true;
-    if (this.ahead?.uri !== uri) this.ahead = { uri, work: session.service.checking(uri, session.settings.release) };
+    if (session.documents.has(uri) || !session.settings.checkWorkspace) return true;
+    if (this.ahead?.uri !== uri) this.ahead = { uri, work: session.service.precheck(uri, session.settings.release) };
     try {
       while (!this.ahead.work.next().done) if (performance.now() > deadline) return false;
     } catch (error) {
@@ -154,8 +150,10 @@ class Publisher {
     const document = session.documents.get(uri);
     const shown = this.shown.get(uri);
     const isClean = diagnostics.length === 0;
-    if (!document) this.trees.noteChecked(uri);
-    if (document && session.isIndexing && isClean && !shown) return void this.withheld.add(uri);
+    if (document && session.isIndexing && isClean && !shown) {
+      this.withheld.add(uri);
+      return;
+    }
     if (!evenIfSame && areSame(diagnostics, shown?.diagnostics ?? [])) return;
     const clientUri = document?.uri ?? shown?.clientUri ?? uri;
     if (isClean) this.shown.delete(uri);

@@ -9,9 +9,9 @@ import {
   routeMarkdown,
   type Diagnostic,
 } from '../../service';
-import { mayBeData, OUT_OF_MEMORY, type Unread } from '../../project/read-text';
+import { mayBeData, type Unread } from '../../project/read-text';
 import { withoutRepeats } from '../clients/beside-red-hat';
-import type { OpenDocument } from '../files/open-document';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Session } from '../session';
 
 const SEVERITIES = {
@@ -51,7 +51,7 @@ export function toLspDiagnostic(
   };
 }
 
-function ofOpenDocument(session: Session, document: OpenDocument): readonly Diagnostic[] {
+function ofOpenDocument(session: Session, document: TextDocument): readonly Diagnostic[] {
   const file = session.view(document.uri);
   const shown = withoutRepeats(file, session.diagnose(file), session.redHat.get(document));
   session.checked.fire({ document, file });
@@ -65,13 +65,12 @@ function ofUnreadFile(session: Session, uri: string, unread: Unread): LspDiagnos
     unread.problem === 'too-large'
       ? toLspDiagnostic(session, limitExceeded(message))
       : ofWholeFile(message, SEVERITIES.warning);
-  return mayBeData(uri, unread) ? { ...shown, severity: SEVERITIES.info } : shown;
+  return mayBeData(uri) ? { ...shown, severity: SEVERITIES.info } : shown;
 }
 
 function ofClosedFile(session: Session, uri: string): LspDiagnostic[] {
   if (!session.settings.checkWorkspace || !session.folders.some((root) => isInside(root, uri))) return [];
-  const isPastLimit = session.platform.isHeapFull?.() && session.service.snapshot.objectsFrom(uri).length > 0;
-  const unread = isPastLimit ? OUT_OF_MEMORY : session.loader.unread.get(uri);
+  const unread = session.loader.unread.get(uri);
   if (unread) return unread.problem === 'binary' ? [] : [ofUnreadFile(session, uri, unread)];
   const grave = session
     .diagnose(session.view(uri))

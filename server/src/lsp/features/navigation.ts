@@ -1,5 +1,12 @@
 import { SymbolInformation, type DocumentSymbol } from 'vscode-languageserver';
-import { documentSymbols, findDefinitions, findReferences, inlayHints, mapping, workspaceSymbols } from '../../service';
+import {
+  documentSymbols,
+  findDefinitions,
+  findReferences,
+  inlayHints,
+  mapInSteps,
+  workspaceSymbols,
+} from '../../service';
 import { supportedSymbol } from '../clients/client-support';
 import type { Session } from '../session';
 
@@ -32,7 +39,7 @@ export function registerNavigation(session: Session): void {
   );
   connection.onDocumentSymbol(
     session.guard('listing symbols', async ({ textDocument: { uri } }, token) => {
-      const listing = mapping(documentSymbols(session.view(uri)), (symbol) =>
+      const listing = mapInSteps(documentSymbols(session.view(uri)), (symbol) =>
         supportedSymbol(symbol, documentSymbol?.symbolKind?.valueSet),
       );
       const symbols = await session.inSlices(listing, token);

@@ -7,7 +7,7 @@ import {
   convertibleRanges,
   convertToPulumi,
   formatPulumiMessage,
-  mapping,
+  mapInSteps,
   PULUMI_LANGUAGES,
   viewOf,
   type ConvertInput,
@@ -36,7 +36,7 @@ async function filesOf(session: Session, input: ConvertInput): Promise<ChosenFil
 
 /** An open document counts as it stands in the editor. Undefined for binary data in a folder. */
 async function textOf(session: Session, { uri, name, found }: ChosenFile): Promise<string | undefined> {
-  const read = session.documents.get(uri)?.lines.text ?? (await readText(session.files, uri));
+  const read = session.documents.get(uri)?.getText() ?? (await readText(session.files, uri));
   if (typeof read === 'string') return read;
   if (found && read.problem === 'binary') return undefined;
   throw refusal(`Cannot read ${name}: ${read.message}.`);
@@ -75,7 +75,7 @@ async function convert(session: Session, { inputs, options }: ConvertParams): Pr
 }
 
 function lenses(file: FileView, { settings, hasCommands }: Session): Work<CodeLens[]> {
-  return mapping(hasCommands && settings.pulumi.codeLens ? convertibleRanges(file) : [], (range) => ({
+  return mapInSteps(hasCommands && settings.pulumi.codeLens ? convertibleRanges(file) : [], (range) => ({
     range,
     command: { title: 'Convert to Pulumi', command: 'kubestow.convertToPulumi', arguments: [{ uri: file.uri, range }] },
   }));

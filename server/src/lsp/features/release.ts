@@ -1,11 +1,11 @@
 // Tells the client which release each document is validated against, for its status item.
 import type { ReleaseStatus } from '../../protocol';
 import { configurationOf, releaseName } from '../../service';
-import type { OpenDocument } from '../files/open-document';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Session } from '../session';
 
 export function registerRelease(session: Session): void {
-  const lastSent = new WeakMap<OpenDocument, string>();
+  const lastSent = new WeakMap<TextDocument, string>();
   session.checked.event(({ document, file }) => {
     const configured = configurationOf(file.workspace, file.uri).release;
     const hasStorage = file.sourceFile.chunks.length > 0 || file.workspace.objectsFrom(file.uri).length > 0;

@@ -44,7 +44,7 @@ export function registerRename(session: Session): void {
       if (!planned) return null;
       const plan = unlessRefused(planned);
       const unread = Array.from(session.loader.unread)
-        .filter(([uri, why]) => !mayBeData(uri, why))
+        .filter(([uri]) => !mayBeData(uri))
         .map(([uri, { message }]) => ({
           location: { uri, range: Range.create(0, 0, 0, 0) },
           reason: `It may be here too, but the file was not read: ${message}.`,

@@ -1,13 +1,13 @@
 // The code lens above each status, and the report behind "Explain Storage Status".
 import type { CodeLens } from 'vscode-languageserver';
-import { mapping, statusReport, statusSummaries, type FileView, type Work } from '../../service';
+import { mapInSteps, statusReport, statusSummaries, type FileView, type Work } from '../../service';
 import type { Session } from '../session';
 
 // VS Code draws `$(name)` in a lens as an icon.
 const withoutIcons = (text: string): string => text.replaceAll('$(', '$\u200b(');
 
 function lenses(file: FileView, { settings, hasCommands }: Session): Work<CodeLens[]> {
-  return mapping(settings.status.codeLens ? statusSummaries(file) : [], ({ range, state, headline, objectLine }) => {
+  return mapInSteps(settings.status.codeLens ? statusSummaries(file) : [], ({ range, state, headline, objectLine }) => {
     const title = withoutIcons(state === 'stuck' ? `⚠ ${headline}` : headline);
     // A lens whose command is empty is shown as plain text.
     const action =

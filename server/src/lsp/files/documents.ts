@@ -1,28 +1,25 @@
 import { Emitter, TextDocuments, type Connection, type Event } from 'vscode-languageserver';
 import { canonicalUri, type Service } from '../../service';
-import { OpenDocument } from './open-document';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 
 /** The documents open in the editor. Their text reaches the engine only when it is needed, so a burst of edits is read once. */
 export class OpenDocuments {
-  private readonly open = new Map<string, OpenDocument>();
+  private readonly open = new Map<string, TextDocument>();
   private readonly unread = new Set<string>();
-  private readonly opened = new Emitter<OpenDocument>();
-  private readonly changed = new Emitter<OpenDocument>();
-  private readonly closed = new Emitter<OpenDocument>();
-  readonly onDidOpen: Event<OpenDocument> = this.opened.event;
+  private readonly opened = new Emitter<TextDocument>();
+  private readonly changed = new Emitter<TextDocument>();
+  private readonly closed = new Emitter<TextDocument>();
+  readonly onDidOpen: Event<TextDocument> = this.opened.event;
   /** Also fires when a document is opened. */
-  readonly onDidChange: Event<OpenDocument> = this.changed.event;
+  readonly onDidChange: Event<TextDocument> = this.changed.event;
   /** The workspace still has the document's text then. */
-  readonly onDidClose: Event<OpenDocument> = this.closed.event;
+  readonly onDidClose: Event<TextDocument> = this.closed.event;
 
   constructor(
     connection: Connection,
     private readonly service: Service,
   ) {
-    const synced = new TextDocuments<OpenDocument>({
-      create: (uri, languageId, version, text) => new OpenDocument(uri, languageId, version, text),
-      update: (document, changes, version) => document.update(changes, version),
-    });
+    const synced = new TextDocuments(TextDocument);
     synced.onDidChangeContent(({ document }) => {
       const uri = canonicalUri(document.uri);
       const isNew = this.open.get(uri) !== document;
@@ -41,7 +38,7 @@ export class OpenDocuments {
   }
 
   /** Takes any spelling of the URI. The document keeps the client's. */
-  get(uri: string): OpenDocument | undefined {
+  get(uri: string): TextDocument | undefined {
     return this.open.get(uri) ?? this.open.get(canonicalUri(uri));
   }
 
@@ -50,16 +47,13 @@ export class OpenDocuments {
     return this.open.has(uri);
   }
 
-  all(): OpenDocument[] {
+  all(): TextDocument[] {
     return [...this.open.values()];
   }
 
   /** Brings the workspace up to date with the editor. */
   flush(): void {
-    const changes = Array.from(this.unread, (uri) => {
-      const lines = this.open.get(uri)?.lines;
-      return { uri, text: lines?.text, lines };
-    });
+    const changes = Array.from(this.unread, (uri) => ({ uri, text: this.open.get(uri)?.getText() }));
     this.unread.clear();
     if (changes.length > 0) this.service.apply(changes);
   }

@@ -5,7 +5,7 @@ import { addEntries, replaceValue } from '../../model/edits';
 import { templatesOf, type KubeObject } from '../../model/objects';
 import { listed, quoted } from '../../text/wording';
 import { CLAIM, DEFAULT_SNAPSHOT_CLASSES, mountsOf } from '../../workspace/keys';
-import { everyOf, namespacedValues, indexKey } from '../../workspace/object-lookup';
+import { everyOf, namespacedValues, type IndexKey } from '../../workspace/object-lookup';
 import type { RelationCheck, Rule } from '../rule';
 
 const noDefaultSnapshotClass: Rule = {
@@ -60,14 +60,14 @@ const setTemplatesOf = (set: KubeObject): string[] =>
   templatesOf(set).flatMap(({ name, root }) => (root.parent?.key === 'volumeClaimTemplates' && name) || []);
 
 /** The names that are mistaken for those of a StatefulSet's claims. */
-const SETS_BY_SHORT_NAME = indexKey({
+const SETS_BY_SHORT_NAME: IndexKey = {
   kinds: ['StatefulSet'],
   valuesOf: (set, namespace) => {
     const templates = set.name ? setTemplatesOf(set) : [];
     const names = templates.flatMap((template) => [set.name ?? '', `${set.name}-0`, `${template}-${set.name}`]);
     return [...new Set(names)].flatMap((name) => namespacedValues(namespace, name));
   },
-});
+};
 
 export const claimOfStatefulSet: RelationCheck = {
   rules: [claimNamesStatefulSet],

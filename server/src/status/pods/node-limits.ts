@@ -6,7 +6,7 @@ import { classField, sizeField } from '../../model/binding-spec';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
-import { indexKey, type ObjectLookup } from '../../workspace/object-lookup';
+import { type IndexKey, type ObjectLookup } from '../../workspace/object-lookup';
 import type { PodVolume } from '../chain';
 import { nodesWithDriver } from '../driver-registration';
 import { dumped, findCurrent } from '../dump';
@@ -33,10 +33,10 @@ const noStorageCapacity: Rule = {
 
 export const nodeLimitRules: readonly Rule[] = [attachLimitReached, noStorageCapacity];
 
-const CAPACITIES_BY_CLASS = indexKey({
+const CAPACITIES_BY_CLASS: IndexKey = {
   kinds: ['CSIStorageCapacity'],
   valuesOf: ({ root }) => [root.get('storageClassName').string ?? []].flat(),
-});
+};
 
 function driverOf({ claim, driver }: PodVolume, lookup: ObjectLookup): string | undefined {
   return driver ?? (claim && workingDriverName(bindingOf(claim, lookup).storageClass?.root.get('provisioner').string));

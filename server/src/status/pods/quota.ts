@@ -3,7 +3,7 @@ import { classField, sizeField } from '../../model/binding-spec';
 import { isLive, templatesOf, type KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
 import { CLAIM } from '../../workspace/keys';
-import { indexKey, type ObjectLookup } from '../../workspace/object-lookup';
+import { type IndexKey, type ObjectLookup } from '../../workspace/object-lookup';
 import { kubectlDescribe } from '../../cluster/kubectl';
 import { dumped, findAcross } from '../dump';
 import { eventsOf, messageOf, type ClusterEvent } from '../events';
@@ -29,10 +29,10 @@ const claimNotCreated: Rule = {
 
 export const quotaRules: readonly Rule[] = [quotaExceeded, claimNotCreated];
 
-const QUOTAS_BY_NAMESPACE = indexKey({
+const QUOTAS_BY_NAMESPACE: IndexKey = {
   kinds: ['ResourceQuota'],
   valuesOf: ({ namespace = 'default' }) => [namespace],
-});
+};
 const CREATE_CLAIM = /^create Claim (\S{1,253}) (?:for )?Pod /i;
 // One count, in the billionths that a quantity is kept in.
 const ONE = 1_000_000_000n;
