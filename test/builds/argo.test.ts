@@ -117,5 +117,21 @@ test('an ApplicationSet gives an Application for each folder, file or element', 
       .length,
     4,
   );
+  const namespaces = (generator, path, namespace) =>
+    names(files(generator, path, namespace))
+      .join()
+      .replaceAll('/data', '');
+  assert.equal(namespaces({ list, selector: { matchLabels: { env: 'west' } } }, 'apps/a', '{{env}}'), 'west');
+  assert.equal(namespaces({ list: { elementsYaml: '- env: north' } }, 'apps/a', '{{env}}'), 'north');
+  assert.equal(namespaces({ list }, 'apps/a', '{{ .env | upper | replace "ST" "x" | lower }}'), 'eax,wex');
+  assert.equal(namespaces({ list }, 'apps/a', '{{ default .env .missing }}'), 'east,west');
+  const prefixed = { directories, pathParamPrefix: 'app', values: { team: 't-{{ .app.path.basename }}' } };
+  assert.equal(namespaces({ git: prefixed }, '{{ .app.path.path }}', '{{ .values.team }}'), 't-a,t-b');
+  const dependent = [{ list: { elements: [{ only: 'b' }] } }, { git: { directories: [{ path: 'apps/{{only}}' }] } }];
+  assert.equal(namespaces({ matrix: { generators: dependent } }, '{{path}}', '{{ index .path.segments 1 }}'), 'b');
+  const merge = { mergeKeys: ['env'], generators: [{ list }, { list: { elements: [{ env: 'west', app: 'b' }] } }] };
+  assert.equal(namespaces({ merge }, 'apps/{{app}}', '{{env}}-{{app}}'), 'east-a,west-b');
+  const template = { metadata: {}, spec: { source: { path: '' }, destination: { namespace: 'own-{{env}}' } } };
+  assert.equal(namespaces({ list: { ...list, template } }, 'apps/a', '{{env}}'), 'own-east,own-west');
   assert.deepEqual(project(files({ clusters: {} }, 'apps/{{name}}', '{{name}}')).snapshot.builds, []);
 });

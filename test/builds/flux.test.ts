@@ -108,6 +108,22 @@ test('a variable that nothing sets, with no default, is named', () => {
   );
 });
 
+test('Flux stops at a variable with an invalid name', () => {
+  assert.deepEqual(
+    findings(substituting({ 'disk-class': 'fast', DATA_SIZE: '1Gi' })).map(({ code }) => code),
+    ['build-fails'],
+  );
+});
+
+test('with no variables, a default is filled in only under substituteStrategy: Always', () => {
+  const files = { 'parts/data/claim.yaml': pvc('data', { size: '${SIZE:=5Gi}' }) };
+  assert.deepEqual(
+    findings(app({}, files)).map(({ code }) => code),
+    ['unset-variable'],
+  );
+  assert.deepEqual(claims(app({ postBuild: { substituteStrategy: 'Always' } }, files)), ['/data 5Gi']);
+});
+
 test('substituteFrom is read where it is in the files, and is unknown where it is not', () => {
   const from = (kind, files, substitute = {}) =>
     claims(

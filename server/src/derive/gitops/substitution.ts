@@ -9,7 +9,17 @@ import { listed, quoted } from '../../text/wording';
 import { defineDocuments, documentsIn, placed, placesIn } from '../kustomize/embedded';
 import { idOf, isStorageWord, withNode, type Resource } from '../kustomize/resources';
 import { placeKey, type RunLog } from '../kustomize/run';
-import { asUnknown, computedFrom, mapItems, mapSharing, newString, textAt } from '../kustomize/trees';
+import {
+  asUnknown,
+  computedFrom,
+  itemsAt,
+  mapItems,
+  mapSharing,
+  newString,
+  nodeAt,
+  scalarAt,
+  textAt,
+} from '../kustomize/trees';
 import { hasDefault, partsOf, transformed, type Part, type Reference } from './envsubst';
 import type { Variables } from './variables';
 
@@ -18,8 +28,11 @@ const SWITCH = 'kustomize.toolkit.fluxcd.io/substitute';
 // Flux prints the resource, substitutes, and reads the text again. Only such a string is printed in quotes.
 const NEEDS_QUOTES = /\n|: | #|:$|^[\s#,[\]{}&*!|>'"%@`]|^[-?] |\s$/;
 
-// Left empty, such a value is a mistake. An empty class, by contrast, may be meant.
-const NEEDED_VALUE = /(?:^|\.)(?:storage|size|capacity|name|claimName|existingClaim|accessModes?(?:\[\d+\])?)$/;
+// Left empty, such a value is a mistake: `spec.resources.requests.storage`, `spec.accessModes[0]`.
+const NEEDED_VALUE =
+  /(?:^|\.)(?:storage|size|capacity|name|claimName|existingClaim|storageClass(?:Name)?|accessModes?(?:\[\d+\])?)$/;
+
+const VARIABLE_NAME = /^[_a-zA-Z]\w*$/;
 
 interface Value {
   readonly text: string;
@@ -164,8 +177,28 @@ function unreadMessage(name: string, unset: ReadonlyMap<string, string>): string
   return `Nothing in this build reads ${quoted(name)}, while ${listed(outcomes, 'and')}.${meant ? ` Did you mean ${meant}?` : ''}`;
 }
 
+/** The API server refuses a claim whose size or class is still a variable. */
+function reportUnsubstituted(log: RunLog, { node, partial }: Resource): void {
+  if (partial) return;
+  const claims = idOf(node).kind === 'PersistentVolumeClaim' ? [node] : itemsAt(node, 'spec', 'volumeClaimTemplates');
+  for (const spec of claims.map((claim) => nodeAt(claim, 'spec'))) {
+    for (const at of [scalarAt(spec, 'resources', 'requests', 'storage'), scalarAt(spec, 'storageClassName')]) {
+      if (!at?.source.includes('${')) continue;
+      const message = `The Flux Kustomization has no variables, so ${quoted(at.source)} is applied as it is written, and refused. Set it under postBuild.substitute.`;
+      log.problems.push({ code: 'unset-variable', at, message });
+    }
+  }
+}
+
 export function substitute(log: RunLog, resources: readonly Resource[], variables: Variables): readonly Resource[] {
-  if (variables.values.size === 0 && !variables.isOpen) return resources;
+  if (variables.values.size === 0 && !variables.isOpen && !variables.isAlways) {
+    for (const resource of resources) reportUnsubstituted(log, resource);
+    return resources;
+  }
+  for (const entry of variables.inline.filter(({ key, placeholder }) => !placeholder && !VARIABLE_NAME.test(key))) {
+    const message = `Flux stops here: ${quoted(entry.key)} is not a valid name for a variable. Use only letters, digits and underscores.`;
+    log.problems.push({ code: 'build-fails', at: entry, message });
+  }
   const substitution = new Substitution(variables);
   const substituted = resources.map((resource) => {
     const { node } = resource;
@@ -175,11 +208,11 @@ export function substitute(log: RunLog, resources: readonly Resource[], variable
   });
   const { read, unset, unreadable, leftEmpty } = substitution;
   for (const { at, name } of leftEmpty) {
-    const message = `Nothing sets ${name}, so Flux leaves it empty here. Set it in postBuild.substitute, or give it a default as in \${${name}:=VALUE}.`;
+    const message = `Nothing sets ${name}, so Flux stops here. Before Flux 2.9 it left the value empty. Set it in postBuild.substitute, or give it a default as in \${${name}:=VALUE}.`;
     log.problems.push({ code: 'unset-variable', at, message });
   }
   // Flux leaves the text alone if there turns out to be no variable at all.
-  for (const at of variables.values.size > 0 ? unreadable : []) {
+  for (const at of variables.values.size > 0 || variables.isAlways ? unreadable : []) {
     const [name] = /(?<!\$)\$\{\w+[.-][^{}\n]*\}/.exec(at.source) ?? [];
     if (name === undefined) continue;
     const message = `Flux stops here: it takes ${quoted(name)} for a variable, which it cannot read. To pass it on as it is, write ${quoted(`$${name}`)}.`;

@@ -24,6 +24,8 @@ export interface Variables {
   readonly inline: readonly Entry[];
   /** A ConfigMap or Secret that is not in the files may set any other. */
   readonly isOpen: boolean;
+  /** With `substituteStrategy: Always`, defaults are filled in even if there is no variable. */
+  readonly isAlways: boolean;
 }
 
 /** The items of `substituteFrom`. */
@@ -65,5 +67,6 @@ export function variablesOf({ resource }: Deployer, sources: readonly (BuiltReso
   }
   const inline = entriesAt(nodeAt(resource.node, 'spec', 'postBuild', 'substitute'));
   add(inline, asString);
-  return { values, inline, isOpen };
+  const isAlways = textAt(resource.node, 'spec', 'postBuild', 'substituteStrategy') === 'Always';
+  return { values, inline, isOpen, isAlways };
 }

@@ -33,9 +33,9 @@ const rules: readonly Rule[] = [
   {
     code: 'unset-variable',
     severity: 'warning',
-    summary: 'A size, an access mode or a name uses a variable that has no value and no default.',
+    summary: 'A size, a class, an access mode or a name uses a variable that has no value and no default.',
     description:
-      'Flux puts an empty string in its place, or stops in strict mode. This is reported only where all the variables are in the files: a `substituteFrom` source that is only in the cluster may set any.',
+      'Flux stops the build, or before 2.9 puts an empty string in its place. A Kustomization with no variables at all substitutes nothing, not even defaults. This is reported only where all the variables are in the files: a `substituteFrom` source that is only in the cluster may set any.',
   },
   {
     code: 'unread-variable',
