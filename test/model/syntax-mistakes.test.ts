@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { parse } from 'yaml';
 import { diagnose, fixed } from '../support/fixtures';
-import { attachment, claim } from '../support/manifests';
+import { attachment, claim, storageClass } from '../support/manifests';
 
 const failing = (message) =>
   attachment({ rest: `status:\n  attached: false\n  attachError:\n    message: ${message}\n` });
@@ -44,13 +44,13 @@ describe('a mistake in YAML is named and mended', () => {
       says(
         claim({ spec: spec('  ') }),
         'selector',
-        /selector is indented deeper than volumeMode/,
+        /^selector is indented by 4 spaces. It needs 2 spaces, to line up with volumeMode/,
         claim({ spec: spec('') }),
       );
     }
   });
   test('a key between two levels', () =>
-    says(claim().replace('  resources', ' resources'), 'resources', /lines up with nothing/, claim()));
+    says(claim().replace('  resources', ' resources'), 'resources', /by 1 space. It needs 2 spaces/, claim()));
   test('no space after a colon, and no colon', () => {
     says(
       claim({ spec: '  volumeMode:Block\n' }),
@@ -63,6 +63,41 @@ describe('a mistake in YAML is named and mended', () => {
   test('a question mark inside brackets', () => {
     const annotated = (url) => claim({ metadata: `  annotations: {docs: ${url}}\n` });
     says(annotated('https://wiki/x?id=1'), 'https://wiki/x?id=1', /in quotes/, annotated('"https://wiki/x?id=1"'));
+  });
+});
+
+describe('a line in the wrong column', () => {
+  const claimWith = (lines) => `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\nspec:\n${lines}`;
+  const RESOURCES = '  resources:\n    requests:\n      storage: 1Gi\n';
+  for (const dash of ['    ', '  ']) {
+    const modes = `  accessModes:\n${dash}- ReadWriteOnce\n`;
+    const mended = claimWith(modes + RESOURCES);
+    test(`a key too deep below a list whose dash has ${dash.length} spaces`, () => {
+      const message = /needs 2 spaces, to line up with accessModes/;
+      says(claimWith(`${modes}    resources:\n`), 'resources', message, claimWith(`${modes}  resources:\n`));
+      says(claimWith(modes + RESOURCES.replace(/^(?=.)/gm, '  ')), 'resources', message, mended);
+      says(
+        claimWith(`${modes}   volumeMode: Block\n`),
+        'volumeMode',
+        message,
+        claimWith(`${modes}  volumeMode: Block\n`),
+      );
+    });
+  }
+  test('two mistakes get no fix that leaves the text unreadable', () =>
+    says(
+      claim().replace('  name', '   name: a\n  namespace').replace('    requests', ' requests'),
+      'namespace',
+      /lines up with nothing/,
+    ));
+  test('a near miss among the sizes is moved up and spelt right', () => {
+    const text = claim({ spec: '      storageClass: fast\n' });
+    assert.match(diagnose(text)[0].message, /indented too far.* under spec, as storageClassName/);
+    assert.equal(fixed(text, 'unknown-field'), claim({ spec: '  storageClassName: fast\n' }));
+  });
+  test('a faulty field is not hidden among the parameters', () => {
+    const [only] = diagnose(storageClass('parameters:\n  type: gp3\nmountOptions: hard\n'));
+    assert.deepEqual([only.code, only.under], ['wrong-type', 'hard']);
   });
 });
 

@@ -10,6 +10,7 @@ import { Chunk } from '../model/chunk';
 import type { ObjectLookup } from '../workspace/object-lookup';
 import { internalError, PROBLEM_RULES } from '../rules/reading';
 import { cached } from '../text/cached';
+import { withShapeRepair, withSyntaxRepair } from './indentation/findings';
 import { RULE_GROUPS } from './registry';
 import { missingField } from '../rules/apiserver/codes';
 import type { Check, Context, RelationCheck, FindingInput, Rule, Severity } from '../rules/rule';
@@ -128,16 +129,13 @@ export function checkObject(
   checks: readonly Check[] = CHECKS,
 ): readonly Finding[] {
   if (object.chunk.broken) return NONE;
-  const [first = NONE, ...others] = inBranches(object).map((twin) =>
-    dedupeByPath(
-      NONE,
-      runChecks(checks, twin, (report) => ({ release, isReleaseChosen, storageClasses, report })),
-    ),
-  );
+  const check = (checked: KubeObject): readonly Finding[] =>
+    runChecks(checks, checked, (report) => ({ release, isReleaseChosen, storageClasses, report }));
+  const [first = NONE, ...others] = inBranches(object).map((twin) => dedupeByPath(NONE, check(twin)));
   const keyed = (finding: Finding): [string, Finding] => [`${finding.rule.code} ${finding.span.start}`, finding];
   const all =
     others.length > 0 ? [...new Map([first, ...others].flat().reverse().map(keyed)).values()].reverse() : first;
-  return softened(object, withoutGuarded(object, all));
+  return softened(object, withShapeRepair(object, withoutGuarded(object, all), check));
 }
 
 export function checkRelations(
@@ -165,7 +163,7 @@ export function checkText(chunk: Chunk): readonly Finding[] {
   const problems = textProblemsIn(chunk);
   if (problems.length === 0) return NONE;
   return problems.map((problem) => {
-    const { kind, message, fix, start, end } = problem;
+    const { kind, message, fix, start, end } = withSyntaxRepair(chunk, problem);
     const rule = PROBLEM_RULES[kind];
     return {
       rule,
@@ -173,7 +171,7 @@ export function checkText(chunk: Chunk): readonly Finding[] {
       severity: chunk.context.remark?.severity ?? rule.severity,
       span: { start, end },
       path: kind === 'duplicate-key' ? (fieldAtOffset(chunk, start)?.field.path ?? '') : '',
-      fixes: fix && (() => [fix]),
+      fixes: fix && (() => [{ ...fix, preferred: kind === 'syntax' }]),
     };
   });
 }

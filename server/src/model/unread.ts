@@ -65,7 +65,12 @@ export function textProblemsIn(chunk: Chunk): readonly Problem[] {
   if (problems.length === 0) return NONE;
   const ours = objects.filter(({ root }) => root.shape);
   const hidesValues = broken && (!template || !text.includes('{{')) && mayDeclareStorage(chunk);
-  if (broken) return ours.length > 0 || hidesValues || chunk.isPastLimit || namesStorageKind(text) ? problems : NONE;
+  const hidesTemplates =
+    broken && !template && /^ {0,4}kind: *StatefulSet\b/m.test(text) && text.includes('volumeClaimTemplates:');
+  if (broken)
+    return ours.length > 0 || hidesValues || hidesTemplates || chunk.isPastLimit || namesStorageKind(text)
+      ? problems
+      : NONE;
   return problems.filter(({ start, end }) =>
     ours.some(({ root: { node } }) => node && node.start <= start && end <= node.end),
   );

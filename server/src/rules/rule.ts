@@ -33,6 +33,8 @@ export interface Fix {
   readonly warning?: string;
   /** The server accepts this edit of an existing object, although it touches an immutable field. */
   readonly acceptedAsUpdate?: boolean;
+  /** It changes only the indentation of lines, so its edits name no value that they mean to set. */
+  readonly isReindent?: boolean;
 }
 
 export interface FindingInput {

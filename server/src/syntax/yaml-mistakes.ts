@@ -1,4 +1,5 @@
 // The parser says what it could not do. This says what the author did, and how to fix it.
+// Fixes for indentation need the kind's fields, so diagnostics/indentation adds them.
 import type { YAMLError } from 'yaml';
 import { lineEndAt, lineStartAt } from '../text/strings';
 import { quoted } from '../text/wording';
@@ -16,6 +17,7 @@ interface Line {
   readonly value: string;
 }
 
+/** Matches `  - name: data`. Every part may be missing. */
 const LINE = /^( *)((?:- +)*)(?:([\w./"'-]{1,300}):(?: +|$))?(.*)/;
 const NO_BREAK_SPACE = /^[ -]*(?:\w[\w./-]*:)?\u00a0/;
 const IS_PLAIN = /^[^"'[{&*!|>]/;
@@ -35,8 +37,8 @@ function lineAt(text: string, offset: number): Line {
 function linesFrom(text: string, { start }: Line, direction: 'up' | 'down'): Line[] {
   const lines: Line[] = [];
   for (let at = start; lines.length < MAX_LINES_AROUND;) {
-    at = direction === 'up' ? (at > 0 ? lineStartAt(text, at - 1) : -1) : text.indexOf('\n', at) + 1 || -1;
-    if (at < 0) break;
+    if (direction === 'up' ? at === 0 : !text.includes('\n', at)) break;
+    at = direction === 'up' ? lineStartAt(text, at - 1) : text.indexOf('\n', at) + 1;
     const line = lineAt(text, at);
     if (line.end > line.start) lines.push(line);
   }
@@ -48,11 +50,6 @@ function blockBelow(text: string, line: Line, indent: number): Line[] {
   const below = linesFrom(text, line, 'down');
   const after = below.findIndex((other) => other.indent < indent);
   return after < 0 ? below : below.slice(0, after);
-}
-
-function reindented(title: string, lines: readonly Line[], by: number): TextFix {
-  const edits = lines.map(({ start }) => ({ start, end: start + Math.max(0, -by), text: ' '.repeat(Math.max(0, by)) }));
-  return { title, edits };
 }
 
 function onKey({ start, column, key, end }: Line, message: string, fix?: TextFix): Problem {
@@ -82,13 +79,8 @@ function tooDeep(text: string, line: Line): Problem | undefined {
   const [above] = linesFrom(text, line, 'up');
   if (!line.key || !above?.key || line.indent <= above.column || line.column > line.indent) return undefined;
   if (!/^(?:[^"'[{&!|>].*|".*"|'.*'|\[.*\]|\{.*\})$/.test(above.value)) return undefined;
-  const fix = reindented(
-    `Line it up with ${above.key}`,
-    [line, ...blockBelow(text, line, line.indent)],
-    above.column - line.indent,
-  );
   const message = `${line.key} is indented deeper than ${above.key}, which has a value already and so cannot hold keys. Line it up with ${above.key}.`;
-  return onKey(line, message, fix);
+  return onKey(line, message);
 }
 
 function outOfLine(text: string, line: Line): Problem | undefined {
@@ -97,11 +89,8 @@ function outOfLine(text: string, line: Line): Problem | undefined {
   const parent = above[outer];
   const inner = above.slice(0, Math.max(0, outer)).toSorted((a, b) => a.indent - b.indent)[0];
   if (!parent || !inner || parent.indent === line.indent || parent.column === line.indent) return undefined;
-  const [child] = linesFrom(text, line, 'down');
-  const moved = child && child.indent > inner.indent ? [line] : [line, ...blockBelow(text, line, line.indent + 1)];
-  const fix = reindented(`Indent it by ${inner.indent} spaces`, moved, inner.indent - line.indent);
   const message = `${line.key ?? 'This line'} lines up with nothing above it: it is indented by ${line.indent}, between ${parent.indent} and ${inner.indent}.`;
-  return onKey(line, message, fix);
+  return onKey(line, message);
 }
 
 function lacksColon(text: string, line: Line): Problem | undefined {

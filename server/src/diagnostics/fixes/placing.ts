@@ -64,6 +64,9 @@ export function placeFixes(
   const isWanted = ({ safe }: Pick<Fix, 'safe'>): boolean => safe === true || !only;
   return (finding.fixes?.() ?? [])
     .filter(isWanted)
-    .flatMap((fix) => (object ? placeObjectFix(file, object, finding, fix) : placeTextFix(file, chunk, fix)) ?? [])
+    .flatMap(
+      (fix) =>
+        (object && !fix.isReindent ? placeObjectFix(file, object, finding, fix) : placeTextFix(file, chunk, fix)) ?? [],
+    )
     .filter(isWanted);
 }

@@ -57,28 +57,44 @@ function homesOf(stray: Field, root: Field, release: Release): Field[] {
 
 const whereIs = ({ path }: Field): string => (path ? `under ${path}` : 'at the top level');
 
-function moving({ chunk }: KubeObject, stray: Field, target: Field, opening: string): FindingInput {
-  const where = whereIs(target);
+function moving({ chunk }: KubeObject, stray: Field, target: Field, opening: string, key = stray.name): FindingInput {
+  const where = whereIs(target) + (key === stray.name ? '' : `, as ${key}`);
   return {
     at: stray,
     on: 'key',
     message: `${opening} It belongs ${where}.`,
-    explainsMissingPath: target.get(stray.name).path,
+    explainsMissingPath: target.get(key).path,
     fixes: () => [
       {
         title: `Move ${stray.name} ${where.replace(/^at/, 'to')}`,
-        edits: moveEntry(chunk, stray, target),
+        edits: moveEntry(chunk, stray, target, key),
         preferred: true,
       },
     ],
   };
 }
 
+/** The unset field, in the nearest map around this one, whose name the entry nearly has. */
+function misspeltHomeOf(entry: Field, release: Release): Field | undefined {
+  for (let outer = entry.parent?.parent; outer; outer = outer.parent) {
+    const place = outer;
+    const keys = place.shape?.kind === 'object' ? keysIn(place.shape.type, release) : [];
+    const unset = keys.filter((key) => !place.get(key).node);
+    const meant = nearest(entry.name, unset) ?? keyWithinName(entry, unset);
+    if (meant) return place.get(meant);
+  }
+  return undefined;
+}
+
 /** For a value that does not fit a map of free keys, such as `requests`: whether it is a field that is indented too far. */
 export function describeOverindented(object: KubeObject, entry: Field, release: Release): FindingInput | undefined {
   const map = entry.parent;
   if (map?.shape?.kind !== 'map' || entry.name === 'storage') return undefined;
-  const home = homesOf(entry, object.root, release).find(({ parent }) => parent && map.path.startsWith(parent.path));
+  const isAround = ({ parent }: Field): boolean => parent !== undefined && map.path.startsWith(parent.path);
+  // A map of strings takes any key, so only in a map of sizes is a near miss a sign of a mistake.
+  const home =
+    homesOf(entry, object.root, release).find(isAround) ??
+    (entry.shape?.kind === 'quantity' ? misspeltHomeOf(entry, release) : undefined);
   // Any word is a fair label or parameter, so one that only lacks its quotes is left where it is.
   const lacksQuotes =
     entry.shape?.kind === 'string' && entry.node?.type === 'scalar' && home?.shape?.kind !== 'boolean';
@@ -88,6 +104,7 @@ export function describeOverindented(object: KubeObject, entry: Field, release: 
     entry,
     home.parent,
     `${entry.name} is indented too far, so it is read as a key of ${map.path}.`,
+    home.name,
   );
 }
 
