@@ -10,6 +10,7 @@ import { registerPulumi } from './pulumi';
 import { registerRedHat } from './red-hat';
 import { registerRelease } from './release';
 import { registerStatusReport } from './status-report';
+import { TypedTextGuard } from './typed-text';
 
 const FEATURES = [
   registerFiles,
@@ -22,7 +23,10 @@ const FEATURES = [
   registerMap,
 ];
 
+const typedText = new TypedTextGuard();
+
 export const CLIENT_OPTIONS: LanguageClientOptions = {
+  middleware: { provideCompletionItem: typedText.provideCompletionItem },
   documentSelector: LANGUAGES.map((language) => ({ language })),
   initializationOptions: () => ({
     hasCommands: true,
@@ -54,6 +58,7 @@ export async function activateWith(
   restart: () => Promise<void>,
 ): Promise<void> {
   const host = new Host(context, client);
+  context.subscriptions.push(...typedText.listen());
   for (const register of FEATURES) register(host);
   host.command('restartServer', () => (host.client.isRunning() ? restart() : host.client.start()));
   host.command('showLog', () => host.client.outputChannel.show());

@@ -81,7 +81,7 @@ describe('values', () => {
   });
 
   test('units follow the digits, each with its bytes', () => {
-    const [first] = itemsAt(`${VOLUME}spec:\n  capacity:\n    storage: 1.5G$0B`);
+    const [first] = itemsAt(`${VOLUME}spec:\n  capacity:\n    storage: 1.5$0GB`);
     assert.deepEqual([first.label, first.labelDetails.description], ['1.5Gi', '1,610,612,736 bytes']);
   });
 

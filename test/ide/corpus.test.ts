@@ -19,7 +19,7 @@ function corpusTexts() {
 function askAt(text, offset) {
   const { file } = open(text.replaceAll('$0', '$1'));
   const position = file.sourceFile.lines.positionAt(offset);
-  return { position, items: complete(file, position, OPTIONS), help: hover(file, position, OPTIONS) };
+  return { position, items: complete(file, position, OPTIONS).items, help: hover(file, position, OPTIONS) };
 }
 
 /** `leastAnswered` is the share of the positions that must get items. The rest lie in comments, names and other kinds. */

@@ -10,6 +10,7 @@ import {
   Service,
 } from '../../server/src/service';
 import { pod, pvc, sc, uriOf } from '../support/storage';
+import { offered } from './support';
 
 const HELP = { providers: HELP_PROVIDERS, storageOnly: false, snippets: false };
 const AROUND = { 'class.yaml': sc('fast'), 'claim.yaml': pvc('media'), '.kubestow.yaml': 'storageClasses: [slow]\n' };
@@ -26,7 +27,7 @@ function at(files) {
   const file = service.view(uriOf(path));
   return [file, file.sourceFile.lines.positionAt(text.indexOf('$0'))];
 }
-const labels = (files, options) => complete(...at(files), { ...HELP, ...options }).map(({ label }) => label);
+const labels = (files, options) => offered(complete(...at(files), { ...HELP, ...options })).map(({ label }) => label);
 const hovered = (files) => hover(...at(files), HELP)?.contents.value;
 const indented = (text, by) => text.replace(/^(?=.)/gm, ' '.repeat(by));
 
@@ -140,4 +141,25 @@ test('under a name prefix, a reference is completed and described as it is writt
   });
   assert.equal(labels(files('$0'))[0], 'data');
   assert.match(hovered(files('da$0ta')), /PersistentVolumeClaim.*`prod-data`/);
+});
+
+describe("the keys of Flux's substitute are the variables that its build reads", () => {
+  const kustomization = (name, path, variables) =>
+    `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: ${name}}\nspec:\n  path: ./${path}\n  components: [../backup]\n  sourceRef: {kind: GitRepository, name: flux-system}\n  postBuild:\n    substitute:\n${indented(variables, 6)}\n`;
+  const files = (variables) => ({
+    'ks.yaml': `${kustomization('other', 'other', 'APP: other')}---\n${kustomization('wiki', 'app', variables)}`,
+    'app/kustomization.yaml': 'resources: [claim.yaml]\n',
+    'app/claim.yaml': pvc('data', { storageClassName: '${APP}' }),
+    'other/kustomization.yaml': 'resources: [claim.yaml]\n',
+    'other/claim.yaml': pvc('other', { storageClassName: '${ELSEWHERE}' }),
+    'backup/kustomization.yaml':
+      'apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\nresources: [claim.yaml]\n',
+    'backup/claim.yaml': pvc('cache', { resources: { requests: { storage: '${KOPIUR_CAPACITY:=5Gi}' } } }),
+  });
+
+  test('a component counts, and another build or a variable that is set does not', () => {
+    for (const variables of ['APP: wiki\nKOPIUR_$0', 'KOPIUR_$0\nAPP: wiki', 'APP: wiki\nKOP$0IUR: 1Gi'])
+      assert.deepEqual(labels(files(variables)), ['KOPIUR_CAPACITY']);
+  });
+  test('as the first key, with nothing typed', () => assert.deepEqual(labels(files('$0')), ['APP', 'KOPIUR_CAPACITY']));
 });

@@ -95,7 +95,7 @@ for (const [key, text, target, name] of REFERENCES) {
       marked.replace(`$0${name}`, () => '$0'),
       { files: TARGETS },
     );
-    assert.ok(complete(typing.file, typing.position, HELP).some(({ label }) => label === name));
+    assert.ok(complete(typing.file, typing.position, HELP).items.some(({ label }) => label === name));
   });
 }
 
@@ -116,7 +116,7 @@ test("completion leaves out another namespace's claims", () => {
     { files },
   );
   assert.deepEqual(
-    complete(file, position, HELP).map(({ label }) => label),
+    complete(file, position, HELP).items.map(({ label }) => label),
     ['in-shop'],
   );
 });

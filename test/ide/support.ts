@@ -9,10 +9,15 @@ export const ATTACHMENT = 'apiVersion: storage.k8s.io/v1\nkind: VolumeAttachment
 
 const DEFAULTS = { providers: [], storageOnly: false, snippets: true };
 
+/** A list's items, without the one that only repeats what is typed. */
+export const offered = ({ items }) => items.filter(({ labelDetails }) => labelDetails?.description !== 'as typed');
+
 /** The items at `$0`, in the order that an editor shows them. */
 export function itemsAt(text, options = {}) {
   const { file, position } = open(text, options);
-  return complete(file, position, { ...DEFAULTS, ...options }).toSorted((a, b) => a.sortText.localeCompare(b.sortText));
+  return offered(complete(file, position, { ...DEFAULTS, ...options })).toSorted((a, b) =>
+    a.sortText.localeCompare(b.sortText),
+  );
 }
 
 export const labelsAt = (text, options) => itemsAt(text, options).map(({ label }) => label);
@@ -20,8 +25,8 @@ export const labelsAt = (text, options) => itemsAt(text, options).map(({ label }
 /** The text after an item is accepted, with `$0` where the caret is left. */
 export function accept(text, label, options) {
   const items = itemsAt(text, options);
-  const item = items.find((offered) => offered.label === label);
-  assert.ok(item, `${label} is not among [${items.map((offered) => offered.label)}] in\n${text}`);
+  const item = items.find((each) => each.label === label);
+  assert.ok(item, `${label} is not among [${items.map((each) => each.label)}] in\n${text}`);
   const { range, newText } = item.textEdit;
   const edit = { range, newText: newText.includes('$0') ? newText : `${newText}$0` };
   return applyTextEdits(text.replace('$0', ''), [...(item.additionalTextEdits ?? []), edit]);

@@ -17,7 +17,7 @@ function answers(service, file, position) {
     diagnostics: service
       .diagnose(file)
       .map((found) => ({ ...found, objects: found.objects.map(({ name }) => name), fixes: found.fixes() })),
-    completion: engine.complete(file, position, help),
+    completion: engine.complete(file, position, help).items,
     hover: engine.hover(file, position, help),
     definitions: engine.findDefinitions(file, position),
     references: engine.findReferences(file, position, true),

@@ -1,6 +1,13 @@
 // What can stand at a place, best first. Knows nothing of quotes, brackets or indentation.
 import { existsIn, type Release } from '../../catalog/releases';
-import { KINDS, preferredVersion, type KindSpec, type Shape, type VersionSpec } from '../../catalog/structure';
+import {
+  KINDS,
+  objectType,
+  preferredVersion,
+  type KindSpec,
+  type Shape,
+  type VersionSpec,
+} from '../../catalog/structure';
 import type { Field } from '../../model/field';
 import { Quantity } from '../../catalog/quantity';
 import { GRPC_CODES } from '../../status/grpc';
@@ -48,7 +55,8 @@ function rankOf(place: Place, release: Release): number {
   const doc = docOf(field);
   if (isRequired(place)) return HEADER.includes(field.name) ? HEADER.indexOf(field.name) : 3;
   if (doc?.deprecated || isDropped(place, release)) return 7;
-  return doc?.generated ? 6 : isAlternative(field) ? 4 : 5;
+  if (doc?.generated) return 6;
+  return isAlternative(field) ? 4 : 5;
 }
 
 function noteOn(place: Place, release: Release): string | undefined {
@@ -59,11 +67,8 @@ function noteOn(place: Place, release: Release): string | undefined {
 function onlyValue({ field, kind, object }: Place, release: Release): string | undefined {
   const isHeader = field.parent === object?.root || !field.parent?.parent;
   if (!kind || !isHeader) return undefined;
-  return field.name === 'kind'
-    ? kind.name
-    : field.name === 'apiVersion'
-      ? preferredVersion(kind, release)?.apiVersion
-      : undefined;
+  if (field.name === 'kind') return kind.name;
+  return field.name === 'apiVersion' ? preferredVersion(kind, release)?.apiVersion : undefined;
 }
 
 function keyCandidates(place: Place, parent: Field, release: Release): Candidate[] {
@@ -165,6 +170,14 @@ function listKinds(kinds: readonly KindSpec[]): Candidate[] {
   return [...mixed, ...kinds.map(({ name }) => `${name}List`)].map((text) => ({ sort: 'header', text }));
 }
 
+/** It starts a patch of a claim or of an attachment. Either has a map here. */
+export const BARE_STATUS: Candidate = {
+  sort: 'key',
+  text: 'status',
+  shape: { kind: 'object', type: objectType('PersistentVolumeClaimStatus') },
+  note: 'a status patch',
+};
+
 const COMMONEST_KINDS = ['StorageClass', 'PersistentVolume', 'PersistentVolumeClaim'];
 
 /** In a document whose kind is still to be written, only its header can be offered. */
@@ -182,9 +195,8 @@ function headerCandidates({ field, on }: Place, root: Field, typed: string, rele
   }
   const isManifest =
     root.entries.length === 1 || root.get('apiVersion').node !== undefined || root.get('kind').node !== undefined;
-  return kinds.length > 0 && isManifest
-    ? ['apiVersion', 'kind'].map((text) => ({ sort: 'field', text, shape: STRING, note: 'required' }))
-    : [];
+  if (kinds.length === 0 || !isManifest) return [];
+  return ['apiVersion', 'kind'].map((text): Candidate => ({ sort: 'field', text, shape: STRING, note: 'required' }));
 }
 
 export function candidatesAt(place: Place, typed: string, release: Release): Candidate[] {

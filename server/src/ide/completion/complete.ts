@@ -1,6 +1,6 @@
-import type { CompletionItem, Position } from 'vscode-languageserver-types';
+import type { CompletionItem, CompletionList, Position } from 'vscode-languageserver-types';
 import type { FileView } from '../../workspace/view';
-import { candidatesAt, type Candidate } from './candidates';
+import { BARE_STATUS, candidatesAt, type Candidate } from './candidates';
 import type { HelpOptions } from '../help/provider';
 import { cursorsAt, type Cursor } from '../cursor/cursor';
 import { viewFrom } from '../hover/derived-sites';
@@ -8,6 +8,8 @@ import { placeAfter } from './follow-up';
 import { candidateItem, starterItem, type ItemOptions } from './items';
 import { namesNoKind, type Place } from './target';
 import { starterManifests } from '../starters/starters';
+import { inPlaceOfWords, isOpenEnded, withTypedTextFirst } from './typed-text';
+import { variableItems } from './variables';
 
 export type CompletionOptions = HelpOptions & ItemOptions;
 
@@ -16,7 +18,8 @@ const SCHEMA_SORTS: readonly Candidate['sort'][] = ['field', 'header', 'boolean'
 function contributedAt(place: Place, typed: string, file: FileView, { providers }: HelpOptions): Candidate[] {
   const { object, field, on, view = file } = place;
   if (!object || place.writtenKey) return [];
-  const sort = on === 'key' ? 'key' : field.shape?.kind === 'boolean' ? 'boolean' : 'name';
+  const valueSort = field.shape?.kind === 'boolean' ? 'boolean' : 'name';
+  const sort = on === 'key' ? 'key' : valueSort;
   return providers
     .flatMap(({ suggest }) => suggest?.({ object, field, on }, viewFrom(view, place)) ?? [])
     .filter(({ text, onceBegun }) => !onceBegun || typed[0] === text[0])
@@ -62,17 +65,7 @@ function isEmptyDocument({ places: [place], token, column, form }: Cursor): bool
   return isAlone && form.on === 'key' && column === 0 && !token.hasColon && token.brackets.length === 0;
 }
 
-/** An item that the editor filters out. It keeps `name: pvc` and Enter from becoming `name: PersistentVolumeClaim`. */
-function inPlaceOfWords({ places, token }: Cursor, { line, character }: Position): CompletionItem[] {
-  const word = /\w+$/.exec(token.typed.slice(-100))?.[0];
-  if (word === undefined || !places.some(({ object, kind, on }) => on === 'value' && (object ?? kind))) return [];
-  const range = { start: { line, character: character - word.length }, end: { line, character } };
-  return [{ label: word, filterText: ' ', textEdit: { range, newText: word } }];
-}
-
-export function complete(file: FileView, position: Position, options: CompletionOptions): CompletionItem[] {
-  const { lines } = file.sourceFile;
-  const { plain, inItem } = cursorsAt(file, lines.offsetAt(position));
+function offersAround(file: FileView, { plain, inItem }: ReturnType<typeof cursorsAt>, options: HelpOptions): Offer[] {
   const here = offersAt(plain, file, options);
   const below = offersAt(inItem, file, options);
   // A key that the item above lacks goes into it. Any other starts the next item, or belongs to the map around the list.
@@ -80,15 +73,42 @@ export function complete(file: FileView, position: Position, options: Completion
   const offers = new Map<string, Offer>();
   for (const offer of [...first, ...here, ...below])
     if (!offers.has(offer.candidate.text)) offers.set(offer.candidate.text, offer);
-  const items = [...offers.values()].map((offer) => {
+  return [...offers.values()];
+}
+
+/** Editors rank `pv` and `pvc` alike once `pv` is typed, and then take the earlier, so the shorter name comes first. */
+function starterItems(file: FileView, cursor: Cursor, options: ItemOptions): CompletionItem[] {
+  const { lines } = file.sourceFile;
+  const manifests = starterManifests(file.release)
+    .sort((a, b) => a.alias.length - b.alias.length)
+    .map((starter) => starterItem(starter, cursor, lines, options));
+  return [candidateItem(BARE_STATUS, cursor, lines, options), ...manifests];
+}
+
+function inOrder(items: readonly CompletionItem[]): CompletionItem[] {
+  const digits = String(items.length).length;
+  return items.map((item, index) => ({ ...item, sortText: String(index).padStart(digits, '0') }));
+}
+
+/** The list is incomplete where the value is open-ended, since its first item is then the text typed so far. */
+export function complete(file: FileView, position: Position, options: CompletionOptions): CompletionList {
+  const { lines } = file.sourceFile;
+  const cursors = cursorsAt(file, lines.offsetAt(position));
+  const { plain } = cursors;
+  const offers = offersAround(file, cursors, options);
+  const items = offers.map((offer) => {
     const { candidate, cursor } = offer;
     const goesOn =
       options.suggestCommand !== undefined && cursor.form.on === 'key' && hasFollowUp(offer, file, options);
     return candidateItem(candidate, cursor, lines, goesOn ? options : { ...options, suggestCommand: undefined });
   });
-  if (plain && isEmptyDocument(plain) && !plain.layout.json)
-    items.push(...starterManifests(file.release).map((starter) => starterItem(starter, plain, lines, options)));
-  if (plain && items.length === 0 && options.offersWords) return inPlaceOfWords(plain, position);
-  const digits = String(items.length).length;
-  return items.map((item, index) => ({ ...item, sortText: String(index).padStart(digits, '0') }));
+  if (plain && isEmptyDocument(plain) && !plain.layout.json) items.push(...starterItems(file, plain, options));
+  if (items.length === 0) items.push(...variableItems(file, position));
+  if (items.length === 0)
+    return { isIncomplete: false, items: options.offersWords ? inPlaceOfWords(file, plain, position) : [] };
+  const openEnded = offers.find(({ candidate, place, cursor }) => isOpenEnded(candidate, place, cursor));
+  return {
+    isIncomplete: openEnded !== undefined,
+    items: inOrder(openEnded ? withTypedTextFirst(items, openEnded.cursor, position) : items),
+  };
 }

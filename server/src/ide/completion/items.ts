@@ -64,6 +64,12 @@ function insertionOf(candidate: Candidate, cursor: Cursor): Insertion {
   return [`${word}:${before}`, after + trail];
 }
 
+function filterTextOf({ text, label }: Candidate, { token }: Cursor): string | undefined {
+  if (token.quote) return token.quote + text + token.quote;
+  // An error code is found by its name, or by its number once a digit is typed.
+  return label && /^\d/.test(token.typed) ? text : undefined;
+}
+
 export function candidateItem(
   candidate: Candidate,
   cursor: Cursor,
@@ -87,11 +93,7 @@ export function candidateItem(
     labelDetails: (note ?? detail) === undefined ? undefined : { description: note ?? detail },
     documentation: documentation === undefined ? undefined : { kind: MarkupKind.Markdown, value: documentation },
     tags: candidate.deprecated ? [CompletionItemTag.Deprecated] : undefined,
-    filterText: token.quote
-      ? token.quote + text + token.quote
-      : candidate.label && /^\d/.test(token.typed)
-        ? text
-        : undefined,
+    filterText: filterTextOf(candidate, cursor),
     insertTextFormat: isSnippet ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
     insertTextMode: InsertTextMode.asIs,
     textEdit: {
@@ -114,7 +116,7 @@ export function starterItem(
     label: starter.label,
     kind: CompletionItemKind.Snippet,
     labelDetails: { description: 'manifest' },
-    filterText: `${starter.label} ${starter.alias}`,
+    filterText: `${starter.alias} ${starter.label}`,
     documentation: { kind: MarkupKind.Markdown, value: `${starter.description}.\n\n\`\`\`yaml\n${starter.text}\`\`\`` },
     insertTextFormat: snippets ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
     insertTextMode: InsertTextMode.asIs,

@@ -32,7 +32,7 @@ spec:
   {
     label: 'PersistentVolume and claim',
     description: 'An existing NFS share and the claim that is bound to it',
-    alias: 'pv static',
+    alias: 'pv',
     documents: [
       [
         'PersistentVolume',
@@ -69,7 +69,7 @@ spec:
   {
     label: 'PersistentVolume',
     description: 'An existing disk of a CSI driver',
-    alias: 'pv csi',
+    alias: 'pv',
     documents: [
       [
         'PersistentVolume',

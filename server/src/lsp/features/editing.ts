@@ -13,6 +13,10 @@ import { inFormat, supportedItem } from '../clients/client-support';
 import { coversFields } from '../clients/beside-red-hat';
 import type { Session } from '../session';
 
+// Editors ask by themselves after a letter, but not after a digit, as in a size or `node-1`.
+// A colon or a line break would leave the list open, and the next Enter would take an item from it.
+const TRIGGER_CHARACTERS = [' ', '"', '[', ...'0123456789'];
+
 function helpOptions(
   { settings: { editorHelp }, documents, redHat }: Session,
   file: FileView,
@@ -30,22 +34,20 @@ export function registerEditing(session: Session): void {
   const { connection } = session;
   const snippets = session.client.capabilities.textDocument?.completion?.completionItem?.snippetSupport === true;
   const suggestCommand = session.hasCommands ? 'editor.action.triggerSuggest' : undefined;
-  // A colon or a line break would leave the list open, and the next Enter would take an item from it.
-  session.addCapabilities({ hoverProvider: true, completionProvider: { triggerCharacters: [' ', '"', '['] } });
+  session.addCapabilities({ hoverProvider: true, completionProvider: { triggerCharacters: TRIGGER_CHARACTERS } });
 
   connection.onCompletion(
     session.guard('completion', ({ textDocument: { uri }, position }) => {
       const file = session.view(uri);
-      const items = isConfiguration(uri)
-        ? completeConfiguration(file.sourceFile.text, position)
+      const { isIncomplete, items } = isConfiguration(uri)
+        ? { isIncomplete: false, items: completeConfiguration(file.sourceFile.text, position) }
         : complete(file, position, {
             ...helpOptions(session, file, position),
             snippets,
             suggestCommand,
             offersWords: session.hasCommands,
           });
-      // Sizes depend on the digits typed so far.
-      return { isIncomplete: !isConfiguration(uri), items: items.map((item) => supportedItem(session, item)) };
+      return { isIncomplete, items: items.map((item) => supportedItem(session, item)) };
     }),
   );
 
