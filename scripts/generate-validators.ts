@@ -1,7 +1,8 @@
-// Compiles the catalog's structure into ajv validators, so that nothing is compiled when the server starts.
+// Compiles the catalog's structure and the configuration's schemas into ajv validators, so that nothing is compiled when the server starts.
 import { renameSync, writeFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
+import declarations from '../schemas/declarations.schema.json';
 import { ALL_TYPES, ROOT_TYPES, type Shape } from '../server/src/catalog/structure';
 
 // The server reads null as unset everywhere. Formats and required fields have rules of their own.
@@ -25,6 +26,13 @@ function schemaOf(shape: Shape): object {
   }
 }
 
+/** Tests may be reading the file, so it is replaced in one step. */
+function write(name: string, text: string): void {
+  const target = `server/src/generated/${name}`;
+  writeFileSync(`${target}.${process.pid}`, text);
+  renameSync(`${target}.${process.pid}`, target);
+}
+
 const ajv = new Ajv({
   code: { source: true, esm: true },
   allErrors: true,
@@ -41,6 +49,9 @@ const ajv = new Ajv({
 
 const names = ROOT_TYPES.map(({ name }) => name);
 const code = standaloneCode(ajv, Object.fromEntries(names.map((name) => [name, name])));
-const target = 'server/src/generated/validators.js';
-writeFileSync(`${target}.${process.pid}`, `${code}\nexport const validators = { ${names.join(', ')} };\n`);
-renameSync(`${target}.${process.pid}`, target);
+write('validators.js', `${code}\nexport const validators = { ${names.join(', ')} };\n`);
+
+// `verbose` keeps each error's schema, from which the message lists the known keys.
+const settings = new Ajv({ code: { source: true, esm: true }, allErrors: true, allowUnionTypes: true, verbose: true });
+settings.addSchema(declarations, 'declarations');
+write('settings.js', standaloneCode(settings, { validateRow: 'declarations#/items' }));

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import Ajv from 'ajv';
 import { readUserRows } from '../../server/src/derive/declarations/user-rows';
+import { parseConfiguration } from '../../server/src/model/configuration';
 import { findings, summaries } from '../builds/support';
 import { diagnose, fixed, readJsonLines } from '../support/fixtures';
 import { listed, release, resource } from './support';
@@ -149,6 +150,7 @@ test('naming a snapshot class, or marking a default, settles a snapshot that has
   );
 });
 
+const userRowsIn = (text) => readUserRows(parseConfiguration(text).root.get('declarations'));
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 
 test("the manual's rows work as it says", () => {
@@ -158,7 +160,7 @@ test("the manual's rows work as it says", () => {
     'app.yaml': release('wiki', 'disk: {amount: 2Gi, tier: fast}'),
     'queue.yaml': resource('queues.example.com/v1', 'Queue', 'nodes: 2\njournal: {bytes: 1Gi}'),
   };
-  assert.deepEqual(readUserRows(configuration).problems, []);
+  assert.deepEqual(userRowsIn(configuration).problems, []);
   assert.deepEqual(listed(files), [
     'db-journal-0 1Gi ? ReadWriteOnce Queue/db',
     'db-journal-1 1Gi ? ReadWriteOnce Queue/db',
@@ -174,7 +176,7 @@ test('a mistake in a row is named, and only that row is left out', () => {
 - {claims: []}
 - {kind: C, claims: [{size: x}]}
 - {kind: D}`;
-  const { rows, problems } = readUserRows(text);
+  const { rows, problems } = userRowsIn(text);
   assert.deepEqual(rows, [{ kind: 'D' }]);
   assert.deepEqual(
     problems.map(({ start, end, message }) => `${text.slice(start, end)}: ${message}`),

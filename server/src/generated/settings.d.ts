@@ -1,0 +1,5 @@
+// scripts/generate-validators.ts writes the code beside this file.
+import type { ValidateFunction } from 'ajv';
+
+/** For one item of `declarations` in `.kubestow.yaml`. */
+export const validateRow: ValidateFunction;
