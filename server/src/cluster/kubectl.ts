@@ -19,13 +19,28 @@ const isUnusable = (text: string): boolean => text.length > 253 || /[\p{C}\p{Zl}
 const namespaceOption = (namespace: string | undefined): string[] =>
   !namespace ? [] : namespace.startsWith('-') ? [`--namespace=${namespace}`] : ['-n', namespace];
 
-/** Undefined where the target's name is not known. */
-export function kubectl(verb: string, { kind, name, namespace }: CommandTarget, ...rest: string[]): string | undefined {
-  if (!name || [name, namespace ?? '', ...rest].some(isUnusable)) return undefined;
-  const resource = KIND_INFO.get(kind)?.shortName ?? kind.toLowerCase();
+const resourceOf = (kind: string): string => KIND_INFO.get(kind)?.shortName ?? kind.toLowerCase();
+
+/** For words that are known to be usable. */
+export function commandLine(
+  words: readonly string[],
+  namespace: string | undefined,
+  rest: readonly string[] = [],
+): string {
+  return ['kubectl', ...words, ...namespaceOption(namespace), ...rest].map(shellWord).join(' ');
+}
+
+/** For a target whose name is known to be usable. */
+export function commandOn(verb: string, { kind, name = '', namespace }: CommandTarget, ...rest: string[]): string {
   // Quotes do not stop kubectl from taking a leading dash for an option.
-  const target = name.startsWith('-') ? [`${resource}/${name}`] : [resource, name];
-  return ['kubectl', verb, ...target, ...namespaceOption(namespace), ...rest].map(shellWord).join(' ');
+  const target = name.startsWith('-') ? [`${resourceOf(kind)}/${name}`] : [resourceOf(kind), name];
+  return commandLine([verb, ...target], namespace, rest);
+}
+
+/** Undefined where the target's name is not known. */
+export function kubectl(verb: string, target: CommandTarget, ...rest: string[]): string | undefined {
+  const { name, namespace = '' } = target;
+  return !name || [name, namespace, ...rest].some(isUnusable) ? undefined : commandOn(verb, target, ...rest);
 }
 
 export const kubectlDescribe = (target: CommandTarget): string | undefined => kubectl('describe', target);
@@ -37,11 +52,13 @@ const NAMESPACE_EVIDENCE =
 /** Fetches all that can bear on the storage of one namespace, so that its output needs nothing else. */
 export function fetchEvidence(namespace: string | undefined): string | undefined {
   if (isUnusable(namespace ?? '')) return undefined;
-  return ['kubectl', 'get', NAMESPACE_EVIDENCE, ...namespaceOption(namespace), '-o', 'yaml'].map(shellWord).join(' ');
+  return commandLine(['get', NAMESPACE_EVIDENCE], namespace, ['-o', 'yaml']);
 }
 
+export const mergePatch = (change: object): string[] => ['--type=merge', '-p', JSON.stringify(change)];
+
 export function patch(target: CommandTarget, change: object): string | undefined {
-  return kubectl('patch', target, '--type=merge', '-p', JSON.stringify(change));
+  return kubectl('patch', target, ...mergePatch(change));
 }
 
 /** Removes the one finalizer, and only if it is still where the dump shows it. */
