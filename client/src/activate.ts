@@ -1,8 +1,9 @@
 // What the extension does on the desktop and in a browser alike.
-import { commands, Uri, workspace, type ExtensionContext, type TextDocument } from 'vscode';
+import { workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import type { BaseLanguageClient, LanguageClientOptions } from 'vscode-languageclient';
 import { registerBaseline } from './baseline';
 import { registerFiles } from './files';
+import { registerFirstSteps } from './first-steps';
 import { Host, isManifest, LANGUAGES } from './host';
 import { registerMap } from './map';
 import { registerNewManifest } from './new-manifest';
@@ -14,6 +15,7 @@ import { TypedTextGuard } from './typed-text';
 
 const FEATURES = [
   registerFiles,
+  registerFirstSteps,
   registerRelease,
   registerBaseline,
   registerNewManifest,
@@ -62,11 +64,5 @@ export async function activateWith(
   for (const register of FEATURES) register(host);
   host.command('restartServer', () => (host.client.isRunning() ? restart() : host.client.start()));
   host.command('showLog', () => host.client.outputChannel.show());
-  host.command('showRule', (code: string) =>
-    commands.executeCommand(
-      'markdown.showPreviewToSide',
-      Uri.joinPath(context.extensionUri, 'docs', 'rules.md').with({ fragment: code }),
-    ),
-  );
   await startWhenNeeded(host);
 }

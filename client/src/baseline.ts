@@ -51,7 +51,7 @@ async function selectBaseline(): Promise<void> {
 }
 
 function registerStatusItem(host: Host): void {
-  const statuses = new Map<string, BaselineStatus>();
+  const statuses = new Map<string, BaselineStatus & { isLoading?: boolean }>();
   const item = window.createStatusBarItem('baseline', StatusBarAlignment.Right, 99);
   item.name = 'Kubestow: Baseline';
   item.command = 'kubestow.selectBaseline';
@@ -60,7 +60,13 @@ function registerStatusItem(host: Host): void {
     const document = window.activeTextEditor?.document;
     const status = document && statuses.get(host.uriOf(document));
     if (!status?.hasStorage) return item.hide();
-    const { label, problem } = status;
+    const { label, problem, isLoading } = status;
+    if (isLoading) {
+      item.text = '$(sync~spin) Loading baseline';
+      item.tooltip = 'Kubestow is reading what edits are compared with. Findings about edits come after that.';
+      item.backgroundColor = undefined;
+      return item.show();
+    }
     // In a status item, `$(name)` is an icon.
     item.text = `$(${problem ? 'warning' : 'git-compare'}) ${label?.replaceAll('$(', '\\$(') ?? 'No baseline'}`;
     const state = label

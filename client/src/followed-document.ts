@@ -6,7 +6,7 @@ const PAUSE_MS = 300;
 
 export class FollowedDocument implements Disposable {
   private current: TextDocument | undefined;
-  /** Its text when it was last shown. Save As empties an untitled document before closing it. */
+  /** Its last text, by which the target of Save As is known. Save As empties an untitled document, so that does not count. */
   private text = '';
   /** Another document that has had the same text, as the target of Save As does before a formatter changes it. */
   private twin: TextDocument | undefined;
@@ -86,8 +86,7 @@ export class FollowedDocument implements Disposable {
     this.timer = setTimeout(() => {
       if (document.isClosed || !LANGUAGES.includes(document.languageId)) return;
       const text = document.getText();
-      if (text === '' && document.isUntitled) return;
-      this.text = text;
+      if (text !== '' || !document.isUntitled) this.text = text;
       this.refresh(document);
     }, PAUSE_MS);
   }

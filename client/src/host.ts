@@ -1,16 +1,18 @@
 import {
+  CancellationError,
   commands,
+  Disposable,
   languages,
   Range,
   window,
   workspace,
-  type Disposable,
   type ExtensionContext,
   type TextDocument,
   type Uri,
 } from 'vscode';
 import type { BaseLanguageClient } from 'vscode-languageclient';
 import type { ClientNotifications, ClientRequests, ServerNotifications } from '../../server/src/protocol';
+import { pickManifest } from './pick-manifest';
 
 export const LANGUAGES: readonly string[] = ['yaml', 'helm', 'json'];
 
@@ -24,8 +26,20 @@ export const isManifest = (document: TextDocument): boolean =>
 export const isPaste = (document: TextDocument): boolean =>
   document.isUntitled && document.languageId === 'plaintext' && document.lineCount > 1;
 
+const isReadable = (document: TextDocument): boolean => LANGUAGES.includes(document.languageId) || isPaste(document);
+
+/** Git's copies of a file are open too, while it is compared with them. */
+const openManifests = (): TextDocument[] =>
+  workspace.textDocuments.filter(
+    (document) => (isManifest(document) || isPaste(document)) && document.uri.scheme !== 'git',
+  );
+
+type FocusSource = () => TextDocument | undefined;
+
 /** What the extension's features share. */
 export class Host {
+  private readonly focusSources = new Set<FocusSource>();
+
   constructor(
     readonly context: ExtensionContext,
     readonly client: BaseLanguageClient,
@@ -37,6 +51,7 @@ export class Host {
       try {
         return await run(...args);
       } catch (error) {
+        if (error instanceof CancellationError) return undefined;
         showError(error instanceof Error ? error.message : String(error));
         return undefined;
       }
@@ -68,12 +83,32 @@ export class Host {
     return this.client.code2ProtocolConverter.asUri(document.uri);
   }
 
-  /** The document that a menu passed, or else the active one. Throws if the server does not read its language. */
+  /** Lets a panel say which document it shows while it has the focus, since there is no active editor then. */
+  addFocusSource(source: FocusSource): Disposable {
+    this.focusSources.add(source);
+    return new Disposable(() => this.focusSources.delete(source));
+  }
+
+  /** The manifest that has the focus, itself or through a panel about it. */
+  get focusedManifest(): TextDocument | undefined {
+    const inPanels = Array.from(this.focusSources, (source) => source());
+    return [...inPanels, window.activeTextEditor?.document].find((document) => document && isReadable(document));
+  }
+
+  /**
+   * The document that a menu passed, or else the one in focus, or else one that the user picks.
+   * Throws if the server does not read its language, and cancels the command if the user picks none.
+   */
   async manifest(uri?: Uri): Promise<TextDocument> {
-    const document = uri ? await workspace.openTextDocument(uri) : window.activeTextEditor?.document;
-    if (document && LANGUAGES.includes(document.languageId)) return document;
-    if (document && isPaste(document)) return languages.setTextDocumentLanguage(document, 'yaml');
-    throw new Error('Open a YAML or JSON manifest first, or set this editor’s language to YAML.');
+    const document = uri
+      ? await workspace.openTextDocument(uri)
+      : (this.focusedManifest ?? (await pickManifest(openManifests(), this.context.extensionUri)));
+    if (!document) throw new CancellationError();
+    if (LANGUAGES.includes(document.languageId)) return document;
+    if (isPaste(document)) return languages.setTextDocumentLanguage(document, 'yaml');
+    throw new Error(
+      `${lastSegment(document.uri)} is not YAML or JSON. If it holds a manifest, set its language to YAML.`,
+    );
   }
 }
 

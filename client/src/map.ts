@@ -48,6 +48,7 @@ class MapPanel {
     this.followed = new FollowedDocument(host, VIEW_TYPE, () => this.redrawSoon());
     const listeners = Disposable.from(
       this.followed,
+      host.addFocusSource(() => (panel.active && this.choice.scope === 'file' ? this.followed.document : undefined)),
       this.panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
       window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
       window.onDidChangeTextEditorSelection(
@@ -165,7 +166,8 @@ class MapPanel {
     const { protocol2CodeConverter: converter } = this.host.client;
     const uri = converter.asUri(place.uri);
     const selection = converter.asRange(place.range);
-    const beside = this.panel.viewColumn === ViewColumn.One ? ViewColumn.Beside : ViewColumn.One;
+    // `Beside` counts from the active editor, so it would add a column at every click.
+    const beside = this.panel.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One;
     const viewColumn = this.column === undefined || this.column === this.panel.viewColumn ? beside : this.column;
     this.revealed = { uri: uri.toString(), position: selection.start };
     this.isRevealing = true;
@@ -187,7 +189,8 @@ export function registerMap(host: Host): void {
   host.command('showStorageMap', async (uri?: Uri) => {
     const editor = window.activeTextEditor;
     const isUsable = editor && (isPaste(editor.document) || isManifest(editor));
-    const subject = uri instanceof Uri ? await subjectAt(uri, host) : isUsable ? await host.manifest() : undefined;
+    const target = uri instanceof Uri ? uri : isUsable && editor.document.uri;
+    const subject = target ? await subjectAt(target, host) : undefined;
     if (!panel || panel.isClosed)
       panel = new MapPanel(host, window.createWebviewPanel(VIEW_TYPE, 'Storage Map', ViewColumn.Beside));
     panel.show(subject, editor);

@@ -21,6 +21,9 @@ let spots: Spot[] = [];
 let current: Spot | undefined;
 let drawn = '';
 let drawnTitle: string | undefined;
+let drawnFilter = '';
+/** The filter whose first result gets the focus as soon as it is drawn. */
+let filterToEnter: string | undefined;
 let cursorId: string | undefined;
 let zoom = 1;
 let laidOutFor: number | undefined;
@@ -135,6 +138,21 @@ for (const control of [scope, show, filter]) {
     canvas.scrollTo(0, 0);
   });
 }
+/** The filter keeps whole chains, so the first box is not always one that has the typed name. */
+function focusFirstResult(): void {
+  const [word = ''] = filter.value.toLowerCase().trim().split(/\s+/);
+  const first = spots.find(({ element }) => element.textContent?.toLowerCase().includes(word)) ?? spots[0];
+  first?.element.focus({ preventScroll: true });
+  scrollTo(first);
+}
+
+filter.addEventListener('keydown', (event) => {
+  if (event.isComposing || (event.key !== 'Enter' && event.key !== 'ArrowDown')) return;
+  event.preventDefault();
+  // The results for the last letters may still be on their way.
+  if (filter.value === drawnFilter) focusFirstResult();
+  else filterToEnter = filter.value;
+});
 // Coming back to the panel leaves nothing focused, and the arrow keys would then do nothing.
 window.addEventListener(
   'focus',
@@ -152,5 +170,9 @@ window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
   show.value = data.choice.show;
   if (summary.textContent !== data.map.summary) summary.textContent = data.map.summary;
   render(data.map, data.title);
+  drawnFilter = data.choice.filter ?? '';
+  if (drawnFilter !== filterToEnter) return;
+  filterToEnter = undefined;
+  if (filter.value === drawnFilter) focusFirstResult();
 });
 resize();

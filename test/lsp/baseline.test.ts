@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { FileChangeType } from 'vscode-languageserver';
 import { repositoryIn } from '../changes/git';
 import { claim, storageClass, yaml } from '../changes/support';
 import { folderWith } from '../support/cli';
@@ -94,5 +96,44 @@ test('for another client that sets a revision, the server reads git and puts the
   assert.match(message, /was "block"[^]*kubectl get pvc notes/);
   commit();
   await editor.notify('textDocument/didSave', { textDocument: { uri } });
+  await editor.diagnostics(uri, isClean);
+});
+
+test('until the baseline is read, its status says that it is loading', async (t) => {
+  let answer;
+  const late = new Promise((resolve) => (answer = resolve));
+  const { editor, folder } = await withExtension(
+    t,
+    { 'claim.yaml': OLD },
+    {},
+    { answers: { 'kubestow/readRevision': () => late } },
+  );
+  await editor.open(OLD, uriIn(folder, 'claim.yaml'));
+  const status = () => editor.sent('kubestow/baseline').at(-1);
+  await eventually(() => editor.sent('kubestow/readRevision').length > 0 && status());
+  assert.equal(status().isLoading, true);
+  // A folder outside any repository has no revision.
+  answer([]);
+  await eventually(() => status().isLoading === false);
+});
+
+test('a dump outside the workspace is watched, and read again when it is overwritten', async (t) => {
+  const outside = folderWith(t, { 'dump.txt': OLD });
+  const settings = { changes: { against: `${outside}/dump.txt` } };
+  const didChangeWatchedFiles = { dynamicRegistration: true, relativePatternSupport: true };
+  const options = { settings, capabilities: { workspace: { didChangeWatchedFiles } } };
+  const { editor, folder } = await withExtension(t, { 'claim.yaml': MOVED }, {}, options);
+  const uri = uriIn(folder, 'claim.yaml');
+  await editor.open(MOVED, uri);
+  await editor.diagnostics(uri, has('immutable-field'));
+  const [{ registerOptions }] = editor.sent('client/registerCapability').at(-1).registrations;
+  assert.deepEqual(registerOptions.watchers[0].globPattern, {
+    baseUri: pathToFileURL(outside).href,
+    pattern: 'dump.txt',
+  });
+
+  writeFileSync(`${outside}/dump.txt`, MOVED);
+  const changes = [{ uri: uriIn(outside, 'dump.txt'), type: FileChangeType.Changed }];
+  await editor.notify('workspace/didChangeWatchedFiles', { changes });
   await editor.diagnostics(uri, isClean);
 });

@@ -203,3 +203,41 @@ test('renaming a claim warns of the new, empty one, and lists where the old name
   assert.match(said, /new, empty/);
   assert.match(said, /left in 1 place\. jobs\/backup\.yaml:5: /);
 });
+
+test('a folder that is made again, or swapped for another, is read again', async (t) => {
+  const { editor, root, changed } = await indexing(t, { 'd/old.yaml': pv('old'), 'd/kept.yaml': pv('before') });
+  const hasVolumes = (...wanted) =>
+    eventually(async () => {
+      const symbols = await editor.request('workspace/symbol', { query: '' });
+      return String(symbols.map(({ name }) => name).sort()) === String(['data', ...wanted].sort());
+    });
+  await hasVolumes('old', 'before');
+  for (const [type, name] of [
+    [FileChangeType.Changed, 'remade'],
+    [FileChangeType.Created, 'swapped'],
+  ]) {
+    rmSync(join(root, 'd'), { recursive: true });
+    mkdirSync(join(root, `d/${name}`), { recursive: true });
+    writeFileSync(join(root, `d/${name}/new.yaml`), pv(name));
+    writeFileSync(join(root, 'd/kept.yaml'), pv(`kept-${name}`));
+    await changed('d', type);
+    await hasVolumes(name, `kept-${name}`);
+  }
+});
+
+test('a resource that is open before its siblings are read puts no warning on a path below them', async (t) => {
+  const others = Array.from({ length: 300 }, (_, index) => [`other/${index}.yaml`, 'a: b\n']);
+  const { editor, uriOf } = await indexing(t, {
+    ...Object.fromEntries(others),
+    'claim.yaml': CLAIM,
+    'disk.yaml': BIG,
+    'kustomization.yaml': 'resources: [claim.yaml, disk.yaml]\n',
+    'zz/faulty.yaml': pvc('faulty', { size: '1GB' }),
+  });
+  await editor.diagnostics(uriOf('zz/faulty.yaml'), (found) => found.length > 0);
+  const uris = editor.sent('textDocument/publishDiagnostics').map(({ uri }) => uri);
+  assert.deepEqual(
+    uris.filter((uri) => uri.includes('.yaml/')),
+    [],
+  );
+});

@@ -33,7 +33,7 @@ export const PROBLEM_RULES: Readonly<Record<Problem['kind'], Rule>> = {
   template: {
     code: 'unread-template',
     severity: 'info',
-    summary: 'A template is no YAML until it is rendered, so it is not checked.',
+    summary: 'A template is not valid YAML until it is rendered, so it is not checked.',
     description:
       'Its actions write indentation or parts of keys. Pipe the output of `helm template` to `kubestow check -`.',
   },
@@ -53,5 +53,5 @@ export const internalError: Rule = {
   severity: 'error',
   summary: 'A rule crashed.',
   description:
-    'This is a fault in Kubestow. The other rules still ran, but the object is not fully checked. Please report it with the manifest.',
+    'This is a fault in Kubestow. The other rules still ran, but the object is not fully checked. The message names the rule and the error.',
 };

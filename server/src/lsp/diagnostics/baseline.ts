@@ -9,6 +9,7 @@ import {
   type FileView,
   type Workspace,
 } from '../../service';
+import { comparedUri, DumpWatcher } from '../files/dump-watcher';
 import { loadBaseline, NO_BASELINE, type LoadedBaseline } from './baseline-source';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Session } from '../session';
@@ -25,7 +26,22 @@ class Comparison {
   private isOutdated = false;
   private isLoading = false;
 
-  constructor(private readonly session: Session) {}
+  /** The settings that `loaded` was read for. */
+  private loadedFor: string | undefined;
+  private readonly dumpWatcher: DumpWatcher;
+
+  constructor(private readonly session: Session) {
+    this.dumpWatcher = new DumpWatcher(session, () => this.reload());
+  }
+
+  private get choice(): string {
+    return JSON.stringify(this.session.settings.changes);
+  }
+
+  /** The baseline that the settings name has not been read yet. Reading it again after a commit does not count. */
+  private get isAwaited(): boolean {
+    return this.session.hasCommands && this.loadedFor !== this.choice;
+  }
 
   reload(): void {
     this.isOutdated = true;
@@ -36,24 +52,29 @@ class Comparison {
 
   private async load(): Promise<void> {
     const { session } = this;
+    let { choice } = this;
     try {
       await session.indexed;
       this.isOutdated = false;
-      if (!session.isClosed) this.use(await loadBaseline(session));
+      if (session.isClosed) return;
+      choice = this.choice;
+      this.dumpWatcher.watch(comparedUri(session));
+      this.use(await loadBaseline(session), choice);
     } catch (error) {
-      if (!session.isClosed) session.reportCrash('reading the baseline', error);
+      if (session.isClosed) return;
+      session.reportCrash('reading the baseline', error);
+      this.use({ roots: [], problems: [{ root: '', message: 'The baseline could not be read.' }] }, choice);
     }
     this.isLoading = false;
     if (this.isOutdated && !session.isClosed) this.reload();
   }
 
-  private use(loaded: LoadedBaseline): void {
+  private use(loaded: LoadedBaseline, choice: string): void {
     const { session } = this;
-    if (
-      session.isClosed ||
-      loaded.roots.length + loaded.problems.length + this.loaded.roots.length + this.loaded.problems.length === 0
-    )
-      return;
+    const isEmpty = ({ roots, problems }: LoadedBaseline): boolean => roots.length + problems.length === 0;
+    const isStillEmpty = isEmpty(loaded) && isEmpty(this.loaded) && !this.isAwaited;
+    if (session.isClosed || isStillEmpty) return;
+    this.loadedFor = choice;
     this.loaded = loaded;
     this.compared = undefined;
     // Kubestow's own extension shows these in its status item.
@@ -81,10 +102,11 @@ class Comparison {
     return this.results.get(uri) ?? [];
   }
 
-  statusOf({ uri, sourceFile, workspace }: FileView): Omit<BaselineStatus, 'uri'> {
+  statusOf({ uri, sourceFile, workspace }: FileView): Omit<BaselineStatus, 'uri'> & { isLoading: boolean } {
     return {
       label: this.covers(uri) ? this.loaded.baseline?.label : undefined,
       problem: this.loaded.problems.find(({ root }) => holds(root, uri))?.message,
+      isLoading: this.isAwaited,
       hasStorage: sourceFile.chunks.length > 0 || workspace.objectsFrom(uri).length > 0 || this.results.has(uri),
     };
   }

@@ -30,11 +30,25 @@ class Indexer {
   }
 
   note(events: readonly FileEvent[]): void {
-    // A folder changes with every file in it. A checkout may report thousands of files, so the rest is left for later.
+    // A checkout may report thousands of files, so the work on them is left for later.
     const matters = ({ uri, type }: FileEvent): boolean =>
       type !== FileChangeType.Changed || isManifestName(uri) || this.isOfInterest(canonicalUri(uri));
     this.events = this.events.concat(events.filter(matters));
     if (this.events.length > 0) this.start();
+    this.noteFolders(events.filter((event) => !matters(event))).catch((error: unknown) =>
+      this.session.reportCrash('indexing', error),
+    );
+  }
+
+  /** An editor reports a folder that is deleted and made again as changed, and may leave out the files in it. */
+  private async noteFolders(events: readonly FileEvent[]): Promise<void> {
+    for (const event of events) {
+      const uri = canonicalUri(event.uri);
+      await this.session.slices.pause();
+      if (!(await this.isFolder(uri)) || !(await this.isWanted(uri, true))) continue;
+      this.events.push(event);
+      this.start();
+    }
   }
 
   /** The document's file takes its place, if it has one that is wanted. */
@@ -45,6 +59,10 @@ class Indexer {
 
   private isOfInterest(uri: string): boolean {
     return isManifestName(uri) || IGNORE_FILE_NAMES.includes(fileNameOf(uri)) || this.session.loader.needed.has(uri);
+  }
+
+  private async isFolder(uri: string): Promise<boolean> {
+    return isProjectUri(uri) && (await this.session.files.stat(uri).catch(() => undefined))?.type === 'folder';
   }
 
   private async isWanted(uri: string, isFolder: boolean): Promise<boolean> {
@@ -105,15 +123,16 @@ class Indexer {
   }
 
   private *takingEvents(): Work {
-    const deleted = new Set<string>();
+    const mayBeFolders = new Set<string>();
     for (const { uri: written, type } of this.events.splice(0)) {
       const uri = canonicalUri(written);
-      if (type === FileChangeType.Deleted) deleted.add(uri);
-      yield void this.changed.add(uri);
+      if (type === FileChangeType.Deleted || !isManifestName(uri)) mayBeFolders.add(uri);
+      this.changed.add(uri);
+      yield;
     }
-    // A folder that is deleted is reported without the files in it.
-    for (const uri of deleted.size > 0 ? this.known() : []) {
-      if ([...foldersAbove(uri)].some((folder) => deleted.has(folder))) this.changed.add(uri);
+    // A folder that is deleted, or swapped for another, is reported without the files that were in it.
+    for (const uri of mayBeFolders.size > 0 ? this.known() : []) {
+      if ([...foldersAbove(uri)].some((folder) => mayBeFolders.has(folder))) this.changed.add(uri);
       yield;
     }
   }
@@ -125,7 +144,7 @@ class Indexer {
       this.changed.delete(uri);
       if (IGNORE_FILE_NAMES.includes(fileNameOf(uri))) {
         this.needsScan ||= await this.isWanted(folderOf(uri), true);
-      } else if (isProjectUri(uri) && (await files.stat(uri).catch(() => undefined))?.type === 'folder') {
+      } else if (await this.isFolder(uri)) {
         if (await this.isWanted(uri, true)) for (const inside of await walk(files, uri)) this.changed.add(inside);
       } else if (loader.needed.has(uri) || (isManifestName(uri) && (await this.isWanted(uri, false)))) {
         await loader.read(uri);
