@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createMessageConnection, StreamMessageWriter } from 'vscode-languageserver/node';
 import { serverReader } from '../../scripts/lib/server-reader.mjs';
+import { NODE, PROGRAM } from './options';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -36,7 +37,7 @@ export class Editor {
   constructor({ args, settings = {}, options = undefined }, uri = URI) {
     this.uri = uri;
     this.options = options;
-    this.child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+    this.child = spawn(NODE, args, { stdio: ['pipe', 'pipe', 'inherit'] });
     this.connection = createMessageConnection(
       serverReader(this.child.stdout),
       new StreamMessageWriter(this.child.stdin),
@@ -88,6 +89,11 @@ export class Editor {
     return this.connection.sendRequest(method, { textDocument: { uri: this.uri }, position, ...rest });
   }
 
+  /** A rename is answered only when the index is complete. */
+  indexed() {
+    return this.ask('textDocument/rename', { line: 0, character: 0 }, { newName: 'x' }).catch(() => undefined);
+  }
+
   async close() {
     this.connection.dispose();
     this.child.kill();
@@ -107,12 +113,12 @@ export function withTypo(text) {
 }
 
 /** One session: open the text, type and delete a letter, complete after an edit. */
-export async function session(server, source, keystrokes, withViews = false) {
+export async function session(server, source, keystrokes) {
   const { text, typo } = withTypo(source);
   const spawned = performance.now();
   const editor = new Editor(server);
   await editor.initialize();
-  const open = await timed(() => Promise.all([editor.flags(typo.line, true), editor.open(text)]));
+  await Promise.all([editor.flags(typo.line, true), editor.open(text)]);
   const start = performance.now() - spawned;
 
   const keystroke = [];
@@ -136,63 +142,8 @@ export async function session(server, source, keystrokes, withViews = false) {
     await settled;
   }
   const memory = memoryOf(editor.child.pid);
-  const views = [];
-  const answers = {};
-  for (let count = 0; withViews && count < keystrokes; count++) {
-    await Promise.all([editor.flags(typo.line, false), toggle(0)]);
-    [answers.keystroke] = await Promise.all([editor.flags(typo.line, true), toggle(1)]);
-    views.push(await timesOfViews(editor, typo, answers));
-  }
   await editor.close();
-  const replayed = withViews ? await timesOfReplays(answers, keystrokes) : {};
-  const medians = Object.keys(views[0] ?? {}).map((name) => [name, median(views.map((each) => each[name]))]);
-  const [first] = keystroke;
-  return {
-    start,
-    open,
-    first,
-    keystroke: median(keystroke),
-    completion: median(completion),
-    memory,
-    ...Object.fromEntries(medians),
-    ...replayed,
-  };
+  return { start, keystroke: median(keystroke), completion: median(completion), memory };
 }
 
-/** What each answer costs any server and its client: encoding it, sending it and decoding it. */
-async function timesOfReplays(answers, count) {
-  const editor = new Editor({ args: ['test/bench/replay.mjs'] });
-  const times = {};
-  for (const [name, answer] of Object.entries(answers)) {
-    await editor.connection.sendRequest('keep', { answer });
-    const each = [];
-    while (each.length < count) each.push(await timed(() => editor.connection.sendRequest('replay')));
-    times[`${name}Replayed`] = median(each);
-  }
-  await editor.close();
-  return times;
-}
-
-/** What VS Code asks for some time after a keystroke: fixes at the cursor, hints for a screenful, the file's lenses and outline. */
-async function timesOfViews(editor, cursor, answers) {
-  const { line } = cursor;
-  const range = { start: { line: Math.max(0, line - 40), character: 0 }, end: { line: line + 40, character: 0 } };
-  const times = {};
-  for (const [name, method, rest] of [
-    ['fixes', 'codeAction', { range: { start: cursor, end: cursor }, context: { diagnostics: [], triggerKind: 2 } }],
-    ['hints', 'inlayHint', { range }],
-    ['lenses', 'codeLens'],
-    ['symbols', 'documentSymbol'],
-  ]) {
-    const ask = () => editor.ask(`textDocument/${method}`, undefined, rest);
-    times[name] = await timed(async () => (answers[name] = await ask()));
-    if (name === 'fixes' && answers.fixes.length === 0) throw new Error('the server offered no fix for the typo');
-  }
-  return times;
-}
-
-/** KUBESTOW_PROGRAM names another build, to compare with. */
-export const PROGRAM = process.env.KUBESTOW_PROGRAM ?? 'dist/kubestow.js';
 export const KUBESTOW = { args: [PROGRAM, 'lsp', '--stdio'] };
-/** As Kubestow's own extension starts it, which adds the lenses for Pulumi. */
-export const KUBESTOW_IN_VS_CODE = { ...KUBESTOW, options: { hasCommands: true } };

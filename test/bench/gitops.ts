@@ -1,9 +1,6 @@
-// A Flux repository, and an edit of a value in it while a baseline is in force.
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
+// A generated Flux repository.
 import { repositoryIn } from '../changes/git';
-import { Editor, KUBESTOW, median, memoryOf, timed } from './client';
+import { typeInRepository } from './typing';
 import { writeFiles } from './workspaces';
 
 const kustomization = (resources) => `resources:\n${resources.map((path) => `- ${path}\n`).join('')}`;
@@ -55,7 +52,6 @@ const deployer = (team, name) =>
 const other = (kind, name) => `apiVersion: v1\nkind: ${kind}\nmetadata:\n  name: ${name}\ndata:\n  key: dmFsdWU=\n`;
 
 const APPS_IN_TEAM = 25;
-const SETTLING_MS = 4000;
 const EDITED = { path: 'apps/team-0/app-0-0/ks.yaml', text: deployer('team-0', 'app-0-0') };
 const SIZE = { line: EDITED.text.split('\n').length - 2, character: '      SIZE: '.length };
 
@@ -90,24 +86,5 @@ export function writeRepository(fileCount) {
   return root;
 }
 
-/** Shrinks a Flux variable and restores it, each time until the finding has come or gone. */
-export async function editRepository(root, edits = 10) {
-  const kubestow = { changes: { since: 'HEAD' } };
-  const editor = new Editor({ ...KUBESTOW, settings: { kubestow } }, pathToFileURL(join(root, EDITED.path)).href);
-  const ready = await timed(async () => {
-    await editor.initialize(pathToFileURL(root).href);
-    await Promise.all([editor.flags(SIZE.line, true), editor.open(EDITED.text.replace('20Gi', '10Gi'))]);
-  });
-  // By then the files that are not open have been checked too.
-  await sleep(SETTLING_MS);
-  const waits = [];
-  for (let count = 0; count < edits; count++) {
-    const shrinks = count % 2 === 1;
-    waits.push(
-      await timed(() => Promise.all([editor.flags(SIZE.line, shrinks), editor.edit(SIZE, 1, shrinks ? '1' : '2')])),
-    );
-  }
-  const memory = memoryOf(editor.child.pid);
-  await editor.close();
-  return { ready, first: waits[0], keystroke: median(waits), slowest: Math.max(...waits), memory };
-}
+/** Shrinks a Flux variable and restores it. */
+export const editVariable = (root) => typeInRepository(root, { ...EDITED, at: SIZE, right: '2', wrong: '1' });

@@ -4,7 +4,7 @@ import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { longLines, PAST_A_LIMIT } from '../support/hostile';
-import { PROGRAM } from './client';
+import { NODE, PROGRAM } from './options';
 import { asDocuments } from './objects';
 
 export const SMALL_HEAP = '--max-old-space-size=512';
@@ -15,11 +15,10 @@ function timeCheck(write, finding) {
   try {
     write(path);
     const start = performance.now();
-    const { status, stdout, stderr } = spawnSync(
-      process.execPath,
-      [SMALL_HEAP, PROGRAM, 'check', '--format=json', path],
-      { encoding: 'utf8', maxBuffer: 2 ** 28 },
-    );
+    const { status, stdout, stderr } = spawnSync(NODE, [SMALL_HEAP, PROGRAM, 'check', '--format=json', path], {
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+    });
     const time = performance.now() - start;
     const isAsExpected =
       (status === 0 || status === 1) && !stdout.includes('"internal-error"') && (!finding || finding.test(stdout));

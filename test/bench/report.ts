@@ -1,7 +1,6 @@
 // Takes medians, and prints Markdown tables.
 import { median } from './client';
-
-export const RUNS = Number(process.env.KUBESTOW_RUNS ?? 5);
+import { RUNS } from './options';
 
 /** Takes turns between the contenders, so that a busy moment hits them all. */
 export async function medians(...contenders) {

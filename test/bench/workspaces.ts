@@ -3,8 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { PROGRAM } from './client';
-import { objectAt } from './objects';
+import { NODE, PROGRAM } from './options';
 
 const roots = [];
 process.on('exit', () => roots.forEach((root) => rmSync(root, { recursive: true })));
@@ -19,19 +18,18 @@ export function writeFiles(files) {
   return root;
 }
 
-/** One object a file, twenty files a folder. */
-export const writeWorkspace = (count) =>
-  writeFiles(
-    Array.from({ length: count }, (_, index) => [`app-${Math.floor(index / 20)}/${index}.yaml`, objectAt(index)]),
-  );
-
-/** Throws unless the program ends with `expected`. */
-export function run([program, ...args], expected = 0) {
+/** Runs a command of Kubestow in a folder. It throws unless the exit code is among `exits`. */
+export function kubestow(cwd, args, { exits = [0, 1], program = PROGRAM, env = {} } = {}) {
   const start = performance.now();
-  const { status, stderr, stdout } = spawnSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28 });
+  const { status, output } = spawnSync(NODE, ['--require', join(__dirname, 'peak-memory.cjs'), program, ...args], {
+    cwd,
+    env: { ...process.env, ...env },
+    encoding: 'utf8',
+    maxBuffer: 2 ** 29,
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+  });
   const time = performance.now() - start;
-  if (status !== expected) throw new Error(`exit ${status}: ${stderr}${stdout.slice(0, 2000)}`);
-  return { time };
+  const [, stdout, stderr, peak] = output;
+  if (!exits.includes(status)) throw new Error(`${args.join(' ')}: exit ${status}: ${stderr}${stdout.slice(0, 2000)}`);
+  return { time, memory: Number(peak) / 1024, stdout };
 }
-
-export const check = (...args) => [process.execPath, PROGRAM, 'check', ...args];

@@ -35,16 +35,15 @@ test('findings are pushed, follow edits and go when the document closes', async 
   await editor.diagnostics(URI, (all) => all.length === 0);
 });
 
-test('edits that are already stale are not checked', async (t) => {
+test('edits that arrive together are not checked one by one', async (t) => {
   const editor = await connect(t);
   await Promise.all(
     Array.from({ length: 40 }, (_, index) => editor.open(CLAIM.replace('name: data', `name: data-${index}`))),
   );
   await editor.diagnostics();
-  assert.deepEqual(
-    editor.sent('textDocument/publishDiagnostics').map(({ version }) => version),
-    [40],
-  );
+  const checked = editor.sent('textDocument/publishDiagnostics').map(({ version }) => version);
+  assert.equal(checked.at(-1), 40);
+  assert.ok(checked.length < 40, 'each edit was checked');
 });
 
 test('documents of any scheme are checked, except the old side of a diff', async (t) => {

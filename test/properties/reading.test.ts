@@ -86,7 +86,7 @@ test('splitting a List into items agrees with parsing it whole', () => {
   holds(
     800,
     fc.property(lists, fc.array(runOn, { maxLength: 1 }), fc.array(EDIT, { maxLength: 2 }), (list, runOns, edits) => {
-      const text = finish(withLineFeeds(edits.reduce(edited, runOns.reduce(withRunOn, list))));
+      const text = withLineFeeds(edits.reduce(edited, runOns.reduce(withRunOn, list)));
       const whole = new Chunk(text);
       fc.pre(!/^\.\.\./m.test(text) && whole.objects[0]?.role === 'list' && whole.problems.length === 0);
       fc.pre(!whole.broken && !whole.template && splitDocuments(text).length === 1 && !text.startsWith('\ufeff'));

@@ -7,6 +7,7 @@ import type { Session } from '../session';
 
 // The left side of a diff is an old copy of a file that has findings of its own.
 const OLD_COPY = /^(?:git|gitlens|pr|review):/;
+const QUIET_MS = 2;
 const OTHERS_AFTER_MS = 20;
 const SLICE_MS = 10;
 
@@ -85,7 +86,7 @@ class Publisher {
   /** The timer starts over with each edit, so that edits which arrive together are checked once. */
   private wake(): void {
     clearTimeout(this.nextTurn);
-    this.nextTurn = setTimeout(() => this.turn());
+    this.nextTurn = setTimeout(() => this.turn(), QUIET_MS);
   }
 
   private get next(): string | undefined {
