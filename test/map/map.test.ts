@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { collectMap, layOutMap, selectChains, toMermaid, toSvg } from '../../server/src/service';
+import { fluxKustomization } from '../builds/support';
+import { resource } from '../inventory/support';
 import { listOf } from '../support/manifests';
 import {
   cluster,
@@ -208,4 +210,43 @@ test('claims that clone each other are drawn once', () => {
     'a named b',
     'b named a',
   ]);
+});
+
+test('each box names its build, and what nothing deploys is set apart and not counted', () => {
+  const files = {
+    'base/kustomization.yaml': kustomization({ resources: ['claim.yaml'] }),
+    'base/claim.yaml': pvc('data'),
+    'east/kustomization.yaml': kustomization({ resources: ['../base'] }),
+    'west/kustomization.yaml': kustomization({ resources: ['../base'] }),
+    '.archive/old.yaml': pvc('old'),
+  };
+  const details = layoutOf(files, 2000).boxes.map((box) => wordsOn(box, 'detail').replace(/^.*RWO/, ''));
+  assert.deepEqual(details, ['built by east', 'built by west', 'not deployed']);
+  assert.equal(
+    selectChains(nodesOf(files), ALL).summary,
+    '2 objects in 2 chains, none in trouble. 1 object not deployed.',
+  );
+});
+
+test('a claim that a chart declares and VolSync backs up is one box', () => {
+  const values = { controllers: { main: {} }, persistence: { data: { size: '1Gi', accessMode: 'ReadWriteOnce' } } };
+  const release = resource(
+    'helm.toolkit.fluxcd.io/v2',
+    'HelmRelease',
+    { name: 'wiki' },
+    { chart: { spec: { chart: 'app-template' } }, values },
+  );
+  const source = resource('volsync.backube/v1alpha1', 'ReplicationSource', { name: 'copy' }, { sourcePVC: 'wiki' });
+  const files = {
+    'apps.yaml': documents(
+      ['app', 'backup'].map((name) => fluxKustomization(name, { path: `./${name}`, targetNamespace: 'docs' })),
+    ),
+    'app/release.yaml': release,
+    'backup/source.yaml': source,
+  };
+  const claims = nodesOf(files).filter(({ kind }) => kind === 'PersistentVolumeClaim');
+  assert.deepEqual(
+    claims.map(({ name, health }) => `${name} ${health}`),
+    ['wiki fine'],
+  );
 });

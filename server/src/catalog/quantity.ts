@@ -68,3 +68,10 @@ export class Quantity {
     return `${this.nanos < 0n ? '-' : ''}${whole}${fraction && `.${fraction}`}`;
   }
 }
+
+/** A sum of quantities, rounded for reading, such as `1.5Ti`. */
+export function inBinaryUnits(nanos: bigint): string {
+  const bytes = Number(nanos / NANO);
+  const power = BINARY_UNITS.findLastIndex((_, index) => bytes >= 1024 ** (index + 1)) + 1;
+  return `${Number((bytes / 1024 ** power).toFixed(2))}${BINARY_UNITS[power - 1] ?? ''}`;
+}

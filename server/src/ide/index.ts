@@ -1,3 +1,4 @@
+export { builtDocument, type BuildChoice, type BuiltDocument } from './built/document';
 export { complete, type CompletionOptions } from './completion/complete';
 export type { HelpOptions } from './help/provider';
 export { hover } from './hover/hover';

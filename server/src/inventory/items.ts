@@ -7,7 +7,7 @@ import { CLAIM, CLAIMS_BY_VOLUME, VOLUME, WORKLOADS_BY_CLAIM } from '../workspac
 import type { ObjectLookup } from '../workspace/object-lookup';
 import type { Workspace } from '../workspace/workspace';
 import { addTo } from '../text/lists';
-import { objectsOfFiles } from './selection';
+import { objectsOfFiles } from '../workspace/selection';
 
 /** Null is unknown, or does not apply to the kind. */
 export interface InventoryItem {
@@ -115,7 +115,7 @@ const { compare } = new Intl.Collator('en', { numeric: true });
 export function listStorage(workspace: Workspace, uris: readonly string[]): InventoryItem[] {
   const ofTemplates = new Set<InventoryItem>();
   const all = objectsOfFiles(workspace, uris)
-    .filter(({ kind, kindSpec }) => kindSpec && KINDS.includes(kind))
+    .filter(({ kind, kindSpec, patch, chunk }) => kindSpec && KINDS.includes(kind) && !patch && !chunk.broken)
     .flatMap((object) => {
       const own = itemsOf(object, workspace);
       if (object.owner) for (const item of own) ofTemplates.add(item);

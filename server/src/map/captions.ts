@@ -44,8 +44,13 @@ function kindOf({ kind, object }: MapNode): string {
 
 function useOf({ to, label }: Edge): string[] {
   if (!isShared(to)) return label ? [`${label} ${to.name}`] : [];
-  const remark = to.health === 'missing' ? ` (${to.note})` : to.health === 'trouble' ? ' (in trouble)' : '';
+  const trouble = to.health === 'trouble' ? ' (in trouble)' : '';
+  const remark = to.health === 'missing' ? ` (${to.note})` : trouble;
   return [`${label ? `${label} ` : ''}${nounOf(to.kind)} ${to.name}${remark}`];
+}
+
+export function originOf({ build, isDeployed }: MapNode): string {
+  return [build && `built by ${build}`, !isDeployed && 'not deployed'].filter(Boolean).join(', ');
 }
 
 /** `users` counts the nodes that name a shared one. */
@@ -59,23 +64,29 @@ export function captionsOf(node: MapNode, width: number, users = 0): Caption[] {
   // An arrow leads from a class to its driver.
   const drivers = isShared(node) ? edges.map(({ to }) => to.name) : [];
   const facts = (object ? briefOf(object).split(' · ') : []).filter((fact) => fact && !drivers.includes(fact));
-  const uses = isShared(node)
-    ? users > 0
-      ? [`used by ${users.toLocaleString('en')} on this map`]
-      : []
-    : edges.flatMap(useOf);
+  const usage = users > 0 ? [`used by ${users.toLocaleString('en')} on this map`] : [];
+  const uses = isShared(node) ? usage : edges.flatMap(useOf);
   const named = uses.length > MAX_USES ? [...uses.slice(0, MAX_USES), `and ${uses.length - MAX_USES} more`] : uses;
   return [
     ...lines('name', name.replace(GENERATED, '$1…'), MAX_NAME),
     ...lines('detail', [kindOf(node), ...facts].join(' · '), MAX_NAME),
+    ...lines('detail', originOf(node), MAX_NAME),
     ...named.flatMap((use) => lines('use', use, MAX_NAME)),
     ...lines('note', reason && `${MARKS.get(health) ?? ''}${reason}`, MAX_REASON),
   ];
 }
 
 /** The whole of it, for a tooltip and for screen readers. */
-export function descriptionOf({ kind, name, namespace, object, note, reason, edges }: MapNode): string {
+export function descriptionOf(node: MapNode): string {
+  const { kind, name, namespace, object, note, reason, edges } = node;
   const what = `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
-  const parts = [what, object && briefOf(object), ...edges.flatMap(useOf).slice(0, MAX_USES), note, reason];
+  const parts = [
+    what,
+    object && briefOf(object),
+    originOf(node),
+    ...edges.flatMap(useOf).slice(0, MAX_USES),
+    note,
+    reason,
+  ];
   return shortened(parts.filter(Boolean).join('. '), 2 * MAX_REASON);
 }

@@ -8,9 +8,10 @@ import { memoize } from '../workspace/memoize';
 import { WORKLOAD_KINDS } from '../workspace/keys';
 import { everyOf, type IndexKey } from '../workspace/object-lookup';
 import { referencesOf } from '../workspace/references';
-import { titleOf } from '../workspace/summary';
-import { storageObjectsOf } from '../workspace/summary';
+import { objectsOfFiles } from '../workspace/selection';
+import { storageObjectsOf, titleOf } from '../workspace/summary';
 import type { FileView } from '../workspace/view';
+import { clusterOf, isDeployed, titleOfBuild } from '../workspace/whereabouts';
 import type { Workspace } from '../workspace/workspace';
 import { isShared, type Edge, type MapNode } from './graph';
 import { conditionOf, firstFindings, type Condition } from './health';
@@ -60,13 +61,21 @@ class Collector {
     return conditionOf(this.check(chunk.uri).file, object, finding);
   }
 
+  private whereaboutsOf(object: KubeObject): Pick<MapNode, 'cluster' | 'isDeployed'> {
+    const { workspace } = this.source;
+    // The map of a dump need not say which dump it is.
+    const cluster = isLive(object.owner ?? object) ? '' : clusterOf(object, workspace).label;
+    return { cluster, isDeployed: isDeployed(object, workspace) };
+  }
+
   add(object: KubeObject): MapNode {
     const known = this.nodes.get(object);
     if (known) return known;
     const uri = object.chunk.uri;
     const name = object.name === undefined && object.declaredBy ? `(of ${object.declaredBy.label})` : titleOf(object);
-    const namespace = this.source.workspace.lookupFrom(object).namespaceOf(object);
-    const id = `${uri} ${object.owner?.name ?? ''} ${object.kind} ${namespace}/${name}`;
+    const { workspace } = this.source;
+    const namespace = workspace.lookupFrom(object).namespaceOf(object);
+    const id = `${uri} ${object.build?.id ?? ''} ${object.owner?.name ?? ''} ${object.kind} ${namespace}/${name}`;
     const repeat = this.repeats.get(id) ?? 0;
     this.repeats.set(id, repeat + 1);
     const node = {
@@ -75,6 +84,8 @@ class Collector {
       name,
       namespace,
       object,
+      build: object.build ? titleOfBuild(object.build, workspace) : '',
+      ...this.whereaboutsOf(object),
       edges: [],
       ...this.conditionOf(object),
     };
@@ -84,15 +95,20 @@ class Collector {
 
   /** Stands in for what a link names, where that is not one known object. */
   private standIn({ kind, name, namespace = '', targets }: Link, from: KubeObject): MapNode {
-    const id = `${targets.length} ${kind} ${namespace}/${name}${isLive(from) ? ` ${from.chunk.uri}` : ''}`;
+    const whereabouts = isShared({ kind }) ? { cluster: '', isDeployed: true } : this.whereaboutsOf(from);
+    const where = isLive(from) ? from.chunk.uri : `${whereabouts.cluster} ${whereabouts.isDeployed}`;
+    const id = `${targets.length} ${kind} ${namespace}/${name} ${where}`;
     const isExternal = targets.length > 1 || kind === 'CSIDriver' || kind === 'Node';
-    const note = targets.length > 1 ? `defined ${targets.length} times` : isExternal ? '' : 'not in these files';
+    const absence = isExternal ? '' : 'not in these files';
+    const note = targets.length > 1 ? `defined ${targets.length} times` : absence;
     const node = this.nodes.get(id) ?? {
       id,
       kind,
       name,
       namespace,
       object: undefined,
+      build: '',
+      ...whereabouts,
       health: isExternal ? 'external' : 'missing',
       note,
       edges: [],
@@ -113,11 +129,9 @@ class Collector {
       const [target, another] = link.targets;
       const other = target && !another ? this.add(target) : this.standIn(link, object);
       const isMissing = other.health === 'missing';
-      const state = !isMissing
-        ? link.state
-        : !link.reversed && !link.label && this.isGone(link, object)
-          ? 'broken'
-          : 'dangling';
+      const isBroken = isMissing && !link.reversed && !link.label && this.isGone(link, object);
+      const missingState = isBroken ? 'broken' : 'dangling';
+      const state = isMissing ? missingState : link.state;
       if (link.reversed)
         this.reversed.push([other, { to: node, state: isMissing ? state : 'expected', label: link.label }]);
       else if (other !== node && !node.edges.slice(-20).some(({ to }) => to === other))
@@ -154,9 +168,7 @@ class Collector {
 /** `withUsers` also brings in what other files hang on these files' objects. */
 export function collect(source: MapSource, uris: readonly string[], withUsers: boolean): MapNode[] {
   const collector = new Collector(source);
-  for (const uri of uris) {
-    for (const object of storageObjectsOf({ objects: source.workspace.objectsFrom(uri) }))
-      if (!object.patch || object.root.get('status').present) collector.add(object);
-  }
+  for (const object of storageObjectsOf({ objects: objectsOfFiles(source.workspace, uris) }))
+    if (!object.patch || object.root.get('status').present) collector.add(object);
   return collector.complete(withUsers);
 }

@@ -22,6 +22,10 @@ export interface MapNode {
   readonly namespace: string;
   /** Undefined for what is only named. */
   readonly object: KubeObject | undefined;
+  /** Both are empty where there is none to name. */
+  readonly build: string;
+  readonly cluster: string;
+  readonly isDeployed: boolean;
   health: Health;
   /** What is wrong, or what it waits for. */
   note: string;

@@ -5,3 +5,4 @@ export { layOut as layOutMap } from './layout';
 export { toMermaid } from './mermaid';
 export { select as selectChains, type Show } from './select';
 export { toSvg } from './svg';
+export { locateOverride } from '../workspace/whereabouts';

@@ -10,7 +10,8 @@ export type Lane = (typeof LANES)[number];
 
 export function laneOf({ kind }: MapNode): Lane {
   if (KIND_INFO.get(kind)?.role === 'workload') return 'workloads';
-  if (isShared({ kind })) return kind === 'CSIDriver' ? 'drivers' : kind.endsWith('Class') ? 'classes' : 'nodes';
+  if (kind === 'CSIDriver') return 'drivers';
+  if (isShared({ kind })) return kind.endsWith('Class') ? 'classes' : 'nodes';
   return kind === 'CSIStorageCapacity' || KINDS.get(kind)?.namespaced === false ? 'volumes' : 'claims';
 }
 
@@ -33,13 +34,20 @@ export interface Section {
   readonly chains: (readonly MapNode[])[];
 }
 
-const stateOf = (chain: readonly MapNode[]): Section['state'] =>
-  chain.some(isTroubled) ? 'trouble' : chain.some(({ health }) => health === 'waiting') ? 'waiting' : 'fine';
+function stateOf(chain: readonly MapNode[]): Section['state'] {
+  if (chain.some(isTroubled)) return 'trouble';
+  return chain.some(({ health }) => health === 'waiting') ? 'waiting' : 'fine';
+}
+
+const NOT_DEPLOYED = 'Not deployed';
 
 function titleOf(chain: readonly MapNode[]): string {
+  if (chain.every(({ isDeployed }) => !isDeployed)) return NOT_DEPLOYED;
   const namespace = chain.find((node) => node.namespace)?.namespace;
-  if (namespace) return `Namespace ${namespace}`;
-  return chain.every((node) => laneOf(node) === 'volumes') ? 'Not claimed' : 'No namespace given';
+  const cluster = chain.find((node) => node.cluster)?.cluster;
+  const unnamed = chain.every((node) => laneOf(node) === 'volumes') ? 'Not claimed' : 'No namespace given';
+  const title = namespace ? `Namespace ${namespace}` : unnamed;
+  return cluster ? `${cluster} · ${title}` : title;
 }
 
 const byName = (a: MapNode, b: MapNode): number => a.name.localeCompare(b.name, 'en', { numeric: true });
@@ -47,7 +55,7 @@ const driverOf = (node: MapNode): MapNode => node.edges[0]?.to ?? node;
 const leadOf = (chain: readonly MapNode[]): MapNode =>
   chain.find((node) => laneOf(node) === 'claims') ?? (chain[0] as MapNode);
 
-/** One section for each namespace and state, so that no trouble is below what is well. */
+/** One section for each cluster, namespace and state, so that no trouble is below what is well. */
 export function sectionsOf(chains: readonly (readonly MapNode[])[]): Section[] {
   const sections = new Map<string, Section>();
   const members = new Set(chains.flat());
@@ -67,7 +75,10 @@ export function sectionsOf(chains: readonly (readonly MapNode[])[]): Section[] {
     sections.set(`${state} ${title}`, section);
     section.chains.push(own);
   }
-  const sorted = [...sections.values()].sort((a, b) => a.title.localeCompare(b.title, 'en', { numeric: true }));
+  const rankOf = ({ title }: Section): number => Number(title === NOT_DEPLOYED);
+  const sorted = [...sections.values()].sort(
+    (a, b) => rankOf(a) - rankOf(b) || a.title.localeCompare(b.title, 'en', { numeric: true }),
+  );
   for (const section of sorted) section.chains.sort((a, b) => byName(leadOf(a), leadOf(b)));
   const common = [...shared].sort(
     (a, b) => Number(isTroubled(b)) - Number(isTroubled(a)) || byName(driverOf(a), driverOf(b)) || byName(a, b),

@@ -33,14 +33,8 @@ function linkOf(reference: Reference, lookup: ObjectLookup): Link {
   if (kind === 'CSINode' && targets.length === 0)
     return { kind: 'Node', name, namespace, targets: lookup.findByName('Node', name), state: 'named' };
   const isSource = field.parent?.name.startsWith('dataSource') === true;
-  return {
-    kind,
-    name,
-    namespace,
-    targets,
-    state: 'named',
-    label: isSource ? (kind === CLAIM ? 'clone of' : 'restores') : undefined,
-  };
+  const sourceLabel = kind === CLAIM ? 'clone of' : 'restores';
+  return { kind, name, namespace, targets, state: 'named', label: isSource ? sourceLabel : undefined };
 }
 
 function claimLinks(claim: KubeObject, named: readonly Link[], lookup: ObjectLookup): Link[] {

@@ -1,6 +1,7 @@
 // The map as a Mermaid flowchart, which is laid out where it is shown.
 import { shortened } from '../text/strings';
 import { briefOf } from '../workspace/summary';
+import { originOf } from './captions';
 import type { LinkState, MapNode } from './graph';
 import type { Selection } from './select';
 import { sheetOf } from './sheets';
@@ -16,8 +17,9 @@ const STYLES = [
 const escaped = (text: string): string =>
   text.replace(/[^A-Za-z0-9 .,/+·…-]/gu, (character) => `#${character.codePointAt(0)};`);
 
-function labelOf({ kind, name, namespace, object, note }: MapNode): string {
-  const lines = [kind, namespace ? `${namespace}/${name}` : name, object ? briefOf(object) : '', note];
+function labelOf(node: MapNode): string {
+  const { kind, name, namespace, object, note } = node;
+  const lines = [kind, namespace ? `${namespace}/${name}` : name, object ? briefOf(object) : '', originOf(node), note];
   return lines
     .filter(Boolean)
     .map((line) => escaped(shortened(line, 120)))

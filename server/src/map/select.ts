@@ -93,14 +93,17 @@ function matching(chains: MapNode[][], filter: string): MapNode[][] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   if (words.length === 0) return chains;
   return chains.filter((chain) => {
-    const names = sheetOf(chain).nodes.map(({ namespace, name }) => `${namespace}/${name}`.toLowerCase());
+    const names = sheetOf(chain).nodes.map(({ cluster, namespace, name }) =>
+      `${cluster} ${namespace}/${name}`.toLowerCase(),
+    );
     return words.every((word) => names.some((name) => name.includes(word)));
   });
 }
 
 export function select(nodes: readonly MapNode[], { show, whole, most, atCursor, filter = '' }: Wanted): Selection {
-  const objects = nodes.filter(({ object }) => object).length;
-  if (objects === 0) return { chains: [], summary: 'No storage objects here.', isPartial: false };
+  const written = nodes.filter(({ object }) => object);
+  const objects = written.filter(({ isDeployed }) => isDeployed).length;
+  if (written.length === 0) return { chains: [], summary: 'No storage objects here.', isPartial: false };
   const finder = new Chains(nodes);
   const every = finder.all();
   const all = matching(every, filter);
@@ -126,14 +129,12 @@ export function select(nodes: readonly MapNode[], { show, whole, most, atCursor,
   const chains = choices.flatMap(([chosen]) => chosen);
   const drawn = new Set(chains.flat());
   const isPartial = all.some((chain) => chain.some((node) => !drawn.has(node)));
-  const stuck = inTrouble(every).length;
+  const live = every.filter((chain) => chain.some(({ isDeployed }) => isDeployed));
+  const stuck = inTrouble(live).length;
+  const setApart = written.length > objects ? ` ${counted(written.length - objects, 'object')} not deployed.` : '';
   const matches = isFiltered ? ` The filter matches ${all.length === 0 ? 'none' : counted(all.length, 'chain')}.` : '';
-  const total = `${counted(objects, 'object')} in ${counted(every.length, 'chain')}, ${stuck === 0 ? 'none' : stuck.toLocaleString('en')} in trouble.${matches}`;
-  const showing =
-    choices.length > 0
-      ? ` Showing ${choices.map(([, words]) => words).join(' and ')}.`
-      : show === 'cursor'
-        ? ' Put the cursor in an object to see its chain.'
-        : '';
+  const total = `${counted(objects, 'object')} in ${counted(live.length, 'chain')}, ${stuck === 0 ? 'none' : stuck.toLocaleString('en')} in trouble.${setApart}${matches}`;
+  const hint = show === 'cursor' ? ' Put the cursor in an object to see its chain.' : '';
+  const showing = choices.length > 0 ? ` Showing ${choices.map(([, words]) => words).join(' and ')}.` : hint;
   return { chains, isPartial, summary: isPartial ? total + showing : total };
 }

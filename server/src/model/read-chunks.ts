@@ -12,6 +12,7 @@ import { partsOf } from './document-parts';
 import { itemContext, type ChunkContext } from './objects';
 import { isDump, type Part } from './pasted';
 import { holdsStorageKind, isPlainlyForeign, mayDeclareStorage, mayHoldEvidence, mayHoldStorage } from './recognise';
+import { mayHoldRelated } from './related-kinds';
 import { REMARKS } from './remarks';
 
 /** Undefined if the document is no List that can be cut. */
@@ -104,6 +105,7 @@ export const isWorthParsing = cached((chunk: Chunk): boolean => {
   const { text, context } = chunk;
   if (context.isItem || context.remark) return true;
   if (!isPlainlyForeign(text) && (mayHoldStorage(text) || mayHoldEvidence(text))) return true;
+  if (mayHoldRelated(text) && !chunk.broken) return true;
   // Values that do not parse hide the storage that they declare.
   return mayDeclareStorage(chunk) && chunk.broken;
 });

@@ -5,6 +5,7 @@ import { KIND_INFO } from '../catalog/kinds';
 import { groupOf, KINDS, objectType } from '../catalog/structure';
 import type { ChunkText } from '../syntax/nodes';
 import type { Field } from './field';
+import { mayHoldRelated } from './related-kinds';
 
 /** Where each workload keeps its pod's spec. */
 export const POD_SPEC_PATHS: ReadonlyMap<string, string> = new Map(
@@ -170,7 +171,7 @@ export const mayHoldEvidence = (text: string): boolean =>
 
 /** Whether a file may hold or declare storage, or hold evidence about it. */
 export const mayMatter = (file: ChunkText): boolean =>
-  mayHoldStorage(file.text) || mayHoldEvidence(file.text) || mayDeclareStorage(file);
+  mayHoldStorage(file.text) || mayHoldEvidence(file.text) || mayHoldRelated(file.text) || mayDeclareStorage(file);
 
 const TOP_KIND = /^["']?kind["']?[ \t]*:(?: +([A-Za-z]\w*) *\r?$)?/gm;
 const TOP_API_VERSION = /^apiVersion: +([\w./-]+) *\r?$/m;

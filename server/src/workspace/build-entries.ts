@@ -4,6 +4,7 @@ import type { Builds } from '../derive/builds/builds';
 import { declaredInBuild } from '../derive/declarations';
 import { derivedObjects, type KubeObject } from '../model/objects';
 import { byOrigin } from '../model/origins';
+import { isRelated } from '../model/related-kinds';
 import type { ChunkText } from '../syntax/nodes';
 import { cached } from '../text/cached';
 import { addTo, isSameList } from '../text/lists';
@@ -31,8 +32,8 @@ const withoutObjects = new WeakSet<BuiltResource['node']>();
 
 function objectsOf({ node, chunk, partial }: BuiltResource, { id, label }: Build): KubeObject[] {
   if (withoutObjects.has(node)) return [];
-  const objects = derivedObjects(node, chunk, { build: { id, label }, partial }).filter(
-    ({ role }) => role !== 'foreign' && role !== 'list',
+  const objects = derivedObjects(node, chunk, { build: { id, label }, partial }).filter((object) =>
+    object.role === 'foreign' ? isRelated(object) : object.role !== 'list',
   );
   if (objects.length === 0) withoutObjects.add(node);
   return objects;

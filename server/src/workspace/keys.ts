@@ -4,6 +4,7 @@ import { podSpecOf, type KubeObject } from '../model/objects';
 import type { Field } from '../model/field';
 import { POD_SPEC_PATHS } from '../model/recognise';
 import { annotation, classField, isIncomplete } from '../model/binding-spec';
+import { kindOfType, typeOfResource } from '../model/related-kinds';
 import { namespacedValues, type IndexKey } from './object-lookup';
 
 export const CLAIM = 'PersistentVolumeClaim';
@@ -84,3 +85,22 @@ export const DRIVER_USERS: IndexKey = {
   kinds: CLASS_KINDS,
   valuesOf: () => [''],
 };
+
+/** For one of `RELATED`. Other groups have kinds of the same name. */
+const relatedKey = (type: string, valuesOf: IndexKey['valuesOf']): IndexKey => ({
+  kinds: [kindOfType(type)],
+  valuesOf: (object, namespace) => (typeOfResource(object.root) === type ? valuesOf(object, namespace) : []),
+});
+
+/** Every one, under the empty value. */
+export const everyRelated = (type: string): IndexKey => relatedKey(type, () => ['']);
+
+export const relatedByNamespace = (type: string): IndexKey => relatedKey(type, (_, namespace) => [namespace]);
+
+/** Under `namespace/name`, for each name that it refers to. */
+export const relatedByName = (type: string, namesIn: (root: Field) => Field[]): IndexKey =>
+  relatedKey(type, ({ root }, namespace) =>
+    namesIn(root)
+      .flatMap(written)
+      .map((name) => `${namespace}/${name}`),
+  );

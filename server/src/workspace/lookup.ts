@@ -1,6 +1,6 @@
 // The index as seen from one place. It can note what it was asked, so that an answer is known to be stale when that changes.
 import { KIND_INFO } from '../catalog/kinds';
-import type { KubeObject } from '../model/objects';
+import { isDerived, type KubeObject } from '../model/objects';
 import type { Bucket, Places } from './bucket';
 import {
   ANY_NAMESPACE,
@@ -99,6 +99,27 @@ export class Lookup implements ObjectLookup {
 
   findAppliedWith(key: IndexKey, value: string): readonly KubeObject[] {
     return this.read(key, value).select(scopesOf(this.place).appliedWith, this.index);
+  }
+
+  findDeployedWith(key: IndexKey, value: string): readonly KubeObject[] {
+    return this.read(key, value).select(scopesOf(this.place).deployedWith, this.index);
+  }
+
+  findInCluster(key: IndexKey, value: string): readonly KubeObject[] {
+    return this.read(key, value).select(scopesOf(this.place).cluster, this.index);
+  }
+
+  findNearestInCluster(key: IndexKey, value: string): readonly KubeObject[] {
+    const { build, isOneCluster } = this.place;
+    // The values of a chart are in no build, and yet may be installed with one.
+    const isApplied = (object: KubeObject): boolean => build === undefined || isOneCluster || isDerived(object);
+    const inCluster = this.findInCluster(key, value).filter(isApplied);
+    if (inCluster.length < 2) return inCluster;
+    for (const scope of scopesOf(this.place).nearestFirst) {
+      const nearest = inCluster.filter((object) => scope.holds(this.index.placeOf(object)));
+      if (nearest.length > 0) return nearest;
+    }
+    return inCluster;
   }
 
   lookupFrom(object: KubeObject): ObjectLookup {

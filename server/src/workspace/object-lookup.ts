@@ -32,6 +32,12 @@ export interface ObjectLookup {
   findByDistance(key: IndexKey, value: string): Iterable<Found>;
   /** The objects with this value that are applied whenever this file is, its own included. Use it to find conflicts. */
   findAppliedWith(key: IndexKey, value: string): readonly KubeObject[];
+  /** Those, and the ones that Flux or Argo CD applies to the same cluster. */
+  findDeployedWith(key: IndexKey, value: string): readonly KubeObject[];
+  /** Those, and where no deployer says which cluster this goes to, all that may go to the same. */
+  findInCluster(key: IndexKey, value: string): readonly KubeObject[];
+  /** `findNearest` among those of `findInCluster`. What is built does not see a file that is in no build. */
+  findNearestInCluster(key: IndexKey, value: string): readonly KubeObject[];
   /** Whether more than `limit` objects that are not far have this value. */
   exceeds(key: IndexKey, value: string, limit: number): boolean;
   /** The neighbours of another object, to follow a chain from where that one is written. */

@@ -1,6 +1,7 @@
 // What decides which other objects an object can mean.
 import { KINDS } from '../catalog/structure';
 import type { Build } from '../derive/builds/build';
+import { isArchivePath } from '../derive/builds/clusters';
 import { isLive, type KubeObject } from '../model/objects';
 import { folderOf, isProjectUri } from '../text/uris';
 import type { FileTree } from './file-tree';
@@ -22,6 +23,10 @@ export interface Place {
   /** The id of the build. */
   readonly build: string | undefined;
   readonly isVariant: boolean;
+  /** The id of the cluster, where Flux or Argo CD applies it. */
+  readonly cluster: string | undefined;
+  /** It lies in an archive, or in a build that nothing deploys. */
+  readonly isSetAside: boolean;
 }
 
 const ENVIRONMENT_PARENT = /^(?:overlays?|envs?|environments?|clusters)$/;
@@ -84,13 +89,17 @@ export function placeOfFile(
     isOneCluster,
     build: undefined,
     isVariant: false,
+    cluster: undefined,
+    isSetAside: root !== '' && isArchivePath(uri.slice(root.length)),
   };
 }
 
 export function placeInBuild(uri: string, build: Build, files: FileTree): Place {
   const place = placeOfFile(uri, files);
   const environment = environmentOf(`${build.folder.slice(place.root.length)}/`) || place.environment;
-  return { ...place, environment, build: build.id, isVariant: build.isVariant };
+  const { id, hasDeployer, isSetAside } = build.cluster;
+  const cluster = hasDeployer ? id : undefined;
+  return { ...place, environment, build: build.id, isVariant: build.isVariant, cluster, isSetAside };
 }
 
 export const isSamePlace = (one: Place, other: Place): boolean =>

@@ -15,6 +15,10 @@ export interface Scopes {
   readonly nearestFirst: readonly Scope[];
   /** What is applied whenever this place is: its build, or else its folder. */
   readonly appliedWith: Scope;
+  /** What is known to reach its cluster: that of Flux or Argo CD, or else `appliedWith`. */
+  readonly deployedWith: Scope;
+  /** That, and where no deployer says more, all that is no alternative to it. */
+  readonly cluster: Scope;
 }
 
 export function labelsOf({ uri, inProject, folder, environment, build }: Place): string[] {
@@ -83,10 +87,40 @@ function appliedWith(place: Place): Scope {
   return { id: `applied ${environment}/${folder}`, distance: 'near', labels: [`folder ${folder}`], holds };
 }
 
+function deployedWith(place: Place): Scope {
+  const { cluster } = place;
+  if (cluster === undefined || place.isSetAside) return appliedWith(place);
+  return {
+    id: `cluster ${cluster}`,
+    distance: 'far',
+    holds: (other) => other.cluster === cluster && !other.isSetAside,
+  };
+}
+
+function clusterScope(place: Place): Scope {
+  const { build, folder, cluster, isSetAside, isOneCluster } = place;
+  if (!isOneCluster && (cluster !== undefined || isSetAside)) return deployedWith(place);
+  const farthest = nearestFirst(place).at(-1) ?? fileScope(place);
+  // A file that lies beside those of a build, and is in none, has been left out.
+  const isLeftOut = (other: Place): boolean =>
+    build !== undefined && other.build === undefined && other.folder === folder;
+  return {
+    ...farthest,
+    id: `cluster of ${build === undefined ? '' : folder} ${place.isDump && place.uri} ${farthest.id}`,
+    labels: undefined,
+    holds: (other) => other === place || (farthest.holds(other) && !other.isSetAside && !isLeftOut(other)),
+  };
+}
+
 const known = new WeakMap<Place, Scopes>();
 
 export function scopesOf(place: Place): Scopes {
-  const scopes = known.get(place) ?? { nearestFirst: nearestFirst(place), appliedWith: appliedWith(place) };
+  const scopes = known.get(place) ?? {
+    nearestFirst: nearestFirst(place),
+    appliedWith: appliedWith(place),
+    deployedWith: deployedWith(place),
+    cluster: clusterScope(place),
+  };
   known.set(place, scopes);
   return scopes;
 }

@@ -3,7 +3,7 @@ import type { Build, BuildProblem } from '../derive/builds/build';
 import { NO_BUILDS, updateBuilds, type Builds } from '../derive/builds/builds';
 import { isSuperseded } from '../derive/declarations/declaration';
 import { isConfiguration } from '../derive/project-files';
-import { isDerived, type KubeObject } from '../model/objects';
+import { isDerived, type BuildName, type KubeObject } from '../model/objects';
 import { chunkOf } from '../model/origins';
 import { SourceFile } from '../model/source-file';
 import type { ChunkText, Span } from '../syntax/nodes';
@@ -217,6 +217,14 @@ export class Workspace implements Index {
 
   buildsOf(uri: string): readonly Build[] {
     return this.buildEntries.of(uri).map(({ build }) => build);
+  }
+
+  buildOf(name: BuildName | undefined): Build | undefined {
+    return name && this.buildEntries.byId.get(name.id)?.build;
+  }
+
+  objectsOf({ id }: BuildName): readonly KubeObject[] {
+    return this.buildEntries.byId.get(id)?.objects ?? [];
   }
 
   buildProblemsIn(uri: string): { build: Build; problem: BuildProblem }[] {

@@ -4,7 +4,6 @@ import {
   CLAIM,
   CLAIMS_BY_CLASS,
   CLAIMS_BY_VOLUME,
-  DEFAULT_CLASSES,
   UNKNOWN_CLASS,
   VOLUME,
   VOLUMES_BY_CLAIM,
@@ -12,6 +11,7 @@ import {
 } from '../../workspace/keys';
 import { everyOf, type ObjectLookup } from '../../workspace/object-lookup';
 import { checkVolumeFits, type Failure, type VolumeFit } from './checks';
+import { classOf } from './claim-class';
 import { VolumeIndex, MAX_CANDIDATES } from './volume-index';
 import {
   annotation,
@@ -56,13 +56,6 @@ export type Binding = ClassInUse &
     /** `isPastLimit`: only because there were too many volumes to try. */
     | { readonly outcome: 'unknown'; readonly isPastLimit?: boolean }
   );
-
-function classInUse(claim: KubeObject, lookup: ObjectLookup): ClassInUse {
-  const field = classField(claim);
-  const byDefault = field.absent;
-  const found = byDefault ? lookup.findNearest(DEFAULT_CLASSES, '') : lookup.findByName('StorageClass', field.string);
-  return { byDefault, storageClass: found.length === 1 ? found[0] : undefined };
-}
 
 function isBound(claim: KubeObject): boolean {
   return (
@@ -231,7 +224,7 @@ export function bindingOf(claim: KubeObject, from: ObjectLookup): Binding {
   const volumeName = claim.root.at('spec.volumeName').text;
   if (isIncomplete(claim) || lookup.isPatched(claim) || volumeName === undefined)
     return { outcome: 'unknown', storageClass: undefined, byDefault: false };
-  const used = classInUse(claim, lookup);
+  const used = { storageClass: classOf(claim, lookup), byDefault: classField(claim).absent };
   if (isBound(claim))
     return volumeName
       ? { outcome: 'bound', ...used, volumeName, volume: lookup.findUnique(VOLUME, volumeName) }

@@ -1,9 +1,9 @@
 // What becomes of a disk or a snapshot when the object that stands for it is deleted.
-import { classField } from '../../model/binding-spec';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
-import { CLAIM, DEFAULT_CLASSES, VOLUME, VOLUMES_BY_CLAIM } from '../../workspace/keys';
+import { CLAIM, VOLUME, VOLUMES_BY_CLAIM } from '../../workspace/keys';
 import type { ObjectLookup } from '../../workspace/object-lookup';
+import { classOf, defaultClassOf } from '../binding/claim-class';
 
 const POLICIES: ReadonlyMap<string, { readonly path: string; readonly unset?: string }> = new Map([
   [VOLUME, { path: 'spec.persistentVolumeReclaimPolicy', unset: 'Retain' }],
@@ -39,13 +39,7 @@ export function volumeOf(claim: KubeObject, lookup: ObjectLookup): KubeObject | 
   return only(lookup.findNearestIn(VOLUMES_BY_CLAIM, claim.namespace ?? '', claim.name ?? ''));
 }
 
-export const defaultClassOf = (lookup: ObjectLookup): KubeObject | undefined =>
-  only(lookup.findNearest(DEFAULT_CLASSES, ''));
-
-export function classOf(claim: KubeObject, lookup: ObjectLookup): KubeObject | undefined {
-  const field = classField(claim);
-  return field.absent ? defaultClassOf(lookup) : lookup.findUnique('StorageClass', field.string);
-}
+export { classOf, defaultClassOf };
 
 /** The policy that decides for an object that holds data, where the files say. */
 export function policyOf(object: KubeObject, lookup: ObjectLookup): Policy | undefined {

@@ -34,11 +34,25 @@ export interface BuildOwner {
   readonly parent: string | undefined;
 }
 
+/** Where a build goes, as far as the files tell. */
+export interface BuildCluster {
+  /** Both are empty where nothing sets it apart from the other builds. An overlay that nothing deploys stands for a cluster. */
+  readonly id: string;
+  readonly label: string;
+  /** Flux or Argo CD applies it, so the builds with the same `id` are known to meet. */
+  readonly hasDeployer: boolean;
+  /** It lies in an archive, or among deployed folders and is not one of them. */
+  readonly isSetAside: boolean;
+}
+
 export interface Build extends BuildName {
   /** The URI of the folder that is built. */
   readonly folder: string;
   readonly resources: readonly BuiltResource[];
   readonly problems: readonly BuildProblem[];
+  /** The URIs of the files that it read or looked for. */
+  readonly reads: ReadonlySet<string>;
+  readonly cluster: BuildCluster;
   /** Another build of the same resources, such as a sibling overlay, may go to another cluster. */
   readonly isVariant: boolean;
   /** Undefined for a kustomization that neither Flux nor Argo CD is seen to apply. */

@@ -5,6 +5,7 @@ import { SharedMap } from '../../text/shared-map';
 import { fileNameOf, foldersAbove } from '../../text/uris';
 import { type Work } from '../../text/work';
 import type { Build, BuildProblem, BuiltResource } from './build';
+import { clustersOf, isSameCluster } from './clusters';
 import { runAll, type Runs } from './order';
 import { BuildPlan, hasSameOutline, isBuildFile } from './plan';
 import type { RunResult } from './run';
@@ -74,17 +75,21 @@ function buildsOf(
     return results.some(({ log }) => log.used.has(key));
   };
   return new Map(
-    results.map((result) => {
+    Array.from(clustersOf(results, variants, roots), ([result, cluster]) => {
       const { id, folders, owner, resources, log } = result;
       const known = before?.builds.get(result);
       const problems = [...log.problems, ...log.unused.filter((problem) => !isUsed(problem))];
       const isVariant = variants.has(id);
-      if (known?.isVariant === isVariant && isSameList(known.problems, problems)) return [result, known];
+      if (
+        known?.isVariant === isVariant &&
+        isSameList(known.problems, problems) &&
+        isSameCluster(known.cluster, cluster)
+      )
+        return [result, known];
       const label = labelOf(result, roots);
-      return [
-        result,
-        { id, label, folder: folders[0] ?? '', resources, problems, isVariant, owner, isIncomplete: log.isIncomplete },
-      ];
+      const { reads, isIncomplete } = log;
+      const folder = folders[0] ?? '';
+      return [result, { id, label, folder, resources, problems, reads, cluster, isVariant, owner, isIncomplete }];
     }),
   );
 }

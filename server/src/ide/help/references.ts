@@ -1,10 +1,10 @@
 // Completion of real names, and a hover that summarises what a name means.
-import { URI } from 'vscode-uri';
 import type { HelpProvider, Suggestion } from './provider';
 import { codeSpan, escapeMarkdown } from '../../text/markdown';
 import type { FieldAtOffset } from '../../model/source-file';
 import type { KubeObject } from '../../model/objects';
 import { shortened } from '../../text/strings';
+import { linkToLine } from '../hover/links';
 import { forecastOf } from '../inlay-hints';
 import { CLAIM, DRIVER_USERS } from '../../workspace/keys';
 import { Chunk } from '../../model/chunk';
@@ -24,13 +24,7 @@ const referenceAt = ({ object, field, on }: FieldAtOffset): Reference | undefine
 
 function linkTo(object: KubeObject, { workspace }: FileView): string {
   const location = locationOf(object, workspace);
-  if (!location) return '';
-  const line = location.range.start.line + 1;
-  const label = escapeMarkdown(`${URI.parse(location.uri).path.split('/').slice(-2).join('/')}:${line}`);
-  // Only a file can be linked to: another scheme might be a command.
-  return location.uri.startsWith('file:')
-    ? `[${label}](<${location.uri.replace(/[<>\s]/g, encodeURIComponent)}#L${line}>)`
-    : label;
+  return location ? linkToLine(location) : '';
 }
 
 function summaryOf(object: KubeObject, file: FileView): string {

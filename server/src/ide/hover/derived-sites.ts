@@ -24,7 +24,7 @@ export function ownChunk(file: SourceFile, chunk: ChunkText): ChunkText | undefi
 }
 
 /** The innermost chunk at a file offset, whether or not it holds objects of its own. */
-function anyChunkAt({ sourceFile }: FileView, offset: number): Chunk | undefined {
+export function anyChunkAt({ sourceFile }: FileView, offset: number): Chunk | undefined {
   return sourceFile.allChunks.findLast(
     (chunk) =>
       !chunk.context.remark &&

@@ -12,13 +12,15 @@ import { GRPC_CODES } from '../../status/grpc';
 import { codeSpan } from '../../text/markdown';
 import { isDerived } from '../../model/objects';
 import { derivedSitesAt, viewFrom, type DerivedSite } from './derived-sites';
+import { builtHover } from '../built/hover';
 import { blankInvalidLines } from '../cursor/repair';
 import { namesNoKind } from '../completion/target';
 
 function siteIn(chunk: Chunk, offset: number): FieldAtOffset | undefined {
   const wordIn = (read: Chunk): FieldAtOffset | undefined => {
     const site = fieldAtOffset(read, offset);
-    return site && spanOf(site) && site;
+    if (site && spanOf(site)) return site;
+    return undefined;
   };
   const reread = (text: string): FieldAtOffset | undefined => wordIn(new Chunk(text, chunk.context));
   const isRepairable = chunk.broken && !(chunk.root?.type === 'map' && chunk.root.flow);
@@ -36,8 +38,8 @@ function spanOf({ field: { entry, node }, on }: FieldAtOffset): Span | undefined
 
 function describeHeader({ object, field }: FieldAtOffset, release: Release): string | undefined {
   const { kindSpec, role } = object;
-  if (field.name === 'kind')
-    return kindSpec ? describeKind(kindSpec) : role === 'list' ? allDocs().get('List')?.text : undefined;
+  if (field.name === 'kind' && role === 'list') return allDocs().get('List')?.text;
+  if (field.name === 'kind') return kindSpec && describeKind(kindSpec);
   const version = kindSpec?.versions.find(({ apiVersion }) => apiVersion === field.string);
   return kindSpec && version && describeVersion(kindSpec, version, release);
 }
@@ -84,21 +86,32 @@ function writtenSiteAt({ sourceFile }: FileView, fileOffset: number): DerivedSit
   return chunk && site && span && site.object.role !== 'foreign' ? { ...site, chunk, span } : undefined;
 }
 
-export function hover(file: FileView, position: Position, { providers, storageOnly }: HelpOptions): Hover | undefined {
-  const { sourceFile, release } = file;
-  const fileOffset = sourceFile.lines.offsetAt(position);
+const SECTION_BREAK = '\n\n---\n\n';
+
+function sectionsAbout(site: DerivedSite, file: FileView, { providers, storageOnly }: HelpOptions): string[] {
+  const { object } = site;
+  const isCovered = storageOnly && !namesNoKind(object) && !isDerived(object);
+  const sections = [
+    describeOwn(site, file.release, isCovered),
+    ...providers.map(({ describe }) => describe?.(site, viewFrom(file, site))),
+  ].filter(Boolean);
+  if (sections.length === 0 && !isCovered) sections.push(describeItsField(site, file.release));
+  // A hover shows only its first few lines without scrolling, so the warning leads.
+  return [describeMissingPolicy(site), ...sections].flatMap((section) => section || []);
+}
+
+export function hover(file: FileView, position: Position, options: HelpOptions): Hover | undefined {
+  const fileOffset = file.sourceFile.lines.offsetAt(position);
   const written = writtenSiteAt(file, fileOffset);
   const isKnown = written && !(written.on === 'value' && written.field.isPlaceholder);
   const site = isKnown ? written : (derivedSitesAt(file, fileOffset)[0] ?? written);
-  if (!site) return undefined;
-  const { chunk, span, object } = site;
-  const isCovered = storageOnly && !namesNoKind(object) && !isDerived(object);
-  const sections = [
-    describeOwn(site, release, isCovered),
-    ...providers.map(({ describe }) => describe?.(site, viewFrom(file, site))),
-  ].filter(Boolean);
-  if (sections.length === 0 && !isCovered) sections.push(describeItsField(site, release));
-  // A hover shows only its first few lines without scrolling, so the warning leads.
-  const value = [describeMissingPolicy(site), ...sections].filter(Boolean).join('\n\n---\n\n');
-  return value ? { contents: { kind: MarkupKind.Markdown, value }, range: sourceFile.rangeOf(chunk, span) } : undefined;
+  const built = builtHover(file, fileOffset);
+  // What is said of one build's value would pass for that of all.
+  const isOfOneBuild = !isKnown && built?.differsByBuild === true;
+  const sections = site && !isOfOneBuild ? sectionsAbout(site, file, options) : [];
+  if (built?.isAsWritten) sections.push(built.markdown);
+  else if (built) sections.unshift(built.markdown);
+  if (sections.length === 0) return undefined;
+  const range = site ? file.sourceFile.rangeOf(site.chunk, site.span) : built?.range;
+  return { contents: { kind: MarkupKind.Markdown, value: sections.join(SECTION_BREAK) }, range };
 }

@@ -4,6 +4,7 @@ import {
   drawMap,
   isInside,
   layOutMap,
+  locateOverride,
   locationOf,
   selectChains,
   type MapNode,
@@ -71,7 +72,7 @@ class Mapper {
     const places = layout.boxes.map(({ node: { id, object, edges } }) => ({
       id,
       uses: edges.map(({ to }) => to.id),
-      location: object && locationOf(object, source.workspace),
+      location: object && (locateOverride(object, source.workspace) ?? locationOf(object, source.workspace)),
       atCursor: object !== undefined && object === atCursor,
     }));
     return {

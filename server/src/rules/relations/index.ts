@@ -1,4 +1,5 @@
 import type { RuleGroup } from '../rule';
+import { admission } from './admission';
 import { cannotBind } from './cannot-bind';
 import { defaultClasses, defaultSnapshotClasses } from './defaults';
 import { nearMisses } from './near-misses';
@@ -13,6 +14,7 @@ export const relationRules: RuleGroup = {
   title: 'Between objects',
   checks: [],
   relationChecks: [
+    admission,
     unknownClasses,
     cannotBind,
     claimedTwice,

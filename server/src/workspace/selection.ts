@@ -1,8 +1,9 @@
 // The objects that some files stand for.
-import { isSuperseded } from '../derive/declarations/declaration';
+import { declarationOf, isSuperseded } from '../derive/declarations/declaration';
+import { isKustomization } from '../derive/kustomize/folders';
 import type { KubeObject } from '../model/objects';
 import { folderOf } from '../text/uris';
-import type { Workspace } from '../workspace/workspace';
+import type { Workspace } from './workspace';
 
 /** A chart's template whose claims its values declare. */
 function isFilledInByValues({ chunk, declaredBy }: KubeObject, workspace: Workspace): boolean {
@@ -13,22 +14,19 @@ function isFilledInByValues({ chunk, declaredBy }: KubeObject, workspace: Worksp
     .some(({ declaredBy: values, kindSpec }) => values && kindSpec?.namespaced);
 }
 
+/** Another object stands for the same thing, and says more. */
+const isRepeat = (object: KubeObject, workspace: Workspace): boolean =>
+  (declarationOf(object)?.isUninstalled === true && isSuperseded(object, workspace.objectsFrom(object.chunk.uri))) ||
+  (object.kindSpec?.namespaced === true && isFilledInByValues(object, workspace));
+
 /** Those to which one of the files gives a value, and all that a kustomization among them builds. Each appears once. */
 export function objectsOfFiles(workspace: Workspace, uris: readonly string[]): KubeObject[] {
   const given = new Set(uris);
-  const folders = new Set(uris.filter((uri) => /\/kustomization[^/]*$/i.test(uri)).map(folderOf));
-  const builds = new Set(
-    workspace.builds
-      .filter(({ folder, owner }) => folders.has(folder) || given.has(owner?.resource.chunk.uri ?? ''))
-      .map(({ id }) => id),
-  );
+  const folders = new Set(uris.filter(isKustomization).map(folderOf));
   const objects = new Set(uris.flatMap((uri) => workspace.objectsFrom(uri)));
-  for (const object of workspace.objects()) if (object.build && builds.has(object.build.id)) objects.add(object);
-  return [...objects].filter(
-    (object) =>
-      !object.patch &&
-      !object.chunk.broken &&
-      !(object.declaredBy && isSuperseded(object, workspace.objectsFrom(object.chunk.uri))) &&
-      !(object.kindSpec?.namespaced && isFilledInByValues(object, workspace)),
-  );
+  for (const build of workspace.builds) {
+    if (folders.has(build.folder) || given.has(build.owner?.resource.chunk.uri ?? ''))
+      for (const object of workspace.objectsOf(build)) objects.add(object);
+  }
+  return [...objects].filter((object) => !isRepeat(object, workspace));
 }

@@ -1,0 +1,17 @@
+// What the files say backs a claim up. A cluster may have more, so an empty answer means "none in these files".
+import type { KubeObject } from '../../model/objects';
+import type { ObjectLookup } from '../../workspace/object-lookup';
+import type { Backup } from './backup';
+import { kopiurBackups, volSyncBackups } from './by-name';
+import { databaseBackups } from './databases';
+import { k8upBackups } from './k8up';
+import { longhornBackups } from './longhorn';
+import { veleroBackups } from './velero';
+
+const TOOLS = [databaseBackups, volSyncBackups, kopiurBackups, k8upBackups, longhornBackups, veleroBackups];
+
+/** `name` is that of one of the claims that `claim` stands for. */
+export function backupsOf(claim: KubeObject, name: string | undefined, lookup: ObjectLookup): Backup[] {
+  const subject = { claim, name, namespace: lookup.namespaceOf(claim), lookup };
+  return TOOLS.flatMap((backupsBy) => backupsBy(subject));
+}

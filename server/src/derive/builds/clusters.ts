@@ -1,0 +1,142 @@
+// The cluster that each build goes to, and the builds that nothing deploys.
+import type { Node } from '../../syntax/nodes';
+import { addTo } from '../../text/lists';
+import { fileNameOf, folderOf, foldersAbove, isInside } from '../../text/uris';
+import { textAt, nodeAt } from '../kustomize/trees';
+import type { BuildCluster, BuildOwner } from './build';
+import type { RunResult } from './run';
+
+// Matches https://kubernetes.default.svc and https://kubernetes.default.svc.cluster.local:443
+const OWN_SERVER = /^https:\/\/kubernetes\.default(?:\.svc(?:\.cluster\.local)?)?(?::443)?$/;
+
+/** Where an owner sends its resources, such as `name prod`. Empty for the cluster that it runs in. */
+export function destinationOf(spec: Node | undefined, isArgo: boolean): string {
+  if (!isArgo) {
+    const config =
+      textAt(spec, 'kubeConfig', 'secretRef', 'name') || textAt(spec, 'kubeConfig', 'configMapRef', 'name');
+    return config && `kubeconfig ${config}`;
+  }
+  const name = textAt(spec, 'destination', 'name');
+  if (name) return name === 'in-cluster' ? '' : `name ${name}`;
+  const server = textAt(spec, 'destination', 'server').replace(/\/$/, '');
+  return server === '' || OWN_SERVER.test(server) ? '' : `server ${server}`;
+}
+
+// Matches /apps/.archive/, /_old/ and /apps/retired/. An app may be called `archive`, so that counts only at the top.
+const ARCHIVE =
+  /^\/archives?\/|\/[._](?:archives?|attic|old|trash|unused)\/|\/[._]?(?:archived|deprecated|disabled|graveyard|retired)\//i;
+
+/** `path` counts from the top of the workspace, and starts with a slash. */
+export const isArchivePath = (path: string): boolean => ARCHIVE.test(path);
+
+// Matches kubernetes/clusters/prod in kubernetes/clusters/prod/flux-system
+const CLUSTER_FOLDER = /^(?:.*\/)?clusters\/(?!(?:_?base|common|shared)(?:\/|$))[^/]+/;
+
+/** A build, seen from the top of its chain of owners. */
+interface Chain {
+  readonly top: RunResult;
+  /** The folder from which the top is applied. */
+  readonly tree: string;
+  readonly destination: string;
+  readonly hasDeployer: boolean;
+}
+
+const isDeployer = (owner: BuildOwner | undefined): owner is BuildOwner =>
+  owner?.tool === 'flux' || owner?.tool === 'argo';
+const buildsItself = ({ id, owner }: RunResult): boolean => owner?.parent === id;
+
+function chainsOf(results: readonly RunResult[]): Map<RunResult, Chain> {
+  const byId = new Map<string | undefined, RunResult>(results.map((result) => [result.id, result]));
+  const chains = new Map<RunResult, Chain>();
+  // A build always runs after the one that holds its owner.
+  for (const result of results) {
+    const { owner, folders, deploying } = result;
+    const parent = byId.get(owner?.parent);
+    const above = parent && chains.get(parent);
+    const tree = owner && !buildsItself(result) ? folderOf(owner.resource.chunk.uri) : (folders[0] ?? '');
+    const own = owner ? destinationOf(nodeAt(owner.resource.node, 'spec'), owner.tool === 'argo') : '';
+    chains.set(result, {
+      top: above?.top ?? result,
+      tree: above?.tree ?? tree,
+      destination: own || (above?.destination ?? ''),
+      hasDeployer: isDeployer(owner) || deploying.length > 0 || above?.hasDeployer === true,
+    });
+  }
+  return chains;
+}
+
+/** Gives the test of whether nothing deploys the top of a chain. */
+function setAsideTest(
+  chains: ReadonlyMap<RunResult, Chain>,
+  pathOf: (uri: string) => string,
+): (chain: Chain) => boolean {
+  const isArchived = ({ tree }: Chain): boolean => isArchivePath(`/${pathOf(tree)}/`);
+  /** The tops of the chains that deploy deployers from each folder. */
+  const topsByFolder = new Map<string, RunResult[]>();
+  const aroundDeployed = new Set<string>();
+  let hasUnfollowed = false;
+  for (const [{ owner, folders, deploying, resources, log }, chain] of chains) {
+    hasUnfollowed ||= !owner && log.isIncomplete && resources.length === 0;
+    if (!isDeployer(owner) || isArchived(chain)) continue;
+    for (const folder of folders) {
+      if (deploying.length > 0) addTo(topsByFolder, folder, chain.top);
+      for (const above of foldersAbove(`${folder}/`)) aroundDeployed.add(above);
+    }
+  }
+  return (chain) => {
+    if (isArchived(chain)) return true;
+    // Everything lies below the top of the workspace, so that says nothing.
+    const folders = [...foldersAbove(`${chain.tree}/`)].filter((folder) => pathOf(folder) !== '');
+    if (buildsItself(chain.top) || pathOf(chain.tree).includes('bootstrap')) return false;
+    if (chain.hasDeployer) return folders.some((folder) => topsByFolder.get(folder)?.some((top) => top !== chain.top));
+    return !hasUnfollowed && folders.some((folder) => aroundDeployed.has(folder));
+  };
+}
+
+/** The trees that define a deployer which another tree defines too. One cluster cannot hold both. */
+function rivalTrees(chains: Iterable<readonly [RunResult, Chain]>): Set<string> {
+  const firstTrees = new Map<string, string>();
+  const rivals = new Set<string>();
+  for (const [{ owner }, { tree, destination }] of chains) {
+    if (!isDeployer(owner)) continue;
+    const key = `${destination} ${owner.tool} ${owner.namespace}/${owner.name}`;
+    const first = firstTrees.get(key) ?? tree;
+    firstTrees.set(key, first);
+    if (first !== tree) rivals.add(first).add(tree);
+  }
+  return rivals;
+}
+
+/** `variants` holds the ids of the builds that share their resources with another. */
+export function clustersOf(
+  results: readonly RunResult[],
+  variants: ReadonlySet<string>,
+  roots: readonly string[],
+): Map<RunResult, BuildCluster> {
+  const rootOf = (uri: string): string | undefined => roots.findLast((root) => isInside(root, uri));
+  const pathOf = (uri: string): string => uri.slice((rootOf(uri) ?? uri).length + 1);
+  const chains = chainsOf(results);
+  const isSetAside = setAsideTest(chains, pathOf);
+  const tops = [...chains].filter(([result, { top }]) => result === top);
+  const setAside = new Set(tops.filter(([, chain]) => isSetAside(chain)).map(([top]) => top));
+  const rivals = rivalTrees([...chains].filter(([, { top }]) => !setAside.has(top)));
+
+  const nameOf = ({ top, tree, destination, hasDeployer }: Chain): Pick<BuildCluster, 'id' | 'label'> => {
+    // An address may hold a user and a password.
+    if (destination) return { id: destination, label: destination.replace(/^\w+ /, '').replace(/\/\/[^/]*@/, '//') };
+    const path = pathOf(tree);
+    const isApart = hasDeployer ? rivals.has(tree) || buildsItself(top) : variants.has(top.id);
+    const named = hasDeployer || !isApart ? CLUSTER_FOLDER.exec(path)?.[0] : undefined;
+    if (named) return { id: `${rootOf(tree)}/${named}`, label: decodeURIComponent(named) };
+    return isApart ? { id: tree, label: decodeURIComponent(path || fileNameOf(tree)) } : { id: '', label: '' };
+  };
+  return new Map(
+    Array.from(chains, ([result, chain]) => [
+      result,
+      { ...nameOf(chain), hasDeployer: chain.hasDeployer, isSetAside: setAside.has(chain.top) },
+    ]),
+  );
+}
+
+export const isSameCluster = (one: BuildCluster, other: BuildCluster): boolean =>
+  one.id === other.id && one.hasDeployer === other.hasDeployer && one.isSetAside === other.isSetAside;

@@ -1,0 +1,56 @@
+// Which cluster an object goes to, whether anything deploys it, and what to call its build.
+import type { Location } from 'vscode-languageserver-types';
+import type { Build } from '../derive/builds/build';
+import { titleOf } from '../derive/gitops/deployers';
+import { kustomizationIn } from '../derive/kustomize/folders';
+import { sizeField } from '../model/binding-spec';
+import type { BuildName, KubeObject } from '../model/objects';
+import { chunkOf } from '../model/origins';
+import { cached } from '../text/cached';
+import { fileNameOf, foldersAbove } from '../text/uris';
+import type { Workspace } from './workspace';
+
+export interface Cluster {
+  readonly id: string;
+  /** Empty where nothing tells one cluster from another. */
+  readonly label: string;
+}
+
+export function clusterOf(object: KubeObject, workspace: Workspace): Cluster {
+  const { uri, isDump, environment } = workspace.placeOf(object);
+  const cluster = workspace.buildOf(object.build)?.cluster;
+  if (cluster && (cluster.hasDeployer || cluster.id !== '')) return cluster;
+  return isDump ? { id: uri, label: decodeURIComponent(fileNameOf(uri)) } : { id: environment, label: environment };
+}
+
+const deployedFolders = cached(
+  (builds: readonly Build[]) => new Set(builds.filter(({ owner }) => owner).map(({ folder }) => folder)),
+);
+
+/** False for what lies in an archive, and for what the builds around it leave out. */
+export function isDeployed(object: KubeObject, workspace: Workspace): boolean {
+  const { uri, folder, root, isSetAside, isDump } = workspace.placeOf(object);
+  if (isSetAside) return false;
+  // A kustomization may read the values of a chart, or install one, without listing it as a resource.
+  const isOfValues = object.declaredBy !== undefined && !object.declaredBy.root.at('metadata.name').present;
+  if (object.build || isDump || isOfValues) return true;
+  const hasKustomization = (one: string): boolean =>
+    kustomizationIn(one, (file) => workspace.sourceFile(file))?.chunk.broken === false;
+  const leavesItOut = (one: string): boolean =>
+    one !== root && deployedFolders(workspace.builds).has(one) && hasKustomization(one);
+  return !hasKustomization(folder) && ![...foldersAbove(uri)].some(leavesItOut);
+}
+
+/** Shorter than its label, and with its cluster, as in `Flux Kustomization wiki in clusters/prod`. */
+export function titleOfBuild(name: BuildName, workspace: Workspace): string {
+  const build = workspace.buildOf(name);
+  if (!build?.owner) return name.label;
+  return build.cluster.label ? `${titleOf(build.owner)} in ${build.cluster.label}` : titleOf(build.owner);
+}
+
+/** The line that sets a claim's size, if an overlay or a variable sets that in another file than the claim's. */
+export function locateOverride(object: KubeObject, workspace: Workspace): Location | undefined {
+  const size = sizeField(object);
+  const isElsewhere = size.present && chunkOf(object, size.span).uri !== object.chunk.uri;
+  return isElsewhere ? workspace.locate(object, size.span) : undefined;
+}
