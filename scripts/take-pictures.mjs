@@ -1,4 +1,4 @@
-// Photographs the installed VSIX for the README. Arguments pick scenes by name.
+// Photographs the installed VSIX for the README and the walkthrough. Arguments pick scenes by name.
 import { readFileSync } from 'node:fs';
 import { repositoryIn } from '../test/changes/git.ts';
 import { openWorkbench } from '../test/editor/harness/workbench.mjs';
@@ -14,6 +14,14 @@ const settings = {
 };
 
 const SCENES = {
+  async completion({ page, goTo }) {
+    await goTo(11, 27);
+    await page.keyboard.press('Shift+End');
+    await page.keyboard.press('Delete');
+    await page.keyboard.press('Control+Space');
+    await page.locator('.suggest-widget.visible', { hasText: 'invoices' }).waitFor();
+    await page.keyboard.press('Control+Space');
+  },
   async findings({ page, goTo, command }) {
     await page.locator('.squiggly-error').first().waitFor();
     await command('View: Focus Problems');
@@ -58,13 +66,14 @@ const SCENES = {
   },
 };
 const FILES = {
+  completion: example('attachment.yaml'),
   findings: example('mistakes.yaml'),
   changes: { 'claim.yaml': pvc('orders', { size: '20Gi', storageClassName: 'gp3', metadata: { namespace: 'shop' } }) },
   status: example('stuck-dump.yaml'),
   map: example('stuck-dump.yaml'),
   pulumi: example('claim.yaml'),
 };
-const HEIGHTS = { findings: 520, changes: 660, status: 640, map: 840, pulumi: 720 };
+const HEIGHTS = { completion: 480, findings: 520, changes: 660, status: 640, map: 840, pulumi: 720 };
 
 async function photograph(name) {
   const workbench = await openWorkbench({

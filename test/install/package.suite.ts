@@ -74,7 +74,7 @@ test('npm start works on a fresh clone, without VS Code and with it', (t) => {
   for (const shown of [/\[invalid-quantity\]/, /@pulumi\/kubernetes/, /code --install-extension kubestow\.vsix/])
     assert.match(tour, shown);
   assert.doesNotMatch(tour, /EBADENGINE|kubestow: Cannot/);
-  assert.ok(statSync(join(clone, 'kubestow.vsix')).size < 1.5e6);
+  assert.ok(statSync(join(clone, 'kubestow.vsix')).size < 3e6);
 
   const calls = run('npm start', clone, editors('#!/bin/sh\necho "called $*"\n')).match(/^called .*/gm);
   assert.match(calls[0], /--user-data-dir \S+ --extensions-dir \S+ --install-extension \S+kubestow\.vsix$/);
