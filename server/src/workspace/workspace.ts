@@ -1,6 +1,13 @@
 import type { Location } from 'vscode-languageserver-types';
 import type { Build, BuildProblem } from '../derive/builds/build';
-import { NO_BUILDS, updateBuilds, type Builds } from '../derive/builds/builds';
+import {
+  buildFolder,
+  NO_BUILDS,
+  rebuildExactly,
+  updateBuilds,
+  type Builds,
+  type FolderBuild,
+} from '../derive/builds/builds';
 import { isSuperseded } from '../derive/declarations/declaration';
 import { isConfiguration } from '../derive/project-files';
 import { isDerived, type BuildName, type KubeObject } from '../model/objects';
@@ -221,6 +228,16 @@ export class Workspace implements Index {
 
   buildOf(name: BuildName | undefined): Build | undefined {
     return name && this.buildEntries.byId.get(name.id)?.build;
+  }
+
+  /** All that a build deploys, with what checks leave out. */
+  exactBuild({ id }: BuildName): FolderBuild | undefined {
+    return rebuildExactly(this.built, this.tree, id);
+  }
+
+  /** What kustomize alone makes of a folder. Undefined if it has no kustomization. */
+  kustomizeBuild(folder: string): FolderBuild | undefined {
+    return buildFolder(this.tree, folder);
   }
 
   objectsOf({ id }: BuildName): readonly KubeObject[] {

@@ -8,10 +8,9 @@ import type { Build, BuildProblem, BuiltResource } from './build';
 import { clustersOf, isSameCluster } from './clusters';
 import { runAll, type Runs } from './order';
 import { BuildPlan, hasSameOutline, isBuildFile } from './plan';
-import type { RunResult } from './run';
+import { plainInputs, type Inputs, type RunResult } from './run';
 import { titleOf } from '../gitops/deployers';
 import { kustomizationIn } from '../kustomize/folders';
-import { kustomize } from '../kustomize/kustomize';
 import { placeKey, RunLog } from '../kustomize/run';
 import type { ProjectFiles } from '../project-files';
 
@@ -99,15 +98,25 @@ export interface FolderBuild {
   readonly problems: readonly BuildProblem[];
   /** Where the result may differ from kustomize's. `what` is a phrase such as `the chart "redis"`. */
   readonly unfollowed: RunLog['unfollowed'];
+  /** The URIs of the files that it read or looked for. */
+  readonly reads: ReadonlySet<string>;
+}
+
+function runExactly(files: ProjectFiles, inputs: Inputs): FolderBuild {
+  const log = new RunLog();
+  const resources = inputs.build({ files, log, isExact: true });
+  return { resources, problems: [...log.problems, ...log.unused], unfollowed: log.unfollowed, reads: log.reads };
 }
 
 /** All that `kustomize build` prints for one folder, whoever includes it. Undefined if it has no kustomization. */
 export function buildFolder(files: ProjectFiles, folder: string): FolderBuild | undefined {
-  const top = kustomizationIn(folder, (uri) => files.get(uri));
-  if (!top) return undefined;
-  const log = new RunLog();
-  const resources = kustomize({ files, log, isExact: true }, top);
-  return { resources, problems: [...log.problems, ...log.unused], unfollowed: log.unfollowed };
+  return kustomizationIn(folder, (uri) => files.get(uri)) && runExactly(files, plainInputs(folder));
+}
+
+/** All that a build deploys, also what checks leave out: definitions, and the hashes in generated names. */
+export function rebuildExactly({ state }: Builds, files: ProjectFiles, id: string): FolderBuild | undefined {
+  const result = state?.results.get(id);
+  return result && runExactly(files, result);
 }
 
 /** The files that may bear on which builds there are, after those at `changed` came, went or changed. */

@@ -56,7 +56,9 @@ function directory(run: Run, target: Target): Resource[] {
     const file = read(run, uri);
     if (!file || file.text.includes('+argocd:skip-file-rendering')) return [];
     run.log.sources.set(uri, false);
-    const resources = file.allChunks.flatMap((chunk) => (isDefinition(chunk) ? [] : resourcesIn(chunk)));
+    const resources = file.allChunks.flatMap((chunk) =>
+      isDefinition(chunk) && !run.isExact ? [] : resourcesIn(chunk),
+    );
     run.log.isIncomplete ||= file.tooLarge || resources.some(({ partial }) => partial);
     return resources.filter(({ node }) => idOf(node).group !== 'kustomize.config.k8s.io');
   });

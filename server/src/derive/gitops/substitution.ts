@@ -21,6 +21,7 @@ import {
   textAt,
 } from '../kustomize/trees';
 import { hasDefault, partsOf, transformed, type Part, type Reference } from './envsubst';
+import { splitAtOpenVariables, type OpenScalar } from './open-variables';
 import type { Variables } from './variables';
 
 const SWITCH = 'kustomize.toolkit.fluxcd.io/substitute';
@@ -73,10 +74,18 @@ class Substitution {
   }
 
   /** The text stays as it is written, and its origin keeps what Flux makes of it. */
-  private secretScalar(node: ScalarNode, secretName: string, keepsQuotes: boolean): ScalarNode {
+  private secretScalar(node: ScalarNode, standIn: ScalarNode, secretName: string, keepsQuotes: boolean): ScalarNode {
     this.withSecrets ??= new Substitution(withRealValues(this.variables));
     const real = this.withSecrets.scalar(withoutSecret(node), false, keepsQuotes);
-    return concealed(asUnknown(node), real, secretName);
+    return concealed(standIn, real, secretName);
+  }
+
+  /** The value stays as it is written, and also keeps which of its parts are known. */
+  private unknownScalar(node: ScalarNode, parts: readonly Part[], isStorage: boolean): OpenScalar {
+    // What is wrong with the parts has been noted once already.
+    const quiet = new Substitution(this.variables);
+    const resolve = (some: readonly Part[]): string | undefined => quiet.valueOfAll(some, node, isStorage)?.text;
+    return { ...asUnknown(node), openParts: splitAtOpenVariables(parts, node.source, this.variables, resolve) };
   }
 
   /** Undefined if it is unknown. */
@@ -127,15 +136,17 @@ class Substitution {
     if (!parts && isStorage && node.placeholder !== 'action') this.unreadable.push(node);
     if (!parts) return node;
     const value = this.valueOfAll(parts, node, isStorage);
+    const unknown = value ? asUnknown(node) : this.unknownScalar(node, parts, isStorage);
     const secretName = secretIn(node) ?? this.secretReadBy(parts);
-    if (secretName !== undefined && !source.includes('\n')) return this.secretScalar(node, secretName, keepsQuotes);
+    if (secretName !== undefined && !source.includes('\n'))
+      return this.secretScalar(node, unknown, secretName, keepsQuotes);
     // A value that was unknown for another reason stays so.
     const isKnown = value && node.placeholder === placeholderIn(source);
     const text = value?.text ?? source;
     const at = value?.written?.source ? value.written : { ...node, ...computedFrom(node) };
-    const string: ScalarNode = isKnown
-      ? { ...at, value: text, source: text, placeholder: placeholderIn(text) }
-      : asUnknown(node);
+    const string: OpenScalar = isKnown
+      ? { ...at, value: text, source: text, placeholder: placeholderIn(text), openParts: undefined }
+      : unknown;
     if (source.includes('\n')) {
       const holder = { ...string, ...computedFrom(node) };
       defineDocuments(holder, () => documentsIn(node)?.map((document) => this.tree(document, false, true)));

@@ -26,6 +26,10 @@ export interface Variables {
   readonly isOpen: boolean;
   /** With `substituteStrategy: Always`, defaults are filled in even if there is no variable. */
   readonly isAlways: boolean;
+  /** One of the sources that are not in the files is a Secret. */
+  readonly hasUnknownSecret: boolean;
+  /** The same for Kustomizations that read the same ConfigMaps and Secrets. */
+  readonly scope: string;
 }
 
 /** The items of `substituteFrom`. */
@@ -44,7 +48,8 @@ function decoded(value: ScalarNode): ScalarNode {
 const overridable = (value: ScalarNode): ScalarNode => asUnknown({ ...value, ...computedFrom(value) });
 
 /** `sources` has, for each item of `substituteFrom`, the resource that it names. */
-export function variablesOf({ resource }: Deployer, sources: readonly (BuiltResource | undefined)[]): Variables {
+export function variablesOf(deployer: Deployer, sources: readonly (BuiltResource | undefined)[]): Variables {
+  const { resource, namespace } = deployer;
   const values = new Map<string, ScalarNode>();
   let isOpen = resource.partial;
   const add = (entries: readonly Entry[], read: (value: ScalarNode, key: string) => ScalarNode): void => {
@@ -68,5 +73,8 @@ export function variablesOf({ resource }: Deployer, sources: readonly (BuiltReso
   const inline = entriesAt(nodeAt(resource.node, 'spec', 'postBuild', 'substitute'));
   add(inline, asString);
   const isAlways = textAt(resource.node, 'spec', 'postBuild', 'substituteStrategy') === 'Always';
-  return { values, inline, isOpen, isAlways };
+  const references = variableSourcesOf(deployer);
+  const hasUnknownSecret = references.some((item, index) => !sources[index] && textAt(item, 'kind') === 'Secret');
+  const scope = [namespace, ...references.map((item) => textAt(item, 'name'))].join(' ');
+  return { values, inline, isOpen, isAlways, hasUnknownSecret, scope };
 }
