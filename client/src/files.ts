@@ -4,8 +4,10 @@ import { FileSystemError, FileType, workspace, type Uri } from 'vscode';
 import type { ServerRequests } from '../../server/src/protocol';
 import type { Host } from './host';
 
-const typeOf = (type: FileType): 'file' | 'folder' | 'other' =>
-  type & FileType.File ? 'file' : type & FileType.Directory ? 'folder' : 'other';
+function typeOf(type: FileType): 'file' | 'folder' | 'other' {
+  if (type & FileType.File) return 'file';
+  return type & FileType.Directory ? 'folder' : 'other';
+}
 
 export function registerFiles({ client, context }: Host): void {
   const answer = <M extends keyof ServerRequests>(

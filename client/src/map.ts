@@ -105,8 +105,10 @@ class MapPanel {
   }
 
   private receive(message: FromPage): void {
-    if (message.type === 'reveal')
-      return void this.reveal(message.id, message.keepFocus).catch((error: unknown) => this.fail(error));
+    if (message.type === 'reveal') {
+      this.reveal(message.id, message.keepFocus).catch((error: unknown) => this.fail(error));
+      return;
+    }
     if (message.type === 'choose') this.choose({ ...this.choice, ...message.choice });
     else this.width = message.width;
     void this.redraw();
@@ -114,7 +116,9 @@ class MapPanel {
 
   private redrawSoon(): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => void this.redraw(), REDRAW_AFTER_MS);
+    this.timer = setTimeout(() => {
+      void this.redraw();
+    }, REDRAW_AFTER_MS);
   }
 
   /** One request at a time. A hidden page is thrown away, and asks again when it comes back. */
@@ -199,8 +203,12 @@ export function registerMap(host: Host): void {
     window.registerWebviewPanelSerializer(VIEW_TYPE, {
       async deserializeWebviewPanel(restored) {
         // A panel is restored only when it is looked at, so a new one may have been opened meanwhile.
-        if (panel && !panel.isClosed) return void restored.dispose();
-        await (panel = new MapPanel(host, restored)).restore();
+        if (panel && !panel.isClosed) {
+          restored.dispose();
+          return;
+        }
+        panel = new MapPanel(host, restored);
+        await panel.restore();
       },
     }),
   );

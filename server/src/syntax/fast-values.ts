@@ -57,7 +57,8 @@ class FlowReader {
   private value(depth: number): Node | undefined {
     if (FLOW_SCALAR.test(this.token)) return scalar(this.token, this.start);
     if (depth > MAX_DEPTH) return undefined;
-    return this.token === '[' ? this.list(depth) : this.token === '{' ? this.map(depth) : undefined;
+    if (this.token === '[') return this.list(depth);
+    return this.token === '{' ? this.map(depth) : undefined;
   }
 
   /** Whether all was read, up to `closing`. */
@@ -106,7 +107,8 @@ export function inlineValue(text: string, start: number, original: string | unde
   if (!isMasked) return scalar(text, start);
   const quote = Number(isQuoted(text));
   const end = start + text.length;
-  const style = quote === 0 ? 'plain' : text[0] === '"' ? 'double' : 'single';
+  const quotedStyle = text[0] === '"' ? 'double' : 'single';
+  const style = quote === 0 ? 'plain' : quotedStyle;
   return placeholderNode(original.slice(start + quote, end - quote), style, start, end);
 }
 

@@ -11,7 +11,8 @@ function closingOf(text: string, start: number): { end: number; comments: number
   for (let token = INSIDE.exec(text); token; token = INSIDE.exec(text)) {
     if (depth === 0 && token.index !== start) return undefined;
     if (token[0].startsWith('#')) comments.push(token.index);
-    depth += token[0] === '[' || token[0] === '{' ? 1 : token[0] === ']' || token[0] === '}' ? -1 : 0;
+    if (token[0] === '[' || token[0] === '{') depth++;
+    if (token[0] === ']' || token[0] === '}') depth--;
     if (depth === 0) return { end: INSIDE.lastIndex, comments };
   }
   return undefined;

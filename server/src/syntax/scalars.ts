@@ -81,7 +81,8 @@ export function keyText(source: string, value: string | number | boolean): strin
   const integer = readInteger(source);
   if (integer !== undefined) return String(integer);
   const single = Math.fround(value);
-  if (!Number.isFinite(single)) return Number.isNaN(single) ? '.nan' : single < 0 ? '-.inf' : '.inf';
+  if (Number.isNaN(single)) return '.nan';
+  if (!Number.isFinite(single)) return single < 0 ? '-.inf' : '.inf';
   if (Object.is(single, -0)) return '-0';
   let digits = 1;
   while (digits < 9 && Math.fround(Number(single.toPrecision(digits))) !== single) digits++;

@@ -1,7 +1,7 @@
 // Helm and Go-template actions and shell-style variables: text whose final value is not known yet.
 import type { ScalarNode, Span } from './nodes';
 
-// A name with a dot, such as CSI's ${pvc.name}, is no variable.
+// Matches `${SIZE:=5Gi}`, `$(NAME)` and `$NAME`. A name with a dot, such as CSI's ${pvc.name}, is no variable.
 const VARIABLE =
   /\$\{[A-Za-z_]\w{0,200}(?:[:\-=?+#%/^,][^{}\n]{0,500})?\}|\$\([A-Z_][A-Z0-9_]{0,200}\)|\$[A-Z_][A-Z0-9_]+/g;
 
@@ -10,6 +10,7 @@ export function placeholderIn(text: string): ScalarNode['placeholder'] {
   return text.includes('$') && text.search(VARIABLE) >= 0 ? 'variable' : undefined;
 }
 
+/** Matches `{{- /*`. */
 const COMMENT_START = /\{\{-?\s?\/\*/y;
 
 export function* actionsIn(text: string): Generator<Span> {
@@ -23,7 +24,9 @@ export function* actionsIn(text: string): Generator<Span> {
   }
 }
 
+/** Matches `script: |` and the lines of its text. */
 const BLOCK_SCALAR = /^( *)(?:- )?[\w./-]+: [|>][-+\d]{0,2}\r?\n(?:\1 .*\r?\n|\r?\n)*/gm;
+/** Matches `name: {{`, `- {{` and `  {{-`. */
 const BARE_ACTION = /^(?: *(?:- +)?[\w./-]+: +| *- +)?\{\{|^ +\{\{-/m;
 
 /** Whether an action stands where YAML could only take it for a map, so that the text is certainly a template. */
@@ -40,6 +43,7 @@ export interface Masked {
   readonly structural: boolean;
 }
 
+/** Matches `{{- if`, `{{ end` and `{{ $name :=`, which print nothing themselves. */
 const CONTROL_ACTION = /^\{\{-?\s*(?:(?:if|else|end|range|with|define)\b|\/\*|\$\w+\s*:?=)/;
 
 const overwritten = (text: string, character: string): string =>
@@ -66,11 +70,15 @@ function withActionsFilled(original: string): { text: string; hasVanished: boole
   return { text: filled + original.slice(done), hasVanished };
 }
 
+// These four patterns read text whose actions are filler already. Their examples show the text before that.
+/** Matches `  {{ toYaml .Values.labels }}` alone on its line. */
 const WHOLE_LINE = /^[ \t]*\uE000[ \t\uE000]*(?= #|\r?$)/gm;
-// The action may write the first entries of the block that follows.
+/** Matches `labels: {{ include "labels" . }}`, whose action may write the first entries of the block below it. */
 const OPENS_BLOCK =
   /^( *(?:- +)?[^\s#][^:\n]*:| *-(?= ))([ \t]*\uE000[ \t\uE000]*)(?=\r?\n(?:[ \t]*(?:#.*)?\r?\n)*( *)(-\s|[^\s#]))/gm;
+/** Matches the end of `name: "data" {{ end }}` and of `labels:{{ toYaml . }}`. */
 const AFTER_VALUE = /(["'\]}]|:(?=\uE000))([ \t]*\uE000[ \t\uE000]*)$/gm;
+/** Matches the `|` of `script: | {{ .Values.script }}`. */
 const BLOCK_HEADER = /[|>](?<=: {1,40}.)[-+]?(?=[ \t]*\uE000)/g;
 
 /** Replaces actions and variables by text that parses: filler inside a line, blanks for a whole line. */

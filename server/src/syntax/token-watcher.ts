@@ -4,6 +4,7 @@ import { tabProblem } from './dialect';
 import type { Problem, Span } from './nodes';
 
 const SCALAR_FOLLOWS = '\x1f';
+/** Matches any escape, such as `\/`, and half of a surrogate pair whole, such as `\ud83d`. */
 const ESCAPE = /\\(?:u[dD][89a-fA-F][0-9a-fA-F]{2}|[^])/g;
 const IS_BLANK = /^[ \t]+$/;
 
@@ -15,9 +16,9 @@ interface Flow {
 }
 
 export class TokenWatcher {
-  /** The first that only kubectl refuses. */
+  /** The first mistake that kubectl refuses and the parser accepts. */
   problem: Problem | undefined;
-  /** The tokens so far. */
+  /** How many tokens have been seen. */
   count = 0;
   readonly comments: Span[] = [];
   /** Offsets of the marks that are plain text to kubectl, as in `[-]` and `{a:}`. */
@@ -100,21 +101,27 @@ export class TokenWatcher {
     if (tab < 0) return;
     const before = this.written.slice(Math.max(0, start + tab - 200), start + tab);
     const column = /(?:^|\n)( *)$/.exec(before)?.[1]?.length;
-    // kubectl skips a tab only inside brackets, after a value, or where a plain value could go on.
-    const isRefused =
-      column === undefined
-        ? this.flows.length === 0 && (this.last === '-' || this.last === '?') && !this.isAfterPlain
-        : this.isAfterPlain
-          ? column <= this.indent
-          : this.flows.length === 0;
-    if (isRefused) this.refuseTab(start + tab);
+    if (this.isTabRefused(column)) this.refuseTab(start + tab);
+  }
+
+  /**
+   * kubectl skips a tab only inside brackets, after a value, or where a plain value could go on.
+   * `column` is undefined for a tab that is not part of a line's indentation.
+   */
+  private isTabRefused(column: number | undefined): boolean {
+    const isInBrackets = this.flows.length > 0;
+    if (column === undefined) return !isInBrackets && (this.last === '-' || this.last === '?') && !this.isAfterPlain;
+    return this.isAfterPlain ? column <= this.indent : !isInBrackets;
   }
 
   private seeMark(token: string, start: number): void {
     const first = token.charAt(0);
     const wasPlain = this.isAfterPlain;
     this.isAfterPlain = false;
-    if (first === '#') return void this.comments.push({ start, end: start + token.trimEnd().length });
+    if (first === '#') {
+      this.comments.push({ start, end: start + token.trimEnd().length });
+      return;
+    }
     const flow = this.flows.at(-1);
     const isBeforeEnd = /[,\]}]/.test(this.written.charAt(start + 1));
     if (
@@ -139,7 +146,10 @@ export class TokenWatcher {
 
   private seeColon(start: number): void {
     const flow = this.flows.at(-1);
-    if (!flow) return void (this.indent = this.columnOf(this.lineContentStart ?? start));
+    if (!flow) {
+      this.indent = this.columnOf(this.lineContentStart ?? start);
+      return;
+    }
     const { keyStart = start, isInValue } = flow;
     if (!isInValue && this.written.slice(keyStart, start).includes('\n'))
       this.refuse(start, 1, 'kubectl needs a key and its colon on one line. Is a comma missing above?');

@@ -22,22 +22,24 @@ function replaced(node: Node, steps: readonly (string | number)[], key: string, 
 
 const rootOf = (field: Field): Field => (field.parent ? rootOf(field.parent) : field);
 
+/** A value of this shape that holds just the marker, and the steps from the value down to the marker. */
+function markerAs(shape: Shape | undefined): { value: Node; stepsBelow: (string | number)[] } {
+  const marker = scalarNode(MARKER, MARKER, 'plain', 0, 0);
+  const nowhere = { start: 0, end: 0, flow: false };
+  if (shape?.kind === 'list') return { value: { ...nowhere, type: 'list', items: [marker] }, stepsBelow: [0] };
+  if (shape?.kind !== 'map') return { value: marker, stepsBelow: [] };
+  const entries = [{ start: 0, end: 0, key: MARKER, value: marker }];
+  return { value: { ...nowhere, type: 'map', entries }, stepsBelow: [MARKER] };
+}
+
 /** `place` is the key being typed, and `shape` that of the value of `key`. */
 export function placeAfter({ object, field, ...rest }: Place, key: string, shape: Shape | undefined): Place {
   const top = object?.root ?? rootOf(field);
   const steps: (string | number)[] = [];
   for (let at: Field | undefined = field; at && at.node !== top.node; at = at.parent) steps.unshift(at.key ?? '');
-  const marker = scalarNode(MARKER, MARKER, 'plain', 0, 0);
-  const nowhere = { start: 0, end: 0, flow: false };
-  const value: Node =
-    shape?.kind === 'list'
-      ? { ...nowhere, type: 'list', items: [marker] }
-      : shape?.kind === 'map'
-        ? { ...nowhere, type: 'map', entries: [{ start: 0, end: 0, key: MARKER, value: marker }] }
-        : marker;
+  const { value, stepsBelow } = markerAs(shape);
   const root = Field.root(top.node && replaced(top.node, steps, key, value), top.shape, top.partial);
-  const below = shape?.kind === 'list' ? [0] : shape?.kind === 'map' ? [MARKER] : [];
-  const next = [...steps.slice(0, -1), key, ...below].reduce(
+  const next = [...steps.slice(0, -1), key, ...stepsBelow].reduce(
     (at: Field, step) => (typeof step === 'number' ? at.item(step) : at.get(step)),
     root,
   );

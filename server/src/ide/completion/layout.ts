@@ -13,12 +13,13 @@ export interface Layout {
   readonly json: boolean;
 }
 
-const SAMPLE = 16 * 1024;
+const SAMPLE_LENGTH = 16 * 1024;
+/** Matches `spec:` together with the start of the line below it, such as `  a` or `  -`. */
 const OPENS_BLOCK = /^([ -]{0,200})[\w./"'-]{1,200}:[ \t]*\r?\n( *)(-|[\w"'])/gm;
 
 export function layoutOf(file: FileView, piece: CursorChunk): Layout {
-  const fileStart = file.sourceFile.text.slice(0, SAMPLE);
-  const steps = [piece.text.slice(0, SAMPLE), fileStart].flatMap((text) =>
+  const fileStart = file.sourceFile.text.slice(0, SAMPLE_LENGTH);
+  const steps = [piece.text.slice(0, SAMPLE_LENGTH), fileStart].flatMap((text) =>
     Array.from(text.matchAll(OPENS_BLOCK), ([, outer = '', inner = '', first]) => ({
       step: inner.length - outer.length,
       dash: first === '-',

@@ -1,4 +1,4 @@
-// What the cursor's key or value belongs to, also in a document too young for the reader to recognise.
+// What the cursor's key or value belongs to, also in a document that has too little in it yet to be recognised.
 import { nearest } from '../../text/spelling';
 import { KINDS, type KindSpec } from '../../catalog/structure';
 import { Field } from '../../model/field';
@@ -89,7 +89,7 @@ function topNode(chunk: Chunk): Node | undefined {
   return chunk.context.isItem && chunk.root?.type === 'list' ? chunk.root.items[0] : chunk.root;
 }
 
-/** Several where the kind is still open, and none in YAML that is not ours. */
+/** There are several places where the kind is still open, and none in YAML that is not ours. */
 export function placesAt(chunk: Chunk, offset: number): Place[] {
   const site = fieldAtOffset(chunk, offset);
   if (site && site.object.role !== 'foreign') {

@@ -15,7 +15,7 @@ export interface CursorChunk {
 }
 
 // A longer document in which the reader found no sign of storage is not one that was just begun.
-const JUST_BEGUN = 8 * 1024;
+const MAX_NEW_DOCUMENT_LENGTH = 8 * 1024;
 // A chart's values and an operator's resource are not read as objects, and may be long.
 const MAY_DECLARE = /storageClass|accessMode|persistence|substitute|^patches/im;
 const MAX_VALUES_LENGTH = 256 * 1024;
@@ -32,6 +32,7 @@ function bracketedItemAt(chunk: Chunk, offset: number): CursorChunk | undefined 
   return { text: chunk.text.slice(item.start, item.end), offset: offset - item.start, context: itemContext(list) };
 }
 
+/** Matches `  - patch: |-`, `  values.yaml: |` and `- |`, which start YAML inside a string. */
 const YAML_BLOCK = /^( *)(?:(- +)?(?:patch|values|valuesContent|[\w.-]*values\.ya?ml): +|- +)\|[-+]? *\r?\n/gm;
 
 function embeddedAt({ text, offset }: CursorChunk): CursorChunk | undefined {
@@ -63,7 +64,7 @@ function documentAt(sourceFile: SourceFile, fileOffset: number): CursorChunk | u
     end: fileOffset,
   };
   const text = sourceFile.text.slice(start, end);
-  return text.length > (MAY_DECLARE.test(text) ? MAX_VALUES_LENGTH : JUST_BEGUN)
+  return text.length > (MAY_DECLARE.test(text) ? MAX_VALUES_LENGTH : MAX_NEW_DOCUMENT_LENGTH)
     ? undefined
     : { text, offset: fileOffset - start, context: {} };
 }

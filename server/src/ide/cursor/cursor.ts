@@ -18,7 +18,7 @@ export interface Form {
 }
 
 export interface Cursor {
-  /** With offsets into the file. */
+  /** Its offsets count from the start of the file. */
   readonly token: Token;
   readonly form: Form;
   /** Where the inserted word will start. */
@@ -31,7 +31,7 @@ export interface Cursor {
 const PARSE_BUDGET = 512 * 1024;
 const MAX_ITEM_LENGTH = 8 * 1024;
 
-/** The likeliest first. */
+/** The ways to read the cursor, the likeliest first. */
 function formsOf(token: Token, text: string, { lineEnd, step, dashStep }: Layout): Form[] {
   const space = token.cramped ? ' ' : '';
   const key = (lead = space, trail = ''): Form => ({ on: 'key', lead, trail });
@@ -57,7 +57,8 @@ function repairsOf(text: string, token: Token): ((head: string) => string)[] {
       .reverse()
       .join('');
   const colon = token.hasColon ? ': ' : '';
-  const rest = (token.needsComma ? ', ' : token.hasColon ? '' : ' ') + text.slice(token.end);
+  const space = token.hasColon ? '' : ' ';
+  const rest = (token.needsComma ? ', ' : space) + text.slice(token.end);
   const unclosed = closers(lineStartAt(text, token.start));
   const closedHere = colon + unclosed + text.slice(lineEndAt(text, token.end));
   return [
@@ -70,11 +71,11 @@ function repairsOf(text: string, token: Token): ((head: string) => string)[] {
   ];
 }
 
-/** Whether the catalog expects what the form puts there. Where it has no say, only the plainest form holds. */
-function suits({ field, on, object }: Place, isPlainest: boolean): boolean {
+/** Whether the catalog expects what the form puts there. Where the catalog has no such field, only the likeliest form is accepted. */
+function suits({ field, on, object }: Place, isLikeliest: boolean): boolean {
   const holder = on === 'key' ? field.parent : field;
   if (!holder?.shape)
-    return !holder?.parent || (isPlainest && !(object?.role === 'workload' && holder.name === 'volumeClaimTemplates'));
+    return !holder?.parent || (isLikeliest && !(object?.role === 'workload' && holder.name === 'volumeClaimTemplates'));
   const { kind } = holder.shape;
   return on === 'key' ? kind === 'object' || kind === 'map' : !['object', 'map', 'list', 'json'].includes(kind);
 }
@@ -86,7 +87,7 @@ function markerIn(chunk: Chunk, offset: number, on: Form['on']): Field | undefin
   return isThere ? found.field : undefined;
 }
 
-/** In the document's own objects, or else in those that are built or declared from it. */
+/** The cursor's places in the document's own objects, or else in those that are built or declared from it. */
 function placesFor(trial: Trial, chunk: Chunk, offset: number, marker: Field, form: Form): Place[] {
   const own = placesAt(chunk, offset);
   if (own.some(({ object, kind }) => object ?? kind) || !mayDerive(trial.file, trial.piece)) return own;

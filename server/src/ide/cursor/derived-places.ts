@@ -11,7 +11,7 @@ import { derivedSitesAt } from '../hover/derived-sites';
 
 const STORAGE_WORDS = /storage|size|capacity|accessMode|claim|persist|volume|class|pvc|substitute/i;
 
-/** Says no without deriving anything. */
+/** A quick test of whether an object may be built or declared from this text. It errs towards yes. */
 export const mayDerive = ({ uri, workspace }: FileView, { text, isEmbedded }: CursorChunk): boolean =>
   isEmbedded === true ||
   (STORAGE_WORDS.test(text) &&
@@ -26,7 +26,7 @@ export interface Trial {
   readonly start: number;
 }
 
-function tried({ file, piece, start }: Trial, repaired: string): FileView {
+function viewWithRepair({ file, piece, start }: Trial, repaired: string): FileView {
   const { text } = file.sourceFile;
   const lineEnd = repaired.endsWith('\n') ? '' : '\n';
   return withText(file, text.slice(0, start) + repaired + lineEnd + text.slice(start + piece.text.length));
@@ -40,7 +40,7 @@ function placesIn(view: FileView, offset: number): Place[] {
 }
 
 export function derivedPlaces(trial: Trial, repaired: string, offset: number): Place[] {
-  const places = placesIn(tried(trial, repaired), trial.start + offset);
+  const places = placesIn(viewWithRepair(trial, repaired), trial.start + offset);
   if (places.length > 0) return places;
   // Values that are recognised by their shape lose it with the marker in them, so the text as it stands decides.
   const { file, piece, start } = trial;
@@ -72,7 +72,7 @@ export function declaredKeyPlaces(trial: Trial, repaired: string, field: Field, 
   const readAmong = (usual: readonly string[]): Place[] => {
     const keys = usual.filter((key) => field.parent?.get(key).node === undefined);
     const entries = keys.map((key) => `${JSON.stringify(key)}: ${MARKER}`);
-    const view = tried(trial, repaired.slice(0, at) + entries.join(separator) + after);
+    const view = viewWithRepair(trial, repaired.slice(0, at) + entries.join(separator) + after);
     return keys.flatMap((writtenKey, index) => {
       const end = trial.start + at + entries.slice(0, index + 1).join(separator).length;
       const known = placesIn(view, end - 1).filter(({ object }) => object && declarationOf(object)?.hasKnownKeys);

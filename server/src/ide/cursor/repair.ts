@@ -7,7 +7,9 @@ interface Level {
   readonly list: boolean;
 }
 
+/** Matches the `  - - ` at the start of a line. */
 const DASHES = /^ *(?:-(?: +|$)){0,20}/;
+/** Matches `name:` and `"a b":`. */
 const KEY = /^(?:"[^"]*"|'[^']*'|[^\s"'[\]{}#:][^\s:]*):(?= |$)/;
 const blank = (text: string): string => ' '.repeat(text.length);
 

@@ -57,7 +57,9 @@ function scan(text: string): Scan {
       brackets.push({ at: start, closer: source === '{' ? '}' : ']' });
     if (type === 'flow-map-end' || type === 'flow-seq-end') brackets.pop();
     const isFiller = ['space', 'newline', 'comment', 'anchor', 'tag'].includes(type) && end < text.length;
-    if (!isFiller) [previous, last] = [last, { type, start, end }];
+    if (isFiller) continue;
+    previous = last;
+    last = { type, start, end };
   }
   return { last, previous, brackets };
 }
@@ -87,6 +89,12 @@ function tailLength(rest: string, quote: string, inFlow: boolean): number {
   return end < 0 ? rest.length : end;
 }
 
+const QUOTES = new Map<string, Token['quote']>([
+  ['plain', ''],
+  ['single-quoted-scalar', "'"],
+  ['double-quoted-scalar', '"'],
+]);
+
 const FOLLOWS = new Map<string, Token['follows']>([
   ['map-value-ind', 'colon'],
   ['seq-item-ind', 'dash'],
@@ -104,9 +112,8 @@ export function tokenAt(original: string, offset: number): Token | undefined {
   const touches = before.endsWith(':') || (before.trimStart() === '-' && !/\S/.test(text.charAt(offset)));
   // A letter at the cursor makes the lexer say what a word there would be.
   const { last, previous, brackets } = scanLine(text.slice(0, lineStart), before + (touches ? ' x' : 'x'));
-  if (!last || !['plain', 'single-quoted-scalar', 'double-quoted-scalar'].includes(last.type)) return undefined;
-
-  const quote = last.type === 'plain' ? '' : last.type === 'single-quoted-scalar' ? "'" : '"';
+  const quote = QUOTES.get(last?.type ?? '');
+  if (!last || quote === undefined) return undefined;
   const runsOn = last.start < lineStart;
   if (runsOn && quote) return undefined;
   const firstOnLine = offset - before.trimStart().length;

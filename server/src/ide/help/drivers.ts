@@ -51,8 +51,8 @@ function describeDriver({ title, about, zonal, expands, source, sourceNote }: Dr
 
 function describeParameter(facts: ParameterFacts, { title, meanings }: Driver): string {
   const { min, max, values = [], onlyWith, fsTypes, tokens, parser, replacement } = facts;
-  const bounds =
-    min !== undefined && max !== undefined ? ` from ${min} to ${max}` : min === undefined ? '' : `, ${min} or more`;
+  const range = max === undefined ? `, ${min} or more` : ` from ${min} to ${max}`;
+  const bounds = min === undefined ? '' : range;
   const notes = sentences(
     (facts.required ?? facts.requiredToMount) && 'Required.',
     facts.deprecated && (replacement ? `Deprecated: write ${codeSpan(replacement)}.` : 'Deprecated.'),
@@ -131,9 +131,8 @@ function suggestValues(field: Field, parameters: Parameters): Suggestion[] {
   const facts = parameters.known(field.name)?.facts;
   const isFsType = parameters.kind === 'StorageClass' && (field.name === FS_TYPE_KEY || isOldFsTypeKey(field.name));
   const tokens = (facts?.tokens ?? reservedKeyAt(field, parameters)?.tokens)?.filter((token) => !token.includes('['));
-  const values =
-    facts?.values ??
-    (facts?.type === 'boolean' ? ['true', 'false'] : isFsType ? (driver?.fsTypes ?? COMMON_FS_TYPES) : (tokens ?? []));
+  const words = isFsType ? (driver?.fsTypes ?? COMMON_FS_TYPES) : (tokens ?? []);
+  const values = facts?.values ?? (facts?.type === 'boolean' ? ['true', 'false'] : words);
   return values.map((text) => ({
     text,
     detail: text === facts?.default ? 'default' : undefined,
@@ -158,7 +157,8 @@ function suggest(site: FieldAtOffset): Suggestion[] {
     return driver?.topologyKeys?.map((text) => ({ text, detail: driver.title })) ?? [];
   }
   const parameters = parametersAround(site);
-  return !parameters ? [] : on === 'key' ? suggestKeys(parameters) : suggestValues(field, parameters);
+  if (!parameters) return [];
+  return on === 'key' ? suggestKeys(parameters) : suggestValues(field, parameters);
 }
 
 function describeName(name: string | undefined): string | undefined {

@@ -67,8 +67,10 @@ export function serveCodeActions(
   actionsFor: (params: CodeActionParams, token: CancellationToken) => Promise<CodeAction[]>,
 ): void {
   const { connection, client } = session;
-  if (client.capabilities.textDocument?.codeAction?.codeActionLiteralSupport)
-    return void connection.onCodeAction(actionsFor);
+  if (client.capabilities.textDocument?.codeAction?.codeActionLiteralSupport) {
+    connection.onCodeAction(actionsFor);
+    return;
+  }
   session.addCapabilities({ codeActionProvider: true, executeCommandProvider: { commands: [APPLY_EDIT] } });
   connection.onCodeAction(async (params, token) => {
     const actions = await actionsFor(params, token);

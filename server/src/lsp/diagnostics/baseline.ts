@@ -47,7 +47,9 @@ class Comparison {
     this.isOutdated = true;
     if (this.isLoading) return;
     this.isLoading = true;
-    setTimeout(() => void this.load(), RELOAD_AFTER_MS);
+    setTimeout(() => {
+      void this.load();
+    }, RELOAD_AFTER_MS);
   }
 
   private async load(): Promise<void> {

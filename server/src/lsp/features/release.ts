@@ -9,10 +9,11 @@ export function registerRelease(session: Session): void {
   session.checked.event(({ document, file }) => {
     const configured = configurationOf(file.workspace, file.uri).release;
     const hasStorage = file.sourceFile.chunks.length > 0 || file.workspace.objectsFrom(file.uri).length > 0;
+    const originWithoutSetting = configured ? 'configuration' : 'default';
     const status: ReleaseStatus = {
       uri: document.uri,
       release: hasStorage ? releaseName(file.release) : undefined,
-      origin: session.settings.release ? 'setting' : configured ? 'configuration' : 'default',
+      origin: session.settings.release ? 'setting' : originWithoutSetting,
       overrides: configured && configured !== file.release ? releaseName(configured) : undefined,
     };
     if (lastSent.get(document) === JSON.stringify(status)) return;

@@ -21,8 +21,9 @@ function followSettings(session: Session): void {
     session.settings = readSettings(own, (message) => session.showProblem(message));
     if (JSON.stringify(session.settings) !== before) session.refresh();
   };
-  const ask = (): void =>
-    void (canBeAsked && connection.workspace.getConfiguration('kubestow').then(apply, ignoreRefusal));
+  const ask = (): void => {
+    if (canBeAsked) void connection.workspace.getConfiguration('kubestow').then(apply, ignoreRefusal);
+  };
 
   session.ready.event(() => {
     ask();
