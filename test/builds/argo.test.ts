@@ -37,6 +37,11 @@ test('a plain folder gives its files, and the destination is only for those with
   assert.deepEqual(names(files()), ['own/b', 'shop/a']);
   assert.deepEqual(names(files({ recurse: true, exclude: '{a.yaml,*.yml}' })), ['shop/c']);
   assert.deepEqual(names(files({ recurse: true, include: '*.yaml' })), ['shop/a', 'shop/c']);
+  assert.deepEqual(names(files({ include: '[b-z]*.y*ml' })), ['own/b']);
+  assert.deepEqual(names(files({ include: '[!b].y?ml' })), ['shop/a']);
+  assert.deepEqual(names(files({ include: '{a,b}.{yaml,yml}' })), ['own/b', 'shop/a']);
+  assert.deepEqual(names(files({ include: '{a.yaml}' })), ['shop/a']);
+  assert.equal(project(files({ include: '*a'.repeat(40) })).snapshot.builds[0].isIncomplete, true);
   assert.equal(built(files(), 'PersistentVolume')[0].metadata.namespace, undefined);
 });
 

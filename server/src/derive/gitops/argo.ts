@@ -10,43 +10,24 @@ import { listBelow, read, type Run } from '../kustomize/run';
 import { withNamespace } from '../kustomize/transformers';
 import { isTrueAt, itemsAt, newEntry, newMap, newString, nodeAt, scalarAt, textAt } from '../kustomize/trees';
 import { edited, type Deployer, type Target } from './deployers';
-
-function expanded(glob: string): string[] {
-  const [, before, choices, after] = /^([^{]*)\{([^{}]*)\}(.*)$/.exec(glob) ?? [];
-  return choices === undefined ? [glob] : choices.split(',').map((choice) => `${before}${choice.trim()}${after}`);
-}
-
-/** For `*`, `?` and one `{a,b}`. A star also matches slashes. */
-export function matchesGlob(glob: string, text: string): boolean {
-  return expanded(glob).some((pattern) => {
-    let inPattern = 0;
-    let inText = 0;
-    let star = -1;
-    let resume = 0;
-    while (inText < text.length) {
-      if (pattern[inPattern] === '*') [star, resume] = [++inPattern, inText];
-      else if (pattern[inPattern] === '?' || pattern[inPattern] === text[inText])
-        [inPattern, inText] = [inPattern + 1, inText + 1];
-      else if (star < 0) return false;
-      else [inPattern, inText] = [star, ++resume];
-    }
-    return /^\**$/.test(pattern.slice(inPattern));
-  });
-}
+import { fileMatcher } from './globs';
 
 /** The files that Argo CD takes from a folder with no kustomization. None for a chart, which is not rendered. */
 export function scanForArgo(run: Run, { folder, source }: Target): string[] {
-  const include = textAt(source, 'directory', 'include');
-  const exclude = textAt(source, 'directory', 'exclude');
+  const isIncluded = fileMatcher(textAt(source, 'directory', 'include') || '*');
+  const isExcluded = fileMatcher(textAt(source, 'directory', 'exclude'));
   const isChart = nodeAt(source, 'helm') !== undefined || read(run, `${folder}/Chart.yaml`) !== undefined;
-  run.log.isIncomplete ||= isChart;
-  return (isChart ? [] : listBelow(run, folder)).filter((uri) => {
+  if (isChart || !isIncluded || !isExcluded) {
+    run.log.isIncomplete = true;
+    return [];
+  }
+  return listBelow(run, folder).filter((uri) => {
     const path = decodeURIComponent(uri.slice(folder.length + 1));
     return (
       /\.(?:ya?ml|json)$/.test(uri) &&
       (folderOf(uri) === folder || isTrueAt(source, 'directory', 'recurse')) &&
-      (include === '' || matchesGlob(include, path)) &&
-      !matchesGlob(exclude, path)
+      isIncluded(path) &&
+      !isExcluded(path)
     );
   });
 }
