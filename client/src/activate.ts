@@ -10,6 +10,7 @@ import { registerNewManifest } from './new-manifest';
 import { registerPulumi } from './pulumi';
 import { registerRedHat } from './red-hat';
 import { registerRelease } from './release';
+import { registerRename } from './rename';
 import { registerStatusReport } from './status-report';
 import { TypedTextGuard } from './typed-text';
 
@@ -20,6 +21,7 @@ const FEATURES = [
   registerBaseline,
   registerNewManifest,
   registerRedHat,
+  registerRename,
   registerPulumi,
   registerStatusReport,
   registerMap,

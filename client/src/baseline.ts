@@ -1,7 +1,7 @@
 // What edits are compared with: the status item, the picker that changes it, and the page of a safe route.
 import { commands, ConfigurationTarget, StatusBarAlignment, ThemeColor, Uri, window, workspace } from 'vscode';
-import type { BaselineStatus, RevisionRequest } from '../../server/src/protocol';
-import { branchNames, readRevision, watchRepositories } from './baseline-git';
+import type { BaselineStatus } from '../../server/src/protocol';
+import { branchNames, repositories, watchRepositories } from './baseline-git';
 import type { Host } from './host';
 
 const ROUTE_SCHEME = 'kubestow-route';
@@ -100,7 +100,7 @@ export function registerBaseline(host: Host): void {
   );
   context.subscriptions.push(
     workspace.registerTextDocumentContentProvider(ROUTE_SCHEME, { provideTextDocumentContent: ({ query }) => query }),
-    client.onRequest('kubestow/readRevision', ({ revision }: RevisionRequest['params']) => readRevision(revision)),
+    client.onRequest('kubestow/repositories', repositories),
   );
   // A server that is yet to start asks by itself.
   const onChange = (): void => void (client.isRunning() && client.sendNotification('kubestow/baselineOutdated', {}));

@@ -1,6 +1,6 @@
 // The requests and notifications that Kubestow's own extension adds to the Language Server Protocol.
 import type { Location, Position, Range, TextDocumentIdentifier } from 'vscode-languageserver-types';
-import type { ConvertParams, ConvertResult, Show, Starter, StatusReport, SvgElement } from './service';
+import type { ConvertParams, ConvertResult, RenamePlan, Show, Starter, StatusReport, SvgElement } from './service';
 
 export type {
   ConvertInput,
@@ -68,20 +68,15 @@ export interface BaselineStatus {
   readonly hasStorage: boolean;
 }
 
-/** How a repository's working tree differs from a revision. */
-export interface RepositoryRevision {
-  readonly root: string;
-  /** Each file's bytes then, in base64, or null if it did not exist. */
-  readonly files?: readonly { readonly uri: string; readonly bytes: string | null }[];
-  /** Why there are no files. */
-  readonly problem?: string;
+/** The answer to the server's request `kubestow/repositories`. */
+export interface Repositories {
+  readonly roots: readonly string[];
+  /** The git program that the editor uses. */
+  readonly gitPath?: string;
 }
 
-/** The server's request `kubestow/readRevision`. */
-export interface RevisionRequest {
-  params: { revision: string };
-  result: readonly RepositoryRevision[] | null;
-}
+/** What the user should know before accepting a rename. */
+export type RenameNotice = Pick<RenamePlan, 'warnings' | 'left'>;
 
 /** Requests from the client. */
 export interface ClientRequests {
@@ -111,6 +106,7 @@ export interface ServerRequests {
 }
 
 export interface ServerNotifications {
+  'kubestow/renameNotice': RenameNotice;
   'kubestow/baseline': BaselineStatus;
   'kubestow/release': ReleaseStatus;
   'kubestow/indexing': { readonly isIndexing: boolean };

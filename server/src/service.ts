@@ -1,6 +1,7 @@
 // The one door to the engine. Nothing behind it does I/O or knows a connection.
 // Every feature is a function of a snapshot, or of one file's view of it, and changes nothing.
 import type { Release } from './catalog/releases';
+import type { PathProblems } from './derive/named-paths';
 import { diagnose, type Diagnostic } from './diagnostics/diagnoser';
 import { isSameView, viewOf } from './diagnostics/file-view';
 import { findingsFor } from './diagnostics/object-findings';
@@ -13,17 +14,28 @@ import { finish, type Work } from './text/work';
 export * from './catalog/releases';
 export { isKustomization, KUSTOMIZATION_NAMES } from './derive/builds/builds';
 export { CHOSEN_CONFIGURATION, CONFIGURATION_NAMES, isConfiguration } from './derive/project-files';
+export {
+  isRemotePath,
+  pathKey,
+  pathsNamedBy,
+  type NamedPath,
+  type PathProblem,
+  type PathProblems,
+} from './derive/named-paths';
 export * from './diagnostics';
 export * from './diagnostics/changes';
+export { withEarlierFiles } from './diagnostics/changes/baseline';
 export * from './ide';
 export * from './inventory';
 export * from './map';
 export type { Severities, Severity } from './model/settings';
+export { quotableLine } from './model/secret-lines';
 export { SourceFile } from './model/source-file';
 export * from './pulumi';
 export * from './text/uris';
 export type { Rule } from './rules/rule';
 export * from './status';
+export { cached } from './text/cached';
 export { LIMITS } from './text/limits';
 export { Lines } from './text/lines';
 export { widthOf } from './text/strings';
@@ -43,6 +55,7 @@ export class Service {
   /** An editor asks for quick fixes after each keystroke and each move of the cursor. */
   private lastCheck: { readonly file: FileView; readonly diagnostics: readonly Diagnostic[] } | undefined;
   private wanted: Wanted = { files: new Set(), folders: new Map() };
+  private pathProblems: ReadonlyMap<string, PathProblems> = new Map();
 
   constructor(private readonly options: ServiceOptions = {}) {
     this.current = Workspace.empty(options);
@@ -100,15 +113,24 @@ export class Service {
     return wanted;
   }
 
+  /** Takes what the loader found at the paths that files name, by the URI of each file. */
+  setPathProblems(byUri: ReadonlyMap<string, PathProblems>): void {
+    const uris = new Set([...this.pathProblems.keys(), ...byUri.keys()]);
+    this.pathProblems = byUri;
+    this.lastCheck = undefined;
+    if (uris.size > 0) this.options.onStale?.(uris);
+  }
+
   /** `release` overrides the configuration's. */
   view(uri: string, release?: Release): FileView {
     return viewOf(this.current, uri, release);
   }
 
   diagnose(file: FileView): Diagnostic[] {
-    if (!this.options.onStale || file.workspace !== this.current) return diagnose(file);
+    const pathProblems = this.pathProblems.get(file.uri);
+    if (!this.options.onStale || file.workspace !== this.current) return diagnose(file, undefined, pathProblems);
     if (!this.lastCheck || !isSameView(this.lastCheck.file, file))
-      this.lastCheck = { file, diagnostics: diagnose(file, this.staleness.observe(file.uri)) };
+      this.lastCheck = { file, diagnostics: diagnose(file, this.staleness.observe(file.uri), pathProblems) };
     return [...this.lastCheck.diagnostics];
   }
 

@@ -14,23 +14,13 @@ const [OLD, MOVED] = ['block', 'fast'].map((storageClassName) => yaml(claim('not
 const has = (code) => (found) => found.some((diagnostic) => diagnostic.code === code);
 const isClean = (found) => found.length === 0;
 const uriIn = (folder, path = '') => pathToFileURL(`${folder}/${path}`).href;
-const base64 = (text) => Buffer.from(text).toString('base64');
 
-/** The extension's side, answering with `state.files`. */
-async function withExtension(t, files, state, options = {}) {
-  const folder = folderWith(t, files);
-  const answer = () => [
-    {
-      root: uriIn(folder),
-      problem: state.problem,
-      files: Object.entries(state.files ?? {}).map(([path, text]) => ({
-        uri: uriIn(folder, path),
-        bytes: base64(text),
-      })),
-    },
-  ];
-  const editor = await connect(t, { folders: [folder], answers: { 'kubestow/readRevision': answer }, ...options });
-  return { editor, folder };
+/** Commits `files`, and connects as the extension does, which names the repository. */
+async function withExtension(t, files, edits = {}, options = {}) {
+  const { folder, write, commit } = repositoryIn(folderWith(t, files));
+  write(edits);
+  const answers = { 'kubestow/repositories': () => ({ roots: [uriIn(folder)], gitPath: 'git' }) };
+  return { editor: await connect(t, { folders: [folder], answers, ...options }), folder, commit };
 }
 
 test('an unsaved edit is compared with HEAD, and its quick fix restores the value', async (t) => {
@@ -39,7 +29,6 @@ test('an unsaved edit is compared with HEAD, and its quick fix restores the valu
   await editor.open(MOVED, uri);
   const [{ range, codeDescription }] = await editor.diagnostics(uri, has('immutable-field'));
   assert.match(decodeURIComponent(codeDescription.href), /^command:kubestow\.showRoute\?.*kubectl get pvc notes/);
-  assert.deepEqual(editor.sent('kubestow/readRevision')[0], { revision: 'HEAD' });
   assert.equal(editor.sent('kubestow/baseline').at(-1).label, 'HEAD');
 
   const [restore] = await editor.request('textDocument/codeAction', {
@@ -53,19 +42,24 @@ test('an unsaved edit is compared with HEAD, and its quick fix restores the valu
 });
 
 test('a removal shows in a file that is not open, until it is committed', async (t) => {
-  const state = { files: { 'claim.yaml': OLD } };
-  const { editor, folder } = await withExtension(t, { 'class.yaml': yaml(storageClass('block')) }, state);
+  const files = { 'claim.yaml': OLD, 'class.yaml': yaml(storageClass('block')) };
+  const { editor, folder, commit } = await withExtension(t, files, { 'claim.yaml': undefined });
   await editor.diagnostics(uriIn(folder, 'class.yaml'), has('storage-removed'));
-  state.files = {};
+  commit();
   await editor.notify('kubestow/baselineOutdated', {});
   await editor.diagnostics(uriIn(folder, 'class.yaml'), isClean);
 });
 
 test('a revision that cannot be read is shown in the status', async (t) => {
-  const { editor, folder } = await withExtension(t, { 'claim.yaml': OLD }, { problem: 'No such revision.' });
+  const { editor, folder } = await withExtension(
+    t,
+    { 'claim.yaml': OLD },
+    {},
+    { settings: { changes: { since: 'nowhere' } } },
+  );
   await editor.open(OLD, uriIn(folder, 'claim.yaml'));
   const { label } = await eventually(() =>
-    editor.sent('kubestow/baseline').find(({ problem }) => problem === 'No such revision.'),
+    editor.sent('kubestow/baseline').find(({ problem }) => problem?.includes('no revision "nowhere"')),
   );
   assert.equal(label, undefined);
 });
@@ -83,7 +77,7 @@ test('a setting chooses earlier manifests, or nothing', async (t) => {
   await editor.diagnostics(uri, has('immutable-field'));
   await editor.notify('workspace/didChangeConfiguration', { settings: { kubestow: { changes: { since: '' } } } });
   await editor.diagnostics(uri, isClean);
-  assert.deepEqual(editor.sent('kubestow/readRevision'), []);
+  assert.deepEqual(editor.sent('kubestow/repositories'), []);
 });
 
 test('for another client that sets a revision, the server reads git and puts the route in the message', async (t) => {
@@ -106,14 +100,14 @@ test('until the baseline is read, its status says that it is loading', async (t)
     t,
     { 'claim.yaml': OLD },
     {},
-    { answers: { 'kubestow/readRevision': () => late } },
+    { answers: { 'kubestow/repositories': () => late } },
   );
   await editor.open(OLD, uriIn(folder, 'claim.yaml'));
   const status = () => editor.sent('kubestow/baseline').at(-1);
-  await eventually(() => editor.sent('kubestow/readRevision').length > 0 && status());
+  await eventually(() => editor.sent('kubestow/repositories').length > 0 && status());
   assert.equal(status().isLoading, true);
   // A folder outside any repository has no revision.
-  answer([]);
+  answer({ roots: [] });
   await eventually(() => status().isLoading === false);
 });
 

@@ -18,6 +18,7 @@ const NO_WATCHDOG = { initialize() {}, shutdownReceived: false, exit() {} };
 
 /** What most editors declare, unless a test asks for a `bare` client. */
 const USUAL = {
+  publishDiagnostics: { relatedInformation: true, codeDescriptionSupport: true },
   hover: { contentFormat: ['markdown'] },
   completion: { completionItem: { documentationFormat: ['markdown'] } },
   codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } } },

@@ -1,25 +1,33 @@
 // `--since` and `--against`: what the files are compared with.
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream, lstatSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { disk, uriOfPath } from '../node/disk';
+import { disk, pathOfUri, uriOfPath } from '../node/disk';
 import { readRevision } from '../node/baseline-git';
-import { BaselineError, changesBackTo, gapsIn, readEarlierFiles } from '../project/baseline';
+import {
+  BaselineError,
+  gapsIn,
+  hadPath,
+  isReadWith,
+  readBaseline,
+  readEarlierFiles,
+  type Project,
+} from '../project/baseline';
+import type { Revision } from '../project/earlier-tree';
 import {
   compareWith,
   filesBaseline,
   folderOf,
+  foldersAbove,
   isInside,
-  revisionBaseline,
   type Baseline,
   type Diagnostic,
   type EarlierFile,
-  type FileChange,
   type Release,
   type Workspace,
 } from '../service';
 import { nameOf } from './formats/format';
 import { readPipe, type Input } from './inputs';
-import { isFolder, STANDARD_INPUT } from './locate';
+import { isDeleted, isFolder, nearestFolderOf, STANDARD_INPUT, uriOfArgument } from './locate';
 import { Failure, note } from './terminal';
 
 export interface BaselineOptions {
@@ -33,18 +41,23 @@ export interface Edits {
   readonly byUri: ReadonlyMap<string, readonly Diagnostic[]>;
 }
 
-async function since(revision: string, workspace: Workspace, folders: readonly string[]): Promise<Baseline> {
-  const roots: string[] = [];
-  const changes: FileChange[][] = [];
-  const onUnread = (uri: string, cause: string): void =>
+async function since(
+  revision: string,
+  workspace: Workspace,
+  project: Project,
+  folders: readonly string[],
+  deleted: readonly string[],
+): Promise<Baseline> {
+  const revisions: Revision[] = [];
+  for (const folder of folders.toSorted())
+    if (!(await isReadWith(revisions, folder, project.fs))) revisions.push(await readRevision(folder, revision));
+  // A misspelt path must not pass for a deleted one.
+  const unknown = deleted.find((path) => !hadPath(revisions, uriOfPath(resolve(path))));
+  if (unknown !== undefined) throw new Failure(`Cannot read ${unknown}: no such file or directory.`);
+  const baseline = await readBaseline(revision, revisions, workspace, project);
+  for (const { uri, cause } of baseline.unread ?? [])
     note(`Edits of ${nameOf(uri)} are not checked: in ${revision}, ${cause}.`);
-  for (const folder of folders) {
-    if (roots.some((root) => isInside(root, folder))) continue;
-    const found = readRevision(folder, revision);
-    roots.push(found.root);
-    changes.push(await changesBackTo(found, workspace, disk, onUnread));
-  }
-  return revisionBaseline(workspace, revision, changes.flat());
+  return baseline;
 }
 
 async function readDump(path: string, uri: string): Promise<EarlierFile[]> {
@@ -56,31 +69,53 @@ async function readDump(path: string, uri: string): Promise<EarlierFile[]> {
 async function against(path: string, workspace: Workspace, checked: readonly string[]): Promise<Baseline> {
   const isPipe =
     path === STANDARD_INPUT || (!isFolder(path) && statSync(path, { throwIfNoEntry: false })?.isFile() === false);
-  const source = path === STANDARD_INPUT ? 'stdin:' : isPipe ? `pipe:${path}` : uriOfPath(resolve(path));
+  const pipe = path === STANDARD_INPUT ? 'stdin:' : `pipe:${path}`;
+  const source = isPipe ? pipe : uriOfArgument(path);
   if (checked.includes(source)) throw new Failure(`${nameOf(source) || '.'} cannot be compared with itself.`);
   const files = await (isPipe ? readDump(path, source) : readEarlierFiles(disk, source, nameOf));
   for (const gap of gapsIn(files, nameOf(source), nameOf)) note(gap);
   return filesBaseline(workspace, nameOf(source), source, files, checked);
 }
 
+/** Whether a file is named, by its own path or through a link. Undefined where the whole edit is to be judged. */
+function coverageOf(
+  paths: readonly string[],
+  located: readonly string[],
+  baseline: Baseline,
+  workspace: Workspace,
+): ((uri: string) => boolean) | undefined {
+  const named = new Set([...located, ...paths.map((path) => uriOfPath(resolve(path)))]);
+  const isNamed = (uri: string): boolean => [uri, ...foldersAbove(uri)].some((place) => named.has(place));
+  const covers = (uri: string): boolean =>
+    isNamed(uri) || (uri.startsWith('file:') && isNamed(uriOfArgument(pathOfUri(uri))));
+  if (baseline.sources || paths.some((path) => isFolder(path) && !lstatSync(path).isSymbolicLink())) return covers;
+  // A hook names the changed files, apart from those that are deleted.
+  const changed = workspace.urisDifferingFrom(baseline.workspace);
+  return changed.some(covers) && changed.every((uri) => covers(uri) || !workspace.sourceFile(uri)) ? undefined : covers;
+}
+
 /** Undefined if no baseline is asked for. */
 export async function checkEdits(
   workspace: Workspace,
+  project: Project,
   paths: readonly string[],
   inputs: readonly Input[],
   options: BaselineOptions,
 ): Promise<Edits | undefined> {
   if (options.since === undefined && options.against === undefined) return undefined;
-  const folders = paths.filter(isFolder).map((path) => uriOfPath(resolve(path)));
+  const folders = paths.filter(isFolder).map(uriOfArgument);
   const inFolder = (uri: string): boolean => folders.some((folder) => isInside(folder, uri));
   const files = new Set(inputs.map(({ file }) => file.uri).filter((uri) => !inFolder(uri)));
   if (options.since !== undefined && [...files].some((uri) => !uri.startsWith('file:')))
     throw new Failure('--since compares files in a repository, so it cannot take standard input. Use --against.');
+  const deleted: string[] = [];
+  for (const path of paths) if (await isDeleted(path)) deleted.push(path);
+  const around = [...folders, ...new Set([...files].map(folderOf)), ...deleted.map(nearestFolderOf)];
   try {
     const baseline = await (options.since === undefined
       ? against(options.against ?? '', workspace, [...folders, ...files])
-      : since(options.since, workspace, [...folders, ...new Set([...files].map(folderOf))]));
-    const covers = (uri: string): boolean => files.has(uri) || inFolder(uri);
+      : since(options.since, workspace, project, around, deleted));
+    const covers = coverageOf(paths, [...folders, ...files], baseline, workspace);
     return { baseline, byUri: compareWith(baseline, workspace, { covers, release: options.kubernetesVersion }) };
   } catch (error) {
     throw error instanceof BaselineError ? new Failure(error.message) : error;

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { countStorageObjects, limitExceeded, type Diagnostic } from '../service';
+import { countStorageObjects, leadsOutside, limitExceeded, quotableLine, type Diagnostic } from '../service';
 import { checkEdits, type BaselineOptions } from './baseline';
-import { fixFiles } from './fix';
+import { fixInputs } from './fix';
 import { nameOf, type FileReport, type Totals } from './formats/format';
 import { githubFormat } from './formats/github';
 import { jsonFormat } from './formats/json';
@@ -33,8 +33,14 @@ function parseCount(text: string): number {
   return Number(text);
 }
 
-function tooLargeReport({ name, message }: UnreadInput): FileReport {
-  return { name, lineAt: () => '', diagnostics: [limitExceeded(`This file is not checked: ${message}.`)] };
+const isFinding = ({ problem }: UnreadInput): boolean => problem === 'too-large' || problem === 'outside';
+
+function unreadReport({ name, message, problem }: UnreadInput): FileReport {
+  const diagnostic =
+    problem === 'outside'
+      ? leadsOutside(`The link ${name} is not followed: ${message}.`)
+      : limitExceeded(`This file is not checked: ${message}.`);
+  return { name, lineAt: () => '', diagnostics: [diagnostic] };
 }
 
 const byPosition = ({ range: { start: a } }: Diagnostic, { range: { start: b } }: Diagnostic): number =>
@@ -43,18 +49,18 @@ const byPosition = ({ range: { start: a } }: Diagnostic, { range: { start: b } }
 async function check(paths: readonly string[], options: CheckOptions): Promise<void> {
   if (options.fix && paths.includes(STANDARD_INPUT))
     throw new Failure('--fix rewrites files, so it cannot take standard input.');
-  const { service, inputs, unread } = await readWhatCanBeRead(paths, options);
-  const failures = unread.filter(({ problem }) => problem !== 'too-large').map(cannotRead);
+  const { service, loader, inputs, unread } = await readWhatCanBeRead(paths, { ...options, reportsLinks: true });
+  const failures = unread.filter((input) => !isFinding(input)).map(cannotRead);
   const totals: Totals = { files: inputs.length, objects: 0, fixed: 0, error: 0, warning: 0, info: 0, hint: 0 };
   const progress = new Progress();
 
   if (options.fix) {
-    const fixing = await fixFiles(service, inputs, options.kubernetesVersion);
+    const fixing = await fixInputs(service, inputs, options.kubernetesVersion);
     totals.fixed = fixing.fixed;
     failures.push(...fixing.failures);
   }
 
-  const edits = await checkEdits(service.snapshot, paths, inputs, options);
+  const edits = await checkEdits(service.snapshot, loader, paths, inputs, options);
   const unshown = new Map(edits?.byUri);
   const format = FORMATS[options.format]();
   const show = async (report: FileReport): Promise<void> => {
@@ -75,7 +81,8 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
     const file = service.view(uri, options.kubernetesVersion);
     const diagnostics = [...service.diagnose(file), ...(unshown.get(uri) ?? [])].sort(byPosition);
     unshown.delete(uri);
-    if (diagnostics.length > 0) await show({ name, diagnostics, lineAt: (line) => file.sourceFile.lines.textOf(line) });
+    if (diagnostics.length > 0)
+      await show({ name, diagnostics, lineAt: (line) => quotableLine(file.sourceFile, line) });
   }
   // An edit may be in a base that was not named, and a removed object only in the dump.
   for (const [uri, diagnostics] of unshown) {
@@ -83,10 +90,10 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
     await show({
       name: nameOf(uri),
       diagnostics: diagnostics.toSorted(byPosition),
-      lineAt: (line) => file?.lines.textOf(line) ?? '',
+      lineAt: (line) => (file ? quotableLine(file, line) : ''),
     });
   }
-  for (const input of unread) if (input.problem === 'too-large') await show(tooLargeReport(input));
+  for (const input of unread) if (isFinding(input)) await show(unreadReport(input));
   progress.clear();
   totals.objects = countStorageObjects(
     service.snapshot,
@@ -103,7 +110,8 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
   const tooManyWarnings = totals.warning > (options.maxWarnings ?? Infinity);
   if (tooManyWarnings)
     note(`kubestow: There are more warnings than the ${options.maxWarnings} that --max-warnings allows.`);
-  process.exitCode = failures.length > 0 ? EXIT.usage : totals.error > 0 || tooManyWarnings ? EXIT.findings : EXIT.ok;
+  if (failures.length > 0) process.exitCode = EXIT.usage;
+  else process.exitCode = totals.error > 0 || tooManyWarnings ? EXIT.findings : EXIT.ok;
 }
 
 export function addCheckCommand(program: Command): void {

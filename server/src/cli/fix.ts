@@ -1,38 +1,45 @@
 // check --fix
-import { causeOf } from '../node/disk';
-import { fixAll, type Release, type Service } from '../service';
+import { causeOf, pathOfUri } from '../node/disk';
+import { fixFiles, type Release, type Service } from '../service';
 import type { Input } from './inputs';
 import { Progress } from './progress';
 
 /** Applies the safe fixes, on disk and in `service`. */
-export async function fixFiles(
+export async function fixInputs(
   service: Service,
   inputs: readonly Input[],
   release: Release | undefined,
 ): Promise<{ fixed: number; failures: string[] }> {
-  const { replaceText } = await import('../node/replace-text');
-  const progress = new Progress();
+  const { replaceText, whyNotReplaceable } = await import('../node/replace-text');
+  const textsFor = (some: readonly Input[]): Map<string, string> =>
+    fixFiles(some.map(({ file }) => service.view(file.uri, release)));
   const failures: string[] = [];
-  let fixed = 0;
-  for (const [
-    index,
-    {
-      name,
-      text,
-      file: { uri },
-    },
-  ] of inputs.entries()) {
-    progress.show('Fixing', index, inputs.length);
+
+  // Fixes are proven together, and one may rest on another. So those that cannot be written are left out of the proof.
+  let texts = textsFor(inputs);
+  const writable: Input[] = [];
+  for (const input of inputs) {
+    const { name, text, file } = input;
+    const cause = texts.has(file.uri) ? await whyNotReplaceable(pathOfUri(file.uri), text) : undefined;
+    if (cause === undefined) writable.push(input);
+    else failures.push(`Cannot fix ${name}: ${cause}.`);
+  }
+  if (failures.length > 0) texts = textsFor(writable);
+
+  const progress = new Progress();
+  const written: { uri: string; text: string }[] = [];
+  for (const [index, { name, text: before, file }] of writable.entries()) {
+    progress.show('Fixing', index, writable.length);
+    const text = texts.get(file.uri);
+    if (text === undefined) continue;
     try {
-      const after = fixAll(service.view(uri, release));
-      if (after === text) continue;
-      await replaceText(name, text, after);
-      service.apply([{ uri, text: after }]);
-      fixed++;
+      await replaceText(pathOfUri(file.uri), before, text);
+      written.push({ uri: file.uri, text });
     } catch (error) {
       failures.push(`Cannot fix ${name}: ${causeOf(error)}.`);
     }
   }
   progress.clear();
-  return { fixed, failures };
+  service.apply(written);
+  return { fixed: written.length, failures };
 }

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { InvalidArgumentError, Option } from 'commander';
 import { causeOf, disk, pathOfUri, uriOfPath } from '../node/disk';
+import { ConfinedFiles } from '../project/confined-files';
 import { ProjectLoader } from '../project/loader';
 import { decode, mayBeData, readText, TOO_LARGE, type Unread } from '../project/read-text';
 import {
@@ -19,7 +20,7 @@ import {
   type FileView,
   type Release,
 } from '../service';
-import { isFolder, locate, STANDARD_INPUT, type Located } from './locate';
+import { isDeleted, isFolder, locate, nearestFolderOf, STANDARD_INPUT, uriOfArgument, type Located } from './locate';
 import { stopIfHeapIsFull } from './memory';
 import { Progress } from './progress';
 import { Failure, note } from './terminal';
@@ -43,6 +44,10 @@ export interface InputOptions {
   readonly alone?: boolean;
   /** The files are dumps of one cluster, wherever they lie. */
   readonly together?: boolean;
+  /** The revision that the files are compared with. A path may then name what the edit has deleted. */
+  readonly since?: string;
+  /** The command itself reports the links that lead outside, so they are listed as unread and get no note. */
+  readonly reportsLinks?: boolean;
 }
 
 export const STANDARD_INPUT_NAME = '<stdin>';
@@ -98,14 +103,17 @@ async function readSurroundings(
   located: readonly Located[],
   { config, alone }: InputOptions,
 ): Promise<void> {
-  const here = uriOfPath(resolve('.'));
-  const folders = paths.filter(isFolder).map((path) => uriOfPath(resolve(path)));
+  const here = uriOfArgument('.');
+  const folders = paths.filter(isFolder).map(uriOfArgument);
   const files = located
     .filter(({ how, uri }) => how !== 'pipe' && !folders.some((folder) => isInside(folder, uri)))
     .map(({ uri }) => uri);
   const hasPipe = located.some(({ how }) => how === 'pipe');
+  if (hasPipe) await loader.fs.allow(here);
   await loader.readAbove([...files, ...[...folders, ...(hasPipe ? [here] : [])].map((folder) => `${folder}/`)]);
-  const repositories = await loader.readAround(alone ? [] : new Set([...folders, ...files.map(folderOf)]), folders);
+  const around = new Set([...folders, ...files.map(folderOf)]);
+  for (const path of paths) if (await isDeleted(path)) around.add(nearestFolderOf(path));
+  const repositories = await loader.readAround(alone ? [] : around, folders);
   const chosen =
     config === undefined
       ? undefined
@@ -127,11 +135,17 @@ async function readSurroundings(
 export async function readWhatCanBeRead(
   paths: readonly string[],
   options: InputOptions,
-): Promise<{ service: Service; inputs: Input[]; unread: UnreadInput[] }> {
+): Promise<{ service: Service; loader: ProjectLoader; inputs: Input[]; unread: UnreadInput[] }> {
   const unread: UnreadInput[] = [];
-  const located = await locate(paths, (name, message) => unread.push({ name, message, problem: 'unreadable' }));
+  const files = new ConfinedFiles(disk);
+  const located = await locate(
+    paths,
+    files,
+    (name, message) => unread.push({ name, message, problem: 'unreadable' }),
+    options.since !== undefined,
+  );
   const service = new Service({ isOneCluster: options.together });
-  const loader = new ProjectLoader(disk, service, {
+  const loader = new ProjectLoader(files, service, {
     pause: stopIfHeapIsFull,
     onTooManyFiles: (folder, message) => note(`${pathOfUri(folder)} ${message}`),
   });
@@ -148,7 +162,7 @@ export async function readWhatCanBeRead(
     if (isConfiguration(uri)) continue;
     if (!problem) {
       loaded.push({ name, uri });
-    } else if (isSkippableFile(source, problem)) {
+    } else if (isSkippableFile(source, problem) || (problem.problem === 'outside' && !options.reportsLinks)) {
       progress.clear();
       note(`Skipped ${name}: ${problem.message}.`);
     } else {
@@ -163,7 +177,7 @@ export async function readWhatCanBeRead(
     refuseInvalid(file, options.config);
     return { name, file, text: file.sourceFile.text };
   });
-  return { service, inputs, unread };
+  return { service, loader, inputs, unread };
 }
 
 /** Only the files that are named, unless `options` say otherwise. Throws a `Failure` unless all can be read. */

@@ -1,9 +1,11 @@
 // Turns the paths on a command line into the files that they mean.
-import { existsSync, realpathSync, statSync, type Stats } from 'node:fs';
-import { isAbsolute, join, resolve, sep } from 'node:path';
-import { causeOf, disk, uriOfPath } from '../node/disk';
-import { stepsTo } from '../project/ignore-files';
+import type { Stats } from 'node:fs';
+import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { causeOf, disk, realPathOf, statOf, uriOfPath } from '../node/disk';
+import type { ConfinedFiles } from '../project/confined-files';
+import { repositoryOf, stepsTo } from '../project/ignore-files';
 import { isManifestName, walk } from '../project/walk';
+import { isInside } from '../service';
 import { Failure } from './terminal';
 
 export const STANDARD_INPUT = '-';
@@ -16,29 +18,61 @@ export interface Located {
   readonly how: 'named' | 'found' | 'pipe';
 }
 
-function statOf(path: string): Stats | undefined {
+function statOrFail(path: string): Stats | undefined {
   try {
-    return statSync(path);
+    return statOf(path);
   } catch (error) {
-    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
     throw new Failure(`Cannot read ${path}: ${causeOf(error)}.`);
   }
 }
 
+/** The URI of a path on the command line, without its links. */
+export const uriOfArgument = (path: string): string => uriOfPath(realPathOf(path) ?? resolve(path));
+
+/** A shell's glob or a hook may name a link that a repository holds, and the user has not chosen where that leads. */
+async function leavesItsRepository(path: string): Promise<boolean> {
+  const written = uriOfPath(resolve(path));
+  const real = uriOfArgument(path);
+  if (real === written) return false;
+  const current = await repositoryOf(disk, uriOfArgument('.'));
+  const top = current && isInside(current, written) ? current : await repositoryOf(disk, uriOfArgument(dirname(path)));
+  return top !== undefined && !isInside(top, real);
+}
+
 export function isFolder(path: string): boolean {
-  return statOf(path)?.isDirectory() === true;
+  return statOrFail(path)?.isDirectory() === true;
 }
 
 type OnUnreadable = (name: string, cause: string) => void;
 
-async function inFolder(folder: string, onUnreadable: OnUnreadable): Promise<Located[]> {
-  const root = uriOfPath(resolve(folder));
+async function inFolder(folder: string, fs: ConfinedFiles, onUnreadable: OnUnreadable): Promise<Located[]> {
+  const root = uriOfArgument(folder);
   const nameOf = (uri: string): string => join(folder, ...stepsTo(root, uri));
-  const uris = await walk(disk, root, { onUnreadable: (inner, cause) => onUnreadable(nameOf(inner), cause) });
+  await fs.allow(root);
+  const uris = await walk(fs, root, { onUnreadable: (inner, cause) => onUnreadable(nameOf(inner), cause) });
   return uris.map((uri) => ({ name: nameOf(uri), uri, how: 'found' }));
 }
 
-async function matching(given: string, onUnreadable: OnUnreadable): Promise<Located[]> {
+/** A file or folder that is there. */
+async function atPath(
+  name: string,
+  how: Located['how'],
+  fs: ConfinedFiles,
+  onUnreadable: OnUnreadable,
+): Promise<Located[]> {
+  if (await leavesItsRepository(name)) {
+    if (how === 'named') throw new Failure(`Cannot read ${name}: it leads outside the repository.`);
+    onUnreadable(name, 'it leads outside the repository');
+    return [];
+  }
+  if (isFolder(name)) return inFolder(name, fs, onUnreadable);
+  if (!statOrFail(name)?.isFile()) return [{ name, uri: `pipe:${name}`, how: 'pipe' }];
+  const uri = uriOfArgument(name);
+  await fs.allowAround(uri);
+  return [{ name, uri, how }];
+}
+
+async function matching(given: string, fs: ConfinedFiles, onUnreadable: OnUnreadable): Promise<Located[]> {
   const { glob, isDynamicPattern } = await import('tinyglobby');
   const pattern = given.replaceAll(sep, '/');
   if (!isDynamicPattern(pattern)) throw new Failure(`Cannot read ${given}: no such file or directory.`);
@@ -55,39 +89,53 @@ async function matching(given: string, onUnreadable: OnUnreadable): Promise<Loca
   );
   const located: Located[][] = [];
   for (const name of matches) {
-    const real = existsSync(name) && realpathSync(name);
+    const real = realPathOf(name);
     if (!real || seen.has(real)) continue;
     seen.add(real);
-    if (isFolder(name)) located.push(await inFolder(name, onUnreadable));
-    else if (isManifestName(name) || !pattern.endsWith('*'))
-      located.push([{ name, uri: uriOfPath(resolve(name)), how: 'found' }]);
+    if (isFolder(name) || isManifestName(name) || !pattern.endsWith('*'))
+      located.push(await atPath(name, 'found', fs, onUnreadable));
   }
   return located.flat();
 }
 
-function meantBy(given: string, onUnreadable: OnUnreadable): Located[] | Promise<Located[]> {
+async function meantBy(given: string, fs: ConfinedFiles, onUnreadable: OnUnreadable): Promise<Located[]> {
   if (given === STANDARD_INPUT) return [{ name: given, uri: 'stdin:', how: 'pipe' }];
-  const stats = statOf(given);
-  if (!stats) return matching(given, onUnreadable);
-  return stats.isDirectory()
-    ? inFolder(given, onUnreadable)
-    : [
-        stats.isFile()
-          ? { name: given, uri: uriOfPath(resolve(given)), how: 'named' }
-          : { name: given, uri: `pipe:${given}`, how: 'pipe' },
-      ];
+  return statOrFail(given) ? atPath(given, 'named', fs, onUnreadable) : matching(given, fs, onUnreadable);
 }
 
-/** Each file once, in the order given. Throws a `Failure` for a path that matches nothing. */
-export async function locate(paths: readonly string[], onUnreadable: OnUnreadable): Promise<Located[]> {
+/** Whether a path is neither there nor a glob. */
+export async function isDeleted(given: string): Promise<boolean> {
+  if (given === STANDARD_INPUT || statOrFail(given)) return false;
+  const { isDynamicPattern } = await import('tinyglobby');
+  return !isDynamicPattern(given.replaceAll(sep, '/'));
+}
+
+/** The URI of the nearest folder above a path that is there and that no link leads to. */
+export function nearestFolderOf(path: string): string {
+  const folder = dirname(resolve(path));
+  return realPathOf(folder) === folder || dirname(folder) === folder ? uriOfPath(folder) : nearestFolderOf(folder);
+}
+
+/** Each file once, in the order given. `fs` is opened for them. Throws a `Failure` for a path that matches nothing.
+ * With `mayBeDeleted`, a path may be missing or empty, since an edit is compared that may have deleted it. */
+export async function locate(
+  paths: readonly string[],
+  fs: ConfinedFiles,
+  onUnreadable: OnUnreadable,
+  mayBeDeleted = false,
+): Promise<Located[]> {
   const byUri = new Map<string, Located>();
   for (const given of paths) {
-    let matched = false;
+    if (mayBeDeleted && (await isDeleted(given))) {
+      await fs.allow(nearestFolderOf(given));
+      continue;
+    }
+    let matched = mayBeDeleted && isFolder(given);
     const report: OnUnreadable = (name, cause) => {
       matched = true;
       onUnreadable(name, cause);
     };
-    for (const located of await meantBy(given, report)) {
+    for (const located of await meantBy(given, fs, report)) {
       matched = true;
       if (!byUri.has(located.uri)) byUri.set(located.uri, located);
     }

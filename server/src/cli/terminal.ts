@@ -25,7 +25,7 @@ export function printable(text: string): string {
 }
 
 export function toJson(value: unknown): string {
-  return JSON.stringify(value, undefined, 2).replace(UNPRINTABLE, (character) =>
+  return withoutCommands(JSON.stringify(value, undefined, 2)).replace(UNPRINTABLE, (character) =>
     character === '\n' ? character : escaped(character),
   );
 }

@@ -1,9 +1,12 @@
 // A file's findings, placed in its text, with the user's suppressions and severities applied.
 import type { Location, Range } from 'vscode-languageserver-types';
+import type { PathProblems } from '../derive/named-paths';
 import type { KubeObject } from '../model/objects';
 import type { Severity } from '../model/settings';
+import { outsideRepository } from '../rules/builds/paths';
 import type { Route } from '../rules/changes/routes';
 import { PROBLEM_RULES } from '../rules/reading';
+import type { Rule } from '../rules/rule';
 import { LIMITS } from '../text/limits';
 import type { FileView } from '../workspace/view';
 import { findingsIn, type FileFinding, type ReadObserver } from './file-findings';
@@ -37,14 +40,17 @@ function placeRelated(
   return [...anchored, ...others].flatMap(({ location, message }) => (location ? { location, message } : []));
 }
 
-/** For a whole file. */
-export function limitExceeded(message: string): Diagnostic {
+export const limitExceeded = (message: string): Diagnostic => ofWholeFile(PROBLEM_RULES.limit, message);
+
+/** For a symbolic link. */
+export const leadsOutside = (message: string): Diagnostic => ofWholeFile(outsideRepository, message);
+
+function ofWholeFile({ code, severity }: Rule, message: string): Diagnostic {
   const start = { line: 0, character: 0 };
-  const { code, severity } = PROBLEM_RULES.limit;
   return { code, severity, message, range: { start, end: start }, path: '', objects: [], related: [], fixes: () => [] };
 }
 
-export function diagnose(file: FileView, observer?: ReadObserver): Diagnostic[] {
+export function diagnose(file: FileView, observer?: ReadObserver, pathProblems?: PathProblems): Diagnostic[] {
   const { sourceFile, severities } = file;
   if (sourceFile.tooLarge) {
     return [
@@ -55,7 +61,7 @@ export function diagnose(file: FileView, observer?: ReadObserver): Diagnostic[] 
   }
   const isSilenced = readSuppressions(sourceFile);
   const diagnostics: Diagnostic[] = [];
-  for (const found of findingsIn(file, observer)) {
+  for (const found of findingsIn(file, observer, pathProblems)) {
     const { finding, range, objects, fixes } = found;
     const { code, silenceable = true } = finding.rule;
     const severity = (silenceable ? severities[code] : undefined) ?? finding.severity;

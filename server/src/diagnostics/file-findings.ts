@@ -1,5 +1,6 @@
 // The findings that land in one file: about its text, its objects as written, and the objects that are built or declared from it.
 import type { Range } from 'vscode-languageserver-types';
+import type { PathProblems } from '../derive/named-paths';
 import type { Chunk } from '../model/chunk';
 import type { BuildName, KubeObject } from '../model/objects';
 import { internalError } from '../rules/reading';
@@ -8,7 +9,9 @@ import type { Read } from '../workspace/lookup';
 import type { FileView } from '../workspace/view';
 import { checkObject, checkText, type Finding } from './findings';
 import { placeFixes, type PlacedFix } from './fixes/placing';
+import { kustomizationFindings } from './kustomization-findings';
 import { findingsFor } from './object-findings';
+import { pathFindings } from './path-findings';
 import { RULES } from './registry';
 
 export interface FileFinding {
@@ -23,8 +26,11 @@ export type ReadObserver = (reads: readonly Read[]) => void;
 
 const MAX_NAMED_BUILDS = 3;
 
-const keyOf = ({ finding, range: { start } }: Pick<FileFinding, 'finding' | 'range'>): string =>
-  `${finding.rule.code} ${start.line} ${start.character}`;
+// claim_patch.yaml, patch-size.yaml, patches/claim.yaml
+const NAMED_AS_PATCH = /(?:[/_.-]patch(?:[_.-][^/]*)?|\/patches\/[^/]*)\.ya?ml$/i;
+
+const keyAt = (code: string, { start }: Range): string => `${code} ${start.line} ${start.character}`;
+const keyOf = ({ finding, range }: Pick<FileFinding, 'finding' | 'range'>): string => keyAt(finding.rule.code, range);
 
 function written(file: FileView, chunk: Chunk, object: KubeObject | undefined, finding: Finding): FileFinding {
   const range = file.sourceFile.rangeOf(chunk, finding.span);
@@ -44,12 +50,15 @@ function* writtenFindings(file: FileView, observer: ReadObserver | undefined): G
   const { workspace, sourceFile, uri } = file;
   const findingsOf = findingsFor(file);
   const isBuilt = workspace.isBuilt(uri);
+  // A patch that no kustomization lists any more, or that is for kubectl patch, need not be complete.
+  const mayLackFields = NAMED_AS_PATCH.test(uri);
   for (const chunk of sourceFile.chunks) {
     for (const finding of checkText(chunk)) yield written(file, chunk, undefined, finding);
     for (const object of workspace.keepsResourceOf(chunk) ? [] : chunk.objects) {
       const memo = isBuilt ? { value: findingsOfDropped(object, file), reads: [] } : findingsOf(workspace, object);
       observer?.(memo.reads);
-      for (const finding of memo.value) yield written(file, chunk, object, finding);
+      for (const finding of memo.value)
+        if (!mayLackFields || finding.rule.code !== 'missing-field') yield written(file, chunk, object, finding);
     }
   }
 }
@@ -113,8 +122,18 @@ function namingBuilds({ workspace, uri }: FileView, found: DerivedFinding): File
   return { ...found, finding: { ...finding, message: `${finding.message} (Built by ${listed(named, 'and')}.)` } };
 }
 
-export function* findingsIn(file: FileView, observer?: ReadObserver): Generator<FileFinding> {
+export function* findingsIn(
+  file: FileView,
+  observer?: ReadObserver,
+  pathProblems?: PathProblems,
+): Generator<FileFinding> {
   const derived = derivedFindings(file, observer);
+  for (const { chunk, finding } of [...kustomizationFindings(file), ...pathFindings(file.sourceFile, pathProblems)]) {
+    const found = written(file, chunk, undefined, finding);
+    // That the build cannot follow this step would say the same again.
+    derived.delete(keyAt('build-not-followed', found.range));
+    yield found;
+  }
   for (const found of writtenFindings(file, observer)) if (!derived.has(keyOf(found))) yield found;
   for (const found of derived.values()) yield namingBuilds(file, found);
 }

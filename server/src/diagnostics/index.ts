@@ -1,7 +1,7 @@
 export { readConfiguration, RELEASE_SPAN, type Configuration } from './configuration';
-export { limitExceeded, type Diagnostic } from './diagnoser';
+export { leadsOutside, limitExceeded, type Diagnostic } from './diagnoser';
 export { configurationOf, viewOf } from './file-view';
-export { fixAll } from './fixes/fix-all';
+export { fixAll, fixFiles } from './fixes/fix-all';
 export { RULES, RULES_BY_GROUP } from './registry';
 export { suppressionFixes } from './suppression';
 export * from './explanations';

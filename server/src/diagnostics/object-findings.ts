@@ -4,6 +4,7 @@ import type { ClusterSettings } from '../model/settings';
 import { memoize, type Memo } from '../workspace/memoize';
 import type { Workspace } from '../workspace/workspace';
 import { checkObject, checkRelations, dedupeByPath, type Finding } from './findings';
+import { secretFindings } from './secret-findings';
 
 type ObjectFindings = (workspace: Workspace, object: KubeObject) => Memo<readonly Finding[]>;
 
@@ -19,7 +20,7 @@ export function findingsFor({ release, isReleaseChosen, storageClasses }: Cluste
   if (known) return known;
   const own = new WeakMap<KubeObject, readonly Finding[]>();
   const findings = memoize((object, lookup) => {
-    const local = own.get(object) ?? checkObject(object, cluster);
+    const local = own.get(object) ?? dedupeByPath(checkObject(object, cluster), secretFindings(object, cluster));
     own.set(object, local);
     return dedupeByPath(local, checkRelations(object, cluster, lookup));
   });

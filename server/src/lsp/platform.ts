@@ -1,4 +1,4 @@
-import type { Revision } from '../project/baseline';
+import type { Revision } from '../project/earlier-tree';
 import type { FileSystem } from '../project/file-system';
 
 /** What differs between Node and a browser's worker. */
@@ -6,8 +6,8 @@ export interface Platform {
   readonly version: string;
   /** For `file:` URIs. The client is asked for the others. */
   readonly disk?: FileSystem;
-  /** For a client that cannot read git itself. Throws a `BaselineError`. */
-  readonly readRevision?: (folder: string, revision: string) => Revision;
+  /** `gitPath` is the program, if not the git on PATH. Throws a `BaselineError`. */
+  readonly readRevision?: (folder: string, revision: string, gitPath?: string) => Promise<Revision>;
   /** For a client that cannot show a rule itself. */
   readonly ruleLink?: (code: string) => string;
 }

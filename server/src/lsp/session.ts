@@ -2,6 +2,7 @@
 import {
   CancellationToken,
   Emitter,
+  ErrorCodes,
   LSPErrorCodes,
   ResponseError,
   ShowMessageNotification,
@@ -12,7 +13,7 @@ import {
   type InitializeParams,
   type ServerCapabilities,
 } from 'vscode-languageserver';
-import type { FileSystem } from '../project/file-system';
+import type { ConfinedFiles } from '../project/confined-files';
 import { ProjectLoader } from '../project/loader';
 import type { ClientNotifications, ClientRequests, RedHatState, ServerNotifications } from '../protocol';
 import { canonicalUri, finishInSlices, Service, type Diagnostic, type FileView, type Work } from '../service';
@@ -35,7 +36,7 @@ export class Session {
   /** The files whose diagnostics may have changed. */
   readonly stale = new Emitter<Iterable<string>>();
   readonly service: Service;
-  readonly files: FileSystem;
+  readonly files: ConfinedFiles;
   readonly loader: ProjectLoader;
   readonly slices = new TimeSlices();
   readonly documents: OpenDocuments;
@@ -178,6 +179,7 @@ export class Session {
   /** Wraps a request's handler so that a crash is shown, never taken for an empty answer. A `ResponseError` passes through. */
   guard<A extends unknown[], R>(activity: string, handler: (...args: A) => R | Promise<R>): (...args: A) => Promise<R> {
     return async (...args) => {
+      if (this.isClosed) throw new ResponseError(ErrorCodes.InvalidRequest, 'The server has been shut down.');
       try {
         while (this.preparing) await this.preparing;
         throwIfCancelled(args.find(CancellationToken.is));

@@ -1,113 +1,161 @@
 // Reads an earlier revision of a repository, through the git command.
-import { spawnSync } from 'node:child_process';
-import { resolve } from 'node:path';
-import { decode, TOO_LARGE } from '../project/read-text';
-import { BaselineError, type Revision } from '../project/baseline';
-import { isManifestName } from '../project/walk';
+import { existsSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { BaselineError } from '../project/baseline';
+import type { Revision } from '../project/earlier-tree';
+import { decode, TOO_LARGE, type Unread } from '../project/read-text';
 import { LIMITS } from '../service';
-import { causeOf, pathOfUri, uriOfPath } from './disk';
+import { pathOfUri, uriOfPath } from './disk';
+import { Git } from './git';
 
-// A partial clone would otherwise download what it lacks, and a mere read would rewrite the index.
-const ENVIRONMENT = { GIT_NO_LAZY_FETCH: '1', GIT_OPTIONAL_LOCKS: '0' };
-const REGULAR_FILE = /^:100/;
+const LINK_MODE = '120000';
+const SUBMODULE_MODE = '160000';
 
-function git(cwd: string, args: readonly string[], input?: string): { output: Buffer | undefined; error: string } {
-  const env = { ...process.env, ...ENVIRONMENT };
-  const { status, stdout, stderr, error } = spawnSync('git', args, { cwd, input, env, maxBuffer: Infinity });
-  if ((error as NodeJS.ErrnoException | undefined)?.code === 'ENOENT')
-    throw new BaselineError('Comparing with a revision needs git, which is not on PATH.');
-  if (status === null && error) throw new BaselineError(`Cannot run git: ${causeOf(error)}.`);
-  return {
-    output: status === 0 ? stdout : undefined,
-    error:
-      String(stderr)
-        .split('\n')[0]
-        ?.replace(/^fatal: |\.$/g, '') ?? '',
-  };
-}
-
-const answer = (cwd: string, ...args: string[]): string | undefined => git(cwd, args).output?.toString().trim();
-
-function demand(cwd: string, args: readonly string[], input?: string): Buffer {
-  const { output, error } = git(cwd, args, input);
-  if (!output) throw new BaselineError(`git ${args[0]} failed in ${cwd}: ${error}.`);
-  return output;
-}
-
-function commitOf(top: string, revision: string): string {
-  const fail = (problem: string): never => {
-    const isShallow = answer(top, 'rev-parse', '--is-shallow-repository') === 'true';
+async function commitOf(git: Git, revision: string): Promise<string> {
+  const fail = async (problem: string): Promise<never> => {
+    const isShallow = (await git.answer('rev-parse', '--is-shallow-repository')) === 'true';
     const advice =
       ' This clone is shallow: fetch the history with git fetch --unshallow, or in GitHub Actions check out with fetch-depth: 0.';
     throw new BaselineError(problem + (isShallow ? advice : ''));
   };
-  const resolved = (name: string): string =>
-    (name.startsWith('-') ? undefined : answer(top, 'rev-parse', '--verify', '--quiet', `${name}^{commit}`)) ??
-    fail(`git knows no revision ${JSON.stringify(name)} in ${top}.`);
+  const resolved = async (name: string): Promise<string> =>
+    (name.startsWith('-') ? undefined : await git.answer('rev-parse', '--verify', '--quiet', `${name}^{commit}`)) ??
+    fail(`git knows no revision ${JSON.stringify(name)} in ${git.folder}.`);
   const [first = '', second] = revision.split('...');
   if (second === undefined) return resolved(first);
   const one = first || 'HEAD';
   const other = second || 'HEAD';
-  return answer(top, 'merge-base', resolved(one), resolved(other)) ?? fail(`${one} and ${other} have no merge base.`);
+  const base = await git.answer('merge-base', await resolved(one), await resolved(other));
+  return base ?? fail(`${one} and ${other} have no merge base.`);
 }
 
-/** By path, the blob of each manifest that differs from the working tree; none for one that the commit lacks. */
-function differingBlobs(top: string, commit: string): Map<string, string | undefined> {
-  const fields = (...args: string[]): string[] => demand(top, args).toString().split('\0');
-  const blobs = new Map<string, string | undefined>(
-    fields('ls-files', '--others', '--exclude-standard', '-z').map((path) => [path, undefined]),
-  );
-  const diff = fields(
-    'diff',
-    '--raw',
-    '--no-abbrev',
-    '--no-renames',
-    '--no-ext-diff',
-    '--ignore-submodules',
-    '-z',
-    commit,
-    '--',
-  );
-  for (let index = 0; index + 1 < diff.length; index += 2) {
-    const [header = '', path = ''] = diff.slice(index, index + 2);
-    if (REGULAR_FILE.test(header) || header.endsWith('A'))
-      blobs.set(path, header.endsWith('A') ? undefined : header.split(' ')[2]);
-  }
-  return new Map([...blobs].filter(([path]) => isManifestName(path)));
-}
-
-function readBlobs(top: string, ids: readonly string[]): Map<string, Buffer> {
-  const blobs = new Map<string, Buffer>();
-  const output = ids.length > 0 ? demand(top, ['cat-file', '--batch'], `${ids.join('\n')}\n`) : Buffer.alloc(0);
+/** In the order of `ids`. */
+async function readBlobs(git: Git, ids: readonly string[]): Promise<Buffer[]> {
+  if (ids.length === 0) return [];
+  const output = await git.output(['cat-file', '--batch'], `${ids.join('\n')}\n`);
   let offset = 0;
-  for (const id of ids) {
+  return ids.map(() => {
+    // Each blob follows a line such as "e69de29 blob 120".
     const start = output.indexOf('\n', offset) + 1;
     const size = Number(output.toString('utf8', offset, start).split(' ')[2]);
     if (Number.isNaN(size))
       throw new BaselineError('This partial clone lacks the files of that revision. Clone without --filter.');
-    blobs.set(id, output.subarray(start, start + size));
     offset = start + size + 1;
+    return output.subarray(start, start + size);
+  });
+}
+
+/** For each path, the filter that git stores it through, such as git-crypt. */
+async function filtersOf(git: Git, paths: readonly string[]): Promise<(string | undefined)[]> {
+  // Each answer is three records: the path, the attribute and its value.
+  const records = await git.records(['check-attr', '--stdin', '-z', 'filter'], `${paths.join('\0')}\0`);
+  return paths
+    .map((_, index) => records[3 * index + 2])
+    .map((name) => (name?.match(/^(?:unspecified|unset|set)$/) ? undefined : name));
+}
+
+interface Blob {
+  /** The repository or submodule that holds it, and its path there. */
+  readonly git: Git;
+  readonly path: string;
+  readonly id: string;
+}
+
+class GitRevision implements Revision {
+  readonly files = new Map<string, Blob>();
+  readonly links = new Map<string, string>();
+  readonly changed = new Set<string>();
+  readonly submodules = new Map<string, string | undefined>();
+
+  constructor(
+    readonly root: string,
+    readonly rootPath: string,
+  ) {}
+
+  /** Adds a commit of the repository or of a submodule. `prefix` is empty, or the submodule's path and a slash. */
+  async add(git: Git, commit: string, prefix: string): Promise<void> {
+    const diffOptions = ['--name-only', '--no-renames', '--no-ext-diff', '--ignore-submodules=dirty', '-z'];
+    const [tree, differing, untracked, indexed] = await Promise.all([
+      git.records(['ls-tree', '-r', '-z', commit]),
+      git.records(['diff', ...diffOptions, commit, '--']),
+      git.records(['ls-files', '--others', '--exclude-standard', '-z']),
+      git.records(['ls-files', '-v', '-z']),
+    ]);
+    // git diff does not look at a file that is marked with --assume-unchanged.
+    const assumed = indexed.filter((record) => record.startsWith('h ')).map((record) => record.slice(2));
+    for (const path of [...differing, ...untracked, ...assumed]) this.changed.add(prefix + path.replace(/\/$/, ''));
+
+    const links: Blob[] = [];
+    for (const record of tree) {
+      // 100644 blob e69de29<tab>apps/claim.yaml
+      const tab = record.indexOf('\t');
+      const [mode, , id = ''] = record.slice(0, tab).split(' ');
+      const blob = { git, id, path: record.slice(tab + 1) };
+      if (mode === SUBMODULE_MODE) await this.addSubmodule(blob, prefix + blob.path);
+      else if (mode === LINK_MODE) links.push(blob);
+      else this.files.set(prefix + blob.path, blob);
+    }
+    const targets = await readBlobs(
+      git,
+      links.map(({ id }) => id),
+    );
+    for (const [index, { path }] of links.entries()) this.links.set(prefix + path, String(targets[index]));
   }
-  return blobs;
+
+  private async addSubmodule({ git, path, id }: Blob, fullPath: string): Promise<void> {
+    const inner = git.in(join(git.folder, path));
+    // A link that has taken the submodule's place may lead to any repository.
+    const isThere =
+      existsSync(join(inner.folder, '.git')) && realpathSync(inner.folder) === join(realpathSync(git.folder), path);
+    const isReadable = isThere && (await inner.answer('cat-file', '-e', `${id}^{commit}`)) !== undefined;
+    const hasMoved = this.changed.delete(fullPath);
+    const cause = isThere ? `this submodule lacks the commit ${id.slice(0, 7)}` : 'this submodule is not checked out';
+    this.submodules.set(fullPath, hasMoved && !isReadable ? cause : undefined);
+    if (isReadable) await this.add(inner, id, `${fullPath}/`);
+  }
+
+  async read(paths: readonly string[]): Promise<Map<string, string | Unread>> {
+    const texts = new Map<string, string | Unread>();
+    const wanted = paths.flatMap((fullPath) => {
+      const blob = this.files.get(fullPath);
+      return blob ? { ...blob, fullPath } : [];
+    });
+    for (const git of new Set(wanted.map((blob) => blob.git))) {
+      const own = wanted.filter((blob) => blob.git === git);
+      const [blobs, filters] = await Promise.all([
+        readBlobs(
+          git,
+          own.map(({ id }) => id),
+        ),
+        filtersOf(
+          git,
+          own.map(({ path }) => path),
+        ),
+      ]);
+      for (const [index, { fullPath }] of own.entries())
+        texts.set(fullPath, textOf(blobs[index] as Buffer, filters[index]));
+    }
+    return texts;
+  }
+}
+
+function textOf(bytes: Buffer, filter: string | undefined): string | Unread {
+  // Undoing a filter would run its program, which may use the network.
+  if (filter !== undefined) return { problem: 'unreadable', message: `git stores it through the filter ${filter}` };
+  return bytes.length > LIMITS.fileSize ? TOO_LARGE : decode(bytes);
 }
 
 /** `revision` is any that git takes; `A...` is the merge base of A and HEAD. Throws a `BaselineError`. */
-export function readRevision(folder: string, revision: string): Revision {
-  const cwd = pathOfUri(folder);
-  const { output, error } = git(cwd, ['rev-parse', '--show-cdup']);
-  if (!output) throw new BaselineError(`Cannot compare ${cwd} with a revision: ${error}.`);
-  const top = resolve(cwd, output.toString().trim());
-  const differing = differingBlobs(top, commitOf(top, revision));
-  const blobs = readBlobs(
-    top,
-    [...new Set(differing.values())].flatMap((id) => id ?? []),
-  );
-  const files = [...differing].map(([path, id]) => {
-    const bytes = blobs.get(id ?? '');
-    return {
-      uri: uriOfPath(resolve(top, path)),
-      text: bytes && (bytes.length > LIMITS.fileSize ? TOO_LARGE : decode(bytes)),
-    };
-  });
-  return { root: uriOfPath(top), files };
+export async function readRevision(folder: string, revision: string, program?: string): Promise<Revision> {
+  const here = new Git(pathOfUri(folder), program);
+  const { output, error } = await here.run(['rev-parse', '--show-cdup', '--show-prefix']);
+  if (!output) throw new BaselineError(`Cannot compare ${here.folder} with a revision: ${error}.`);
+  const [up = '', prefix = ''] = output.toString().split('\n');
+  const git = here.in(resolve(realpathSync(here.folder), up));
+  // Above a folder that is opened through a link lies something other than its repository.
+  const top = resolve(here.folder, up);
+  const found =
+    realpathSync(top) === git.folder ? new GitRevision(uriOfPath(top), '') : new GitRevision(folder, prefix);
+  await found.add(git, await commitOf(git, revision), '');
+  return found;
 }

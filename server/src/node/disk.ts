@@ -1,9 +1,10 @@
 // The real disk. Only a long file is left to the thread pool, since waiting for that costs more than reading a short one.
-import { readdirSync, readFileSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
 import { URI } from 'vscode-uri';
 import type { FileStat, FileSystem } from '../project/file-system';
+import { readGitIndex } from './git-index';
 
 const LONG_FILE = 2 ** 20;
 
@@ -18,8 +19,24 @@ export const uriOfPath = (path: string): string => URI.file(path).toString().rep
 
 export const pathOfUri = (uri: string): string => URI.parse(uri).fsPath;
 
-const typeOf = (entry: Stats | Dirent): FileStat['type'] =>
-  entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : 'other';
+function typeOf(entry: Stats | Dirent): FileStat['type'] {
+  if (entry.isFile()) return 'file';
+  return entry.isDirectory() ? 'folder' : 'other';
+}
+
+/** Undefined if nothing is there, as below a file. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/** Undefined if nothing is there, or a link on the way is broken. */
+export const realPathOf = (path: string): string | undefined =>
+  existsSync(path) ? realpathSync.native(path) : undefined;
 
 async function atPath<T>(uri: string, call: (path: string) => T | Promise<T>): Promise<T> {
   try {
@@ -32,7 +49,7 @@ async function atPath<T>(uri: string, call: (path: string) => T | Promise<T>): P
 export const disk: FileSystem = {
   stat: (uri) =>
     atPath(uri, (path) => {
-      const stats = statSync(path, { throwIfNoEntry: false });
+      const stats = statOf(path);
       return stats && { type: typeOf(stats), size: stats.size };
     }),
   read: (uri, size = 0) => atPath(uri, (path) => (size > LONG_FILE ? readFile(path) : readFileSync(path))),
@@ -43,5 +60,10 @@ export const disk: FileSystem = {
         type: entry.isSymbolicLink() ? 'link' : typeOf(entry),
       })),
     ),
-  realUri: (uri) => atPath(uri, (path) => uriOfPath(realpathSync(path))).catch(() => undefined),
+  realUri: (uri) =>
+    atPath(uri, (path) => {
+      const real = realPathOf(path);
+      return real === path ? uri : real && uriOfPath(real);
+    }),
+  gitIndex: (top) => readGitIndex(pathOfUri(top)),
 };

@@ -8,6 +8,18 @@ export interface FolderEntry {
   readonly type: FileStat['type'] | 'link';
 }
 
+/** What git knows of a working tree that its ignore files do not say. */
+export interface GitIndex {
+  /** The paths of the files that it tracks, from the top. */
+  readonly tracked: readonly string[];
+  readonly ignoresCase: boolean;
+  /** The text of `.git/info/exclude`. */
+  readonly exclude: string;
+}
+
+/** A path or a link leads outside the repository, so nothing is read there. */
+export class OutsideError extends Error {}
+
 /** All that is needed of a disk, by URI. What it throws has a message that reads on after the file's name and a colon. */
 export interface FileSystem {
   /** Follows links. Undefined if nothing is there. */
@@ -17,6 +29,8 @@ export interface FileSystem {
   list(uri: string): Promise<readonly FolderEntry[]>;
   /** Without any link in it. Undefined for a broken link, or where links cannot be followed. */
   realUri(uri: string): Promise<string | undefined>;
+  /** `top` is the top of a repository. Undefined where git cannot be asked. */
+  gitIndex(top: string): Promise<GitIndex | undefined>;
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -10,8 +10,9 @@ import {
   type FileChange,
   type Service,
 } from '../service';
-import type { FileSystem } from './file-system';
+import type { ConfinedFiles } from './confined-files';
 import { repositoryOf } from './ignore-files';
+import { findPathProblems } from './path-problems';
 import { readText, type Unread } from './read-text';
 import { isIgnored, walk } from './walk';
 
@@ -38,7 +39,7 @@ export class ProjectLoader {
   private readonly staged = new Map<string, FileChange>();
 
   constructor(
-    private readonly fs: FileSystem,
+    readonly fs: ConfinedFiles,
     private readonly service: Service,
     private readonly options: LoaderOptions,
   ) {}
@@ -90,7 +91,8 @@ export class ProjectLoader {
     for (const uri of uris) {
       if (this.needed.has(uri)) continue;
       this.needed.add(uri);
-      if (!this.has(uri)) await this.read(uri);
+      // A path that leads outside is reported in the file that names it.
+      if (!this.has(uri) && (await this.read(uri))?.problem === 'outside') this.unread.delete(uri);
       await this.options.pause?.();
     }
   }
@@ -164,5 +166,9 @@ export class ProjectLoader {
         await this.need(await this.list(folder, !deep));
       }
     } while (due().length > 0);
+    if (which === 'all')
+      this.service.setPathProblems(
+        await findPathProblems(this.fs, this.service.snapshot, this.unread, this.options.pause),
+      );
   }
 }

@@ -1,10 +1,10 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { LIMITS } from '../service';
-import { messageOf, type FileSystem } from './file-system';
+import { messageOf, OutsideError, type FileSystem } from './file-system';
 
 /** Why there is no text. `message` reads on after the file's name and a colon. */
 export interface Unread {
-  readonly problem: 'too-large' | 'binary' | 'unreadable' | 'missing';
+  readonly problem: 'too-large' | 'binary' | 'unreadable' | 'missing' | 'outside';
   readonly message: string;
 }
 
@@ -32,6 +32,6 @@ export async function readText(fs: FileSystem, uri: string): Promise<string | Un
     if (stat.type !== 'file') return { problem: 'missing', message: 'it is not a regular file' };
     return stat.size > LIMITS.fileSize ? TOO_LARGE : decode(await fs.read(uri, stat.size));
   } catch (error) {
-    return { problem: 'unreadable', message: messageOf(error) };
+    return { problem: error instanceof OutsideError ? 'outside' : 'unreadable', message: messageOf(error) };
   }
 }

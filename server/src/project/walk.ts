@@ -1,9 +1,20 @@
 import { childOf, isInside } from '../service';
-import { messageOf, type FileSystem, type FolderEntry } from './file-system';
-import { IgnoreFiles, stepsTo } from './ignore-files';
+import { messageOf, OutsideError, type FileSystem, type FolderEntry } from './file-system';
+import { IGNORE_FILE_NAMES, IgnoreFiles, stepsTo } from './ignore-files';
 
 export const isManifestName = (name: string): boolean =>
   /(?:\.(?:ya?ml|json)$)/i.test(name) || /(?:^|\/)Kustomization$/.test(name);
+
+/** What a link outside the repository leads to is not looked at, so its name must tell. */
+const mayHoldManifests = (name: string): boolean => isManifestName(name) || !name.includes('.') || name.endsWith('.d');
+
+async function typeBehindLink(fs: FileSystem, uri: string): Promise<FolderEntry['type'] | 'outside' | undefined> {
+  try {
+    return (await fs.stat(uri))?.type;
+  } catch (error) {
+    return error instanceof OutsideError ? 'outside' : undefined;
+  }
+}
 
 export interface WalkOptions {
   /** Only the files right in the folder. */
@@ -17,7 +28,8 @@ export interface WalkOptions {
 
 /**
  * The URIs of the manifests under `root`, in name order, without what ignore files name.
- * Each file comes once, however many symbolic links lead to it.
+ * Each file comes once, however many symbolic links lead to it. A link that leads outside the repository is listed
+ * like a file, so that reading it says so.
  */
 export async function walk(
   fs: FileSystem,
@@ -51,10 +63,11 @@ export async function walk(
       if (entry.type === 'file' && !isManifestName(name)) continue;
       const uri = childOf(folder, name);
       const real = isLink ? await fs.realUri(uri) : childOf(realFolder, name);
+      if (real === undefined || seen.has(real)) continue;
+      const type = isLink ? await typeBehindLink(fs, uri) : entry.type;
+      if (type === 'outside' && mayHoldManifests(name) && !ignoreFiles.ignores(name, true)) found.push(uri);
       // What lies under the root is reached by its own path, and a link to above the root is a loop.
-      if (real === undefined || seen.has(real) || (isLink && (isInside(realRoot, real) || isInside(real, realRoot))))
-        continue;
-      const type = isLink ? (await fs.stat(real).catch(() => undefined))?.type : entry.type;
+      if (isLink && (isInside(realRoot, real) || isInside(real, realRoot))) continue;
       const isFolder = type === 'folder';
       if (!(isFolder ? !shallow : type === 'file' && isManifestName(name)) || ignoreFiles.ignores(name, isFolder))
         continue;
@@ -80,14 +93,20 @@ export async function walk(
   return found;
 }
 
-/** Whether ignore files keep `walk(fs, root)` from `uri`. True for one outside `root`. */
-export async function isIgnored(fs: FileSystem, root: string, uri: string, isFolder = false): Promise<boolean> {
+/** Whether ignore files keep `walk(fs, root)` from `uri`. True for one outside `root`. Only those named in `by` count. */
+export async function isIgnored(
+  fs: FileSystem,
+  root: string,
+  uri: string,
+  isFolder = false,
+  by = IGNORE_FILE_NAMES,
+): Promise<boolean> {
   if (!isInside(root, uri)) return true;
   const steps = stepsTo(root, uri);
   let ignoreFiles = await IgnoreFiles.at(fs, root);
   for (const [index, name] of steps.entries()) {
     const isLast = index === steps.length - 1;
-    if (ignoreFiles.ignores(name, isFolder || !isLast)) return true;
+    if (ignoreFiles.ignores(name, isFolder || !isLast, by)) return true;
     if (!isLast) ignoreFiles = await ignoreFiles.enter(name);
   }
   return false;

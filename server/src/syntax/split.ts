@@ -14,16 +14,22 @@ function endOfMatch(pattern: RegExp, text: string, at: number): number | undefin
 
 /**
  * Each document starts with its `---` line, if it has one, or with the `%` directives above that line.
- * A separator that only kubectl takes, such as `---# note`, belongs to no document.
+ * A separator that only kubectl takes, such as `---# note`, belongs to no document. Nor does one that a byte order
+ * mark follows, as in files that were joined with `cat`.
  */
 export function splitDocuments(text: string): Span[] {
   const documents: Span[] = [];
   let start = text.startsWith('\uFEFF') ? 1 : 0;
+  let afterDroppedSeparator = start;
   for (const { index } of text.matchAll(/\n---(?=[\s#\x85]|\{\{|$)/g)) {
     if (text[lineStartAt(text, index)] === '%') continue;
     const end = index + 1;
     if (end > start) documents.push({ start, end });
     start = endOfMatch(PLAIN_SEPARATOR, text, end) ? end : (endOfMatch(ODD_SEPARATOR, text, end) ?? end);
+    // kubectl drops a separator that ends some text. The next line then starts a stream, which may have a byte order mark.
+    if (end === afterDroppedSeparator) continue;
+    afterDroppedSeparator = endOfMatch(ODD_SEPARATOR, text, end) ?? afterDroppedSeparator;
+    if (afterDroppedSeparator > end && text[afterDroppedSeparator] === '\uFEFF') start = afterDroppedSeparator + 1;
   }
   if (text.length > start) documents.push({ start, end: text.length });
   return documents;

@@ -2,6 +2,7 @@
 import { isLive } from '../../model/objects';
 import { SourceFile } from '../../model/source-file';
 import { isInside, isProjectUri } from '../../text/uris';
+import { finish } from '../../text/work';
 import type { FileChange, Workspace } from '../../workspace/workspace';
 
 export interface Baseline {
@@ -19,6 +20,19 @@ export const revisionBaseline = (current: Workspace, label: string, earlier: Ite
   label,
   workspace: current.with(earlier),
 });
+
+/** One step back to a revision. Its builds may then ask for files and folders that today's do not read. */
+export function withEarlierFiles(
+  current: Workspace,
+  earlier: Iterable<FileChange>,
+): { workspace: Workspace; wantedFiles: string[]; wantedFolders: string[] } {
+  const { workspace, change } = finish(current.apply(earlier));
+  return {
+    workspace,
+    wantedFiles: [...(change.wanted?.files ?? [])],
+    wantedFolders: [...(change.wanted?.folders.keys() ?? [])],
+  };
+}
 
 export interface EarlierFile {
   readonly uri: string;

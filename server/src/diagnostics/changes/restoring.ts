@@ -6,24 +6,34 @@ import type { Release } from '../../catalog/releases';
 import { buildChain } from '../../cluster/updates/identity';
 import { isList, isMap, UNKNOWN, type Value } from '../../cluster/updates/values';
 import { isKustomization } from '../../derive/builds/builds';
-import { inOrder, lineEndOf, removeEntry, setValue, type Literal } from '../../model/edits';
+import { Chunk } from '../../model/chunk';
+import { inOrder, lineEndOf, removeEntry, setValue, type Edit, type Literal } from '../../model/edits';
 import { Field } from '../../model/field';
 import { labelOf } from '../../model/field-label';
-import { isDerived, type KubeObject, type ParsedChunk } from '../../model/objects';
+import type { KubeObject } from '../../model/objects';
 import { chunkOf, originUris } from '../../model/origins';
+import { isSignedBySops } from '../../model/sops';
 import type { SourceFile } from '../../model/source-file';
+import { writtenValue, WrittenYaml } from '../../model/written-fields';
 import { shown, subjectOf } from '../../rules/changes/change';
+import type { ChunkText } from '../../syntax/nodes';
 import { folderOf, isInside } from '../../text/uris';
 import type { PlacedFix } from '../fixes/placing';
+import { provenChunk } from '../fixes/proof';
 import { changedUris, type EarlierFile } from './baseline';
 import { findingsBetween, type PlacedFinding } from './findings';
 import { linesOf, type Hunk } from './hunks';
 import { definingUris, hunksIn } from './placing';
+import { onlyRestores } from './restoring-proof';
 import type { Sides } from './sides';
 
 const MAX_TRIED_HUNKS = 4;
 
-type Restoration = Pick<PlacedFix, 'uri' | 'edits'> & { readonly creates?: readonly EarlierFile[] };
+type Restoration = Pick<PlacedFix, 'uri' | 'edits'> & {
+  readonly creates?: readonly EarlierFile[];
+  /** It changes one value or one line, so its title can name that value. */
+  readonly isOneValue?: boolean;
+};
 
 function literalOf(value: Value): Literal {
   if (value instanceof Quantity) return value.text;
@@ -32,40 +42,46 @@ function literalOf(value: Value): Literal {
   return value === null || typeof value === 'object' ? '' : value;
 }
 
-const isKnown = (value: Value): boolean =>
-  isList(value) ? value.every(isKnown) : isMap(value) ? [...value.values()].every(isKnown) : value !== UNKNOWN;
-
-/** A field of an object, in the document where its text is. */
-function asWritten(object: KubeObject, field: Field): { chunk: ParsedChunk; field: Field } | undefined {
-  const chunk = chunkOf(object, field.span) as ParsedChunk;
-  if (!isDerived(object)) return { chunk, field };
-  const written = field.node && Field.root(chunk.root, undefined, false).find(field.span.start)?.field;
-  return written && { chunk, field: written };
+function isKnown(value: Value): boolean {
+  if (isList(value)) return value.every(isKnown);
+  return isMap(value) ? [...value.values()].every(isKnown) : value !== UNKNOWN;
 }
 
-function fieldEdits(file: SourceFile, { change, at, was, restore }: PlacedFinding): (TextEdit[] | undefined)[] {
-  const now = at && change.after && restore && asWritten(change.after, at);
-  if (!now || now.chunk.uri !== file.uri) return [];
-  const { chunk, field } = now;
-  const old = was && asWritten(change.before, was)?.field;
+/** Sets the one value back, where it is written: in a base, a patch, an inline patch, a variable or Helm values. */
+function fieldRestorations({ current }: Sides, { change, at, was, restore }: PlacedFinding): Restoration[] {
+  if (!at || !change.after || !restore) return [];
+  const { chunk } = change.after;
   // Where the same key held a variable with a default, that is restored and not the value that it stood for.
-  const spelt =
-    old?.path === field.path && old.node?.type === 'scalar' && old.isPlaceholder ? old.node.source : undefined;
-  const value = spelt ?? restore.value;
+  const oldChunk = was && chunkOf(change.before, was.span);
+  const old = oldChunk && was?.node && WrittenYaml.of(oldChunk).at(was.span.start).parsed.root;
+  const oldField = old && Field.root(old, undefined, false).find(was.span.start)?.field;
+  const isSameKey = oldField?.isPlaceholder && oldField.path === writtenValue(chunk, at)?.place.path;
+  const value = isSameKey && oldField.node?.type === 'scalar' ? oldField.node.source : restore.value;
   if (value !== undefined && !isKnown(value)) return [];
-  const { entry, node, alias } = field;
-  const literal = value === undefined ? undefined : literalOf(value);
-  const whole =
-    entry && node && !alias && literal !== undefined
-      ? [{ start: entry.end, end: node.end, text: `: ${JSON.stringify(literal)}` }]
-      : undefined;
   const ways =
-    literal === undefined
-      ? [removeEntry(chunk, field)]
-      : [setValue(chunk, field, literal), change.isDump ? whole : undefined];
-  return ways.map(
-    (edits) => edits && inOrder(edits).map((edit) => ({ range: file.rangeOf(chunk, edit), newText: edit.text })),
-  );
+    value === undefined
+      ? [removeEntry(chunk, at)]
+      : [setValue(chunk, at, literalOf(value)), change.isDump ? replaceWhole(chunk, at, literalOf(value)) : undefined];
+  return ways.flatMap((edits = []) => {
+    const intents = edits.flatMap((edit) => edit.intents ?? []);
+    const edited = intents[0]?.yaml.chunk;
+    if (!(edited instanceof Chunk) || !provenChunk(edited, edits, intents, false)) return [];
+    const placed = inOrder(edits).flatMap((edit) => {
+      const range = current.locateIn(edited, edit)?.range;
+      return range ? { range, newText: edit.text } : [];
+    });
+    return { uri: edited.uri, edits: placed, isOneValue: true };
+  });
+}
+
+/** Overwrites a list or a map, for which a dump has no lines to go back to. */
+function replaceWhole(chunk: ChunkText, field: Field, value: Literal): Edit[] | undefined {
+  const written = writtenValue(chunk, field);
+  const { entry, node } = written?.place ?? {};
+  if (!written || !entry || !node) return undefined;
+  return [
+    { start: entry.end, end: node.end, text: `: ${JSON.stringify(value)}`, intents: [{ ...written, field, value }] },
+  ];
 }
 
 function revert(file: SourceFile, { newStart, newEnd, oldLines }: Hunk): TextEdit {
@@ -94,6 +110,9 @@ function deletedFiles(sides: Sides, before: KubeObject): EarlierFile[] {
   });
 }
 
+const isOneLine = ({ range, newText }: TextEdit): boolean =>
+  range.end.line - range.start.line <= 1 && newText.trimEnd().split('\n').length === 1;
+
 /** Reverts the hunks of one file: each alone, and then ever more of them, the nearest to `line` first. */
 function reverts(sides: Sides, uri: string, line: number): Restoration[] {
   const file = sides.current.sourceFile(uri);
@@ -102,7 +121,7 @@ function reverts(sides: Sides, uri: string, line: number): Restoration[] {
   const nearestFirst = (hunksIn(sides, uri) ?? []).toSorted((a, b) => distance(a) - distance(b));
   const edits = file ? nearestFirst.slice(0, MAX_TRIED_HUNKS).map((hunk) => revert(file, hunk)) : [];
   const ways = [...edits.map((edit) => [edit]), ...edits.slice(1).map((_, index) => edits.slice(0, index + 2))];
-  return ways.map((way) => ({ uri, edits: way }));
+  return ways.map((way) => ({ uri, edits: way, isOneValue: way.length === 1 && way.every(isOneLine) }));
 }
 
 function* candidates(sides: Sides, finding: PlacedFinding): Generator<Restoration> {
@@ -110,8 +129,7 @@ function* candidates(sides: Sides, finding: PlacedFinding): Generator<Restoratio
     change,
     location: { uri, range },
   } = finding;
-  const file = sides.current.sourceFile(uri);
-  for (const edits of file ? fieldEdits(file, finding) : []) if (edits) yield { uri, edits };
+  yield* fieldRestorations(sides, finding);
   if (change.isDump) return;
   const creates = deletedFiles(sides, change.before);
   const others = definingUris(sides, change.before).filter((other) => other !== uri);
@@ -120,8 +138,8 @@ function* candidates(sides: Sides, finding: PlacedFinding): Generator<Restoratio
   if (creates.length > 0) for (const way of [...ways, { uri, edits: [] }]) yield { ...way, creates };
 }
 
-function titleOf({ restore, at, change }: PlacedFinding, { edits }: Restoration): string {
-  if (restore?.value !== undefined) return `Restore ${shown(restore.value)}`;
+function titleOf({ restore, at, change }: PlacedFinding, { edits, isOneValue }: Restoration): string {
+  if (restore?.value !== undefined && isOneValue) return `Restore ${shown(restore.value)}`;
   if (!at) return `Restore ${subjectOf(change.before)}`;
   return edits.every(({ newText }) => newText === '') ? `Remove ${labelOf(at)}` : 'Restore these lines';
 }
@@ -137,9 +155,11 @@ export function restoringFix(sides: Sides, finding: PlacedFinding, release: Rele
   for (const restoration of candidates(sides, finding)) {
     const { uri } = restoration;
     const file = current.sourceFile(uri);
+    if (file && isSignedBySops(file)) continue;
     const text = file && TextDocument.applyEdits(TextDocument.create(uri, 'yaml', 0, file.text), restoration.edits);
     const tried = current.with([{ uri, text }, ...(restoration.creates ?? [])]);
     if (brokenIn(tried.sourceFile(uri)) > brokenIn(file)) continue;
+    if (!onlyRestores(baseline, current, tried, finding.change.after)) continue;
     const left = findingsBetween({ ...sides, current: tried, changed: changedUris(baseline, tried) }, release).filter(
       isAboutIt,
     );
@@ -151,7 +171,9 @@ export function restoringFix(sides: Sides, finding: PlacedFinding, release: Rele
     if (!isFixed) continue;
     return [
       {
-        ...restoration,
+        uri,
+        edits: restoration.edits,
+        creates: restoration.creates,
         title: `${titleOf(finding, restoration)}, as in ${baseline.label}`,
         safe: false,
         preferred: false,

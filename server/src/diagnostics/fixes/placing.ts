@@ -3,11 +3,13 @@ import type { TextEdit } from 'vscode-languageserver-types';
 import { Chunk } from '../../model/chunk';
 import type { Edit } from '../../model/edits';
 import type { KubeObject, ParsedChunk } from '../../model/objects';
+import { isSignedBySops } from '../../model/sops';
 import type { Fix } from '../../rules/rule';
 import { listed } from '../../text/wording';
 import type { FileView } from '../../workspace/view';
 import type { Finding } from '../findings';
-import { candidateFor, holdsInText, losesNothing, textEditsOf, trialBuilds } from './trial';
+import { tryInBuilds } from './build-trial';
+import { candidateFor, holdsInText, losesNothing, textEditsOf } from './trial';
 
 export interface PlacedFix {
   /** With its warning, if it has one. */
@@ -40,14 +42,17 @@ function place(
 }
 
 function placeTextFix(file: FileView, chunk: ParsedChunk, fix: Fix): PlacedFix | undefined {
+  if (isSignedBySops(file.sourceFile)) return undefined;
   if (!fix.edits || !(chunk instanceof Chunk) || !losesNothing(chunk, fix.edits)) return undefined;
   return place(file, chunk, fix.edits, { ...fix, safe: false, preferred: fix.preferred ?? fix.safe });
 }
 
 function placeObjectFix(file: FileView, object: KubeObject, finding: Finding, fix: Fix): PlacedFix | undefined {
   const candidate = candidateFor(file, object, finding, fix);
-  const builds = candidate && holdsInText(file, candidate.chunk, [candidate]) && trialBuilds(file, [candidate]);
-  if (!candidate || !builds) return undefined;
+  if (!candidate || !holdsInText(file, candidate.chunk, [candidate])) return undefined;
+  const { holds, otherBuilds } = tryInBuilds([candidate]);
+  if (!holds) return undefined;
+  const builds = [...otherBuilds.keys()].sort();
   const named = builds.length > MAX_NAMED_BUILDS ? `${builds.length} other builds` : listed(builds, 'and');
   const warning = [candidate.warning, named && `also changes it in ${named}`].filter(Boolean).join('; ');
   return place(file, candidate.chunk, candidate.edits, { ...candidate, warning });

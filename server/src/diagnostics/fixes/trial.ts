@@ -3,20 +3,23 @@ import type { TextEdit } from 'vscode-languageserver-types';
 import { Chunk } from '../../model/chunk';
 import { applyEdits, inOrder, type Edit, type Intent } from '../../model/edits';
 import { isDerived, type KubeObject } from '../../model/objects';
+import { isSignedBySops } from '../../model/sops';
 import type { SourceFile } from '../../model/source-file';
 import { WrittenYaml } from '../../model/written-fields';
 import type { Fix } from '../../rules/rule';
+import { addTo } from '../../text/lists';
 import { listed } from '../../text/wording';
 import type { FileView } from '../../workspace/view';
 import { checkObject, checkText, type Finding } from '../findings';
 import { aliasesReached, copiesOf, writeOut } from './aliases';
-import { otherBuildsChanged } from './builds';
 import { keepsTemplate, overlap, provenChunk } from './proof';
 import { deployedWarning, editsDeclarer } from './warnings';
 import { findingsFor } from '../object-findings';
 
 /** A fix that has passed the checks that need no second parse. */
 export interface Candidate extends Required<Pick<Fix, 'title' | 'safe' | 'preferred'>>, Pick<Fix, 'warning'> {
+  /** The file of the finding. */
+  readonly file: FileView;
   readonly object: KubeObject;
   readonly finding: Finding;
   /** Where the edits are made, which for a built object may be another file than that of the finding. */
@@ -71,7 +74,8 @@ export function candidateFor(file: FileView, object: KubeObject, finding: Findin
   const chunk = !isDerived(object) && yaml?.text === object.chunk.text ? object.chunk : yaml?.chunk;
   if (!yaml || otherYaml || !(chunk instanceof Chunk)) return undefined;
   const sourceFile = chunk.uri === file.uri ? file.sourceFile : file.workspace.sourceFile(chunk.uri);
-  if (!sourceFile || !file.workspace.locateIn(chunk, { start: 0, end: 0 })) return undefined;
+  if (!sourceFile || isSignedBySops(sourceFile) || !file.workspace.locateIn(chunk, { start: 0, end: 0 }))
+    return undefined;
   const warning = fix.warning ?? (fix.acceptedAsUpdate ? undefined : deployedWarning(object, finding, intents, file));
   const safe = fix.safe === true && !warning && sourceFile === file.sourceFile && !editsDeclarer(object, intents);
   const preferred = (fix.preferred ?? fix.safe ?? false) && !warning;
@@ -80,6 +84,7 @@ export function candidateFor(file: FileView, object: KubeObject, finding: Findin
     safe,
     preferred,
     warning,
+    file,
     object,
     finding,
     chunk,
@@ -98,16 +103,19 @@ export const textEditsOf = ({ workspace }: FileView, chunk: Chunk, edits: readon
     return range ? { range, newText: edit.text } : [];
   });
 
-/** The text of a file after candidates that are all in it. */
-export function textAfter(file: FileView, { text, lines }: SourceFile, candidates: readonly Candidate[]): string {
-  const edits = candidates
-    .flatMap(({ chunk, edits: own }) => textEditsOf(file, chunk, own))
-    .map(({ range, newText }) => ({
-      start: lines.offsetAt(range.start),
-      end: lines.offsetAt(range.end),
-      text: newText,
-    }));
-  return applyEdits(text, edits);
+/** The texts of the files that candidates edit, with all of them made. */
+export function textsAfter(candidates: readonly Candidate[]): { uri: string; text: string }[] {
+  const editsByFile = new Map<SourceFile, Edit[]>();
+  for (const { file, sourceFile, chunk, edits } of candidates) {
+    const { lines } = sourceFile;
+    for (const { range, newText } of textEditsOf(file, chunk, edits))
+      addTo(editsByFile, sourceFile, {
+        start: lines.offsetAt(range.start),
+        end: lines.offsetAt(range.end),
+        text: newText,
+      });
+  }
+  return Array.from(editsByFile, ([{ uri, text }, edits]) => ({ uri, text: applyEdits(text, edits) }));
 }
 
 function countErrors(chunk: Chunk, file: FileView): number {
@@ -125,14 +133,6 @@ export function holdsInText(file: FileView, chunk: Chunk, candidates: readonly C
   );
   if (!changed) return false;
   return candidates.some(({ object }) => isDerived(object)) || countErrors(changed, file) <= countErrors(chunk, file);
-}
-
-/** For candidates in one file: undefined if the builds disprove them; else the other builds that they change. */
-export function trialBuilds(file: FileView, candidates: readonly Candidate[]): string[] | undefined {
-  const derived = candidates.filter(({ object, intents }) => isDerived(object) && !editsDeclarer(object, intents));
-  const sourceFile = derived[0]?.sourceFile;
-  if (!sourceFile) return [];
-  return otherBuildsChanged(file, [{ uri: sourceFile.uri, text: textAfter(file, sourceFile, derived) }], derived);
 }
 
 /** For edits that say nothing of their intent, as those for a syntax error cannot. They must at least lose nothing. */

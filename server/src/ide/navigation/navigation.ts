@@ -1,6 +1,6 @@
 // From a name to what it means, and back.
 import type { Location, Position } from 'vscode-languageserver-types';
-import type { KubeObject } from '../../model/objects';
+import { isDerived, type KubeObject } from '../../model/objects';
 import { chunkOf } from '../../model/origins';
 import type { SourceFile } from '../../model/source-file';
 import type { Span } from '../../syntax/nodes';
@@ -77,11 +77,25 @@ export function meansSameAs(subject: Mention, workspace: Workspace): (use: Use) 
       ));
 }
 
+/** The references whose name is not written out, such as `{{ .Release.Name }}`. */
+function computedReferences(subject: Mention, isSame: (use: Use) => boolean, workspace: Workspace): Location[] {
+  return [...workspace.objects()].filter(isDerived).flatMap((user) =>
+    referencesOf(user).flatMap((reference) => {
+      const { kind, field, namespace } = reference;
+      if (kind !== subject.kind || field.string !== subject.name || field.node?.origin?.editable) return [];
+      const targets = targetsOf(reference, workspace.lookupFrom(user));
+      return (isSame({ user, namespace, targets }) && locateName(workspace, chunkOf(user, field.span), field)) || [];
+    }),
+  );
+}
+
 export function findReferences(file: FileView, position: Position, includeDefinition: boolean): Location[] {
   const subject = mentionAt(file, position);
   if (!subject) return [];
   const isSame = meansSameAs(subject, file.workspace);
-  return namesakesOf(subject, file)
+  const written = namesakesOf(subject, file)
     .filter(({ kind, defines, uses }) => kind === subject.kind && (includeDefinition || !defines) && uses.some(isSame))
     .flatMap(({ chunk, field }) => locateName(file.workspace, chunk, field) ?? []);
+  const all = [...written, ...computedReferences(subject, isSame, file.workspace)];
+  return [...new Map(all.map((location) => [JSON.stringify(location), location])).values()];
 }

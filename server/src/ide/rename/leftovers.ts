@@ -1,16 +1,17 @@
-// Text that may name a renamed object, although Kubestow knows no reference there.
+// Text that may name a renamed object, in places of which the builds can prove nothing.
 import type { Location } from 'vscode-languageserver-types';
 import { isKustomization } from '../../derive/builds/builds';
 import type { Chunk } from '../../model/chunk';
 import { Field } from '../../model/field';
 import { templatesOf, type KubeObject } from '../../model/objects';
 import type { SourceFile } from '../../model/source-file';
+import { lineStartAt } from '../../text/strings';
 import type { Workspace } from '../../workspace/workspace';
 import { locationOf } from '../navigation/navigation';
 
 export interface LeftMention {
   readonly location: Location;
-  /** A sentence that says why it still has the old name. */
+  /** A sentence that says why it needs a look. */
   readonly reason: string;
 }
 
@@ -24,20 +25,53 @@ function valuePattern(name: string): RegExp {
 const OWN_NAMES =
   /(?:^|\.)(?:metadata\.name|namespace|serviceName|(?:labels|matchLabels|selector|commonLabels)[.[].*|(?:volumes|volumeMounts|volumeDevices|containers|initContainers|ports)\[\d+\]\.name)$/;
 
-/** Undefined where the text is certainly not about a storage object. */
-function reasonAt(chunk: Chunk, offset: number): string | undefined {
+const MAX_LABEL_LENGTH = 60;
+
+/** The words by which a key, a flag or a command says that it takes the name of each kind. */
+const WORDS_FOR_KIND: Readonly<Record<string, RegExp>> = {
+  PersistentVolumeClaim: /claim|pvc/i,
+  PersistentVolume: /volume[-_]?name|persistent[-_]?volume(?![-_]?claim)|\bpv(?!c)/i,
+  StorageClass: /storage[-_]?class|cache[-_]?class|\bclass|\bsc\b/i,
+  VolumeAttributesClass: /attributes[-_]?class/i,
+  VolumeSnapshotClass: /snapshot[-_]?class/i,
+  VolumeSnapshot: /snapshot(?![-_]?class)/i,
+  VolumeSnapshotContent: /content/i,
+  CSIDriver: /driver|provisioner|attacher/i,
+};
+
+/** What stands before a value and says what it is: its key, the key above, and a `kind` or `name` beside it. */
+function labelsOf(field: Field | undefined): (string | undefined)[] {
+  const holder = field?.parent;
+  const above = typeof field?.key === 'number' || field?.key === 'name' ? holder?.name : undefined;
+  return [
+    field?.name,
+    above,
+    holder?.get('kind').string,
+    field?.key === 'value' ? holder?.get('name').string : undefined,
+  ];
+}
+
+/** Undefined where nothing says that the text is about an object of this kind. */
+function reasonAt(chunk: Chunk, offset: number, kind: string): string | undefined {
   if (chunk.comments.some(({ start, end }) => start <= offset && offset < end)) return undefined;
   if (chunk.broken || chunk.context.remark) return 'This document cannot be read.';
   const found = Field.root(chunk.root, undefined, false).find(offset);
   if (found && (found.on === 'key' || OWN_NAMES.test(found.field.path))) return undefined;
-  if (isKustomization(chunk.uri))
-    return 'This kustomization may use the name, but does not select the object by kind and name here.';
-  const key = found?.field.entry ? found.field.name : found?.field.parent?.name;
-  return `${key ? `${key} has` : 'This is'} the old name, but Kubestow does not know it as a reference to this object.`;
+  if (isKustomization(chunk.uri) && found?.field.parent?.key === 'target' && found.field.parent.get('kind').absent)
+    return 'This target has the name and no kind, so it may select other objects too.';
+  const lineBefore = chunk.text.slice(Math.max(lineStartAt(chunk.text, offset), offset - MAX_LABEL_LENGTH), offset);
+  if (![lineBefore, ...labelsOf(found?.field)].some((label) => label && WORDS_FOR_KIND[kind]?.test(label)))
+    return undefined;
+  return 'This looks like a reference, but Kubestow does not know the field.';
 }
 
 /** `isKnown` tells the file offsets that belong to a mention. */
-export function leftoversIn(file: SourceFile, name: string, isKnown: (offset: number) => boolean): LeftMention[] {
+export function leftoversIn(
+  file: SourceFile,
+  kind: string,
+  name: string,
+  isKnown: (offset: number) => boolean,
+): LeftMention[] {
   const { uri, lines } = file;
   const at = (start: number, reason: string): LeftMention => ({
     location: { uri, range: lines.rangeAt(start, start + name.length) },
@@ -48,7 +82,7 @@ export function leftoversIn(file: SourceFile, name: string, isKnown: (offset: nu
   return file.allChunks.flatMap((chunk) =>
     Array.from(chunk.text.includes(name) ? chunk.text.matchAll(pattern) : []).flatMap(({ 0: text, index }) => {
       const offset = file.toFileOffset(chunk, index);
-      const reason = text === name && !isKnown(offset) ? reasonAt(chunk, index) : undefined;
+      const reason = text === name && !isKnown(offset) ? reasonAt(chunk, index, kind) : undefined;
       return reason ? at(offset, reason) : [];
     }),
   );

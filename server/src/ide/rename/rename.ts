@@ -4,6 +4,7 @@ import { isKustomization } from '../../derive/builds/builds';
 import type { SourceFile } from '../../model/source-file';
 import { KIND_INFO } from '../../catalog/kinds';
 import { podSpecOf, templatesOf, type KubeObject } from '../../model/objects';
+import { isSignedBySops } from '../../model/sops';
 import { dnsLabel, dnsSubdomain } from '../../rules/apiserver/names';
 import type { ChunkText, Span } from '../../syntax/nodes';
 import { quoted } from '../../text/wording';
@@ -16,6 +17,8 @@ import { locateName, targetsMeant, withoutQuotes, type Mention, type Use } from 
 import { filesWith, meansSameAs, mentionAt, namesakesOf } from '../navigation/navigation';
 import { renameIn } from './edits';
 import { claimsMadeFrom, leftoversIn, statefulSetsUsing, type LeftMention } from './leftovers';
+import { brokenByRename } from './proof';
+import { quotaKeysOf } from './quotas';
 
 export interface Refusal {
   readonly refusal: string;
@@ -24,7 +27,7 @@ export interface Refusal {
 export interface RenamePlan {
   /** By URI. */
   readonly edits: Map<string, TextEdit[]>;
-  /** What still has the old name after the edits, and may mean the renamed object. */
+  /** What the edits do not follow: references that break, patches that stop or begin to apply, and likely references. */
   readonly left: readonly LeftMention[];
   /** What the rename does to a cluster that has the object already. */
   readonly warnings: readonly string[];
@@ -81,7 +84,8 @@ function whyNot(subject: Mention, name: string, workspace: Workspace): string | 
 /** Whether a use lies in a build that nothing shows to reach the same cluster and namespace as its target. */
 function isUnrelated({ user, namespace, targets: [target] }: Use, workspace: Workspace): boolean {
   const { build } = user ? workspace.applied(user) : {};
-  if (!build || !target) return false;
+  // A class or a volume belongs to the whole cluster, and so to every build whose lookup finds it.
+  if (!build || !target || target.kindSpec?.namespaced === false) return false;
   const builds = workspace.buildsOf(target.chunk.uri);
   if (builds.some(({ id }) => id === build.id) || (namespace && namespace === target.namespace)) return false;
   const isDeployed = workspace.builds.some(({ id, owner }) => id === build.id && owner);
@@ -104,9 +108,15 @@ function setsMoreThanNames({ field, uses }: Mention, workspace: Workspace): bool
   return reads.length === 0 || reads.length > uses.length;
 }
 
+function isSigned(uri: string, workspace: Workspace): boolean {
+  const file = workspace.sourceFile(uri);
+  return file !== undefined && isSignedBySops(file);
+}
+
 /** Why a mention that can mean the renamed object stays as it is. */
 function whyLeft(mention: Mention, isSame: (use: Use) => boolean, workspace: Workspace): string | undefined {
   const { kind, name, uses, defines } = mention;
+  if (isSigned(mention.chunk.uri, workspace)) return 'SOPS has signed this file, so edit it with sops.';
   if (setsMoreThanNames(mention, workspace)) return `This value also sets other things than the name of the ${kind}.`;
   if (defines) return undefined;
   if (targetsMeant(mention, workspace).length > 1) return `This also means another ${kind} named ${quoted(name)}.`;
@@ -158,7 +168,7 @@ function leftovers(subject: Mention, known: readonly Mention[], file: FileView):
             node && chunk.uri === other.uri ? other.toFileOffset(chunk, withoutQuotes(chunk, node).start) : [],
           ),
         );
-        return leftoversIn(other, name, (offset) => starts.has(offset));
+        return leftoversIn(other, subject.kind, name, (offset) => starts.has(offset));
       }),
   );
   return [
@@ -203,7 +213,8 @@ export function planRename(file: FileView, position: Position, name: string): Re
     if (renaming.blocked.some(({ defines }) => defines))
       return { refusal: `The name ${quoted(subject.name)} ${why}. Write it out on its own first.` };
     for (const { field } of renaming.blocked) leave(chunk, field.span, `This ${why}.`);
-    for (const span of renaming.detached) leave(chunk, span, 'This alias is no reference, so it keeps its value.');
+    for (const span of renaming.detached)
+      leave(chunk, span, 'This alias does not refer to the object, so it keeps its value.');
     for (const edit of renaming.edits) {
       const { range } = workspace.locateIn(chunk, edit) ?? {};
       const textEdit = range && { range, newText: edit.text };
@@ -215,7 +226,27 @@ export function planRename(file: FileView, position: Position, name: string): Re
     if (isUnknown)
       leave(chunk, field.span, `No ${kind} of this name is known from here, so this may mean the renamed one.`);
   }
-  const all = [...left, ...leftovers(subject, namesakes, file)];
-  const unique = new Map(all.toReversed().map((mention) => [JSON.stringify(mention.location), mention]));
-  return { edits, left: [...unique.values()].reverse(), warnings: warningsFor(subject, renamed) };
+  if (subject.kind === 'StorageClass') {
+    const isOnlyClass =
+      targetsMeant(subject, workspace).length ===
+      namesakes.filter(({ kind, defines }) => defines && kind === subject.kind).length;
+    for (const location of quotaKeysOf(subject.name, file)) {
+      if (isOnlyClass && !isSigned(location.uri, workspace))
+        addTo(edits, location.uri, { range: location.range, newText: name });
+      else left.push({ location, reason: 'This quota is for a class of this name, which may be the renamed one.' });
+    }
+  }
+  const broken = brokenByRename(workspace, { kind: subject.kind, from: subject.name, to: name, edits });
+  const all = oncePerLine([...left, ...broken, ...leftovers(subject, namesakes, file)]);
+  return { edits, left: all, warnings: warningsFor(subject, renamed) };
+}
+
+/** Keeps the first reason for each line. */
+function oncePerLine(mentions: readonly LeftMention[]): LeftMention[] {
+  const byLine = new Map<string, LeftMention>();
+  for (const mention of mentions) {
+    const line = `${mention.location.uri} ${mention.location.range.start.line}`;
+    if (!byLine.has(line)) byLine.set(line, mention);
+  }
+  return [...byLine.values()];
 }

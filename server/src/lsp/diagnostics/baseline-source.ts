@@ -1,15 +1,14 @@
-// Reads what the editor's files are compared with: from the client's Git extension, from git itself, or from a dump.
-import { fromBase64 } from '@exodus/bytes/base64.js';
-import { decode, readText } from '../../project/read-text';
-import { BaselineError, changesBackTo, gapsIn, readEarlierFiles, type Revision } from '../../project/baseline';
-import type { RevisionRequest } from '../../protocol';
+// Reads what the editor's files are compared with: a revision of their repositories, or a dump.
+import { BaselineError, gapsIn, isReadWith, readEarlierFiles, readBaseline } from '../../project/baseline';
+import type { Revision } from '../../project/earlier-tree';
+import { readText } from '../../project/read-text';
+import type { Repositories } from '../../protocol';
 import {
   canonicalUri,
   filesBaseline,
   isInside,
   isProjectUri,
   resolveUri,
-  revisionBaseline,
   type Baseline,
   type FileChange,
 } from '../../service';
@@ -27,33 +26,27 @@ export const NO_BASELINE: LoadedBaseline = { roots: [], problems: [] };
 
 type Problems = LoadedBaseline['problems'][number][];
 
-async function revisionsFromClient({ connection }: Session, revision: string, problems: Problems): Promise<Revision[]> {
-  const params: RevisionRequest['params'] = { revision };
-  const answer = await connection.sendRequest<RevisionRequest['result']>('kubestow/readRevision', params);
-  return (answer ?? []).flatMap(({ root, files = [], problem }): Revision | [] => {
-    if (problem !== undefined) {
-      problems.push({ root: folderUri(root), message: problem });
-      return [];
-    }
-    return {
-      root: folderUri(root),
-      files: files.map(({ uri, bytes }) => ({
-        uri: canonicalUri(uri),
-        text: bytes === null ? undefined : decode(fromBase64(bytes)),
-      })),
-    };
-  });
+/** VS Code knows where git is, and names no repository in a workspace that is not trusted. */
+async function repositoriesOf({ connection, hasCommands, folders }: Session): Promise<Repositories> {
+  if (!hasCommands) return { roots: folders };
+  return (await connection.sendRequest<Repositories | null>('kubestow/repositories')) ?? { roots: [] };
 }
 
-function revisionsFromGit({ platform, folders }: Session, revision: string, problems: Problems): Revision[] {
+async function readRevisions(session: Session, revision: string, problems: Problems): Promise<Revision[]> {
+  const { readRevision } = session.platform;
+  if (!readRevision) return [];
+  const { roots, gitPath } = await repositoriesOf(session);
   const revisions: Revision[] = [];
-  for (const folder of folders.filter((uri) => uri.startsWith('file:'))) {
+  for (const root of roots
+    .map(folderUri)
+    .filter((uri) => uri.startsWith('file:'))
+    .sort()) {
     try {
-      if (platform.readRevision && !revisions.some(({ root }) => isInside(root, folder)))
-        revisions.push(platform.readRevision(folder, revision));
+      if (!(await isReadWith(revisions, root, session.files)))
+        revisions.push(await readRevision(root, revision, gitPath));
     } catch (error) {
       if (!(error instanceof BaselineError)) throw error;
-      problems.push({ root: folder, message: error.message });
+      problems.push({ root, message: error.message });
     }
   }
   return revisions;
@@ -77,27 +70,22 @@ async function since(session: Session, revision: string): Promise<LoadedBaseline
   const problems: Problems = [];
   // A save between the two readings must not pass for the revision's text, so the disk is read first.
   const saved = await savedTexts(session);
-  const revisions = await (session.hasCommands ? revisionsFromClient : revisionsFromGit)(session, revision, problems);
+  const revisions = await readRevisions(session, revision, problems);
   if (revisions.length === 0) return { roots: [], problems };
-  const changes = new Map(saved.map((change) => [change.uri, change]));
-  const onUnread = (root: string, cause: string): void =>
-    void problems.push({ root, message: `This file cannot be compared with ${revision}: there, ${cause}.` });
-  for (const found of revisions) {
-    for (const change of await changesBackTo(found, session.service.snapshot, session.files, onUnread))
-      changes.set(change.uri, change);
-  }
   session.documents.flush();
-  const baseline = revisionBaseline(session.service.snapshot, revision, changes.values());
+  const baseline = await readBaseline(revision, revisions, session.service.snapshot, session.loader, saved);
+  for (const { uri, cause } of baseline.unread ?? [])
+    problems.push({ root: uri, message: `This file cannot be compared with ${revision}: ${cause}.` });
   return { baseline, problems, roots: revisions.map(({ root }) => root) };
 }
 
 async function against(session: Session, path: string): Promise<LoadedBaseline> {
-  const { folders, files: fs, service } = session;
+  const { folders, service } = session;
   const absolute = path.replaceAll('\\', '/').replace(/^[a-z]:/i, '/$&');
   const source = folderUri(resolveUri(folders[0] ?? 'file:///', absolute));
   const nameOf = (uri: string): string => path + decodeURIComponent(uri.slice(source.length));
   try {
-    const files = await readEarlierFiles(fs, source, nameOf);
+    const files = await readEarlierFiles(session.files.unconfined, source, nameOf);
     const problems = gapsIn(files, path, nameOf).map((message) => ({ root: '', message }));
     return { baseline: filesBaseline(service.snapshot, path, source, files, folders), roots: [''], problems };
   } catch (error) {
@@ -107,7 +95,7 @@ async function against(session: Session, path: string): Promise<LoadedBaseline> 
 }
 
 export async function loadBaseline(session: Session): Promise<LoadedBaseline> {
-  // Only Kubestow's own extension has a way to read git without starting it, so only there is that the default.
+  // Only Kubestow's own extension knows whether the workspace is trusted, so only there is git read by default.
   const { since: revision = session.hasCommands ? 'HEAD' : '', against: path } = session.settings.changes;
   if (path !== '') return against(session, path);
   return revision === '' ? NO_BASELINE : since(session, revision);

@@ -3,6 +3,7 @@ import { DiagnosticSeverity, Range, type Diagnostic as LspDiagnostic } from 'vsc
 import {
   isConfiguration,
   isInside,
+  leadsOutside,
   limitExceeded,
   readConfiguration,
   routeLines,
@@ -31,7 +32,7 @@ const ofWholeFile = (message: string, severity: DiagnosticSeverity): LspDiagnost
 });
 
 export function toLspDiagnostic(
-  { hasCommands, platform }: Session,
+  { client, hasCommands, platform }: Session,
   { range, severity, code, message, related, route }: Diagnostic,
 ): LspDiagnostic {
   // VS Code would open a file link as plain text, at its top.
@@ -39,7 +40,10 @@ export function toLspDiagnostic(
   const href = hasCommands
     ? `command:kubestow.${command}?${encodeURIComponent(JSON.stringify([argument]))}`
     : platform.ruleLink?.(code);
-  const relatedInformation = related.length > 0 ? [...related] : undefined;
+  const { publishDiagnostics: pushed, diagnostic: pulled } = client.capabilities.textDocument ?? {};
+  const supports = (feature: 'relatedInformation' | 'codeDescriptionSupport'): boolean =>
+    pushed?.[feature] === true || pulled?.[feature] === true;
+  const relatedInformation = related.length > 0 && supports('relatedInformation') ? [...related] : undefined;
   return {
     range,
     code,
@@ -47,7 +51,7 @@ export function toLspDiagnostic(
     relatedInformation,
     source: 'kubestow',
     severity: SEVERITIES[severity],
-    codeDescription: href === undefined ? undefined : { href },
+    codeDescription: href === undefined || !supports('codeDescriptionSupport') ? undefined : { href },
   };
 }
 
@@ -60,6 +64,8 @@ function ofOpenDocument(session: Session, document: TextDocument): readonly Diag
 }
 
 function ofUnreadFile(session: Session, uri: string, unread: Unread): LspDiagnostic {
+  if (unread.problem === 'outside')
+    return toLspDiagnostic(session, leadsOutside(`This link is not followed: ${unread.message}.`));
   const message = `This file is not checked: ${unread.message}.`;
   const shown =
     unread.problem === 'too-large'

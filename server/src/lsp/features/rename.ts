@@ -13,16 +13,40 @@ function unlessRefused<T extends object>(result: T | Refusal): T {
 }
 
 function announce(session: Session, { warnings, left }: RenamePlan): void {
+  if (session.hasCommands) {
+    session.notify('kubestow/renameNotice', { warnings, left });
+    return;
+  }
   const places = left.map(({ location: { uri, range }, reason }) => {
     const root = session.folders.find((folder) => isInside(folder, uri));
     return `${decodeURIComponent(root ? uri.slice(root.length + 1) : uri)}:${range.start.line + 1}: ${reason}`;
   });
   for (const warning of warnings) session.showMessage(warning, MessageType.Warning);
   if (places.length === 0) return;
-  const heading = `The old name is left in ${places.length === 1 ? '1 place' : `${places.length} places`}.`;
+  const heading = `The rename does not follow ${places.length === 1 ? '1 place' : `${places.length} places`}.`;
   const more = places.length > MAX_LEFT_IN_MESSAGE ? ["Kubestow's log lists the rest."] : [];
   session.connection.console.warn([heading, ...places].join('\n'));
   session.showMessage([heading, ...places.slice(0, MAX_LEFT_IN_MESSAGE), ...more].join(' '), MessageType.Warning);
+}
+
+/** A client that can is asked to wait for the user's consent, if there is anything to read first. */
+function workspaceEditOf(session: Session, { edits, warnings, left }: RenamePlan): WorkspaceEdit {
+  const { documentChanges, changeAnnotationSupport } = session.client.capabilities.workspace?.workspaceEdit ?? {};
+  const files = Array.from(edits, ([uri, own]) => ({ uri: session.documents.get(uri)?.uri ?? uri, own }));
+  if (!documentChanges || !changeAnnotationSupport || warnings.length + left.length === 0)
+    return { changes: Object.fromEntries(files.map(({ uri, own }) => [uri, own])) };
+  const annotation = {
+    label: 'Rename, after reading the warning',
+    description: warnings.join(' '),
+    needsConfirmation: true,
+  };
+  return {
+    changeAnnotations: { rename: annotation },
+    documentChanges: files.map(({ uri, own }) => ({
+      textDocument: { uri, version: session.documents.get(uri)?.version ?? null },
+      edits: own.map((edit) => ({ ...edit, annotationId: 'rename' })),
+    })),
+  };
 }
 
 export function registerRename(session: Session): void {
@@ -49,12 +73,9 @@ export function registerRename(session: Session): void {
           location: { uri, range: Range.create(0, 0, 0, 0) },
           reason: `It may be here too, but the file was not read: ${message}.`,
         }));
-      announce(session, { ...plan, left: [...plan.left, ...unread] });
-      return {
-        changes: Object.fromEntries(
-          Array.from(plan.edits, ([uri, edits]) => [session.documents.get(uri)?.uri ?? uri, edits]),
-        ),
-      };
+      const whole = { ...plan, left: [...plan.left, ...unread] };
+      announce(session, whole);
+      return workspaceEditOf(session, whole);
     }),
   );
 }

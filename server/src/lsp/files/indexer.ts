@@ -106,6 +106,7 @@ class Indexer {
       const onUnreadable = (folder: string, cause: string): void =>
         connection.console.warn(`Cannot read ${folder}: ${cause}.`);
       const found = new Set<string>();
+      for (const root of folders) await files.allow(root);
       for (const root of folders)
         for (const uri of await walk(files, root, { onUnreadable, pause: slices.pause })) found.add(uri);
       for (const uri of this.known()) if (!found.has(uri) && !loader.needed.has(uri)) loader.remove(uri);
@@ -158,8 +159,10 @@ class Indexer {
 
   /** A patch must not show false errors while the rest is being read, nor when no folder is open. */
   async readAround(uri: string): Promise<void> {
-    const { loader, documents, folders } = this.session;
+    const { files, loader, documents, folders } = this.session;
     try {
+      for (const root of folders) await files.allow(root);
+      await files.allowAround(uri);
       await loader.readAbove([uri]);
       documents.flush();
       await loader.commit(folders, folders, 'needed');

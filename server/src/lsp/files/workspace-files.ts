@@ -1,6 +1,7 @@
 // The workspace's files: on the server's own disk, or wherever Kubestow's extension has them.
 import { fromBase64 } from '@exodus/bytes/base64.js';
 import type { Connection } from 'vscode-languageserver';
+import { ConfinedFiles } from '../../project/confined-files';
 import type { FileSystem } from '../../project/file-system';
 import type { ServerRequests } from '../../protocol';
 
@@ -9,6 +10,7 @@ const NOWHERE: FileSystem = {
   read: () => Promise.reject(new Error('it is not on a disk')),
   list: async () => [],
   realUri: async () => undefined,
+  gitIndex: async () => undefined,
 };
 
 function throughClient(connection: Connection): FileSystem {
@@ -19,6 +21,7 @@ function throughClient(connection: Connection): FileSystem {
     read: async (uri) => fromBase64(await ask('kubestow/readFile', uri)),
     list: (uri) => ask('kubestow/readFolder', uri),
     realUri: NOWHERE.realUri,
+    gitIndex: NOWHERE.gitIndex,
   };
 }
 
@@ -26,13 +29,14 @@ export function workspaceFiles(
   connection: Connection,
   disk: FileSystem | undefined,
   canAskClient: boolean,
-): FileSystem {
+): ConfinedFiles {
   const elsewhere = canAskClient ? throughClient(connection) : NOWHERE;
   const holding = (uri: string): FileSystem => (disk && uri.startsWith('file:') ? disk : elsewhere);
-  return {
+  return new ConfinedFiles({
     stat: (uri) => holding(uri).stat(uri),
     read: (uri, size) => holding(uri).read(uri, size),
     list: (uri) => holding(uri).list(uri),
     realUri: (uri) => holding(uri).realUri(uri),
-  };
+    gitIndex: (uri) => holding(uri).gitIndex(uri),
+  });
 }

@@ -1,7 +1,12 @@
 // What a build itself finds wrong. The builds report these by code.
 import type { Rule, RuleGroup } from '../rule';
+import { invalidKustomization, missingResource, outsideRepository, remoteBase } from './paths';
 
 const rules: readonly Rule[] = [
+  invalidKustomization,
+  missingResource,
+  remoteBase,
+  outsideRepository,
   {
     code: 'patch-matches-nothing',
     severity: 'warning',
@@ -49,7 +54,7 @@ const rules: readonly Rule[] = [
     severity: 'info',
     summary: 'A step of a build cannot be followed, so some values are not checked.',
     description:
-      'A plugin, a remote component or a file that is not in the project may change any value of the resources that it is applied to. Those values count as unknown. To check them, pipe the output of `kustomize build` into `kubestow check -`.',
+      'A plugin or a patch file that is not in the project may change any value of the resources that it is applied to. Those values count as unknown. To check them, pipe the output of `kustomize build` into `kubestow check -`.',
   },
 ];
 

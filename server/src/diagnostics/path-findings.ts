@@ -1,0 +1,42 @@
+// A finding for each path of a file at which nothing is read.
+import { isRemotePath, pathKey, pathsNamedBy, type PathProblem, type PathProblems } from '../derive/named-paths';
+import type { Chunk } from '../model/chunk';
+import type { SourceFile } from '../model/source-file';
+import { missingResource, outsideRepository, remoteBase } from '../rules/builds/paths';
+import type { Rule, Severity } from '../rules/rule';
+import { quoted } from '../text/wording';
+import type { Finding } from './findings';
+
+/** Each clause follows the path. */
+const WORDING: Readonly<Record<PathProblem | 'remote', { rule: Rule; clause: string; severity?: Severity }>> = {
+  outside: {
+    rule: outsideRepository,
+    clause: 'leads outside the repository, or the folders that are checked, so it is not read.',
+  },
+  missing: { rule: missingResource, clause: 'does not exist, so kustomize stops here.' },
+  'no-kustomization': { rule: missingResource, clause: 'holds no kustomization.yaml, so kustomize stops here.' },
+  unreadable: { rule: missingResource, clause: 'cannot be read, so what it holds is not checked.' },
+  ignored: {
+    rule: missingResource,
+    severity: 'info',
+    clause: 'is not there, and git ignores it. What it will hold is not checked.',
+  },
+  remote: { rule: remoteBase, clause: 'is remote and is not read, so what it holds is not checked.' },
+};
+
+// https://user:token@example.com/repository
+const CREDENTIALS = /(?<=:\/\/)[^/@]*@/;
+
+export function pathFindings(
+  file: SourceFile,
+  problems: PathProblems | undefined,
+): { chunk: Chunk; finding: Finding }[] {
+  return pathsNamedBy(file).flatMap((named) => {
+    const { chunk, field, isResource, path } = named;
+    const problem = isResource && isRemotePath(named) ? 'remote' : problems?.get(pathKey(named));
+    if (!problem) return [];
+    const { rule, clause, severity = rule.severity } = WORDING[problem];
+    const message = `${quoted((field.string ?? path).replace(CREDENTIALS, ''))} ${clause}`;
+    return { chunk, finding: { rule, severity, message, span: field.span, path: field.path } };
+  });
+}
