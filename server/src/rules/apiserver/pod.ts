@@ -8,6 +8,7 @@ import { WORKLOAD_KINDS } from '../../workspace/keys';
 import type { Check, Rule } from '../rule';
 import { conflictingFields, FIELD_RULES, invalidValue, missingField } from './codes';
 import { checkDecoding, checkSpelling, checkVolumes, sourcesOf } from './pod-volumes';
+import { unknownField } from './stray-keys';
 import { Validator } from './validator';
 
 const undefinedVolume: Rule = {
@@ -96,11 +97,22 @@ function checkDevice(device: Field, volumes: Volumes | undefined, validator: Val
   validator.report(invalidValue, { at, message });
 }
 
+/** These give a pod access to its volumes, and only the pod's own securityContext has them. */
+const GROUP_KEYS = ['fsGroup', 'fsGroupChangePolicy', 'supplementalGroups'];
+
+function checkGroups(container: Field, validator: Validator): void {
+  for (const at of container.get('securityContext').entries.filter(({ name }) => GROUP_KEYS.includes(name))) {
+    const message = `A container's securityContext has no field ${at.name}. Put it in the pod's securityContext, beside containers.`;
+    validator.report(unknownField, { at, on: 'key', message });
+  }
+}
+
 function checkContainer(container: Field, volumes: Volumes | undefined, validator: Validator): void {
   const mounts = container.get('volumeMounts').items;
   const devices = container.get('volumeDevices').items;
   const known = (uses: readonly Field[], key: string): Field[] =>
     uses.map((use) => use.get(key)).filter(({ string }) => string);
+  checkGroups(container, validator);
   for (const mount of mounts) checkMount(mount, validator);
   for (const device of devices) checkDevice(device, volumes, validator);
   for (const use of [...mounts, ...devices]) checkName(use.get('name'), volumes, validator);

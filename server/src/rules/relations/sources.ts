@@ -1,8 +1,9 @@
 // What a provisioner refuses when it provisions a volume from a snapshot, from another claim, or with an attributes class.
+import { VOLUME_SOURCES } from '../../catalog/kinds';
 import { setValue } from '../../model/edits';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
-import { bindingOf, driverOf, type Binding } from '../../cluster/binding/binder';
+import { bindingOf, driverOf, volumeOf, type Binding } from '../../cluster/binding/binder';
 import { annotation, classField, isIncomplete, sizeField, volumeModeOf } from '../../model/binding-spec';
 import { CLAIM } from '../../workspace/keys';
 import type { ObjectLookup } from '../../workspace/object-lookup';
@@ -29,7 +30,7 @@ const cloneMismatch: Rule = {
   severity: 'warning',
   summary: 'A claim does not fit the claim that it clones.',
   description:
-    'A clone must be at least as big as its source, with the same volume mode and the same driver. Its class may differ.',
+    'A clone must be at least as big as its source, with the same volume mode and the same driver. Its class may differ. Only a CSI volume can be cloned.',
 };
 
 const sourceNotReady: Rule = {
@@ -148,6 +149,27 @@ function compare(
   }
 }
 
+/** A CSI provisioner clones only a volume that has a `csi` block. */
+function checkCloneable(at: Field, clone: Binding, source: KubeObject, { lookup, report }: RelationContext): void {
+  const binding = bindingOf(source, lookup);
+  const volume = volumeOf(binding);
+  // A free volume that fits both claims goes to the source, which comes first.
+  const isProvisioned =
+    clone.outcome === 'provisioned' ||
+    (clone.outcome === 'binds' && clone.volume === volume && clone.equals.length === 0);
+  // A CSI driver's name has no slash.
+  if (!isProvisioned || clone.storageClass?.root.get('provisioner').string?.includes('/') !== false) return;
+  const isCsi = ({ root }: KubeObject): boolean => !root.at('spec.csi').absent;
+  if (!volume || isCsi(volume) || (binding.outcome === 'binds' && binding.equals.some(isCsi))) return;
+  const type = volume.root.get('spec').entries.find(({ name }) => VOLUME_SOURCES.includes(name));
+  if (!type) return;
+  report(cloneMismatch, {
+    at,
+    message: `The source ${quoted(source.name ?? '')} binds to the ${type.name} volume ${quoted(volume.name ?? '')}, and only a CSI volume can be cloned, so no volume is provisioned. Copy the files with a pod that mounts both claims.`,
+    related: [{ object: volume, at: type, message: 'This is not a CSI volume.' }],
+  });
+}
+
 export const dataSource: RelationCheck = {
   rules: [restoreMismatch, cloneMismatch, sourceNotReady],
   kinds: [CLAIM],
@@ -165,6 +187,7 @@ export const dataSource: RelationCheck = {
     )
       return;
     const binding = bindingOf(claim, lookup);
+    if (source.kind === CLAIM) checkCloneable(reference.field, binding, source, context);
     // A source is read once, when the volume is provisioned.
     if (binding.outcome === 'bound' || binding.outcome === 'binds' || !claim.root.at('spec.volumeName').empty) return;
     const isClone = source.kind === CLAIM;
