@@ -14,7 +14,7 @@ test('explain prints the troubled objects and then the counts', (t) => {
     /^STUCK PersistentVolumeClaim shop\/archive \(dump\.yaml:44\)\n.*\n {2}Cause: [^]*? {2}Evidence: line 70: [^]*? {2}Next: /,
   );
   assert.match(stdout, /CAN LOSE DATA: [^]*? remove the\s+finalizer by hand\.\n +kubectl patch /);
-  assert.ok(stdout.endsWith('\n3 stuck (holding up 2 more objects), 1 waiting, 4 healthy.\n'));
+  assert.ok(stdout.endsWith('\n3 stuck (holding up 2 more objects), 4 healthy.\n'));
 });
 
 test('explain reads standard input, with or without a dash, and prints JSON', () => {
@@ -40,7 +40,7 @@ test('explain reads standard input, with or without a dash, and prints JSON', ()
       path: 'status.allocatedResourceStatuses.storage',
       value: 'ControllerResizeInfeasible',
     });
-    assert.deepEqual([troubled.length, healthy], [4, 4]);
+    assert.deepEqual([troubled.length, healthy], [3, 4]);
   }
 });
 
@@ -55,9 +55,11 @@ test('explain reads the output of kubectl get -o json', () => {
 
 test('explain says when there is nothing to explain, or it cannot read', (t) => {
   assert.equal(
-    kubestow(['explain'], { input: 'a: 1\n' }).stdout,
+    kubestow(['explain'], { input: 'apiVersion: v1\nkind: ConfigMap\n' }).stdout,
     'There is no claim, volume, attachment or snapshot here.\n',
   );
+  const prose = kubestow(['explain'], { input: 'it is stuck\n' });
+  assert.deepEqual([prose.status, /Paste the output of kubectl describe/.test(prose.stdout)], [1, true]);
   const broken = kubestow(['explain'], { input: `${yaml(bound())}  broken: [\n` });
   assert.equal(broken.status, 1);
   assert.match(broken.stdout, /^UNREADABLE <stdin>:\d+: /);

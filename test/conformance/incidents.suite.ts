@@ -1,10 +1,13 @@
 // Incidents made with a real scheduler and controller manager, dumped with kubectl, and explained by the command.
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { after, before, test } from 'node:test';
 import { explanationOf, statusSummaries } from '../../server/src/service';
 import { riskyStepsOf, unguarded } from '../status/risky-advice';
 import { folderWith, kubestow } from '../support/cli';
 import { open } from '../support/fixtures';
+import { printForms } from './incidents/forms';
+import { judgeForms, RECORDED_FORMS } from './incidents/judge-forms';
 import { HEALTHY } from './incidents/healthy';
 import { stageFor, startControlPlane } from './incidents/stage';
 import { STUCK_CLAIMS } from './incidents/stuck-claims';
@@ -118,6 +121,12 @@ test('every incident is still stuck once its Events have expired', async () => {
   const changed = outline(expired).filter((line) => !outline(report).includes(line));
   assert.deepEqual(changed, ['stuck ephemeral-quota Pod app: pod-unschedulable']);
   assert.equal(expired.troubled.length, report.troubled.length);
+});
+
+test("each of kubectl's other forms gives the dump's cause or none", async (t) => {
+  const printed = await printForms(cluster);
+  if (process.env.UPDATE_GOLDEN) writeFileSync(RECORDED_FORMS, `${JSON.stringify(printed, undefined, 2)}\n`);
+  await judgeForms(t, printed);
 });
 
 /** Runs a suggested command as a shell would read it. Its words hold no quotes of their own. */

@@ -36,7 +36,7 @@ test('an attached volume is healthy', () => {
 });
 
 const CODES = [
-  [3, 'InvalidArgument', /rejects the volume's handle/],
+  [3, 'InvalidArgument', /rejects the request.*could be/],
   [5, 'NotFound', /does not know the disk or the node/],
   [6, 'AlreadyExists', /incompatible/],
   [7, 'PermissionDenied', /credentials/],

@@ -123,7 +123,7 @@ test('two dumps in a row, and one behind a prompt, are read whole', () => {
     return [troubled.length + healthy.length, unread.length];
   };
   assert.deepEqual(counts('two-dumps'), [5, 0]);
-  assert.deepEqual(counts('bracket-prompt'), [10, 0]);
+  assert.deepEqual(counts('bracket-prompt'), [9, 0]);
 });
 
 test('empty input is no all-clear', () =>

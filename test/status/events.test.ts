@@ -11,6 +11,7 @@ import {
   found,
   holds,
   lenses,
+  list,
   live,
   minutesLater,
   named,
@@ -57,7 +58,7 @@ const failedProvisioning = (detail, minutes = 1) =>
 
 /** Each entry as `state Kind: codes + the kinds that it holds up`. */
 const outline = (...objects) =>
-  reportOf(yaml(...objects)).troubled.map(({ state, kind, problems, affected }) =>
+  reportOf(list(...objects)).troubled.map(({ state, kind, problems, affected }) =>
     [
       `${state} ${kind}: ${problems.map(({ code }) => code)}`,
       ...affected.map((other) => other.kind.replace(/^PersistentVolume(?=C)|^Persistent/, '')),

@@ -17,7 +17,7 @@ const resizing = yaml(
   bound({ request: '20Gi', status: { allocatedResourceStatuses: { storage: 'NodeResizePending' } } }),
 );
 
-test('the example has no error, and lists the stuck, then the waiting, then a count', () => {
+test('the example has no error, and lists what is stuck, then a count', () => {
   assert.deepEqual(
     diagnose(DUMP).filter(({ severity }) => severity === 'error'),
     [],
@@ -25,9 +25,9 @@ test('the example has no error, and lists the stuck, then the waiting, then a co
   const { troubled, summary } = reportOf(DUMP);
   assert.deepEqual(
     troubled.map(({ state, problems }) => `${state} ${problems[0].code}`),
-    ['stuck resize-infeasible', 'stuck attach-error', 'stuck detach-error', 'waiting resize-in-progress'],
+    ['stuck resize-infeasible', 'stuck attach-error', 'stuck detach-error'],
   );
-  assert.equal(summary, '3 stuck (holding up 2 more objects), 1 waiting, 4 healthy.');
+  assert.equal(summary, '3 stuck (holding up 2 more objects), 4 healthy.');
 });
 
 test('each piece of evidence names the line that holds it', () => {

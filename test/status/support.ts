@@ -128,3 +128,6 @@ export function event({ kind, metadata: { name, namespace, uid } }, reason, mess
     lastTimestamp: minutesLater(minutes),
   };
 }
+
+/** The objects as kubectl prints whole kinds. */
+export const list = (...items) => yaml({ apiVersion: 'v1', items, kind: 'List', metadata: { resourceVersion: '' } });

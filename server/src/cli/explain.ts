@@ -59,7 +59,7 @@ function problemLines(
   ];
 }
 
-function asText({ troubled, unread, summary }: StatusReport, nameOf: NameOf): string {
+function asText({ troubled, unread, notes, summary }: StatusReport, nameOf: NameOf): string {
   const blocks = troubled.map((object) => {
     const state = paint(object.state === 'stuck' ? 'red' : 'yellow', object.state.toUpperCase());
     const heading = `${state} ${paint('bold', printable(object.title))} ${paint('dim', printable(`(${nameOf(object.uri)}:${object.line})`))}`;
@@ -75,22 +75,25 @@ function asText({ troubled, unread, summary }: StatusReport, nameOf: NameOf): st
   const failures = unread.map(
     ({ uri, line, message }) => `${paint('red', 'UNREADABLE')} ${printable(`${nameOf(uri)}:${line}: ${message}`)}`,
   );
-  return [...blocks, ...failures, summary].join('\n\n');
+  const remarks = notes.map(({ text, command }) =>
+    section('Note', [...wrapped(text), ...(command ? [`  ${paint('cyan', printable(command))}`] : [])]).join('\n'),
+  );
+  return [...blocks, ...failures, ...remarks, summary].join('\n\n');
 }
 
-function asJson({ troubled, healthy, withoutStatus, unread }: StatusReport, nameOf: NameOf): string {
+function asJson({ troubled, healthy, withoutStatus, unread, notes }: StatusReport, nameOf: NameOf): string {
   const named = <T extends { uri: string }>({ uri, ...rest }: T): Omit<T, 'uri'> => ({ file: nameOf(uri), ...rest });
   const objects = troubled.map(({ title, problems, affected, ...object }) => ({
     ...named(object),
     problems: problems.map((problem) => ({ ...problem, evidence: problem.evidence.map(named) })),
     affected: affected.map(({ uri, line, kind, namespace, name }) => named({ uri, line, kind, namespace, name })),
   }));
-  return toJson({ troubled: objects, healthy: healthy.length, withoutStatus, unread: unread.map(named) });
+  return toJson({ troubled: objects, healthy: healthy.length, withoutStatus, unread: unread.map(named), notes });
 }
 
 async function explain(paths: readonly string[], options: Options): Promise<void> {
   if (paths.length === 0 && process.stdin.isTTY)
-    throw new Failure('Name a file, or pipe in the output of kubectl get -o yaml.');
+    throw new Failure('Name a file, or pipe in the output of kubectl get, describe or events.');
   const { inputs } = await readInputs(paths.length > 0 ? paths : [STANDARD_INPUT], { ...options, together: true });
   const names = new Map(inputs.map(({ file, name }) => [file.uri, name]));
   const report = statusReport(inputs.map(({ file }) => file));
@@ -102,8 +105,8 @@ async function explain(paths: readonly string[], options: Options): Promise<void
 export function addExplainCommand(program: Command): void {
   program
     .command('explain')
-    .description('say what is stuck in the output of kubectl get -o yaml, why, and what to do next')
-    .argument('[file...]', 'dumps to read, or - for standard input (the default)')
+    .description("say what is stuck in kubectl's output or in an error message, why, and what to do next")
+    .argument('[file...]', 'dumps or pasted text to read, or - for standard input (the default)')
     .addOption(new Option('--format <format>', 'how to print the report').choices(['text', 'json']).default('text'))
     .addOption(releaseOption())
     .action(explain);

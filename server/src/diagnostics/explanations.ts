@@ -5,7 +5,8 @@ import { analyse, type OwnStatus } from '../status/analyse';
 import type { Explanation } from '../status/explanation';
 import { phaseOf } from '../status/fields';
 import { explain } from '../status/incidents';
-import { reportOn, type StatusReport } from '../status/report';
+import { reportOnPasted } from '../status/pasted/report';
+import type { StatusReport } from '../status/report';
 import { cached } from '../text/cached';
 import { memoize, type Memo } from '../workspace/memoize';
 import type { FileView } from '../workspace/view';
@@ -40,4 +41,4 @@ export function explanationOf(file: FileView, object: KubeObject): Explanation |
   return explain(workspace.applied(object), { workspace, statusOf: (subject) => statusOf(file, subject) });
 }
 
-export const statusReport = (files: readonly FileView[]): StatusReport => reportOn(files, explanationOf);
+export const statusReport = (files: readonly FileView[]): StatusReport => reportOnPasted(files, explanationOf);

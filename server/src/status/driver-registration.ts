@@ -4,7 +4,7 @@ import type { KubeObject } from '../model/objects';
 import type { Rule } from '../rules/rule';
 import { type IndexKey, type ObjectLookup } from '../workspace/object-lookup';
 import { kubectlDescribe } from '../cluster/kubectl';
-import { dumped, findCurrent } from './dump';
+import { dumped, findCurrent, isListed } from './dump';
 import { evidenceAt, type StatusIssue } from './explanation';
 import { literalValue } from './fields';
 import { nameOf, someOf, truncate } from './words';
@@ -78,7 +78,7 @@ export const isCsiDriver = (name: string, lookup: ObjectLookup): boolean =>
 
 export function driverMissingEverywhere(driver: string, lookup: ObjectLookup): Omit<StatusIssue, 'at'> | undefined {
   const csiNodes = dumped(lookup, 'CSINode');
-  if (csiNodes.length === 0 || nodesWithDriver(driver, lookup).length > 0) return undefined;
+  if (!isListed(lookup, 'CSINode') || nodesWithDriver(driver, lookup).length > 0) return undefined;
   const name = truncate(driver);
   const csiDriver = findCurrent(lookup, 'CSIDriver', driver);
   return {

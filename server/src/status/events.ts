@@ -4,6 +4,7 @@ import type { KubeObject } from '../model/objects';
 import { type IndexKey, type ObjectLookup } from '../workspace/object-lookup';
 import { findAcross } from './dump';
 import type { Evidence } from './explanation';
+import { messageIn } from './fields';
 
 export interface ClusterEvent {
   readonly object: KubeObject;
@@ -55,7 +56,7 @@ export function readEvent(object: KubeObject): ClusterEvent {
     object,
     time,
     reason: root.get('reason').string ?? '',
-    message: either(root, 'message', 'note').string ?? '',
+    message: messageIn(either(root, 'message', 'note')) ?? '',
   };
 }
 

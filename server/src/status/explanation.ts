@@ -1,4 +1,5 @@
 // What the code lens, the hover, the findings and the report are all made from.
+import { fetchEvidence } from '../cluster/kubectl';
 import type { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
 import type { Fix, RelationContext, Rule, Severity } from '../rules/rule';
@@ -83,7 +84,17 @@ export type ExplainContext = Pick<RelationContext, 'lookup' | 'release' | 'earli
 export const evidenceAt = (object: KubeObject | undefined, path: string): Evidence | undefined =>
   object && { object, at: object.root.at(path) };
 
+/** Adds the step that settles what an Event alone cannot, unless it is there already. */
+export function withFetch(next: readonly Action[], namespace: string | undefined): readonly Action[] {
+  const command = fetchEvidence(namespace);
+  const text = 'An Event may be out of date. To see the present state, fetch the objects and explain the output.';
+  return next.some((action) => action.command === command) ? next : [...next, { text, command }];
+}
+
 /** `current` may be past the end, where all is done. */
 export function stepsOf(texts: readonly string[], current: number, state: 'current' | 'failed' = 'current'): Step[] {
-  return texts.map((text, index) => ({ text, state: index < current ? 'done' : index === current ? state : 'ahead' }));
+  return texts.map((text, index) => {
+    if (index === current) return { text, state };
+    return { text, state: index < current ? 'done' : 'ahead' };
+  });
 }

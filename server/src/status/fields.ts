@@ -28,3 +28,24 @@ export const policyOf = (volume: KubeObject | undefined): string | undefined => 
 /** A value that is what it will be in the cluster. */
 export const literalValue = ({ string }: Field): string | undefined =>
   string && !isFillInText(string) ? string : undefined;
+
+/** The key under which an object that was read from kubectl's text names its form. */
+export const PRINTED_AS = 'printedAs';
+
+/** `mention`: the text only names the object, in an Event or in the description of another. */
+export type PrintedForm = 'description' | 'table' | 'mention';
+
+/** The object was read from a table, a description or a message, which leave out fields. */
+export const isPrinted = ({ root }: KubeObject): boolean => root.get(PRINTED_AS).present;
+
+export const isOnlyMentioned = ({ root }: KubeObject): boolean => root.get(PRINTED_AS).string === 'mention';
+
+/** False for a pod whose volumes the text does not show, such as one in a table. */
+export const showsVolumes = (pod: KubeObject): boolean => !isPrinted(pod) || pod.root.at('spec.containers').present;
+
+/** A dump breaks off in or right after the object, so its last keys may be missing. */
+export const isCutOff = ({ chunk }: KubeObject): boolean => chunk.context.isCut === true;
+
+/** A controller's message. One that holds a `$VARIABLE` or braces is still no template. */
+export const messageIn = ({ node, string }: Field): string | undefined =>
+  node?.type === 'scalar' && node.placeholder ? node.source : string;

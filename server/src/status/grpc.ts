@@ -1,5 +1,7 @@
 // The gRPC codes in which CSI drivers answer.
 import type { Field } from '../model/field';
+import { BAD_CREDENTIALS, NO_FREE_SLOT, UNKNOWN_TO_BACKEND, type Meaning } from './driver-words';
+import { messageIn } from './fields';
 
 export const GRPC_CODES = [
   'OK',
@@ -42,7 +44,7 @@ export function readMessage(message: string | undefined): DriverError {
 
 /** Reads a condition, an Event or a volume error. `errorCode` outranks the code that the message names, and that a condition's `reason`. */
 export function readError(error: Field): DriverError {
-  const { code, detail } = readMessage(error.get('message').string ?? error.get('note').string);
+  const { code, detail } = readMessage(messageIn(error.get('message')) ?? messageIn(error.get('note')));
   return {
     code: GRPC_CODES[error.get('errorCode').integer || NaN] ?? code ?? codeNamed(error.get('reason').string),
     detail,
@@ -53,17 +55,6 @@ export function readError(error: Field): DriverError {
 export const codeLabel = (code: CodeName | undefined): string =>
   code ? ` (gRPC ${GRPC_CODES.indexOf(code)}, ${code})` : '';
 
-export interface Meaning {
-  readonly meaning: string;
-  readonly advice: string;
-  /** How following the advice can lose data, and the safeguard. */
-  readonly risk?: string;
-}
-
-const CREDENTIALS: Meaning = {
-  meaning: "the backend rejects the driver's credentials",
-  advice: "Check the identity that the driver's controller runs as, and the volume's controllerPublishSecretRef.",
-};
 const OUTCOME_UNKNOWN: Meaning = {
   meaning: 'the driver gave no final answer, so the call may still be running',
   advice: "Wait for the retry. If it goes on, read the log of the driver's controller.",
@@ -75,21 +66,18 @@ const UNSPECIFIC: Meaning = {
 };
 
 const ON_EITHER: Partial<Record<CodeName, Meaning>> = {
-  PermissionDenied: CREDENTIALS,
-  Unauthenticated: CREDENTIALS,
+  PermissionDenied: BAD_CREDENTIALS,
+  Unauthenticated: BAD_CREDENTIALS,
   Canceled: OUTCOME_UNKNOWN,
   DeadlineExceeded: OUTCOME_UNKNOWN,
   Aborted: OUTCOME_UNKNOWN,
   Unavailable: OUTCOME_UNKNOWN,
   InvalidArgument: {
-    meaning: "the driver rejects the volume's handle, access mode or attributes",
-    risk: "A volume's csi block cannot be edited, and deleting the volume or its claim can delete the disk. Set the volume to Retain first.",
-    advice: "Check the PersistentVolume's volumeHandle, accessModes and volumeAttributes.",
+    meaning: 'the driver rejects the request',
+    advice:
+      "Go by the message. It could be about the disk's type, the node's machine, or the volume's handle, access mode or attributes.",
   },
-  NotFound: {
-    meaning: 'the backend does not know the disk or the node',
-    advice: "Check the volume's handle, that the disk is in the node's zone, and that the machine still exists.",
-  },
+  NotFound: UNKNOWN_TO_BACKEND,
   Unimplemented: {
     meaning: 'the driver does not attach volumes',
     advice: 'Check that its CSIDriver object sets attachRequired to false.',
@@ -101,19 +89,17 @@ const ON_ATTACH: Partial<Record<CodeName, Meaning>> = {
     meaning: 'the disk is already on this node in an incompatible way',
     advice: 'Compare the read-only flag and the access mode with those of the existing attachment in the backend.',
   },
-  ResourceExhausted: {
-    meaning: 'the node has no free attachment slot',
-    advice:
-      "Move the pod to another node, and compare the limit in the node's CSINode with the disks that the machine really has.",
-  },
+  ResourceExhausted: NO_FREE_SLOT,
   FailedPrecondition: {
-    meaning: 'the disk is still attached to another node',
-    advice: 'Get it detached there first: stop the pod that uses it on that node, and look at its VolumeAttachment.',
+    meaning: 'the disk or the node is not in a state to be attached',
+    advice:
+      'Go by the message. Most often the disk is still attached to another node, but it could also be busy, or the machine could be stopped.',
   },
   Unknown: UNSPECIFIC,
   Internal: UNSPECIFIC,
 };
 
+/** For an error whose words decide nothing. */
 export function meaningOf(code: CodeName | undefined, operation: 'attach' | 'detach'): Meaning {
   const known = code && ((operation === 'attach' ? ON_ATTACH[code] : undefined) ?? ON_EITHER[code]);
   const meaning = code ? UNSPECIFIC.meaning : 'the attacher reports an error';

@@ -16,6 +16,12 @@ export interface StatusSource {
 
 const chains = memoize(chainOf);
 
+/** The names of these say nothing to a reader. */
+const HOLDERS = new Map([
+  ['VolumeAttachment', 'its VolumeAttachment'],
+  ['Event', 'a pod'],
+]);
+
 const isTold = ({ isConsequence, severity }: StatusIssue): boolean => !isConsequence && severity !== 'hint';
 
 /** Stuck outranks waiting, and a cause its symptom. */
@@ -50,12 +56,7 @@ export function explain(object: KubeObject, source: StatusSource): Explanation |
   const [first, ...others] = issues;
   if (cause && !first) {
     const { state, headline } = cause.issue;
-    const holder =
-      cause.object.kind === 'VolumeAttachment'
-        ? 'its VolumeAttachment'
-        : cause.object.kind === 'Event'
-          ? 'a pod'
-          : titleOf(cause.object);
+    const holder = HOLDERS.get(cause.object.kind) ?? titleOf(cause.object);
     return { state, issues, causes, headline: `Held up by ${holder}. ${headline}` };
   }
   if (!first) {

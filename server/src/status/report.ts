@@ -5,7 +5,10 @@ import { unreadIn } from '../model/unread';
 import type { FileView } from '../workspace/view';
 import { canBeExplained } from './analyse';
 import { isSuperseded } from './dump';
+import { regardingOf } from './events';
 import type { Action, StatusIssue, Evidence, Explanation, State, Step } from './explanation';
+import { isCutOff, isOnlyMentioned, isPrinted } from './fields';
+import { kindsNotRead } from './not-read';
 import { titleOf, truncate } from './words';
 
 /** Lines count from 1. */
@@ -54,11 +57,13 @@ export interface StatusReport {
   readonly withoutStatus: number;
   /** What could not be read, so that it does not pass for healthy. */
   readonly unread: readonly (ReportPlace & { readonly message: string })[];
+  /** What the input cannot show, and how to get it. */
+  readonly notes: readonly Action[];
   /** The counts as a sentence. */
   readonly summary: string;
 }
 
-type Explainer = (file: FileView, object: KubeObject) => Explanation | undefined;
+export type Explainer = (file: FileView, object: KubeObject) => Explanation | undefined;
 
 interface Entry {
   readonly file: FileView;
@@ -92,8 +97,10 @@ function reportProblem(file: FileView, subject: KubeObject, issue: StatusIssue):
 }
 
 function reportSubject(file: FileView, object: KubeObject): ReportedSubject {
-  const { kind, namespace, name } = object;
-  return { ...placeOf(file, { object, at: object.root }), kind, namespace, name, title: titleOf(object) };
+  // A printed Event has no name of its own.
+  const named = object.kind === 'Event' && isPrinted(object) ? regardingOf(object) : object;
+  const { kind, namespace, name } = named;
+  return { ...placeOf(file, { object, at: object.root }), kind, namespace, name, title: titleOf(named) };
 }
 
 function reportEntry({ file, object, explanation: { state, headline, issues }, affected }: Entry): ReportedObject {
@@ -120,11 +127,10 @@ class Incidents {
     const others = causes.flatMap((cause) => {
       const found = this.explain(file, cause.object);
       // An issue is dropped only for a weightier one, so following causes comes to an end.
-      return !found
-        ? []
-        : found.issues.includes(cause.issue)
-          ? this.entryFor(file, cause.object, found)
-          : this.add(file, cause.object, found);
+      if (!found) return [];
+      return found.issues.includes(cause.issue)
+        ? this.entryFor(file, cause.object, found)
+        : this.add(file, cause.object, found);
     });
     for (const entry of [...own, ...others]) if (entry.object !== object) entry.affected.add(object);
     return [...own, ...others];
@@ -139,7 +145,14 @@ class Incidents {
   }
 }
 
-function summaryOf(objects: readonly ReportedObject[], withoutStatus: number, unread: number): string {
+/** `nothing` is said where there is nothing to count. */
+export function summaryOf(
+  report: Omit<StatusReport, 'summary'>,
+  nothing = 'There is no claim, volume, attachment or snapshot here.',
+): string {
+  const { withoutStatus } = report;
+  const objects = [...report.troubled, ...report.healthy];
+  const unread = report.unread.length;
   const count = (wanted: State): string | false => {
     const entries = objects.filter(({ state }) => state === wanted);
     const more = new Set(
@@ -148,7 +161,7 @@ function summaryOf(objects: readonly ReportedObject[], withoutStatus: number, un
     const held = more > 0 ? ` (holding up ${more} more ${more === 1 ? 'object' : 'objects'})` : '';
     return (entries.length > 0 || wanted === 'healthy') && `${entries.length} ${wanted}${held}`;
   };
-  if (objects.length + withoutStatus + unread === 0) return 'There is no claim, volume, attachment or snapshot here.';
+  if (objects.length + withoutStatus + unread === 0) return nothing;
   const rest = [withoutStatus > 0 && `${withoutStatus} without a status`, unread > 0 && `${unread} unreadable`];
   return `${[count('stuck'), count('waiting'), count('healthy'), ...rest].filter(Boolean).join(', ')}.`;
 }
@@ -161,6 +174,8 @@ export function reportOn(files: readonly FileView[], explain: Explainer): Status
       const object = file.workspace.applied(written);
       if (isSuperseded(object, file.lookup)) continue;
       const explanation = explain(file, object);
+      // What is cut off or only mentioned may have trouble that does not show.
+      if (explanation?.state === 'healthy' && (isCutOff(object) || isOnlyMentioned(object))) continue;
       if (explanation) incidents.add(file, object, explanation);
       else if (object.role === 'storage') withoutStatus++;
     }
@@ -174,13 +189,20 @@ export function reportOn(files: readonly FileView[], explain: Explainer): Status
   const unread = files.flatMap(({ uri, sourceFile }) =>
     unreadIn(sourceFile).map(({ range, message }) => ({ uri, line: range.start.line + 1, message })),
   );
-  const isEmpty = files.every(({ sourceFile }) => sourceFile.text.trim() === '');
-  const summary = isEmpty ? 'Nothing was read: the input is empty.' : summaryOf(objects, withoutStatus, unread.length);
-  return {
+  const notRead = files.flatMap(({ uri, sourceFile }) => kindsNotRead(sourceFile).map((kind) => ({ ...kind, uri })));
+  const forbidden = notRead
+    .filter(({ reason }) => reason === 'forbidden')
+    .map(({ uri, line, resource }) => ({ uri, line, message: `Not read: ${resource}, which this user may not list.` }));
+  const notInstalled = notRead.flatMap(({ resource, reason }) => (reason === 'not installed' ? resource : []));
+  const report = {
     troubled: [...inState('stuck'), ...inState('waiting')],
     healthy: inState('healthy'),
     withoutStatus,
-    unread,
-    summary,
+    unread: [...unread, ...forbidden],
+    notes:
+      notInstalled.length > 0
+        ? [{ text: `Not read, because they are not installed: ${notInstalled.join(', ')}.` }]
+        : [],
   };
+  return { ...report, summary: summaryOf(report) };
 }

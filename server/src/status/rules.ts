@@ -16,6 +16,7 @@ import { resizeRules } from './claims/resize';
 import { resizeNotStarted } from './claims/resize-not-started';
 import { crowded } from './crowded';
 import { registrationRules } from './driver-registration';
+import { errorMessageRules } from './error-messages';
 import type { StatusIssue } from './explanation';
 import { claimNotFound } from './pods/missing-claim';
 import { mountFailed } from './pods/mounting';
@@ -66,6 +67,7 @@ const explainedStatus: RelationCheck = {
     ...schedulingRules,
     mountFailed,
     ...snapshotRules,
+    ...errorMessageRules,
   ],
   kinds: EXPLAINED_KINDS,
   run(object, context) {

@@ -1,9 +1,20 @@
 // The status of a snapshot, a group snapshot or the content of either.
 import type { KubeObject } from '../model/objects';
-import { kubectlDescribe } from '../cluster/kubectl';
-import { evidenceAt, stepsOf, type HealthyState, type StatusIssue, type StatusAnalysis } from './explanation';
+import { getYaml, kubectlDescribe } from '../cluster/kubectl';
+import type { ObjectLookup } from '../workspace/object-lookup';
+import { meaningOfWords } from './driver-words';
+import { findCurrent } from './dump';
+import {
+  evidenceAt,
+  stepsOf,
+  type ExplainContext,
+  type HealthyState,
+  type StatusIssue,
+  type StatusAnalysis,
+} from './explanation';
+import { isPrinted } from './fields';
 import { codeLabel, readError } from './grpc';
-import { quoteMessage } from './words';
+import { nameIn, nameOf, quoteMessage } from './words';
 import type { Rule } from '../rules/rule';
 
 const snapshotError: Rule = {
@@ -20,7 +31,15 @@ const snapshotNotReady: Rule = {
   description: 'Claims that restore from it stay Pending until it is.',
 };
 
-export const snapshotRules: readonly Rule[] = [snapshotError, snapshotNotReady];
+const contentTaken: Rule = {
+  code: 'snapshot-content-taken',
+  severity: 'warning',
+  summary: 'A snapshot names a content that is tied to another snapshot.',
+  description:
+    'A retained content keeps the name and uid of its deleted snapshot in `volumeSnapshotRef`, and binds to no other. Create a new content from its `status.snapshotHandle`.',
+};
+
+export const snapshotRules: readonly Rule[] = [snapshotError, snapshotNotReady, contentTaken];
 
 const STEPS = [
   'The snapshot is requested',
@@ -38,18 +57,65 @@ function healthy({ kind, root }: KubeObject): HealthyState | undefined {
   };
 }
 
-export function analyseSnapshot(snapshot: KubeObject): StatusAnalysis {
+const SAYS_TAKEN = /VolumeSnapshotRef does not match|is bound to a different snapshot/;
+
+/** Whether a content's volumeSnapshotRef names another snapshot, or an earlier one of the same name. */
+function isTiedToAnother(content: KubeObject, { name, namespace, root }: KubeObject): boolean {
+  const own = { name, namespace, uid: root.at('metadata.uid').string };
+  return Object.entries(own).some(([key, value]) => {
+    const held = content.root.at('spec.volumeSnapshotRef').get(key).string;
+    return Boolean(held && value) && held !== value;
+  });
+}
+
+function takenContent(snapshot: KubeObject, lookup: ObjectLookup): StatusIssue | undefined {
+  const at = snapshot.root.at('spec.source.volumeSnapshotContentName');
+  const message = snapshot.root.at('status.error.message');
+  const content = findCurrent(lookup, 'VolumeSnapshotContent', at.string);
+  const isTaken = content ? isTiedToAnother(content, snapshot) : SAYS_TAKEN.test(message.string ?? '');
+  if (!isTaken || snapshot.root.at('status.readyToUse').boolean || !snapshot.root.get('status').present)
+    return undefined;
+  const holder = content?.root.at('spec.volumeSnapshotRef.name');
+  const other =
+    holder?.string === snapshot.name
+      ? 'an earlier snapshot of this name'
+      : holder && `the snapshot ${nameIn(holder, '')}`;
+  return {
+    rule: contentTaken,
+    state: 'stuck',
+    at: at.present ? at : message,
+    headline: `Not ready: its content ${content ? `${nameOf(content)} ` : ''}is tied to another snapshot`,
+    cause: `The volumeSnapshotRef of ${nameIn(at, 'its content')} still holds ${other ?? 'another snapshot'}, so this one can never bind to it. The storage backend is not involved.${quoteMessage(message.string)}`,
+    evidence: [
+      { object: snapshot, at: message },
+      ...['spec.volumeSnapshotRef.name', 'spec.volumeSnapshotRef.uid', 'status.snapshotHandle'].map((path) =>
+        evidenceAt(content, path),
+      ),
+    ],
+    next: [
+      {
+        text: "Keep the old content. Create a new one with the same driver, deletionPolicy Retain, the old one's status.snapshotHandle as its source, and a volumeSnapshotRef with no uid. Then create a snapshot that names it.",
+        command: getYaml({ kind: 'VolumeSnapshotContent', name: at.string }),
+      },
+    ],
+  };
+}
+
+export function analyseSnapshot(snapshot: KubeObject, { lookup }: ExplainContext): StatusAnalysis {
+  const taken = takenContent(snapshot, lookup);
+  if (taken) return { issues: [taken] };
   const status = snapshot.root.get('status');
   const error = status.get('error');
   const ready = status.get('readyToUse');
   const step = status.get('creationTime').present ? 2 : 1;
   const { code, detail } = readError(error);
+  const known = meaningOfWords(detail, 'snapshot');
   const failure: StatusIssue = {
     rule: snapshotError,
     state: 'stuck',
     at: error,
     on: 'key',
-    headline: 'Snapshot failed: the controller reports an error',
+    headline: `Snapshot failed: ${known?.meaning ?? 'the controller reports an error'}`,
     cause: `The last attempt on this snapshot failed${codeLabel(code)}.${quoteMessage(detail)}`,
     evidence: [
       evidenceAt(snapshot, 'status.error.message'),
@@ -59,19 +125,21 @@ export function analyseSnapshot(snapshot: KubeObject): StatusAnalysis {
     steps: ready.boolean ? undefined : stepsOf(STEPS, step, 'failed'),
     next: [
       {
-        text: "Read the message, the events and the log of the driver's csi-snapshotter sidecar. Do not count on it as a backup.",
+        text: `${known?.advice ?? "Read the message, the events and the log of the driver's csi-snapshotter sidecar."} Do not count on it as a backup.`,
         command: kubectlDescribe(snapshot),
       },
     ],
   };
+  const progress = step === 2 ? 'the backend is still copying it' : 'it has not been taken yet';
   const waiting: StatusIssue = {
     rule: snapshotNotReady,
     state: 'waiting',
     at: ready,
-    headline: `Not ready: ${step === 2 ? 'the backend is still copying it' : 'it has not been taken yet'}`,
+    headline: `Not ready: ${error.partial && isPrinted(snapshot) ? 'it could be under way, or could have failed' : progress}`,
     cause: 'The snapshot cannot be restored from yet.',
     steps: stepsOf(STEPS, step),
     next: [{ text: 'Wait. If it takes long, read its events.', command: kubectlDescribe(snapshot) }],
   };
-  return { issues: [error.entries.length > 0 ? failure : ready.boolean === false ? waiting : undefined], healthy };
+  if (error.entries.length > 0) return { issues: [failure], healthy };
+  return { issues: ready.boolean === false ? [waiting] : [], healthy };
 }

@@ -1,6 +1,7 @@
 // Users' text in a sentence.
 import type { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
+import { LIMITS } from '../text/limits';
 import { listed } from '../text/wording';
 import { shortened } from '../text/strings';
 
@@ -13,7 +14,7 @@ export const nameIn = (field: Field, otherwise: string): string => (field.string
 export const nameOf = (object: KubeObject | undefined): string => truncate(object?.name ?? '');
 
 /** Such as `PersistentVolumeClaim shop/db`. */
-export function titleOf({ kind, namespace, name }: KubeObject): string {
+export function titleOf({ kind, namespace, name }: Pick<KubeObject, 'kind' | 'namespace' | 'name'>): string {
   return name ? `${kind} ${truncate(namespace ? `${namespace}/${name}` : name, 320)}` : kind;
 }
 
@@ -24,7 +25,7 @@ export function someOf(words: readonly string[], shown = 3): string {
   return listed([...distinct.slice(0, shown).map((word) => truncate(word, 160)), ...rest], 'and');
 }
 
-/** A controller's message as a sentence of its own, with a space before it. */
+/** A controller's message as a sentence of its own, with a space before it. Its end often holds the cause, so it is quoted whole. */
 export function quoteMessage(message: string | undefined): string {
-  return message?.trim() ? ` It says: "${truncate(message, 500).replace(/\.$/, '')}".` : '';
+  return message?.trim() ? ` It says: "${truncate(message, LIMITS.printedLineLength).replace(/\.$/, '')}".` : '';
 }

@@ -14,5 +14,9 @@ export const LIMITS = {
   quantityExponent: 1000,
   /** Characters in a quantity. */
   quantityLength: 1000,
+  /** Pasted lines that are not YAML or JSON, such as those of `kubectl describe`. */
+  printedLines: 100_000,
+  /** Characters that are read of one such line. */
+  printedLineLength: 10_000,
   findingsPerFile: 10_000,
 } as const;

@@ -13,10 +13,10 @@ test('the status report', needsWorkbench, async (t) => {
   const { page } = workbench;
   const report = workbench.webview();
 
-  await workbench.step(t, 'opens from a lens, with that object first', async () => {
+  await workbench.step(t, "opens from a lens, with that object's incident first", async () => {
     await workbench.goTo(28);
-    await page.locator('.codelens-decoration a', { hasText: 'waiting for a pod to mount it' }).click();
-    assert.match(await report.locator('article h2').first().innerText(), /orders/);
+    await page.locator('.codelens-decoration a', { hasText: 'Held up by its VolumeAttachment' }).click();
+    assert.match(await report.locator('article .held').first().innerText(), /orders/);
     assert.match(await report.locator('summary').innerText(), /\d+ healthy/);
     await workbench.photograph('status-report');
   });

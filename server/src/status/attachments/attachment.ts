@@ -16,8 +16,9 @@ import {
 } from '../explanation';
 import { heldUpByAttachment } from '../chain';
 import { driverMissingOn } from '../driver-registration';
+import { meaningOfWords, type Meaning } from '../driver-words';
 import { deletionOf, finalizersOf, isDeleting, literalValue, nodeNameOf } from '../fields';
-import { codeLabel, meaningOf, readError, type DriverError, type Meaning } from '../grpc';
+import { codeLabel, meaningOf, readError, type DriverError } from '../grpc';
 import { nameIn, quoteMessage } from '../words';
 import type { Rule } from '../../rules/rule';
 
@@ -33,7 +34,7 @@ export const attachError: Rule = {
   severity: 'warning',
   summary: 'An attach failed.',
   description:
-    "The message explains the gRPC code, taken from `errorCode`, the text of the error or the pod's Event. On an attachment that was never in a cluster it is information.",
+    "The message goes by the driver's own words, and else by the gRPC code, taken from `errorCode`, the text of the error or the pod's Event. On an attachment that was never in a cluster it is information.",
 };
 
 const detachError: Rule = {
@@ -107,7 +108,7 @@ const ownErrorOf = ({ code, detail }: DriverError): (typeof OWN_ERRORS)[number] 
   OWN_ERRORS.find(([pattern]) => (!code || pattern === VOLUME_GONE) && pattern.test(detail ?? ''));
 
 export const meaningOfError = (error: DriverError, operation: 'attach' | 'detach'): Meaning =>
-  ownErrorOf(error)?.[1] ?? meaningOf(error.code, operation);
+  ownErrorOf(error)?.[1] ?? meaningOfWords(error.detail, operation) ?? meaningOf(error.code, operation);
 
 const nodeOf = ({ root }: KubeObject): string => nameIn(root.at('spec.nodeName'), 'the node');
 
@@ -226,9 +227,10 @@ function notAttached(attachment: KubeObject): StatusIssue | undefined {
       ...common,
       severity: 'none',
       headline: 'Not attached',
-      cause: 'The disk is not reported as attached.',
+      cause:
+        'The disk is not reported as attached. The attach could be under way or could have failed, or no attacher may be running.',
       steps: stepsOf(ATTACH_STEPS, 2),
-      next,
+      next: [{ text: 'Its error, if it has one, says which.', command: kubectlDescribe(attachment) }, ...next],
     };
   }
   const cause = `No attacher has handled this object yet: it is not attached, and has neither an error nor an attacher's finalizer.`;

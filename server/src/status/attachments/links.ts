@@ -159,7 +159,8 @@ export function onTwoNodes(
 
   const age = (object: KubeObject): number =>
     Number(isDeleting(object)) * 2 + Number(object.root.at('status.attached').boolean === true);
-  const old = age(other) > age(attachment) ? other : age(other) < age(attachment) ? attachment : undefined;
+  const older = age(other) > age(attachment) ? other : attachment;
+  const old = age(other) === age(attachment) ? undefined : older;
   const nodes = `${nameIn(at, '')} and ${truncate(nodeNameOf(other) ?? '')}`;
   const where = old ? truncate(nodeNameOf(old) ?? '') : 'the node that no longer needs it';
   return {

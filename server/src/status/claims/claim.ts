@@ -16,7 +16,7 @@ import {
   type ExplainContext,
 } from '../explanation';
 import { podsUsing, volumeOf, waitingPodsOf } from '../chain';
-import { deletionOf, finalizersOf, isDeleting, nodeNameOf, phaseOf, policyOf } from '../fields';
+import { deletionOf, finalizersOf, isDeleting, isPrinted, nodeNameOf, phaseOf, policyOf } from '../fields';
 import { lostIssue } from './lost';
 import { isModifyCancelled, modifyIssue } from './modify';
 import { BINDING_STEPS, pendingIssue } from './pending';
@@ -24,7 +24,7 @@ import { rememberedSize, resizeIssue } from './resize';
 import { truncate, nameIn, quoteMessage } from '../words';
 import type { Rule } from '../../rules/rule';
 
-const claimTerminating: Rule = {
+export const claimTerminating: Rule = {
   code: 'claim-terminating',
   severity: 'warning',
   summary: 'A deleted claim is held by a finalizer.',
@@ -65,7 +65,7 @@ function terminating(claim: KubeObject, lookup: ObjectLookup): StatusIssue {
   const volumeName = claim.root.at('spec.volumeName');
   // Only a pod that has a node holds the claim.
   const pods = podsUsing(claim, lookup)
-    .filter((pod) => nodeNameOf(pod) ?? !isLive(pod))
+    .filter((pod) => !pod.root.at('spec.nodeName').empty || !isLive(pod))
     .slice(0, 3);
   const users =
     pods.length > 0
@@ -91,15 +91,14 @@ function terminating(claim: KubeObject, lookup: ObjectLookup): StatusIssue {
   const kept = policy === 'Retain' ? "The volume's policy is Retain, so its data stays. " : '';
   const finish = isInUse
     ? `${kept}Stop ${users ?? 'the pods that use it'} to finish the deletion.`
-    : 'See why the controller that owns the finalizer has not finished.';
-  const held = isInUse
-    ? `is removed as soon as no pod uses it${users ? `; here that is ${users}` : ''}`
-    : holders
-      ? `is held by ${holders}`
-      : 'is about to be removed';
+    : 'See which finalizer holds it, and why the controller that owns it has not finished.';
+  const areFinalizersShown = !isPrinted(claim) || claim.root.at('metadata.finalizers').present;
+  const byOthers = holders ? `is held by ${holders}` : 'is about to be removed';
+  const notInUse = areFinalizersShown ? byOthers : 'is held by a finalizer, most often because a pod still uses it';
+  const held = isInUse ? `is removed as soon as no pod uses it${users ? `; here that is ${users}` : ''}` : notInUse;
   return {
     rule: claimTerminating,
-    state: finalizers.length > 0 ? 'stuck' : 'waiting',
+    state: finalizers.length > 0 || !areFinalizersShown ? 'stuck' : 'waiting',
     at: deletionOf(claim),
     headline: `Terminating: ${isInUse ? 'waiting for its pods to stop' : `it ${held}`}${policy === 'Delete' ? '. The disk will then be deleted' : ''}`,
     cause: `The claim has been deleted, which cannot be undone, and ${held}.${isSafe ? '' : ` ${fate}`}`,
@@ -164,6 +163,11 @@ function unhealthy(claim: KubeObject): StatusIssue | undefined {
   };
 }
 
+const CANCELLED_NOTE =
+  'The change of attributes class was cancelled: the claim no longer names one. modifyVolumeStatus and ModifyVolumeError only record the last attempt.';
+const ROOMY_NOTE =
+  'A volume larger than the request is normal: backends round up, and an existing volume may be bigger. Volumes never shrink, so to get a smaller one, copy the data to a new claim.';
+
 function healthy(claim: KubeObject): HealthyState | undefined {
   const { root } = claim;
   const capacity = root.at('status.capacity.storage').quantity;
@@ -184,14 +188,11 @@ function healthy(claim: KubeObject): HealthyState | undefined {
       ? { headline: [phase ? `Phase ${truncate(phase)}` : 'Claim status', summary].filter(Boolean).join(': ') }
       : undefined;
   const volumeName = root.at('spec.volumeName').string;
+  const roomNote = isRoomy ? ROOMY_NOTE : undefined;
   return {
     headline: `Bound${volumeName ? ` to ${truncate(volumeName)}` : ''}${summary && `: ${summary}`}`,
     steps: stepsOf(BINDING_STEPS, BINDING_STEPS.length),
-    note: isModifyCancelled(claim)
-      ? 'The change of attributes class was cancelled: the claim no longer names one. modifyVolumeStatus and ModifyVolumeError only record the last attempt.'
-      : isRoomy
-        ? 'A volume larger than the request is normal: backends round up, and an existing volume may be bigger. Volumes never shrink, so to get a smaller one, copy the data to a new claim.'
-        : undefined,
+    note: isModifyCancelled(claim) ? CANCELLED_NOTE : roomNote,
   };
 }
 

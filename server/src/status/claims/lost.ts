@@ -66,6 +66,20 @@ function withVolume(claim: KubeObject, volume: KubeObject, named: string, lookup
       next: [useAnotherVolume(holder)],
     };
   }
+  if (!heldUid.present && heldUid.partial) {
+    return {
+      headline: `${named} may record another claim's uid`,
+      cause: `The claim counts as bound and ${named} exists, so its claimRef most likely holds another uid, as happens after a restore. This text does not show uids. The disk itself may well be intact.`,
+      evidence,
+      affects: [volume],
+      next: [
+        {
+          text: 'Change nothing yet. Fetch the objects and explain the output.',
+          command: fetchEvidence(claim.namespace),
+        },
+      ],
+    };
+  }
   if (volume.root.at('spec.claimRef').absent || (ownUid.string && ownUid.string === heldUid.string)) {
     return {
       headline: `${named} is back, and the binder has not caught up`,

@@ -2,12 +2,14 @@
 import { classField } from '../../model/binding-spec';
 import { isLive, type KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
-import { DEFAULT_CLASSES } from '../../workspace/keys';
+import { DEFAULT_CLASSES, VOLUMES_BY_CLASS } from '../../workspace/keys';
 import { fetchEvidence, patch } from '../../cluster/kubectl';
-import { dumped, findCurrent, isMissing, nameMeant } from '../dump';
-import { messageOf } from '../events';
+import { dumped, findCurrent, isListed, isMissing, nameMeant } from '../dump';
+import { messageOf, type ClusterEvent } from '../events';
 import { evidenceAt } from '../explanation';
+import { isOnlyMentioned, isPrinted } from '../fields';
 import { someOf, truncate } from '../words';
+import { noVolumeFits } from './no-volume';
 import { recreateClaim, type PendingCause, type PendingClaim } from './pending-cause';
 
 const classNotFound: Rule = {
@@ -41,6 +43,24 @@ const classesText = (classes: readonly KubeObject[]): string =>
       )}.`
     : '';
 
+/** The class only labels volumes that are made by hand. kubectl's text hides the request, so the misfit cannot be named. */
+function noneOfClassFits({ claim }: PendingClaim, volumes: readonly KubeObject[]): PendingCause {
+  const names = someOf(volumes.map(({ name = '' }) => name));
+  return {
+    rule: noVolumeFits,
+    state: 'stuck',
+    headline: 'no volume fits it',
+    cause: `Nothing provisions volumes for this claim, and it has not bound to any of its class (${names}). They could be too small, be taken, or have another access mode or volume mode.`,
+    evidence: [{ object: claim, at: classField(claim) }],
+    next: [
+      {
+        text: 'To see what differs, fetch the objects and explain the output.',
+        command: fetchEvidence(claim.namespace),
+      },
+    ],
+  };
+}
+
 export function missingClass(pending: PendingClaim): PendingCause | undefined {
   const { claim, lookup, events, provisioner } = pending;
   const at = classField(claim);
@@ -53,13 +73,19 @@ export function missingClass(pending: PendingClaim): PendingCause | undefined {
   if (!event && (latest || provisioner || !isLive(claim) || !isMissing(lookup, CLASS, at.string))) return undefined;
 
   const name = truncate(at.string);
+  const labelled = isPrinted(claim) ? lookup.findNearest(VOLUMES_BY_CLASS, at.string) : [];
+  if (labelled.length > 0) return noneOfClassFits(pending, labelled);
   const meant = nameMeant(lookup, CLASS, at.string);
   const hint = meant ? ` Did you mean ${truncate(meant)}?` : classesText(dumped(lookup, CLASS));
+  const mayLabelVolumes = !meant && (isPrinted(claim) || !isListed(lookup, 'PersistentVolume'));
+  const byHand = mayLabelVolumes
+    ? ' If the name only labels volumes that are made by hand, no free one fits the claim.'
+    : '';
   return {
     rule: classNotFound,
     state: 'stuck',
     headline: `its class ${name} does not exist${meant ? `; did you mean ${truncate(meant)}?` : ''}`,
-    cause: `There is no StorageClass ${name}, so nothing provisions a volume for this claim.${hint}`,
+    cause: `There is no StorageClass ${name}, so nothing provisions a volume for this claim.${hint}${byHand}`,
     evidence: [
       { object: claim, at },
       event && messageOf(event),
@@ -76,13 +102,34 @@ export function missingClass(pending: PendingClaim): PendingCause | undefined {
   };
 }
 
+function blankClass(claim: KubeObject, event: ClusterEvent | undefined): PendingCause {
+  return {
+    rule: noDefaultClass,
+    state: 'stuck',
+    headline: 'it has no class, and no volume fits it',
+    cause:
+      'Nothing provisions a volume for a claim without a class. It could name none while the cluster has no default class, or could ask for none with storageClassName: "".',
+    evidence: [event && messageOf(event)],
+    next: [
+      {
+        text: 'Give it a class, or create a PersistentVolume that fits it. To see which applies, fetch the objects and explain the output.',
+        command: fetchEvidence(claim.namespace),
+      },
+    ],
+  };
+}
+
 export function noClass({ claim, lookup, events }: PendingClaim): PendingCause | undefined {
-  if (!classField(claim).absent || !claim.root.at('spec.volumeName').empty || !isLive(claim)) return undefined;
-  // Where there is a default, admission writes it into every new claim, and the binder into every old one.
-  if (lookup.findNearest(DEFAULT_CLASSES, '').length > 0) return undefined;
-  const classes = dumped(lookup, CLASS);
   const event = events.find(({ message }) => message.includes('no storage class is set'));
-  const [only] = classes.length === 1 ? classes : [];
+  // kubectl prints a blank both for no class and for the class "".
+  const isBlank = isPrinted(claim) && !classField(claim).present && (!isOnlyMentioned(claim) || event !== undefined);
+  if (!claim.root.at('spec.volumeName').empty || !isLive(claim)) return undefined;
+  if (isBlank) return blankClass(claim, event);
+  // Where there is a default, admission writes it into every new claim, and the binder into every old one.
+  if (!classField(claim).absent || lookup.findNearest(DEFAULT_CLASSES, '').length > 0) return undefined;
+  const classes = dumped(lookup, CLASS);
+  const [only] = classes.length === 1 && isListed(lookup, CLASS) ? classes : [];
+  const fetch = isListed(lookup, CLASS) ? undefined : fetchEvidence(claim.namespace);
   return {
     rule: noDefaultClass,
     state: 'stuck',
@@ -92,11 +139,7 @@ export function noClass({ claim, lookup, events }: PendingClaim): PendingCause |
     next: [
       {
         text: 'Set storageClassName on the claim, which is allowed while it has none. Or mark one class as the default, which this claim then gets too.',
-        command: only
-          ? patch(claim, { spec: { storageClassName: only.name } })
-          : classes.length > 0
-            ? undefined
-            : fetchEvidence(claim.namespace),
+        command: only ? patch(claim, { spec: { storageClassName: only.name } }) : fetch,
       },
     ],
   };

@@ -6,7 +6,7 @@ import { isLive, type KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
 import { VOLUME, VOLUMES_BY_CLASS } from '../../workspace/keys';
 import { fetchEvidence, kubectlDescribe } from '../../cluster/kubectl';
-import { dumped, isMissing, nameMeant } from '../dump';
+import { isListed, isMissing, nameMeant } from '../dump';
 import { messageOf } from '../events';
 import type { Action } from '../explanation';
 import { nameOf, quoteMessage, truncate } from '../words';
@@ -58,8 +58,7 @@ function fromMiss(pending: PendingClaim, miss: Miss): PendingCause {
   const { volume, failures } = miss;
   const { claim, lookup } = pending;
   const className = classField(claim).string;
-  const isClassUnknown =
-    className && dumped(lookup, 'StorageClass').length === 0 && claim.root.at('spec.volumeName').empty;
+  const isClassUnknown = className && !isListed(lookup, 'StorageClass') && claim.root.at('spec.volumeName').empty;
   return {
     rule: noVolumeFits,
     state: 'stuck',
@@ -80,7 +79,8 @@ export function misfit(pending: PendingClaim): PendingCause | undefined {
   if (!isLive(claim) || provisioner || waitsForPod || !['blocked', 'unknown'].includes(binding.outcome))
     return undefined;
   if (binding.outcome === 'blocked' && isMeantFor(pending, binding.volume)) return fromMiss(pending, binding);
-  const miss = classField(claim).string && claim.root.at('spec.volumeName').empty ? nearestMiss(pending) : undefined;
+  const isByClass = classField(claim).string && claim.root.at('spec.volumeName').empty;
+  const miss = isByClass ? nearestMiss(pending) : undefined;
   return miss && fromMiss(pending, miss);
 }
 
@@ -127,7 +127,7 @@ export function noVolumeAtAll({ claim, binding, lookup, events }: PendingClaim):
   if (binding.outcome !== 'needs-volume') return undefined;
   const event = events.find(({ reason }) => reason === 'FailedBinding' || reason === 'ProvisioningFailed');
   const evidence = [{ object: claim, at: classField(claim) }, event && messageOf(event)];
-  if (event || (isLive(claim) && dumped(lookup, VOLUME).length > 0)) {
+  if (event || (isLive(claim) && isListed(lookup, VOLUME))) {
     const cause = 'Nothing provisions a volume for this claim, and no free volume of its class fits it.';
     const next = [{ text: 'Create a PersistentVolume that fits the claim.' }];
     return { rule: noVolumeFits, state: 'stuck', headline: 'no volume fits it', cause, evidence, next };

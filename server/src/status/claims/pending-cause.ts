@@ -5,7 +5,7 @@ import type { Rule } from '../../rules/rule';
 import { volumesReservedFor } from '../chain';
 import type { ClusterEvent } from '../events';
 import type { Action, ExplainContext, StatusIssue } from '../explanation';
-import { policyOf } from '../fields';
+import { isOnlyMentioned, isPrinted, policyOf } from '../fields';
 import { nameOf } from '../words';
 
 export interface PendingClaim extends ExplainContext {
@@ -29,13 +29,20 @@ export function recreateClaim({ claim, lookup }: PendingClaim, otherWay: string,
   // A volume that records the claim's uid is released when the claim is deleted, bound or not.
   const tied = volumesReservedFor(claim, lookup).find(
     (volume) =>
-      uid && volume.root.at('spec.claimRef.uid').string === uid && (policyOf(volume) ?? 'Retain') !== 'Retain',
+      (isPrinted(claim) || (uid && volume.root.at('spec.claimRef.uid').string === uid)) &&
+      (policyOf(volume) ?? 'Retain') !== 'Retain',
   );
   const start = otherWay ? `${otherWay} Or, since` : 'Since';
+  const recreate = `${start} a claim's spec cannot be edited, delete it and create it again ${change}.`;
+  if (isOnlyMentioned(claim))
+    return {
+      risk: 'The claim may have bound since this Event, and its data can then be deleted with it. Confirm first that it is still Pending, or set its volume to Retain.',
+      text: recreate,
+    };
   return tied
     ? {
-        risk: `The volume ${nameOf(tied)} records this claim's uid, so its data is deleted with the claim. Set the volume to Retain first.`,
-        text: `${start} a claim's spec cannot be edited, delete it and create it again ${change}.`,
+        risk: `The volume ${nameOf(tied)} is tied to this claim, so its data is deleted with the claim. Set the volume to Retain first.`,
+        text: recreate,
       }
     : { text: `${start} this Pending claim holds no data, delete it and create it again ${change}.` };
 }

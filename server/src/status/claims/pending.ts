@@ -5,9 +5,10 @@ import type { KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
 import { podsUsing, waitingPodsOf } from '../chain';
 import { fetchEvidence, kubectlDescribe } from '../../cluster/kubectl';
-import { eventsOf, eventsRegarding, messageOf } from '../events';
-import { evidenceAt, stepsOf, type ExplainContext, type StatusIssue } from '../explanation';
-import { nodeNameOf } from '../fields';
+import { nameMeant } from '../dump';
+import { eventsOf, eventsRegarding, messageOf, type ClusterEvent } from '../events';
+import { evidenceAt, stepsOf, withFetch, type ExplainContext, type StatusIssue } from '../explanation';
+import { isOnlyMentioned, nodeNameOf } from '../fields';
 import { nameOf, quoteMessage, truncate } from '../words';
 import { missingClass, noClass } from './missing-class';
 import { misfit, namedVolume, noVolumeAtAll, remedyFor } from './no-volume';
@@ -50,17 +51,20 @@ function fromFinding(pending: PendingClaim): PendingCause | undefined {
 
 /** A provisioner that fails on one node takes the node's annotation off again and leaves its own. */
 function needsScheduler({ claim, binding, events }: PendingClaim): boolean {
-  const isLate =
-    'waitsForPod' in binding
-      ? binding.waitsForPod
-      : (binding.storageClass
-          ? waitsForConsumer(binding.storageClass)
-          : events.some(({ reason }) => reason.startsWith('WaitFor'))) && claim.root.at('spec.volumeName').empty;
-  return isLate && annotation(claim, SELECTED_NODE).absent;
+  const selectedNode = annotation(claim, SELECTED_NODE);
+  // A table does not show the annotation, so only the newest Event can tell that no node has been picked.
+  if (!selectedNode.absent) return !selectedNode.present && events[0]?.reason.startsWith('WaitFor') === true;
+  if ('waitsForPod' in binding) return binding.waitsForPod;
+  const isLate = binding.storageClass
+    ? waitsForConsumer(binding.storageClass)
+    : events.some(({ reason }) => reason.startsWith('WaitFor'));
+  return isLate && claim.root.at('spec.volumeName').empty;
 }
 
-const lateBinding = ({ claim, binding }: PendingClaim): string =>
-  `The class ${truncate(binding.storageClass?.name ?? classField(claim).string ?? '')} uses WaitForFirstConsumer, so the claim stays Pending until a pod that uses it is scheduled.`;
+function lateBinding({ claim, binding }: PendingClaim): string {
+  const name = binding.storageClass?.name ?? classField(claim).string;
+  return `${name ? `The class ${truncate(name)}` : 'Its class'} uses WaitForFirstConsumer, so the claim stays Pending until a pod that uses it is scheduled.`;
+}
 
 function pinnedPod(pending: PendingClaim): PendingCause | undefined {
   const { claim, binding, lookup } = pending;
@@ -119,7 +123,21 @@ function waitingForPod(pending: PendingClaim): PendingCause | undefined {
   };
 }
 
-function noCauseShown({ claim, binding }: PendingClaim): PendingCause {
+function possibleCauses({ claim, binding: { storageClass }, lookup }: PendingClaim): string {
+  const name = classField(claim).string;
+  const meant = storageClass ? undefined : nameMeant(lookup, 'StorageClass', name);
+  const ofClass = `its class${name ? ` ${truncate(name)}` : ''} could be missing${meant ? ` (there is one named ${truncate(meant)})` : ''}`;
+  const causes = [
+    ...(storageClass ? [] : [ofClass]),
+    ...(!storageClass || waitsForConsumer(storageClass) ? ['it could be waiting for a pod'] : []),
+    'its provisioner could be slow, failing or not running',
+    'no free volume may fit it',
+  ];
+  return `The claim has no volume yet, and this does not show why: ${causes.join('; ')}.`;
+}
+
+function noCauseShown(pending: PendingClaim): PendingCause {
+  const { claim, binding } = pending;
   const fitting = binding.outcome === 'binds' ? nameOf(binding.volume) : undefined;
   return {
     state: 'waiting',
@@ -127,7 +145,7 @@ function noCauseShown({ claim, binding }: PendingClaim): PendingCause {
     headline: fitting ? `it should bind to ${fitting}` : 'no volume is bound yet',
     cause: fitting
       ? `The volume ${fitting} fits the claim, and the binder has not paired them yet.`
-      : 'The claim has no volume yet, and this dump does not show why.',
+      : possibleCauses(pending),
     evidence: [{ object: claim, at: classField(claim) }],
     next: [
       {
@@ -159,11 +177,18 @@ const RANKED_CAUSES = [
   waitingForProvisioner,
 ];
 
+/** Where the annotation is not shown, an Event names the provisioner, as in `by the external provisioner 'ebs.csi.aws.com'`. */
+function provisionerOf(claim: KubeObject, events: readonly ClusterEvent[]): string | undefined {
+  const written = provisionerAnnotation(claim);
+  if (written.present || written.absent) return written.string || undefined;
+  return events.map(({ message }) => /external provisioner ['"]([^'"]+)/.exec(message)?.[1]).find(Boolean);
+}
+
 export function pendingIssue(claim: KubeObject, context: ExplainContext): StatusIssue {
   const { lookup, release, earlier } = context;
   const binding = bindingOf(claim, lookup);
-  const provisioner = provisionerAnnotation(claim).string || undefined;
-  const pending = { lookup, release, earlier, claim, binding, provisioner, events: eventsOf(claim, lookup) };
+  const events = eventsOf(claim, lookup);
+  const pending = { lookup, release, earlier, claim, binding, events, provisioner: provisionerOf(claim, events) };
   const found = RANKED_CAUSES.reduce<PendingCause | undefined>((cause, find) => cause ?? find(pending), undefined);
   const { waitsForPod, ...cause } = found ?? noCauseShown(pending);
   const texts =
@@ -173,6 +198,7 @@ export function pendingIssue(claim: KubeObject, context: ExplainContext): Status
     ...cause,
     at: claim.root.at('status.phase'),
     headline: `Pending: ${cause.headline}`,
+    next: isOnlyMentioned(claim) ? withFetch(cause.next, claim.namespace) : cause.next,
     steps: stepsOf(
       texts,
       texts.indexOf(waitsForPod ? POD_STEP : VOLUME_STEP),

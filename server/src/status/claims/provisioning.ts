@@ -4,9 +4,11 @@ import { blockingFinding } from '../../rules/drivers';
 import type { Rule } from '../../rules/rule';
 import { fetchEvidence } from '../../cluster/kubectl';
 import { driverMissingEverywhere, driverMissingOn, isCsiDriver } from '../driver-registration';
+import { BAD_CREDENTIALS, meaningOfWords, type Meaning } from '../driver-words';
 import { isOlder, messageOf, type ClusterEvent } from '../events';
 import { evidenceAt, type Evidence } from '../explanation';
-import { codeLabel, readMessage, type CodeName, type Meaning } from '../grpc';
+import { isPrinted } from '../fields';
+import { codeLabel, readMessage, type CodeName } from '../grpc';
 import { nameOf, quoteMessage, truncate } from '../words';
 import type { PendingCause, PendingClaim } from './pending-cause';
 
@@ -28,11 +30,6 @@ const FULL: Meaning = {
   meaning: 'the backend is out of capacity or quota',
   advice: 'Add capacity or raise the quota in the storage backend. The provisioner tries again by itself.',
 };
-const DENIED: Meaning = {
-  meaning: "the backend rejects the driver's credentials",
-  advice:
-    "Check the permissions of the identity that the driver's controller runs as, and the class's provisioner secret.",
-};
 const REFUSED: Meaning = {
   meaning: "the driver rejects the claim or its class's parameters",
   advice: `Correct what the message names. ${RECREATE_CLASS}`,
@@ -42,7 +39,7 @@ const SLOW: Meaning = {
   advice: `If it goes on: ${READ_LOG.replace('Read', 'read')}`,
 };
 
-/** The sidecar's own errors, and what drivers wrap in the codes Unknown and Internal. The first match counts. */
+/** The errors of the provisioner's sidecar and of the binder. The first match counts. */
 const BY_MESSAGE: readonly (readonly [RegExp, Meaning])[] = [
   [
     /error getting secret|failed to get secret/i,
@@ -74,20 +71,12 @@ const BY_MESSAGE: readonly (readonly [RegExp, Meaning])[] = [
       advice: `Create a volume by hand, or use a class of a CSI driver.`,
     },
   ],
-  [
-    /UnauthorizedOperation|AccessDenied|AuthorizationFailed|not authorized|WebIdentityErr|NoCredentialProviders|failed to refresh cached credentials/i,
-    DENIED,
-  ],
-  [
-    /quota.?exceeded|exceed\w* .{0,40}quota|VolumeLimitExceeded|no space left|insufficient (?:free )?(?:space|capacity|storage)|not enough (?:free )?space/i,
-    FULL,
-  ],
 ];
 
 const BY_CODE: Partial<Record<CodeName, Meaning>> = {
   ResourceExhausted: FULL,
-  PermissionDenied: DENIED,
-  Unauthenticated: DENIED,
+  PermissionDenied: BAD_CREDENTIALS,
+  Unauthenticated: BAD_CREDENTIALS,
   InvalidArgument: REFUSED,
   OutOfRange: {
     meaning: 'the backend does not offer this size',
@@ -156,7 +145,10 @@ export function failedProvisioning(pending: PendingClaim): PendingCause | undefi
   const { code, detail } = readMessage(
     failure.message.replace(/^failed to provision volume with StorageClass \S+: /i, ''),
   );
-  const known = BY_MESSAGE.find(([pattern]) => pattern.test(failure.message))?.[1] ?? (code && BY_CODE[code]);
+  const known =
+    BY_MESSAGE.find(([pattern]) => pattern.test(failure.message))?.[1] ??
+    meaningOfWords(detail, 'provision') ??
+    (code && BY_CODE[code]);
   const { meaning, advice } = known ?? { meaning: 'the provisioner reports an error', advice: READ_LOG };
   return {
     rule: provisioningFailed,
@@ -174,7 +166,8 @@ export function waitingForProvisioner(pending: PendingClaim): PendingCause | und
   const name = truncate(provisioner);
   const started = events.find(({ reason }) => reason === 'Provisioning');
   const waiting = events.find(({ reason }) => reason === 'ExternalProvisioning');
-  const progress = started ? ' It has started on it.' : waiting ? ' No Event shows that it has seen the claim.' : '';
+  const unseen = waiting ? ' No Event shows that it has seen the claim, so it may not be installed or running.' : '';
+  const progress = started ? ' It has started on it.' : unseen;
   return {
     state: 'waiting',
     headline: `waiting for ${name} to provision a volume`,
@@ -182,7 +175,10 @@ export function waitingForProvisioner(pending: PendingClaim): PendingCause | und
     evidence: [...handedOver(pending), ...[started ?? waiting ?? []].flat().map(messageOf)],
     next: [
       events.length > 0
-        ? { text: `If this lasts, check that the controller pod of ${name} is running, and read its log.` }
+        ? {
+            text: `If this lasts, check that the controller pod of ${name} is running, and read its log.`,
+            command: isPrinted(claim) ? fetchEvidence(claim.namespace) : undefined,
+          }
         : {
             text: "If this lasts, the claim's Events say why. Fetch them, and explain the output.",
             command: fetchEvidence(claim.namespace),

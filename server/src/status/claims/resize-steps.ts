@@ -22,5 +22,6 @@ export function sizesOf(claim: KubeObject): string {
     ({ quantity }) => quantity,
   );
   const to = targets.find((size) => size && (!from || size.compare(from) > 0));
-  return from && to ? ` ${from.text} → ${to.text}` : to ? ` to ${to.text}` : from ? ` from ${from.text}` : '';
+  if (to) return from ? ` ${from.text} → ${to.text}` : ` to ${to.text}`;
+  return from ? ` from ${from.text}` : '';
 }

@@ -5,13 +5,13 @@ import { sizeField } from '../../model/binding-spec';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { getYaml, kubectlDescribe } from '../../cluster/kubectl';
 import { evidenceAt, stepsOf, type StatusIssue, type Evidence } from '../explanation';
-import { podsUsing } from '../chain';
-import { eventsOf } from '../events';
-import { condition } from '../fields';
-import { notStarted } from './resize-not-started';
-import { BACKEND, MOUNT, NODE, sizesOf, STEPS } from './resize-steps';
-import { codeLabel, readError } from '../grpc';
-import { truncate, quoteMessage } from '../words';
+import { attachmentsOf, podsUsing, volumeOf, waitingPodsOf } from '../chain';
+import { eventsOf, messageOf } from '../events';
+import { condition, isPrinted, phaseOf } from '../fields';
+import { resizeFailing, resizeFailure, resizeInfeasible, sizeEvidence, type Stage } from './resize-failure';
+import { notStarted, resizeNotStarted } from './resize-not-started';
+import { BACKEND, MOUNT, NODE, PICK_UP, sizesOf, STEPS } from './resize-steps';
+import { nameOf } from '../words';
 import type { Rule } from '../../rules/rule';
 
 const resizeInProgress: Rule = {
@@ -19,22 +19,6 @@ const resizeInProgress: Rule = {
   severity: 'info',
   summary: 'A resize is under way.',
   description: 'The backend enlarges the disk, and the kubelet enlarges the file system once a pod mounts the volume.',
-};
-
-const resizeFailing: Rule = {
-  code: 'resize-failing',
-  severity: 'warning',
-  summary: 'A resize failed and is being retried.',
-  description:
-    "The condition's message holds the driver's answer. `FailedPrecondition` is only information: the driver enlarges volumes offline, so stop the pods.",
-};
-
-const resizeInfeasible: Rule = {
-  code: 'resize-infeasible',
-  severity: 'warning',
-  summary: 'The driver or the kubelet has given up on a resize.',
-  description:
-    "If the backend refuses the size, lower the request to one that it allows and that is still above `status.capacity`. `NotFound` means that it cannot find the disk at all. If the node gave up, the disk has grown already: read the log of the driver's node plugin.",
 };
 
 const resizeRemembered: Rule = {
@@ -45,11 +29,6 @@ const resizeRemembered: Rule = {
 };
 
 export const resizeRules: readonly Rule[] = [resizeInProgress, resizeFailing, resizeInfeasible, resizeRemembered];
-
-interface Stage {
-  readonly step: number;
-  readonly infeasible?: boolean;
-}
 
 /** Kubernetes has renamed these twice: in 1.28, and again in 1.31. */
 const STAGES: ReadonlyMap<string, Stage> = new Map(
@@ -96,99 +75,16 @@ function stageOf(claim: KubeObject): (Stage & { at: Field }) | undefined {
   return undefined;
 }
 
-const sizeEvidence = (claim: KubeObject): (Evidence | undefined)[] => [
-  evidenceAt(claim, 'spec.resources.requests.storage'),
-  evidenceAt(claim, 'status.capacity.storage'),
-];
-
-function failure(
-  claim: KubeObject,
-  { step, infeasible, at }: Stage & { at: Field },
-  error: Evidence | undefined,
-): StatusIssue {
-  const { code, detail } = error ? readError(error.at) : { code: undefined, detail: undefined };
-  const answer = `${codeLabel(code)}.${quoteMessage(detail)}`;
-  const isOnNode = step !== BACKEND;
-  const title = `Resize${sizesOf(claim)}`;
-  const common = {
-    state: 'stuck',
-    at: infeasible || error?.object !== claim ? at : error.at.get('type'),
-    evidence: [
-      { object: claim, at },
-      error && { ...error, at: error.at.get(error.at.get('note').present ? 'note' : 'message') },
-      ...sizeEvidence(claim),
-    ],
-    steps: stepsOf(STEPS, isOnNode ? NODE : BACKEND, 'failed'),
-  } as const;
-  if (code === 'FailedPrecondition') {
-    const cause = `The driver enlarges this volume only while it is offline${answer}`;
-    const next = [
-      {
-        text: 'Stop the pods that use the claim, let the resize finish, and start them again.',
-        command: kubectlDescribe(claim),
-      },
-    ];
-    return {
-      ...common,
-      rule: resizeFailing,
-      severity: infeasible ? 'warning' : 'info',
-      headline: `${title} is held up: the volume must not be in use`,
-      cause,
-      next,
-    };
-  }
-  if (code === 'NotFound' && !isOnNode) {
-    return {
-      ...common,
-      rule: infeasible ? resizeInfeasible : resizeFailing,
-      headline: `${title} failed: the backend does not find the disk`,
-      cause: `The driver says that the disk does not exist, so it may be gone, and no other size will help${answer}`,
-      next: [
-        {
-          text: "Look the volume's handle up in the storage backend, under the account and region that the driver uses. Keep the claim and its volume until you know. If the disk is gone, restore a snapshot or a backup to a new claim.",
-          command: getYaml({ kind: 'PersistentVolume', name: claim.root.at('spec.volumeName').string }),
-        },
-      ],
-    };
-  }
-  const readLog = {
-    text: `Read the log of the driver's ${isOnNode ? "plugin on the pod's node" : 'resizer'}, and the claim's events.`,
-    command: kubectlDescribe(claim),
-  };
-  if (!infeasible) {
-    const who = isOnNode ? 'the kubelet' : 'the resizer';
-    const cause = `Enlarging the ${isOnNode ? 'file system' : 'disk'} failed, and ${who} keeps trying${answer}`;
-    return {
-      ...common,
-      rule: resizeFailing,
-      headline: `${title} is failing: ${who} is retrying`,
-      cause,
-      next: [readLog],
-    };
-  }
-  if (isOnNode) {
-    const cause = `The disk has grown, but the kubelet has given up on enlarging its file system${answer}`;
-    const next = [{ ...readLog, text: `${readLog.text} Lowering the request does not shrink the disk again.` }];
-    return {
-      ...common,
-      rule: resizeInfeasible,
-      headline: `${title} failed: the kubelet gave up on the file system`,
-      cause,
-      next,
-    };
-  }
-  const capacity = claim.root.at('status.capacity.storage').quantity?.text ?? 'status.capacity';
-  const text =
-    `Lower the request to a size that the backend allows, but above ${capacity}. ` +
-    'Before Kubernetes 1.32, that takes the feature gate RecoverVolumeExpansionFailure.';
-  const cause = `The driver refuses the new size${answer} The resizer now tries again only seldom.`;
-  return {
-    ...common,
-    rule: resizeInfeasible,
-    headline: `${title} failed: the driver refuses this size`,
-    cause,
-    next: [{ text }],
-  };
+function whoMounts(claim: KubeObject, lookup: ObjectLookup): string {
+  const user = podsUsing(claim, lookup).find((pod) => phaseOf(pod) === 'Running' || phaseOf(pod) === undefined);
+  if (user) return `The pod ${nameOf(user)} uses the claim, so its kubelet should go on soon.`;
+  const volume = volumeOf(claim, lookup);
+  if (volume && attachmentsOf(volume, lookup).some(({ root }) => root.at('status.attachError').present))
+    return 'A pod is waiting for the volume, but its attach has failed, so see to that first.';
+  const [starting] = waitingPodsOf(claim, lookup);
+  return starting
+    ? `The resize goes on once the pod ${nameOf(starting)} has started.`
+    : 'Start a pod that mounts the claim, if none does.';
 }
 
 function progress(claim: KubeObject, { step, at }: Stage & { at: Field }, lookup: ObjectLookup): StatusIssue {
@@ -206,18 +102,16 @@ function progress(claim: KubeObject, { step, at }: Stage & { at: Field }, lookup
     const next = [{ text: "Wait. If it takes long, read the claim's events.", command: kubectlDescribe(claim) }];
     return { ...common, headline: `${title}: ${work}`, cause: `A resize is under way: ${work}.`, next };
   }
-  const pod = podsUsing(claim, lookup).find(({ root }) => root.at('status.phase').string === 'Running');
-  const start = pod
-    ? `The pod ${truncate(pod.name ?? '')} uses the claim, so its kubelet should go on soon.`
-    : 'Start a pod that mounts the claim.';
   return {
     ...common,
+    // Whatever keeps pods from the volume holds the resize up too.
+    isSymptom: true,
     headline: `${title}: waiting for a pod to mount it`,
     cause:
       'The disk has grown, but its file system has not. The kubelet enlarges that once a pod has the volume mounted.',
     next: [
       {
-        text: `${start} Restart a running pod only if this persists, and keep the claim.`,
+        text: `${whoMounts(claim, lookup)} Restart a running pod only if this persists, and keep the claim.`,
         command: kubectlDescribe(claim),
       },
     ],
@@ -236,12 +130,44 @@ function errorOf(claim: KubeObject, { step }: Stage, lookup: ObjectLookup): Evid
   return latest?.reason === 'VolumeResizeFailed' ? { object: latest.object, at: latest.object.root } : undefined;
 }
 
+const RESIZE_REASON = /^(?:ExternalExpanding|Resizing|VolumeResize\w+|FileSystemResize\w+)$/;
+
+/** kubectl's text does not show a claim's request, so its newest Event has to say whether a resize is unfinished. */
+function resizeInEvents(claim: KubeObject, lookup: ObjectLookup): StatusIssue | undefined {
+  const events = eventsOf(claim, lookup).filter(({ reason }) => RESIZE_REASON.test(reason));
+  // The resizer announces each retry, which says nothing of how it ends.
+  const latest = events.find(({ reason }) => reason !== 'Resizing' && reason !== 'ExternalExpanding') ?? events[0];
+  if (!latest || latest.reason.endsWith('Successful')) return undefined;
+  const at = claim.root.at('status.phase');
+  if (latest.reason.endsWith('Failed'))
+    return resizeFailure(
+      claim,
+      { step: latest.reason.startsWith('Volume') ? BACKEND : NODE, at },
+      { object: latest.object, at: latest.object.root },
+    );
+  const evidence = [messageOf(latest)];
+  if (latest.reason !== 'ExternalExpanding')
+    return { ...progress(claim, { step: latest.reason === 'Resizing' ? BACKEND : MOUNT, at }, lookup), evidence };
+  return {
+    rule: resizeNotStarted,
+    state: 'waiting',
+    at,
+    headline: `Resize${sizesOf(claim)}: no resizer has picked it up yet`,
+    cause:
+      'The request was raised, and no Event shows that a resizer has seen it. The driver could be unable to enlarge volumes, or its csi-resizer sidecar may not be running.',
+    evidence,
+    steps: stepsOf(STEPS, PICK_UP),
+    next: [{ text: 'If this lasts, fetch the claim and explain the output.', command: getYaml(claim) }],
+  };
+}
+
 export function resizeIssue(claim: KubeObject, lookup: ObjectLookup): StatusIssue | undefined {
   const stage = stageOf(claim);
   if (stage) {
     const error = errorOf(claim, stage, lookup);
-    return stage.infeasible || error ? failure(claim, stage, error) : progress(claim, stage, lookup);
+    return stage.infeasible || error ? resizeFailure(claim, stage, error) : progress(claim, stage, lookup);
   }
+  if (isPrinted(claim)) return resizeInEvents(claim, lookup);
   const request = sizeField(claim).quantity;
   const capacity = claim.root.at('status.capacity.storage').quantity;
   // A state that is unknown here may be a newer one, and a patch need not show any.

@@ -1,24 +1,43 @@
-// An Event about a pod or a StatefulSet that the dump leaves out, so that the Event has to stand for it.
+// A pasted error, or an Event about a pod or a StatefulSet that the dump leaves out, so that the Event has to stand for it.
 import type { KubeObject } from '../../model/objects';
 import { CLAIM, VOLUME } from '../../workspace/keys';
-import type { ObjectLookup } from '../../workspace/object-lookup';
-import { boundClaimOf, volumeNamedIn } from '../chain';
+import type { IndexKey, ObjectLookup } from '../../workspace/object-lookup';
+import { boundClaimOf, mayWaitForStorage, volumeNamedIn } from '../chain';
 import { fetchEvidence } from '../../cluster/kubectl';
-import { dumped, findCurrent } from '../dump';
+import { findCurrent, isListed } from '../dump';
+import { ERROR_MESSAGE, errorMessageIssue } from '../error-messages';
 import { eventsRegarding, messageOf, readEvent, regardingOf, type ClusterEvent, type Regarding } from '../events';
-import type { ExplainContext, StatusAnalysis, StatusIssue } from '../explanation';
+import { withFetch, type ExplainContext, type StatusAnalysis, type StatusIssue } from '../explanation';
+import { isPrinted, nodeNameOf, phaseOf, showsVolumes } from '../fields';
+import { capitalised } from '../../text/wording';
 import { quoteMessage, truncate } from '../words';
 import { attachIssue } from './attaching';
-import { claimNotFound } from './missing-claim';
-import { mountIssue } from './mounting';
+import { isTimeout, mountIssue, timeoutIssue } from './mounting';
 import { sinceLastStart } from './pod';
-import { refusedClaimIn } from './quota';
-import { podUnschedulable, STORAGE_REFUSAL, withoutPreemption } from './scheduling';
+import { claimRefused, refusedClaimIn } from './quota';
+import { STORAGE_REFUSAL, withoutPreemption } from './scheduling';
+import { meaningOfVerdict } from './verdicts';
 
-const FAILURES = ['FailedScheduling', 'FailedAttachVolume', 'FailedMount', 'FailedMapVolume', 'FailedCreate'];
+const FAILURES = [
+  'FailedScheduling',
+  'FailedAttachVolume',
+  'FailedMount',
+  'FailedMapVolume',
+  'FailedCreate',
+  'FailedBinding',
+];
 /** Verdicts that the claim's own entry accounts for. */
 const ABOUT_UNBOUND_CLAIM =
   /unbound immediate|didn't find available|free storage|PreBind|is being deleted|non-existent/;
+
+/** Matches `for volume "pvc-0a1b"`, a driver's error, and the output of a failed `mount`. */
+const OF_PERSISTENT_VOLUME =
+  /for volume "?pvc?-|rpc error|kubernetes\.io\/csi|mount failed: |MountDevice|WaitForAttach|NewMounter|MapVolume/;
+
+const PENDING_CLAIMS: IndexKey = {
+  kinds: [CLAIM],
+  valuesOf: (claim) => (phaseOf(claim) === 'Pending' ? [claim.namespace ?? ''] : []),
+};
 
 type Found = Omit<StatusIssue, 'at'> | undefined;
 
@@ -26,40 +45,49 @@ function unscheduled(event: ClusterEvent, { namespace }: Regarding, lookup: Obje
   const message = withoutPreemption(event.message);
   const missing = /persistentvolumeclaim "([^"]*)" not found/.exec(message)?.[1];
   if (!STORAGE_REFUSAL.test(message) || lookup.findByName(CLAIM, missing, namespace).length > 0) return undefined;
-  if (ABOUT_UNBOUND_CLAIM.test(message) && dumped(lookup, CLAIM).length > 0) return undefined;
+  if (ABOUT_UNBOUND_CLAIM.test(message) && isListed(lookup, CLAIM, namespace) && !isPrinted(event.object))
+    return undefined;
+  if (message.includes('unbound immediate') && lookup.findNearest(PENDING_CLAIMS, namespace ?? '').length > 0)
+    return undefined;
+  const { rule, headline, cause, advice } = meaningOfVerdict(message);
   return {
-    rule: missing ? claimNotFound : podUnschedulable,
+    rule,
     state: 'stuck',
-    headline: missing
-      ? `Its claim ${truncate(missing)} does not exist`
-      : 'It cannot be scheduled because of its storage',
-    cause: `The scheduler cannot place the pod.${quoteMessage(message)}`,
-    next: [],
+    headline: capitalised(headline),
+    cause: `${cause}${quoteMessage(message)}`,
+    next: advice ? [{ text: advice }] : [],
   };
+}
+
+/** The kubelet's complaint that it has waited counts only where no other Event says what for. */
+function timedOut(
+  event: ClusterEvent,
+  events: readonly ClusterEvent[],
+  namespace: string | undefined,
+  lookup: ObjectLookup,
+): Found {
+  const isOnlyWord = events[0]?.object === event.object && events.every(({ message }) => !volumeNamedIn(message));
+  const label = truncate(/unmounted volumes=\[([^\]]+)\]/.exec(event.message)?.[1] ?? 'its volumes');
+  return isOnlyWord ? timeoutIssue({ label, nodeName: undefined, namespace, events, lookup }, event) : undefined;
 }
 
 function notMounted(
   event: ClusterEvent,
   events: readonly ClusterEvent[],
-  { namespace }: Regarding,
+  { namespace, name: podName }: Regarding,
   lookup: ObjectLookup,
 ): Found {
   const name = volumeNamedIn(event.message);
   const volume = findCurrent(lookup, VOLUME, name);
   // The same Events report on ConfigMaps and Secrets, which are not our subject.
-  if (
-    !name ||
-    !(
-      volume ||
-      event.reason === 'FailedAttachVolume' ||
-      /^pvc-/.test(name) ||
-      /rpc error|kubernetes\.io\/csi/.test(event.message)
-    )
-  )
-    return undefined;
+  const isStorage = volume || event.reason === 'FailedAttachVolume' || OF_PERSISTENT_VOLUME.test(event.message);
+  if (!name) return isTimeout(event) ? timedOut(event, events, namespace, lookup) : undefined;
+  if (!isStorage) return undefined;
   const about = events.filter(({ message }) => volumeNamedIn(message) === name);
   const claim = volume && boundClaimOf(volume, lookup);
-  const nodeName = events.map(({ message }) => /^Successfully assigned \S+ to (\S+)/.exec(message)?.[1]).find(Boolean);
+  const pod = findCurrent(lookup, 'Pod', podName, namespace);
+  const assigned = events.map(({ message }) => /^Successfully assigned \S+ to (\S+)/.exec(message)?.[1]).find(Boolean);
+  const nodeName = (pod && nodeNameOf(pod)) ?? assigned;
   const wanted = { label: truncate(name), volume, claim, nodeName, namespace, events: about, lookup };
   const issue = attachIssue(wanted) ?? mountIssue(wanted);
   return about[0]?.object === event.object && issue
@@ -68,35 +96,46 @@ function notMounted(
 }
 
 function findIssue(event: ClusterEvent, regarding: Regarding, lookup: ObjectLookup): Found {
-  const events = sinceLastStart(eventsRegarding({ ...regarding, uid: undefined }, lookup));
+  const events = sinceLastStart(
+    eventsRegarding({ ...regarding, uid: regarding.name ? undefined : regarding.uid }, lookup),
+  );
   if (regarding.kind === 'StatefulSet') {
     const refused = refusedClaimIn(events, regarding.namespace, lookup);
     return refused?.event.object === event.object ? refused : undefined;
   }
+  // Matches `ephemeral volume scratch: create PVC app-scratch: …`.
+  const refusal = events.find(({ message }) => /^ephemeral volume \S+ create PVC /.test(message));
+  const refusedClaim = refusal && /create PVC ([\w.-]+)/.exec(refusal.message)?.[1];
+  if (refusedClaim && lookup.findByName(CLAIM, refusedClaim, regarding.namespace).length === 0)
+    return refusal.object === event.object ? claimRefused(refusedClaim, regarding.namespace, event, lookup) : undefined;
   if (event.reason !== 'FailedScheduling') return notMounted(event, events, regarding, lookup);
   return events[0]?.object === event.object ? unscheduled(event, regarding, lookup) : undefined;
+}
+
+/** Whether the object speaks for itself, has moved on or has been deleted, so that its Events need not stand for it. */
+function isAccountedFor({ kind, name, namespace }: Regarding, lookup: ObjectLookup): boolean {
+  if (!name) return false;
+  const [object] = lookup.findByName(kind, name, namespace);
+  if (!object) return isListed(lookup, kind, namespace);
+  return showsVolumes(object) || (phaseOf(object) !== undefined && !mayWaitForStorage(object));
 }
 
 export function analyseEvent(object: KubeObject, { lookup }: ExplainContext): StatusAnalysis {
   const event = readEvent(object);
   const regarding = regardingOf(object);
   const { kind, name = '', namespace } = regarding;
-  if (!FAILURES.includes(event.reason) || !['Pod', 'StatefulSet'].includes(kind)) return { issues: [] };
-  // Where the dump lists that kind, the object speaks for itself, or has been deleted.
-  if (dumped(lookup, kind).length > 0 || lookup.findByName(kind, name, namespace).length > 0) return { issues: [] };
-  const issue = findIssue(event, regarding, lookup);
+  const { at } = messageOf(event);
+  if (event.reason === ERROR_MESSAGE) return { issues: [{ ...errorMessageIssue(event.message, namespace), at }] };
+  const isFailure = FAILURES.includes(event.reason) && ['Pod', 'StatefulSet'].includes(kind);
+  const issue = isFailure && !isAccountedFor(regarding, lookup) ? findIssue(event, regarding, lookup) : undefined;
+  if (!issue) return { issues: [] };
+  // The report heads a printed Event with its object's name.
+  if (isPrinted(object)) return { issues: [{ ...issue, at, next: withFetch(issue.next, namespace) }] };
   const fetch = {
     text: `The ${kind} is not in the dump, and may be gone by now. Fetch it, and explain the output.`,
     command: fetchEvidence(namespace),
   };
-  return {
-    issues: [
-      issue && {
-        ...issue,
-        at: messageOf(event).at,
-        headline: `${kind} ${truncate(name)}: ${issue.headline}`,
-        next: [...issue.next, fetch],
-      },
-    ],
-  };
+  const isFetchedAlready = issue.next.some(({ command }) => command === fetch.command);
+  const next = isFetchedAlready ? issue.next : [...issue.next, fetch];
+  return { issues: [{ ...issue, at, headline: `${kind} ${truncate(name)}: ${issue.headline}`, next }] };
 }

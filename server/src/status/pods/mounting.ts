@@ -2,10 +2,11 @@
 import type { Rule } from '../../rules/rule';
 import { kubectlDescribe } from '../../cluster/kubectl';
 import { driverMissingOn, driverNotOnNode } from '../driver-registration';
+import type { Meaning } from '../driver-words';
 import { findCurrent } from '../dump';
 import { messageOf, type ClusterEvent } from '../events';
 import type { StatusIssue } from '../explanation';
-import { codeLabel, readMessage, type Meaning } from '../grpc';
+import { codeLabel, readMessage } from '../grpc';
 import { quoteMessage, truncate } from '../words';
 import type { VolumeOnNode } from './volume-on-node';
 

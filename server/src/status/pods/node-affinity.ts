@@ -14,7 +14,7 @@ import { requirementText } from '../../model/selector';
 import type { Rule } from '../../rules/rule';
 import type { PodVolume } from '../chain';
 import { fetchEvidence } from '../../cluster/kubectl';
-import { dumped } from '../dump';
+import { dumped, isListed } from '../dump';
 import type { Evidence, StatusIssue } from '../explanation';
 import { phaseOf } from '../fields';
 import { nameOf, quoteMessage, someOf, truncate } from '../words';
@@ -30,7 +30,7 @@ export const noNodeFitsVolume: Rule = {
 };
 
 // The wording has changed between releases.
-const BOUND_ELSEWHERE =
+export const BOUND_ELSEWHERE =
   /volume node affinity conflict|PersistentVolume's node affinity|no available volume zone|satisfy plugin\(s\) \[[^\]]*VolumeBinding/;
 const NONE_TO_BIND = /didn't find available persistent volumes to bind/;
 const OTHER_REASON = /Insufficient|Too many pods|pod (?:anti-)?affinity|anti-affinity rules|topology spread|free ports/;
@@ -102,7 +102,8 @@ function storyOf(waiting: UnscheduledPod, placements: readonly Placement[], node
     };
   if (fitting.length === 0) {
     const { text, evidence } = differingLabels(placements, open.length > 0 ? open : nodes);
-    const cause = placements.length > 1 ? ' No node fits them all.' : ` No node does.${text}`;
+    const none = isListed(waiting.lookup, 'Node') ? 'No node' : 'None of the nodes here';
+    const cause = placements.length > 1 ? ` ${none} fits them all.` : ` ${none} does.${text}`;
     const first =
       placements.length > 1
         ? 'The volumes of one pod must share a node.'
@@ -130,13 +131,14 @@ function storyOf(waiting: UnscheduledPod, placements: readonly Placement[], node
 
 export function noNodeFits(waiting: UnscheduledPod): StatusIssue | undefined {
   const { pod, volumes, verdict, message, lookup } = waiting;
-  const nodes = dumped(lookup, 'Node');
+  // A table of nodes does not show their labels.
+  const nodes = dumped(lookup, 'Node').filter(({ root }) => !root.at('metadata.labels').partial);
   const all = volumes.flatMap((used) => placementsOf(used, waiting));
   const open = all.length > 0 ? nodes.filter((node) => !refusalOf(pod, node)) : [];
   const fitsNoOpenNode = (placements: readonly Placement[]): boolean =>
     !open.some((node) => placements.every(({ terms }) => meets(node, terms)));
   // Without the scheduler's word, only nodes that all fail are proof.
-  if (!verdict && (nodes.length === 0 || !fitsNoOpenNode(all))) return undefined;
+  if (!verdict && (nodes.length === 0 || !isListed(lookup, 'Node') || !fitsNoOpenNode(all))) return undefined;
   // A node that fits has come since the scheduler last tried.
   if (all.length > 0 && !fitsNoOpenNode(all) && !OTHER_REASON.test(message)) return undefined;
   const alone = open.length > 0 ? all.find((placement) => fitsNoOpenNode([placement])) : undefined;

@@ -9,13 +9,13 @@ import type { Rule } from '../../rules/rule';
 import { type IndexKey, type ObjectLookup } from '../../workspace/object-lookup';
 import type { PodVolume } from '../chain';
 import { nodesWithDriver } from '../driver-registration';
-import { dumped, findCurrent } from '../dump';
+import { dumped, findCurrent, isListed } from '../dump';
 import { evidenceAt, type Evidence, type StatusIssue } from '../explanation';
 import { phaseOf } from '../fields';
 import { nameIn, nameOf, quoteMessage, someOf, truncate } from '../words';
 import { claimsKey, objectsBehind, type UnscheduledPod } from './waiting-pod';
 
-const attachLimitReached: Rule = {
+export const attachLimitReached: Rule = {
   code: 'attach-limit-reached',
   severity: 'warning',
   summary: 'The nodes that could take a pod have as many volumes attached as they allow.',
@@ -23,7 +23,7 @@ const attachLimitReached: Rule = {
     "The limit is `allocatable.count` in each node's CSINode. Add a node, or move pods with volumes to other nodes.",
 };
 
-const noStorageCapacity: Rule = {
+export const noStorageCapacity: Rule = {
   code: 'no-storage-capacity',
   severity: 'warning',
   summary: "No node has room for a pod's new volume.",
@@ -98,15 +98,12 @@ function shortage(
     .sort((a, b) => Number(nanosOf(roomIn(b)) - nanosOf(roomIn(a))));
   const request = sizeField(claim);
   if (largest && nanosOf(roomIn(largest)) >= nanosOf(request)) return undefined;
-  const isShown = dumped(lookup, 'CSIStorageCapacity').length > 0;
-  const room = largest
-    ? `, and the most that a node has room for is ${roomIn(largest).quantityText ?? '0'}`
-    : isShown
-      ? ', and no CSIStorageCapacity of that class reaches a node that the pod can use'
-      : '';
+  const isShown = isListed(lookup, 'CSIStorageCapacity');
+  const none = isShown ? ', and no CSIStorageCapacity of that class reaches a node that the pod can use' : '';
+  const room = largest ? `, and the most that a node has room for is ${roomIn(largest).quantityText ?? '0'}` : none;
   return {
     isShown,
-    text: `The claim ${nameOf(claim)} requests ${truncate(request.quantityText ?? '')} of the class ${nameIn(classField(claim), '')}${room}.`,
+    text: `The claim ${nameOf(claim)} requests ${truncate(request.quantityText ?? 'a volume')} of the class ${nameIn(classField(claim), '')}${room}.`,
     evidence: [{ object: claim, at: request }, ...(largest ? [{ object: largest, at: roomIn(largest) }] : [])],
   };
 }

@@ -9,16 +9,17 @@ import {
   volumesOf,
   type PodVolume,
 } from '../chain';
-import { fetchEvidence } from '../../cluster/kubectl';
+import type { ObjectLookup } from '../../workspace/object-lookup';
+import { fetchEvidence, kubectlDescribe } from '../../cluster/kubectl';
 import { driverNotOnNode } from '../driver-registration';
 import { eventsOf, messageOf, type ClusterEvent } from '../events';
 import { evidenceAt, type ExplainContext, type StatusAnalysis, type StatusIssue } from '../explanation';
-import { nodeNameOf, phaseOf } from '../fields';
+import { nodeNameOf, phaseOf, showsVolumes } from '../fields';
 import { truncate } from '../words';
 import { attachIssue } from './attaching';
 import { missingClaims } from './missing-claim';
 import { isTimeout, mountFailed, mountIssue, timeoutIssue } from './mounting';
-import { schedulingIssues } from './scheduling';
+import { podUnschedulable, schedulingIssues } from './scheduling';
 import { claimsKey, objectsBehind, type WaitingPod } from './waiting-pod';
 
 /** The kubelet does these only once every volume is mounted. */
@@ -110,7 +111,24 @@ function nodeIssues(waiting: WaitingPod): (StatusIssue | undefined)[] {
   return merged.length > 0 || waiting.events.length > 0 ? merged : [withoutEvidence(waiting)];
 }
 
+/** A pod whose volumes are not shown. If it has Events, those speak for it. */
+function withoutVolumes(pod: KubeObject, lookup: ObjectLookup): StatusIssue | undefined {
+  if (!mayWaitForStorage(pod) || eventsOf(pod, lookup).length > 0) return undefined;
+  return {
+    rule: podUnschedulable,
+    state: 'waiting',
+    severity: 'none',
+    isSymptom: true,
+    at: pod.root.at('status.phase'),
+    headline: 'Not started: this does not show whether storage holds it up',
+    cause:
+      'The pod could be waiting for a claim, an attachment or a mount, or for something else, such as a node with room.',
+    next: [{ text: 'Its Events say which. Describe the pod, and explain the output.', command: kubectlDescribe(pod) }],
+  };
+}
+
 export function analysePod(pod: KubeObject, { lookup }: ExplainContext): StatusAnalysis {
+  if (!showsVolumes(pod)) return { issues: [withoutVolumes(pod, lookup)] };
   const volumes = mayWaitForStorage(pod) ? volumesOf(pod, lookup) : [];
   if (volumes.length === 0) return { issues: [] };
   const since =

@@ -5,7 +5,7 @@ import type { Rule } from '../../rules/rule';
 import { CLAIM } from '../../workspace/keys';
 import { type IndexKey, type ObjectLookup } from '../../workspace/object-lookup';
 import { kubectlDescribe } from '../../cluster/kubectl';
-import { dumped, findAcross } from '../dump';
+import { findAcross, isListed } from '../dump';
 import { eventsOf, messageOf, type ClusterEvent } from '../events';
 import { evidenceAt, type Evidence, type StatusAnalysis, type ExplainContext, type StatusIssue } from '../explanation';
 import { isDeleting } from '../fields';
@@ -155,7 +155,7 @@ export function analyseStatefulSet(set: KubeObject, { lookup }: ExplainContext):
   // The controller goes on to the next pod only when those before it are ready, and only a dump of claims shows that the next has none.
   const isNextDue =
     (set.root.at('status.readyReplicas').integer ?? 0) === existing &&
-    (existing === 0 || dumped(lookup, CLAIM).length > 0);
+    (existing === 0 || isListed(lookup, CLAIM, set.namespace));
   const issue =
     refusedClaimIn(eventsOf(set, lookup), set.namespace, lookup) ??
     (isNextDue ? nextClaimOverQuota(set, existing, lookup) : undefined);

@@ -21,7 +21,7 @@ export const podUnschedulable: Rule = {
     'A pod whose claims are all Bound, and that waits for another reason, is not reported.',
 };
 
-const claimInUse: Rule = {
+export const claimInUse: Rule = {
   code: 'claim-in-use',
   severity: 'warning',
   summary: 'A pod waits for a ReadWriteOncePod claim that another pod is using.',

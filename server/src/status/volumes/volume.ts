@@ -19,7 +19,7 @@ import {
   type StatusAnalysis,
   type ExplainContext,
 } from '../explanation';
-import { deletionOf, finalizersOf, isDeleting, phaseOf, POLICY, policyOf } from '../fields';
+import { deletionOf, finalizersOf, isDeleting, isPrinted, phaseOf, POLICY, policyOf } from '../fields';
 import { truncate, nameIn, quoteMessage } from '../words';
 import type { Rule } from '../../rules/rule';
 
@@ -154,8 +154,9 @@ function terminating(volume: KubeObject, lookup: ObjectLookup): StatusIssue {
     attachment && `its attachment on ${nameIn(attachment.root.at('spec.nodeName'), 'a node')}`,
   ];
   const known = holders.flatMap((holder) => holder || []);
+  const unshown = isPrinted(volume) && !volume.root.at('metadata.finalizers').present ? ['a finalizer'] : [];
   const holder = listed(
-    known.length > 0 ? known : finalizers.slice(0, 3).map((finalizer) => nameIn(finalizer, '')),
+    known.length > 0 ? known : [...finalizers.slice(0, 3).map((finalizer) => nameIn(finalizer, '')), ...unshown],
     'and',
   );
   const isKept = volume.root.at(POLICY).string === 'Retain';
@@ -226,36 +227,37 @@ function isAttached(volume: KubeObject, lookup: ObjectLookup): boolean | undefin
   return attachmentsOf(volume, lookup).length > 0 || driverFor(name)?.attaches;
 }
 
+const FATES = new Map([
+  ['Delete', 'deleted with its claim'],
+  ['Retain', 'kept when its claim is deleted'],
+]);
+
 function healthy(volume: KubeObject): HealthyState | undefined {
   const phase = volume.root.at('status.phase').string;
   if (!phase) return undefined;
   const claim = claimNameOf(volume);
   const policy = volume.root.at(POLICY).string;
-  const title =
-    phase === 'Bound'
-      ? `Bound${claim ? ` to ${claim}` : ''}`
-      : phase === 'Available'
-        ? `Available${claim ? `, reserved for ${claim}` : ''}`
-        : `Phase ${truncate(phase)}`;
-  const fate =
-    policy === 'Delete' ? 'deleted with its claim' : policy === 'Retain' ? 'kept when its claim is deleted' : undefined;
+  const titles = new Map([
+    ['Bound', `Bound${claim ? ` to ${claim}` : ''}`],
+    ['Available', `Available${claim ? `, reserved for ${claim}` : ''}`],
+  ]);
+  const title = titles.get(phase) ?? `Phase ${truncate(phase)}`;
+  const fate = FATES.get(policy ?? '');
   return {
     headline: [title, [sizeField(volume).quantity?.text, fate].filter(Boolean).join(', ')].filter(Boolean).join(': '),
   };
 }
 
+function fateOf(volume: KubeObject, lookup: ObjectLookup): StatusIssue | undefined {
+  if (phaseOf(volume) === 'Failed') return failed(volume);
+  if (isDeleting(volume)) return undefined;
+  return phaseOf(volume) === 'Released' ? released(volume, lookup) : staleUidWithDelete(volume, lookup);
+}
+
 export function analyseVolume(volume: KubeObject, { lookup }: ExplainContext): StatusAnalysis {
-  const phase = volume.root.at('status.phase').string;
   const spec = volume.root.get('spec');
   const deletion = isDeleting(volume) ? terminating(volume, lookup) : undefined;
-  const fate =
-    phase === 'Failed'
-      ? failed(volume)
-      : deletion
-        ? undefined
-        : phase === 'Released'
-          ? released(volume, lookup)
-          : staleUidWithDelete(volume, lookup);
+  const fate = fateOf(volume, lookup);
   const modes = mixesAccessModes(spec) ? unattachableModes(volume, spec, isAttached(volume, lookup)) : undefined;
   return { issues: [fate, deletion, modes], healthy };
 }

@@ -1,0 +1,130 @@
+// Makes one object of all that several commands have printed about it.
+import { addTo } from '../../text/lists';
+import type { PrintedEvent } from './event-rows';
+import { objectImpliedBy } from './implied-objects';
+import {
+  implied,
+  isNamespaced,
+  isPartialMap,
+  Shown,
+  type Identity,
+  type PartialMap,
+  type PrintedObject,
+} from './printed-object';
+
+/** An object that the text has as YAML or JSON. */
+export interface WholeObject extends Identity {
+  readonly phase: string | undefined;
+}
+
+const DETAIL = { mention: 0, table: 1, description: 2 } as const;
+
+const keyOf = ({ kind, namespace, name, uid }: Identity): string => `${kind}/${namespace}/${name ?? uid}`;
+
+function phaseOf({ fields: { status } }: PrintedObject): unknown {
+  return isPartialMap(status) && status.phase instanceof Shown ? status.phase.value : undefined;
+}
+
+/** A table names no namespace. It is that of the one object of the same name, or else the only one in the text. */
+function namespaceFinder(all: readonly Identity[]): <T extends Identity>(object: T) => T {
+  const byName = new Map<string, Set<string>>();
+  const everywhere = new Set<string>();
+  for (const { kind, name, namespace } of all) {
+    if (!namespace || !isNamespaced(kind)) continue;
+    byName.set(`${kind}/${name}`, (byName.get(`${kind}/${name}`) ?? new Set<string>()).add(namespace));
+    everywhere.add(namespace);
+  }
+  return (object) => {
+    if (!isNamespaced(object.kind)) return { ...object, namespace: undefined };
+    const candidates = byName.get(`${object.kind}/${object.name}`) ?? everywhere;
+    return object.namespace || candidates.size !== 1 ? object : { ...object, namespace: [...candidates][0] };
+  };
+}
+
+function mergedFields(weaker: PartialMap, stronger: PartialMap): PartialMap {
+  const keys = new Set([...Object.keys(weaker), ...Object.keys(stronger)]);
+  return Object.fromEntries(
+    [...keys].map((key) => {
+      const below = weaker[key];
+      const above = stronger[key];
+      return [key, isPartialMap(below) && isPartialMap(above) ? mergedFields(below, above) : (above ?? below)];
+    }),
+  );
+}
+
+function merged(earlier: PrintedObject, later: PrintedObject): PrintedObject {
+  const detailOf = ({ form, isCut }: PrintedObject): number => DETAIL[form] - (isCut ? 0.5 : 0);
+  const isLaterStronger = detailOf(later) >= detailOf(earlier);
+  const stronger = isLaterStronger ? later : earlier;
+  const weaker = isLaterStronger ? earlier : later;
+  const isListed = earlier.isListed || later.isListed;
+  const hasMovedOn = phaseOf(earlier) && phaseOf(later) && phaseOf(earlier) !== phaseOf(later);
+  if (!hasMovedOn) return { ...stronger, isListed, fields: mergedFields(weaker.fields, stronger.fields) };
+  // The later state counts, unless it is only mentioned or is cut off.
+  return { ...(later.form === 'mention' || later.isCut ? stronger : later), isListed };
+}
+
+function eventObject({ at, reason, message, regarding }: PrintedEvent): PrintedObject {
+  const { kind, name, namespace, uid } = regarding;
+  const known = (value: string | undefined): Shown | undefined => (value ? implied(value, at) : undefined);
+  const involvedObject = { kind: known(kind), name: known(name), uid: known(uid) };
+  const fields = { involvedObject, reason: new Shown(reason, at), message: new Shown(message, at) };
+  return { kind: 'Event', namespace, form: 'table', at, fields };
+}
+
+/** Events that were pasted without their claim's name belong to the Pending claim, if there is only one. */
+function adopted(events: readonly PrintedEvent[], pending: readonly Identity[]): readonly PrintedEvent[] {
+  const [only] = pending;
+  if (!only || pending.some((other) => keyOf(other) !== keyOf(only))) return events;
+  const regarding = {
+    kind: only.kind,
+    name: only.name,
+    namespace: only.namespace,
+    uid: only.name ? undefined : only.uid,
+  };
+  const isOrphan = (event: PrintedEvent): boolean => {
+    const object = event.regarding.name ? undefined : objectImpliedBy(event);
+    return object?.kind === only.kind && phaseOf(object) === 'Pending';
+  };
+  return events.map((event) => (isOrphan(event) ? { ...event, regarding } : event));
+}
+
+/** The oldest first, which is how the engine takes Events without a time. A bare message that is repeated counts once. */
+function inOrder(events: readonly PrintedEvent[]): PrintedEvent[] {
+  const distinct = new Map(
+    events.map((event, index) => [event.age === undefined ? `${event.regarding.name} ${event.message}` : index, event]),
+  );
+  return [...distinct.values()].sort((a, b) => (b.age ?? Number.MAX_VALUE) - (a.age ?? Number.MAX_VALUE));
+}
+
+/** The objects to add to `whole`, Events included. A printed copy never replaces a whole one. */
+export function mergeObjects(
+  printed: readonly PrintedObject[],
+  printedEvents: readonly PrintedEvent[],
+  whole: readonly WholeObject[],
+): PrintedObject[] {
+  const placed = namespaceFinder([...whole, ...printed, ...printedEvents.map(({ regarding }) => regarding)]);
+  const objects = printed.map(placed);
+  const pending = [
+    ...whole.filter(({ phase }) => phase === 'Pending'),
+    ...objects.filter((one) => phaseOf(one) === 'Pending'),
+  ];
+  const events = adopted(
+    inOrder(printedEvents.map((event) => ({ ...event, regarding: placed(event.regarding) }))),
+    pending.filter(({ kind }) => kind === 'PersistentVolumeClaim'),
+  );
+  const latest = new Map(events.map((event) => [keyOf(event.regarding), event]));
+  const copies = new Map<string, PrintedObject[]>();
+  for (const object of [...[...latest.values()].flatMap((event) => objectImpliedBy(event) ?? []), ...objects])
+    addTo(copies, keyOf(object), object);
+
+  const wholePhases = new Map(whole.map((object) => [keyOf(object), object.phase]));
+  const addsToWhole = (object: PrintedObject): boolean => {
+    if (!wholePhases.has(keyOf(object))) return true;
+    // Nothing says which of two states is the newer, so a troubled one is told beside the whole copy.
+    const phase = phaseOf(object);
+    const isTroubled = ['Pending', 'Lost', 'Released', 'Failed'].includes(String(phase));
+    return object.form !== 'mention' && isTroubled && phase !== wholePhases.get(keyOf(object));
+  };
+  return [...[...copies.values()].map((all) => all.reduce(merged)).filter(addsToWhole), ...events.map(eventObject)];
+}
