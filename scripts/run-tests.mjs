@@ -29,4 +29,6 @@ const flags = ['--import', 'tsx', '--test', '--test-reporter=spec', `--test-conc
 if (options.watch) flags.push('--watch');
 // A file that never ends is failed by name, and the rest still run. More effort may take any time.
 if (!process.env.KUBESTOW_EFFORT) flags.push(`--test-timeout=${(options.suites ? 50 : 10) * 60_000}`);
+// Results must not depend on whether this machine has Helm. The tests that want it name it.
+process.env.KUBESTOW_HELM = 'off';
 process.exitCode = spawnSync(process.execPath, [...flags, ...files], { stdio: 'inherit' }).status ?? 1;

@@ -104,72 +104,12 @@ test("an umbrella chart's values go to its dependencies", () => {
   assert.equal(listed(files).length, 1);
 });
 
-const CHART = {
-  'chart/Chart.yaml': 'name: wiki\n',
-  'chart/values.yaml': 'disk:\n  enabled: true\n  amount: 1Gi\n  tier: ""\n  modes: [ReadWriteOnce]\n',
-  'chart/templates/_helpers.tpl': '{{- define "wiki.tier" -}}{{ .Values.disk.storageClassOfCache }}{{- end }}\n',
-  'chart/templates/claim.yaml': `{{- $disk := .Values.disk }}
-{{- if and $disk.enabled (not $disk.existingClaim) }}
-apiVersion: v1
-kind: PersistentVolumeClaim
-metadata:
-  name: {{ .Release.Name }}-pages
-  labels:
-    tier: {{ include "wiki.tier" . }}
-spec:
-  accessModes:
-  {{- range $disk.modes }}
-    - {{ . | quote }}
-  {{- end }}
-  {{- with $disk.tier }}
-  storageClassName: {{ . }}
-  {{- end }}
-  resources:
-    requests:
-      storage: {{ $disk.amount | quote }}
-{{- end }}
-`,
-};
-
-const withSite = (values, changes = {}) => ({ ...CHART, 'chart/values-site.yaml': values, ...changes });
-
-test('a local chart tells which value feeds which field', () => {
-  assert.deepEqual(where(CHART), []);
-  assert.deepEqual(where(withSite('disk: {amount: 10GB, tier: Fast_SSD, modes: [RWO]}\n')), [
-    'chart/values-site.yaml error 10GB',
-    'chart/values-site.yaml error Fast_SSD',
-    'chart/values-site.yaml error RWO',
-  ]);
-  assert.deepEqual(where(withSite('disk: {enabled: false, amount: 10GB}\n')), []);
-  const installed = {
-    ...CHART,
-    'app.yaml': application('shop', { path: 'chart', helm: { valuesObject: { disk: { tier: 'fast' } } } }),
+test('without Helm, the values of a chart in the project give a guess with no name', () => {
+  const files = {
+    'chart/Chart.yaml': 'name: grafana\n',
+    'chart/values.yaml': 'persistence: {enabled: true, size: 1Gi}\n',
+    'app.yaml': application('shop', { path: 'chart', helm: { valuesObject: { persistence: { size: '2GB' } } } }),
   };
-  assert.deepEqual(listed(installed), ['shop-pages 1Gi fast ReadWriteOnce Application/shop']);
-});
-
-test('a value to which the template adds the unit is no size', () => {
-  const template = CHART['chart/templates/claim.yaml'].replace('{{ $disk.amount | quote }}', '{{ $disk.amount }}Gi');
-  assert.deepEqual(where(withSite('disk: {amount: 10}\n', { 'chart/templates/claim.yaml': template })), []);
-});
-
-test('a storage key is flagged only where no template can read it', () => {
-  const site = 'disk: {storageClass: fast, storageClassOfCache: slow, colour: red}\n';
-  assert.deepEqual(summaries(withSite(site)), ['chart/values-site.yaml value-not-read storageClass']);
-  for (const action of [
-    'toYaml .Values.disk',
-    'include "library.claim" .',
-    'index .Values "disk" "storageClass"',
-    '(.Values.disk).storageClass',
-  ])
-    assert.deepEqual(summaries(withSite(site, { 'chart/templates/more.yaml': `a: {{ ${action} }}\n` })), [], action);
-});
-
-test('an edit of a template changes what its values mean', () => {
-  const files = withSite('disk: {storageClass: fast}\n');
-  const service = project(files);
-  assert.equal(findings(files, service).length, 1);
-  const text = CHART['chart/templates/claim.yaml'].replace('$disk.tier', '$disk.storageClass');
-  service.apply([{ uri: uriOf('chart/templates/claim.yaml'), text }]);
-  assert.deepEqual(findings(files, service), []);
+  assert.deepEqual(where(files), ['app.yaml warning 2GB']);
+  assert.ok(listed(files).includes('? 2GB ? ? Application/shop'));
 });

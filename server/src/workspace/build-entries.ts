@@ -50,6 +50,7 @@ export function addUrisAffected(uris: Set<string>, removed: readonly BuildEntry[
       const twin = twins.get(build.id);
       for (const uri of [...objectsByOrigin.keys(), ...problemsByUri.keys()]) uris.add(uri);
       for (const chunk of chunks) if (!twin?.chunks.has(chunk)) uris.add(chunk.uri);
+      for (const uri of build.renderedFiles) if (!twin?.build.renderedFiles.has(uri)) uris.add(uri);
     }
   }
 }
@@ -57,9 +58,7 @@ export function addUrisAffected(uris: Set<string>, removed: readonly BuildEntry[
 function entryOf(build: Build, files: FileTree, before: BuildEntry | undefined): BuildEntry {
   const recorded = new RecordedFiles(files);
   const built = build.resources.flatMap((resource) => objectsOf(resource, build));
-  const objects = built.concat(
-    declaredInBuild(build.resources, { id: build.id, label: build.label }, { files: recorded }),
-  );
+  const objects = built.concat(declaredInBuild(build, { files: recorded }));
   const places = new Map<string, Place>();
   for (const { chunk } of objects) {
     const { uri } = chunk;
@@ -68,8 +67,9 @@ function entryOf(build: Build, files: FileTree, before: BuildEntry | undefined):
     const place = placeInBuild(uri, build, files);
     places.set(uri, known && isSamePlace(known, place) ? known : place);
   }
-  const chunks = new Set(build.resources.map(({ chunk }) => chunk));
-  const resourceUris = new Set(build.resources.map(({ chunk }) => chunk.uri));
+  const written = build.resources.filter(({ release }) => release === undefined);
+  const chunks = new Set(written.map(({ chunk }) => chunk));
+  const resourceUris = new Set([...written.map(({ chunk }) => chunk.uri), ...build.renderedFiles]);
   const problemsByUri = new Map<string, BuildProblem[]>();
   for (const problem of build.problems)
     if (problem.at.origin) addTo(problemsByUri, problem.at.origin.chunk.uri, problem);

@@ -99,7 +99,9 @@ export function placeInBuild(uri: string, build: Build, files: FileTree): Place 
   const environment = environmentOf(`${build.folder.slice(place.root.length)}/`) || place.environment;
   const { id, hasDeployer, isSetAside } = build.cluster;
   const cluster = hasDeployer ? id : undefined;
-  return { ...place, environment, build: build.id, isVariant: build.isVariant, cluster, isSetAside };
+  // A HelmRelease's objects are applied together with what its own build holds, such as a claim that it mounts.
+  const appliedWith = (build.owner?.tool === 'helm' ? build.owner.parent : undefined) ?? build.id;
+  return { ...place, environment, build: appliedWith, isVariant: build.isVariant, cluster, isSetAside };
 }
 
 export const isSamePlace = (one: Place, other: Place): boolean =>

@@ -9,6 +9,7 @@ import {
   type FolderBuild,
 } from '../derive/builds/builds';
 import { isSuperseded } from '../derive/declarations/declaration';
+import { isAnswerUri } from '../derive/helm/exchange';
 import { isConfiguration } from '../derive/project-files';
 import { isDerived, type BuildName, type KubeObject } from '../model/objects';
 import { chunkOf } from '../model/origins';
@@ -97,7 +98,8 @@ export class Workspace implements Index {
 
     const tree = this.tree.with(versions, folders);
     const changed = rebuildAll ? [...tree.byUri.keys(), ...versions.keys()] : [...versions.keys()];
-    const built = yield* updateBuilds(rebuildAll ? NO_BUILDS : this.built, tree, changed.filter(isProjectUri));
+    const forBuilds = changed.filter((uri) => isProjectUri(uri) || isAnswerUri(uri));
+    const built = yield* updateBuilds(rebuildAll ? NO_BUILDS : this.built, tree, forBuilds);
     const {
       entries,
       removed: removedBuilds,
@@ -106,7 +108,7 @@ export class Workspace implements Index {
     const removed = removedBuilds.flatMap(({ objects }) => objects);
     const added = addedBuilds.flatMap(({ objects }) => objects);
 
-    const rewritten = new Set(changed);
+    const rewritten = new Set(changed.filter((uri) => !isAnswerUri(uri)));
     for (const { reads, place } of this.dependents.values())
       if (reads?.holdsIn(tree) === false) rewritten.add(place.uri);
     const uris = new Set(rewritten);

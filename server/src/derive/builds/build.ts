@@ -1,8 +1,9 @@
-// What Kustomize, Flux and Argo CD make of a project's files.
+// What Kustomize, Helm, Flux and Argo CD make of a project's files.
 import type { Chunk } from '../../model/chunk';
 import type { BuildName } from '../../model/objects';
 import type { Severity } from '../../model/settings';
 import type { MapNode, Span } from '../../syntax/nodes';
+import type { BuiltRelease } from '../helm/built-release';
 
 export interface BuiltResource {
   /** Every key and value has its origin. */
@@ -11,6 +12,8 @@ export interface BuiltResource {
   readonly chunk: Chunk;
   /** Something that cannot be followed may add to it. */
   readonly partial: boolean;
+  /** The key of the release that Helm printed it for. `chunk` is then where that release is defined. */
+  readonly release?: string;
 }
 
 export interface BuildProblem {
@@ -23,9 +26,9 @@ export interface BuildProblem {
   readonly severity?: Severity;
 }
 
-/** The Flux Kustomization or Argo CD Application that applies a build. */
+/** The Flux Kustomization, Argo CD Application, HelmRelease or k3s HelmChart that applies a build. */
 export interface BuildOwner {
-  readonly tool: 'flux' | 'argo';
+  readonly tool: 'flux' | 'argo' | 'helm';
   readonly name: string;
   readonly namespace: string | undefined;
   /** As its parent builds it, or as an ApplicationSet generates it. It holds the prune settings. */
@@ -50,6 +53,10 @@ export interface Build extends BuildName {
   readonly folder: string;
   readonly resources: readonly BuiltResource[];
   readonly problems: readonly BuildProblem[];
+  /** The charts that it installs. */
+  readonly releases: readonly BuiltRelease[];
+  /** The URIs of the templates and values files that Helm's output stands for. */
+  readonly renderedFiles: ReadonlySet<string>;
   /** The URIs of the files that it read or looked for. */
   readonly reads: ReadonlySet<string>;
   readonly cluster: BuildCluster;

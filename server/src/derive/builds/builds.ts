@@ -10,6 +10,7 @@ import { runAll, type Runs } from './order';
 import { BuildPlan, hasSameOutline, isBuildFile } from './plan';
 import { plainInputs, type Inputs, type RunResult } from './run';
 import { titleOf } from '../gitops/deployers';
+import { isAnswerUri } from '../helm/exchange';
 import { kustomizationIn } from '../kustomize/folders';
 import { placeKey, RunLog } from '../kustomize/run';
 import type { ProjectFiles } from '../project-files';
@@ -38,12 +39,13 @@ const NO_FILES = new SharedMap<SourceFile>();
 
 const byUri = (one: SourceFile, other: SourceFile): number => (one.uri < other.uri ? -1 : 1);
 
-function labelOf({ folders: [folder = ''], owner }: RunResult, roots: readonly string[]): string {
+function labelOf({ folders: [folder = ''], owner, valuesFile }: RunResult, roots: readonly string[]): string {
   const root = roots.findLast((one) => folder.startsWith(`${one}/`));
   const steps = decodeURIComponent(root === undefined ? folder : folder.slice(root.length + 1)).split('/');
   const path = roots.includes(folder)
     ? decodeURIComponent(fileNameOf(folder))
     : steps.slice(root === undefined || owner ? -2 : 0).join('/');
+  if (valuesFile !== undefined) return `${path} with ${decodeURIComponent(fileNameOf(valuesFile))}`;
   return owner ? `${titleOf(owner)} from ${path}` : path;
 }
 
@@ -59,6 +61,9 @@ function variantsAmong(results: readonly RunResult[]): Set<string> {
       else variants.add(first).add(id);
     }
   }
+  // A release goes wherever the build that holds it goes.
+  for (const { id, owner, log } of results)
+    if (log.releases.length > 0 && variants.has(owner?.parent ?? '')) variants.add(id);
   return variants;
 }
 
@@ -86,9 +91,25 @@ function buildsOf(
       )
         return [result, known];
       const label = labelOf(result, roots);
-      const { reads, isIncomplete } = log;
+      const { reads, releases, renderedFiles, isIncomplete } = log;
       const folder = folders[0] ?? '';
-      return [result, { id, label, folder, resources, problems, reads, cluster, isVariant, owner, isIncomplete }];
+      return [
+        result,
+        {
+          id,
+          label,
+          folder,
+          resources,
+          problems,
+          releases,
+          renderedFiles,
+          reads,
+          cluster,
+          isVariant,
+          owner,
+          isIncomplete,
+        },
+      ];
     }),
   );
 }
@@ -128,7 +149,7 @@ function buildFilesAfter(
   const changes = new Map<string, SourceFile | undefined>();
   for (const uri of changed) {
     const file = files.get(uri);
-    if (file && isBuildFile(file)) changes.set(uri, file);
+    if (file && !isAnswerUri(uri) && isBuildFile(file)) changes.set(uri, file);
     else if (before.has(uri)) changes.set(uri, undefined);
   }
   return before.with(changes);
@@ -156,7 +177,7 @@ export function* updateBuilds(before: Builds, files: ProjectFiles, changed: read
   const buildFiles = buildFilesAfter(state?.buildFiles ?? NO_FILES, files, changed);
   if (buildFiles === NO_FILES) return before;
 
-  const cameOrWent = changed.filter((uri) => !files.get(uri) || !state?.files.get(uri));
+  const cameOrWent = changed.filter((uri) => !isAnswerUri(uri) && (!files.get(uri) || !state?.files.get(uri)));
   const earlier = state ? unaffectedRuns(state, changed, cameOrWent) : new Map<string, RunResult>();
   const withSameFiles = cameOrWent.length === 0 ? state : undefined;
   const isPlanKept = withSameFiles && changed.every((uri) => keepsPlan(uri, withSameFiles, buildFiles));

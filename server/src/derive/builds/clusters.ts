@@ -35,7 +35,7 @@ const CLUSTER_FOLDER = /^(?:.*\/)?clusters\/(?!(?:_?base|common|shared)(?:\/|$))
 /** A build, seen from the top of its chain of owners. */
 interface Chain {
   readonly top: RunResult;
-  /** The folder from which the top is applied. */
+  /** The folder from which the top is applied, or the values file that a chart is rendered with. */
   readonly tree: string;
   readonly destination: string;
   readonly hasDeployer: boolean;
@@ -50,10 +50,10 @@ function chainsOf(results: readonly RunResult[]): Map<RunResult, Chain> {
   const chains = new Map<RunResult, Chain>();
   // A build always runs after the one that holds its owner.
   for (const result of results) {
-    const { owner, folders, deploying } = result;
+    const { owner, folders, deploying, valuesFile } = result;
     const parent = byId.get(owner?.parent);
     const above = parent && chains.get(parent);
-    const tree = owner && !buildsItself(result) ? folderOf(owner.resource.chunk.uri) : (folders[0] ?? '');
+    const tree = owner && !buildsItself(result) ? folderOf(owner.resource.chunk.uri) : (valuesFile ?? folders[0] ?? '');
     const own = owner ? destinationOf(nodeAt(owner.resource.node, 'spec'), owner.tool === 'argo') : '';
     chains.set(result, {
       top: above?.top ?? result,
@@ -76,7 +76,7 @@ function setAsideTest(
   const aroundDeployed = new Set<string>();
   let hasUnfollowed = false;
   for (const [{ owner, folders, deploying, resources, log }, chain] of chains) {
-    hasUnfollowed ||= !owner && log.isIncomplete && resources.length === 0;
+    hasUnfollowed ||= !owner && log.releases.length === 0 && log.isIncomplete && resources.length === 0;
     if (!isDeployer(owner) || isArchived(chain)) continue;
     for (const folder of folders) {
       if (deploying.length > 0) addTo(topsByFolder, folder, chain.top);
@@ -125,7 +125,9 @@ export function clustersOf(
     // An address may hold a user and a password.
     if (destination) return { id: destination, label: destination.replace(/^\w+ /, '').replace(/\/\/[^/]*@/, '//') };
     const path = pathOf(tree);
-    const isApart = hasDeployer ? rivals.has(tree) || buildsItself(top) : variants.has(top.id);
+    const hasRival = hasDeployer ? rivals.has(tree) || buildsItself(top) : variants.has(top.id);
+    // Each values file of a chart stands for an environment.
+    const isApart = hasRival || top.valuesFile !== undefined;
     const named = hasDeployer || !isApart ? CLUSTER_FOLDER.exec(path)?.[0] : undefined;
     if (named) return { id: `${rootOf(tree)}/${named}`, label: decodeURIComponent(named) };
     return isApart ? { id: tree, label: decodeURIComponent(path || fileNameOf(tree)) } : { id: '', label: '' };

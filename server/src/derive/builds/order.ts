@@ -6,10 +6,12 @@ import { addTo } from '../../text/lists';
 import type { BuiltResource } from './build';
 import type { BuildPlan } from './plan';
 import {
+  chartInputs,
   hasInputs,
   ownedInputs,
   ownerOf,
   plainInputs,
+  releaseInputs,
   runOnce,
   unfollowedInputs,
   type Inputs,
@@ -18,6 +20,9 @@ import {
 import { MAX_APPLICATIONS } from '../gitops/application-sets';
 import type { Deployer, Target } from '../gitops/deployers';
 import { variableSourcesOf } from '../gitops/variables';
+import { hasRemoteChart } from '../helm/installers';
+import { chartOfTemplate, type ProjectChart } from '../helm/project-charts';
+import { References, type Held } from '../helm/references';
 import { idOf } from '../kustomize/resources';
 import { isSameTree, nodeAt, textAt } from '../kustomize/trees';
 import type { ProjectFiles } from '../project-files';
@@ -45,26 +50,32 @@ class BuildRuns {
   /** By cluster and name. */
   private readonly variables = new Map<string, BuiltResource[]>();
   private readonly buildsByChunk = new Map<BuiltResource['chunk'], number>();
+  private readonly references: References;
   private pending: Pending[] = [];
+  /** HelmReleases wait for all deployers, since any of them may apply a chart's source. */
+  private installers: Held[] = [];
 
   /** `earlier` holds runs whose files are unchanged. */
   constructor(
     private readonly files: ProjectFiles,
     private readonly plan: BuildPlan,
     private readonly earlier: ReadonlyMap<string, RunResult>,
-  ) {}
+  ) {
+    this.references = new References((kind, name) => plan.writtenReferences(kind, name));
+  }
 
   *runAll(isIncluded: (uri: string) => boolean): Work<this> {
     const { plan } = this;
-    const start = (deployer: Deployer): void => {
-      this.pending.push({ deployer, parent: undefined, cluster: folderOf(deployer.resource.chunk.uri) });
-    };
+    const start = (deployer: Deployer): void => this.start(deployer);
+    const chartFolders = new Set(plan.charts.map(({ folder }) => folder));
+    const isTemplate = ({ chunk }: BuiltResource): boolean => chartFolders.has(chartOfTemplate(chunk.uri) ?? '');
+    const deployers = plan.deployers.filter(({ resource }) => !isTemplate(resource));
     for (const folder of plan.folders) if (!isIncluded(folder)) yield* this.runPlain(folder);
-    for (const deployer of plan.deployers) if (!isIncluded(deployer.resource.chunk.uri)) start(deployer);
+    for (const deployer of deployers) if (!isIncluded(deployer.resource.chunk.uri)) start(deployer);
     yield* this.runPending();
     // What is left includes itself, as the files of `flux bootstrap` do.
     const isLeft = ({ resource }: Deployer): boolean => !this.reached.has(resource.chunk.uri);
-    for (const deployer of plan.deployers) {
+    for (const deployer of deployers) {
       if (!isLeft(deployer) || !isIncluded(deployer.resource.chunk.uri) || !(yield* this.asItBuildsItself(deployer)))
         continue;
       start(deployer);
@@ -77,9 +88,64 @@ class BuildRuns {
         yield* this.runPending();
       }
     }
-    plan.deployers.filter((deployer) => isLeft(deployer) && isIncluded(deployer.resource.chunk.uri)).forEach(start);
+    deployers.filter((deployer) => isLeft(deployer) && isIncluded(deployer.resource.chunk.uri)).forEach(start);
     yield* this.runPending();
+    yield* this.runCharts(isTemplate);
     return this;
+  }
+
+  private start(deployer: Deployer): void {
+    this.pending.push({ deployer, parent: undefined, cluster: folderOf(deployer.resource.chunk.uri) });
+  }
+
+  private startInstaller(resource: BuiltResource): void {
+    if (!this.reached.has(resource.chunk.uri))
+      this.installers.push({ resource, parent: undefined, cluster: folderOf(resource.chunk.uri) });
+  }
+
+  /** The releases, and then the charts that none of them installs. */
+  private *runCharts(isTemplate: (resource: BuiltResource) => boolean): Work {
+    const { plan } = this;
+    for (const resource of plan.installers) if (!isTemplate(resource)) this.startInstaller(resource);
+    yield* this.runInstallers();
+    // A chart that prints Applications may install the others, so it goes before them, and before those that it names.
+    const named = new Set(plan.deployers.flatMap((deployer) => plan.targetsOf(deployer).map(({ folder }) => folder)));
+    const deploying = plan.charts.filter(({ deploysOthers }) => deploysOthers);
+    for (const chart of deploying) if (!named.has(chart.folder)) yield* this.runAlone(chart);
+    for (const chart of deploying) yield* this.runAlone(chart);
+    // Where Helm has not rendered a template, the deployers in it count as they are written.
+    const isUnrendered = (resource: BuiltResource): boolean =>
+      isTemplate(resource) && !this.reached.has(resource.chunk.uri);
+    for (const deployer of plan.deployers) if (isUnrendered(deployer.resource)) this.start(deployer);
+    for (const resource of plan.installers.filter(isUnrendered)) this.startInstaller(resource);
+    yield* this.runInstallers();
+    for (const chart of plan.charts) yield* this.runAlone(chart);
+  }
+
+  private *runAlone(chart: ProjectChart): Work {
+    if (this.reached.has(chart.folder)) return;
+    for (const valuesFile of chart.valuesFiles.length > 0 ? chart.valuesFiles : [undefined]) {
+      const inputs = chartInputs(chart, valuesFile);
+      this.add(yield* this.run(inputs.id, inputs), valuesFile ?? chart.folder);
+    }
+    yield* this.runInstallers();
+  }
+
+  private *runInstallers(): Work {
+    yield* this.runPending();
+    while (this.installers.length > 0 && this.results.size < MAX_BUILDS) {
+      for (const held of this.installers.splice(0)) {
+        const { resource, parent, cluster } = held;
+        const { name } = idOf(resource.node);
+        const namespace = textAt(resource.node, 'metadata', 'namespace') || undefined;
+        let id = `helm ${namespace ?? ''}/${name} ${cluster}`;
+        if (this.results.has(id)) id += ` ${resource.chunk.uri}`;
+        if (this.results.has(id)) continue;
+        const owner = { tool: 'helm', name, namespace, resource, parent } as const;
+        this.add(yield* this.run(id, releaseInputs(id, owner, this.references.of(held))), cluster);
+      }
+      yield* this.runPending();
+    }
   }
 
   private *run(key: string, inputs: Inputs): Work<RunResult> {
@@ -92,7 +158,11 @@ class BuildRuns {
 
   private add(result: RunResult, cluster: string): void {
     this.results.set(result.id, result);
-    for (const uri of result.log.sources.keys()) this.reached.add(uri);
+    for (const uri of [...result.log.sources.keys(), ...result.log.renderedFiles]) this.reached.add(uri);
+    const parent = result.id;
+    for (const resource of [...result.variables, ...result.chartSources])
+      this.references.add({ resource, parent, cluster });
+    for (const resource of result.installing) this.installers.push({ resource, parent, cluster });
     // A kustomization that stands alone may be applied to any cluster.
     const scope = result.owner || result.deploying.length > 0 ? cluster : '';
     for (const resource of result.variables) {
@@ -100,8 +170,7 @@ class BuildRuns {
       addTo(this.variables, key, resource);
     }
     for (const resource of result.deploying)
-      for (const deployer of this.plan.deployersIn(resource))
-        this.pending.push({ deployer, parent: result.id, cluster });
+      for (const deployer of this.plan.deployersIn(resource)) this.pending.push({ deployer, parent, cluster });
   }
 
   private *runPlain(folder: string): Work {
@@ -146,14 +215,15 @@ class BuildRuns {
     const itself = pending.parent === undefined ? yield* this.asItBuildsItself(pending.deployer) : undefined;
     const deployer = itself ?? pending.deployer;
     const targets = this.plan.targetsOf(deployer);
-    if (targets.length === 0) return;
+    if (targets.length === 0 && !hasRemoteChart(deployer.resource)) return;
     const { chunk } = deployer.resource;
     const count = (this.buildsByChunk.get(chunk) ?? 0) + 1;
     this.buildsByChunk.set(chunk, count);
     if (count > MAX_APPLICATIONS || this.results.size >= MAX_BUILDS) return this.runPastLimit(deployer);
     let id = `${deployer.tool} ${deployer.namespace ?? ''}/${deployer.name} ${pending.cluster}`;
     const twin = this.results.get(id);
-    if (twin?.owner && isSameDeployer(twin.owner, deployer) && twin.folders[0] === targets[0]?.folder) return;
+    const hasSameFolder = targets.length === 0 || twin?.folders[0] === targets[0]?.folder;
+    if (twin?.owner && isSameDeployer(twin.owner, deployer) && hasSameFolder) return;
     if (twin) id += ` ${deployer.resource.chunk.uri} ${targets[0]?.folder}`;
     if (this.results.has(id)) return;
     this.add(

@@ -2,12 +2,16 @@
 import type { SourceFile } from '../../model/source-file';
 import { type MapNode } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
+import { addTo } from '../../text/lists';
 import type { BuiltResource } from './build';
 import { applicationsOf } from '../gitops/application-sets';
 import { scanForArgo } from '../gitops/argo';
 import { APPLICATION_SET, deployerOf, mayDeploy, typeOf, type Deployer, type Target } from '../gitops/deployers';
 import { scanForFlux } from '../gitops/flux';
 import { Sources, type FoundPaths } from '../gitops/sources';
+import { installsChart } from '../helm/installers';
+import { isChartFile, projectChartsOf, type ProjectChart } from '../helm/project-charts';
+import { isChartSource } from '../helm/references';
 import {
   isComponent,
   isKustomization,
@@ -24,12 +28,13 @@ import { itemsAt, scalarAt, scalarsAt } from '../kustomize/trees';
 import type { ProjectFiles } from '../project-files';
 
 const GITOPS_KIND =
-  /^kind: *["']?(?:Kustomization|Application|ApplicationSet|(?:Git|OCI)Repository|ArtifactGenerator)\b/m;
+  /^kind: *["']?(?:Kustomization|Application|ApplicationSet|(?:Git|OCI|Helm)Repository|ArtifactGenerator|HelmRelease|HelmChart)\b/m;
 const VARIABLES_KIND = /^kind: *["']?(?:ConfigMap|Secret)\b/m;
 const ANY_KIND = new RegExp(`${GITOPS_KIND.source}|${VARIABLES_KIND.source}`, 'm');
 
 /** Whether a file may bear on which builds there are, or on their variables. */
-export const isBuildFile = (file: SourceFile): boolean => isKustomization(file.uri) || ANY_KIND.test(file.text);
+export const isBuildFile = (file: SourceFile): boolean =>
+  isKustomization(file.uri) || isChartFile(file.uri) || ANY_KIND.test(file.text);
 
 /** What one file adds to the plan. */
 interface Outline {
@@ -80,6 +85,9 @@ export class BuildPlan {
   readonly folders = new Set<string>();
   /** As written. */
   readonly deployers: readonly Deployer[];
+  /** The HelmReleases and HelmCharts, as written. */
+  readonly installers: readonly BuiltResource[];
+  readonly charts: readonly ProjectChart[];
   /** The files and folders that a kustomization or a deployer takes in, as far as the written text shows. */
   readonly included = new Set<string>();
   /** Those of them that a kustomization lists. */
@@ -88,6 +96,8 @@ export class BuildPlan {
   /** The files that generate Applications. */
   readonly reads = new Set<string>();
   private readonly sources: Sources;
+  /** By name. */
+  private readonly chartSources = new Map<string, BuiltResource[]>();
   private readonly knownDeployers = new WeakMap<MapNode, readonly Deployer[]>();
   private readonly knownTargets = new WeakMap<MapNode, readonly Target[]>();
   private readonly knownVariables = new Map<string, readonly BuiltResource[]>();
@@ -108,6 +118,9 @@ export class BuildPlan {
     }
     const whole = gitops.filter(({ chunk }) => !this.patchFiles.has(chunk.uri));
     const declarations = whole.filter(({ node }) => /^source\..*\.fluxcd\.io$/.test(idOf(node).group));
+    for (const source of whole.filter(isChartSource)) addTo(this.chartSources, idOf(source.node).name, source);
+    this.installers = whole.filter(installsChart);
+    this.charts = projectChartsOf(files, buildFiles);
     this.listed = new Set(this.included);
     // ApplicationSets need to find folders before it is known which repository this is.
     this.sources = new Sources(files, [], declarations, foundPaths);
@@ -147,6 +160,12 @@ export class BuildPlan {
     const targets = this.knownTargets.get(deployer.resource.node) ?? this.sources.targetsOf(deployer);
     this.knownTargets.set(deployer.resource.node, targets);
     return targets;
+  }
+
+  /** The written resources of a kind and name that a HelmRelease may mean. */
+  writtenReferences(kind: string, name: string): readonly BuiltResource[] {
+    const named = ['ConfigMap', 'Secret'].includes(kind) ? this.looseVariables(name) : this.chartSources.get(name);
+    return (named ?? []).filter(({ node }) => idOf(node).kind === kind);
   }
 
   /** The ConfigMaps and Secrets of a name that nothing includes. */

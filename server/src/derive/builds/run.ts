@@ -6,6 +6,9 @@ import type { BuildOwner, BuiltResource } from './build';
 import { buildForArgo } from '../gitops/argo';
 import { mayDeploy, type Deployer, type Target } from '../gitops/deployers';
 import { buildForFlux } from '../gitops/flux';
+import { buildForHelm, chartsForArgo, installsChart, isChartTarget } from '../helm/installers';
+import { buildChartAlone, type ProjectChart } from '../helm/project-charts';
+import { isChartSource } from '../helm/references';
 import { kustomizationIn } from '../kustomize/folders';
 import { kustomize } from '../kustomize/kustomize';
 import { idOf } from '../kustomize/resources';
@@ -18,6 +21,8 @@ export interface Inputs {
   readonly id: string;
   readonly folders: readonly string[];
   readonly owner?: BuildOwner;
+  /** The values file that a chart is rendered with, where nothing installs it. */
+  readonly valuesFile?: string;
   readonly variableSources: readonly (BuiltResource | undefined)[];
   readonly build: (run: Run) => readonly BuiltResource[];
 }
@@ -28,6 +33,8 @@ export interface RunResult extends Inputs {
   /** Of its resources, those that other builds depend on. */
   readonly deploying: readonly BuiltResource[];
   readonly variables: readonly BuiltResource[];
+  readonly installing: readonly BuiltResource[];
+  readonly chartSources: readonly BuiltResource[];
 }
 
 const isSameResource = (one: BuiltResource | undefined, other: BuiltResource | undefined): boolean =>
@@ -37,6 +44,7 @@ export const hasInputs = (known: Inputs, { folders, owner, variableSources }: In
   isSameList(known.folders, folders) &&
   known.owner?.parent === owner?.parent &&
   isSameResource(known.owner?.resource, owner?.resource) &&
+  known.variableSources.length === variableSources.length &&
   variableSources.every((source, index) => isSameResource(known.variableSources[index], source));
 
 const isVariableSource = ({ node }: BuiltResource): boolean => ['ConfigMap', 'Secret'].includes(idOf(node).kind);
@@ -78,24 +86,49 @@ export const ownedInputs = (
   variableSources: Inputs['variableSources'],
 ): Inputs => ({
   id,
-  folders: targets.map(({ folder }) => folder),
+  folders: targets.length > 0 ? targets.map(({ folder }) => folder) : [folderOf(owner.resource.chunk.uri)],
   owner,
   variableSources,
   build(run) {
-    if (owner.tool === 'argo') return buildForArgo(run, owner, targets);
+    if (owner.tool === 'argo') {
+      const charts = targets.filter((target) => isChartTarget(run, target));
+      const others = targets.filter((target) => !charts.includes(target));
+      return [...chartsForArgo(run, owner, charts), ...buildForArgo(run, owner, others)];
+    }
     const built: (readonly BuiltResource[])[] = [];
     for (const target of targets) built.push(buildForFlux(run, owner, target, variableSources));
     return built.flat();
   },
 });
 
+/** `references` are the source of the chart and the holders of its values. */
+export const releaseInputs = (id: string, owner: BuildOwner, references: readonly BuiltResource[]): Inputs => ({
+  id,
+  folders: [folderOf(owner.resource.chunk.uri)],
+  owner,
+  variableSources: references,
+  build: (run) => buildForHelm(run, owner, references),
+});
+
+export function chartInputs(chart: ProjectChart, valuesFile: string | undefined): Inputs {
+  const id = `chart ${valuesFile ?? chart.folder}`;
+  return {
+    id,
+    folders: [chart.folder],
+    valuesFile,
+    variableSources: [],
+    build: (run) => buildChartAlone(run, id, chart, valuesFile),
+  };
+}
+
 export function runOnce(files: ProjectFiles, inputs: Inputs): RunResult {
   const log = new RunLog();
   const isPartial = inputs.owner?.resource.partial === true;
   log.isIncomplete = isPartial;
-  const resources = inputs.build({ files, log }).map(({ node, chunk, partial }) => ({
+  const resources = inputs.build({ files, log }).map(({ node, chunk, partial, release }) => ({
     node,
     chunk,
+    release,
     partial: partial || isPartial,
   }));
   return {
@@ -104,5 +137,7 @@ export function runOnce(files: ProjectFiles, inputs: Inputs): RunResult {
     resources,
     deploying: resources.filter(mayDeploy),
     variables: resources.filter(isVariableSource),
+    installing: resources.filter(installsChart),
+    chartSources: resources.filter(isChartSource),
   };
 }

@@ -1,4 +1,6 @@
 // The app-template chart of bjw-s. How it names things changes with its major version.
+import intersects from 'semver/ranges/intersects';
+import validRange from 'semver/ranges/valid';
 import type { Field } from '../../model/field';
 import { noteIgnoredKeys, type RowContext } from './apply-row';
 import { amended, isKnown, textOf, type Draft, type DraftMap } from './compose';
@@ -18,8 +20,11 @@ interface Naming {
 }
 
 function majorOf(values: Field, version: string | undefined): number {
-  const written = /^[\s^~=v]*(\d+)(?:\.|$)/.exec(version ?? '')?.[1];
-  if (written !== undefined) return Math.max(1, Number(written));
+  // A range such as `>=3.7.3 <4.0.0` means the newest version in it.
+  const range = validRange(version?.replaceAll(',', ' '), { loose: true });
+  const fits = (major: number): boolean => range !== null && intersects(range, `${major}.x`);
+  const newest = [NEWEST_MAJOR, 3, 2, 1].find(fits);
+  if (range !== null && range !== '*') return newest ?? (fits(0) ? 1 : NEWEST_MAJOR);
   return ['controller', 'volumeClaimTemplates', 'image'].some((key) => values.get(key).present) ? 1 : NEWEST_MAJOR;
 }
 

@@ -14,6 +14,8 @@ export interface RowContext extends Omit<Scope, 'site'> {
   readonly reader: string;
   /** The row was chosen by the name of a file or folder, so the chart may be another. */
   readonly isGuess: boolean;
+  /** The row's defaults are those of another major version of the chart. */
+  readonly hasOtherDefaults?: boolean;
 }
 
 type SiteContext = RowContext & Scope;
@@ -56,7 +58,8 @@ function claimParts(row: ClaimRow, scope: SiteContext): ClaimParts {
   const fallback = (path: string, value: string | undefined): string | undefined =>
     partial || spec?.at(path).empty === false ? undefined : value;
   const mode = part(row.accessMode) ?? fallback('accessModes', row.defaultAccessMode);
-  const size = spec ? nonEmpty(row.size) : part(row.size);
+  const given = spec ? nonEmpty(row.size) : part(row.size);
+  const size = given && scope.hasOtherDefaults && isChartDefault(given) ? '{{ default size }}' : given;
   const annotations = nonEmpty(row.annotations);
   return {
     name: expand(scope, row.name),
@@ -90,7 +93,10 @@ function declareClaim(row: ClaimRow, scope: SiteContext, effects: OperatorEffect
   const deployment = deploymentName && output.workload('Deployment', deploymentName, site, { partial: true });
   const replicas = firstSet(scope, row.replicas) ?? row.defaultReplicas;
   if (set && replicas !== undefined) set.spec = { ...set.spec, replicas };
-  if (!isGuess && !row.isLearnt) noteIgnoredKeys(row, scope);
+  const retention = { whenDeleted: expand(scope, row.whenDeleted), whenScaled: expand(scope, row.whenScaled) };
+  if (set && (retention.whenDeleted ?? retention.whenScaled))
+    set.spec = { ...set.spec, persistentVolumeClaimRetentionPolicy: retention };
+  if (!isGuess) noteIgnoredKeys(row, scope);
 
   const existing = firstSet(scope, row.existingClaim);
   if (existing && !existing.empty) return output.use(existing, set || deployment || undefined);
@@ -159,15 +165,13 @@ function declareClass(row: ClassRow, scope: SiteContext): void {
   const markedBy = typeof isDefault === 'string' ? fieldAt(scope, isDefault) : undefined;
   const isUnknown = markedBy && (markedBy.isPlaceholder || (output.subject.partial && isChartDefault(markedBy)));
   const isMarked = typeof isDefault === 'string' ? holds(scope, isDefault) : isDefault;
-  const mark = isUnknown ? '{{ default }}' : isMarked ? (markedBy ? readAs(markedBy, 'true') : 'true') : undefined;
+  const markIfKnown = markedBy ? readAs(markedBy, 'true') : 'true';
+  const mark = isUnknown ? '{{ default }}' : (isMarked || undefined) && markIfKnown;
   // A template prints these without quotes, so the text "true" is a boolean there.
   const printed = (value: Field | string | undefined): Draft => {
     if (typeof value !== 'object') return value === 'true' || value;
-    return /^(?:true|false)$/.test(value.string ?? '')
-      ? readAs(value, value.string === 'true')
-      : value.empty
-        ? undefined
-        : value;
+    if (/^(?:true|false)$/.test(value.string ?? '')) return readAs(value, value.string === 'true');
+    return value.empty ? undefined : value;
   };
   const draft = {
     apiVersion,

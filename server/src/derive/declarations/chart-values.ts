@@ -1,12 +1,14 @@
-// What a chart makes of its values: by its row, by its templates if it is in the project, and else by their shape.
+// What a chart that is not rendered makes of its values: by its row in the table, and else by their shape.
+import coerce from 'semver/functions/coerce';
 import type { Field } from '../../model/field';
+import type { Release } from '../helm/built-release';
 import { readAppTemplate } from './app-template';
 import { applyRow } from './apply-row';
-import { fieldOf, isKnown, merged, textOf, withActionsFilled, withDefaults } from './compose';
-import { localChartAt, noteUnreadKeys } from './local-chart';
+import { chartManifestIn, type Dependency } from './chart-manifest';
+import { amended, compose, fieldOf, isKnown, merged, textOf, withActionsFilled, withDefaults } from './compose';
 import { Output, type Subject } from './output';
-import { sitesAt } from './paths';
-import { valuesOf, type Release } from './releases';
+import { asText, expand, sitesAt } from './paths';
+import { UNKNOWN_NAMESPACE, valuesOf } from './releases';
 import { rowForChart, type Row } from './rows';
 import { readShapes } from './shapes';
 import type { Surroundings } from './surroundings';
@@ -14,6 +16,8 @@ import type { Surroundings } from './surroundings';
 export interface ChartContext {
   readonly rows: readonly Row[];
   readonly around: Surroundings;
+  /** The chart is rendered, but without these dependencies, so only they are declared. */
+  readonly onlyDependencies?: readonly string[];
 }
 
 type Chart = Omit<Release, 'layers'> & {
@@ -23,57 +27,110 @@ type Chart = Omit<Release, 'layers'> & {
   readonly isGuess?: boolean;
 };
 
-/** The name that `helm create` and nearly every chart give to a release's objects. */
-function fullnameOf(values: Field, { name: release, alias, chart }: Chart, length = 63): string {
+const MAX_DEPTH = 3;
+
+/** The name that `helm create` and nearly every chart give to a release's objects, unless it is overridden. */
+function basenameOf(values: Field, { name: release, alias, chart }: Chart): string {
   const name = textOf(values.get('nameOverride')) ?? alias ?? chart ?? '{{ .Chart.Name }}';
-  const whole = textOf(values.get('fullnameOverride')) ?? (release.includes(name) ? release : `${release}-${name}`);
-  return isKnown(whole) ? whole.slice(0, length).replace(/-$/, '') : whole;
+  return release.includes(name) ? release : `${release}-${name}`;
+}
+
+const shortened = (name: string, length = 63): string =>
+  isKnown(name) ? name.slice(0, length).replace(/-$/, '') : name;
+
+function valuesWithDefaults(given: Field, row: Row | undefined, { version, at }: Chart): Field {
+  const asked = coerce(version);
+  const earlier = row?.earlier?.filter(({ before }) => asked !== null && asked.compare(before) < 0) ?? [];
+  const layers = [...earlier.map(({ defaults }) => defaults), row?.defaults ?? {}];
+  return fieldOf(layers.reduce((node, defaults) => withDefaults(node, defaults, at.span), given.node));
+}
+
+/** A row's default sizes are those of one version, and another major version may have others. */
+function isOtherMajor(row: Row | undefined, { version }: Chart): boolean {
+  const asked = coerce(version);
+  const known = coerce(row?.version);
+  return asked !== null && known !== null && asked.major !== known.major;
+}
+
+function rowOf(
+  given: Field,
+  chart: Chart,
+  rows: readonly Row[],
+  output: Output,
+): { row?: Row; isGuess: boolean; isNamed: boolean } {
+  const named = rowForChart(rows, chart.chart ?? '', chart.repository);
+  const bySignature = rows.find(({ signature }) => signature?.some((path) => sitesAt(given, path).length > 0));
+  if (named) return { row: named, isGuess: chart.isGuess === true && named !== bySignature, isNamed: true };
+  return { row: bySignature, isGuess: bySignature !== undefined && !output.subject.isUninstalled, isNamed: false };
+}
+
+/** Helm hands `global` down to every dependency. */
+function valuesOfDependency(root: Field, key: string, at: Field): Field {
+  const own = root.get(key);
+  const global = merged(own.get('global').node, root.get('global').node);
+  return global ? fieldOf(compose(amended(own, { global: fieldOf(global) }), own.node ?? at.span)) : own;
+}
+
+function readDependencies(
+  root: Field,
+  dependencies: readonly Dependency[],
+  parent: Chart,
+  output: Output,
+  context: ChartContext,
+  depth: number,
+): void {
+  const { name, namespace, isGuess } = parent;
+  for (const { key, condition = '', ...dependency } of depth < MAX_DEPTH ? dependencies : []) {
+    const written = root.get(key);
+    const switches = condition.split(',').map((path) => sitesAt(root, path.trim())[0]?.boolean);
+    const chart = { ...dependency, name, namespace, isGuess, alias: key, at: written.node ? written : parent.at };
+    const isWanted = depth > 0 || context.onlyDependencies?.includes(key) !== false;
+    if (isWanted && switches.find((isOn) => isOn !== undefined) !== false)
+      readChart(valuesOfDependency(root, key, parent.at), chart, output, context, depth + 1);
+    output.covered.add(written.node);
+  }
 }
 
 function readChart(given: Field, chart: Chart, output: Output, context: ChartContext, depth = 0): void {
   const { rows, around } = context;
-  const local = chart.folder === undefined ? undefined : localChartAt(chart.folder, around);
-  const named = rowForChart(rows, chart.chart ?? '', chart.repository);
-  const bySignature = rows.find(({ signature }) => signature?.some((path) => sitesAt(given, path).length > 0));
-  const row = local?.row ?? named ?? bySignature;
-  const isGuess =
-    row !== undefined &&
-    !local &&
-    (row === named ? chart.isGuess === true && row !== bySignature : !output.subject.isUninstalled);
-  const node = withDefaults(merged(local?.values, given.node), row?.defaults ?? {}, chart.at.span);
-  const root = fieldOf(node);
+  const manifest = chart.folder === undefined ? undefined : chartManifestIn(around.files, chart.folder);
+  if (manifest) {
+    // A chart in the project may share its name with a public one, so no row of the table is about it.
+    const root = fieldOf(merged(valuesOf(around.valuesIn(`${manifest.folder}/values.yaml`)), given.node));
+    readDependencies(root, manifest.dependencies, { ...chart, isGuess: false }, output, context, depth);
+    if (depth > 0 || !context.onlyDependencies) readShapes(root, { output, isCertain: false });
+    return;
+  }
+
+  const { row, isGuess, isNamed } = rowOf(given, chart, rows, output);
+  const root = valuesWithDefaults(given, row, chart);
+  const fromRow = (patterns: Row['namespace']): string | undefined =>
+    asText(expand({ root, site: root, variables: {} }, patterns));
+  const basename = shortened(basenameOf(root, chart), row?.fullnameLength);
   const variables = {
     name: chart.name,
     release: chart.name,
-    namespace: chart.namespace ?? '{{ .Release.Namespace }}',
-    chart: textOf(root.get('nameOverride')) ?? chart.alias ?? local?.name ?? chart.chart,
-    fullname: fullnameOf(root, { ...chart, chart: local?.name ?? chart.chart }, row?.fullnameLength),
+    namespace: chart.namespace ?? UNKNOWN_NAMESPACE,
+    chart: textOf(root.get('nameOverride')) ?? chart.alias ?? chart.chart,
+    basename,
+    fullname: shortened(
+      fromRow(row?.fullname) ?? textOf(root.get('fullnameOverride')) ?? basename,
+      row?.fullnameLength,
+    ),
   };
-  const reader = chart.chart && row === named ? `the chart ${chart.chart}` : 'the chart';
-  const rowContext = { root, variables, output, reader, isGuess };
+  const reader = chart.chart && isNamed ? `the chart ${chart.chart}` : 'the chart';
+  const rowContext = { root, variables, output, reader, isGuess, hasOtherDefaults: isOtherMajor(row, chart) };
   // Other charts are built on the same library, but only app-template names its objects after the release alone.
   if (row?.reader === 'app-template' && !isGuess) return readAppTemplate(rowContext, chart.version);
-  if (row) applyRow(row, rowContext);
-  if (local) noteUnreadKeys(root, local, output);
+  if (row) output.inNamespace(fromRow(row.namespace), () => applyRow(row, rowContext));
 
-  const subcharts = [
-    ...Object.entries(row?.subcharts ?? {}).map(([key, name]) => ({ key, chart: name, repository: chart.repository })),
-    ...(local?.dependencies ?? []),
-  ];
-  for (const { key, ...subchart } of depth < 3 ? subcharts : []) {
-    const values = root.get(key);
-    const conditions = 'condition' in subchart ? (subchart.condition?.split(',') ?? []) : [`${key}.enabled`];
-    const isOn = conditions.map((path) => sitesAt(root, path.trim())[0]?.boolean).find((on) => on !== undefined);
-    const own = {
-      name: chart.name,
-      namespace: chart.namespace,
-      at: values.node ? values : chart.at,
-      alias: key,
-      isGuess,
-    };
-    if (isOn !== false) readChart(values, { ...own, ...subchart }, output, context, depth + 1);
-    output.covered.add(values.node);
-  }
+  const subcharts = Object.entries(row?.subcharts ?? {}).map(([key, name]) => ({
+    key,
+    chart: name,
+    repository: chart.repository,
+    condition: `${key}.enabled`,
+  }));
+  readDependencies(root, subcharts, { ...chart, isGuess }, output, { rows, around }, depth);
   readShapes(root, { output, isCertain: row?.repository !== undefined && !isGuess });
 }
 

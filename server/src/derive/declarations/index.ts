@@ -1,23 +1,29 @@
 // The objects that charts and operators create from values.
 import type { Chunk } from '../../model/chunk';
 import type { Field } from '../../model/field';
-import type { BuildName, KubeObject } from '../../model/objects';
+import type { KubeObject } from '../../model/objects';
 import { resourceIn } from '../../model/origins';
 import type { SourceFile } from '../../model/source-file';
-import { fileNameOf, folderOf } from '../../text/uris';
-import type { BuiltResource } from '../builds/build';
+import { cached } from '../../text/cached';
+import type { Build } from '../builds/build';
+import { APPLICATION_SET } from '../gitops/deployers';
 import { idOf } from '../kustomize/resources';
 import { isConfiguration, type ProjectFiles } from '../project-files';
 import { applyRow } from './apply-row';
-import { declareRelease } from './chart-values';
+import {
+  declaredBesideRendered,
+  declaredByInstaller,
+  declaredByValuesFile,
+  declaredForKustomize,
+} from './chart-objects';
 import { fieldOf, textOf } from './compose';
 import { Output, type Subject } from './output';
-import { INSTALLERS, kustomizationReleases } from './releases';
+import { INSTALLERS } from './releases';
 import { rowForKind, type Row } from './rows';
 import { readShapes } from './shapes';
 import { Surroundings } from './surroundings';
 import { rowsUnder } from './user-rows';
-import { isValuesFile, releaseOfValuesFile } from './values-files';
+import { isValuesFile } from './values-files';
 
 export interface DeclarationContext {
   /** What is read through it is noted, and the objects are derived again when that changes. */
@@ -34,16 +40,20 @@ const NOT_DECLARING =
 
 const isCustomGroup = (group: string): boolean => group.includes('.') && !group.endsWith('.k8s.io');
 
+const mayInstall = (group: string, kind: string): boolean =>
+  INSTALLERS.has(`${group}/${kind}`) || `${group}/${kind}` === APPLICATION_SET;
+
 const canDeclare = (group: string, kind: string, rows: readonly Row[]): boolean =>
   isCustomGroup(group) &&
-  (!NOT_DECLARING.test(group) || INSTALLERS.has(`${group}/${kind}`) || rowForKind(rows, group, kind) !== undefined);
+  (!NOT_DECLARING.test(group) || mayInstall(group, kind) || rowForKind(rows, group, kind) !== undefined);
 
 function declaredByResource(
   root: Field,
   where: Pick<Subject, 'chunk' | 'build' | 'partial'>,
   around: Surroundings,
 ): KubeObject[] {
-  const [group = '', kind = ''] = [root.get('apiVersion').string?.split('/')[0], root.get('kind').string];
+  const group = root.get('apiVersion').string?.split('/')[0] ?? '';
+  const kind = root.get('kind').string ?? '';
   const metadata = root.get('metadata');
   const rows = rowsUnder(around.files.configurationOf(around.uri));
   // In a dump, what the resource has made is there itself.
@@ -56,8 +66,8 @@ function declaredByResource(
     label: `${kind} ${textOf(metadata.get('name')) ?? generated ?? ''}`.trim(),
     isUninstalled: false,
   };
-  const releases = INSTALLERS.get(`${group}/${kind}`)?.(root, around);
-  if (releases) return releases.flatMap((release) => declareRelease(release, subject, { rows, around }).finish());
+  const ofCharts = declaredByInstaller(subject, { rows, around });
+  if (ofCharts) return ofCharts;
 
   const row = rowForKind(rows, group, kind);
   const namespace = textOf(metadata.get('namespace'));
@@ -67,53 +77,29 @@ function declaredByResource(
   return output.finish();
 }
 
-const kindsByChunk = new WeakMap<Chunk, { group: string; kinds: string[]; hasStorageWords: boolean } | undefined>();
+/** What the text of a chunk shows without parsing it. */
+const outlineOf = cached(({ text }: Chunk) => {
+  const group = CUSTOM_GROUP.exec(text)?.[1] ?? '';
+  const kinds = group ? Array.from(text.matchAll(/\bkind["']?:\s*["']?(\w+)/g), ([, kind = '']) => kind) : [];
+  return { group, kinds, hasStorageWords: group !== '' && STORAGE_WORDS.test(text) };
+});
 
-/** Says no without parsing. */
 function mayDeclare(chunk: Chunk, rows: readonly Row[]): boolean {
-  if (!kindsByChunk.has(chunk)) {
-    const group = CUSTOM_GROUP.exec(chunk.text)?.[1];
-    const kinds = group ? Array.from(chunk.text.matchAll(/\bkind["']?:\s*["']?(\w+)/g), ([, kind = '']) => kind) : [];
-    kindsByChunk.set(chunk, group ? { group, kinds, hasStorageWords: STORAGE_WORDS.test(chunk.text) } : undefined);
-  }
-  const { group = '', kinds = [], hasStorageWords = false } = kindsByChunk.get(chunk) ?? {};
+  const { group, kinds, hasStorageWords } = outlineOf(chunk);
   if (kinds.includes('CustomResourceDefinition')) return false;
-  return hasStorageWords || kinds.some((kind) => INSTALLERS.has(`${group}/${kind}`) || rowForKind(rows, group, kind));
-}
-
-function declaredByValuesFile(file: SourceFile, rows: readonly Row[], around: Surroundings): KubeObject[] {
-  const release = releaseOfValuesFile(file, rows, around);
-  const chunk = release?.at.node?.origin?.chunk as Chunk | undefined;
-  if (!release || !chunk) return [];
-  const label = decodeURIComponent(`${fileNameOf(folderOf(file.uri))}/${fileNameOf(file.uri)}`);
-  const subject = { root: release.at, label, chunk, build: undefined, partial: true, isUninstalled: true };
-  return declareRelease(release, subject, { rows, around }).finish();
+  return hasStorageWords || kinds.some((kind) => mayInstall(group, kind) || rowForKind(rows, group, kind));
 }
 
 /** For a file that no build includes. It is asked of every such file, so it must say no quickly. */
 export function declaredInFile(file: SourceFile, { files }: DeclarationContext): readonly KubeObject[] {
-  const { uri, text } = file;
+  const { uri } = file;
   if (isConfiguration(uri)) return [];
   const rows = rowsUnder(files.configurationOf(uri));
   const around = new Surroundings(files, uri);
-  const fromValues = isValuesFile(file) ? declaredByValuesFile(file, rows, around) : [];
+  const fromValues = isValuesFile(file) ? declaredByValuesFile(file, { rows, around }) : [];
   if (fromValues.length > 0) return fromValues;
-  if (/^kustomization/i.test(fileNameOf(uri)) && text.includes('helmCharts')) {
-    return file.allChunks.flatMap((chunk) => {
-      const root = fieldOf(chunk.broken ? undefined : resourceIn(chunk));
-      return kustomizationReleases(root, around).flatMap((release) => {
-        const subject = {
-          root,
-          label: `chart ${release.chart}`,
-          chunk,
-          build: undefined,
-          partial: false,
-          isUninstalled: false,
-        };
-        return declareRelease(release, subject, { rows, around }).finish();
-      });
-    });
-  }
+  const forKustomize = declaredForKustomize(file, { rows, around });
+  if (forKustomize) return forKustomize;
   if (!CUSTOM_GROUP.test(file.text)) return [];
   return file.allChunks
     .filter((chunk) => mayDeclare(chunk, rows))
@@ -124,17 +110,18 @@ export function declaredInFile(file: SourceFile, { files }: DeclarationContext):
 }
 
 export function declaredInBuild(
-  resources: readonly BuiltResource[],
-  build: BuildName,
+  { id, label, resources, releases }: Build,
   { files }: DeclarationContext,
 ): KubeObject[] {
+  const build = { id, label };
   // A build may hold thousands of Flux Kustomizations.
   const declaring = resources.filter(({ node, chunk }) => {
     const { group, kind } = idOf(node);
     return isCustomGroup(group) && canDeclare(group, kind, rowsUnder(files.configurationOf(chunk.uri)));
   });
   const roots = declaring.length > 0 ? resources.map(({ node }) => fieldOf(node)) : [];
-  return declaring.flatMap(({ node, chunk, partial }) =>
+  const declared = declaring.flatMap(({ node, chunk, partial }) =>
     declaredByResource(fieldOf(node), { chunk, build, partial }, new Surroundings(files, chunk.uri, roots)),
   );
+  return [...declared, ...releases.flatMap((release) => declaredBesideRendered(release, build, files))];
 }

@@ -93,7 +93,18 @@ export class Output {
   private readonly used = new Set<string | undefined>();
   private readonly workloads = new Map<string, Workload>();
 
-  constructor(readonly subject: Subject) {}
+  private namespace: string | undefined;
+
+  constructor(readonly subject: Subject) {
+    this.namespace = subject.namespace;
+  }
+
+  /** What `declare` adds goes into `namespace`, if a chart's values set one. */
+  inNamespace(namespace: string | undefined, declare: () => void): void {
+    this.namespace = namespace ?? this.subject.namespace;
+    declare();
+    this.namespace = this.subject.namespace;
+  }
 
   private declaration(
     site: Field,
@@ -115,7 +126,7 @@ export class Output {
   /** A name that cannot be known is a placeholder, the same in every revision. */
   metadata(name: Field | string | undefined, site: Field): DraftMap {
     const unknown = `{{ ${this.subject.name} ${site.path} }}`;
-    return { name: name ?? unknown, namespace: this.subject.namespace };
+    return { name: name ?? unknown, namespace: this.namespace };
   }
 
   private claimDraft(parts: ClaimParts, site: Field): { metadata: DraftMap; spec: Draft } {
@@ -135,7 +146,7 @@ export class Output {
   /** Made on first use. It is left out if it gets no volume and no claim template. */
   workload(kind: string, name: Field | string, site: Field, traits: Traits = {}): Workload {
     const key = `${kind} ${asText(name)}`;
-    const { namespace } = this.subject;
+    const { namespace } = this;
     const metadata = kind === STAND_IN_KIND ? { generateName: name, namespace } : { name, namespace };
     const workload = this.workloads.get(key) ?? { kind, site, metadata, volumes: [], templates: [], traits };
     this.workloads.set(key, workload);

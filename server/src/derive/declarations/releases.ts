@@ -1,33 +1,40 @@
 // The resources that install a chart, and the values that they give it.
+import { sha256 } from '@noble/hashes/sha2';
+import { bytesToHex } from '@noble/hashes/utils';
 import type { Field } from '../../model/field';
 import { concealedTree } from '../../model/secrets';
 import type { Node } from '../../syntax/nodes';
 import { folderOf, resolveUri } from '../../text/uris';
+import type { Release } from '../helm/built-release';
+import type { RemoteChart } from '../helm/exchange';
 import { documentsIn } from '../kustomize/embedded';
 import { compose, fieldOf, isKnown, merged, readAs, textOf, type Draft } from './compose';
 import type { Surroundings } from './surroundings';
 
-export interface Release {
-  /** Where the chart is named. */
-  readonly at: Field;
-  readonly chart: string | undefined;
-  /** Any text that names the chart's publisher. */
-  readonly repository: string;
-  readonly version?: string;
-  /** The folder of a chart that is in the project. */
-  readonly folder?: string;
-  readonly name: string;
-  readonly namespace: string | undefined;
-  /** The lowest first. Undefined stands for values that cannot be read. */
-  readonly layers: readonly (Node | undefined)[];
+export const UNKNOWN_RELEASE = '{{ .Release.Name }}';
+export const UNKNOWN_NAMESPACE = '{{ .Release.Namespace }}';
+
+const lastSegment = (path: string | undefined): string | undefined => path?.split('/').findLast(Boolean);
+
+function inline(values: Field): (Node | undefined)[] {
+  if (values.node?.type === 'map') return [values.node];
+  return values.present ? [undefined] : [];
 }
 
-export const UNKNOWN_RELEASE = '{{ .Release.Name }}';
+/** Undefined unless the files say all that is needed to pull the chart. Without a scheme, the address is a registry's. */
+function remoteChart(
+  repository: string | undefined,
+  name: string | undefined,
+  version: Field,
+): RemoteChart | undefined {
+  if (!repository || !name || version.isPlaceholder) return undefined;
+  const address = /^\w+:\/\//.test(repository) ? repository : `oci://${repository}`;
+  return { repository: address, name, version: version.quantityText ?? '' };
+}
 
-export const lastSegment = (path: string | undefined): string | undefined => path?.split('/').findLast(Boolean);
-
-const inline = (values: Field): (Node | undefined)[] =>
-  values.node?.type === 'map' ? [values.node] : values.present ? [undefined] : [];
+/** For an address that ends in the chart's name, such as `oci://ghcr.io/acme/charts/wiki`. */
+const remoteChartAt = (url: string | undefined, version: Field): RemoteChart | undefined =>
+  url?.startsWith('oci://') ? remoteChart(folderOf(url), lastSegment(url), version) : undefined;
 
 /** Values that are written in a string. */
 function embedded({ node, present }: Field): readonly (Node | undefined)[] {
@@ -35,10 +42,16 @@ function embedded({ node, present }: Field): readonly (Node | undefined)[] {
   return documentsIn(node)?.map((document) => (document.type === 'map' ? document : undefined)) ?? [undefined];
 }
 
+function typedAsHelmDoes(value: Field): Field {
+  const text = value.string ?? '';
+  if (/^(?:true|false)$/.test(text)) return readAs(value, text === 'true');
+  return /^(?:0|[1-9]\d*)$/.test(text) ? readAs(value, Number(text)) : value;
+}
+
 /** One value at a path in Helm's `--set` form. An index into a list cannot be followed. */
-function valueAt(path: string | undefined, value: Field): Node | undefined {
+function valueAt(path: string | undefined, value: Field, isText = false): Node | undefined {
   if (!path || !isKnown(path) || path.includes('[')) return undefined;
-  const typed = /^(?:true|false)$/.test(value.string ?? '') ? readAs(value, value.string === 'true') : value;
+  const typed = isText ? value : typedAsHelmDoes(value);
   const keys = path.split(/(?<!\\)\./).map((key) => key.replaceAll('\\.', '.'));
   return compose(
     keys.reduceRight<Draft>((inner, key) => ({ [key]: inner }), typed),
@@ -61,18 +74,20 @@ function valuesFrom(reference: Field, around: Surroundings): readonly (Node | un
   return [shown(valueAt(target, text))];
 }
 
-type ChartName = Pick<Release, 'at' | 'chart' | 'repository' | 'version' | 'folder'>;
+type ChartName = Pick<Release, 'at' | 'chart' | 'repository' | 'version' | 'folder' | 'remote'>;
 
 function chartOfFluxSpec(spec: Field, around: Surroundings): ChartName {
   const at = spec.get('chart');
   const source = spec.get('sourceRef');
   const kind = source.get('kind').string;
   const name = source.get('name').string;
+  const url = around.nearby(kind, name)?.at('spec.url').string;
   return {
     at,
     chart: lastSegment(at.string),
-    repository: `${name} ${around.nearby(kind, name)?.at('spec.url').string ?? ''}`,
+    repository: `${name} ${url ?? ''}`,
     version: spec.get('version').quantityText,
+    remote: kind === 'HelmRepository' ? remoteChart(url, at.string, spec.get('version')) : undefined,
     folder: kind === 'HelmRepository' ? undefined : around.chartFolder(at.string),
   };
 }
@@ -83,36 +98,54 @@ function chartOfFluxReference(reference: Field, around: Surroundings): ChartName
   const spec = around.anywhere(kind, at.string)?.get('spec');
   if (spec && kind === 'HelmChart') return { ...chartOfFluxSpec(spec, around), at };
   const url = spec?.get('url').string;
-  const version = spec?.at('ref.semver').quantityText ?? spec?.at('ref.tag').quantityText;
+  const version = spec && (spec.at('ref.semver').present ? spec.at('ref.semver') : spec.at('ref.tag'));
+  // A digest alone names no version, and the newest would be a guess.
+  const isPinnedBlindly = spec?.at('ref.digest').present && !version?.present;
+  const remote = version && !isPinnedBlindly ? remoteChartAt(url, version) : undefined;
   // A repository that is not in the files is usually named after its chart.
-  return { at, chart: lastSegment(url) ?? at.string, repository: url ?? '', version };
+  return { at, chart: lastSegment(url) ?? at.string, repository: url ?? '', version: version?.quantityText, remote };
 }
+
+const MAX_RELEASE_NAME = 53;
+
+/** Flux cuts a name that is too long for Helm, and adds a hash of the whole. */
+const shortenedByFlux = (name: string): string =>
+  name.length > MAX_RELEASE_NAME && isKnown(name)
+    ? `${name.slice(0, 40)}-${bytesToHex(sha256(name)).slice(0, 12)}`
+    : name;
 
 function fluxRelease(root: Field, around: Surroundings): Release[] {
   const spec = root.get('spec');
-  const [name = UNKNOWN_RELEASE, target] = [textOf(root.at('metadata.name')), textOf(spec.get('targetNamespace'))];
+  const name = textOf(root.at('metadata.name')) ?? UNKNOWN_RELEASE;
+  const target = textOf(spec.get('targetNamespace'));
   const chart = spec.get('chartRef').present
     ? chartOfFluxReference(spec.get('chartRef'), around)
     : chartOfFluxSpec(spec.at('chart.spec'), around);
   const references = spec.get('valuesFrom').items;
-  const read = (hasTarget: boolean): (Node | undefined)[] =>
-    references
-      .filter((item) => item.get('targetPath').present === hasTarget)
-      .flatMap((item) => valuesFrom(item, around));
+  const referred = references.flatMap((item) => valuesFrom(item, around));
+  // A value with a target path outranks the inline values, unless a later reference replaces it.
+  const lastFile = references.findLastIndex((item) => !item.get('targetPath').present);
+  const targeted = references.flatMap((item, index) => {
+    if (!item.get('targetPath').present) return [];
+    const later = references.slice(index + 1, lastFile + 1).flatMap((other) => valuesFrom(other, around));
+    const path = item.get('targetPath').string ?? '';
+    return later.some((layer) => fieldOf(layer).at(path).present) ? [] : valuesFrom(item, around);
+  });
   const files = spec.at('chart.spec.valuesFiles').items.flatMap(({ string }) => around.valuesFromTop(string));
   return [
     {
       ...chart,
-      name: textOf(spec.get('releaseName')) ?? (target ? `${target}-${name}` : name),
+      name: textOf(spec.get('releaseName')) ?? shortenedByFlux(target ? `${target}-${name}` : name),
       namespace: target ?? textOf(root.at('metadata.namespace')),
-      layers: [...files, ...read(false), ...inline(spec.get('values')), ...read(true)],
+      layers: [...files, ...referred, ...inline(spec.get('values')), ...targeted],
     },
   ];
 }
 
-function argoReleases(application: Field, around: Surroundings): Release[] {
+export function argoReleases(application: Field, around: Surroundings): Release[] {
   const spec = application.get('spec');
-  return [spec.get('source'), ...spec.get('sources').items].flatMap((source) => {
+  const sources = spec.get('sources').empty ? [spec.get('source')] : spec.get('sources').items;
+  return sources.flatMap((source) => {
     const helm = source.get('helm');
     const chart = source.get('chart');
     const url = source.get('repoURL');
@@ -121,7 +154,9 @@ function argoReleases(application: Field, around: Surroundings): Release[] {
     const file = (path: string | undefined): readonly (Node | undefined)[] => {
       const fromTop = /^(?:\$[\w-]+)?\/(.*)/.exec(path ?? '')?.[1];
       if (fromTop !== undefined) return around.valuesFromTop(fromTop);
-      return folder && path ? around.valuesIn(resolveUri(folder, path)) : [undefined];
+      if (!folder || !path || !isKnown(path)) return [undefined];
+      const uri = resolveUri(folder, path);
+      return helm.get('ignoreMissingValueFiles').boolean && !around.files.get(uri) ? [] : around.valuesIn(uri);
     };
     const object = helm.get('valuesObject');
     const at = [chart, source.get('path'), url].find(({ string }) => string && string !== '.') ?? source;
@@ -130,13 +165,16 @@ function argoReleases(application: Field, around: Surroundings): Release[] {
       chart: lastSegment(at.string),
       repository: url.string ?? '',
       version: chart.present ? source.get('targetRevision').quantityText : undefined,
+      remote: remoteChart(url.string, chart.string, source.get('targetRevision')),
       folder,
       name: textOf(helm.get('releaseName')) ?? textOf(application.at('metadata.name')) ?? UNKNOWN_RELEASE,
       namespace: textOf(spec.at('destination.namespace')),
       layers: [
         ...helm.get('valueFiles').items.flatMap((item) => file(textOf(item))),
         ...(object.present ? inline(object) : embedded(helm.get('values'))),
-        ...helm.get('parameters').items.map((item) => valueAt(textOf(item.get('name')), item.get('value'))),
+        ...helm
+          .get('parameters')
+          .items.map((item) => valueAt(textOf(item.get('name')), item.get('value'), item.get('forceString').boolean)),
       ],
     };
   });
@@ -151,6 +189,9 @@ function rancherRelease(root: Field): Release[] {
       chart: lastSegment(spec.get('chart').string),
       repository: spec.get('repo').string ?? spec.get('chart').string ?? '',
       version: spec.get('version').quantityText,
+      remote:
+        remoteChartAt(spec.get('chart').string, spec.get('version')) ??
+        remoteChart(spec.get('repo').string, spec.get('chart').string, spec.get('version')),
       name: textOf(root.at('metadata.name')) ?? UNKNOWN_RELEASE,
       namespace: textOf(spec.get('targetNamespace')) ?? textOf(root.at('metadata.namespace')),
       layers: [
@@ -162,38 +203,67 @@ function rancherRelease(root: Field): Release[] {
   ];
 }
 
-export function kustomizationReleases(root: Field, around: Surroundings): Release[] {
+/** kustomize has Helm make a name up, which for `helm template` is always this one. */
+const GENERATED_NAME = 'release-name';
+
+/** The keys of `helmCharts`, each with its name under the older `helmChartInflationGenerator`. */
+const OLDER_KEYS: Readonly<Record<string, string>> = {
+  name: 'chartName',
+  version: 'chartVersion',
+  repo: 'chartRepoUrl',
+  namespace: 'releaseNamespace',
+  valuesFile: 'values',
+  valuesInline: 'valuesLocal',
+};
+
+function inflatedRelease(item: Field, kustomization: Field, around: Surroundings): Release {
+  const setting = (key: string): Field => (item.get(key).present ? item.get(key) : item.get(OLDER_KEYS[key] ?? key));
   const folder = folderOf(around.uri);
   const file = ({ string }: Field): readonly (Node | undefined)[] =>
     string ? around.valuesIn(resolveUri(folder, string)) : [];
-  return root.get('helmCharts').items.map((item) => {
-    const at = item.get('name');
-    const home = resolveUri(folder, `${root.at('helmGlobals.chartHome').string ?? 'charts'}/${at.string}`);
-    const written = file(item.get('valuesFile'));
-    const given = inline(item.get('valuesInline'));
-    const merge = item.get('valuesMerge').string;
-    const own = merge === 'merge' ? [...given, ...written] : merge === 'replace' ? given : [...written, ...given];
-    return {
-      at,
-      chart: at.string,
-      repository: item.get('repo').string ?? '',
-      version: item.get('version').quantityText,
-      folder: item.get('repo').present ? undefined : home,
-      name: textOf(item.get('releaseName')) ?? UNKNOWN_RELEASE,
-      namespace: textOf(root.get('namespace')) ?? textOf(item.get('namespace')),
-      layers: [...own, ...item.get('additionalValuesFiles').items.flatMap(file)],
-    };
-  });
+  const at = setting('name');
+  const version = setting('version');
+  const repository = setting('repo').string;
+  const home = item.get('chartHome').string ?? kustomization.at('helmGlobals.chartHome').string ?? 'charts';
+  // kustomize pulls a chart into this folder, unless it is there already.
+  const path = repository && version.quantityText ? `${at.string}-${version.quantityText}/${at.string}` : at.string;
+  const local = resolveUri(folder, `${home}/${path}`);
+  const written = file(setting('valuesFile'));
+  const given = inline(setting('valuesInline'));
+  const byMerge: Record<string, Release['layers']> = { merge: [...given, ...written], replace: given };
+  const own = byMerge[item.get('valuesMerge').string ?? ''] ?? [...written, ...given];
+  return {
+    at,
+    chart: at.string,
+    repository: repository ?? '',
+    version: version.quantityText,
+    folder: around.files.get(`${local}/Chart.yaml`) && local,
+    remote: remoteChart(repository, at.string, version),
+    name: textOf(item.get('releaseName')) ?? (item.get('nameTemplate').present ? UNKNOWN_RELEASE : GENERATED_NAME),
+    namespace: textOf(kustomization.get('namespace')) ?? textOf(setting('namespace')),
+    layers: [...own, ...item.get('additionalValuesFiles').items.flatMap(file)],
+  };
 }
 
-type Installer = (root: Field, around: Surroundings) => Release[];
+export const kustomizationReleases = (root: Field, around: Surroundings): Release[] =>
+  [...root.get('helmCharts').items, ...root.get('helmChartInflationGenerator').items].map((item) =>
+    inflatedRelease(item, root, around),
+  );
 
-/** By group and kind. */
-export const INSTALLERS: ReadonlyMap<string, Installer> = new Map<string, Installer>([
+export const generatorRelease = (root: Field, around: Surroundings): Release =>
+  inflatedRelease(root, fieldOf(undefined), around);
+
+type ReleaseReader = (root: Field, around: Surroundings) => Release[];
+
+/** By group and kind. An ApplicationSet installs through the Applications that it generates. */
+export const INSTALLERS: ReadonlyMap<string, ReleaseReader> = new Map<string, ReleaseReader>([
   ['helm.toolkit.fluxcd.io/HelmRelease', fluxRelease],
   ['argoproj.io/Application', argoReleases],
-  ['argoproj.io/ApplicationSet', (root, around) => argoReleases(root.at('spec.template'), around)],
   ['helm.cattle.io/HelmChart', rancherRelease],
 ]);
+
+/** Undefined for a resource that installs no charts. */
+export const releasesOf = (root: Field, around: Surroundings): Release[] | undefined =>
+  INSTALLERS.get(`${root.get('apiVersion').string?.split('/')[0]}/${root.get('kind').string}`)?.(root, around);
 
 export const valuesOf = (layers: Release['layers']): Node | undefined => layers.reduce(merged, undefined);

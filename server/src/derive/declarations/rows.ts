@@ -72,8 +72,9 @@ export interface ClaimRow extends SiteRow, ClaimPaths {
   readonly temporary?: boolean;
   readonly partial?: boolean;
   readonly fragment?: boolean;
-  /** It comes from a chart's templates, which also tell exactly what keys are read. */
-  readonly isLearnt?: boolean;
+  /** The policy of its StatefulSet, as patterns. */
+  readonly whenDeleted?: OneOrMore;
+  readonly whenScaled?: OneOrMore;
 }
 
 export interface SnapshotRow extends SiteRow {
@@ -111,6 +112,13 @@ export interface Row {
   /** Names code that reads the values, for a chart whose names no pattern can give. */
   readonly reader?: 'app-template';
   readonly defaults?: DraftMap;
+  /** The version of the chart that `defaults` are those of. */
+  readonly version?: string;
+  /** The defaults that were different before some version, the earliest first. */
+  readonly earlier?: readonly { readonly before: string; readonly defaults: DraftMap }[];
+  /** Patterns that take the place of `{$fullname}` and of the release's namespace, where their parts are set. */
+  readonly fullname?: OneOrMore;
+  readonly namespace?: OneOrMore;
   readonly fullnameLength?: number;
   readonly subcharts?: Readonly<Record<string, string>>;
   readonly claims?: readonly ClaimRow[];

@@ -15,6 +15,11 @@ const CLAIM_TYPE = /pvc|persistent|claim|sts|statefulset|dynamic|deployment|^fil
 const OTHER_SUBJECT =
   /^(?:status|s3\w*|gcs|oss|buckets?|objectStor\w+|lifecycle\w*|transitions?|forProvider|initProvider|patch\w*|\w*Schema|properties|env|labels|annotations|rules|validate|mutate|match)$/i;
 
+const TEMPORARY_WORDS = ['ephemeral', 'scratch', 'work', 'workspace', 'workspaces', 'cache'];
+
+/** Splits `spec.workVolume` and `file_storage_size` alike. */
+const wordsOf = (path: string): string[] => path.split(/[^A-Za-z]+|(?=[A-Z])/).map((word) => word.toLowerCase());
+
 const scalarAmong = (map: Field, keys: readonly string[]): Field | undefined =>
   keys.map((key) => map.get(key)).find(({ node, boolean }) => node?.type === 'scalar' && boolean === undefined);
 
@@ -26,6 +31,10 @@ function isClaimSpec(map: Field): boolean {
   return isInTemplate && (map.get('accessModes').present || map.get('storageClassName').present);
 }
 
+/** A request for one byte of a block device is the usual way to take a local disk whole. */
+const takesAnyDevice = (spec: Field): boolean =>
+  spec.get('volumeMode').string === 'Block' && spec.at('resources.requests.storage').quantityText === '1';
+
 /** Without the keys that the chart or operator may take for itself. */
 function specParts(spec: Field, isChart: boolean): ClaimParts {
   const known = spec.entries.filter(({ name }) => SPEC_KEYS.includes(name) && name !== 'resources');
@@ -36,7 +45,7 @@ function specParts(spec: Field, isChart: boolean): ClaimParts {
   const size = spec.at('resources.requests.storage');
   const storageClass = scalarAmong(spec, ['storageClassName', 'storageClass']);
   return {
-    size: size.node && size.string !== '' ? size : undefined,
+    size: size.node && size.string !== '' && !takesAnyDevice(spec) ? size : undefined,
     more: {
       ...more,
       accessModes: modesOf(spec),
@@ -54,10 +63,10 @@ function modesOf(map: Field): Draft {
   return modes.boolean !== undefined || /[,[]/.test(modes.string ?? '') ? undefined : [modes];
 }
 
-/** A chart may add the unit to a bare number, or have words such as `small`. */
+/** A chart may add the unit to a bare number, or have words such as `small` or `1x.medium`. */
 function sizeOf(map: Field): Field | undefined {
   const isSize = ({ string, isPlaceholder }: Field): boolean =>
-    isPlaceholder || /^[-\d.]+ ?[A-Za-z]/.test(string ?? '');
+    isPlaceholder || /^[-\d.]+ ?[KMGTPEB][A-Za-z]*$/i.test(string ?? '');
   return SIZE_KEYS.map((key) => map.get(key)).find(isSize);
 }
 
@@ -84,8 +93,10 @@ function readPersistence(map: Field, { output, isCertain }: Options): void {
     output.use(claimName);
   if (isMadeElsewhere) return;
 
-  const written = scalarAmong(map, ['storageClass', 'storageClassName']);
   const size = sizeOf(map);
+  // A key as plain as `class` means a StorageClass only beside a size, in a block about storage.
+  const isAboutStorage = size !== undefined && /storage|persist|volume/i.test(map.path);
+  const written = scalarAmong(map, ['storageClass', 'storageClassName', ...(isAboutStorage ? ['class'] : [])]);
   // Outside a block about persistence, an upper-case class is an object store's, and a mode may be anything's.
   const storageClass = isNamedSo || !/^[A-Z_]+$/.test(written?.string ?? '') ? written : undefined;
   const hasClass = storageClass?.empty === false;
@@ -94,9 +105,21 @@ function readPersistence(map: Field, { output, isCertain }: Options): void {
     ? size !== undefined || hasClass || accessModes !== undefined
     : size !== undefined && (storageClass !== undefined || accessModes !== undefined);
   if (!isClaim && !hasClass && !(isNamedSo && storageClass)) return;
-  const parts = { storageClass: classAsChartsRead(storageClass), ...(isClaim && { size, accessModes }) };
+  const annotations = isNamedSo && !map.get('annotations').empty ? map.get('annotations') : undefined;
+  const parts = { annotations, storageClass: classAsChartsRead(storageClass), ...(isClaim && { size, accessModes }) };
   const isGuess = !(isCertain && isNamedSo);
   output.claim(parts, map, { isGuess, partial: true, isFragment: !isClaim || !(isChart || isNamedSo) });
+}
+
+/** Operators that are written with Ansible have flat keys, such as `file_storage_size` and `file_storage_access_mode`. */
+function readFlatKeys(map: Field, output: Output): void {
+  for (const size of map.entries) {
+    const prefix = /^(\w+_storage)_size$/.exec(size.name)?.[1];
+    if (prefix === undefined || !size.string) continue;
+    const storageClass = scalarAmong(map, [`${prefix}_storage_class`, `${prefix}_class`]);
+    const mode = scalarAmong(map, [`${prefix}_access_mode`]);
+    output.claim({ size, storageClass, accessModes: mode && [mode] }, size, { isGuess: true, partial: true });
+  }
 }
 
 function readSnapshotClass(map: Field, output: Output): void {
@@ -132,10 +155,11 @@ export function readShapes(field: Field, options: Options): void {
       const existing = scalarAmong(field, CLAIM_NAME_KEYS);
       if (existing && !existing.empty) return output.use(existing);
       const site = field.name === 'spec' && field.parent?.parent ? field.parent : field;
-      const isTemporary = /ephemeral|scratch|work|cache/i.test(field.path);
+      const isTemporary = wordsOf(field.path).some((word) => TEMPORARY_WORDS.includes(word));
       return output.claim(specParts(field, isChart), site, { isGuess: true, isTemporary });
     }
     readPersistence(field, options);
+    readFlatKeys(field, output);
     readSnapshotClass(field, output);
   }
   for (const child of field.children) if (child.node?.type !== 'scalar') readShapes(child, options);

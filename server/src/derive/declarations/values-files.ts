@@ -1,8 +1,9 @@
 // A file of Helm values, read on its own.
 import type { SourceFile } from '../../model/source-file';
 import { fileNameOf, folderOf } from '../../text/uris';
+import type { Release } from '../helm/built-release';
 import { fieldOf } from './compose';
-import { UNKNOWN_RELEASE, type Release } from './releases';
+import { UNKNOWN_RELEASE } from './releases';
 import { rowForChart, type Row } from './rows';
 import type { Surroundings } from './surroundings';
 
@@ -13,11 +14,20 @@ const TAKES_VALUES = /valuesFrom|valuesFile|valueFiles|ValuesFiles/;
 const PERSISTENCE_BLOCK = /^ *(?:persistence|persistentVolume|volumeClaimTemplate):[ \t\r]*$/m;
 const MANIFEST = /^(?:- +)?["']?(?:apiVersion|kind)["']?:/m;
 
+export const hasValuesName = (uri: string): boolean =>
+  /\.ya?ml$/.test(uri) && (VALUES_NAME.test(fileNameOf(uri)) || VALUES_FOLDER.test(fileNameOf(folderOf(uri))));
+
+/** The `wiki` of `wiki.values.yaml` or `values-wiki.yaml`. */
+export const chartNameIn = (uri: string): string =>
+  fileNameOf(uri)
+    .replace(/\.ya?ml$/, '')
+    .replace(/[-_.]?values[-_.]?/i, '');
+
 /** By its name, or else by a block about persistence outside any manifest. */
 export function isValuesFile(file: SourceFile): boolean {
   const { uri } = file;
   if (!/\.ya?ml$/.test(uri)) return false;
-  if (VALUES_NAME.test(fileNameOf(uri)) || VALUES_FOLDER.test(fileNameOf(folderOf(uri)))) return true;
+  if (hasValuesName(uri)) return true;
   return !MANIFEST.test(file.text) && PERSISTENCE_BLOCK.test(file.text) && !uri.includes('/templates/');
 }
 
@@ -43,9 +53,6 @@ export function releaseOfValuesFile(
   const above = folderOf(folderOf(uri));
   const isInSubfolder = VALUES_FOLDER.test(fileNameOf(own));
   const folder = [own, ...(isInSubfolder ? [above] : [])].find((one) => around.files.get(`${one}/Chart.yaml`));
-  const stem = fileNameOf(uri)
-    .replace(/[-_.]?values[-_.]?|\.ya?ml$/gi, '')
-    .replace(/ya?ml$/, '');
-  const chart = [stem, fileNameOf(own)].find((name) => rowForChart(rows, name, ''));
+  const chart = [chartNameIn(uri), fileNameOf(own)].find((name) => rowForChart(rows, name, ''));
   return { at, chart, repository: '', folder, name: UNKNOWN_RELEASE, namespace: undefined, layers, isGuess: !folder };
 }

@@ -49,8 +49,10 @@ export function sourcesOf({ tool, resource: { node } }: Deployer): readonly Node
   return several.length > 0 || !one ? several : [one];
 }
 
-export const titleOf = ({ tool, name }: Deployer): string =>
-  `${tool === 'flux' ? 'Flux Kustomization' : 'Argo CD Application'} ${name}`;
+export function titleOf({ tool, name, resource }: Deployer): string {
+  const kinds = { flux: 'Flux Kustomization', argo: 'Argo CD Application', helm: idOf(resource.node).kind };
+  return `${kinds[tool]} ${name}`;
+}
 
 export const emptyKustomization = (folder: string, at: Node, chunk: Chunk): Kustomization => ({
   folder,

@@ -143,7 +143,7 @@ export class Sources {
       if (!found) return [];
       const repository = this.repositoryNamedBy(source);
       const own = this.own.get(`${deployer.tool} ${found.root}`);
-      const isAnother = own !== undefined && repository !== own && !/^\?|[${]/.test(repository);
+      const isAnother = own !== undefined && !own.includes('{') && repository !== own && !/^\?|[${]/.test(repository);
       return isAnother ? [] : { ...found, source };
     });
   }

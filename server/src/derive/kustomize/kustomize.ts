@@ -4,6 +4,7 @@ import type { Chunk } from '../../model/chunk';
 import type { SourceFile } from '../../model/source-file';
 import type { Node, ScalarNode, Span } from '../../syntax/nodes';
 import { quoted } from '../../text/wording';
+import { chartsForKustomize } from '../helm/installers';
 import { checkReplacedTemplates, withoutDuplicates } from './build-checks';
 import { documentsIn, documentsOf } from './embedded';
 import { BUILT_IN, configurationWith, type Configuration } from './configuration';
@@ -196,8 +197,8 @@ class Builder {
       resources = applyGenerator(run, folder, resources, { kind: 'ConfigMap', item, options, chunk });
     for (const item of itemsAt(node, 'secretGenerator'))
       resources = applyGenerator(run, folder, resources, { kind: 'Secret', item, options, chunk });
-    for (const chart of [...itemsAt(node, 'helmCharts'), ...itemsAt(node, 'helmChartInflationGenerator')])
-      noteIncomplete(run, chart, `the chart ${quoted(textAt(chart, 'name') || textAt(chart, 'chartName'))}`);
+    if (nodeAt(node, 'helmCharts') ?? nodeAt(node, 'helmChartInflationGenerator'))
+      resources = [...resources, ...chartsForKustomize(run, kustomization)];
     for (const listed of scalarsAt(node, 'generators')) {
       const plugins = this.plugins(kustomization, listed);
       if (!plugins) noteIncomplete(run, listed, `the generator ${quoted(listed.source)}`);

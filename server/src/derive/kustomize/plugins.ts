@@ -1,5 +1,6 @@
 // The files listed under `transformers` and `generators`. Those that configure a built-in plugin are followed.
 import type { Node, Span } from '../../syntax/nodes';
+import { chartForGenerator } from '../helm/installers';
 import { fieldSpecsAt } from './field-specs';
 import { applyGenerator } from './generators';
 import { withImage } from './images';
@@ -98,6 +99,7 @@ export function applyGeneratorPlugin(
   const kind = builtInKind(node).replace(/Generator$/, '');
   if (kind === 'ConfigMap' || kind === 'Secret')
     return applyGenerator(run, folder, resources, { kind, item: node, options: undefined, chunk });
+  if (kind === 'HelmChartInflation') return [...resources, ...chartForGenerator(run, folder, { node, chunk })];
   noteIncomplete(run, node, `the generator ${nameOf({ node })}`);
   return resources;
 }

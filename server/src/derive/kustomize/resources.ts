@@ -121,7 +121,7 @@ export function withoutLists(node: Node): MapNode[] {
 // They are often most of a project's text, and no other resource depends on them in a build.
 const DEFINITION = /^kind: +CustomResourceDefinition *\r?$/m;
 
-export const isDefinition = ({ text }: Chunk): boolean => DEFINITION.test(text);
+export const isDefinition = ({ text }: Pick<Chunk, 'text'>): boolean => DEFINITION.test(text);
 
 /** As kubectl reads them. */
 export const checkedChunksOf = (file: SourceFile): Chunk[] => file.allChunks.filter((chunk) => !isDefinition(chunk));

@@ -3,6 +3,7 @@ import type { SourceFile } from '../../model/source-file';
 import type { Span } from '../../syntax/nodes';
 import { quoted } from '../../text/wording';
 import type { BuildProblem } from '../builds/build';
+import type { BuiltRelease } from '../helm/built-release';
 import type { ProjectFiles } from '../project-files';
 import { idOf, type Resource } from './resources';
 
@@ -23,6 +24,9 @@ export class RunLog {
   /** The folders and files that it takes resources from, each with whether a component does. */
   readonly sources = new Map<string, boolean>();
   readonly patchFiles = new Set<string>();
+  readonly releases: BuiltRelease[] = [];
+  /** The templates and values files that Helm's output stands for. */
+  readonly renderedFiles = new Set<string>();
   readonly problems: BuildProblem[] = [];
   /** Patches and variables that had no effect here. They are reported unless another build uses them. */
   readonly unused: BuildProblem[] = [];
@@ -52,6 +56,17 @@ export function listBelow({ files, log }: Run, folder: string): readonly string[
   log.listings.add(folder);
   return files.list(folder, true);
 }
+
+/** The run's files, for code that knows nothing of runs. What is read through them is noted. */
+export const recordedFiles = (run: Run): ProjectFiles => ({
+  roots: run.files.roots,
+  get: (uri) => read(run, uri),
+  list(folder, deep) {
+    run.log.listings.add(folder);
+    return run.files.list(folder, deep);
+  },
+  configurationOf: (uri) => run.files.configurationOf(uri),
+});
 
 export function noteUnfollowed({ log }: Run, at: Span, what: string): void {
   log.unfollowed.push({ at, what });

@@ -1,0 +1,67 @@
+// Finds the resources that a HelmRelease names: the source of its chart, and the holders of its values.
+import type { Node } from '../../syntax/nodes';
+import { addTo } from '../../text/lists';
+import { foldersAbove, isInside } from '../../text/uris';
+import type { BuiltResource } from '../builds/build';
+import { idOf } from '../kustomize/resources';
+import { itemsAt, nodeAt, textAt } from '../kustomize/trees';
+
+/** A resource, and where it is applied. */
+export interface Held {
+  readonly resource: BuiltResource;
+  /** The id of the build that holds it, if any does. */
+  readonly parent: string | undefined;
+  readonly cluster: string;
+}
+
+const SOURCE_KINDS = ['HelmRepository', 'OCIRepository', 'HelmChart'];
+
+export const isChartSource = ({ node }: BuiltResource): boolean =>
+  SOURCE_KINDS.includes(idOf(node).kind) && idOf(node).group === 'source.toolkit.fluxcd.io';
+
+const namespaceOf = ({ resource }: Held): string => textAt(resource.node, 'metadata', 'namespace');
+
+export class References {
+  /** By kind and name, and again by build. */
+  private readonly held = new Map<string, Held[]>();
+
+  /** `written` gives the resources of a kind and name as the files have them, for when no build has one. */
+  constructor(private readonly written: (kind: string, name: string) => readonly BuiltResource[]) {}
+
+  add(held: Held): void {
+    const { kind, name } = idOf(held.resource.node);
+    addTo(this.held, `${kind} ${name}`, held);
+    addTo(this.held, `${kind} ${name} ${held.parent}`, held);
+  }
+
+  private find(user: Held, reference: Node | undefined): BuiltResource | undefined {
+    const kind = textAt(reference, 'kind');
+    const name = textAt(reference, 'name');
+    const namespace = textAt(reference, 'namespace') || namespaceOf(user);
+    const fits = (held: Held): boolean => namespace === '' || ['', namespace].includes(namespaceOf(held));
+    const inBuild = this.held.get(`${kind} ${name} ${user.parent}`)?.find(fits);
+    if (inBuild) return inBuild.resource;
+    const built = this.held.get(`${kind} ${name}`) ?? [];
+    const written = this.written(kind, name).map((resource) => ({ resource, parent: undefined, cluster: '' }));
+    const candidates = [
+      built.filter((held) => held.cluster === user.cluster && fits(held)),
+      written.filter(fits),
+      // Values from another cluster would be wrong, whereas a repository's name means the same nearly everywhere.
+      SOURCE_KINDS.includes(kind) ? written : [],
+    ].find((some) => some.length > 0);
+    const { uri } = user.resource.chunk;
+    for (const place of [uri, ...foldersAbove(uri)]) {
+      const nearest = candidates?.find(({ resource }) => isInside(place, resource.chunk.uri));
+      if (nearest) return nearest.resource;
+    }
+    return candidates?.[0]?.resource;
+  }
+
+  of(release: Held): BuiltResource[] {
+    const spec = nodeAt(release.resource.node, 'spec');
+    const source = this.find(release, nodeAt(spec, 'chartRef') ?? nodeAt(spec, 'chart', 'spec', 'sourceRef'));
+    const ofChart = source && nodeAt(source.node, 'spec', 'sourceRef');
+    const holders = itemsAt(spec, 'valuesFrom').map((reference) => this.find(release, reference));
+    return [source, ofChart && this.find(release, ofChart), ...holders].filter((found) => found !== undefined);
+  }
+}

@@ -1,0 +1,169 @@
+// One release as a step of a build: asks for its chart to be rendered, and turns Helm's answer into resources.
+import { KIND_INFO } from '../../catalog/kinds';
+import type { Field } from '../../model/field';
+import { toJson, type MapNode, type Node } from '../../syntax/nodes';
+import { parse } from '../../syntax/parse';
+import { placeholderIn } from '../../syntax/templates';
+import { cached } from '../../text/cached';
+import { compose, fieldOf, merged, type Draft } from '../declarations/compose';
+import type { IgnoredKey } from '../declarations/declaration';
+import { UNKNOWN_NAMESPACE, valuesOf } from '../declarations/releases';
+import { Surroundings } from '../declarations/surroundings';
+import { isValuesFile } from '../declarations/values-files';
+import { isDefinition, withNode, withoutLists, type Resource } from '../kustomize/resources';
+import { noteIncomplete, noteUnfollowed, recordedFiles, type Run } from '../kustomize/run';
+import { withNamespace } from '../kustomize/transformers';
+import { newString, nodeAt, textAt, withoutKey, withValue } from '../kustomize/trees';
+import type { ProjectFiles } from '../project-files';
+import { answerFor, type Installer, type Release } from './built-release';
+import type { ChartFolder, RenderAnswer, Rendered, RenderedDocument, RenderRequest } from './exchange';
+import { failureProblem } from './failure';
+import { fieldAt, placeDocument } from './placing';
+import { placeOfKind, templateFile } from './templates';
+import { Unknowns } from './unknowns';
+
+const parsedDocument = cached(({ text }: RenderedDocument) => parse(text));
+
+function requestOf(release: Release, unknowns: Unknowns): RenderRequest | undefined {
+  const chart = release.folder === undefined ? release.remote : { folder: release.folder };
+  const values = valuesOf(release.layers);
+  const json = JSON.stringify(values ? toJson(unknowns.hideIn(values)) : {});
+  const name = unknowns.hide(release.name);
+  return chart && { chart, name, namespace: unknowns.hide(release.namespace ?? UNKNOWN_NAMESPACE), values: json };
+}
+
+/** A parent chart's values override those of its dependencies, and the release's override all. */
+function effectiveValues(release: Release, folders: readonly ChartFolder[], files: ProjectFiles): Field {
+  const defaults = folders.toReversed().map(({ uri, values: keys }) => {
+    const own = valuesOf(new Surroundings(files, uri).valuesIn(`${uri}/values.yaml`));
+    return (
+      own &&
+      compose(
+        keys.reduceRight<Draft>((inner, key) => ({ [key]: inner }), fieldOf(own)),
+        own,
+      )
+    );
+  });
+  return fieldOf([...defaults, ...release.layers].reduce(merged, undefined));
+}
+
+function ignoredKeysOf({ unread }: Rendered, values: Field, { chart }: Release): IgnoredKey[] {
+  const reader = chart ? `the chart ${chart}` : 'the chart';
+  return unread.flatMap(({ value, meant }) => {
+    const at = fieldAt(values, value);
+    if (!at.entry) return [];
+    if (!meant) return { at, reader };
+    const isBeside = meant.slice(0, -1).join('.') === value.slice(0, -1).join('.');
+    return { at, reader, meant: isBeside ? { key: String(meant.at(-1)) } : { path: meant.join('.') } };
+  });
+}
+
+/** Helm's output stands for these files, so nothing is guessed from them as they are written. */
+function noteRenderedFiles({ log }: Run, files: ProjectFiles, release: Release, folders: readonly ChartFolder[]): void {
+  const isValues = (uri: string): boolean => {
+    const file = files.get(uri);
+    return file !== undefined && isValuesFile(file);
+  };
+  for (const { uri: folder } of folders)
+    for (const uri of files.list(folder, true))
+      if (uri.startsWith(`${folder}/templates/`) || isValues(uri)) log.renderedFiles.add(uri);
+  for (const uri of release.layers.flatMap((layer) => layer?.origin?.chunk.uri ?? []))
+    if (isValues(uri)) log.renderedFiles.add(uri);
+}
+
+/** A namespace that the files do not give is left to whoever installs the chart. */
+function withoutUnknownNamespace(node: MapNode): MapNode {
+  const metadata = nodeAt(node, 'metadata');
+  const isUnknown = metadata?.type === 'map' && textAt(metadata, 'namespace') === UNKNOWN_NAMESPACE;
+  return isUnknown ? withValue(node, ['metadata'], withoutKey(metadata, 'namespace')) : node;
+}
+
+interface Rendering {
+  readonly run: Run;
+  readonly release: Release;
+  readonly installer: Installer;
+  readonly values: Field;
+  readonly unknowns: Unknowns;
+}
+
+function resourcesOf(
+  answer: Rendered & RenderAnswer,
+  { run, release, installer, values, unknowns }: Rendering,
+): Resource[] {
+  const files = recordedFiles(run);
+  const partial = release.layers.includes(undefined);
+  const certainValues = partial ? fieldOf(valuesOf(release.layers)) : undefined;
+  const chart = release.at.span;
+  return answer.documents.flatMap((document) => {
+    if (!run.isExact && isDefinition(document)) return [];
+    const { root, broken } = parsedDocument(document);
+    if (broken) noteIncomplete(run, chart, `what ${document.source} prints`);
+    if (broken || root?.type !== 'map') return [];
+    const file = templateFile(files, answer.folders, document.source);
+    const template = file && placeOfKind(file, textAt(root, 'kind'));
+    const node = placeDocument(root, { values, certainValues, feeds: document.feeds, unknowns, template, chart });
+    return withoutLists(node).map((own) => ({
+      node: withoutUnknownNamespace(own),
+      chunk: installer.chunk,
+      partial,
+      release: installer.key,
+    }));
+  });
+}
+
+function reasonOf(
+  request: RenderRequest | undefined,
+  answer: RenderAnswer | undefined,
+  unknowns: Unknowns,
+): string | undefined {
+  if (!request) return 'the files do not say where its chart is';
+  if (!answer) return 'Helm has not been run';
+  if (answer.state === 'failed') return `Helm cannot render it (${unknowns.restoreText(answer.message)})`;
+  return answer.state === 'unavailable' ? answer.reason : undefined;
+}
+
+/** What `helm template` prints. Undefined where the release is not rendered, which the run's log then tells. */
+export function renderRelease(run: Run, release: Release, installer: Installer): Resource[] | undefined {
+  const { log } = run;
+  const files = recordedFiles(run);
+  const { chunk, key } = installer;
+  const unknowns = new Unknowns(chunk.template !== undefined || /^kind: *["']?ApplicationSet/m.test(chunk.text));
+  const request = requestOf(release, unknowns);
+  const answer = answerFor(files, key);
+  const rendered = request && answer?.state === 'rendered' ? answer : undefined;
+  const values = effectiveValues(release, answer?.folders ?? [], files);
+  const at = release.at.span;
+  const { chart, version, name, namespace } = release;
+  log.releases.push({
+    ...installer,
+    ...{ chart, version, name, namespace, at, request, answer, written: release },
+    state: (request && answer?.state) ?? 'unavailable',
+    reason: reasonOf(request, answer, unknowns),
+    missing: rendered?.missing ?? [],
+    ignoredKeys: rendered ? ignoredKeysOf(rendered, values, release) : [],
+  });
+  // Like a component, a chart can be installed many times in one cluster.
+  if (release.folder !== undefined) log.sources.set(release.folder, !installer.isUninstalled);
+  if (request && answer?.state === 'failed') {
+    const hasUnknowns = /unknown\d+x/.test(request.values + request.name) || release.layers.includes(undefined);
+    const hasAllValues = !installer.isUninstalled && !hasUnknowns;
+    const context = { files, folders: answer.folders, values, chart: at, hasAllValues };
+    log.problems.push(failureProblem(unknowns.restoreText(answer.message), context));
+  }
+  const what = `the chart ${JSON.stringify(chart ?? '')}`;
+  if (!rendered || rendered.missing.length > 0) noteIncomplete(run, at, what);
+  if (!rendered) return undefined;
+  if (rendered.isSkipped) noteUnfollowed(run, at, what);
+  noteRenderedFiles(run, files, release, rendered.folders);
+  return resourcesOf(rendered, { run, release, installer, values, unknowns });
+}
+
+/** Helm and Argo CD put what names no namespace into the release's. */
+export function inReleaseNamespace(resources: readonly Resource[], { namespace, at }: Release): readonly Resource[] {
+  if (namespace === undefined) return resources;
+  const scalar = { ...newString(at.span, namespace), placeholder: placeholderIn(namespace) };
+  const isNamespaced = (node: Node): boolean => KIND_INFO.get(textAt(node, 'kind'))?.namespaced !== false;
+  return resources.map((resource) =>
+    isNamespaced(resource.node) ? withNode(resource, withNamespace(resource, scalar, [], true).node) : resource,
+  );
+}
