@@ -21,7 +21,7 @@ export function typistIn({ keyboard }, random) {
     for (const character of text) await paced(keyboard.type(character));
   }
 
-  /** Types into an empty editor. Enter indents the next line by itself, which Backspace and spaces correct. */
+  /** Types into an empty editor. Enter keeps the indentation of the line above, which Backspace and spaces correct. */
   async function typeDocument(text) {
     let column = 0;
     for (const line of text.trimEnd().split('\n')) {
@@ -29,8 +29,7 @@ export function typistIn({ keyboard }, random) {
       for (; column > indent; column -= 2) await press('Backspace');
       await type(line.slice(column));
       await press('Enter');
-      // The editor takes `---` for a dash, and indents after it too.
-      column = /[:-]$/.test(line) ? indent + 2 : indent;
+      column = indent;
     }
   }
 

@@ -164,4 +164,29 @@ test('the storage map', needsWorkbench, async (t) => {
     await page.locator('.tab', { hasText: 'Storage Map: saved.yaml' }).waitFor();
     await summary('1 object in 1 chain');
   });
+
+  await workbench.step(t, 'with no file open, opens every box in the one editor beside it', async () => {
+    await workbench.command('View: Close All Editors');
+    await workbench.command('Kubestow: Show Storage Map');
+    await summary('chains');
+    await map.locator('#filter').fill('small-disk');
+    await summary('The filter matches 1 chain.');
+    for (const name of ['uploads', 'small-disk', 'uploads', 'small-disk', 'uploads']) {
+      await node(name).click();
+      await workbench.cursorReaches(lineOf(name === 'uploads' ? '  name: uploads' : 'name: small-disk'));
+    }
+    assert.equal(await page.locator('.editor-group-container').count(), 2);
+  });
+
+  for (const [key, name] of [
+    ['Enter', 'uploads'],
+    ['ArrowDown', 'small-disk'],
+  ]) {
+    await workbench.step(t, `${key} in the filter goes to the first result`, async () => {
+      await map.locator('#filter').click();
+      await map.locator('#filter').fill(name);
+      await page.keyboard.press(key);
+      assert.equal(await focused(), name);
+    });
+  }
 });
