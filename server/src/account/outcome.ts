@@ -40,6 +40,8 @@ export interface Cause {
   readonly setting?: Field;
   /** Whole sentences, in which "it" is the object. */
   readonly text: string;
+  /** The file that keeps the object from being judged. */
+  readonly brokenUri?: string;
 }
 
 /** What the edit does to the object in the files. */
@@ -78,6 +80,8 @@ export interface JudgedRefusal extends Refusal {
    */
   readonly likelihood: 'certain' | 'likely' | 'possible' | 'unlikely';
   readonly text: string;
+  /** The setting that causes it, where that is not the field at `steps`. */
+  readonly at?: Field;
   /** The class that would have to allow expansion. */
   readonly className?: string;
 }
@@ -103,6 +107,8 @@ export interface Outcome {
   readonly holdsData: boolean;
   /** `before` comes from a cluster, and not from earlier manifests. */
   readonly isDump: boolean;
+  /** It is still written, but nothing applies it any more. */
+  readonly isUnbuilt?: boolean;
   /** False for a race, a difference between releases of a controller, or a tool that the files do not name. */
   readonly isCertain: boolean;
   /** It is set unless the object is unchanged, created, updated or refused. */
@@ -123,6 +129,10 @@ export interface Gap {
   readonly uri: string;
   /** Counts from 0. */
   readonly line: number;
+  /** The line is one of the baseline. */
+  readonly isInBaseline?: boolean;
+  /** The baseline's version of the file cannot be read, which no other finding says. */
+  readonly isUnreadable?: boolean;
   readonly text: string;
 }
 

@@ -1,0 +1,115 @@
+// Tells clusters apart by what deploys to them, and never by the words in a path.
+import { buildById, written } from '../cluster/updates/identity';
+import { cached } from '../text/cached';
+import { addTo } from '../text/lists';
+import { fileNameOf, folderOf, isInside } from '../text/uris';
+import type { Workspace } from '../workspace/workspace';
+import { isDeployer, keyOf, ownersOf, toolOf, type Applied } from './applied';
+import { Deployment } from './deployment';
+
+export interface Cluster {
+  /** The folder at the top of the tree of owners. Two trees may still go to one cluster. */
+  readonly tree: string;
+  /** Such as `server https://eu.example.com`. Empty for the cluster that the top of the tree is applied to. */
+  readonly destination: string;
+  /** Whether a Flux Kustomization or an Argo CD Application deploys to it. */
+  readonly hasDeployer: boolean;
+}
+
+// https://kubernetes.default.svc, or https://kubernetes.default.svc.cluster.local:443
+const OWN_SERVER = /^https:\/\/kubernetes\.default(?:\.svc(?:\.cluster\.local)?)?(?::443)?$/;
+
+/** Where an owner sends its resources. Empty for the cluster that it runs in. */
+export function destinationOf(owner: Applied): string {
+  const spec = owner.root.get('spec');
+  if (toolOf(owner) !== 'argo') {
+    const config = written(spec.at('kubeConfig.secretRef.name')) || written(spec.at('kubeConfig.configMapRef.name'));
+    return config && `kubeconfig ${config}`;
+  }
+  const name = written(spec.at('destination.name'));
+  if (name) return name === 'in-cluster' ? '' : `name ${name}`;
+  const server = written(spec.at('destination.server')).replace(/\/$/, '');
+  return server === '' || OWN_SERVER.test(server) ? '' : `server ${server}`;
+}
+
+/** Argo CD knows one cluster both by its name and by its address, and the files do not show which go together. */
+export function mayBeSameDestination(one: string, other: string): boolean {
+  const forms = [one, other].map((destination) => destination.split(' ')[0]);
+  return one === other || (forms.includes('name') && forms.includes('server'));
+}
+
+function clusterBelow(owners: readonly Applied[], topFolder: string): Cluster {
+  const top = owners.at(-1);
+  return {
+    tree: top ? (top.build?.folder ?? folderOf(top.chunk.uri)) : topFolder,
+    destination: owners.map(destinationOf).find(Boolean) ?? '',
+    hasDeployer: owners.some(isDeployer),
+  };
+}
+
+const clusterOwnedBy = cached((owner: Applied) => clusterBelow([...new Set([owner, ...ownersOf(owner)])], ''));
+
+export function clusterOf({ owner, build, chunk }: Applied): Cluster {
+  return owner ? clusterOwnedBy(owner) : clusterBelow([], build?.folder ?? folderOf(chunk.uri));
+}
+
+export const idOfCluster = ({ tree, destination }: Cluster): string => `${tree} ${destination}`;
+
+export class Clusters {
+  /** For each tree, what it defines that another tree defines too. One cluster cannot hold both. */
+  private readonly contested = new Map<string, Set<string>>();
+
+  constructor(private readonly deployment: Deployment) {
+    const treesByKey = new Map<string, string[]>();
+    const named = deployment.objects.filter(({ namespace }) => namespace !== '');
+    for (const resource of [...deployment.resources.filter(isDeployer), ...named]) {
+      const { tree, destination } = clusterOf(resource);
+      addTo(treesByKey, `${destination} ${keyOf(resource)}`, tree);
+    }
+    // Overlays of one base are alternatives, whatever they call their objects.
+    for (const { isVariant, owner, folder } of deployment.workspace.builds)
+      if (isVariant && !owner) addTo(treesByKey, 'overlay', folder);
+    for (const [key, trees] of treesByKey) {
+      if (trees.every((tree) => tree === trees[0])) continue;
+      for (const tree of trees) this.contested.set(tree, (this.contested.get(tree) ?? new Set<string>()).add(key));
+    }
+  }
+
+  /** Whether the files show that they are two clusters. */
+  areApart(one: Cluster, other: Cluster): boolean {
+    if (one.hasDeployer && other.hasDeployer) {
+      if (!mayBeSameDestination(one.destination, other.destination)) return true;
+      if (one.destination !== '') return false;
+    }
+    const own = this.contested.get(one.tree);
+    const theirs = this.contested.get(other.tree);
+    if (!own || !theirs || own === theirs) return false;
+    for (const key of own) if (theirs.has(key)) return true;
+    return false;
+  }
+
+  /** Empty where nothing sets it apart from the rest of the files. */
+  labelOf({ tree, destination }: Cluster): string {
+    // An address may hold a user and a password.
+    if (destination !== '') return destination.replace(/^\w+ /, '').replace(/\/\/[^/]*@/, '//');
+    const isBootstrapped = this.deployment.buildsAt(tree).some(({ id, owner }) => owner?.parent === id);
+    if (!isBootstrapped && !this.contested.has(tree)) return '';
+    const root = this.deployment.workspace.roots.find((folder) => isInside(folder, tree));
+    return decodeURIComponent(root === undefined || root === tree ? fileNameOf(tree) : tree.slice(root.length + 1));
+  }
+}
+
+/** For questions about one snapshot, with no edit. */
+export const deploymentOf = cached((workspace: Workspace) => new Deployment(workspace));
+
+export const clustersOf = cached((deployment: Deployment) => new Clusters(deployment));
+
+/** Builds with the same `id` go to one cluster. It is empty, as `label` is, for all that the files do not set apart. */
+export function clusterOfBuild(workspace: Workspace, buildId: string | undefined): { id: string; label: string } {
+  const deployment = deploymentOf(workspace);
+  const build = buildById(workspace, buildId);
+  const owner = deployment.ownerOf(build);
+  const cluster = owner ? clusterOwnedBy(owner) : clusterBelow([], build?.folder ?? '');
+  const label = clustersOf(deployment).labelOf(cluster);
+  return { id: cluster.destination || (label && cluster.tree), label };
+}

@@ -1,0 +1,173 @@
+// What each tool does with a resource that its owner no longer has, or whose owner is deleted.
+import { declarationOf } from '../derive/declarations/declaration';
+import type { OperatorEdit } from '../derive/declarations/rows';
+import type { Field } from '../model/field';
+import { applierOf, labelOf, type Applied } from './applied';
+import { argoOption, fluxMark, helmKeep, settingText } from './marks';
+import type { Cause } from './outcome';
+
+export interface Ruling extends Cause {
+  readonly deletes: boolean;
+  /** It may happen later, or not at all. */
+  readonly isUnsure?: boolean;
+  /** An operator has the same data in other claims. */
+  readonly isReplicated?: boolean;
+}
+
+type Verdict = Omit<Ruling, 'tool' | 'owner'>;
+
+const deletes = (text: string, setting?: Field): Verdict => ({ deletes: true, text, setting });
+const mayDelete = (text: string, setting?: Field): Verdict => ({ ...deletes(text, setting), isUnsure: true });
+const keeps = (text: string, setting?: Field): Verdict => ({ deletes: false, text, setting });
+const keptByMark = (tool: string, mark: Field): Verdict =>
+  keeps(`${tool} keeps it, since it has ${settingText(mark)}.`, mark);
+
+const specOf = ({ root }: Applied): Field => root.get('spec');
+
+function fluxPrunes(resource: Applied, owner: Applied, ownerNow: Applied): Verdict {
+  const mark = fluxMark(resource, 'prune', 'disabled');
+  if (mark) return keptByMark('Flux', mark);
+  const label = labelOf(owner);
+  const was = specOf(owner).get('prune');
+  const now = specOf(ownerNow).get('prune');
+  const isOff = ({ boolean, absent }: Field): boolean => boolean === false || absent;
+  if (isOff(was) && isOff(now)) return keeps(`Flux keeps it, since ${label} has prune: false.`, now);
+  if (isOff(now))
+    return mayDelete(`Flux deletes it if it sees this commit before ${label} gets prune: false. Commit that first.`, was);
+  if (specOf(ownerNow).get('suspend').boolean)
+    return mayDelete(`Flux deletes it once ${label} is resumed, since that has prune: true.`, now);
+  return deletes(`Flux deletes it, since ${label} has prune: true.`, now);
+}
+
+function fluxFinalizes(resource: Applied, owner: Applied): Verdict {
+  const mark = fluxMark(resource, 'prune', 'disabled');
+  if (mark) return keptByMark('Flux', mark);
+  const spec = specOf(owner);
+  const policy = spec.get('deletionPolicy');
+  const decider = policy.present && policy.string !== 'MirrorPrune' ? policy : spec.get('prune');
+  const keeper = spec.get('suspend').boolean ? spec.get('suspend') : undefined;
+  const label = labelOf(owner);
+  if (keeper) return keeps(`Flux keeps it, since ${label} is suspended.`, keeper);
+  if (decider.absent) return keeps(`Flux keeps it, since ${label} does not prune.`);
+  return decider.string === 'Orphan' || decider.boolean === false
+    ? keeps(`Flux keeps it, since ${label} has ${settingText(decider)}.`, decider)
+    : deletes(`Flux deletes it with ${label}, which has ${settingText(decider)}.`, decider);
+}
+
+export const autoPruneOf = (application: Applied): Field | undefined => {
+  const automated = specOf(application).at('syncPolicy.automated');
+  const prune = automated.get('prune');
+  return (prune.boolean || prune.isPlaceholder) && automated.get('enabled').boolean !== false ? prune : undefined;
+};
+
+function argoPrunes(resource: Applied, owner: Applied, ownerNow: Applied): Verdict {
+  const mark = argoOption(resource, 'Prune=false');
+  if (mark) return keptByMark('Argo CD', mark);
+  const prune = autoPruneOf(ownerNow) ?? autoPruneOf(owner);
+  const confirm = argoOption(resource, 'Prune=confirm');
+  const ignored = helmKeep(resource) ? ' Argo CD does not read helm.sh/resource-policy when it prunes.' : '';
+  if (confirm) return mayDelete('Argo CD deletes it once the pruning is confirmed.', confirm);
+  return prune
+    ? deletes(`Argo CD deletes it, since ${labelOf(owner)} has prune: true.${ignored}`, prune)
+    : mayDelete(`Argo CD deletes it at the next sync of ${owner.name} with pruning.${ignored}`);
+}
+
+function argoFinalizes(resource: Applied, owner: Applied): Verdict {
+  const mark = argoOption(resource, 'Delete=false') ?? helmKeep(resource);
+  if (mark) return keptByMark('Argo CD', mark);
+  const label = labelOf(owner);
+  const finalizer = owner.root
+    .at('metadata.finalizers')
+    .items.find(({ string, isPlaceholder }) => isPlaceholder || string?.startsWith('resources-finalizer.argocd.argoproj.io'));
+  if (finalizer) return deletes(`Argo CD deletes it with ${label}, which has the resources finalizer.`, finalizer);
+  const set = owner.owner?.kind === 'ApplicationSet' ? owner.owner : undefined;
+  if (!set) return keeps(`Argo CD keeps it, since ${label} has no resources finalizer.`);
+  const preserve = specOf(set).at('syncPolicy.preserveResourcesOnDeletion');
+  return preserve.boolean
+    ? keeps(`Argo CD keeps it, since ${labelOf(set)} has ${settingText(preserve)}.`, preserve)
+    : deletes(`Argo CD deletes it with ${label}, since ${labelOf(set)} does not have preserveResourcesOnDeletion.`);
+}
+
+function setDeletes(set: Applied, setNow: Applied): Verdict {
+  const policies = [set, setNow].map((version) => specOf(version).at('syncPolicy.applicationsSync'));
+  const [policy] = policies;
+  return policy && policies.every(({ string }) => string === 'create-only' || string === 'create-update')
+    ? keeps(`Argo CD keeps it, since ${labelOf(set)} has ${settingText(policy)}.`, policy)
+    : deletes(`${labelOf(set)} no longer generates it.`);
+}
+
+function helmDeletes(resource: Applied, when: string): Verdict {
+  const mark = helmKeep(resource);
+  return mark ? keptByMark('Helm', mark) : deletes(`Helm deletes it when ${when}.`);
+}
+
+function helmUninstalls(resource: Applied, owner: Applied): Verdict {
+  const suspend = specOf(owner).get('suspend');
+  return suspend.boolean
+    ? keeps(`Flux does not uninstall ${labelOf(owner)}, since that is suspended.`, suspend)
+    : helmDeletes(resource, `${labelOf(owner)} is uninstalled`);
+}
+
+/** `after` is the object as it is now declared, if it still is. */
+export function operatorRuling(resource: Applied, edit: OperatorEdit, after?: Applied): Ruling {
+  const { object } = after ?? resource;
+  const declaration = object && declarationOf(object);
+  const by = { tool: 'operator', owner: declaration?.label } as const;
+  const known = declaration?.effects?.[edit];
+  if (known) {
+    const isDeleted = known.effect === 'deletes' || known.effect === 'migrates';
+    const { reason: text, setting } = known;
+    return { ...by, deletes: isDeleted, isReplicated: known.effect === 'migrates', text, setting };
+  }
+  if (edit === 'scaleDown')
+    return { ...by, ...deletes(`The operator of ${by.owner} keeps the data in the other instances.`), isReplicated: true };
+  return { ...by, ...mayDelete(`The operator of ${by.owner} may delete it.`) };
+}
+
+const ruledBy = (resource: Applied, owner: Applied, verdict: Verdict): Ruling => ({
+  tool: applierOf(resource),
+  owner: labelOf(owner),
+  ...verdict,
+});
+
+/** The owner stays, and no longer has the resource. `ownerNow` is its current version. */
+export function whenDropped(resource: Applied, owner: Applied, ownerNow: Applied): Ruling {
+  switch (applierOf(resource)) {
+    case 'flux':
+      return ruledBy(resource, owner, fluxPrunes(resource, owner, ownerNow));
+    case 'argo':
+      return ruledBy(resource, owner, argoPrunes(resource, owner, ownerNow));
+    case 'application-set':
+      return ruledBy(resource, owner, setDeletes(owner, ownerNow));
+    case 'helm':
+      return ruledBy(resource, owner, helmDeletes(resource, `${labelOf(owner)} is upgraded`));
+    default:
+      return operatorRuling(resource, 'entryRemoval');
+  }
+}
+
+/** Only the baseline's settings count: the owner is deleted as the cluster has it. */
+export function whenOwnerIsDeleted(resource: Applied, owner: Applied): Ruling {
+  switch (applierOf(resource)) {
+    case 'flux':
+      return ruledBy(resource, owner, fluxFinalizes(resource, owner));
+    case 'argo':
+      return ruledBy(resource, owner, argoFinalizes(resource, owner));
+    case 'application-set':
+      return ruledBy(resource, owner, setDeletes(owner, owner));
+    case 'helm':
+      return ruledBy(resource, owner, helmUninstalls(resource, owner));
+    default:
+      return operatorRuling(resource, 'removal');
+  }
+}
+
+/** The files do not show what applies the resource, so a mark is taken to be for the tool that does. */
+export function whenRemovedFromFiles(resource: Applied): Ruling {
+  if (applierOf(resource) === 'operator') return operatorRuling(resource, 'removal');
+  const mark = fluxMark(resource, 'prune', 'disabled') ?? argoOption(resource, 'Prune=false') ?? helmKeep(resource);
+  const verdict = mark
+    ? keeps(`It is kept by the tool that reads its mark ${settingText(mark)}.`, mark)
+    : mayDelete('Flux, Argo CD, Helm or kubectl apply --prune would delete it.');
+  return { tool: 'manual', ...verdict };
+}

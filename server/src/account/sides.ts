@@ -1,0 +1,30 @@
+// The two states of one comparison.
+import type { Release } from '../catalog/releases';
+import type { KubeObject } from '../model/objects';
+import type { Workspace } from '../workspace/workspace';
+import type { Deployment } from './deployment';
+
+/** A place at which the API server refuses an object as it stands. */
+export interface Mistake {
+  readonly path: string;
+  /** `name`: no such object can exist. `shape`: a key is unknown or missing, which a client may get past. */
+  readonly type: 'name' | 'value' | 'shape';
+}
+
+export interface Comparison {
+  readonly earlier: Workspace;
+  readonly current: Workspace;
+  /** The URIs of the files that differ. */
+  readonly changed: ReadonlySet<string>;
+  /** The files of a dump, or of a folder of earlier manifests. They are no part of the current state. */
+  readonly sources?: ReadonlySet<string>;
+  /** Whether the user asked about a file or folder. Default: all of the project. */
+  readonly covers?: (uri: string) => boolean;
+  readonly releaseOf: (object: KubeObject) => Release;
+  readonly mistakesOf: (object: KubeObject) => readonly Mistake[];
+}
+
+export interface Sides extends Comparison {
+  readonly was: Deployment;
+  readonly now: Deployment;
+}
