@@ -24,7 +24,7 @@ import type { Sides } from './sides';
 import { Unreadable } from './unreadable';
 
 /** What happens to a resource apart from an update. One that simply stays has no fate. */
-export interface Fate extends Pick<Outcome, 'trigger' | 'isCertain'> {
+export interface Fate extends Pick<Outcome, 'trigger' | 'removed' | 'isCertain'> {
   readonly action: 'deleted' | 'kept' | 'left-behind' | 'not-judged';
   readonly cause: Cause;
   /** Set where it is neither a removal nor a handover. */
@@ -89,7 +89,7 @@ export class Fates {
       const label = `Namespace ${namespace.name}`;
       const happens = this.matches.successors.has(namespace) ? 'passes to another owner' : 'is removed';
       const text = `Its ${label} ${happens}, and deleting a namespace deletes all that is in it. ${about(label, fate.cause.text)}`;
-      return { ...withText(fate, text), change: 'namespace' };
+      return { ...withText(fate, text), change: 'namespace', removed: fate.removed ?? namespace.root };
     }
     return undefined;
   }
@@ -141,7 +141,7 @@ export class Fates {
     const trigger = above.trigger ?? this.renaming(resource, owner);
     // An owner that nothing is seen to apply is taken to follow the files.
     const isCertain = own.isCertain && (above.isCertain || (above.cause.tool === 'manual' && !owner.owner));
-    return { ...withText(own, `${how} ${why}`), trigger, isCertain };
+    return { ...withText(own, `${how} ${why}`), trigger, isCertain, removed: above.removed ?? owner.root };
   }
 
   private whyDeleted(owner: Applied, { cause }: Fate): string {

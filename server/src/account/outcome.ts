@@ -115,6 +115,8 @@ export interface Outcome {
   readonly cause?: Cause;
   /** The edited field that sets it off, such as the new name of an owner, and the same field in the baseline. */
   readonly trigger?: { readonly at: Field; readonly was?: Field };
+  /** The resource that leaves the baseline's files and takes the object along, such as its Namespace or an owner. */
+  readonly removed?: Field;
   readonly data: DataFate;
   /** The reclaim or deletion policy that decides `data`. */
   readonly policy?: Policy;

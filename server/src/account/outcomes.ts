@@ -95,6 +95,7 @@ function outcomeOf(facts: Facts, before: KubeObject, after: KubeObject | undefin
     isCertain: action === 'refused' ? refusals.some(({ likelihood }) => likelihood === 'certain') : (fate?.isCertain ?? true),
     cause: fate?.cause,
     trigger: fate?.trigger,
+    removed: fate?.removed,
     ...(hasData ? dataOf(before, fate, sides) : { data: 'intact' }),
     owners: ownersOf(facts.before).map(describeOwner),
     lostSafeguards: fate?.action === 'deleted' || facts.isRenamed ? [] : facts.lostSafeguards(before.name ?? ''),

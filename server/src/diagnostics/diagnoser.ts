@@ -26,6 +26,8 @@ export interface Diagnostic {
   readonly related: readonly { readonly location: Location; readonly message: string }[];
   /** For an edit, the safe way to make the same change. */
   readonly route?: Route;
+  /** For an edit: the objects that it concerns, and whether it can lose their data, which no lasting comment may hide. */
+  readonly edit?: { readonly names: readonly string[]; readonly isLoss: boolean };
   /** Each is tried before it is offered, so ask only for the safe ones where that will do. */
   readonly fixes: (only?: 'safe') => PlacedFix[];
 }

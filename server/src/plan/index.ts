@@ -1,3 +1,4 @@
+export { planOf } from './from-review';
 export { planJson } from './json';
 export { planMarkdown } from './markdown';
 export { isStopped, type Plan } from './plan';

@@ -1,66 +1,78 @@
-// Runs the rules about edits on two snapshots.
+// Makes the account of an edit, and reads the findings off it.
 import type { Location } from 'vscode-languageserver-types';
-import type { Release } from '../../catalog/releases';
-import type { Field } from '../../model/field';
-import { isDerived, templatesOf, type KubeObject } from '../../model/objects';
+import { accountBetween } from '../../account/account';
+import type { Account, Outcome } from '../../account/outcome';
+import type { Mistake } from '../../account/sides';
+import { templatesOf, type KubeObject } from '../../model/objects';
 import { CHANGE_CHECKS } from '../../rules/changes';
-import type { Change, ChangeFinding } from '../../rules/changes/change';
+import type { ChangeContext, ChangeFinding } from '../../rules/changes/finding';
 import { internalError } from '../../rules/reading';
-import type { Rule } from '../../rules/rule';
 import type { FileView } from '../../workspace/view';
 import { viewOf } from '../file-view';
-import { checkObject } from '../findings';
-import { changesBetween } from './matching';
-import { placeOf } from './placing';
+import { checkObject, type Finding } from '../findings';
+import { Places } from './placing';
 import type { Sides } from './sides';
 
 export interface PlacedFinding extends ChangeFinding {
-  readonly rule: Rule;
-  readonly change: Change;
   readonly location: Location;
 }
 
-/** The paths at which the API server refuses an object as it stands. */
-function refusedPaths(object: KubeObject, view: FileView): string[] {
-  return [object, ...templatesOf(object)].flatMap((part) =>
-    checkObject(part, view).flatMap(({ severity, path, rule }) =>
-      // An object may be older than the release that no longer takes its apiVersion.
-      severity === 'error' && rule !== internalError && !rule.code.startsWith('unavailable-') ? path : [],
-    ),
-  );
+/** The rules that say only that a key is unknown or missing. A client may drop the one, and a live object have the other. */
+const SHAPE_CODES = ['unknown-field', 'missing-field'];
+
+function mistakeOf({ rule: { code }, path }: Finding): Mistake {
+  if (code === 'invalid-name' && path === 'metadata.name') return { type: 'name', path };
+  return { type: SHAPE_CODES.includes(code) ? 'shape' : 'value', path };
 }
 
-const overlaps = (one: string, other: string): boolean => one.startsWith(other) || other.startsWith(one);
+function mistakesIn(object: KubeObject, view: FileView): Mistake[] {
+  return [object, ...templatesOf(object)]
+    .flatMap((part) => checkObject(part, view))
+    // An object may be older than the release that no longer takes its apiVersion.
+    .filter(({ severity, rule }) => severity === 'error' && rule !== internalError && !rule.code.startsWith('unavailable-'))
+    .map(mistakeOf);
+}
 
-const isUntouched = ({ before, after, relation }: Change): boolean =>
-  relation === 'same' && !isDerived(before) && !isDerived(after) && before.chunk.text === after.chunk.text;
-
-export function findingsBetween(sides: Sides, release: Release | undefined): PlacedFinding[] {
-  const { baseline, current } = sides;
-  const changes = changesBetween(sides).filter((change) => !isUntouched(change));
-  const views = new Map<string, FileView>();
-  return changes.flatMap((change) => {
-    const { before, after, isDump } = change;
-    const { uri } = (after ?? before).chunk;
-    const view = views.get(uri) ?? viewOf(current, uri, release);
-    views.set(uri, view);
-    const found: (ChangeFinding & { rule: Rule })[] = [];
-    const report = (rule: Rule, finding: ChangeFinding): void => void found.push({ ...finding, rule });
-    for (const check of CHANGE_CHECKS) {
-      try {
-        check.run(change, { earlier: baseline.workspace, current, release: view.release, changes, report });
-      } catch (error) {
-        const message = `Kubestow's check for ${check.rules[0]?.code} crashed, so this edit is not fully checked: ${String(error)}`;
-        report(internalError, { message, at: after?.root });
-      }
-    }
-    // A manifest that the server refuses never became an object, so correcting it changes nothing that exists.
-    if (found.length === 0 || (!isDump && refusedPaths(before, view).length > 0)) return [];
-    const mistakes = after ? refusedPaths(after, view) : [];
-    // A key that seems to be removed may be the misspelt or misplaced one.
-    const isMistake = (at: Field): boolean => mistakes.some((path) => !at.present || overlaps(path, at.path));
-    return found
-      .filter(({ at }) => !at || !isMistake(at))
-      .map((finding) => ({ ...finding, change, location: placeOf(sides, change, finding) }));
+export function accountOf({ baseline, current, changed, covers, release }: Sides): Account {
+  const viewFor = ({ chunk }: KubeObject): FileView => viewOf(current, chunk.uri, release);
+  return accountBetween({
+    earlier: baseline.workspace,
+    current,
+    changed,
+    covers,
+    sources: baseline.sources,
+    releaseOf: (object) => viewFor(object).release,
+    mistakesOf: (object) => mistakesIn(object, viewFor(object)),
   });
+}
+
+export const contextOf = ({ baseline, current, changed }: Sides, { outcomes }: Account): ChangeContext => ({
+  earlier: baseline.workspace,
+  current,
+  changed,
+  outcomes: new Map(outcomes.map((outcome) => [outcome.before, outcome])),
+});
+
+function findingsOf(outcome: Outcome, context: ChangeContext): ChangeFinding[] {
+  const { before, after } = outcome;
+  if (!before) return [];
+  return CHANGE_CHECKS.flatMap((check) => {
+    try {
+      return check.run(outcome as Outcome & { before: KubeObject }, context);
+    } catch (error) {
+      const detail = `Kubestow's check for ${check.rules[0]?.code} crashed, so this edit is not fully checked: ${String(error)}`;
+      return { rule: internalError, outcome, detail, at: after?.root };
+    }
+  });
+}
+
+export function findingsIn(outcomes: readonly Outcome[], context: ChangeContext, places: Places): PlacedFinding[] {
+  return outcomes
+    .flatMap((outcome) => findingsOf(outcome, context))
+    .map((finding) => ({ ...finding, location: places.of(finding) }));
+}
+
+export function findingsBetween(sides: Sides): PlacedFinding[] {
+  const account = accountOf(sides);
+  return findingsIn(account.outcomes, contextOf(sides, account), new Places(sides));
 }

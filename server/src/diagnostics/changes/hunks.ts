@@ -1,6 +1,7 @@
 // The lines in which two versions of a file differ.
 import { diffArrays } from 'diff';
 import type { SourceFile } from '../../model/source-file';
+import { cached } from '../../text/cached';
 
 /** Zero-based lines; the ends are excluded. */
 export interface Hunk {
@@ -14,16 +15,16 @@ export interface Hunk {
 /** Past this many edited lines, a file counts as rewritten. */
 const MAX_EDITED_LINES = 2000;
 
-export const linesOf = ({ text }: SourceFile): string[] => text.replace(/\r?\n$/, '').split(/\r?\n/);
+export const linesOf = cached(({ text }: SourceFile): readonly string[] => text.replace(/\r?\n$/, '').split(/\r?\n/));
 
 const known = new WeakMap<SourceFile, { readonly old: SourceFile; readonly hunks: readonly Hunk[] }>();
 
 export function hunksBetween(old: SourceFile, now: SourceFile): readonly Hunk[] {
-  const cached = known.get(now);
-  if (cached?.old === old) return cached.hunks;
+  const last = known.get(now);
+  if (last?.old === old) return last.hunks;
   const was = linesOf(old);
   const is = linesOf(now);
-  const parts = diffArrays(was, is, { maxEditLength: MAX_EDITED_LINES }) ?? [
+  const parts = diffArrays([...was], [...is], { maxEditLength: MAX_EDITED_LINES }) ?? [
     { removed: true, added: false, count: was.length },
     { removed: false, added: true, count: is.length },
   ];

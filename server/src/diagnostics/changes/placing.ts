@@ -1,10 +1,16 @@
-// Where a finding about an edit stands: on the line that was edited, in a file that still exists.
+// Where a finding about an edit stands: in a file that the edit touched, or on the object's owner.
 import { Range, type Location } from 'vscode-languageserver-types';
-import { buildChain } from '../../cluster/updates/identity';
+import { kustomizationAt } from '../../account/dormant';
+import { objectOf, type Outcome } from '../../account/outcome';
+import { buildById, buildChain } from '../../cluster/updates/identity';
+import { uriAt } from '../../derive/kustomize/folders';
+import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import type { SourceFile } from '../../model/source-file';
-import type { Change, ChangeFinding } from '../../rules/changes/change';
-import { fileNameOf, folderOf, foldersAbove, isInside } from '../../text/uris';
+import type { ChangeFinding } from '../../rules/changes/finding';
+import type { ChunkText, Span } from '../../syntax/nodes';
+import { folderOf, foldersAbove } from '../../text/uris';
+import type { Workspace } from '../../workspace/workspace';
 import { hunksBetween, lineNow, linesOf, type Hunk } from './hunks';
 import type { Sides } from './sides';
 
@@ -15,87 +21,130 @@ export function hunksIn({ baseline, current, changed }: Sides, uri: string): rea
   return old && now && changed.has(uri) ? hunksBetween(old, now) : undefined;
 }
 
-/** The first line with content from `line` on, or else the last one before it. */
-function contentNear(file: SourceFile, line: number): Location {
-  const lines = linesOf(file);
-  const hasContent = (text: string): boolean => !/^\s*(?:#|$)/.test(text);
-  const next = lines.findIndex((text, index) => index >= line && hasContent(text));
-  const at = Math.max(0, next < 0 ? lines.findLastIndex(hasContent) : next);
-  const text = lines[at] ?? '';
-  return { uri: file.uri, range: Range.create(at, Math.max(0, text.search(/\S/)), at, text.trimEnd().length) };
-}
-
-/** The place of something that was taken out of a file that is still there. */
-function gapAt(sides: Sides, old: Location | undefined): Location | undefined {
-  const [hunks, file] = old ? [hunksIn(sides, old.uri), sides.current.sourceFile(old.uri)] : [];
-  return old && hunks && file && contentNear(file, lineNow(hunks, old.range.start.line));
-}
-
 /** The files that define an object, and then those of the Kustomizations and Applications above it. */
 export function definingUris({ baseline }: Sides, before: KubeObject): string[] {
   const chain = buildChain(baseline.workspace, before.build?.id);
   return [before.chunk.uri, ...chain.flatMap(({ owner }) => owner?.resource.chunk.uri ?? [])];
 }
 
-/** An entry that listed the file, or a folder above it, and was taken out. */
-function droppedEntry(sides: Sides, uris: readonly string[]): Location | undefined {
-  const distance = (lister: string): number =>
-    Math.min(...uris.map((uri) => [...foldersAbove(lister)].findIndex((folder) => isInside(folder, uri))));
-  const listers = [...sides.changed]
-    .filter((uri) => hunksIn(sides, uri))
-    .sort((a, b) => distance(a) - distance(b) || b.length - a.length);
-  const paths = uris.flatMap((uri) => [uri, ...foldersAbove(uri)]);
-  for (const lister of listers) {
-    const names = paths.filter((path) => !isInside(path, lister)).map((path) => decodeURIComponent(fileNameOf(path)));
-    const lists = (line: string): boolean => line.split(/[\s/"',[\]]+/).some((word) => names.includes(word));
-    const hunk = hunksIn(sides, lister)?.find(({ oldLines }) => oldLines.some(lists));
-    const file = sides.current.sourceFile(lister);
-    // The line above the gap belongs to the same list.
-    if (hunk && file) return contentNear(file, hunk.newEnd > hunk.newStart ? hunk.newStart : hunk.newStart - 1);
+/** `chunk` stands in where the span has no origin. */
+export function locate(workspace: Workspace, span: Span | undefined, chunk?: ChunkText): Location | undefined {
+  const holder = span?.origin?.chunk ?? chunk;
+  return span && holder && workspace.locateIn(holder, span);
+}
+
+function wholeLine(file: SourceFile, line: number): Location {
+  const lines = linesOf(file);
+  const at = Math.max(0, Math.min(line, lines.length - 1));
+  const text = lines[at] ?? '';
+  return { uri: file.uri, range: Range.create(at, Math.max(0, text.search(/\S/)), at, text.trimEnd().length) };
+}
+
+/** An item of a list lies deeper than its key, even where it is not indented. */
+const depthOf = (line: string): number => line.search(/\S/) + Number(/^\s*- /.test(line));
+const hasContent = (line: string): boolean => !/^\s*(?:#|$)/.test(line);
+
+/** How far up the key of a removed entry is looked for. */
+const MAX_LINES_TO_PARENT = 200;
+
+/** For text that was taken out at `line`: the line that replaces it, the key that held it, or the `---` beside it. */
+function gapIn(file: SourceFile, hunks: readonly Hunk[], oldLine: number, oldText: string): Location {
+  const lines = linesOf(file);
+  const line = lineNow(hunks, oldLine);
+  const hunk = hunks.findLast(({ oldStart }) => oldStart <= oldLine);
+  const depth = depthOf(oldText);
+  const newLines = hunk && oldLine < hunk.oldEnd ? lines.slice(hunk.newStart, hunk.newEnd) : [];
+  if (newLines.some(hasContent)) return wholeLine(file, line + newLines.findIndex(hasContent));
+  for (let above = line - 1; depth > 0 && above >= Math.max(0, line - MAX_LINES_TO_PARENT); above--) {
+    const text = lines[above] ?? '';
+    if (hasContent(text) && depthOf(text) < depth) return wholeLine(file, above);
   }
-  return undefined;
+  return wholeLine(file, lines[line - 1]?.startsWith('---') ? line - 1 : line);
 }
 
-/** A kustomization if there is one, in the nearest folder that has any file left. */
-function nearestFile({ current, baseline }: Sides, uri: string): Location | undefined {
-  const files = [...current.sourceFiles()].filter(
-    (file) => !baseline.sources?.has(file.uri) && /\.ya?ml$/.test(file.uri),
-  );
-  const rank = (file: SourceFile): string => `${Number(!fileNameOf(file.uri).startsWith('kustomization'))} ${file.uri}`;
-  for (const folder of foldersAbove(uri)) {
-    const [first] = files.filter((file) => folderOf(file.uri) === folder).sort((a, b) => (rank(a) < rank(b) ? -1 : 1));
-    if (first) return contentNear(first, 0);
-    if (current.roots.includes(folder)) break;
+export class Places {
+  /** The entries that the edit takes out of kustomizations, by the path that they named, alone and with their folder. */
+  private droppedEntries: Map<string, () => Location> | undefined;
+
+  constructor(private readonly sides: Sides) {}
+
+  of({ outcome, at, was }: ChangeFinding): Location {
+    const { baseline, current, changed } = this.sides;
+    const written = at && locate(current, at.span, outcome.after?.chunk);
+    const old = was && locate(baseline.workspace, was.span, outcome.before?.chunk);
+    // A value falls back to a shared default because a line was taken out somewhere else.
+    if (written) return changed.has(written.uri) && at.node ? written : (this.gapAt(old) ?? written);
+    // A backup is a resource of its own.
+    return (was && old && (this.gapAt(old) ?? this.droppedEntry([old.uri], ''))) ?? this.ofRemoval(outcome);
   }
-  const [any] = files.filter((file) => current.roots.some((root) => isInside(root, uri) && isInside(root, file.uri)));
-  return any && contentNear(any, 0);
-}
 
-function placeOfRemoval(sides: Sides, { before, after, isDump }: Change): Location {
-  const { baseline, current } = sides;
-  const { uri } = before.chunk;
-  const name = before.root.at('metadata.name');
-  const inBaseline = baseline.workspace.locate(before, name.span) ?? { uri, range: Range.create(0, 0, 0, 0) };
-  if (isDump) return inBaseline;
-  const owners = buildChain(baseline.workspace, before.build?.id).flatMap(({ owner }) => owner?.resource ?? []);
-  const ownerGaps = owners.map(({ chunk, node }) => gapAt(sides, baseline.workspace.locateIn(chunk, node)));
-  const start = before.root.node && baseline.workspace.locate(before, before.root.node);
-  return (
-    (after ? undefined : gapAt(sides, start)) ??
-    droppedEntry(sides, definingUris(sides, before)) ??
-    ownerGaps.find(Boolean) ??
-    (after && current.locate(after, after.root.at('metadata.name').span)) ??
-    (current.sourceFile(uri) && current.locate(before, name.span)) ??
-    nearestFile(sides, uri) ?? { uri, range: Range.create(0, 0, 0, 0) }
-  );
-}
+  /** The place of something that was taken out of a file that is still there. */
+  private gapAt(old: Location | undefined): Location | undefined {
+    const hunks = old && hunksIn(this.sides, old.uri);
+    const [was, now] = [this.sides.baseline.workspace, this.sides.current].map((side) => old && side.sourceFile(old.uri));
+    if (!old || !hunks || !was || !now) return undefined;
+    const { line } = old.range.start;
+    return gapIn(now, hunks, line, linesOf(was)[line] ?? '');
+  }
 
-export function placeOf(sides: Sides, change: Change, { at, was }: ChangeFinding): Location {
-  const { baseline, current, changed } = sides;
-  const written = at && change.after && current.locate(change.after, at.span);
-  if (!written) return placeOfRemoval(sides, change);
-  // A value falls back to a shared default because a line was taken out somewhere else.
-  const elsewhere =
-    !changed.has(written.uri) && was && gapAt(sides, baseline.workspace.locate(change.before, was.span));
-  return elsewhere || written;
+  private indexDroppedEntries(): Map<string, () => Location> {
+    const entries = new Map<string, () => Location>();
+    for (const uri of this.sides.changed) {
+      const file = this.sides.current.sourceFile(uri);
+      const hunks = file && /\/kustomization[^/]*$/i.test(uri) ? hunksIn(this.sides, uri) : undefined;
+      if (!file || !hunks) continue;
+      for (const { oldLines, oldStart } of hunks) {
+        oldLines.forEach((text, index) => {
+          for (const word of text.split(/[\s"',[\]]+/).filter((one) => /\w/.test(one) && !one.endsWith(':'))) {
+            const path = uriAt(folderOf(uri), word);
+            const place = (): Location => gapIn(file, hunks, oldStart + index, text);
+            entries.set(path, place).set(`${folderOf(uri)} ${path}`, place);
+          }
+        });
+      }
+    }
+    return entries;
+  }
+
+  /** An entry that listed one of the files, or a folder above it. That of the build's own kustomization comes first. */
+  private droppedEntry(uris: readonly string[], buildFolder: string): Location | undefined {
+    const entries = (this.droppedEntries ??= this.indexDroppedEntries());
+    const paths = uris.flatMap((uri) => [uri, ...foldersAbove(uri)]);
+    const key = [...paths.map((path) => `${buildFolder} ${path}`), ...paths].find((one) => entries.has(one));
+    return key === undefined ? undefined : entries.get(key)?.();
+  }
+
+  private firstEditIn(uri: string | undefined): Location | undefined {
+    const [hunk] = (uri && hunksIn(this.sides, uri)) || [];
+    const start = hunk && { line: hunk.oldStart, character: 0 };
+    return uri && start ? this.gapAt({ uri, range: { start, end: start } }) : undefined;
+  }
+
+  ofRemoval(outcome: Outcome): Location {
+    const { baseline, current } = this.sides;
+    const { owners, removed, cause, isDump, isUnbuilt, after } = outcome;
+    const object = objectOf(outcome);
+    const { root, chunk, build } = object.owner ?? object;
+    const inBaseline = (field: Field): Location | undefined =>
+      locate(baseline.workspace, field.at('metadata.name').span, chunk);
+    const start = { line: 0, character: 0 };
+    const old = inBaseline(removed ?? root) ?? { uri: chunk.uri, range: { start, end: start } };
+    if (isDump) return old;
+    if (cause?.brokenUri) return this.firstEditIn(cause.brokenUri) ?? { ...old, uri: cause.brokenUri };
+    const top = locate(baseline.workspace, (removed ?? root).node, chunk);
+    // Where a file still defines the resource, only a removal from it is an edit of its own lines.
+    const isTakenOut = top && hunksIn(this.sides, top.uri) && (removed !== undefined || !isUnbuilt);
+    const folder = buildById(baseline.workspace, build?.id)?.folder ?? folderOf(chunk.uri);
+    const ownerUris = owners.flatMap((owner) => inBaseline(owner.root)?.uri ?? []);
+    const kustomization = kustomizationAt(current, folder);
+    return (
+      (isTakenOut ? this.gapAt(top) : undefined) ??
+      this.droppedEntry([top?.uri ?? old.uri, chunk.uri, ...ownerUris], folder) ??
+      [kustomization?.chunk.uri, ...ownerUris].map((uri) => this.firstEditIn(uri)).find(Boolean) ??
+      owners.map((owner) => locate(current, owner.root.at('metadata.name').span)).find(Boolean) ??
+      (after && current.locate(after, after.root.at('metadata.name').span)) ??
+      (build && kustomization && locate(current, kustomization.node.entries[0])) ??
+      old
+    );
+  }
 }

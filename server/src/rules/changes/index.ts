@@ -1,16 +1,16 @@
 import type { RuleGroup } from '../rule';
-import type { ChangeCheck } from './change';
+import type { ChangeCheck } from './finding';
 import { checkClassRemoval } from './classes';
 import { checkRefusals } from './immutable';
 import { checkMounts } from './mounts';
-import { checkRemovals } from './removed';
-import { checkRetention } from './retain';
+import { checkLosses } from './removed';
+import { checkSafeguards } from './retain';
 
 /** They run only where there is a baseline to compare with. */
 export const CHANGE_CHECKS: readonly ChangeCheck[] = [
   checkRefusals,
-  checkRemovals,
-  checkRetention,
+  checkLosses,
+  checkSafeguards,
   checkClassRemoval,
   checkMounts,
 ];

@@ -2,19 +2,21 @@
 import type { Field } from '../../model/field';
 import { podSpecOf, type KubeObject } from '../../model/objects';
 import { quoted } from '../../text/wording';
-import { CLAIM, mountsOf } from '../../workspace/keys';
+import { CLAIM, mountsOf, WORKLOADS_BY_CLAIM } from '../../workspace/keys';
 import { dataSourcesOf } from '../../workspace/references';
 import type { Rule } from '../rule';
-import type { ChangeCheck, ChangeContext } from './change';
-import { rebindClaim } from './routes';
+import type { ChangeCheck, ChangeContext, ChangeFinding } from './finding';
 
 const claimReplaced: Rule = {
   code: 'claim-replaced',
   severity: 'warning',
-  summary: 'A workload goes from a claim to another claim, or to storage that does not outlive its pod.',
+  summary: 'A workload goes from a claim to another claim, to storage that does not follow its pods, or to none.',
   description:
-    'The pods start without their data, which stays in the old claim. What they write to an `emptyDir` or an ephemeral volume is lost with each pod. Copy the data first, or bind the old volume to the new claim. A clone of the old claim is not reported.',
+    "The pods start without their data, which stays in the old claim. What they write to an `emptyDir`, an ephemeral volume or the container's own files is lost with each pod, and a `hostPath` stays on its node. Copy the data first, or bind the old volume to the new claim. A clone of the old claim is not reported.",
 };
+
+const LOST_WITH_POD = 'what they write is lost with each pod';
+const PASSING_SOURCES = { emptyDir: LOST_WITH_POD, ephemeral: LOST_WITH_POD, hostPath: 'what they write stays on one node' };
 
 const claimNameOf = (volume: Field): Field => volume.at('persistentVolumeClaim.claimName');
 
@@ -37,45 +39,60 @@ function successorOf(volume: Field, before: KubeObject, after: KubeObject): Fiel
   );
 }
 
-function checkVolume(volume: Field, before: KubeObject, after: KubeObject, context: ChangeContext): void {
+type Found = Omit<ChangeFinding, 'rule' | 'outcome'>;
+
+/** A claim that is removed too has a finding of its own, and one that another workload mounts is still in use. */
+function droppedMount(was: Field, after: KubeObject, { current }: ChangeContext): Found | undefined {
+  const name = was.string ?? '';
+  const lookup = current.lookupFrom(after);
+  if (after.root.partial || after.declaredBy || !lookup.findUnique(CLAIM, name, after.namespace)) return undefined;
+  if (lookup.findNearestIn(WORKLOADS_BY_CLAIM, lookup.namespaceOf(after), name).length > 0) return undefined;
+  const detail = `Claim ${quoted(name)} is no longer mounted. The pods start without its data, and ${LOST_WITH_POD}.`;
+  return { at: podSpecOf(after).get('volumes'), was, detail };
+}
+
+function checkVolume(volume: Field, before: KubeObject, after: KubeObject, context: ChangeContext): Found | undefined {
   const was = claimNameOf(volume);
+  if (!was.string || mountsOf(after).some(({ string }) => string === was.string)) return undefined;
   const successor = successorOf(volume, before, after);
-  if (!was.string || !successor || mountsOf(after).some(({ string }) => string === was.string)) return;
+  if (!successor) return droppedMount(was, after, context);
   const old = quoted(was.string);
-  const passing = ['emptyDir', 'ephemeral'].map((key) => successor.get(key)).find(({ node }) => node);
-  if (passing) {
-    const message = `This volume was claim ${old}. With ${passing.name}, the pods start without its data, and what they write is lost with each pod.`;
-    return context.report(claimReplaced, { at: passing, was, message });
+  for (const [source, effect] of Object.entries(PASSING_SOURCES)) {
+    const at = successor.get(source);
+    const detail = `This volume was claim ${old}. With ${source}, the pods start without its data, and ${effect}.`;
+    if (at.node) return { at, was, detail };
   }
   const at = claimNameOf(successor);
-  if (!at.string || mountsOf(before).some(({ string }) => string === at.string)) return;
+  if (!at.string || mountsOf(before).some(({ string }) => string === at.string)) return undefined;
   const from = context.earlier.lookupFrom(before).findUnique(CLAIM, was.string, before.namespace);
   const to = context.current.lookupFrom(after).findUnique(CLAIM, at.string, after.namespace);
-  const isRenamed = context.changes.some(
-    (change) => change.relation === 'renamed' && change.before === from && change.after === to,
-  );
+  const ofClaim = from && context.outcomes.get(from);
+  const isRenamed = ofClaim?.change === 'rename' && ofClaim.after === to;
   const isClone = to && dataSourcesOf(to).some(({ kind, field }) => kind === CLAIM && field.string === was.string);
-  if (isRenamed || isClone) return;
+  if (isRenamed || isClone) return undefined;
   const asClaim = (workload: KubeObject, name: string | undefined): KubeObject => ({
     ...workload,
     kind: CLAIM,
     name,
     declaredBy: undefined,
   });
-  context.report(claimReplaced, {
+  return {
     at,
     was,
     restore: { value: was.string },
-    message: `This was claim ${old}. With ${quoted(at.string)}, the pods start without its data, unless that was copied or restored there.`,
-    route: rebindClaim(from ?? asClaim(before, was.string), to ?? asClaim(after, at.string)),
-  });
+    detail: `This was claim ${old}. With ${quoted(at.string)}, the pods start without its data, unless that was copied or restored there.`,
+    claims: { from: from ?? asClaim(before, was.string), to: to ?? asClaim(after, at.string) },
+  };
 }
 
 export const checkMounts: ChangeCheck = {
   rules: [claimReplaced],
-  run(change, context) {
-    if (change.relation !== 'same' || change.after.role !== 'workload') return;
-    for (const volume of podSpecOf(change.before).get('volumes').items)
-      checkVolume(volume, change.before, change.after, context);
+  run(outcome, context) {
+    const { before, after, change } = outcome;
+    if (after?.role !== 'workload' || change === 'rename' || before === after) return [];
+    return podSpecOf(before)
+      .get('volumes')
+      .items.flatMap((volume) => checkVolume(volume, before, after, context) ?? [])
+      .map((found) => ({ ...found, rule: claimReplaced, outcome }));
   },
 };

@@ -1,76 +1,33 @@
 // Edits that take away what kept the data.
-import { updateAt } from '../../catalog/kinds';
-import { ownPolicyOf } from '../../cluster/updates/reclaim';
-import { stepsTo } from '../../model/field-steps';
-import type { KubeObject } from '../../model/objects';
-import { VOLUME } from '../../workspace/keys';
+import { subjectOf } from '../../account/wording';
+import { capitalised } from '../../text/wording';
 import type { Rule } from '../rule';
-import type { ChangeCheck, ChangeContext } from './change';
+import type { ChangeCheck } from './finding';
 
 const retainTurnedOff: Rule = {
   code: 'retain-turned-off',
   severity: 'warning',
   summary: 'An edit changes a policy from Retain to one that deletes data.',
   description:
-    'From then on, deleting the claim, the snapshot or the StatefulSet loses the data, and a volume that is already Released is deleted at once. Keep `Retain` unless the data is backed up or not needed.',
+    'From then on, deleting the claim, the snapshot or the StatefulSet loses the data, and a volume that is already Released is deleted at once. Keep `Retain` unless the data is backed up or not needed. It is an error for a volume that a dump shows as Released.',
 };
 
-function checkPolicy(before: KubeObject, after: KubeObject, { release, report }: ChangeContext): void {
-  const was = ownPolicyOf(before);
-  const now = ownPolicyOf(after);
-  if (was?.value !== 'Retain' || (now?.value !== 'Delete' && now?.value !== 'Recycle')) return;
-  // Where the field is immutable, the refusal says more.
-  if (updateAt(after.kind, stepsTo(now.field), release) !== 'always') return;
-  const isReleased = before.root.at('status.phase').string === 'Released';
-  const when = isReleased
-    ? 'at once, since the volume is Released'
-    : 'when its claim is deleted, or at once if the volume is Released';
-  const effect =
-    after.kind === VOLUME
-      ? `the disk is ${now.value === 'Delete' ? 'deleted' : 'erased'} ${when}`
-      : `${after.kind.endsWith('Class') ? 'each later' : 'the'} snapshot is deleted from the storage system when its object is`;
-  report(retainTurnedOff, {
-    at: now.field,
-    was: was.field,
-    restore: { value: 'Retain' },
-    message: `${now.field.name} was "Retain". With ${now.value}, ${effect}.`,
-  });
-}
-
-function checkStatefulSet(before: KubeObject, after: KubeObject, { report }: ChangeContext): void {
-  if (after.root.at('spec.volumeClaimTemplates').items.length === 0) return;
-  const path = 'spec.persistentVolumeClaimRetentionPolicy';
-  for (const [key, event] of [
-    ['whenDeleted', 'deleted'],
-    ['whenScaled', 'scaled down'],
-  ] as const) {
-    const was = before.root.at(path).get(key);
-    const at = after.root.at(path).get(key);
-    if (at.string !== 'Delete' || !(was.absent || was.string === 'Retain')) continue;
-    const message = `${key} was "Retain". With Delete, claims are deleted when the StatefulSet is ${event}, and their disks with them unless the reclaim policy is Retain.`;
-    report(retainTurnedOff, { at, was, message, restore: { value: 'Retain' } });
-  }
-  const was = before.root.at('spec.replicas');
-  const at = after.root.at('spec.replicas');
-  const deletesOnScale = [before, after].every(({ root }) => root.at(path).get('whenScaled').string === 'Delete');
-  if (deletesOnScale && (at.integer ?? Infinity) < (was.integer ?? 0)) {
-    const message = `replicas was ${was.integer}. With whenScaled: Delete, the claims of the pods that stop are deleted, and their disks with them unless the reclaim policy is Retain.`;
-    report(scaleDownDeletesClaims, { at, was, message, restore: { value: was.integer } });
-  }
-}
-
-const scaleDownDeletesClaims: Rule = {
-  code: 'scale-down-deletes-claims',
+const safeguardRemoved: Rule = {
+  code: 'safeguard-removed',
   severity: 'warning',
-  summary: 'An edit scales down a StatefulSet that deletes the claims of removed pods.',
+  summary: 'An edit takes away a keep mark or a backup.',
   description:
-    'Under the reclaim policy `Delete` that loses their data. To keep it, set `whenScaled: Retain` and deploy that first.',
+    'Nothing is deleted yet, but the next removal or rename loses the data. This covers the marks of Flux, Argo CD and Helm on an object or its Namespace, `deletionPolicy: Orphan`, `preserveResourcesOnDeletion`, and a backup by VolSync, CloudNativePG, Velero, K8up or SnapScheduler that is removed or paused. Keep it unless the data is not needed.',
 };
 
-export const checkRetention: ChangeCheck = {
-  rules: [retainTurnedOff, scaleDownDeletesClaims],
-  run(change, context) {
-    if (change.relation !== 'same') return;
-    (change.after.kind === 'StatefulSet' ? checkStatefulSet : checkPolicy)(change.before, change.after, context);
-  },
+export const checkSafeguards: ChangeCheck = {
+  rules: [retainTurnedOff, safeguardRemoved],
+  run: (outcome) =>
+    outcome.lostSafeguards.map(({ type, at, was, text }) => {
+      const common = { outcome, at, was, detail: text };
+      if (type !== 'policy')
+        return { ...common, rule: safeguardRemoved, headline: `${capitalised(subjectOf(outcome.before))} loses a safeguard.` };
+      const isLoss = outcome.before.root.at('status.phase').string === 'Released';
+      return { ...common, rule: retainTurnedOff, restore: { value: 'Retain' }, isLoss, severity: isLoss ? 'error' : undefined };
+    }),
 };

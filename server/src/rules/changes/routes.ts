@@ -1,6 +1,6 @@
 // The safe way to make each kind of change, with the user's own names.
 import { KIND_INFO } from '../../catalog/kinds';
-import type { Tool } from '../../cluster/updates/pruning';
+import type { Cause } from '../../account/outcome';
 import { accessModesOf, classField, sizeField, volumeModeOf } from '../../model/binding-spec';
 import type { KubeObject } from '../../model/objects';
 import { CLAIM, VOLUME } from '../../workspace/keys';
@@ -204,17 +204,15 @@ export const allowExpansion = (className: string): Route => ({
   ],
 });
 
-const KEEP_MARKS: Readonly<Record<Tool, string | undefined>> = {
+const KEEP_MARKS: Partial<Record<Cause['tool'], string>> = {
   flux: 'kustomize.toolkit.fluxcd.io/prune: disabled',
   argo: 'argocd.argoproj.io/sync-options: Prune=false,Delete=false',
   helm: 'helm.sh/resource-policy: keep',
-  operator: undefined,
-  unknown: undefined,
 };
 
 /** For an object that leaves the files, or the care of one tool. */
-export function keepData(object: KubeObject, tool: Tool): Route {
-  const mark = KEEP_MARKS[tool];
+export function keepData(object: KubeObject, tool: Cause['tool'] | undefined): Route {
+  const mark = tool && KEEP_MARKS[tool];
   const annotate = { text: `To keep the object too, annotate it with ${mark}, and deploy that before this change.` };
   return { title: 'Keep the data', steps: [retain(object), ...(mark ? [annotate] : []), APPLY] };
 }

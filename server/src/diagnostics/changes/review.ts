@@ -1,0 +1,115 @@
+// The account of an edit with its findings, and what the user's comments and configuration make of them.
+import type { Gap, Outcome } from '../../account/outcome';
+import { stopsUpdate } from '../../account/outcomes';
+import { groupBy } from '../../account/pairing';
+import type { Severity } from '../../model/settings';
+import type { ChangeContext } from '../../rules/changes/finding';
+import { routeFor } from '../../rules/changes/route-for';
+import type { Route } from '../../rules/changes/routes';
+import type { Workspace } from '../../workspace/workspace';
+import { configurationOf } from '../file-view';
+import { readSuppressions } from '../suppression';
+import { readAcknowledgements } from './acknowledgements';
+import { changedUris, type Baseline } from './baseline';
+import { coverageOf } from './coverage';
+import { accountOf, contextOf, findingsIn, type PlacedFinding } from './findings';
+import { Places } from './placing';
+import type { CompareOptions, Sides } from './sides';
+
+export interface ReviewedFinding extends PlacedFinding {
+  readonly severity: Severity;
+  /** Unless it is accepted, it fails a plan. */
+  readonly stops: boolean;
+  /** A comment or the configuration lets it pass. */
+  readonly isAccepted: boolean;
+}
+
+/** Findings that are shown as one, because one edit causes them all. */
+export interface FindingGroup {
+  readonly findings: readonly ReviewedFinding[];
+  readonly route: Route | undefined;
+}
+
+export interface Review {
+  readonly sides: Sides;
+  readonly places: Places;
+  /** Those that concern the files that the user asked about. */
+  readonly outcomes: readonly Outcome[];
+  readonly gaps: readonly Gap[];
+  readonly findings: readonly ReviewedFinding[];
+  /** Those that are not accepted. */
+  readonly groups: readonly FindingGroup[];
+}
+
+function reviewer(sides: Sides, findings: readonly PlacedFinding[]): (finding: PlacedFinding) => ReviewedFinding {
+  const isAcknowledged = readAcknowledgements(sides, findings);
+  const suppressions = new Map<string, ReturnType<typeof readSuppressions> | undefined>();
+  const isSilenced = ({ rule, location: { uri, range } }: PlacedFinding): boolean => {
+    const file = sides.current.sourceFile(uri);
+    if (!suppressions.has(uri)) suppressions.set(uri, file && readSuppressions(file));
+    return suppressions.get(uri)?.(rule.code, range.start.line) === true;
+  };
+  return (finding) => {
+    const { rule, location, outcome, isLoss, refusal } = finding;
+    const isSilenceable = rule.silenceable !== false;
+    const chosen = isSilenceable ? configurationOf(sides.current, location.uri).severities[rule.code] : undefined;
+    const isHalfTyped = sides.isLive === true && outcome.cause?.brokenUri !== undefined;
+    const own = finding.severity ?? rule.severity;
+    const severity = isHalfTyped ? 'info' : (chosen ?? own);
+    // A comment that stays in a file would hide every later loss there.
+    const isCommented = isAcknowledged(finding) || (!isLoss && isSilenced(finding));
+    const stops = own === 'error' || chosen === 'error' || (!isLoss && refusal !== undefined && stopsUpdate(refusal));
+    const isLowered = stops && chosen !== undefined && chosen !== 'error';
+    return {
+      ...finding,
+      severity: severity === 'off' ? own : severity,
+      stops: stops && !(isLowered && chosen !== 'off'),
+      isAccepted: isSilenceable && (chosen === 'off' || isCommented),
+    };
+  };
+}
+
+/** Each removed claim is a finding of its own, unless it only follows an owner, a Namespace or a StatefulSet. */
+function groupKeyOf({ rule, location: { uri, range }, at, outcome, headline, detail, severity }: ReviewedFinding): string {
+  const { before, removed, cause } = outcome;
+  const place = `${rule.code} ${uri} ${range.start.line} ${range.start.character}`;
+  if (at) return `${place} ${at.path}`;
+  if (cause?.brokenUri) return place;
+  const source = removed ?? before?.declaredBy?.root ?? before?.owner?.root;
+  const name = source && ['kind', 'metadata.namespace', 'metadata.name'].map((path) => source.at(path).string).join();
+  return `${place} ${severity} ${name ?? `${headline} ${detail}`}`;
+}
+
+function groupsOf(findings: readonly ReviewedFinding[], context: ChangeContext): FindingGroup[] {
+  const open = findings.filter(({ isAccepted }) => !isAccepted);
+  return Array.from(groupBy(open, groupKeyOf).values(), (own) => {
+    const gravestFirst = own.toSorted((one, other) => Number(other.severity === 'error') - Number(one.severity === 'error'));
+    return { findings: gravestFirst, route: routeFor(gravestFirst, context) };
+  });
+}
+
+export const sidesOf = (baseline: Baseline, current: Workspace, options: CompareOptions): Sides => ({
+  ...options,
+  baseline,
+  current,
+  changed: changedUris(baseline, current),
+});
+
+export function reviewOf(sides: Sides): Review {
+  const { baseline, covers = () => true } = sides;
+  const account = accountOf(sides);
+  const context = contextOf(sides, account);
+  const places = new Places(sides);
+  const all = findingsIn(account.outcomes, context, places);
+  const isCovered = coverageOf(sides);
+  const shownHere = new Set(all.filter(({ location }) => covers(location.uri)).map(({ outcome }) => outcome));
+  const outcomes = new Set(account.outcomes.filter((outcome) => shownHere.has(outcome) || isCovered(outcome)));
+  const findings = all.filter(({ outcome }) => outcomes.has(outcome)).map(reviewer(sides, all));
+  const unread = (baseline.unread ?? []).map(({ uri, cause }) => ({
+    uri,
+    line: 0,
+    text: `Edits of this file are not checked: in ${baseline.label}, ${cause}.`,
+  }));
+  const gaps = [...account.gaps, ...unread].filter(({ uri }) => covers(uri));
+  return { sides, places, outcomes: [...outcomes], gaps, findings, groups: groupsOf(findings, context) };
+}

@@ -1,0 +1,105 @@
+// The plan of an edit of files.
+import type { Location } from 'vscode-languageserver-types';
+import { settingText } from '../account/marks';
+import { objectOf, type Outcome } from '../account/outcome';
+import { displayNameOf, fullNameOf } from '../account/wording';
+import { namespaceOf } from '../cluster/updates/identity';
+import { acknowledgedAs } from '../diagnostics/changes/acknowledgements';
+import type { Baseline } from '../diagnostics/changes/baseline';
+import { locate } from '../diagnostics/changes/placing';
+import { reviewOf, sidesOf, type Review, type ReviewedFinding } from '../diagnostics/changes/review';
+import type { CompareOptions, Sides } from '../diagnostics/changes/sides';
+import { sizeField } from '../model/binding-spec';
+import type { KubeObject } from '../model/objects';
+import type { Route } from '../rules/changes/routes';
+import { addTo } from '../text/lists';
+import { CLAIM, VOLUME } from '../workspace/keys';
+import type { Workspace } from '../workspace/workspace';
+import type { Plan, PlanEntry, PlanPlace } from './plan';
+
+function placeAt({ current }: Sides, location: Location | undefined, isOld = false): PlanPlace | undefined {
+  if (!location) return undefined;
+  const { uri, range } = location;
+  return { uri, line: range.start.line + 1, isInBaseline: isOld || !current.sourceFile(uri) };
+}
+
+function settingOf({ cause, before, after }: Outcome, sides: Sides): PlanEntry['setting'] {
+  const field = cause?.setting;
+  if (!field?.present) return undefined;
+  // A field without an origin is written in the object itself, on one side or the other.
+  let top = field;
+  while (top.parent) top = top.parent;
+  const object = top === (after?.owner ?? after)?.root ? after : before;
+  const now = locate(sides.current, field.span, object?.chunk);
+  const place = placeAt(sides, now ?? locate(sides.baseline.workspace, field.span, object?.chunk), !now);
+  return { text: settingText(field), place };
+}
+
+function sizeOf(object: KubeObject | undefined): string | undefined {
+  return object?.kind === CLAIM || object?.kind === VOLUME ? sizeField(object).quantityText : undefined;
+}
+
+function sizesOf(outcome: Outcome): Pick<PlanEntry, 'size' | 'newSize'> {
+  const { before, after, change } = outcome;
+  const was = before && sizeField(before).quantity;
+  const now = after && sizeField(after).quantity;
+  const isResized = was && now && change !== 'rename' && was.compare(now) !== 0;
+  return { size: sizeOf(objectOf(outcome)), newSize: isResized ? sizeOf(after) : undefined };
+}
+
+function verdictOf(findings: readonly ReviewedFinding[]): PlanEntry['verdict'] {
+  if (findings.some(({ stops, isAccepted }) => stops && !isAccepted)) return 'stop';
+  if (findings.some(({ stops }) => stops)) return 'acknowledged';
+  return findings.some(({ severity, isAccepted }) => !isAccepted && severity === 'warning') ? 'warning' : 'ok';
+}
+
+function reasonsOf({ cause, change, after }: Outcome, findings: readonly ReviewedFinding[]): string[] {
+  const renamed = change === 'rename' && after ? [`It becomes ${fullNameOf(after)}.`] : [];
+  const details = findings.map(({ detail }) => detail);
+  const unsaid = cause && !findings.some(({ tellsCause }) => tellsCause);
+  return [...new Set([...renamed, ...(unsaid ? [cause.text] : []), ...details])];
+}
+
+function entryOf(outcome: Outcome, findings: readonly ReviewedFinding[], route: Route | undefined, review: Review): PlanEntry {
+  const { sides, places } = review;
+  const { action, cluster, after, holdsData, data, isCertain, cause } = outcome;
+  const object = objectOf(outcome);
+  const verdict = verdictOf(findings);
+  const written = (): Location | undefined =>
+    after ? sides.current.locate(after, after.root.at('metadata.name').span) : places.ofRemoval(outcome);
+  const isWhollyInDump = outcome.isDump && !after;
+  return {
+    action,
+    verdict,
+    cluster,
+    kind: object.kind,
+    namespace: namespaceOf(object) || undefined,
+    name: displayNameOf(object),
+    ...sizesOf(outcome),
+    data: holdsData ? data : undefined,
+    isCertain,
+    by: cause && (cause.owner ?? cause.tool),
+    setting: settingOf(outcome, sides),
+    place: placeAt(sides, findings[0]?.location ?? written(), isWhollyInDump),
+    reasons: reasonsOf(outcome, findings),
+    route,
+    acknowledgeAs: verdict === 'stop' ? acknowledgedAs(outcome) : undefined,
+  };
+}
+
+/** Every object that holds data has an entry. A class or a workload has one only if there is something to say of it. */
+export function planOf(baseline: Baseline, current: Workspace, options: CompareOptions = {}): Plan {
+  const review = reviewOf(sidesOf(baseline, current, options));
+  const findings = new Map<Outcome, ReviewedFinding[]>();
+  for (const finding of review.findings) addTo(findings, finding.outcome, finding);
+  const routes = new Map<Outcome, Route>();
+  for (const { route, findings: own } of review.groups)
+    for (const { outcome } of own) if (route && !routes.has(outcome)) routes.set(outcome, route);
+  return {
+    baseline: baseline.label,
+    entries: review.outcomes
+      .filter((outcome) => outcome.holdsData || findings.has(outcome))
+      .map((outcome) => entryOf(outcome, findings.get(outcome) ?? [], routes.get(outcome), review)),
+    gaps: review.gaps.map(({ uri, line, text, isInBaseline }) => ({ place: { uri, line: line + 1, isInBaseline }, text })),
+  };
+}
