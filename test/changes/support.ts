@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { stringify } from 'yaml';
-import { compareWith, filesBaseline, revisionBaseline, Service } from '../../server/src/service';
+import { compareWith, filesBaseline, planOf, revisionBaseline, Service } from '../../server/src/service';
 import { applyTextEdits } from '../support/fixtures';
 
-const ROOT = 'file:///project';
+export const ROOT = 'file:///project';
 const asFiles = (files) => (typeof files === 'string' ? { 'app.yaml': files } : files);
 
 export function projectOf(files) {
@@ -15,8 +15,8 @@ export function projectOf(files) {
   return service;
 }
 
-function listed(baseline, workspace, release) {
-  return [...compareWith(baseline, workspace, { release })].flatMap(([uri, diagnostics]) =>
+function listed(baseline, workspace, options) {
+  return [...compareWith(baseline, workspace, options)].flatMap(([uri, diagnostics]) =>
     diagnostics.map((found) => ({
       ...found,
       file: uri.slice(ROOT.length + 1),
@@ -27,18 +27,26 @@ function listed(baseline, workspace, release) {
   );
 }
 
-/** The findings of an edit from one revision to the next. Each is a text, or texts by path. */
-export function since(before, after, release = 34) {
+function sides(before, after) {
   const { snapshot } = projectOf(after);
   const paths = Object.keys({ ...asFiles(before), ...asFiles(after) });
   const earlier = paths.map((path) => ({ uri: `${ROOT}/${path}`, text: asFiles(before)[path] }));
-  return listed(revisionBaseline(snapshot, 'HEAD', earlier), snapshot, release);
+  return [revisionBaseline(snapshot, 'HEAD', earlier), snapshot];
 }
+
+const covering = (named) => (named.length > 0 ? (uri) => named.includes(uri.slice(ROOT.length + 1)) : undefined);
+
+/** The findings of an edit from one revision to the next. Each is a text, or texts by path. */
+export const since = (before, after, release = 34, named = []) =>
+  listed(...sides(before, after), { release, covers: covering(named) });
+
+export const plan = (before, after, named = []) =>
+  planOf(...sides(before, after), { release: 34, covers: covering(named) });
 
 export function against(dump, after, release = 34) {
   const { snapshot } = projectOf(after);
   const uri = 'file:///dumps/cluster.yaml';
-  return listed(filesBaseline(snapshot, 'cluster.yaml', uri, [{ uri, text: dump }], [ROOT]), snapshot, release);
+  return listed(filesBaseline(snapshot, 'cluster.yaml', uri, [{ uri, text: dump }], [ROOT]), snapshot, { release });
 }
 
 export const summary = (findings) => findings.map(({ severity, code, line }) => `${severity} ${code} @ ${line}`);
