@@ -67,7 +67,13 @@ export function operatorEffectOf({ after }: Edit, refusal: Refusal): OperatorEff
   const effects = declarationOf(after)?.effects;
   const resize = resizeOf(refusal);
   if (resize !== 0) return resize > 0 ? effects?.growth : effects?.shrinking;
-  return refusal.steps.at(-1) === 'storageClassName' ? effects?.classChange : undefined;
+  return refusal.steps.at(-1) === 'storageClassName' ? effects?.classChange : effects?.otherChange;
+}
+
+/** An edit that an operator ignores does not do what its author meant, unless a setting asks for just that. */
+function likelihoodUnder({ effect, setting }: OperatorEffect, isGrowth: boolean): Judgement['likelihood'] {
+  if (effect === 'refuses') return 'likely';
+  return effect === 'migrates' || (isGrowth && setting?.present) ? 'unlikely' : 'possible';
 }
 
 function judge(edit: Edit, refusal: Refusal, comparison: Comparison): Judgement | undefined {
@@ -75,8 +81,8 @@ function judge(edit: Edit, refusal: Refusal, comparison: Comparison): Judgement 
   const size = `The size was ${shown(was)}`;
   const operator = operatorEffectOf(edit, refusal);
   if (operator && operator.effect !== 'applies') {
-    const change = resizeOf(refusal) === 0 ? `The class was ${shown(was)}` : size;
-    return { text: `${change}. ${operator.reason}`, likelihood: operator.effect === 'refuses' ? 'likely' : 'unlikely' };
+    const change = resizeOf(refusal) === 0 ? `${String(steps.at(-1))} was ${shown(was)}` : size;
+    return { text: `${change}. ${operator.reason}`, likelihood: likelihoodUnder(operator, resizeOf(refusal) > 0) };
   }
   if (reason === 'grows') return judgeGrowth(edit, size, comparison);
   // Git does not show whether the earlier commit was itself refused.

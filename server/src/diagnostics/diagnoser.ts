@@ -4,7 +4,7 @@ import type { PathProblems } from '../derive/named-paths';
 import type { KubeObject } from '../model/objects';
 import type { Severity } from '../model/settings';
 import { outsideRepository } from '../rules/builds/paths';
-import type { Route } from '../rules/changes/routes';
+import type { Route } from '../rules/routes/route';
 import { PROBLEM_RULES } from '../rules/reading';
 import type { Rule } from '../rules/rule';
 import { LIMITS } from '../text/limits';

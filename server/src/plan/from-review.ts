@@ -11,7 +11,7 @@ import { reviewOf, sidesOf, type Review, type ReviewedFinding } from '../diagnos
 import type { CompareOptions, Sides } from '../diagnostics/changes/sides';
 import { sizeField } from '../model/binding-spec';
 import type { KubeObject } from '../model/objects';
-import type { Route } from '../rules/changes/routes';
+import type { Route } from '../rules/routes/route';
 import { addTo } from '../text/lists';
 import { CLAIM, VOLUME } from '../workspace/keys';
 import type { Workspace } from '../workspace/workspace';

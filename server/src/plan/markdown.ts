@@ -1,5 +1,5 @@
 // A plan for a pull request's comment, a job summary or the editor's preview.
-import { routeMarkdown, type Route } from '../rules/changes/routes';
+import { routeMarkdown, type Route } from '../rules/routes/route';
 import { codeSpan } from '../text/markdown';
 import {
   ACKNOWLEDGEMENT_ADVICE,

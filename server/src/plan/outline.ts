@@ -1,7 +1,7 @@
 // What the text and the Markdown of a plan both say, in their order.
 import type { Action } from '../account/outcome';
 import { KIND_INFO } from '../catalog/kinds';
-import type { Route } from '../rules/changes/routes';
+import type { Route } from '../rules/routes/route';
 import { addTo } from '../text/lists';
 import { listed } from '../text/wording';
 import { totalsOf, troubleFirst, type Plan, type PlanEntry, type PlanPlace } from './plan';

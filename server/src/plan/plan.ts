@@ -1,7 +1,7 @@
 // A plan: an account as plain data, ready to be printed. It may come from files or from anything else that knows outcomes.
 import type { Action, DataFate } from '../account/outcome';
 import { Quantity } from '../catalog/quantity';
-import type { Route } from '../rules/changes/routes';
+import type { Route } from '../rules/routes/route';
 import { addTo } from '../text/lists';
 
 export interface PlanPlace {

@@ -1,6 +1,6 @@
 // A plan for a terminal.
 import type { Action } from '../account/outcome';
-import { routeLines } from '../rules/changes/routes';
+import { routeLines } from '../rules/routes/route';
 import {
   ACKNOWLEDGEMENT_ADVICE,
   acknowledgementOf,

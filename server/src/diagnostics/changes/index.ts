@@ -1,4 +1,4 @@
-export { routeLines, routeMarkdown, type Route } from '../../rules/changes/routes';
+export { routeLines, routeMarkdown, type Route } from '../../rules/routes/route';
 export { escapeMarkdown } from '../../text/markdown';
 export { filesBaseline, revisionBaseline, type Baseline, type EarlierFile } from './baseline';
 export { compareWith } from './compare';

@@ -4,8 +4,8 @@ import { stopsUpdate } from '../../account/outcomes';
 import { groupBy } from '../../account/pairing';
 import type { Severity } from '../../model/settings';
 import type { ChangeContext } from '../../rules/changes/finding';
-import { routeFor } from '../../rules/changes/route-for';
-import type { Route } from '../../rules/changes/routes';
+import { routeFor } from '../../rules/routes/route-for';
+import type { Route } from '../../rules/routes/route';
 import type { Workspace } from '../../workspace/workspace';
 import { configurationOf } from '../file-view';
 import { readSuppressions } from '../suppression';
@@ -84,7 +84,8 @@ function groupsOf(findings: readonly ReviewedFinding[], context: ChangeContext):
   const open = findings.filter(({ isAccepted }) => !isAccepted);
   return Array.from(groupBy(open, groupKeyOf).values(), (own) => {
     const gravestFirst = own.toSorted((one, other) => Number(other.severity === 'error') - Number(one.severity === 'error'));
-    return { findings: gravestFirst, route: routeFor(gravestFirst, context) };
+    const outcomes = new Set(gravestFirst.map(({ outcome, routeAs }) => routeAs ?? outcome));
+    return { findings: gravestFirst, route: routeFor([...outcomes], context) };
   });
 }
 

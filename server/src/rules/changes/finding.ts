@@ -26,8 +26,8 @@ export interface ChangeFinding {
   readonly isLoss?: boolean;
   /** The part of the update that it is about. */
   readonly refusal?: JudgedRefusal;
-  /** The claim that a workload mounted, and the one that it mounts in its place. */
-  readonly claims?: { readonly from: KubeObject; readonly to: KubeObject };
+  /** The outcome whose route it takes, where that is not its own. */
+  readonly routeAs?: Outcome;
 }
 
 export interface ChangeContext {

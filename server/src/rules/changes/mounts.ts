@@ -70,18 +70,13 @@ function checkVolume(volume: Field, before: KubeObject, after: KubeObject, conte
   const isRenamed = ofClaim?.change === 'rename' && ofClaim.after === to;
   const isClone = to && dataSourcesOf(to).some(({ kind, field }) => kind === CLAIM && field.string === was.string);
   if (isRenamed || isClone) return undefined;
-  const asClaim = (workload: KubeObject, name: string | undefined): KubeObject => ({
-    ...workload,
-    kind: CLAIM,
-    name,
-    declaredBy: undefined,
-  });
   return {
     at,
     was,
     restore: { value: was.string },
     detail: `This was claim ${old}. With ${quoted(at.string)}, the pods start without its data, unless that was copied or restored there.`,
-    claims: { from: from ?? asClaim(before, was.string), to: to ?? asClaim(after, at.string) },
+    // The old volume is bound to the new claim, as after a rename.
+    routeAs: ofClaim && to && { ...ofClaim, after: to, action: 'left-behind', change: 'rename' },
   };
 }
 
