@@ -30,6 +30,8 @@ export interface Fate extends Pick<Outcome, 'trigger' | 'removed' | 'isCertain'>
   /** Set where it is neither a removal nor a handover. */
   readonly change?: Change;
   readonly isReplicated?: boolean;
+  /** Although it is still in the files, nothing creates it again. */
+  readonly isForGood?: boolean;
   /** It does not exist in any cluster. */
   readonly isAbsent?: boolean;
   /** Nothing shows that this edit is what took it out of the files. */
@@ -87,9 +89,10 @@ export class Fates {
     for (const namespace of this.namespaces.around(resource, (one) => this.of(one)?.action === 'deleted')) {
       const fate = this.of(namespace) as Fate;
       const label = `Namespace ${namespace.name}`;
-      const happens = this.matches.successors.has(namespace) ? 'passes to another owner' : 'is removed';
+      const isForGood = !this.matches.successors.has(namespace);
+ const happens = isForGood ? 'is removed' : 'passes to another owner';
       const text = `Its ${label} ${happens}, and deleting a namespace deletes all that is in it. ${about(label, fate.cause.text)}`;
-      return { ...withText(fate, text), change: 'namespace', removed: fate.removed ?? namespace.root };
+      return { ...withText(fate, text), change: 'namespace', isForGood, removed: fate.removed ?? namespace.root };
     }
     return undefined;
   }

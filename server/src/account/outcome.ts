@@ -103,6 +103,8 @@ export interface Outcome {
   /** A claim of a StatefulSet is its template under the claim's name, with the StatefulSet as its `owner`. */
   readonly before?: KubeObject;
   readonly after?: KubeObject;
+  /** For a claim of a StatefulSet, the StatefulSet as it is now. It may no longer have the claim. */
+  readonly statefulSet?: KubeObject;
   /** Classes and workloads hold none. They have an outcome because their edits bear on claims. */
   readonly holdsData: boolean;
   /** `before` comes from a cluster, and not from earlier manifests. */
@@ -145,6 +147,9 @@ export interface Account {
 
 /** The object as the baseline has it, or else as it is created. */
 export const objectOf = ({ before, after }: Outcome): KubeObject => (before ?? after) as KubeObject;
+
+/** The manifest that now stands for the object. */
+export const manifestOf = ({ statefulSet, after }: Outcome): KubeObject | undefined => statefulSet ?? after;
 
 export const losesData = ({ holdsData, data }: Outcome): boolean =>
   holdsData && (data === 'lost' || data === 'may-be-lost');

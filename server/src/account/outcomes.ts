@@ -57,7 +57,7 @@ function dataOf(before: KubeObject, fate: Fate | undefined, sides: Sides): Pick<
 
 function actionOf({ fate, refusals, after, isRenamed }: Facts, isEdited: boolean): Action {
   const continues = after !== undefined && !isRenamed;
-  if (fate?.action === 'deleted') return continues && fate.change !== 'scale-down' ? 'recreated' : 'deleted';
+  if (fate?.action === 'deleted') return continues && !fate.isForGood ? 'recreated' : 'deleted';
   if (refusals.some(stopsUpdate)) return 'refused';
   if (fate?.action === 'kept' && isRenamed && !fate.isAbsent && after?.kind !== 'PersistentVolume') return 'left-behind';
   return fate?.action ?? (isEdited ? 'updated' : 'unchanged');
@@ -122,7 +122,7 @@ function claimOutcomes(facts: Facts, sides: Sides): Outcome[] {
       const text = 'Its StatefulSet is created again without this template, so the pods start without its data.';
       fate = { action: 'left-behind', isCertain: true, cause: { tool: 'kubernetes', text }, change: 'replacement' };
     }
-    return outcomeOf({ ...facts, fate }, claim, claimNow, sides);
+    return { ...outcomeOf({ ...facts, fate }, claim, claimNow, sides), statefulSet: after?.object };
   });
   const isBlocked = facts.refusals.some(stopsUpdate) || isRenamed;
   const created = after && !isBlocked ? [...claimsNow.values()].map((claim) => creationOf(after, claim, facts.cluster)) : [];

@@ -1,7 +1,7 @@
 // The plan of an edit of files.
 import type { Location } from 'vscode-languageserver-types';
 import { settingText } from '../account/marks';
-import { objectOf, type Outcome } from '../account/outcome';
+import { manifestOf, objectOf, type Outcome } from '../account/outcome';
 import { displayNameOf, fullNameOf } from '../account/wording';
 import { namespaceOf } from '../cluster/updates/identity';
 import { acknowledgedAs } from '../diagnostics/changes/acknowledgements';
@@ -23,13 +23,14 @@ function placeAt({ current }: Sides, location: Location | undefined, isOld = fal
   return { uri, line: range.start.line + 1, isInBaseline: isOld || !current.sourceFile(uri) };
 }
 
-function settingOf({ cause, before, after }: Outcome, sides: Sides): PlanEntry['setting'] {
-  const field = cause?.setting;
+function settingOf(outcome: Outcome, sides: Sides): PlanEntry['setting'] {
+  const field = outcome.cause?.setting;
   if (!field?.present) return undefined;
   // A field without an origin is written in the object itself, on one side or the other.
   let top = field;
   while (top.parent) top = top.parent;
-  const object = top === (after?.owner ?? after)?.root ? after : before;
+  const manifest = manifestOf(outcome);
+  const object = top === manifest?.root ? manifest : outcome.before;
   const now = locate(sides.current, field.span, object?.chunk);
   const place = placeAt(sides, now ?? locate(sides.baseline.workspace, field.span, object?.chunk), !now);
   return { text: settingText(field), place };

@@ -20,6 +20,13 @@ export const hasKnownName = ({ name, root, declaredBy }: KubeObject): boolean =>
   (name !== undefined || (declaredBy !== undefined && !declaredBy.root.at('metadata.name').isPlaceholder)) &&
   !root.at('metadata.namespace').isPlaceholder;
 
+/** The HelmRelease, custom resource or values file that declares it. Empty for any other object. */
+export function declarerKey({ declaredBy, chunk }: KubeObject): string {
+  if (!declaredBy) return '';
+  const parts = ['kind', 'metadata.namespace', 'metadata.name'].map((path) => written(declaredBy.root.at(path)));
+  return declaredBy.root.get('kind').present ? parts.join('/') : chunk.uri;
+}
+
 const buildsById = cached((builds: readonly Build[]) => new Map(builds.map((build) => [build.id, build])));
 
 export const buildById = ({ builds }: Workspace, id: string | undefined): Build | undefined =>

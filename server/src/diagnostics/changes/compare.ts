@@ -1,6 +1,6 @@
 // The diagnostics of an edit, by file.
 import { Range } from 'vscode-languageserver-types';
-import { objectOf, type Gap } from '../../account/outcome';
+import { manifestOf, objectOf, type Gap } from '../../account/outcome';
 import { fullNameOf } from '../../account/wording';
 import { editNotJudged } from '../../rules/changes/removed';
 import { addTo } from '../../text/lists';
@@ -17,21 +17,21 @@ import type { CompareOptions, Sides } from './sides';
 const MAX_NAMED_OBJECTS = 10;
 
 /** One line of a shared file can change many objects. */
-function messageFor(findings: readonly ReviewedFinding[], names: readonly string[]): string {
+function messageFor(findings: readonly ReviewedFinding[], names: readonly string[], hasClusters: boolean): string {
   const { headline, detail, outcome, location } = findings[0] as ReviewedFinding;
   const { after, cluster } = outcome;
   const message = headline ? `${headline} ${detail}` : detail;
   const clusters = [...new Set(findings.flatMap((finding) => finding.outcome.cluster || []))];
   const isInPlace = !after?.build || (findings.length === 1 && after.chunk.uri === location.uri);
   if (names.length === 1 && (message.includes(quoted(names[0] ?? '')) || isInPlace))
-    return headline && cluster ? `${message} (In ${listed(clusters.slice(0, MAX_NAMED_OBJECTS), 'and')}.)` : message;
+    return headline && cluster && hasClusters ? `${message} (In ${listed(clusters.slice(0, MAX_NAMED_OBJECTS), 'and')}.)` : message;
   const named = names.slice(0, MAX_NAMED_OBJECTS).map(quoted);
   const others = names.length > named.length ? [`${names.length - named.length} more, which the plan lists`] : [];
   const builds = [...new Set(findings.flatMap((finding) => finding.outcome.after?.build?.label ?? []))];
   return `${message} (This affects ${listed([...named, ...others], 'and')}${builds.length === 1 ? `, built by ${builds[0]}` : ''}.)`;
 }
 
-function diagnosticOf(sides: Sides, { findings, route }: FindingGroup): Diagnostic {
+function diagnosticOf(sides: Sides, { findings, route }: FindingGroup, hasClusters: boolean): Diagnostic {
   const finding = findings[0] as ReviewedFinding;
   const { rule, severity, location, at, isLoss } = finding;
   // A refusal is about the StatefulSet, however many claims it has.
@@ -43,8 +43,8 @@ function diagnosticOf(sides: Sides, { findings, route }: FindingGroup): Diagnost
     route,
     range: location.range,
     path: (at?.node && at.span.origin?.path) ?? at?.path ?? '',
-    message: messageFor(findings, names),
-    objects: [...new Set(findings.flatMap(({ outcome: { after } }) => after?.owner ?? after ?? []))],
+    message: messageFor(findings, names, hasClusters),
+    objects: [...new Set(findings.flatMap(({ outcome }) => manifestOf(outcome) ?? []))],
     related: [],
     edit: { names, isLoss: isLoss === true },
     // Undoing or acknowledging an edit is never automatic.
@@ -68,8 +68,9 @@ export function compareWith(
   const sides = sidesOf(baseline, current, options);
   const byUri = new Map<string, Diagnostic[]>();
   if (sides.changed.size === 0 && !baseline.sources) return byUri;
-  const { groups, gaps } = reviewOf(sides);
-  for (const group of groups) addTo(byUri, (group.findings[0] as ReviewedFinding).location.uri, diagnosticOf(sides, group));
+  const { groups, gaps, outcomes } = reviewOf(sides);
+  const hasClusters = new Set(outcomes.flatMap(({ cluster }) => cluster || [])).size > 1;
+  for (const group of groups) addTo(byUri, (group.findings[0] as ReviewedFinding).location.uri, diagnosticOf(sides, group, hasClusters));
   for (const gap of gaps.filter(({ isUnreadable }) => isUnreadable))
     for (const diagnostic of gapDiagnostics(sides, gap)) addTo(byUri, gap.uri, diagnostic);
   return byUri;

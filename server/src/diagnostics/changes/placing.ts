@@ -1,7 +1,7 @@
 // Where a finding about an edit stands: in a file that the edit touched, or on the object's owner.
 import { Range, type Location } from 'vscode-languageserver-types';
 import { kustomizationAt } from '../../account/dormant';
-import { objectOf, type Outcome } from '../../account/outcome';
+import { manifestOf, objectOf, type Outcome } from '../../account/outcome';
 import { buildById, buildChain } from '../../cluster/updates/identity';
 import { uriAt } from '../../derive/kustomize/folders';
 import type { Field } from '../../model/field';
@@ -48,18 +48,22 @@ const hasContent = (line: string): boolean => !/^\s*(?:#|$)/.test(line);
 const MAX_LINES_TO_PARENT = 200;
 
 /** For text that was taken out at `line`: the line that replaces it, the key that held it, or the `---` beside it. */
-function gapIn(file: SourceFile, hunks: readonly Hunk[], oldLine: number, oldText: string): Location {
+function gapIn(file: SourceFile, hunks: readonly Hunk[], oldLine: number): Location {
   const lines = linesOf(file);
   const line = lineNow(hunks, oldLine);
   const hunk = hunks.findLast(({ oldStart }) => oldStart <= oldLine);
-  const depth = depthOf(oldText);
-  const newLines = hunk && oldLine < hunk.oldEnd ? lines.slice(hunk.newStart, hunk.newEnd) : [];
+  const above = hunk?.oldLines.slice(0, oldLine - hunk.oldStart + 1).slice(-MAX_LINES_TO_PARENT) ?? [];
+  const depth = Math.min(...above.filter(hasContent).map(depthOf));
+  if (!hunk || oldLine >= hunk.oldEnd) return wholeLine(file, line);
+  const newLines = lines.slice(hunk.newStart, hunk.newEnd);
   if (newLines.some(hasContent)) return wholeLine(file, line + newLines.findIndex(hasContent));
-  for (let above = line - 1; depth > 0 && above >= Math.max(0, line - MAX_LINES_TO_PARENT); above--) {
-    const text = lines[above] ?? '';
-    if (hasContent(text) && depthOf(text) < depth) return wholeLine(file, above);
+  for (let parent = line - 1; depth > 0 && parent >= Math.max(0, line - MAX_LINES_TO_PARENT); parent--) {
+    const text = lines[parent] ?? '';
+    if (hasContent(text) && depthOf(text) < depth) return wholeLine(file, parent);
   }
-  return wholeLine(file, lines[line - 1]?.startsWith('---') ? line - 1 : line);
+  if (lines[line - 1]?.startsWith('---')) return wholeLine(file, line - 1);
+  const isAtEnd = line >= lines.length && file.text.endsWith('\n');
+  return isAtEnd ? { uri: file.uri, range: Range.create(line, 0, line, 0) } : wholeLine(file, line);
 }
 
 export class Places {
@@ -70,21 +74,24 @@ export class Places {
 
   of({ outcome, at, was }: ChangeFinding): Location {
     const { baseline, current, changed } = this.sides;
-    const written = at && locate(current, at.span, outcome.after?.chunk);
+    const written = at && locate(current, at.span, manifestOf(outcome)?.chunk);
     const old = was && locate(baseline.workspace, was.span, outcome.before?.chunk);
-    // A value falls back to a shared default because a line was taken out somewhere else.
-    if (written) return changed.has(written.uri) && at.node ? written : (this.gapAt(old) ?? written);
+    if (written && changed.has(written.uri) && at.node) return written;
+    if (written) {
+      // The value changes because a line was taken out somewhere else, or because a kustomization adds a prefix.
+      const folder = outcome.change === 'rename' ? buildById(current, outcome.after?.build?.id)?.folder : undefined;
+      return this.gapAt(old) ?? this.firstEditIn(folder && kustomizationAt(current, folder)?.chunk.uri) ?? written;
+    }
     // A backup is a resource of its own.
-    return (was && old && (this.gapAt(old) ?? this.droppedEntry([old.uri], ''))) ?? this.ofRemoval(outcome);
+    const taken = old && (this.gapAt(old) ?? this.droppedEntry([old.uri], ''));
+    return taken ?? (old && changed.has(old.uri) ? old : this.ofRemoval(outcome));
   }
 
   /** The place of something that was taken out of a file that is still there. */
   private gapAt(old: Location | undefined): Location | undefined {
     const hunks = old && hunksIn(this.sides, old.uri);
-    const [was, now] = [this.sides.baseline.workspace, this.sides.current].map((side) => old && side.sourceFile(old.uri));
-    if (!old || !hunks || !was || !now) return undefined;
-    const { line } = old.range.start;
-    return gapIn(now, hunks, line, linesOf(was)[line] ?? '');
+    const file = old && this.sides.current.sourceFile(old.uri);
+    return hunks && file && gapIn(file, hunks, old.range.start.line);
   }
 
   private indexDroppedEntries(): Map<string, () => Location> {
@@ -97,7 +104,7 @@ export class Places {
         oldLines.forEach((text, index) => {
           for (const word of text.split(/[\s"',[\]]+/).filter((one) => /\w/.test(one) && !one.endsWith(':'))) {
             const path = uriAt(folderOf(uri), word);
-            const place = (): Location => gapIn(file, hunks, oldStart + index, text);
+            const place = (): Location => gapIn(file, hunks, oldStart + index);
             entries.set(path, place).set(`${folderOf(uri)} ${path}`, place);
           }
         });
@@ -116,13 +123,14 @@ export class Places {
 
   private firstEditIn(uri: string | undefined): Location | undefined {
     const [hunk] = (uri && hunksIn(this.sides, uri)) || [];
-    const start = hunk && { line: hunk.oldStart, character: 0 };
-    return uri && start ? this.gapAt({ uri, range: { start, end: start } }) : undefined;
+    const file = uri ? this.sides.current.sourceFile(uri) : undefined;
+    if (!hunk || !file) return undefined;
+    return hunk.newEnd > hunk.newStart ? wholeLine(file, hunk.newStart) : gapIn(file, [hunk], hunk.oldStart);
   }
 
   ofRemoval(outcome: Outcome): Location {
-    const { baseline, current } = this.sides;
-    const { owners, removed, cause, isDump, isUnbuilt, after } = outcome;
+    const { baseline, current, changed } = this.sides;
+    const { owners, removed, cause, isDump, isUnbuilt } = outcome;
     const object = objectOf(outcome);
     const { root, chunk, build } = object.owner ?? object;
     const inBaseline = (field: Field): Location | undefined =>
@@ -142,8 +150,9 @@ export class Places {
       this.droppedEntry([top?.uri ?? old.uri, chunk.uri, ...ownerUris], folder) ??
       [kustomization?.chunk.uri, ...ownerUris].map((uri) => this.firstEditIn(uri)).find(Boolean) ??
       owners.map((owner) => locate(current, owner.root.at('metadata.name').span)).find(Boolean) ??
-      (after && current.locate(after, after.root.at('metadata.name').span)) ??
       (build && kustomization && locate(current, kustomization.node.entries[0])) ??
+      (changed.has(old.uri) ? old : undefined) ??
+      (build && locate(baseline.workspace, kustomizationAt(baseline.workspace, folder)?.node.entries[0])) ??
       old
     );
   }

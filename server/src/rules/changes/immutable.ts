@@ -1,6 +1,8 @@
 // Updates that the API server refuses.
 import type { JudgedRefusal, Outcome } from '../../account/outcome';
+import { subjectOf } from '../../account/wording';
 import { fieldAt } from '../../model/field-steps';
+import { capitalised } from '../../text/wording';
 import type { Rule, Severity } from '../rule';
 import type { ChangeCheck, ChangeFinding } from './finding';
 
@@ -40,7 +42,7 @@ const SEVERITIES: Record<JudgedRefusal['likelihood'], Severity | undefined> = {
 export function refusalFinding(outcome: Outcome, refusal: JudgedRefusal): ChangeFinding {
   const { edit, steps, reason, likelihood, text } = refusal;
   const finding = { rule: RULES[reason] ?? immutableField, outcome, refusal, detail: text, severity: SEVERITIES[likelihood] };
-  if (refusal.at) return { ...finding, at: refusal.at };
+  if (refusal.at) return { ...finding, at: refusal.at, headline: `${capitalised(subjectOf(edit.before))} cannot be replaced.` };
   const was = fieldAt(edit.before.root, steps);
   const restore = { value: edit.isDump || was.present ? refusal.was : undefined };
   return { ...finding, at: fieldAt(edit.after.root, steps), was, restore };
