@@ -33,7 +33,7 @@ describe('a removed claim', () => {
     }
   });
 
-  test('is acknowledged by a comment where it stood, or by one that names it', () => {
+  test('is acknowledged only by a comment that names it', () => {
     const before = { 'app.yaml': yaml(claim('a'), KEEPER, claim('b', { size: '1Gi' })), 'other.yaml': 'a: b\n' };
     const left = (text, other = '') =>
       since(before, { 'app.yaml': text, 'other.yaml': `${other}a: b\n` }).map(
@@ -41,14 +41,16 @@ describe('a removed claim', () => {
       );
     const comment = '# kubestow: disable-next-line storage-removed';
     assert.deepEqual(left(yaml(KEEPER)), ['a', 'b']);
-    assert.deepEqual(left(`${yaml(KEEPER)}${comment}\n`), []);
+    assert.deepEqual(left(`${yaml(KEEPER)}${comment}\n`), ['a', 'b']);
+    assert.deepEqual(left(yaml(KEEPER), '# kubestow: acknowledge b -- not a\n'), ['a']);
+    assert.deepEqual(left(yaml(KEEPER), `${comment} -- there is a copy\n`), ['a', 'b']);
     assert.deepEqual(left(`${comment} -- a is a cache\n${yaml(KEEPER)}`), ['b']);
     assert.deepEqual(left(yaml(KEEPER), `${comment} -- b moved to the NAS\n`), ['a']);
     assert.deepEqual(left(yaml(KEEPER), `${comment}\n`), ['a', 'b']);
   });
 
-  test('is not reported while its document is half typed, nor if it could never be created', () => {
-    assert.deepEqual(since(yaml(claim('notes')), yaml(claim('notes')).replace('notes', '"notes')), []);
+  test('is not judged while its document is half typed, and not reported if it could never be created', () => {
+    assert.deepEqual(codes(since(yaml(claim('notes')), yaml(claim('notes')).replace('notes', '"notes'))), ['edit-not-judged']);
     assert.deepEqual(since(yaml(claim('my_notes')), yaml(claim('my-notes'))), []);
     assert.deepEqual(since(yaml(claim('a', { accessModes: ['RWO'] })), yaml(claim('a'))), []);
   });
@@ -125,7 +127,7 @@ describe('under Flux and Argo CD', () => {
   test('a renamed owner takes its claims along, unless it was set to leave them before', () => {
     const cascading = { finalizers: ['resources-finalizer.argocd.argoproj.io'] };
     assert.deepEqual(renamed(flux('a'), flux('b', { prune: false })), ['storage-owner-changed']);
-    assert.deepEqual(renamed(flux('a', { deletionPolicy: 'Orphan' }), flux('b')), []);
+    assert.deepEqual(renamed(flux('a', { deletionPolicy: 'Orphan' }), flux('b', { deletionPolicy: 'Orphan' })), []);
     assert.deepEqual(renamed(flux('a', { prune: false, deletionPolicy: 'Delete' }), flux('b')), [
       'storage-owner-changed',
     ]);
@@ -139,7 +141,7 @@ describe('under Flux and Argo CD', () => {
       files(flux('a', { targetNamespace }), claim('a'), claim('b')),
     );
     const found = since(before, after);
-    assert.deepEqual(summary(found), ['warning storage-renamed @ targetNamespace: media']);
+    assert.deepEqual(summary(found), ['error storage-renamed @ targetNamespace: media']);
     assert.match(found[0].message, /moves to namespace "media".*"apps\/a" and "apps\/b"/);
     assert.deepEqual(restored(found[0], after), before);
   });
@@ -147,7 +149,7 @@ describe('under Flux and Argo CD', () => {
   test('a claim that is marked to be kept is still deleted with its namespace', () => {
     const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'apps' } };
     const [{ message }] = since(files(flux('a'), namespace, claim('notes', annotated(FLUX_KEEP))), files(flux('a')));
-    assert.match(message, /namespace apps is removed too/);
+    assert.match(message, /Namespace apps is removed/);
   });
 
   test('force turns a refusal into the loss of the disk', () => {
@@ -158,7 +160,7 @@ describe('under Flux and Argo CD', () => {
     );
     assert.match(
       message,
-      /With force: true on Flux Kustomization a, the claim is deleted and created again instead\. The disk/,
+      /With force: true on Flux Kustomization a, Flux deletes it and creates it again.* The disk/,
     );
   });
 
@@ -180,7 +182,7 @@ describe('under Flux and Argo CD', () => {
         claim(`of-${name}`, { metadata: { namespace: 'apps', uid: name, labels: labels(name) } }),
       ),
     );
-    assert.deepEqual(summary(against(dump, files(flux('a')))), ['warning storage-removed @ name: of-a']);
+    assert.deepEqual(summary(against(dump, files(flux('a')))), ['error storage-removed @ name: of-a']);
   });
 });
 
@@ -195,7 +197,7 @@ describe('in Helm values', () => {
   const own = { type: 'persistentVolumeClaim', accessMode: 'ReadWriteOnce', size: '5Gi' };
 
   test('a renamed release takes its claims along', () => {
-    assert.deepEqual(summary(since(release('a', own), release('b', own))), ['warning storage-renamed @ name: b']);
+    assert.deepEqual(summary(since(release('a', own), release('b', own))), ['error storage-renamed @ name: b']);
   });
 
   test('a claim that becomes an emptyDir is deleted, unless it is retained', () => {
@@ -231,7 +233,7 @@ describe('a StatefulSet', () => {
   const set = (name, spec, template = 'data') => yaml(statefulSet(name, [claim(template)], spec));
 
   test('that is renamed, or whose template is, leaves its data behind', () => {
-    assert.match(since(set('db'), set('pg'))[0].message, /new, empty claims in place of "data-db-N"/);
+    assert.match(since(set('db'), set('pg'))[0].message, /"data-db-0".*new, empty claims/);
     assert.match(
       since(set('db'), set('db', {}, 'files'))[0].message,
       /refused.*stays behind in the claims "data-db-N"/,
@@ -318,9 +320,9 @@ describe('where git cannot know', () => {
     );
   });
 
-  test('growth is information if the class is defined elsewhere, and a warning if none is named', () => {
+  test('growth is information where the files do not show the class', () => {
     assert.deepEqual(edit({}, { size: '9Gi' }), ['info resize-not-allowed']);
-    assert.deepEqual(edit(unset, { ...unset, size: '9Gi' }), ['warning resize-not-allowed']);
+    assert.deepEqual(edit(unset, { ...unset, size: '9Gi' }), ['info resize-not-allowed']);
   });
 
   test('an unknown value, an equal quantity and a namespace that is spelt out are no change', () => {

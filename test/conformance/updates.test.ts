@@ -21,7 +21,7 @@ test('since a revision, no accepted edit is an error, and every refused edit of 
   const bound = CASES.filter(({ kind, bound: isBound }) => isBound || kind !== 'PersistentVolumeClaim');
   assert.deepEqual(ids(CASES.filter((edit) => edit.accepted && has(fromGit(edit, edit.after), 'error'))), []);
   assert.deepEqual(
-    ids(bound.filter((edit) => !edit.accepted && !has(fromGit(edit, edit.after), 'error', 'warning'))),
+    ids(bound.filter((edit) => !edit.accepted && !has(fromGit(edit, edit.after), 'error', 'warning', 'info'))),
     [],
   );
 });

@@ -3,6 +3,7 @@ import { isLive, type KubeObject } from '../model/objects';
 import { isProjectUri } from '../text/uris';
 import { CLAIM } from '../workspace/keys';
 import { applierOf, type Applied } from './applied';
+import { lostBackups } from './backups';
 import { clusterOf, clustersOf } from './clusters';
 import { hasSameValues } from './content';
 import { Deployment } from './deployment';
@@ -15,7 +16,7 @@ import { Namespaces } from './namespaces';
 import type { Account, LostSafeguard, Outcome } from './outcome';
 import { creationsOf, outcomesOf, stopsUpdate, type Facts } from './outcomes';
 import { findRenames, findRenamesInDump } from './renames';
-import { Backups, lostBackup, lostMark, lostOwnerSetting, lostPolicy, lostRetention } from './safeguards';
+import { lostMark, lostOwnerSetting, lostPolicy, lostRetention } from './safeguards';
 import type { Comparison, Sides } from './sides';
 import { claimsOf } from './stateful-sets';
 import { updateOf, type Update } from './updates';
@@ -39,14 +40,14 @@ function sidesOf(comparison: Comparison): Sides {
 
 const labelIn = (deployment: Deployment, resource: Applied): string => clustersOf(deployment).labelOf(clusterOf(resource));
 
-function safeguardsOf(sides: Sides, { successors }: Matches): (before: Applied, after: Applied, claim: string) => LostSafeguard[] {
-  const backups = { was: new Backups(sides.was), now: new Backups(sides.now) };
+function safeguardsOf(sides: Sides, { successors }: Matches): (before: Applied, after: Applied, claims: readonly [KubeObject, KubeObject]) => LostSafeguard[] {
+  const backups = lostBackups(sides);
   const namespaces = new Namespaces(sides.was);
   const lostByNamespace = (namespace: Applied): LostSafeguard[] => {
     const next = successors.get(namespace);
     return next ? lostMark(namespace, next, `Namespace ${namespace.name}`) : [];
   };
-  return (before, after, claim) => {
+  return (before, after, claims) => {
     const old = before.object as KubeObject;
     const now = after.object as KubeObject;
     const isSet = old.kind === 'StatefulSet';
@@ -58,7 +59,7 @@ function safeguardsOf(sides: Sides, { successors }: Matches): (before: Applied, 
       ...policies,
       ...(guardsClaims ? [...lostMark(before, after), ...lostOwnerSetting(before, after)] : []),
       ...namespaces.around(before, (namespace) => lostByNamespace(namespace).length > 0).flatMap(lostByNamespace),
-      ...lostBackup(backups.was.covering(before, claim), backups.now.covering(after, claim)),
+      ...(claims[0].kind === CLAIM ? backups(...claims) : []),
     ];
   };
 }
@@ -103,7 +104,7 @@ function manifestOutcomes(befores: readonly Applied[], matches: Matches, sides: 
       fate: ifImpossible(before, byNamespace ?? (isDeleted ? byOwner : (byUpdate ?? byOwner)), sides),
       // An object that is deleted anyway is created afresh, unless the refusal is what deletes it.
       refusals: isDeleted && byOwner.change !== 'replacement' ? [] : refusals,
-      lostSafeguards: (claim) => (next ? lostSafeguards(before, next, claim) : []),
+      lostSafeguards: (...claims) => (next ? lostSafeguards(before, next, claims) : []),
     };
     return outcomesOf(facts, sides);
   });

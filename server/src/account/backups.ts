@@ -1,54 +1,26 @@
-// The resources that back claims up, and which claims each one covers.
-import type { Field } from '../model/field';
-import { groupOf, type Applied } from './applied';
+// The backups that an edit takes away from a claim.
+import { backupsOf } from '../cluster/backups';
+import type { Backup } from '../cluster/backups/backup';
+import type { KubeObject } from '../model/objects';
+import { capitalised } from '../text/wording';
+import type { LostSafeguard } from './outcome';
+import type { Comparison } from './sides';
 
-export interface Backup {
-  /** Empty for every namespace. */
-  readonly namespaces: readonly string[];
-  /** The one claim that it covers. */
-  readonly claim?: string;
-  /** The name of the operator's resource whose claims it covers. */
-  readonly owner?: string;
-  /** The field that switches it off, if one does. */
-  readonly pause: Field | undefined;
-}
+/** One that is started by hand, or whose selector may not match, is no stand-in for one that surely runs. */
+const standsIn = (now: Backup, was: Backup): boolean => now.condition === undefined || was.condition !== undefined;
 
-type Reader = (spec: Field, namespace: string) => Backup | undefined;
-
-const ifTrue = (field: Field): Field | undefined => (field.boolean ? field : undefined);
-
-/** By group and kind. */
-const READERS = new Map<string, Reader>([
-  [
-    'volsync.backube/ReplicationSource',
-    (spec, namespace) => {
-      const claim = spec.get('sourcePVC').string;
-      return claim === undefined ? undefined : { namespaces: [namespace], claim, pause: ifTrue(spec.get('paused')) };
-    },
-  ],
-  [
-    'postgresql.cnpg.io/ScheduledBackup',
-    (spec, namespace) => {
-      const owner = spec.at('cluster.name').string;
-      return owner === undefined ? undefined : { namespaces: [namespace], owner, pause: ifTrue(spec.get('suspend')) };
-    },
-  ],
-  [
-    'velero.io/Schedule',
-    (spec) => {
-      const namespaces = spec.at('template.includedNamespaces').strings;
-      return { namespaces: namespaces.includes('*') ? [] : namespaces, pause: ifTrue(spec.get('paused')) };
-    },
-  ],
-  ['k8up.io/Schedule', (spec, namespace) => (spec.get('backup').present ? { namespaces: [namespace], pause: undefined } : undefined)],
-  [
-    'snapscheduler.backube/SnapshotSchedule',
-    (spec, namespace) => ({ namespaces: [namespace], pause: ifTrue(spec.get('disabled')) }),
-  ],
-]);
-
-export const BACKUP_KINDS: readonly string[] = [...READERS.keys()].map((type) => type.slice(type.indexOf('/') + 1));
-
-export function backupOf({ root, kind, namespace }: Applied): Backup | undefined {
-  return READERS.get(`${groupOf(root)}/${kind}`)?.(root.get('spec'), namespace);
+/** Gives a function of one claim in both snapshots. Another backup may take the place of the one that goes. */
+export function lostBackups({ earlier, current }: Comparison): (before: KubeObject, after: KubeObject) => LostSafeguard[] {
+  // Most edits leave every resource that could set up a backup as it is, and then only an edited claim can lose one.
+  const mayBackUp = ({ role, kind }: KubeObject): boolean => role === 'foreign' || kind === 'StorageClass';
+  const isAnyEdited = [...earlier.objectsNotIn(current)].some(mayBackUp);
+  return (before, after) => {
+    if (!isAnyEdited && before.root === after.root) return [];
+    const had = backupsOf(before, before.name, earlier.lookupFrom(before));
+    const has = had.length > 0 ? backupsOf(after, after.name, current.lookupFrom(after)) : [];
+    const lost = had.find((was) => !has.some((now) => standsIn(now, was)));
+    if (!lost) return [];
+    const text = `${capitalised(lost.label)} no longer backs it up, and nothing else in these files does.`;
+    return [{ type: 'backup', was: lost.at, holder: lost.object, text }];
+  };
 }

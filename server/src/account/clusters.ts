@@ -1,5 +1,5 @@
 // Tells clusters apart by what deploys to them, and never by the words in a path.
-import { buildById, written } from '../cluster/updates/identity';
+import { destinationOf as destinationIn } from '../derive/builds/clusters';
 import { cached } from '../text/cached';
 import { addTo } from '../text/lists';
 import { fileNameOf, folderOf, isInside } from '../text/uris';
@@ -16,21 +16,9 @@ export interface Cluster {
   readonly hasDeployer: boolean;
 }
 
-// https://kubernetes.default.svc, or https://kubernetes.default.svc.cluster.local:443
-const OWN_SERVER = /^https:\/\/kubernetes\.default(?:\.svc(?:\.cluster\.local)?)?(?::443)?$/;
-
 /** Where an owner sends its resources. Empty for the cluster that it runs in. */
-export function destinationOf(owner: Applied): string {
-  const spec = owner.root.get('spec');
-  if (toolOf(owner) !== 'argo') {
-    const config = written(spec.at('kubeConfig.secretRef.name')) || written(spec.at('kubeConfig.configMapRef.name'));
-    return config && `kubeconfig ${config}`;
-  }
-  const name = written(spec.at('destination.name'));
-  if (name) return name === 'in-cluster' ? '' : `name ${name}`;
-  const server = written(spec.at('destination.server')).replace(/\/$/, '');
-  return server === '' || OWN_SERVER.test(server) ? '' : `server ${server}`;
-}
+export const destinationOf = (owner: Applied): string =>
+  destinationIn(owner.root.get('spec').node, toolOf(owner) === 'argo');
 
 /** Argo CD knows one cluster both by its name and by its address, and the files do not show which go together. */
 export function mayBeSameDestination(one: string, other: string): boolean {
@@ -103,13 +91,3 @@ export class Clusters {
 export const deploymentOf = cached((workspace: Workspace) => new Deployment(workspace));
 
 export const clustersOf = cached((deployment: Deployment) => new Clusters(deployment));
-
-/** Builds with the same `id` go to one cluster. It is empty, as `label` is, for all that the files do not set apart. */
-export function clusterOfBuild(workspace: Workspace, buildId: string | undefined): { id: string; label: string } {
-  const deployment = deploymentOf(workspace);
-  const build = buildById(workspace, buildId);
-  const owner = deployment.ownerOf(build);
-  const cluster = owner ? clusterOwnedBy(owner) : clusterBelow([], build?.folder ?? '');
-  const label = clustersOf(deployment).labelOf(cluster);
-  return { id: cluster.destination || (label && cluster.tree), label };
-}

@@ -12,7 +12,6 @@ import { addTo } from '../text/lists';
 import { folderOf, isProjectUri } from '../text/uris';
 import type { Workspace } from '../workspace/workspace';
 import { groupOf, type Applied } from './applied';
-import { BACKUP_KINDS } from './backups';
 
 /** They hold no data themselves, but removing or editing one can cost some. */
 const WATCHED_KINDS = [
@@ -23,7 +22,6 @@ const WATCHED_KINDS = [
   'HelmRelease',
   'HelmChart',
   'OCIRepository',
-  ...BACKUP_KINDS,
 ];
 
 export interface DeploymentOptions {
@@ -56,7 +54,7 @@ function workloadsWithoutStorage(file: SourceFile): KubeObject[] {
 export class Deployment {
   /** Storage and workloads. */
   readonly objects: Applied[] = [];
-  /** Owners, Namespaces and backups. */
+  /** Owners and Namespaces. */
   readonly resources: Applied[] = [];
   readonly ownerKinds = new Set<string>();
   private readonly byKey = new Map<string, Applied>();

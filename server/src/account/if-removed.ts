@@ -4,7 +4,6 @@ import type { Workspace } from '../workspace/workspace';
 import { isDeployer, ownersOf, type Applied } from './applied';
 import { clusterOf, deploymentOf, idOfCluster } from './clusters';
 import type { Deployment } from './deployment';
-import { whyDormant } from './dormant';
 import { fateFrom, withText, type Fate } from './fates';
 import type { DataFate } from './outcome';
 import { dataUnder, policyFor } from './outcomes';
@@ -14,13 +13,6 @@ import { diskSentence } from './wording';
 
 function appliedAs(deployment: Deployment, object: KubeObject): Applied | undefined {
   return deployment.appliedAs(deployment.workspace.applied(object.owner ?? object));
-}
-
-/** False for an object that lies beside or below a build which leaves it out. */
-export function isDeployed(workspace: Workspace, object: KubeObject): boolean {
-  const deployment = deploymentOf(workspace);
-  const resource = appliedAs(deployment, object);
-  return resource !== undefined && whyDormant(resource, deployment) === undefined;
 }
 
 /** The app is the nearest Flux Kustomization or Argo CD Application, or else the files themselves. */

@@ -92,6 +92,8 @@ export interface LostSafeguard {
   /** In the current files. Undefined if the whole resource is gone. */
   readonly at?: Field;
   readonly was: Field;
+  /** The baseline's object that has `was`, where that is another one. */
+  readonly holder?: KubeObject;
   readonly text: string;
 }
 

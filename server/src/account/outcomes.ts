@@ -23,8 +23,8 @@ export interface Facts {
   readonly cluster: string;
   readonly fate: Fate | undefined;
   readonly refusals: readonly JudgedRefusal[];
-  /** `claim` is the name of the object, or of one claim of a StatefulSet. */
-  readonly lostSafeguards: (claim: string) => readonly LostSafeguard[];
+  /** Of the object, or of one claim of a StatefulSet. */
+  readonly lostSafeguards: (before: KubeObject, after: KubeObject) => readonly LostSafeguard[];
 }
 
 export const stopsUpdate = ({ likelihood }: JudgedRefusal): boolean => likelihood === 'certain' || likelihood === 'likely';
@@ -98,7 +98,7 @@ function outcomeOf(facts: Facts, before: KubeObject, after: KubeObject | undefin
     removed: fate?.removed,
     ...(hasData ? dataOf(before, fate, sides) : { data: 'intact' }),
     owners: ownersOf(facts.before).map(describeOwner),
-    lostSafeguards: fate?.action === 'deleted' || facts.isRenamed ? [] : facts.lostSafeguards(before.name ?? ''),
+    lostSafeguards: !after || fate?.action === 'deleted' || facts.isRenamed ? [] : facts.lostSafeguards(before, after),
   };
 }
 

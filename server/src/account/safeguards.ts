@@ -1,4 +1,4 @@
-// What kept an object's data until this edit: a policy, a mark or a backup.
+// What kept an object's data until this edit: a policy or a mark.
 import { updateAt } from '../catalog/kinds';
 import type { Release } from '../catalog/releases';
 import { ownPolicyOf } from '../cluster/updates/reclaim';
@@ -6,12 +6,8 @@ import { declarationOf } from '../derive/declarations/declaration';
 import type { Field } from '../model/field';
 import { fieldAt, stepsTo } from '../model/field-steps';
 import type { KubeObject } from '../model/objects';
-import { addTo } from '../text/lists';
 import { VOLUME } from '../workspace/keys';
 import { applierOf, labelOf, type Applied } from './applied';
-import { backupOf } from './backups';
-import { clusterOf, clustersOf } from './clusters';
-import type { Deployment } from './deployment';
 import { argoOption, fluxMark, helmKeep, settingText } from './marks';
 import type { LostSafeguard, Tool } from './outcome';
 import { whenOwnerIsDeleted } from './rulings';
@@ -89,44 +85,4 @@ export function lostOwnerSetting(before: Applied, after: Applied): LostSafeguard
   const holder = setting.name === 'deletionPolicy' ? after.owner : (after.owner.owner ?? after.owner);
   const text = `${labelOf(holder)} no longer has ${settingText(setting)}, so removing or renaming it deletes what it applied.`;
   return [{ type: 'mark', at: fieldAt(holder.root, stepsTo(setting)), was: setting, text }];
-}
-
-/** The backups of one snapshot, by what they cover. */
-export class Backups {
-  private readonly byTarget = new Map<string, Applied[]>();
-
-  constructor(private readonly deployment: Deployment) {
-    for (const resource of deployment.resources) {
-      const backup = backupOf(resource);
-      if (!backup) continue;
-      const { namespaces, claim = '', owner = '' } = backup;
-      for (const namespace of namespaces.length > 0 ? namespaces : ['*'])
-        addTo(this.byTarget, `${namespace} ${claim} ${owner}`, resource);
-    }
-  }
-
-  /** Paused ones too. `name` is the claim's, which for a StatefulSet is not that of the resource. */
-  covering(resource: Applied, name: string): Applied[] {
-    if (this.byTarget.size === 0) return [];
-    const { namespace, owner } = resource;
-    const targets = [`${namespace} ${name} `, `${namespace}  ${owner?.name ?? '-'}`, `${namespace}  `, '*  '];
-    const cluster = clusterOf(resource);
-    const all = targets.flatMap((target) => this.byTarget.get(target) ?? []);
-    const near = all.filter((backup) => clusterOf(backup).tree === cluster.tree);
-    // Without a namespace, a backup elsewhere in the files is another app's.
-    const candidates = near.length > 0 || namespace === '' ? near : all;
-    return candidates.filter((backup) => !clustersOf(this.deployment).areApart(cluster, clusterOf(backup)));
-  }
-}
-
-/** Another backup of the same claim may take over. One of a whole namespace does not stand in for it. */
-export function lostBackup(before: readonly Applied[], after: readonly Applied[]): LostSafeguard[] {
-  const isActive = (backup: Applied): boolean => !backupOf(backup)?.pause;
-  const isSpecific = (backup: Applied): boolean => (backupOf(backup)?.claim ?? backupOf(backup)?.owner) !== undefined;
-  const active = before.filter(isActive);
-  const was = active.find(isSpecific) ?? active[0];
-  if (!was || after.some((backup) => isActive(backup) && (isSpecific(backup) || !isSpecific(was)))) return [];
-  const [at] = after.flatMap((backup) => (backup.name === was.name ? (backupOf(backup)?.pause ?? []) : []));
-  const text = `${labelOf(was)} ${at ? 'is paused, so it' : ''} no longer backs it up.`.replace('  ', ' ');
-  return [{ type: 'backup', at, was: was.root.at('metadata.name'), text }];
 }

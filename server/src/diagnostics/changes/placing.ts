@@ -72,10 +72,10 @@ export class Places {
 
   constructor(private readonly sides: Sides) {}
 
-  of({ outcome, at, was }: ChangeFinding): Location {
+  of({ outcome, at, was, wasIn }: ChangeFinding): Location {
     const { baseline, current, changed } = this.sides;
     const written = at && locate(current, at.span, manifestOf(outcome)?.chunk);
-    const old = was && locate(baseline.workspace, was.span, outcome.before?.chunk);
+    const old = was && locate(baseline.workspace, was.span, (wasIn ?? outcome.before)?.chunk);
     if (written && changed.has(written.uri) && at.node) return written;
     if (written) {
       // The value changes because a line was taken out somewhere else, or because a kustomization adds a prefix.

@@ -13,6 +13,8 @@ export interface ChangeFinding {
   readonly at?: Field;
   /** Where the old value was written. */
   readonly was?: Field;
+  /** The baseline's object that has `was`, where that is not the outcome's. */
+  readonly wasIn?: KubeObject;
   /** What to write at `at` to undo the edit; a `value` of undefined removes the field. */
   readonly restore?: { readonly value: Value | undefined };
   /** What happens to which object, where `detail` does not say. A plan has its own column for that. */

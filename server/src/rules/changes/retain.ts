@@ -17,14 +17,14 @@ const safeguardRemoved: Rule = {
   severity: 'warning',
   summary: 'An edit takes away a keep mark or a backup.',
   description:
-    'Nothing is deleted yet, but the next removal or rename loses the data. This covers the marks of Flux, Argo CD and Helm on an object or its Namespace, `deletionPolicy: Orphan`, `preserveResourcesOnDeletion`, and a backup by VolSync, CloudNativePG, Velero, K8up or SnapScheduler that is removed or paused. Keep it unless the data is not needed.',
+    'Nothing is deleted yet, but the next removal or rename loses the data. This covers the marks of Flux, Argo CD and Helm on an object or its Namespace, `deletionPolicy: Orphan`, `preserveResourcesOnDeletion`, and the last backup of a claim, when it is removed or paused. Keep it unless the data is not needed.',
 };
 
 export const checkSafeguards: ChangeCheck = {
   rules: [retainTurnedOff, safeguardRemoved],
   run: (outcome) =>
-    outcome.lostSafeguards.map(({ type, at, was, text }) => {
-      const common = { outcome, at, was, detail: text };
+    outcome.lostSafeguards.map(({ type, at, was, holder, text }) => {
+      const common = { outcome, at, was, wasIn: holder, detail: text };
       if (type !== 'policy')
         return { ...common, rule: safeguardRemoved, headline: `${capitalised(subjectOf(outcome.before))} loses a safeguard.` };
       const isLoss = outcome.before.root.at('status.phase').string === 'Released';
