@@ -1,14 +1,14 @@
 // Seeded repositories of Flux Kustomizations, Applications and overlays, and edits of them.
 import { claim, statefulSet, storageClass, yaml } from './support';
 
-const flux = (name, path, spec = {}) => ({
+export const flux = (name, path, spec = {}) => ({
   apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
   kind: 'Kustomization',
   metadata: { name, namespace: 'flux-system' },
   spec: { path: `./${path}`, prune: true, sourceRef: { kind: 'GitRepository', name: 'flux-system' }, ...spec },
 });
 
-const argo = (name, path, cascades) => ({
+export const argo = (name, path, cascades) => ({
   apiVersion: 'argoproj.io/v1alpha1',
   kind: 'Application',
   metadata: { name, namespace: 'argocd', finalizers: cascades ? ['resources-finalizer.argocd.argoproj.io'] : [] },
