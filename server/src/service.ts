@@ -31,6 +31,7 @@ export * from './map';
 export type { Severities, Severity } from './model/settings';
 export { quotableLine } from './model/secret-lines';
 export { SourceFile } from './model/source-file';
+export { isStopped, planJson, planMarkdown, planOf, planText, type Plan } from './plan';
 export * from './pulumi';
 export * from './text/uris';
 export type { Rule } from './rules/rule';

@@ -23,6 +23,5 @@ for (const { name, args, expect, before, edit } of cases) {
     if ('flag' in expect) assert.equal(isFlagged, expect.flag, output);
     for (const text of expect.mentions ?? []) assert.ok(output.includes(text), `"${text}" is not in:\n${output}`);
     for (const text of expect.absent ?? []) assert.ok(!output.includes(text), `"${text}" is in:\n${output}`);
-    if (process.env.SHOW) console.log(name, findings.map((f) => `\n   ${f.severity} ${f.code} ${f.file} @ ${f.line} :: ${f.message}`).join(''));
   });
 }

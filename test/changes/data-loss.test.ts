@@ -50,7 +50,9 @@ describe('a removed claim', () => {
   });
 
   test('is not judged while its document is half typed, and not reported if it could never be created', () => {
-    assert.deepEqual(codes(since(yaml(claim('notes')), yaml(claim('notes')).replace('notes', '"notes'))), ['edit-not-judged']);
+    assert.deepEqual(codes(since(yaml(claim('notes')), yaml(claim('notes')).replace('notes', '"notes'))), [
+      'edit-not-judged',
+    ]);
     assert.deepEqual(since(yaml(claim('my_notes')), yaml(claim('my-notes'))), []);
     assert.deepEqual(since(yaml(claim('a', { accessModes: ['RWO'] })), yaml(claim('a'))), []);
   });
@@ -158,10 +160,7 @@ describe('under Flux and Argo CD', () => {
         files(flux('a', { force: true }), claim('notes', { storageClassName })),
       ),
     );
-    assert.match(
-      message,
-      /With force: true on Flux Kustomization a, Flux deletes it and creates it again.* The disk/,
-    );
+    assert.match(message, /With force: true on Flux Kustomization a, Flux deletes it and creates it again.* The disk/);
   });
 
   test('a variable that is taken out is reported where it stood', () => {

@@ -78,7 +78,10 @@ function filesOfApp({ name, folder, claims, hasNamespace, replicas, policy }) {
       'db.yaml': statefulSet('db', [claim('store')], { replicas, persistentVolumeClaimRetentionPolicy: retention }),
     }),
     ...Object.fromEntries(
-      claims.map(({ name: own, size, annotations }) => [`${own}.yaml`, claim(own, { size, metadata: { annotations } })]),
+      claims.map(({ name: own, size, annotations }) => [
+        `${own}.yaml`,
+        claim(own, { size, metadata: { annotations } }),
+      ]),
     ),
   };
   const all = { ...resources, 'kustomization.yaml': { namespace: name, resources: Object.keys(resources) } };
@@ -88,7 +91,8 @@ function filesOfApp({ name, folder, claims, hasNamespace, replicas, policy }) {
 export function filesOf({ tool, parent, apps }) {
   const files = Object.fromEntries([['classes.yaml', yaml(storageClass('block'))], ...apps.flatMap(filesOfApp)]);
   if (tool === 'none') return files;
-  const ownerOf = (name, path, keeps) => (tool === 'flux' ? flux(name, path, { prune: !keeps }) : argo(name, path, !keeps));
+  const ownerOf = (name, path, keeps) =>
+    tool === 'flux' ? flux(name, path, { prune: !keeps }) : argo(name, path, !keeps);
   for (const { name, owner, folder, keeps } of apps) files[`owners/${name}.yaml`] = yaml(ownerOf(owner, folder, keeps));
   const listed = apps.filter(({ isListed }) => isListed).map(({ name }) => `${name}.yaml`);
   files['owners/kustomization.yaml'] = yaml({ resources: listed });

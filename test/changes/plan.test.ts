@@ -47,7 +47,10 @@ describe('ownership', () => {
   });
 
   test('a Kustomization that is left running still prunes what its folder loses', () => {
-    const orphaning = { ...cluster('tokyo', 'a', 'b'), 'sites/tokyo/root.yaml': yaml(flux('flux-system', 'sites/tokyo', { prune: false })) };
+    const orphaning = {
+      ...cluster('tokyo', 'a', 'b'),
+      'sites/tokyo/root.yaml': yaml(flux('flux-system', 'sites/tokyo', { prune: false })),
+    };
     assert.deepEqual(changes(orphaning, without(orphaning, 'sites/tokyo/shop', 'apps/tokyo/a')), [
       'sites/tokyo a deleted stop',
       'sites/tokyo b kept ok',
@@ -56,10 +59,16 @@ describe('ownership', () => {
 
   test('an owner that moves to another namespace is told apart from itself', () => {
     const one = cluster('tokyo', 'a');
-    const after = { ...one, 'sites/tokyo/shop.yaml': one['sites/tokyo/shop.yaml'].replace('namespace: flux-system', 'namespace: shop') };
+    const after = {
+      ...one,
+      'sites/tokyo/shop.yaml': one['sites/tokyo/shop.yaml'].replace('namespace: flux-system', 'namespace: shop'),
+    };
     const [{ message, line }] = since(one, after);
     assert.equal(line, 'namespace: shop');
-    assert.match(message, /^Claim "shop\/a" is deleted and created again\. Flux deletes it with Flux Kustomization shop,/);
+    assert.match(
+      message,
+      /^Claim "shop\/a" is deleted and created again\. Flux deletes it with Flux Kustomization shop,/,
+    );
   });
 
   test('an app that was switched off earlier can be deleted', () => {
@@ -80,7 +89,10 @@ describe('ownership', () => {
     const files = (policy, ...claims) => yaml(volume('disk', { persistentVolumeReclaimPolicy: policy }), ...claims);
     const bound = inShop('a', { volumeName: 'disk' });
     const verdict = (was, now) => plan(files(was, bound), files(now)).entries.find(({ name }) => name === 'a').verdict;
-    assert.deepEqual([verdict('Retain', 'Retain'), verdict('Delete', 'Retain'), verdict('Retain', 'Delete')], ['warning', 'stop', 'stop']);
+    assert.deepEqual(
+      [verdict('Retain', 'Retain'), verdict('Delete', 'Retain'), verdict('Retain', 'Delete')],
+      ['warning', 'stop', 'stop'],
+    );
   });
 });
 
@@ -122,16 +134,27 @@ describe('what cannot be read', () => {
     for (const path of ['apps/tokyo/kustomization.yaml', 'sites/tokyo/shop.yaml']) {
       const after = { ...files, [path]: '{ "a: [\n' };
       assert.deepEqual(changes(files, after), ['sites/tokyo a not-judged stop']);
-      assert.deepEqual(since(files, after).map(({ file }) => file), [path]);
+      assert.deepEqual(
+        since(files, after).map(({ file }) => file),
+        [path],
+      );
     }
   });
 
   test('a baseline that does not parse, a remote base and a chart that is not at hand are named', () => {
-    const gaps = (before, after) => plan(before, after).gaps.map(({ text }) => text).join();
+    const gaps = (before, after) =>
+      plan(before, after)
+        .gaps.map(({ text }) => text)
+        .join();
     assert.match(gaps(`${yaml(claim('a'))}  "broken\n`, yaml(claim('a'))), /cannot be read in the baseline/);
     const remote = (ref) => ({ 'kustomization.yaml': `resources: ['https://me:secret@example.com/db?ref=${ref}']\n` });
     assert.match(gaps(remote(1), remote(2)), /remote base "https:\/\/example\.com\/db\?ref=1"/);
-    const release = { apiVersion: 'helm.toolkit.fluxcd.io/v2', kind: 'HelmRelease', metadata: { name: 'db' }, spec: {} };
+    const release = {
+      apiVersion: 'helm.toolkit.fluxcd.io/v2',
+      kind: 'HelmRelease',
+      metadata: { name: 'db' },
+      spec: {},
+    };
     assert.match(gaps(yaml(release), SETTINGS), /HelmRelease db is deleted, and its chart is not at hand/);
   });
 });
@@ -149,9 +172,15 @@ describe('a removal is shown', () => {
 
   test('on its owner or in the deleted file, and never in a bystander', () => {
     const owned = cluster('tokyo', 'a');
-    assert.deepEqual(since(owned, without(owned, 'apps/tokyo/a')).map(({ file }) => file), ['sites/tokyo/shop.yaml']);
+    assert.deepEqual(
+      since(owned, without(owned, 'apps/tokyo/a')).map(({ file }) => file),
+      ['sites/tokyo/shop.yaml'],
+    );
     const plain = { '.yamlfmt.yaml': 'a: b\n', 'shop/claim.yaml': yaml(inShop('a')) };
-    assert.deepEqual(since(plain, without(plain, 'shop')).map(({ file }) => file), ['shop/claim.yaml']);
+    assert.deepEqual(
+      since(plain, without(plain, 'shop')).map(({ file }) => file),
+      ['shop/claim.yaml'],
+    );
   });
 });
 
@@ -162,7 +191,10 @@ describe('an acknowledgement', () => {
 
   test('is written by a quick fix, for each claim by name', () => {
     const [first, second] = since(before, after).map(acknowledging);
-    assert.deepEqual([first.title, second.title], ['a', 'b'].map((name) => `Acknowledge that shop/${name} can lose data`));
+    assert.deepEqual(
+      [first.title, second.title],
+      ['a', 'b'].map((name) => `Acknowledge that shop/${name} can lose data`),
+    );
     assert.deepEqual(changes(before, { 'app.yaml': applyTextEdits(after['app.yaml'], first.edits) }), [
       'a deleted acknowledged',
       'b deleted stop',
@@ -205,12 +237,10 @@ describe('a printed plan', () => {
 
   test('lists every object in JSON', () => {
     const { passes, objects } = planJson(planned, nameOf);
-    assert.deepEqual([passes, ...objects.map(({ name, outcome, data }) => `${name} ${outcome} ${data}`)], [
-      false,
-      'old deleted lost',
-      'grown updated intact',
-      'same unchanged intact',
-    ]);
+    assert.deepEqual(
+      [passes, ...objects.map(({ name, outcome, data }) => `${name} ${outcome} ${data}`)],
+      [false, 'old deleted lost', 'grown updated intact', 'same unchanged intact'],
+    );
   });
 
   test("keeps users' text from becoming Markdown", () => {

@@ -22,7 +22,10 @@ const edit = (files, path, change) => ({ ...files, [path]: change(files[path]) }
 const anyPath = (files) => pick(Object.keys(files));
 const inClaims = (files, change) =>
   Object.fromEntries(
-    Object.entries(files).map(([path, text]) => [path, /^kind: PersistentVolumeClaim$/m.test(text) ? change(text) : text]),
+    Object.entries(files).map(([path, text]) => [
+      path,
+      /^kind: PersistentVolumeClaim$/m.test(text) ? change(text) : text,
+    ]),
   );
 const withNamesake = (files) => ({ ...files, 'fixtures/data.yaml': yaml(claim('data', { size: '9Gi' })) });
 const withOldComment = (files) =>
@@ -47,7 +50,9 @@ test(`the edits have outcomes of every common kind (seed ${SEED})`, () => {
 
 test('every claim of the baseline has exactly one outcome', () => {
   for (const { original, planned } of EDITS) {
-    const known = planned.entries.filter(({ kind, action }) => kind === 'PersistentVolumeClaim' && action !== 'created');
+    const known = planned.entries.filter(
+      ({ kind, action }) => kind === 'PersistentVolumeClaim' && action !== 'created',
+    );
     assert.deepEqual(known.map(nameOf).sort(), claimNamesOf(original).sort());
   }
 });
@@ -78,6 +83,14 @@ test('naming only the changed files gives the same changes', () => {
 test('the comment that a plan asks for lets it pass', () => {
   for (const { before, after, planned } of EDITS.filter((one) => isStopped(one.planned))) {
     const comment = `# kubestow: acknowledge ${planned.entries.flatMap((entry) => entry.acknowledgeAs ?? []).join(' ')}\n`;
-    assert.equal(isStopped(plan(before, edit(after, 'classes.yaml', (text) => comment + text))), false);
+    assert.equal(
+      isStopped(
+        plan(
+          before,
+          edit(after, 'classes.yaml', (text) => comment + text),
+        ),
+      ),
+      false,
+    );
   }
 });

@@ -38,9 +38,13 @@ function sidesOf(comparison: Comparison): Sides {
   return { ...comparison, was, now };
 }
 
-const labelIn = (deployment: Deployment, resource: Applied): string => clustersOf(deployment).labelOf(clusterOf(resource));
+const labelIn = (deployment: Deployment, resource: Applied): string =>
+  clustersOf(deployment).labelOf(clusterOf(resource));
 
-function safeguardsOf(sides: Sides, { successors }: Matches): (before: Applied, after: Applied, claims: readonly [KubeObject, KubeObject]) => LostSafeguard[] {
+function safeguardsOf(
+  sides: Sides,
+  { successors }: Matches,
+): (before: Applied, after: Applied, claims: readonly [KubeObject, KubeObject]) => LostSafeguard[] {
   const backups = lostBackups(sides);
   const namespaces = new Namespaces(sides.was);
   const lostByNamespace = (namespace: Applied): LostSafeguard[] => {
@@ -52,8 +56,11 @@ function safeguardsOf(sides: Sides, { successors }: Matches): (before: Applied, 
     const now = after.object as KubeObject;
     const isSet = old.kind === 'StatefulSet';
     const isEdited = !hasSameValues(old.root.node, now.root.node);
-    const policies = isEdited ? [...lostPolicy(old, now, sides.releaseOf(now)), ...(isSet ? lostRetention(old, now) : [])] : [];
-    if (old.kind !== CLAIM && !isSet) return [...policies, ...(old.role === 'storage' && isEdited ? lostMark(before, after) : [])];
+    const policies = isEdited
+      ? [...lostPolicy(old, now, sides.releaseOf(now)), ...(isSet ? lostRetention(old, now) : [])]
+      : [];
+    if (old.kind !== CLAIM && !isSet)
+      return [...policies, ...(old.role === 'storage' && isEdited ? lostMark(before, after) : [])];
     const guardsClaims = !isSet || applierOf(before) === 'operator';
     return [
       ...policies,
@@ -66,7 +73,8 @@ function safeguardsOf(sides: Sides, { successors }: Matches): (before: Applied, 
 
 /** No object can have an invalid name, so taking it out deletes nothing. */
 function ifImpossible({ object }: Applied, fate: Fate | undefined, sides: Sides): Fate | undefined {
-  if (fate?.action !== 'deleted' || !object || !sides.mistakesOf(object).some(({ type }) => type === 'name')) return fate;
+  if (fate?.action !== 'deleted' || !object || !sides.mistakesOf(object).some(({ type }) => type === 'name'))
+    return fate;
   const text = 'The API server refuses its name, so it was never created.';
   return { action: 'kept', cause: { tool: 'kubernetes', text }, isCertain: true, isAbsent: true };
 }
@@ -120,7 +128,9 @@ function dumpOutcomes(dumped: readonly Applied[], sides: Sides): { outcomes: Out
   const renames = findRenamesInDump(removed, added);
   // A StatefulSet's claims get their outcomes from it.
   const ofSets = new Set(
-    dumped.flatMap(({ object, namespace }) => claimsOf(object as KubeObject).map(({ claim }) => `${namespace}/${claim.name}`)),
+    dumped.flatMap(({ object, namespace }) =>
+      claimsOf(object as KubeObject).map(({ claim }) => `${namespace}/${claim.name}`),
+    ),
   );
   const outcomes = dumped.flatMap((before) => {
     const afters = manifests.get(before);
@@ -129,7 +139,10 @@ function dumpOutcomes(dumped: readonly Applied[], sides: Sides): { outcomes: Out
       return afters.flatMap((after) => {
         const old = before.object as KubeObject;
         const now = after.object as KubeObject;
-        const lostSafeguards = (): LostSafeguard[] => [...lostPolicy(old, now, sides.releaseOf(now)), ...lostRetention(old, now)];
+        const lostSafeguards = (): LostSafeguard[] => [
+          ...lostPolicy(old, now, sides.releaseOf(now)),
+          ...lostRetention(old, now),
+        ];
         const { refusals, fate } = updateOf(before, after, true, sides, afters.length > 1);
         const cluster = afters.length > 1 ? labelIn(sides.now, after) : '';
         return outcomesOf({ ...common, after, cluster, refusals, fate, lostSafeguards }, sides);

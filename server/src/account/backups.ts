@@ -10,7 +10,10 @@ import type { Comparison } from './sides';
 const standsIn = (now: Backup, was: Backup): boolean => now.condition === undefined || was.condition !== undefined;
 
 /** Gives a function of one claim in both snapshots. Another backup may take the place of the one that goes. */
-export function lostBackups({ earlier, current }: Comparison): (before: KubeObject, after: KubeObject) => LostSafeguard[] {
+export function lostBackups({
+  earlier,
+  current,
+}: Comparison): (before: KubeObject, after: KubeObject) => LostSafeguard[] {
   // Most edits leave every resource that could set up a backup as it is, and then only an edited claim can lose one.
   const mayBackUp = ({ role, kind }: KubeObject): boolean => role === 'foreign' || kind === 'StorageClass';
   const isAnyEdited = [...earlier.objectsNotIn(current)].some(mayBackUp);

@@ -21,7 +21,8 @@ export function whyDormant(resource: Applied, deployment: Deployment): string | 
   const { uri } = top.chunk;
   if (!isDeployer(top)) {
     const beside = kustomizationAt(workspace, folderOf(uri));
-    if (beside && !beside.chunk.broken) return 'Nothing deploys it: the kustomization beside its file does not list it.';
+    if (beside && !beside.chunk.broken)
+      return 'Nothing deploys it: the kustomization beside its file does not list it.';
   }
   for (const folder of foldersAbove(uri)) {
     // Any file lies below the top of the repository, and a chart's templates are not read as they are written.

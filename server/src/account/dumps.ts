@@ -9,7 +9,8 @@ import type { Sides } from './sides';
 
 const FLUX = 'kustomize.toolkit.fluxcd.io';
 const nameKeyOf = ({ kind, name }: Applied): string => `${kind} ${name}`;
-const isOpen = ({ namespace, root }: Applied): boolean => namespace === '' || root.at('metadata.namespace').isPlaceholder;
+const isOpen = ({ namespace, root }: Applied): boolean =>
+  namespace === '' || root.at('metadata.namespace').isPlaceholder;
 
 export class Dump {
   private readonly dumpedByName: ReadonlyMap<string, readonly Applied[]>;

@@ -90,7 +90,7 @@ export class Fates {
       const fate = this.of(namespace) as Fate;
       const label = `Namespace ${namespace.name}`;
       const isForGood = !this.matches.successors.has(namespace);
- const happens = isForGood ? 'is removed' : 'passes to another owner';
+      const happens = isForGood ? 'is removed' : 'passes to another owner';
       const text = `Its ${label} ${happens}, and deleting a namespace deletes all that is in it. ${about(label, fate.cause.text)}`;
       return { ...withText(fate, text), change: 'namespace', isForGood, removed: fate.removed ?? namespace.root };
     }
@@ -140,7 +140,8 @@ export class Fates {
     const label = labelOf(owner);
     const isSetGone = toolOf(owner) === 'application-set';
     const how = isSetGone ? `Argo CD deletes it with ${label}.` : own.cause.text;
-    const why = above.change === 'namespace' ? `${label} is deleted with its namespace.` : this.whyDeleted(owner, above);
+    const why =
+      above.change === 'namespace' ? `${label} is deleted with its namespace.` : this.whyDeleted(owner, above);
     const trigger = above.trigger ?? this.renaming(resource, owner);
     // An owner that nothing is seen to apply is taken to follow the files.
     const isCertain = own.isCertain && (above.isCertain || (above.cause.tool === 'manual' && !owner.owner));
@@ -206,7 +207,8 @@ export class Fates {
   /** An owner sees the new commit with its old path, before its own parent gives it the new one. */
   private whenPathChanges(resource: Applied, owner: Applied): Fate | undefined {
     const syncsItself = toolOf(owner) === 'flux' || autoPruneOf(owner) !== undefined;
-    if (!this.oldOwners.drops(owner, resource) || !syncsItself || owner.root.at('spec.suspend').boolean) return undefined;
+    if (!this.oldOwners.drops(owner, resource) || !syncsItself || owner.root.at('spec.suspend').boolean)
+      return undefined;
     const fate = fateFrom(whenDropped(resource, owner, owner));
     if (fate.action !== 'deleted') return undefined;
     const text = `${labelOf(owner)} can see this commit before it gets its new path, and the old folder still builds without the object. ${fate.cause.text}`;
@@ -228,5 +230,10 @@ function leftInOldCluster(owner: Applied, ownerNow: Applied): Fate {
   const text = `${label} now deploys to another cluster, where its pods start without this data. The old cluster keeps it.`;
   const setting = ownerNow.root.at(path);
   const trigger = { at: setting, was: owner.root.at(path) };
-  return { action: 'left-behind', cause: { tool: toolOf(owner), owner: label, setting, text }, isCertain: true, trigger };
+  return {
+    action: 'left-behind',
+    cause: { tool: toolOf(owner), owner: label, setting, text },
+    isCertain: true,
+    trigger,
+  };
 }

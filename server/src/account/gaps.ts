@@ -48,7 +48,8 @@ function remoteBasesOf(file: SourceFile | undefined): string[] {
   return (kustomization ? resourcePathsOf(kustomization.node) : []).map(({ source }) => source).filter(isRemote);
 }
 
-const MAY_HOLD_STORAGE = /PersistentVolume|volumeClaimTemplates|persistence|^kind: *(?:Namespace|Kustomization|Application|HelmRelease)/m;
+const MAY_HOLD_STORAGE =
+  /PersistentVolume|volumeClaimTemplates|persistence|^kind: *(?:Namespace|Kustomization|Application|HelmRelease)/m;
 
 function gapsInFile(uri: string, { earlier, current }: Sides): Gap[] {
   const old = earlier.sourceFile(uri);
@@ -61,12 +62,17 @@ function gapsInFile(uri: string, { earlier, current }: Sides): Gap[] {
       const text = `The remote base ${quoted(base.replace(/\/\/[^/]*@/, '//'))} is removed or changed, and what it held is not known.`;
       return { uri, line: 0, text, isInBaseline: !now };
     });
-  const mayMatter = (file: SourceFile): boolean => isKustomization(uri) || file.tooLarge || MAY_HOLD_STORAGE.test(file.text);
+  const mayMatter = (file: SourceFile): boolean =>
+    isKustomization(uri) || file.tooLarge || MAY_HOLD_STORAGE.test(file.text);
   if (old && mayMatter(old) && brokenParts(old) > 0) {
     const text = 'Part of this file cannot be read in the baseline, so edits of the objects there are not checked.';
     gaps.push({ uri, line: 0, text, isInBaseline: !now, isUnreadable: true });
   } else if (now && mayMatter(now) && brokenParts(now) > 0) {
-    gaps.push({ uri, line: 0, text: 'Part of this file cannot be read, so edits of the objects there are not checked.' });
+    gaps.push({
+      uri,
+      line: 0,
+      text: 'Part of this file cannot be read, so edits of the objects there are not checked.',
+    });
   }
   return gaps;
 }

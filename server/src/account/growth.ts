@@ -16,7 +16,11 @@ const expansionOf = (storageClass: KubeObject | undefined): boolean | undefined 
 };
 
 /** `was` is the start of the text. Undefined if the claim can grow. */
-export function judgeGrowth({ before, after, isDump }: Edit, was: string, comparison: Comparison): Judgement | undefined {
+export function judgeGrowth(
+  { before, after, isDump }: Edit,
+  was: string,
+  comparison: Comparison,
+): Judgement | undefined {
   const earlier = comparison.earlier.lookupFrom(before);
   const current = comparison.current.lookupFrom(after);
   const claim = !isDump && classField(after).present ? after : before;

@@ -84,8 +84,7 @@ const KEYS: readonly ((resource: Applied) => string)[] = [
 
 export function match(befores: readonly Applied[], afters: readonly Applied[], sides: Sides): Matches {
   const isSame = (before: Applied, after: Applied): boolean =>
-    (before.namespace === after.namespace || isOpen(before) || isOpen(after)) &&
-    isRecognisable(before, after, sides);
+    (before.namespace === after.namespace || isOpen(before) || isOpen(after)) && isRecognisable(before, after, sides);
   const applied = new Pairing(befores, afters);
   const isUntouched = (before: Applied, after: Applied): boolean =>
     before.root.node === after.root.node && before.build === after.build && topOf(before).build === topOf(after).build;

@@ -29,7 +29,9 @@ const buildKey = ({ owner, folder }: Build): string => `${owner?.tool} ${owner?.
 const resourceKeysOf = cached(
   ({ resources }: Build) =>
     new Set(
-      resources.map(({ node }) => `${idOf(node).kind} ${written(Field.root(node, undefined, false).at('metadata.name'))}`),
+      resources.map(
+        ({ node }) => `${idOf(node).kind} ${written(Field.root(node, undefined, false).at('metadata.name'))}`,
+      ),
     ),
 );
 

@@ -27,14 +27,18 @@ export interface Facts {
   readonly lostSafeguards: (before: KubeObject, after: KubeObject) => readonly LostSafeguard[];
 }
 
-export const stopsUpdate = ({ likelihood }: JudgedRefusal): boolean => likelihood === 'certain' || likelihood === 'likely';
+export const stopsUpdate = ({ likelihood }: JudgedRefusal): boolean =>
+  likelihood === 'certain' || likelihood === 'likely';
 
 function holdsData(object: KubeObject): boolean {
   return KIND_INFO.get(object.kind)?.holdsData === true && !declarationOf(object)?.isTemporary;
 }
 
 /** A policy counts as Retain only if this edit leaves it so, and if the baseline has it already. */
-export function policyFor(object: KubeObject, { earlier, current }: Pick<Sides, 'earlier' | 'current'>): Policy | undefined {
+export function policyFor(
+  object: KubeObject,
+  { earlier, current }: Pick<Sides, 'earlier' | 'current'>,
+): Policy | undefined {
   const was = policyOf(object, earlier.lookupFrom(object));
   if (was && was.value !== 'Retain') return was;
   const now = policyOf(object, current.lookupFor(object.chunk.uri));
@@ -59,7 +63,8 @@ function actionOf({ fate, refusals, after, isRenamed }: Facts, isEdited: boolean
   const continues = after !== undefined && !isRenamed;
   if (fate?.action === 'deleted') return continues && !fate.isForGood ? 'recreated' : 'deleted';
   if (refusals.some(stopsUpdate)) return 'refused';
-  if (fate?.action === 'kept' && isRenamed && !fate.isAbsent && after?.kind !== 'PersistentVolume') return 'left-behind';
+  if (fate?.action === 'kept' && isRenamed && !fate.isAbsent && after?.kind !== 'PersistentVolume')
+    return 'left-behind';
   return fate?.action ?? (isEdited ? 'updated' : 'unchanged');
 }
 
@@ -92,7 +97,8 @@ function outcomeOf(facts: Facts, before: KubeObject, after: KubeObject | undefin
     isUnbuilt,
     refusals,
     holdsData: hasData,
-    isCertain: action === 'refused' ? refusals.some(({ likelihood }) => likelihood === 'certain') : (fate?.isCertain ?? true),
+    isCertain:
+      action === 'refused' ? refusals.some(({ likelihood }) => likelihood === 'certain') : (fate?.isCertain ?? true),
     cause: fate?.cause,
     trigger: fate?.trigger,
     removed: fate?.removed,
@@ -108,7 +114,10 @@ function claimOutcomes(facts: Facts, sides: Sides): Outcome[] {
   const setFate = facts.fate && fateOfClaims(before, facts.fate, continuing !== undefined);
   const claims = claimsOf(before.object as KubeObject);
   const claimsNow = new Map(
-    (after?.object ? claimsOf(after.object) : []).map(({ claim, template, ordinal }) => [`${template} ${ordinal}`, claim]),
+    (after?.object ? claimsOf(after.object) : []).map(({ claim, template, ordinal }) => [
+      `${template} ${ordinal}`,
+      claim,
+    ]),
   );
   const templatesNow = new Set([...claimsNow.keys()].map((key) => key.slice(0, key.lastIndexOf(' '))));
   const isForced = facts.fate?.action === 'deleted' && !setFate;
@@ -125,7 +134,8 @@ function claimOutcomes(facts: Facts, sides: Sides): Outcome[] {
     return { ...outcomeOf({ ...facts, fate }, claim, claimNow, sides), statefulSet: after?.object };
   });
   const isBlocked = facts.refusals.some(stopsUpdate) || isRenamed;
-  const created = after && !isBlocked ? [...claimsNow.values()].map((claim) => creationOf(after, claim, facts.cluster)) : [];
+  const created =
+    after && !isBlocked ? [...claimsNow.values()].map((claim) => creationOf(after, claim, facts.cluster)) : [];
   return [...outcomes, ...created];
 }
 

@@ -21,7 +21,10 @@ export class Pairing {
   ) {}
 
   /** Pairs those that have the same key and fit. `isOnlyPair` says that no other resource has the key. */
-  by(keyOf: (resource: Applied) => string, fits: (before: Applied, after: Applied, isOnlyPair: boolean) => boolean): void {
+  by(
+    keyOf: (resource: Applied) => string,
+    fits: (before: Applied, after: Applied, isOnlyPair: boolean) => boolean,
+  ): void {
     if (this.befores.length === 0 || this.afters.length === 0) return;
     const candidates = groupBy(this.afters.toReversed(), keyOf);
     const taken = new Set<Applied>();

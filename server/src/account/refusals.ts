@@ -86,11 +86,16 @@ function judge(edit: Edit, refusal: Refusal, comparison: Comparison): Judgement 
   }
   if (reason === 'grows') return judgeGrowth(edit, size, comparison);
   // Git does not show whether the earlier commit was itself refused.
-  const unlessReverted = edit.isDump || resizeOf(refusal) >= 0 ? '' : ` It is accepted only if ${shown(was)} was never applied.`;
+  const unlessReverted =
+    edit.isDump || resizeOf(refusal) >= 0 ? '' : ` It is accepted only if ${shown(was)} was never applied.`;
   if (reason === 'shrinks')
-    return { text: `${size} and is now ${shown(now)}. A claim cannot shrink, so the update is refused.${unlessReverted}`, likelihood: 'certain' };
+    return {
+      text: `${size} and is now ${shown(now)}. A claim cannot shrink, so the update is refused.${unlessReverted}`,
+      likelihood: 'certain',
+    };
   if (reason === 'unbinds') {
-    const text = 'Once the claim is bound, an empty volumeName would clear the name of its volume, so the update is refused. Leave the key out.';
+    const text =
+      'Once the claim is bound, an empty volumeName would clear the name of its volume, so the update is refused. Leave the key out.';
     return { text, likelihood: 'likely' };
   }
   if (dependsOn === 'cluster' && repeatsCluster(edit, refusal, comparison)) return undefined;
@@ -102,7 +107,8 @@ function judge(edit: Edit, refusal: Refusal, comparison: Comparison): Judgement 
     const text = `${size}. It goes into a StatefulSet's volumeClaimTemplates, so the claims that exist grow only if the operator grows them.`;
     return operator ? undefined : { text, likelihood: 'unlikely' };
   }
-  const condition = dependsOn === 'chart' ? ' That holds unless the default that applies in its place is the same.' : '';
+  const condition =
+    dependsOn === 'chart' ? ' That holds unless the default that applies in its place is the same.' : '';
   const text = whatChanged(edit, refusal) + condition + unlessReverted + templatesLeftBehind(edit);
   return { text, likelihood: dependsOn === 'cluster' ? 'possible' : 'certain' };
 }

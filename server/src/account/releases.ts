@@ -50,7 +50,12 @@ function identityOf(release: Applied, deployment: Deployment): IdentityPart[] {
 }
 
 /** Helm cannot rename or move a release, so its controller uninstalls the old one and installs a new one. */
-export function identityChange(before: Applied, after: Applied, was: Deployment, now: Deployment): Uninstall | undefined {
+export function identityChange(
+  before: Applied,
+  after: Applied,
+  was: Deployment,
+  now: Deployment,
+): Uninstall | undefined {
   const old = identityOf(before, was);
   const isInPlace = after.root.at('spec.upgrade.chartNameChangeStrategy').string === 'InPlaceUpdate';
   for (const [index, { what, value, field }] of identityOf(after, now).entries()) {

@@ -32,19 +32,37 @@ export function findRenames(
     pairing.by(key, (before, after, isOnly) => !areApart(sides, before, after) && fits(before, after, isOnly));
   const inFile = (one: Applied): string => `${homeOf(one)} ${one.chunk.uri}`;
   // First those that only moved to another namespace.
-  by((one) => `${inFile(one)} ${one.name}`, () => true);
-  by((one) => `${homeOf(one)} ${one.name}`, () => true);
-  by((one) => `${one.kind} ${fileNameOf(one.chunk.uri)} ${one.name}`, (before, after) => hasSameSpec(before, after, false));
+  by(
+    (one) => `${inFile(one)} ${one.name}`,
+    () => true,
+  );
+  by(
+    (one) => `${homeOf(one)} ${one.name}`,
+    () => true,
+  );
+  by(
+    (one) => `${one.kind} ${fileNameOf(one.chunk.uri)} ${one.name}`,
+    (before, after) => hasSameSpec(before, after, false),
+  );
   // Then those that a prefix or a release's name renames.
-  by((one) => `${inFile(one)} ${one.root.node?.start} ${valuesPathOf(one)} ${one.chunk.text}`, () => true);
-  by((one) => `${inFile(one)} ${valuesPathOf(one)}`, (before) => valuesPathOf(before) !== undefined);
+  by(
+    (one) => `${inFile(one)} ${one.root.node?.start} ${valuesPathOf(one)} ${one.chunk.text}`,
+    () => true,
+  );
+  by(
+    (one) => `${inFile(one)} ${valuesPathOf(one)}`,
+    (before) => valuesPathOf(before) !== undefined,
+  );
   by(inFile, (before, after, isOnlyPair) => isOnlyPair || hasSameSpec(before, after, false));
   by(homeOf, (before, after, isOnlyPair) => isOnlyPair && hasSameSpec(before, after, false));
   return pairing.pairs;
 }
 
 /** A dump has no files to go by, so only a lone pair with one spec counts. */
-export function findRenamesInDump(removed: readonly Applied[], added: readonly Applied[]): ReadonlyMap<Applied, Applied> {
+export function findRenamesInDump(
+  removed: readonly Applied[],
+  added: readonly Applied[],
+): ReadonlyMap<Applied, Applied> {
   const wasApplied = ({ object }: Applied): boolean => !!object && annotation(object, LAST_APPLIED).present;
   const pairing = new Pairing(removed.filter(canBeRenamed), added.filter(canBeRenamed));
   pairing.by(

@@ -55,18 +55,32 @@ function asHook(before: Applied, after: Applied): Cause | undefined {
   const argoHook = appliesAs(after, 'argo') && listingAnnotation(after, 'argocd.argoproj.io/hook', ARGO_HOOKS);
   // Argo CD knows no install, and runs Helm's hooks at every sync.
   const hook = argoHook || (tool === 'argo' ? helmHook(after, [...UPGRADE_HOOKS, ...INSTALL_HOOKS]) : undefined);
-  if (hook) return causeFor(after, 'argo', hook, `With ${settingText(hook)} it is a hook, which Argo CD deletes and creates again at every sync.`);
+  if (hook)
+    return causeFor(
+      after,
+      'argo',
+      hook,
+      `With ${settingText(hook)} it is a hook, which Argo CD deletes and creates again at every sync.`,
+    );
   if (!appliesAs(after, 'helm')) return undefined;
   // An upgrade also deletes an object that has become a hook, since hooks are no part of a release.
-  const helmsOwn = helmHook(after, helmHook(before, INSTALL_HOOKS) ? UPGRADE_HOOKS : [...UPGRADE_HOOKS, ...INSTALL_HOOKS]);
-  return helmsOwn && causeFor(after, 'helm', helmsOwn, `With ${settingText(helmsOwn)} it is a hook, which Helm deletes at this upgrade.`);
+  const helmsOwn = helmHook(
+    after,
+    helmHook(before, INSTALL_HOOKS) ? UPGRADE_HOOKS : [...UPGRADE_HOOKS, ...INSTALL_HOOKS],
+  );
+  return (
+    helmsOwn &&
+    causeFor(after, 'helm', helmsOwn, `With ${settingText(helmsOwn)} it is a hook, which Helm deletes at this upgrade.`)
+  );
 }
 
 /** For any sync, whether or not the object itself is edited. */
 export function replacing(before: Applied, after: Applied): Cause | undefined {
   const force = appliesAs(after, 'argo') ? argoSyncOption(after, 'Force=true') : undefined;
-  const text = 'With the sync options Force=true and Replace=true, Argo CD deletes it and creates it again at every sync.';
-  const cause = force && argoSyncOption(after, 'Replace=true') ? causeFor(after, 'argo', force, text) : asHook(before, after);
+  const text =
+    'With the sync options Force=true and Replace=true, Argo CD deletes it and creates it again at every sync.';
+  const cause =
+    force && argoSyncOption(after, 'Replace=true') ? causeFor(after, 'argo', force, text) : asHook(before, after);
   return cause && isSynced(before, after) ? cause : undefined;
 }
 

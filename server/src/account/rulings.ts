@@ -33,7 +33,10 @@ function fluxPrunes(resource: Applied, owner: Applied, ownerNow: Applied): Verdi
   const isOff = ({ boolean, absent }: Field): boolean => boolean === false || absent;
   if (isOff(was) && isOff(now)) return keeps(`Flux keeps it, since ${label} has prune: false.`, now);
   if (isOff(now))
-    return mayDelete(`Flux deletes it if it sees this commit before ${label} gets prune: false. Commit that first.`, was);
+    return mayDelete(
+      `Flux deletes it if it sees this commit before ${label} gets prune: false. Commit that first.`,
+      was,
+    );
   if (specOf(ownerNow).get('suspend').boolean)
     return mayDelete(`Flux deletes it once ${label} is resumed, since that has prune: true.`, now);
   return deletes(`Flux deletes it, since ${label} has prune: true.`, now);
@@ -78,7 +81,9 @@ function argoFinalizes(resource: Applied, owner: Applied): Verdict {
   const label = labelOf(owner);
   const finalizer = owner.root
     .at('metadata.finalizers')
-    .items.find(({ string, isPlaceholder }) => isPlaceholder || string?.startsWith('resources-finalizer.argocd.argoproj.io'));
+    .items.find(
+      ({ string, isPlaceholder }) => isPlaceholder || string?.startsWith('resources-finalizer.argocd.argoproj.io'),
+    );
   if (finalizer) return deletes(`Argo CD deletes it with ${label}, which has the resources finalizer.`, finalizer);
   const set = owner.owner?.kind === 'ApplicationSet' ? owner.owner : undefined;
   if (!set) return keeps(`Argo CD keeps it, since ${label} has no resources finalizer.`);
@@ -120,7 +125,11 @@ export function operatorRuling(resource: Applied, edit: OperatorEdit, after?: Ap
     return { ...by, deletes: isDeleted, isReplicated: known.effect === 'migrates', text, setting };
   }
   if (edit === 'scaleDown')
-    return { ...by, ...deletes(`The operator of ${by.owner} keeps the data in the other instances.`), isReplicated: true };
+    return {
+      ...by,
+      ...deletes(`The operator of ${by.owner} keeps the data in the other instances.`),
+      isReplicated: true,
+    };
   return { ...by, ...mayDelete(`The operator of ${by.owner} may delete it.`) };
 }
 

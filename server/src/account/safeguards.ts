@@ -53,9 +53,21 @@ interface KeepMark {
 }
 
 const KEEP_MARKS: readonly KeepMark[] = [
-  { tools: ['flux'], find: (one) => fluxMark(one, 'prune', 'disabled'), effect: 'Flux deletes it once it leaves the files' },
-  { tools: ['argo'], find: (one) => argoOption(one, 'Prune=false'), effect: 'Argo CD prunes it once it leaves the files' },
-  { tools: ['argo'], find: (one) => argoOption(one, 'Delete=false'), effect: 'Argo CD deletes it with its Application' },
+  {
+    tools: ['flux'],
+    find: (one) => fluxMark(one, 'prune', 'disabled'),
+    effect: 'Flux deletes it once it leaves the files',
+  },
+  {
+    tools: ['argo'],
+    find: (one) => argoOption(one, 'Prune=false'),
+    effect: 'Argo CD prunes it once it leaves the files',
+  },
+  {
+    tools: ['argo'],
+    find: (one) => argoOption(one, 'Delete=false'),
+    effect: 'Argo CD deletes it with its Application',
+  },
   { tools: ['helm', 'argo'], find: helmKeep, effect: 'it is deleted with its release' },
 ];
 
@@ -77,7 +89,14 @@ export function lostOwnerSetting(before: Applied, after: Applied): LostSafeguard
   if (applierOf(before) === 'operator') {
     const [was, now] = [before, after].map(({ object }) => object && declarationOf(object)?.effects?.removal);
     if (was?.effect !== 'keeps' || now?.effect !== 'deletes' || !was.setting) return [];
-    return [{ type: 'mark', at: now.setting, was: was.setting, text: `Until now it outlived ${labelOf(before.owner)}. ${now.reason}` }];
+    return [
+      {
+        type: 'mark',
+        at: now.setting,
+        was: was.setting,
+        text: `Until now it outlived ${labelOf(before.owner)}. ${now.reason}`,
+      },
+    ];
   }
   const { deletes, setting } = whenOwnerIsDeleted(before, before.owner);
   const isPolicy = setting?.name === 'deletionPolicy' || setting?.name === 'preserveResourcesOnDeletion';

@@ -60,7 +60,11 @@ export function fateOnScaling(before: Applied, after: Applied, ordinal: number):
   const isRunning = ordinal >= first && (count === undefined || ordinal < first + count);
   if (isRunning || was.count === 0) return undefined;
   const path = first === was.first ? 'spec.replicas' : 'spec.ordinals.start';
-  const common = { change: 'scale-down', isForGood: true, trigger: { at: after.root.at(path), was: before.root.at(path) } } as const;
+  const common = {
+    change: 'scale-down',
+    isForGood: true,
+    trigger: { at: after.root.at(path), was: before.root.at(path) },
+  } as const;
   if (after.object && declarationOf(after.object)?.effects?.scaleDown)
     return { ...fateFrom(operatorRuling(before, 'scaleDown', after)), ...common };
   const unset = after.root.at('spec.replicas').present ? '' : ' and is now unset, which means 1';

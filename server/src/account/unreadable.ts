@@ -17,7 +17,8 @@ export type Obstacle = Pick<Cause, 'text' | 'setting' | 'brokenUri'>;
 export const brokenParts = (file: SourceFile | undefined): number =>
   file?.tooLarge ? Infinity : (file?.allChunks.filter(({ broken }) => broken).length ?? 0);
 
-export const shortNameOf = (uri: string): string => decodeURIComponent(`${fileNameOf(folderOf(uri))}/${fileNameOf(uri)}`);
+export const shortNameOf = (uri: string): string =>
+  decodeURIComponent(`${fileNameOf(folderOf(uri))}/${fileNameOf(uri)}`);
 
 const hasUnknownName = ({ object, root }: Applied): boolean =>
   object ? !hasKnownName(object) : root.at('metadata.name').isPlaceholder;
@@ -50,7 +51,9 @@ export class Unreadable {
     if (inBuild) return inBuild;
     this.unnamedHomes ??= new Set(this.matches.added.filter(hasUnknownName).map(homeOf));
     if (this.unnamedHomes.has(homeOf(resource)))
-      return { text: `A template or a variable now decides the name of a ${resource.kind} here, which may or may not be this one.` };
+      return {
+        text: `A template or a variable now decides the name of a ${resource.kind} here, which may or may not be this one.`,
+      };
     return undefined;
   }
 
@@ -65,7 +68,9 @@ export class Unreadable {
     if (owner && isDeployer(owner) && buildsNow.length === 0 && (ownerNow || isSelfOwned)) {
       const label = labelOf(owner);
       if (!foldersOf(current).has(build.folder))
-        return { text: `The folder of ${label} is gone, so its build fails. Nothing is pruned until the folder returns or ${label} is removed, and a plan of that later commit will no longer see this object.` };
+        return {
+          text: `The folder of ${label} is gone, so its build fails. Nothing is pruned until the folder returns or ${label} is removed, and a plan of that later commit will no longer see this object.`,
+        };
       if (ownerNow) return { text: `${label} now takes its resources from a source that is not in these files.` };
     }
     const isNewlyIncomplete = ({ isIncomplete, problems }: Build): boolean =>

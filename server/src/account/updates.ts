@@ -19,7 +19,12 @@ export interface Update {
 
 const PLAIN: Update = { refusals: [] };
 
-const replaced = (cause: Cause, isCertain = true): Fate => ({ action: 'deleted', change: 'replacement', cause, isCertain });
+const replaced = (cause: Cause, isCertain = true): Fate => ({
+  action: 'deleted',
+  change: 'replacement',
+  cause,
+  isCertain,
+});
 
 const REPLACE_TEXT =
   'With the sync option Replace=true, Argo CD sends the claim without the volumeName that binding filled in, so a bound claim refuses it and the sync fails. Use ServerSideApply=true, or give this claim Replace=false.';
@@ -36,14 +41,22 @@ export function updateOf(before: Applied, after: Applied, isDump: boolean, sides
   const skip = ['flux', 'manual'].includes(applierOf(after)) ? fluxSkip(after) : undefined;
   if (skip) {
     const text = `Flux does not update it, since it has ${settingText(skip)}.`;
-    return { refusals: [], fate: { action: 'kept', change: 'edit', cause: { tool: 'flux', setting: skip, text }, isCertain: true } };
+    return {
+      refusals: [],
+      fate: { action: 'kept', change: 'edit', cause: { tool: 'flux', setting: skip, text }, isCertain: true },
+    };
   }
   const edit = { before: old, after: now, isDump, release: sides.releaseOf(now) };
   const refusals = old.chunk.broken || now.chunk.broken ? [] : judgeUpdate(edit, sides, isAmbiguous);
   for (const refusal of refusals) {
     const operator = operatorEffectOf(edit, refusal);
     if (operator?.effect !== 'deletes') continue;
-    const cause = { tool: 'operator', owner: now.declaredBy?.label, setting: operator.setting, text: operator.reason } as const;
+    const cause = {
+      tool: 'operator',
+      owner: now.declaredBy?.label,
+      setting: operator.setting,
+      text: operator.reason,
+    } as const;
     return { refusals, fate: replaced(cause) };
   }
   const force = forcing(before, after);

@@ -8,7 +8,8 @@ import { declarationOf } from '../derive/declarations/declaration';
 import type { KubeObject } from '../model/objects';
 import { quoted } from '../text/wording';
 
-export const nounOf = ({ kind, kindSpec }: KubeObject): string => (kindSpec ? (KIND_INFO.get(kind)?.noun ?? kind) : kind);
+export const nounOf = ({ kind, kindSpec }: KubeObject): string =>
+  kindSpec ? (KIND_INFO.get(kind)?.noun ?? kind) : kind;
 
 const isUnnamed = ({ name, declaredBy }: KubeObject): boolean => name === undefined && declaredBy !== undefined;
 
@@ -42,6 +43,7 @@ export function diskSentence(object: KubeObject, policy: Policy | undefined): st
   if (!policy) return `${data} is then deleted too, unless its policy is Retain, which these files do not show.`;
   const { holder, field, value } = policy;
   const reason = `${holder.kind === object.kind ? 'it' : subjectOf(holder)} has ${field.name}: ${value}`;
-  if (value === 'Retain') return `${data} is kept, since ${reason}, but nothing uses it until it is bound again by hand.`;
+  if (value === 'Retain')
+    return `${data} is kept, since ${reason}, but nothing uses it until it is bound again by hand.`;
   return `${data} is then ${value === 'Recycle' ? 'erased' : 'deleted too'}, with its data, since ${reason}.`;
 }

@@ -94,15 +94,14 @@ function coverageOf(
   return changed.some(covers) && changed.every((uri) => covers(uri) || !workspace.sourceFile(uri)) ? undefined : covers;
 }
 
-/** Undefined if no baseline is asked for. */
-export async function checkEdits(
+/** The earlier state, and a test for the files and folders that the user asked about. */
+export async function loadBaseline(
   workspace: Workspace,
   project: Project,
   paths: readonly string[],
   inputs: readonly Input[],
   options: BaselineOptions,
-): Promise<Edits | undefined> {
-  if (options.since === undefined && options.against === undefined) return undefined;
+): Promise<{ baseline: Baseline; covers?: (uri: string) => boolean }> {
   const folders = paths.filter(isFolder).map(uriOfArgument);
   const inFolder = (uri: string): boolean => folders.some((folder) => isInside(folder, uri));
   const files = new Set(inputs.map(({ file }) => file.uri).filter((uri) => !inFolder(uri)));
@@ -116,8 +115,21 @@ export async function checkEdits(
       ? against(options.against ?? '', workspace, [...folders, ...files])
       : since(options.since, workspace, project, around, deleted));
     const covers = coverageOf(paths, [...folders, ...files], baseline, workspace);
-    return { baseline, byUri: compareWith(baseline, workspace, { covers, release: options.kubernetesVersion }) };
+    return { baseline, covers };
   } catch (error) {
     throw error instanceof BaselineError ? new Failure(error.message) : error;
   }
+}
+
+/** Undefined if no baseline is asked for. */
+export async function checkEdits(
+  workspace: Workspace,
+  project: Project,
+  paths: readonly string[],
+  inputs: readonly Input[],
+  options: BaselineOptions,
+): Promise<Edits | undefined> {
+  if (options.since === undefined && options.against === undefined) return undefined;
+  const { baseline, covers } = await loadBaseline(workspace, project, paths, inputs, options);
+  return { baseline, byUri: compareWith(baseline, workspace, { covers, release: options.kubernetesVersion }) };
 }

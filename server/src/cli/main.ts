@@ -4,6 +4,7 @@ import { addConvertCommand } from './convert';
 import { addExplainCommand } from './explain';
 import { addGraphCommand } from './graph';
 import { addListCommand } from './list';
+import { addPlanCommand } from './plan';
 import { runProgram } from './program';
 import { addRulesCommand } from './rules';
 import { Failure } from './terminal';
@@ -21,6 +22,7 @@ function addLspCommand(program: Command): void {
 
 runProgram([
   addCheckCommand,
+  addPlanCommand,
   addConvertCommand,
   addExplainCommand,
   addGraphCommand,

@@ -1,17 +1,20 @@
 import { Option, type Command } from 'commander';
 import { planOf } from '../service';
 import { loadBaseline, type BaselineOptions } from './baseline';
-import { readInputs, releaseOption, type InputOptions } from './inputs';
+import { cannotRead, readWhatCanBeRead, releaseOption, type InputOptions } from './inputs';
 import { PLAN_FORMATS, printPlan } from './print-plan';
+import { Failure } from './terminal';
 
 interface PlanOptions extends InputOptions, BaselineOptions {
   readonly format: keyof typeof PLAN_FORMATS;
 }
 
 async function plan(paths: readonly string[], options: PlanOptions): Promise<void> {
-  const { service, inputs } = await readInputs(paths, { ...options, alone: false });
   const since = options.against === undefined ? (options.since ?? 'HEAD') : undefined;
-  const { baseline, covers } = await loadBaseline(service.snapshot, paths, inputs, { ...options, since });
+  const { service, loader, inputs, unread } = await readWhatCanBeRead(paths, { ...options, since });
+  // A plan of only some of the files would pass for one of all.
+  if (unread[0]) throw new Failure(cannotRead(unread[0]));
+  const { baseline, covers } = await loadBaseline(service.snapshot, loader, paths, inputs, { ...options, since });
   printPlan(planOf(baseline, service.snapshot, { covers, release: options.kubernetesVersion }), options.format);
 }
 
@@ -21,12 +24,20 @@ export function addPlanCommand(program: Command): void {
     .description('show what an edit does to claims, volumes and snapshots, and nothing else')
     .argument('[paths...]', 'files, folders, globs, or - for standard input', ['.'])
     .addOption(
-      new Option('--since <revision>', 'compare with a git revision; A... is the merge base with A (default: HEAD)').conflicts('against'),
+      new Option(
+        '--since <revision>',
+        'compare with a git revision; A... is the merge base with A (default: HEAD)',
+      ).conflicts('against'),
     )
     .option('--against <path>', 'compare with a kubectl dump, or with a folder of earlier manifests')
-    .addOption(new Option('--format <format>', 'how to print the plan').choices(Object.keys(PLAN_FORMATS)).default('text'))
+    .addOption(
+      new Option('--format <format>', 'how to print the plan').choices(Object.keys(PLAN_FORMATS)).default('text'),
+    )
     .addOption(releaseOption())
     .option('--config <file>', 'use this configuration in place of the nearest .kubestow.yaml')
-    .addHelpText('after', '\nExit status: 0 safe or acknowledged, 1 refused, or data is or may be lost, 2 bad usage or unreadable input.')
+    .addHelpText(
+      'after',
+      '\nExit status: 0 safe or acknowledged, 1 refused, or data is or may be lost, 2 bad usage or unreadable input.',
+    )
     .action(plan);
 }

@@ -1,5 +1,5 @@
 // Prints a plan, whatever it was made from, and sets the exit code.
-import { isStopped, planJson, planMarkdown, planText, type Plan } from '../plan';
+import { isStopped, planJson, planMarkdown, planText, type Plan } from '../service';
 import { nameOf } from './formats/format';
 import { EXIT, paint, print, printable, toJson } from './terminal';
 

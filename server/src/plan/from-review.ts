@@ -61,7 +61,12 @@ function reasonsOf({ cause, change, after }: Outcome, findings: readonly Reviewe
   return [...new Set([...renamed, ...(unsaid ? [cause.text] : []), ...details])];
 }
 
-function entryOf(outcome: Outcome, findings: readonly ReviewedFinding[], route: Route | undefined, review: Review): PlanEntry {
+function entryOf(
+  outcome: Outcome,
+  findings: readonly ReviewedFinding[],
+  route: Route | undefined,
+  review: Review,
+): PlanEntry {
   const { sides, places } = review;
   const { action, cluster, after, holdsData, data, isCertain, cause } = outcome;
   const object = objectOf(outcome);
@@ -101,6 +106,9 @@ export function planOf(baseline: Baseline, current: Workspace, options: CompareO
     entries: review.outcomes
       .filter((outcome) => outcome.holdsData || findings.has(outcome))
       .map((outcome) => entryOf(outcome, findings.get(outcome) ?? [], routes.get(outcome), review)),
-    gaps: review.gaps.map(({ uri, line, text, isInBaseline }) => ({ place: { uri, line: line + 1, isInBaseline }, text })),
+    gaps: review.gaps.map(({ uri, line, text, isInBaseline }) => ({
+      place: { uri, line: line + 1, isInBaseline },
+      text,
+    })),
   };
 }

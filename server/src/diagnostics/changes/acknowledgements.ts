@@ -68,7 +68,10 @@ function lineMeantBy({ file, line }: AddedComment, scope: string): number {
 }
 
 /** `findings` are all of the edit's. A name without a namespace counts only if they have one object of that name. */
-export function readAcknowledgements(sides: Sides, findings: readonly PlacedFinding[]): (finding: PlacedFinding) => boolean {
+export function readAcknowledgements(
+  sides: Sides,
+  findings: readonly PlacedFinding[],
+): (finding: PlacedFinding) => boolean {
   const accepted = new Set<string>();
   for (const comment of findings.length > 0 ? addedComments(sides) : []) {
     const { directive, file } = comment;
@@ -82,7 +85,8 @@ export function readAcknowledgements(sides: Sides, findings: readonly PlacedFind
   if (accepted.size === 0) return () => false;
   const bareOf = (name: string): string => name.slice(name.indexOf('/') + 1);
   const namesakes = new Map<string, string[]>();
-  for (const name of new Set(findings.map(({ outcome }) => acknowledgedAs(outcome)))) addTo(namesakes, bareOf(name), name);
+  for (const name of new Set(findings.map(({ outcome }) => acknowledgedAs(outcome))))
+    addTo(namesakes, bareOf(name), name);
 
   return ({ rule: { code }, outcome, at, location }) => {
     const name = acknowledgedAs(outcome);
@@ -108,7 +112,9 @@ export function acknowledgingFix({ current }: Sides, findings: readonly PlacedFi
   const file = own && own.dialect !== 'json' ? own : current.configurationOf(uri);
   if (file) {
     const start = { line: 0, character: 0 };
-    return [{ ...fix, uri: file.uri, edits: [{ range: { start, end: start }, newText: comment + lineEndOf(file.text) }] }];
+    return [
+      { ...fix, uri: file.uri, edits: [{ range: { start, end: start }, newText: comment + lineEndOf(file.text) }] },
+    ];
   }
   const root = current.roots.find((folder) => isInside(folder, uri));
   return root ? [{ ...fix, uri, edits: [], creates: [{ uri: `${root}/.kubestow.yaml`, text: `${comment}\n` }] }] : [];

@@ -24,7 +24,9 @@ function messageFor(findings: readonly ReviewedFinding[], names: readonly string
   const clusters = [...new Set(findings.flatMap((finding) => finding.outcome.cluster || []))];
   const isInPlace = !after?.build || (findings.length === 1 && after.chunk.uri === location.uri);
   if (names.length === 1 && (message.includes(quoted(names[0] ?? '')) || isInPlace))
-    return headline && cluster && hasClusters ? `${message} (In ${listed(clusters.slice(0, MAX_NAMED_OBJECTS), 'and')}.)` : message;
+    return headline && cluster && hasClusters
+      ? `${message} (In ${listed(clusters.slice(0, MAX_NAMED_OBJECTS), 'and')}.)`
+      : message;
   const named = names.slice(0, MAX_NAMED_OBJECTS).map(quoted);
   const others = names.length > named.length ? [`${names.length - named.length} more, which the plan lists`] : [];
   const builds = [...new Set(findings.flatMap((finding) => finding.outcome.after?.build?.label ?? []))];
@@ -35,7 +37,9 @@ function diagnosticOf(sides: Sides, { findings, route }: FindingGroup, hasCluste
   const finding = findings[0] as ReviewedFinding;
   const { rule, severity, location, at, isLoss } = finding;
   // A refusal is about the StatefulSet, however many claims it has.
-  const subjects = findings.map(({ outcome, headline }) => (headline ? undefined : objectOf(outcome).owner) ?? objectOf(outcome));
+  const subjects = findings.map(
+    ({ outcome, headline }) => (headline ? undefined : objectOf(outcome).owner) ?? objectOf(outcome),
+  );
   const names = [...new Set(subjects.map(fullNameOf))];
   return {
     code: rule.code,
@@ -48,7 +52,8 @@ function diagnosticOf(sides: Sides, { findings, route }: FindingGroup, hasCluste
     related: [],
     edit: { names, isLoss: isLoss === true },
     // Undoing or acknowledging an edit is never automatic.
-    fixes: (only) => (only ? [] : [...restoringFix(sides, finding), ...(isLoss ? acknowledgingFix(sides, findings) : [])]),
+    fixes: (only) =>
+      only ? [] : [...restoringFix(sides, finding), ...(isLoss ? acknowledgingFix(sides, findings) : [])],
   };
 }
 
@@ -70,7 +75,8 @@ export function compareWith(
   if (sides.changed.size === 0 && !baseline.sources) return byUri;
   const { groups, gaps, outcomes } = reviewOf(sides);
   const hasClusters = new Set(outcomes.flatMap(({ cluster }) => cluster || [])).size > 1;
-  for (const group of groups) addTo(byUri, (group.findings[0] as ReviewedFinding).location.uri, diagnosticOf(sides, group, hasClusters));
+  for (const group of groups)
+    addTo(byUri, (group.findings[0] as ReviewedFinding).location.uri, diagnosticOf(sides, group, hasClusters));
   for (const gap of gaps.filter(({ isUnreadable }) => isUnreadable))
     for (const diagnostic of gapDiagnostics(sides, gap)) addTo(byUri, gap.uri, diagnostic);
   return byUri;

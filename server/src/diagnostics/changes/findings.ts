@@ -26,11 +26,15 @@ function mistakeOf({ rule: { code }, path }: Finding): Mistake {
 }
 
 function mistakesIn(object: KubeObject, view: FileView): Mistake[] {
-  return [object, ...templatesOf(object)]
-    .flatMap((part) => checkObject(part, view))
-    // An object may be older than the release that no longer takes its apiVersion.
-    .filter(({ severity, rule }) => severity === 'error' && rule !== internalError && !rule.code.startsWith('unavailable-'))
-    .map(mistakeOf);
+  return (
+    [object, ...templatesOf(object)]
+      .flatMap((part) => checkObject(part, view))
+      // An object may be older than the release that no longer takes its apiVersion.
+      .filter(
+        ({ severity, rule }) => severity === 'error' && rule !== internalError && !rule.code.startsWith('unavailable-'),
+      )
+      .map(mistakeOf)
+  );
 }
 
 export function accountOf({ baseline, current, changed, covers, release }: Sides): Account {

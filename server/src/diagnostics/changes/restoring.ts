@@ -1,8 +1,8 @@
 // The quick fix that undoes an edit. Each way to do it is tried, and the smallest that works is offered.
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { Range, type TextEdit } from 'vscode-languageserver-types';
+import { manifestOf, objectOf } from '../../account/outcome';
 import { Quantity } from '../../catalog/quantity';
-import type { Release } from '../../catalog/releases';
 import { buildChain } from '../../cluster/updates/identity';
 import { isList, isMap, UNKNOWN, type Value } from '../../cluster/updates/values';
 import { isKustomization } from '../../derive/builds/builds';
@@ -15,7 +15,7 @@ import { chunkOf, originUris } from '../../model/origins';
 import { isSignedBySops } from '../../model/sops';
 import type { SourceFile } from '../../model/source-file';
 import { writtenValue, WrittenYaml } from '../../model/written-fields';
-import { shown, subjectOf } from '../../rules/changes/change';
+import { shown, subjectOf } from '../../account/wording';
 import type { ChunkText } from '../../syntax/nodes';
 import { folderOf, isInside } from '../../text/uris';
 import type { PlacedFix } from '../fixes/placing';
@@ -48,11 +48,12 @@ function isKnown(value: Value): boolean {
 }
 
 /** Sets the one value back, where it is written: in a base, a patch, an inline patch, a variable or Helm values. */
-function fieldRestorations({ current }: Sides, { change, at, was, restore }: PlacedFinding): Restoration[] {
-  if (!at || !change.after || !restore) return [];
-  const { chunk } = change.after;
+function fieldRestorations({ current }: Sides, { outcome, at, was, restore }: PlacedFinding): Restoration[] {
+  const manifest = manifestOf(outcome);
+  if (!at || !manifest || !restore) return [];
+  const { chunk } = manifest;
   // Where the same key held a variable with a default, that is restored and not the value that it stood for.
-  const oldChunk = was && chunkOf(change.before, was.span);
+  const oldChunk = was && chunkOf(objectOf(outcome), was.span);
   const old = oldChunk && was?.node && WrittenYaml.of(oldChunk).at(was.span.start).parsed.root;
   const oldField = old && Field.root(old, undefined, false).find(was.span.start)?.field;
   const isSameKey = oldField?.isPlaceholder && oldField.path === writtenValue(chunk, at)?.place.path;
@@ -61,7 +62,7 @@ function fieldRestorations({ current }: Sides, { change, at, was, restore }: Pla
   const ways =
     value === undefined
       ? [removeEntry(chunk, at)]
-      : [setValue(chunk, at, literalOf(value)), change.isDump ? replaceWhole(chunk, at, literalOf(value)) : undefined];
+      : [setValue(chunk, at, literalOf(value)), outcome.isDump ? replaceWhole(chunk, at, literalOf(value)) : undefined];
   return ways.flatMap((edits = []) => {
     const intents = edits.flatMap((edit) => edit.intents ?? []);
     const edited = intents[0]?.yaml.chunk;
@@ -126,31 +127,38 @@ function reverts(sides: Sides, uri: string, line: number): Restoration[] {
 
 function* candidates(sides: Sides, finding: PlacedFinding): Generator<Restoration> {
   const {
-    change,
+    outcome,
     location: { uri, range },
   } = finding;
   yield* fieldRestorations(sides, finding);
-  if (change.isDump) return;
-  const creates = deletedFiles(sides, change.before);
-  const others = definingUris(sides, change.before).filter((other) => other !== uri);
+  if (outcome.isDump) return;
+  const creates = deletedFiles(sides, objectOf(outcome));
+  const others = definingUris(sides, objectOf(outcome)).filter((other) => other !== uri);
   const ways = [...reverts(sides, uri, range.start.line), ...others.flatMap((other) => reverts(sides, other, 0))];
   if (creates.length === 0 || finding.at) yield* ways;
   if (creates.length > 0) for (const way of [...ways, { uri, edits: [] }]) yield { ...way, creates };
 }
 
-function titleOf({ restore, at, change }: PlacedFinding, { edits, isOneValue }: Restoration): string {
+function titleOf({ restore, at, outcome }: PlacedFinding, { edits, isOneValue }: Restoration): string {
   if (restore?.value !== undefined && isOneValue) return `Restore ${shown(restore.value)}`;
-  if (!at) return `Restore ${subjectOf(change.before)}`;
+  if (!at) return `Restore ${subjectOf(objectOf(outcome))}`;
   return edits.every(({ newText }) => newText === '') ? `Remove ${labelOf(at)}` : 'Restore these lines';
 }
 
-export function restoringFix(sides: Sides, finding: PlacedFinding, release: Release | undefined): PlacedFix[] {
+/** Whether the finding is about where the object is or what it is called, and not about its fields. */
+const isMoved = ({ outcome: { change } }: PlacedFinding): boolean =>
+  ['removal', 'rename', 'handover', 'namespace'].includes(change);
+
+export function restoringFix(sides: Sides, finding: PlacedFinding): PlacedFix[] {
   const { baseline, current } = sides;
   const brokenIn = (version: SourceFile | undefined): number =>
     version?.allChunks.filter(({ broken }) => broken).length ?? 0;
-  const isAboutIt = ({ change }: PlacedFinding): boolean => change.before === finding.change.before;
+  // The claims of a StatefulSet are made anew for each account, from the same template.
+  const isAboutIt = ({ outcome }: PlacedFinding): boolean =>
+    objectOf(outcome).root === objectOf(finding.outcome).root &&
+    objectOf(outcome).name === objectOf(finding.outcome).name;
   const keyOf = ({ rule, was }: PlacedFinding): string => `${rule.code} ${was?.path}`;
-  const others = new Set(findingsBetween(sides, release).filter(isAboutIt).map(keyOf));
+  const others = new Set(findingsBetween(sides).filter(isAboutIt).map(keyOf));
   others.delete(keyOf(finding));
   for (const restoration of candidates(sides, finding)) {
     const { uri } = restoration;
@@ -159,15 +167,10 @@ export function restoringFix(sides: Sides, finding: PlacedFinding, release: Rele
     const text = file && TextDocument.applyEdits(TextDocument.create(uri, 'yaml', 0, file.text), restoration.edits);
     const tried = current.with([{ uri, text }, ...(restoration.creates ?? [])]);
     if (brokenIn(tried.sourceFile(uri)) > brokenIn(file)) continue;
-    if (!onlyRestores(baseline, current, tried, finding.change.after)) continue;
-    const left = findingsBetween({ ...sides, current: tried, changed: changedUris(baseline, tried) }, release).filter(
-      isAboutIt,
-    );
+    if (!onlyRestores(baseline, current, tried, manifestOf(finding.outcome))) continue;
+    const left = findingsBetween({ ...sides, current: tried, changed: changedUris(baseline, tried) }).filter(isAboutIt);
     // Undoing a rename may bring another edit of the same object to light.
-    const isFixed =
-      finding.change.relation === 'same'
-        ? left.every((other) => others.has(keyOf(other)))
-        : left.every(({ change }) => change.relation === 'same');
+    const isFixed = left.every((other) => others.has(keyOf(other)) || (isMoved(finding) && !isMoved(other)));
     if (!isFixed) continue;
     return [
       {

@@ -70,7 +70,15 @@ function reviewer(sides: Sides, findings: readonly PlacedFinding[]): (finding: P
 }
 
 /** Each removed claim is a finding of its own, unless it only follows an owner, a Namespace or a StatefulSet. */
-function groupKeyOf({ rule, location: { uri, range }, at, outcome, headline, detail, severity }: ReviewedFinding): string {
+function groupKeyOf({
+  rule,
+  location: { uri, range },
+  at,
+  outcome,
+  headline,
+  detail,
+  severity,
+}: ReviewedFinding): string {
   const { before, removed, cause } = outcome;
   const place = `${rule.code} ${uri} ${range.start.line} ${range.start.character}`;
   if (at) return `${place} ${at.path}`;
@@ -83,7 +91,9 @@ function groupKeyOf({ rule, location: { uri, range }, at, outcome, headline, det
 function groupsOf(findings: readonly ReviewedFinding[], context: ChangeContext): FindingGroup[] {
   const open = findings.filter(({ isAccepted }) => !isAccepted);
   return Array.from(groupBy(open, groupKeyOf).values(), (own) => {
-    const gravestFirst = own.toSorted((one, other) => Number(other.severity === 'error') - Number(one.severity === 'error'));
+    const gravestFirst = own.toSorted(
+      (one, other) => Number(other.severity === 'error') - Number(one.severity === 'error'),
+    );
     const outcomes = new Set(gravestFirst.map(({ outcome, routeAs }) => routeAs ?? outcome));
     return { findings: gravestFirst, route: routeFor([...outcomes], context) };
   });

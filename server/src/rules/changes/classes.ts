@@ -79,13 +79,15 @@ export const checkClassRemoval: ChangeCheck = {
       before.kind === 'StorageClass'
         ? 'Their volumes keep working but cannot grow, and new claims stay Pending'
         : 'New objects that name it will wait for it';
-    return [{
-      rule: classRemoved,
-      outcome,
-      at: renamed?.root.at('metadata.name'),
-      was: renamed && before.root.at('metadata.name'),
-      restore: renamed && { value: before.name },
-      detail: `${capitalised(subjectOf(before))} is ${renamed ? 'renamed' : 'removed'}, but ${listed(named, 'and')} still ${users.length === 1 ? 'uses' : 'use'} it. ${effect}.`,
-    }];
+    return [
+      {
+        rule: classRemoved,
+        outcome,
+        at: renamed?.root.at('metadata.name'),
+        was: renamed && before.root.at('metadata.name'),
+        restore: renamed && { value: before.name },
+        detail: `${capitalised(subjectOf(before))} is ${renamed ? 'renamed' : 'removed'}, but ${listed(named, 'and')} still ${users.length === 1 ? 'uses' : 'use'} it. ${effect}.`,
+      },
+    ];
   },
 };

@@ -41,8 +41,15 @@ const SEVERITIES: Record<JudgedRefusal['likelihood'], Severity | undefined> = {
 
 export function refusalFinding(outcome: Outcome, refusal: JudgedRefusal): ChangeFinding {
   const { edit, steps, reason, likelihood, text } = refusal;
-  const finding = { rule: RULES[reason] ?? immutableField, outcome, refusal, detail: text, severity: SEVERITIES[likelihood] };
-  if (refusal.at) return { ...finding, at: refusal.at, headline: `${capitalised(subjectOf(edit.before))} cannot be replaced.` };
+  const finding = {
+    rule: RULES[reason] ?? immutableField,
+    outcome,
+    refusal,
+    detail: text,
+    severity: SEVERITIES[likelihood],
+  };
+  if (refusal.at)
+    return { ...finding, at: refusal.at, headline: `${capitalised(subjectOf(edit.before))} cannot be replaced.` };
   const was = fieldAt(edit.before.root, steps);
   const restore = { value: edit.isDump || was.present ? refusal.was : undefined };
   return { ...finding, at: fieldAt(edit.after.root, steps), was, restore };
@@ -51,5 +58,6 @@ export function refusalFinding(outcome: Outcome, refusal: JudgedRefusal): Change
 export const checkRefusals: ChangeCheck = {
   rules: [immutableField, claimShrinks, resizeNotAllowed],
   // An object that is replaced is not updated.
-  run: (outcome) => (outcome.change === 'replacement' ? [] : outcome.refusals.map((one) => refusalFinding(outcome, one))),
+  run: (outcome) =>
+    outcome.change === 'replacement' ? [] : outcome.refusals.map((one) => refusalFinding(outcome, one)),
 };

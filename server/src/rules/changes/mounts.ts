@@ -16,7 +16,11 @@ const claimReplaced: Rule = {
 };
 
 const LOST_WITH_POD = 'what they write is lost with each pod';
-const PASSING_SOURCES = { emptyDir: LOST_WITH_POD, ephemeral: LOST_WITH_POD, hostPath: 'what they write stays on one node' };
+const PASSING_SOURCES = {
+  emptyDir: LOST_WITH_POD,
+  ephemeral: LOST_WITH_POD,
+  hostPath: 'what they write stays on one node',
+};
 
 const claimNameOf = (volume: Field): Field => volume.at('persistentVolumeClaim.claimName');
 

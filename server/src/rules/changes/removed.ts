@@ -93,7 +93,9 @@ type Wording = Omit<ChangeFinding, 'outcome'>;
 function renaming(outcome: Known, after: KubeObject): Wording {
   const { before, action } = outcome;
   const isMoved = nameOf(before) === nameOf(after) && namespaceOf(before) !== namespaceOf(after);
-  const what = isMoved ? `moves to namespace ${quoted(namespaceOf(after))}` : `is renamed to ${quoted(fullNameOf(after))}`;
+  const what = isMoved
+    ? `moves to namespace ${quoted(namespaceOf(after))}`
+    : `is renamed to ${quoted(fullNameOf(after))}`;
   const old = action === 'left-behind' ? 'The data stays behind in the old one.' : 'As for the old one:';
   const place = renamedAt(before, after);
   return {
@@ -110,14 +112,22 @@ function wordingOf(outcome: Known): Wording {
   if (change === 'rename' && after) return renaming(outcome, after);
   const subject = capitalised(subjectOf(before));
   const detail = consequence(outcome);
-  const common = { ...trigger, detail, restore: trigger?.was?.string === undefined ? undefined : { value: trigger.was.string } };
+  const common = {
+    ...trigger,
+    detail,
+    restore: trigger?.was?.string === undefined ? undefined : { value: trigger.was.string },
+  };
   const happens = `${isCertain ? 'is' : 'can be'} ${action === 'recreated' ? 'deleted and created again' : action.replace('-', ' ')}`;
   const headline = `${subject} ${happens}.`;
   switch (change) {
     case 'removal':
       if (action === 'not-judged') return { rule: editNotJudged, headline: `${subject} is no longer found.`, detail };
       if (action === 'left-behind') return { ...common, rule: ownerChanged, headline };
-      return { ...common, rule: storageRemoved, headline: `${subject} ${isUnbuilt ? `is no longer built by ${before.build?.label}` : 'is removed'}.` };
+      return {
+        ...common,
+        rule: storageRemoved,
+        headline: `${subject} ${isUnbuilt ? `is no longer built by ${before.build?.label}` : 'is removed'}.`,
+      };
     case 'namespace':
       return { ...common, rule: storageRemoved, headline };
     case 'scale-down':

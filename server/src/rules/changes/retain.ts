@@ -26,8 +26,18 @@ export const checkSafeguards: ChangeCheck = {
     outcome.lostSafeguards.map(({ type, at, was, holder, text }) => {
       const common = { outcome, at, was, wasIn: holder, detail: text };
       if (type !== 'policy')
-        return { ...common, rule: safeguardRemoved, headline: `${capitalised(subjectOf(outcome.before))} loses a safeguard.` };
+        return {
+          ...common,
+          rule: safeguardRemoved,
+          headline: `${capitalised(subjectOf(outcome.before))} loses a safeguard.`,
+        };
       const isLoss = outcome.before.root.at('status.phase').string === 'Released';
-      return { ...common, rule: retainTurnedOff, restore: { value: 'Retain' }, isLoss, severity: isLoss ? 'error' : undefined };
+      return {
+        ...common,
+        rule: retainTurnedOff,
+        restore: { value: 'Retain' },
+        isLoss,
+        severity: isLoss ? 'error' : undefined,
+      };
     }),
 };
