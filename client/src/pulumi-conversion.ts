@@ -5,6 +5,8 @@ import { plainText, type Host } from './host';
 
 export type Converted = Extract<ConvertResult, { ok: true }> & { readonly language: PulumiLanguage };
 
+type BuildChoices = NonNullable<Extract<ConvertResult, { ok: false }>['buildChoices']>;
+
 export const LABELS: Record<PulumiLanguage, string> = {
   typescript: 'TypeScript',
   python: 'Python',
@@ -46,14 +48,23 @@ export class Converter {
       patch: settings.get('patch') === true,
       protect: settings.get('protect') !== false,
       import: settings.get('import') === 'always',
+      keepGitops: settings.get('keepGitops') === true,
     };
     const request = (chosen: PulumiOptions): Promise<ConvertResult> =>
       this.host.request('kubestow/convertToPulumi', { inputs, options: chosen });
     let result = await request(options);
+    // A cluster that was chosen may still build one folder twice.
+    while (!result.ok && result.buildChoices) {
+      const build = await askWhichBuild(result.buildChoices);
+      if (build === undefined) return undefined;
+      options = { ...options, builds: [build] };
+      result = await request(options);
+    }
     if (!result.ok && result.hasClash) {
       const duplicates = await this.askWhichToKeep(result);
       if (!duplicates) return undefined;
-      result = await request((options = { ...options, duplicates }));
+      options = { ...options, duplicates };
+      result = await request(options);
     }
     if (result.ok && result.importable && settings.get('import') !== 'never') {
       const adopt = await askToImport();
@@ -77,7 +88,7 @@ export class Converter {
     const actions = [
       ...own,
       ...(fault ? [{ title: 'Go to Line', run: () => this.reveal(fault) }] : []),
-      ...(messages.length > 1 ? [{ title: 'Show All', run: () => this.showLog(log) }] : []),
+      ...(log.length > 1 ? [{ title: 'Show All', run: () => this.showLog(log) }] : []),
     ];
     const showNotice = first?.severity === 'warning' ? window.showWarningMessage : window.showInformationMessage;
     const chosen = await (ok ? showNotice : window.showErrorMessage)(text, ...actions.map(({ title }) => title));
@@ -127,6 +138,12 @@ export class Converter {
   }
 }
 
+async function askWhichBuild(choices: BuildChoices): Promise<string | undefined> {
+  const items = choices.map(({ name, label }) => ({ label: name, description: label }));
+  const placeHolder = 'Several builds deploy these files. Which one is to be converted?';
+  return (await window.showQuickPick(items, { title: 'Convert to Pulumi', placeHolder }))?.label;
+}
+
 async function askToImport(): Promise<boolean | undefined> {
   const items = [
     {
@@ -139,7 +156,7 @@ async function askToImport(): Promise<boolean | undefined> {
   return (
     await window.showQuickPick(items, {
       title: 'Convert to Pulumi',
-      placeHolder: 'This manifest looks exported from a cluster',
+      placeHolder: 'These objects look exported from a cluster, or deployed to one',
     })
   )?.adopt;
 }

@@ -43,7 +43,7 @@ test('an overlay converts as what it builds, with its comments and what it gener
     const generated = resources.find(({ type }) => type.endsWith(':ConfigMap')).properties;
     assert.match(`${generated.metadata.name} ${generated.data.MODE}`, /^p-settings-\w{10} fast$/);
     assert.match(stdout, /# Holds the orders\./);
-    assert.match(stderr, /warning: As it is built, .* "shop\/p-data"\. If a stack has it as "data"/);
+    assert.match(stderr, /warning: The logical name of .* is "shop\/p-data"\. If a stack has it as "data"/);
   }
 });
 

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { PULUMI_LANGUAGES } from '../../server/src/service';
 import { documents, pv, pvc, sc, snapshot, snapshotClass, snapshotContent, STATIC } from '../support/storage';
+import { manifest } from './gitops';
 import { codeIn, converted, readFixture, refused, resourcesOf } from './support';
 
 const ignoredIn = (text) => resourcesOf(text, { import: true })[0].options.ignoreChanges;
@@ -24,6 +25,61 @@ test('an import ignores what the cluster fills in, and nothing that the manifest
   assert.ok(
     ignoredIn(pvc('a', { dataSource: { kind: 'PersistentVolumeClaim', name: 'b' } })).includes('spec.dataSourceRef'),
   );
+});
+
+test('an empty string that the cluster fills in is ignored, with or without an import', () => {
+  const iscsi = { targetPortal: 'a', iqn: 'iqn.2001-04.com.example:a', lun: 0, iscsiInterface: '' };
+  for (const [text, path] of [
+    [pvc('a', { volumeName: '' }), 'spec.volumeName'],
+    [pv('a', { csi: undefined, iscsi }), 'spec.iscsi.iscsiInterface'],
+    [manifest('v1', 'Service', { name: 'a' }, { spec: { clusterIP: '' } }), 'spec.clusterIP'],
+  ]) {
+    assert.deepEqual(resourcesOf(text, { all: true })[0].options.ignoreChanges, [path]);
+    assert.ok(resourcesOf(text, { all: true, import: true })[0].options.ignoreChanges.includes(path));
+  }
+});
+
+test('owners are left out, and an import says that they still count', () => {
+  const text = pvc('a', {
+    metadata: { ownerReferences: [{ apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'db', uid: 'u' }] },
+  });
+  assert.deepEqual(resourcesOf(text)[0].inputs.metadata, { name: 'a' });
+  assert.ok(ignoredIn(text).includes('metadata.ownerReferences'));
+  assert.match(converted(text, { import: true }).said, /warning: .*deleting the StatefulSet db still deletes it/);
+});
+
+test('a custom resource is protected if it can make claims', () => {
+  const isProtected = (apiVersion, kind, spec) =>
+    resourcesOf(manifest(apiVersion, kind, { name: 'a' }, { spec }), { all: true })[0].options.protect === true;
+  assert.ok(isProtected('postgresql.cnpg.io/v1', 'Cluster', { instances: 1 }));
+  assert.ok(isProtected('example.com/v1', 'Queue', { nodes: [{ volumeClaimTemplate: {} }] }));
+  assert.ok(isProtected('argoproj.io/v1alpha1', 'Application', { source: { chart: 'wiki' } }));
+  assert.ok(!isProtected('cert-manager.io/v1', 'Certificate', { secretName: 'tls' }));
+});
+
+test("each earlier manager's steps stand in the program and in the messages, with names as single words", () => {
+  for (const [metadata, step] of [
+    [
+      { annotations: { 'meta.helm.sh/release-name': 'a;b', 'meta.helm.sh/release-namespace': 'x' } },
+      "kubectl delete secret --namespace=x --selector 'owner=helm,name=a;b'",
+    ],
+    [
+      { labels: { 'helm.toolkit.fluxcd.io/name': 'wiki', 'helm.toolkit.fluxcd.io/namespace': 'x' } },
+      `helmrelease.helm.toolkit.fluxcd.io/wiki --type=merge '--patch={"spec":{"suspend":true}}'`,
+    ],
+    [
+      { labels: { 'kustomize.toolkit.fluxcd.io/name': 'apps' } },
+      'persistentvolumeclaim/a kustomize.toolkit.fluxcd.io/prune=disabled',
+    ],
+    [
+      { annotations: { 'argocd.argoproj.io/tracking-id': 'shop:/PersistentVolumeClaim:x/a' } },
+      'sync-options=Prune=false,Delete=false',
+    ],
+  ]) {
+    const { code, said } = converted(pvc('a', { metadata }), { import: true });
+    assert.ok(code.includes(step) && said.includes(step), said);
+  }
+  assert.doesNotMatch(converted(pvc('a'), { import: true }).code, /\$ kubectl/);
 });
 
 test('the id of an import and the object agree on the namespace', () => {

@@ -30,7 +30,7 @@ export function attempt(input, { folders = [], beside = {}, ...options } = {}) {
 /** `code` is the program, and `log` the messages as the command line prints them. `said` is that without the errors of `check`, which most fixtures have, being minimal. */
 export function converted(input, options = {}) {
   const conversion = attempt(input, options);
-  const lines = conversion.messages.map(formatPulumiMessage);
+  const lines = conversion.messages.flatMap(formatPulumiMessage);
   assert.ok(conversion.ok, lines.join('\n'));
   const said = lines.filter((line) => !/\([a-z-]+\)$|kubestow check finds/.test(line)).join('\n');
   return { ...conversion, code: conversion.program.text, said, log: lines.join('\n') };
@@ -43,10 +43,10 @@ export function refused(input, options = {}) {
   const conversion = attempt(input, options);
   assert.equal(conversion.ok, false, 'it converted');
   assert.equal(conversion.program, undefined);
-  return conversion.messages.map(formatPulumiMessage).join('\n');
+  return conversion.messages.flatMap(formatPulumiMessage).join('\n');
 }
 
-/** Runs the TypeScript program against a recorder. Each resource has `type`, `name`, `inputs` and `options`. */
+/** Runs the TypeScript program against a recorder. Each resource has `type`, `name`, `inputs` and `options`. A config value reads like `<require SIZE>`. */
 export function resourcesOf(input, options = {}) {
   const resources = [];
   const recorder = (path) =>
@@ -55,7 +55,14 @@ export function resourcesOf(input, options = {}) {
       construct: (_, [name, inputs, settings = {}]) =>
         resources[resources.push({ type: path.join('.'), name, inputs, options: settings }) - 1],
     });
-  const pulumi = { secret: (value) => ({ secret: value }), CustomResource: Object };
+  const config = new Proxy({}, { get: (_, getter) => (key) => `<${getter} ${key}>` });
+  const pulumi = {
+    Config: function () {
+      return config;
+    },
+    interpolate: (raw, ...values) => String.raw({ raw }, ...values),
+    CustomResource: Object,
+  };
   const code = codeIn('typescript', input, options).replace(/^import .*$|^export const [^;]*;/gm, '');
   new Function('k8s', 'pulumi', code)(recorder([]), pulumi);
   return resources;

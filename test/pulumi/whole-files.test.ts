@@ -42,20 +42,20 @@ test('storage objects have the same logical names with and without the other kin
   );
 });
 
-test("a Secret's data is a secret in every language, and the program is said to hold it", () => {
+test("a Secret's data is a secret config value in every language", () => {
   const marks = {
-    typescript: 'pulumi.secret({',
-    python: 'Output.secret(',
-    go: 'pulumi.ToSecret(',
-    kotlin: 'Output.ofSecret(',
-    java: 'Output.ofSecret(',
-    csharp: 'Output.CreateSecret(',
-    yaml: 'fn::secret:',
+    typescript: 'config.requireSecret("a-key")',
+    python: 'config.require_secret("a-key")',
+    go: 'cfg.RequireSecret("a-key")',
+    kotlin: 'Output.ofSecret(mapOf("key" to ctx.config().require("a-key")))',
+    java: 'Output.ofSecret(Map.of("key", ctx.config().require("a-key")))',
+    csharp: 'config.RequireSecret("a-key")',
+    yaml: 'a-key:\n    type: string\n    secret: true',
   };
   for (const language of PULUMI_LANGUAGES) {
     const { code, said } = converted(object('v1', 'Secret', 'data: {key: dmFsdWU=}'), { all: true, language });
-    assert.ok(code.includes(marks[language]), language);
-    assert.match(said, /its values stand in the program/);
+    assert.ok(code.includes(marks[language]) && !code.includes('dmFsdWU'), code);
+    assert.match(said, /pulumi config set --secret a-key/);
   }
 });
 
@@ -127,7 +127,10 @@ test('a null in a custom resource is said to be lost', () => {
 });
 
 const REFUSALS = {
-  'a Secret under SOPS': [object('v1', 'Secret', 'stringData: {a: "ENC[x]"}\nsops: {mac: m}'), /encrypted with SOPS/],
+  'a ConfigMap under SOPS': [
+    object('v1', 'ConfigMap', 'stringData: {a: "ENC[x]"}\nsops: {mac: m}'),
+    /encrypted with SOPS/,
+  ],
   'an unknown field of a Secret': [object('v1', 'Secret', 'stringdata: {a: b}'), /Did you mean stringData/],
   'a variable as a number': [
     object('apps/v1', 'Deployment', 'spec:\n  replicas: ${COUNT}'),

@@ -13,30 +13,34 @@ import { readInputs, STANDARD_INPUT_NAME } from './inputs';
 import { isFolder } from './locate';
 import { EXIT, Failure, note } from './terminal';
 
-interface Flags extends Pick<PulumiOptions, 'patch' | 'import' | 'protect' | 'all' | 'namespace' | 'duplicates'> {
+interface Flags extends Pick<
+  PulumiOptions,
+  'patch' | 'import' | 'protect' | 'all' | 'namespace' | 'duplicates' | 'keepGitops'
+> {
+  readonly build?: readonly string[];
   readonly to: PulumiLanguage;
   readonly sdk: '3' | '4';
   readonly out?: string;
 }
 
-async function convert(paths: string[], { to, sdk, out, ...flags }: Flags): Promise<void> {
+async function convert(paths: string[], { to, sdk, out, build, ...flags }: Flags): Promise<void> {
   if (out === '') throw new Failure('--out needs the name of a folder.');
-  const { inputs } = await readInputs(paths);
+  const { inputs } = await readInputs(paths, { alone: false });
   const named = new Set([...paths, STANDARD_INPUT_NAME]);
   const sources = inputs.map(({ name, file }) => ({ name, file, found: !named.has(name) }));
   const folders = paths.filter(isFolder).map((path) => uriOfPath(resolve(path)));
   const projectName = out === undefined ? parse(paths[0] ?? '').name : basename(resolve(out));
   const conversion = await convertToPulumi(
     { sources, folders },
-    { ...flags, language: to, sdk: sdk === '3' ? 3 : 4, projectName },
+    { ...flags, builds: build, language: to, sdk: sdk === '3' ? 3 : 4, projectName },
   );
   if (conversion.ok && out !== undefined) await writeProject(out, conversion.project);
-  for (const message of conversion.messages) note(formatPulumiMessage(message));
+  for (const line of conversion.messages.flatMap(formatPulumiMessage)) note(line);
   if (!conversion.ok) throw new Failure('Nothing is converted.', EXIT.findings);
 
   if (conversion.importable)
     note(
-      'note: This looks exported from a cluster. Pass --import to adopt the objects that exist, rather than create them.',
+      'note: These objects look exported from a cluster, or deployed to one. Pass --import to adopt the objects that exist, rather than create them.',
     );
   if (out === undefined) process.stdout.write(conversion.program.text);
   else
@@ -59,6 +63,12 @@ export function addConvertCommand(program: Command): void {
     .addOption(
       new Option('--duplicates <which>', 'which to keep of objects that share a name').choices(['first', 'last']),
     )
+    .option(
+      '--build <name>',
+      'convert only this build of Flux or Argo CD; may be repeated',
+      (name: string, names: string[] = []) => [...names, name],
+    )
+    .option('--keep-gitops', 'convert the resources of Flux and Argo CD as they are, not what they deploy')
     .option('--patch', 'convert every object to its Patch resource')
     .option('--import', 'adopt objects that exist, rather than create them')
     .option('--no-protect', 'let Pulumi delete and replace what holds data')

@@ -1,9 +1,11 @@
 // Importing an object that exists. Pulumi compares the program with the live object, and replaces a claim or a volume
 // over a field that the cluster filled in, so the program has to ignore each of those.
 import { EVERY_ITEM, KIND_INFO, type KindInfo } from '../catalog/kinds';
+import type { Advice } from './heading';
 import { valueAt } from './members';
-import type { ResourceForm } from './model';
-import type { ResourceInput } from './read/resource-input';
+import type { Resource, ResourceForm } from './model';
+import { labelOf } from './read/found';
+import { isRelease, RELEASE, type ResourceInput } from './read/resource-input';
 import type { Sdk } from './sdk';
 
 export interface Adoption {
@@ -44,11 +46,26 @@ const fieldsSetByCluster = ({ defaults, updates, serverSet }: KindInfo): string[
     .filter(({ steps }) => steps[0] !== 'status' && steps[0] !== 'metadata' && !steps.includes(EVERY_ITEM))
     .map(({ path }) => path);
 
-function pathsToIgnore({ kind, inputs }: ResourceInput, isInSchema: boolean): string[] {
+const filledInPaths = (kind: string): string[] => {
+  const info = KIND_INFO.get(kind);
+  return [...(info ? fieldsSetByCluster(info) : []), ...(FILLED_IN.get(kind) ?? [])];
+};
+
+/** The fields that are written as `""` and that the cluster fills in all the same, whoever creates the object. */
+export function emptyFilledIn({ kind, group, inputs }: ResourceInput): string[] {
+  const meant = KIND_INFO.get(kind)?.emptyDiffersFromUnset.map(({ path }) => path) ?? [];
+  return (group ? [] : filledInPaths(kind)).filter((path) => {
+    const value = valueAt(inputs, path.split('.'));
+    return value?.kind === 'scalar' && value.value === '' && !meant.includes(path);
+  });
+}
+
+function pathsToIgnore(input: ResourceInput, isInSchema: boolean): string[] {
+  const { kind, inputs, root } = input;
   const isWritten = (path: string): boolean => path === '' || valueAt(inputs, path.split('.')) !== undefined;
   // Of a kind that is not in its schema the provider reads only the name, so all else would count as a change.
   if (!isInSchema) {
-    const metadata = ['labels', 'annotations', 'finalizers', 'ownerReferences'].map((key) => `metadata.${key}`);
+    const metadata = ['labels', 'annotations', 'finalizers'].map((key) => `metadata.${key}`);
     return [...metadata.filter(isWritten), ...inputs.map(({ key }) => key).filter((key) => key !== 'metadata')];
   }
   const info = KIND_INFO.get(kind);
@@ -56,14 +73,13 @@ function pathsToIgnore({ kind, inputs }: ResourceInput, isInSchema: boolean): st
     .filter(({ reserves }) => reserves)
     .map(({ steps }) => steps.slice(0, -1).join('.'));
   const whole = [...(reservations ?? []), ...(IMMUTABLE_WITH_DEFAULTS.get(kind) ?? [])];
-  const unset = [
-    ...(info ? fieldsSetByCluster(info) : []),
-    ...(FILLED_IN.get(kind) ?? []),
-    ...(DATA_SOURCES.some(isWritten) ? DATA_SOURCES : []),
-  ].filter((path) => !isWritten(path) && isWritten(path.replace(/\.?[^.]*$/, '')));
+  const unset = [...filledInPaths(kind), ...(DATA_SOURCES.some(isWritten) ? DATA_SOURCES : [])].filter(
+    (path) => !isWritten(path) && isWritten(path.replace(/\.?[^.]*$/, '')),
+  );
   const isAnnotatedByControllers = info?.holdsData === true || kind === 'VolumeAttachment' || kind === 'CSINode';
   const metadata = SHARED_METADATA.filter((path) => isAnnotatedByControllers || !isWritten(path));
-  const paths = [...new Set([...metadata, ...whole, ...unset])];
+  const owners = root.at('metadata.ownerReferences').present ? ['metadata.ownerReferences'] : [];
+  const paths = [...new Set([...metadata, ...owners, ...whole, ...unset, ...emptyFilledIn(input)])];
   return paths.filter((path) => !paths.some((other) => path.startsWith(`${other}.`)));
 }
 
@@ -77,29 +93,62 @@ export function adoptionOf(input: ResourceInput, form: ResourceForm, sdk: Sdk): 
     reporter.say('warning', root.keySpan, `This object is not adopted: ${cause}.`);
     return undefined;
   }
+  const importId = targetNamespace ? `${targetNamespace}/${name}` : name;
+  if (importId.includes('${')) {
+    const advice = 'Set the variable in postBuild.substitute, or convert a dump of the object.';
+    reporter.say('error', root.keySpan, `${labelOf(input)} cannot be adopted, since its name is not known. ${advice}`);
+    return undefined;
+  }
+  if (isRelease(input)) return { importId, ignoreChanges: [] };
   const isInSchema = sdk.resource(apiVersion, kind) !== undefined;
   if (!isInSchema) {
     const advice = 'To have Pulumi manage one, take it off ignoreChanges after the import.';
     reporter.say(
       'note',
       root.keySpan,
-      `Pulumi imports only the name of a ${kind}, so its fields are ignored. ${advice}`,
-    );
-  } else if (kind === 'PersistentVolume') {
-    reporter.say(
-      'note',
-      root.keySpan,
-      'A provisioner owns the fields of the volumes that it created. To change one later, such as the reclaim policy, take it over with PULUMI_K8S_ENABLE_PATCH_FORCE=true pulumi up.',
+      `Pulumi imports only the name of a custom resource, so its fields are ignored. ${advice}`,
     );
   }
-  return {
-    importId: targetNamespace ? `${targetNamespace}/${name}` : name,
-    ignoreChanges: pathsToIgnore(input, isInSchema),
-  };
+  return { importId, ignoreChanges: pathsToIgnore(input, isInSchema) };
 }
 
-export const ADOPTION_COMMENT = [
-  'The ignored fields are those that the cluster may have filled in, or that',
-  'an import does not read. Without those lists, Pulumi could replace an',
-  'imported object. An edit to a listed field has no effect while it is listed.',
-];
+/** The kinds that the provider replaces over a field that only an import ignores. */
+const REPLACED_WITHOUT_IGNORING = new Set([
+  'PersistentVolumeClaim',
+  'PersistentVolume',
+  'Secret',
+  'Service',
+  ...IMMUTABLE_WITH_DEFAULTS.keys(),
+]);
+
+/** For a program that creates its objects. */
+export function adviceWithoutImport(resources: readonly Resource[]): Advice[] {
+  const isAtRisk = resources.some(({ kind, patch }) => !patch && REPLACED_WITHOUT_IGNORING.has(kind));
+  const text = 'If a stack has adopted these objects, convert with --import again: this program would replace them.';
+  return isAtRisk ? [{ text, commands: [] }] : [];
+}
+
+/** What the first preview shows, and how life goes on after it. */
+export function adviceOnImport(resources: readonly Resource[]): Advice[] {
+  const adopted = resources.filter(({ importId }) => importId !== undefined);
+  if (adopted.length === 0) return [];
+  const hasRelease = adopted.some(({ apiVersion }) => apiVersion === RELEASE.apiVersion);
+  const plan = [
+    `The first preview shows ${adopted.length === 1 ? 'one import' : `${adopted.length} imports`}.`,
+    "It may also show updates that drop the server's defaults, or labels and annotations that the program lacks; those change no spec.",
+    ...(hasRelease ? ['A Release also shows an update, which is a helm upgrade with the same values.'] : []),
+    'Any other update, and any replace, means that the cluster differs from these files: correct the program, and keep protect.',
+  ];
+  const ignored = [
+    'The ignored fields are those that the cluster may have filled in, or that an import does not read.',
+    'An edit to one has no effect while it is listed.',
+    'Keep the lists, and convert again only with --import, or Pulumi plans to replace what it has adopted.',
+  ];
+  const firstEdit =
+    "kubectl, Flux, Helm or a provisioner still owns the fields that it wrote. So the first edit of each, such as a claim's size or a volume's reclaim policy, has to take it over, once:";
+  return [
+    { text: plan.join(' '), commands: [] },
+    { text: ignored.join(' '), commands: [] },
+    { text: firstEdit, commands: ['PULUMI_K8S_ENABLE_PATCH_FORCE=true pulumi up'] },
+  ];
+}

@@ -1,10 +1,13 @@
 // manifests -> plain values -> one typed model -> one printer per language.
-import { listed } from '../text/wording';
-import { ADOPTION_COMMENT } from './adoption';
+import type { KubeObject } from '../model/objects';
+import { listSome } from '../text/wording';
+import { adviceOnImport, adviceWithoutImport } from './adoption';
 import { withoutDuplicates } from './duplicates';
 import { reportFindings } from './findings';
+import { handOverSteps } from './hand-over';
+import { adviceAsMessage, configAdvice, headingOf } from './heading';
 import { ConversionLog } from './log';
-import type { Program, Resource, Target } from './model';
+import { configOf, type Program, type Target } from './model';
 import { projectName } from './names';
 import {
   OPTION_NAMES,
@@ -21,13 +24,13 @@ import { python } from './print/python';
 import { typescript } from './print/typescript';
 import { yaml } from './print/yaml';
 import { buildResources } from './program';
-import { readResource, type ResourceInput } from './read/resource-input';
+import type { ResourceInput } from './read/resource-input';
+import { readResources } from './read/resources';
 import { labelOf } from './read/found';
 import { readSources, type Reading } from './read/sources';
 import { Sdk, SDK_RELEASES, type SdkTable } from './sdk';
 
 const TARGETS: Record<PulumiLanguage, Target> = { typescript, python, go, kotlin, java, csharp, yaml };
-const MAX_OBJECTS_NAMED = 5;
 const NAMESPACE_NAME = /^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?$/;
 
 function nothingToConvert(
@@ -36,15 +39,16 @@ function nothingToConvert(
   { all, frontEnd = 'command' }: PulumiOptions,
 ): string {
   const [only] = sources;
-  const where = only && sources.length === 1 ? (only.selections ? 'The selection' : only.name) : 'The input';
+  let where = 'The input';
+  if (only && sources.length === 1) where = only.selections ? 'The selection' : only.name;
   if (leftOut.length === 0) return `${where} holds no ${all ? 'Kubernetes' : 'storage'} object to convert.`;
-  const more = leftOut.length - MAX_OBJECTS_NAMED;
-  const others = [
-    ...leftOut.slice(0, MAX_OBJECTS_NAMED).map(({ object }) => labelOf(object)),
-    ...(more > 0 ? [`${more} more`] : []),
-  ];
-  return `${where} holds no storage object to convert, only ${listed(others, 'and')}. Other kinds need ${OPTION_NAMES[frontEnd].all}.`;
+  const others = leftOut.map(({ object }) => labelOf(object));
+  return `${where} holds no storage object to convert, only ${listSome(others, 'and')}. Other kinds need ${OPTION_NAMES[frontEnd].all}.`;
 }
+
+/** A claim that a chart or an operator makes has the chunk of the resource that asks for it. */
+const isMadeByChartOrOperator = ({ kind, declaredBy }: KubeObject): boolean =>
+  kind === 'PersistentVolumeClaim' && declaredBy !== undefined;
 
 function reportLeftOut(
   { leftOut }: Reading,
@@ -55,29 +59,15 @@ function reportLeftOut(
     inputs.flatMap(({ patch, targetNamespace }) => (patch || options.import ? [] : [targetNamespace])),
   );
   const { all } = OPTION_NAMES[frontEnd];
+  const objects = leftOut.length > 0 ? [...(inputs[0]?.file.workspace.objects() ?? [])] : [];
+  const declaring = new Set(objects.filter(isMadeByChartOrOperator).map(({ chunk }) => chunk));
   for (const { object, reporter } of leftOut) {
     const isNeeded = object.kind === 'Namespace' && object.name !== undefined && namespaces.has(object.name);
-    const risk = isNeeded ? ' The program needs it, and fails unless the cluster has it.' : '';
+    let risk = isNeeded ? ' The program needs it, and fails unless the cluster has it.' : '';
+    if (declaring.has(object.chunk)) risk = ' So the program lacks the claims that it makes.';
     const message = `${labelOf(object)} is left out: only storage kinds are converted without ${all}.${risk}`;
-    reporter.say(isNeeded ? 'warning' : 'note', object.root.keySpan, message);
+    reporter.say(risk ? 'warning' : 'note', object.root.keySpan, message);
   }
-}
-
-/** The paragraphs at the top of the program. */
-function headingOf(own: readonly string[], { leftOut, unread }: Reading, resources: readonly Resource[]): string[] {
-  const list = (title: string, items: readonly string[]): string[] =>
-    items.length > 0 ? [title, ...items.map((item) => `- ${item}`)] : [];
-  return [
-    own,
-    list(
-      'Left out, since only storage kinds are converted:',
-      leftOut.map(({ object }) => labelOf(object)),
-    ),
-    list('Objects may be missing, since part of the input could not be read:', [...unread]),
-    resources.some(({ ignoreChanges }) => ignoreChanges.length > 0) ? ADOPTION_COMMENT : [],
-  ]
-    .filter((paragraph) => paragraph.length > 0)
-    .flatMap((paragraph, index) => (index === 0 ? paragraph : ['', ...paragraph]));
 }
 
 /** `otherKinds` is needed where `options.all` is set. */
@@ -90,7 +80,8 @@ export function convert(input: PulumiInput, options: PulumiOptions, otherKinds?:
     return { ok: false, messages: [{ severity: 'error', message }] };
   }
   const reading = readSources(input, options, log);
-  const { found, unselected } = reading;
+  const { found, unselected, buildChoices } = reading;
+  if (buildChoices) return { ok: false, messages: log.messages, buildChoices };
   if (found.length === 0 && !log.failed) {
     // What was unread is then the likely cause.
     for (const each of log.messages.filter(({ severity }) => severity === 'warning'))
@@ -100,7 +91,7 @@ export function convert(input: PulumiInput, options: PulumiOptions, otherKinds?:
   // The first file's heading stays on top, wherever its first object has to go.
   const heading = found[0]?.commentsAbove.splice(0) ?? [];
   const newestSdk = new Sdk(SDK_RELEASES[4], otherKinds);
-  const read = found.flatMap((each) => readResource(each, options, newestSdk) ?? []);
+  const read = readResources(found, options, newestSdk);
   // A field that was refused would now be reported again, as missing.
   if (log.failed) return { ok: false, messages: log.messages };
 
@@ -115,10 +106,20 @@ export function convert(input: PulumiInput, options: PulumiOptions, otherKinds?:
     const message = 'Under SDK 3, Patch resources need the setting kubernetes:enableServerSideApply to be true.';
     log.add({ severity: 'note', message });
   }
+  const config = [...new Set(resources.flatMap(configOf))];
+  const handOver = handOverSteps(kept, options.import === true);
+  const steps = [...configAdvice(config), ...adviceOnImport(resources)];
+  for (const advice of handOver) log.add(adviceAsMessage('warning', advice));
+  for (const advice of steps) log.add(adviceAsMessage('note', advice));
   const model: Program = {
     sdk: major,
     projectName: projectName(options.projectName),
-    comments: headingOf(heading, reading, resources),
+    comments: headingOf(heading, reading, [
+      ...handOver,
+      ...steps,
+      ...(options.import ? [] : adviceWithoutImport(resources)),
+    ]),
+    config,
     resources,
   };
   const program = target.print(model);
@@ -129,7 +130,9 @@ export function convert(input: PulumiInput, options: PulumiOptions, otherKinds?:
     nextSteps: [...target.install, 'pulumi preview'],
     resourceCount: resources.length,
     unselectedCount: unselected,
-    importable: !options.import && kept.some(({ exported, patch, name }) => exported && !patch && name !== undefined),
+    importable:
+      !options.import &&
+      kept.some(({ exported, deployer, patch, name }) => (exported || deployer) && !patch && name !== undefined),
     messages: log.messages,
   };
 }

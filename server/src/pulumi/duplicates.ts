@@ -1,5 +1,5 @@
 // A program can hold an object only once.
-import { listed } from '../text/wording';
+import { listSome } from '../text/wording';
 import type { ConversionLog } from './log';
 import type { Member } from './model';
 import { resourceKey } from './names';
@@ -13,7 +13,7 @@ const MAX_FILES_NAMED = 10;
 const contentOf = (members: readonly Member[]): unknown[] =>
   members
     .toSorted((a, b) => (a.key < b.key ? -1 : 1))
-    .map(({ key, value }) => [key, value.kind === 'scalar' ? value.value : contentOf(value.members)]);
+    .map(({ key, value }) => [key, value.kind === 'scalar' ? (value.parts ?? value.value) : contentOf(value.members)]);
 
 const fingerprint = ({ apiVersion, inputs }: ResourceInput): string => JSON.stringify([apiVersion, contentOf(inputs)]);
 
@@ -28,12 +28,8 @@ const fileOf = ({ object, reporter, root }: ResourceInput): string =>
 
 function adviseOn(clashing: readonly ResourceInput[], { frontEnd = 'command' }: PulumiOptions): string {
   const files = [...new Set(clashing.map(fileOf))];
-  const named =
-    files.length > MAX_FILES_NAMED
-      ? [...files.slice(0, MAX_FILES_NAMED), `${files.length - MAX_FILES_NAMED} more`]
-      : files;
   const ways = files.length > 1 ? 'Convert them one by one' : 'Rename or merge them';
-  return `A program can hold an object only once, and ${listed(named, 'and')} ${files.length > 1 ? 'define' : 'defines'} the same ones differently. ${ways}, or ${OPTION_NAMES[frontEnd].duplicates}.`;
+  return `A program can hold an object only once, and ${listSome(files, 'and', MAX_FILES_NAMED)} ${files.length > 1 ? 'define' : 'defines'} the same ones differently. ${ways}, or ${OPTION_NAMES[frontEnd].duplicates}.`;
 }
 
 /** Equal copies count once. Of copies that differ, the options say which is kept; without that, conversion stops. */

@@ -1,7 +1,7 @@
 // Gives an object the SDK's types, or a generic form where they cannot hold it.
 import type { Field } from '../model/field';
 import type { Member, ResourceForm, Target, Value } from './model';
-import type { ResourceInput } from './read/resource-input';
+import { isRelease, type ResourceInput } from './read/resource-input';
 import { labelOf } from './read/found';
 import { OBJECT_META } from './read/other-values';
 import { fitsInt32, pathOf } from './read/values';
@@ -74,6 +74,8 @@ class SdkTypeMapper {
   }
 }
 
+const RELEASE_CLASS = { group: 'helm', version: 'v3', name: 'Release' };
+
 const FORM_NAMES = {
   custom: 'a generic CustomResource',
   raw: 'an untyped resource of the same type',
@@ -89,6 +91,7 @@ export interface Shaped {
 export function chooseForm(input: ResourceInput, context: TargetContext): Shaped | undefined {
   const { target, sdk, major } = context;
   const { apiVersion, kind, patch, root, reporter } = input;
+  if (isRelease(input)) return { form: { kind: 'typed', type: RELEASE_CLASS }, inputs: input.inputs };
   const typed = sdk.resource(apiVersion, patch ? `${kind}Patch` : kind);
   const mapper = new SdkTypeMapper(context);
   const inputs = typed ? mapper.members(input.inputs, typed, root) : [];

@@ -6,6 +6,7 @@ import type { FileView } from '../workspace/view';
 import type { PulumiConversion, PulumiInput, PulumiMessage, PulumiOptions } from './options';
 
 export * from './options';
+export { planPreview } from './preview/plan';
 
 /** The printers and the SDK's names are loaded on first use, so that starting the server does not pay for them. */
 export async function convertToPulumi(input: PulumiInput, options: PulumiOptions): Promise<PulumiConversion> {
@@ -28,8 +29,8 @@ export function* convertibleRanges({ sourceFile }: FileView): Iterable<Range> {
   }
 }
 
-/** Such as `claim.yaml:7:3: error: …`. */
-export function formatPulumiMessage({ severity, message, place }: PulumiMessage): string {
+/** A line such as `claim.yaml:7:3: error: …`, and one for each of its commands. */
+export function formatPulumiMessage({ severity, message, place, commands = [] }: PulumiMessage): string[] {
   const where = place && `${place.source}:${place.range.start.line + 1}:${place.range.start.character + 1}: `;
-  return `${where ?? ''}${severity}: ${message}`;
+  return [`${where ?? ''}${severity}: ${message}`, ...commands.map((command) => `  ${command}`)];
 }

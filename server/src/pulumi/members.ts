@@ -18,9 +18,10 @@ export function textAt(members: readonly Member[], path: string): string | undef
 export function valuesAt(members: readonly Member[], [step, ...rest]: readonly string[]): Value[] {
   return members
     .filter(({ key }) => step === EVERY_ITEM || key === step)
-    .flatMap(({ value }) =>
-      rest.length === 0 ? [value] : value.kind === 'scalar' ? [] : valuesAt(value.members, rest),
-    );
+    .flatMap(({ value }) => {
+      if (rest.length === 0) return [value];
+      return value.kind === 'scalar' ? [] : valuesAt(value.members, rest);
+    });
 }
 
 /** Adds a value, and the maps on the way to it. One that is there already stays, unless it is `""`. */

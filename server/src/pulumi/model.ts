@@ -16,9 +16,25 @@ export interface TypeName {
   readonly isWholeObject?: boolean;
 }
 
+/** A value that the program reads from its stack's configuration. */
+export interface ConfigValue {
+  readonly key: string;
+  readonly type: 'string' | 'integer' | 'boolean';
+  readonly secret: boolean;
+  /** What it stands for, such as `the Flux variable ${DOMAIN}`. */
+  readonly meaning: string;
+  /** The default that the manifest gives. */
+  readonly suggestion?: string;
+}
+
+export type TextPart = string | ConfigValue;
+
 export interface Scalar {
   readonly kind: 'scalar';
+  /** Where `parts` is set, this only stands in for the value, and has its type. */
   readonly value: string | number | boolean;
+  /** Set where the value is put together from config values when the program runs. */
+  readonly parts?: readonly TextPart[];
 }
 
 /** A field, a map's entry or, with its index as the key, a list's item. */
@@ -40,7 +56,6 @@ export type Value =
       readonly kind: 'map';
       readonly element: 'string' | 'any';
       readonly members: readonly Member[];
-      readonly secret?: boolean;
     }
   | { readonly kind: 'object'; readonly type: TypeName; readonly members: readonly Member[] };
 
@@ -70,6 +85,8 @@ export interface Resource {
   readonly patch: boolean;
   readonly token: string;
   readonly logicalName: string;
+  /** The logical names under which an existing stack may hold it. */
+  readonly aliases: readonly string[];
   /** In camel case, unique in the program, and no keyword of any language. */
   readonly variable: string;
   readonly form: ResourceForm;
@@ -90,6 +107,7 @@ export interface Program {
   readonly sdk: 3 | 4;
   readonly projectName: string;
   readonly comments: readonly string[];
+  readonly config: readonly ConfigValue[];
   readonly resources: readonly Resource[];
 }
 
@@ -110,6 +128,8 @@ export interface Target {
   readonly has32BitIntegers?: boolean;
   /** CustomResourcePatch takes ObjectMetaPatch, not ObjectMeta. */
   readonly hasPatchMetadata?: boolean;
+  /** An alias is a whole URN, with the stack's name, so the program cannot have one. */
+  readonly lacksAliases?: boolean;
   /** A map key that the SDK loses. */
   readonly lostKey?: string;
   /** One resource with more values than this may not compile. */
@@ -128,12 +148,24 @@ export function wholeObject({ apiVersion, kind, inputs }: Resource): Member[] {
   return [{ key: 'apiVersion', value: scalar(apiVersion) }, { key: 'kind', value: scalar(kind) }, ...inputs];
 }
 
-export const isSecret = (value: Value): boolean => value.kind === 'map' && value.secret === true;
-
-export const holdsSecret = ({ inputs }: Resource): boolean => inputs.some(({ value }) => isSecret(value));
-
 /** `value` and all that it holds. */
 export function* valuesIn(value: Value): Generator<Value> {
   yield value;
   if (value.kind !== 'scalar') for (const member of value.members) yield* valuesIn(member.value);
+}
+
+export const configValuesIn = (value: Value): ConfigValue[] =>
+  [...valuesIn(value)]
+    .flatMap((each) => (each.kind === 'scalar' ? (each.parts ?? []) : []))
+    .filter((part) => typeof part !== 'string');
+
+export const holdsSecret = (value: Value): boolean => configValuesIn(value).some(({ secret }) => secret);
+
+export const configOf = ({ inputs }: Pick<Resource, 'inputs'>): ConfigValue[] =>
+  inputs.flatMap(({ value }) => configValuesIn(value));
+
+/** The config value, where it is the whole of a scalar. */
+export function onlyConfigValue(parts: readonly TextPart[]): ConfigValue | undefined {
+  const [first] = parts;
+  return parts.length === 1 && typeof first !== 'string' ? first : undefined;
 }

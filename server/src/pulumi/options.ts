@@ -6,11 +6,19 @@ export const PULUMI_LANGUAGES = ['typescript', 'python', 'go', 'kotlin', 'java',
 export type PulumiLanguage = (typeof PULUMI_LANGUAGES)[number];
 
 export const OPTION_NAMES = {
-  command: { all: '--all', namespace: '--namespace', duplicates: 'pass --duplicates first or --duplicates last' },
+  command: {
+    all: '--all',
+    namespace: '--namespace',
+    duplicates: 'pass --duplicates first or --duplicates last',
+    chooseBuild: 'Choose with --build',
+    keepGitops: '--keep-gitops',
+  },
   editor: {
     all: 'the setting kubestow.pulumi.all',
     namespace: 'the setting kubestow.pulumi.namespace',
     duplicates: 'keep the first or the last of each',
+    chooseBuild: 'Choose',
+    keepGitops: 'the setting kubestow.pulumi.keepGitops',
   },
 } as const;
 
@@ -30,6 +38,10 @@ export interface PulumiOptions {
   readonly namespace?: string;
   /** Which to keep of several objects with one name. Default: none, and conversion stops. */
   readonly duplicates?: 'first' | 'last';
+  /** Convert only these builds of Flux or Argo CD, by the names of `DeploymentChoice`. Default: all, unless they share files. */
+  readonly builds?: readonly string[];
+  /** Convert the resources of Flux and Argo CD as they are, and not what they deploy. */
+  readonly keepGitops?: boolean;
   /** Decides what messages call the options. Default: the command. */
   readonly frontEnd?: keyof typeof OPTION_NAMES;
   /** Any text; what a project's name cannot hold is replaced. */
@@ -56,8 +68,16 @@ export interface PulumiInput {
 export interface PulumiMessage {
   readonly severity: 'error' | 'warning' | 'note';
   readonly message: string;
+  /** What the message asks the user to run, for a POSIX shell. */
+  readonly commands?: readonly string[];
   /** Unset for what concerns the input as a whole. */
   readonly place?: { readonly source: string; readonly uri: string; readonly range: Range };
+}
+
+export interface DeploymentChoice {
+  /** For the option `builds`. */
+  readonly name: string;
+  readonly label: string;
 }
 
 export interface ProjectFile {
@@ -77,7 +97,7 @@ export type PulumiConversion =
       readonly resourceCount: number;
       /** The objects that are left out since no selection touches them. */
       readonly unselectedCount: number;
-      /** Some object came out of a cluster and is not adopted, so importing is worth offering. */
+      /** Some object came out of a cluster, or is deployed to one, and is not adopted, so importing is worth offering. */
       readonly importable: boolean;
       readonly messages: readonly PulumiMessage[];
     }
@@ -86,6 +106,8 @@ export type PulumiConversion =
       readonly messages: readonly PulumiMessage[];
       /** Objects share a name, so the option `duplicates` would help. */
       readonly hasClash?: boolean;
+      /** Several builds deploy the files, so the option `builds` has to choose. */
+      readonly buildChoices?: readonly DeploymentChoice[];
     };
 
 /** A file or folder that the user has chosen in the editor. */

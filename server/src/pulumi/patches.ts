@@ -1,11 +1,10 @@
 // What a Patch resource needs to work on an object that somebody else manages.
-import { listed } from '../text/wording';
+import { listSome } from '../text/wording';
 import { withDefault } from './members';
 import { scalar, type Member } from './model';
 import type { ResourceInput } from './read/resource-input';
 import { labelOf } from './read/found';
 
-const MAX_FIELDS_NAMED = 5;
 const IDENTITY = new Set(['metadata.name', 'metadata.namespace']);
 
 export interface PreparedPatch {
@@ -33,8 +32,7 @@ export function preparePatch(input: ResourceInput): PreparedPatch {
   );
   if (fields.length === 0) return { inputs, retainOnDelete, comments: [] };
 
-  const more = fields.length - MAX_FIELDS_NAMED;
-  const named = listed(more > 0 ? [...fields.slice(0, MAX_FIELDS_NAMED), `${more} more`] : fields, 'and');
+  const named = listSome(fields, 'and');
   const onDestroy = retainOnDelete ? 'leaves the object as it is' : 'removes them and leaves the object';
   reporter.say(
     'note',

@@ -1,9 +1,10 @@
 // The objects as read -> the resources of a program, with their names, options and exports.
 import { quoted } from '../text/wording';
-import { adoptionOf } from './adoption';
+import { adoptionOf, emptyFilledIn } from './adoption';
+import { namingOf } from './aliases';
 import { chooseForm, type TargetContext } from './forms';
 import { valuesIn, type Resource, type ResourceForm, type StatusExport } from './model';
-import { logicalName, variablesFor } from './names';
+import { variablesFor } from './names';
 import type { PulumiOptions } from './options';
 import { preparePatch } from './patches';
 import { protectionComment } from './protection';
@@ -46,9 +47,8 @@ function warnOfLimits({ inputs, root, reporter }: ResourceInput, { target }: Tar
 }
 
 /** Every ConfigGroup has the same type, so its name has to tell what it holds. */
-function nameIn(form: ResourceForm, input: ResourceInput): string {
-  const { kind, group } = input;
-  return form.kind === 'group' ? `${group ? `${kind}.${group}` : kind}/${logicalName(input)}` : logicalName(input);
+function nameIn(form: ResourceForm, { kind, group }: ResourceInput, name: string): string {
+  return form.kind === 'group' ? `${group ? `${kind}.${group}` : kind}/${name}` : name;
 }
 
 export function buildResources(
@@ -57,6 +57,7 @@ export function buildResources(
   context: TargetContext,
 ): Resource[] {
   const variables = variablesFor(inputs);
+  const naming = namingOf(inputs, context.target, (input) => protectionComment(input) !== undefined);
   const built = new Map<ResourceInput, Resource>();
   for (const [input, links] of inDependencyOrder(inputs)) {
     const { apiVersion, kind, patch, statusComments } = input;
@@ -68,18 +69,20 @@ export function buildResources(
     const status = statusExport(input, shaped.form, variable, context);
     const protection = options.protect === false ? undefined : protectionComment(input);
     const adoption = options.import && !patch ? adoptionOf(input, shaped.form, context.sdk) : undefined;
+    const { name = '', aliases = [] } = naming.get(input) ?? {};
     built.set(input, {
       ...shaped,
       apiVersion,
       kind,
       patch,
       token: `kubernetes:${apiVersion.includes('/') ? '' : 'core/'}${apiVersion}:${kind}${patch ? 'Patch' : ''}`,
-      logicalName: nameIn(shaped.form, input),
+      logicalName: nameIn(shaped.form, input, name),
+      aliases,
       variable,
       protect: protection !== undefined,
       retainOnDelete: prepared?.retainOnDelete ?? false,
       importId: adoption?.importId,
-      ignoreChanges: adoption?.ignoreChanges ?? [],
+      ignoreChanges: adoption?.ignoreChanges ?? (shaped.form.kind === 'group' ? [] : emptyFilledIn(input)),
       dependencies: links.flatMap(({ target, through }) => {
         const resource = built.get(target);
         return resource ? [{ target: resource, through }] : [];

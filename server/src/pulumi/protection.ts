@@ -1,15 +1,19 @@
 // Which resources get `protect`, and what the program says about it. Pulumi's own error advises removing the option.
 import { KIND_INFO } from '../catalog/kinds';
+import { mayMakeClaims } from './claim-makers';
 import { textAt } from './members';
-import type { ResourceInput } from './read/resource-input';
+import { isRelease, type ResourceInput } from './read/resource-input';
 
-function whatElseIsDeleted({ kind, inputs, object, isBuiltIn }: ResourceInput): string | undefined {
+function whatElseIsDeleted(input: ResourceInput): string | undefined {
+  const { kind, group = '', inputs, object, isBuiltIn, root, file } = input;
   if (object.role === 'storage') {
     if (kind === 'PersistentVolumeClaim') return 'its disk, unless the reclaim policy of its volume is Retain';
     if (kind === 'PersistentVolume') return 'its disk, unless its reclaim policy is Retain';
     return KIND_INFO.get(kind)?.holdsData ? 'its data, unless the deletion policy is Retain' : undefined;
   }
-  if (!isBuiltIn) return undefined;
+  if (isRelease(input)) return 'the claims of its chart';
+  if (!isBuiltIn)
+    return mayMakeClaims(group, kind, root.get('spec').node, file) ? 'may delete the claims that it makes' : undefined;
   if (kind === 'Namespace') return 'every claim and snapshot in it';
   if (kind === 'CustomResourceDefinition') return 'every object of its kind';
   const deletesClaims = textAt(inputs, 'spec.persistentVolumeClaimRetentionPolicy.whenDeleted') === 'Delete';

@@ -2,7 +2,7 @@
 import { isDataSource, KIND_INFO } from '../catalog/kinds';
 import { textAt, valueAt, valuesAt } from './members';
 import type { Member, Scalar } from './model';
-import type { ResourceInput } from './read/resource-input';
+import { isRelease, type ResourceInput } from './read/resource-input';
 import { labelOf } from './read/found';
 
 export interface Link {
@@ -112,7 +112,7 @@ function referencesIn(input: ResourceInput): Reference[] {
     isDataSource(textAt(inputs, `${path}.kind`), textAt(inputs, `${path}.apiGroup`)),
   );
   return [
-    ...(targetNamespace ? at(['metadata', 'namespace'], 'Namespace') : []),
+    ...(targetNamespace ? at(isRelease(input) ? ['namespace'] : ['metadata', 'namespace'], 'Namespace') : []),
     ...(patch ? at(['metadata', 'name'], kind) : []),
     ...(info?.references ?? []).flatMap(({ steps, kind: target, reserves }) => (reserves ? [] : at(steps, target))),
     ...all(Object.fromEntries(dataSources.map((path) => [`${path}.name`, '*']))),

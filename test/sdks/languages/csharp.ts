@@ -16,7 +16,7 @@ export async function csharp(programs, root) {
     DOTNET_CLI_HOME: root,
     DOTNET_ROOT: home,
   };
-  const dotnet = (cwd, args) => run(join(home, 'dotnet'), args, { cwd, env });
+  const dotnet = (cwd, args, more = {}) => run(join(home, 'dotnet'), args, { cwd, env: { ...env, ...more } });
   const inHome = (pattern) => globSync(pattern, { cwd: home, absolute: true });
   const references = inHome('packs/Microsoft.NETCore.App.Ref/*/ref/*/*.dll').map((path) => `-r:${path}`);
   const compile = (cwd, args) =>
@@ -30,10 +30,10 @@ export async function csharp(programs, root) {
     ];
     await compile(root, ['-target:library', `-out:Sdk${sdk}.dll`, ...writeFiles(join(root, 'stand-ins'), sources)]);
   }
-  return async ({ label, path, sdk }) => {
+  return async ({ label, path, sdk, config }) => {
     // C# 10 is that of .NET 6, the oldest that the SDK runs on.
     await compile(root, ['-langversion:10', '-warnaserror', `-out:${label}.dll`, `-r:Sdk${sdk}.dll`, path]);
     writeFiles(root, [{ path: `${label}.runtimeconfig.json`, text: JSON.stringify(RUNTIME) }]);
-    return JSON.parse(await dotnet(root, [`${label}.dll`]));
+    return JSON.parse(await dotnet(root, [`${label}.dll`], { PULUMI_CONFIG: JSON.stringify(config) }));
   };
 }

@@ -25,7 +25,7 @@ export async function go(programs, root) {
     (path) => readOwn(`go/programs/${path}`),
     Object.fromEntries(programs.map(({ label, conversion }) => [label, conversion.program.text])),
   );
-  return ({ label }) => underMocks((env) => run(join(root, 'bin', label), [], { env }));
+  return ({ label, config }) => underMocks((env) => run(join(root, 'bin', label), [], { env }), config);
 }
 
 /** The interpreter checks a program's types against this. Storage comes from the listing, which is newer than `real`. */
@@ -35,7 +35,8 @@ function providerSchema(version, real = { types: {}, resources: {} }) {
   const any = { $ref: 'pulumi.json#/Any' };
   const typeOf = ({ element, type, isList, isMap }) => {
     const inner = type ? { $ref: `#/types/${tokenOf(element).replace('/', '%2F')}` } : { type: element };
-    return isList ? { type: 'array', items: inner } : isMap ? { type: 'object', additionalProperties: inner } : inner;
+    if (isList) return { type: 'array', items: inner };
+    return isMap ? { type: 'object', additionalProperties: inner } : inner;
   };
   const propertiesOf = ({ properties }) =>
     Object.fromEntries(properties.map((property) => [property.name, typeOf(property)]));
@@ -87,9 +88,9 @@ export async function yaml(programs, root) {
   const real = JSON.parse(readFileSync(providerSchemaPath(), 'utf8'), (key, value) =>
     key === 'language' || (key === 'description' && typeof value === 'string') ? undefined : value,
   );
-  return ({ folder: cwd, sdk, options }) => {
+  return ({ folder: cwd, sdk, options, config }) => {
     const schema = providerSchema(sdk === 4 ? '4.32.0' : '3.30.2', options.all ? real : undefined);
     writeFiles(cwd, [{ path: 'schema.json', text: JSON.stringify(schema) }]);
-    return underMocks((env) => run(join(root, 'bin/interpreter'), [], { cwd, env }));
+    return underMocks((env) => run(join(root, 'bin/interpreter'), [], { cwd, env }), config);
   };
 }

@@ -42,14 +42,15 @@ export async function javaClassPath(release) {
 export const runJava = (classPath, mainClass, env) =>
   run('java', ['-XX:TieredStopAtLevel=1', '-cp', classPath, mainClass], { env });
 
-export const runOnJvm = (classPath, mainClass) => underMocks((env) => runJava(classPath, mainClass, env));
+export const runOnJvm = (classPath, mainClass, config) =>
+  underMocks((env) => runJava(classPath, mainClass, env), config);
 
 export function java() {
-  return async ({ folder: cwd, path, sdk }) => {
+  return async ({ folder: cwd, path, sdk, config }) => {
     // The project as written, started as Pulumi starts it.
-    if (sdk === 3) return underMocks((env) => maven(['compile', 'exec:java'], { cwd, env }));
+    if (sdk === 3) return underMocks((env) => maven(['compile', 'exec:java'], { cwd, env }), config);
     const classPath = await javaClassPath('4.32.0');
     await run('javac', ['--release', '11', '-encoding', 'UTF-8', '-cp', classPath, '-d', 'classes', path], { cwd });
-    return runOnJvm(join(cwd, 'classes') + delimiter + classPath, 'myproject.App');
+    return runOnJvm(join(cwd, 'classes') + delimiter + classPath, 'myproject.App', config);
   };
 }

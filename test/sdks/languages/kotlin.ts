@@ -55,5 +55,5 @@ export async function kotlin(programs, root) {
     const classPath = await compileKotlin(root, sdk, `${sdk}.jar`, writeFiles(root, renamed));
     classPaths[sdk] = join(root, `${sdk}.jar`) + delimiter + classPath;
   }
-  return ({ label, sdk }) => runOnJvm(classPaths[sdk], `${label}.MainKt`);
+  return ({ label, sdk, config }) => runOnJvm(classPaths[sdk], `${label}.MainKt`, config);
 }

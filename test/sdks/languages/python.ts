@@ -34,8 +34,8 @@ export async function python(programs) {
   await run(join(tools, 'black'), ['--check', '--diff', '--quiet', ...short]);
   await run(join(tools, 'ruff'), ['format', '--isolated', '--no-cache', '--diff', ...paths]);
   await run(join(tools, 'ruff'), ['check', '--isolated', '--no-cache', '--select', 'F,I', ...paths]);
-  return async ({ folder: cwd, sdk }) => {
+  return async ({ folder: cwd, sdk, config }) => {
     const interpreter = join(await pythonEnvironment(sdk), 'bin/python');
-    return underMocks((env) => run(interpreter, ['-c', START], { cwd, env }));
+    return underMocks((env) => run(interpreter, ['-c', START], { cwd, env }), config);
   };
 }

@@ -26,5 +26,5 @@ export async function typescript(programs, root) {
     const [project] = writeFiles(own[0].folder, [{ path: 'tsconfig.all.json', text: JSON.stringify(settings) }]);
     await run(join(modules, '.bin/tsc'), ['-p', project], { cwd: root });
   }
-  return ({ folder: cwd }) => underMocks((env) => run(process.execPath, ['-e', START], { cwd, env }));
+  return ({ folder: cwd, config }) => underMocks((env) => run(process.execPath, ['-e', START], { cwd, env }), config);
 }

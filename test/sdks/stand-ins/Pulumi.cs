@@ -14,6 +14,7 @@ namespace Pulumi
     public sealed class Input<T> : Holder
     {
         public static implicit operator Input<T>(T value) => new() { Value = value };
+        public static implicit operator Input<T>(Output<T> value) => new() { Value = value };
     }
 
     public sealed class Output<T> : Holder
@@ -43,12 +44,24 @@ namespace Pulumi
 
     public sealed class InputMap<T> : Holder, IEnumerable
     {
-        public InputMap() => Value = new Dictionary<string, T>();
-        public void Add(string key, Input<T> value) => ((Dictionary<string, T>)Value!).Add(key, (T)value.Value!);
-        public static implicit operator InputMap<T>(Output<Dictionary<string, T>> values) => new() { Value = values };
+        public InputMap() => Value = new Dictionary<string, object?>();
+        public void Add(string key, Input<T> value) => ((Dictionary<string, object?>)Value!).Add(key, value.Value);
         public static implicit operator InputMap<T>(Dictionary<string, T> values) => new() { Value = values };
         IEnumerator IEnumerable.GetEnumerator() => throw new NotSupportedException();
     }
+
+    public sealed class Config
+    {
+        private readonly Dictionary<string, string> values =
+            JsonSerializer.Deserialize<Dictionary<string, string>>(Environment.GetEnvironmentVariable("PULUMI_CONFIG")!)!;
+
+        public string Require(string key) => values[$"suite:{key}"];
+        public int RequireInt32(string key) => int.Parse(Require(key));
+        public bool RequireBoolean(string key) => bool.Parse(Require(key));
+        public Output<string> RequireSecret(string key) => Output.CreateSecret(Require(key));
+    }
+
+    public sealed class Alias { public Input<string>? Name { get; set; } }
 
     public sealed class InputAttribute(string name) : Attribute { public string Name => name; }
 
@@ -59,6 +72,7 @@ namespace Pulumi
         public bool? Protect { get; set; }
         public bool? RetainOnDelete { get; set; }
         public List<string> IgnoreChanges { get; set; } = [];
+        public List<Input<Alias>> Aliases { get; set; } = [];
         public string? ImportId { get; set; }
         public InputList<CustomResource> DependsOn { get; set; } = new();
     }
@@ -73,13 +87,15 @@ namespace Pulumi
             var dependsOn = ((List<object?>?)options?.DependsOn.Value ?? []).Select(other => ((CustomResource)other!).urn);
             var (protect, importId) = (options?.Protect ?? false, options?.ImportId ?? "");
             var (retainOnDelete, ignoreChanges) = (options?.RetainOnDelete ?? false, options?.IgnoreChanges ?? []);
+            var aliases = (options?.Aliases ?? []).Select(alias => ((Alias)alias.Value!).Name!.Value);
             var inputs = Deployment.Plain(args);
-            Deployment.Resources.Add(new { urn, type, name, inputs, protect, retainOnDelete, importId, ignoreChanges, dependsOn });
+            Deployment.Resources.Add(new { urn, type, name, inputs, protect, retainOnDelete, importId, ignoreChanges, aliases, dependsOn });
         }
     }
 
     public static class Deployment
     {
+        private const string SecretMark = "4dabf18193072939515e22adb298388d";
         internal static readonly List<object> Resources = [];
 
         public static Task<int> RunAsync(Action body) => RunAsync(() => { body(); return new Dictionary<string, object?>(); });
@@ -95,7 +111,7 @@ namespace Pulumi
         internal static object? Plain(object? value) => value switch
         {
             null or bool or int or double or string => value,
-            Holder { IsSecret: true } secret => new { secret = Plain(secret.Value) },
+            Holder { IsSecret: true } secret => new Dictionary<string, object?> { [SecretMark] = "secret", ["value"] = Plain(secret.Value) },
             Holder holder => Plain(holder.Value),
             IDictionary map => map.Keys.Cast<string>().ToDictionary(key => key, key => Plain(map[key])),
             IList list => list.Cast<object?>().Select(Plain).ToList(),

@@ -17,7 +17,9 @@ function argsClass({ java: { package: home, args }, properties }, more = {}) {
   for (const property of properties) {
     const [member] = property.java;
     const element = javaElement(property);
-    const type = property.isList ? `List<${element}>` : property.isMap ? `Map<String, ${element}>` : element;
+    let type = element;
+    if (property.isList) type = `List<${element}>`;
+    if (property.isMap) type = `Map<String, ${element}>`;
     fields.push(
       `@Import(name = "${property.name}", required = ${property.required ?? false}) Output<${type}> ${member};`,
     );

@@ -14,11 +14,19 @@ abstract class KotlinResource(internal val wrapped: com.pulumi.resources.Resourc
   val urn: com.pulumi.core.Output<String> get() = wrapped.urn()
 }
 
+@PulumiTagMarker class AliasBuilder internal constructor() {
+  internal val java = com.pulumi.core.Alias.builder()
+  fun name(value: String?) { java.name(value) }
+}
+
 @PulumiTagMarker class OptionsBuilder internal constructor() {
   internal val java = com.pulumi.resources.CustomResourceOptions.builder()
   fun protect(value: Boolean) { java.protect(value) }
   fun retainOnDelete(value: Boolean) { java.retainOnDelete(value) }
   fun ignoreChanges(vararg values: String) { java.ignoreChanges(values.toList()) }
+  suspend fun aliases(vararg blocks: suspend AliasBuilder.() -> Unit) {
+    java.aliases(*blocks.map { block -> AliasBuilder().also { it.block() }.java.build() }.toTypedArray())
+  }
   fun importId(value: String?) { java.importId(value) }
   fun dependsOn(vararg values: KotlinResource) { java.dependsOn(values.map { it.wrapped }) }
 }`;
@@ -53,6 +61,7 @@ function setters(property) {
     overloads = [
       [`values: List<${element}>?`, type ? `${set}(values!!.map { it.java })` : `${set}(values!!)`],
       [`values: List<Output<${element}>>`, 'error(values)'],
+      ...(type ? [] : [[`values: Output<List<${element}>>`, `${set}(values)`]]),
       type
         ? [
             `vararg blocks: ${block}`,

@@ -8,6 +8,7 @@ import { SourceFile } from '../../../server/src/model/source-file';
 import { attempt } from '../../pulumi/support';
 import { CORPUS, needsCorpus, readJsonLines } from '../../support/fixtures';
 import { awkwardManifests } from './awkward';
+import { deployedBatch } from './deployed';
 import { objectsIn } from './expected';
 import { telling } from './telling';
 
@@ -100,16 +101,32 @@ function isBeyondYaml(text, options) {
   return !ok;
 }
 
+/** As the commands at the head of a program set it. Every secret is the word `hidden`. */
+function configOf({ program }) {
+  const commands = program.text.matchAll(/\$ pulumi config set (--secret )?(\S+) (?:(\S+) )?#/g);
+  return Object.fromEntries(
+    Array.from(commands, ([, secret, key, value]) => [`suite:${key}`, secret ? 'hidden' : value]),
+  );
+}
+
+// The stand-ins for Kotlin and C# have no Release, and Go's takes minutes to compile.
+const hasRelease = (language) =>
+  language === 'go' ? Boolean(process.env.KUBESTOW_EFFORT) : !['kotlin', 'csharp'].includes(language);
+
 /** The programs for one language. */
 export function programsIn(language) {
-  return BATCHES.filter(({ except }) => !except?.includes(language)).map(({ texts, options, ...batch }) => {
+  const batches = BATCHES.filter(({ except }) => !except?.includes(language)).map(({ texts, options, ...batch }) => {
     const isRefused = (text) =>
       language === 'yaml' && (options.patch || options.sdk === 3) && isBeyondYaml(text, options);
     const sources = (language === 'yaml' && options.all && options.patch ? texts[0].split(/^---\n/m) : texts)
       .filter((text) => !isRefused(text))
       .map((text, index) => ({ name: `${batch.label}-${index}.yaml`, text }));
+    return { ...batch, sources, options };
+  });
+  return [...batches, deployedBatch(hasRelease(language))].map((batch) => {
+    const { sources, options } = batch;
     const conversion = attempt(sources, { ...options, language, projectName: 'suite' });
     assert.ok(conversion.ok, `${batch.label}: ${JSON.stringify(conversion.messages[0])}`);
-    return { ...batch, sources, options, sdk: options.sdk ?? 4, conversion };
+    return { ...batch, sdk: options.sdk ?? 4, conversion, config: configOf(conversion) };
   });
 }

@@ -9,6 +9,7 @@ const SERVER_FIELDS = [
   'deletionTimestamp',
   'generation',
   'managedFields',
+  'ownerReferences',
   'resourceVersion',
   'selfLink',
   'uid',
@@ -40,13 +41,14 @@ function json(field, isPatch) {
 export const objectsIn = (file, { all }) =>
   file.objects.filter(({ role }) => role === 'storage' || (all && (role === 'workload' || role === 'foreign')));
 
-const unmarked = (value) => (value?.[SECRET_MARK] ? unmarked(value.value) : value);
-
-/** The SDKs' wire form of a secret, as the stand-in for C# spells it. */
-const withSecrets = (inputs) =>
-  Object.fromEntries(
-    Object.entries(inputs).map(([key, value]) => [key, value?.[SECRET_MARK] ? { secret: unmarked(value) } : value]),
-  );
+/** One SDK marks a whole map as a secret where another marks a value in it. Either way, a secret reads `secret(hidden)`. */
+function withSecrets(value, isMarked = false) {
+  if (value?.[SECRET_MARK]) return withSecrets(value.value, true);
+  if (Array.isArray(value)) return value.map((item) => withSecrets(item, isMarked));
+  if (value && typeof value === 'object')
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withSecrets(inner, isMarked)]));
+  return isMarked && String(value).endsWith('hidden') ? `secret(${value})` : value;
+}
 
 /** A patch is not awaited, takes its fields over, and keeps them unless they are all metadata. */
 function asPatch(inputs, object) {
@@ -76,7 +78,9 @@ function expectation(object, options) {
   for (const field of SERVER_FIELDS) delete inputs.metadata[field];
   for (const template of inputs.spec?.volumeClaimTemplates ?? []) delete template.status;
   const retainOnDelete = isPatch && asPatch(inputs, object);
-  if (object.kind === 'Secret') for (const key of ['data', 'stringData']) inputs[key] &&= { secret: inputs[key] };
+  if (object.kind === 'Secret')
+    for (const data of [inputs.data ?? {}, inputs.stringData ?? {}])
+      for (const key of Object.keys(data)) data[key] &&= 'secret(hidden)';
   const isAdopted = options.import && !isPatch;
   if (isAdopted && object.kindSpec.namespaced) inputs.metadata.namespace ??= 'default';
   const { name, namespace } = inputs.metadata;
@@ -86,7 +90,7 @@ function expectation(object, options) {
     inputs,
     retainOnDelete,
     protect: options.protect !== false && !isPatch && (HOLDS_DATA.test(object.kind) || deletesClaims),
-    importId: isAdopted && name ? (object.kindSpec.namespaced ? `${namespace}/${name}` : name) : '',
+    importId: isAdopted && name ? [...(object.kindSpec.namespaced ? [namespace] : []), name].join('/') : '',
     hasStatus: object.role === 'storage' && status !== undefined,
   };
 }
@@ -104,8 +108,27 @@ function unwrapped(registration) {
   };
 }
 
+/** Each resource is in the namespace that Flux gives it, and also answers to its name without one. */
+function assertDeployed({ expected }, { resources }) {
+  const sent = resources.map((resource) => {
+    const { apiVersion: _, kind: __, metadata, compat: ___, ...inputs } = withSecrets(unwrapped(resource).inputs);
+    const name = metadata?.name ?? inputs.name;
+    assert.equal(metadata?.namespace ?? inputs.namespace, 'shop');
+    if (metadata)
+      assert.ok(
+        [resource.name, ...resource.aliases].some((each) => each.replace(/^Widget.*?\//, '') === name),
+        `${name} has no alias`,
+      );
+    return [name, inputs];
+  });
+  assert.deepEqual(Object.fromEntries(sent), expected);
+  return sent.length;
+}
+
 /** `recorded` is `{ resources, outputs }`; each resource has `type`, `name`, `inputs`, and its options. */
-export function assertRegistered({ label, sources, options, dependencies, conversion }, recorded) {
+export function assertRegistered(program, recorded) {
+  if (program.expected) return assertDeployed(program, recorded);
+  const { label, sources, options, dependencies, conversion } = program;
   const expected = sources
     .flatMap(({ text }) => objectsIn(new SourceFile(text, { everything: true }), options))
     .map((object) => expectation(object, options));

@@ -29,6 +29,10 @@ const registration = (request, urn) => ({
   importId: request.getImportid(),
   retainOnDelete: request.getRetainondelete(),
   ignoreChanges: request.getIgnorechangesList(),
+  aliases: [
+    ...request.getAliasurnsList(),
+    ...request.getAliasesList().map((alias) => alias.getUrn() || alias.getSpec().getName()),
+  ].map((urn) => urn.split('::').at(-1)),
   dependsOn: request.getDependenciesList(),
 });
 
@@ -42,7 +46,7 @@ export const programEnvironment = (settings) =>
   );
 
 /** Calls `start` with the environment that the Pulumi CLI would give a program. Resolves to what the program registered. */
-export async function underMocks(start) {
+export async function underMocks(start, config) {
   const load = createRequire(join(await nodeEnvironment(), 'node_modules/@pulumi/pulumi/package.json'));
   const grpc = load('@grpc/grpc-js');
   const { Empty } = load('google-protobuf/google/protobuf/empty_pb');
@@ -92,6 +96,7 @@ export async function underMocks(start) {
     PROJECT: 'suite',
     STACK: 'test',
     DRY_RUN: 'false',
+    CONFIG: JSON.stringify(config),
   });
   try {
     await start(env).catch((error) => errors.push(error.message));

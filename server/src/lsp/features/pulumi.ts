@@ -69,7 +69,7 @@ async function convert(session: Session, { inputs, options }: ConvertParams): Pr
   const conversion = await convertToPulumi({ sources, folders }, { ...options, frontEnd: 'editor' });
   return {
     ...conversion,
-    log: conversion.messages.map(formatPulumiMessage),
+    log: conversion.messages.flatMap(formatPulumiMessage),
     fault: conversion.ok ? undefined : conversion.messages[0]?.place,
   };
 }

@@ -1,7 +1,10 @@
 // C#, laid out as dotnet format would.
 import { capitalised } from '../../text/wording';
 import {
+  holdsSecret,
+  onlyConfigValue,
   wholeObject,
+  type ConfigValue,
   type Member,
   type Program,
   type Resource,
@@ -43,7 +46,21 @@ const initializer = (open: string, items: readonly Item[], flat?: ' '): Block =>
   flat,
 });
 
-function constant({ value }: Scalar): string {
+const GETTER_SUFFIXES = { string: '', integer: 'Int32', boolean: 'Boolean' };
+
+const readConfig = ({ key, secret, type }: ConfigValue): string =>
+  `config.Require${secret ? 'Secret' : ''}${GETTER_SUFFIXES[type]}(${literal(key)})`;
+
+function scalarCode(scalar: Scalar): string {
+  const { value, parts } = scalar;
+  if (parts) {
+    const only = onlyConfigValue(parts);
+    if (only) return readConfig(only);
+    const sum = parts.map((part) =>
+      typeof part === 'string' ? literal(part) : readConfig({ ...part, secret: false }),
+    );
+    return holdsSecret(scalar) ? `Output.CreateSecret(${sum.join(' + ')})` : sum.join(' + ');
+  }
   if (typeof value === 'string') return literal(value);
   return typeof value === 'number' ? numberLiteral(value) : String(value);
 }
@@ -60,7 +77,9 @@ function propertyType(values: readonly Value[]): string {
   const types = new Set(
     values.map((value) => {
       if (value.kind !== 'scalar') return value.kind === 'list' ? 'InputList<object>' : 'InputMap<object>';
-      return `Input<${typeof value.value === 'boolean' ? 'bool' : typeof value.value === 'number' ? 'double' : 'string'}>`;
+      if (typeof value.value === 'string') return 'Input<string>';
+      if (typeof value.value === 'boolean') return 'Input<bool>';
+      return value.parts ? 'Input<int>' : 'Input<double>';
     }),
   );
   const [only = '', other] = types;
@@ -89,9 +108,9 @@ class CSharpPrinter {
     return this.use(`${SDK}.Types.Inputs`, type, `${type.name}Args`);
   }
 
-  private dictionary(members: readonly Member[], element = 'object'): Code {
+  private dictionary(members: readonly Member[]): Code {
     this.usings.add('System.Collections.Generic');
-    const type = `new Dictionary<string, ${element}>`;
+    const type = 'new Dictionary<string, object>';
     const items = members.map(({ key, value, comments }) => ({
       label: `[${literal(key)}] = `,
       code: this.expression(value),
@@ -110,14 +129,10 @@ class CSharpPrinter {
   }
 
   private expression(value: Value): Code {
-    if (value.kind === 'scalar') return constant(value);
+    if (value.kind === 'scalar') return scalarCode(value);
     if (value.kind === 'object') return this.construct(this.argsClass(value.type), value.members, value.type.name);
     const { element, members } = value;
     if (value.kind === 'map') {
-      if (value.secret) {
-        const map = this.dictionary(members, 'string') as Block;
-        return { ...map, open: `Output.CreateSecret(${map.open}`, close: '})' };
-      }
       if (element === 'any') return this.dictionary(members);
       const entries = members.map(({ key, value: entry, comments }) => ({
         label: `{ ${literal(key)}, `,
@@ -129,8 +144,11 @@ class CSharpPrinter {
     }
     const items = members.map((item) => ({ code: this.expression(item.value), comments: item.comments }));
     if (element === 'any') return members.length === 0 ? 'new object[0]' : initializer('new object[]', items, ' ');
+    // An array cannot hold both strings and Outputs.
+    if (typeof element === 'string' && holdsSecret(value)) return initializer('', items, ' ');
     if (members.length > 0) return initializer('new[]', items, typeof element === 'string' ? ' ' : undefined);
-    return `new InputList<${element === 'integer' ? 'int' : element === 'string' ? element : this.argsClass(element)}>()`;
+    if (typeof element !== 'string') return `new InputList<${this.argsClass(element)}>()`;
+    return `new InputList<${element === 'integer' ? 'int' : element}>()`;
   }
 
   private classAndArguments(resource: Resource): [string, ...Code[]] {
@@ -163,6 +181,10 @@ class CSharpPrinter {
       ...list(
         'IgnoreChanges = ',
         ignoreChanges.map((path) => literal(path)),
+      ),
+      ...list(
+        'Aliases = ',
+        resource.aliases.map((name) => `new Alias { Name = ${literal(name)} }`),
       ),
       ...list(
         'DependsOn = ',
@@ -212,11 +234,12 @@ class CSharpPrinter {
     writer.line('}');
   }
 
-  print({ comments, resources }: Program): string {
+  print({ comments, config, resources }: Program): string {
     const { writer } = this;
     writer.comments(comments);
     writer.line('return await Deployment.RunAsync(() =>', '{');
     writer.indented(() => {
+      if (config.length > 0) writer.line('var config = new Pulumi.Config();');
       for (const resource of resources) writer.declaration(resource, () => this.declare(resource));
       this.exports(resources);
     });

@@ -1,7 +1,10 @@
 // Go, laid out as gofmt would.
 import { capitalised } from '../../text/wording';
 import {
+  configValuesIn,
+  onlyConfigValue,
   wholeObject,
+  type ConfigValue,
   type Member,
   type Program,
   type Resource,
@@ -28,7 +31,23 @@ const CUSTOM_RESOURCE_FIELDS = new Set(['apiVersion', 'kind', 'metadata']);
 
 const moduleOf = (sdk: 3 | 4): string => `github.com/pulumi/pulumi-kubernetes/sdk/v${sdk}`;
 const string = (text: string): string => literal(text, { longEscapes: true });
-const bare = ({ value }: Scalar): string => (typeof value === 'string' ? string(value) : String(value));
+const TYPE_NAMES = { string: 'String', number: 'Int', boolean: 'Bool' };
+const GETTER_SUFFIXES = { string: '', integer: 'Int', boolean: 'Bool' };
+
+const readConfig = ({ key, secret, type }: ConfigValue): string =>
+  `cfg.Require${secret ? 'Secret' : ''}${GETTER_SUFFIXES[type]}(${string(key)})`;
+
+/** A plain Go value, or an Output where it is a secret or has several parts. */
+function scalarCode(scalar: Scalar): { readonly code: string; readonly isOutput: boolean } {
+  const { value, parts } = scalar;
+  if (!parts) return { code: typeof value === 'string' ? string(value) : String(value), isOutput: false };
+  const only = onlyConfigValue(parts);
+  if (only) return { code: readConfig(only), isOutput: only.secret };
+  const format = parts.map((part) => (typeof part === 'string' ? part.replaceAll('%', '%%') : '%s')).join('');
+  const args = [string(format), ...configValuesIn(scalar).map(readConfig)];
+  return { code: `pulumi.Sprintf(${args.join(', ')})`, isOutput: true };
+}
+
 const composite = (type: string, items: readonly Item[], flat?: ''): Block => ({
   open: `${type}{`,
   items,
@@ -54,6 +73,11 @@ class GoPrinter {
       writer.line('pulumi.Run(func(ctx *pulumi.Context) error {');
       writer.indented(() => {
         writer.remark(program.comments);
+        if (program.config.length > 0) {
+          this.imports.set(`${PULUMI}/config`, '');
+          writer.gap();
+          writer.line('cfg := config.New(ctx, "")');
+        }
         for (const resource of program.resources) this.resource(resource);
         writer.gap();
         writer.line('return nil');
@@ -94,17 +118,23 @@ class GoPrinter {
 
   private input(value: Value): Code {
     switch (value.kind) {
-      case 'scalar':
-        return `pulumi.${typeof value.value === 'string' ? 'String' : typeof value.value === 'number' ? 'Int' : 'Bool'}(${bare(value)})`;
-      case 'map': {
-        const map = composite(
+      case 'scalar': {
+        const { code, isOutput } = scalarCode(value);
+        return isOutput ? code : `pulumi.${TYPE_NAMES[typeof value.value as keyof typeof TYPE_NAMES]}(${code})`;
+      }
+      case 'map':
+        if (value.element === 'any')
+          return {
+            ...composite(
+              'pulumi.ToMap(map[string]any',
+              this.entries(value.members, (each) => this.data(each)),
+            ),
+            close: '})',
+          };
+        return composite(
           'pulumi.StringMap',
           this.entries(value.members, (each) => this.input(each)),
         );
-        return value.secret
-          ? { ...map, open: `pulumi.ToSecret(${map.open}`, close: '}).(pulumi.StringMapOutput)' }
-          : map;
-      }
       case 'list': {
         const { element, members } = value;
         const scalars = element === 'integer' ? 'pulumi.IntArray' : 'pulumi.StringArray';
@@ -120,7 +150,7 @@ class GoPrinter {
   }
 
   private data(value: Value): Code {
-    if (value.kind === 'scalar') return bare(value);
+    if (value.kind === 'scalar') return scalarCode(value).code;
     if (value.kind !== 'list')
       return composite(
         'map[string]any',
@@ -157,12 +187,14 @@ class GoPrinter {
   /** The options follow the arguments on their closing line, and the ignored fields on lines of their own. */
   private call(label: string, args: Block, rest: string, resource: Resource): void {
     const { protect, retainOnDelete, importId, ignoreChanges, dependencies } = resource;
+    const aliases = resource.aliases.map((name) => `{Name: pulumi.String(${string(name)})}`).join(', ');
     const dependsOn = dependencies.map(({ target }) => target.variable).join(', ');
     const options = [
       rest,
       ...(protect ? [', pulumi.Protect(true)'] : []),
       ...(retainOnDelete ? [', pulumi.RetainOnDelete(true)'] : []),
       ...(importId === undefined ? [] : [`, pulumi.Import(pulumi.ID(${string(importId)}))`]),
+      ...(aliases ? [`, pulumi.Aliases([]pulumi.Alias{${aliases}})`] : []),
       ...(dependsOn ? [`, pulumi.DependsOn([]pulumi.Resource{${dependsOn}})`] : []),
       ignoreChanges.length > 0 ? ', pulumi.IgnoreChanges([]string{' : ')',
     ];

@@ -10,6 +10,7 @@ import {
   GSON,
   Imports,
   javaMember,
+  joinedParts,
   MAX_VALUES_PER_RESOURCE,
   PACKAGE,
   packageOf,
@@ -39,12 +40,10 @@ class JavaPrinter implements Dialect {
     return pieces.length === 1 ? pieces.join('') : `String.join("", ${pieces.join(', ')})`;
   }
 
-  scalar({ value }: Scalar): string {
-    return typeof value === 'string'
-      ? this.string(value)
-      : typeof value === 'number'
-        ? numberLiteral(value)
-        : String(value);
+  scalar({ value, parts }: Scalar): string {
+    if (parts) return joinedParts(parts, (text) => this.string(text));
+    if (typeof value === 'string') return this.string(value);
+    return typeof value === 'number' ? numberLiteral(value) : String(value);
   }
 
   call(callee: string, items: readonly Item[]): Block {

@@ -1,6 +1,6 @@
 // What Java and Kotlin share: imports, the Java SDK's builders, the limits of a class file, and Maven.
 import {
-  isSecret,
+  holdsSecret,
   valuesIn,
   wholeObject,
   type GenericForm,
@@ -8,6 +8,7 @@ import {
   type UntypedObject,
   type Resource,
   type Scalar,
+  type TextPart,
   type TypeName,
   type Value,
 } from '../model';
@@ -39,6 +40,31 @@ export type Element = 'string' | 'integer' | 'any';
 /** A class file holds no string of more than 65,535 bytes, so a long one is joined from these at run time. */
 export const stringPieces = (text: string): string[] => text.match(/[^]{1,10000}/gu) ?? [''];
 
+const GETTER_SUFFIXES = { string: '', integer: 'Integer', boolean: 'Boolean' };
+
+/** Reads every part as a plain value. `Builders` marks the result as a secret where it is one. */
+export const joinedParts = (parts: readonly TextPart[], string: (text: string) => string): string =>
+  parts
+    .map((part) =>
+      typeof part === 'string'
+        ? string(part)
+        : `ctx.config().require${GETTER_SUFFIXES[part.type]}(${string(part.key)})`,
+    )
+    .join(' + ');
+
+function withoutSecretMark(member: Member): Member {
+  const { value } = member;
+  if (value.kind !== 'scalar') return member;
+  const parts = value.parts?.map((part) => (typeof part === 'string' ? part : { ...part, secret: false }));
+  return parts ? { ...member, value: { ...value, parts } } : member;
+}
+
+/** A typed list or map cannot hold an Output, so it becomes a secret as a whole. */
+export const isSecretCollection = (value: Value): boolean =>
+  (value.kind === 'list' || value.kind === 'map') &&
+  (value.element === 'string' || value.element === 'integer') &&
+  holdsSecret(value);
+
 export class Imports {
   private readonly bySimpleName = new Map<string, string>();
 
@@ -59,7 +85,7 @@ export interface Dialect {
   readonly imports: Imports;
   readonly newKeyword: string;
   scalar(value: Scalar): Code;
-  string(text: string): Code;
+  string(text: string): string;
   collection(kind: 'list' | 'map', members: readonly Member[], element: Element): Code;
   /** An argument list, brackets included. */
   call(callee: string, items: readonly Item[]): Block;
@@ -71,18 +97,24 @@ export class Builders {
   constructor(private readonly dialect: Dialect) {}
 
   value(value: Value): Code {
-    if (value.kind === 'scalar') return this.dialect.scalar(value);
+    if (value.kind === 'scalar') {
+      const code = this.dialect.scalar(value);
+      return holdsSecret(value) ? this.secret(code) : code;
+    }
     if (value.kind === 'object')
       return this.chain(`${packageOf(value.type)}.inputs.${value.type.name}Args`, this.setters(value.members));
     const element = typeof value.element === 'string' ? value.element : 'string';
-    const collection = this.dialect.collection(value.kind, value.members, element);
-    if (!isSecret(value)) return collection;
-    return this.dialect.call(`${this.dialect.imports.use('com.pulumi.core.Output')}.ofSecret`, [plain(collection)]);
+    if (!isSecretCollection(value)) return this.dialect.collection(value.kind, value.members, element);
+    return this.secret(this.dialect.collection(value.kind, value.members.map(withoutSecretMark), element));
+  }
+
+  private secret(code: Code): Block {
+    return this.dialect.call(`${this.dialect.imports.use('com.pulumi.core.Output')}.ofSecret`, [plain(code)]);
   }
 
   private setters(members: readonly Member[]): Item[] {
     return members.map(({ key, value, comments }) => {
-      if (value.kind !== 'list' || value.members.length === 0)
+      if (value.kind !== 'list' || value.members.length === 0 || isSecretCollection(value))
         return { ...this.dialect.link(javaMember(key), this.value(value)), comments };
       const items = value.members.map((item) => ({ code: this.value(item.value), comments: item.comments }));
       return { code: this.dialect.call(`.${javaMember(key)}`, items), comments };
@@ -119,30 +151,26 @@ export class Builders {
   construction(resource: Resource, dependsOn: readonly Resource[]): Block {
     const { dialect } = this;
     const { protect, retainOnDelete, importId, ignoreChanges, form, token, logicalName } = resource;
+    const callWithAll = (callee: string, args: readonly Code[]): Item[] =>
+      args.length > 0 ? [plain(dialect.call(callee, args.map(plain)))] : [];
     const options = [
       ...(protect ? [plain('.protect(true)')] : []),
       ...(retainOnDelete ? [plain('.retainOnDelete(true)')] : []),
       ...(importId === undefined ? [] : [dialect.link('importId', dialect.string(importId))]),
-      ...(ignoreChanges.length > 0
-        ? [
-            plain(
-              dialect.call(
-                '.ignoreChanges',
-                ignoreChanges.map((path) => plain(dialect.string(path))),
-              ),
-            ),
-          ]
-        : []),
-      ...(dependsOn.length > 0
-        ? [
-            plain(
-              dialect.call(
-                '.dependsOn',
-                dependsOn.map(({ variable }) => plain(variable)),
-              ),
-            ),
-          ]
-        : []),
+      ...callWithAll(
+        '.ignoreChanges',
+        ignoreChanges.map((path) => dialect.string(path)),
+      ),
+      ...callWithAll(
+        '.aliases',
+        resource.aliases.map(
+          (name) => `${dialect.imports.use('com.pulumi.core.Alias')}.builder().name(${dialect.string(name)}).build()`,
+        ),
+      ),
+      ...callWithAll(
+        '.dependsOn',
+        dependsOn.map(({ variable }) => variable),
+      ),
     ];
     const isRaw = form.kind === 'raw';
     return dialect.call(dialect.newKeyword + dialect.imports.use(this.classOf(resource)), [

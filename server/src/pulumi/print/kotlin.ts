@@ -1,5 +1,5 @@
 // Kotlin, in the DSL of the Kotlin SDK. What the DSL lacks goes through the Java SDK beneath it.
-import { isSecret, type Member, type Program, type Resource, type Scalar, type Target, type Value } from '../model';
+import { configOf, type Member, type Program, type Resource, type Scalar, type Target, type Value } from '../model';
 import { wordsIn } from '../names';
 import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
 import {
@@ -9,7 +9,9 @@ import {
   genericForm,
   GSON,
   Imports,
+  isSecretCollection,
   javaMember,
+  joinedParts,
   MAX_VALUES_PER_RESOURCE,
   PACKAGE,
   packageOf,
@@ -63,13 +65,14 @@ class KotlinPrinter implements Dialect {
   }
 
   scalar(scalar: Scalar): string {
-    const { value } = scalar;
-    if (typeof value !== 'string') return typeof value === 'number' ? numberLiteral(value) : String(value);
+    const { value, parts } = scalar;
+    if (!parts && typeof value !== 'string') return typeof value === 'number' ? numberLiteral(value) : String(value);
+    const code = joinedParts(parts ?? [String(value)], (text) => this.string(text));
     const urns = this.awaited.get(scalar)?.map((target) => `${target.variable}.urn${usesDsl(target) ? '' : '()'}`);
-    if (!urns) return this.string(value);
+    if (!urns) return code;
     const all =
       urns.length === 1 ? urns.join('') : `${this.imports.use('com.pulumi.core.Output')}.all(${urns.join(', ')})`;
-    return `${all}.applyValue { ${this.string(value)} }`;
+    return `${all}.applyValue { ${code} }`;
   }
 
   call(callee: string, items: readonly Item[]): Block {
@@ -105,8 +108,9 @@ class KotlinPrinter implements Dialect {
 
   private setter(name: string, value: Value): Code {
     if (value.kind === 'object') return lambda(name, this.setters(value.members));
-    if (value.kind === 'scalar') return `${name}(${this.scalar(value)})`;
-    if (isSecret(value)) return this.call(name, [plain(this.builders.value(value))]);
+    if (value.kind === 'scalar' && !value.parts) return `${name}(${this.scalar(value)})`;
+    if (value.kind === 'scalar' || isSecretCollection(value))
+      return this.call(name, [plain(this.builders.value(value))]);
     const { element, members } = value;
     if (members.length === 0) {
       if (typeof element === 'string') return `${name}(${this.collection(value.kind, [], element) as string})`;
@@ -132,26 +136,24 @@ class KotlinPrinter implements Dialect {
       if (!dependsOn.includes(target)) this.awaited.set(through, [...(this.awaited.get(through) ?? []), target]);
     }
     if (form.kind !== 'typed') return this.builders.construction(resource, dependsOn);
+    const callWithAll = (callee: string, args: readonly string[]): Block[] =>
+      args.length > 0 ? [this.call(callee, args.map(plain))] : [];
     const options = [
       ...(protect ? ['protect(true)'] : []),
       ...(retainOnDelete ? ['retainOnDelete(true)'] : []),
       ...(importId === undefined ? [] : [`importId(${this.string(importId)})`]),
-      ...(ignoreChanges.length > 0
-        ? [
-            this.call(
-              'ignoreChanges',
-              ignoreChanges.map((path) => plain(this.string(path))),
-            ),
-          ]
-        : []),
-      ...(dependsOn.length > 0
-        ? [
-            this.call(
-              'dependsOn',
-              dependsOn.map(({ variable }) => plain(variable)),
-            ),
-          ]
-        : []),
+      ...callWithAll(
+        'ignoreChanges',
+        ignoreChanges.map((path) => this.string(path)),
+      ),
+      ...callWithAll(
+        'aliases',
+        resource.aliases.map((name) => `{ name(${this.string(name)}) }`),
+      ),
+      ...callWithAll(
+        'dependsOn',
+        dependsOn.map(({ variable }) => variable),
+      ),
     ];
     const callee = this.imports.use(`${packageOf(form.type)}.kotlin.${kotlinFunction(form.type.name)}`);
     const blocks = [
@@ -194,21 +196,22 @@ class KotlinPrinter implements Dialect {
   print({ comments, resources }: Program): string {
     const { writer, imports } = this;
     const { parts, shared } = splitIntoMethods(resources);
-    const exports = (part: readonly Resource[]): boolean => part.some(({ status }) => status);
+    const needsContext = (part: readonly Resource[]): boolean =>
+      part.some((resource) => resource.status !== undefined || configOf(resource).length > 0);
     const declareAll = (part: readonly Resource[]): void =>
       part.forEach((resource) => this.resource(resource, shared.has(resource)));
     for (const resource of shared) writer.line(`private lateinit var ${resource.variable}: ${this.classOf(resource)}`);
     writer.gap();
     writer.comments(comments);
     this.braced('fun main() {', () => {
-      this.braced(`${imports.use('com.pulumi.kotlin.Pulumi')}.run {${exports(resources) ? ' ctx ->' : ''}`, () => {
+      this.braced(`${imports.use('com.pulumi.kotlin.Pulumi')}.run {${needsContext(resources) ? ' ctx ->' : ''}`, () => {
         if (parts.length === 1) declareAll(resources);
-        else parts.forEach((part, index) => writer.line(`part${index + 1}(${exports(part) ? 'ctx' : ''})`));
+        else parts.forEach((part, index) => writer.line(`part${index + 1}(${needsContext(part) ? 'ctx' : ''})`));
       });
     });
     for (const [index, part] of parts.length > 1 ? parts.entries() : []) {
       writer.gap();
-      const parameter = exports(part) ? `ctx: ${imports.use('com.pulumi.Context')}` : '';
+      const parameter = needsContext(part) ? `ctx: ${imports.use('com.pulumi.Context')}` : '';
       this.braced(`private suspend fun part${index + 1}(${parameter}) {`, () => declareAll(part));
     }
     this.rawArgsClass(rawKeys(resources));

@@ -5,12 +5,21 @@ import { writeString } from '../../syntax/scalars';
 
 export const file = (path: string, lines: readonly string[]): ProjectFile => ({ path, text: `${lines.join('\n')}\n` });
 
-export function projectSettings({ projectName, sdk, resources }: Program, runtime: readonly string[]): string[] {
+/** `declarations` are more lines for the `config` section. */
+export function projectSettings(
+  { projectName, sdk, resources }: Program,
+  runtime: readonly string[],
+  declarations: readonly string[] = [],
+): string[] {
   const needsServerSideApply = sdk === 3 && resources.some(({ patch }) => patch);
+  const config = [
+    ...(needsServerSideApply ? ['kubernetes:enableServerSideApply:', '  value: true'] : []),
+    ...declarations,
+  ];
   return [
     `name: ${writeString(projectName)}`,
     ...runtime,
-    ...(needsServerSideApply ? ['config:', '  kubernetes:enableServerSideApply:', '    value: true'] : []),
+    ...(config.length > 0 ? ['config:', ...config.map((line) => `  ${line}`)] : []),
   ];
 }
 

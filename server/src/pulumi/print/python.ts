@@ -1,10 +1,14 @@
 // Python, laid out as Black and Ruff would.
 import {
+  configValuesIn,
   holdsSecret,
+  onlyConfigValue,
   wholeObject,
+  type ConfigValue,
   type Member,
   type Program,
   type Resource,
+  type Scalar,
   type Target,
   type TypeName,
   type Value,
@@ -49,11 +53,35 @@ function dictionary(members: readonly Member[]): Block {
   };
 }
 
+const GETTER_SUFFIXES = { string: '', integer: '_int', boolean: '_bool' };
+
+const call = (callee: string, args: readonly Code[]): Block => ({
+  open: `${callee}(`,
+  items: args.map(plain),
+  close: ')',
+  flat: '',
+});
+
+const readConfig = ({ key, secret, type }: ConfigValue): Block =>
+  call(`config.require${secret ? '_secret' : ''}${GETTER_SUFFIXES[type]}`, [string(key)]);
+
+function scalarCode(scalar: Scalar): Code {
+  const { value, parts } = scalar;
+  if (!parts && typeof value === 'boolean') return value ? 'True' : 'False';
+  if (!parts) return typeof value === 'string' ? string(value) : String(value);
+  const only = onlyConfigValue(parts);
+  if (only) return readConfig(only);
+  const format = string(
+    parts.map((part) => (typeof part === 'string' ? part.replace(/[{}]/g, '$&$&') : '{}')).join(''),
+  );
+  const args = configValuesIn(scalar).map(readConfig);
+  return holdsSecret(scalar) ? call('pulumi.Output.format', [format, ...args]) : call(`${format}.format`, args);
+}
+
 function expression(value: Value): Code {
   switch (value.kind) {
     case 'scalar':
-      if (typeof value.value === 'boolean') return value.value ? 'True' : 'False';
-      return typeof value.value === 'string' ? string(value.value) : String(value.value);
+      return scalarCode(value);
     case 'list':
       return {
         open: '[',
@@ -62,20 +90,21 @@ function expression(value: Value): Code {
         flat: '',
       };
     case 'map':
-      if (value.secret) return { open: 'pulumi.Output.secret(', items: [plain(dictionary(value.members))], close: ')' };
       return dictionary(value.members);
     case 'object':
       return { open: `${qualified(value.type)}Args(`, items: keywords(value.members), close: ')' };
   }
 }
 
-function options({ protect, retainOnDelete, importId, ignoreChanges, dependencies }: Resource): Item[] {
+function options({ protect, retainOnDelete, importId, ignoreChanges, dependencies, aliases }: Resource): Item[] {
+  const earlierNames = list(aliases.map((name) => `pulumi.Alias(name=${string(name)})`));
   const dependsOn = list(dependencies.map(({ target }) => snakeCase(target.variable)));
   const items = [
     ...(protect ? [plain('protect=True')] : []),
     ...(retainOnDelete ? [plain('retain_on_delete=True')] : []),
     ...(importId === undefined ? [] : [plain(`import_=${string(importId)}`)]),
     ...(ignoreChanges.length > 0 ? [{ label: 'ignore_changes=', code: list(ignoreChanges.map(string)) }] : []),
+    ...(aliases.length > 0 ? [{ label: 'aliases=', code: earlierNames }] : []),
     ...(dependencies.length > 0 ? [{ label: 'depends_on=', code: dependsOn }] : []),
   ];
   return items.length === 0
@@ -86,49 +115,47 @@ function options({ protect, retainOnDelete, importId, ignoreChanges, dependencie
 function construction(resource: Resource): Block {
   const { form, patch, token } = resource;
   const name = plain(string(resource.logicalName));
-  const call = (callee: string, items: readonly Item[]): Block => ({
+  const create = (callee: string, items: readonly Item[]): Block => ({
     open: `${callee}(`,
     items: [...items, ...options(resource)],
     close: ')',
   });
-  if (form.kind === 'typed') return call(qualified(form.type), [name, ...keywords(resource.inputs)]);
+  if (form.kind === 'typed') return create(qualified(form.type), [name, ...keywords(resource.inputs)]);
   if (form.kind === 'custom')
-    return call(`k8s.apiextensions.CustomResource${patch ? 'Patch' : ''}`, [name, ...keywords(wholeObject(resource))]);
-  return call('pulumi.CustomResource', [plain(string(token)), name, plain(dictionary(wholeObject(resource)))]);
+    return create(`k8s.apiextensions.CustomResource${patch ? 'Patch' : ''}`, [
+      name,
+      ...keywords(wholeObject(resource)),
+    ]);
+  return create('pulumi.CustomResource', [plain(string(token)), name, plain(dictionary(wholeObject(resource)))]);
 }
 
-function assign(writer: Writer, variable: string, call: Block): void {
+function assign(writer: Writer, variable: string, created: Block): void {
   const label = `${variable} = `;
-  const needsParentheses = !writer.fits(label + call.open) && writer.fits(call.open, STYLE.indent.length);
+  const needsParentheses = !writer.fits(label + created.open) && writer.fits(created.open, STYLE.indent.length);
   writer.item({
     label,
-    code: needsParentheses ? { open: '(', items: [plain(call)], close: ')', commas: 'none' } : call,
+    code: needsParentheses ? { open: '(', items: [plain(created)], close: ')', commas: 'none' } : created,
   });
 }
 
-function print({ comments, resources }: Program): string {
+function print({ comments, config, resources }: Program): string {
   const writer = new Writer(STYLE);
   writer.remark(comments);
+  if (config.length > 0) {
+    writer.gap();
+    writer.line('config = pulumi.Config()');
+  }
   for (const resource of resources) {
     const { status } = resource;
     const variable = snakeCase(resource.variable);
     writer.declaration(resource, () => assign(writer, variable, construction(resource)));
     if (!status) continue;
     writer.remark(status.comments);
-    writer.item(
-      plain({
-        open: 'pulumi.export(',
-        items: [string(status.name), `${variable}.status`].map(plain),
-        close: ')',
-        flat: '',
-      }),
-    );
+    writer.item(plain(call('pulumi.export', [string(status.name), `${variable}.status`])));
   }
   const imports = [
-    ...(resources.some(
-      (resource) =>
-        resource.form.kind === 'raw' || resource.status || holdsSecret(resource) || options(resource).length > 0,
-    )
+    ...(config.length > 0 ||
+    resources.some((resource) => resource.form.kind === 'raw' || resource.status || options(resource).length > 0)
       ? ['import pulumi']
       : []),
     ...(resources.some(({ form }) => form.kind !== 'raw') ? ['import pulumi_kubernetes as k8s'] : []),

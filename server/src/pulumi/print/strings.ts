@@ -10,7 +10,7 @@ const INVISIBLE = /[\p{C}\p{Z}]/u;
 const hex = (code: number, digits: number): string => code.toString(16).padStart(digits, '0');
 
 export interface Quoting {
-  readonly quote?: '"' | "'";
+  readonly quote?: '"' | "'" | '`';
   /** Has `\U0001F600`, and no surrogate pairs. */
   readonly longEscapes?: boolean;
   readonly asciiOnly?: boolean;
@@ -19,7 +19,7 @@ export interface Quoting {
 }
 
 export function literal(text: string, { quote = '"', longEscapes, asciiOnly, escapeDollar }: Quoting = {}): string {
-  const body = text.replace(/[^ -~]|["'\\$]/gu, (character) => {
+  const body = text.replace(/[^ -~]|["'`\\$]/gu, (character) => {
     if (character === '\\' || character === quote || (character === '$' && escapeDollar)) return `\\${character}`;
     const code = character.codePointAt(0) ?? 0;
     if (!INVISIBLE.test(character) && (code < 0x7f || !asciiOnly)) return character;

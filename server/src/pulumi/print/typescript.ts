@@ -1,11 +1,13 @@
 // TypeScript, laid out as Prettier would.
 import {
   holdsSecret,
-  isSecret,
+  onlyConfigValue,
   wholeObject,
+  type ConfigValue,
   type Member,
   type Program,
   type Resource,
+  type Scalar,
   type Target,
   type Value,
 } from '../model';
@@ -39,7 +41,7 @@ function object(members: readonly Member[]): Block {
       label: `${label}: `,
       code: expression(value),
       comments,
-      mayWrap: value.kind === 'scalar' && typeof value.value === 'string' && label.length > SHORT_KEY,
+      mayWrap: value.kind === 'scalar' && typeof value.value === 'string' && !value.parts && label.length > SHORT_KEY,
     };
   });
   return { open: '{', items, close: '}' };
@@ -51,9 +53,29 @@ const isTable = (items: readonly Member[]): boolean =>
 
 const list = (items: readonly string[]): Block => ({ open: '[', items: items.map(plain), close: ']', flat: '' });
 
+const GETTER_SUFFIXES = { string: '', integer: 'Number', boolean: 'Boolean' };
+
+const getter = ({ secret, type }: ConfigValue): string =>
+  `config.require${secret ? 'Secret' : ''}${GETTER_SUFFIXES[type]}`;
+
+const templateText = (text: string): string =>
+  literal(text, { quote: '`' })
+    .slice(1, -1)
+    .replace(/\$(?=\{)/g, '\\$$');
+
+function scalarCode(scalar: Scalar): Code {
+  const { value, parts } = scalar;
+  if (!parts) return typeof value === 'string' ? string(value) : String(value);
+  const only = onlyConfigValue(parts);
+  if (only) return { open: `${getter(only)}(`, items: [plain(string(only.key))], close: ')', flat: '' };
+  const pieces = parts.map((part) =>
+    typeof part === 'string' ? templateText(part) : `\${${getter(part)}(${string(part.key)})}`,
+  );
+  return `${holdsSecret(scalar) ? 'pulumi.interpolate' : ''}\`${pieces.join('')}\``;
+}
+
 function expression(value: Value): Code {
-  if (value.kind === 'scalar') return typeof value.value === 'string' ? string(value.value) : String(value.value);
-  if (isSecret(value)) return { ...object(value.members), open: 'pulumi.secret({', close: '})' };
+  if (value.kind === 'scalar') return scalarCode(value);
   if (value.kind !== 'list') return object(value.members);
   return {
     open: '[',
@@ -63,13 +85,15 @@ function expression(value: Value): Code {
   };
 }
 
-function options({ protect, retainOnDelete, importId, ignoreChanges, dependencies }: Resource): Item[] {
+function options({ protect, retainOnDelete, importId, ignoreChanges, dependencies, aliases }: Resource): Item[] {
+  const earlierNames = list(aliases.map((name) => `{ name: ${string(name)} }`));
   const dependsOn = list(dependencies.map(({ target }) => target.variable));
   return [
     ...(protect ? [plain('protect: true')] : []),
     ...(retainOnDelete ? [plain('retainOnDelete: true')] : []),
     ...(importId === undefined ? [] : [{ label: 'import: ', code: string(importId), mayWrap: true }]),
     ...(ignoreChanges.length > 0 ? [{ label: 'ignoreChanges: ', code: list(ignoreChanges.map(string)) }] : []),
+    ...(aliases.length > 0 ? [{ label: 'aliases: ', code: earlierNames }] : []),
     ...(dependencies.length > 0 ? [{ label: 'dependsOn: ', code: dependsOn }] : []),
   ];
 }
@@ -103,10 +127,14 @@ function declare(writer: Writer, resource: Resource): void {
   });
 }
 
-function print({ comments, resources }: Program): string {
+function print({ comments, config, resources }: Program): string {
   const writer = new Writer(STYLE);
   const hasRaw = resources.some(({ form }) => form.kind === 'raw');
   writer.remark(comments);
+  if (config.length > 0) {
+    writer.gap();
+    writer.line('const config = new pulumi.Config();');
+  }
   if (hasRaw) {
     writer.remark(["For objects that the SDK's own classes cannot hold."]);
     writer.line(`class ${RAW_CLASS} extends pulumi.CustomResource {}`);
@@ -121,7 +149,7 @@ function print({ comments, resources }: Program): string {
   }
   const imports = [
     ...(resources.some(({ form }) => form.kind !== 'raw') ? ['import * as k8s from "@pulumi/kubernetes";'] : []),
-    ...(hasRaw || resources.some((each) => each.status || holdsSecret(each))
+    ...(hasRaw || config.length > 0 || resources.some(({ status }) => status)
       ? ['import * as pulumi from "@pulumi/pulumi";']
       : []),
   ];

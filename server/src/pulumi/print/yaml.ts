@@ -46,9 +46,13 @@ const keyOf = (key: string): string =>
   quote(escaped(key).replace(FUNCTION_PREFIX, (prefix) => `\${${prefixVariable(prefix)}}`));
 
 function inline(value: Value): string | undefined {
-  if (value.kind === 'scalar')
-    return typeof value.value === 'string' ? quote(escaped(value.value)) : String(value.value);
-  return value.members.length > 0 ? undefined : value.kind === 'list' ? '[]' : '{}';
+  if (value.kind !== 'scalar') {
+    if (value.members.length > 0) return undefined;
+    return value.kind === 'list' ? '[]' : '{}';
+  }
+  if (!value.parts && typeof value.value !== 'string') return String(value.value);
+  const parts = value.parts ?? [String(value.value)];
+  return quote(parts.map((part) => (typeof part === 'string' ? escaped(part) : `\${${part.key}}`)).join(''));
 }
 
 /** `dash` stands before the first key, where the map is a list's item. */
@@ -76,10 +80,6 @@ function writeMembers(writer: Writer, members: readonly Member[], dash = false):
 
 function writeCollection(writer: Writer, collection: Value): void {
   if (collection.kind === 'scalar') return;
-  if (collection.kind === 'map' && collection.secret) {
-    writer.line('fn::secret:');
-    return writer.indented(() => writeMembers(writer, collection.members));
-  }
   if (collection.kind !== 'list') return writeMembers(writer, collection.members);
   for (const { value, comments } of collection.members) {
     const text = inline(value);
@@ -131,6 +131,13 @@ function functionPrefixes(resources: readonly Resource[]): Set<string> {
   );
 }
 
+const configDeclarations = ({ config }: Program): string[] =>
+  config.flatMap(({ key, type, secret }) => [
+    `${quote(key)}:`,
+    `  type: ${type}`,
+    ...(secret ? ['  secret: true'] : []),
+  ]);
+
 function print(program: Program): string {
   const { comments, resources, sdk } = program;
   const writer = new Writer(STYLE);
@@ -139,7 +146,7 @@ function print(program: Program): string {
     writer.line(`${name}:`);
     writer.indented(write);
   };
-  writer.line(...projectSettings(program, ['runtime: yaml']));
+  writer.line(...projectSettings(program, ['runtime: yaml'], configDeclarations(program)));
   writer.remark(comments);
   const prefixes = functionPrefixes(resources);
   if (prefixes.size > 0)
@@ -159,6 +166,7 @@ function print(program: Program): string {
 
 export const yaml: Target = {
   title: 'Pulumi YAML',
+  lacksAliases: true,
   genericForm: ({ sdk, patch }) => (sdk === 4 && !patch ? 'group' : undefined),
   print: (program) => ({ path: 'Pulumi.yaml', text: print(program) }),
   scaffold: () => [],

@@ -1,9 +1,15 @@
 // An object to convert, and where it comes from.
+import type { BuildOwner } from '../../derive/builds/build';
 import type { KubeObject } from '../../model/objects';
 import { quoted } from '../../text/wording';
 import type { FileView } from '../../workspace/view';
 import type { Reporter } from '../log';
 import type { Comment } from './comments';
+
+export interface EarlierName {
+  readonly name: string;
+  readonly namespace: string | undefined;
+}
 
 export interface FoundObject {
   readonly object: KubeObject;
@@ -15,6 +21,10 @@ export interface FoundObject {
   /** From documents that hold nothing else, such as a file's heading. */
   readonly commentsAbove: string[];
   readonly commentsBelow: string[];
+  /** The Flux Kustomization or Argo CD Application that builds it. */
+  readonly deployer?: BuildOwner;
+  /** What it is called before the last steps of its build, the latest first. */
+  readonly earlierNames: readonly EarlierName[];
 }
 
 const plainly = (text: string): string => (/^[\w./:-]{1,253}$/.test(text) ? text : quoted(text));

@@ -1,16 +1,20 @@
 // The type and fields of an object that is not storage.
 import { groupOf } from '../../catalog/structure';
+import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { quoted } from '../../text/wording';
 import type { Reporter } from '../log';
-import type { Member } from '../model';
+import type { Member, Value } from '../model';
 import type { Sdk } from '../sdk';
+import type { ConfigValues } from './config-values';
 import { OtherValueReader } from './other-values';
 import { RENDER_FIRST } from './placeholders';
 import type { ValueContext } from './values';
 
 const NOT_INPUTS = new Set(['apiVersion', 'kind', 'status']);
 const SECRET_FIELDS = new Set(['data', 'stringData']);
+
+const isSecret = ({ apiVersion, kind }: KubeObject): boolean => apiVersion === 'v1' && kind === 'Secret';
 
 /** Both go into the program as parts of names. */
 const WELL_FORMED = { kind: /^[A-Za-z][A-Za-z\d]*$/, apiVersion: /^(?:[a-z\d][a-z\d.-]*\/)?[a-z][a-z\d]*$/ };
@@ -26,7 +30,9 @@ export function otherApiVersion(object: KubeObject, reporter: Reporter): string 
     reporter.say('error', field.span, field.isPlaceholder ? `The ${key} awaits substitution. ${RENDER_FIRST}` : fault);
     return undefined;
   }
-  if (!root.at('sops.mac').present) return object.apiVersion;
+  // A Secret's data does not go into the program, so it need not be readable.
+  const isOnlyDataEncrypted = isSecret(object) && !root.at('metadata.name').string?.startsWith('ENC[');
+  if (!root.at('sops.mac').present || isOnlyDataEncrypted) return object.apiVersion;
   const fault = 'This object is encrypted with SOPS, and the program would deploy the ciphertext.';
   reporter.say('error', root.get('sops').keySpan, `${fault} Decrypt it first, or leave it out.`);
   return undefined;
@@ -36,26 +42,38 @@ export function otherApiVersion(object: KubeObject, reporter: Reporter): string 
 export const customGroupOf = (apiVersion: string, kind: string, sdk: Sdk): string | undefined =>
   sdk.builtIn(apiVersion, kind) ? undefined : groupOf(apiVersion) || undefined;
 
-export function otherInputs({ root, kind }: KubeObject, apiVersion: string, sdk: Sdk, context: ValueContext): Member[] {
-  const { reporter } = context;
-  const isSecret = apiVersion === 'v1' && kind === 'Secret';
+/** No value is read, so none can reach the program or a message. */
+function secretData(object: KubeObject, data: Field, config: ConfigValues, reporter: Reporter): Member[] {
+  if (!data.present) return [];
+  if (data.node?.type !== 'map' || data.entries.some(({ present, node }) => present && node?.type !== 'scalar')) {
+    reporter.say('error', data.keySpan, `${data.name} must be a map of strings.`);
+    return [];
+  }
+  const secret = [object.namespace, object.name ?? 'secret'].filter(Boolean).join('/');
+  const members = data.entries.map((entry) => ({ key: entry.name, value: config.ofSecretEntry(secret, entry) }));
+  const value: Value = { kind: 'map', element: 'any', members };
+  return [{ key: data.name, value }];
+}
+
+export function otherInputs(
+  object: KubeObject,
+  apiVersion: string,
+  sdk: Sdk,
+  context: ValueContext & { readonly config: ConfigValues },
+): Member[] {
+  const { root, kind } = object;
+  const { reporter, config } = context;
   // A dump has the status of each claim template, too.
   const templateStatuses = root.at('spec.volumeClaimTemplates').items.map((template) => template.get('status'));
   const omit = [...(context.omit ?? []), ...templateStatuses.filter(({ node }) => node && kind === 'StatefulSet')];
-  const inputs = new OtherValueReader(sdk, { ...context, omit, strict: isSecret }).read(
-    root.entries.filter(({ name }) => !NOT_INPUTS.has(name)),
-    sdk.resource(apiVersion, kind),
-  );
+  const strict = isSecret(object);
+  const reader = new OtherValueReader(sdk, { ...context, omit, strict });
+  const inputs = root.entries.flatMap((field) => {
+    if (NOT_INPUTS.has(field.name) || (strict && field.name === 'sops')) return [];
+    if (strict && SECRET_FIELDS.has(field.name)) return secretData(object, field, config, reporter);
+    return reader.read([field], sdk.resource(apiVersion, kind));
+  });
   if (root.get('status').children.length > 0)
     reporter.say('note', root.get('status').keySpan, 'status is left out: the cluster sets it.');
-  return inputs.map((member) => {
-    const { key, value } = member;
-    if (!isSecret || !SECRET_FIELDS.has(key) || value.kind !== 'map' || value.members.length === 0) return member;
-    reporter.say(
-      'note',
-      root.get(key).keySpan,
-      "A Secret's data is a Pulumi secret, encrypted in the state, but its values stand in the program. Move them to `pulumi config set --secret` before you commit it.",
-    );
-    return { ...member, value: { ...value, secret: true } };
-  });
+  return inputs;
 }

@@ -4,7 +4,7 @@ import type { ScalarNode } from '../../syntax/nodes';
 import { nearest } from '../../text/spelling';
 import { quoted } from '../../text/wording';
 import { isMergeDirective } from '../../model/objects';
-import { scalar, type Member, type Value } from '../model';
+import { scalar, type ConfigValue, type Member, type Value } from '../model';
 import type { Sdk, SdkClass } from '../sdk';
 import { RENDER_FIRST } from './placeholders';
 import { LONE_SURROGATE, MERGE_DIRECTIVE, pathOf, type ValueContext } from './values';
@@ -16,6 +16,12 @@ const EXPECTED = new Map([
   ['integer', 'an integer'],
   ['boolean', 'true or false'],
   ['int-or-string', 'an integer or a string'],
+]);
+const CONFIG_TYPES = new Map<string, ConfigValue['type']>([
+  ['string', 'string'],
+  ['integer', 'integer'],
+  ['int-or-string', 'integer'],
+  ['boolean', 'boolean'],
 ]);
 // The SDKs type a quantity as a string, and people write `cpu: 1`.
 const QUANTITY =
@@ -110,16 +116,28 @@ export class OtherValueReader {
     return undefined;
   }
 
-  private scalar(field: Field, { value, source, placeholder }: ScalarNode, shape: string): Value | undefined {
-    const { reporter } = this.context;
+  /** A generator's file may be missing, such as one that Git ignores. */
+  private unfollowed(field: Field): Value | undefined {
+    const root = field.parent?.parent;
+    const isGenerated = field.parent?.name === 'data' && root?.get('kind').string === 'ConfigMap' && !root.parent;
+    const name = isGenerated ? root.at('metadata.name').string : undefined;
+    if (name !== undefined && this.context.config) return this.context.config.ofUnreadFile(name, field.name);
+    return this.stop(
+      field,
+      'comes from a step of the kustomization that Kubestow cannot follow. Convert the output of kustomize build.',
+    );
+  }
+
+  private scalar(field: Field, node: ScalarNode, shape: string): Value | undefined {
+    const { value, source, placeholder } = node;
+    const { reporter, config } = this.context;
+    const type = CONFIG_TYPES.get(shape);
+    const configured = type || shape === ANY ? config?.standingFor(node, type) : undefined;
+    if (configured) return configured;
     if (LONE_SURROGATE.test(source))
       return this.stop(field, 'holds half of a surrogate pair, which is not valid Unicode.');
     if (placeholder) {
-      if (!/\$|\{\{/.test(source))
-        return this.stop(
-          field,
-          'comes from a step of the kustomization that Kubestow cannot follow. Convert the output of kustomize build.',
-        );
+      if (!/\$|\{\{/.test(source)) return this.unfollowed(field);
       // Scripts and settings have variables of their own, which the object passes on to them.
       const mayBeMeant = ['string', ANY].includes(shape) && !NAMING.test(field.path) && !QUANTITY.test(field.path);
       if (!mayBeMeant)
@@ -140,9 +158,11 @@ export class OtherValueReader {
       reporter.say('warning', field.span, `${pathOf(field)} must be a string, so the ${typeof value} becomes one.`);
       return scalar(source);
     }
-    const type = Number.isInteger(value) ? 'integer' : typeof value;
+    const written = Number.isInteger(value) ? 'integer' : typeof value;
     const fits =
-      shape === ANY || shape === type || (shape === 'int-or-string' && (type === 'integer' || type === 'string'));
+      shape === ANY ||
+      shape === written ||
+      (shape === 'int-or-string' && (written === 'integer' || written === 'string'));
     return fits && value !== null ? scalar(value) : this.wrongType(field, shape);
   }
 }

@@ -10,10 +10,11 @@ import type { Reporter } from '../log';
 import { textAt, withDefault } from '../members';
 import type { Sdk } from '../sdk';
 import { CommentPool } from './comments';
+import type { ConfigValues } from './config-values';
 import { looksExported, serverSetFields } from './exported';
 import { RENDER_FIRST } from './placeholders';
 import { customGroupOf, otherApiVersion, otherInputs } from './other-kinds';
-import type { FoundObject } from './found';
+import { labelOf, type FoundObject } from './found';
 import { ValueReader } from './values';
 
 export interface Identity {
@@ -28,7 +29,8 @@ export interface Identity {
   readonly namespace: string | undefined;
 }
 
-export interface ResourceInput extends Identity, Pick<FoundObject, 'object' | 'file' | 'reporter'> {
+export interface ResourceInput
+  extends Identity, Pick<FoundObject, 'object' | 'file' | 'reporter' | 'deployer' | 'earlierNames'> {
   readonly apiVersion: string;
   /** It is no custom resource. */
   readonly isBuiltIn: boolean;
@@ -45,6 +47,12 @@ export interface ResourceInput extends Identity, Pick<FoundObject, 'object' | 'f
   /** Set where the manifest has a status. */
   readonly statusComments: readonly string[] | undefined;
 }
+
+/** The type of Pulumi's own Helm resource. Its inputs are no manifest. */
+export const RELEASE = { apiVersion: 'helm.sh/v3', group: 'helm.sh', kind: 'Release' } as const;
+
+export const isRelease = ({ apiVersion, kind }: ResourceInput): boolean =>
+  apiVersion === RELEASE.apiVersion && kind === RELEASE.kind;
 
 const NOT_INPUTS = new Set(['apiVersion', 'kind', 'status']);
 
@@ -140,8 +148,23 @@ function noteServerFields(fields: readonly Field[], reporter: Reporter): void {
   reporter.say('note', first.keySpan, `Left out, as set by the cluster: ${listed(names, 'and')}.`);
 }
 
+/** An owner's uid holds only in one cluster, and the garbage collector deletes an object whose owner is not there. */
+function noteOwners(owners: Field, isAdopted: boolean, reporter: Reporter): void {
+  const [first] = owners.items;
+  if (!first) return;
+  const owner = labelOf({
+    kind: first.get('kind').string ?? 'owner',
+    name: first.get('name').string,
+    namespace: undefined,
+  });
+  const consequence = isAdopted
+    ? `The adopted object keeps them, so deleting the ${owner} still deletes it, despite protect.`
+    : `Where the ${owner} has another uid, the garbage collector would delete the new object at once.`;
+  reporter.say(isAdopted ? 'warning' : 'note', owners.keySpan, `metadata.ownerReferences is left out. ${consequence}`);
+}
+
 /** The namespace for an object that names none. The import's id and the inputs must agree on it, or Pulumi replaces the object. */
-function fallbackNamespace(
+export function fallbackNamespace(
   { object, reporter }: FoundObject,
   options: PulumiOptions,
   isAdopted: boolean,
@@ -157,7 +180,12 @@ function fallbackNamespace(
 }
 
 /** Undefined, with an error reported, where the object cannot be named or placed. `sdk` is the newest. */
-export function readResource(found: FoundObject, options: PulumiOptions, sdk: Sdk): ResourceInput | undefined {
+export function readResource(
+  found: FoundObject,
+  options: PulumiOptions,
+  sdk: Sdk,
+  config: ConfigValues,
+): ResourceInput | undefined {
   const { object, reporter, file } = found;
   const { root, kind, kindSpec } = object;
   if (!root.node || (kindSpec && !checkKind(object, reporter))) return undefined;
@@ -165,11 +193,14 @@ export function readResource(found: FoundObject, options: PulumiOptions, sdk: Sd
   if (!kindSpec && !apiVersion) return undefined;
   const patch = object.patch || options.patch === true;
   const isAdopted = options.import === true && !patch;
-  const omit = serverSetFields(object, isAdopted);
-  noteServerFields(omit, reporter);
+  const serverSet = serverSetFields(object, isAdopted);
+  noteServerFields(serverSet, reporter);
+  const owners = root.at('metadata.ownerReferences');
+  noteOwners(owners, isAdopted, reporter);
+  const omit = owners.node ? [...serverSet, owners] : serverSet;
 
   const comments = new CommentPool(root.node, object.chunk, found.comments);
-  const context = { reporter, comments, patch, omit };
+  const context = { reporter, comments, config, patch, omit };
   const written = kindSpec
     ? new ValueReader(context).members(root.entries.filter(({ name, spec }) => !spec || !NOT_INPUTS.has(name)))
     : otherInputs(object, apiVersion ?? '', sdk, context);
@@ -197,6 +228,8 @@ export function readResource(found: FoundObject, options: PulumiOptions, sdk: Sd
     object,
     file,
     reporter,
+    deployer: found.deployer,
+    earlierNames: found.earlierNames,
     root,
     apiVersion,
     isBuiltIn: kindSpec ? !kindSpec.custom : builtIn !== undefined,

@@ -6,15 +6,21 @@ import type { KubeObject, ParsedChunk } from '../../model/objects';
 import { mayHoldStorage } from '../../model/recognise';
 import type { SourceFile } from '../../model/source-file';
 import { unreadIn } from '../../model/unread';
-import type { Span } from '../../syntax/nodes';
 import { folderOf, isInside } from '../../text/uris';
 import { quoted } from '../../text/wording';
 import { Reporter, type ConversionLog } from '../log';
-import type { PulumiInput, PulumiOptions, PulumiSource } from '../options';
+import {
+  OPTION_NAMES,
+  type DeploymentChoice,
+  type PulumiInput,
+  type PulumiOptions,
+  type PulumiSource,
+} from '../options';
+import { placeOf, readBuilds } from './builds';
 import { commentsOf, type Comment } from './comments';
 import { labelOf, type FoundObject } from './found';
-import { builtObjects, chooseBuilds } from './kustomizations';
 import { firstPlaceholder, RENDER_FIRST } from './placeholders';
+import { isSelected } from './selections';
 import { ValueReader } from './values';
 
 export interface Reading {
@@ -25,6 +31,8 @@ export interface Reading {
   readonly unread: Set<string>;
   /** How many more objects there would be without the selections. */
   unselected: number;
+  /** Set where the user has to choose among builds. */
+  readonly buildChoices?: readonly DeploymentChoice[];
 }
 
 const START = { start: 0, end: 0 };
@@ -43,7 +51,6 @@ function refuse(chunk: ParsedChunk, reporter: Reporter): void {
 
 class SourceReader {
   private readonly sourceFile: SourceFile;
-  private readonly selections: readonly Span[] | undefined;
   private loose: string[] = [];
 
   constructor(
@@ -52,11 +59,7 @@ class SourceReader {
     private readonly log: ConversionLog,
     private readonly reading: Reading,
   ) {
-    const sourceFile = (this.sourceFile = source.file.sourceFile);
-    this.selections = source.selections?.map(({ start, end }) => ({
-      start: sourceFile.lines.offsetAt(start),
-      end: sourceFile.lines.offsetAt(end),
-    }));
+    this.sourceFile = source.file.sourceFile;
   }
 
   read(): void {
@@ -68,7 +71,7 @@ class SourceReader {
     for (const chunk of sourceFile.allChunks) {
       if (chunk.context.remark) continue;
       const reporter = new Reporter(log, source.file.workspace, chunk);
-      if (!this.isSelected(chunk, { start: 0, end: chunk.text.length }))
+      if (!isSelected(source, chunk))
         reading.unselected += chunk.objects.filter((each) => isWanted(each, this.all)).length;
       else if (!chunk.broken && !chunk.template) this.readChunk(chunk, reporter, lostLines);
       else if (faultsMatter) refuse(chunk, reporter);
@@ -85,19 +88,13 @@ class SourceReader {
     for (const { range, message } of unreadIn(sourceFile)) {
       const chunk = sourceFile.chunkAt(sourceFile.lines.offsetAt(range.start));
       if (chunk?.broken && !chunk.context.remark) continue;
-      if (chunk && !this.isSelected(chunk, { start: 0, end: chunk.text.length })) continue;
+      if (chunk && !isSelected(source, chunk)) continue;
       const place = log.placeOf({ uri: source.file.uri, range });
       log.add({ severity: sourceFile.tooLarge ? 'error' : 'warning', place, message: `Unread: ${message}` });
       this.reading.unread.add(`${source.name}:${range.start.line + 1}`);
       lines.add(range.start.line);
     }
     return lines;
-  }
-
-  private isSelected(chunk: Chunk, { start, end }: Span): boolean {
-    const from = this.sourceFile.toFileOffset(chunk, start);
-    const to = this.sourceFile.toFileOffset(chunk, end);
-    return this.selections?.some((selection) => selection.start < to && selection.end > from) ?? true;
   }
 
   /** A kustomization, or the settings of some tool that a folder happens to hold. */
@@ -117,7 +114,7 @@ class SourceReader {
       const isReported = lostLines.has(this.sourceFile.rangeOf(chunk, chunk.root ?? START).start.line);
       if (lists.length === 0 && root.present && !isReported)
         this.skipUnknownDocument(chunk.context.isItem && root.node?.type === 'list' ? root.item(0) : root, reporter);
-      else if (!this.selections) for (const { text } of comments) this.loose.push(text);
+      else if (!this.source.selections) for (const { text } of comments) this.loose.push(text);
     }
     let taken = 0;
     for (const object of objects) {
@@ -126,7 +123,7 @@ class SourceReader {
       const isBefore = (comment: Comment | undefined): boolean =>
         comment !== undefined && (object === objects.at(-1) || (comment.besideFrom ?? comment.start) < node.end);
       while (isBefore(comments[taken])) taken++;
-      if (!this.isSelected(chunk, node)) this.reading.unselected += Number(isWanted(object, this.all));
+      if (!isSelected(this.source, chunk, node)) this.reading.unselected += Number(isWanted(object, this.all));
       else if (this.isConfiguration(object))
         reporter.say('note', object.root.keySpan, `Skipped: this ${labelOf(object)} is not applied to a cluster.`);
       else if (!isWanted(object, this.all)) this.reading.leftOut.push({ object, reporter });
@@ -146,6 +143,7 @@ class SourceReader {
       comments,
       commentsAbove: this.loose,
       commentsBelow: [],
+      earlierNames: [],
     });
     this.loose = [];
   }
@@ -173,17 +171,39 @@ class SourceReader {
   }
 }
 
+/** Pulumi and Flux or Argo CD would otherwise both manage the same objects. */
+function withoutDeployers(
+  reading: Reading,
+  places: ReadonlySet<string>,
+  { frontEnd = 'command' }: PulumiOptions,
+): Reading {
+  if (places.size === 0) return reading;
+  const stays = ({ object }: Pick<FoundObject, 'object'>): boolean =>
+    !places.has(placeOf(object.chunk, object.root.node));
+  for (const { object, reporter } of reading.found.filter((each) => !stays(each))) {
+    const risk = `If a stack already holds it, Pulumi deletes it, and what it deploys may go with it. For such a stack, use ${OPTION_NAMES[frontEnd].keepGitops}.`;
+    reporter.say(
+      'warning',
+      object.root.keySpan,
+      `${labelOf(object)} is left out, since the program holds what it deploys. ${risk}`,
+    );
+  }
+  return { ...reading, found: reading.found.filter(stays), leftOut: reading.leftOut.filter(stays) };
+}
+
 export function readSources(input: PulumiInput, options: PulumiOptions, log: ConversionLog): Reading {
-  const reading: Reading = { found: [], leftOut: [], unread: new Set(), unselected: 0 };
   const all = options.all === true;
-  const builds = chooseBuilds(input);
-  for (const found of builds.flatMap((build) => builtObjects(build, log, reading.unread))) {
+  const unread = new Set<string>();
+  const built = readBuilds(input, options, log, unread);
+  const unselected = built.unselected.filter(({ object }) => isWanted(object, all)).length;
+  const reading: Reading = { found: [], leftOut: [], unread, unselected, buildChoices: built.choices };
+  for (const found of built.found) {
     const { object, reporter } = found;
     if (!isWanted(object, all)) reading.leftOut.push(found);
     else if (object.chunk.broken || object.chunk.template) refuse(object.chunk, reporter);
     else reading.found.push(found);
   }
-  const read = new Set(builds.flatMap(({ reads }) => [...reads]));
+  const read = built.reads;
   const kustomizations = input.sources.filter(({ file }) => isKustomization(file.uri) && read.has(file.uri));
   for (const source of input.sources) {
     const { name, found, file } = source;
@@ -197,12 +217,14 @@ export function readSources(input: PulumiInput, options: PulumiOptions, log: Con
         log.add({ severity: 'note', message: `${name} is left out, since ${owner.name} does not include it.` });
       continue;
     }
-    const [build] = file.workspace.isBuilt(file.uri) ? file.workspace.buildsOf(file.uri) : [];
-    if (build) {
-      const message = `${name} is converted as it is written. To get what ${build.label} makes of it, convert that kustomization.`;
-      log.add({ severity: 'note', message });
-    }
     new SourceReader(source, all, log, reading).read();
   }
-  return reading;
+  const result = withoutDeployers(reading, built.replacedDeployers, options);
+  for (const file of new Set(result.found.flatMap((each) => (each.object.build ? [] : each.file)))) {
+    const [build] = file.workspace.isBuilt(file.uri) ? file.workspace.buildsOf(file.uri) : [];
+    if (!build) continue;
+    const message = `${log.nameOf(file.uri)} is converted as it is written. To get what ${build.label} makes of it, convert that kustomization.`;
+    log.add({ severity: 'note', message });
+  }
+  return result;
 }

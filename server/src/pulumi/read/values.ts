@@ -5,9 +5,10 @@ import type { Field } from '../../model/field';
 import type { Entry, Node, ScalarNode, Span } from '../../syntax/nodes';
 import { isMergeDirective } from '../../model/objects';
 import { quoted } from '../../text/wording';
-import { scalar, type Member, type Value } from '../model';
+import { scalar, type ConfigValue, type Member, type Value } from '../model';
 import type { Reporter } from '../log';
 import type { CommentPool } from './comments';
+import type { ConfigValues } from './config-values';
 import { awaitsSubstitution, isFreeText, RENDER_FIRST } from './placeholders';
 
 const EXPECTED: Record<Shape['kind'], string> = {
@@ -22,6 +23,14 @@ const EXPECTED: Record<Shape['kind'], string> = {
   object: 'a map',
   json: 'a map',
 };
+const CONFIG_TYPES: Partial<Record<Shape['kind'], ConfigValue['type']>> = {
+  string: 'string',
+  time: 'string',
+  quantity: 'string',
+  boolean: 'boolean',
+  int32: 'integer',
+  int64: 'integer',
+};
 export const LONE_SURROGATE = /\p{Cs}/u;
 export const MERGE_DIRECTIVE =
   'is a directive of strategic merge patches. Pulumi patches by server-side apply, which has no equivalent.';
@@ -34,6 +43,7 @@ export const pathOf = ({ path }: Field): string => (/^[\w./[\]-]{1,120}$/.test(p
 export interface ValueContext {
   readonly reporter: Reporter;
   readonly comments?: CommentPool;
+  readonly config?: ConfigValues;
   readonly patch: boolean;
   readonly omit?: readonly Field[];
   /** The values go into no program, so only what shows the manifest to be wrong is worth saying. */
@@ -124,7 +134,11 @@ export class ValueReader {
     return isObject ? { kind: 'map', element: 'any', members: [] } : scalar(empty);
   }
 
-  private scalar(field: Field, { value, source, placeholder }: ScalarNode, shape: Shape): Value | undefined {
+  private scalar(field: Field, node: ScalarNode, shape: Shape): Value | undefined {
+    const { value, source, placeholder } = node;
+    const type = CONFIG_TYPES[shape.kind];
+    const configured = type && this.context.config?.standingFor(node, type);
+    if (configured) return configured;
     if (placeholder && awaitsSubstitution(field)) {
       return this.stop(
         field,

@@ -45,7 +45,9 @@ func main() {
 		// The engine hands a program the values in its project's config.
 		config := resource.PropertyMap{}
 		for _, entry := range template.Config.Entries {
-			config[resource.PropertyKey(entry.Key.Value)] = resource.NewBoolProperty(entry.Value.Value.(*ast.BooleanExpr).Value)
+			if value, isSet := entry.Value.Value.(*ast.BooleanExpr); isSet {
+				config[resource.PropertyKey(entry.Key.Value)] = resource.NewBoolProperty(value.Value)
+			}
 		}
 		return pulumiyaml.RunTemplate(ctx, template, config, loader{pulumiyaml.NewResourcePackage(provider.Reference())})
 	})

@@ -1,0 +1,22 @@
+// Which custom resources make claims. It errs towards yes: a needless guard costs one command, and a missing one a disk.
+import { INSTALLERS } from '../derive/declarations/releases';
+import { rowForKind } from '../derive/declarations/rows';
+import { rowsUnder } from '../derive/declarations/user-rows';
+import type { Node } from '../syntax/nodes';
+import type { FileView } from '../workspace/view';
+
+/** Keys under which an operator that the table lacks takes a claim, such as `volumeClaimTemplate` or `storage`. */
+const CLAIM_KEY =
+  /^(?:storage(?:Class(?:Name)?|Size)?|persistence|pvc(?:Template|Spec)?|accessModes|persistentVolumeClaim\w*)$|volumeClaim(?:Template|Spec)/i;
+
+function hasClaimKey(node: Node | undefined): boolean {
+  if (node?.type === 'list') return node.items.some(hasClaimKey);
+  return node?.type === 'map' && node.entries.some(({ key, value }) => CLAIM_KEY.test(key) || hasClaimKey(value));
+}
+
+/** `file` is any whose configuration counts, since that may have rows of its own. */
+export function mayMakeClaims(group: string, kind: string, spec: Node | undefined, file: FileView): boolean {
+  const deploysOthers = INSTALLERS.has(`${group}/${kind}`) || group === 'kustomize.toolkit.fluxcd.io';
+  const rows = rowsUnder(file.workspace.configurationOf(file.uri));
+  return deploysOthers || rowForKind(rows, group, kind) !== undefined || hasClaimKey(spec);
+}

@@ -1,0 +1,139 @@
+// The alias or option that avoids a loss, in the language of the program.
+import { shellWord } from '../../cluster/kubectl';
+import type { Route } from '../../rules/routes/route';
+import { listed } from '../../text/wording';
+import type { PulumiLanguage } from '../options';
+import { literal } from '../print/strings';
+import { programPosition } from './places';
+import { partsOfUrn, type Step } from './steps';
+
+interface Spelling {
+  readonly aliasByName?: (name: string) => string;
+  readonly aliasByUrn: (urn: string) => string;
+  readonly retain: string;
+  readonly ignore: (paths: string) => string;
+}
+
+const JVM: Spelling = {
+  aliasByName: (name) => `.aliases(Alias.builder().name(${name}).build())`,
+  aliasByUrn: (urn) => `.aliases(Alias.withUrn(${urn}))`,
+  retain: '.retainOnDelete(true)',
+  ignore: (paths) => `.ignoreChanges(${paths})`,
+};
+
+const SPELLINGS: Record<PulumiLanguage, Spelling> = {
+  typescript: {
+    aliasByName: (name) => `aliases: [{ name: ${name} }]`,
+    aliasByUrn: (urn) => `aliases: [${urn}]`,
+    retain: 'retainOnDelete: true',
+    ignore: (paths) => `ignoreChanges: [${paths}]`,
+  },
+  python: {
+    aliasByName: (name) => `aliases=[pulumi.Alias(name=${name})]`,
+    aliasByUrn: (urn) => `aliases=[${urn}]`,
+    retain: 'retain_on_delete=True',
+    ignore: (paths) => `ignore_changes=[${paths}]`,
+  },
+  go: {
+    aliasByName: (name) => `pulumi.Aliases([]pulumi.Alias{{Name: pulumi.String(${name})}})`,
+    aliasByUrn: (urn) => `pulumi.Aliases([]pulumi.Alias{{URN: pulumi.URN(${urn})}})`,
+    retain: 'pulumi.RetainOnDelete(true)',
+    ignore: (paths) => `pulumi.IgnoreChanges([]string{${paths}})`,
+  },
+  csharp: {
+    aliasByName: (name) => `Aliases = { new Alias { Name = ${name} } }`,
+    aliasByUrn: (urn) => `Aliases = { new Alias { Urn = ${urn} } }`,
+    retain: 'RetainOnDelete = true',
+    ignore: (paths) => `IgnoreChanges = { ${paths} }`,
+  },
+  java: JVM,
+  kotlin: {
+    aliasByName: (name) => `aliases({ name(${name}) })`,
+    aliasByUrn: (urn) => `aliases(withUrn(${urn}))`,
+    retain: 'retainOnDelete(true)',
+    ignore: (paths) => `ignoreChanges(${paths})`,
+  },
+  // These are valid in TypeScript too, so they also serve where the preview does not show the language.
+  yaml: {
+    aliasByUrn: (urn) => `aliases: [${urn}]`,
+    retain: 'retainOnDelete: true',
+    ignore: (paths) => `ignoreChanges: [${paths}]`,
+  },
+};
+
+const LANGUAGES_BY_EXTENSION = new Map<string | undefined, PulumiLanguage>([
+  ['ts', 'typescript'],
+  ['js', 'typescript'],
+  ['py', 'python'],
+  ['go', 'go'],
+  ['cs', 'csharp'],
+  ['java', 'java'],
+  ['kt', 'kotlin'],
+]);
+
+function languageOf(step: Step): PulumiLanguage {
+  const position = programPosition(step.new) ?? programPosition(step.old);
+  return LANGUAGES_BY_EXTENSION.get(position?.path.split('.').at(-1)) ?? 'yaml';
+}
+
+const textIn = (language: PulumiLanguage, text: string): string =>
+  literal(text, { escapeDollar: language === 'kotlin' });
+
+/** `created` is the same object as `deleted`, under another logical name or parent. */
+export function aliasRemedy(deleted: Step, created: Step): Route {
+  const language = languageOf(created);
+  const { aliasByName, aliasByUrn } = SPELLINGS[language];
+  const { name } = partsOfUrn(deleted.urn);
+  const differsOnlyByName = created.urn === deleted.urn.slice(0, -name.length) + partsOfUrn(created.urn).name;
+  const alias =
+    differsOnlyByName && aliasByName ? aliasByName(textIn(language, name)) : aliasByUrn(textIn(language, deleted.urn));
+  return {
+    title: 'Tell Pulumi that it is the same resource',
+    steps: [
+      { text: 'Add this option to the new resource:', commands: [alias] },
+      { text: 'Preview again. It then shows neither a create nor a delete.' },
+    ],
+  };
+}
+
+/** `spec.accessModes[0]` is ignored with the whole list, since Pulumi cannot ignore an item that is added or removed. */
+const wholeField = (path: string): string => path.replace(/\[\d+\].*/, '');
+
+export function replacementRemedy(step: Step): Route {
+  const language = languageOf(step);
+  const { ignore, retain } = SPELLINGS[language];
+  const paths = [...new Set(step.replaceReasons.map(wholeField))].filter((path) => path !== 'provider');
+  const keep =
+    paths.length > 0
+      ? {
+          text: `To keep it as it is, undo the change of ${listed(paths, 'and')}, or add this option:`,
+          commands: [ignore(paths.map((path) => textIn(language, path)).join(', '))],
+        }
+      : { text: 'To keep it as it is, undo the change of its provider, or of what it depends on.' };
+  const move = {
+    text: 'To get a new one, declare it as a second resource with another name, and copy the data. Give the old resource this option, and run pulumi up, before you remove it:',
+    commands: [retain],
+  };
+  return { title: 'Avoid the replacement', steps: [keep, move] };
+}
+
+export function deletionRemedy(step: Step): Route {
+  const { retain } = SPELLINGS[languageOf(step)];
+  return {
+    title: 'Have Pulumi forget it, and leave it in the cluster',
+    steps: [
+      { text: 'Put the resource back with this option, run pulumi up, and then remove it:', commands: [retain] },
+      { text: 'Or take it out of the state:', commands: [`pulumi state delete ${shellWord(step.urn)}`] },
+    ],
+  };
+}
+
+export const TAKE_OVER: Route = {
+  title: 'Take the field over from its earlier manager',
+  steps: [
+    {
+      text: 'Once no other tool applies the object, run this once:',
+      commands: ['PULUMI_K8S_ENABLE_PATCH_FORCE=true pulumi up'],
+    },
+  ],
+};

@@ -1,0 +1,141 @@
+// What `pulumi preview --json` prints -> one step for each Kubernetes resource.
+import { groupOf } from '../../catalog/structure';
+import type { Chunk } from '../../model/chunk';
+import { Field } from '../../model/field';
+import { derivedObjects, type KubeObject } from '../../model/objects';
+import { isKubernetesResource, isPatchResource, propertiesOf } from '../../model/pulumi-state';
+
+export const RELEASE_TYPE = 'kubernetes:helm.sh/v3:Release';
+
+export type Operation = 'same' | 'create' | 'import' | 'update' | 'replace' | 'delete';
+
+/** A refresh, a read and their like change nothing in the cluster, so they are not here. */
+const OPERATIONS = new Map<string | undefined, Operation>([
+  ['same', 'same'],
+  ['create', 'create'],
+  ['import', 'import'],
+  ['update', 'update'],
+  ['replace', 'replace'],
+  ['create-replacement', 'replace'],
+  ['delete-replaced', 'replace'],
+  ['import-replacement', 'replace'],
+  ['delete', 'delete'],
+]);
+/** Of several steps for one resource, the gravest counts. */
+const GRAVITY: readonly Operation[] = ['same', 'create', 'import', 'update', 'delete', 'replace'];
+
+/** A resource before or after a step. */
+export interface State {
+  /** As Pulumi prints it, with its options and its place in the program. */
+  readonly raw: Field;
+  readonly inputs: Field;
+  /** What the cluster last returned, or else the inputs. */
+  readonly latest: Field;
+  /** Undefined for a Release, which is no Kubernetes object. */
+  readonly object: KubeObject | undefined;
+}
+
+export interface Step {
+  readonly op: Operation;
+  readonly urn: string;
+  /** Where it stands in the preview. */
+  readonly at: Field;
+  readonly old: State | undefined;
+  readonly new: State | undefined;
+  readonly isPatch: boolean;
+  /** The paths that make it a replacement. */
+  readonly replaceReasons: readonly string[];
+  readonly changedPaths: readonly string[];
+}
+
+export interface Failure {
+  readonly urn: string | undefined;
+  readonly at: Field;
+  readonly message: string;
+}
+
+export interface Preview {
+  readonly steps: readonly Step[];
+  readonly failures: readonly Failure[];
+  /** It lists the unchanged resources too, as --show-sames does. */
+  readonly showsAll: boolean;
+}
+
+/** A URN reads like `urn:pulumi:dev::shop::PARENT$kubernetes:core/v1:PersistentVolumeClaim::orders`. */
+export function partsOfUrn(urn: string): { readonly stack: string; readonly type: string; readonly name: string } {
+  const [stack = '', , types = '', ...name] = urn.split('::');
+  return { stack: stack.slice('urn:pulumi:'.length), type: types.split('$').at(-1) ?? '', name: name.join('::') };
+}
+
+export interface Identity {
+  readonly group: string;
+  readonly kind: string;
+  readonly namespace: string | undefined;
+  readonly name: string;
+}
+
+/** A name that is secret, or not known yet, gives way to the resource's id or its logical name. */
+export function identityOf(urn: string, state: State | undefined): Identity {
+  const { type, name: logicalName } = partsOfUrn(urn);
+  const [, apiVersion = '', kind = ''] = type.split(':');
+  const metadata = type === RELEASE_TYPE ? state?.latest : state?.latest.get('metadata');
+  const [idName, idNamespace] = state?.raw.get('id').string?.split('/').reverse() ?? [];
+  return {
+    group: groupOf(apiVersion).replace(/^core$/, ''),
+    kind: state?.object?.kind ?? kind,
+    namespace: metadata?.get('namespace').string ?? idNamespace,
+    name: metadata?.get('name').string ?? (idName || logicalName),
+  };
+}
+
+function stateOf(raw: Field, chunk: Chunk): State | undefined {
+  if (!isKubernetesResource(raw)) return undefined;
+  const inputs = propertiesOf(raw.get('inputs'));
+  const outputs = propertiesOf(raw.get('outputs'));
+  const latest = outputs?.entries.length ? outputs : inputs;
+  const [object] = latest ? derivedObjects(latest, chunk, {}) : [];
+  return { raw, inputs: Field.root(inputs, undefined, false), latest: Field.root(latest, undefined, false), object };
+}
+
+function stepAt(at: Field, chunk: Chunk, earlier: Step | undefined): Step | undefined {
+  const op = OPERATIONS.get(at.get('op').string);
+  const old = stateOf(at.get('oldState'), chunk) ?? earlier?.old;
+  const fresh = stateOf(at.get('newState'), chunk) ?? earlier?.new;
+  const state = fresh ?? old;
+  if (!op || !state) return earlier;
+  return {
+    op: earlier && GRAVITY.indexOf(earlier.op) > GRAVITY.indexOf(op) ? earlier.op : op,
+    urn: at.get('urn').string ?? '',
+    at: earlier?.at ?? at,
+    old,
+    new: fresh,
+    isPatch: isPatchResource(state.raw),
+    replaceReasons: [...new Set([...(earlier?.replaceReasons ?? []), ...at.get('replaceReasons').strings])],
+    changedPaths: [...(earlier?.changedPaths ?? []), ...at.get('detailedDiff').entries.map(({ name }) => name)],
+  };
+}
+
+function failureAt(at: Field): Failure {
+  const { node } = at.get('message');
+  const message = (node?.type === 'scalar' ? node.source : '').replace(/^error: (?:Preview failed: )?/, '').trim();
+  // The engine names a protected resource only in its message.
+  const urn = at.get('urn').string ?? /"(urn:pulumi:[^"]+)"/.exec(message)?.[1];
+  return { urn, at, message };
+}
+
+export function readPreview(root: Field, chunk: Chunk): Preview {
+  const printed = root.get('steps').items;
+  const byUrn = new Map<string | undefined, Step>();
+  for (const at of printed) {
+    const urn = at.get('urn').string;
+    const step = stepAt(at, chunk, byUrn.get(urn));
+    if (step) byUrn.set(urn, step);
+  }
+  const errors = root.get('diagnostics').items.filter((each) => each.get('severity').string === 'error');
+  const shownSames = printed.filter((step) => step.get('op').string === 'same').length;
+  return {
+    steps: [...byUrn.values()],
+    failures: errors.map(failureAt),
+    showsAll: shownSames >= (root.at('changeSummary.same').integer ?? 0),
+  };
+}

@@ -1,0 +1,106 @@
+// What an update in place can cost. Whether the API server accepts it, the preview's own dry run has shown.
+import { KIND_INFO } from '../../catalog/kinds';
+import { ownPolicyOf } from '../../cluster/updates/reclaim';
+import { isStorageWord } from '../../derive/kustomize/resources';
+import type { Field } from '../../model/field';
+import { listSome } from '../../text/wording';
+import { releaseObjects, type Judgement } from './deletions';
+import { isReleaseStep, isStorageKind, subjectOf, type Stack } from './stack';
+import type { State, Step } from './steps';
+
+/** Beside the keys about storage, these decide which claims a chart or an operator has, and what they are called. */
+const DECIDING_KEY = /^(?:chart|(?:full)?nameOverride|enabled|instances|replicas|replicaCount|architecture)$/;
+const NO_BEARING =
+  /^(?:resources|(?:extra)?volumeMounts|annotations|labels|env|\w*Probe|ingress|metrics|serviceMonitor)$/i;
+
+const updated = (verdict: Judgement['verdict'], ...reasons: string[]): Judgement => ({
+  action: 'updated',
+  verdict,
+  reasons,
+});
+
+interface Difference {
+  readonly path: string;
+  readonly keys: readonly string[];
+  readonly was: Field;
+  readonly is: Field;
+}
+
+function* differences(was: Field, is: Field, keys: readonly string[] = []): Generator<Difference> {
+  if (was.node?.type === 'scalar' || is.node?.type === 'scalar') {
+    const sourceOf = ({ node }: Field): string | undefined => (node?.type === 'scalar' ? node.source : undefined);
+    if (sourceOf(was) !== sourceOf(is)) yield { path: is.path, keys, was, is };
+    return;
+  }
+  for (const key of new Set([...was.children, ...is.children].map((child) => child.key ?? ''))) {
+    if (typeof key === 'number') yield* differences(was.item(key), is.item(key), keys);
+    else yield* differences(was.get(key), is.get(key), [...keys, key]);
+  }
+}
+
+function canCostClaims({ keys, was, is }: Difference): boolean {
+  const grows = was.quantity && is.quantity && is.quantity.nanos >= was.quantity.nanos;
+  if (grows || (keys.at(-1) === 'enabled' && is.boolean === true)) return false;
+  const aboutStorage = keys.findIndex(isStorageWord);
+  const above = aboutStorage < 0 ? keys : keys.slice(0, aboutStorage + 1);
+  if (above.some((key) => NO_BEARING.test(key))) return false;
+  return aboutStorage >= 0 || DECIDING_KEY.test(keys.at(-1) ?? '');
+}
+
+/** The preview shows neither what a chart will render nor what an operator will do. */
+function judgeClaimMaker(step: Step, old: State, fresh: State): Judgement | undefined {
+  const isRelease = isReleaseStep(step);
+  const hasStorage = releaseObjects(step).some(({ kind }) => kind === 'StatefulSet' || KIND_INFO.get(kind)?.holdsData);
+  if (isRelease && old.latest.get('resourceNames').node?.type === 'map' && !hasStorage) return undefined;
+  const all = [...differences(old.inputs, fresh.inputs)].filter(({ keys }) => keys[0] !== 'metadata');
+  const risky = all.filter(canCostClaims).map(({ path }) => path);
+  const unseen = isRelease ? 'what its chart will render' : 'what its controller will do';
+  if (risky.length > 0) {
+    const text = `Pulumi changes ${listSome(risky, 'and')}, which can remove or rename its claims. The preview does not show ${unseen}.`;
+    return { action: 'not-judged', verdict: 'stop', data: 'may-be-lost', reasons: [text] };
+  }
+  const isHidden = step.changedPaths.length > 0 && all.length === 0;
+  if (isHidden || all.some(({ path }) => path === 'version'))
+    return updated('warning', `Its version or a secret value changes, and the preview does not show ${unseen}.`);
+  return undefined;
+}
+
+function judgeStatefulSet(old: State, fresh: State, isPatch: boolean): Judgement | undefined {
+  const policyOf = (key: string): (string | undefined)[] =>
+    [old.latest, fresh.inputs].map((root) => root.at('spec.persistentVolumeClaimRetentionPolicy').get(key).string);
+  const before = old.latest.at('spec.replicas').integer ?? 1;
+  const replicas = fresh.inputs.at('spec.replicas');
+  // The server goes back to one replica when the program stops setting the number.
+  const isDropped = replicas.absent && old.inputs.at('spec.replicas').present && !isPatch;
+  const after = isDropped ? 1 : replicas.integer;
+  const scalesDown = after === undefined ? replicas.present : after < before;
+  const [wasScaled, isScaled = isPatch ? wasScaled : undefined] = policyOf('whenScaled');
+  if (scalesDown && isScaled === 'Delete') {
+    const text = `It goes from ${before} to ${after ?? 'an unknown number of'} replicas under whenScaled: Delete, so Kubernetes deletes the claims of the pods that go.`;
+    return { ...updated('stop', text), data: 'may-be-lost' };
+  }
+  const [wasDeleted, isDeleted] = policyOf('whenDeleted');
+  if (isDeleted === 'Delete' && wasDeleted !== 'Delete')
+    return updated('warning', 'Its whenDeleted becomes Delete, so from now on its claims are deleted with it.');
+  if (isScaled === 'Delete' && wasScaled !== 'Delete')
+    return updated(
+      'warning',
+      'Its whenScaled becomes Delete, so Kubernetes deletes the claims that have no pod, now and later.',
+    );
+  return undefined;
+}
+
+/** Undefined if the update has no bearing on storage. */
+export function judgeUpdate(step: Step, stack: Stack): Judgement | undefined {
+  const { old, new: fresh } = step;
+  const subject = subjectOf(step);
+  if (!old || !fresh) return undefined;
+  if (isStorageKind(subject)) {
+    const losesRetain = ownPolicyOf(old.object)?.value === 'Retain' && ownPolicyOf(fresh.object)?.value === 'Delete';
+    return losesRetain
+      ? updated('warning', 'Its policy goes from Retain to Delete, so its data is no longer kept.')
+      : updated('ok');
+  }
+  if (!stack.makesClaims(step)) return undefined;
+  return subject.group === 'apps' ? judgeStatefulSet(old, fresh, step.isPatch) : judgeClaimMaker(step, old, fresh);
+}
