@@ -6,6 +6,7 @@ import { after, before, describe, test } from 'node:test';
 import { engineTools } from '../../scripts/lib/pulumi-engine.mjs';
 import { needsSnapshotCrds } from '../conformance/apiserver-snapshots';
 import { documents } from '../support/storage';
+import { movingTests } from './moving';
 import {
   apply,
   getAll,
@@ -16,6 +17,7 @@ import {
   untilBound,
   without,
 } from './support/cluster';
+import { startProvisioner } from './support/judge-edit';
 import { pythonHost } from './support/languages';
 import { stackOf, stepsBesides } from './support/stacks';
 
@@ -39,14 +41,21 @@ const versionsOf = ({ items }) =>
 
 describe('on the real engine', { concurrency: 2, ...needsSnapshotCrds }, () => {
   let cluster;
+  let stopProvisioner;
   before(async () => {
     engineTools();
     pythonHost();
     cluster = await startStorageCluster();
+    stopProvisioner = await startProvisioner(cluster);
     await apply(cluster, wholeFile('applied'));
     await untilBound(cluster, 'applied', 'files');
   });
-  after(() => cluster?.stop());
+  after(async () => {
+    await stopProvisioner?.();
+    cluster?.stop();
+  });
+
+  movingTests(() => cluster);
 
   /** Applies every storage kind with kubectl, and lets the claims bind. */
   async function deployed(name, more = '') {
@@ -62,6 +71,7 @@ describe('on the real engine', { concurrency: 2, ...needsSnapshotCrds }, () => {
       const name = `from-${language}`;
       const manifest = wholeFile(name);
       const { pulumi, cli } = await stackOf(t, cluster, manifest, language, ['--all', ...flags]);
+      await cli(['config', 'set', '--secret', `${name}-token-token`, 'not-a-real-token']);
       const steps = await pulumi('up');
       assert.deepEqual([stepsBesides(steps, 'create'), steps.length], [[], countOf(manifest)]);
       assert.deepEqual(
@@ -133,7 +143,8 @@ describe('on the real engine', { concurrency: 2, ...needsSnapshotCrds }, () => {
       /^kind: (?!PersistentVolumeClaim|Deployment|Service$|StatefulSet|Secret|RoleBinding)/m,
     );
     const unplaced = chosen.replace(/^ {2}namespace: others\n|(?<=^metadata: .*), namespace: others/gm, '');
-    const { pulumi } = await stackOf(t, cluster, unplaced, 'yaml', ['--import', '--all', '--namespace', 'others']);
+    const { pulumi, cli } = await stackOf(t, cluster, unplaced, 'yaml', ['--import', '--all', '--namespace', 'others']);
+    await cli(['config', 'set', '--secret', 'token-token', 'not-a-real-token']);
     const plan = await pulumi('preview');
     assert.equal(stepsBesides(plan, 'same', 'update').length, countOf(chosen));
     assert.deepEqual(stepsBesides(plan, 'import', 'same', 'update'), []);

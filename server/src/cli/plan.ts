@@ -1,15 +1,22 @@
 import { Option, type Command } from 'commander';
 import { planOf } from '../service';
 import { loadBaseline, type BaselineOptions } from './baseline';
-import { cannotRead, readWhatCanBeRead, releaseOption, type InputOptions } from './inputs';
+import { cannotRead, readWhatCanBeRead, releaseOption } from './inputs';
+import { planPulumi, type PulumiPlanOptions } from './plan-pulumi';
 import { PLAN_FORMATS, printPlan } from './print-plan';
 import { Failure } from './terminal';
 
-interface PlanOptions extends InputOptions, BaselineOptions {
-  readonly format: keyof typeof PLAN_FORMATS;
+interface PlanOptions extends PulumiPlanOptions, BaselineOptions {
+  readonly pulumi?: string;
 }
 
-async function plan(paths: readonly string[], options: PlanOptions): Promise<void> {
+async function plan(paths: readonly string[], options: PlanOptions, command: Command): Promise<void> {
+  if (options.pulumi !== undefined) {
+    if (command.args.length > 0) throw new Failure('--pulumi plans a whole preview, so it takes no paths.');
+    return planPulumi(options.pulumi, options);
+  }
+  if (options.acknowledge)
+    throw new Failure('--acknowledge needs --pulumi. In manifests, use a comment: # kubestow: acknowledge NAME');
   const since = options.against === undefined ? (options.since ?? 'HEAD') : undefined;
   const { service, loader, inputs, unread } = await readWhatCanBeRead(paths, { ...options, since });
   // A plan of only some of the files would pass for one of all.
@@ -30,6 +37,17 @@ export function addPlanCommand(program: Command): void {
       ).conflicts('against'),
     )
     .option('--against <path>', 'compare with a kubectl dump, or with a folder of earlier manifests')
+    .addOption(
+      new Option('--pulumi <file>', 'plan what pulumi preview --json has printed; - is standard input').conflicts([
+        'since',
+        'against',
+      ]),
+    )
+    .option(
+      '--acknowledge <name>',
+      'with --pulumi: let the loss of NAMESPACE/NAME pass; may be repeated',
+      (name: string, names: string[] = []) => [...names, name],
+    )
     .addOption(
       new Option('--format <format>', 'how to print the plan').choices(Object.keys(PLAN_FORMATS)).default('text'),
     )

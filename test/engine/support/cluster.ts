@@ -32,6 +32,7 @@ export async function startStorageCluster() {
       'volumeattributesclass-protection-controller',
       'namespace',
       'garbagecollector',
+      'statefulset',
     ],
     controllerFlags: ['--pvclaimbinder-sync-period=2s'],
   });
