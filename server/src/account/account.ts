@@ -15,6 +15,7 @@ import { match, type Matches } from './matching';
 import { Namespaces } from './namespaces';
 import type { Account, LostSafeguard, Outcome } from './outcome';
 import { creationsOf, outcomesOf, stopsUpdate, type Facts } from './outcomes';
+import { Renderings } from './renderings';
 import { findRenames, findRenamesInDump } from './renames';
 import { lostMark, lostOwnerSetting, lostPolicy, lostRetention } from './safeguards';
 import type { Comparison, Sides } from './sides';
@@ -79,17 +80,17 @@ function ifImpossible({ object }: Applied, fate: Fate | undefined, sides: Sides)
   return { action: 'kept', cause: { tool: 'kubernetes', text }, isCertain: true, isAbsent: true };
 }
 
-function manifestOutcomes(befores: readonly Applied[], matches: Matches, sides: Sides): Account {
+function manifestOutcomes(befores: readonly Applied[], matches: Matches, renderings: Renderings, sides: Sides): Account {
   const { successors, leftovers } = matches;
   const updates = new Map<Applied, Update>();
   const failing = new Set<Applied>();
   for (const before of befores) {
     const after = successors.get(before);
-    const update = after && updateOf(before, after, false, sides);
+    const update = after && !renderings.of(before) ? updateOf(before, after, false, sides) : undefined;
     if (update) updates.set(before, update);
     if (before.owner && update?.refusals.some(stopsUpdate)) failing.add(before.owner);
   }
-  const fates = new Fates(sides, matches, failing);
+  const fates = new Fates(sides, matches, failing, renderings);
   const isRemoved = (before: Applied): boolean =>
     !successors.has(before) && fates.of(before) !== undefined && fates.of(before)?.action !== 'not-judged';
   const renames = findRenames(befores.filter(isRemoved), matches.added, sides);
@@ -112,11 +113,11 @@ function manifestOutcomes(befores: readonly Applied[], matches: Matches, sides: 
       fate: ifImpossible(before, byNamespace ?? (isDeleted ? byOwner : (byUpdate ?? byOwner)), sides),
       // An object that is deleted anyway is created afresh, unless the refusal is what deletes it.
       refusals: isDeleted && byOwner.change !== 'replacement' ? [] : refusals,
-      lostSafeguards: (...claims) => (next ? lostSafeguards(before, next, claims) : []),
+      lostSafeguards: (...claims) => (next && !renderings.of(before) ? lostSafeguards(before, next, claims) : []),
     };
     return outcomesOf(facts, sides);
   });
-  return { outcomes, gaps: gapsOf(sides, matches, fates) };
+  return { outcomes, gaps: gapsOf(sides, matches, fates, renderings) };
 }
 
 function dumpOutcomes(dumped: readonly Applied[], sides: Sides): { outcomes: Outcome[]; added: Applied[] } {
@@ -163,11 +164,12 @@ export function accountBetween(comparison: Comparison): Account {
   const dumped = was.objects.filter(isDumped);
   const written = was.objects.filter((before) => !isDumped(before));
   const matches = match([...was.resources, ...written], [...now.resources, ...now.objects], sides);
-  const { outcomes, gaps } = manifestOutcomes(written, matches, sides);
+  const renderings = new Renderings(sides, matches);
+  const { outcomes, gaps } = manifestOutcomes(written, matches, renderings, sides);
   const ofDump = dumped.length > 0 ? dumpOutcomes(dumped, sides) : undefined;
   const unmatched = ofDump && new Set(ofDump.added);
   const created = matches.added
-    .filter((after) => after.object && (unmatched?.has(after) ?? true) && !whyDormant(after, now))
+    .filter((after) => after.object && (unmatched?.has(after) ?? true) && !whyDormant(after, now) && !renderings.of(after, true))
     .flatMap((after) => creationsOf(after, labelIn(now, after)));
   return { outcomes: [...outcomes, ...(ofDump?.outcomes ?? []), ...created], gaps };
 }

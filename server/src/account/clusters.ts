@@ -1,10 +1,11 @@
 // Tells clusters apart by what deploys to them, and never by the words in a path.
 import { destinationOf as destinationIn } from '../derive/builds/clusters';
+import type { Build } from '../derive/builds/build';
 import { cached } from '../text/cached';
 import { addTo } from '../text/lists';
 import { fileNameOf, folderOf, isInside } from '../text/uris';
 import type { Workspace } from '../workspace/workspace';
-import { isDeployer, keyOf, ownersOf, toolOf, type Applied } from './applied';
+import { isDeployer, keyOf, ownersOf, toolOf, topOf, type Applied } from './applied';
 import { Deployment } from './deployment';
 
 export interface Cluster {
@@ -26,19 +27,23 @@ export function mayBeSameDestination(one: string, other: string): boolean {
   return one === other || (forms.includes('name') && forms.includes('server'));
 }
 
-function clusterBelow(owners: readonly Applied[], topFolder: string): Cluster {
-  const top = owners.at(-1);
+/** A chart that nothing installs is rendered once for each of its values files. */
+const treeOf = ({ valuesFile, folder }: Build): string => valuesFile ?? folder;
+
+const treeAbove = ({ build, chunk }: Applied): string => (build ? treeOf(build) : folderOf(chunk.uri));
+
+function clusterBelow(owners: readonly Applied[], top: Applied): Cluster {
   return {
-    tree: top ? (top.build?.folder ?? folderOf(top.chunk.uri)) : topFolder,
+    tree: treeAbove(top),
     destination: owners.map(destinationOf).find(Boolean) ?? '',
     hasDeployer: owners.some(isDeployer),
   };
 }
 
-const clusterOwnedBy = cached((owner: Applied) => clusterBelow([...new Set([owner, ...ownersOf(owner)])], ''));
+const clusterOwnedBy = cached((owner: Applied) => clusterBelow([...new Set([owner, ...ownersOf(owner)])], topOf(owner)));
 
-export function clusterOf({ owner, build, chunk }: Applied): Cluster {
-  return owner ? clusterOwnedBy(owner) : clusterBelow([], build?.folder ?? folderOf(chunk.uri));
+export function clusterOf(resource: Applied): Cluster {
+  return resource.owner ? clusterOwnedBy(resource.owner) : clusterBelow([], resource);
 }
 
 export const idOfCluster = ({ tree, destination }: Cluster): string => `${tree} ${destination}`;
@@ -55,8 +60,8 @@ export class Clusters {
       addTo(treesByKey, `${destination} ${keyOf(resource)}`, tree);
     }
     // Overlays of one base are alternatives, whatever they call their objects.
-    for (const { isVariant, owner, folder } of deployment.workspace.builds)
-      if (isVariant && !owner) addTo(treesByKey, 'overlay', folder);
+    for (const build of deployment.workspace.builds)
+      if (build.isVariant && !build.owner) addTo(treesByKey, 'overlay', treeOf(build));
     for (const [key, trees] of treesByKey) {
       if (trees.every((tree) => tree === trees[0])) continue;
       for (const tree of trees) this.contested.set(tree, (this.contested.get(tree) ?? new Set<string>()).add(key));

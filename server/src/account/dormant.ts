@@ -31,7 +31,7 @@ export function whyDormant(resource: Applied, deployment: Deployment): string | 
     if (kustomization?.chunk.broken) return undefined;
     const leavesItOut = (build: Build): boolean => {
       const owner = deployment.ownerOf(build);
-      if (!owner || topOf(owner) === top) return false;
+      if (!owner || !isDeployer(owner) || topOf(owner) === top) return false;
       return isDeployer(top) ? holdsDeployers(build) : kustomization !== undefined;
     };
     const build = deployment.buildsAt(folder).find(leavesItOut);

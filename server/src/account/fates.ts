@@ -20,6 +20,7 @@ import {
   whenRemovedFromFiles,
   type Ruling,
 } from './rulings';
+import type { Renderings } from './renderings';
 import type { Sides } from './sides';
 import { Unreadable } from './unreadable';
 
@@ -34,7 +35,7 @@ export interface Fate extends Pick<Outcome, 'trigger' | 'removed' | 'isCertain'>
   readonly isForGood?: boolean;
   /** It does not exist in any cluster. */
   readonly isAbsent?: boolean;
-  /** Nothing shows that this edit is what took it out of the files. */
+  /** It is not judged, but nothing in this edit suggests a loss. */
   readonly isOutsideEdit?: boolean;
 }
 
@@ -66,6 +67,7 @@ export class Fates {
     private readonly sides: Sides,
     private readonly matches: Matches,
     private readonly failing: ReadonlySet<Applied>,
+    private readonly renderings: Renderings,
   ) {
     this.namespaces = new Namespaces(sides.was);
     this.oldOwners = new OldOwners(sides, matches);
@@ -100,12 +102,19 @@ export class Fates {
   private byOwner(resource: Applied): Fate | undefined {
     const { owner } = resource;
     const next = this.matches.successors.get(resource);
-    if (!owner) return next ? undefined : this.whenUnowned(resource);
+    if (!owner) return this.whenUnrendered(resource) ?? (next ? undefined : this.whenUnowned(resource));
     const above = owner === resource ? undefined : this.of(owner);
     const ownerNow = this.matches.successors.get(owner);
     if (above?.action === 'deleted') return this.withOwner(resource, owner, above);
     if (above && !ownerNow) return this.belowOrphan(resource, owner, above);
     return this.belowOwner(resource, owner, ownerNow ?? owner);
+  }
+
+  private whenUnrendered(resource: Applied): Fate | undefined {
+    const { text, isRisky } = this.renderings.of(resource) ?? {};
+    if (text === undefined) return undefined;
+    const cause = { tool: applierOf(resource), text };
+    return { action: 'not-judged', change: 'edit', cause, isCertain: false, isOutsideEdit: !isRisky };
   }
 
   private whenUnowned(resource: Applied): Fate | undefined {
@@ -185,6 +194,8 @@ export class Fates {
       const fate = remediation && uninstalled(resource, owner, remediation);
       if (fate?.action === 'deleted') return { ...fate, change: 'replacement' };
     }
+    const unrendered = this.whenUnrendered(resource);
+    if (unrendered) return unrendered;
     if (next?.owner && (next.owner === ownerNow || keyOf(next.owner) === keyOf(owner)))
       return this.whenPathChanges(resource, owner);
     if (!next) return this.notJudged(resource) ?? fateFrom(this.whenGone(resource, owner, ownerNow));

@@ -9,6 +9,7 @@ import type { Deployment } from './deployment';
 import type { Fates } from './fates';
 import type { Matches } from './matching';
 import type { Gap } from './outcome';
+import type { Renderings } from './renderings';
 import type { Sides } from './sides';
 import { brokenParts } from './unreadable';
 
@@ -22,21 +23,26 @@ function placeOf({ root, chunk }: Applied, workspace: Workspace): Pick<Gap, 'uri
 function isSeenWhole(owner: Applied, deployment: Deployment, owning: ReadonlySet<Applied | undefined>): boolean {
   if (toolOf(owner) === 'application-set') return owning.has(owner);
   const builds = deployment.buildsOf(owner);
-  return builds.length > 0 && builds.every(({ resources }) => resources.length > 0);
+  return builds.length > 0 && builds.every(({ resources, isIncomplete }) => resources.length > 0 || !isIncomplete);
 }
 
 /** Owners that are deleted or edited, and whose chart or source is not at hand. */
-function unseenOwners({ was, earlier, current }: Sides, { successors }: Matches, fates: Fates): Gap[] {
+function unseenOwners({ was, earlier, current }: Sides, { successors }: Matches, fates: Fates, renderings: Renderings): Gap[] {
   const owning = new Set(was.resources.map(({ owner }) => owner));
   return was.resources.flatMap((owner): Gap | [] => {
     const tool = toolOf(owner);
-    if (tool === 'operator' || isSeenWhole(owner, was, owning)) return [];
+    if (tool === 'operator') return [];
+    const releases = was.buildsOf(owner).flatMap((build) => build.releases);
+    const difference = releases.map((release) => renderings.differs(release)).find(Boolean);
+    const unrendered = releases.find(({ state, missing }) => state !== 'rendered' || missing.length > 0);
+    if (!difference && !unrendered && isSeenWhole(owner, was, owning)) return [];
     const next = successors.get(owner);
+    if (difference && next) return { ...placeOf(next, current), text: difference.text };
     const isDeleted = fates.of(owner)?.action === 'deleted';
     if (!isDeleted && (!next || hasSameValues(owner.root.get('spec').node, next.root.get('spec').node))) return [];
-    const isChart = tool === 'helm' || owner.root.at('spec.source.chart').present;
-    const missing = isChart
-      ? 'its chart is not at hand, so only the storage that its values show is judged. kubestow charts pull fetches it'
+    const why = unrendered?.reason ?? `its dependency ${unrendered?.missing[0]} is not at hand`;
+    const missing = unrendered
+      ? `only the storage that its values show is judged: ${why}`
       : 'what it applies is not in these files';
     const text = `${labelOf(owner)} is ${isDeleted ? 'deleted' : 'edited'}, and ${missing}.`;
     return next ? { ...placeOf(next, current), text } : { ...placeOf(owner, earlier), text, isInBaseline: true };
@@ -77,9 +83,9 @@ function gapsInFile(uri: string, { earlier, current }: Sides): Gap[] {
   return gaps;
 }
 
-export function gapsOf(sides: Sides, matches: Matches, fates: Fates): Gap[] {
+export function gapsOf(sides: Sides, matches: Matches, fates: Fates, renderings: Renderings): Gap[] {
   const inFiles = [...sides.changed].flatMap((uri) => (sides.sources?.has(uri) ? [] : gapsInFile(uri, sides)));
-  const all = [...unseenOwners(sides, matches, fates), ...inFiles];
+  const all = [...unseenOwners(sides, matches, fates, renderings), ...inFiles];
   // One base gives the same gap for each cluster.
   return [...new Map(all.map((gap) => [JSON.stringify(gap), gap])).values()];
 }

@@ -133,10 +133,17 @@ export function operatorRuling(resource: Applied, edit: OperatorEdit, after?: Ap
   return { ...by, ...mayDelete(`The operator of ${by.owner} may delete it.`) };
 }
 
+/** Values that only look like a claim's may be those of a StatefulSet's template, whose claims no tool deletes. */
+function hedged({ object }: Applied, verdict: Verdict): Verdict {
+  if (!verdict.deletes || !object || !declarationOf(object)?.isGuess) return verdict;
+  const text = `Its chart is not at hand, so it is not known whether a StatefulSet makes it. If not: ${verdict.text}`;
+  return { ...verdict, isUnsure: true, text };
+}
+
 const ruledBy = (resource: Applied, owner: Applied, verdict: Verdict): Ruling => ({
   tool: applierOf(resource),
   owner: labelOf(owner),
-  ...verdict,
+  ...hedged(resource, verdict),
 });
 
 /** The owner stays, and no longer has the resource. `ownerNow` is its current version. */
@@ -178,5 +185,5 @@ export function whenRemovedFromFiles(resource: Applied): Ruling {
   const verdict = mark
     ? keeps(`It is kept by the tool that reads its mark ${settingText(mark)}.`, mark)
     : mayDelete('Flux, Argo CD, Helm or kubectl apply --prune would delete it.');
-  return { tool: 'manual', ...verdict };
+  return { tool: 'manual', ...hedged(resource, verdict) };
 }

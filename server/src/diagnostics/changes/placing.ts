@@ -3,12 +3,14 @@ import { Range, type Location } from 'vscode-languageserver-types';
 import { kustomizationAt } from '../../account/dormant';
 import { manifestOf, objectOf, type Outcome } from '../../account/outcome';
 import { buildById, buildChain } from '../../cluster/updates/identity';
+import type { Build } from '../../derive/builds/build';
 import { uriAt } from '../../derive/kustomize/folders';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import type { SourceFile } from '../../model/source-file';
 import type { ChangeFinding } from '../../rules/changes/finding';
 import type { ChunkText, Span } from '../../syntax/nodes';
+import { cached } from '../../text/cached';
 import { folderOf, foldersAbove } from '../../text/uris';
 import type { Workspace } from '../../workspace/workspace';
 import { hunksBetween, lineNow, linesOf, type Hunk } from './hunks';
@@ -128,6 +130,11 @@ export class Places {
     return hunk.newEnd > hunk.newStart ? wholeLine(file, hunk.newStart) : gapIn(file, [hunk], hunk.oldStart);
   }
 
+  /** Such as the values of a chart, which switch a claim off. */
+  private readonly firstEditReadBy = cached(({ reads }: Build) =>
+    this.firstEditIn([...reads].find((uri) => hunksIn(this.sides, uri))),
+  );
+
   ofRemoval(outcome: Outcome): Location {
     const { baseline, current, changed } = this.sides;
     const { owners, removed, cause, isDump, isUnbuilt } = outcome;
@@ -142,13 +149,15 @@ export class Places {
     const top = locate(baseline.workspace, (removed ?? root).node, chunk);
     // Where a file still defines the resource, only a removal from it is an edit of its own lines.
     const isTakenOut = top && hunksIn(this.sides, top.uri) && (removed !== undefined || !isUnbuilt);
-    const folder = buildById(baseline.workspace, build?.id)?.folder ?? folderOf(chunk.uri);
+    const own = buildById(baseline.workspace, build?.id);
+    const folder = own?.folder ?? folderOf(chunk.uri);
     const ownerUris = owners.flatMap((owner) => inBaseline(owner.root)?.uri ?? []);
     const kustomization = kustomizationAt(current, folder);
     return (
       (isTakenOut ? this.gapAt(top) : undefined) ??
       this.droppedEntry([top?.uri ?? old.uri, chunk.uri, ...ownerUris], folder) ??
       [kustomization?.chunk.uri, ...ownerUris].map((uri) => this.firstEditIn(uri)).find(Boolean) ??
+      (own && this.firstEditReadBy(own)) ??
       owners.map((owner) => locate(current, owner.root.at('metadata.name').span)).find(Boolean) ??
       (build && kustomization && locate(current, kustomization.node.entries[0])) ??
       (changed.has(old.uri) ? old : undefined) ??

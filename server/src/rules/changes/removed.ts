@@ -119,9 +119,10 @@ function wordingOf(outcome: Known): Wording {
   };
   const happens = `${isCertain ? 'is' : 'can be'} ${action === 'recreated' ? 'deleted and created again' : action.replace('-', ' ')}`;
   const headline = `${subject} ${happens}.`;
+  if (action === 'not-judged') return { rule: editNotJudged, headline: `${subject} is not judged.`, detail };
   switch (change) {
     case 'removal':
-      if (action === 'not-judged') return { rule: editNotJudged, headline: `${subject} is no longer found.`, detail };
+      
       if (action === 'left-behind') return { ...common, rule: ownerChanged, headline };
       return {
         ...common,
@@ -138,7 +139,7 @@ function wordingOf(outcome: Known): Wording {
       return { ...place, rule: storageRecreated, headline, detail: refusal ? `${refusal.text} ${detail}` : detail };
     }
     default:
-      return { ...common, rule: action === 'not-judged' ? editNotJudged : ownerChanged, headline };
+      return { ...common, rule: ownerChanged, headline };
   }
 }
 
@@ -156,7 +157,8 @@ export const checkLosses: ChangeCheck = {
     const wording = { ...wordingOf(outcome), tellsCause: true };
     if (losesData(outcome)) return [{ ...wording, outcome, isLoss: true, severity: undefined }];
     // A dump holds more than these files ever defined.
-    if (outcome.action === 'not-judged') return [{ ...wording, outcome, rule: storageRemoved, severity: 'info' }];
+    if (outcome.action === 'not-judged')
+      return [{ ...wording, outcome, ...(outcome.isDump && { rule: storageRemoved }), severity: 'info' }];
     return [{ ...wording, outcome, severity: 'warning' }];
   },
 };

@@ -1,0 +1,86 @@
+// Charts that Helm renders on one side of an edit only. What the table guesses cannot be compared with what Helm prints.
+import type { Build } from '../derive/builds/build';
+import type { BuiltRelease } from '../derive/helm/built-release';
+import { cached } from '../text/cached';
+import { foldersAbove } from '../text/uris';
+import { toolOf, type Applied } from './applied';
+import { hasSameValues } from './content';
+import type { Deployment } from './deployment';
+import type { Matches } from './matching';
+import type { Sides } from './sides';
+
+export interface Unrendered {
+  readonly text: string;
+  /** The edit breaks the chart or changes its values. Else only the chart's own version differs. */
+  readonly isRisky: boolean;
+}
+
+const releaseKeysOf = cached(({ resources }: Build) => new Map(resources.map(({ node, release }) => [node as object, release])));
+
+/** The releases that print a resource, or that the table stands in for. */
+function releasesOf(resource: Applied, deployment: Deployment): readonly BuiltRelease[] {
+  const { build, root, owner, object, chunk } = resource;
+  const key = build?.releases.length && root.node ? releaseKeysOf(build).get(root.node) : undefined;
+  if (build && key !== undefined) return build.releases.filter((release) => release.key === key);
+  if (build && !object?.declaredBy) return [];
+  if (owner) return toolOf(owner) === 'operator' ? [] : deployment.buildsOf(owner).flatMap(({ releases }) => releases);
+  const chart = [...foldersAbove(chunk.uri)].find((folder) => deployment.workspace.sourceFile(`${folder}/Chart.yaml`));
+  return chart ? deployment.buildsAt(chart).flatMap(({ releases }) => releases) : [];
+}
+
+const hasSameLayers = ({ written: { layers } }: BuiltRelease, { written: other }: BuiltRelease): boolean =>
+  layers.length === other.layers.length && layers.every((layer, index) => hasSameValues(layer, other.layers[index]));
+
+const printsDependency = ({ answer }: BuiltRelease, name: string): boolean =>
+  answer?.state === 'rendered' && answer.output.includes(`/charts/${name}/`);
+
+function differenceOf(was: BuiltRelease, now: BuiltRelease): Unrendered | undefined {
+  const cannot = 'so its objects cannot be compared';
+  if (now.state === 'failed' && was.state !== 'failed')
+    return { text: `${now.label} no longer renders, ${cannot}: ${now.reason}.`, isRisky: true };
+  const isRisky = was.state !== 'failed' && !hasSameLayers(was, now);
+  if (was.state === 'rendered' && now.state !== 'rendered')
+    return { text: `${now.label} is rendered only for the baseline, ${cannot}: ${now.reason}.`, isRisky };
+  if (was.state !== 'rendered' && now.state === 'rendered')
+    return { text: `${now.label} is not rendered for the baseline, ${cannot}: ${was.reason}.`, isRisky };
+  // A dependency that the edit adds or drops is not at hand on one side either, but it is not printed on the other.
+  const lacksPrinted = (one: BuiltRelease, other: BuiltRelease): boolean =>
+    one.missing.some((name) => !other.missing.includes(name) && printsDependency(other, name));
+  return lacksPrinted(was, now) || lacksPrinted(now, was)
+    ? { text: `A dependency of ${now.label} is at hand on one side of the edit only, ${cannot}. kubestow charts pull fetches it.`, isRisky }
+    : undefined;
+}
+
+export class Renderings {
+  private readonly differences = new Map<BuiltRelease, Unrendered>();
+
+  constructor(
+    private readonly sides: Sides,
+    { successors }: Matches,
+  ) {
+    const { was, now, earlier, current } = sides;
+    for (const build of earlier.builds) {
+      if (build.releases.length === 0) continue;
+      const owner = was.ownerOf(build);
+      const ownerNow = owner && successors.get(owner);
+      const same = current.buildOf(build);
+      const releases = (ownerNow ? now.buildsOf(ownerNow) : [same ?? []].flat()).flatMap((one) => one.releases);
+      for (const [index, old] of build.releases.entries()) {
+        const release = releases.find(({ key }) => key === old.key) ?? (releases.length === build.releases.length ? releases[index] : undefined);
+        const difference = release && differenceOf(old, release);
+        if (difference) this.differences.set(old, difference).set(release, difference);
+      }
+    }
+  }
+
+  /** For a resource of the baseline, or with `isCurrent` for one of the current files. */
+  of(resource: Applied, isCurrent = false): Unrendered | undefined {
+    if (this.differences.size === 0) return undefined;
+    const releases = releasesOf(resource, isCurrent ? this.sides.now : this.sides.was);
+    return releases.map((release) => this.differences.get(release)).find(Boolean);
+  }
+
+  differs(release: BuiltRelease): Unrendered | undefined {
+    return this.differences.get(release);
+  }
+}
