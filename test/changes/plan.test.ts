@@ -155,7 +155,10 @@ describe('what cannot be read', () => {
       metadata: { name: 'db' },
       spec: {},
     };
-    assert.match(gaps(yaml(release), SETTINGS), /HelmRelease db is deleted, and only the storage that its values show is judged/);
+    assert.match(
+      gaps(yaml(release), SETTINGS),
+      /HelmRelease db is deleted, and only the storage that its values show is judged/,
+    );
   });
 });
 

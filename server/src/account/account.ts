@@ -80,7 +80,12 @@ function ifImpossible({ object }: Applied, fate: Fate | undefined, sides: Sides)
   return { action: 'kept', cause: { tool: 'kubernetes', text }, isCertain: true, isAbsent: true };
 }
 
-function manifestOutcomes(befores: readonly Applied[], matches: Matches, renderings: Renderings, sides: Sides): Account {
+function manifestOutcomes(
+  befores: readonly Applied[],
+  matches: Matches,
+  renderings: Renderings,
+  sides: Sides,
+): Account {
   const { successors, leftovers } = matches;
   const updates = new Map<Applied, Update>();
   const failing = new Set<Applied>();
@@ -169,7 +174,10 @@ export function accountBetween(comparison: Comparison): Account {
   const ofDump = dumped.length > 0 ? dumpOutcomes(dumped, sides) : undefined;
   const unmatched = ofDump && new Set(ofDump.added);
   const created = matches.added
-    .filter((after) => after.object && (unmatched?.has(after) ?? true) && !whyDormant(after, now) && !renderings.of(after, true))
+    .filter(
+      (after) =>
+        after.object && (unmatched?.has(after) ?? true) && !whyDormant(after, now) && !renderings.of(after, true),
+    )
     .flatMap((after) => creationsOf(after, labelIn(now, after)));
   return { outcomes: [...outcomes, ...(ofDump?.outcomes ?? []), ...created], gaps };
 }

@@ -40,7 +40,9 @@ function clusterBelow(owners: readonly Applied[], top: Applied): Cluster {
   };
 }
 
-const clusterOwnedBy = cached((owner: Applied) => clusterBelow([...new Set([owner, ...ownersOf(owner)])], topOf(owner)));
+const clusterOwnedBy = cached((owner: Applied) =>
+  clusterBelow([...new Set([owner, ...ownersOf(owner)])], topOf(owner)),
+);
 
 export function clusterOf(resource: Applied): Cluster {
   return resource.owner ? clusterOwnedBy(resource.owner) : clusterBelow([], resource);

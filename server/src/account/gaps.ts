@@ -27,7 +27,12 @@ function isSeenWhole(owner: Applied, deployment: Deployment, owning: ReadonlySet
 }
 
 /** Owners that are deleted or edited, and whose chart or source is not at hand. */
-function unseenOwners({ was, earlier, current }: Sides, { successors }: Matches, fates: Fates, renderings: Renderings): Gap[] {
+function unseenOwners(
+  { was, earlier, current }: Sides,
+  { successors }: Matches,
+  fates: Fates,
+  renderings: Renderings,
+): Gap[] {
   const owning = new Set(was.resources.map(({ owner }) => owner));
   return was.resources.flatMap((owner): Gap | [] => {
     const tool = toolOf(owner);

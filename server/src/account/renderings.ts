@@ -15,7 +15,9 @@ export interface Unrendered {
   readonly isRisky: boolean;
 }
 
-const releaseKeysOf = cached(({ resources }: Build) => new Map(resources.map(({ node, release }) => [node as object, release])));
+const releaseKeysOf = cached(
+  ({ resources }: Build) => new Map(resources.map(({ node, release }) => [node as object, release])),
+);
 
 /** The releases that print a resource, or that the table stands in for. */
 function releasesOf(resource: Applied, deployment: Deployment): readonly BuiltRelease[] {
@@ -32,7 +34,7 @@ const hasSameLayers = ({ written: { layers } }: BuiltRelease, { written: other }
   layers.length === other.layers.length && layers.every((layer, index) => hasSameValues(layer, other.layers[index]));
 
 const printsDependency = ({ answer }: BuiltRelease, name: string): boolean =>
-  answer?.state === 'rendered' && answer.output.includes(`/charts/${name}/`);
+  answer?.state === 'rendered' && answer.documents.some(({ source }) => source.includes(`/charts/${name}/`));
 
 function differenceOf(was: BuiltRelease, now: BuiltRelease): Unrendered | undefined {
   const cannot = 'so its objects cannot be compared';
@@ -47,7 +49,10 @@ function differenceOf(was: BuiltRelease, now: BuiltRelease): Unrendered | undefi
   const lacksPrinted = (one: BuiltRelease, other: BuiltRelease): boolean =>
     one.missing.some((name) => !other.missing.includes(name) && printsDependency(other, name));
   return lacksPrinted(was, now) || lacksPrinted(now, was)
-    ? { text: `A dependency of ${now.label} is at hand on one side of the edit only, ${cannot}. kubestow charts pull fetches it.`, isRisky }
+    ? {
+        text: `A dependency of ${now.label} is at hand on one side of the edit only, ${cannot}. kubestow charts pull fetches it.`,
+        isRisky,
+      }
     : undefined;
 }
 
@@ -66,7 +71,9 @@ export class Renderings {
       const same = current.buildOf(build);
       const releases = (ownerNow ? now.buildsOf(ownerNow) : [same ?? []].flat()).flatMap((one) => one.releases);
       for (const [index, old] of build.releases.entries()) {
-        const release = releases.find(({ key }) => key === old.key) ?? (releases.length === build.releases.length ? releases[index] : undefined);
+        const release =
+          releases.find(({ key }) => key === old.key) ??
+          (releases.length === build.releases.length ? releases[index] : undefined);
         const difference = release && differenceOf(old, release);
         if (difference) this.differences.set(old, difference).set(release, difference);
       }

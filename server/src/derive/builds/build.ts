@@ -51,6 +51,8 @@ export interface BuildCluster {
 export interface Build extends BuildName {
   /** The URI of the folder that is built. */
   readonly folder: string;
+  /** For a chart that nothing installs, the file whose values it is rendered with. */
+  readonly valuesFile?: string;
   readonly resources: readonly BuiltResource[];
   readonly problems: readonly BuildProblem[];
   /** The charts that it installs. */

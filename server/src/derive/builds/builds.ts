@@ -80,7 +80,7 @@ function buildsOf(
   };
   return new Map(
     Array.from(clustersOf(results, variants, roots), ([result, cluster]) => {
-      const { id, folders, owner, resources, log } = result;
+      const { id, folders, owner, valuesFile, resources, log } = result;
       const known = before?.builds.get(result);
       const problems = [...log.problems, ...log.unused.filter((problem) => !isUsed(problem))];
       const isVariant = variants.has(id);
@@ -99,6 +99,7 @@ function buildsOf(
           id,
           label,
           folder,
+          valuesFile,
           resources,
           problems,
           releases,

@@ -122,7 +122,6 @@ function wordingOf(outcome: Known): Wording {
   if (action === 'not-judged') return { rule: editNotJudged, headline: `${subject} is not judged.`, detail };
   switch (change) {
     case 'removal':
-      
       if (action === 'left-behind') return { ...common, rule: ownerChanged, headline };
       return {
         ...common,
