@@ -35,7 +35,7 @@ interface Holder {
   textIndent?: number;
 }
 
-const ODDNESS = { emptyValue: 30, keyInText: 20, unevenStep: 10, freeKey: 3 };
+const ODDNESS = { emptyValue: 30, keyInText: 20, unevenStep: 10, freeKey: 3, unusualStep: 2 };
 const CLAIM_TEMPLATES: Shape = {
   kind: 'list',
   element: { kind: 'object', type: objectType('PersistentVolumeClaim') },
@@ -93,6 +93,7 @@ class Nesting {
 
   end(): void {
     this.returnTo(-1, false);
+    this.oddness += ODDNESS.unusualStep * this.keySteps.filter((step) => step !== 2 && step !== 4).length;
     const unusualDashes = this.dashSteps.filter((step) => ![0, 2, this.keySteps[0]].includes(step)).length;
     this.oddness += ODDNESS.unevenStep * (unevenAmong(this.keySteps) + unevenAmong(this.dashSteps) + unusualDashes);
   }

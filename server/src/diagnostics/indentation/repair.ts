@@ -132,8 +132,10 @@ export function repairOf(chunk: Chunk, symptom: number): Repair | undefined {
   const shape = rootShapeOf(chunk, lines);
   const asWritten = fitOf(lines, NO_SHIFT, shape);
   const isNested = 'faults' in asWritten;
-  // Either the outline fails where the parser does, or the mistake is of another kind.
-  if (isNested === chunk.broken || (isNested && asWritten.faults === 0)) return undefined;
+  // Lines that nest well have another kind of mistake, unless they parse and lie in the wrong map.
+  if (isNested && (chunk.broken || asWritten.faults === 0)) return undefined;
+  // The outline knows less YAML than the parser. But the parser lets keys stand below a variable, which it cannot judge.
+  if (!isNested && !chunk.broken && !chunk.template) return undefined;
   const suspect = isNested ? lines.findLastIndex(({ start }) => start <= symptom) : asWritten.misfitAt;
   const trials: Trial[] = [];
   let linesRead = 0;
