@@ -119,8 +119,8 @@ export class OtherValueReader {
   /** A generator's file may be missing, such as one that Git ignores. */
   private unfollowed(field: Field): Value | undefined {
     const root = field.parent?.parent;
-    const isGenerated = field.parent?.name === 'data' && root?.get('kind').string === 'ConfigMap' && !root.parent;
-    const name = isGenerated ? root.at('metadata.name').string : undefined;
+    const isFromFile = /\bconfigMapGenerator\[\d+\]\.files\[/.test(field.node?.origin?.path ?? '');
+    const name = isFromFile ? root?.at('metadata.name').string : undefined;
     if (name !== undefined && this.context.config) return this.context.config.ofUnreadFile(name, field.name);
     return this.stop(
       field,
