@@ -40,6 +40,16 @@ export interface KindReference extends KindPath {
 
 export type DefaultValue = string | boolean | readonly string[];
 
+/** One line of an object's summary. */
+export interface SummaryLine {
+  readonly label: string;
+  /** This is a path, or a name such as `<class>` for a fact that `workspace/summary.ts` works out. */
+  readonly path: string;
+  readonly orPath?: string;
+  /** An unset field shows as its default, and as `false` if it has none. */
+  readonly orDefault?: boolean;
+}
+
 export interface KindInfo {
   readonly name: string;
   /** `evidence`: read from dumps to explain a status, and never validated. */
@@ -57,6 +67,10 @@ export interface KindInfo {
   readonly isDataSource?: boolean;
   /** Many objects name the same one, and are no more related for it. */
   readonly isShared?: boolean;
+  /** This field says what becomes of the disk or snapshot when the object, or one of this class, is deleted. */
+  readonly policy?: string;
+  /** Hovers and the map show these lines. What matters most comes first. */
+  readonly summary: readonly SummaryLine[];
   /** Where a workload keeps its pod's spec. */
   readonly podSpec?: string;
   /** Fields that tell the kind of a document that names none. The first kind of its group that has one wins. */
@@ -79,12 +93,13 @@ type Table<T> = Readonly<Record<string, T>>;
 type Listed = 'recognisedBy' | 'emptyDiffersFromUnset' | 'serverSet' | 'decidesData';
 interface KindData
   extends
-    Partial<Omit<KindInfo, Listed | 'references' | 'defaults' | 'updates'>>,
+    Partial<Omit<KindInfo, Listed | 'references' | 'defaults' | 'updates' | 'summary'>>,
     Partial<Record<Listed, readonly string[]>> {
   readonly role: KindInfo['role'];
   readonly noun: string;
   readonly references?: Table<string | Omit<KindReference, keyof KindPath>>;
   readonly defaults?: Table<DefaultValue>;
+  readonly summary?: Table<string | Omit<SummaryLine, 'label'>>;
   readonly updates?: Table<Update | Omit<UpdateRule, keyof KindPath>>;
 }
 
@@ -119,6 +134,9 @@ function readKind(name: string, kind: KindData): KindInfo {
     group: KINDS.get(name)?.group ?? kind.group ?? '',
     namespaced: KINDS.get(name)?.namespaced ?? kind.namespaced ?? false,
     recognisedBy: kind.recognisedBy ?? [],
+    summary: Object.entries(kind.summary ?? data.everyKind.summary).map(([label, line]) =>
+      typeof line === 'string' ? { label, path: line } : { label, ...line },
+    ),
     references: rowsOf(kind.references, (target) => (typeof target === 'string' ? { kind: target } : target)),
     defaults: rowsOf(kind.defaults, (value) => ({ value })),
     emptyDiffersFromUnset: (kind.emptyDiffersFromUnset ?? []).flatMap(pathsOf),

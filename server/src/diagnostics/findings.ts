@@ -15,7 +15,10 @@ import { RULE_GROUPS } from './registry';
 import { missingField } from '../rules/apiserver/codes';
 import type { Check, Context, RelationCheck, FindingInput, Rule, Severity } from '../rules/rule';
 
-export interface Finding extends Pick<FindingInput, 'message' | 'fixes' | 'related' | 'explainsMissingPath'> {
+export interface Finding extends Pick<
+  FindingInput,
+  'message' | 'fixes' | 'related' | 'explainsMissingPath' | 'dependsOnRelease'
+> {
   readonly rule: Rule;
   readonly severity: Severity;
   readonly span: Span;
@@ -28,13 +31,29 @@ const CHECKS = RULE_GROUPS.flatMap((group) => group.checks);
 const RELATION_CHECKS = RULE_GROUPS.flatMap((group) => group.relationChecks ?? []);
 const NONE: readonly Finding[] = [];
 
-function toFinding(
-  rule: Rule,
-  { at, on = 'value', message, severity = rule.severity, fixes, related, explainsMissingPath }: FindingInput,
-): Finding {
-  const span = on === 'value' ? at.span : on === 'key' ? at.keySpan : { origin: at.span.origin, ...on };
-  const anchor = at.alias && span === at.alias ? (on === 'key' ? at.entry : at.node) : undefined;
-  return { rule, severity, message, fixes, related, explainsMissingPath, span, anchor, path: at.path };
+function spanOf({ at, on = 'value' }: FindingInput): Span {
+  if (on === 'value') return at.span;
+  return on === 'key' ? at.keySpan : { origin: at.span.origin, ...on };
+}
+
+function toFinding(rule: Rule, input: FindingInput): Finding {
+  const { at, on, message, severity = rule.severity, fixes, related, explainsMissingPath } = input;
+  const { dependsOnRelease = rule.dependsOnRelease } = input;
+  const span = spanOf(input);
+  const written = on === 'key' ? at.entry : at.node;
+  const anchor = span === at.alias ? written : undefined;
+  return {
+    rule,
+    severity,
+    message,
+    fixes,
+    related,
+    explainsMissingPath,
+    dependsOnRelease,
+    span,
+    anchor,
+    path: at.path,
+  };
 }
 
 const checksByKind = cached((checks: readonly Check<never>[]) => {
@@ -103,23 +122,19 @@ function inBranches(object: KubeObject): KubeObject[] {
   return chunk.template === 'structure' && chunk.variants.every(({ broken }) => !broken) ? twins : [object, ...twins];
 }
 
-const ABOUT_RELEASE = /^(?:unavailable-|deprecated-|dropped-field|api-version-off-by-default)/;
-
 /** A template that asks what the cluster supports is written for other releases too. */
 function withoutGuarded({ chunk: { text, context } }: KubeObject, findings: readonly Finding[]): readonly Finding[] {
-  const isAboutRelease = ({ rule: { code }, message }: Finding): boolean =>
-    ABOUT_RELEASE.test(code) || (code === 'unknown-api-version' && /^"[\w.]+\/v\d(?:alpha|beta)\d"/.test(message));
-  if (!findings.some(isAboutRelease)) return findings;
+  if (!findings.some(({ dependsOnRelease }) => dependsOnRelease)) return findings;
   const guards = releaseGuardsIn(text);
   const isGuarded = ({ start }: Span): boolean =>
     context.isGuarded === true || guards.some((guard) => guard.start <= start && start < guard.end);
   const guarded = findings.filter(({ span }) => isGuarded(span));
   // A version that the catalog lacks has fields that it lacks.
   const hasOtherFields = guarded.some(
-    (finding) => finding.rule.code === 'unknown-api-version' && isAboutRelease(finding),
+    (finding) => finding.rule.code === 'unknown-api-version' && finding.dependsOnRelease,
   );
   const isExcused = (finding: Finding): boolean =>
-    isAboutRelease(finding) || (hasOtherFields && finding.rule.code === 'unknown-field');
+    finding.dependsOnRelease === true || (hasOtherFields && finding.rule.code === 'unknown-field');
   return findings.filter((finding) => !(guarded.includes(finding) && isExcused(finding)));
 }
 

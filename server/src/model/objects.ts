@@ -44,6 +44,8 @@ export interface KubeObject {
   /** A list or a comment gives its kind, or it is a bare `status`, so it need not name one. */
   readonly kindImplied: boolean;
   readonly owner?: KubeObject;
+  /** A workload has its claim templates here. */
+  readonly templates?: readonly KubeObject[];
   /** The build that it comes out of. */
   readonly build?: BuildName;
   /** Set where a chart or an operator creates it from the values of another resource. */
@@ -81,10 +83,8 @@ export function podSpecOf(workload: KubeObject): Field {
   return workload.root.at(POD_SPEC_PATHS.get(workload.kind) ?? 'spec');
 }
 
-const templates = new WeakMap<KubeObject, readonly KubeObject[]>();
-
 /** The claim templates of a workload. */
-export const templatesOf = (workload: KubeObject): readonly KubeObject[] => templates.get(workload) ?? [];
+export const templatesOf = (workload: KubeObject): readonly KubeObject[] => workload.templates ?? [];
 
 function readTemplates(owner: KubeObject): KubeObject[] {
   const ofSet = owner.kind === 'StatefulSet' ? owner.root.at('spec.volumeClaimTemplates').items : [];
@@ -106,6 +106,7 @@ function readTemplates(owner: KubeObject): KubeObject[] {
     root,
     kindImplied: true,
     owner,
+    templates: undefined,
   }));
 }
 
@@ -156,8 +157,10 @@ function* objectsAt(
   const hasBoth = kindSpec?.type.fields.has('spec') === true && kindSpec.type.fields.has('status');
   const statusOnly = hasBoth && plain.get('status').node !== undefined && plain.get('spec').node === undefined;
   const patch = around.patch === true || isFragment || statusOnly || plain.get('$patch').present;
-  const shape = kindSpec ? shapeOf(kind) : role === 'list' ? shapeOf('List') : undefined;
+  const listShape = role === 'list' ? shapeOf('List') : undefined;
+  const shape = kindSpec ? shapeOf(kind) : listShape;
   const mayLackKeys = chunk.template === 'structure' || around.isCut === true || derivation?.partial === true;
+  const templates: KubeObject[] = [];
   const object: KubeObject = {
     role,
     kind,
@@ -171,11 +174,11 @@ function* objectsAt(
     kindImplied: isFragment || around.itemKind !== undefined,
     build: derivation?.build,
     declaredBy: derivation?.declaredBy,
+    templates,
   };
-  const own = role === 'workload' ? readTemplates(object) : [];
-  if (own.length > 0) templates.set(object, own);
+  if (role === 'workload') templates.push(...readTemplates(object));
   yield object;
-  yield* own;
+  yield* templates;
   for (const item of role === 'list' ? plain.get('items').items : [])
     if (item.node) yield* objectsAt(item.node, chunk, itemContext(object), undefined, derivation);
 }

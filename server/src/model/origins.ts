@@ -1,5 +1,6 @@
 // Trees whose nodes know where they are written, so that objects can be put together from several files.
 import type { ChunkText, MapNode, Node, Origin, Span } from '../syntax/nodes';
+import { cached } from '../text/cached';
 import { addTo } from '../text/lists';
 import type { Chunk } from './chunk';
 import { pathBelow } from './field';
@@ -21,18 +22,10 @@ export function withOrigins(node: Node, chunk: ChunkText, path = ''): Node {
   return { ...node, entries, origin, alias };
 }
 
-const resources = new WeakMap<Chunk, MapNode>();
-
 /** The map that a document or a List's item holds, with origins. The same instance for as long as the chunk is unchanged. */
-export function resourceIn(chunk: Chunk): MapNode | undefined {
-  const known = resources.get(chunk);
-  if (known) return known;
-  const root = chunk.context.isItem && chunk.root?.type === 'list' ? chunk.root.items[0] : chunk.root;
-  if (root?.type !== 'map') return undefined;
-  const resource = withOrigins(root, chunk) as MapNode;
-  resources.set(chunk, resource);
-  return resource;
-}
+export const resourceIn = cached((chunk: Chunk): MapNode | undefined =>
+  chunk.topNode?.type === 'map' ? (withOrigins(chunk.topNode, chunk) as MapNode) : undefined,
+);
 
 /** The chunk that a span of an object counts from. */
 export const chunkOf = (object: KubeObject, span: Span): ChunkText => span.origin?.chunk ?? object.chunk;

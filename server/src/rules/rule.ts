@@ -15,6 +15,8 @@ export interface Rule {
   readonly summary: string;
   /** Markdown for the rules page: what happens in the cluster, and what to do. */
   readonly description: string;
+  /** Another release of Kubernetes may take the same object without this finding. */
+  readonly dependsOnRelease?: true;
   /** It says that something was not checked, so no comment or setting hides it. */
   readonly silenceable?: false;
   /** A claim stays Pending while this stands. The words follow "Pending:" in the status report. */
@@ -45,6 +47,8 @@ export interface FindingInput {
   readonly message: string;
   /** Where this case is milder or graver than the rule's usual one. */
   readonly severity?: Severity;
+  /** It is set where this case depends on the release, although the rule's others do not. */
+  readonly dependsOnRelease?: boolean;
   /** The path that this mistake leaves unset, so that its absence is not reported as a second one. */
   readonly explainsMissingPath?: string;
   readonly fixes?: () => readonly Fix[];

@@ -26,6 +26,8 @@ export interface Span {
 interface Located extends Span {
   /** Where the alias stands that this node was reached through. The node's own span is the anchor's. */
   readonly alias?: Span;
+  /** The value is a chart's default, which the user did not write. */
+  readonly isChartDefault?: true;
 }
 
 export interface ScalarNode extends Located {
@@ -37,6 +39,8 @@ export interface ScalarNode extends Located {
   readonly style: 'plain' | 'single' | 'double' | 'block';
   /** Set where the text holds a template action or `${VARIABLE}`, so that its final value is unknown. */
   readonly placeholder?: 'action' | 'variable';
+  /** kustomize prints a patch's value with the quotes of the value that it replaced, and hands them on to the next patch. */
+  readonly inheritsQuotes?: true;
 }
 
 export interface Entry extends Located {

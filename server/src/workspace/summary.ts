@@ -1,11 +1,13 @@
 // An object in a few words, for hovers, completion, symbols and the map.
-import { mountsOf } from './keys';
+import { defaultAt, KIND_INFO, type SummaryLine } from '../catalog/kinds';
+import type { Field } from '../model/field';
+import { cached } from '../text/cached';
 import type { SourceFile } from '../model/source-file';
 import { objectType } from '../catalog/structure';
 import type { KubeObject } from '../model/objects';
 import { shortened } from '../text/strings';
-import { classField, sizeField } from '../model/binding-spec';
-import { CLAIM, defaultMarkOf, VOLUME } from './keys';
+import { classField } from '../model/binding-spec';
+import { defaultMarkOf, mountsOf } from './keys';
 
 export type Fact = readonly [label: string, value: string];
 
@@ -30,116 +32,42 @@ function sourceOf({ root }: KubeObject): string | undefined {
   return root.at('spec.csi.driver').string ?? root.get('spec').entries.find(({ name }) => isSource(name))?.name;
 }
 
+function reservedFor({ root }: KubeObject): string {
+  const parts = ['namespace', 'name'].map((key) => root.at('spec.claimRef').get(key).quantityText);
+  return parts.filter(Boolean).join('/');
+}
+
+const driversOf = ({ root }: KubeObject): string[] =>
+  root.at('spec.drivers').items.flatMap((driver) => driver.get('name').string ?? []);
+
+/** The facts that are not the value of one field, by their names in schemas/kinds.json. */
+const WORKED_OUT: Readonly<Record<string, (object: KubeObject) => string | undefined>> = {
+  '<class>': (object) => (classField(object).string === '' ? 'none' : classField(object).string),
+  '<default>': (object) => defaultMarkOf(object) && 'yes',
+  '<source>': sourceOf,
+  '<claim>': reservedFor,
+  '<drivers>': (object) => driversOf(object).join(', '),
+};
+
+function textOf(field: Field): string | undefined {
+  if (field.node?.type === 'list') return field.strings.join(', ');
+  return field.quantityText ?? field.boolean?.toString();
+}
+
+function valueOf(object: KubeObject, { path, orPath, orDefault }: SummaryLine): string | undefined {
+  const workOut = WORKED_OUT[path];
+  if (workOut) return workOut(object);
+  const field = object.root.at(path);
+  if (orDefault && field.absent) return String(defaultAt(object.kind, path.split('.')) ?? false);
+  return textOf(field) ?? (orPath && textOf(object.root.at(orPath)));
+}
+
 function writtenFacts(object: KubeObject): (readonly [string, string | undefined])[] {
-  const { root, kind } = object;
-  const text = (path: string, unset?: string): string | undefined => {
-    const field = root.at(path);
-    return field.absent ? unset : (field.quantityText ?? field.boolean?.toString());
-  };
-  const parameters = root
-    .get('parameters')
-    .entries.slice(0, MAX_PARAMETERS)
-    .map(({ name, quantityText }) => [`parameter ${name}`, quantityText] as const);
-  const terms = (): [string, string | undefined][] => [
-    ['access modes', root.at('spec.accessModes').strings.join(', ')],
-    ['volume mode', text('spec.volumeMode')],
-    ['class', classField(object).string === '' ? 'none' : classField(object).string],
-    ['attributes class', text('spec.volumeAttributesClassName')],
-    ['phase', text('status.phase')],
-  ];
-  const isDefault = defaultMarkOf(object) && 'yes';
-  switch (kind) {
-    case CLAIM:
-      return [['request', sizeField(object).quantityText], ...terms(), ['volume', text('spec.volumeName')]];
-    case VOLUME: {
-      const claim = [text('spec.claimRef.namespace'), text('spec.claimRef.name')].filter(Boolean).join('/');
-      const policy = text('spec.persistentVolumeReclaimPolicy', 'Retain');
-      return [
-        ['capacity', sizeField(object).quantityText],
-        ...terms(),
-        ['source', sourceOf(object)],
-        ['reclaim policy', policy],
-        ['reserved for', claim],
-      ];
-    }
-    case 'StorageClass':
-      return [
-        ['provisioner', text('provisioner')],
-        ['default class', isDefault],
-        ['reclaim policy', text('reclaimPolicy', 'Delete')],
-        ['binding mode', text('volumeBindingMode', 'Immediate')],
-        ['can expand', text('allowVolumeExpansion', 'false')],
-        ...parameters,
-      ];
-    case 'VolumeAttributesClass':
-      return [['driver', text('driverName')], ...parameters];
-    case 'VolumeSnapshotClass':
-    case 'VolumeGroupSnapshotClass':
-      return [
-        ['driver', text('driver')],
-        ['default class', isDefault],
-        ['deletion policy', text('deletionPolicy')],
-        ...parameters,
-      ];
-    case 'VolumeSnapshot':
-      return [
-        ['source', text('spec.source.persistentVolumeClaimName') ?? text('spec.source.volumeSnapshotContentName')],
-        ['class', text('spec.volumeSnapshotClassName')],
-        ['ready', text('status.readyToUse')],
-        ['restore size', text('status.restoreSize')],
-      ];
-    case 'VolumeSnapshotContent':
-      return [
-        ['driver', text('spec.driver')],
-        ['deletion policy', text('spec.deletionPolicy')],
-        ['snapshot', text('spec.volumeSnapshotRef.name')],
-        ['ready', text('status.readyToUse')],
-      ];
-    case 'VolumeGroupSnapshot':
-      return [
-        ['source', text('spec.source.volumeGroupSnapshotContentName')],
-        ['class', text('spec.volumeGroupSnapshotClassName')],
-        ['ready', text('status.readyToUse')],
-      ];
-    case 'VolumeGroupSnapshotContent':
-      return [
-        ['driver', text('spec.driver')],
-        ['deletion policy', text('spec.deletionPolicy')],
-        ['group snapshot', text('spec.volumeGroupSnapshotRef.name')],
-        ['ready', text('status.readyToUse')],
-      ];
-    case 'VolumeAttachment':
-      return [
-        ['volume', text('spec.source.persistentVolumeName')],
-        ['node', text('spec.nodeName')],
-        ['attached', text('status.attached')],
-      ];
-    case 'CSIDriver':
-      return [
-        ['needs attaching', text('spec.attachRequired', 'true')],
-        ['fsGroup policy', text('spec.fsGroupPolicy')],
-      ];
-    case 'CSINode':
-      return [
-        [
-          'drivers',
-          root
-            .at('spec.drivers')
-            .items.flatMap((driver) => driver.get('name').string ?? [])
-            .join(', '),
-        ],
-      ];
-    case 'CSIStorageCapacity':
-      return [
-        ['capacity', text('capacity')],
-        ['class', text('storageClassName')],
-      ];
-    default:
-      return [
-        ['replicas', text('spec.replicas')],
-        ['phase', text('status.phase')],
-      ];
-  }
+  return (KIND_INFO.get(object.kind)?.summary ?? []).flatMap((line) => {
+    if (line.path !== '<parameters>') return [[line.label, valueOf(object, line)] as const];
+    const parameters = object.root.get('parameters').entries.slice(0, MAX_PARAMETERS);
+    return parameters.map(({ name, quantityText }) => [`${line.label} ${name}`, quantityText] as const);
+  });
 }
 
 /** What matters most comes first. */
@@ -148,8 +76,6 @@ export function factsOf(object: KubeObject): Fact[] {
     value ? [[shortened(label, 80), shortened(value, 100)] as const] : [],
   );
 }
-
-const briefs = new WeakMap<KubeObject, string>();
 
 function briefPart([label, value]: Fact, index: number): string[] {
   if (label === 'access modes')
@@ -170,11 +96,7 @@ function briefPart([label, value]: Fact, index: number): string[] {
 }
 
 /** One short line, such as `10Gi · RWO · Bound`. */
-export function briefOf(object: KubeObject): string {
-  const brief = briefs.get(object) ?? factsOf(object).flatMap(briefPart).join(' · ');
-  briefs.set(object, brief);
-  return brief;
-}
+export const briefOf = cached((object: KubeObject): string => factsOf(object).flatMap(briefPart).join(' · '));
 
 /** Storage objects, claim templates, and the workloads that use either. */
 export function storageObjectsOf({ objects }: Pick<SourceFile, 'objects'>): KubeObject[] {

@@ -1,18 +1,10 @@
 // What becomes of a disk or a snapshot when the object that stands for it is deleted.
+import { defaultAt, KIND_INFO } from '../../catalog/kinds';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { CLAIM, VOLUME, VOLUMES_BY_CLAIM } from '../../workspace/keys';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { classOf, defaultClassOf } from '../binding/claim-class';
-
-const POLICIES: ReadonlyMap<string, { readonly path: string; readonly unset?: string }> = new Map([
-  [VOLUME, { path: 'spec.persistentVolumeReclaimPolicy', unset: 'Retain' }],
-  ['StorageClass', { path: 'reclaimPolicy', unset: 'Delete' }],
-  ['VolumeSnapshotContent', { path: 'spec.deletionPolicy' }],
-  ['VolumeSnapshotClass', { path: 'deletionPolicy' }],
-  ['VolumeGroupSnapshotContent', { path: 'spec.deletionPolicy' }],
-  ['VolumeGroupSnapshotClass', { path: 'deletionPolicy' }],
-]);
 
 export interface Policy {
   /** The volume, snapshot content or class that has it. */
@@ -22,10 +14,10 @@ export interface Policy {
 }
 
 export function ownPolicyOf(holder: KubeObject | undefined): Policy | undefined {
-  const place = holder && POLICIES.get(holder.kind);
-  if (!holder || !place) return undefined;
-  const field = holder.root.at(place.path);
-  const value = field.empty ? place.unset : field.string;
+  const path = holder && KIND_INFO.get(holder.kind)?.policy;
+  if (!holder || !path) return undefined;
+  const field = holder.root.at(path);
+  const value = field.empty ? defaultAt(holder.kind, path.split('.'))?.toString() : field.string;
   return value === undefined ? undefined : { holder, field, value };
 }
 
@@ -44,7 +36,7 @@ export { classOf, defaultClassOf };
 /** The policy that decides for an object that holds data, where the files say. */
 export function policyOf(object: KubeObject, lookup: ObjectLookup): Policy | undefined {
   const { kind, root } = object;
-  if (POLICIES.has(kind)) return ownPolicyOf(object);
+  if (KIND_INFO.get(kind)?.policy) return ownPolicyOf(object);
   // A volume that is named but not seen may have been created by hand, with a policy of its own.
   if (kind === CLAIM)
     return ownPolicyOf(

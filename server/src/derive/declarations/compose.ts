@@ -72,23 +72,21 @@ export function merged(under: Node | undefined, over: Node | undefined): Node | 
   return { ...over, entries: [...entries, ...below.values()] };
 }
 
-const defaultNodes = new WeakSet<Node>();
-
 /** It comes from the table of charts, not from the user. */
-export const isChartDefault = ({ node }: Field): boolean => node !== undefined && defaultNodes.has(node);
+export const isChartDefault = ({ node }: Field): boolean => node?.isChartDefault === true;
 
-function markAsDefault(node: Node): void {
-  defaultNodes.add(node);
-  if (node.type === 'list') node.items.forEach(markAsDefault);
-  if (node.type === 'map') for (const { value } of node.entries) markAsDefault(value);
+function asDefault(node: Node): Node {
+  if (node.type === 'scalar') return { ...node, isChartDefault: true };
+  if (node.type === 'list') return { ...node, isChartDefault: true, items: node.items.map(asDefault) };
+  const entries = node.entries.map((entry) => ({ ...entry, value: asDefault(entry.value) }));
+  return { ...node, isChartDefault: true, entries };
 }
 
 /** Fills in a chart's defaults. Each stands at the nearest key that is written, and else at `at`. */
 export function withDefaults(node: Node | undefined, defaults: Draft, at: Span): Node | undefined {
   if (!node) {
     const filled = compose(defaults, at);
-    if (filled) markAsDefault(filled);
-    return filled;
+    return filled && asDefault(filled);
   }
   if (node.type !== 'map' || typeof defaults !== 'object' || defaults === null || isList(defaults)) return node;
   const entries = new Map(node.entries.map((entry) => [entry.key, entry]));

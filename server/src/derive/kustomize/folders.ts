@@ -3,6 +3,7 @@ import type { Chunk } from '../../model/chunk';
 import { resourceIn } from '../../model/origins';
 import type { SourceFile } from '../../model/source-file';
 import type { MapNode, ScalarNode } from '../../syntax/nodes';
+import { cached } from '../../text/cached';
 import { fileNameOf, folderOf, resolveUri } from '../../text/uris';
 import { mapSharing, scalarsAt, textAt } from './trees';
 
@@ -24,10 +25,7 @@ const FIELDS = new Map(
     .map((field) => [field.toLowerCase(), field]),
 );
 
-const kustomizations = new WeakMap<SourceFile, Kustomization | undefined>();
-
-export function kustomizationOf(file: SourceFile): Kustomization | undefined {
-  if (kustomizations.has(file)) return kustomizations.get(file);
+export const kustomizationOf = cached((file: SourceFile): Kustomization | undefined => {
   const chunk = file.allChunks.find((document) => resourceIn(document));
   const root = chunk && resourceIn(chunk);
   // People also give this name to a Flux Kustomization.
@@ -37,10 +35,8 @@ export function kustomizationOf(file: SourceFile): Kustomization | undefined {
     const key = FIELDS.get(entry.key.toLowerCase()) ?? entry.key;
     return key === entry.key ? entry : { ...entry, key };
   });
-  const found = chunk && isOurs ? { folder: folderOf(file.uri), node: { ...root, entries }, chunk } : undefined;
-  kustomizations.set(file, found);
-  return found;
-}
+  return chunk && isOurs ? { folder: folderOf(file.uri), node: { ...root, entries }, chunk } : undefined;
+});
 
 export function kustomizationIn(
   folder: string,

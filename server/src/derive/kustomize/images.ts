@@ -10,8 +10,10 @@ function retagged(image: ScalarNode, change: Node): ScalarNode {
   const wanted = textAt(change, 'name');
   if (wanted === '' || ![name, image.source].some((text) => text === wanted || patternOf(wanted)?.(text))) return image;
   const [newTag, newDigest, suffix] = ['newTag', 'digest', 'tagSuffix'].map((key) => textAt(change, key));
-  const [tag, digest] =
-    newTag || newDigest ? [newTag, newDigest] : suffix ? [oldTag + suffix, ''] : [oldTag, oldDigest];
+  const isReplaced = Boolean(newTag || newDigest);
+  const tag = isReplaced ? newTag : oldTag + suffix;
+  const keptDigest = suffix ? '' : oldDigest;
+  const digest = isReplaced ? newDigest : keptDigest;
   return newString(image, `${textAt(change, 'newName') || name}${tag && `:${tag}`}${digest && `@${digest}`}`, image);
 }
 

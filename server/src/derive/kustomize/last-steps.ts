@@ -52,10 +52,13 @@ function withHash(resource: Resource): Resource {
   return renamed(resource, withValue(node, ['metadata', 'name'], newString(name, `${name.source}-${hash}`, name)));
 }
 
+// This matches `NAME` in `$(NAME)`.
+const VAR_NAME = /(?<=\$\()[^()]+(?=\))/g;
+
 /** The older `vars` are not resolved: a value that uses one is unknown. */
 const withUnknownVars = (node: MapNode, names: ReadonlySet<string>): MapNode =>
   mapScalarsOf(node, (scalar) =>
-    [...scalar.source.matchAll(/\$\(([^()]+)\)/g)].some(([, name]) => names.has(name ?? ''))
+    scalar.source.includes('$(') && scalar.source.match(VAR_NAME)?.some((name) => names.has(name))
       ? asUnknown(scalar)
       : scalar,
   );

@@ -20,7 +20,7 @@ import {
   type ResourceId,
 } from './resources';
 import { nameOf, noteUnfollowed, placeKey, read, reportFailure, reportNotFollowed, type Run } from './run';
-import { mismatches, selectorOf, type Selector } from './selectors';
+import { mismatches, selectorOf, selects, type Selector } from './selectors';
 import { hasBuiltInSchema, mergeStrategically, PatchFailure } from './strategic-merge';
 import {
   entriesAt,
@@ -127,6 +127,21 @@ function patched(run: Run, resource: Resource, document: Node, { options, forget
   }
 }
 
+function withPatched(
+  run: Run,
+  resources: readonly Resource[],
+  selected: ReadonlySet<Resource>,
+  document: Node,
+  patch: Patch,
+): Resource[] {
+  const results: Resource[] = [];
+  for (const resource of resources) {
+    if (selected.has(resource)) results.push(...patched(run, resource, document, patch));
+    else results.push(resource);
+  }
+  return results;
+}
+
 /** The one part of a target that keeps it from a resource, where there is such a resource. */
 function nearMiss(selector: Selector, target: Node, resources: readonly Resource[]): { at: Span; cause: string } {
   const misses = resources.flatMap((resource) => {
@@ -141,8 +156,8 @@ function nearMiss(selector: Selector, target: Node, resources: readonly Resource
     misses.find(({ part }) => part !== 'name' && part !== 'kind') ??
     misses.find(({ part, id }) => part === 'name' && id.name === name) ??
     misses.find(({ part }) => part === 'name' || textAt(target, 'name') !== '');
-  const key =
-    miss?.part === 'selector' ? (nodeAt(target, 'labelSelector') ? 'labelSelector' : 'annotationSelector') : miss?.part;
+  const selectorKey = nodeAt(target, 'labelSelector') ? 'labelSelector' : 'annotationSelector';
+  const key = miss?.part === 'selector' ? selectorKey : miss?.part;
   const at = nodeAt(target, key ?? 'name') ?? nodeAt(target, 'kind') ?? target;
   if (!miss) return { at, cause: '' };
   const { resource, part, id } = miss;
@@ -165,7 +180,7 @@ function applyToTarget(
 ): Resource[] {
   const selector = selectorOf(target);
   if (!selector) return notFollowed(run, resources, patch, target, 'This target cannot be matched');
-  const selected = new Set(resources.filter((resource) => mismatches(selector, resource).length === 0));
+  const selected = new Set(resources.filter((resource) => selects(selector, resource)));
   const { log } = run;
   const isUnsure = log.isIncomplete || entriesAt(target).some(({ value }) => scalarAt(value)?.placeholder);
   const isForAny = patch.isShared && textAt(target, 'name') === '';
@@ -180,7 +195,7 @@ function applyToTarget(
     const message = `This target matches no resource, so kustomize skips the patch.${cause}`;
     log.unused.push({ code: 'patch-matches-nothing', at, message });
   }
-  return resources.flatMap((resource) => (selected.has(resource) ? patched(run, resource, document, patch) : resource));
+  return withPatched(run, resources, selected, document, patch);
 }
 
 function applyById(run: Run, resources: readonly Resource[], document: MapNode, patch: Patch): readonly Resource[] {
@@ -191,10 +206,7 @@ function applyById(run: Run, resources: readonly Resource[], document: MapNode, 
       (hasName(idOf(resource.node)) || resource.earlierIds?.some(hasName)) &&
       idsOf(resource).some((own) => keyOfId(own) === keyOfId(id)),
   );
-  if (matches.length === 1)
-    return resources.flatMap((resource) =>
-      resource === matches[0] ? patched(run, resource, document, patch) : resource,
-    );
+  if (matches.length === 1) return withPatched(run, resources, new Set(matches), document, patch);
   noteUnfollowed(run, document, `the patch for ${nameOf({ node: document })}`);
   if (run.log.isIncomplete || id.kind === 'CustomResourceDefinition' || !concernsStorage(document)) return resources;
   const at = nodeAt(document, 'metadata', 'name') ?? document;
@@ -221,7 +233,7 @@ function applyById(run: Run, resources: readonly Resource[], document: MapNode, 
 function notFollowed(run: Run, resources: readonly Resource[], { target }: Patch, at: Span, cause: string): Resource[] {
   noteUnfollowed(run, at, 'this patch');
   const selector = selectorOf(target);
-  const affected = new Set(resources.filter((resource) => !selector || mismatches(selector, resource).length === 0));
+  const affected = new Set(resources.filter((resource) => !selector || selects(selector, resource)));
   if ([...affected].some(({ node }) => concernsStorage(node)))
     reportNotFollowed(run, at, `${cause}, so the values that the patch may change are not checked.`);
   return resources.map((resource) => (affected.has(resource) ? withUnknownValues(resource) : resource));

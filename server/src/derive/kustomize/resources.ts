@@ -43,20 +43,14 @@ const CLUSTER_SCOPED = new Set(
   }).flatMap(([group, kinds]) => kinds.split(' ').map((kind) => `${group}/${kind}`)),
 );
 
-const ids = new WeakMap<Node, ResourceId>();
-
-export function idOf(node: Node): ResourceId {
-  const known = ids.get(node);
-  if (known) return known;
+export const idOf = cached((node: Node): ResourceId => {
   const apiVersion = textAt(node, 'apiVersion');
   const kind = textAt(node, 'kind');
   const slash = apiVersion.indexOf('/');
   const group = apiVersion.slice(0, Math.max(0, slash));
   const namespace = CLUSTER_SCOPED.has(`${group}/${kind}`) ? '' : textAt(node, 'metadata', 'namespace') || 'default';
-  const id = { group, version: apiVersion.slice(slash + 1), kind, name: textAt(node, 'metadata', 'name'), namespace };
-  ids.set(node, id);
-  return id;
-}
+  return { group, version: apiVersion.slice(slash + 1), kind, name: textAt(node, 'metadata', 'name'), namespace };
+});
 
 export const keyOfId = ({ group, version, kind, namespace, name }: ResourceId): string =>
   `${group}/${version} ${kind} ${namespace}/${name}`;
@@ -103,6 +97,7 @@ export function withUnknownValues(resource: Resource): Resource {
   return { ...resource, node, partial: true };
 }
 
+// This matches `enabled: yes` and `[on, off]`.
 const SHORT_BOOLEAN = /[:,[-] *(?:y|n|yes|no|on|off) *(?:[,\]}#]|\r?$)/im;
 
 /** kustomize reads YAML 1.2 and quotes what it prints, so `yes` and `off` reach the server as strings. */
@@ -134,18 +129,12 @@ export function resourcesIn(chunk: Chunk): Resource[] {
     .map((node) => ({ node, chunk, partial }));
 }
 
-const loaded = new WeakMap<Chunk, readonly Resource[]>();
-
 /** As kustomize reads them. */
-export function kustomizeResourcesIn(chunk: Chunk): readonly Resource[] {
-  const resources =
-    loaded.get(chunk) ??
-    resourcesIn(chunk).map((resource) =>
-      SHORT_BOOLEAN.test(chunk.text) ? withNode(resource, withStrictBooleans(resource.node)) : resource,
-    );
-  loaded.set(chunk, resources);
-  return resources;
-}
+export const kustomizeResourcesIn = cached((chunk: Chunk): readonly Resource[] => {
+  const resources = resourcesIn(chunk);
+  if (!SHORT_BOOLEAN.test(chunk.text)) return resources;
+  return resources.map((resource) => withNode(resource, withStrictBooleans(resource.node)));
+});
 
 const STORAGE_WORD = /storage|persisten|volume|claim|pvc|accessMode|^CSI/i;
 

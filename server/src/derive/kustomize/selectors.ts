@@ -1,7 +1,7 @@
 // Which resources the `target` of a patch, or the `select` of a replacement, means.
 import { satisfies, type Requirement } from '../../model/selector';
 import type { Node } from '../../syntax/nodes';
-import { firstIdOf, idOf, type Resource, type ResourceId } from './resources';
+import { idOf, type Resource, type ResourceId } from './resources';
 import { entriesAt, textAt } from './trees';
 
 export const ID_PARTS = ['group', 'version', 'kind', 'name', 'namespace'] as const;
@@ -64,12 +64,19 @@ export function selectorOf(target: Node | undefined): Selector | undefined {
   };
 }
 
-/** The parts of a patch's target that a resource does not meet. Its first name and namespace count too. */
+/** A resource's first name and namespace count too. */
+function meetsPart(selector: Selector, resource: Resource, part: keyof ResourceId): boolean {
+  if (selector.matchesPart(part, idOf(resource.node))) return true;
+  const [first] = resource.earlierIds ?? [];
+  return first !== undefined && (part === 'name' || part === 'namespace') && selector.matchesPart(part, first);
+}
+
+/** The parts of a patch's target that a resource does not meet. */
 export function mismatches(selector: Selector, resource: Resource): string[] {
-  const parts = ID_PARTS.filter(
-    (part) =>
-      !selector.matchesPart(part, idOf(resource.node)) &&
-      !((part === 'name' || part === 'namespace') && selector.matchesPart(part, firstIdOf(resource))),
-  );
+  const parts = ID_PARTS.filter((part) => !meetsPart(selector, resource, part));
   return selector.matchesMetadata(resource.node) ? parts : [...parts, 'selector'];
 }
+
+/** Whether a patch's target means a resource. The name goes first, since it rules out nearly all. */
+export const selects = (selector: Selector, resource: Resource): boolean =>
+  meetsPart(selector, resource, 'name') && mismatches(selector, resource).length === 0;

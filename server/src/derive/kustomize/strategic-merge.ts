@@ -151,9 +151,6 @@ function withoutEmptyValues(target: Node, schema: Schema | undefined): Node | un
     : target;
 }
 
-/** A patch's value is printed with the old one's quotes, and hands them on to the next patch. */
-const inheritsQuotes = new WeakSet<Node>();
-
 /** Undefined where the field is deleted. */
 function merge(target: Node | undefined, patch: Node | undefined, schema: Schema | undefined): Node | undefined {
   if (!patch) return target && withoutEmptyValues(target, schema);
@@ -163,10 +160,8 @@ function merge(target: Node | undefined, patch: Node | undefined, schema: Schema
     throw new PatchFailure(patch, `the patch has a ${patch.type} where the resource has a ${old.type}.`);
   if (patch.type === 'map') return mergeMaps(old as MapNode | undefined, patch, schema);
   if (patch.type === 'list') return schema?.keys ? mergeLists(old as ListNode | undefined, patch, schema) : patch;
-  if (old?.type !== 'scalar' || (old.style === 'plain' && !inheritsQuotes.has(old))) return patch;
-  const quoted = { ...asString(patch) };
-  inheritsQuotes.add(quoted);
-  return quoted;
+  if (old?.type !== 'scalar' || (old.style === 'plain' && !old.inheritsQuotes)) return patch;
+  return { ...asString(patch), inheritsQuotes: true };
 }
 
 /** Undefined if the patch deletes the resource. Throws a PatchFailure. */

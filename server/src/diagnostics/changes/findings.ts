@@ -30,9 +30,7 @@ function mistakesIn(object: KubeObject, view: FileView): Mistake[] {
     [object, ...templatesOf(object)]
       .flatMap((part) => checkObject(part, view))
       // An object may be older than the release that no longer takes its apiVersion.
-      .filter(
-        ({ severity, rule }) => severity === 'error' && rule !== internalError && !rule.code.startsWith('unavailable-'),
-      )
+      .filter(({ severity, rule }) => severity === 'error' && rule !== internalError && !rule.dependsOnRelease)
       .map(mistakeOf)
   );
 }

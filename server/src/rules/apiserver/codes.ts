@@ -20,6 +20,7 @@ export const invalidValue: Rule = {
 export const unavailableValue: Rule = {
   code: 'unavailable-value',
   severity: 'error',
+  dependsOnRelease: true,
   summary: 'The targeted release does not take this value.',
   description:
     'The value arrived later, or was renamed: the resize states that ended in `Failed` end in `Infeasible` from Kubernetes 1.31.',

@@ -10,6 +10,7 @@ import type { Validator } from './validator';
 export const unavailableField: Rule = {
   code: 'unavailable-field',
   severity: 'error',
+  dependsOnRelease: true,
   summary: 'The targeted release does not have this field.',
   description:
     'The message says when the field came or went, and what replaced it. If your cluster runs another release, set `kubestow.kubernetesVersion` or `--kubernetes-version`.',
@@ -18,6 +19,7 @@ export const unavailableField: Rule = {
 export const droppedField: Rule = {
   code: 'dropped-field',
   severity: 'warning',
+  dependsOnRelease: true,
   summary: 'The server accepts this field and throws it away.',
   description:
     'Either its feature gate is off by default in the targeted release, or it is a `dataSource` that is neither a claim nor a snapshot. The object is created without it and nothing says so. If your cluster has the gate on, silence this rule. An object exported from a cluster is not flagged for a gate.',

@@ -25,6 +25,7 @@ const unknownVersion: Rule = {
 const unavailableVersion: Rule = {
   code: 'unavailable-api-version',
   severity: 'error',
+  dependsOnRelease: true,
   summary: 'The targeted release does not serve this apiVersion.',
   description:
     'It was removed, or has not arrived yet. If your cluster runs another release, set `kubestow.kubernetesVersion` or `--kubernetes-version`.',
@@ -33,6 +34,7 @@ const unavailableVersion: Rule = {
 const deprecatedVersion: Rule = {
   code: 'deprecated-api-version',
   severity: 'warning',
+  dependsOnRelease: true,
   summary: 'A stable apiVersion has replaced this one.',
   description:
     'The targeted release still serves it, and a later one does not. The fields are the same, so only the `apiVersion` line changes.',
@@ -41,10 +43,14 @@ const deprecatedVersion: Rule = {
 const optionalVersion: Rule = {
   code: 'api-version-off-by-default',
   severity: 'info',
+  dependsOnRelease: true,
   summary: 'This apiVersion is served only where it is switched on.',
   description:
     "Alpha versions, and newer beta versions, need the API server's `--runtime-config` flag, which most managed clusters do not offer.",
 };
+
+// This matches `storage.k8s.io/v1alpha1`, which a release older than those in the catalog may have served.
+const PRERELEASE_VERSION = /^[\w.]+\/v\d(?:alpha|beta)\d$/;
 
 function whyUnavailable(kind: KindSpec, version: VersionSpec, release: Release): string | undefined {
   const subject = `${version.apiVersion} ${kind.name}`;
@@ -81,6 +87,7 @@ function checkVersion(kind: KindSpec, validator: Validator): void {
     return report(unknownVersion, {
       at,
       message: `${quoted(at.string)} is not an apiVersion of ${kind.name}. ${advice}`,
+      dependsOnRelease: PRERELEASE_VERSION.test(at.string),
       fixes,
     });
 

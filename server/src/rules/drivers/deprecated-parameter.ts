@@ -7,6 +7,7 @@ import { driverCheck, removalFix, renameFix, type DriverFinding } from './check'
 const rule: Rule = {
   code: 'deprecated-parameter',
   severity: 'info',
+  dependsOnRelease: true,
   summary: 'A parameter has a newer spelling, or no longer does anything.',
   description: 'It is still accepted. Change it when you next create the class.',
 };

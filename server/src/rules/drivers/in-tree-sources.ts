@@ -8,6 +8,7 @@ import { HOW_TO_CHANGE_A_VOLUME } from './check';
 const deprecatedSource: Rule = {
   code: 'deprecated-volume-source',
   severity: 'warning',
+  dependsOnRelease: true,
   summary: 'Kubernetes no longer mounts this kind of volume.',
   description: `${HOW_TO_CHANGE_A_VOLUME} The in-tree plugin was removed, or is about to be. The volume is still accepted, also inline in a pod, but no pod can mount it. Move to the vendor's CSI driver.`,
 };

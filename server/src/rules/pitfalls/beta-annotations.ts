@@ -8,6 +8,7 @@ import type { Check, Fix, Rule } from '../rule';
 const deprecatedAnnotation: Rule = {
   code: 'deprecated-annotation',
   severity: 'warning',
+  dependsOnRelease: true,
   summary: 'A beta annotation stands in for a field.',
   description:
     'The `storage-class` annotation has become `spec.storageClassName`, and `mount-options` has become `spec.mountOptions`. Where both are set the annotation wins, which is easy to miss.',

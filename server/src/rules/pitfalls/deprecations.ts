@@ -6,6 +6,7 @@ import type { Check, Fix, Rule } from '../rule';
 const deprecatedRecycle: Rule = {
   code: 'deprecated-reclaim-policy',
   severity: 'warning',
+  dependsOnRelease: true,
   summary: 'The reclaim policy Recycle is deprecated.',
   description:
     'It erases the files and offers the volume again, and works only for NFS and hostPath. Use `Retain`, which keeps the data when the claim is deleted.',
@@ -14,6 +15,7 @@ const deprecatedRecycle: Rule = {
 const deprecatedLabel: Rule = {
   code: 'deprecated-node-label',
   severity: 'warning',
+  dependsOnRelease: true,
   summary: 'A selector uses a deprecated node label.',
   description:
     'Nodes may stop carrying the label, and the selector then matches none. The message names its successor.',
