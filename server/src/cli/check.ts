@@ -1,5 +1,12 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { countStorageObjects, leadsOutside, limitExceeded, quotableLine, type Diagnostic } from '../service';
+import {
+  countStorageObjects,
+  leadsOutside,
+  limitExceeded,
+  quotableLine,
+  type Diagnostic,
+  holdsPreview,
+} from '../service';
 import { checkEdits, type BaselineOptions } from './baseline';
 import { fixInputs } from './fix';
 import { nameOf, type FileReport, type Totals } from './formats/format';
@@ -102,9 +109,11 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
   format.end(totals);
 
   if (inputs.length + unread.length === 0) note('Nothing was read: there is no YAML or JSON file there.');
-  for (const { name, text } of inputs) {
+  for (const { name, text, file } of inputs) {
     const isNamed = name === STANDARD_INPUT_NAME || paths.includes(name);
     if (isNamed && text.trim() === '') note(`Nothing was read from ${name}: it is empty.`);
+    if (holdsPreview(file))
+      note(`${name} is a Pulumi preview. For what it replaces and deletes, use kubestow plan --pulumi.`);
   }
   for (const failure of failures) note(`kubestow: ${failure}`);
   const tooManyWarnings = totals.warning > (options.maxWarnings ?? Infinity);

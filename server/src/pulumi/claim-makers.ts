@@ -15,8 +15,10 @@ function hasClaimKey(node: Node | undefined): boolean {
 }
 
 /** `file` is any whose configuration counts, since that may have rows of its own. */
+export const isKnownOperator = (group: string, kind: string, file: FileView): boolean =>
+  rowForKind(rowsUnder(file.workspace.configurationOf(file.uri)), group, kind) !== undefined;
+
 export function mayMakeClaims(group: string, kind: string, spec: Node | undefined, file: FileView): boolean {
   const deploysOthers = INSTALLERS.has(`${group}/${kind}`) || group === 'kustomize.toolkit.fluxcd.io';
-  const rows = rowsUnder(file.workspace.configurationOf(file.uri));
-  return deploysOthers || rowForKind(rows, group, kind) !== undefined || hasClaimKey(spec);
+  return deploysOthers || isKnownOperator(group, kind, file) || hasClaimKey(spec);
 }

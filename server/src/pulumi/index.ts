@@ -6,7 +6,7 @@ import type { FileView } from '../workspace/view';
 import type { PulumiConversion, PulumiInput, PulumiMessage, PulumiOptions } from './options';
 
 export * from './options';
-export { planPreview } from './preview/plan';
+export { holdsPreview, planPreview } from './preview/plan';
 
 /** The printers and the SDK's names are loaded on first use, so that starting the server does not pay for them. */
 export async function convertToPulumi(input: PulumiInput, options: PulumiOptions): Promise<PulumiConversion> {

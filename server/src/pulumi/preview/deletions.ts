@@ -3,6 +3,7 @@ import { KIND_INFO } from '../../catalog/kinds';
 import type { PlanEntry } from '../../plan/plan';
 import { listed, listSome, quoted } from '../../text/wording';
 import { mayMakeClaims } from '../claim-makers';
+import { claimsOfOperator } from './operators';
 import { aliasRemedy, deletionRemedy, replacementRemedy } from './remedies';
 import { holdsData, isCustomGroup, isReleaseStep, isStorageKind, subjectOf, type Stack } from './stack';
 import { identityOf, partsOfUrn, type Identity, type Step } from './steps';
@@ -115,6 +116,14 @@ function lossOf(step: Step, stack: Stack): Loss | undefined {
   if (subject.kind === 'CustomResourceDefinition') return lossOfDefinition(step, stack);
   if (!stack.makesClaims(step)) return undefined;
   if (subject.group === 'apps') return lossOfStatefulSet(step, stack);
+  const claims = claimsOfOperator(step, undefined, stack);
+  const names = listSome(
+    claims.map(({ name, size }) => (size ? `${name} (${size})` : name)),
+    'and',
+  );
+  if (claims.some(({ verdict }) => verdict === 'stop')) return mayLose(`Its claims go with it: ${names}.`);
+  if (claims.length > 0)
+    return { verdict: 'warning', text: `Its operator leaves the data of ${names}, or has none to lose there.` };
   const isSuspendedFlux = subject.group.endsWith('.toolkit.fluxcd.io') && step.old?.latest.at('spec.suspend').boolean;
   return isSuspendedFlux
     ? { verdict: 'warning', text: 'The stack has it as suspended, so Flux leaves what it has deployed.' }

@@ -8,6 +8,7 @@ import { fullNameOf, type Plan, type PlanEntry, type PlanGap } from '../../plan/
 import { addTo } from '../../text/lists';
 import type { FileView } from '../../workspace/view';
 import { judgeDeletion, lossOfData, type Judgement } from './deletions';
+import { claimsOfOperator } from './operators';
 import { Places } from './places';
 import { TAKE_OVER } from './remedies';
 import { deletesObject, holdsData, isStorageKind, Stack, subjectOf } from './stack';
@@ -101,6 +102,11 @@ function judge(step: Step, stack: Stack): Judgement | undefined {
   return { action: 'kept', verdict: 'ok', reasons: [cause] };
 }
 
+function concernsStorage(step: Step, stack: Stack): boolean {
+  const subject = subjectOf(step);
+  return isStorageKind(subject) || stack.makesClaims(step) || (subject.kind === 'Namespace' && step.op !== 'create');
+}
+
 /** The dry run is skipped where a namespace or a value is not there yet, so the rules are asked too. */
 function errorsByStart(file: FileView): Map<number | undefined, string[]> {
   const errors = new Map<number | undefined, string[]>();
@@ -165,20 +171,20 @@ function planOf(
   );
   const entries: PlanEntry[] = [];
   for (const step of [...preview.steps, ...unplanned]) {
-    const subject = subjectOf(step);
-    let judgement = judge(step, stack);
     const failure = failures.get(step.urn);
-    const concernsStorage = isStorageKind(subject) || subject.kind === 'Namespace' || stack.makesClaims(step);
-    const invalid = step.op === 'same' || step.op === 'import' ? undefined : errors.get(step.new?.inputs.node?.start);
-    if (failure && concernsStorage) {
-      judgement = withFailure(judgement, failure);
+    const judgement = judge(step, stack);
+    if (failure && (judgement || concernsStorage(step, stack))) {
+      entries.push(entryOf(step, withFailure(judgement, failure), stack, places));
       failures.delete(step.urn);
-    } else if (invalid && judgement?.verdict !== 'stop')
-      judgement = { action: 'refused', verdict: 'stop', reasons: invalid };
-    if (judgement) {
-      const entry = entryOf(step, judgement, stack, places);
-      entries.push(failure ? entry : withAcknowledgement(entry, acknowledged));
+      continue;
     }
+    const invalid = step.op === 'same' || step.op === 'import' ? undefined : errors.get(step.new?.inputs.node?.start);
+    const refusal: Judgement | undefined = invalid && { action: 'refused', verdict: 'stop', reasons: invalid };
+    const gravest = judgement?.verdict === 'stop' ? judgement : (refusal ?? judgement);
+    const claims = step.op === 'update' ? claimsOfOperator(step, step.new, stack) : [];
+    const own = claims.length > 0 || !gravest ? claims : [entryOf(step, gravest, stack, places)];
+    for (const entry of own)
+      entries.push(withAcknowledgement({ ...entry, place: entry.place ?? places.of(step) }, acknowledged));
   }
   const isCutShort = preview.failures.length > 0;
   // The last error only says that the preview has failed.
@@ -196,10 +202,15 @@ function planOf(
   return { ok: true, plan: { baseline: name ? `the stack ${name}` : 'the stack', entries, gaps }, isCutShort };
 }
 
+const isPreview = ({ broken, root }: Chunk): boolean => !broken && isPulumiPreview(Field.root(root, undefined, false));
+
+export const holdsPreview = ({ sourceFile }: FileView): boolean =>
+  sourceFile.text.includes('urn:pulumi:') && sourceFile.allChunks.some(isPreview);
+
 export function planPreview(file: FileView, options: PreviewOptions): PreviewPlan {
   const chunks = file.sourceFile.allChunks;
   const broken = chunks.find((chunk) => chunk.broken);
-  const previews = chunks.filter((chunk) => !chunk.broken && isPulumiPreview(Field.root(chunk.root, undefined, false)));
+  const previews = chunks.filter(isPreview);
   const [chunk] = previews;
   if (chunk && previews.length === 1) return planOf(file, chunk, Field.root(chunk.root, undefined, false), options);
   const advice = 'Make one with: pulumi preview --json --show-sames > preview.json';
