@@ -5,7 +5,6 @@ import { describe, test } from 'node:test';
 import { Service, statusReport } from '../../server/src/service';
 import { LIMITS } from '../../server/src/text/limits';
 import { readJsonLines } from '../support/fixtures';
-import { times } from '../support/lists';
 import { riskyStepsOf, unguarded } from './risky-advice';
 import { attachment, bound, claim, list, live, problemOf, reportOf, rpc, storageClass, yaml } from './support';
 
@@ -176,6 +175,22 @@ describe('text that is cut off', () => {
 describe('an error message', () => {
   const MESSAGES = [
     [
+      'MountVolume.SetUp failed for volume "data" : hostPath type check failed: /mnt/db is not a directory',
+      /Mount of data failed/,
+    ],
+    [
+      'Unable to attach or mount volumes: unmounted volumes=[data]: error processing PVC shop/db: failed to fetch PVC from API server: persistentvolumeclaims "db" not found',
+      /claim db does not exist/,
+    ],
+    [
+      '1s  Warning  UpgradeFailed  helmrelease/wiki  Helm upgrade failed: persistentvolumeclaims "db" is forbidden: only dynamically provisioned pvc can be resized',
+      /db cannot be enlarged/,
+    ],
+    [
+      '9s  Warning  VolumeResizeFailed  pod/web  NodeExpandVolume.NodeExpandVolume failed for volume "pv-1" : resize2fs failed',
+      /the kubelet is retrying/,
+    ],
+    [
       'The PersistentVolumeClaim "db" is invalid: spec.resources.requests.storage: Forbidden: field can not be less than status.capacity',
       /db cannot shrink/,
     ],
@@ -217,6 +232,12 @@ describe('an error message', () => {
       assert.deepEqual([reportOf(text).unread, unguarded(riskyStepsOf(reportOf(text)))], [[], []]);
     });
   }
+
+  test("about a pod's ConfigMap is no trouble with storage", () =>
+    assert.equal(
+      reportOf('MountVolume.SetUp failed for volume "settings" : configmap "app" not found').summary,
+      'Nothing here shows trouble with storage.',
+    ));
 
   test('about something else is nothing to read, and the report says what to paste', () => {
     for (const text of ['', 'my pod is stuck', 'rpc error: code = Unknown desc = failed to pull image'])
@@ -274,7 +295,12 @@ describe('advice fits the evidence', () => {
   });
 });
 
-test('past the limit on printed lines comes a refusal that names it', () => {
-  const { troubled, unread } = reportOf(HEADER + times(LIMITS.printedLines, () => 'db Pending 5m\n').join(''));
-  assert.deepEqual([troubled, unread.map(({ message }) => /100,000 lines/.test(message))], [[], [true]]);
+test('past a limit comes a refusal that names it', () => {
+  for (const limit of [LIMITS.printedLines, LIMITS.printedObjects]) {
+    const { troubled, unread } = reportOf(HEADER + 'db Pending 5m\n'.repeat(limit + 1));
+    assert.deepEqual(
+      [troubled, unread.map(({ message }) => message.includes(limit.toLocaleString('en')))],
+      [[], [true]],
+    );
+  }
 });

@@ -21,11 +21,17 @@ interface Block {
   readonly isNoise: boolean;
 }
 
+/** Matches a line that is not indented: `kind: List` gives its key, `- apiVersion: v1` its dash, and `$ kubectl get` neither. */
 const MARGIN_LINE = /^(?:["']?([\w./$<-]{1,300})["']?[ \t]*:(?=\s|$)|(-)(?=\s|$)|[^\s#])/gm;
+/** Matches the start of `Warning: …` and `error: …`, which looks like a key. */
 const KUBECTL_MESSAGE = /^(?:Warning|error|Error)$/;
+/** Matches `Error from server (Forbidden): …`. */
 const KUBECTL_ERROR = /^(?:error:|Error from server|Unable to connect|The connection to the server)/m;
+/** Matches `kubectl get pvc`, a Markdown fence and `dev@box:~$ `. */
 const COMMAND = /\b(?:kubectl|oc|helm|kustomize|cat) |\bk get |^```|^\S.*[$%\u276f] /m;
+/** Matches any line but a blank one, a comment and `---`. */
 const CONTENT = /^(?!---(?:\s|$))[ \t]*[^\s#]/m;
+/** Matches `- apiVersion:` and the other keys that an item starts with when its keys are sorted. */
 const MANIFEST_ITEM = /^- (?:apiVersion|kind|metadata|allow\w+|action|count|deprecated\w+):/;
 // Past this length, a text that looks pasted is not parsed whole to make sure.
 const MAX_CONFIRMED_LENGTH = 256 * 1024;
@@ -89,7 +95,7 @@ const hasItems = (text: string, { keys, dashes: [first] }: Block): boolean =>
   MANIFEST_ITEM.test(text.slice(first, first + 40)) &&
   [...keys.keys()].every((key) => /^(?:apiVersion|items|kind|metadata)$/.test(key));
 
-// A line that ends with the text may have been cut in the middle of its value.
+/** Matches `phase: Bound` and other lines whose value is plainly whole. Any other last line may have been cut short. */
 const WHOLE_LINE = /: (?:".*"|'.*'|\{\}|true|false|Pending|Bound|Lost|Available|Released|Failed|Running|Succeeded)$/;
 
 /** The last item of a List that breaks off. kubectl prints `status` last, so an item without it is not whole. */
@@ -166,6 +172,7 @@ function yamlParts(text: string): Part[] | undefined {
   });
 }
 
+/** Matches a `{` with `"apiVersion"` on the next line, and a whole object on one line. */
 const JSON_START = /^( *)\{(?:\r?\n\1( +)"(?:apiVersion|kind|allow\w+|action|count)"|".*\}[ \t]*(?=\r?\n|$))/gm;
 
 /** Printed JSON closes each object at the indentation at which it opened it. */
@@ -211,7 +218,8 @@ function jsonParts(text: string): Part[] | undefined {
 /** Undefined unless the text is plainly pasted. `whole` is the same text as kubectl reads it. */
 export function pastedParts(text: string, whole: Chunk): Part[] | undefined {
   const isJson = /^ *"(?:apiVersion|kind)": "|^\{"/m.test(text) && !/^(?:- )?apiVersion:/m.test(text);
-  const parts = !isJson ? yamlParts(text) : isDump(text) || COMMAND.test(text) ? jsonParts(text) : undefined;
+  if (isJson && !isDump(text) && !COMMAND.test(text)) return undefined;
+  const parts = isJson ? jsonParts(text) : yamlParts(text);
   if (!parts || whole.text.length > MAX_CONFIRMED_LENGTH) return parts;
   // A quoted value may go on at the margin, and the branches of a template may repeat keys.
   const isReadable = whole.problems.length === 0 && whole.objects.length > 0;

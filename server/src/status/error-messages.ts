@@ -33,6 +33,8 @@ interface Refusal {
   readonly headline: string;
   readonly cause: string;
   readonly next: readonly Action[];
+  /** The object was never created, so there is none to fetch. */
+  readonly isOfNewObject?: true;
 }
 
 const CLAIM = 'PersistentVolumeClaim';
@@ -109,6 +111,7 @@ const REFUSALS: readonly Refusal[] = [
   {
     pattern: /exceeded quota: \S+ requested: \S{0,400}(?:requests\.storage|persistentvolumeclaims)/,
     kind: CLAIM,
+    isOfNewObject: true,
     headline: 'exceeds a quota',
     cause: 'A ResourceQuota of the namespace has no room for the claim.',
     next: [{ text: 'Raise the quota, or request less.' }],
@@ -116,6 +119,7 @@ const REFUSALS: readonly Refusal[] = [
   {
     pattern: /(?:max|min)imum storage usage per PersistentVolumeClaim/,
     kind: CLAIM,
+    isOfNewObject: true,
     headline: 'is outside a LimitRange',
     cause: 'A LimitRange of the namespace bounds the size of a claim.',
     next: [{ text: 'Request a size within the limit that the message names, or change the LimitRange.' }],
@@ -156,8 +160,10 @@ const ABOUT_STORAGE = /volume|disk|snapshot|mount|attach|\bcsi\b|\bpvc?\b/i;
 
 const refusalIn = (message: string): Refusal | undefined => REFUSALS.find(({ pattern }) => pattern.test(message));
 
+export const isRefusal = (message: string): boolean => refusalIn(message) !== undefined;
+
 export const isExplainedError = (message: string): boolean =>
-  refusalIn(message) !== undefined || (DRIVER_ANSWER.test(message) && ABOUT_STORAGE.test(message));
+  isRefusal(message) || (DRIVER_ANSWER.test(message) && ABOUT_STORAGE.test(message));
 
 /** The object that an error is about, as far as it says. */
 export function subjectOfError(message: string): { kind: string; name?: string; namespace?: string } {
@@ -188,10 +194,11 @@ export function errorMessageIssue(message: string, namespace: string | undefined
   if (!refusal) return driverIssue(message, namespace);
   const { kind, headline, cause, next } = refusal;
   const name = nameOfKind(kind, message);
-  const command =
-    refusal.kind === CLAIM && /quota|LimitRange/.test(headline) ? undefined : getYaml({ kind, name, namespace });
+  const command = refusal.isOfNewObject ? undefined : getYaml({ kind, name, namespace });
   return {
     rule: requestRefused,
+    // A deployer repeats its error in each condition and Event.
+    incident: name && `refused ${kind} ${name} ${headline}`,
     state: 'stuck',
     headline: `Refused: the ${kind}${name ? ` ${truncate(name)}` : ''} ${headline}`,
     cause: `${cause}${quoteMessage(message)}`,

@@ -44,8 +44,9 @@ export function regardingOf({ root, namespace }: KubeObject): Regarding {
   return { kind, name, uid, namespace: CLUSTER_SCOPED.includes(kind) ? undefined : own || namespace };
 }
 
-export const eventValueOf = ({ kind, namespace = 'default', name }: Regarding): string =>
-  `${kind}/${namespace}/${name}`;
+/** An object whose name was not pasted is known by a uid that stands for it. */
+export const eventValueOf = ({ kind, namespace = 'default', name, uid }: Regarding): string =>
+  `${kind}/${namespace}/${name ?? uid}`;
 
 export const EVENTS_BY_OBJECT: IndexKey = { kinds: ['Event'], valuesOf: (event) => [eventValueOf(regardingOf(event))] };
 

@@ -16,6 +16,8 @@ export const LIMITS = {
   quantityLength: 1000,
   /** Pasted lines that are not YAML or JSON, such as those of `kubectl describe`. */
   printedLines: 100_000,
+  /** Objects and Events in those lines. */
+  printedObjects: 20_000,
   /** Characters that are read of one such line. */
   printedLineLength: 10_000,
   findingsPerFile: 10_000,

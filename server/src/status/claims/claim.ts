@@ -123,7 +123,8 @@ function boundWithoutUid(claim: KubeObject): StatusIssue | undefined {
   const annotations = claim.root.at('metadata.annotations');
   const owned = annotations.entries.filter(({ name }) => CONTROLLER_ANNOTATIONS.has(name));
   const isFlow = annotations.node?.type === 'map' && annotations.node.flow;
-  const removed = owned.length === annotations.entries.length ? [annotations] : isFlow ? [at] : owned;
+  const removable = isFlow ? [at] : owned;
+  const removed = owned.length === annotations.entries.length ? [annotations] : removable;
   return {
     rule: exportedBinding,
     state: 'stuck',

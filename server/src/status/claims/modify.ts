@@ -85,11 +85,12 @@ export function modifyIssue(claim: KubeObject, lookup: ObjectLookup): StatusIssu
   if (status.string === 'Pending') {
     const found = findCurrent(lookup, KIND, target);
     const meant = found ? undefined : nameMeant(lookup, KIND, target);
+    const guess = meant ? ` Did you mean ${truncate(meant)}?` : '';
     return {
       ...stuck,
       rule: modifyNotStarted,
       headline: `${title} is pending: ${found ? 'the resizer has not found the class yet' : 'the class is probably missing'}`,
-      cause: `The change to ${named} is pending, which mostly means that the cluster has no class of that name.${found ? ' One is written here.' : meant ? ` Did you mean ${truncate(meant)}?` : ''}`,
+      cause: `The change to ${named} is pending, which mostly means that the cluster has no class of that name.${found ? ' One is written here.' : guess}`,
       evidence: [
         { object: claim, at: wanted.present ? wanted : modifying.get('targetVolumeAttributesClassName') },
         { object: claim, at: current },

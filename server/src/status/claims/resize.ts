@@ -4,7 +4,7 @@ import type { KubeObject } from '../../model/objects';
 import { sizeField } from '../../model/binding-spec';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { getYaml, kubectlDescribe } from '../../cluster/kubectl';
-import { evidenceAt, stepsOf, type StatusIssue, type Evidence } from '../explanation';
+import { stepsOf, type StatusIssue, type Evidence } from '../explanation';
 import { attachmentsOf, podsUsing, volumeOf, waitingPodsOf } from '../chain';
 import { eventsOf, messageOf } from '../events';
 import { condition, isPrinted, phaseOf } from '../fields';
@@ -142,7 +142,7 @@ function resizeInEvents(claim: KubeObject, lookup: ObjectLookup): StatusIssue | 
   if (latest.reason.endsWith('Failed'))
     return resizeFailure(
       claim,
-      { step: latest.reason.startsWith('Volume') ? BACKEND : NODE, at },
+      { step: /^FileSystem|NodeExpand/.test(latest.reason + latest.message) ? NODE : BACKEND, at },
       { object: latest.object, at: latest.object.root },
     );
   const evidence = [messageOf(latest)];

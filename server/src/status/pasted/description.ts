@@ -76,7 +76,11 @@ export function readDescription({ lines, command }: Section): Reading {
   const events = readEventRows(lines.slice(isCut ? 0 : eventsStart), { ...identity, kind });
   const read = READERS.get(kind ?? '');
   if (!kind || !read)
-    return { events, otherLines: kind === 'StatefulSet' || (!kind && events.length > 0) ? [] : lines };
+    return {
+      events,
+      otherLines:
+        kind === 'StatefulSet' || (!kind && events.length > 0) ? [] : lines.slice(0, isCut ? undefined : eventsStart),
+    };
 
   const isListed = command?.listsAll && !isCut;
   const object: PrintedObject = { ...identity, kind, form: 'description', at, fields: read(items), isListed, isCut };

@@ -1,4 +1,5 @@
 // Events as `kubectl describe`, `kubectl get events` and `kubectl events` print them.
+import { LIMITS } from '../../text/limits';
 import type { Identity, PastedLine, SourceLine } from './printed-object';
 import { kindOfResource } from './prompt';
 
@@ -89,5 +90,8 @@ export function readEventRows(lines: readonly PastedLine[], owner: Partial<Ident
     if (event) rows.push({ event, more: [] });
     else rows.at(-1)?.more.push(line.text.trim());
   }
-  return rows.map(({ event, more }) => ({ ...event, message: [event.message, ...more].join('\n').trim() }));
+  return rows.map(({ event, more }) => ({
+    ...event,
+    message: [event.message, ...more].join('\n').trim().slice(0, LIMITS.printedLineLength),
+  }));
 }

@@ -17,6 +17,8 @@ export interface WholeObject extends Identity {
   readonly phase: string | undefined;
 }
 
+/** Each Event is weighed against the others of its object, so their number is bounded. */
+const MAX_EVENTS_PER_OBJECT = 30;
 const DETAIL = { mention: 0, table: 1, description: 2 } as const;
 
 const keyOf = ({ kind, namespace, name, uid }: Identity): string => `${kind}/${namespace}/${name ?? uid}`;
@@ -89,12 +91,21 @@ function adopted(events: readonly PrintedEvent[], pending: readonly Identity[]):
   return events.map((event) => (isOrphan(event) ? { ...event, regarding } : event));
 }
 
-/** The oldest first, which is how the engine takes Events without a time. A bare message that is repeated counts once. */
+/** The oldest first, which is how the engine takes Events without a time. Of those that say the same, the newest stays. */
 function inOrder(events: readonly PrintedEvent[]): PrintedEvent[] {
-  const distinct = new Map(
-    events.map((event, index) => [event.age === undefined ? `${event.regarding.name} ${event.message}` : index, event]),
-  );
-  return [...distinct.values()].sort((a, b) => (b.age ?? Number.MAX_VALUE) - (a.age ?? Number.MAX_VALUE));
+  const oldestFirst = events.toSorted((a, b) => (b.age ?? Number.MAX_VALUE) - (a.age ?? Number.MAX_VALUE));
+  const said = new Set<string>();
+  const counts = new Map<string, number>();
+  const isKept = ({ regarding, message, age }: PrintedEvent): boolean => {
+    const owner = keyOf(regarding);
+    // A log repeats a message line after line, and names no object.
+    const key = `${regarding.name || age !== undefined ? owner : ''} ${message}`;
+    if (said.has(key)) return false;
+    said.add(key);
+    counts.set(owner, (counts.get(owner) ?? 0) + 1);
+    return (counts.get(owner) ?? 0) <= MAX_EVENTS_PER_OBJECT;
+  };
+  return oldestFirst.reverse().filter(isKept).reverse();
 }
 
 /** The objects to add to `whole`, Events included. A printed copy never replaces a whole one. */

@@ -1,5 +1,5 @@
 // Messages of Kubernetes that stand alone, or inside an error of Helm, Flux or Argo CD, or in a log.
-import { ERROR_MESSAGE, isExplainedError, subjectOfError } from '../error-messages';
+import { ERROR_MESSAGE, isExplainedError, isRefusal, subjectOfError } from '../error-messages';
 import { kindReporting, unnamedAt, type PrintedEvent } from './event-rows';
 import { implied, type PastedLine, type PrintedObject } from './printed-object';
 import type { KubectlCommand } from './prompt';
@@ -68,6 +68,22 @@ function eventIn(text: string, at: PastedLine, namespace: string | undefined): P
   };
 }
 
+/** Some Events are about storage though they are not on it: a deployer's failed upgrade, and a pod's failed resize. */
+export function withStorageSubject(event: PrintedEvent): PrintedEvent {
+  const { at, reason, message, regarding } = event;
+  const unnamed = { namespace: regarding.namespace, uid: unnamedAt(at) };
+  if (regarding.kind === 'Pod' && reason.endsWith('ResizeFailed'))
+    return { ...event, regarding: { ...unnamed, kind: 'PersistentVolumeClaim' } };
+  const subject = subjectOfError(message);
+  // A controller's own failure to create a claim has a better explanation.
+  if (!isRefusal(message) || ['FailedCreate', 'FailedBinding', ERROR_MESSAGE].includes(reason)) return event;
+  return {
+    ...event,
+    reason: ERROR_MESSAGE,
+    regarding: { ...unnamed, ...subject, namespace: subject.namespace ?? unnamed.namespace },
+  };
+}
+
 function unboundClaimsIn(at: PastedLine): PrintedObject[] {
   return [...at.text.matchAll(UNBOUND_CLAIM)].map(([, namespace, name]) => ({
     kind: 'PersistentVolumeClaim',
@@ -86,8 +102,8 @@ const unescaped = (text: string): string =>
     .replace(/\\{1,3}"/g, '"')
     .replaceAll('\\n', ' ');
 
-/** Matches the start of a line that continues no message: `Error: …`, `E0102 …`, `2026-01-02…`, `* …`. */
-const NEW_MESSAGE = /^\s*(?:$|[Ee]rror\b|[EWI]\d{4} |\d{4}-\d\d|[*{$✗►-]|time=)/;
+/** Matches the start of a line that continues no message: `Error: …`, `E0102 …`, `2026-01-02…`, `* …`, `Phase:  Failed`. */
+const NEW_MESSAGE = /^\s*(?:$|[Ee]rror\b|[EWI]\d{4} |\d{4}-\d\d|[*{$✗►]|time=|[A-Z][\w ]{0,30}:\s\s)/;
 
 /** Joins each line with those that continue it. */
 function paragraphsOf(lines: readonly PastedLine[]): PastedLine[] {

@@ -10,6 +10,7 @@ export interface Reading {
   readonly objects?: readonly PrintedObject[];
   readonly events?: readonly PrintedEvent[];
   readonly unread?: readonly UnreadLine[];
+  readonly isPastLimit?: boolean;
   /** Lines of another kind of output, which may still hold an error message about storage. */
   readonly otherLines?: readonly PastedLine[];
 }

@@ -6,7 +6,7 @@ import { phaseOf } from '../fields';
 import { readDescription } from './description';
 import { readEventRows, unnamedAt, type PrintedEvent } from './event-rows';
 import { mergeObjects } from './merging';
-import { readMessages } from './messages';
+import { readMessages, withStorageSubject } from './messages';
 import { writeObject, type PastedLine, type SourceLine, type WrittenLine } from './printed-object';
 import { unreadAt, type Reading, type UnreadLine } from './reading';
 import { isWrapped, sectionsOf, type Section } from './sections';
@@ -27,7 +27,11 @@ export interface Transcript {
 }
 
 const TRANSCRIPT_URI = 'pasted:text';
-const TOO_LONG = `More than ${LIMITS.printedLines.toLocaleString('en')} lines are not YAML or JSON, which is Kubestow's limit, so none of them is read. Paste fewer, or the output of kubectl get -o yaml.`;
+
+function pastLimit(at: SourceLine, limit: number, things: string): Reading[] {
+  const message = `This has more than ${limit.toLocaleString('en')} ${things} that are not YAML or JSON, which is Kubestow's limit, so none of them is read. Paste less, or the output of kubectl get -o yaml.`;
+  return [{ unread: [unreadAt(at, message)], isPastLimit: true }];
+}
 
 function readSection(section: Section): Reading[] {
   const { form, lines, command } = section;
@@ -39,6 +43,14 @@ function readSection(section: Section): Reading[] {
   }
   const reading = form === 'table' ? readTable(section) : readDescription(section);
   return [reading, readMessages(reading.otherLines ?? [], command)];
+}
+
+function readPrinted(sections: readonly Section[]): Reading[] {
+  const extraLine = sections.flatMap(({ lines }) => lines)[LIMITS.printedLines];
+  if (extraLine) return pastLimit(extraLine, LIMITS.printedLines, 'lines');
+  const readings = sections.flatMap(readSection);
+  const extra = readings.flatMap(({ objects = [], events = [] }) => [...objects, ...events])[LIMITS.printedObjects];
+  return extra ? pastLimit(extra.at, LIMITS.printedObjects, 'objects and Events') : readings;
 }
 
 const fileOf = (lines: readonly WrittenLine[], earlier = new SourceFile('', { uri: TRANSCRIPT_URI })): SourceFile =>
@@ -82,7 +94,8 @@ function deployerMessages({ lines }: Section): Reading[] {
   }));
 }
 
-const hasContent = ({ objects = [], events = [] }: Reading): boolean => objects.length + events.length > 0;
+const hasContent = ({ objects = [], events = [], isPastLimit = false }: Reading): boolean =>
+  isPastLimit || objects.length + events.length > 0;
 /** Matches `Here is my claim:`, but not a comment or a word that has slipped out of a manifest. */
 const isSentence = ({ text }: PastedLine): boolean => /^[A-Za-z][^\s:]* \S+ \S/.test(text);
 
@@ -92,14 +105,10 @@ export function readTranscript(files: readonly SourceFile[]): Transcript | undef
   const sections = files.flatMap(({ uri, text }) => sectionsOf(uri, text));
   const yaml = sections.filter(({ form }) => form === 'yaml');
   const printed = sections.filter(({ form }) => form !== 'yaml');
-  const pastLimit = printed.flatMap(({ lines }) => lines)[LIMITS.printedLines];
-  const readings: Reading[] = pastLimit
-    ? [{ unread: [unreadAt(pastLimit, TOO_LONG)] }]
-    : [...printed.flatMap(readSection), ...yaml.flatMap(deployerMessages)];
+  const readings = [...readPrinted(printed), ...yaml.flatMap(deployerMessages)];
   if (printed.length === 0) readings.push({ events: eventsAlone(files) });
   const documents = yaml.map(mendYaml);
   const isPasted =
-    pastLimit !== undefined ||
     readings.some(hasContent) ||
     documents.some(({ isMended }) => isMended) ||
     files.some(({ text }) => isWrapped(text)) ||
@@ -110,7 +119,7 @@ export function readTranscript(files: readonly SourceFile[]): Transcript | undef
   const yamlFile = fileOf(yamlLines);
   const objects = mergeObjects(
     readings.flatMap((reading) => reading.objects ?? []),
-    readings.flatMap((reading) => reading.events ?? []),
+    readings.flatMap((reading) => reading.events ?? []).map(withStorageSubject),
     yamlFile.objects.filter(({ owner }) => !owner).map((object) => ({ ...object, phase: phaseOf(object) })),
   );
   const lines = [...yamlLines, ...objects.flatMap(writeObject)];

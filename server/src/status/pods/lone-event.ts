@@ -12,7 +12,8 @@ import { isPrinted, nodeNameOf, phaseOf, showsVolumes } from '../fields';
 import { capitalised } from '../../text/wording';
 import { quoteMessage, truncate } from '../words';
 import { attachIssue } from './attaching';
-import { isTimeout, mountIssue, timeoutIssue } from './mounting';
+import { claimNotFound } from './missing-claim';
+import { isTimeout, mountFailed, mountIssue, timeoutIssue } from './mounting';
 import { sinceLastStart } from './pod';
 import { claimRefused, refusedClaimIn } from './quota';
 import { STORAGE_REFUSAL, withoutPreemption } from './scheduling';
@@ -33,6 +34,10 @@ const ABOUT_UNBOUND_CLAIM =
 /** Matches `for volume "pvc-0a1b"`, a driver's error, and the output of a failed `mount`. */
 const OF_PERSISTENT_VOLUME =
   /for volume "?pvc?-|rpc error|kubernetes\.io\/csi|mount failed: |MountDevice|WaitForAttach|NewMounter|MapVolume/;
+
+/** Matches `configmap "app" not found` and `for volume "kube-api-access-x1"`. */
+const OF_CONFIGURATION =
+  /configmap|: secret "|secret cache|non-existent \w+ key|"kube-api-access-|fetch token|not registered$/i;
 
 const PENDING_CLAIMS: IndexKey = {
   kinds: [CLAIM],
@@ -59,8 +64,8 @@ function unscheduled(event: ClusterEvent, { namespace }: Regarding, lookup: Obje
   };
 }
 
-/** The kubelet's complaint that it has waited counts only where no other Event says what for. */
-function timedOut(
+/** The kubelet's complaint about a pod's volumes as a whole counts only where no other Event names one. */
+function forAllVolumes(
   event: ClusterEvent,
   events: readonly ClusterEvent[],
   namespace: string | undefined,
@@ -68,7 +73,20 @@ function timedOut(
 ): Found {
   const isOnlyWord = events[0]?.object === event.object && events.every(({ message }) => !volumeNamedIn(message));
   const label = truncate(/unmounted volumes=\[([^\]]+)\]/.exec(event.message)?.[1] ?? 'its volumes');
-  return isOnlyWord ? timeoutIssue({ label, nodeName: undefined, namespace, events, lookup }, event) : undefined;
+  if (!isOnlyWord) return undefined;
+  // Matches `error processing PVC shop/db: PVC is not bound`.
+  const [, claim, fault = ''] = /error processing PVC [\w-]{1,63}\/([\w.-]{1,253}): (.*)/.exec(event.message) ?? [];
+  if (claim) {
+    const isMissing = fault.includes('not found');
+    return {
+      rule: isMissing ? claimNotFound : mountFailed,
+      state: 'stuck',
+      headline: `Its claim ${claim} ${isMissing ? 'does not exist' : 'cannot be used'}`,
+      cause: `The kubelet cannot use the claim ${claim}.${quoteMessage(event.message)}`,
+      next: [],
+    };
+  }
+  return isTimeout(event) ? timeoutIssue({ label, nodeName: undefined, namespace, events, lookup }, event) : undefined;
 }
 
 function notMounted(
@@ -80,9 +98,11 @@ function notMounted(
   const name = volumeNamedIn(event.message);
   const volume = findCurrent(lookup, VOLUME, name);
   // The same Events report on ConfigMaps and Secrets, which are not our subject.
-  const isStorage = volume || event.reason === 'FailedAttachVolume' || OF_PERSISTENT_VOLUME.test(event.message);
-  if (!name) return isTimeout(event) ? timedOut(event, events, namespace, lookup) : undefined;
-  if (!isStorage) return undefined;
+  const mayBeStorage = isPrinted(event.object)
+    ? !OF_CONFIGURATION.test(event.message)
+    : OF_PERSISTENT_VOLUME.test(event.message);
+  if (!name) return forAllVolumes(event, events, namespace, lookup);
+  if (!volume && event.reason !== 'FailedAttachVolume' && !mayBeStorage) return undefined;
   const about = events.filter(({ message }) => volumeNamedIn(message) === name);
   const claim = volume && boundClaimOf(volume, lookup);
   const pod = findCurrent(lookup, 'Pod', podName, namespace);

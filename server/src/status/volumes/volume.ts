@@ -6,7 +6,7 @@ import { listed } from '../../text/wording';
 import { sizeField } from '../../model/binding-spec';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { mixesAccessModes, unattachableModes } from './access-modes';
-import { attachmentsOf } from '../chain';
+import { attachmentsOf, boundClaimOf } from '../chain';
 import { findCurrent } from '../dump';
 import { eventsOf, messageOf } from '../events';
 import { kubectlDescribe, patch, retain } from '../../cluster/kubectl';
@@ -148,7 +148,8 @@ function failed(
 function terminating(volume: KubeObject, lookup: ObjectLookup): StatusIssue {
   const finalizers = finalizersOf(volume);
   const [attachment] = attachmentsOf(volume, lookup);
-  const isBound = volume.root.at('status.phase').string === 'Bound';
+  // kubectl prints Terminating in place of the phase.
+  const isBound = isPrinted(volume) ? boundClaimOf(volume, lookup) !== undefined : phaseOf(volume) === 'Bound';
   const holders = [
     isBound && `its claim ${claimNameOf(volume) ?? ''}`.trim(),
     attachment && `its attachment on ${nameIn(attachment.root.at('spec.nodeName'), 'a node')}`,
