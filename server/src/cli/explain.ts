@@ -1,11 +1,13 @@
 // kubestow explain: what the statuses in a dump mean.
 import { Option, type Command } from 'commander';
 import { statusReport, type ReportedObject, type ReportedProblem, type StatusReport } from '../service';
-import { readInputs, releaseOption, type InputOptions } from './inputs';
+import { GROUPS_FOR } from '../project/cluster';
+import { addClusterOptions, readClusterInput, type ClusterOptions } from './cluster';
+import { readInputs, releaseOption, type Input, type InputOptions } from './inputs';
 import { STANDARD_INPUT } from './locate';
 import { EXIT, Failure, paint, print, printable, toJson } from './terminal';
 
-interface Options extends InputOptions {
+interface Options extends InputOptions, ClusterOptions {
   readonly format: 'text' | 'json';
 }
 
@@ -91,10 +93,15 @@ function asJson({ troubled, healthy, withoutStatus, unread, notes }: StatusRepor
   return toJson({ troubled: objects, healthy: healthy.length, withoutStatus, unread: unread.map(named), notes });
 }
 
-async function explain(paths: readonly string[], options: Options): Promise<void> {
+async function inputsOf(paths: readonly string[], options: Options): Promise<Input[]> {
+  if (options.cluster) return (await readClusterInput(paths, options, GROUPS_FOR.explain)).inputs;
   if (paths.length === 0 && process.stdin.isTTY)
-    throw new Failure('Name a file, or pipe in the output of kubectl get, describe or events.');
-  const { inputs } = await readInputs(paths.length > 0 ? paths : [STANDARD_INPUT], { ...options, together: true });
+    throw new Failure('Name a file, pipe in the output of kubectl get, describe or events, or use --cluster.');
+  return (await readInputs(paths.length > 0 ? paths : [STANDARD_INPUT], { ...options, together: true })).inputs;
+}
+
+async function explain(paths: readonly string[], options: Options): Promise<void> {
+  const inputs = await inputsOf(paths, options);
   const names = new Map(inputs.map(({ file, name }) => [file.uri, name]));
   const report = statusReport(inputs.map(({ file }) => file));
   print((options.format === 'json' ? asJson : asText)(report, (uri) => names.get(uri) ?? uri));
@@ -103,11 +110,12 @@ async function explain(paths: readonly string[], options: Options): Promise<void
 }
 
 export function addExplainCommand(program: Command): void {
-  program
+  const command = program
     .command('explain')
     .description("say what is stuck in kubectl's output or in an error message, why, and what to do next")
     .argument('[file...]', 'dumps or pasted text to read, or - for standard input (the default)')
     .addOption(new Option('--format <format>', 'how to print the report').choices(['text', 'json']).default('text'))
     .addOption(releaseOption())
     .action(explain);
+  addClusterOptions(command, 'read the cluster with kubectl get, in place of files');
 }

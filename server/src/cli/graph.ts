@@ -1,9 +1,11 @@
 import { Option, type Command } from 'commander';
 import { collectMap, layOutMap, selectChains, toMermaid, toSvg, unreadIn, type MapSource, type Show } from '../service';
+import { GROUPS_FOR } from '../project/cluster';
+import { addClusterOptions, noteKindsNotRead, readClusterInput, type ClusterOptions } from './cluster';
 import { cannotRead, readWhatCanBeRead, releaseOption, type InputOptions } from './inputs';
 import { Failure, note, print } from './terminal';
 
-interface GraphOptions extends InputOptions {
+interface GraphOptions extends InputOptions, ClusterOptions {
   readonly format: 'mermaid' | 'svg';
   readonly show: Exclude<Show, 'cursor'>;
   readonly filter?: string;
@@ -16,7 +18,9 @@ const MAX_WHOLE = 60;
 const SVG_WIDTH = 900;
 
 async function graph(paths: readonly string[], options: GraphOptions): Promise<void> {
-  const { service, inputs, unread } = await readWhatCanBeRead(paths.length > 0 ? paths : ['.'], options);
+  const { service, inputs, unread } = options.cluster
+    ? await readClusterInput(paths, options, GROUPS_FOR.map)
+    : await readWhatCanBeRead(paths.length > 0 ? paths : ['.'], options);
   if (unread[0]) throw new Failure(cannotRead(unread[0]));
   const byUri = new Map(inputs.map((input) => [input.file.uri, input]));
   const source: MapSource = {
@@ -25,6 +29,7 @@ async function graph(paths: readonly string[], options: GraphOptions): Promise<v
     diagnose: (file) => service.diagnose(file),
   };
   for (const { name, file } of inputs) {
+    noteKindsNotRead(file.sourceFile);
     if (file.sourceFile.text.trim() === '') note(`Nothing was read from ${name}: it is empty.`);
     for (const { range, message } of unreadIn(file.sourceFile))
       note(`${name}:${range.start.line + 1}: unread, so the map may lack objects. ${message}`);
@@ -44,7 +49,7 @@ async function graph(paths: readonly string[], options: GraphOptions): Promise<v
 }
 
 export function addGraphCommand(program: Command): void {
-  program
+  const command = program
     .command('graph')
     .description('draw the storage map: workloads, claims, volumes, classes and drivers')
     .argument('[paths...]', 'files, folders, globs, or - for standard input (default: the current folder)')
@@ -57,4 +62,5 @@ export function addGraphCommand(program: Command): void {
     .option('--filter <words>', 'only the chains that have each word in a name, a class or a namespace')
     .addOption(releaseOption())
     .action(graph);
+  addClusterOptions(command, 'draw the cluster, read with kubectl get, in place of files');
 }

@@ -7,11 +7,11 @@ export class Progress {
   private due = Date.now() + INTERVAL_MS;
   private isShown = false;
 
-  show(activity: string, done: number, total: number): void {
+  show(activity: string, done: number, total: number, unit = 'files'): void {
     if (!this.isWanted || Date.now() < this.due) return;
     this.due = Date.now() + INTERVAL_MS;
     this.isShown = true;
-    process.stderr.write(`${ERASE_LINE}${activity} ${done} of ${total} files`);
+    process.stderr.write(`${ERASE_LINE}${activity} ${done} of ${total} ${unit}`);
   }
 
   /** Call before any other output. */

@@ -1,3 +1,4 @@
+export { withClusterSettings, type ClusterSettingsResult } from './cluster-settings';
 export { readConfiguration, RELEASE_SPAN, type Configuration } from './configuration';
 export { leadsOutside, limitExceeded, type Diagnostic } from './diagnoser';
 export { configurationOf, viewOf } from './file-view';
