@@ -31,6 +31,7 @@ export interface Fate extends Pick<Outcome, 'trigger' | 'removed' | 'isCertain'>
   /** Set where it is neither a removal nor a handover. */
   readonly change?: Change;
   readonly isReplicated?: boolean;
+  readonly isRefused?: boolean;
   /** Although it is still in the files, nothing creates it again. */
   readonly isForGood?: boolean;
   /** It does not exist in any cluster. */
@@ -39,9 +40,11 @@ export interface Fate extends Pick<Outcome, 'trigger' | 'removed' | 'isCertain'>
   readonly isOutsideEdit?: boolean;
 }
 
-export function fateFrom({ deletes, isUnsure, isReplicated, tool, owner, setting, text }: Ruling): Fate {
+export function fateFrom(ruling: Ruling): Fate {
+  const { deletes, isUnsure, isReplicated, isRefused, isStranded, tool, owner, setting, text } = ruling;
+  const staying = isStranded ? 'left-behind' : 'kept';
   const cause = { tool, owner, setting, text };
-  return { action: deletes ? 'deleted' : 'kept', cause, isCertain: !isUnsure, isReplicated };
+  return { action: deletes ? 'deleted' : staying, cause, isCertain: !isUnsure, isReplicated, isRefused };
 }
 
 export const withText = (fate: Fate, text: string): Fate => ({ ...fate, cause: { ...fate.cause, text } });

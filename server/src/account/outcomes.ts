@@ -62,7 +62,7 @@ function dataOf(before: KubeObject, fate: Fate | undefined, sides: Sides): Pick<
 function actionOf({ fate, refusals, after, isRenamed }: Facts, isEdited: boolean): Action {
   const continues = after !== undefined && !isRenamed;
   if (fate?.action === 'deleted') return continues && !fate.isForGood ? 'recreated' : 'deleted';
-  if (refusals.some(stopsUpdate)) return 'refused';
+  if (fate?.isRefused || refusals.some(stopsUpdate)) return 'refused';
   if (fate?.action === 'kept' && isRenamed && !fate.isAbsent && after?.kind !== 'PersistentVolume')
     return 'left-behind';
   return fate?.action ?? (isEdited ? 'updated' : 'unchanged');

@@ -15,9 +15,12 @@ export const homeOf = ({ kind, build, chunk }: Applied): string => `${kind} ${bu
 
 const canBeRenamed = ({ object, kind }: Applied): boolean => object?.role === 'storage' || kind === 'StatefulSet';
 
-function hasSameSpec(before: Applied, after: Applied, isDump: boolean): boolean {
+/** With `mayResize`, the size is not compared. */
+function hasSameSpec(before: Applied, after: Applied, isDump: boolean, mayResize = false): boolean {
   const edit = { before: before.object as KubeObject, after: after.object as KubeObject, isDump };
-  return storedDifferences({ ...edit, release: NEWEST_RELEASE }).found.every(({ steps }) => steps[0] === 'metadata');
+  return storedDifferences({ ...edit, release: NEWEST_RELEASE }).found.every(
+    ({ steps }) => steps[0] === 'metadata' || (mayResize && steps.includes('requests')),
+  );
 }
 
 const valuesPathOf = ({ object }: Applied): string | undefined => object && declarationOf(object)?.site.path;
@@ -54,7 +57,7 @@ export function findRenames(
     (before) => valuesPathOf(before) !== undefined,
   );
   by(inFile, (before, after, isOnlyPair) => isOnlyPair || hasSameSpec(before, after, false));
-  by(homeOf, (before, after, isOnlyPair) => isOnlyPair && hasSameSpec(before, after, false));
+  by(homeOf, (before, after, isOnlyPair) => isOnlyPair && hasSameSpec(before, after, false, true));
   return pairing.pairs;
 }
 

@@ -12,6 +12,10 @@ export interface Ruling extends Cause {
   readonly isUnsure?: boolean;
   /** An operator has the same data in other claims. */
   readonly isReplicated?: boolean;
+  /** An operator refuses the edit, so the claim stays in use. */
+  readonly isRefused?: boolean;
+  /** The claim stays, but an application that goes on running no longer has its data. */
+  readonly isStranded?: boolean;
 }
 
 type Verdict = Omit<Ruling, 'tool' | 'owner'>;
@@ -120,9 +124,13 @@ export function operatorRuling(resource: Applied, edit: OperatorEdit, after?: Ap
   const by = { tool: 'operator', owner: declaration?.label } as const;
   const known = declaration?.effects?.[edit];
   if (known) {
-    const isDeleted = known.effect === 'deletes' || known.effect === 'migrates';
-    const { reason: text, setting } = known;
-    return { ...by, deletes: isDeleted, isReplicated: known.effect === 'migrates', text, setting };
+    const { effect, reason: text, setting } = known;
+    const traits = {
+      isReplicated: effect === 'migrates',
+      isRefused: effect === 'refuses',
+      isStranded: effect === 'strands',
+    };
+    return { ...by, ...traits, deletes: effect === 'deletes' || effect === 'migrates', text, setting };
   }
   if (edit === 'scaleDown')
     return {

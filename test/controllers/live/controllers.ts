@@ -9,6 +9,7 @@ import { companionsPath } from '../../install/companions';
 import { driveDisks } from './disks';
 import { mirrorCluster } from './mirror';
 import { serveRepositories } from './repositories';
+import { until } from './waiting';
 
 const MAIN_SET = 'flux-2.7-argocd-3.2';
 const ARGO_MODULE = 'github.com/argoproj/argo-cd/v3';
@@ -26,10 +27,16 @@ const FLUX_FLAGS = [
 ];
 
 const loopback = (port) => `127.0.0.1:${port}`;
-const install = (cluster, ...paths) =>
-  cluster.kubectl(['apply', '--server-side', ...paths.flatMap((path) => ['-f', path])]);
-const established = (cluster) =>
-  cluster.kubectl(['wait', '--for=condition=Established', '--timeout=300s', 'crd', '--all']);
+
+async function install(cluster, ...crdPaths) {
+  await cluster.kubectl(['apply', '--server-side', ...crdPaths.flatMap((path) => ['-f', path])]);
+  const isEstablished = ({ status }) =>
+    status.conditions?.some((one) => one.type === 'Established' && one.status === 'True');
+  await until(async () => {
+    const { body } = await cluster.request('GET', '/apis/apiextensions.k8s.io/v1/customresourcedefinitions');
+    return body.items.every(isEstablished);
+  });
+}
 
 async function startFlux(set, cluster, folder, env) {
   const storage = loopback((await freePorts(1))[0]);
@@ -48,7 +55,6 @@ async function startFlux(set, cluster, folder, env) {
   mkdirSync(join(folder, 'artifacts'));
   const crdsOf = ([from, name]) => join(gitopsTools(from).sourceOf(`github.com/fluxcd/${name}`), 'config/crd/bases');
   await install(cluster, ...programs.map(crdsOf));
-  await established(cluster);
   for (const [from, name, ...flags] of programs)
     cluster.launch(join(gitopsTools(from).bin, name), [...FLUX_FLAGS, ...flags], env);
 }
@@ -75,7 +81,6 @@ async function startArgo(set, cluster, folder, sharedEnv) {
     cluster,
     ...['application', 'applicationset', 'appproject'].map((name) => `${manifests}/crds/${name}-crd.yaml`),
   );
-  await established(cluster);
   await cluster.kubectl(['create', 'namespace', 'argocd']);
   const settings = readFileSync(`${manifests}/base/config/argocd-cm.yaml`, 'utf8');
   await cluster.kubectl(['apply', '-n', 'argocd', '-f', '-'], `${settings}\n---${ARGO_SETUP}`);
@@ -86,7 +91,7 @@ async function startArgo(set, cluster, folder, sharedEnv) {
     ARGOCD_FAKE_IN_CLUSTER: 'true',
     ARGOCD_GPG_ENABLED: 'false',
     ARGOCD_ASK_PASS_SOCK: join(folder, 'ask-pass.sock'),
-    ARGOCD_PLUGINSOCKFILEPATH: folder,
+    ARGOCD_PLUGINSOCKFILEPATH: mkdtempSync(join(folder, 'plugins-')),
     ARGOCD_LOG_LEVEL: 'warn',
   };
   const launch = (name, ...args) =>
@@ -126,8 +131,13 @@ export async function startControllers({ tool, set }) {
     controllerFlags: ['--pvclaimbinder-sync-period=5s'],
   });
   const env = { PATH: path, HOME: folder, TMPDIR: folder, KUBECONFIG: cluster.kubeconfig, GOGC: '400' };
+  try {
+    await TOOLS[tool].start(set, cluster, folder, env);
+  } catch (error) {
+    cluster.stop();
+    throw error;
+  }
   const repositories = await serveRepositories(folder, env);
-  await TOOLS[tool].start(set, cluster, folder, env);
   const { disks, onChange } = driveDisks(cluster);
   const mirror = mirrorCluster(cluster, TOOLS[tool].kinds, onChange);
 

@@ -32,9 +32,9 @@ export function mirrorCluster(cluster, ownKinds, onChange) {
   let failure;
   const kinds = ['Namespace', 'PersistentVolumeClaim', 'PersistentVolume', 'Pod', 'StatefulSet', ...ownKinds];
   const watches = kinds.map((kind) => {
-    const path = `${RESOURCES[kind].join('/')}?watch=true&timeoutSeconds=36000`;
+    const path = `${RESOURCES[kind].join('/')}?watch=true&resourceVersion=0&timeoutSeconds=36000`;
     const args = [`--kubeconfig=${cluster.kubeconfig}`, 'get', '--raw', path];
-    const watch = spawn(join(clusterTools(), 'kubectl'), args, { stdio: ['ignore', 'pipe', 'ignore'] });
+    const watch = spawn(join(clusterTools(), 'kubectl'), args, { stdio: ['ignore', 'pipe', 'inherit'] });
     watch.on('exit', () => (failure = new Error(`The watch of ${kind} has ended.`)));
     createInterface({ input: watch.stdout }).on('line', (line) => {
       const { type, object } = JSON.parse(line);

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const PATIENCE = 10 * 60_000;
-const QUIET = 6_000;
+const QUIET = 10_000;
 
 export async function until(read, describe = () => `never true: ${read}`) {
   for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(250)) {

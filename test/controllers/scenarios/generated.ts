@@ -17,6 +17,7 @@ import {
 import { annotate, pathOf, rename, ROOT, scenario, setPath, Tree } from './tree';
 
 const CLAIM = 'PersistentVolumeClaim';
+const FLUX_RELEASES = ['Flux 2.7', 'Flux 2.9'];
 const LAYOUTS = ['plain', 'listed', 'overlay'];
 // Each tool meets the other tools' marks too, which must count for nothing.
 const MARKS = [
@@ -165,7 +166,8 @@ const EDITS = [
 
 function generatedScenario(seed) {
   const dice = diceOf(seed);
-  const tool = seed % 2 === 0 ? 'flux' : 'argo';
+  // A run of Argo CD costs about three of Flux, so it gets fewer.
+  const tool = seed % 2 === 1 && seed < 80 ? 'argo' : 'flux';
   const tree = generatedTree(tool, dice);
   const made = [];
   const commit = () => {
@@ -177,8 +179,10 @@ function generatedScenario(seed) {
   };
   const unnamed = scenario('', tree, [commit]);
   const name = `${tool} ${seed}: ${made.map((edit) => edit.name).join(', ')}`;
-  return { ...unnamed, name, isRace: made.some(({ isRace }) => isRace) };
+  // The table is run under both releases of Flux. These take turns.
+  const onlyOn = tool === 'flux' ? FLUX_RELEASES[Math.floor(seed / 2) % 2] : undefined;
+  return { ...unnamed, name, onlyOn, isRace: made.some(({ isRace }) => isRace) };
 }
 
 /** The seeds are fixed, because the verdicts are recorded. */
-export const generatedScenarios = () => Array.from({ length: 160 }, (_, index) => generatedScenario(index + 1));
+export const generatedScenarios = () => Array.from({ length: 152 }, (_, index) => generatedScenario(index + 1));

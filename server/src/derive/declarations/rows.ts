@@ -27,12 +27,13 @@ export interface EffectRow {
   /**
    * - `deletes`: the claims are deleted with their data.
    * - `keeps`: the claims stay behind, unused.
+   * - `strands`: the claims stay behind, and the application goes on without their data.
    * - `migrates`: the claims are deleted, but other instances have their data by then.
    * - `refuses`: the operator or its webhook rejects the edit.
    * - `ignores`: the claims that exist stay as they are.
    * - `applies`: the claims are updated, if the API server allows it.
    */
-  readonly effect: 'deletes' | 'keeps' | 'migrates' | 'refuses' | 'ignores' | 'applies';
+  readonly effect: 'deletes' | 'keeps' | 'strands' | 'migrates' | 'refuses' | 'ignores' | 'applies';
   /** A whole sentence that tells users what happens, and why. */
   readonly reason: string;
   /**

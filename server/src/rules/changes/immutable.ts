@@ -57,7 +57,14 @@ export function refusalFinding(outcome: Outcome, refusal: JudgedRefusal): Change
 
 export const checkRefusals: ChangeCheck = {
   rules: [immutableField, claimShrinks, resizeNotAllowed],
-  // An object that is replaced is not updated.
-  run: (outcome) =>
-    outcome.change === 'replacement' ? [] : outcome.refusals.map((one) => refusalFinding(outcome, one)),
+  run(outcome) {
+    const { action, change, refusals, before, cause, trigger, holdsData } = outcome;
+    // An object that is replaced is not updated.
+    if (change === 'replacement') return [];
+    if (action !== 'refused' || refusals.length > 0) return refusals.map((one) => refusalFinding(outcome, one));
+    // An operator refuses to give the claim up.
+    if (!before || !cause || !holdsData) return [];
+    const headline = `${capitalised(subjectOf(before))} cannot be taken away.`;
+    return [{ ...trigger, rule: immutableField, outcome, headline, detail: cause.text, tellsCause: true }];
+  },
 };

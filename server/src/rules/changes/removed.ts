@@ -122,7 +122,7 @@ function wordingOf(outcome: Known): Wording {
   if (action === 'not-judged') return { rule: editNotJudged, headline: `${subject} is not judged.`, detail };
   switch (change) {
     case 'removal':
-      if (action === 'left-behind') return { ...common, rule: ownerChanged, headline };
+      if (action === 'left-behind') return { ...common, rule: trigger ? ownerChanged : storageRemoved, headline };
       return {
         ...common,
         rule: storageRemoved,
@@ -142,7 +142,8 @@ function wordingOf(outcome: Known): Wording {
   }
 }
 
-function isReported({ action, change, data, trigger }: Outcome): boolean {
+function isReported({ action, change, data, trigger, cause }: Outcome): boolean {
+  if (action === 'left-behind' && cause?.tool === 'operator') return true;
   if (action === 'deleted' || action === 'recreated') return data !== 'replicated';
   // Claims that a StatefulSet simply leaves are where they were, and nothing starts without them.
   if (action === 'left-behind') return change !== 'scale-down' && (change !== 'removal' || trigger !== undefined);

@@ -131,6 +131,13 @@ function claimRefAdvice(groups: readonly ClaimGroup[], context: RouteContext): s
   return volume && `Point the claimRef in ${fileOf(volume)} at the new claim, as part of the edit.`;
 }
 
+/** A claim that names its old volume would not bind to the copy. */
+function volumeNameAdvice(groups: readonly ClaimGroup[]): string | undefined {
+  const volumeOf = (claim: KubeObject | undefined): string | undefined => claim?.root.at('spec.volumeName').string;
+  const namesOldVolume = groups.some(({ before, after }) => volumeOf(after) && volumeOf(after) === volumeOf(before));
+  return namesOldVolume ? 'Take volumeName out of the claim, as part of the edit.' : undefined;
+}
+
 /** For claims that get another name or namespace, or a value that cannot change in a claim that exists. */
 export function moveClaims(
   outcomes: readonly Outcome[],
@@ -159,7 +166,7 @@ export function moveClaims(
       ...(copied.length > 0 ? copySteps(copied) : []),
       ...(rebound.length > 0 ? [rebindStep(rebound)] : []),
       ...start,
-      ...delivery.finish(claimRefAdvice(rebound.filter(isRenamed), context)),
+      ...delivery.finish(volumeNameAdvice(copied) ?? claimRefAdvice(rebound.filter(isRenamed), context)),
     ],
   };
 }
