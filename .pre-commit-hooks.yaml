@@ -6,3 +6,11 @@
   types: [yaml]
   # One run sees all the files, so it can relate them.
   require_serial: true
+- id: kubestow-plan
+  name: kubestow plan
+  description: Stop a commit that the cluster would refuse, or that can lose data.
+  entry: kubestow plan
+  language: node
+  # A commit that only deletes files names none.
+  always_run: true
+  pass_filenames: false

@@ -153,7 +153,7 @@ describe('what cannot be read', () => {
       apiVersion: 'helm.toolkit.fluxcd.io/v2',
       kind: 'HelmRelease',
       metadata: { name: 'db' },
-      spec: {},
+      spec: { chart: { spec: { chart: 'db' } } },
     };
     assert.match(
       gaps(yaml(release), SETTINGS),

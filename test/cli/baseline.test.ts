@@ -54,7 +54,7 @@ test('A... is the merge base, so what the other branch did since is no edit', (t
   assert.equal(check(folder, ['--since', 'main']).found.length, 2);
 });
 
-test('a removal is reported in a file that exists, counts for --max-warnings, and only under the given paths', (t) => {
+test('a removal is reported in a file that exists, is an error, and counts only under the given paths', (t) => {
   const kustomization = (...resources) => yaml({ resources });
   const { folder, write } = repository(t, {
     'app/kustomization.yaml': kustomization('class.yaml', 'claim.yaml'),
@@ -64,9 +64,23 @@ test('a removal is reported in a file that exists, counts for --max-warnings, an
   });
   write({ 'app/claim.yaml': undefined, 'app/kustomization.yaml': kustomization('class.yaml') });
   const { status, found } = check(folder, ['--since', 'HEAD']);
-  assert.deepEqual([status, found], [0, ['app/kustomization.yaml storage-removed']]);
-  assert.equal(check(join(folder, 'app'), ['--since', 'HEAD', '--max-warnings', '0']).status, 1);
+  assert.deepEqual([status, found], [1, ['app/kustomization.yaml storage-removed']]);
+  assert.equal(check(join(folder, 'app'), ['--since', 'HEAD']).status, 1);
   assert.deepEqual(check(folder, ['--since', 'HEAD', 'other']).found, []);
+});
+
+test('plan compares with HEAD, fails on a loss until it is acknowledged, and never on older findings', (t) => {
+  const old = { 'old.yaml': yaml(claim('odd', { accessModes: ['RWO'] })) };
+  const { folder, write } = repository(t, { ...old, 'claim.yaml': OLD });
+  const plan = (...args) => kubestow(['plan', ...args], { cwd: folder });
+  write({ 'claim.yaml': undefined });
+  const stopped = plan();
+  assert.equal(stopped.status, 1);
+  assert.match(stopped.stdout, /deleted +claim notes +5Gi/);
+  write({ 'old.yaml': `${/# kubestow: .*/.exec(stopped.stdout)[0]}\n${old['old.yaml']}` });
+  const passed = plan('--format', 'json');
+  assert.deepEqual([passed.status, JSON.parse(passed.stdout).objects[0].verdict], [0, 'acknowledged']);
+  assert.equal(plan('--since', 'nowhere').status, 2);
 });
 
 test('an overlay that is checked alone reports the edit of its base', (t) => {

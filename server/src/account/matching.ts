@@ -1,11 +1,13 @@
 // Finds each resource of the baseline again, by its identity in a cluster. A namesake that was there before is never it.
 import { hasKnownName } from '../cluster/updates/identity';
+import { cached } from '../text/cached';
 import { fileNameOf, folderOf } from '../text/uris';
 import { isDeployer, keyOf, ownersOf, topOf, type Applied } from './applied';
 import { clusterOf, clustersOf, idOfCluster, mayBeSameDestination } from './clusters';
 import { fingerprintOf } from './content';
+import type { Deployment } from './deployment';
 import { kustomizationAt, whyDormant } from './dormant';
-import { Pairing } from './pairing';
+import { groupBy, Pairing } from './pairing';
 import type { Sides } from './sides';
 
 export interface Matches {
@@ -56,16 +58,23 @@ const ownerKeyOf = ({ owner }: Applied): string => (owner ? keyOf(owner) : '');
 const nameKeyOf = ({ kind, name }: Applied): string => `${kind} ${name}`;
 const contentOf = ({ root: { node } }: Applied): string => (node ? fingerprintOf(node) : '');
 
+const namesakesIn = cached(({ objects }: Deployment) => groupBy(objects, nameKeyOf));
+
 /** Many apps call their claim `data`. Without a namespace, only its place or its content says which one it is. */
-function isRecognisable(before: Applied, after: Applied, { earlier, current }: Sides): boolean {
+function isRecognisable(before: Applied, after: Applied, sides: Sides, isOnlyPair: boolean): boolean {
+  const { earlier, current, sources } = sides;
   const { object, chunk } = before;
+  // Earlier manifests that are given as one file lie nowhere in the project.
+  if (sources?.has(chunk.uri)) return true;
   if (!object || (hasKnownName(object) && object.name !== undefined && !isOpen(before) && !isOpen(after))) return true;
   if (before.owner && ownerKeyOf(before) === ownerKeyOf(after)) return true;
   if (chunk.uri === after.chunk.uri || clusterOf(before).tree === clusterOf(after).tree) return true;
   if (contentOf(before) === contentOf(after)) return true;
   const endOf = (uri: string): string => `${fileNameOf(folderOf(uri))}/${fileNameOf(uri)}`;
   const isMoved = !current.sourceFile(chunk.uri) && !earlier.sourceFile(after.chunk.uri);
-  return isMoved && endOf(chunk.uri) === endOf(after.chunk.uri);
+  const isUnique =
+    isOnlyPair && object.name !== undefined && namesakesIn(sides.was).get(nameKeyOf(before))?.length === 1;
+  return isMoved && (isUnique || endOf(chunk.uri) === endOf(after.chunk.uri));
 }
 
 /** From the surest sign to the weakest. */
@@ -83,14 +92,15 @@ const KEYS: readonly ((resource: Applied) => string)[] = [
 ];
 
 export function match(befores: readonly Applied[], afters: readonly Applied[], sides: Sides): Matches {
-  const isSame = (before: Applied, after: Applied): boolean =>
-    (before.namespace === after.namespace || isOpen(before) || isOpen(after)) && isRecognisable(before, after, sides);
+  const isSame = (before: Applied, after: Applied, isOnlyPair = false): boolean =>
+    (before.namespace === after.namespace || isOpen(before) || isOpen(after)) &&
+    isRecognisable(before, after, sides, isOnlyPair);
   const applied = new Pairing(befores, afters);
   const isUntouched = (before: Applied, after: Applied): boolean =>
     before.root.node === after.root.node && before.build === after.build && topOf(before).build === topOf(after).build;
-  const succeeds = (before: Applied, after: Applied): boolean =>
+  const succeeds = (before: Applied, after: Applied, isOnlyPair: boolean): boolean =>
     (isUntouched(before, after) && !before.owner) ||
-    (isSame(before, after) && !areApart(sides, before, after) && !isNoLongerApplied(before, after, sides));
+    (isSame(before, after, isOnlyPair) && !areApart(sides, before, after) && !isNoLongerApplied(before, after, sides));
   for (const key of KEYS) applied.by(key, succeeds);
 
   const unapplied = new Pairing(applied.befores, applied.afters);
