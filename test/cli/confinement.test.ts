@@ -103,6 +103,7 @@ test('a base above the folder and a link are followed inside a repository, and o
   const cwd = join(top, 'apps');
   const refused = () => filesWith('outside-repository', kubestow(['check', '--format', 'json'], { cwd }));
   assert.deepEqual(refused(), ['a/kustomization.yaml', 'b/kustomization.yaml', 'b/linked']);
+  assert.match(kubestow(['list', 'apps'], { cwd: top }).stdout, /a-ledger[^]*b-ledger/);
   repositoryIn(top);
   assert.deepEqual(refused(), []);
   assert.match(kubestow(['list'], { cwd }).stdout, /a-ledger[^]*b-ledger/);

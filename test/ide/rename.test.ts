@@ -3,9 +3,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { planRename, prepareRename, Service } from '../../server/src/service';
+import { findReferences, planRename, prepareRename, Service } from '../../server/src/service';
 import { applyTextEdits, open } from '../support/fixtures';
-import { documents, pod, pv, pvc, sc, uriOf } from '../support/storage';
+import { documents, pod, project, pv, pvc, sc, uriOf } from '../support/storage';
 
 function sample(name) {
   const folder = fileURLToPath(new URL(`../data/rename/${name}`, import.meta.url));
@@ -228,5 +228,65 @@ describe('no user of a claim is cut off without a word', () => {
       'job.yaml: run: kubectl get pvc/data',
       'template.yaml: claimName: {{ .Values.claim | default "data" }}',
     ]);
+  });
+});
+
+describe('what the builds prove', () => {
+  const base = {
+    'base/kustomization.yaml': 'resources: [pvc.yaml]\n',
+    'base/pvc.yaml': documents(pvc('data'), pvc('data-b')),
+  };
+  const patched = (name, patch = '[{op: replace, path: /spec/resources/requests/storage, value: 500Gi}]') => ({
+    ...base,
+    'prod/kustomization.yaml': `resources: [../base]\npatches:\n- target: {kind: PersistentVolumeClaim, name: "${name}"}\n  patch: |\n    ${patch}\n`,
+  });
+
+  test('a pattern that stops or begins to match is listed with its effect', () => {
+    assert.match(
+      renamed(patched('d.*'), 'base/pvc.yaml').reasons,
+      /^This stops applying.* in prod: .*"1Gi", not "500Gi"\.$/,
+    );
+    assert.match(renamed(patched('o.*'), 'base/pvc.yaml').reasons, /^This begins to apply.*"500Gi", not "1Gi"\.$/);
+    assert.deepEqual(renamed(patched('.*'), 'base/pvc.yaml').left, []);
+    const deleting = patched('da.a', '{$patch: delete, kind: PersistentVolumeClaim, metadata: {name: any}}');
+    assert.match(renamed(deleting, 'base/pvc.yaml').reasons, /prod has 2 of kind PersistentVolumeClaim/);
+  });
+
+  test('a class is followed into other builds, and into the keys of a quota', () => {
+    const files = {
+      'infra/kustomization.yaml': 'resources: [class.yaml]\n',
+      'infra/class.yaml': sc('data'),
+      'app/kustomization.yaml': 'resources: [pvc.yaml, quota.yaml]\n',
+      'app/pvc.yaml': pvc('a', { storageClassName: 'data' }),
+      'app/quota.yaml':
+        'kind: ResourceQuota\nspec:\n  hard:\n    data.storageclass.storage.k8s.io/requests.storage: 1Ti\n',
+    };
+    const { changed, left } = renamed(files, 'infra/class.yaml');
+    assert.deepEqual([changed, left], [replaced(files, ['infra/class.yaml', 'app/pvc.yaml', 'app/quota.yaml']), []]);
+    const withNamesake = renamed({ ...files, 'own/all.yaml': sc('data') }, 'infra/class.yaml');
+    assert.match(withNamesake.reasons, /This quota is for a class of this name/);
+  });
+
+  test("a claim that a release mounts by the release's name is listed, and no other line with that word", () => {
+    const files = {
+      'pvc.yaml': pvc('data'),
+      'release.yaml': `apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: data}\nspec:\n  chart: {spec: {chart: app-template, version: 3.7.0}}\n  values:\n    service: {app: {controller: data}}\n    controllers: {data: {containers: {app: {env: {DB: data}}}}}\n    persistence:\n      config:\n        existingClaim: "{{ .Release.Name }}"\n`,
+    };
+    assert.deepEqual(renamed(files, 'pvc.yaml').left, ['release.yaml: existingClaim: "{{ .Release.Name }}"']);
+    const file = project(files).view(uriOf('pvc.yaml'));
+    const references = findReferences(file, { line: 3, character: 9 }, false);
+    assert.deepEqual(
+      references.map(({ uri, range }) => [uri, range.start.line]),
+      [[uriOf('release.yaml'), 10]],
+    );
+  });
+
+  test('a file that SOPS has signed is listed, not edited', () => {
+    const signed = `${pvc('a', { storageClassName: 'data' })}sops: {mac: "ENC[AES256_GCM,data:eA==]"}\n`;
+    const { changed, reasons } = renamed({ 'class.yaml': sc('data'), 'signed.yaml': signed }, 'class.yaml');
+    assert.deepEqual(
+      [Object.keys(changed), reasons],
+      [['class.yaml'], 'SOPS has signed this file, so edit it with sops.'],
+    );
   });
 });

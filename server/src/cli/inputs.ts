@@ -20,7 +20,7 @@ import {
   type FileView,
   type Release,
 } from '../service';
-import { isDeleted, isFolder, locate, nearestFolderOf, STANDARD_INPUT, uriOfArgument, type Located } from './locate';
+import { foldersHolding, isFolder, locate, STANDARD_INPUT, uriOfArgument, type Located } from './locate';
 import { stopIfHeapIsFull } from './memory';
 import { Progress } from './progress';
 import { Failure, note } from './terminal';
@@ -101,7 +101,7 @@ async function readSurroundings(
   loader: ProjectLoader,
   paths: readonly string[],
   located: readonly Located[],
-  { config, alone }: InputOptions,
+  { config, alone, since }: InputOptions,
 ): Promise<void> {
   const here = uriOfArgument('.');
   const folders = paths.filter(isFolder).map(uriOfArgument);
@@ -111,8 +111,9 @@ async function readSurroundings(
   const hasPipe = located.some(({ how }) => how === 'pipe');
   if (hasPipe) await loader.fs.allow(here);
   await loader.readAbove([...files, ...[...folders, ...(hasPipe ? [here] : [])].map((folder) => `${folder}/`)]);
-  const around = new Set([...folders, ...files.map(folderOf)]);
-  for (const path of paths) if (await isDeleted(path)) around.add(nearestFolderOf(path));
+  const holding = since === undefined ? [] : await foldersHolding(paths, loader.fs);
+  for (const folder of holding) await loader.fs.allow(folder);
+  const around = new Set([...holding, ...folders, ...files.map(folderOf)]);
   const repositories = await loader.readAround(alone ? [] : around, folders);
   const chosen =
     config === undefined

@@ -1,8 +1,10 @@
 // Turns the paths on a command line into the files that they mean.
 import type { Stats } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { causeOf, disk, realPathOf, statOf, uriOfPath } from '../node/disk';
 import type { ConfinedFiles } from '../project/confined-files';
+import type { FileSystem } from '../project/file-system';
 import { repositoryOf, stepsTo } from '../project/ignore-files';
 import { isManifestName, walk } from '../project/walk';
 import { isInside } from '../service';
@@ -53,6 +55,14 @@ async function inFolder(folder: string, fs: ConfinedFiles, onUnreadable: OnUnrea
   return uris.map((uri) => ({ name: nameOf(uri), uri, how: 'found' }));
 }
 
+/** Where there is no repository, the working directory is the workspace, unless it holds the home folder. */
+async function allowWorkingDirectory(path: string, fs: ConfinedFiles): Promise<void> {
+  const here = uriOfArgument('.');
+  const uri = uriOfArgument(path);
+  if (!isInside(here, uri) || isInside(here, uriOfArgument(homedir()))) return;
+  if ((await repositoryOf(disk, uri)) === undefined) await fs.allow(here);
+}
+
 /** A file or folder that is there. */
 async function atPath(
   name: string,
@@ -65,6 +75,7 @@ async function atPath(
     onUnreadable(name, 'it leads outside the repository');
     return [];
   }
+  await allowWorkingDirectory(name, fs);
   if (isFolder(name)) return inFolder(name, fs, onUnreadable);
   if (!statOrFail(name)?.isFile()) return [{ name, uri: `pipe:${name}`, how: 'pipe' }];
   const uri = uriOfArgument(name);
@@ -116,6 +127,25 @@ export function nearestFolderOf(path: string): string {
   return realPathOf(folder) === folder || dirname(folder) === folder ? uriOfPath(folder) : nearestFolderOf(folder);
 }
 
+/** The repository that has a named folder as a submodule. Its commit says which of the submodule's was deployed. */
+async function superprojectOf(path: string, fs: FileSystem): Promise<string | undefined> {
+  const folder = uriOfArgument(path);
+  const top = await repositoryOf(disk, uriOfArgument('.'));
+  if (top === undefined || top === folder || !isInside(top, folder) || !statOrFail(join(path, '.git')))
+    return undefined;
+  return (await fs.gitIndex(top))?.tracked.includes(stepsTo(top, folder).join('/')) ? top : undefined;
+}
+
+/** The folders whose repositories hold the named paths that are no files: those that are deleted, and submodules. */
+export async function foldersHolding(paths: readonly string[], fs: FileSystem): Promise<string[]> {
+  const folders = new Set<string>();
+  for (const path of paths) {
+    const folder = (await isDeleted(path)) ? nearestFolderOf(path) : await superprojectOf(path, fs);
+    if (folder !== undefined) folders.add(folder);
+  }
+  return [...folders];
+}
+
 /** Each file once, in the order given. `fs` is opened for them. Throws a `Failure` for a path that matches nothing.
  * With `mayBeDeleted`, a path may be missing or empty, since an edit is compared that may have deleted it. */
 export async function locate(
@@ -126,10 +156,7 @@ export async function locate(
 ): Promise<Located[]> {
   const byUri = new Map<string, Located>();
   for (const given of paths) {
-    if (mayBeDeleted && (await isDeleted(given))) {
-      await fs.allow(nearestFolderOf(given));
-      continue;
-    }
+    if (mayBeDeleted && (await isDeleted(given))) continue;
     let matched = mayBeDeleted && isFolder(given);
     const report: OnUnreadable = (name, cause) => {
       matched = true;

@@ -5,36 +5,49 @@ import type { Chunk } from './chunk';
 import { Field } from './field';
 import type { SourceFile } from './source-file';
 
-// The text decides, because a document that does not parse may hold a Secret too.
 // kind: Secret
-const SECRET_KIND = /\bkind\\?["']?\s*:\s*\\?["']?Secret(?:List)?\b/;
+const SECRET_KIND = /\bkind\\?["']?\s*:\s*\\?["']?Secret\b/;
 // stringData:
 const SECRET_DATA = /\b(?:data|stringData)\\?["']?\s*:/;
 // secretGenerator:
-const GENERATOR = /\bsecretGenerator["']?\s*:/i;
+const GENERATOR = /\bsecretGenerator\b/i;
 
-/** The stretch of a chunk that holds a Secret's values: all of a Secret, or a kustomization's `secretGenerator`. */
-function secretSpan(chunk: Chunk): Span | undefined {
+const mayHoldSecret = (text: string): boolean =>
+  (SECRET_KIND.test(text) && SECRET_DATA.test(text)) || GENERATOR.test(text);
+
+/** The Secrets at any depth, also in a string such as an inline patch, and a kustomization's `secretGenerator`. */
+function secretsAt(field: Field): Span[] {
+  const { node, name } = field;
+  if (!node) return [];
+  const isSecret =
+    field.get('kind').string === 'Secret' && (field.get('data').present || field.get('stringData').present);
+  const isInString = node.type === 'scalar' && mayHoldSecret(node.source);
+  return isSecret || isInString || GENERATOR.test(name) ? [node] : field.children.flatMap(secretsAt);
+}
+
+function secretSpans(chunk: Chunk): Span[] {
   const { text } = chunk;
-  const isSecret = SECRET_KIND.test(text) && SECRET_DATA.test(text);
-  if (!isSecret && !GENERATOR.test(text)) return undefined;
-  const entries = isSecret || chunk.broken ? [] : Field.root(chunk.root, undefined, false).entries;
-  const { start = 0, end = text.length } = entries.find(({ name }) => GENERATOR.test(`${name}:`))?.node ?? {};
-  return { start, end: text.slice(0, end).trimEnd().length };
+  if (!mayHoldSecret(text)) return [];
+  // Where the text is not sound, any line of it may be the Secret's.
+  const isSound = chunk.root !== undefined && !chunk.broken && chunk.problems.length === 0;
+  const spans = isSound ? secretsAt(Field.root(chunk.root, undefined, false)) : [{ start: 0, end: text.length }];
+  return spans.map(({ start, end }) => ({ start, end: text.slice(0, end).trimEnd().length }));
 }
 
 const secretLines = cached((file: SourceFile): ReadonlySet<number> => {
   const lines = new Set<number>();
   for (const chunk of file.allChunks) {
-    const span = secretSpan(chunk);
-    if (!span) continue;
-    const { start, end } = file.rangeOf(chunk, span);
-    for (let line = start.line; line <= end.line; line++) lines.add(line);
+    for (const span of secretSpans(chunk)) {
+      const { start, end } = file.rangeOf(chunk, span);
+      for (let line = start.line; line <= end.line; line++) lines.add(line);
+    }
   }
   return lines;
 });
 
+export const isLineOfSecret = (file: SourceFile, line: number): boolean => secretLines(file).has(line);
+
 /** The text of a zero-based line, to show beside a finding. Empty for a line of a Secret. */
 export function quotableLine(file: SourceFile, line: number): string {
-  return secretLines(file).has(line) ? '' : file.lines.textOf(line);
+  return isLineOfSecret(file, line) ? '' : file.lines.textOf(line);
 }

@@ -31,8 +31,7 @@ const sourceOf = ({ build, chunk }: KubeObject): string => `${build?.id} ${chunk
 /** It says what it means to change in a built or declared object. */
 const isAboutBuilt = ({ object, intents }: Candidate): boolean => isDerived(object) && !editsDeclarer(object, intents);
 
-const reachesBuilds = ({ object, file, sourceFile }: Candidate): boolean =>
-  isDerived(object) || sourceFile.isPatch || file.workspace.buildsOf(sourceFile.uri).length > 0;
+const reachesBuilds = ({ object, file }: Candidate): boolean => isDerived(object) || file.workspace.builds.length > 0;
 
 class BuildTrial implements Verdict {
   readonly suspects = new Set<Candidate>();

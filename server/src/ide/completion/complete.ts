@@ -1,4 +1,5 @@
 import type { CompletionItem, CompletionList, Position } from 'vscode-languageserver-types';
+import { isLineOfSecret } from '../../model/secret-lines';
 import type { FileView } from '../../workspace/view';
 import { BARE_STATUS, candidatesAt, type Candidate } from './candidates';
 import type { HelpOptions } from '../help/provider';
@@ -105,7 +106,13 @@ export function complete(file: FileView, position: Position, options: Completion
   if (plain && isEmptyDocument(plain) && !plain.layout.json) items.push(...starterItems(file, plain, options));
   if (items.length === 0) items.push(...variableItems(file, position));
   if (items.length === 0)
-    return { isIncomplete: false, items: options.offersWords ? inPlaceOfWords(file, plain, position) : [] };
+    return {
+      isIncomplete: false,
+      items:
+        options.offersWords && !isLineOfSecret(file.sourceFile, position.line)
+          ? inPlaceOfWords(file, plain, position)
+          : [],
+    };
   const openEnded = offers.find(({ candidate, place, cursor }) => isOpenEnded(candidate, place, cursor));
   return {
     isIncomplete: openEnded !== undefined,

@@ -9,7 +9,7 @@ import { referencesOf, targetsOf, type Reference } from '../../workspace/referen
 import type { Workspace } from '../../workspace/workspace';
 import { ownChunk } from '../hover/derived-sites';
 import { CLAIM_TEMPLATE, templateNamesIn } from './claim-template-names';
-import { kustomizeTargetsIn, objectsPatchedBy } from './kustomize-targets';
+import { kustomizeTargetsIn, objectsPatchedBy, storageNamed, writtenObjectsOf } from './kustomize-targets';
 
 /** One way in which a mention is applied. A base that three overlays include has three. */
 export interface Use {
@@ -60,9 +60,7 @@ function namesIn(object: KubeObject): (Reference & { defines?: boolean })[] {
 /** The written objects that a file is applied with, for each build that includes it or kustomization that it patches. */
 function writtenBeside({ uri, isPatch }: SourceFile, workspace: Workspace): (readonly KubeObject[])[] {
   if (isPatch) return objectsPatchedBy(uri, workspace);
-  return workspace
-    .buildsOf(uri)
-    .map(({ resources }) => [...new Set(resources.map(({ chunk }) => chunk))].flatMap(({ objects }) => objects));
+  return workspace.buildsOf(uri).map(writtenObjectsOf);
 }
 
 /** The claim template that a name in a StatefulSet means. Those of a patch stand for the patched StatefulSet's. */
@@ -85,16 +83,22 @@ function writtenTargets(
 ): (readonly KubeObject[])[] {
   const { kind, field, namespace } = reference;
   if (kind === CLAIM_TEMPLATE) return [templatesMeant(user, field.string, besides.flat())];
-  const isMeant = (object: KubeObject): boolean =>
-    object.role === 'storage' &&
-    !object.patch &&
-    object.kind === kind &&
-    object.name === field.string &&
-    (!namespace || !object.namespace || namespace === object.namespace);
-  const byBuild = besides.map((objects) => objects.filter(isMeant));
+  const isMeant = (object: KubeObject): boolean => !namespace || !object.namespace || namespace === object.namespace;
+  const byBuild = besides.map((objects) =>
+    (storageNamed(objects).get(`${kind}/${field.string}`) ?? []).filter(isMeant),
+  );
   return byBuild.some(({ length }) => length > 0)
     ? byBuild
     : [targetsOf(reference, workspace.lookupFor(user.chunk.uri))];
+}
+
+function builtTargets(
+  user: KubeObject,
+  reference: Reference & { defines?: boolean },
+  workspace: Workspace,
+): readonly KubeObject[] {
+  if (reference.kind === CLAIM_TEMPLATE) return templatesMeant(user, reference.field.string);
+  return reference.defines ? [user] : targetsOf(reference, workspace.lookupFrom(user));
 }
 
 /** The text of a value, which a build may have changed in the object. */
@@ -133,12 +137,7 @@ export function mentionsIn(sourceFile: SourceFile, workspace: Workspace, only?: 
       const known = byChunk.get(chunk)?.get(keyOf(reference));
       // A name that a chart or a replacement computes from other text is not written there.
       if (!known && !(field.node?.origin?.editable && name === field.string)) continue;
-      const targets =
-        kind === CLAIM_TEMPLATE
-          ? templatesMeant(user, field.string)
-          : defines
-            ? [user]
-            : targetsOf(reference, workspace.lookupFrom(user));
+      const targets = builtTargets(user, reference, workspace);
       (known ?? add({ kind, name, field, defines, chunk, uses: [] })).uses.push({ user, namespace, targets });
     }
   }

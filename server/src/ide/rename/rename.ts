@@ -7,6 +7,7 @@ import { podSpecOf, templatesOf, type KubeObject } from '../../model/objects';
 import { isSignedBySops } from '../../model/sops';
 import { dnsLabel, dnsSubdomain } from '../../rules/apiserver/names';
 import type { ChunkText, Span } from '../../syntax/nodes';
+import { cached } from '../../text/cached';
 import { quoted } from '../../text/wording';
 import { byName } from '../../workspace/lookup';
 import type { FileView } from '../../workspace/view';
@@ -81,14 +82,17 @@ function whyNot(subject: Mention, name: string, workspace: Workspace): string | 
     : undefined;
 }
 
+const buildsOfWorkspace = cached((workspace: Workspace) => new Map(workspace.builds.map((build) => [build.id, build])));
+
 /** Whether a use lies in a build that nothing shows to reach the same cluster and namespace as its target. */
 function isUnrelated({ user, namespace, targets: [target] }: Use, workspace: Workspace): boolean {
   const { build } = user ? workspace.applied(user) : {};
   // A class or a volume belongs to the whole cluster, and so to every build whose lookup finds it.
   if (!build || !target || target.kindSpec?.namespaced === false) return false;
+  if (target.build?.id === build.id || (namespace && namespace === target.namespace)) return false;
   const builds = workspace.buildsOf(target.chunk.uri);
-  if (builds.some(({ id }) => id === build.id) || (namespace && namespace === target.namespace)) return false;
-  const isDeployed = workspace.builds.some(({ id, owner }) => id === build.id && owner);
+  if (builds.some(({ id }) => id === build.id)) return false;
+  const isDeployed = buildsOfWorkspace(workspace).get(build.id)?.owner !== undefined;
   return !(isDeployed && builds.some(({ owner }) => owner));
 }
 
@@ -101,8 +105,8 @@ function setsMoreThanNames({ field, uses }: Mention, workspace: Workspace): bool
   if (RELEASE_NAME_PATH.test(path) && uses.some(({ user }) => user?.declaredBy)) return true;
   const variable = VARIABLE_PATH.exec(path)?.[1];
   if (variable === undefined) return false;
-  const reads = workspace.builds
-    .filter(({ id }) => uses.some(({ user }) => user?.build?.id === id))
+  const reads = [...new Set(uses.map(({ user }) => user?.build?.id ?? ''))]
+    .flatMap((id) => buildsOfWorkspace(workspace).get(id) ?? [])
     .flatMap(({ resources }) => [...new Set(resources.map(({ chunk }) => chunk))])
     .flatMap(({ text }) => text.match(new RegExp(`\\$\\{${variable}\\b`, 'g')) ?? []);
   return reads.length === 0 || reads.length > uses.length;

@@ -5,6 +5,7 @@ import { readText } from '../../project/read-text';
 import type { Repositories } from '../../protocol';
 import {
   canonicalUri,
+  fileNameOf,
   filesBaseline,
   isInside,
   isProjectUri,
@@ -75,7 +76,10 @@ async function since(session: Session, revision: string): Promise<LoadedBaseline
   session.documents.flush();
   const baseline = await readBaseline(revision, revisions, session.service.snapshot, session.loader, saved);
   for (const { uri, cause } of baseline.unread ?? [])
-    problems.push({ root: uri, message: `This file cannot be compared with ${revision}: ${cause}.` });
+    problems.push({
+      root: uri,
+      message: `${decodeURIComponent(fileNameOf(uri))} cannot be compared with ${revision}: there, ${cause}.`,
+    });
   return { baseline, problems, roots: revisions.map(({ root }) => root) };
 }
 

@@ -6,7 +6,7 @@ export const outsideRepository: Rule = {
   severity: 'warning',
   summary: 'A path or a symbolic link leads outside the repository, so it is not read.',
   description:
-    'A repository must not make Kubestow read or write other files of the machine, nor those in `.git`. Where there is no repository, the limit is the workspace folders and the paths that you name. Move the file inside, or name a folder that holds both.',
+    'A repository must not make Kubestow read or write other files of the machine, nor those in `.git`. Where there is no repository, the limit is the workspace folders, or the working directory and the paths that you name. Move the file inside, or name a folder that holds both.',
 };
 
 export const missingResource: Rule = {
