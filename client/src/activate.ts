@@ -2,6 +2,7 @@
 import { workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import type { BaseLanguageClient, LanguageClientOptions } from 'vscode-languageclient';
 import { registerBaseline } from './baseline';
+import { registerCharts } from './charts';
 import { registerFiles } from './files';
 import { registerFirstSteps } from './first-steps';
 import { Host, isManifest, LANGUAGES } from './host';
@@ -19,6 +20,7 @@ const FEATURES = [
   registerFirstSteps,
   registerRelease,
   registerBaseline,
+  registerCharts,
   registerNewManifest,
   registerRedHat,
   registerRename,
@@ -35,6 +37,7 @@ export const CLIENT_OPTIONS: LanguageClientOptions = {
   initializationOptions: () => ({
     hasCommands: true,
     readsFiles: true,
+    isTrusted: workspace.isTrusted,
     kubestow: JSON.parse(JSON.stringify(workspace.getConfiguration().get('kubestow'))),
   }),
 };

@@ -83,6 +83,8 @@ export interface ClientRequests {
   'kubestow/convertToPulumi': { params: ConvertParams; result: ConvertResult };
   'kubestow/explainStatus': { params: TextDocumentIdentifier; result: StatusReport };
   'kubestow/map': { params: MapParams; result: MapResult };
+  /** `failures` are sentences. */
+  'kubestow/pullCharts': { params: Record<string, never>; result: { pulled: number; failures: readonly string[] } };
   'kubestow/starters': { params: Partial<TextDocumentIdentifier>; result: readonly Starter[] };
 }
 
@@ -108,6 +110,7 @@ export interface ServerRequests {
 export interface ServerNotifications {
   'kubestow/renameNotice': RenameNotice;
   'kubestow/baseline': BaselineStatus;
+  'kubestow/chartsNotRendered': { readonly cause: 'no-helm' | 'not-pulled'; readonly message: string };
   'kubestow/release': ReleaseStatus;
   'kubestow/indexing': { readonly isIndexing: boolean };
   'kubestow/mapOutdated': Record<string, never>;

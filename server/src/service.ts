@@ -13,6 +13,7 @@ import { finish, type Work } from './text/work';
 
 export * from './catalog/releases';
 export { isKustomization, KUSTOMIZATION_NAMES } from './derive/builds/builds';
+export * from './derive/helm';
 export { CHOSEN_CONFIGURATION, CONFIGURATION_NAMES, isConfiguration } from './derive/project-files';
 export {
   isRemotePath,

@@ -34,6 +34,7 @@ export async function connect(
     bare = false,
     readsFiles = false,
     hasCommands = true,
+    isTrusted = true,
     answers = {},
   } = {},
 ) {
@@ -60,7 +61,7 @@ export async function connect(
     uri: path.includes('://') ? path : pathToFileURL(path).href,
     name: path,
   }));
-  const initializationOptions = { hasCommands, readsFiles, kubestow: settings };
+  const initializationOptions = { hasCommands, isTrusted, readsFiles, kubestow: settings };
   const result = await client.sendRequest('initialize', {
     processId: null,
     rootUri: null,

@@ -12,6 +12,7 @@ import {
   readEarlierFiles,
   type Project,
 } from '../project/baseline';
+import type { ChartSide } from '../project/charts';
 import type { Revision } from '../project/earlier-tree';
 import {
   compareWith,
@@ -22,18 +23,17 @@ import {
   type Baseline,
   type Diagnostic,
   type EarlierFile,
-  type Release,
   type Workspace,
 } from '../service';
 import { nameOf } from './formats/format';
 import { readPipe, type Input } from './inputs';
 import { isDeleted, isFolder, nearestFolderOf, STANDARD_INPUT, uriOfArgument } from './locate';
+import { renderEarlier, type ChartOptions } from './rendering';
 import { Failure, note } from './terminal';
 
-export interface BaselineOptions {
+export interface BaselineOptions extends ChartOptions {
   readonly since?: string;
   readonly against?: string;
-  readonly kubernetesVersion?: Release;
 }
 
 export interface Edits {
@@ -101,7 +101,7 @@ export async function loadBaseline(
   paths: readonly string[],
   inputs: readonly Input[],
   options: BaselineOptions,
-): Promise<{ baseline: Baseline; covers?: (uri: string) => boolean }> {
+): Promise<{ baseline: Baseline; covers?: (uri: string) => boolean; charts?: ChartSide }> {
   const folders = paths.filter(isFolder).map(uriOfArgument);
   const inFolder = (uri: string): boolean => folders.some((folder) => isInside(folder, uri));
   const files = new Set(inputs.map(({ file }) => file.uri).filter((uri) => !inFolder(uri)));
@@ -115,7 +115,7 @@ export async function loadBaseline(
       ? against(options.against ?? '', workspace, [...folders, ...files])
       : since(options.since, workspace, project, around, deleted));
     const covers = coverageOf(paths, [...folders, ...files], baseline, workspace);
-    return { baseline, covers };
+    return { ...(await renderEarlier(baseline, workspace, options)), covers };
   } catch (error) {
     throw error instanceof BaselineError ? new Failure(error.message) : error;
   }

@@ -18,11 +18,11 @@ import {
   RELEASE_SPAN,
   Service,
   type FileView,
-  type Release,
 } from '../service';
 import { foldersHolding, isFolder, locate, STANDARD_INPUT, uriOfArgument, type Located } from './locate';
 import { stopIfHeapIsFull } from './memory';
 import { Progress } from './progress';
+import { renderProject, type ChartOptions } from './rendering';
 import { Failure, note } from './terminal';
 
 export interface Input {
@@ -36,8 +36,7 @@ export interface UnreadInput extends Unread {
   readonly name: string;
 }
 
-export interface InputOptions {
-  readonly kubernetesVersion?: Release;
+export interface InputOptions extends ChartOptions {
   /** A configuration file to use in place of the nearest. */
   readonly config?: string;
   /** Leave out the other files of the project. */
@@ -98,11 +97,13 @@ export async function readPipe(source: Readable): Promise<string | Unread> {
 
 /** Reads what the named files are checked with, and hands all to the engine. */
 async function readSurroundings(
+  service: Service,
   loader: ProjectLoader,
   paths: readonly string[],
   located: readonly Located[],
-  { config, alone, since }: InputOptions,
+  options: InputOptions,
 ): Promise<void> {
+  const { config, alone, since } = options;
   const here = uriOfArgument('.');
   const folders = paths.filter(isFolder).map(uriOfArgument);
   const files = located
@@ -126,7 +127,9 @@ async function readSurroundings(
   const outside = [here, ...folders].filter((folder) => !repositories.some((top) => isInside(top, folder)));
   // Standard input takes the configuration of the first root.
   const roots = new Set([...(hasPipe ? [here] : []), ...repositories, ...outside]);
-  await loader.commit([...roots], [...folders, ...repositories]);
+  const commit = (): Promise<void> => loader.commit([...roots], [...folders, ...repositories]);
+  await commit();
+  await renderProject(service, commit, options);
   const named = new Set(loader.unread.size > 0 ? located.map(({ uri }) => uri) : []);
   for (const [uri, { problem, message }] of loader.unread)
     if (problem === 'too-large' && !named.has(uri)) note(`The files are read without ${pathOfUri(uri)}: ${message}.`);
@@ -171,7 +174,7 @@ export async function readWhatCanBeRead(
     }
   }
   progress.clear();
-  await readSurroundings(loader, paths, located, options);
+  await readSurroundings(service, loader, paths, located, options);
 
   const inputs = loaded.map(({ name, uri }) => {
     const file = service.view(uri, options.kubernetesVersion);

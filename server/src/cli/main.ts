@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addChartsCommand } from './charts';
 import { addCheckCommand } from './check';
 import { addConvertCommand } from './convert';
 import { addExplainCommand } from './explain';
@@ -22,6 +23,7 @@ function addLspCommand(program: Command): void {
 
 runProgram([
   addCheckCommand,
+  addChartsCommand,
   addPlanCommand,
   addConvertCommand,
   addExplainCommand,

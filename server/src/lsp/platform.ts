@@ -1,3 +1,4 @@
+import type { FileOverrides, Renderer } from '../project/charts';
 import type { Revision } from '../project/earlier-tree';
 import type { FileSystem } from '../project/file-system';
 
@@ -8,6 +9,8 @@ export interface Platform {
   readonly disk?: FileSystem;
   /** `gitPath` is the program, if not the git on PATH. Throws a `BaselineError`. */
   readonly readRevision?: (folder: string, revision: string, gitPath?: string) => Promise<Revision>;
+  /** `helmPath` is the program, if not the helm on PATH. Undefined where the user has switched rendering off. */
+  readonly rendererFor?: (helmPath: string, overrides: () => FileOverrides) => Renderer | undefined;
   /** For a client that cannot show a rule itself. */
   readonly ruleLink?: (code: string) => string;
 }

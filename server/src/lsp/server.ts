@@ -1,5 +1,6 @@
 import { ErrorCodes, ResponseError, TextDocumentSyncKind, type Connection } from 'vscode-languageserver';
 import { registerBaseline } from './diagnostics/baseline';
+import { registerCharts } from './features/charts';
 import { registerCodeActions } from './features/code-actions';
 import { registerCodeLenses } from './features/code-lenses';
 import { registerPublisher } from './diagnostics/publisher';
@@ -24,6 +25,7 @@ const FEATURES = [
   registerRelease,
   registerBaseline,
   registerIndexer,
+  registerCharts,
   registerNavigation,
   registerRename,
   registerMap,

@@ -16,7 +16,15 @@ import {
 import type { ConfinedFiles } from '../project/confined-files';
 import { ProjectLoader } from '../project/loader';
 import type { ClientNotifications, ClientRequests, RedHatState, ServerNotifications } from '../protocol';
-import { canonicalUri, finishInSlices, Service, type Diagnostic, type FileView, type Work } from '../service';
+import {
+  canonicalUri,
+  finishInSlices,
+  Service,
+  type Baseline,
+  type Diagnostic,
+  type FileView,
+  type Work,
+} from '../service';
 import type { Platform } from './platform';
 import { TimeSlices } from './time-slices';
 import { workspaceFiles } from './files/workspace-files';
@@ -56,6 +64,8 @@ export class Session {
   indexed: Promise<void> = Promise.resolve();
   /** Set while what stands around a newly opened document is being read. Answers wait for it. */
   preparing: Promise<void> | undefined;
+  /** Gives a baseline the objects of its own charts. */
+  renderBaseline = async (baseline: Baseline): Promise<Baseline> => baseline;
   /** The client has said `shutdown`. */
   isClosed = false;
 

@@ -12,6 +12,8 @@ export interface Settings {
   readonly checkWorkspace: boolean;
   /** What edits are compared with. `against` wins; an undefined `since` leaves the choice to the kind of client. */
   readonly changes: { readonly since: string | undefined; readonly against: string };
+  /** Empty leaves the choice to the environment. */
+  readonly helmPath: string;
   readonly status: { readonly codeLens: boolean };
   readonly pulumi: { readonly codeLens: boolean };
 }
@@ -42,6 +44,7 @@ export function readSettings(own: Record<string, unknown>, complain: (message: s
     inlayHints: inlayHints !== false,
     checkWorkspace: own.checkWorkspace !== false,
     changes: { since: textOf(section(own.changes).since), against: textOf(section(own.changes).against) ?? '' },
+    helmPath: textOf(section(own.helm).path) ?? '',
     status: { codeLens: section(status).codeLens !== false },
     pulumi: { codeLens: section(pulumi).codeLens !== false },
   };

@@ -114,6 +114,19 @@ class GitRevision implements Revision {
     if (isReadable) await this.add(inner, id, `${fullPath}/`);
   }
 
+  async readBytes(paths: readonly string[]): Promise<Map<string, Uint8Array>> {
+    const contents = new Map<string, Uint8Array>();
+    for (const git of new Set(paths.flatMap((path) => this.files.get(path)?.git ?? []))) {
+      const own = paths.filter((path) => this.files.get(path)?.git === git);
+      const blobs = await readBlobs(
+        git,
+        own.map((path) => this.files.get(path)?.id ?? ''),
+      );
+      for (const [index, path] of own.entries()) contents.set(path, blobs[index] as Buffer);
+    }
+    return contents;
+  }
+
   async read(paths: readonly string[]): Promise<Map<string, string | Unread>> {
     const texts = new Map<string, string | Unread>();
     const wanted = paths.flatMap((fullPath) => {

@@ -9,7 +9,9 @@ import {
   type FileChange,
   type Workspace,
 } from '../service';
+import type { FileOverrides } from './charts';
 import { ConfinedFiles } from './confined-files';
+import { chartFilesAt } from './earlier-charts';
 import { EarlierTree, type Revision } from './earlier-tree';
 import type { FileSystem } from './file-system';
 import { IGNORE_FILE_NAMES, repositoryOf, stepsTo } from './ignore-files';
@@ -111,7 +113,7 @@ export async function readBaseline(
   current: Workspace,
   project: Project,
   saved: readonly FileChange[] = [],
-): Promise<Baseline> {
+): Promise<Baseline & { readonly chartFiles: FileOverrides }> {
   const rewinding = new Rewinding(revisions, current, project);
   const earlier = [...saved, ...(await rewinding.changesFor(await rewinding.differing()))];
   let changes = [...new Map(earlier.map((change) => [change.uri, change])).values()];
@@ -122,7 +124,7 @@ export async function readBaseline(
     const linked = step.wantedFolders.flatMap((folder) => rewinding.linkedManifestsBelow(folder));
     changes = await rewinding.changesFor([...step.wantedFiles, ...linked]);
   }
-  return { label, workspace, unread: rewinding.unread };
+  return { label, workspace, unread: rewinding.unread, chartFiles: await chartFilesAt(revisions, project.fs) };
 }
 
 /** Whether one of `revisions` has a folder already, in its own repository or in a submodule. */

@@ -19,6 +19,8 @@ export interface Revision {
   readonly submodules: ReadonlyMap<string, string | undefined>;
   /** The texts of those paths that are among `files`. */
   read(paths: readonly string[]): Promise<Map<string, string | Unread>>;
+  /** The same as git stores them, for files that need not be text. */
+  readBytes(paths: readonly string[]): Promise<Map<string, Uint8Array>>;
 }
 
 // The limit of Linux.

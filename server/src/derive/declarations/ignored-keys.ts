@@ -1,9 +1,22 @@
 // Keys that look like storage settings, and what each was probably meant to be.
 import { nearest } from '../../text/spelling';
 
+export const CLASS_KEYS = ['storageClass', 'storageClassName', 'class', 'className'];
+
+/** What charts call the settings of a claim. A chart is tried with each, to learn which it reads. */
+export const USUAL_KEYS = [
+  ...CLASS_KEYS,
+  'size',
+  'storageSize',
+  'accessMode',
+  'accessModes',
+  'volumeMode',
+  'volumeName',
+];
+
 const SYNONYMS: readonly (readonly string[])[] = [
   ['size', 'storageSize', 'capacity', 'volumeSize'],
-  ['storageClass', 'storageClassName', 'class', 'className'],
+  CLASS_KEYS,
   ['accessMode', 'accessModes'],
   ['existingClaim', 'existingClaimName', 'existingPVC', 'claimName'],
 ];

@@ -1,5 +1,6 @@
 // The objects that charts and operators create from values.
 import type { Chunk } from '../../model/chunk';
+import { documentDirectives } from '../../model/directives';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { resourceIn } from '../../model/origins';
@@ -104,7 +105,7 @@ export function declaredInFile(file: SourceFile, { files }: DeclarationContext):
   return file.allChunks
     .filter((chunk) => mayDeclare(chunk, rows))
     .flatMap((chunk) => {
-      const partial = chunk.template === 'structure' || /^#\s*kubestow:.*\bpatch\b/m.test(chunk.text);
+      const partial = chunk.template === 'structure' || documentDirectives(chunk).isPatch;
       return declaredByResource(fieldOf(resourceIn(chunk)), { chunk, build: undefined, partial }, around);
     });
 }

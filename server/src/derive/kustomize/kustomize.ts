@@ -16,14 +16,7 @@ import { afterLastSteps } from './last-steps';
 import { applyPatch, isInline, mergePatchOf, patchOf, type Patch } from './patches';
 import { afterUnknownStep, applyGeneratorPlugin, applyTransformerPlugin } from './plugins';
 import { applyReplacements } from './replacements';
-import {
-  checkedChunksOf,
-  concernsStorage,
-  kustomizeResourcesIn,
-  StepResults,
-  withoutLists,
-  type Resource,
-} from './resources';
+import { checkedChunksOf, kustomizeResourcesIn, StepResults, withoutLists, type Resource } from './resources';
 import { noteIncomplete, noteUnfollowed, read, reportNotFollowed, type Run } from './run';
 import { withAffix, withNamespace, withPairs, withReplicas } from './transformers';
 import { entriesAt, isTrueAt, itemsAt, nodeAt, scalarAt, scalarsAt, textAt, entryOf } from './trees';
@@ -72,7 +65,6 @@ class Builder {
   private readonly configurations = new Set<Node>();
   private configuration = BUILT_IN;
   private readonly vars = new Set<string>();
-  private readonly missing: ScalarNode[] = [];
 
   constructor(private readonly run: Run) {}
 
@@ -81,8 +73,6 @@ class Builder {
     const accumulated = this.accumulate(top, [], found);
     const built = afterLastSteps(run, accumulated, this.configuration.nameReference, this.vars);
     for (const resource of built) checkReplacedTemplates(run, resource);
-    for (const path of this.missing.length > 0 && built.some(({ node }) => concernsStorage(node)) ? this.missing : [])
-      reportNotFollowed(run, path, `${quoted(path.source)} cannot be found or read, so what it holds is not checked.`);
     return withoutDuplicates(run, built, 'kustomize');
   }
 
@@ -146,17 +136,7 @@ class Builder {
       }
     };
     for (const listed of found) add(this.load(listed), listed.at);
-    for (const path of resourcePathsOf(node)) {
-      const resources = this.loadPath(folder, path);
-      if (
-        !resources &&
-        !isRemote(path.source) &&
-        this.count < Infinity &&
-        !this.entered.includes(uriAt(folder, path.source))
-      )
-        this.missing.push(path);
-      add(resources, path);
-    }
+    for (const path of resourcePathsOf(node)) add(this.loadPath(folder, path), path);
     let resources = withoutDuplicates(run, gathered, 'kustomize', (index) => listedAt[index]);
     this.configure(kustomization);
     resources = this.generate(kustomization, resources);

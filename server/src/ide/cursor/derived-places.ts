@@ -1,9 +1,11 @@
 // What is being typed in a chart's values, an operator's resource, a patch or a variable.
 // The repaired text is put into a snapshot of its own, to see where the marker comes out.
 import { declarationOf } from '../../derive/declarations/declaration';
+import { USUAL_KEYS } from '../../derive/declarations/ignored-keys';
 import { ROWS } from '../../derive/declarations/rows';
 import { withText } from '../../diagnostics/file-view';
 import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/objects';
 import type { FileView } from '../../workspace/view';
 import { MARKER, type Place } from '../completion/target';
 import type { CursorChunk } from './chunk';
@@ -62,8 +64,18 @@ const keysOf = (
   ),
 ];
 
-const SPEC_KEYS = keysOf(['size', 'storageClass', 'accessModes', 'accessMode', 'volumeMode', 'volumeName']);
+const SPEC_KEYS = [
+  ...new Set([
+    ...USUAL_KEYS,
+    ...keysOf(['size', 'storageClass', 'accessModes', 'accessMode', 'volumeMode', 'volumeName']),
+  ]),
+];
 const CLAIM_NAME_KEYS = keysOf(['existingClaim']);
+
+/** Helm has shown which keys a rendered chart reads, and the table says it for others. */
+const hasKnownKeys = (object: KubeObject, { workspace }: FileView): boolean =>
+  declarationOf(object)?.hasKnownKeys ??
+  workspace.buildOf(object.build)?.releases.some(({ state }) => state === 'rendered') === true;
 
 /** The keys that a known chart or operator reads in place of the marker key `field`, found by writing all the usual ones. */
 export function declaredKeyPlaces(trial: Trial, repaired: string, field: Field, separator: string): Place[] {
@@ -75,7 +87,7 @@ export function declaredKeyPlaces(trial: Trial, repaired: string, field: Field, 
     const view = viewWithRepair(trial, repaired.slice(0, at) + entries.join(separator) + after);
     return keys.flatMap((writtenKey, index) => {
       const end = trial.start + at + entries.slice(0, index + 1).join(separator).length;
-      const known = placesIn(view, end - 1).filter(({ object }) => object && declarationOf(object)?.hasKnownKeys);
+      const known = placesIn(view, end - 1).filter(({ object }) => object && hasKnownKeys(object, view));
       return known.map((place) => ({ ...place, writtenKey }));
     });
   };

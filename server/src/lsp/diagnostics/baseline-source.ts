@@ -98,9 +98,14 @@ async function against(session: Session, path: string): Promise<LoadedBaseline> 
   }
 }
 
-export async function loadBaseline(session: Session): Promise<LoadedBaseline> {
+async function readChosen(session: Session): Promise<LoadedBaseline> {
   // Only Kubestow's own extension knows whether the workspace is trusted, so only there is git read by default.
   const { since: revision = session.hasCommands ? 'HEAD' : '', against: path } = session.settings.changes;
   if (path !== '') return against(session, path);
   return revision === '' ? NO_BASELINE : since(session, revision);
+}
+
+export async function loadBaseline(session: Session): Promise<LoadedBaseline> {
+  const loaded = await readChosen(session);
+  return { ...loaded, baseline: loaded.baseline && (await session.renderBaseline(loaded.baseline)) };
 }

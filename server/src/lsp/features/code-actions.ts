@@ -23,6 +23,7 @@ import { overlap } from '../clients/beside-red-hat';
 import { serveCodeActions } from '../clients/client-support';
 import { toLspDiagnostic } from '../diagnostics/shown';
 import type { Session } from '../session';
+import { pullAction } from './charts';
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.kubestow`;
 // A selection of a whole dump would otherwise fill the menu with thousands of entries.
@@ -102,6 +103,7 @@ function codeActions(session: Session, { textDocument: { uri }, range, context }
   const actions = [
     ...fixing,
     ...listing,
+    ...(wants(CodeActionKind.QuickFix) ? pullAction(session, file, range) : []),
     ...new Map(silencing.map((action) => [JSON.stringify(action.edit), action])).values(),
   ];
   // Fixing a whole file is too much work for every move of the cursor, and past a limit also for a menu that did not ask for it.

@@ -1,0 +1,152 @@
+// Renders a chart again with marked values, to learn which value feeds which field, and which setting has no effect.
+import { keyMeant, type Feed, type RenderedDocument, type Steps, type UnreadValue } from '../../service';
+import { familyOf, type Chart } from './chart';
+import { HelmFailure } from './helm';
+import { Marks, type Mark } from './marks';
+import { documentsIn, type Document } from './output';
+import { blockOf, defaultsOf, keyOf, leavesOf, mergeValues, valueAt, withValueAt, type Leaf } from './values';
+
+/** One run with marks. */
+interface Probe {
+  readonly marks: readonly Mark[];
+  readonly output: string;
+  readonly documents: ReadonlyMap<string, Document>;
+}
+
+export interface ProbeSubject {
+  readonly chart: Chart;
+  /** The release's own values. */
+  readonly given: unknown;
+  /** The output for these. */
+  readonly documents: readonly Document[];
+  /** The keys of the dependencies that are not at hand, which may read anything below them. */
+  readonly absentKeys: readonly string[];
+  readonly render: (values: unknown) => Promise<string>;
+}
+
+const CLAIM_FIELD = /^(?:storage|storageClassName|accessModes|volumeMode|volumeName)$/;
+const idOf = (steps: Steps): string => JSON.stringify(steps);
+const shows = (probe: Probe | undefined, { text }: Mark): boolean => probe?.output.includes(text) === true;
+
+/** Undefined if the chart refuses the marks. */
+async function runProbe(subject: ProbeSubject, effective: unknown, marks: readonly Mark[]): Promise<Probe | undefined> {
+  const values = marks.reduce((all, { steps, text }) => withValueAt(all, effective, steps, text), subject.given);
+  try {
+    const output = await subject.render(values);
+    return { marks, output, documents: new Map(documentsIn(output).map((document) => [document.id, document])) };
+  } catch (error) {
+    if (error instanceof HelmFailure) return undefined;
+    throw error;
+  }
+}
+
+function feedsShown(probe: Probe | undefined, marks: readonly Mark[], { id }: Document): Feed[] {
+  const shown = marks.filter((mark) => shows(probe, mark));
+  return (probe?.documents.get(id)?.fields ?? []).flatMap(({ steps: field, value }) => {
+    const mark = shown.find(({ text }) => String(value).includes(text));
+    return mark ? { field, value: mark.steps, isWhole: value === mark.text, was: mark.was } : [];
+  });
+}
+
+function sharedLength(one: Steps, other: Steps): number {
+  const index = one.findIndex((step, at) => step !== other[at]);
+  return index < 0 ? one.length : index;
+}
+
+const SIMILAR_KEYS = [
+  /replica|instances/i,
+  /^(?:size|storage\w*size|storage|capacity)$/i,
+  /^storageClass/,
+  /^accessMode/,
+];
+const isSimilar = (one: string, other: string): boolean =>
+  one === other || SIMILAR_KEYS.some((pattern) => pattern.test(one) && pattern.test(other));
+
+/**
+ * Numbers and booleans take no mark, and a chart may refuse marks. Such a field goes with the equal value under a
+ * similar key that lies nearest to the document's other values.
+ */
+function feedsByEquality({ fields }: Document, known: readonly Feed[], leaves: readonly Leaf[]): Feed[] {
+  const fed = new Set(known.map(({ field }) => idOf(field)));
+  const nearness = ({ steps }: Leaf): number =>
+    Math.max(0, ...known.map(({ value }) => sharedLength(value, steps))) * 100 - steps.length;
+  return fields
+    .filter(({ steps, value }) => !fed.has(idOf(steps)) && (typeof value !== 'string' || known.length === 0))
+    .flatMap(({ steps: field, value }) => {
+      const equal = leaves.filter((leaf) => leaf.value === value && isSimilar(keyOf(leaf.steps), keyOf(field)));
+      const [best, second] = equal.sort((one, other) => nearness(other) - nearness(one));
+      const isClear = best && value !== null && (!second || nearness(best) > nearness(second));
+      return isClear ? { field, value: best.steps, isWhole: true, was: value } : [];
+    });
+}
+
+function templateTextOf(top: Chart): string {
+  const files = [...familyOf(top)].flatMap(({ chart }) => [...chart.files]);
+  return files.flatMap(([path, content]) => (path.startsWith('templates/') ? content.toString() : [])).join('\n');
+}
+
+/** `silent` are the settings whose marks are not printed, and `read` the marks that are. */
+function unreadAmong(
+  silent: readonly Mark[],
+  read: readonly Mark[],
+  subject: ProbeSubject,
+  effective: unknown,
+): UnreadValue[] {
+  const { chart, given, absentKeys } = subject;
+  const defaults = defaultsOf(chart);
+  const templates = silent.length > 0 ? templateTextOf(chart) : '';
+  return silent.flatMap(({ steps }): UnreadValue | [] => {
+    const block = blockOf(steps);
+    const key = keyOf(steps);
+    const value = [...block, key];
+    const isSwitchedOff = value.some((_, depth) => valueAt(effective, [...value.slice(0, depth), 'enabled']) === false);
+    const isForOthers = value[0] === 'global' || absentKeys.includes(String(value[0]));
+    // A template that names the key reads it under some condition.
+    const isDefault = valueAt(defaults, value) !== undefined;
+    const isNamed = new RegExp(`${[keyOf(block), key].map((word) => word.replace(/\W/g, '.')).join('\\)?\\.')}\\b`);
+    const isConditional = isDefault && isNamed.test(templates);
+    if (isSwitchedOff || isForOthers || isConditional) return [];
+
+    const beside = read.filter((mark) => idOf(blockOf(mark.steps)) === idOf(block)).map((mark) => keyOf(mark.steps));
+    const meantKey = keyMeant(key, beside);
+    if (meantKey !== undefined) return { value, meant: [...block, meantKey] };
+    if (isDefault || valueAt(given, value) === undefined) return [];
+    const tail = idOf(value.slice(-2));
+    const isBlockKnown = valueAt(defaults, block) !== undefined;
+    const elsewhere = read.find((mark) => idOf([...blockOf(mark.steps), keyOf(mark.steps)].slice(-2)) === tail);
+    const isOtherLevel = elsewhere && blockOf(elsewhere.steps).length !== block.length;
+    if (isOtherLevel && !isBlockKnown) return { value, meant: [...blockOf(elsewhere.steps), key] };
+    return templates.includes(key) ? [] : { value };
+  });
+}
+
+export async function probe(subject: ProbeSubject): Promise<{ documents: RenderedDocument[]; unread: UnreadValue[] }> {
+  const effective = mergeValues(defaultsOf(subject.chart), subject.given);
+  const marks = new Marks();
+  const set = marks.forSetValues(effective, subject.documents);
+  const settings = set.filter(({ isSetting }) => isSetting);
+  const unset = marks.forUnsetKeys(effective, set);
+  const run = (chosen: readonly Mark[]): Promise<Probe | undefined> | undefined =>
+    chosen.length > 0 ? runProbe(subject, effective, chosen) : undefined;
+
+  // A key that is added may outrank one that is set, so each kind has a run of its own.
+  const [ofAll, ofUnset] = await Promise.all([run(set), run(unset)]);
+  // A chart may check a value against a list, as many do with access modes.
+  const plainest = settings.filter(({ steps }) => !keyOf(steps).startsWith('accessMode'));
+  const ofSet = ofAll ?? (plainest.length < set.length ? await run(plainest) : undefined);
+
+  const leaves = [...leavesOf(effective)];
+  const documents = subject.documents.map((document) => {
+    const shown = feedsShown(ofSet, set, document);
+    const possible = feedsShown(ofUnset, unset, document).filter(({ field }) => CLAIM_FIELD.test(keyOf(field)));
+    const feeds = [...shown, ...feedsByEquality(document, shown, leaves), ...possible];
+    return { source: document.source, text: document.text, feeds };
+  });
+  const hasSameObjects = ofSet && subject.documents.every(({ id }) => ofSet.documents.has(id));
+  const silent = hasSameObjects ? settings.filter((mark) => ofSet.marks.includes(mark) && !shows(ofSet, mark)) : [];
+  // Where a block is printed whole, every added key shows, so only a field of a claim proves that a key is read.
+  const fed = new Set(documents.flatMap(({ feeds }) => feeds.map(({ value }) => idOf(value))));
+  const read = [...set, ...unset].filter(({ steps }) => fed.has(idOf(steps)));
+  const unread = unreadAmong(silent, read, subject, effective);
+  return { documents, unread: [...new Map(unread.map((one) => [idOf(one.value), one])).values()] };
+}

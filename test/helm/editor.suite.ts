@@ -1,0 +1,62 @@
+// The language server with the real Helm.
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { connect } from '../support/lsp';
+import { eventually } from '../support/waiting';
+import { chart, CLAIM, helmRelease } from './charts';
+import { helmProject } from './support';
+
+const RELEASE = helmRelease({ disk: { amount: '2Gi' } });
+const FILES = {
+  ...chart('charts/wiki', {
+    'values.yaml': 'disk: {enabled: true, amount: 1Gi}\n',
+    'templates/_helpers.tpl':
+      '{{- define "wiki.class" }}{{ with .Values.disk.className }}storageClassName: {{ . }}{{ end }}{{ end }}',
+    'templates/claim.yaml': CLAIM.replaceAll('persistence', 'disk')
+      .replace('.size', '.amount')
+      .replace(/\{\{ toJson.*/, '[ReadWriteOnce]'),
+  }),
+  'app.yaml': RELEASE,
+};
+
+async function editorIn(t, options = {}) {
+  const project = helmProject(t, FILES);
+  Object.assign(process.env, project.env);
+  const editor = await connect(t, { folders: [project.folder], hasCommands: false, ...options });
+  return { project, editor, uriOf: (path) => pathToFileURL(join(project.folder, path)).href };
+}
+
+const has = (code) => (found) => found.some((one) => one.code === code);
+
+test("a chart's own keys get findings, hover and completion, and an unsaved template counts", async (t) => {
+  const { editor, uriOf } = await editorIn(t);
+  const uri = uriOf('app.yaml');
+  await editor.open(RELEASE.replace('2Gi', '2GB'), uri);
+  await editor.diagnostics(uri, has('invalid-quantity'));
+  const hover = await editor.request(
+    'textDocument/hover',
+    await editor.open(RELEASE.replace('amount', 'amo$0unt'), uri),
+  );
+  assert.match(hover.contents.value, /storage/);
+  await editor.diagnostics(uri, (found) => found.length === 0);
+  const { items } = await editor.request('textDocument/completion', await editor.open(`${RELEASE}      $0\n`, uri));
+  assert.deepEqual(
+    items.map(({ label }) => label),
+    ['className'],
+  );
+
+  await editor.open(RELEASE, uri);
+  const template = FILES['charts/wiki/templates/claim.yaml'];
+  await editor.open(template.replace('.amount }}', '.amount }}B'), uriOf('charts/wiki/templates/claim.yaml'));
+  await editor.diagnostics(uri, has('invalid-quantity'));
+});
+
+test('an untrusted workspace starts no Helm', async (t) => {
+  const { project, editor, uriOf } = await editorIn(t, { hasCommands: true, isTrusted: false });
+  await editor.open(RELEASE, uriOf('app.yaml'));
+  await eventually(() => editor.sent('kubestow/indexing').some(({ isIndexing }) => !isIndexing));
+  await assert.rejects(editor.request('kubestow/pullCharts'), /trusted workspace/);
+  assert.deepEqual(project.starts(), []);
+});

@@ -1,0 +1,154 @@
+// Charts in the repository, rendered by the real Helm.
+import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { stringify } from 'yaml';
+import { folderWith } from '../support/cli';
+import { application, chart, CLAIM, helmRelease, LOCAL, SET } from './charts';
+import { helmProject, serve } from './support';
+
+const WIKI = chart('charts/wiki');
+
+test('a release lists what Helm prints, after its post-renderer, and a second run starts no Helm', async (t) => {
+  const patch = { target: { kind: 'StatefulSet' }, patch: '[{op: replace, path: /spec/replicas, value: 3}]' };
+  const project = helmProject(t, {
+    ...chart('charts/wiki', { 'templates/set.yaml': SET }),
+    'app.yaml': helmRelease({ persistence: { storageClass: 'fast' } }, LOCAL, {
+      postRenderers: [{ kustomize: { patches: [patch] } }],
+    }),
+  });
+  const replicas = [0, 1, 2].map((index) => `shop/data-notes-${index} 2Gi null`);
+  assert.deepEqual(await project.listed(), [...replicas, 'shop/notes-pages 1Gi fast']);
+  const starts = project.starts();
+  assert.ok(starts.length > 0 && starts.every((line) => !line.includes(project.env.KUBECONFIG)));
+  assert.deepEqual(await project.findings(), []);
+  assert.deepEqual(project.starts(), starts);
+});
+
+test('a finding lands on the value that caused it, or else on the template', async (t) => {
+  const project = helmProject(t, {
+    ...chart('charts/wiki', { 'templates/set.yaml': SET.replace('[ReadWriteOnce]', '[ReadWriteOnc]') }),
+    'app.yaml': helmRelease({ persistence: { size: '5GB', storageClassName: 'fast', accessModes: ['RWO'] } }),
+  });
+  assert.deepEqual(
+    (await project.findings()).filter((found) => found.startsWith('app.yaml')),
+    [
+      'app.yaml error invalid-quantity 5GB',
+      'app.yaml warning value-not-read storageClassName',
+      'app.yaml error invalid-value RWO',
+    ],
+  );
+  const inTemplate = (await project.json('check')).filter(({ file }) => file.endsWith('set.yaml'));
+  assert.deepEqual(
+    inTemplate.map(({ line }) => line),
+    [16],
+  );
+});
+
+test('Applications, ApplicationSets, kustomize and a chart on its own each give a release', async (t) => {
+  const source = { path: 'charts/wiki', helm: { valueFiles: ['values-{{env}}.yaml'] } };
+  const { metadata, spec } = application(source, 'set-{{env}}');
+  const generators = [{ list: { elements: [{ env: 'a' }, { env: 'b' }] } }];
+  const project = helmProject(t, {
+    ...chart('charts/wiki', {
+      'values-a.yaml': 'persistence: {size: 3Gi}',
+      'values-b.yaml': 'persistence: {size: 4Gi}',
+    }),
+    ...chart('alone', { 'values-prod.yaml': 'persistence: {size: 5Gi}' }, { name: 'alone' }),
+    'set.yaml': stringify({
+      ...application({}),
+      kind: 'ApplicationSet',
+      spec: { generators, template: { metadata, spec } },
+    }),
+    'kustomization.yaml': stringify({
+      namespace: 'built',
+      namePrefix: 'my-',
+      helmCharts: [{ name: 'wiki', releaseName: 'inflated', valuesInline: { persistence: { size: '6Gi' } } }],
+    }),
+  });
+  assert.deepEqual(await project.listed(), [
+    'null/alone-pages 5Gi null',
+    'built/my-inflated-pages 6Gi null',
+    'shop/set-a-pages 3Gi null',
+    'shop/set-b-pages 4Gi null',
+  ]);
+});
+
+test('values that are not in the files do not become facts', async (t) => {
+  const valuesFrom = [{ kind: 'Secret', name: 'in-the-cluster' }];
+  const project = helmProject(t, {
+    ...WIKI,
+    'app.yaml': helmRelease({ persistence: { storageClass: '${CLASS}' } }, LOCAL, { valuesFrom }),
+  });
+  assert.deepEqual(await project.listed(), ['shop/notes-pages null null']);
+  assert.deepEqual(await project.findings(), []);
+});
+
+test('an edit of a helper is judged, though it is no manifest', async (t) => {
+  const project = helmProject(t, { ...WIKI, 'app.yaml': helmRelease({ persistence: { storageClass: 'fast' } }) });
+  project.write({ 'charts/wiki/templates/_helpers.tpl': '{{ define "wiki.class" }}storageClassName: slow{{ end }}' });
+  const { status, stdout } = await project.run(['check', '--since', 'HEAD']);
+  assert.equal(status, 1);
+  assert.match(stdout, /"fast".*"slow"/);
+});
+
+test("a chart that fails gets Helm's message on its line, and is not judged in a plan", async (t) => {
+  const project = helmProject(t, { ...WIKI, 'app.yaml': helmRelease() });
+  project.write({
+    'charts/wiki/templates/claim.yaml': CLAIM.replace('.Release.Name', 'required "Name an owner" .Values.owner'),
+  });
+  const [found, ...others] = await project.json('check');
+  assert.deepEqual(
+    [found.code, found.file, found.line, others],
+    ['chart-fails', 'charts/wiki/templates/claim.yaml', 5, []],
+  );
+  assert.match(found.message, /Name an owner/);
+  const plan = await project.run(['plan']);
+  assert.equal(plan.status, 1);
+  assert.match(plan.stdout, /not judged/i);
+});
+
+test('a schema is applied, unless it names a URL', async (t) => {
+  const server = await serve(t);
+  const schema = (replicas) => ({ 'charts/wiki/values.schema.json': JSON.stringify({ properties: { replicas } }) });
+  const project = helmProject(t, {
+    ...WIKI,
+    ...schema({ type: 'integer' }),
+    'app.yaml': helmRelease({ replicas: 'two' }),
+  });
+  assert.deepEqual(await project.findings(), ['app.yaml error chart-fails replicas']);
+  project.write(schema({ $ref: `http://${server.host}/schema.json` }));
+  assert.deepEqual(await project.listed(), ['shop/notes-pages 1Gi null']);
+  assert.deepEqual(server.requests, []);
+});
+
+test('Helm sees nothing from outside the repository', async (t) => {
+  const outside = folderWith(t, { name: 'from-outside' });
+  const template = CLAIM.replace('.Release.Name', '.Files.Get "name"');
+  const project = helmProject(t, chart('wiki', { 'templates/claim.yaml': template }));
+  symlinkSync(join(outside, 'name'), join(project.folder, 'wiki/name'));
+  const { stdout, stderr } = await project.run(['list']);
+  assert.doesNotMatch(stdout, /from-outside/);
+  assert.match(stderr, /does not render chart wiki: name lies outside the repository/);
+  assert.deepEqual(project.starts(), []);
+});
+
+test('a chart that cannot give storage starts no Helm', async (t) => {
+  const project = helmProject(t, {
+    'web/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
+    'web/templates/service.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: web}\n',
+  });
+  assert.deepEqual([await project.listed(), project.starts()], [[], []]);
+});
+
+test('without Helm, the command says so once and names no claim', async (t) => {
+  const project = helmProject(t, {
+    ...WIKI,
+    'app.yaml': helmRelease(),
+    'other.yaml': helmRelease().replace('notes', 'other'),
+  });
+  const { stdout, stderr } = await project.run(['list'], { KUBESTOW_HELM: '', PATH: '' });
+  assert.equal(stderr.match(/helm is not on PATH\. Install Helm/g).length, 1);
+  assert.doesNotMatch(stdout, /pages/);
+});
