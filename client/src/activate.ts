@@ -3,6 +3,7 @@ import { workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import type { BaseLanguageClient, LanguageClientOptions } from 'vscode-languageclient';
 import { registerBaseline } from './baseline';
 import { registerCharts } from './charts';
+import { registerCluster } from './cluster';
 import { registerFiles } from './files';
 import { registerFirstSteps } from './first-steps';
 import { Host, isManifest, LANGUAGES } from './host';
@@ -26,6 +27,7 @@ const FEATURES = [
   registerRename,
   registerPulumi,
   registerStatusReport,
+  registerCluster,
   registerMap,
 ];
 

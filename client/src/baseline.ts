@@ -29,17 +29,24 @@ async function pickPath(isFolder: boolean): Promise<Choice | undefined> {
   return uri && { against: isInside ? uri.path.slice(defaultUri.path.length + 1) : uri.fsPath };
 }
 
-async function selectBaseline(): Promise<void> {
+/** What is read from a cluster is no setting, so there is no choice to save. */
+async function pickCluster(): Promise<undefined> {
+  await commands.executeCommand('kubestow.compareWithCluster');
+}
+
+async function selectBaseline(host: Host): Promise<void> {
   const items: { label: string; description: string; choose: () => Choice | Promise<Choice | undefined> }[] = [
     { label: 'HEAD', description: 'the last commit', choose: () => ({ since: 'HEAD' }) },
     { label: 'Merge base with a branch…', description: 'what a pull request would change', choose: pickMergeBase },
     { label: 'Another revision…', description: 'a commit, tag or branch', choose: askRevision },
+    { label: 'A live cluster…', description: 'read once with kubectl', choose: pickCluster },
     { label: 'A cluster dump…', description: 'from kubectl get -o yaml', choose: () => pickPath(false) },
     { label: 'A folder…', description: 'of earlier manifests', choose: () => pickPath(true) },
     { label: 'Nothing', description: 'do not check edits', choose: () => ({ since: '' }) },
   ];
   const choice = await (await window.showQuickPick(items, { title: 'Compare edits with' }))?.choose();
   if (!choice) return;
+  host.notify('kubestow/clusterBaseline', {});
   const target = workspace.workspaceFolders ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
   const settings = workspace.getConfiguration('kubestow.changes');
   if (choice.since !== undefined) await settings.update('since', choice.since, target);
@@ -91,7 +98,7 @@ function registerStatusItem(host: Host): void {
 export function registerBaseline(host: Host): void {
   const { client, context } = host;
   registerStatusItem(host);
-  host.command('selectBaseline', selectBaseline);
+  host.command('selectBaseline', () => selectBaseline(host));
   host.command('showRoute', (markdown: string) =>
     commands.executeCommand(
       'markdown.showPreviewToSide',

@@ -18,6 +18,7 @@ export class FollowedDocument implements Disposable {
     private readonly host: Host,
     private readonly key: string,
     private readonly refresh: (document: TextDocument) => void,
+    private readonly canRead = (document: TextDocument): boolean => LANGUAGES.includes(document.languageId),
   ) {
     this.listeners = Disposable.from(
       workspace.onDidOpenTextDocument((document) => this.changed(document)),
@@ -74,9 +75,9 @@ export class FollowedDocument implements Disposable {
     } else if (document.isDirty && this.hasSameText(document)) this.twin = document;
   }
 
-  /** The server reads no other language, so the panel then keeps what it shows. */
+  /** If the panel cannot read the document, it keeps what it shows. */
   private moveTo(document: TextDocument): void {
-    if (!LANGUAGES.includes(document.languageId)) return;
+    if (!this.canRead(document)) return;
     this.follow(document);
     this.refreshSoon(document);
   }
@@ -84,7 +85,7 @@ export class FollowedDocument implements Disposable {
   private refreshSoon(document: TextDocument): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
-      if (document.isClosed || !LANGUAGES.includes(document.languageId)) return;
+      if (document.isClosed || !this.canRead(document)) return;
       const text = document.getText();
       if (text !== '' || !document.isUntitled) this.text = text;
       this.refresh(document);

@@ -1,8 +1,9 @@
-// The status report as a page. It has no script: its links run two commands of ours.
+// The status report as a page. It has no script: its links run three commands of ours.
 import type { ReportedObject, ReportedProblem, StatusReport } from '../../server/src/protocol';
 
 export const REVEAL_COMMAND = 'kubestow.statusReport.reveal';
 export const COPY_COMMAND = 'kubestow.statusReport.copy';
+export const REFRESH_COMMAND = 'kubestow.statusReport.refresh';
 
 // The page stays quick on a dump of thousands; the command line prints them all.
 const MAX_SHOWN = 200;
@@ -19,6 +20,7 @@ const STYLE = `
   .state { text-transform: uppercase; font-size: .8em; margin-right: .5em; color: var(--vscode-editorInfo-foreground); }
   .stuck .state { color: var(--vscode-editorWarning-foreground); }
   dl { display: grid; grid-template-columns: 5em minmax(0, 1fr); gap: .35rem .5rem; margin: 0; }
+  .note { margin: 1rem 0; }
   .held { margin-top: .35rem; }
   dt, .done, .ahead, .quiet { color: var(--vscode-descriptionForeground); }
   dd, ul, ol { margin: 0; padding: 0; }
@@ -51,6 +53,14 @@ const list = (tag: 'ul' | 'ol', items: readonly string[]): string =>
 
 const fileNameOf = (uri: string): string => uri.split('/').at(-1) ?? '';
 
+function actionHtml({ risk, text, command }: ReportedProblem['next'][number]): string {
+  const warning = risk ? `<span class="risk">Can lose data: ${escape(risk)}</span> ` : '';
+  const copyable = command
+    ? `<div class="command"><code>${escape(command)}</code>${link('Copy', COPY_COMMAND, command)}</div>`
+    : '';
+  return warning + escape(text) + copyable;
+}
+
 function problemHtml({ summary, cause, evidence, steps, next }: ReportedProblem, ownUri: string): string {
   const facts = evidence.map(({ uri, line, object, path, value }) => {
     return `${link(uri === ownUri ? `Line ${line}` : `${fileNameOf(uri)}:${line}`, REVEAL_COMMAND, uri, line)} ${object ? `${escape(object)}, ` : ''}<code>${escape(`${path}: ${value}`)}</code>`;
@@ -59,16 +69,7 @@ function problemHtml({ summary, cause, evidence, steps, next }: ReportedProblem,
     ({ state, text }) =>
       `<span class="${state}"><span class="mark">${STEP_MARKS[state]}</span>${escape(text)}${STEP_NOTES[state]}</span>`,
   );
-  const actions = next.map(({ risk, text, command }) => {
-    const warning = risk ? `<span class="risk">Can lose data: ${escape(risk)}</span> ` : '';
-    return (
-      warning +
-      escape(text) +
-      (command
-        ? `<div class="command"><code>${escape(command)}</code>${link('Copy', COPY_COMMAND, command)}</div>`
-        : '')
-    );
-  });
+  const actions = next.map(actionHtml);
   const rows = [
     row('Cause', escape(cause)),
     row('Next', list(actions.length > 1 ? 'ol' : 'ul', actions)),
@@ -89,12 +90,19 @@ function objectHtml({ state, title, uri, line, problems, affected }: ReportedObj
 export const noticePage = (text: string): string =>
   `<!DOCTYPE html><meta http-equiv="Content-Security-Policy" content="default-src 'none'"><p>${escape(text)}</p>`;
 
-/** The entry that tells of the object at `firstLine`, if any, comes ahead of the others. */
+interface PageOptions {
+  /** What the report is about, such as a file's name. */
+  readonly subject: string;
+  readonly nonce: string;
+  /** The entry that tells of the object at this line comes ahead of the others. */
+  readonly firstLine?: number;
+  /** For a live cluster: what Refresh reads again, and a sentence on when it was read. */
+  readonly cluster?: { readonly view: string; readonly heading: string };
+}
+
 export function reportPage(
-  { troubled, healthy, unread, summary }: StatusReport,
-  fileName: string,
-  nonce: string,
-  firstLine?: number,
+  { troubled, healthy, unread, notes, summary }: StatusReport,
+  { subject, nonce, firstLine, cluster }: PageOptions,
 ): string {
   const nearness = ({ line, affected }: ReportedObject): number =>
     line === firstLine ? 2 : Number(affected.some((other) => other.line === firstLine));
@@ -103,10 +111,7 @@ export function reportPage(
     all.length > MAX_SHOWN ? `<p class="quiet">And ${all.length - MAX_SHOWN} more.</p>` : '';
   const failures = unread
     .slice(0, MAX_SHOWN)
-    .map(
-      ({ uri, line, message }) =>
-        `${link(`Line ${line}`, REVEAL_COMMAND, uri, line)} could not be read: ${escape(message)}`,
-    );
+    .map(({ uri, line, message }) => `${link(`Line ${line}`, REVEAL_COMMAND, uri, line)} ${escape(message)}`);
   const sound = healthy
     .slice(0, MAX_SHOWN)
     .map(({ title, uri, line, summary: state }) => `${link(title, REVEAL_COMMAND, uri, line)} ${escape(state)}`);
@@ -118,10 +123,12 @@ export function reportPage(
 <style nonce="${nonce}">${STYLE}</style>
 </head>
 <body>
-<h1>Storage status of ${escape(fileName)}</h1>
+<h1>Storage status of ${escape(subject)}</h1>
+${cluster ? `<p class="quiet">${escape(cluster.heading)} · ${link('Refresh', REFRESH_COMMAND, cluster.view)}</p>` : ''}
 <p class="quiet">${escape(summary)}</p>
 ${list('ul', failures)}
 ${ordered.slice(0, MAX_SHOWN).map(objectHtml).join('\n')}${rest(troubled)}
+${notes.map((note) => `<div class="note quiet">${actionHtml(note)}</div>`).join('')}
 ${healthy.length > 0 ? `<details><summary>${healthy.length} healthy</summary>${list('ul', sound)}${rest(healthy)}</details>` : ''}
 </body>
 </html>`;

@@ -1,21 +1,47 @@
-// "Explain Storage Status": a panel beside the dump that follows its edits.
-import { env, Range, Uri, ViewColumn, window, type TextDocument, type WebviewPanel } from 'vscode';
+// "Explain Storage Status": a panel beside the pasted text or the dump that follows its edits.
+import { env, Range, Uri, ViewColumn, window, workspace, type TextDocument, type WebviewPanel } from 'vscode';
 import type { StatusReport } from '../../server/src/protocol';
+import { CLUSTER_SCHEME } from './cluster';
 import { FollowedDocument } from './followed-document';
-import { type Host, lastSegment } from './host';
-import { COPY_COMMAND, noticePage, reportPage, REVEAL_COMMAND } from './status-report-page';
+import { type Host, isPaste, LANGUAGES, lastSegment } from './host';
+import { COPY_COMMAND, noticePage, REFRESH_COMMAND, reportPage, REVEAL_COMMAND } from './status-report-page';
 
 const VIEW_TYPE = 'kubestow.statusReport';
-const OPTIONS = { enableCommandUris: [REVEAL_COMMAND, COPY_COMMAND], enableFindWidget: true, localResourceRoots: [] };
+const OPTIONS = {
+  enableCommandUris: [REVEAL_COMMAND, COPY_COMMAND, REFRESH_COMMAND],
+  enableFindWidget: true,
+  localResourceRoots: [],
+};
+
+interface Focus {
+  /** The line of the object whose incident comes first. */
+  readonly firstLine?: number;
+  /** Only these lines are explained. */
+  readonly selection?: Range;
+}
+
+/** A dump in a new tab becomes YAML, so that it also gets lenses and hovers. Other text keeps its language. */
+async function withLanguage(host: Host, document: TextDocument): Promise<TextDocument> {
+  const isDump =
+    isPaste(document) && /^\s*(?:#.*\s+)*(?:---\s+)?(?:- )?apiVersion:/.test(document.getText(new Range(0, 0, 20, 0)));
+  return isDump ? host.manifest(document.uri) : document;
+}
 
 class ReportPanel {
   private panel: WebviewPanel | undefined;
-  private firstLine: number | undefined;
+  private focus: Focus = {};
   private readonly dump: FollowedDocument;
   private readonly nonce = crypto.randomUUID();
 
   constructor(private readonly host: Host) {
-    this.dump = new FollowedDocument(host, VIEW_TYPE, (document) => void this.refresh(document));
+    this.dump = new FollowedDocument(
+      host,
+      VIEW_TYPE,
+      (document) => {
+        void this.refresh(document);
+      },
+      () => true,
+    );
   }
 
   /** With the focus in the report there is no active editor, and its own dump is meant. */
@@ -23,9 +49,9 @@ class ReportPanel {
     return this.panel?.active ? this.dump.document?.uri : undefined;
   }
 
-  async show(document: TextDocument, firstLine: number | undefined): Promise<StatusReport> {
-    const report = await this.request(document);
-    this.firstLine = firstLine;
+  async show(document: TextDocument, focus: Focus = {}): Promise<StatusReport> {
+    const report = await this.request(document, focus.selection);
+    this.focus = focus;
     this.dump.follow(document);
     if (this.panel) this.panel.reveal(undefined, !this.panel.active);
     else
@@ -45,11 +71,14 @@ class ReportPanel {
   async restore(panel: WebviewPanel): Promise<void> {
     const uri = this.dump.remembered;
     // A panel is restored only when it is looked at, so a new one may have been opened meanwhile.
-    if (this.panel || !uri) return void panel.dispose();
+    if (this.panel || !uri) {
+      panel.dispose();
+      return;
+    }
     panel.webview.options = OPTIONS;
     this.adopt(panel);
     try {
-      const document = await this.host.manifest(uri);
+      const document = await workspace.openTextDocument(uri);
       this.dump.follow(document);
       await this.refresh(document);
     } catch {
@@ -62,13 +91,18 @@ class ReportPanel {
     this.dump.dispose();
   }
 
-  private request(document: TextDocument): Promise<StatusReport> {
-    return this.host.request('kubestow/explainStatus', { uri: this.host.uriOf(document) });
+  private request(document: TextDocument, selection: Range | undefined): Promise<StatusReport> {
+    const uri = this.host.uriOf(document);
+    if (!selection && LANGUAGES.includes(document.languageId))
+      return this.host.request('kubestow/explainStatus', { uri });
+    // Empty lines stand for what is above the selection, so that each line keeps its number.
+    const text = '\n'.repeat(selection?.start.line ?? 0) + document.getText(selection);
+    return this.host.request('kubestow/explainStatus', { uri, text });
   }
 
   private async refresh(document: TextDocument): Promise<void> {
     try {
-      const report = await this.request(document);
+      const report = await this.request(document, this.focus.selection);
       if (document === this.dump.document) this.draw(report, document);
     } catch (error) {
       this.host.client.error('The status report could not be updated.', error, false);
@@ -84,8 +118,14 @@ class ReportPanel {
     });
   }
 
-  private draw(report: StatusReport, { uri }: TextDocument): void {
-    if (this.panel) this.panel.webview.html = reportPage(report, lastSegment(uri), this.nonce, this.firstLine);
+  private draw(report: StatusReport, document: TextDocument): void {
+    const { uri } = document;
+    const { firstLine, selection } = this.focus;
+    const cluster =
+      uri.scheme === CLUSTER_SCHEME ? { view: uri.query, heading: document.lineAt(0).text.slice(2) } : undefined;
+    const name = cluster ? lastSegment(uri).replace(/\.yaml$/, '') : lastSegment(uri);
+    const subject = selection ? `lines ${selection.start.line + 1} to ${selection.end.line + 1} of ${name}` : name;
+    if (this.panel) this.panel.webview.html = reportPage(report, { subject, nonce: this.nonce, firstLine, cluster });
   }
 }
 
@@ -109,10 +149,27 @@ export function registerStatusReport(host: Host): void {
 
   // A menu passes a Uri and more of its own; a code lens passes the server's URI and a line.
   host.command('explainStatus', async (target?: Uri | string, line?: unknown) => {
-    const document = await host.manifest(
-      typeof target === 'string' ? toUri(target) : target instanceof Uri ? target : panel.focusedDump,
-    );
-    return panel.show(document, typeof line === 'number' ? line : undefined);
+    const fromMenu = target instanceof Uri ? target : panel.focusedDump;
+    const uri = typeof target === 'string' ? toUri(target) : fromMenu;
+    const given = uri ? await workspace.openTextDocument(uri) : window.activeTextEditor?.document;
+    const document = given ? await withLanguage(host, given) : await host.manifest();
+    return panel.show(document, { firstLine: typeof line === 'number' ? line : undefined });
+  });
+  host.command('explainSelection', () => {
+    const editor = window.activeTextEditor;
+    if (!editor || editor.selection.isEmpty) throw new Error("Select kubectl's output or an error message first.");
+    const { start, end } = editor.selection;
+    // The first line's indentation has to match that of the others.
+    const isIndent = editor.document.lineAt(start).firstNonWhitespaceCharacterIndex >= start.character;
+    return panel.show(editor.document, { selection: new Range(isIndent ? start.with({ character: 0 }) : start, end) });
+  });
+  host.command('explainClipboard', async () => {
+    const content = await env.clipboard.readText();
+    if (content.trim() === '')
+      throw new Error("The clipboard is empty. Copy kubectl's output or an error message first.");
+    const document = await workspace.openTextDocument({ language: 'plaintext', content });
+    await window.showTextDocument(document, ViewColumn.One);
+    return panel.show(await withLanguage(host, document));
   });
   host.command('statusReport.reveal', (uri: string, line: number) => reveal(toUri(uri), line));
   host.command('statusReport.copy', async (text: string) => {

@@ -1,6 +1,15 @@
 // The requests and notifications that Kubestow's own extension adds to the Language Server Protocol.
 import type { Location, Position, Range, TextDocumentIdentifier } from 'vscode-languageserver-types';
-import type { ConvertParams, ConvertResult, RenamePlan, Show, Starter, StatusReport, SvgElement } from './service';
+import type {
+  ClusterSettingsResult,
+  ConvertParams,
+  ConvertResult,
+  RenamePlan,
+  Show,
+  Starter,
+  StatusReport,
+  SvgElement,
+} from './service';
 
 export type {
   ConvertInput,
@@ -14,6 +23,21 @@ export type {
   StatusReport,
   SvgElement,
 } from './service';
+
+export interface ClusterDump {
+  /** Such as `prod, namespace shop`. */
+  readonly label: string;
+  /** Such as `1.34`. */
+  readonly version: string;
+  /** A List for each kind, below comments that name the kinds that were not read. */
+  readonly text: string;
+}
+
+export interface ClusterTarget {
+  readonly context: string;
+  /** Without one, all namespaces are read. */
+  readonly namespace?: string;
+}
 
 export interface MapParams {
   /** The document in view. Without one, `file` means the workspace. */
@@ -81,7 +105,17 @@ export type RenameNotice = Pick<RenamePlan, 'warnings' | 'left'>;
 /** Requests from the client. */
 export interface ClientRequests {
   'kubestow/convertToPulumi': { params: ConvertParams; result: ConvertResult };
-  'kubestow/explainStatus': { params: TextDocumentIdentifier; result: StatusReport };
+  /** kubectl's current context comes first, as does a context's own namespace. */
+  'kubestow/clusterContexts': { params: Record<string, never>; result: readonly string[] };
+  'kubestow/clusterNamespaces': { params: ClusterTarget; result: readonly string[] };
+  'kubestow/readCluster': {
+    params: ClusterTarget & { purpose: 'explain' | 'map' | 'compare' | 'settings' };
+    result: ClusterDump;
+  };
+  /** Gives the text of `.kubestow.yaml` with the cluster's release and classes. */
+  'kubestow/clusterSettings': { params: { configuration: string; dump: ClusterDump }; result: ClusterSettingsResult };
+  /** `text` takes the place of the document's own. */
+  'kubestow/explainStatus': { params: TextDocumentIdentifier & { text?: string }; result: StatusReport };
   'kubestow/map': { params: MapParams; result: MapResult };
   /** `failures` are sentences. */
   'kubestow/pullCharts': { params: Record<string, never>; result: { pulled: number; failures: readonly string[] } };
@@ -90,6 +124,8 @@ export interface ClientRequests {
 
 export interface ClientNotifications {
   'kubestow/baselineOutdated': Record<string, never>;
+  /** With a dump, edits are compared with it. Without, with what the settings name. */
+  'kubestow/clusterBaseline': { readonly dump?: ClusterDump };
   'kubestow/redHat': RedHatState;
 }
 

@@ -9,9 +9,11 @@ import { open } from '../support/fixtures';
 import { printForms } from './incidents/forms';
 import { judgeForms, RECORDED_FORMS } from './incidents/judge-forms';
 import { HEALTHY } from './incidents/healthy';
+import { testLiveCluster } from './incidents/live-cluster';
 import { stageFor, startControlPlane } from './incidents/stage';
 import { STUCK_CLAIMS } from './incidents/stuck-claims';
 import { STUCK_PODS } from './incidents/stuck-pods';
+import { auditLog } from './incidents/users';
 
 const STUCK = { ...STUCK_CLAIMS, ...STUCK_PODS };
 const STATE = [
@@ -29,6 +31,7 @@ const STATE = [
 ];
 
 let cluster, dump, report;
+const audit = auditLog();
 const stages = new Map();
 
 const get = (kinds, format = 'yaml') => cluster.kubectl(['get', kinds.join(), '--all-namespaces', '-o', format]);
@@ -51,7 +54,7 @@ const outline = ({ troubled }) =>
     .sort();
 
 before(async () => {
-  cluster = await startControlPlane();
+  cluster = await startControlPlane(audit.flags);
   const plays = [...Object.entries(STUCK).map(([name, { play }]) => [name, play]), ...Object.entries(HEALTHY)];
   await Promise.all(
     plays.map(async ([name, play]) => {
@@ -62,7 +65,10 @@ before(async () => {
   dump = await get([...STATE, 'events']);
   report = explain([], { input: dump });
 });
-after(() => cluster?.stop());
+after(() => {
+  cluster?.stop();
+  audit.remove();
+});
 
 for (const [scenario, { subject, code, cause, affected = [] }] of Object.entries(STUCK)) {
   test(`stuck: ${scenario}`, () => {
@@ -128,6 +134,8 @@ test("each of kubectl's other forms gives the dump's cause or none", async (t) =
   if (process.env.UPDATE_GOLDEN) writeFileSync(RECORDED_FORMS, `${JSON.stringify(printed, undefined, 2)}\n`);
   await judgeForms(t, printed);
 });
+
+test('--cluster', (t) => testLiveCluster(t, cluster, audit, report));
 
 /** Runs a suggested command as a shell would read it. Its words hold no quotes of their own. */
 const run = (command) =>

@@ -147,7 +147,7 @@ test('a name cannot become an option or a second line', () => {
 
 test("the editor's page keeps names as text, and copies a command exactly", () => {
   const report = reportOf(resizing.replace('name: db', 'name: <i>"%41'));
-  const page = reportPage(report, '<u>.yaml', 'nonce');
+  const page = reportPage(report, { subject: '<u>.yaml', nonce: 'nonce' });
   assert.doesNotMatch(page, /<[iu]>/);
   const query = new RegExp(`command:${COPY_COMMAND}\\?([^"]*)`).exec(page)[1].replaceAll('&#39;', "'");
   assert.deepEqual(JSON.parse(decodeURIComponent(decodeURIComponent(query))), [

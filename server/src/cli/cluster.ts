@@ -1,15 +1,9 @@
 // `--cluster` and its options, for every command that can read a live cluster.
 import { Option, type Command } from 'commander';
 import { kubectlReader } from '../node/cluster';
-import {
-  CLUSTER_URI,
-  ClusterError,
-  type ClusterAccess,
-  type ClusterDump,
-  GROUPS_FOR,
-  type KindGroup,
-} from '../project/cluster';
+import { CLUSTER_URI, ClusterError, type ClusterAccess, GROUPS_FOR, type KindGroup } from '../project/cluster';
 import { clusterBaseline, namespacesIn } from '../project/cluster-baseline';
+import type { ClusterDump } from '../protocol';
 import {
   kindsNotRead,
   parseRelease,

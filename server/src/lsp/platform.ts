@@ -1,4 +1,5 @@
 import type { FileOverrides, Renderer } from '../project/charts';
+import type { ClusterReader } from '../project/cluster';
 import type { Revision } from '../project/earlier-tree';
 import type { FileSystem } from '../project/file-system';
 
@@ -11,6 +12,7 @@ export interface Platform {
   readonly readRevision?: (folder: string, revision: string, gitPath?: string) => Promise<Revision>;
   /** `helmPath` is the program, if not the helm on PATH. Undefined where the user has switched rendering off. */
   readonly rendererFor?: (helmPath: string, overrides: () => FileOverrides) => Renderer | undefined;
+  readonly cluster?: ClusterReader;
   /** For a client that cannot show a rule itself. */
   readonly ruleLink?: (code: string) => string;
 }

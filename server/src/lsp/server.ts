@@ -1,6 +1,7 @@
 import { ErrorCodes, ResponseError, TextDocumentSyncKind, type Connection } from 'vscode-languageserver';
 import { registerBaseline } from './diagnostics/baseline';
 import { registerCharts } from './features/charts';
+import { registerCluster } from './features/cluster';
 import { registerCodeActions } from './features/code-actions';
 import { registerCodeLenses } from './features/code-lenses';
 import { registerPublisher } from './diagnostics/publisher';
@@ -30,6 +31,7 @@ const FEATURES = [
   registerRename,
   registerMap,
   registerStatus,
+  registerCluster,
   registerPulumi,
 ];
 

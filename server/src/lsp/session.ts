@@ -15,7 +15,7 @@ import {
 } from 'vscode-languageserver';
 import type { ConfinedFiles } from '../project/confined-files';
 import { ProjectLoader } from '../project/loader';
-import type { ClientNotifications, ClientRequests, RedHatState, ServerNotifications } from '../protocol';
+import type { ClientNotifications, ClientRequests, ClusterDump, RedHatState, ServerNotifications } from '../protocol';
 import {
   canonicalUri,
   finishInSlices,
@@ -56,6 +56,8 @@ export class Session {
   /** The client is Kubestow's own extension, so `kubestow.*` commands exist there. */
   readonly hasCommands: boolean;
   settings: Settings;
+  /** What the user has had read from a cluster to compare edits with. It outranks the settings. */
+  clusterBaseline: ClusterDump | undefined;
   /** The workspace's roots, as canonical URIs. */
   folders: readonly string[];
   /** The folders are being read, so a file with no finding may yet get one. */

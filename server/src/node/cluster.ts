@@ -3,12 +3,12 @@ import {
   ClusterError,
   NAMESPACE_NAME,
   type ClusterAccess,
-  type ClusterDump,
   type ClusterProgress,
   type ClusterReader,
   type ClusterRequest,
   type KindGroup,
 } from '../project/cluster';
+import type { ClusterDump } from '../protocol';
 import { LIMITS, notReadComment, withinNamespaces, type KindNotRead } from '../service';
 import { KubectlFailed, runKubectl, TOO_MUCH } from './kubectl';
 

@@ -2,6 +2,7 @@ import { ruleLink, VERSION } from './installation';
 import type { Platform } from '../lsp/platform';
 import { readRevision } from './baseline-git';
 import { rendererFor } from './charts/renderer';
+import { kubectlReader } from './cluster';
 import { disk } from './disk';
 
 export const nodePlatform: Platform = {
@@ -9,5 +10,6 @@ export const nodePlatform: Platform = {
   disk,
   readRevision,
   rendererFor,
+  cluster: kubectlReader,
   ruleLink,
 };

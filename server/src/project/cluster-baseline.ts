@@ -1,6 +1,7 @@
 // A live cluster as the earlier state that edits are compared with.
+import type { ClusterDump } from '../protocol';
 import { filesBaseline, kindsNotRead, SourceFile, type Baseline, type Workspace } from '../service';
-import { CLUSTER_URI, ClusterError, NAMESPACE_NAME, type ClusterDump } from './cluster';
+import { CLUSTER_URI, ClusterError, NAMESPACE_NAME } from './cluster';
 
 /** The namespaces in which the files have storage or workloads. */
 export function namespacesIn(workspace: Workspace): string[] {

@@ -1,4 +1,5 @@
 // What the command line and the editor ask of a live cluster, and what they get. `node/cluster.ts` does the reading.
+import type { ClusterDump } from '../protocol';
 
 export interface ClusterAccess {
   /** By default, kubectl's current one. */
@@ -13,15 +14,6 @@ export interface ClusterRequest extends ClusterAccess {
   /** An empty name stands for the context's own namespace. */
   readonly namespaces: readonly string[] | 'all';
   readonly groups: readonly KindGroup[];
-}
-
-export interface ClusterDump {
-  /** Such as `prod, namespace shop`. */
-  readonly label: string;
-  /** Such as `1.34`. */
-  readonly version: string;
-  /** A List for each kind, below comments that name the kinds that were not read. */
-  readonly text: string;
 }
 
 export interface ClusterProgress {

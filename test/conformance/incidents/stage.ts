@@ -7,11 +7,11 @@ import { objectsFor } from './objects';
 const MAX_WAIT_MS = 300_000;
 const ATTACHMENTS = '/apis/storage.k8s.io/v1/volumeattachments';
 
-export const startControlPlane = () =>
+export const startControlPlane = (flags = []) =>
   startCluster({
     admission: ['DefaultStorageClass', 'StorageObjectInUseProtection', 'PersistentVolumeClaimResize', 'ResourceQuota'],
     // Without the node controller, nothing would take the taint not-ready off again.
-    flags: ['--disable-admission-plugins=TaintNodesByCondition'],
+    flags: ['--disable-admission-plugins=TaintNodesByCondition', ...flags],
     controllers: [
       'persistentvolume-binder-controller',
       'persistentvolume-attach-detach-controller',

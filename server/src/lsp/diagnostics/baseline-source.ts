@@ -1,8 +1,10 @@
 // Reads what the editor's files are compared with: a revision of their repositories, or a dump.
 import { BaselineError, gapsIn, isReadWith, readEarlierFiles, readBaseline } from '../../project/baseline';
+import { ClusterError } from '../../project/cluster';
+import { clusterBaseline } from '../../project/cluster-baseline';
 import type { Revision } from '../../project/earlier-tree';
 import { readText } from '../../project/read-text';
-import type { Repositories } from '../../protocol';
+import type { ClusterDump, Repositories } from '../../protocol';
 import {
   canonicalUri,
   fileNameOf,
@@ -105,7 +107,22 @@ async function readChosen(session: Session): Promise<LoadedBaseline> {
   return revision === '' ? NO_BASELINE : since(session, revision);
 }
 
+function fromCluster({ service }: Session, dump: ClusterDump): LoadedBaseline {
+  try {
+    const baseline = clusterBaseline(service.snapshot, dump);
+    const problems = (baseline.unread ?? []).map(({ uri, cause }) => ({
+      root: uri,
+      message: `In ${dump.label}, ${cause}.`,
+    }));
+    return { baseline, roots: [''], problems };
+  } catch (error) {
+    if (error instanceof ClusterError) return { roots: [], problems: [{ root: '', message: error.message }] };
+    throw error;
+  }
+}
+
 export async function loadBaseline(session: Session): Promise<LoadedBaseline> {
+  if (session.clusterBaseline) return fromCluster(session, session.clusterBaseline);
   const loaded = await readChosen(session);
   return { ...loaded, baseline: loaded.baseline && (await session.renderBaseline(loaded.baseline)) };
 }

@@ -1,6 +1,6 @@
 // The code lens above each status, and the report behind "Explain Storage Status".
 import type { CodeLens } from 'vscode-languageserver';
-import { mapInSteps, statusReport, statusSummaries, type FileView, type Work } from '../../service';
+import { mapInSteps, Service, statusReport, statusSummaries, type FileView, type Work } from '../../service';
 import type { Session } from '../session';
 
 // VS Code draws `$(name)` in a lens as an icon.
@@ -18,7 +18,16 @@ function lenses(file: FileView, { settings, hasCommands }: Session): Work<CodeLe
   });
 }
 
+/** For a selection, and for a tab in a language that the server is not sent. */
+function viewOfText({ settings }: Session, uri: string, text: string): FileView {
+  const service = new Service();
+  service.apply([{ uri, text }]);
+  return service.view(uri, settings.release);
+}
+
 export function registerStatus(session: Session): void {
   session.codeLensProviders.push((file) => lenses(file, session));
-  session.onRequest('kubestow/explainStatus', 'explaining the status', ({ uri }) => statusReport([session.view(uri)]));
+  session.onRequest('kubestow/explainStatus', 'explaining the status', ({ uri, text }) =>
+    statusReport([text === undefined ? session.view(uri) : viewOfText(session, uri, text)]),
+  );
 }
