@@ -138,15 +138,9 @@ describe('routes', { concurrency: 2 }, () => {
   test('move a claim to another class', async () => {
     const old = await boundClaim('slow');
     await apply(disk('fast', 'fast', { data: '' }));
-    const [edited, second] = ['slow', 'slow-fast'].map((name) => claim(name, { storageClassName: 'fast' }));
-    await Promise.all([
-      follow([old], [edited], 'Move a claim to another class', [old, second]),
-      runPod('copy-slow-fast'),
-    ]);
-    assert.deepEqual(
-      [await boundVolume('slow-fast'), dataOn('fast'), dataOn('slow')],
-      ['fast', 'precious', 'precious'],
-    );
+    const edited = claim('slow', { storageClassName: 'fast' });
+    await Promise.all([follow([old], [edited], 'Move a claim to another class'), runPod('copy-of-slow')]);
+    assert.deepEqual([await boundVolume('slow'), dataOn('fast'), dataOn('slow')], ['fast', 'precious', 'precious']);
   });
 
   test('replace a class', async () => {
@@ -168,8 +162,9 @@ describe('routes', { concurrency: 2 }, () => {
     const old = await boundClaim('expanded');
     const grown = claim('expanded', { storageClassName: 'expanded', size: '9Gi' });
     await assert.rejects(apply(grown), /must support resize/);
-    // The admission plugin reads classes from a cache, which follows the patch a moment later.
-    await follow([fixed, old], [fixed, grown], 'Allow the class to expand volumes', [old]);
+    const expanding = { ...fixed, allowVolumeExpansion: true };
+    // The admission plugin reads classes from a cache, which follows the edit a moment later.
+    await follow([fixed, old], [fixed, grown], 'Allow the class to expand volumes', [expanding], [old]);
     await until(() => apply(grown).catch(() => undefined));
   });
 
@@ -179,10 +174,9 @@ describe('routes', { concurrency: 2 }, () => {
       data: '',
       hostPath: { path: join(disks, 'retyped'), type: 'Directory' },
     });
-    await follow([disk('retyped', 'retyped', { data: '' })], [edited], 'Replace a volume and keep its disk', [
-      edited,
-      bound,
-    ]);
+    const old = disk('retyped', 'retyped', { data: '' });
+    const retained = disk('retyped', 'retyped', { data: '', persistentVolumeReclaimPolicy: 'Retain' });
+    await follow([old], [edited], 'Replace a volume and keep its disk', [retained], [edited, bound]);
     assert.deepEqual([await boundVolume('retyped'), dataOn('retyped')], ['retyped', 'precious']);
     assert.equal((await core('persistentvolumes/retyped')).spec.hostPath.type, 'Directory');
   });
