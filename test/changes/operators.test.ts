@@ -146,3 +146,25 @@ test("the manual's row works as it says", () => {
   assert.equal(resultOf(depot('size: 5Gi, keep: true'), '', configuration), 'ok');
   assert.match(routeText(depot('size: 5Gi'), '', configuration), /-l depot=db .*Export the files of db\./s);
 });
+
+test("OpenShift's monitoring declares its claims inside a ConfigMap", () => {
+  const settings = (text) =>
+    yaml({
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: 'cluster-monitoring-config', namespace: 'openshift-monitoring' },
+      data: { 'config.yaml': text },
+    });
+  const stored = settings(`prometheusK8s:\n  volumeClaimTemplate:\n    spec: ${SPEC}\n`);
+  const built = { 'kustomization.yaml': 'resources: [app.yaml]\n' };
+  for (const more of [{}, built]) {
+    assert.deepEqual(
+      troubleOf(stored, settings('prometheusK8s: {}\n'), more).map(({ name, action }) => `${name} ${action}`),
+      ['prometheus-k8s-db-prometheus-k8s-0 left-behind', 'prometheus-k8s-db-prometheus-k8s-1 left-behind'],
+    );
+    assert.match(
+      routeText(stored, stored.replace('5Gi', '9Gi'), more),
+      /patch pvc prometheus-k8s-db-prometheus-k8s-"\$N"/,
+    );
+  }
+});

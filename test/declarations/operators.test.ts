@@ -183,7 +183,7 @@ test('a mistake in a row is named, and only that row is left out', () => {
     [
       'sise: "sise" is not a key of declarations[0].claims[0]. Did you mean size?',
       '{fullname}: declarations[1].claims[0].name must be text or a list. Put quotes around a pattern that starts with a brace.',
-      'claims: declarations[2] must name either a chart or a kind.',
+      'claims: declarations[2] must name one chart, kind or configMap.',
       'size: declarations[3].claims[0] needs the key at.',
     ],
   );
@@ -195,9 +195,10 @@ test('every row of the table has the documented form and a source, and is named 
   for (const table of ['charts', 'drivers', 'operators']) {
     const rows = JSON.parse(read(`schemas/declarations-${table}.json`));
     assert.ok(validate(rows), JSON.stringify(validate.errors));
-    for (const { source, chart, kind } of rows) {
+    for (const { source, chart, kind, configMap } of rows) {
       assert.match(source, /^[\w-]+\/[\w-]+ [0-9a-f]{7,}: /);
-      for (const name of [chart ?? kind].flat()) assert.ok(name === '*' || manual.includes(`\`${name}\``), name);
+      for (const name of [chart ?? kind ?? configMap.name].flat())
+        assert.ok(name === '*' || manual.includes(`\`${name}\``), name);
     }
   }
 });

@@ -18,6 +18,7 @@ import {
   declaredForKustomize,
 } from './chart-objects';
 import { fieldOf, textOf } from './compose';
+import { declaredByConfigMap, isDeclaringConfigMap, mayHoldDeclaringConfigMap } from './config-maps';
 import { Output, type Subject } from './output';
 import { INSTALLERS } from './releases';
 import { rowForKind, type Row } from './rows';
@@ -58,7 +59,9 @@ function declaredByResource(
   const metadata = root.get('metadata');
   const rows = rowsUnder(around.files.configurationOf(around.uri));
   // In a dump, what the resource has made is there itself.
-  if (!canDeclare(group, kind, rows) || metadata.get('uid').present || where.chunk.broken) return [];
+  if (metadata.get('uid').present || where.chunk.broken) return [];
+  if (kind === 'ConfigMap') return declaredByConfigMap(root, where, rows);
+  if (!canDeclare(group, kind, rows)) return [];
   const generated = textOf(metadata.get('generateName'));
   const name = textOf(metadata.get('name')) ?? `${generated ?? ''}{{ name }}`;
   const subject = {
@@ -88,6 +91,7 @@ const outlineOf = cached(({ text }: Chunk) => {
 function mayDeclare(chunk: Chunk, rows: readonly Row[]): boolean {
   const { group, kinds, hasStorageWords } = outlineOf(chunk);
   if (kinds.includes('CustomResourceDefinition')) return false;
+  if (mayHoldDeclaringConfigMap(rows, chunk.text)) return true;
   return hasStorageWords || kinds.some((kind) => mayInstall(group, kind) || rowForKind(rows, group, kind));
 }
 
@@ -101,7 +105,7 @@ export function declaredInFile(file: SourceFile, { files }: DeclarationContext):
   if (fromValues.length > 0) return fromValues;
   const forKustomize = declaredForKustomize(file, { rows, around });
   if (forKustomize) return forKustomize;
-  if (!CUSTOM_GROUP.test(file.text)) return [];
+  if (!CUSTOM_GROUP.test(file.text) && !mayHoldDeclaringConfigMap(rows, file.text)) return [];
   return file.allChunks
     .filter((chunk) => mayDeclare(chunk, rows))
     .flatMap((chunk) => {
@@ -117,8 +121,10 @@ export function declaredInBuild(
   const build = { id, label };
   // A build may hold thousands of Flux Kustomizations.
   const declaring = resources.filter(({ node, chunk }) => {
-    const { group, kind } = idOf(node);
-    return isCustomGroup(group) && canDeclare(group, kind, rowsUnder(files.configurationOf(chunk.uri)));
+    const { group, kind, name } = idOf(node);
+    if (!isCustomGroup(group) && kind !== 'ConfigMap') return false;
+    const rows = rowsUnder(files.configurationOf(chunk.uri));
+    return canDeclare(group, kind, rows) || isDeclaringConfigMap(rows, kind, name);
   });
   const roots = declaring.length > 0 ? resources.map(({ node }) => fieldOf(node)) : [];
   const declared = declaring.flatMap(({ node, chunk, partial }) =>

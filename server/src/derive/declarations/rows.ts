@@ -101,6 +101,8 @@ export interface Row {
   readonly repository?: OneOrMore;
   readonly group?: string;
   readonly kind?: OneOrMore;
+  /** A ConfigMap, and the key whose YAML the row's paths count from. */
+  readonly configMap?: { readonly name: string; readonly key: string };
   /** What the row was checked against. */
   readonly source?: string;
   /** The name of the operator, for messages. */

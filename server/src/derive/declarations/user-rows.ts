@@ -14,8 +14,8 @@ export function readUserRows(list: Field): { rows: Row[]; problems: Configuratio
   if (list.present && list.node?.type !== 'list') problems.push(problemAt(list.span, `${list.path} must be a list.`));
   for (const row of list.items) {
     const own = schemaProblems(row, validateRow);
-    if (own.length === 0 && row.get('chart').present === row.get('kind').present)
-      own.push(problemAt(row.keySpan, `${row.path} must name either a chart or a kind.`));
+    if (own.length === 0 && ['chart', 'kind', 'configMap'].filter((key) => row.get(key).present).length !== 1)
+      own.push(problemAt(row.keySpan, `${row.path} must name one chart, kind or configMap.`));
     if (own.length === 0 && row.node) rows.push(toJson(row.node) as Row);
     problems.push(...own);
   }
