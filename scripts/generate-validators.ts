@@ -3,6 +3,7 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import declarations from '../schemas/declarations.schema.json';
+import policies from '../schemas/policies.schema.json';
 import { ALL_TYPES, ROOT_TYPES, type Shape } from '../server/src/catalog/structure';
 
 // The server reads null as unset everywhere. Formats and required fields have rules of their own.
@@ -54,4 +55,8 @@ write('validators.js', `${code}\nexport const validators = { ${names.join(', ')}
 // `verbose` keeps each error's schema, from which the message lists the known keys.
 const settings = new Ajv({ code: { source: true, esm: true }, allErrors: true, allowUnionTypes: true, verbose: true });
 settings.addSchema(declarations, 'declarations');
-write('settings.js', standaloneCode(settings, { validateRow: 'declarations#/items' }));
+settings.addSchema(policies, 'policies');
+write(
+  'settings.js',
+  standaloneCode(settings, { validateRow: 'declarations#/items', validatePolicy: 'policies#/items' }),
+);

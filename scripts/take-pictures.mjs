@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { repositoryIn } from '../test/changes/git.ts';
 import { openWorkbench } from '../test/editor/harness/workbench.mjs';
 import { pvc } from '../test/support/storage.ts';
+import { FLEET } from './lib/pictured-fleet.mjs';
 
 const example = (name) => ({ [name]: readFileSync(`examples/${name}`, 'utf8') });
 const settings = {
@@ -59,6 +60,21 @@ const SCENES = {
     await command('Kubestow: Show Storage Map');
     await page.locator('iframe.webview.ready').waitFor();
   },
+  async storage({ page, goTo, command }) {
+    const row = (text) => page.locator('.sidebar .monaco-list-row', { hasText: text }).first();
+    await command('Kubestow: Focus on Storage View');
+    await row('uploads').locator('.monaco-tl-twistie').click();
+    await row('Backup:').waitFor();
+    const edge = await page.locator('.part.sidebar').boundingBox();
+    await page.mouse.move(edge.x + edge.width, 300);
+    await page.mouse.down();
+    await page.mouse.move(420, 300);
+    await page.mouse.up();
+    await page.locator('.view-line', { hasText: '1Gi' }).click();
+    await goTo(11, 17);
+    await command('Show or Focus Hover');
+    await page.locator('.monaco-hover', { hasText: 'No build uses' }).waitFor();
+  },
   async pulumi({ page, command, pick }) {
     await command('Kubestow: Convert Manifest to Pulumi Code');
     await pick('TypeScript');
@@ -71,9 +87,10 @@ const FILES = {
   changes: { 'claim.yaml': pvc('orders', { size: '20Gi', storageClassName: 'gp3', metadata: { namespace: 'shop' } }) },
   status: example('stuck-dump.yaml'),
   map: example('stuck-dump.yaml'),
+  storage: FLEET,
   pulumi: example('claim.yaml'),
 };
-const HEIGHTS = { completion: 480, findings: 520, changes: 660, status: 640, map: 840, pulumi: 720 };
+const HEIGHTS = { completion: 480, findings: 520, changes: 660, status: 640, map: 840, storage: 600, pulumi: 720 };
 
 async function photograph(name) {
   const workbench = await openWorkbench({

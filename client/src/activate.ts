@@ -14,6 +14,7 @@ import { registerRedHat } from './red-hat';
 import { registerRelease } from './release';
 import { registerRename } from './rename';
 import { registerStatusReport } from './status-report';
+import { registerStorageView } from './storage-view';
 import { TypedTextGuard } from './typed-text';
 
 const FEATURES = [
@@ -29,6 +30,7 @@ const FEATURES = [
   registerStatusReport,
   registerCluster,
   registerMap,
+  registerStorageView,
 ];
 
 const typedText = new TypedTextGuard();

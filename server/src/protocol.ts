@@ -1,6 +1,10 @@
 // The requests and notifications that Kubestow's own extension adds to the Language Server Protocol.
 import type { Location, Position, Range, TextDocumentIdentifier } from 'vscode-languageserver-types';
 import type {
+  BuildChoice,
+  BuiltDocument,
+  Grouping,
+  StorageRow,
   ClusterSettingsResult,
   ConvertParams,
   ConvertResult,
@@ -12,6 +16,11 @@ import type {
 } from './service';
 
 export type {
+  BuildChoice,
+  BuiltDocument,
+  Grouping,
+  RowIcon,
+  StorageRow,
   ConvertInput,
   ConvertResult,
   ProjectFile,
@@ -104,6 +113,7 @@ export type RenameNotice = Pick<RenamePlan, 'warnings' | 'left'>;
 
 /** Requests from the client. */
 export interface ClientRequests {
+  'kubestow/builtStorage': { params: BuildChoice; result: BuiltDocument };
   'kubestow/convertToPulumi': { params: ConvertParams; result: ConvertResult };
   /** kubectl's current context comes first, as does a context's own namespace. */
   'kubestow/clusterContexts': { params: Record<string, never>; result: readonly string[] };
@@ -119,6 +129,11 @@ export interface ClientRequests {
   'kubestow/map': { params: MapParams; result: MapResult };
   /** `failures` are sentences. */
   'kubestow/pullCharts': { params: Record<string, never>; result: { pulled: number; failures: readonly string[] } };
+  /** `path` holds the keys that lead to the parent row. The result is null if an edit came in between. */
+  'kubestow/storageRows': {
+    params: { grouping: Grouping; path: readonly string[] };
+    result: readonly StorageRow[] | null;
+  };
   'kubestow/starters': { params: Partial<TextDocumentIdentifier>; result: readonly Starter[] };
 }
 
@@ -149,5 +164,7 @@ export interface ServerNotifications {
   'kubestow/chartsNotRendered': { readonly cause: 'no-helm' | 'not-pulled'; readonly message: string };
   'kubestow/release': ReleaseStatus;
   'kubestow/indexing': { readonly isIndexing: boolean };
+  /** It is sent after a pause in the edits. */
+  'kubestow/storageChanged': { readonly hasStorage: boolean };
   'kubestow/mapOutdated': Record<string, never>;
 }

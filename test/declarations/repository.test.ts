@@ -2,8 +2,9 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { listStorage, Service } from '../../server/src/service';
+import { Service } from '../../server/src/service';
 import { filesIn, findings } from '../builds/support';
+import { itemsIn } from '../inventory/support';
 import { CORPUS, needsCorpus, readJsonLines } from '../support/fixtures';
 import { uriOf } from '../support/storage';
 
@@ -44,7 +45,7 @@ describe('a real repository', needsCorpus, () => {
 
   test('lists the claims that kustomize builds, each with its workload, and those of charts and operators', () => {
     const { files, service } = load();
-    const items = listStorage(service.snapshot, Object.keys(files).map(uriOf));
+    const items = itemsIn(service, Object.keys(files).map(uriOf));
     const expected = readJsonLines(join(OUTSIDE, 'onedr0p-claims.jsonl'));
     assert.equal(expected.length, 20);
     for (const { name, size, storageClass } of expected) {

@@ -1,6 +1,6 @@
 // Releases and operators' resources, and what is listed of them.
 import { stringify } from 'yaml';
-import { listStorage } from '../../server/src/service';
+import { inventoryOf } from '../inventory/support';
 import { project, uriOf } from '../support/storage';
 
 /** `values` is YAML, with no indentation of its own. */
@@ -20,7 +20,7 @@ export function release(chart, values, { name = 'shop', version = undefined, rep
 export const resource = (apiVersion, kind, spec, name = 'db') =>
   `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: {name: ${name}, namespace: apps}\nspec:\n${spec.trimEnd().replace(/^/gm, '  ')}\n`;
 
-export const itemsOf = (files) => listStorage(project(files).snapshot, Object.keys(files).map(uriOf));
+export const itemsOf = (files) => inventoryOf(files).items;
 
 /** Each item as `name size class modes users`, with `?` for what is unknown. */
 export function listed(files) {

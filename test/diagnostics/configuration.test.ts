@@ -13,7 +13,13 @@ import {
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
 test('1.30 is a release and off is a severity, quoted or not', () => {
-  const expected = { release: 30, severities: { 'tiny-size': 'off' }, storageClasses: undefined, problems: [] };
+  const expected = {
+    release: 30,
+    severities: { 'tiny-size': 'off' },
+    storageClasses: undefined,
+    policies: [],
+    problems: [],
+  };
   assert.deepEqual(readConfiguration('kubernetesVersion: 1.30\nrules:\n  tiny-size: off\n'), expected);
   assert.deepEqual(readConfiguration('{"kubernetesVersion": "1.30", "rules": {"tiny-size": "off"}}'), expected);
 });
@@ -52,7 +58,7 @@ for (const [text, line, message] of [
 test('keys, codes, severities and releases are completed', () => {
   const labels = (line) =>
     completeConfiguration(`rules:\n${line}`, { line: 1, character: line.length }).map(({ label }) => label);
-  assert.deepEqual(labels('ku'), ['kubernetesVersion', 'storageClasses', 'declarations', 'rules']);
+  assert.deepEqual(labels('ku'), ['kubernetesVersion', 'storageClasses', 'declarations', 'policies', 'rules']);
   assert.ok(labels('  tiny').includes('tiny-size'));
   assert.ok(labels('  tiny-size: ').includes('off'));
   assert.ok(labels('kubernetesVersion: 1.').includes('1.30'));

@@ -3,16 +3,16 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { stringify } from 'yaml';
 import rows from '../../schemas/declarations-charts.json';
-import { listStorage } from '../../server/src/service';
 import { release } from '../declarations/support';
+import { itemsIn } from '../inventory/support';
 import { project, uriOf } from '../support/storage';
 import verdicts from './table-verdicts.json';
 
 function claimsDeclared(row, values) {
   const text = release(row.chart, stringify(values), { repository: [row.repository ?? 'charts'].flat()[0] });
-  const { snapshot } = project({ 'app.yaml': text });
-  const sets = [...snapshot.objects()].filter(({ kind }) => kind === 'StatefulSet');
-  return listStorage(snapshot, [uriOf('app.yaml')])
+  const service = project({ 'app.yaml': text });
+  const sets = [...service.snapshot.objects()].filter(({ kind }) => kind === 'StatefulSet');
+  return itemsIn(service, [uriOf('app.yaml')])
     .map(({ namespace, name, size, storageClass, accessModes, usedBy }) => {
       const set = sets.find((one) => usedBy.includes(`StatefulSet/${one.name}`));
       const policy = set?.root.at('spec.persistentVolumeClaimRetentionPolicy').entries ?? [];

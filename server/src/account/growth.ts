@@ -1,5 +1,5 @@
 // Whether a claim's class lets it grow.
-import { classOf } from '../cluster/updates/reclaim';
+import { classOf } from '../cluster/binding/claim-class';
 import type { Edit } from '../cluster/updates/refusals';
 import { classField } from '../model/binding-spec';
 import type { KubeObject } from '../model/objects';

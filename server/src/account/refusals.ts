@@ -1,7 +1,8 @@
 // Which parts of an update the API server or an operator refuses, and how sure that is.
 import { updateRuleAt, type Steps } from '../catalog/kinds';
 import { Quantity } from '../catalog/quantity';
-import { defaultClassOf, volumeOf } from '../cluster/updates/reclaim';
+import { defaultClassOf } from '../cluster/binding/claim-class';
+import { volumeOf } from '../cluster/updates/reclaim';
 import { refusalsOf, type Edit, type Refusal } from '../cluster/updates/refusals';
 import { isList, isMap, valueAt } from '../cluster/updates/values';
 import { declarationOf } from '../derive/declarations/declaration';

@@ -2,13 +2,32 @@ import { relative, sep } from 'node:path';
 import { Option, type Command } from 'commander';
 import { stringify } from 'csv-stringify/sync';
 import { pathOfUri } from '../node/disk';
-import { gapsIn, listStorage, totalsByClass, widthOf, type InventoryItem } from '../service';
+import {
+  backupText,
+  countOf,
+  fateText,
+  finishInSlices,
+  gapsIn,
+  hasBackup,
+  listStorage,
+  sizeText,
+  sumOf,
+  totalsOf,
+  widthOf,
+  type InventoryItem,
+  type Total,
+} from '../service';
 import { cannotRead, readWhatCanBeRead, type InputOptions } from './inputs';
 import { EXIT, note, paint, print, printable, toJson } from './terminal';
 
 type ListedItem = InventoryItem & { readonly file: string };
+type Cell = string | number | boolean | null | readonly string[];
 
-const KEYS = ['kind', 'namespace', 'name', 'size', 'storageClass', 'accessModes', 'usedBy', 'file', 'line'] as const;
+interface ListOptions extends InputOptions {
+  readonly format: 'text' | 'json' | 'csv';
+  readonly totals?: boolean;
+}
+
 const SHORT_WORDS = new Map(
   Object.entries({
     PersistentVolumeClaim: 'claim',
@@ -21,9 +40,9 @@ const SHORT_WORDS = new Map(
   }),
 );
 const MAX_NAMED_USERS = 3;
+const MAX_NAMED_CHARTS = 3;
 
 const short = (word: string): string => SHORT_WORDS.get(word) ?? word;
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const className = (name: string | null): string => (name === '' ? '(none)' : (name ?? '?'));
 
 function table([heading = [], ...rows]: readonly (readonly string[])[]): string {
@@ -36,61 +55,132 @@ function table([heading = [], ...rows]: readonly (readonly string[])[]): string 
   return [paint('bold', first), ...rest].join('\n');
 }
 
-function cellsOf(item: ListedItem): string[] {
-  const { kind, namespace, name, size, storageClass, accessModes, usedBy, file, line, build } = item;
-  const source = `${file}:${line}${build === undefined || file.includes(`${build}/`) ? '' : ` (${build})`}`;
-  if (kind === 'StorageClass')
-    return [short(kind), '-', name ?? '?', '-', '-', '-', counted(usedBy.length, 'claim'), source];
+function usersText({ kind, usedBy }: ListedItem): string {
+  if (kind === 'StorageClass') return countOf(usedBy.length, 'claim');
   const more = usedBy.length > MAX_NAMED_USERS ? ` and ${usedBy.length - MAX_NAMED_USERS} more` : '';
-  const users = usedBy.slice(0, MAX_NAMED_USERS).join(', ') + more;
-  const modes = accessModes?.map(short).join(',') ?? '?';
-  return [
-    short(kind),
-    namespace ?? '-',
-    name ?? '?',
-    size ?? '?',
-    className(storageClass),
-    modes,
-    users || '-',
-    source,
-  ];
+  return usedBy.slice(0, MAX_NAMED_USERS).join(', ') + more || '-';
 }
 
-function asText(items: readonly ListedItem[]): string {
-  if (items.length === 0) return 'These files declare no claim, volume or class.';
-  const totals = totalsByClass(items).map(({ storageClass, claims, size, unknownSizes }) => [
-    className(storageClass),
-    String(claims),
-    unknownSizes > 0 ? `${size}, and ${unknownSizes} of unknown size` : size,
-  ]);
-  const heading = ['KIND', 'NAMESPACE', 'NAME', 'SIZE', 'CLASS', 'MODES', 'USED BY', 'SOURCE'];
-  const all = table([heading, ...items.map(cellsOf)]);
-  return totals.length > 0 ? `${all}\n\n${table([['CLASS', 'CLAIMS', 'TOTAL'], ...totals])}` : all;
-}
+const unlessClass = ({ kind }: ListedItem, text: string): string => (kind === 'StorageClass' ? '-' : text);
+const codesOf = ({ findings }: ListedItem): string[] => [...new Set(findings.map(({ code }) => code))];
 
-function asCsv(items: readonly ListedItem[]): string {
-  const cell = (value: ListedItem[(typeof KEYS)[number]]): string => printable([value ?? ''].flat().join(' '));
-  // A spreadsheet also runs a formula that follows blanks, which the library's own escape lets pass.
-  const inert = (text: string): string => (/^\s+[=+\-@]/.test(text) ? `'${text}` : text);
-  const records = items.map((item) => KEYS.map((key) => inert(cell(item[key]))));
-  return stringify([[...KEYS], ...records], { escape_formulas: true, quoted_match: /;/, eof: false });
-}
-
-const FORMATS = {
-  text: asText,
-  json: (items: readonly ListedItem[]): string =>
-    toJson(items.map((item) => Object.fromEntries(KEYS.map((key) => [key, item[key]])))),
-  csv: asCsv,
+/** A column that is null in every row is left out. */
+const COLUMNS: Readonly<Record<string, (item: ListedItem) => string | null>> = {
+  KIND: ({ kind }) => short(kind),
+  NAMESPACE: ({ namespace }) => namespace ?? '-',
+  NAME: ({ name }) => name ?? '?',
+  SIZE: (item) => unlessClass(item, item.size ?? '?'),
+  CLASS: (item) => unlessClass(item, className(item.storageClass)),
+  MODES: (item) => unlessClass(item, item.accessModes?.map(short).join(',') ?? '?'),
+  'USED BY': usersText,
+  'IF REMOVED': fateText,
+  BACKUP: backupText,
+  FINDINGS: (item) => codesOf(item).join(',') || null,
+  CLUSTER: ({ cluster: { label }, build, isDeployed }) => (isDeployed && label !== build && label) || null,
+  BUILD: ({ build }) => build,
+  SOURCE: ({ file, line }) => `${file}:${line}`,
 };
 
-async function list(paths: readonly string[], options: InputOptions & { format: keyof typeof FORMATS }): Promise<void> {
+function itemTable(items: readonly ListedItem[]): string {
+  const columns = Object.entries(COLUMNS).filter(([, cellOf]) => items.some((item) => cellOf(item) !== null));
+  const rows = items.map((item) => columns.map(([, cellOf]) => cellOf(item) ?? '-'));
+  return table([columns.map(([heading]) => heading), ...rows]);
+}
+
+function totalTables(totals: readonly Total[]): string[] {
+  const hasClusters = totals.some(({ cluster }) => cluster !== null);
+  const tableBy = (by: Total['by'], nameOf?: (name: string | null) => string): string => {
+    const rows = totals
+      .filter((total) => total.by === by)
+      .map((total) => [
+        ...(hasClusters ? [total.cluster ?? '-'] : []),
+        ...(nameOf ? [nameOf(total.name)] : []),
+        String(total.claims),
+        sizeText(total),
+      ]);
+    return table([
+      [...(hasClusters ? ['CLUSTER'] : []), ...(nameOf ? [by.toUpperCase()] : []), 'CLAIMS', 'TOTAL'],
+      ...rows,
+    ]);
+  };
+  if (totals.length === 0) return [];
+  return [tableBy('cluster'), tableBy('namespace', (name) => name ?? '-'), tableBy('class', className)];
+}
+
+function asText(items: readonly ListedItem[], onlyTotals: boolean): string {
+  if (items.length === 0) return 'These files declare no claim, volume or class.';
+  const totals = totalTables(totalsOf(items));
+  if (onlyTotals) return totals.join('\n\n') || 'These files deploy no claim.';
+  const deployed = items.filter(({ isDeployed }) => isDeployed);
+  const setApart = items.filter(({ isDeployed }) => !isDeployed);
+  const parts = [
+    deployed.length > 0 && itemTable(deployed),
+    setApart.length > 0 &&
+      `Nothing in these files deploys the following, so no total counts them:\n${itemTable(setApart)}`,
+    ...totals,
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}
+
+/** The keys of JSON and the columns of CSV. Scripts rely on their order, so a new one goes at the end. */
+const ITEM_KEYS: Readonly<Record<string, (item: ListedItem) => Cell>> = {
+  kind: ({ kind }) => kind,
+  namespace: ({ namespace }) => namespace,
+  name: ({ name }) => name,
+  size: ({ size }) => size,
+  storageClass: ({ storageClass }) => storageClass,
+  accessModes: ({ accessModes }) => accessModes,
+  usedBy: ({ usedBy }) => usedBy,
+  file: ({ file }) => file,
+  line: ({ line }) => line,
+  build: ({ build }) => build,
+  cluster: ({ cluster, isDeployed }) => (isDeployed && cluster.label) || null,
+  deployed: ({ isDeployed }) => isDeployed,
+  bytes: (item) => sumOf([item]).bytes || null,
+  ifRemoved: ({ ifRemoved }) => ifRemoved?.data ?? null,
+  ifRemovedReason: ({ ifRemoved }) => ifRemoved?.text ?? null,
+  backup: backupText,
+  hasBackup: (item) => hasBackup(item) || null,
+  findings: codesOf,
+};
+
+const TOTAL_KEYS = ['by', 'cluster', 'name', 'claims', 'size', 'bytes', 'unknownSizes'] as const;
+
+function asCsv(keys: readonly string[], rows: readonly (readonly Cell[])[]): string {
+  const cell = (value: Cell): string => printable([value ?? ''].flat().join(' '));
+  // A spreadsheet also runs a formula that follows blanks, which the library's own escape lets pass.
+  const inert = (text: string): string => (/^\s+[=+\-@]/.test(text) ? `'${text}` : text);
+  const records = rows.map((row) => row.map((value) => inert(cell(value))));
+  return stringify([keys, ...records], { escape_formulas: true, quoted_match: /;/, eof: false });
+}
+
+function formatted(items: readonly ListedItem[], { format, totals = false }: ListOptions): string {
+  if (format === 'text') return asText(items, totals);
+  const keys = totals ? TOTAL_KEYS : Object.keys(ITEM_KEYS);
+  const rows = totals
+    ? totalsOf(items).map((total) => TOTAL_KEYS.map((key) => total[key]))
+    : items.map((item) => Object.values(ITEM_KEYS).map((cellOf) => cellOf(item)));
+  if (format === 'csv') return asCsv(keys, rows);
+  return toJson(rows.map((row) => Object.fromEntries(keys.map((key, column) => [key, row[column]]))));
+}
+
+async function list(paths: readonly string[], options: ListOptions): Promise<void> {
   const { service, inputs, unread } = await readWhatCanBeRead(paths.length > 0 ? paths : ['.'], options);
   const names = new Map(inputs.map(({ name, file }) => [file.uri, name]));
   const nameOf = (uri: string): string => names.get(uri) ?? relative('.', pathOfUri(uri)).replaceAll(sep, '/');
-  const items = listStorage(service.snapshot, [...names.keys()]);
-  print(FORMATS[options.format](items.map((item) => ({ ...item, file: nameOf(item.uri) }))));
-  for (const gap of gapsIn(service.snapshot, [...names.keys()]))
-    note(`${nameOf(gap.uri)} ${gap.reason}, so the list may be incomplete.`);
+  const source = { workspace: service.snapshot, diagnose: (uri: string) => service.diagnose(service.view(uri)) };
+  const listed = await finishInSlices(listStorage(source, [...names.keys()]));
+  const items = listed.map((item) => ({ ...item, file: nameOf(item.uri) }));
+  print(formatted(items, options));
+  const gaps = gapsIn(service.snapshot, [...names.keys()]);
+  const charts = gaps.filter(({ isChart }) => isChart);
+  const isSummedUp = charts.length > MAX_NAMED_CHARTS;
+  for (const { uri, reason } of gaps.filter(({ isChart }) => !(isChart && isSummedUp)))
+    note(`${nameOf(uri)} ${reason}, so the list may be incomplete.`);
+  if (isSummedUp)
+    note(
+      `${charts.length} releases are not rendered, so the list may be incomplete. \`kubestow charts pull\` fetches their charts.`,
+    );
   for (const input of unread) note(`kubestow: ${cannotRead(input)}`);
   if (unread.length > 0) process.exitCode = EXIT.usage;
 }
@@ -100,7 +190,8 @@ export function addListCommand(program: Command): void {
     .command('list')
     .description('list every claim, volume and class that the files declare, as they are built')
     .argument('[paths...]', 'files, folders, globs, or - for standard input (default: the current folder)')
-    .addOption(new Option('--format <format>', 'what to print').choices(Object.keys(FORMATS)).default('text'))
+    .addOption(new Option('--format <format>', 'what to print').choices(['text', 'json', 'csv']).default('text'))
+    .option('--totals', 'print only the totals, by cluster, namespace and class')
     .option('--config <file>', 'the configuration to use in place of the nearest .kubestow.yaml')
     .action(list);
 }

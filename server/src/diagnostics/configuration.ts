@@ -6,6 +6,7 @@ import { parseConfiguration, problemAt, wordOf, type ConfigurationProblem } from
 import type { Field } from '../model/field';
 import type { Severities, Severity } from '../model/settings';
 import { dnsSubdomain } from '../rules/apiserver/names';
+import { readPolicies, type TeamPolicy } from '../rules/policies/policy';
 import { Lines } from '../text/lines';
 import { nearest } from '../text/spelling';
 import { listed } from '../text/wording';
@@ -13,12 +14,13 @@ import { RULES } from './registry';
 
 export const RELEASE_SPAN = `${releaseName(OLDEST_RELEASE)} to ${releaseName(NEWEST_RELEASE)}`;
 export const LEVELS: readonly (Severity | 'off')[] = ['off', 'hint', 'info', 'warning', 'error'];
-const KEYS = ['kubernetesVersion', 'rules', 'storageClasses', 'declarations'];
+const KEYS = ['kubernetesVersion', 'rules', 'storageClasses', 'declarations', 'policies'];
 
 export interface Configuration {
   readonly release?: Release;
   readonly severities: Severities;
   readonly storageClasses?: readonly string[];
+  readonly policies: readonly TeamPolicy[];
   /** The settings that have no problem still apply. */
   readonly problems: readonly { readonly range: Range; readonly message: string }[];
 }
@@ -89,7 +91,10 @@ export function readConfiguration(text: string): Configuration {
   const severities = readSeverities(root.get('rules'), problems);
   const storageClasses = readClasses(root.get('storageClasses'), problems);
   problems.push(...readUserRows(root.get('declarations')).problems);
+  const { policies, problems: ofPolicies } = readPolicies(root.get('policies'));
+  problems.push(...ofPolicies);
   return {
+    policies,
     release,
     severities,
     storageClasses,

@@ -12,6 +12,7 @@ import { placeFixes, type PlacedFix } from './fixes/placing';
 import { kustomizationFindings } from './kustomization-findings';
 import { findingsFor } from './object-findings';
 import { pathFindings } from './path-findings';
+import { policyFindings } from './policy-findings';
 import { RULES } from './registry';
 
 export interface FileFinding {
@@ -30,7 +31,8 @@ const MAX_NAMED_BUILDS = 3;
 const NAMED_AS_PATCH = /(?:[/_.-]patch(?:[_.-][^/]*)?|\/patches\/[^/]*)\.ya?ml$/i;
 
 const keyAt = (code: string, { start }: Range): string => `${code} ${start.line} ${start.character}`;
-const keyOf = ({ finding, range }: Pick<FileFinding, 'finding' | 'range'>): string => keyAt(finding.rule.code, range);
+const keyOf = ({ finding, range }: Pick<FileFinding, 'finding' | 'range'>): string =>
+  keyAt(finding.rule.code, range) + (finding.policy ?? '');
 
 function written(file: FileView, chunk: Chunk, object: KubeObject | undefined, finding: Finding): FileFinding {
   const range = file.sourceFile.rangeOf(chunk, finding.span);
@@ -42,13 +44,25 @@ function written(file: FileView, chunk: Chunk, object: KubeObject | undefined, f
   };
 }
 
+/** Those of Kubestow's rules, and those of the team's policies. */
+function allFindingsFor(file: FileView): ReturnType<typeof findingsFor> {
+  const findingsOf = findingsFor(file);
+  return (workspace, object) => {
+    const own = findingsOf(workspace, object);
+    const { value, reads } = policyFindings(workspace, object);
+    return value.length + reads.length === 0
+      ? own
+      : { value: [...own.value, ...value], reads: [...own.reads, ...reads] };
+  };
+}
+
 /** What every build drops is applied nowhere, so it has no other objects around it, and need not be complete. */
 const findingsOfDropped = (object: KubeObject, file: FileView): readonly Finding[] =>
   checkObject(object, file).filter(({ rule }) => rule.code !== 'missing-field');
 
 function* writtenFindings(file: FileView, observer: ReadObserver | undefined): Generator<FileFinding> {
   const { workspace, sourceFile, uri } = file;
-  const findingsOf = findingsFor(file);
+  const findingsOf = allFindingsFor(file);
   const isBuilt = workspace.isBuilt(uri);
   // A patch that no kustomization lists any more, or that is for kubectl patch, need not be complete.
   const mayLackFields = NAMED_AS_PATCH.test(uri);
@@ -77,7 +91,7 @@ function derivedFindings(file: FileView, observer: ReadObserver | undefined): Ma
     if (build) known.builds.add(build.label);
     byKey.set(keyOf(found), known);
   };
-  const findingsOf = findingsFor(file);
+  const findingsOf = allFindingsFor(file);
   for (const object of workspace.derivedFrom(uri)) {
     const memo = findingsOf(workspace, object);
     observer?.(memo.reads);

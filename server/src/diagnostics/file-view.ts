@@ -7,7 +7,7 @@ import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
 import { readConfiguration, type Configuration } from './configuration';
 
-const NO_CONFIGURATION: Configuration = { severities: {}, problems: [] };
+const NO_CONFIGURATION: Configuration = { severities: {}, policies: [], problems: [] };
 const configurations = new WeakMap<SourceFile, Configuration>();
 
 /** The nearest `.kubestow.yaml`, and where it is. */

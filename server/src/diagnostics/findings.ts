@@ -25,6 +25,8 @@ export interface Finding extends Pick<
   readonly path: string;
   /** Where the value is written, if `span` is only an alias of it. */
   readonly anchor?: Span;
+  /** The id of the team's policy that reports it. Two policies may find fault with one value. */
+  readonly policy?: string;
 }
 
 const CHECKS = RULE_GROUPS.flatMap((group) => group.checks);

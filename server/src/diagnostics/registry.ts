@@ -2,6 +2,7 @@ import { changeRules } from '../rules/changes';
 import { valuesRules } from '../rules/values';
 import { buildRules } from '../rules/builds';
 import { driverRules } from '../rules/drivers';
+import { policyRules } from '../rules/policies';
 import { internalError, PROBLEM_RULES } from '../rules/reading';
 import { relationRules } from '../rules/relations';
 import type { Rule, RuleGroup } from '../rules/rule';
@@ -19,6 +20,7 @@ export const RULE_GROUPS: readonly RuleGroup[] = [
   valuesRules,
   changeRules,
   statusRules,
+  policyRules,
 ];
 
 function rulesByGroup(): { title: string; rules: Rule[] }[] {

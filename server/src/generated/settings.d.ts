@@ -3,3 +3,6 @@ import type { ValidateFunction } from 'ajv';
 
 /** For one item of `declarations` in `.kubestow.yaml`. */
 export const validateRow: ValidateFunction;
+
+/** For one item of `policies`. */
+export const validatePolicy: ValidateFunction;

@@ -1,4 +1,5 @@
 // What keeps an inventory from being complete.
+import type { Build } from '../derive/builds/build';
 import { folderOf } from '../text/uris';
 import type { Workspace } from '../workspace/workspace';
 
@@ -7,22 +8,38 @@ export interface Gap {
   readonly uri: string;
   /** Follows its name. */
   readonly reason: string;
+  /** It is a chart that is not at hand, so only the table of charts says what it declares. */
+  readonly isChart?: boolean;
 }
 
 const STORAGE_WORDS = /storage|persist|claim/i;
 
+function gapsOfBuild({ folder, releases = [] }: Build): Gap[] {
+  const ofCharts = releases.flatMap(({ chunk: { uri }, label, state, reason, missing }): Gap[] => {
+    if (state === 'rendered')
+      return missing.length > 0
+        ? [{ uri, reason: `has ${label}, which is rendered without ${missing.join(', ')}` }]
+        : [];
+    return [{ uri, reason: `has ${label}, which is not rendered: ${reason}`, isChart: state === 'unavailable' }];
+  });
+  if (ofCharts.length > 0) return ofCharts;
+  return [{ uri: folder, reason: 'is built from something that cannot be followed, such as a remote base' }];
+}
+
 export function gapsIn(workspace: Workspace, uris: readonly string[]): Gap[] {
-  const folders = new Set(uris.map(folderOf));
+  const given = new Set([...uris, ...uris.map(folderOf)]);
   const isUnreadable = (uri: string): boolean => {
     const file = workspace.sourceFile(uri);
     return file?.allChunks.some((chunk) => STORAGE_WORDS.test(chunk.text) && chunk.broken && !chunk.template) === true;
   };
-  const incomplete = workspace.builds.filter(({ isIncomplete, folder }) => isIncomplete && folders.has(folder));
-  return [
+  const isGiven = ({ folder, owner }: Build): boolean =>
+    given.has(folder) || given.has(owner?.resource.chunk.uri ?? '');
+  const incomplete = workspace.builds.filter(
+    (build) => build.isIncomplete && !build.cluster.isSetAside && isGiven(build),
+  );
+  const gaps = [
     ...uris.filter(isUnreadable).map((uri) => ({ uri, reason: 'has YAML that cannot be read' })),
-    ...[...new Set(incomplete.map(({ folder }) => folder))].map((uri) => ({
-      uri,
-      reason: 'is built from something that cannot be followed, such as a remote base',
-    })),
+    ...incomplete.flatMap(gapsOfBuild),
   ];
+  return [...new Map(gaps.map((gap) => [`${gap.uri} ${gap.reason}`, gap])).values()];
 }

@@ -1,16 +1,43 @@
 // Every claim, volume and class, as it is applied.
-import { bindingOf } from '../cluster/binding/binder';
+import type { Location } from 'vscode-languageserver-types';
+import { ifAppIsRemoved } from '../account/if-removed';
+import type { DataFate } from '../account/outcome';
+import { backupsOf } from '../cluster/backups';
+import { classNameOf } from '../cluster/binding/claim-class';
+import { claimNamesOf } from '../cluster/claim-names';
 import { declarationOf, STAND_IN_KIND } from '../derive/declarations/declaration';
+import type { Diagnostic } from '../diagnostics/diagnoser';
 import { classField, sizeField } from '../model/binding-spec';
 import type { KubeObject } from '../model/objects';
+import { urisOf } from '../model/origins';
+import { addTo } from '../text/lists';
+import type { Work } from '../text/work';
 import { CLAIM, CLAIMS_BY_VOLUME, VOLUME, WORKLOADS_BY_CLAIM } from '../workspace/keys';
 import type { ObjectLookup } from '../workspace/object-lookup';
-import type { Workspace } from '../workspace/workspace';
-import { addTo } from '../text/lists';
 import { objectsOfFiles } from '../workspace/selection';
+import { clusterOf, isDeployed, type Cluster } from '../workspace/whereabouts';
+import type { Workspace } from '../workspace/workspace';
+
+/** How the front end sees the files, and checks one with its configuration. */
+export interface InventorySource {
+  readonly workspace: Workspace;
+  diagnose(uri: string): readonly Diagnostic[];
+}
+
+export interface ItemFinding extends Pick<Diagnostic, 'code' | 'severity' | 'message'> {
+  readonly location: Location;
+}
+
+export interface ItemBackup {
+  /** Such as `Velero Schedule daily, if its selector matches`. */
+  readonly text: string;
+  readonly isCertain: boolean;
+  readonly location: Location | undefined;
+}
 
 /** Null is unknown, or does not apply to the kind. */
 export interface InventoryItem {
+  readonly object: KubeObject;
   readonly kind: string;
   readonly namespace: string | null;
   readonly name: string | null;
@@ -23,14 +50,20 @@ export interface InventoryItem {
   /** From 1. */
   readonly line: number;
   /** The build's label, if it comes out of one. */
-  readonly build: string | undefined;
+  readonly build: string | null;
+  readonly cluster: Cluster;
+  /** False for what nothing deploys, which no total counts. */
+  readonly isDeployed: boolean;
+  readonly ifRemoved: { readonly data: DataFate; readonly text: string } | null;
+  readonly backups: readonly ItemBackup[] | null;
+  /** Its errors and warnings. */
+  readonly findings: readonly ItemFinding[];
 }
 
 const CLASS = 'StorageClass';
 const KINDS = [CLAIM, VOLUME, CLASS];
 
-/** A StatefulSet with more replicas gets one item without a name. */
-const MAX_REPLICAS = 1000;
+const UNKNOWN_FATE = { data: 'may-be-lost', text: 'The files do not show what applies or deletes it.' } as const;
 
 function userName(workload: KubeObject): string {
   const { kind, name, declaredBy } = workload;
@@ -39,97 +72,127 @@ function userName(workload: KubeObject): string {
     : `${kind}/${name ?? '?'}`;
 }
 
-/** The claims that a StatefulSet makes of a template. The first counts even with no replicas, as it outlives its pod. */
-function claimNames(template: KubeObject, set: KubeObject): (string | null)[] {
-  const replicas = set.root.at('spec.replicas').integer ?? 1;
-  const start = set.root.at('spec.ordinals.start').integer ?? 0;
-  if (replicas > MAX_REPLICAS) return [null];
-  return Array.from({ length: Math.max(1, replicas) }, (_, index) =>
-    template.name && set.name ? `${template.name}-${set.name}-${start + index}` : null,
-  );
-}
-
-function classOf(object: KubeObject, lookup: ObjectLookup): string | null {
-  const written = classField(object);
-  if (object.kind === CLASS) return null;
-  if (!written.absent) return written.string ?? null;
-  return object.kind === VOLUME ? '' : (bindingOf(object, lookup).storageClass?.name ?? null);
+function storageClassOf(object: KubeObject, lookup: ObjectLookup): string | undefined {
+  if (object.kind === CLAIM) return classNameOf(object, lookup);
+  return object.kind === VOLUME ? classField(object).text : undefined;
 }
 
 const claimName = ({ namespace, name }: Pick<InventoryItem, 'namespace' | 'name'>): string =>
   `${namespace ? `${namespace}/` : ''}${name ?? '?'}`;
 
-function usersOf(object: KubeObject, name: string | null, lookup: ObjectLookup): string[] {
+function claimsOfVolume(volume: KubeObject, lookup: ObjectLookup): string[] {
+  const reserved = volume.root.at('spec.claimRef');
+  const name = reserved.get('name').string;
+  if (name) return [claimName({ namespace: reserved.get('namespace').string ?? null, name })];
+  return lookup
+    .findNearest(CLAIMS_BY_VOLUME, volume.name ?? '')
+    .map((claim) => claimName({ namespace: lookup.namespaceOf(claim), name: claim.name ?? null }));
+}
+
+function usersOf(object: KubeObject, name: string | undefined, lookup: ObjectLookup): string[] {
   if (object.kind === CLASS) return [];
-  if (object.kind === VOLUME) {
-    const reserved = object.root.at('spec.claimRef');
-    const claims = lookup
-      .findNearest(CLAIMS_BY_VOLUME, name ?? '')
-      .map((claim) => [lookup.namespaceOf(claim), claim.name]);
-    const users = reserved.get('name').string
-      ? [[reserved.get('namespace').string, reserved.get('name').string]]
-      : claims;
-    return users.map(([namespace = null, claim = null]) => claimName({ namespace, name: claim }));
-  }
+  if (object.kind === VOLUME) return claimsOfVolume(object, lookup);
   const mounting = name ? lookup.findNearestIn(WORKLOADS_BY_CLAIM, lookup.namespaceOf(object), name) : [];
   const users = [...(object.owner ? [object.owner] : []), ...mounting].map(userName);
   const declarer = declarationOf(object)?.label.replace(' ', '/');
   return users.length === 0 && declarer ? [declarer] : [...new Set(users)].sort();
 }
 
-function itemsOf(object: KubeObject, workspace: Workspace): InventoryItem[] {
-  const { kind, root, owner } = object;
+function itemsOf(object: KubeObject, workspace: Workspace, findings: readonly ItemFinding[]): InventoryItem[] {
+  const { kind, root } = object;
+  const isClaim = kind === CLAIM;
   const lookup = workspace.lookupFrom(object);
-  const isOfSet = owner !== undefined && root.parent?.key === 'volumeClaimTemplates';
-  const names = isOfSet ? claimNames(object, owner) : [(!owner && object.name) || null];
   const modes = root.at('spec.accessModes');
   const where = workspace.locate(object, root.keySpan);
-  return names.map((name) => ({
+  const deployed = isDeployed(object, workspace);
+  const backupsFor = (name: string | undefined): ItemBackup[] =>
+    backupsOf(object, name, lookup).map(({ label, condition, object: holder, at }) => ({
+      text: condition ? `${label}, ${condition}` : label,
+      isCertain: condition === undefined,
+      location: workspace.locate(holder, at.keySpan),
+    }));
+  const shared = {
+    object,
     kind,
     namespace: lookup.namespaceOf(object) || null,
-    name,
     size: (kind === CLASS ? undefined : sizeField(object).quantityText) ?? null,
-    storageClass: classOf(object, lookup),
+    storageClass: storageClassOf(object, lookup) ?? null,
     accessModes: modes.strings.length > 0 && modes.strings.length === modes.items.length ? modes.strings : null,
-    usedBy: usersOf(object, name, lookup),
     uri: where?.uri ?? object.chunk.uri,
     line: (where?.range.start.line ?? 0) + 1,
-    build: object.build?.label,
+    build: object.build?.label ?? null,
+    cluster: clusterOf(object, workspace),
+    isDeployed: deployed,
+    ifRemoved: isClaim && deployed ? (ifAppIsRemoved(workspace, object) ?? UNKNOWN_FATE) : null,
+    findings,
+  };
+  return claimNamesOf(object).map((name) => ({
+    ...shared,
+    name: name ?? null,
+    usedBy: usersOf(object, name, lookup),
+    backups: isClaim && deployed ? backupsFor(name) : null,
   }));
 }
 
 /** A claim that is written out for a StatefulSet is the one that its template would make. */
-function withoutRepeats(items: readonly InventoryItem[], ofTemplates: ReadonlySet<InventoryItem>): InventoryItem[] {
-  const keyOf = (item: InventoryItem): string => `${item.build} ${item.kind} ${claimName(item)}`;
-  const fromTemplates = new Map([...ofTemplates].filter(({ name }) => name).map((item) => [keyOf(item), item]));
-  const written = new Set(items.filter((item) => item.name && !ofTemplates.has(item)).map(keyOf));
+function withoutRepeats(items: readonly InventoryItem[]): InventoryItem[] {
+  const keyOf = (item: InventoryItem): string =>
+    `${item.object.build?.id} ${item.cluster.id} ${item.kind} ${claimName(item)}`;
+  const named = items.filter(({ name }) => name);
+  const ofTemplates = new Map(named.filter(({ object }) => object.owner).map((item) => [keyOf(item), item]));
+  const written = new Set(named.filter(({ object }) => !object.owner).map(keyOf));
   return items.flatMap((item) => {
-    if (ofTemplates.has(item)) return written.has(keyOf(item)) ? [] : item;
-    return { ...item, usedBy: [...new Set([...(fromTemplates.get(keyOf(item))?.usedBy ?? []), ...item.usedBy])] };
+    if (item.object.owner) return written.has(keyOf(item)) ? [] : item;
+    return { ...item, usedBy: [...new Set([...(ofTemplates.get(keyOf(item))?.usedBy ?? []), ...item.usedBy])] };
   });
 }
 
-const { compare } = new Intl.Collator('en', { numeric: true });
+/** A class is used by the claims of its own cluster, and by those that find it by its name. */
+function withUsersOfClasses(items: readonly InventoryItem[], workspace: Workspace): InventoryItem[] {
+  const claimsByClass = new Map<KubeObject, string[]>();
+  for (const claim of items.filter(({ kind, storageClass }) => kind === CLAIM && storageClass))
+    for (const found of workspace.lookupFrom(claim.object).findByName(CLASS, claim.storageClass ?? ''))
+      addTo(claimsByClass, found, claimName(claim));
+  return items.map((item) => (item.kind === CLASS ? { ...item, usedBy: claimsByClass.get(item.object) ?? [] } : item));
+}
+
+/** A finding stands in the file that gave the value, which for a built or declared object may be any of several. */
+function* findingsByObject(
+  source: InventorySource,
+  objects: readonly KubeObject[],
+): Work<Map<KubeObject, ItemFinding[]>> {
+  const byObject = new Map<KubeObject, ItemFinding[]>();
+  for (const uri of new Set(objects.flatMap((object) => [...urisOf(object)]))) {
+    for (const { code, severity, message, range, objects: subjects } of source.diagnose(uri)) {
+      if (severity !== 'error' && severity !== 'warning') continue;
+      for (const object of subjects) addTo(byObject, object, { code, severity, message, location: { uri, range } });
+    }
+    yield;
+  }
+  return byObject;
+}
+
+export const { compare: compareNames } = new Intl.Collator('en', { numeric: true });
 
 /** What the files at `uris` declare: claims, then volumes, then classes, each by namespace and name. */
-export function listStorage(workspace: Workspace, uris: readonly string[]): InventoryItem[] {
-  const ofTemplates = new Set<InventoryItem>();
-  const all = objectsOfFiles(workspace, uris)
-    .filter(({ kind, kindSpec, patch, chunk }) => kindSpec && KINDS.includes(kind) && !patch && !chunk.broken)
-    .flatMap((object) => {
-      const own = itemsOf(object, workspace);
-      if (object.owner) for (const item of own) ofTemplates.add(item);
-      return own;
-    });
-  const items = withoutRepeats(all, ofTemplates).sort(
+export function* listStorage(source: InventorySource, uris: readonly string[]): Work<InventoryItem[]> {
+  const { workspace } = source;
+  const objects = objectsOfFiles(workspace, uris).filter(
+    ({ kind, kindSpec, patch, chunk }) => kindSpec && KINDS.includes(kind) && !patch && !chunk.broken,
+  );
+  const findings = yield* findingsByObject(source, objects);
+  const all: InventoryItem[] = [];
+  for (const object of objects) {
+    all.push(...itemsOf(object, workspace, findings.get(object) ?? []));
+    yield;
+  }
+  const items = withoutRepeats(all).sort(
     (one, other) =>
       KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind) ||
-      compare(one.namespace ?? '', other.namespace ?? '') ||
-      compare(one.name ?? '', other.name ?? '') ||
-      compare(one.build ?? one.uri, other.build ?? other.uri),
+      compareNames(one.namespace ?? '', other.namespace ?? '') ||
+      compareNames(one.name ?? '', other.name ?? '') ||
+      compareNames(one.cluster.label, other.cluster.label) ||
+      compareNames(one.build ?? one.uri, other.build ?? other.uri),
   );
-  const claimsByClass = new Map<string | null, string[]>();
-  for (const claim of items.filter(({ kind, storageClass }) => kind === CLAIM && storageClass))
-    addTo(claimsByClass, claim.storageClass, claimName(claim));
-  return items.map((item) => (item.kind === CLASS ? { ...item, usedBy: claimsByClass.get(item.name) ?? [] } : item));
+  return withUsersOfClasses(items, workspace);
 }

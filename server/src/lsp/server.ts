@@ -15,6 +15,7 @@ import { registerRelease } from './features/release';
 import { registerRename } from './features/rename';
 import { Session } from './session';
 import { registerStatus } from './features/status';
+import { registerStorage } from './features/storage';
 import { registerWatchers } from './files/watchers';
 
 const FEATURES = [
@@ -31,6 +32,7 @@ const FEATURES = [
   registerRename,
   registerMap,
   registerStatus,
+  registerStorage,
   registerCluster,
   registerPulumi,
 ];

@@ -5,6 +5,7 @@ import { viewOf } from '../diagnostics/file-view';
 import { RULES } from '../diagnostics/registry';
 import type { KubeObject } from '../model/objects';
 import { originUris } from '../model/origins';
+import { isPolicyCode } from '../rules/policies';
 import type { ConversionLog } from './log';
 import type { PulumiMessage, PulumiOptions } from './options';
 import type { ResourceInput } from './read/resource-input';
@@ -34,7 +35,7 @@ function* findingsOn(inputs: readonly ResourceInput[]): Generator<[Diagnostic, s
   for (const [uri, file] of files) {
     for (const finding of diagnose(file)) {
       const input = finding.objects.map(inputOf).find((each) => each !== undefined);
-      if (input) yield [finding, uri, input];
+      if (input && !isPolicyCode(finding.code)) yield [finding, uri, input];
     }
   }
 }

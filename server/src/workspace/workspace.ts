@@ -228,7 +228,7 @@ export class Workspace implements Index {
     return this.buildEntries.of(uri).map(({ build }) => build);
   }
 
-  buildOf(name: BuildName | undefined): Build | undefined {
+  buildOf(name: Pick<BuildName, 'id'> | undefined): Build | undefined {
     return name && this.buildEntries.byId.get(name.id)?.build;
   }
 

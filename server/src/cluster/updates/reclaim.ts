@@ -4,7 +4,7 @@ import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { CLAIM, VOLUME, VOLUMES_BY_CLAIM } from '../../workspace/keys';
 import type { ObjectLookup } from '../../workspace/object-lookup';
-import { classOf, defaultClassOf } from '../binding/claim-class';
+import { classOf } from '../binding/claim-class';
 
 export interface Policy {
   /** The volume, snapshot content or class that has it. */
@@ -30,8 +30,6 @@ export function volumeOf(claim: KubeObject, lookup: ObjectLookup): KubeObject | 
   if (named.present) return lookup.findUnique(VOLUME, named.string);
   return only(lookup.findNearestIn(VOLUMES_BY_CLAIM, claim.namespace ?? '', claim.name ?? ''));
 }
-
-export { classOf, defaultClassOf };
 
 /** The policy that decides for an object that holds data, where the files say. */
 export function policyOf(object: KubeObject, lookup: ObjectLookup): Policy | undefined {

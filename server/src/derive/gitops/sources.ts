@@ -107,11 +107,15 @@ export class Sources {
       .filter((artifact) => textAt(artifact, 'name') === textAt(source, 'sourceRef', 'name'))
       .flatMap((artifact) => itemsAt(artifact, 'copy'))
       .flatMap((copy) => {
-        const from = /^@[^/]+\/([^*]*)\*\*$/.exec(textAt(copy, 'from'))?.[1];
-        const to = withoutDots(textAt(copy, 'to').replace(/^@artifact/, ''));
-        return from !== undefined && (to === '' || isWithin(path, to))
-          ? withoutDots(`${from}/${path.slice(to.length)}`)
-          : [];
+        // Matches @repo/apps/wiki/** and @repo/apps/wiki/
+        const [, written, glob] = /^@[^/]+\/([^*]*)(\*\*)?$/.exec(textAt(copy, 'from')) ?? [];
+        if (written === undefined) return [];
+        const from = withoutDots(written);
+        const parent = withoutDots(textAt(copy, 'to').replace(/^@artifact/, ''));
+        // As with `cp`, a folder without `**` lands under its own name. Flux finds it there from the folder above.
+        if (!glob && path === parent) return from;
+        const to = glob ? parent : withoutDots(`${parent}/${from.split('/').at(-1)}`);
+        return to === '' || isWithin(path, to) ? withoutDots(`${from}/${path.slice(to.length)}`) : [];
       });
   }
 

@@ -1,14 +1,14 @@
-import { CompletionItemKind, type CompletionItem, type Position } from 'vscode-languageserver-types';
 import declarations from '../../../../schemas/declarations.schema.json';
+import policies from '../../../../schemas/policies.schema.json';
 import { NEWEST_RELEASE, OLDEST_RELEASE, releaseName } from '../../catalog/releases';
-import { Lines } from '../../text/lines';
 import { RULES } from '../../diagnostics/registry';
 import { LEVELS } from '../../diagnostics/configuration';
 
-interface Schema {
+export interface Schema {
   readonly description?: string;
   readonly enum?: readonly string[];
   readonly properties?: Readonly<Record<string, Schema>>;
+  readonly items?: Schema;
   readonly [keyword: string]: unknown;
 }
 
@@ -42,33 +42,11 @@ export function configurationSchema(): Schema {
         items: { type: 'string' },
       },
       declarations,
+      policies,
       rules: {
         description: 'A severity for each rule that should not have its usual one.',
         ...mapOf(Object.fromEntries(rules)),
       },
     }),
   };
-}
-
-/** The file has only two levels, so the cursor's line tells what belongs there. */
-export function completeConfiguration(text: string, { line, character }: Position): CompletionItem[] {
-  const typed = /^( *)(?:([\w-]+): +)?([\w.-]*)$/.exec(new Lines(text).textOf(line).slice(0, Math.min(character, 200)));
-  if (!typed) return [];
-  const [, indent, key, word = ''] = typed;
-  const range = { start: { line, character: character - word.length }, end: { line, character } };
-  const top = configurationSchema().properties;
-  if (key === undefined) {
-    return Object.entries((indent ? top?.rules?.properties : top) ?? {}).map(([label, { description }]) => ({
-      label,
-      kind: CompletionItemKind.Property,
-      documentation: description,
-      textEdit: { range, newText: `${label}: ` },
-    }));
-  }
-  return ((indent ? LEVELS : top?.[key]?.enum) ?? []).map((label, index) => ({
-    label,
-    kind: CompletionItemKind.EnumMember,
-    sortText: String(index).padStart(2, '0'),
-    textEdit: { range, newText: indent ? label : `'${label}'` },
-  }));
 }

@@ -5,8 +5,8 @@ import { diagnosticsOf } from './shown';
 import { Progress } from '../progress';
 import type { Session } from '../session';
 
-// The left side of a diff is an old copy of a file that has findings of its own.
-const OLD_COPY = /^(?:git|gitlens|pr|review):/;
+// The left side of a diff is an old copy of a file that has findings of its own. So is Show Built Storage.
+const OLD_COPY = /^(?:git|gitlens|pr|review|kubestow-built):/;
 const QUIET_MS = 2;
 const OTHERS_AFTER_MS = 20;
 const SLICE_MS = 10;

@@ -1,7 +1,7 @@
 // Routes that take a claim's data to a new claim: on the same volume where that fits, and else on a copy.
 import type { Outcome } from '../../account/outcome';
 import { commandLine, commandOn, shellWord } from '../../cluster/kubectl';
-import { classOf } from '../../cluster/updates/reclaim';
+import { classOf } from '../../cluster/binding/claim-class';
 import { accessModesOf, classField, sizeField, volumeModeOf } from '../../model/binding-spec';
 import type { KubeObject } from '../../model/objects';
 import { claimGroups, forEachClaim, resizeOf, type ClaimGroup } from './claims';
