@@ -1,6 +1,7 @@
 // What is built is judged, and each finding lands where its value is written.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { times } from '../support/lists';
 import { stringify } from 'yaml';
 import { documents, kustomization, project, pv, pvc, sc, statefulSet } from '../support/storage';
 import { built, findings, summaries } from './support';
@@ -205,12 +206,47 @@ test('a prefix reaches the names that refer to a resource, but not a claimRef', 
   assert.ok(reserved.some(({ code }) => code === 'claim-cannot-bind'));
 });
 
-test('bases that double at every level stop at a stated limit', () => {
-  const levels = Array.from({ length: 30 }, (_, level) => [
-    `l${level}/kustomization.yaml`,
-    kustomization({ resources: level < 29 ? [`../l${level + 1}`, `../l${level + 1}`] : [] }),
+/** Each level lists the next one twice, by way of a folder `a` and a folder `b` with these settings. */
+function diamond(depth, key, settingsOf) {
+  const levels = times(depth, (level) => [
+    [`l${level}/kustomization.yaml`, kustomization({ [key]: ['a', 'b'] })],
+    ...['a', 'b'].map((side) => [
+      `l${level}/${side}/kustomization.yaml`,
+      kustomization({ [key]: [`../../l${level + 1}`], ...settingsOf(side) }),
+    ]),
   ]);
-  const [found, ...others] = findings(Object.fromEntries(levels));
-  assert.deepEqual([found.code, others], ['build-not-followed', []]);
-  assert.match(found.message, /limit is 5000/);
+  return {
+    ...Object.fromEntries(levels.flat()),
+    [`l${depth}/kustomization.yaml`]: kustomization({ resources: ['claim.yaml'] }),
+    [`l${depth}/claim.yaml`]: pvc('data'),
+  };
+}
+
+const limitsIn = (files) =>
+  findings(files).flatMap(({ code, severity, message }) =>
+    code === 'limit-exceeded' ? `${severity}: ${message}` : [],
+  );
+
+test('bases that double their resources at every level are an error that names the limit', () => {
+  const files = diamond(30, 'resources', (side) => ({ namePrefix: side }));
+  assert.match(limitsIn(files).join('\n'), /^error: Kubestow's limit is 30000 resources in a build[^\n]*$/);
+});
+
+test('a base that is reached in a billion ways is built once, and is reported as kustomize would', () => {
+  const codes = findings(diamond(30, 'resources', () => ({}))).map(({ code }) => code);
+  assert.deepEqual(new Set(codes), new Set(['defined-twice']));
+});
+
+test('components that double at every level are an error that names the limit', () => {
+  assert.match(limitsIn(diamond(14, 'components', () => ({})))[0], /^error: Kubestow's limit is 5000 kustomizations/);
+});
+
+test('aliases that are within the limit of each document count for the whole build too', () => {
+  const levels = times(4, (at) => `x${at + 1}: &x${at + 1} [${times(6, () => `*x${at}`)}]\n`).join('');
+  const aliases = `apiVersion: v1\nkind: Service\nx0: &x0 [a, a, a, a, a, a]\n${levels}`;
+  const files = {
+    'all.yaml': Array(300).fill(aliases).join('---\n'),
+    'kustomization.yaml': kustomization({ resources: ['all.yaml'] }),
+  };
+  assert.match(limitsIn(files)[0], /^error: Kubestow's limit is 1000000 values/);
 });

@@ -6,7 +6,6 @@ import { documents, kustomization, pvc } from './storage';
 
 const labels = (count) => Object.fromEntries(times(count, (index) => [`k${index}`, 'v']));
 const claims = (count, own) => documents(times(count, (index) => pvc(`data-${index}`, { metadata: { labels: own } })));
-const ALIASES = `x0: &x0 [a, a, a, a, a, a]\n${times(4, (at) => `x${at + 1}: &x${at + 1} [${times(6, () => `*x${at}`)}]\n`).join('')}`;
 
 export const SMALL_BUT_COSTLY = {
   'overlays that add many labels': () => ({
@@ -18,10 +17,6 @@ export const SMALL_BUT_COSTLY = {
         kustomization({ resources: ['../base'], commonLabels: labels(200) }),
       ]),
     ),
-  }),
-  'aliases in a base': () => ({
-    'all.yaml': documents(times(300, (index) => pvc(`data-${index}`) + ALIASES)),
-    'kustomization.yaml': kustomization({ resources: ['all.yaml'] }),
   }),
   'findings by the thousand': () =>
     Object.fromEntries(

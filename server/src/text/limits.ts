@@ -10,6 +10,12 @@ export const LIMITS = {
   nesting: 200,
   /** Values that the aliases of one document stand for. */
   aliasExpansion: 100_000,
+  /** The same, for all the files of one build. */
+  aliasesInBuild: 1_000_000,
+  resourcesInBuild: 30_000,
+  /** Each time that a build enters a component counts, and each base once. */
+  kustomizationsInBuild: 5000,
+  kustomizationDepth: 100,
   /** Magnitude of the exponent in a quantity such as `1e9`. */
   quantityExponent: 1000,
   /** Characters in a quantity. */

@@ -16,9 +16,19 @@ export interface BuiltResource {
   readonly release?: string;
 }
 
+export type BuildCode =
+  | 'build-fails'
+  | 'build-not-followed'
+  | 'chart-fails'
+  | 'claim-templates-replaced'
+  | 'defined-twice'
+  | 'limit-exceeded'
+  | 'patch-matches-nothing'
+  | 'unread-variable'
+  | 'unset-variable';
+
 export interface BuildProblem {
-  /** The code of the rule that reports it. */
-  readonly code: string;
+  readonly code: BuildCode;
   /** With its origin. */
   readonly at: Span;
   readonly message: string;

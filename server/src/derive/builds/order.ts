@@ -13,7 +13,7 @@ import {
   plainInputs,
   releaseInputs,
   runOnce,
-  unfollowedInputs,
+  pastLimitInputs,
   type Inputs,
   type RunResult,
 } from './run';
@@ -235,9 +235,9 @@ class BuildRuns {
   /** Stands for the builds that are left out. */
   private runPastLimit({ resource: { node, chunk } }: Deployer): void {
     const id = `limit ${chunk.uri}`;
-    const message = `Kubestow's limit is ${MAX_APPLICATIONS} builds from one resource and ${MAX_BUILDS} in all, so some of this one's are not checked.`;
+    const limit = `${MAX_APPLICATIONS} builds from one resource, and ${MAX_BUILDS} in all`;
     if (!this.results.has(id))
-      this.add(runOnce(this.files, unfollowedInputs(id, nodeAt(node, 'spec') ?? node, message)), '');
+      this.add(runOnce(this.files, pastLimitInputs(id, nodeAt(node, 'spec') ?? node, limit)), '');
   }
 
   /** A deployer waits for the builds that may hold its variables. */

@@ -12,7 +12,7 @@ import { isChartSource } from '../helm/references';
 import { kustomizationIn } from '../kustomize/folders';
 import { kustomize } from '../kustomize/kustomize';
 import { idOf } from '../kustomize/resources';
-import { read, reportNotFollowed, RunLog, type Run } from '../kustomize/run';
+import { read, reportPastLimit, RunLog, type Run } from '../kustomize/run';
 import { isSameTree } from '../kustomize/trees';
 import type { ProjectFiles } from '../project-files';
 
@@ -60,13 +60,12 @@ export const plainInputs = (folder: string): Inputs => ({
   },
 });
 
-export const unfollowedInputs = (id: string, at: Span, message: string): Inputs => ({
+export const pastLimitInputs = (id: string, at: Span, limit: string): Inputs => ({
   id,
   folders: [folderOf(at.origin?.chunk.uri ?? '')],
   variableSources: [],
   build(run) {
-    run.log.isIncomplete = true;
-    reportNotFollowed(run, at, message);
+    reportPastLimit(run, at, limit);
     return [];
   },
 });

@@ -71,14 +71,3 @@ export function uriAt(folder: string, path: string): string {
   }
   return uri;
 }
-
-const localUris = new WeakMap<ScalarNode, { readonly folder: string; readonly uri: string | undefined }>();
-
-/** Undefined for a remote path. It is the same string each time that a build runs, so maps need not hash it again. */
-export function localUri(folder: string, path: ScalarNode): string | undefined {
-  const known = localUris.get(path);
-  if (known?.folder === folder) return known.uri;
-  const uri = isRemote(path.source) ? undefined : uriAt(folder, path.source);
-  localUris.set(path, { folder, uri });
-  return uri;
-}

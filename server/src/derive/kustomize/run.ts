@@ -38,6 +38,30 @@ export class RunLog {
   hasCustomSchema = false;
   /** Resources may be missing. */
   isIncomplete = false;
+  private readonly included = new Set<object>();
+
+  /** Adds what the build of a base left behind. A base that is reached by two ways counts once. */
+  include(base: RunLog): void {
+    for (const uri of base.reads) this.reads.add(uri);
+    for (const uri of base.listings) this.listings.add(uri);
+    for (const [uri, isOfComponent] of base.sources) this.sources.set(uri, isOfComponent);
+    for (const uri of base.patchFiles) this.patchFiles.add(uri);
+    for (const uri of base.renderedFiles) this.renderedFiles.add(uri);
+    for (const key of base.used) this.used.add(key);
+    this.addNew(this.releases, base.releases);
+    this.addNew(this.problems, base.problems);
+    this.addNew(this.unused, base.unused);
+    this.addNew(this.unfollowed, base.unfollowed);
+    this.hasCustomSchema ||= base.hasCustomSchema;
+    this.isIncomplete ||= base.isIncomplete;
+  }
+
+  private addNew<T extends object>(list: T[], items: readonly T[]): void {
+    for (const item of items) {
+      if (!this.included.has(item)) list.push(item);
+      this.included.add(item);
+    }
+  }
 }
 
 export interface Run {
@@ -84,4 +108,11 @@ export function reportFailure({ log }: Run, at: Span, cause: string): void {
 
 export function reportNotFollowed({ log }: Run, at: Span, message: string): void {
   log.problems.push({ code: 'build-not-followed', at, message });
+}
+
+/** `limit` reads on after "Kubestow's limit is". */
+export function reportPastLimit(run: Run, at: Span, limit: string): void {
+  const message = `Kubestow's limit is ${limit}, so what is built from here is not checked.`;
+  run.log.problems.push({ code: 'limit-exceeded', at, message });
+  noteIncomplete(run, at, `more than ${limit}`);
 }
