@@ -217,7 +217,7 @@ function jsonParts(text: string): Part[] | undefined {
 
 /** Undefined unless the text is plainly pasted. `whole` is the same text as kubectl reads it. */
 export function pastedParts(text: string, whole: Chunk): Part[] | undefined {
-  const isJson = /^ *"(?:apiVersion|kind)": "|^\{"/m.test(text) && !/^(?:- )?apiVersion:/m.test(text);
+  const isJson = !/^(?:- )?apiVersion:/m.test(text) && /^ *"(?:apiVersion|kind)": "|^\{"/m.test(text);
   if (isJson && !isDump(text) && !COMMAND.test(text)) return undefined;
   const parts = isJson ? jsonParts(text) : yamlParts(text);
   if (!parts || whole.text.length > MAX_CONFIRMED_LENGTH) return parts;
