@@ -5,15 +5,17 @@ import { writeFileSync } from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 import { engineTools } from '../../scripts/lib/pulumi-engine.mjs';
 import { isStoppedByPlan, RECORDED_EDITS } from '../pulumi/previews';
+import { readJsonLines } from '../support/fixtures';
 import { startStorageCluster } from './support/cluster';
-import { generatedEdits } from './support/edits';
+import { generatedEdits, UNFORESEEABLE } from './support/edits';
 import { judgeEdit, startProvisioner } from './support/judge-edit';
 
 const skip = process.env.KUBESTOW_EFFORT ? false : 'set KUBESTOW_EFFORT to record the edits again';
 
 describe('every generated edit of a program', { concurrency: 3, skip }, () => {
   const edits = generatedEdits();
-  const verdicts = new Map();
+  // A run of only some edits keeps the other verdicts.
+  const verdicts = new Map(readJsonLines(RECORDED_EDITS).map((verdict) => [verdict.name, verdict]));
   let cluster;
   let stopProvisioner;
   before(async () => {
@@ -24,15 +26,16 @@ describe('every generated edit of a program', { concurrency: 3, skip }, () => {
   after(async () => {
     await stopProvisioner?.();
     cluster?.stop();
-    if (verdicts.size === edits.length)
-      writeFileSync(RECORDED_EDITS, edits.map(({ name }) => `${JSON.stringify(verdicts.get(name))}\n`).join(''));
+    const lines = edits.flatMap(({ name }) => (verdicts.has(name) ? `${JSON.stringify(verdicts.get(name))}\n` : []));
+    writeFileSync(RECORDED_EDITS, lines.join(''));
   });
 
   for (const edit of edits) {
     test(edit.name, async (t) => {
       const verdict = await judgeEdit(t, cluster, edit);
       verdicts.set(edit.name, verdict);
-      assert.equal(isStoppedByPlan(verdict.preview), verdict.upFailed || verdict.lostClaims.length > 0);
+      const isCostly = verdict.upFailed || verdict.lostClaims.length > 0;
+      assert.equal(isStoppedByPlan(verdict.preview), isCostly && edit.name !== UNFORESEEABLE);
     });
   }
 });

@@ -1,6 +1,6 @@
 // manifests -> plain values -> one typed model -> one printer per language.
-import type { KubeObject } from '../model/objects';
 import { listSome } from '../text/wording';
+import type { Workspace } from '../workspace/workspace';
 import { adviceOnImport, adviceWithoutImport } from './adoption';
 import { withoutDuplicates } from './duplicates';
 import { reportFindings } from './findings';
@@ -24,6 +24,7 @@ import { python } from './print/python';
 import { typescript } from './print/typescript';
 import { yaml } from './print/yaml';
 import { buildResources } from './program';
+import { placeOf } from './read/builds';
 import type { ResourceInput } from './read/resource-input';
 import { readResources } from './read/resources';
 import { labelOf } from './read/found';
@@ -46,9 +47,17 @@ function nothingToConvert(
   return `${where} holds no storage object to convert, only ${listSome(others, 'and')}. Other kinds need ${OPTION_NAMES[frontEnd].all}.`;
 }
 
-/** A claim that a chart or an operator makes has the chunk of the resource that asks for it. */
-const isMadeByChartOrOperator = ({ kind, declaredBy }: KubeObject): boolean =>
-  kind === 'PersistentVolumeClaim' && declaredBy !== undefined;
+/** By `placeOf`: the StatefulSets, releases and operators' resources that have claims. */
+function claimMakersIn(workspace: Workspace): Set<string> {
+  const places = new Set<string>();
+  for (const { kind, chunk, declaredBy, owner, build } of workspace.objects()) {
+    if (kind !== 'PersistentVolumeClaim') continue;
+    const installer = workspace.buildOf(build)?.owner;
+    const maker = installer?.tool === 'helm' ? installer.resource.node : (declaredBy ?? owner)?.root.node;
+    if (maker) places.add(placeOf(chunk, maker));
+  }
+  return places;
+}
 
 function reportLeftOut(
   { leftOut }: Reading,
@@ -59,12 +68,13 @@ function reportLeftOut(
     inputs.flatMap(({ patch, targetNamespace }) => (patch || options.import ? [] : [targetNamespace])),
   );
   const { all } = OPTION_NAMES[frontEnd];
-  const objects = leftOut.length > 0 ? [...(inputs[0]?.file.workspace.objects() ?? [])] : [];
-  const declaring = new Set(objects.filter(isMadeByChartOrOperator).map(({ chunk }) => chunk));
+  const workspace = inputs[0]?.file.workspace;
+  const claimMakers = workspace && leftOut.length > 0 ? claimMakersIn(workspace) : undefined;
   for (const { object, reporter } of leftOut) {
     const isNeeded = object.kind === 'Namespace' && object.name !== undefined && namespaces.has(object.name);
     let risk = isNeeded ? ' The program needs it, and fails unless the cluster has it.' : '';
-    if (declaring.has(object.chunk)) risk = ' So the program lacks the claims that it makes.';
+    if (claimMakers?.has(placeOf(object.chunk, object.root.node)))
+      risk = ' So the program lacks the claims that it makes.';
     const message = `${labelOf(object)} is left out: only storage kinds are converted without ${all}.${risk}`;
     reporter.say(risk ? 'warning' : 'note', object.root.keySpan, message);
   }

@@ -184,6 +184,7 @@ const EDITS = {
   'retained-object-name': ['retained', set('retained.properties.metadata.name', 'retained-data')],
   'retained-logical-name': ['retained', rename('retained', 'kept')],
   'grow-fixed': ['fixed', set(`fixed.${SIZE}`, '20Gi')],
+  'grow-own-class': ['autonamed', set(`onAuto.${SIZE}`, '20Gi')],
   'new-claim': ['settings', set('extra', claim('extra'))],
   'new-claim-bad-size': ['settings', set('extra', claim('extra', { resources: { requests: { storage: '10GB' } } }))],
   'new-namespace-bad-claim': [
@@ -216,6 +217,12 @@ const EDITS = {
   'release-removal': ['wiki', remove('wiki')],
 };
 
+/** Without its unchanged resources, a preview shows neither that a namespace is empty nor what a class allows. */
+const NEED_SAMES = ['empty-namespace', 'grow-own-class'];
+
+/** The class of this claim is outside the stack, and the preview passes. No plan can tell that the growth fails. */
+export const UNFORESEEABLE = 'grow-fixed';
+
 function caseOf(names, index) {
   const parts = [...new Set(names.map((name) => EDITS[name][0]))].map((part) => PARTS[part]);
   const before = Object.assign({ space: namespace('NAME') }, ...parts.map(([, resources]) => resources));
@@ -229,8 +236,7 @@ function caseOf(names, index) {
     claimCount: parts.reduce((sum, [count]) => sum + count, 0),
     before: programOf(before),
     after: programOf(after),
-    // Without its unchanged resources, a preview does not show that a namespace is empty.
-    showsSames: index % 2 === 1 || names.includes('empty-namespace'),
+    showsSames: index % 2 === 1 || names.some((name) => NEED_SAMES.includes(name)),
   };
 }
 
@@ -238,7 +244,7 @@ function caseOf(names, index) {
 export function generatedEdits(pairCount = 6) {
   const random = seededRandom(1);
   const names = Object.keys(EDITS);
-  const local = names.filter((name) => !/namespace|move/.test(name));
+  const local = names.filter((name) => !/namespace|move/.test(name) && !NEED_SAMES.includes(name));
   const pick = (among) => among[Math.floor(random() * among.length)];
   const pairs = Array.from({ length: pairCount }, () => {
     const first = pick(local);

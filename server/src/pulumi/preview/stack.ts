@@ -2,6 +2,7 @@
 import { KIND_INFO } from '../../catalog/kinds';
 import { ownPolicyOf, type Policy } from '../../cluster/updates/reclaim';
 import { classField } from '../../model/binding-spec';
+import type { KubeObject } from '../../model/objects';
 import { addTo } from '../../text/lists';
 import type { FileView } from '../../workspace/view';
 import { mayMakeClaims } from '../claim-makers';
@@ -87,6 +88,12 @@ export class Stack {
   private clusterWide(kind: string, name: string | undefined): Step | undefined {
     const group = KIND_INFO.get(kind)?.group ?? '';
     return name === undefined ? undefined : this.existing.get(keyOf({ group, kind, name, namespace: undefined }));
+  }
+
+  /** The class as it will be, if the preview shows it. */
+  storageClass(name: string | undefined): KubeObject | undefined {
+    const step = this.clusterWide('StorageClass', name);
+    return (step?.new ?? step?.old)?.object;
   }
 
   /** The reclaim or deletion policy that decides, where the preview shows it. */

@@ -1,8 +1,10 @@
-// What an update in place can cost. Whether the API server accepts it, the preview's own dry run has shown.
+// What an update in place can cost. The preview's own dry run has shown whether it is valid.
 import { KIND_INFO } from '../../catalog/kinds';
 import { ownPolicyOf } from '../../cluster/updates/reclaim';
 import { isStorageWord } from '../../derive/kustomize/resources';
+import { classField, sizeField } from '../../model/binding-spec';
 import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/objects';
 import { listSome } from '../../text/wording';
 import { releaseObjects, type Judgement } from './deletions';
 import { isReleaseStep, isStorageKind, subjectOf, type Stack } from './stack';
@@ -90,12 +92,35 @@ function judgeStatefulSet(old: State, fresh: State, isPatch: boolean): Judgement
   return undefined;
 }
 
+/** The dry run passes over a refusal by an admission plugin, and one of those decides whether a claim may grow. */
+function judgeGrowth(claim: KubeObject, edited: KubeObject, stack: Stack): Judgement | undefined {
+  const was = sizeField(claim).quantity;
+  const now = sizeField(edited).quantity;
+  if (!was || !now || now.nanos <= was.nanos) return undefined;
+  const className = classField(claim).text;
+  const allowsExpansion = stack.storageClass(className)?.root.get('allowVolumeExpansion');
+  if (allowsExpansion?.boolean) return undefined;
+  const fails = 'so pulumi up fails, although the preview passes.';
+  if (className === '')
+    return { action: 'refused', verdict: 'stop', reasons: [`A claim without a class cannot grow, ${fails}`] };
+  const label = className === undefined ? 'Its class' : `Its class ${className}`;
+  if (allowsExpansion && !allowsExpansion.isPlaceholder)
+    return { action: 'refused', verdict: 'stop', reasons: [`${label} does not allow expansion, ${fails}`] };
+  return updated(
+    'ok',
+    `${label} is not in the preview. It grows only if that allows expansion, which a preview does not check.`,
+  );
+}
+
 /** Undefined if the update has no bearing on storage. */
 export function judgeUpdate(step: Step, stack: Stack): Judgement | undefined {
   const { old, new: fresh } = step;
   const subject = subjectOf(step);
   if (!old || !fresh) return undefined;
   if (isStorageKind(subject)) {
+    const isClaim = subject.kind === 'PersistentVolumeClaim';
+    const growth = isClaim && old.object && fresh.object && judgeGrowth(old.object, fresh.object, stack);
+    if (growth) return growth;
     const losesRetain = ownPolicyOf(old.object)?.value === 'Retain' && ownPolicyOf(fresh.object)?.value === 'Delete';
     return losesRetain
       ? updated('warning', 'Its policy goes from Retain to Delete, so its data is no longer kept.')

@@ -1,8 +1,7 @@
 // Files that kustomize, Flux or Argo CD builds are converted as they are built.
 import type { Build, BuildOwner, BuiltResource } from '../../derive/builds/build';
 import { isKustomization, type FolderBuild } from '../../derive/builds/builds';
-import { sourcesOf } from '../../derive/gitops/deployers';
-import { nodeAt, textAt } from '../../derive/kustomize/trees';
+import { textAt } from '../../derive/kustomize/trees';
 import { viewOf } from '../../diagnostics/file-view';
 import { derivedObjects, type BuildName } from '../../model/objects';
 import type { Span } from '../../syntax/nodes';
@@ -11,7 +10,7 @@ import type { FileView } from '../../workspace/view';
 import { Reporter, type ConversionLog } from '../log';
 import type { DeploymentChoice, PulumiInput, PulumiOptions } from '../options';
 import { commentsOf } from './comments';
-import { chooseDeployments, type Deployment } from './deployments';
+import { chooseDeployments } from './deployments';
 import type { EarlierName, FoundObject } from './found';
 import { chooseKustomizations, type KustomizeBuild } from './kustomizations';
 import { isSelected } from './selections';
@@ -37,12 +36,6 @@ const nameOf = ({ node }: BuiltResource): EarlierName => ({
   name: textAt(node, 'metadata', 'name'),
   namespace: textAt(node, 'metadata', 'namespace') || undefined,
 });
-
-/** Argo CD renders a chart by itself and makes no Helm release, so Pulumi cannot take one over from it. */
-const installsChart = ({ build, owner }: Deployment): boolean =>
-  owner.tool === 'argo' &&
-  ((build.reads.has(`${build.folder}/Chart.yaml`) && build.isIncomplete === true) ||
-    sourcesOf(owner).some((source) => nodeAt(source, 'chart') ?? nodeAt(source, 'helm')));
 
 class BuildReader {
   /** By `placeOf`: what kustomize alone calls each resource. */
@@ -158,7 +151,7 @@ export function readBuilds(
     reader.report(build);
     found.push(reader.objectsOf(build.resources, build.name));
   }
-  const replaced = all.filter((each) => each.isWhole && !installsChart(each));
+  const replaced = all.filter(({ isWhole }) => isWhole);
   return {
     found: found.flat(),
     reads: new Set([...deployed, ...alone.flatMap(({ reads }) => [...reads])]),

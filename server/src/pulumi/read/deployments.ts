@@ -1,6 +1,8 @@
 // Which builds of Flux and Argo CD deploy the files that were named.
 import type { Build, BuildOwner, BuiltResource } from '../../derive/builds/build';
 import { isKustomization } from '../../derive/builds/builds';
+import { sourcesOf } from '../../derive/gitops/deployers';
+import { nodeAt } from '../../derive/kustomize/trees';
 import { addTo } from '../../text/lists';
 import { folderOf, isInside } from '../../text/uris';
 import { listSome, quoted } from '../../text/wording';
@@ -10,7 +12,7 @@ import { OPTION_NAMES, type DeploymentChoice, type PulumiInput, type PulumiOptio
 
 const MAX_BUILDS_NAMED = 10;
 
-export interface Deployment {
+interface Deployment {
   readonly build: Build;
   readonly owner: BuildOwner;
   /** False where only some of the files that it builds were named. */
@@ -25,7 +27,12 @@ export interface Deployments {
   readonly choices?: readonly DeploymentChoice[];
 }
 
-const isByGitOps = ({ owner }: Build): boolean => owner?.tool === 'flux' || owner?.tool === 'argo';
+/** Argo CD renders a chart by itself and makes no Helm release that Pulumi could take over, so such an Application stays. */
+function isByGitOps({ owner, releases = [] }: Build): boolean {
+  if (owner?.tool !== 'argo') return owner?.tool === 'flux';
+  const namesChart = sourcesOf(owner).some((source) => nodeAt(source, 'chart') ?? nodeAt(source, 'helm'));
+  return !namesChart && !releases.some(({ at }) => at.origin?.chunk === owner.resource.chunk);
+}
 
 function deploymentsOf(workspace: Workspace, { sources, folders = [] }: PulumiInput): Deployment[] {
   const named = new Set(sources.map(({ file }) => file.uri));

@@ -68,6 +68,10 @@ export function readResources(found: readonly FoundObject[], options: PulumiOpti
   let needsFlux = false;
   for (const each of options.keepGitops || options.patch ? [] : found) {
     const { object, reporter } = each;
+    if (object.kind === 'Application' && object.apiVersion?.startsWith('argoproj.io/')) {
+      const cause = 'it installs a chart, or builds files that are not here';
+      reporter.say('warning', object.root.keySpan, `${labelOf(object)} stays, so Argo CD must keep running: ${cause}.`);
+    }
     if (!isHelmRelease(object) || object.patch) continue;
     const release = releaseInputs(each, sources, options.import === true);
     if (isObstacle(release)) {
