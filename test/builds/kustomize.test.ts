@@ -185,7 +185,7 @@ test('a step that cannot be followed is said, and makes the values unknown', () 
     [{ replacements: [{ path: 'absent.yaml' }] }, 'absent.yaml'],
   ])
     assert.deepEqual(summaries(overlay(steps, plugin, unfinished)), [
-      `prod/kustomization.yaml build-not-followed ${under}`,
+      `prod/kustomization.yaml ${steps.components ? 'remote-base' : 'build-not-followed'} ${under}`,
     ]);
 });
 
@@ -194,6 +194,7 @@ test('a remote base or a chart may hold what a patch is for, and leaves local re
   for (const steps of [{ resources: ['../base', 'github.com/team/app?ref=v1'] }, { helmCharts: [{ name: 'redis' }] }])
     assert.deepEqual(summaries(overlay({ ...steps, patches }, {}, pvc('data', { size: '1GB' }))), [
       'base/claim.yaml invalid-quantity 1GB',
+      ...(steps.resources ? ['prod/kustomization.yaml remote-base github.com/team/app?ref=v1'] : []),
     ]);
 });
 

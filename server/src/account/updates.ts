@@ -1,5 +1,7 @@
 // What applying an object's new version does to the one in the cluster.
 import type { KubeObject } from '../model/objects';
+import { secretIn } from '../model/secrets';
+import { quoted } from '../text/wording';
 import { CLAIM } from '../workspace/keys';
 import { applierOf, type Applied } from './applied';
 import { hasSameValues } from './content';
@@ -29,10 +31,25 @@ const replaced = (cause: Cause, isCertain = true): Fate => ({
 const REPLACE_TEXT =
   'With the sync option Replace=true, Argo CD sends the claim without the volumeName that binding filled in, so a bound claim refuses it and the sync fails. Use ServerSideApply=true, or give this claim Replace=false.';
 
+/** Objects are matched by the text that stands in for a secret, so another real name would pass for the same. */
+function renamingSecret(old: KubeObject, now: KubeObject): Fate | undefined {
+  for (const path of ['metadata.name', 'metadata.namespace']) {
+    const was = old.root.at(path);
+    const setting = now.root.at(path);
+    const secret = secretIn(setting.node) ?? secretIn(was.node);
+    if (secret === undefined || !was.present || hasSameValues(was.node, setting.node)) continue;
+    const text = `Its ${path} comes from the Secret ${quoted(secret)} and changes. That makes a new object, and the old one may be deleted.`;
+    return { action: 'not-judged', change: 'edit', cause: { tool: 'kubernetes', setting, text }, isCertain: false };
+  }
+  return undefined;
+}
+
 export function updateOf(before: Applied, after: Applied, isDump: boolean, sides: Sides, isAmbiguous = false): Update {
   const old = before.object as KubeObject;
   const now = after.object as KubeObject;
   if (now.role !== 'storage' && now.kind !== 'StatefulSet') return PLAIN;
+  const renaming = renamingSecret(old, now);
+  if (renaming) return { refusals: [], fate: renaming };
   const replacement = replacing(before, after);
   if (replacement) return { refusals: [], fate: replaced(replacement) };
   const option = plainReplace(before, after);

@@ -3,7 +3,7 @@ import { KIND_INFO } from '../catalog/kinds';
 import { Quantity } from '../catalog/quantity';
 import { nameOf, namespaceOf } from '../cluster/updates/identity';
 import type { Policy } from '../cluster/updates/reclaim';
-import { valueText, type Value } from '../cluster/updates/values';
+import { SecretValue, valueText, type Value } from '../cluster/updates/values';
 import { declarationOf } from '../derive/declarations/declaration';
 import type { KubeObject } from '../model/objects';
 import { quoted } from '../text/wording';
@@ -34,7 +34,7 @@ export function subjectOf(object: KubeObject): string {
 
 export function shown(value: Value | undefined): string {
   if (value === undefined) return 'unset';
-  return value instanceof Quantity ? valueText(value) : quoted(valueText(value));
+  return value instanceof Quantity || value instanceof SecretValue ? valueText(value) : quoted(valueText(value));
 }
 
 /** What happens to the disk or the snapshot once an object is deleted. */

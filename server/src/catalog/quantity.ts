@@ -50,6 +50,11 @@ export class Quantity {
     return new Quantity(text, suffix, sign === '-' ? -nanos : nanos);
   }
 
+  /** The same amount, which reads as `text`. */
+  shownAs(text: string): Quantity {
+    return new Quantity(text, '', this.nanos);
+  }
+
   compare(other: Quantity): number {
     return Number(this.nanos > other.nanos) - Number(this.nanos < other.nanos);
   }

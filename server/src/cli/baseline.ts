@@ -1,5 +1,5 @@
 // `--since` and `--against`: what the files are compared with.
-import { createReadStream, lstatSync, statSync } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { disk, pathOfUri, uriOfPath } from '../node/disk';
 import { readRevision } from '../node/baseline-git';
@@ -27,7 +27,7 @@ import {
 } from '../service';
 import { nameOf } from './formats/format';
 import { readPipe, type Input } from './inputs';
-import { isDeleted, isFolder, nearestFolderOf, STANDARD_INPUT, uriOfArgument } from './locate';
+import { foldersHolding, isDeleted, isFolder, STANDARD_INPUT, uriOfArgument } from './locate';
 import { renderEarlier, type ChartOptions } from './rendering';
 import { Failure, note } from './terminal';
 
@@ -77,21 +77,11 @@ async function against(path: string, workspace: Workspace, checked: readonly str
   return filesBaseline(workspace, nameOf(source), source, files, checked);
 }
 
-/** Whether a file is named, by its own path or through a link. Undefined where the whole edit is to be judged. */
-function coverageOf(
-  paths: readonly string[],
-  located: readonly string[],
-  baseline: Baseline,
-  workspace: Workspace,
-): ((uri: string) => boolean) | undefined {
+/** Whether a file is named, by its own path or through a link. */
+function coverageOf(paths: readonly string[], located: readonly string[]): (uri: string) => boolean {
   const named = new Set([...located, ...paths.map((path) => uriOfPath(resolve(path)))]);
   const isNamed = (uri: string): boolean => [uri, ...foldersAbove(uri)].some((place) => named.has(place));
-  const covers = (uri: string): boolean =>
-    isNamed(uri) || (uri.startsWith('file:') && isNamed(uriOfArgument(pathOfUri(uri))));
-  if (baseline.sources || paths.some((path) => isFolder(path) && !lstatSync(path).isSymbolicLink())) return covers;
-  // A hook names the changed files, apart from those that are deleted.
-  const changed = workspace.urisDifferingFrom(baseline.workspace);
-  return changed.some(covers) && changed.every((uri) => covers(uri) || !workspace.sourceFile(uri)) ? undefined : covers;
+  return (uri) => isNamed(uri) || (uri.startsWith('file:') && isNamed(uriOfArgument(pathOfUri(uri))));
 }
 
 /** The earlier state, and a test for the files and folders that the user asked about. */
@@ -109,12 +99,12 @@ export async function loadBaseline(
     throw new Failure('--since compares files in a repository, so it cannot take standard input. Use --against.');
   const deleted: string[] = [];
   for (const path of paths) if (await isDeleted(path)) deleted.push(path);
-  const around = [...folders, ...new Set([...files].map(folderOf)), ...deleted.map(nearestFolderOf)];
+  const around = [...folders, ...new Set([...files].map(folderOf)), ...(await foldersHolding(paths, project.fs))];
   try {
     const baseline = await (options.since === undefined
       ? against(options.against ?? '', workspace, [...folders, ...files])
       : since(options.since, workspace, project, around, deleted));
-    const covers = coverageOf(paths, [...folders, ...files], baseline, workspace);
+    const covers = coverageOf(paths, [...folders, ...files]);
     return { ...(await renderEarlier(baseline, workspace, options)), covers };
   } catch (error) {
     throw error instanceof BaselineError ? new Failure(error.message) : error;

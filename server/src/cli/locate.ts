@@ -122,7 +122,7 @@ export async function isDeleted(given: string): Promise<boolean> {
 }
 
 /** The URI of the nearest folder above a path that is there and that no link leads to. */
-export function nearestFolderOf(path: string): string {
+function nearestFolderOf(path: string): string {
   const folder = dirname(resolve(path));
   return realPathOf(folder) === folder || dirname(folder) === folder ? uriOfPath(folder) : nearestFolderOf(folder);
 }

@@ -8,14 +8,14 @@ import { quoted } from '../text/wording';
 import { checkObject, type Finding } from './findings';
 
 /** The object with its real values. Undefined if it has none from a Secret. No text that is made from it may be shown. */
-export function withSecretsRevealed(object: KubeObject): KubeObject | undefined {
+function withSecretsRevealed(object: KubeObject): KubeObject | undefined {
   const { node, shape, partial } = object.root;
   if (!node || !isDerived(object) || secretIn(node) === undefined) return undefined;
   return { ...object, root: Field.root(revealed(node), shape, partial) };
 }
 
 /** In place of a rule's own message. */
-export const secretMessage = (rule: Rule, path: string, secretName: string): string =>
+const secretMessage = (rule: Rule, path: string, secretName: string): string =>
   `${rule.summary} The value of ${path} comes from the Secret ${quoted(secretName)}, so it is not shown.`;
 
 export function secretFindings(object: KubeObject, cluster: ClusterSettings): Finding[] {

@@ -31,10 +31,6 @@ export interface Project {
 // A file that git tracked counts, whatever .gitignore says today.
 const OTHER_IGNORE_FILES = IGNORE_FILE_NAMES.filter((name) => name !== '.gitignore');
 
-/** A template is never valid YAML, and says so by itself. */
-const hidesStorage = (uri: string, text: string): boolean =>
-  new SourceFile(text, { uri }).chunks.some((chunk) => chunk.broken && !chunk.template);
-
 /** Takes a workspace back to the revisions of its repositories. */
 class Rewinding {
   readonly unread: { uri: string; cause: string }[] = [];
@@ -93,8 +89,6 @@ class Rewinding {
       const texts = await tree.read(own);
       for (const uri of own) {
         const text = texts.get(uri);
-        if (typeof text === 'string' && hidesStorage(uri, text))
-          this.unread.push({ uri, cause: 'part of it is not valid YAML' });
         if (typeof text !== 'object') changes.push({ uri, text });
         else if (!mayBeData(uri)) this.unread.push({ uri, cause: text.message });
       }

@@ -4,17 +4,40 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { repositoryIn } from '../../changes/git';
-import { pvc, sc } from '../../support/storage';
+import { pod, pvc, sc } from '../../support/storage';
 import { eventually } from '../../support/waiting';
 import { needsWorkbench, openWorkbench } from '../harness/workbench.mjs';
 
 const CLAIM = pvc('data', { size: '20Gi', storageClassName: 'fast' });
 const SIZE_LINE = CLAIM.split('\n').findIndex((line) => line.includes('20Gi')) + 1;
+const PATCHES = `resources: [../base]
+patches:
+  - target: {kind: PersistentVolumeClaim, name: "wiki-.*"}
+    patch: |-
+      kind: PersistentVolumeClaim
+      metadata: {name: any}
+      spec:
+        storageClassName: fast
+        resources:
+          requests:
+            storage: 8Gi
+`;
+const OVERLAY = {
+  'base/kustomization.yaml': 'resources: [pages.yaml, pod.yaml]\n',
+  'base/pages.yaml': pvc('wiki-pages'),
+  'base/pod.yaml': pod('wiki', 'wiki-pages'),
+  'prod/kustomization.yaml': PATCHES,
+};
 
 test('edits in a Git repository', needsWorkbench, async (t) => {
   let repository;
   const workbench = await openWorkbench({
-    files: { 'claim.yaml': CLAIM, 'logs.yaml': pvc('logs', { storageClassName: 'fast' }), 'class.yaml': sc('fast') },
+    files: {
+      'claim.yaml': CLAIM,
+      'logs.yaml': pvc('logs', { storageClassName: 'fast' }),
+      'class.yaml': sc('fast'),
+      ...OVERLAY,
+    },
     settings: { 'git.enabled': true },
     prepare: (folder) => (repository = repositoryIn(folder)),
   });
@@ -48,6 +71,23 @@ test('edits in a Git repository', needsWorkbench, async (t) => {
     },
   );
 
+  await workbench.step(t, 'are restored inside an inline patch, which keeps its other lines', async () => {
+    await workbench.openFile('prod/kustomization.yaml');
+    await workbench.goTo(11, 22);
+    await page.keyboard.press('Delete');
+    await page.keyboard.type('2');
+    await page.keyboard.press('Escape');
+    await problem('was 8Gi').waitFor();
+    await page.keyboard.press('Control+.');
+    await page.locator('.action-widget .monaco-list-row.focused', { hasText: 'Restore 8Gi' }).waitFor();
+    await workbench.photograph('restore-inline-patch');
+    await page.keyboard.press('Enter');
+    await problem('was 8Gi').waitFor({ state: 'hidden' });
+    await workbench.command('File: Save All Files');
+    await page.locator('.tab.dirty').waitFor({ state: 'hidden' });
+    assert.equal(readFileSync(join(folder, 'prod/kustomization.yaml'), 'utf8'), PATCHES);
+  });
+
   await workbench.step(t, "lead to the safe route, with the user's names", async () => {
     await shrink();
     await problem('A claim cannot shrink').getByText('claim-shrinks').click();
@@ -78,5 +118,27 @@ test('edits in a Git repository', needsWorkbench, async (t) => {
     rmSync(join(folder, 'logs.yaml'));
     await problem(/claim "logs"/i).waitFor();
     await workbench.photograph('changes-removed');
+  });
+
+  await workbench.step(t, 'by a rename come after its warning and its links', async () => {
+    const text = (path) => readFileSync(join(folder, path), 'utf8');
+    const notice = (words) => page.locator('.notification-toast', { hasText: words });
+    await workbench.openFile('base/pages.yaml');
+    await workbench.goTo(4, 10);
+    await page.keyboard.press('F2');
+    await page.locator('.rename-box input').fill('store');
+    await page.keyboard.press('Enter');
+    await notice('new, empty claim').waitFor();
+    await page.locator('.bulk-edit-panel .monaco-list-row').first().waitFor();
+    await workbench.photograph('rename');
+    await notice('does not follow').getByRole('link', { name: 'prod/kustomization.yaml:11' }).click();
+    await workbench.cursorReaches(11);
+    assert.equal(text('base/pod.yaml'), OVERLAY['base/pod.yaml']);
+    await workbench.command('Notifications: Clear All Notifications');
+    const unticked = page.locator('.bulk-edit-panel input[type=checkbox]:not(:checked)');
+    while ((await unticked.count()) > 0) await unticked.first().click();
+    await workbench.photograph('rename-preview');
+    await page.locator('.bulk-edit-panel .monaco-button', { hasText: 'Apply' }).click();
+    await eventually(() => text('base/pod.yaml').includes('claimName: store'));
   });
 });

@@ -1,15 +1,12 @@
 // Completion, with the editor's own settings as they come.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
-import { eventually } from '../../support/waiting';
 import { typingIn } from '../harness/typing.mjs';
 import { needsWorkbench, openWorkbench } from '../harness/workbench.mjs';
 
 const read = (path) => readFileSync(`test/data/${path}`, 'utf8');
 const CLAIM = 'apiVersion: v1\nkind: PersistentVolumeClaim\n';
-const RENAMED = ['base/kustomization.yaml', 'base/pvc.yaml', 'base/pod.yaml', 'overlays/prod/kustomization.yaml'];
 const FILES = {
   'conditions.yaml': `${CLAIM}metadata:\n  name: busy\nstatus:\n  conditions:\n    - `,
   'name.yaml': `${CLAIM}metadata:\n  `,
@@ -21,8 +18,6 @@ const FILES = {
   'grafana/values.yaml': 'persistence:\n  enabled: true\n  size: 1Gi\n  ',
   '.kubestow.yaml': 'storageClasses: [swift]\n',
   'pasted.yaml': read('read/bracket-prompt.yaml'),
-  'base/backup.yaml': 'apiVersion: example.com/v1\nkind: Backup\nmetadata: {name: b}\nspec:\n  source: data\n',
-  ...Object.fromEntries(RENAMED.map((path) => [path, read(`rename/kustomize-target/${path}`)])),
 };
 
 test('writing by hand', needsWorkbench, async (t) => {
@@ -127,19 +122,5 @@ test('writing by hand', needsWorkbench, async (t) => {
       .first()
       .waitFor();
     await workbench.photograph('pasted-dump');
-  });
-
-  await workbench.step(t, 'renaming a claim reaches the overlay, warns, and says what it left', async () => {
-    await workbench.openFile('base/pvc.yaml');
-    await workbench.goTo(4, 10);
-    await keyboard.press('F2');
-    await page.locator('.rename-box input').fill('media');
-    await keyboard.press('Enter');
-    const notice = (text) => page.locator('.notification-toast', { hasText: text }).waitFor();
-    await notice('new, empty claim');
-    await notice('base/backup.yaml:5');
-    await workbench.photograph('rename');
-    await workbench.command('File: Save All Files');
-    await eventually(() => readFileSync(join(workbench.folder, RENAMED[3]), 'utf8').includes('name: media'));
   });
 });

@@ -3,7 +3,17 @@ import { defaultAt, isAt, isDataSource, KIND_INFO, type Steps } from '../../cata
 import { Quantity } from '../../catalog/quantity';
 import type { Release } from '../../catalog/releases';
 import { KINDS, objectType, type Shape } from '../../catalog/structure';
-import { isList, isMap, UNKNOWN, valueAt, withValueAt, type Value, type ValueMap } from './values';
+import {
+  isList,
+  isMap,
+  SECRET_TEXT,
+  SecretValue,
+  UNKNOWN,
+  valueAt,
+  withValueAt,
+  type Value,
+  type ValueMap,
+} from './values';
 
 const CLAIM = 'PersistentVolumeClaim';
 const TEXT: Shape = { kind: 'string' };
@@ -44,6 +54,11 @@ function readObject(value: ValueMap, shape: Shape & { kind: 'object' }, steps: S
 function read(value: Value | undefined, shape: Shape, steps: Steps, reading: Reading): Value | undefined {
   if (value === undefined || value === null) return undefined;
   if (value === UNKNOWN || value instanceof Quantity) return value;
+  if (value instanceof SecretValue) {
+    const real = read(value.real, shape, steps, reading);
+    if (real instanceof Quantity) return real.shownAs(SECRET_TEXT);
+    return real === undefined || real === '' ? real : new SecretValue(real);
+  }
   if (shape.kind === 'object') return isMap(value) ? readObject(value, shape, steps, reading) : UNKNOWN;
   if (shape.kind === 'list' || shape.kind === 'map') {
     const element = (inner: Value, step: string | number): Value =>

@@ -9,13 +9,24 @@ interface Unknown {
   readonly isUnknown: true;
 }
 
-export type Value = string | number | boolean | null | Unknown | Quantity | readonly Value[] | ValueMap;
+/** What is written in place of a value from a Secret. */
+export const SECRET_TEXT = '<a value from a Secret>';
+
+/** A value from a Secret. It is compared like any other, and never shown. */
+export class SecretValue {
+  constructor(readonly real: Value) {}
+}
+
+const realOf = (value: Value | undefined): Value | undefined => (value instanceof SecretValue ? value.real : value);
+
+export type Value = string | number | boolean | null | Unknown | SecretValue | Quantity | readonly Value[] | ValueMap;
 export type ValueMap = ReadonlyMap<string, Value>;
 
 export const isMap = (value: Value | undefined): value is ValueMap => value instanceof Map;
 export const isList = (value: Value | undefined): value is readonly Value[] => Array.isArray(value);
 
 export function valueOf(node: Node): Value {
+  if (node.origin?.secret && node.type === 'scalar') return new SecretValue(valueOf(node.origin.secret.value));
   if (node.type === 'scalar') return node.placeholder ? UNKNOWN : node.value;
   if (node.type === 'list') return node.items.map(valueOf);
   if (node.entries.some(({ placeholder }) => placeholder)) return UNKNOWN;
@@ -61,6 +72,8 @@ export interface Difference {
 /** The innermost places at which two values differ. Lists of different lengths differ as a whole. */
 export function differences(was: Value | undefined, now: Value | undefined, steps: Steps = []): Difference[] {
   if (was === now || was === UNKNOWN || now === UNKNOWN) return [];
+  if (was instanceof SecretValue || now instanceof SecretValue)
+    return differences(realOf(was), realOf(now)).length > 0 ? [{ steps, was, now }] : [];
   if (was instanceof Quantity && now instanceof Quantity && was.compare(now) === 0) return [];
   if (isMap(was) && isMap(now)) {
     const keys = new Set([...now.keys(), ...was.keys()]);
@@ -74,6 +87,7 @@ export function differences(was: Value | undefined, now: Value | undefined, step
 /** In YAML's flow style. */
 export function valueText(value: Value): string {
   if (value === UNKNOWN) return '…';
+  if (value instanceof SecretValue) return SECRET_TEXT;
   if (value instanceof Quantity) return value.text;
   if (isList(value)) return `[${value.map(valueText).join(', ')}]`;
   if (isMap(value)) return `{${Array.from(value, ([key, inner]) => `${key}: ${valueText(inner)}`).join(', ')}}`;

@@ -4,7 +4,7 @@ import { Range, type TextEdit } from 'vscode-languageserver-types';
 import { manifestOf, objectOf } from '../../account/outcome';
 import { Quantity } from '../../catalog/quantity';
 import { buildChain } from '../../cluster/updates/identity';
-import { isList, isMap, UNKNOWN, type Value } from '../../cluster/updates/values';
+import { isList, isMap, SECRET_TEXT, UNKNOWN, valueText, type Value } from '../../cluster/updates/values';
 import { isKustomization } from '../../derive/builds/builds';
 import { Chunk } from '../../model/chunk';
 import { inOrder, lineEndOf, removeEntry, setValue, type Edit, type Literal } from '../../model/edits';
@@ -12,6 +12,7 @@ import { Field } from '../../model/field';
 import { labelOf } from '../../model/field-label';
 import type { KubeObject } from '../../model/objects';
 import { chunkOf, originUris } from '../../model/origins';
+import { isLineOfSecret } from '../../model/secret-lines';
 import { isSignedBySops } from '../../model/sops';
 import type { SourceFile } from '../../model/source-file';
 import { writtenValue, WrittenYaml } from '../../model/written-fields';
@@ -43,6 +44,7 @@ function literalOf(value: Value): Literal {
 }
 
 function isKnown(value: Value): boolean {
+  if (valueText(value).includes(SECRET_TEXT)) return false;
   if (isList(value)) return value.every(isKnown);
   return isMap(value) ? [...value.values()].every(isKnown) : value !== UNKNOWN;
 }
@@ -94,6 +96,10 @@ function revert(file: SourceFile, { newStart, newEnd, oldLines }: Hunk): TextEdi
   };
 }
 
+/** No fix brings back a line of a Secret, since the editor would show it. `end` is excluded. */
+const holdsSecret = (file: SourceFile, start: number, end: number): boolean =>
+  Array.from({ length: end - start }, (_, index) => start + index).some((line) => isLineOfSecret(file, line));
+
 /** The deleted files that an object of the baseline was put together from. */
 function deletedFiles(sides: Sides, before: KubeObject): EarlierFile[] {
   const { baseline, current, changed } = sides;
@@ -106,8 +112,9 @@ function deletedFiles(sides: Sides, before: KubeObject): EarlierFile[] {
   const hasLostItsBuild = (uri: string): boolean =>
     folders.some((folder) => isInside(folder, uri) && !current.builds.some((build) => build.folder === folder));
   return [...changed].flatMap((uri) => {
-    const text = current.sourceFile(uri) ? undefined : baseline.workspace.sourceFile(uri)?.text;
-    return text !== undefined && (origins.has(uri) || listsOrigin(uri) || hasLostItsBuild(uri)) ? { uri, text } : [];
+    const old = current.sourceFile(uri) ? undefined : baseline.workspace.sourceFile(uri);
+    const isNeeded = origins.has(uri) || listsOrigin(uri) || hasLostItsBuild(uri);
+    return old && isNeeded && !holdsSecret(old, 0, linesOf(old).length) ? { uri, text: old.text } : [];
   });
 }
 
@@ -119,7 +126,9 @@ function reverts(sides: Sides, uri: string, line: number): Restoration[] {
   const file = sides.current.sourceFile(uri);
   const distance = ({ newStart, newEnd }: Hunk): number =>
     Math.max(0, newStart - line, line - Math.max(newStart, newEnd - 1));
-  const nearestFirst = (hunksIn(sides, uri) ?? []).toSorted((a, b) => distance(a) - distance(b));
+  const old = sides.baseline.workspace.sourceFile(uri);
+  const hunks = (hunksIn(sides, uri) ?? []).filter((hunk) => !old || !holdsSecret(old, hunk.oldStart, hunk.oldEnd));
+  const nearestFirst = hunks.toSorted((a, b) => distance(a) - distance(b));
   const edits = file ? nearestFirst.slice(0, MAX_TRIED_HUNKS).map((hunk) => revert(file, hunk)) : [];
   const ways = [...edits.map((edit) => [edit]), ...edits.slice(1).map((_, index) => edits.slice(0, index + 2))];
   return ways.map((way) => ({ uri, edits: way, isOneValue: way.length === 1 && way.every(isOneLine) }));

@@ -119,6 +119,7 @@ export function reviewOf(sides: Sides): Review {
   const unread = (baseline.unread ?? []).map(({ uri, cause }) => ({
     uri,
     line: 0,
+    isUnreadable: true,
     text: `Edits of this file are not checked: in ${baseline.label}, ${cause}.`,
   }));
   const gaps = [...account.gaps, ...unread].filter(({ uri }) => covers(uri));

@@ -9,14 +9,11 @@ import type { Workspace } from '../../workspace/workspace';
 
 const MAX_RESULTS = 500;
 
-const symbolKindOf = ({ role, kind }: KubeObject): SymbolKind =>
-  role === 'workload'
-    ? SymbolKind.Module
-    : kind.endsWith('Class')
-      ? SymbolKind.Class
-      : kind === 'CSIDriver'
-        ? SymbolKind.Interface
-        : SymbolKind.Object;
+function symbolKindOf({ role, kind }: KubeObject): SymbolKind {
+  if (role === 'workload') return SymbolKind.Module;
+  if (kind.endsWith('Class')) return SymbolKind.Class;
+  return kind === 'CSIDriver' ? SymbolKind.Interface : SymbolKind.Object;
+}
 
 /** All of a symbol that an edit elsewhere leaves as it is. */
 const outlineOf = cached((object: KubeObject) => {
@@ -68,7 +65,8 @@ export function* documentSymbols({ sourceFile }: FileView): Iterable<DocumentSym
 /** Lower is better: the whole name, its start, a part of it, its letters in order, and last its kind or namespace. */
 function rankOf(object: KubeObject, query: string): number | undefined {
   const name = titleOf(object).toLowerCase();
-  if (name.includes(query)) return name === query ? 0 : name.startsWith(query) ? 1 : 2;
+  if (name === query) return 0;
+  if (name.includes(query)) return name.startsWith(query) ? 1 : 2;
   let from = 0;
   if ([...query].every((letter) => (from = name.indexOf(letter, from) + 1) > 0)) return 3;
   const everything = `${object.kind.toLowerCase()} ${object.namespace ?? ''}/${name}`;

@@ -3,8 +3,10 @@ import type { Location } from 'vscode-languageserver-types';
 import { isKustomization } from '../../derive/builds/builds';
 import type { Chunk } from '../../model/chunk';
 import { Field } from '../../model/field';
-import { templatesOf, type KubeObject } from '../../model/objects';
+import type { KubeObject } from '../../model/objects';
 import type { SourceFile } from '../../model/source-file';
+import { cached } from '../../text/cached';
+import { addTo } from '../../text/lists';
 import { lineStartAt } from '../../text/strings';
 import type { Workspace } from '../../workspace/workspace';
 import { locationOf } from '../navigation/navigation';
@@ -29,7 +31,7 @@ const MAX_LABEL_LENGTH = 60;
 
 /** The words by which a key, a flag or a command says that it takes the name of each kind. */
 const WORDS_FOR_KIND: Readonly<Record<string, RegExp>> = {
-  PersistentVolumeClaim: /claim|pvc/i,
+  PersistentVolumeClaim: /claim|pvc|^(?:source|target|destination|volume)$/i,
   PersistentVolume: /volume[-_]?name|persistent[-_]?volume(?![-_]?claim)|\bpv(?!c)/i,
   StorageClass: /storage[-_]?class|cache[-_]?class|\bclass|\bsc\b/i,
   VolumeAttributesClass: /attributes[-_]?class/i,
@@ -88,29 +90,41 @@ export function leftoversIn(
   );
 }
 
+/** Claim templates and claims, by what the names of a StatefulSet's claims start with: `TEMPLATE-SET` of `TEMPLATE-SET-0`. */
+const byClaimPrefix = cached((workspace: Workspace) => {
+  const templates = new Map<string, KubeObject[]>();
+  const claims = new Map<string, KubeObject[]>();
+  for (const object of workspace.objects()) {
+    const prefix = prefixOf(object);
+    if (prefix !== undefined) addTo(object.owner ? templates : claims, prefix, object);
+  }
+  return { templates, claims };
+});
+
+function prefixOf({ kind, name = '', owner }: KubeObject): string | undefined {
+  if (owner) return owner.kind === 'StatefulSet' ? `${name}-${owner.name}` : undefined;
+  return kind === 'PersistentVolumeClaim' ? /^(.+)-\d+$/.exec(name)?.[1] : undefined;
+}
+
 /** The StatefulSets whose pods find a claim by its name, which they put together. */
 export function statefulSetsUsing(claim: KubeObject, workspace: Workspace): LeftMention[] {
-  const prefix = /^(.+)-\d+$/.exec(claim.name ?? '')?.[1];
-  if (claim.kind !== 'PersistentVolumeClaim' || !prefix) return [];
-  return [...workspace.objects()].flatMap((set) => {
+  const prefix = claim.owner ? undefined : prefixOf(claim);
+  const templates = prefix === undefined ? [] : (byClaimPrefix(workspace).templates.get(prefix) ?? []);
+  return templates.flatMap((template) => {
+    const set = template.owner as KubeObject;
     const isNear = !set.namespace || !claim.namespace || set.namespace === claim.namespace;
-    const templates = set.kind === 'StatefulSet' && isNear ? templatesOf(set) : [];
-    const template = templates.find(({ name }) => `${name}-${set.name}` === prefix);
-    const location = template && workspace.reaches(set, claim) && locationOf(template, workspace);
+    const location = isNear && workspace.reaches(set, claim) && locationOf(template, workspace);
     const reason = `StatefulSet ${set.name} looks for a claim named ${claim.name}, and creates an empty one if there is none.`;
     return location ? { location, reason } : [];
   });
 }
 
 /** The claims that are written under the names which a StatefulSet gives to those of a template. */
-export function claimsMadeFrom({ owner, name }: KubeObject, workspace: Workspace): LeftMention[] {
+export function claimsMadeFrom(template: KubeObject, workspace: Workspace): LeftMention[] {
+  const { owner } = template;
   if (!owner) return [];
-  const isMade = (claim: KubeObject): boolean =>
-    claim.kind === 'PersistentVolumeClaim' &&
-    claim.name?.replace(/-\d+$/, '-') === `${name}-${owner.name}-` &&
-    workspace.reaches(owner, claim);
-  return [...workspace.objects()].filter(isMade).flatMap((claim) => {
-    const location = locationOf(claim, workspace);
+  return (byClaimPrefix(workspace).claims.get(prefixOf(template) ?? '') ?? []).flatMap((claim) => {
+    const location = workspace.reaches(owner, claim) && locationOf(claim, workspace);
     return location ? { location, reason: `StatefulSet ${owner.name} will no longer use this claim.` } : [];
   });
 }

@@ -154,23 +154,30 @@ function warningsFor({ kind, name }: Mention, renamed: readonly Mention[]): stri
     : [];
 }
 
+// Each name is searched for in every file. The proof finds the known references to any further ones.
+const MAX_SEARCHED_NAMES = 50;
+
 function leftovers(subject: Mention, known: readonly Mention[], file: FileView): LeftMention[] {
   const { workspace } = file;
   const targets = subject.uses
     .flatMap((use) => use.targets)
     .flatMap((target) => [target, ...workspace.builtFrom(target)]);
   // An overlay may know the object by the name that a prefix gives it.
-  const names = new Set([subject.name, ...targets.flatMap(({ name }) => name ?? [])]);
+  const names = [...new Set([subject.name, ...targets.flatMap(({ name }) => name ?? [])])].slice(0, MAX_SEARCHED_NAMES);
   const isInReach = ({ uri }: SourceFile): boolean =>
     subject.kind !== CLAIM_TEMPLATE || uri === file.uri || isKustomization(uri);
-  const texts = [...names].flatMap((name) =>
+  const knownByUri = new Map<string, Mention[]>();
+  for (const mention of known) addTo(knownByUri, mention.chunk.uri, mention);
+  const texts = names.flatMap((name) =>
     filesWith(name, file)
       .filter(isInReach)
       .flatMap((other) => {
         const starts = new Set(
-          known.flatMap(({ chunk, field: { node } }) =>
-            node && chunk.uri === other.uri ? other.toFileOffset(chunk, withoutQuotes(chunk, node).start) : [],
-          ),
+          knownByUri
+            .get(other.uri)
+            ?.flatMap(({ chunk, field: { node } }) =>
+              node ? other.toFileOffset(chunk, withoutQuotes(chunk, node).start) : [],
+            ),
         );
         return leftoversIn(other, subject.kind, name, (offset) => starts.has(offset));
       }),

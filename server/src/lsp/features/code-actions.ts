@@ -1,3 +1,4 @@
+import { diffLines } from 'diff';
 import {
   CodeActionKind,
   CodeActionTriggerKind,
@@ -31,15 +32,27 @@ const MAX_FINDINGS = 50;
 // Each fix is proven on a copy of its document, so a long one has room for fewer.
 const MAX_PROOF_CHARACTERS = 1_000_000;
 
-/** One edit of whole lines, from the first that differs to the last, so that the cursor elsewhere stays put. */
-function editTowards({ sourceFile: { text, lines } }: FileView, fixed: string): TextEdit {
-  let start = 0;
-  while (start < text.length && text[start] === fixed[start]) start++;
-  start = lines.startOf(lines.positionAt(start).line);
-  let kept = 0;
-  while (start + kept < Math.min(text.length, fixed.length) && text.at(-1 - kept) === fixed.at(-1 - kept)) kept++;
-  const end = lines.startOf(lines.positionAt(text.length - kept).line + 1);
-  return { range: lines.rangeAt(start, end), newText: fixed.slice(start, fixed.length - (text.length - end)) };
+// Comparing takes the square of this number of steps.
+const MAX_EDITED_LINES = 2000;
+
+/** Edits of the lines that differ, so that the cursor stays put and the answer repeats no other line, such as a Secret's. */
+function editsTowards({ sourceFile: { text, lines } }: FileView, fixed: string): TextEdit[] {
+  const parts = diffLines(text, fixed, { maxEditLength: MAX_EDITED_LINES });
+  if (!parts) return [TextEdit.replace(lines.rangeAt(0, text.length), fixed)];
+  const edits: { start: number; end: number; newText: string }[] = [];
+  let offset = 0;
+  for (const { value, added, removed } of parts) {
+    const start = offset;
+    if (!added) offset += value.length;
+    if (!added && !removed) continue;
+    const adjoining = edits.at(-1)?.end === start ? edits.pop() : undefined;
+    edits.push({
+      start: adjoining?.start ?? start,
+      end: offset,
+      newText: (adjoining?.newText ?? '') + (added ? value : ''),
+    });
+  }
+  return edits.map(({ start, end, newText }) => TextEdit.replace(lines.rangeAt(start, end), newText));
 }
 
 /** A suppression is in the file at hand, and is never preferred. */
@@ -114,7 +127,7 @@ function codeActions(session: Session, { textDocument: { uri }, range, context }
       actions.push({
         title: 'Apply all safe Kubestow fixes',
         kind: FIX_ALL,
-        edit: { changes: { [uri]: [editTowards(file, fixed)] } },
+        edit: { changes: { [uri]: editsTowards(file, fixed) } },
       });
     }
   }
