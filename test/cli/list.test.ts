@@ -107,7 +107,7 @@ test('what could not be read or built is said', (t) => {
     'app/kustomization.yaml': 'resources: [https://example.com/base]\n',
   };
   const { stdout, stderr } = list(t, files);
-  assert.equal(stdout, 'These files declare no claim, volume or class.\n');
+  assert.equal(stdout, 'No claim, volume or class was found.\n');
   assert.match(stderr, /^a\.yaml has YAML that cannot be read.*\napp is built from something that cannot be followed/);
   assert.equal(list(t, {}, 'missing.yaml').status, 2);
 });

@@ -23,15 +23,17 @@ import {
   type Baseline,
   type Diagnostic,
   type EarlierFile,
+  type Release,
   type Workspace,
 } from '../service';
+import { readClusterBaseline, type ClusterOptions } from './cluster';
 import { nameOf } from './formats/format';
 import { readPipe, type Input } from './inputs';
 import { foldersHolding, isDeleted, isFolder, STANDARD_INPUT, uriOfArgument } from './locate';
 import { renderEarlier, type ChartOptions } from './rendering';
 import { Failure, note } from './terminal';
 
-export interface BaselineOptions extends ChartOptions {
+export interface BaselineOptions extends ChartOptions, ClusterOptions {
   readonly since?: string;
   readonly against?: string;
 }
@@ -91,12 +93,14 @@ export async function loadBaseline(
   paths: readonly string[],
   inputs: readonly Input[],
   options: BaselineOptions,
-): Promise<{ baseline: Baseline; covers?: (uri: string) => boolean; charts?: ChartSide }> {
+): Promise<{ baseline: Baseline; covers?: (uri: string) => boolean; charts?: ChartSide; release?: Release }> {
   const folders = paths.filter(isFolder).map(uriOfArgument);
   const inFolder = (uri: string): boolean => folders.some((folder) => isInside(folder, uri));
   const files = new Set(inputs.map(({ file }) => file.uri).filter((uri) => !inFolder(uri)));
   if (options.since !== undefined && [...files].some((uri) => !uri.startsWith('file:')))
     throw new Failure('--since compares files in a repository, so it cannot take standard input. Use --against.');
+  const covers = coverageOf(paths, [...folders, ...files]);
+  if (options.cluster) return { ...(await readClusterBaseline(workspace, options)), covers };
   const deleted: string[] = [];
   for (const path of paths) if (await isDeleted(path)) deleted.push(path);
   const around = [...folders, ...new Set([...files].map(folderOf)), ...(await foldersHolding(paths, project.fs))];
@@ -104,7 +108,6 @@ export async function loadBaseline(
     const baseline = await (options.since === undefined
       ? against(options.against ?? '', workspace, [...folders, ...files])
       : since(options.since, workspace, project, around, deleted));
-    const covers = coverageOf(paths, [...folders, ...files]);
     return { ...(await renderEarlier(baseline, workspace, options)), covers };
   } catch (error) {
     throw error instanceof BaselineError ? new Failure(error.message) : error;

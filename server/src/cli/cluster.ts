@@ -15,7 +15,7 @@ import {
 } from '../service';
 import type { Input, UnreadInput } from './inputs';
 import { Progress } from './progress';
-import { Failure, note } from './terminal';
+import { EXIT, Failure, note } from './terminal';
 
 export interface ClusterOptions extends ClusterAccess {
   readonly cluster?: boolean;
@@ -24,12 +24,13 @@ export interface ClusterOptions extends ClusterAccess {
   readonly kubernetesVersion?: Release;
 }
 
+export const CLUSTER_NAME = '<cluster>';
 const NEED_CLUSTER = ['context', 'namespace', 'allNamespaces', 'kubeconfig'] as const;
 
-/** `about` is the help of `--cluster`. */
-export function addClusterOptions(command: Command, about: string): Command {
+/** `about` is the help of `--cluster`, and `conflicts` are the options that cannot go with it. */
+export function addClusterOptions(command: Command, about: string, conflicts: string[] = []): Command {
   return command
-    .option('--cluster', about)
+    .addOption(new Option('--cluster', about).conflicts(conflicts))
     .option('--context <name>', "with --cluster: the kubeconfig's context (default: the current one)")
     .option('-n, --namespace <name>', "with --cluster: the namespace (default: the context's)")
     .addOption(new Option('-A, --all-namespaces', 'with --cluster: every namespace').conflicts('namespace'))
@@ -73,20 +74,26 @@ export async function readClusterInput(
   const service = new Service();
   service.apply([{ uri: CLUSTER_URI, text }]);
   const file = service.view(CLUSTER_URI, options.kubernetesVersion ?? parseRelease(version));
-  return { service, unread: [], inputs: [{ name: '<cluster>', text, file }] };
+  return { service, unread: [], inputs: [{ name: CLUSTER_NAME, text, file }] };
 }
 
-/** For a command whose output has no place for this. */
+/** For a command whose output has no place for this. Without the claims, that output is no answer, so the command fails. */
 export function noteKindsNotRead(file: SourceFile): void {
-  for (const { resource, reason } of kindsNotRead(file)) note(`Not read: ${resource} (${reason}).`);
+  for (const { resource, reason } of kindsNotRead(file)) {
+    note(`Not read: ${resource} (${reason}).`);
+    if (resource === 'persistentvolumeclaims') process.exitCode = EXIT.usage;
+  }
 }
 
 /** What is deployed in the namespaces that the files use. */
-export async function readClusterBaseline(workspace: Workspace, options: ClusterOptions): Promise<Baseline> {
+export async function readClusterBaseline(
+  workspace: Workspace,
+  options: ClusterOptions,
+): Promise<{ baseline: Baseline; release?: Release }> {
   const dump = await readCluster(options, GROUPS_FOR.compare, namespacesIn(workspace));
   noteKindsNotRead(new SourceFile(dump.text));
   try {
-    return clusterBaseline(workspace, dump);
+    return { baseline: clusterBaseline(workspace, dump), release: parseRelease(dump.version) };
   } catch (error) {
     throw asFailure(error);
   }

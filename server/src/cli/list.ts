@@ -17,13 +17,15 @@ import {
   type InventoryItem,
   type Total,
 } from '../service';
+import { GROUPS_FOR } from '../project/cluster';
+import { addClusterOptions, noteKindsNotRead, readClusterInput, type ClusterOptions } from './cluster';
 import { cannotRead, readWhatCanBeRead, type InputOptions } from './inputs';
 import { EXIT, note, paint, print, printable, toJson } from './terminal';
 
 type ListedItem = InventoryItem & { readonly file: string };
 type Cell = string | number | boolean | null | readonly string[];
 
-interface ListOptions extends InputOptions {
+interface ListOptions extends InputOptions, ClusterOptions {
   readonly format: 'text' | 'json' | 'csv';
   readonly totals?: boolean;
 }
@@ -108,7 +110,7 @@ function totalTables(totals: readonly Total[]): string[] {
 }
 
 function asText(items: readonly ListedItem[], onlyTotals: boolean): string {
-  if (items.length === 0) return 'These files declare no claim, volume or class.';
+  if (items.length === 0) return 'No claim, volume or class was found.';
   const totals = totalTables(totalsOf(items));
   if (onlyTotals) return totals.join('\n\n') || 'These files deploy no claim.';
   const deployed = items.filter(({ isDeployed }) => isDeployed);
@@ -165,13 +167,16 @@ function formatted(items: readonly ListedItem[], { format, totals = false }: Lis
 }
 
 async function list(paths: readonly string[], options: ListOptions): Promise<void> {
-  const { service, inputs, unread } = await readWhatCanBeRead(paths.length > 0 ? paths : ['.'], options);
+  const { service, inputs, unread } = options.cluster
+    ? await readClusterInput(paths, options, GROUPS_FOR.list)
+    : await readWhatCanBeRead(paths.length > 0 ? paths : ['.'], options);
   const names = new Map(inputs.map(({ name, file }) => [file.uri, name]));
   const nameOf = (uri: string): string => names.get(uri) ?? relative('.', pathOfUri(uri)).replaceAll(sep, '/');
   const source = { workspace: service.snapshot, diagnose: (uri: string) => service.diagnose(service.view(uri)) };
   const listed = await finishInSlices(listStorage(source, [...names.keys()]));
   const items = listed.map((item) => ({ ...item, file: nameOf(item.uri) }));
   print(formatted(items, options));
+  for (const { file } of inputs) noteKindsNotRead(file.sourceFile);
   const gaps = gapsIn(service.snapshot, [...names.keys()]);
   const charts = gaps.filter(({ isChart }) => isChart);
   const isSummedUp = charts.length > MAX_NAMED_CHARTS;
@@ -186,7 +191,7 @@ async function list(paths: readonly string[], options: ListOptions): Promise<voi
 }
 
 export function addListCommand(program: Command): void {
-  program
+  const command = program
     .command('list')
     .description('list every claim, volume and class that the files declare, as they are built')
     .argument('[paths...]', 'files, folders, globs, or - for standard input (default: the current folder)')
@@ -194,4 +199,5 @@ export function addListCommand(program: Command): void {
     .option('--totals', 'print only the totals, by cluster, namespace and class')
     .option('--config <file>', 'the configuration to use in place of the nearest .kubestow.yaml')
     .action(list);
+  addClusterOptions(command, 'list what the cluster has, read with kubectl get, in place of files');
 }

@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { planOf } from '../service';
 import { loadBaseline, type BaselineOptions } from './baseline';
+import { addClusterOptions } from './cluster';
 import { cannotRead, readWhatCanBeRead, releaseOption } from './inputs';
 import { planPulumi, type PulumiPlanOptions } from './plan-pulumi';
 import { PLAN_FORMATS, printPlan } from './print-plan';
@@ -17,16 +18,22 @@ async function plan(paths: readonly string[], options: PlanOptions, command: Com
   }
   if (options.acknowledge)
     throw new Failure('--acknowledge needs --pulumi. In manifests, use a comment: # kubestow: acknowledge NAME');
-  const since = options.against === undefined ? (options.since ?? 'HEAD') : undefined;
+  const since = options.against === undefined && !options.cluster ? (options.since ?? 'HEAD') : undefined;
   const { service, loader, inputs, unread } = await readWhatCanBeRead(paths, { ...options, since });
   // A plan of only some of the files would pass for one of all.
   if (unread[0]) throw new Failure(cannotRead(unread[0]));
-  const { baseline, covers } = await loadBaseline(service.snapshot, loader, paths, inputs, { ...options, since });
-  printPlan(planOf(baseline, service.snapshot, { covers, release: options.kubernetesVersion }), options.format);
+  const { baseline, covers, release } = await loadBaseline(service.snapshot, loader, paths, inputs, {
+    ...options,
+    since,
+  });
+  printPlan(
+    planOf(baseline, service.snapshot, { covers, release: options.kubernetesVersion ?? release }),
+    options.format,
+  );
 }
 
 export function addPlanCommand(program: Command): void {
-  program
+  const command = program
     .command('plan')
     .description('show what an edit does to claims, volumes and snapshots, and nothing else')
     .argument('[paths...]', 'files, folders, globs, or - for standard input', ['.'])
@@ -58,4 +65,5 @@ export function addPlanCommand(program: Command): void {
       '\nExit status: 0 safe or acknowledged, 1 refused, or data is or may be lost, 2 bad usage or unreadable input.',
     )
     .action(plan);
+  addClusterOptions(command, 'compare with what is deployed, read with kubectl get', ['since', 'against', 'pulumi']);
 }

@@ -2,6 +2,8 @@ import { isAbsolute, relative, sep } from 'node:path';
 import type { Range } from 'vscode-languageserver-types';
 import { pathOfUri } from '../../node/disk';
 import type { Diagnostic, Severity } from '../../service';
+import { CLUSTER_URI } from '../../project/cluster';
+import { CLUSTER_NAME } from '../cluster';
 import { STANDARD_INPUT_NAME } from '../inputs';
 
 export interface FileReport {
@@ -38,6 +40,7 @@ export function projectPath(path: string): string | undefined {
 
 /** What to call a file that the user did not name. */
 export function nameOf(uri: string): string {
+  if (uri === CLUSTER_URI) return CLUSTER_NAME;
   if (!uri.startsWith('file:')) return uri.startsWith('pipe:') ? uri.slice('pipe:'.length) : STANDARD_INPUT_NAME;
   return projectPath(pathOfUri(uri)) ?? pathOfUri(uri);
 }
