@@ -36,13 +36,13 @@ export const mayDeploy = ({ node }: BuiltResource): boolean => deploys(node);
 
 export function deployerOf({ node, chunk, partial }: BuiltResource): Deployer | undefined {
   const tool = TOOLS.get(typeOf(node));
-  // One with a uid is a cluster's copy.
+  // A resource with a uid was exported from a cluster, and deploys nothing from these files.
   if (!tool || nodeAt(node, 'metadata', 'uid')) return undefined;
   const namespace = textAt(node, 'metadata', 'namespace') || undefined;
   return { tool, name: idOf(node).name, namespace, resource: { node, chunk, partial } };
 }
 
-/** The maps that hold a `path`. */
+/** The maps that hold a `path`: a Kustomization's `spec`, or each source of an Application. */
 export function sourcesOf({ tool, resource: { node } }: Deployer): readonly Node[] {
   const several = tool === 'argo' ? itemsAt(node, 'spec', 'sources') : [];
   const one = tool === 'argo' ? nodeAt(node, 'spec', 'source') : nodeAt(node, 'spec');

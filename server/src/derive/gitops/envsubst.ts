@@ -13,6 +13,7 @@ export interface Reference {
 
 export type Part = string | Reference;
 
+/** The start of a reference, up to its argument: `${SIZE:=` in `${SIZE:=5Gi}`, and `${NAME` in `${NAME}`. */
 const OPENING = /\$\{(#?)(\w+)(:[=\-?+]|=|,,?|\^\^?|##?|%%?|\/[/#%]?|:|(?=\}))/y;
 const MAX_NESTING = 20;
 
@@ -48,7 +49,7 @@ function readParts(text: string, from: number, depth: number): { parts: Part[]; 
   }
 }
 
-/** Undefined if Flux cannot read it either. */
+/** Splits a text into plain parts and references. It gives undefined for a text that Flux cannot read either. */
 export const partsOf = (text: string): Part[] | undefined => readParts(text, 0, 0)?.parts;
 
 /** Flux takes `:+` and `:?` for defaults too. */
@@ -62,7 +63,7 @@ function replacing(value: string, operator: string, argument: string): string {
   return value.replace(old, () => fresh);
 }
 
-/** For any operator but a default. Undefined for patterns and escapes, which are not followed. */
+/** Applies a string function such as `^^`. It gives undefined for an argument with a wildcard or an escape. */
 export function transformed(value: string, operator: string, argument: string): string | undefined {
   if (/[*?[\\]/.test(argument)) return undefined;
   if (operator.startsWith('/')) return replacing(value, operator, argument);
@@ -84,6 +85,7 @@ export function transformed(value: string, operator: string, argument: string): 
     case '%%':
       return replacing(value, '/%', argument);
     case ':': {
+      // The argument is `2` in `${NAME:2}`, and `2:3` in `${NAME:2:3}`.
       const [, offset, length] = /^(-?\d+)(?::(\d+))?$/.exec(argument) ?? [];
       return offset === undefined
         ? undefined

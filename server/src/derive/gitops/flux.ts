@@ -37,7 +37,7 @@ export function scanForFlux(run: Run, { folder, root }: Target): string[] {
   const withKustomization = new Set(uris.filter(isKustomization).map(folderOf));
   const found = new Set<string>();
   let taken: string | undefined;
-  // They are sorted, so the files of one folder follow each other.
+  // The URIs are sorted, so the files of one folder follow each other.
   for (const uri of uris) {
     if (taken !== undefined && uri.startsWith(`${taken}/`)) continue;
     let outermost;

@@ -16,7 +16,7 @@ const withoutDots = (path: string): string =>
     .filter((step) => step !== '' && step !== '.')
     .join('/');
 
-/** The same for the SSH and HTTPS addresses of a repository. */
+/** Gives `team/site` for both `git@example.com:team/site.git` and `https://example.com/team/site`. */
 const repositoryOf = (url: string): string =>
   url
     .toLowerCase()
@@ -26,18 +26,18 @@ const repositoryOf = (url: string): string =>
 // `flux bootstrap` gives this name to the source that holds the cluster's own files.
 const BOOTSTRAP_SOURCE = 'flux-system';
 
-/** By a deployer's folder and its path. It holds until a file comes or goes. */
+/** Where each path led, by the deployer's folder and the path. The entries are right until a file is added or removed. */
 export type FoundPaths = Map<string, Omit<Target, 'source'> | undefined>;
 
 export class Sources {
-  /** By the name of a Flux source. */
+  /** The repository of each Flux source, by the source's name. */
   private readonly repositories = new Map<string, string>();
-  /** By root: the repository that most paths there are found in, which is taken to be this one. */
+  /** For each tool and top folder, the repository whose paths are most often found there. It is taken to be this one. */
   private readonly own = new Map<string, string>();
   private readonly artifacts: Node[] = [];
   private readonly hasOneSource: boolean;
 
-  /** `declarations` are Flux's repositories and artifact generators. All are as written. */
+  /** `declarations` are Flux's repositories and artifact generators. They are read as they are written, before any patch. */
   constructor(
     private readonly files: ProjectFiles,
     deployers: readonly Deployer[],
@@ -75,6 +75,7 @@ export class Sources {
   /** The folders above a file that may be the top of its repository, the likeliest first. */
   private rootsAbove(uri: string): { root: string; isInWorkspace: boolean }[] {
     const above: string[] = [];
+    // The loop ends at the scheme, such as `file://`.
     for (let folder = folderOf(uri); /[^/:]$/.test(folder); folder = folderOf(folder)) above.push(folder);
     const count = above.findIndex((folder) => this.files.roots.includes(folder)) + 1;
     return [
@@ -86,7 +87,7 @@ export class Sources {
     ];
   }
 
-  /** The folder that a path other than the top leads to, from the likeliest root. */
+  /** The folder that a path leads to from the likeliest top of the repository. An empty path gives none. */
   locate(uri: string, path: string): Omit<Target, 'source'> | undefined {
     const key = `${folderOf(uri)} ${path}`;
     if (path === '' || this.found.has(key)) return this.found.get(key);

@@ -26,7 +26,7 @@ import type { Variables } from './variables';
 
 const SWITCH = 'kustomize.toolkit.fluxcd.io/substitute';
 
-// Flux prints the resource, substitutes, and reads the text again. Only such a string is printed in quotes.
+// Flux prints the resource, substitutes, and reads the text again. It prints quotes only around strings like `a: b` or `*a`.
 const NEEDS_QUOTES = /\n|: | #|:$|^[\s#,[\]{}&*!|>'"%@`]|^[-?] |\s$/;
 
 // Left empty, such a value is a mistake: `spec.resources.requests.storage`, `spec.accessModes[0]`.
@@ -88,7 +88,7 @@ class Substitution {
     return { ...asUnknown(node), openParts: splitAtOpenVariables(parts, node.source, this.variables, resolve) };
   }
 
-  /** Undefined if it is unknown. */
+  /** What a reference stands for, or undefined if that is not known. */
   private valueOf(reference: Reference, holder: ScalarNode, isStorage: boolean): Value | undefined {
     const { name, operator, argumentStart, end } = reference;
     this.read.add(name);
@@ -224,6 +224,7 @@ export function substitute(log: RunLog, resources: readonly Resource[], variable
   }
   // Flux leaves the text alone if there turns out to be no variable at all.
   for (const at of variables.values.size > 0 || variables.isAlways ? unreadable : []) {
+    // Such as `${pvc.name}`.
     const [name] = /(?<!\$)\$\{\w+[.-][^{}\n]*\}/.exec(at.source) ?? [];
     if (name === undefined) continue;
     const message = `Flux stops here: it takes ${quoted(name)} for a variable, which it cannot read. To pass it on as it is, write ${quoted(`$${name}`)}.`;
