@@ -1,7 +1,7 @@
 // Runs the real Helm on each chart of schemas/declarations-charts.json, at the commit that its row names.
 // It rewrites the row's defaults, and records in test/helm/table-verdicts.json what Helm prints for each set of values
 // there. `npm test` then holds the row's conditions and names to those verdicts.
-// Usage: npm run schemas:charts -- FOLDER, where FOLDER/OWNER/REPOSITORY is a clone of each repository.
+// Usage: npm run schemas:charts -- FOLDER [CHART…], where FOLDER/OWNER/REPOSITORY is a clone of each repository.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,7 +11,7 @@ import { claimsPrinted } from '../test/helm/printed';
 
 const TABLE = 'schemas/declarations-charts.json';
 const VERDICTS = 'test/helm/table-verdicts.json';
-const [clones] = process.argv.slice(2);
+const [clones, ...chosen] = process.argv.slice(2);
 if (!clones) throw new Error('Name the folder that holds the clones.');
 
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
@@ -20,7 +20,7 @@ const verdicts = readJson(VERDICTS);
 const scratch = mkdtempSync(join(tmpdir(), 'kubestow-table-'));
 const rowOf = (chart) => rows.find((row) => row.chart === chart);
 
-/** A source reads `owner/repository commit: folder version`. */
+/** A source reads `owner/repository commit: folder`. */
 function sourceOf(row) {
   const [, repository, commit, folder] = /^(\S+) (\w+): (\S+)/.exec(row.source);
   return { repository, commit, folder };
@@ -98,7 +98,7 @@ function pick(values, paths) {
 }
 
 try {
-  for (const row of rows.filter(({ claims }) => claims)) {
+  for (const row of rows.filter(({ chart, claims }) => claims && (chosen.length === 0 || chosen.includes(chart)))) {
     const source = sourceOf(row);
     const folder = join(scratch, row.chart);
     row.version = extract(source, folder);

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpus, totalmem } from 'node:os';
 import { longLines, PAST_A_LIMIT } from '../support/hostile';
 import { listOf } from '../support/manifests';
+import { measureCharts } from './charts';
 import { KUBESTOW, session } from './client';
 import { editVariable, writeRepository } from './gitops';
 import { timesOfLongLines, timesPastLimits } from './limits';
@@ -53,6 +54,8 @@ const PARTS = {
   },
 
   repositories: measureRepositories,
+
+  charts: measureCharts,
 
   async growth() {
     table('Ten times the input', 'Input', 'Smaller', 'Larger', 'Time', 'Memory');

@@ -90,7 +90,9 @@ test('an edit of a helper is judged, though it is no manifest', async (t) => {
   project.write({ 'charts/wiki/templates/_helpers.tpl': '{{ define "wiki.class" }}storageClassName: slow{{ end }}' });
   const { status, stdout } = await project.run(['check', '--since', 'HEAD']);
   assert.equal(status, 1);
-  assert.match(stdout, /"fast".*"slow"/);
+  assert.match(stdout, /storageClassName was "fast"/);
+  const earlier = folderWith(t, { ...WIKI, 'app.yaml': helmRelease({ persistence: { storageClass: 'fast' } }) });
+  assert.match((await project.run(['check', '--against', earlier])).stdout, /storageClassName was "fast"/);
 });
 
 test("a chart that fails gets Helm's message on its line, and is not judged in a plan", async (t) => {

@@ -3,12 +3,13 @@ import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { repositoryIn } from '../changes/git';
-import { companions } from '../install/companions';
+import { companionsPath } from '../install/companions';
 import { folderWith, KUBESTOW } from '../support/cli';
 
-export const realHelm = () => join(companions(), 'helm');
+/** KUBESTOW_TEST_HELM names another, such as Helm 3. */
+export const realHelm = () => process.env.KUBESTOW_TEST_HELM ?? join(companionsPath().split(delimiter).at(-1), 'helm');
 
 /** An environment whose `helm` is the real one, behind a script that notes each start. */
 export function helmEnvironment(t) {

@@ -148,6 +148,11 @@ export function* findingsIn(
     derived.delete(keyAt('build-not-followed', found.range));
     yield found;
   }
-  for (const found of writtenFindings(file, observer)) if (!derived.has(keyOf(found))) yield found;
+  // Only a template's own finding has fixes, since a fix cannot be tried on Helm's output.
+  const isTemplate = file.workspace.buildsOf(file.uri).some(({ renderedFiles }) => renderedFiles.has(file.uri));
+  for (const found of writtenFindings(file, observer)) {
+    if (isTemplate) derived.delete(keyOf(found));
+    if (!derived.has(keyOf(found))) yield found;
+  }
   for (const found of derived.values()) yield namingBuilds(file, found);
 }

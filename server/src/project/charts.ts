@@ -2,8 +2,10 @@
 import {
   answerUriOf,
   configurationOf,
+  isInside,
   NEWEST_RELEASE,
   releaseName,
+  type Baseline,
   type BuiltRelease,
   type FileChange,
   type Release,
@@ -46,6 +48,7 @@ export interface RenderOptions {
   /** It overrides the configuration's. */
   readonly release?: Release;
   readonly signal?: AbortSignal;
+  readonly moved?: Baseline['moved'];
   /** Awaited between releases, so that requests can be answered meanwhile. */
   readonly pause?: () => Promise<void> | undefined;
 }
@@ -60,16 +63,31 @@ export const releasesOf = ({ builds }: Workspace): BuiltRelease[] => [
   ).values(),
 ];
 
-function jobOf(workspace: Workspace, { request, at }: BuiltRelease, chosen?: Release): RenderJob | undefined {
-  const release = chosen ?? configurationOf(workspace, at.origin?.chunk.uri ?? '').release ?? NEWEST_RELEASE;
-  return request && { request, kubeVersion: `${releaseName(release)}.0`, roots: workspace.roots };
+const movedUri = (uri: string, from: string, to: string): string =>
+  isInside(from, uri) ? to + uri.slice(from.length) : uri;
+
+function jobOf(workspace: Workspace, { request, at }: BuiltRelease, options: RenderOptions): RenderJob | undefined {
+  if (!request) return undefined;
+  const release = options.release ?? configurationOf(workspace, at.origin?.chunk.uri ?? '').release ?? NEWEST_RELEASE;
+  const job = { request, kubeVersion: `${releaseName(release)}.0`, roots: workspace.roots };
+  const { moved } = options;
+  if (!moved || !('folder' in request.chart)) return job;
+  const chart = { folder: movedUri(request.chart.folder, moved.target, moved.source) };
+  return { ...job, request: { ...request, chart }, roots: [moved.source, ...job.roots] };
+}
+
+async function answerTo(job: RenderJob, renderer: Renderer, { signal, moved }: RenderOptions): Promise<RenderAnswer> {
+  const answer = await renderer.answer(job, signal);
+  if (!moved) return answer;
+  const folders = answer.folders.map((one) => ({ ...one, uri: movedUri(one.uri, moved.source, moved.target) }));
+  return { ...answer, folders };
 }
 
 /** The answers that are most urgent among those that are due. There are none once all are current. */
 async function nextAnswers(workspace: Workspace, renderer: Renderer, options: RenderOptions): Promise<FileChange[]> {
   const due: { release: BuiltRelease; job: RenderJob | undefined }[] = [];
   for (const release of releasesOf(workspace)) {
-    const job = jobOf(workspace, release, options.release);
+    const job = jobOf(workspace, release, options);
     if ((job && renderer.stampOf(job)) !== release.answer?.stamp) due.push({ release, job });
     await options.pause?.();
   }
@@ -78,7 +96,7 @@ async function nextAnswers(workspace: Workspace, renderer: Renderer, options: Re
   return Promise.all(
     (urgent.length > 0 ? urgent : due).map(async ({ release, job }) => ({
       uri: answerUriOf(release.key),
-      text: job && JSON.stringify(await renderer.answer(job, options.signal)),
+      text: job && JSON.stringify(await answerTo(job, renderer, options)),
     })),
   );
 }
@@ -129,6 +147,7 @@ export function adviceOnCharts(workspace: Workspace, howToPull: string): ChartAd
 export interface ChartSide {
   readonly workspace: Workspace;
   readonly renderer: Renderer;
+  readonly moved?: Baseline['moved'];
 }
 
 /** Pulls what the chosen releases name. A chart that is pulled may name more, so this goes on until none does. */
@@ -137,11 +156,13 @@ export async function pullCharts(
   isChosen: (release: BuiltRelease) => boolean = () => true,
 ): Promise<PullResult[]> {
   const results = new Map<string, PullResult>();
-  for (const { workspace: unrendered, renderer } of sides) {
+  for (const { workspace: unrendered, renderer, moved } of sides) {
     let workspace = unrendered;
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      workspace = await renderCharts(workspace, renderer, {});
-      const jobs = releasesOf(workspace).flatMap((release) => (isChosen(release) && jobOf(workspace, release)) || []);
+      workspace = await renderCharts(workspace, renderer, { moved });
+      const jobs = releasesOf(workspace).flatMap(
+        (release) => (isChosen(release) && jobOf(workspace, release, { moved })) || [],
+      );
       const named = new Map(
         jobs.flatMap((job) => renderer.remotesOf(job)).map((chart) => [describeChart(chart), chart]),
       );

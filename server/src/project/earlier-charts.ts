@@ -27,13 +27,13 @@ export async function chartFilesAt(revisions: readonly Revision[], fs: FileSyste
 
 /** The baseline with its own charts rendered. Undefined where Helm may not run. */
 export async function renderBaseline(
-  { workspace: earlier, chartFiles }: Baseline & { readonly chartFiles?: FileOverrides },
+  { workspace: earlier, chartFiles, moved }: Baseline,
   current: Workspace,
   rendererFor: (overrides: () => FileOverrides) => Renderer | undefined,
   options: RenderOptions,
 ): Promise<ChartSide | undefined> {
   const manifests = earlier.urisDifferingFrom(current).map((uri) => [uri, earlier.sourceFile(uri)?.text] as const);
-  const overrides = new Map([...manifests, ...(chartFiles ?? [])]);
+  const overrides: FileOverrides = new Map([...manifests, ...(chartFiles ?? [])]);
   const renderer = rendererFor(() => overrides);
-  return renderer && { renderer, workspace: await renderCharts(earlier, renderer, options) };
+  return renderer && { renderer, moved, workspace: await renderCharts(earlier, renderer, { ...options, moved }) };
 }

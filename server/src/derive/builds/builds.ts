@@ -46,6 +46,7 @@ function labelOf({ folders: [folder = ''], owner, valuesFile }: RunResult, roots
     ? decodeURIComponent(fileNameOf(folder))
     : steps.slice(root === undefined || owner ? -2 : 0).join('/');
   if (valuesFile !== undefined) return `${path} with ${decodeURIComponent(fileNameOf(valuesFile))}`;
+  if (owner?.tool === 'helm') return titleOf(owner);
   return owner ? `${titleOf(owner)} from ${path}` : path;
 }
 

@@ -207,6 +207,7 @@ export function applyRow(row: Row, context: RowContext): void {
   for (const [wrong, path] of Object.entries(row.misplaced ?? {}))
     for (const at of sitesAt(root, wrong)) {
       output.covered.add(at.node);
-      if (!at.empty) output.ignoredKeys.push({ at, reader, meant: { path } });
+      if (!at.empty)
+        output.ignoredKeys.push({ at, reader, meant: { path: root.path ? `${root.path}.${path}` : path } });
     }
 }

@@ -1,11 +1,22 @@
 // What a chart that is not rendered makes of its values: by its row in the table, and else by their shape.
 import coerce from 'semver/functions/coerce';
 import type { Field } from '../../model/field';
+import type { Node } from '../../syntax/nodes';
 import type { Release } from '../helm/built-release';
 import { readAppTemplate } from './app-template';
 import { applyRow } from './apply-row';
 import { chartManifestIn, type Dependency } from './chart-manifest';
-import { amended, compose, fieldOf, isKnown, merged, textOf, withActionsFilled, withDefaults } from './compose';
+import {
+  amended,
+  compose,
+  fieldOf,
+  isKnown,
+  merged,
+  textOf,
+  withActionsFilled,
+  withDefaults,
+  type Draft,
+} from './compose';
 import { Output, type Subject } from './output';
 import { asText, expand, sitesAt } from './paths';
 import { UNKNOWN_NAMESPACE, valuesOf } from './releases';
@@ -23,6 +34,8 @@ export interface ChartContext {
 type Chart = Omit<Release, 'layers'> & {
   /** What its parent chart calls it. */
   readonly alias?: string;
+  /** The keys that lead to its values, from those of the release. */
+  readonly keys?: readonly string[];
   /** Only the name of a file or folder says which chart it is. */
   readonly isGuess?: boolean;
 };
@@ -38,11 +51,24 @@ function basenameOf(values: Field, { name: release, alias, chart }: Chart): stri
 const shortened = (name: string, length = 63): string =>
   isKnown(name) ? name.slice(0, length).replace(/-$/, '') : name;
 
-function valuesWithDefaults(given: Field, row: Row | undefined, { version, at }: Chart): Field {
+/** A dependency's values stay below its keys, so that the same block of two dependencies has two paths. */
+function valuesOfChart(node: Node | undefined, { keys = [], at }: Chart): Field {
+  const nested = compose(
+    keys.reduceRight<Draft>((inner, key) => ({ [key]: inner }), fieldOf(node)),
+    node ?? at.span,
+  );
+  return keys.reduce((field, key) => field.get(key), fieldOf(keys.length > 0 ? nested : node));
+}
+
+function valuesWithDefaults(given: Field, row: Row | undefined, chart: Chart): Field {
+  const { version, at } = chart;
   const asked = coerce(version);
   const earlier = row?.earlier?.filter(({ before }) => asked !== null && asked.compare(before) < 0) ?? [];
   const layers = [...earlier.map(({ defaults }) => defaults), row?.defaults ?? {}];
-  return fieldOf(layers.reduce((node, defaults) => withDefaults(node, defaults, at.span), given.node));
+  return valuesOfChart(
+    layers.reduce((node, defaults) => withDefaults(node, defaults, at.span), given.node),
+    chart,
+  );
 }
 
 /** A row's default sizes are those of one version, and another major version may have others. */
@@ -79,11 +105,19 @@ function readDependencies(
   context: ChartContext,
   depth: number,
 ): void {
-  const { name, namespace, isGuess } = parent;
+  const { name, namespace, isGuess, keys = [] } = parent;
   for (const { key, condition = '', ...dependency } of depth < MAX_DEPTH ? dependencies : []) {
     const written = root.get(key);
     const switches = condition.split(',').map((path) => sitesAt(root, path.trim())[0]?.boolean);
-    const chart = { ...dependency, name, namespace, isGuess, alias: key, at: written.node ? written : parent.at };
+    const chart = {
+      ...dependency,
+      name,
+      namespace,
+      isGuess,
+      alias: key,
+      keys: [...keys, key],
+      at: written.node ? written : parent.at,
+    };
     const isWanted = depth > 0 || context.onlyDependencies?.includes(key) !== false;
     if (isWanted && switches.find((isOn) => isOn !== undefined) !== false)
       readChart(valuesOfDependency(root, key, parent.at), chart, output, context, depth + 1);
@@ -96,7 +130,7 @@ function readChart(given: Field, chart: Chart, output: Output, context: ChartCon
   const manifest = chart.folder === undefined ? undefined : chartManifestIn(around.files, chart.folder);
   if (manifest) {
     // A chart in the project may share its name with a public one, so no row of the table is about it.
-    const root = fieldOf(merged(valuesOf(around.valuesIn(`${manifest.folder}/values.yaml`)), given.node));
+    const root = valuesOfChart(merged(valuesOf(around.valuesIn(`${manifest.folder}/values.yaml`)), given.node), chart);
     readDependencies(root, manifest.dependencies, { ...chart, isGuess: false }, output, context, depth);
     if (depth > 0 || !context.onlyDependencies) readShapes(root, { output, isCertain: false });
     return;

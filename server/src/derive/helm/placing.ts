@@ -3,7 +3,7 @@ import { pathBelow, type Field } from '../../model/field';
 import type { Entry, MapNode, Node, ScalarNode, Span } from '../../syntax/nodes';
 import { asUnknown, computedFrom } from '../kustomize/trees';
 import type { Feed, Steps } from './exchange';
-import { placeOfKey } from './templates';
+import { placeOfKey, placeOfValue } from './templates';
 import type { Unknowns } from './unknowns';
 
 export interface Placing {
@@ -73,6 +73,8 @@ class Placer {
       placed = this.editedValue(feed) ?? { ...placed, ...place };
     } else if (feed && !template) {
       placed = { ...placed, ...nearestKey(values, feed.value) };
+    } else if (template && at.origin?.chunk === template.origin?.chunk) {
+      placed = { ...placed, ...placeOfValue(at, node.source) };
     }
     const mayBeOverridden = certainValues && !(feed && fieldAt(certainValues, feed.value).node);
     return mayBeOverridden && SETTABLE_FIELD.test(path) ? asUnknown(placed) : placed;

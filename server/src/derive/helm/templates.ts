@@ -46,6 +46,18 @@ export function placeOfKey(parent: Span, key: string, isTopLevel: boolean): Span
   return undefined;
 }
 
+/** A value's own text, with its quotes, where a template writes it out on the line of its key or in the list below. */
+export function placeOfValue({ end, origin }: Span, value: string): Span | undefined {
+  const text = origin?.chunk.text.slice(end) ?? '';
+  // The rest of the line, and the lines below that start with a dash.
+  const written = /^.*(?:\r?\n *- .*)*/.exec(text)?.[0] ?? '';
+  for (const spelling of value === '' ? [] : [`"${value}"`, `'${value}'`, value]) {
+    const at = written.indexOf(spelling);
+    if (at >= 0) return { start: end + at, end: end + at + spelling.length, origin };
+  }
+  return undefined;
+}
+
 /** The text of a line, which counts from 1. */
 export function placeOfLine(file: SourceFile, line: number): Span | undefined {
   const text = file.lines.textOf(line - 1);

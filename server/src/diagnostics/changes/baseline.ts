@@ -13,6 +13,10 @@ export interface Baseline {
   readonly sources?: ReadonlySet<string>;
   /** The files and submodules that differ, and whose earlier state cannot be read. `cause` is a clause. */
   readonly unread?: readonly { readonly uri: string; readonly cause: string }[];
+  /** The files of its charts that differ from those on disk, as they were. Most are no manifests. */
+  readonly chartFiles?: ReadonlyMap<string, string | Uint8Array | undefined>;
+  /** Its files lie in the folder `source`, and stand for those in `target`. */
+  readonly moved?: { readonly source: string; readonly target: string };
 }
 
 /** `earlier` are the files that differ in the revision; one that it lacks has no text. */
@@ -76,11 +80,17 @@ export function filesBaseline(
   const known = [...current.sourceFiles(), ...checked.flatMap((uri) => current.sourceFile(uri) ?? [])];
   const gone = known.filter(({ uri }) => replaced(uri)).map(({ uri }) => ({ uri, text: undefined }));
   const placed = isDump ? parsed : files.map(({ uri, text }) => ({ uri: target + uri.slice(source.length), text }));
-  return { label, workspace: current.with([...gone, ...placed]), sources: new Set(files.map(({ uri }) => uri)) };
+  const sources = new Set(files.map(({ uri }) => uri));
+  const moved = isDump || isFile ? undefined : { source, target };
+  return { label, workspace: current.with([...gone, ...placed]), sources, moved };
 }
 
 /** The files whose text differs, or that only one side has. */
-export function changedUris({ workspace: earlier, sources }: Baseline, current: Workspace): Set<string> {
+export function changedUris({ workspace: earlier, sources, chartFiles }: Baseline, current: Workspace): Set<string> {
   const differing = current.urisDifferingFrom(earlier).filter((uri) => !sources?.has(uri));
-  return new Set([...differing, ...[...(sources ?? [])].filter((uri) => isProjectUri(uri) && earlier.sourceFile(uri))]);
+  return new Set([
+    ...differing,
+    ...(chartFiles?.keys() ?? []),
+    ...[...(sources ?? [])].filter((uri) => isProjectUri(uri) && earlier.sourceFile(uri)),
+  ]);
 }

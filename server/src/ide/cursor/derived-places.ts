@@ -16,6 +16,7 @@ const STORAGE_WORDS = /storage|size|capacity|accessMode|claim|persist|volume|cla
 /** A quick test of whether an object may be built or declared from this text. It errs towards yes. */
 export const mayDerive = ({ uri, workspace }: FileView, { text, isEmbedded }: CursorChunk): boolean =>
   isEmbedded === true ||
+  workspace.buildsOf(uri).some(({ releases }) => releases.some(({ state }) => state === 'rendered')) ||
   (STORAGE_WORDS.test(text) &&
     (/^apiVersion: *["']?[\w-]+\.(?![\w.]*k8s\.io)/m.test(text) ||
       /values|kustomization/i.test(uri.slice(uri.lastIndexOf('/'))) ||

@@ -41,8 +41,10 @@ export class Marks {
     const fields = documents.flatMap((document) => document.fields);
     const printed = new Set(fields.map(({ value }) => value));
     const names = fields.filter(({ steps }) => /name$/i.test(keyOf(steps))).map(({ value }) => String(value));
+    const sizes = fields.filter(({ steps }) => keyOf(steps) === 'storage').map(({ value }) => String(value));
     const isRepeated = ({ steps, value }: Leaf): boolean =>
       (printed.has(value) && !SWITCH_KEY.test(keyOf(steps))) ||
+      (SIZE.test(String(value)) && sizes.some((size) => size.includes(String(value)))) ||
       (/nameOverride$/i.test(keyOf(steps)) && names.some((name) => name.includes(String(value))));
     return [...leavesOf(effective)]
       .filter((leaf) => isStorageSetting(leaf) || (isText(leaf) && isRepeated(leaf)))
