@@ -65,7 +65,9 @@ class StorageTree implements TreeDataProvider<Row> {
     const path = parent?.path ?? [];
     const id = JSON.stringify(path);
     const answer = await this.host.request('kubestow/storageRows', { grouping: this.grouping, path });
-    const rows = answer?.map((row) => ({ ...row, path: [...path, row.key] })) ?? this.shown.get(id) ?? [];
+    // With nothing to stand in, an empty list would say that there is no claim.
+    if (!answer) return this.shown.get(id) ?? this.getChildren(parent);
+    const rows = answer.map((row) => ({ ...row, path: [...path, row.key] }));
     this.shown.set(id, rows);
     return rows;
   }

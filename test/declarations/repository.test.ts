@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { Service } from '../../server/src/service';
+import { Service, totalsOf } from '../../server/src/service';
 import { filesIn, findings } from '../builds/support';
 import { itemsIn } from '../inventory/support';
 import { CORPUS, needsCorpus, readJsonLines } from '../support/fixtures';
@@ -58,6 +58,13 @@ describe('a real repository', needsCorpus, () => {
     }
     const observability = items.filter(({ namespace }) => namespace === 'o11y');
     assert.deepEqual(observability.map(({ size }) => size).sort(), ['1Gi', '50Gi', '50Gi', '5Gi', '5Gi']);
+    // Real kustomize and Helm gave the 21 claims of `default`, and 101Gi in `o11y`. The other three have no chart at hand.
+    assert.deepEqual(
+      totalsOf(items)
+        .filter(({ by }) => by === 'namespace')
+        .map(({ name, claims, size }) => `${name} ${claims} ${size}`),
+      ['default 21 151Gi', 'o11y 5 111Gi', 'actions-runner-system 1 10Gi'],
+    );
   });
 
   test('has a mistake at any size, mode or class reported on its own line', () => {

@@ -60,3 +60,20 @@ test('an untrusted workspace starts no Helm', async (t) => {
   await assert.rejects(editor.request('kubestow/pullCharts'), /trusted workspace/);
   assert.deepEqual(project.starts(), []);
 });
+
+test("a hover on a chart's default gives the release's value, and the built storage is what Helm prints", async (t) => {
+  const { editor, uriOf } = await editorIn(t);
+  const builtText = async () => (await editor.request('kubestow/builtStorage', { uri: uriOf('app.yaml') })).text;
+  await eventually(async () => /name: notes-pages[^]*storage: 2Gi/.test(await builtText()));
+  const values = FILES['charts/wiki/values.yaml'].replace('1Gi', '1$0Gi');
+  const { contents } = await editor.request(
+    'textDocument/hover',
+    await editor.open(values, uriOf('charts/wiki/values.yaml')),
+  );
+  assert.match(contents.value, /HelmRelease notes.*2Gi.*app\.yaml#L\d+[^]*No build uses the `1Gi`/);
+  const own = await editor.request(
+    'textDocument/hover',
+    await editor.open(RELEASE.replace('2Gi', '2$0Gi'), uriOf('app.yaml')),
+  );
+  assert.match(own.contents.value, /HelmRelease notes.*2Gi.*from this line/);
+});

@@ -42,7 +42,6 @@ const SHORT_WORDS = new Map(
   }),
 );
 const MAX_NAMED_USERS = 3;
-const MAX_NAMED_CHARTS = 3;
 
 const short = (word: string): string => SHORT_WORDS.get(word) ?? word;
 const className = (name: string | null): string => (name === '' ? '(none)' : (name ?? '?'));
@@ -177,15 +176,10 @@ async function list(paths: readonly string[], options: ListOptions): Promise<voi
   const items = listed.map((item) => ({ ...item, file: nameOf(item.uri) }));
   print(formatted(items, options));
   for (const { file } of inputs) noteKindsNotRead(file.sourceFile);
-  const gaps = gapsIn(service.snapshot, [...names.keys()]);
-  const charts = gaps.filter(({ isChart }) => isChart);
-  const isSummedUp = charts.length > MAX_NAMED_CHARTS;
-  for (const { uri, reason } of gaps.filter(({ isChart }) => !(isChart && isSummedUp)))
+  const gaps = await finishInSlices(gapsIn(service.snapshot, [...names.keys()]));
+  // The charts that are not at hand have been named already, in one note.
+  for (const { uri, reason } of gaps.filter(({ isChart }) => !isChart))
     note(`${nameOf(uri)} ${reason}, so the list may be incomplete.`);
-  if (isSummedUp)
-    note(
-      `${charts.length} releases are not rendered, so the list may be incomplete. \`kubestow charts pull\` fetches their charts.`,
-    );
   for (const input of unread) note(`kubestow: ${cannotRead(input)}`);
   if (unread.length > 0) process.exitCode = EXIT.usage;
 }

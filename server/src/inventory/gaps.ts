@@ -1,6 +1,9 @@
 // What keeps an inventory from being complete.
 import type { Build } from '../derive/builds/build';
+import { isDefinition } from '../derive/kustomize/resources';
+import type { SourceFile } from '../model/source-file';
 import { folderOf } from '../text/uris';
+import type { Work } from '../text/work';
 import type { Workspace } from '../workspace/workspace';
 
 export interface Gap {
@@ -26,20 +29,22 @@ function gapsOfBuild({ folder, releases = [] }: Build): Gap[] {
   return [{ uri: folder, reason: 'is built from something that cannot be followed, such as a remote base' }];
 }
 
-export function gapsIn(workspace: Workspace, uris: readonly string[]): Gap[] {
+/** To know whether a document is broken takes parsing it, which the index has not done for most. */
+function isUnreadable(file: SourceFile | undefined): boolean {
+  const chunks = file?.allChunks.filter((chunk) => STORAGE_WORDS.test(chunk.text) && !isDefinition(chunk)) ?? [];
+  return chunks.some((chunk) => chunk.broken && !chunk.template);
+}
+
+export function* gapsIn(workspace: Workspace, uris: readonly string[]): Work<Gap[]> {
+  const gaps: Gap[] = [];
+  for (const uri of uris) {
+    if (isUnreadable(workspace.sourceFile(uri))) gaps.push({ uri, reason: 'has YAML that cannot be read' });
+    yield;
+  }
   const given = new Set([...uris, ...uris.map(folderOf)]);
-  const isUnreadable = (uri: string): boolean => {
-    const file = workspace.sourceFile(uri);
-    return file?.allChunks.some((chunk) => STORAGE_WORDS.test(chunk.text) && chunk.broken && !chunk.template) === true;
-  };
-  const isGiven = ({ folder, owner }: Build): boolean =>
-    given.has(folder) || given.has(owner?.resource.chunk.uri ?? '');
-  const incomplete = workspace.builds.filter(
-    (build) => build.isIncomplete && !build.cluster.isSetAside && isGiven(build),
-  );
-  const gaps = [
-    ...uris.filter(isUnreadable).map((uri) => ({ uri, reason: 'has YAML that cannot be read' })),
-    ...incomplete.flatMap(gapsOfBuild),
-  ];
+  for (const build of workspace.builds) {
+    const isGiven = given.has(build.folder) || given.has(build.owner?.resource.chunk.uri ?? '');
+    if (isGiven && build.isIncomplete && !build.cluster.isSetAside) gaps.push(...gapsOfBuild(build));
+  }
   return [...new Map(gaps.map((gap) => [`${gap.uri} ${gap.reason}`, gap])).values()];
 }

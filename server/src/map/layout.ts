@@ -95,13 +95,15 @@ function rowsOf(chain: readonly MapNode[], users: ReadonlyMap<MapNode, readonly 
 function arrowBetween(from: Box, to: Box, state: LinkState): Arrow {
   const level = ({ y }: Box): number => y + PADDING + LINE_HEIGHT / 2;
   if (from.x === to.x) {
-    // Round the left edges, below where other arrows arrive.
+    // Within one lane, an arrow curves round the left edges, below where other arrows arrive.
     const start = { x: from.x, y: level(from) + LINE_HEIGHT };
     const end = { x: to.x, y: to.y + to.height - PADDING - 2 };
     const x = from.x - GUTTER + 4;
     return { from, to, state, points: [start, { x, y: start.y }, { x, y: end.y }, end] };
   }
-  const [startX, endX] = from.x < to.x ? [from.x + from.width, to.x] : [from.x, to.x + to.width];
+  const isRightwards = from.x < to.x;
+  const startX = isRightwards ? from.x + from.width : from.x;
+  const endX = isRightwards ? to.x : to.x + to.width;
   const start = { x: startX, y: level(from) };
   const end = { x: endX, y: level(to) };
   const x = (startX + endX) / 2;
@@ -117,12 +119,10 @@ function usersAmong(nodes: readonly MapNode[]): Map<MapNode, MapNode[]> {
 export function layOut(chains: readonly (readonly MapNode[])[], pageWidth: number): Layout {
   const layout: Layout = { headings: [], boxes: [], arrows: [], width: 0, height: 0 };
   const sections = sectionsOf(chains);
-  const [own, shared] = [false, true].map((wanted) =>
-    columnsOf(
-      sections.filter((section) => section.isShared === wanted),
-      pageWidth,
-    ),
-  ) as [Columns, Columns];
+  const ownSections = sections.filter(({ isShared }) => !isShared);
+  const sharedSections = sections.filter(({ isShared }) => isShared);
+  const own = columnsOf(ownSections, pageWidth);
+  const shared = columnsOf(sharedSections, pageWidth);
   const users = usersAmong([...own.nodes, ...shared.nodes]);
   for (const { lanes, width } of [own, shared])
     layout.width = Math.max(layout.width, 2 * MARGIN + lanes.length * (width + GUTTER) - GUTTER);

@@ -3,6 +3,7 @@ import { declarationOf, isSuperseded } from '../derive/declarations/declaration'
 import { isKustomization } from '../derive/kustomize/folders';
 import type { KubeObject } from '../model/objects';
 import { folderOf } from '../text/uris';
+import { isBuiltTwice } from './whereabouts';
 import type { Workspace } from './workspace';
 
 /** A chart's template whose claims its values declare. */
@@ -16,6 +17,7 @@ function isFilledInByValues({ chunk, declaredBy }: KubeObject, workspace: Worksp
 
 /** Another object stands for the same thing, and says more. */
 const isRepeat = (object: KubeObject, workspace: Workspace): boolean =>
+  isBuiltTwice(object, workspace) ||
   (declarationOf(object)?.isUninstalled === true && isSuperseded(object, workspace.objectsFrom(object.chunk.uri))) ||
   (object.kindSpec?.namespaced === true && isFilledInByValues(object, workspace));
 

@@ -27,6 +27,15 @@ const deployedFolders = cached(
   (builds: readonly Build[]) => new Set(builds.filter(({ owner }) => owner).map(({ folder }) => folder)),
 );
 
+/** Whether it comes from a kustomization that is built on its own, although a deployer builds the same folder. */
+export function isBuiltTwice(object: KubeObject, workspace: Workspace): boolean {
+  let top = workspace.buildOf(object.build);
+  if (!top?.cluster.isSetAside) return false;
+  while (top?.owner?.parent !== undefined && top.owner.parent !== top.id)
+    top = workspace.buildOf({ id: top.owner.parent });
+  return top !== undefined && !top.owner && deployedFolders(workspace.builds).has(top.folder);
+}
+
 /** False for what lies in an archive, and for what the builds around it leave out. */
 export function isDeployed(object: KubeObject, workspace: Workspace): boolean {
   const { uri, folder, root, isSetAside, isDump } = workspace.placeOf(object);

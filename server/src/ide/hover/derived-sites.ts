@@ -17,7 +17,7 @@ export function* fieldsBelow(field: Field): Generator<Field> {
   for (const child of field.children) yield* fieldsBelow(child);
 }
 
-/** A patch file is read twice, as a patch and for the builds. This gives the file's own twin of an origin's chunk. */
+/** A patch file is read twice, as a patch and for the builds. This gives the file's own copy of an origin's chunk. */
 export function ownChunk(file: SourceFile, chunk: ChunkText): ChunkText | undefined {
   if (chunk.uri !== file.uri) return undefined;
   return file.has(chunk) ? chunk : file.allChunks.find(({ text }) => text === chunk.text);
@@ -33,7 +33,7 @@ export function anyChunkAt({ sourceFile }: FileView, offset: number): Chunk | un
   );
 }
 
-/** One for each build or declared object, with those that the catalog describes first. */
+/** There is one for each built or declared object. Those that the catalog describes come first. */
 export function derivedSitesAt(file: FileView, fileOffset: number): DerivedSite[] {
   const objects = file.workspace
     .objectsFrom(file.uri)
@@ -62,7 +62,8 @@ export function derivedSitesAt(file: FileView, fileOffset: number): DerivedSite[
       if (computed && node?.type === 'scalar' && !node.placeholder && comesFrom(node, computed))
         return { object, field, chunk, on: 'value', span: computed };
       const isItsValue = key && isHere(node) && node.start === key.value.start && node.end === key.value.end;
-      const span = holds(entry) ? entry : isItsValue ? key : undefined;
+      const keyOfValue = isItsValue ? key : undefined;
+      const span = holds(entry) ? entry : keyOfValue;
       return span && field.parent ? { object, field, chunk, on: 'key', span } : [];
     }),
   );

@@ -7,6 +7,7 @@ import {
   listStorage,
   rowsBelow,
   type Inventory,
+  type Work,
   type Workspace,
 } from '../../service';
 import type { Session } from '../session';
@@ -14,12 +15,18 @@ import type { Session } from '../session';
 /** The client hears of a change only once no other has come for this long. */
 const PAUSE_MS = 400;
 
+function* inventoryOf(session: Session, workspace: Workspace): Work<Inventory> {
+  const uris = Array.from(workspace.sourceFiles(), ({ uri }) => uri);
+  const items = yield* listStorage({ workspace, diagnose: (uri) => session.diagnose(session.view(uri)) }, uris);
+  return { workspace, items, gaps: yield* gapsIn(workspace, uris) };
+}
+
 /** Undefined if an edit came in between. The client then hears of that, and asks again. */
 async function takeInventory(session: Session, workspace: Workspace): Promise<Inventory | undefined> {
-  const uris = Array.from(workspace.sourceFiles(), ({ uri }) => uri);
-  const listing = listStorage({ workspace, diagnose: (uri) => session.diagnose(session.view(uri)) }, uris);
-  for (let step = listing.next(); session.service.snapshot === workspace; step = listing.next()) {
-    if (step.done) return { workspace, items: step.value, gaps: gapsIn(workspace, uris) };
+  const work = inventoryOf(session, workspace);
+  while (session.service.snapshot === workspace) {
+    const step = work.next();
+    if (step.done) return step.value;
     await session.slices.pause();
   }
   return undefined;
