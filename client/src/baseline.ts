@@ -2,7 +2,9 @@
 import { commands, ConfigurationTarget, StatusBarAlignment, ThemeColor, Uri, window, workspace } from 'vscode';
 import type { BaselineStatus } from '../../server/src/protocol';
 import { branchNames, repositories, watchRepositories } from './baseline-git';
+import { registerDeletedFiles } from './deleted-files';
 import type { Host } from './host';
+import { registerPlan } from './plan';
 
 const ROUTE_SCHEME = 'kubestow-route';
 
@@ -61,7 +63,7 @@ function registerStatusItem(host: Host): void {
   const statuses = new Map<string, BaselineStatus & { isLoading?: boolean }>();
   const item = window.createStatusBarItem('baseline', StatusBarAlignment.Right, 99);
   item.name = 'Kubestow: Baseline';
-  item.command = 'kubestow.selectBaseline';
+  item.command = 'kubestow.showPlan';
 
   const update = (): void => {
     const document = window.activeTextEditor?.document;
@@ -79,7 +81,7 @@ function registerStatusItem(host: Host): void {
     const state = label
       ? `Kubestow checks the edits from ${label} to this file.`
       : 'Kubestow does not check edits of this file.';
-    item.tooltip = `${problem ?? state} Click to choose what they are compared with.`;
+    item.tooltip = `${problem ?? state} Click for the plan, or to compare with something else.`;
     item.backgroundColor = problem ? new ThemeColor('statusBarItem.warningBackground') : undefined;
     item.show();
   };
@@ -98,6 +100,14 @@ function registerStatusItem(host: Host): void {
 export function registerBaseline(host: Host): void {
   const { client, context } = host;
   registerStatusItem(host);
+  const plan = registerPlan(host);
+  const showDeleted = registerDeletedFiles(host);
+  context.subscriptions.push(
+    host.onNotification('kubestow/compared', ({ deletedFiles }) => {
+      plan.refresh();
+      void showDeleted(deletedFiles);
+    }),
+  );
   host.command('selectBaseline', () => selectBaseline(host));
   host.command('showRoute', (markdown: string) =>
     commands.executeCommand(
@@ -110,6 +120,8 @@ export function registerBaseline(host: Host): void {
     client.onRequest('kubestow/repositories', repositories),
   );
   // A server that is yet to start asks by itself.
-  const onChange = (): void => void (client.isRunning() && client.sendNotification('kubestow/baselineOutdated', {}));
+  const onChange = (): void => {
+    if (client.isRunning()) host.notify('kubestow/baselineOutdated', {});
+  };
   void watchRepositories(onChange, context.subscriptions);
 }

@@ -1,5 +1,5 @@
 // The requests and notifications that Kubestow's own extension adds to the Language Server Protocol.
-import type { Location, Position, Range, TextDocumentIdentifier } from 'vscode-languageserver-types';
+import type { Diagnostic, Location, Position, Range, TextDocumentIdentifier } from 'vscode-languageserver-types';
 import type {
   BuildChoice,
   BuiltDocument,
@@ -111,6 +111,13 @@ export interface Repositories {
 /** What the user should know before accepting a rename. */
 export type RenameNotice = Pick<RenamePlan, 'warnings' | 'left'>;
 
+/** A file that the edit deletes, with its text in the baseline. */
+export interface DeletedFile {
+  readonly uri: string;
+  readonly text: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
 /** Requests from the client. */
 export interface ClientRequests {
   'kubestow/builtStorage': { params: BuildChoice; result: BuiltDocument };
@@ -134,6 +141,8 @@ export interface ClientRequests {
     params: { grouping: Grouping; path: readonly string[] };
     result: readonly StorageRow[] | null;
   };
+  /** The result is Markdown. */
+  'kubestow/plan': { params: Record<string, never>; result: string };
   'kubestow/starters': { params: Partial<TextDocumentIdentifier>; result: readonly Starter[] };
 }
 
@@ -162,6 +171,8 @@ export interface ServerNotifications {
   'kubestow/renameNotice': RenameNotice;
   'kubestow/baseline': BaselineStatus;
   'kubestow/chartsNotRendered': { readonly cause: 'no-helm' | 'not-pulled'; readonly message: string };
+  /** The plan may differ now. */
+  'kubestow/compared': { readonly deletedFiles: readonly DeletedFile[] };
   'kubestow/release': ReleaseStatus;
   'kubestow/indexing': { readonly isIndexing: boolean };
   /** It is sent after a pause in the edits. */

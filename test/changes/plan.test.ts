@@ -71,6 +71,19 @@ describe('ownership', () => {
     );
   });
 
+  test('an owner that is applied again further down its own tree is no change, and has its claims once', () => {
+    const files = {
+      'seed/kustomization.yaml': 'resources: [../owners]\n',
+      'owners/kustomization.yaml': 'resources: [all.yaml]\n',
+      'owners/all.yaml': yaml(argo('root', 'owners', true), argo('shop', 'shop', true)),
+      'shop/claim.yaml': yaml(inShop('a')),
+    };
+    assert.deepEqual(
+      plan(files, { ...files, 'notes.yaml': 'a: b\n' }).entries.map(({ action }) => action),
+      ['unchanged'],
+    );
+  });
+
   test('an app that was switched off earlier can be deleted', () => {
     const files = {
       'cluster/apps.yaml': yaml(flux('apps', 'apps')),

@@ -41,13 +41,25 @@ test('an unsaved edit is compared with HEAD, and its quick fix restores the valu
   await editor.diagnostics(uri, isClean);
 });
 
-test('a removal shows in a file that is not open, until it is committed', async (t) => {
+test('a removal shows in the deleted file and in the plan, until it is committed', async (t) => {
   const files = { 'claim.yaml': OLD, 'class.yaml': yaml(storageClass('block')) };
-  const { editor, folder, commit } = await withExtension(t, files, { 'claim.yaml': undefined });
-  await editor.diagnostics(uriIn(folder, 'class.yaml'), has('storage-removed'));
+  const { editor, folder, commit } = await withExtension(
+    t,
+    files,
+    { 'claim.yaml': undefined },
+    { capabilities: { workspace: { workspaceEdit: { resourceOperations: ['create'] } } } },
+  );
+  const deletedFiles = () => editor.sent('kubestow/compared').at(-1)?.deletedFiles;
+  const { uri, text, diagnostics } = await eventually(() => deletedFiles()?.[0]);
+  assert.deepEqual([uri, text, diagnostics[0].code], [uriIn(folder, 'claim.yaml'), OLD, 'storage-removed']);
+  assert.match(await editor.request('kubestow/plan', {}), /deleted \| claim `notes`/);
+  const params = { textDocument: { uri }, range: diagnostics[0].range, context: { diagnostics: [] } };
+  const titles = (await editor.request('textDocument/codeAction', params)).map(({ title }) => title);
+  assert.deepEqual(titles.slice(0, 2), ['Restore claim "notes", as in HEAD', 'Acknowledge that notes can lose data']);
+  assert.match(titles.slice(2).join(), /^Show the safe route for notes: [^,]*$/);
   commit();
   await editor.notify('kubestow/baselineOutdated', {});
-  await editor.diagnostics(uriIn(folder, 'class.yaml'), isClean);
+  await eventually(() => deletedFiles().length === 0);
 });
 
 test('a revision that cannot be read is shown in the status', async (t) => {

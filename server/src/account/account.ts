@@ -1,4 +1,5 @@
 // The account of an edit. Each object of the baseline gets exactly one outcome.
+import { declarationOf, isSuperseded } from '../derive/declarations/declaration';
 import { isLive, type KubeObject } from '../model/objects';
 import { isProjectUri } from '../text/uris';
 import { CLAIM } from '../workspace/keys';
@@ -13,10 +14,11 @@ import { Fates, type Fate } from './fates';
 import { gapsOf } from './gaps';
 import { match, type Matches } from './matching';
 import { Namespaces } from './namespaces';
-import type { Account, LostSafeguard, Outcome } from './outcome';
+import { objectOf, type Account, type LostSafeguard, type Outcome } from './outcome';
 import { creationsOf, outcomesOf, stopsUpdate, type Facts } from './outcomes';
 import { Renderings } from './renderings';
 import { findRenames, findRenamesInDump } from './renames';
+import { withoutRepeats } from './repeats';
 import { lostMark, lostOwnerSetting, lostPolicy, lostRetention } from './safeguards';
 import type { Comparison, Sides } from './sides';
 import { claimsOf } from './stateful-sets';
@@ -45,6 +47,7 @@ const labelIn = (deployment: Deployment, resource: Applied): string =>
 function safeguardsOf(
   sides: Sides,
   { successors }: Matches,
+  renderings: Renderings,
 ): (before: Applied, after: Applied, claims: readonly [KubeObject, KubeObject]) => LostSafeguard[] {
   const backups = lostBackups(sides);
   const namespaces = new Namespaces(sides.was);
@@ -64,7 +67,7 @@ function safeguardsOf(
       return [...policies, ...(old.role === 'storage' && isEdited ? lostMark(before, after) : [])];
     const guardsClaims = !isSet || applierOf(before) === 'operator';
     return [
-      ...policies,
+      ...policies.map((policy) => ({ ...policy, isByChart: renderings.isEditedByChart(before) })),
       ...(guardsClaims ? [...lostMark(before, after), ...lostOwnerSetting(before, after)] : []),
       ...namespaces.around(before, (namespace) => lostByNamespace(namespace).length > 0).flatMap(lostByNamespace),
       ...(claims[0].kind === CLAIM ? backups(...claims) : []),
@@ -99,7 +102,7 @@ function manifestOutcomes(
   const isRemoved = (before: Applied): boolean =>
     !successors.has(before) && fates.of(before) !== undefined && fates.of(before)?.action !== 'not-judged';
   const renames = findRenames(befores.filter(isRemoved), matches.added, sides);
-  const lostSafeguards = safeguardsOf(sides, matches);
+  const lostSafeguards = safeguardsOf(sides, matches, renderings);
 
   const outcomes = befores.flatMap((before) => {
     const next = successors.get(before);
@@ -162,13 +165,22 @@ function dumpOutcomes(dumped: readonly Applied[], sides: Sides): { outcomes: Out
   return { outcomes, added };
 }
 
+/** A values file that is read alone says less than the release that installs it. */
+function isInstalledElsewhere(outcome: Outcome, { earlier, current }: Sides): boolean {
+  const object = objectOf(outcome);
+  if (!declarationOf(object)?.isUninstalled) return false;
+  return isSuperseded(object, (outcome.before ? earlier : current).objectsFrom(object.chunk.uri));
+}
+
 export function accountBetween(comparison: Comparison): Account {
   const sides = sidesOf(comparison);
   const { was, now, sources } = sides;
   const isDumped = ({ object, chunk }: Applied): boolean => !!object && !!sources?.has(chunk.uri) && isLive(object);
   const dumped = was.objects.filter(isDumped);
-  const written = was.objects.filter((before) => !isDumped(before));
-  const matches = match([...was.resources, ...written], [...now.resources, ...now.objects], sides);
+  const old = withoutRepeats(was);
+  const fresh = withoutRepeats(now);
+  const written = old.objects.filter((before) => !isDumped(before));
+  const matches = match([...old.resources, ...written], [...fresh.resources, ...fresh.objects], sides);
   const renderings = new Renderings(sides, matches);
   const { outcomes, gaps } = manifestOutcomes(written, matches, renderings, sides);
   const ofDump = dumped.length > 0 ? dumpOutcomes(dumped, sides) : undefined;
@@ -179,5 +191,6 @@ export function accountBetween(comparison: Comparison): Account {
         after.object && (unmatched?.has(after) ?? true) && !whyDormant(after, now) && !renderings.of(after, true),
     )
     .flatMap((after) => creationsOf(after, labelIn(now, after)));
-  return { outcomes: [...outcomes, ...(ofDump?.outcomes ?? []), ...created], gaps };
+  const all = [...outcomes, ...(ofDump?.outcomes ?? []), ...created];
+  return { outcomes: all.filter((outcome) => !isInstalledElsewhere(outcome, sides)), gaps };
 }

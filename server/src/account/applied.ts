@@ -33,11 +33,7 @@ const TOOLS = new Map<string, Tool>([
 ]);
 
 /** The tool that acts on a resource's behalf. */
-export function toolOf({ root, kind, owner }: Applied): Tool {
-  // The template of an ApplicationSet names no apiVersion.
-  if (kind === 'Application' && owner?.kind === 'ApplicationSet') return 'argo';
-  return TOOLS.get(`${groupOf(root)}/${kind}`) ?? 'operator';
-}
+export const toolOf = ({ root, kind }: Applied): Tool => TOOLS.get(`${groupOf(root)}/${kind}`) ?? 'operator';
 
 export const isDeployer = (resource: Applied): boolean =>
   !resource.object && ['flux', 'argo', 'application-set'].includes(toolOf(resource));

@@ -126,7 +126,8 @@ export class Deployment {
   }
 
   /** The same resource is met in its build and again as the owner of others. */
-  private add(root: Field, chunk: ParsedChunk, build: Build | undefined, kind = written(root.get('kind'))): Applied {
+  private add(root: Field, chunk: ParsedChunk, build: Build | undefined): Applied {
+    const kind = written(root.get('kind'));
     const name = written(root.at('metadata.name'));
     const namespace = kind === 'Namespace' ? '' : written(root.at('metadata.namespace'));
     const key = `${build?.id} ${chunk.uri} ${kind} ${namespace}/${name}`;
@@ -180,12 +181,12 @@ export class Deployment {
       const [only, another] = this.buildsAt(folderOf(chunk.uri));
       return this.ownerOf(build ?? (another ? undefined : only));
     }
+    // What the table adds to a rendered chart lies in the release's own build.
+    const own = this.ownerOf(build);
+    if (own && build?.releases.some((release) => release.root.node === root.node)) return own;
     const declarer = this.add(root, chunk, build);
+    declarer.owner = this.generatorOf(declarer) ?? declarer.owner;
     this.ownerKinds.add(declarer.kind);
-    if (declarer.kind !== 'ApplicationSet') return declarer;
-    // The template stands for all the Applications that install this chart.
-    const application = this.add(root.at('spec.template'), chunk, build, 'Application');
-    application.owner = declarer;
-    return application;
+    return declarer;
   }
 }

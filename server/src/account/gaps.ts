@@ -29,14 +29,14 @@ function isSeenWhole(owner: Applied, deployment: Deployment, owning: ReadonlySet
 /** Owners that are deleted or edited, and whose chart or source is not at hand. */
 function unseenOwners(
   { was, earlier, current }: Sides,
-  { successors }: Matches,
+  { befores, successors }: Matches,
   fates: Fates,
   renderings: Renderings,
 ): Gap[] {
   const owning = new Set(was.resources.map(({ owner }) => owner));
-  return was.resources.flatMap((owner): Gap | [] => {
+  return befores.flatMap((owner): Gap | [] => {
     const tool = toolOf(owner);
-    if (tool === 'operator') return [];
+    if (owner.object || tool === 'operator') return [];
     const releases = was.buildsOf(owner).flatMap((build) => build.releases);
     const difference = releases.map((release) => renderings.differs(release)).find(Boolean);
     const unrendered = releases.find(({ state, missing }) => state !== 'rendered' || missing.length > 0);

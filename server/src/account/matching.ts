@@ -11,6 +11,8 @@ import { groupBy, Pairing } from './pairing';
 import type { Sides } from './sides';
 
 export interface Matches {
+  /** Those of the baseline that were looked for. */
+  readonly befores: readonly Applied[];
   /** The same resource in the same cluster, which is still applied. */
   readonly successors: ReadonlyMap<Applied, Applied>;
   /** The same resource, which is still written but no longer applied. */
@@ -39,7 +41,8 @@ function isNoLongerApplied(before: Applied, after: Applied, sides: Sides): boole
   const newTop = topOf(after);
   if (newTop.owner) return false;
   const isNewTop = ({ kind, name }: Applied): boolean => kind === newTop.kind && name === newTop.name;
-  const counterpart = [before, ...ownersOf(before)].find(isNewTop);
+  // A chart that bootstraps itself prints the same owner at two levels.
+  const counterpart = [before, ...ownersOf(before)].findLast(isNewTop);
   if (counterpart?.owner && isDeployer(counterpart.owner)) return true;
   if (isUncovered(newTop, sides)) {
     // Files whose own kustomization is deleted can be applied as they are.
@@ -109,5 +112,5 @@ export function match(befores: readonly Applied[], afters: readonly Applied[], s
   unapplied.by((one) => `${one.kind} ${one.chunk.uri} ${one.root.node?.start} ${one.chunk.text}`, isLeftOver);
   unapplied.by(nameKeyOf, (before, after) => isLeftOver(before, after) && isSame(before, after));
   const added = unapplied.afters.filter((after) => !isUncovered(topOf(after), sides));
-  return { successors: applied.pairs, leftovers: unapplied.pairs, added };
+  return { befores, successors: applied.pairs, leftovers: unapplied.pairs, added };
 }

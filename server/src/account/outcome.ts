@@ -94,6 +94,8 @@ export interface LostSafeguard {
   readonly was: Field;
   /** The baseline's object that has `was`, where that is another one. */
   readonly holder?: KubeObject;
+  /** Another version of a chart takes it away, so the author of the edit may not know. */
+  readonly isByChart?: boolean;
   readonly text: string;
 }
 

@@ -11,7 +11,15 @@ import { areApart } from './matching';
 import { Pairing } from './pairing';
 import type { Sides } from './sides';
 
-export const homeOf = ({ kind, build, chunk }: Applied): string => `${kind} ${build?.folder ?? folderOf(chunk.uri)}`;
+/** One ApplicationSet declares the claims of many apps, each from values of its own. */
+const valuesFileOf = ({ object }: Applied): string | undefined =>
+  object && declarationOf(object)?.site.span.origin?.chunk.uri;
+
+export function homeOf(resource: Applied): string {
+  const { kind, build, chunk } = resource;
+  const values = valuesFileOf(resource);
+  return `${kind} ${values ? folderOf(values) : (build?.folder ?? folderOf(chunk.uri))}`;
+}
 
 const canBeRenamed = ({ object, kind }: Applied): boolean => object?.role === 'storage' || kind === 'StatefulSet';
 

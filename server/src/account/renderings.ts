@@ -58,6 +58,7 @@ function differenceOf(was: BuiltRelease, now: BuiltRelease): Unrendered | undefi
 
 export class Renderings {
   private readonly differences = new Map<BuiltRelease, Unrendered>();
+  private readonly ofNewCharts = new Set<BuiltRelease>();
 
   constructor(
     private readonly sides: Sides,
@@ -74,6 +75,7 @@ export class Renderings {
         const release =
           releases.find(({ key }) => key === old.key) ??
           (releases.length === build.releases.length ? releases[index] : undefined);
+        if (release && (release.version !== old.version || hasSameLayers(old, release))) this.ofNewCharts.add(old);
         const difference = release && differenceOf(old, release);
         if (difference) this.differences.set(old, difference).set(release, difference);
       }
@@ -85,6 +87,11 @@ export class Renderings {
     if (this.differences.size === 0) return undefined;
     const releases = releasesOf(resource, isCurrent ? this.sides.now : this.sides.was);
     return releases.map((release) => this.differences.get(release)).find(Boolean);
+  }
+
+  /** Whether an edit of a resource of the baseline may come from its chart, and not from values that the user wrote. */
+  isEditedByChart(resource: Applied): boolean {
+    return releasesOf(resource, this.sides.was).some((release) => this.ofNewCharts.has(release));
   }
 
   differs(release: BuiltRelease): Unrendered | undefined {

@@ -144,7 +144,7 @@ export function operatorRuling(resource: Applied, edit: OperatorEdit, after?: Ap
 /** Values that only look like a claim's may be those of a StatefulSet's template, whose claims no tool deletes. */
 function hedged({ object }: Applied, verdict: Verdict): Verdict {
   if (!verdict.deletes || !object || !declarationOf(object)?.isGuess) return verdict;
-  const text = `Its chart is not at hand, so it is not known whether a StatefulSet makes it. If not: ${verdict.text}`;
+  const text = `Its chart is not at hand, so only its values suggest it. Unless a StatefulSet or a default of the chart keeps it: ${verdict.text}`;
   return { ...verdict, isUnsure: true, text };
 }
 

@@ -2,12 +2,13 @@
 import type { Location } from 'vscode-languageserver-types';
 import { settingText } from '../account/marks';
 import { manifestOf, objectOf, type Outcome } from '../account/outcome';
+import { groupBy } from '../account/pairing';
 import { displayNameOf, fullNameOf } from '../account/wording';
 import { namespaceOf } from '../cluster/updates/identity';
 import { acknowledgedAs } from '../diagnostics/changes/acknowledgements';
 import type { Baseline } from '../diagnostics/changes/baseline';
 import { locate } from '../diagnostics/changes/placing';
-import { reviewOf, sidesOf, type Review, type ReviewedFinding } from '../diagnostics/changes/review';
+import { reviewOf, routeOf, sidesOf, type Review, type ReviewedFinding } from '../diagnostics/changes/review';
 import type { CompareOptions, Sides } from '../diagnostics/changes/sides';
 import { sizeField } from '../model/binding-spec';
 import type { KubeObject } from '../model/objects';
@@ -93,14 +94,25 @@ function entryOf(
   };
 }
 
+/** The objects of one cluster that have one cause share a route. */
+function routesOf(review: Review): Map<Outcome, Route> {
+  const causeOf = ({ rule, outcome, detail }: ReviewedFinding): string =>
+    JSON.stringify([outcome.cluster, outcome.owners[0]?.label, objectOf(outcome).kind, rule.code, detail]);
+  const open = review.findings.filter(({ isAccepted }) => !isAccepted);
+  const routes = new Map<Outcome, Route>();
+  for (const findings of groupBy(open, causeOf).values()) {
+    const route = routeOf(findings, review);
+    for (const { outcome } of findings) if (route && !routes.has(outcome)) routes.set(outcome, route);
+  }
+  return routes;
+}
+
 /** Every object that holds data has an entry. A class or a workload has one only if there is something to say of it. */
 export function planOf(baseline: Baseline, current: Workspace, options: CompareOptions = {}): Plan {
   const review = reviewOf(sidesOf(baseline, current, options));
   const findings = new Map<Outcome, ReviewedFinding[]>();
   for (const finding of review.findings) addTo(findings, finding.outcome, finding);
-  const routes = new Map<Outcome, Route>();
-  for (const { route, findings: own } of review.groups)
-    for (const { outcome } of own) if (route && !routes.has(outcome)) routes.set(outcome, route);
+  const routes = routesOf(review);
   return {
     baseline: baseline.label,
     entries: review.outcomes

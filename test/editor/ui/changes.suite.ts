@@ -108,6 +108,7 @@ test('edits in a Git repository', needsWorkbench, async (t) => {
   await workbench.step(t, 'are judged against the merge base that the status item picks', async () => {
     await workbench.openFile('claim.yaml');
     await baseline('HEAD').click();
+    await workbench.webview().getByText('Compare with something else').click();
     await workbench.pick('Merge base with a branch');
     await workbench.pick('main');
     await baseline('main...').waitFor();
@@ -117,7 +118,40 @@ test('edits in a Git repository', needsWorkbench, async (t) => {
   await workbench.step(t, 'include a claim whose file is deleted', async () => {
     rmSync(join(folder, 'logs.yaml'));
     await problem(/claim "logs"/i).waitFor();
+    await workbench
+      .webview()
+      .getByRole('row', { name: /deleted.*logs/ })
+      .waitFor();
+    await workbench.photograph('plan');
+  });
+
+  await workbench.step(t, 'are in the plan, whose places are links', async () => {
+    await workbench.openFile('class.yaml');
+    await workbench
+      .webview()
+      .getByRole('link', { name: `claim.yaml:${SIZE_LINE}` })
+      .click();
+    await page.locator('.tab.active', { hasText: 'claim.yaml' }).waitFor();
+    await page.locator('.statusbar', { hasText: `Ln ${SIZE_LINE},` }).waitFor();
+  });
+
+  await workbench.step(t, 'open a deleted file, where a quick fix acknowledges the loss', async () => {
+    await problem(/claim "logs"/i).click({ position: { x: 120, y: 8 } });
+    await page.locator('.tab.active', { hasText: 'logs.yaml' }).waitFor();
+    await problem(/claim "logs"/i)
+      .locator('.marker-icon, .actions')
+      .first()
+      .hover();
+    await problem(/claim "logs"/i)
+      .locator('.markers-panel-action-quickfix')
+      .click();
     await workbench.photograph('changes-removed');
+    await page.getByText('Acknowledge that logs can lose data').click();
+    await problem(/claim "logs"/i).waitFor({ state: 'hidden' });
+    await workbench
+      .webview()
+      .getByRole('row', { name: /logs.*acknowledged/ })
+      .waitFor();
   });
 
   await workbench.step(t, 'by a rename come after its warning and its links', async () => {

@@ -12,6 +12,7 @@ import { answerFor, releaseKey, type BuiltRelease, type Release } from '../helm/
 import type { ProjectFiles } from '../project-files';
 import { declareRelease, type ChartContext } from './chart-values';
 import { fieldOf } from './compose';
+import { idOf } from '../kustomize/resources';
 import { Output, type Subject } from './output';
 import { generatorRelease, kustomizationReleases, releasesOf } from './releases';
 import { Surroundings } from './surroundings';
@@ -45,7 +46,7 @@ export function declaredByInstaller(installer: Installer, context: ChartContext)
       declareUnrendered(
         releasesOf(fieldOf(application.node), around) ?? [],
         application.node,
-        () => installer,
+        () => ({ ...installer, root: fieldOf(application.node), label: `Application ${idOf(application.node).name}` }),
         context,
       ),
     );

@@ -1,6 +1,7 @@
 // The diagnostics of an edit, by file.
 import { Range } from 'vscode-languageserver-types';
 import { manifestOf, objectOf, type Gap } from '../../account/outcome';
+import { groupBy } from '../../account/pairing';
 import { fullNameOf } from '../../account/wording';
 import { editNotJudged } from '../../rules/changes/removed';
 import { addTo } from '../../text/lists';
@@ -11,7 +12,7 @@ import { configurationOf } from '../file-view';
 import { acknowledgingFix } from './acknowledgements';
 import type { Baseline } from './baseline';
 import { restoringFix } from './restoring';
-import { reviewOf, sidesOf, type FindingGroup, type ReviewedFinding } from './review';
+import { reviewOf, sidesOf, routeOf, type Review, type ReviewedFinding } from './review';
 import type { CompareOptions, Sides } from './sides';
 
 const MAX_NAMED_OBJECTS = 10;
@@ -33,7 +34,27 @@ function messageFor(findings: readonly ReviewedFinding[], names: readonly string
   return `${message} (This affects ${listed([...named, ...others], 'and')}${builds.length === 1 ? `, built by ${builds[0]}` : ''}.)`;
 }
 
-function diagnosticOf(sides: Sides, { findings, route }: FindingGroup, hasClusters: boolean): Diagnostic {
+/** Each removed claim is a finding of its own, unless it only follows an owner, a Namespace or a StatefulSet. */
+function groupKeyOf({
+  rule,
+  location: { uri, range },
+  at,
+  outcome,
+  headline,
+  detail,
+  severity,
+}: ReviewedFinding): string {
+  const { before, removed, cause } = outcome;
+  const place = `${rule.code} ${uri} ${range.start.line} ${range.start.character}`;
+  if (at) return `${place} ${at.path}`;
+  if (cause?.brokenUri) return place;
+  const source = removed ?? before?.declaredBy?.root ?? before?.owner?.root;
+  const name = source && ['kind', 'metadata.namespace', 'metadata.name'].map((path) => source.at(path).string).join();
+  return `${place} ${severity} ${name ?? `${headline} ${detail}`}`;
+}
+
+function diagnosticOf(findings: readonly ReviewedFinding[], review: Review, hasClusters: boolean): Diagnostic {
+  const { sides } = review;
   const finding = findings[0] as ReviewedFinding;
   const { rule, severity, location, at, isLoss } = finding;
   // A refusal is about the StatefulSet, however many claims it has.
@@ -41,10 +62,15 @@ function diagnosticOf(sides: Sides, { findings, route }: FindingGroup, hasCluste
     ({ outcome, headline }) => (headline ? undefined : objectOf(outcome).owner) ?? objectOf(outcome),
   );
   const names = [...new Set(subjects.map(fullNameOf))];
+  const byObject = groupBy(findings, ({ outcome }) => fullNameOf(objectOf(outcome)));
   return {
     code: rule.code,
     severity,
-    route,
+    // The steps are the same in each cluster that has the object.
+    route: routeOf(
+      Array.from(byObject.values(), ([first]) => first as ReviewedFinding),
+      review,
+    ),
     range: location.range,
     path: (at?.node && at.span.origin?.path) ?? at?.path ?? '',
     message: messageFor(findings, names, hasClusters),
@@ -73,10 +99,15 @@ export function compareWith(
   const sides = sidesOf(baseline, current, options);
   const byUri = new Map<string, Diagnostic[]>();
   if (sides.changed.size === 0 && !baseline.sources) return byUri;
-  const { groups, gaps, outcomes } = reviewOf(sides);
+  const review = reviewOf(sides);
+  const { gaps, outcomes } = review;
   const hasClusters = new Set(outcomes.flatMap(({ cluster }) => cluster || [])).size > 1;
-  for (const group of groups)
-    addTo(byUri, (group.findings[0] as ReviewedFinding).location.uri, diagnosticOf(sides, group, hasClusters));
+  const open = review.findings.filter(({ isAccepted }) => !isAccepted);
+  const errorsFirst = open.toSorted(
+    (one, other) => Number(other.severity === 'error') - Number(one.severity === 'error'),
+  );
+  for (const group of groupBy(errorsFirst, groupKeyOf).values())
+    addTo(byUri, (group[0] as ReviewedFinding).location.uri, diagnosticOf(group, review, hasClusters));
   for (const gap of gaps.filter(({ isUnreadable }) => isUnreadable))
     for (const diagnostic of gapDiagnostics(sides, gap)) addTo(byUri, gap.uri, diagnostic);
   return byUri;

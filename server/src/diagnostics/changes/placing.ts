@@ -151,6 +151,8 @@ export class Places {
     const isTakenOut = top && hunksIn(this.sides, top.uri) && (removed !== undefined || !isUnbuilt);
     const own = buildById(baseline.workspace, build?.id);
     const folder = own?.folder ?? folderOf(chunk.uri);
+    const isGenerated = owners.some(({ tool }) => tool === 'application-set');
+    const defined = inBaseline(root);
     const ownerUris = owners.flatMap((owner) => inBaseline(owner.root)?.uri ?? []);
     const kustomization = kustomizationAt(current, folder);
     return (
@@ -158,6 +160,8 @@ export class Places {
       this.droppedEntry([top?.uri ?? old.uri, chunk.uri, ...ownerUris], folder) ??
       [kustomization?.chunk.uri, ...ownerUris].map((uri) => this.firstEditIn(uri)).find(Boolean) ??
       (own && this.firstEditReadBy(own)) ??
+      // The template of an ApplicationSet is every app's, so it says less than the deleted file.
+      (isGenerated && defined && changed.has(defined.uri) ? defined : undefined) ??
       owners.map((owner) => locate(current, owner.root.at('metadata.name').span)).find(Boolean) ??
       (build && kustomization && locate(current, kustomization.node.entries[0])) ??
       (changed.has(old.uri) ? old : undefined) ??

@@ -1,7 +1,6 @@
 // The account of an edit with its findings, and what the user's comments and configuration make of them.
 import type { Gap, Outcome } from '../../account/outcome';
 import { stopsUpdate } from '../../account/outcomes';
-import { groupBy } from '../../account/pairing';
 import type { Severity } from '../../model/settings';
 import type { ChangeContext } from '../../rules/changes/finding';
 import { routeFor } from '../../rules/routes/route-for';
@@ -24,21 +23,14 @@ export interface ReviewedFinding extends PlacedFinding {
   readonly isAccepted: boolean;
 }
 
-/** Findings that are shown as one, because one edit causes them all. */
-export interface FindingGroup {
-  readonly findings: readonly ReviewedFinding[];
-  readonly route: Route | undefined;
-}
-
 export interface Review {
   readonly sides: Sides;
+  readonly context: ChangeContext;
   readonly places: Places;
   /** Those that concern the files that the user asked about. */
   readonly outcomes: readonly Outcome[];
   readonly gaps: readonly Gap[];
   readonly findings: readonly ReviewedFinding[];
-  /** Those that are not accepted. */
-  readonly groups: readonly FindingGroup[];
 }
 
 function reviewer(sides: Sides, findings: readonly PlacedFinding[]): (finding: PlacedFinding) => ReviewedFinding {
@@ -69,34 +61,9 @@ function reviewer(sides: Sides, findings: readonly PlacedFinding[]): (finding: P
   };
 }
 
-/** Each removed claim is a finding of its own, unless it only follows an owner, a Namespace or a StatefulSet. */
-function groupKeyOf({
-  rule,
-  location: { uri, range },
-  at,
-  outcome,
-  headline,
-  detail,
-  severity,
-}: ReviewedFinding): string {
-  const { before, removed, cause } = outcome;
-  const place = `${rule.code} ${uri} ${range.start.line} ${range.start.character}`;
-  if (at) return `${place} ${at.path}`;
-  if (cause?.brokenUri) return place;
-  const source = removed ?? before?.declaredBy?.root ?? before?.owner?.root;
-  const name = source && ['kind', 'metadata.namespace', 'metadata.name'].map((path) => source.at(path).string).join();
-  return `${place} ${severity} ${name ?? `${headline} ${detail}`}`;
-}
-
-function groupsOf(findings: readonly ReviewedFinding[], context: ChangeContext): FindingGroup[] {
-  const open = findings.filter(({ isAccepted }) => !isAccepted);
-  return Array.from(groupBy(open, groupKeyOf).values(), (own) => {
-    const gravestFirst = own.toSorted(
-      (one, other) => Number(other.severity === 'error') - Number(one.severity === 'error'),
-    );
-    const outcomes = new Set(gravestFirst.map(({ outcome, routeAs }) => routeAs ?? outcome));
-    return { findings: gravestFirst, route: routeFor([...outcomes], context) };
-  });
+/** The one route for findings that share their cause. */
+export function routeOf(findings: readonly ReviewedFinding[], { context }: Review): Route | undefined {
+  return routeFor([...new Set(findings.map(({ outcome, routeAs }) => routeAs ?? outcome))], context);
 }
 
 export const sidesOf = (baseline: Baseline, current: Workspace, options: CompareOptions): Sides => ({
@@ -123,5 +90,5 @@ export function reviewOf(sides: Sides): Review {
     text: `Edits of this file are not checked: in ${baseline.label}, ${cause}.`,
   }));
   const gaps = [...account.gaps, ...unread].filter(({ uri }) => covers(uri));
-  return { sides, places, outcomes: [...outcomes], gaps, findings, groups: groupsOf(findings, context) };
+  return { sides, places, outcomes: [...outcomes], gaps, findings, context };
 }

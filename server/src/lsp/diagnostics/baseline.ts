@@ -1,10 +1,12 @@
 // Keeps the baseline current, and adds the findings about edits to each file's own.
-import type { BaselineStatus } from '../../protocol';
+import type { BaselineStatus, DeletedFile } from '../../protocol';
 import {
   canonicalUri,
   compareWith,
   isInside,
   isProjectUri,
+  planOf,
+  type CompareOptions,
   type Diagnostic,
   type FileView,
   type Workspace,
@@ -12,6 +14,8 @@ import {
 import { comparedUri, DumpWatcher } from '../files/dump-watcher';
 import { loadBaseline, NO_BASELINE, type LoadedBaseline } from './baseline-source';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { planPage } from './plan-page';
+import { toLspDiagnostic } from './shown';
 import type { Session } from '../session';
 
 // A checkout or a save of several files arrives as many events.
@@ -88,15 +92,41 @@ class Comparison {
 
   private covers = (uri: string): boolean => isProjectUri(uri) && this.loaded.roots.some((root) => holds(root, uri));
 
+  private get options(): CompareOptions {
+    return { release: this.session.settings.release, covers: this.covers, isLive: true };
+  }
+
   private compare(workspace: Workspace): void {
     if (workspace === this.compared) return;
     const { baseline } = this.loaded;
     const before = this.results;
-    const options = { release: this.session.settings.release, covers: this.covers };
-    this.results = baseline ? compareWith(baseline, workspace, options) : new Map();
+    this.results = baseline ? compareWith(baseline, workspace, this.options) : new Map();
     this.compared = workspace;
+    this.session.notify('kubestow/compared', { deletedFiles: this.deletedFiles(workspace) });
     // An edit of one file can be reported in another.
     if (before.size + this.results.size > 0) this.session.stale.fire([...before.keys(), ...this.results.keys()]);
+  }
+
+  private deletedFiles(workspace: Workspace): DeletedFile[] {
+    return [...this.results].flatMap(([uri, found]) => {
+      const text = workspace.sourceFile(uri) ? undefined : this.loaded.baseline?.workspace.sourceFile(uri)?.text;
+      return text === undefined
+        ? []
+        : { uri, text, diagnostics: found.map((one) => toLspDiagnostic(this.session, one)) };
+    });
+  }
+
+  async plan(): Promise<string> {
+    const { session } = this;
+    await session.indexed;
+    session.documents.flush();
+    const { baseline, problems } = this.loaded;
+    const plan = baseline && planOf(baseline, session.service.snapshot, this.options);
+    return planPage(
+      plan,
+      problems.map(({ message }) => message),
+      session.folders,
+    );
   }
 
   diagnosticsOf({ uri, workspace }: FileView): readonly Diagnostic[] {
@@ -121,6 +151,7 @@ export function registerBaseline(session: Session): void {
   // This follows the first scan and every change on disk, a commit or a checkout among them.
   session.indexingEnded.event(reload);
   session.outdated.event(reload);
+  session.onRequest('kubestow/plan', 'making the plan', () => comparison.plan());
   session.onNotification('kubestow/baselineOutdated', reload);
   session.documents.onDidOpen(({ uri }) => {
     if (isProjectUri(uri) && !session.folders.some((folder) => isInside(folder, canonicalUri(uri)))) reload();

@@ -78,6 +78,8 @@ function ofClosedFile(session: Session, uri: string): LspDiagnostic[] {
   if (!session.settings.checkWorkspace || !session.folders.some((root) => isInside(root, uri))) return [];
   const unread = session.loader.unread.get(uri);
   if (unread) return unread.problem === 'binary' ? [] : [ofUnreadFile(session, uri, unread)];
+  // Kubestow's own extension shows the findings of a deleted file in a copy, which can be opened.
+  if (session.hasCommands && !session.service.snapshot.sourceFile(uri)) return [];
   const grave = session
     .diagnose(session.view(uri))
     .filter(({ severity }) => severity === 'error' || severity === 'warning');

@@ -72,9 +72,10 @@ function workspaceEdit(session: Session, uri: string, { edits, creates = [] }: Q
 }
 
 function showRoute(session: Session, diagnostic: Diagnostic): CodeAction[] {
-  const { route } = diagnostic;
+  const { route, edit: { names = [] } = {} } = diagnostic;
   if (!route || !session.hasCommands) return [];
-  const title = `Show the safe route: ${route.title}`;
+  const subject = names.length > 1 ? `${names[0]} and ${names.length - 1} more` : names[0];
+  const title = `Show the safe route for ${subject}: ${route.title}`;
   const command = { title, command: 'kubestow.showRoute', arguments: [routeMarkdown(route)] };
   return [{ title, command, kind: CodeActionKind.QuickFix, diagnostics: [toLspDiagnostic(session, diagnostic)] }];
 }
@@ -107,7 +108,7 @@ function codeActions(session: Session, { textDocument: { uri }, range, context }
   const listing =
     wants(CodeActionKind.QuickFix) && suitsList ? quickFix(unknownClass, classListFix(file, range.start)) : [];
   const silencing = here
-    .filter(({ code }) => RULES.get(code)?.silenceable !== false)
+    .filter(({ code, edit }) => RULES.get(code)?.silenceable !== false && !edit?.isLoss)
     .flatMap((diagnostic) =>
       suppressionFixes(file.sourceFile, diagnostic.code, diagnostic.range.start.line).flatMap((fix) =>
         quickFix(diagnostic, fix),

@@ -9,7 +9,7 @@ const retainTurnedOff: Rule = {
   severity: 'warning',
   summary: 'An edit changes a policy from Retain to one that deletes data.',
   description:
-    'From then on, deleting the claim, the snapshot or the StatefulSet loses the data, and a volume that is already Released is deleted at once. Keep `Retain` unless the data is backed up or not needed. It is an error for a volume that a dump shows as Released.',
+    'From then on, deleting the claim, the snapshot or the StatefulSet loses the data, and a volume that is already Released is deleted at once. Keep `Retain` unless the data is backed up or not needed. It is an error, until it is acknowledged, for a volume that a dump shows as Released, and where a new version of a chart brings the policy.',
 };
 
 const safeguardRemoved: Rule = {
@@ -23,7 +23,7 @@ const safeguardRemoved: Rule = {
 export const checkSafeguards: ChangeCheck = {
   rules: [retainTurnedOff, safeguardRemoved],
   run: (outcome) =>
-    outcome.lostSafeguards.map(({ type, at, was, holder, text }) => {
+    outcome.lostSafeguards.map(({ type, at, was, holder, isByChart, text }) => {
       const common = { outcome, at, was, wasIn: holder, detail: text };
       if (type !== 'policy')
         return {
@@ -31,10 +31,11 @@ export const checkSafeguards: ChangeCheck = {
           rule: safeguardRemoved,
           headline: `${capitalised(subjectOf(outcome.before))} loses a safeguard.`,
         };
-      const isLoss = outcome.before.root.at('status.phase').string === 'Released';
+      const isLoss = isByChart === true || outcome.before.root.at('status.phase').string === 'Released';
       return {
         ...common,
         rule: retainTurnedOff,
+        detail: isByChart ? `${text} The chart itself sets that now.` : text,
         restore: { value: 'Retain' },
         isLoss,
         severity: isLoss ? 'error' : undefined,
