@@ -26,13 +26,23 @@ const SCRIPT = `
 addEventListener('message', ({ data }) => (document.querySelector('main').innerHTML = data));
 acquireVsCodeApi().postMessage('ready');`;
 
-function page(): string {
+const CHOOSE_BASELINE = '<nav><a href="command:kubestow.selectBaseline">Compare with something else…</a></nav>';
+
+function page(navigation: string): string {
   const nonce = crypto.randomUUID();
   return `<!doctype html><html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
 <style nonce="${nonce}">${STYLE}</style></head>
-<body><nav><a href="command:kubestow.selectBaseline">Compare with something else…</a></nav><main aria-live="polite"></main>
+<body>${navigation}<main aria-live="polite"></main>
 <script nonce="${nonce}">${SCRIPT}</script></body></html>`;
+}
+
+/** Opens a page for a plan that does not follow the typing. */
+export async function showFixedPlan(title: string, markdown: string): Promise<void> {
+  const html = await commands.executeCommand<string>('markdown.api.render', markdown);
+  const { webview } = window.createWebviewPanel(`${VIEW_TYPE}.fixed`, title, ViewColumn.Beside, OPTIONS);
+  webview.onDidReceiveMessage(() => webview.postMessage(html));
+  webview.html = page('');
 }
 
 export function registerPlan(host: Host): { refresh: () => void } {
@@ -52,7 +62,7 @@ export function registerPlan(host: Host): { refresh: () => void } {
   function adopt(own: WebviewPanel): void {
     panel = own;
     own.webview.options = OPTIONS;
-    own.webview.html = page();
+    own.webview.html = page(CHOOSE_BASELINE);
     // A page that was hidden starts empty again.
     own.webview.onDidReceiveMessage(() => {
       shown = undefined;

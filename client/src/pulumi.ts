@@ -1,6 +1,7 @@
 import { commands, Uri, ViewColumn, window, workspace } from 'vscode';
 import type { ConvertInput, PulumiLanguage } from '../../server/src/protocol';
 import { type Host, lastSegment } from './host';
+import { showFixedPlan } from './plan';
 import { Converter, LABELS, type Action } from './pulumi-conversion';
 import { askForInputs, inputsFor, selectionNotice, type Arguments } from './pulumi-inputs';
 import { createProject } from './pulumi-project';
@@ -37,7 +38,16 @@ async function showProgram(converter: Converter, { inputs, isFromLens, language:
   void converter.tell(converted, notices.map(({ text }) => text).join(' '), notices);
 }
 
+async function showPlanOfPreview(host: Host): Promise<void> {
+  const document = window.activeTextEditor?.document;
+  if (!document)
+    throw new Error('Open a preview first. Make one with: pulumi preview --json --show-sames > preview.json');
+  const markdown = await host.request('kubestow/pulumiPlan', { uri: host.uriOf(document), text: document.getText() });
+  await showFixedPlan(`Plan of ${lastSegment(document.uri)}`, markdown);
+}
+
 export function registerPulumi(host: Host): void {
+  host.command('showPulumiPlan', () => showPlanOfPreview(host));
   const converter = new Converter(host);
   host.command('convertToPulumi', async (...args: Arguments) => {
     const isFromLens = args[0] !== undefined && !(args[0] instanceof Uri);

@@ -121,6 +121,8 @@ export interface DeletedFile {
 /** Requests from the client. */
 export interface ClientRequests {
   'kubestow/builtStorage': { params: BuildChoice; result: BuiltDocument };
+  /** `text` is what `pulumi preview --json` has printed. The result is Markdown. */
+  'kubestow/pulumiPlan': { params: { uri: string; text: string }; result: string };
   'kubestow/convertToPulumi': { params: ConvertParams; result: ConvertResult };
   /** kubectl's current context comes first, as does a context's own namespace. */
   'kubestow/clusterContexts': { params: Record<string, never>; result: readonly string[] };

@@ -3,8 +3,13 @@ import { test } from 'node:test';
 import { readFixture } from '../../pulumi/support';
 import { needsWorkbench, openWorkbench } from '../harness/workbench.mjs';
 
-test('the palette, both pickers and the code lens convert in the installed extension', needsWorkbench, async (t) => {
-  const workbench = await openWorkbench({ files: { 'claim.yaml': readFixture('cases/exported.yaml') } });
+const files = {
+  'claim.yaml': readFixture('cases/exported.yaml'),
+  'preview.json': readFixture('../data/previews/preview-logical-rename.json'),
+};
+
+test('the palette, both pickers and the code lens convert, and a preview gets its plan', needsWorkbench, async (t) => {
+  const workbench = await openWorkbench({ files });
   t.after(workbench.close);
   const { page } = workbench;
   const lens = page.locator('.codelens-decoration a', { hasText: 'Convert to Pulumi' });
@@ -32,4 +37,11 @@ test('the palette, both pickers and the code lens convert in the installed exten
   await answer('Kotlin');
   await answer('Create new objects');
   await line('persistentVolumeClaim("db/data")').waitFor();
+
+  await workbench.openFile('preview.json');
+  await workbench.command('Kubestow: Show Plan of Pulumi Preview');
+  const plan = workbench.webview();
+  await plan.getByText('Not safe: 1 object can lose data.').waitFor();
+  await plan.getByText('Safe route').click();
+  await workbench.photograph('pulumi-plan');
 });

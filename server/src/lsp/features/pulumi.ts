@@ -6,7 +6,11 @@ import {
   canonicalUri,
   convertibleRanges,
   convertToPulumi,
+  folderOf,
+  foldersAbove,
   formatPulumiMessage,
+  isProjectUri,
+  planPreview,
   mapInSteps,
   PULUMI_LANGUAGES,
   viewOf,
@@ -17,6 +21,7 @@ import {
   type FileView,
   type Work,
 } from '../../service';
+import { planPage } from '../diagnostics/plan-page';
 import { folderUri, type Session } from '../session';
 
 type ChosenFile = ConvertInput & { readonly found: boolean };
@@ -81,7 +86,21 @@ function lenses(file: FileView, { settings, hasCommands }: Session): Work<CodeLe
   }));
 }
 
+async function planOfPreview(session: Session, params: { uri: string; text: string }): Promise<string> {
+  await session.indexed;
+  const uri = canonicalUri(params.uri);
+  const workspace = session.service.snapshot.with([{ uri, text: params.text }]);
+  // A preview's paths count from its Pulumi project.
+  const projectFolder = isProjectUri(uri)
+    ? ([...foldersAbove(uri)].find((folder) => workspace.sourceFile(`${folder}/Pulumi.yaml`)) ?? folderOf(uri))
+    : (session.folders[0] ?? '');
+  const result = planPreview(viewOf(workspace, uri, session.settings.release), { projectFolder });
+  if (!result.ok) throw refusal(`Cannot plan this file. ${result.message}`);
+  return planPage(result.plan, [], session.folders);
+}
+
 export function registerPulumi(session: Session): void {
+  session.onRequest('kubestow/pulumiPlan', 'making the plan', (params) => planOfPreview(session, params));
   session.connection.onRequest('kubestow/convertToPulumi', (params: ConvertParams): Promise<unknown> =>
     session.guard('conversion', convert)(session, params),
   );
