@@ -177,10 +177,8 @@ export function accountBetween(comparison: Comparison): Account {
   const { was, now, sources } = sides;
   const isDumped = ({ object, chunk }: Applied): boolean => !!object && !!sources?.has(chunk.uri) && isLive(object);
   const dumped = was.objects.filter(isDumped);
-  const old = withoutRepeats(was);
-  const fresh = withoutRepeats(now);
-  const written = old.objects.filter((before) => !isDumped(before));
-  const matches = match([...old.resources, ...written], [...fresh.resources, ...fresh.objects], sides);
+  const written = withoutRepeats(was).objects.filter((before) => !isDumped(before));
+  const matches = match([...was.resources, ...written], [...now.resources, ...withoutRepeats(now).objects], sides);
   const renderings = new Renderings(sides, matches);
   const { outcomes, gaps } = manifestOutcomes(written, matches, renderings, sides);
   const ofDump = dumped.length > 0 ? dumpOutcomes(dumped, sides) : undefined;

@@ -10,6 +10,7 @@ import type { Fates } from './fates';
 import type { Matches } from './matching';
 import type { Gap } from './outcome';
 import type { Renderings } from './renderings';
+import { withoutRepeats } from './repeats';
 import type { Sides } from './sides';
 import { brokenParts } from './unreadable';
 
@@ -29,14 +30,14 @@ function isSeenWhole(owner: Applied, deployment: Deployment, owning: ReadonlySet
 /** Owners that are deleted or edited, and whose chart or source is not at hand. */
 function unseenOwners(
   { was, earlier, current }: Sides,
-  { befores, successors }: Matches,
+  { successors }: Matches,
   fates: Fates,
   renderings: Renderings,
 ): Gap[] {
   const owning = new Set(was.resources.map(({ owner }) => owner));
-  return befores.flatMap((owner): Gap | [] => {
+  return withoutRepeats(was).resources.flatMap((owner): Gap | [] => {
     const tool = toolOf(owner);
-    if (owner.object || tool === 'operator') return [];
+    if (tool === 'operator') return [];
     const releases = was.buildsOf(owner).flatMap((build) => build.releases);
     const difference = releases.map((release) => renderings.differs(release)).find(Boolean);
     const unrendered = releases.find(({ state, missing }) => state !== 'rendered' || missing.length > 0);

@@ -11,8 +11,6 @@ import { groupBy, Pairing } from './pairing';
 import type { Sides } from './sides';
 
 export interface Matches {
-  /** Those of the baseline that were looked for. */
-  readonly befores: readonly Applied[];
   /** The same resource in the same cluster, which is still applied. */
   readonly successors: ReadonlyMap<Applied, Applied>;
   /** The same resource, which is still written but no longer applied. */
@@ -112,5 +110,5 @@ export function match(befores: readonly Applied[], afters: readonly Applied[], s
   unapplied.by((one) => `${one.kind} ${one.chunk.uri} ${one.root.node?.start} ${one.chunk.text}`, isLeftOver);
   unapplied.by(nameKeyOf, (before, after) => isLeftOver(before, after) && isSame(before, after));
   const added = unapplied.afters.filter((after) => !isUncovered(topOf(after), sides));
-  return { befores, successors: applied.pairs, leftovers: unapplied.pairs, added };
+  return { successors: applied.pairs, leftovers: unapplied.pairs, added };
 }

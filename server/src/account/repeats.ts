@@ -1,15 +1,21 @@
 // An owner that two parents apply to one cluster is met twice, but exists once, and so do its objects.
+import { cached } from '../text/cached';
 import { isDeployer, keyOf, type Applied } from './applied';
 import { clusterOf, idOfCluster } from './clusters';
 import type { Deployment } from './deployment';
 
 const identityOf = (resource: Applied): string => `${idOfCluster(clusterOf(resource))} ${keyOf(resource)}`;
 
-export function withoutRepeats(deployment: Deployment): { resources: Applied[]; objects: Applied[] } {
+export const withoutRepeats = cached((deployment: Deployment): { resources: Applied[]; objects: Applied[] } => {
   const deployers = deployment.resources.filter(isDeployer);
   const isBuilt = (owner: Applied): boolean => deployment.buildsOf(owner).length > 0;
   const built = new Set(deployers.filter(isBuilt).map(identityOf));
-  const repeats = new Set<Applied | undefined>(deployers.filter((one) => !isBuilt(one) && built.has(identityOf(one))));
+  // A chart that is rendered on its own leaves out the namespace that its Application gives.
+  const placed = deployers.filter((one) => isBuilt(one) && one.namespace !== '');
+  const withoutNamespace = new Set(placed.map((one) => identityOf({ ...one, namespace: '' })));
+  const isRepeat = (one: Applied): boolean =>
+    withoutNamespace.has(identityOf(one)) || (!isBuilt(one) && built.has(identityOf(one)));
+  const repeats = new Set<Applied | undefined>(deployers.filter(isRepeat));
   const seen = new Set<string>();
   const isFirst = (object: Applied): boolean => {
     if (!object.owner) return true;
@@ -25,4 +31,4 @@ export function withoutRepeats(deployment: Deployment): { resources: Applied[]; 
     resources: deployment.resources.filter((resource) => !repeats.has(resource)),
     objects: deployment.objects.filter((object) => !repeats.has(object.owner) && isFirst(object)),
   };
-}
+});
