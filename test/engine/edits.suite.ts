@@ -35,7 +35,7 @@ describe('every generated edit of a program', { concurrency: 3, skip }, () => {
       const verdict = await judgeEdit(t, cluster, edit);
       verdicts.set(edit.name, verdict);
       const isCostly = verdict.upFailed || verdict.lostClaims.length > 0;
-      assert.equal(isStoppedByPlan(verdict.preview), isCostly && edit.name !== UNFORESEEABLE);
+      assert.equal(isStoppedByPlan(verdict.preview), isCostly && !edit.name.endsWith(UNFORESEEABLE));
     });
   }
 });
