@@ -141,7 +141,9 @@ const COMMANDS = [
 ];
 const ROUNDS = Number(process.env.KUBESTOW_EFFORT ?? 1);
 
-function assertUnmarked(text, where) {
+function assertUnmarked(output, where) {
+  // A coordinate in a map may have the marker's digits.
+  const text = output.replace(/\d+\.\d+/g, '');
   const at = text.search(MARKER);
   assert.ok(at < 0, `${where} shows a secret: ${text.slice(Math.max(0, at - 300), at + 100)}`);
 }
@@ -152,10 +154,7 @@ test(`no command prints a value of a Secret (seed ${SEED})`, (t) => {
     for (const args of COMMANDS) {
       const { stdout, stderr } = kubestow(args, { cwd });
       assert.ok(stdout.length > 0, `${args.join(' ')} printed nothing: ${stderr}`);
-      assertUnmarked(
-        (stdout + stderr).replaceAll(cwd, '').replace(/"[\d., A-Za-z-]*\d\.\d[^"]*"/g, ''),
-        args.join(' '),
-      );
+      assertUnmarked((stdout + stderr).replaceAll(cwd, ''), args.join(' '));
     }
   }
 });
@@ -175,12 +174,7 @@ test(`no answer of the language server holds a value of a Secret (seed ${SEED})`
         assert.doesNotMatch(error.message, /crashed|has no request/);
         return error.message;
       });
-      assertUnmarked(
-        JSON.stringify(answer ?? null)
-          .replaceAll(folder, '')
-          .replace(/\d+\.\d+/g, ''),
-        method,
-      );
+      assertUnmarked(JSON.stringify(answer ?? null).replaceAll(folder, ''), method);
       return answer;
     };
     const uriOf = (path) => pathToFileURL(`${folder}/${path}`).href;

@@ -1,6 +1,7 @@
 // Charts that Helm renders on one side of an edit only. What the table guesses cannot be compared with what Helm prints.
 import type { Build } from '../derive/builds/build';
 import type { BuiltRelease } from '../derive/helm/built-release';
+import type { Node } from '../syntax/nodes';
 import { cached } from '../text/cached';
 import { foldersAbove } from '../text/uris';
 import { toolOf, type Applied } from './applied';
@@ -36,6 +37,28 @@ const hasSameLayers = ({ written: { layers } }: BuiltRelease, { written: other }
 const printsDependency = ({ answer }: BuiltRelease, name: string): boolean =>
   answer?.state === 'rendered' && answer.documents.some(({ source }) => source.includes(`/charts/${name}/`));
 
+// {{ Secret values: values.yaml.persistence.size }}
+const ABOUT_STORAGE = /(?:size|storage|class|persist|volume|claim|accessMode|nameOverride|replica)/i;
+
+/** The values about storage that come from Secrets, by the text that stands in for each. */
+function storageSecretsOf({ written: { layers } }: BuiltRelease): Map<string, Node> {
+  const secrets = new Map<string, Node>();
+  const visit = (node: Node | undefined): void => {
+    if (node?.type === 'list') node.items.forEach(visit);
+    else if (node?.type === 'map') for (const { value } of node.entries) visit(value);
+    else if (node?.origin?.secret && ABOUT_STORAGE.test(`${node.source} ${node.origin.path}`))
+      secrets.set(node.source, node);
+  };
+  layers.forEach(visit);
+  return secrets;
+}
+
+/** Helm is never given a Secret's values, so what it prints does not show that one has changed. */
+function changedSecret(was: BuiltRelease, now: BuiltRelease): string | undefined {
+  const old = storageSecretsOf(was);
+  return [...storageSecretsOf(now)].find(([text, node]) => old.has(text) && !hasSameValues(old.get(text), node))?.[0];
+}
+
 function differenceOf(was: BuiltRelease, now: BuiltRelease): Unrendered | undefined {
   const cannot = 'so its objects cannot be compared';
   if (now.state === 'failed' && was.state !== 'failed')
@@ -45,6 +68,9 @@ function differenceOf(was: BuiltRelease, now: BuiltRelease): Unrendered | undefi
     return { text: `${now.label} is rendered only for the baseline, ${cannot}: ${now.reason}.`, isRisky };
   if (was.state !== 'rendered' && now.state === 'rendered')
     return { text: `${now.label} is not rendered for the baseline, ${cannot}: ${was.reason}.`, isRisky };
+  const secret = now.state === 'rendered' ? changedSecret(was, now) : undefined;
+  if (secret !== undefined)
+    return { text: `The value ${secret} of ${now.label} changes. Helm is not given it, ${cannot}.`, isRisky: true };
   // A dependency that the edit adds or drops is not at hand on one side either, but it is not printed on the other.
   const lacksPrinted = (one: BuiltRelease, other: BuiltRelease): boolean =>
     one.missing.some((name) => !other.missing.includes(name) && printsDependency(other, name));

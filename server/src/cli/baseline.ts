@@ -56,10 +56,7 @@ async function since(
   // A misspelt path must not pass for a deleted one.
   const unknown = deleted.find((path) => !hadPath(revisions, uriOfPath(resolve(path))));
   if (unknown !== undefined) throw new Failure(`Cannot read ${unknown}: no such file or directory.`);
-  const baseline = await readBaseline(revision, revisions, workspace, project);
-  for (const { uri, cause } of baseline.unread ?? [])
-    note(`Edits of ${nameOf(uri)} are not checked: in ${revision}, ${cause}.`);
-  return baseline;
+  return readBaseline(revision, revisions, workspace, project);
 }
 
 async function readDump(path: string, uri: string): Promise<EarlierFile[]> {

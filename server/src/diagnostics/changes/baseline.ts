@@ -85,12 +85,16 @@ export function filesBaseline(
   return { label, workspace: current.with([...gone, ...placed]), sources, moved };
 }
 
-/** The files whose text differs, or that only one side has. */
-export function changedUris({ workspace: earlier, sources, chartFiles }: Baseline, current: Workspace): Set<string> {
+/** The files whose text differs, that only one side has, or whose earlier text cannot be read. */
+export function changedUris(
+  { workspace: earlier, sources, chartFiles, unread = [] }: Baseline,
+  current: Workspace,
+): Set<string> {
   const differing = current.urisDifferingFrom(earlier).filter((uri) => !sources?.has(uri));
   return new Set([
     ...differing,
     ...(chartFiles?.keys() ?? []),
+    ...unread.map(({ uri }) => uri),
     ...[...(sources ?? [])].filter((uri) => isProjectUri(uri) && earlier.sourceFile(uri)),
   ]);
 }

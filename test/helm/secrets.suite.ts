@@ -1,0 +1,33 @@
+// A chart that takes its values from a Secret, rendered by the real Helm.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { documents, pvc } from '../support/storage';
+import { helmProject } from './support';
+
+const release = (size, password) =>
+  documents(
+    `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: wiki}
+spec:
+  chart: {spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: flux-system}}}
+  valuesFrom: [{kind: Secret, name: values}]
+`,
+    `apiVersion: v1\nkind: Secret\nmetadata: {name: values}\nstringData:\n  values.yaml: "{size: ${size}, password: ${password}}"\n`,
+  );
+
+test('a new size in a Secret stops the plan, a new password does not, and neither is shown', async (t) => {
+  const { write, run } = helmProject(t, {
+    'chart/Chart.yaml': 'apiVersion: v2\nname: wiki\nversion: 1.0.0\n',
+    'chart/templates/claim.yaml': pvc('pages').replace('1Gi', '{{ .Values.size }}'),
+    'release.yaml': release('73912Gi', 'zqmark-a'),
+  });
+  write({ 'release.yaml': release('73912Gi', 'zqmark-b') });
+  const rotated = await run(['plan']);
+  write({ 'release.yaml': release('7391Gi', 'zqmark-b') });
+  const shrunk = await run(['plan']);
+  assert.deepEqual([rotated.status, shrunk.status], [0, 1], shrunk.stdout);
+  const listed = await run(['list']);
+  assert.match(listed.stdout, /pages/);
+  for (const { stdout, stderr } of [rotated, shrunk, listed]) assert.doesNotMatch(stdout + stderr, /zqmark|7391/);
+});
