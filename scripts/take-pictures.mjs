@@ -1,8 +1,10 @@
 // Photographs the installed VSIX for the README and the walkthrough. Arguments pick scenes by name.
 import { readFileSync } from 'node:fs';
 import { repositoryIn } from '../test/changes/git.ts';
+import { typingIn } from '../test/editor/harness/typing.mjs';
 import { openWorkbench } from '../test/editor/harness/workbench.mjs';
-import { pvc } from '../test/support/storage.ts';
+import { attachment } from '../test/support/manifests.ts';
+import { documents, pv, pvc } from '../test/support/storage.ts';
 import { FLEET } from './lib/pictured-fleet.mjs';
 
 const example = (name) => ({ [name]: readFileSync(`examples/${name}`, 'utf8') });
@@ -15,13 +17,10 @@ const settings = {
 };
 
 const SCENES = {
-  async completion({ page, goTo }) {
-    await goTo(11, 27);
-    await page.keyboard.press('Shift+End');
-    await page.keyboard.press('Delete');
-    await page.keyboard.press('Control+Space');
-    await page.locator('.suggest-widget.visible', { hasText: 'invoices' }).waitFor();
-    await page.keyboard.press('Control+Space');
+  async completion(workbench) {
+    await typingIn(workbench).atEndOf('attachment.yaml');
+    await typingIn(workbench).suggest('invoices');
+    await workbench.page.keyboard.press('Control+Space');
   },
   async findings({ page, goTo, command }) {
     await page.locator('.squiggly-error').first().waitFor();
@@ -82,7 +81,10 @@ const SCENES = {
   },
 };
 const FILES = {
-  completion: example('attachment.yaml'),
+  completion: {
+    'attachment.yaml': attachment().replace('pv-1\n', ''),
+    'volumes.yaml': documents([pv('invoices', { size: '50Gi' }), pv('orders', { size: '20Gi' })]),
+  },
   findings: example('mistakes.yaml'),
   changes: { 'claim.yaml': pvc('orders', { size: '20Gi', storageClassName: 'gp3', metadata: { namespace: 'shop' } }) },
   status: example('stuck-dump.yaml'),

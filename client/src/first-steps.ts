@@ -1,5 +1,5 @@
 // The manual, the walkthrough and the examples that its buttons open.
-import { commands, Uri, window } from 'vscode';
+import { commands, Uri, ViewColumn, window } from 'vscode';
 import { openExample, type ExampleName } from './examples';
 import type { Host } from './host';
 
@@ -27,14 +27,19 @@ export function registerFirstSteps(host: Host): void {
   host.command('showRule', (code: string) =>
     commands.executeCommand('markdown.showPreviewToSide', page('rules').with({ fragment: code })),
   );
-  host.command('getStarted', () =>
-    commands.executeCommand('workbench.action.openWalkthrough', `${extension.id}#start`),
-  );
+  host.command('getStarted', async () => {
+    const open = (): Thenable<unknown> =>
+      commands.executeCommand('workbench.action.openWalkthrough', `${extension.id}#start`);
+    // VS Code reads the walkthroughs of extensions only once its welcome page has opened, and shows its own until then.
+    await open();
+    await open();
+  });
   host.command('openExample', async (key?: string) => {
     const example =
       EXAMPLES[key ?? ''] ?? (await window.showQuickPick(Object.values(EXAMPLES), { title: 'Open an Example' }));
     if (!example) return;
-    await window.showTextDocument(await openExample(extensionUri, example.file));
+    // Some commands open their result beside it, so a later column would leave little room.
+    await window.showTextDocument(await openExample(extensionUri, example.file), ViewColumn.One);
     if (example.command) await commands.executeCommand(example.command);
   });
 }

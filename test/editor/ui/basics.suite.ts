@@ -31,6 +31,8 @@ test('in a clean profile', needsWorkbench, async (t) => {
   });
 
   await workbench.step(t, "the extension's page says what to try, and has its changelog", async () => {
+    await workbench.command('View: Close All Editors');
+    await workbench.command('View: Toggle Panel Visibility');
     await workbench.command('Extensions: Show Installed Extensions');
     await page.locator('.extension-list-item', { hasText: 'Kubestow' }).first().click();
     await workbench.webview().getByText('Try this first').waitFor();
@@ -63,8 +65,9 @@ test('in a clean profile', needsWorkbench, async (t) => {
       await workbench.command('Kubestow: Get Started');
       const step = page.locator('.getting-started-step', { hasText: title });
       await step.locator('.step-title').click();
+      // The page of the step before may still show, and is then replaced.
       const picture = workbench.webview().locator('img');
-      await eventually(() => picture.evaluate((image) => image.naturalWidth > 0));
+      await eventually(() => picture.evaluate((image) => image.naturalWidth > 0).catch(() => false));
       await workbench.photograph(`first-step-${button.replaceAll(' ', '-')}`);
       await step.locator('a', { hasText: button }).click();
       if (choice) await workbench.pick(choice);
@@ -78,6 +81,9 @@ test('in a clean profile', needsWorkbench, async (t) => {
     const closeReport = () => report.click({ button: 'middle' });
     await closeReport();
     await workbench.command('Kubestow: Get Started');
+    await page.locator('.editor-group-container.active .gettingStartedContainer').waitFor();
+    // The walkthrough takes the focus a moment after it shows, which would close the palette.
+    await page.waitForTimeout(2000);
     await workbench.command('Kubestow: Explain Storage Status');
     await workbench.pick('An example');
     await closeReport();
@@ -88,7 +94,8 @@ test('in a clean profile', needsWorkbench, async (t) => {
   });
 
   await workbench.step(t, 'the report is emptied with its tab', async () => {
-    await untitled('apiVersion').click();
+    await workbench.webview().getByText('3 stuck').first().waitFor();
+    await untitled('items:').click();
     await page.keyboard.press('Control+a');
     await page.keyboard.press('Delete');
     await workbench.webview().getByText('3 stuck').first().waitFor({ state: 'detached' });
