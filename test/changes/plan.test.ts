@@ -175,6 +175,41 @@ describe('what cannot be read', () => {
   });
 });
 
+describe('an invalid manifest', () => {
+  const labelled = (fields) => yaml(inShop('a', { ...fields, metadata: { labels: { tier: 'not valid' } } }));
+
+  test('is refused if the edit makes it so, and is reported only once by a check', () => {
+    const edit = [yaml(inShop('a')), yaml(inShop('a', { size: '5GiB' }), inShop('b', { accessModes: ['RWO'] }))];
+    assert.deepEqual(changes(...edit), ['a refused stop', 'b refused stop']);
+    assert.deepEqual(since(...edit), []);
+  });
+
+  test('in the baseline neither fails a plan nor hides a refusal', () => {
+    assert.deepEqual(changes(labelled({}), labelled({ size: '9Gi' })), ['a updated ok']);
+    assert.deepEqual(changes(labelled({}), labelled({ size: '1Gi' })), ['a refused stop']);
+  });
+});
+
+test('a claim that a StatefulSet and a manifest both define has one outcome', () => {
+  const policy = { whenDeleted: 'Delete' };
+  const set = statefulSet('db', [claim('data')], {
+    metadata: { namespace: 'shop' },
+    persistentVolumeClaimRetentionPolicy: policy,
+  });
+  const { entries } = plan(yaml(set, inShop('data-db-0')), yaml(inShop('data-db-0')));
+  assert.deepEqual(
+    entries.map(({ name, action }) => `${name} ${action}`),
+    ['data-db-0 deleted'],
+  );
+});
+
+test('a loss that the configuration allows is not called safe', () => {
+  const after = { '.kubestow.yaml': 'rules:\n  storage-removed: warning\n' };
+  const planned = plan(yaml(inShop('a')), after);
+  assert.equal(isStopped(planned), false);
+  assert.match(planMarkdown(planned, { nameOf: String }), /Passes as acknowledged: 1 object can lose data/);
+});
+
 describe('a removal is shown', () => {
   test('on the list that lost its entry', () => {
     const files = (...apps) => ({

@@ -1,5 +1,4 @@
 // The account of an edit. Each object of the baseline gets exactly one outcome.
-import { declarationOf, isSuperseded } from '../derive/declarations/declaration';
 import { isLive, type KubeObject } from '../model/objects';
 import { isProjectUri } from '../text/uris';
 import { CLAIM } from '../workspace/keys';
@@ -14,12 +13,13 @@ import { Fates, type Fate } from './fates';
 import { gapsOf } from './gaps';
 import { match, type Matches } from './matching';
 import { Namespaces } from './namespaces';
-import { objectOf, type Account, type LostSafeguard, type Outcome } from './outcome';
+import type { Account, LostSafeguard, Outcome } from './outcome';
 import { creationsOf, outcomesOf, stopsUpdate, type Facts } from './outcomes';
 import { Renderings } from './renderings';
 import { findRenames, findRenamesInDump } from './renames';
 import { withoutRepeats } from './repeats';
 import { lostMark, lostOwnerSetting, lostPolicy, lostRetention } from './safeguards';
+import { settled } from './settling';
 import type { Comparison, Sides } from './sides';
 import { claimsOf } from './stateful-sets';
 import { updateOf, type Update } from './updates';
@@ -165,13 +165,6 @@ function dumpOutcomes(dumped: readonly Applied[], sides: Sides): { outcomes: Out
   return { outcomes, added };
 }
 
-/** A values file that is read alone says less than the release that installs it. */
-function isInstalledElsewhere(outcome: Outcome, { earlier, current }: Sides): boolean {
-  const object = objectOf(outcome);
-  if (!declarationOf(object)?.isUninstalled) return false;
-  return isSuperseded(object, (outcome.before ? earlier : current).objectsFrom(object.chunk.uri));
-}
-
 export function accountBetween(comparison: Comparison): Account {
   const sides = sidesOf(comparison);
   const { was, now, sources } = sides;
@@ -190,5 +183,5 @@ export function accountBetween(comparison: Comparison): Account {
     )
     .flatMap((after) => creationsOf(after, labelIn(now, after)));
   const all = [...outcomes, ...(ofDump?.outcomes ?? []), ...created];
-  return { outcomes: all.filter((outcome) => !isInstalledElsewhere(outcome, sides)), gaps };
+  return { outcomes: settled(all, sides), gaps };
 }

@@ -3,12 +3,13 @@ import type { Policy } from '../cluster/updates/reclaim';
 import type { Edit, Refusal } from '../cluster/updates/refusals';
 import type { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
+import type { Span } from '../syntax/nodes';
 
 export type Action =
   | 'unchanged'
   | 'created'
   | 'updated'
-  /** The API server refuses the update, so the object stays as it is. */
+  /** The API server refuses the manifest, so the cluster stays as it is. */
   | 'refused'
   | 'deleted'
   /** It is deleted, and a new object of the same name takes its place. */
@@ -86,6 +87,17 @@ export interface JudgedRefusal extends Refusal {
   readonly className?: string;
 }
 
+/** A place at which the API server refuses an object as it stands. */
+export interface Mistake {
+  /** The code of the rule that reports it. */
+  readonly code: string;
+  readonly path: string;
+  readonly span: Span;
+  readonly text: string;
+  /** `name`: no such object can exist. `shape`: a key is unknown or missing, which a client may get past. */
+  readonly type: 'name' | 'value' | 'shape';
+}
+
 /** Something that kept the data until this edit. */
 export interface LostSafeguard {
   readonly type: 'policy' | 'mark' | 'backup';
@@ -129,6 +141,8 @@ export interface Outcome {
   /** Those of `before`, or of a new object, the nearest first. */
   readonly owners: readonly Owner[];
   readonly refusals: readonly JudgedRefusal[];
+  /** Those that the edit brings into the manifest. */
+  readonly mistakes?: readonly Mistake[];
   readonly lostSafeguards: readonly LostSafeguard[];
 }
 

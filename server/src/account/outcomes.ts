@@ -3,6 +3,8 @@ import { KIND_INFO } from '../catalog/kinds';
 import { policyOf, type Policy } from '../cluster/updates/reclaim';
 import { storedDifferences } from '../cluster/updates/refusals';
 import { declarationOf } from '../derive/declarations/declaration';
+import { classField, sizeField } from '../model/binding-spec';
+import type { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
 import { describeOwner, ownersOf, type Applied } from './applied';
 import { hasSameValues } from './content';
@@ -78,6 +80,10 @@ function changeOf({ fate, after, isRenamed }: Facts, isEdited: boolean): Change 
 function isUpdated({ isDump, fate }: Facts, before: KubeObject, after: KubeObject, sides: Sides): boolean {
   if (fate || (!isDump && hasSameValues(before.root.node, after.root.node))) return false;
   if (before.role !== 'storage') return !isDump;
+  // A size or a class that is unknown or invalid differs from nothing, so here its text decides.
+  const isRewritten = (was: Field, now: Field): boolean => !hasSameValues(was.node, now.node);
+  if (!isDump && !sizeField(after).quantity && isRewritten(sizeField(before), sizeField(after))) return true;
+  if (!isDump && classField(after).isPlaceholder && isRewritten(classField(before), classField(after))) return true;
   // The server stores `5120Mi` as it does `5Gi`, and a dump has all that the cluster filled in.
   return storedDifferences({ before, after, isDump, release: sides.releaseOf(after) }).found.length > 0;
 }

@@ -13,8 +13,8 @@ import { templatesOf, type KubeObject } from '../model/objects';
 import { listed, quoted } from '../text/wording';
 import { CLAIM } from '../workspace/keys';
 import { judgeGrowth, type Judgement } from './growth';
-import type { JudgedRefusal } from './outcome';
-import type { Comparison, Mistake } from './sides';
+import type { JudgedRefusal, Mistake } from './outcome';
+import type { Comparison } from './sides';
 import { nounOf, shown } from './wording';
 
 const pathOf = (steps: Steps): string => steps.reduce<string>(pathBelow, '');
@@ -143,14 +143,20 @@ export function judgeUpdate(edit: Edit, comparison: Comparison, isAmbiguous = fa
   });
   if (judged.length === 0) return [];
   const oldMistakes = isDump ? [] : comparison.mistakesOf(before);
-  // The server refused the earlier manifest, so correcting it changes nothing that exists.
-  if (oldMistakes.some(({ type }) => type !== 'shape')) return [];
+  if (oldMistakes.some(({ type }) => type === 'name')) return [];
   const mistakes = comparison.mistakesOf(after);
-  return judged.filter(({ steps }) => {
+  const unexplained = judged.filter(({ steps }) => {
     const at = fieldAt(after.root, steps);
     const was = fieldAt(before.root, steps);
     // A key that seems to come or go may be the misspelt or misplaced one. The object's own findings say more.
     const explains = (isWritten: boolean) => (mistake: Mistake) => !isWritten || overlaps(mistake.path, at.path);
     return !mistakes.some(explains(at.present)) && !oldMistakes.some(explains(was.present));
   });
+  if (!oldMistakes.some(({ type }) => type === 'value')) return unexplained;
+  const hedge = ' That holds if the object exists, although its earlier manifest is invalid.';
+  return unexplained.map((refusal) => ({
+    ...refusal,
+    text: refusal.text + hedge,
+    likelihood: refusal.likelihood === 'certain' ? 'likely' : refusal.likelihood,
+  }));
 }

@@ -3,13 +3,7 @@ import type { Release } from '../catalog/releases';
 import type { KubeObject } from '../model/objects';
 import type { Workspace } from '../workspace/workspace';
 import type { Deployment } from './deployment';
-
-/** A place at which the API server refuses an object as it stands. */
-export interface Mistake {
-  readonly path: string;
-  /** `name`: no such object can exist. `shape`: a key is unknown or missing, which a client may get past. */
-  readonly type: 'name' | 'value' | 'shape';
-}
+import type { Mistake } from './outcome';
 
 export interface Comparison {
   readonly earlier: Workspace;

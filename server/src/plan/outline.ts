@@ -93,24 +93,30 @@ export const ACKNOWLEDGEMENT_ADVICE = 'If that is meant, add this comment to any
 
 const counted = (count: number, one: string, many: string): string => `${count} ${count === 1 ? one : many}`;
 
-/** One or two sentences. */
-export function verdictText({ entries, gaps }: Plan): string {
-  const having = (wanted: PlanEntry['verdict']): PlanEntry[] => entries.filter(({ verdict }) => verdict === wanted);
-  const stopping = having('stop');
-  const refused = stopping.filter(({ action }) => action === 'refused').length;
-  const unjudged = stopping.filter(({ action }) => action === 'not-judged').length;
-  const losing = stopping.length - refused - unjudged;
+const isTrouble = ({ action, data }: PlanEntry): boolean =>
+  action === 'refused' || data === 'lost' || data === 'may-be-lost';
+
+function troublesOf(entries: readonly PlanEntry[]): string {
+  const refused = entries.filter(({ action }) => action === 'refused').length;
+  const unjudged = entries.filter(({ action }) => action === 'not-judged').length;
+  const losing = entries.length - refused - unjudged;
   const troubles = [
     losing > 0 ? `${counted(losing, 'object', 'objects')} can lose data` : '',
-    refused > 0 ? `${counted(refused, 'update', 'updates')} can be refused` : '',
+    refused > 0 ? `${counted(refused, 'object', 'objects')} can be refused` : '',
     unjudged > 0 ? `${counted(unjudged, 'object', 'objects')} could not be judged` : '',
-  ].filter(Boolean);
-  if (troubles.length > 0) return `Not safe: ${listed(troubles, 'and')}.`;
-  const acknowledged = having('acknowledged').length;
-  const warnings = having('warning').length;
-  const passes =
-    acknowledged > 0
-      ? `Passes, with ${counted(acknowledged, 'object', 'objects')} acknowledged`
-      : `No data is lost and nothing is refused${gaps.length > 0 ? ' in what could be judged' : ''}`;
-  return `${passes}.${warnings > 0 ? ` ${counted(warnings, 'object has', 'objects have')} a warning.` : ''}`;
+  ];
+  return listed(troubles.filter(Boolean), 'and');
+}
+
+/** One or two sentences. */
+export function verdictText({ entries, gaps }: Plan): string {
+  const stopping = entries.filter(({ verdict }) => verdict === 'stop');
+  if (stopping.length > 0) return `Not safe: ${troublesOf(stopping)}.`;
+  // The configuration may lower a loss to a warning.
+  const allowed = entries.filter((entry) => entry.verdict === 'acknowledged' || isTrouble(entry));
+  if (allowed.length > 0) return `Passes as acknowledged: ${troublesOf(allowed)}.`;
+  const isWhole = gaps.length === 0 && entries.every(({ action }) => action !== 'not-judged');
+  const warnings = entries.filter(({ verdict }) => verdict === 'warning').length;
+  const warned = warnings > 0 ? ` ${counted(warnings, 'object has', 'objects have')} a warning.` : '';
+  return `No data is lost and nothing is refused${isWhole ? '' : ' in what could be judged'}.${warned}`;
 }

@@ -102,7 +102,7 @@ export function compareWith(
   const review = reviewOf(sides);
   const { gaps, outcomes } = review;
   const hasClusters = new Set(outcomes.flatMap(({ cluster }) => cluster || [])).size > 1;
-  const open = review.findings.filter(({ isAccepted }) => !isAccepted);
+  const open = review.findings.filter(({ isAccepted, isOfFile }) => !isAccepted && !isOfFile);
   const errorsFirst = open.toSorted(
     (one, other) => Number(other.severity === 'error') - Number(one.severity === 'error'),
   );

@@ -1,8 +1,7 @@
 // Makes the account of an edit, and reads the findings off it.
 import type { Location } from 'vscode-languageserver-types';
 import { accountBetween } from '../../account/account';
-import type { Account, Outcome } from '../../account/outcome';
-import type { Mistake } from '../../account/sides';
+import { manifestOf, type Account, type Mistake, type Outcome } from '../../account/outcome';
 import { templatesOf, type KubeObject } from '../../model/objects';
 import { CHANGE_CHECKS } from '../../rules/changes';
 import type { ChangeContext, ChangeFinding } from '../../rules/changes/finding';
@@ -10,19 +9,23 @@ import { internalError } from '../../rules/reading';
 import type { FileView } from '../../workspace/view';
 import { viewOf } from '../file-view';
 import { checkObject, type Finding } from '../findings';
-import { Places } from './placing';
+import { RULES } from '../registry';
+import { locate, Places } from './placing';
 import type { Sides } from './sides';
 
 export interface PlacedFinding extends ChangeFinding {
   readonly location: Location;
+  /** The check of the file itself reports it already, so only a plan shows it. */
+  readonly isOfFile?: boolean;
 }
 
 /** The rules that say only that a key is unknown or missing. A client may drop the one, and a live object have the other. */
 const SHAPE_CODES = ['unknown-field', 'missing-field'];
 
-function mistakeOf({ rule: { code }, path }: Finding): Mistake {
-  if (code === 'invalid-name' && path === 'metadata.name') return { type: 'name', path };
-  return { type: SHAPE_CODES.includes(code) ? 'shape' : 'value', path };
+function mistakeOf({ rule: { code }, path, span, message }: Finding): Mistake {
+  const mistake = { code, path, span, text: message };
+  if (code === 'invalid-name' && path === 'metadata.name') return { ...mistake, type: 'name' };
+  return { ...mistake, type: SHAPE_CODES.includes(code) ? 'shape' : 'value' };
 }
 
 function mistakesIn(object: KubeObject, view: FileView): Mistake[] {
@@ -69,12 +72,23 @@ function findingsOf(outcome: Outcome, context: ChangeContext): ChangeFinding[] {
 }
 
 export function findingsIn(outcomes: readonly Outcome[], context: ChangeContext, places: Places): PlacedFinding[] {
-  return outcomes
-    .flatMap((outcome) => findingsOf(outcome, context))
-    .map((finding) => ({ ...finding, location: places.of(finding) }));
+  return outcomes.flatMap((outcome) => [
+    ...findingsOf(outcome, context).map((finding) => ({ ...finding, location: places.of(finding) })),
+    ...(outcome.mistakes ?? []).map(({ code, span, text }) => {
+      const location = locate(context.current, span, manifestOf(outcome)?.chunk) ?? places.ofRemoval(outcome);
+      return {
+        rule: RULES.get(code) ?? internalError,
+        outcome,
+        detail: text,
+        severity: 'error' as const,
+        location,
+        isOfFile: true,
+      };
+    }),
+  ]);
 }
 
 export function findingsBetween(sides: Sides): PlacedFinding[] {
   const account = accountOf(sides);
-  return findingsIn(account.outcomes, contextOf(sides, account), new Places(sides));
+  return findingsIn(account.outcomes, contextOf(sides, account), new Places(sides)).filter(({ isOfFile }) => !isOfFile);
 }
