@@ -60,7 +60,7 @@ async function selectBaseline(host: Host): Promise<void> {
 }
 
 function registerStatusItem(host: Host): void {
-  const statuses = new Map<string, BaselineStatus & { isLoading?: boolean }>();
+  const statuses = new Map<string, BaselineStatus>();
   const item = window.createStatusBarItem('baseline', StatusBarAlignment.Right, 99);
   item.name = 'Kubestow: Baseline';
   item.command = 'kubestow.showPlan';

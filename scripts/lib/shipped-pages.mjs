@@ -17,13 +17,17 @@ function withLinksTo(shipped, path, markdown) {
   );
 }
 
-/** The README's table of pages, without the rows of those that stay behind. */
+/** The README's table of pages, without the rows of those that stay behind, and then the pages that it leaves out. */
 function manualIndex(pages) {
   const rows = read('README.md')
     .split('\n')
     .filter((line) => line.startsWith('| [') && pages.some((page) => line.includes(`](${page})`)))
     .map((line) => line.replaceAll('](docs/', ']('));
-  return ['# Kubestow manual', '', '| Page | Subject |', '| --- | --- |', ...rows, ''].join('\n');
+  const others = pages
+    .map((page) => ({ name: posix.basename(page), title: read(page).split('\n')[0].replace('# ', '') }))
+    .filter(({ name }) => !rows.some((row) => row.includes(`](${name})`)))
+    .map(({ name, title }) => `| [${title}](${name}) | |`);
+  return ['# Kubestow manual', '', '| Page | Subject |', '| --- | --- |', ...rows, ...others, ''].join('\n');
 }
 
 function settingsTable({ contributes }) {

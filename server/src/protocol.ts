@@ -98,6 +98,8 @@ export interface BaselineStatus {
   /** The revision or path; undefined where the document is compared with nothing. */
   readonly label: string | undefined;
   readonly problem: string | undefined;
+  /** The baseline that the settings name has not been read yet. */
+  readonly isLoading: boolean;
   readonly hasStorage: boolean;
 }
 

@@ -30,7 +30,7 @@ test('the changelog starts with this version', () =>
 test("the manual's index leads to each of its pages", () => {
   const manual = [...pages.keys()].filter((path) => path.startsWith('docs/') && path !== 'docs/index.md');
   const listed = linksIn(pages.get('docs/index.md')).map((name) => `docs/${name}`);
-  assert.deepEqual(listed.sort(), manual.sort(), "Add a row for each page to the README's table.");
+  assert.deepEqual(listed.sort(), manual.sort());
 });
 
 test('no page of the manual links to a file that is missing from the repository', () => {

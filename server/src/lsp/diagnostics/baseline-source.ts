@@ -85,10 +85,14 @@ async function since(session: Session, revision: string): Promise<LoadedBaseline
   return { baseline, problems, roots: revisions.map(({ root }) => root) };
 }
 
-async function against(session: Session, path: string): Promise<LoadedBaseline> {
+/** The dump or the folder that `changes.against` names, if any. */
+export function comparedUri({ settings, folders }: Session): string | undefined {
+  const path = settings.changes.against.replaceAll('\\', '/').replace(/^[a-z]:/i, '/$&');
+  return path === '' ? undefined : folderUri(resolveUri(folders[0] ?? 'file:///', path));
+}
+
+async function against(session: Session, path: string, source: string): Promise<LoadedBaseline> {
   const { folders, service } = session;
-  const absolute = path.replaceAll('\\', '/').replace(/^[a-z]:/i, '/$&');
-  const source = folderUri(resolveUri(folders[0] ?? 'file:///', absolute));
   const nameOf = (uri: string): string => path + decodeURIComponent(uri.slice(source.length));
   try {
     const files = await readEarlierFiles(session.files.unconfined, source, nameOf);
@@ -103,7 +107,8 @@ async function against(session: Session, path: string): Promise<LoadedBaseline> 
 async function readChosen(session: Session): Promise<LoadedBaseline> {
   // Only Kubestow's own extension knows whether the workspace is trusted, so only there is git read by default.
   const { since: revision = session.hasCommands ? 'HEAD' : '', against: path } = session.settings.changes;
-  if (path !== '') return against(session, path);
+  const source = comparedUri(session);
+  if (source !== undefined) return against(session, path, source);
   return revision === '' ? NO_BASELINE : since(session, revision);
 }
 

@@ -11,8 +11,8 @@ import {
   type FileView,
   type Workspace,
 } from '../../service';
-import { comparedUri, DumpWatcher } from '../files/dump-watcher';
-import { loadBaseline, NO_BASELINE, type LoadedBaseline } from './baseline-source';
+import { DumpWatcher } from '../files/dump-watcher';
+import { comparedUri, loadBaseline, NO_BASELINE, type LoadedBaseline } from './baseline-source';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { planPage } from './plan-page';
 import { toLspDiagnostic } from './shown';
@@ -134,7 +134,7 @@ class Comparison {
     return this.results.get(uri) ?? [];
   }
 
-  statusOf({ uri, sourceFile, workspace }: FileView): Omit<BaselineStatus, 'uri'> & { isLoading: boolean } {
+  statusOf({ uri, sourceFile, workspace }: FileView): Omit<BaselineStatus, 'uri'> {
     return {
       label: this.covers(uri) ? this.loaded.baseline?.label : undefined,
       problem: this.loaded.problems.find(({ root }) => holds(root, uri))?.message,

@@ -1,16 +1,10 @@
 // Editors report changes only inside the workspace, and the dump that edits are compared with may lie anywhere.
 import { DidChangeWatchedFilesNotification, type Disposable } from 'vscode-languageserver';
-import { canonicalUri, fileNameOf, folderOf, isInside, resolveUri } from '../../service';
-import { folderUri, type Session } from '../session';
+import { canonicalUri, fileNameOf, folderOf, isInside } from '../../service';
+import type { Session } from '../session';
 
 /** Makes `[` and the like stand for themselves in a glob. */
 const escapeGlob = (name: string): string => name.replace(/[[\]{}*?]/g, '[$&]');
-
-/** The dump or the folder that `changes.against` names, if any. */
-export function comparedUri({ settings, folders }: Session): string | undefined {
-  const path = settings.changes.against.replaceAll('\\', '/').replace(/^[a-z]:/i, '/$&');
-  return path === '' ? undefined : folderUri(resolveUri(folders[0] ?? 'file:///', path));
-}
 
 export class DumpWatcher {
   private watched: string | undefined;
