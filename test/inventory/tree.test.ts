@@ -168,3 +168,28 @@ test('a folder that an ArtifactGenerator copies as a whole is built by the Kusto
     );
   }
 });
+
+test('a class that keeps data does so only in the cluster that has it', () => {
+  const files = { ...FLEET, 'classes/class.yaml': sc('fast', { metadata: IS_DEFAULT, reclaimPolicy: 'Retain' }) };
+  const orders = claimsOf(files).filter(({ name }) => name === 'orders');
+  assert.deepEqual(
+    orders.map(({ cluster, ifRemoved }) => `${cluster.label} ${ifRemoved.data}`),
+    ['clusters/east retained', 'clusters/west may-be-lost'],
+  );
+});
+
+test('a class that two clusters define differently is taken from the cluster of the claim', () => {
+  const cluster = (name, reclaimPolicy) => ({
+    [`clusters/${name}/all.yaml`]: documents(apps('1Gi'), fluxKustomization('classes', { path: `./classes-${name}` })),
+    [`classes-${name}/class.yaml`]: sc('fast', { reclaimPolicy }),
+  });
+  const files = {
+    ...cluster('east', 'Retain'),
+    ...cluster('north', 'Delete'),
+    'clusters/west/all.yaml': apps('1Gi'),
+    'apps/claim.yaml': pvc('orders', { storageClassName: 'fast' }),
+  };
+  const fates = (all) => claimsOf(all).map(({ ifRemoved }) => ifRemoved.data);
+  assert.deepEqual(fates(files), ['retained', 'lost', 'may-be-lost']);
+  assert.deepEqual(fates({ ...files, 'classes-north/class.yaml': '' }), ['retained', 'may-be-lost', 'may-be-lost']);
+});

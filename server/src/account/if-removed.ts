@@ -1,4 +1,5 @@
 // What would become of a claim's data if its app left the files. It needs no baseline.
+import { policyOf } from '../cluster/updates/reclaim';
 import type { KubeObject } from '../model/objects';
 import type { Workspace } from '../workspace/workspace';
 import { isDeployer, ownersOf, type Applied } from './applied';
@@ -6,7 +7,7 @@ import { clusterOf, deploymentOf, idOfCluster } from './clusters';
 import type { Deployment } from './deployment';
 import { fateFrom, withText, type Fate } from './fates';
 import type { DataFate } from './outcome';
-import { dataUnder, policyFor } from './outcomes';
+import { dataUnder } from './outcomes';
 import { whenOwnerIsDeleted, whenRemovedFromFiles } from './rulings';
 import { fateOfClaims } from './stateful-sets';
 import { diskSentence } from './wording';
@@ -44,6 +45,6 @@ export function ifAppIsRemoved(workspace: Workspace, object: KubeObject): { data
   const ofClaim = (object.owner && fateOfClaims(resource, own, false)) ?? own;
   const fate = ofClaim.action === 'deleted' ? ofClaim : (fateWithNamespace(resource, deployment) ?? ofClaim);
   if (fate.action !== 'deleted') return { data: 'intact', text: fate.cause.text };
-  const policy = policyFor(object, { earlier: workspace, current: workspace });
+  const policy = policyOf(object, workspace.lookupFrom(object));
   return { data: dataUnder(policy), text: `${fate.cause.text} ${diskSentence(object, policy)}` };
 }

@@ -3,7 +3,7 @@ import type { Location } from 'vscode-languageserver-types';
 import { ifAppIsRemoved } from '../account/if-removed';
 import type { DataFate } from '../account/outcome';
 import { backupsOf } from '../cluster/backups';
-import { classNameOf } from '../cluster/binding/claim-class';
+import { classNameOf, classOf } from '../cluster/binding/claim-class';
 import { claimNamesOf } from '../cluster/claim-names';
 import { declarationOf, STAND_IN_KIND } from '../derive/declarations/declaration';
 import type { Diagnostic } from '../diagnostics/diagnoser';
@@ -147,12 +147,12 @@ function withoutRepeats(items: readonly InventoryItem[]): InventoryItem[] {
   });
 }
 
-/** A class is used by the claims of its own cluster, and by those that find it by its name. */
 function withUsersOfClasses(items: readonly InventoryItem[], workspace: Workspace): InventoryItem[] {
   const claimsByClass = new Map<KubeObject, string[]>();
-  for (const claim of items.filter(({ kind, storageClass }) => kind === CLAIM && storageClass))
-    for (const found of workspace.lookupFrom(claim.object).findByName(CLASS, claim.storageClass ?? ''))
-      addTo(claimsByClass, found, claimName(claim));
+  for (const claim of items.filter(({ kind }) => kind === CLAIM)) {
+    const found = classOf(claim.object, workspace.lookupFrom(claim.object));
+    if (found) addTo(claimsByClass, found, claimName(claim));
+  }
   return items.map((item) => (item.kind === CLASS ? { ...item, usedBy: claimsByClass.get(item.object) ?? [] } : item));
 }
 

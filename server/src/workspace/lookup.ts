@@ -122,6 +122,13 @@ export class Lookup implements ObjectLookup {
     return inCluster;
   }
 
+  isInOtherCluster(object: KubeObject): boolean {
+    const { cluster, isSetAside, isOneCluster } = this.place;
+    const other = this.index.placeOf(object);
+    if (isOneCluster || isSetAside) return false;
+    return other.isSetAside || (cluster !== undefined && other.cluster !== undefined && other.cluster !== cluster);
+  }
+
   lookupFrom(object: KubeObject): ObjectLookup {
     const place = this.index.placeOf(this.index.applied(object));
     return place === this.place ? this : new Lookup(this.index, place, this.reads);

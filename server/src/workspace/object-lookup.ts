@@ -38,6 +38,8 @@ export interface ObjectLookup {
   findInCluster(key: IndexKey, value: string): readonly KubeObject[];
   /** `findNearest` among those of `findInCluster`. What is built does not see a file that is in no build. */
   findNearestInCluster(key: IndexKey, value: string): readonly KubeObject[];
+  /** Whether the files show that an object goes to another cluster than this one, or to none. */
+  isInOtherCluster(object: KubeObject): boolean;
   /** Whether more than `limit` objects that are not far have this value. */
   exceeds(key: IndexKey, value: string, limit: number): boolean;
   /** The neighbours of another object, to follow a chain from where that one is written. */

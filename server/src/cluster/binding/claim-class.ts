@@ -2,18 +2,25 @@
 import { classField } from '../../model/binding-spec';
 import type { KubeObject } from '../../model/objects';
 import { DEFAULT_CLASSES } from '../../workspace/keys';
+import { byName } from '../../workspace/lookup';
 import type { ObjectLookup } from '../../workspace/object-lookup';
+
+const onlyOne = (objects: readonly KubeObject[]): KubeObject | undefined =>
+  objects.length === 1 ? objects[0] : undefined;
 
 /** Undefined if the files show none for this cluster, or several. */
 export function defaultClassOf(lookup: ObjectLookup): KubeObject | undefined {
-  const found = lookup.findNearestInCluster(DEFAULT_CLASSES, '');
-  return found.length === 1 ? found[0] : undefined;
+  return onlyOne(lookup.findNearestInCluster(DEFAULT_CLASSES, ''));
 }
 
-/** The class that the claim names, or else the default. Undefined if it is not in the files. */
+/** The class that the claim names, or else the default. Undefined if the files do not show it for the claim's cluster. */
 export function classOf(claim: KubeObject, lookup: ObjectLookup): KubeObject | undefined {
   const field = classField(claim);
-  return field.absent ? defaultClassOf(lookup) : lookup.findUnique('StorageClass', field.string);
+  if (field.absent) return defaultClassOf(lookup);
+  if (!field.string) return undefined;
+  const nearest = lookup.findUnique('StorageClass', field.string);
+  if (nearest && !lookup.isInOtherCluster(nearest)) return nearest;
+  return onlyOne(lookup.findNearestInCluster(byName('StorageClass'), field.string));
 }
 
 /** Empty for a claim that asks for no class. Undefined if it is unknown. */

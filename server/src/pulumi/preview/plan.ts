@@ -5,6 +5,7 @@ import type { Chunk } from '../../model/chunk';
 import { Field } from '../../model/field';
 import { isPulumiExport, isPulumiPreview } from '../../model/pulumi-state';
 import { fullNameOf, type Plan, type PlanEntry, type PlanGap } from '../../plan/plan';
+import { isPolicyCode } from '../../rules/policies';
 import { addTo } from '../../text/lists';
 import type { FileView } from '../../workspace/view';
 import { judgeDeletion, lossOfData, type Judgement } from './deletions';
@@ -110,8 +111,8 @@ function concernsStorage(step: Step, stack: Stack): boolean {
 /** The dry run is skipped where a namespace or a value is not there yet, so the rules are asked too. */
 function errorsByStart(file: FileView): Map<number | undefined, string[]> {
   const errors = new Map<number | undefined, string[]>();
-  for (const { severity, message, objects } of diagnose(file)) {
-    if (severity !== 'error') continue;
+  for (const { code, severity, message, objects } of diagnose(file)) {
+    if (severity !== 'error' || isPolicyCode(code)) continue;
     for (const { owner, root } of objects) addTo(errors, (owner?.root ?? root).node?.start, message);
   }
   return errors;
