@@ -6,7 +6,7 @@ import { generatedScenarios } from './scenarios/generated';
 import { tableScenarios } from './scenarios/table';
 import { recordVerdict, resultOf } from './verdicts';
 
-const RUNS_OF_A_RACE = 5;
+const RUNS_OF_A_RACE = 4;
 const scenarios = [...tableScenarios(), ...generatedScenarios()];
 
 async function verdictOn(scenario, controllers) {

@@ -125,11 +125,14 @@ export const RELEASES = [
 export async function startControllers({ tool, set }) {
   const path = [gitopsTools(MAIN_SET).bin, clusterTools(), companionsPath()].join(delimiter);
   const folder = mkdtempSync(join(tmpdir(), 'kubestow-gitops-'));
-  const cluster = await startCluster({
+  const started = await startCluster({
     admission: ['NamespaceLifecycle', 'StorageObjectInUseProtection', 'PersistentVolumeClaimResize'],
     controllers: KUBERNETES_CONTROLLERS.split(' '),
     controllerFlags: ['--pvclaimbinder-sync-period=5s'],
   });
+  // A busy server closes an idle connection just as it is used again.
+  const request = (...args) => started.request(...args).catch(() => started.request(...args));
+  const cluster = { ...started, request };
   const env = { PATH: path, HOME: folder, TMPDIR: folder, KUBECONFIG: cluster.kubeconfig, GOGC: '400' };
   try {
     await TOOLS[tool].start(set, cluster, folder, env);

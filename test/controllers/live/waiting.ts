@@ -20,7 +20,7 @@ const readiness = ({ metadata, status }) =>
 function kustomizationState(object, commit) {
   const ready = readiness(object);
   if (object.spec.suspend) return 'done';
-  if (ready?.status === 'True') return object.status.lastAppliedRevision.endsWith(commit) ? 'done' : 'busy';
+  if (ready?.status === 'True') return object.status.lastAppliedRevision?.endsWith(commit) ? 'done' : 'busy';
   return ready?.status === 'False' && object.status.lastAttemptedRevision?.endsWith(commit) ? 'failed' : 'busy';
 }
 

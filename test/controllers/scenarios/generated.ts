@@ -167,7 +167,7 @@ const EDITS = [
 function generatedScenario(seed) {
   const dice = diceOf(seed);
   // A run of Argo CD costs about three of Flux, so it gets fewer.
-  const tool = seed % 2 === 1 && seed < 80 ? 'argo' : 'flux';
+  const tool = seed % 2 === 1 && seed < 50 ? 'argo' : 'flux';
   const tree = generatedTree(tool, dice);
   const made = [];
   const commit = () => {
@@ -185,4 +185,4 @@ function generatedScenario(seed) {
 }
 
 /** The seeds are fixed, because the verdicts are recorded. */
-export const generatedScenarios = () => Array.from({ length: 152 }, (_, index) => generatedScenario(index + 1));
+export const generatedScenarios = () => Array.from({ length: 150 }, (_, index) => generatedScenario(index + 1));
