@@ -1,11 +1,11 @@
 // Turns what is known of one object into its outcome, or those of a StatefulSet's claims.
 import { KIND_INFO } from '../catalog/kinds';
-import { policyOf, type Policy } from '../cluster/updates/reclaim';
+import { ownPolicyOf, policyOf, type Policy } from '../cluster/updates/reclaim';
 import { storedDifferences } from '../cluster/updates/refusals';
 import { declarationOf } from '../derive/declarations/declaration';
 import { classField, sizeField } from '../model/binding-spec';
 import type { Field } from '../model/field';
-import type { KubeObject } from '../model/objects';
+import { isLive, type KubeObject } from '../model/objects';
 import { describeOwner, ownersOf, type Applied } from './applied';
 import { hasSameValues } from './content';
 import type { Fate } from './fates';
@@ -42,10 +42,13 @@ export function policyFor(
   { earlier, current }: Pick<Sides, 'earlier' | 'current'>,
 ): Policy | undefined {
   const was = policyOf(object, earlier.lookupFrom(object));
-  if (was && was.value !== 'Retain') return was;
-  const now = policyOf(object, current.lookupFor(object.chunk.uri));
-  const isTurnedOff = now && now.value !== 'Retain' && !now.holder.kind.endsWith('Class');
-  return isTurnedOff || !was ? now : was;
+  // A dump may lack the classes that the files define.
+  if (!was) return isLive(object) && !object.build ? policyOf(object, current.lookupFrom(object)) : undefined;
+  const { holder } = was;
+  // A volume keeps the policy that its class had when it was made.
+  if (was.value !== 'Retain' || holder.kind.endsWith('Class')) return was;
+  const now = ownPolicyOf(current.lookupFrom(holder).findUnique(holder.kind, holder.name));
+  return now && now.value !== 'Retain' ? now : was;
 }
 
 export function dataUnder(policy: Policy | undefined): DataFate {

@@ -56,8 +56,8 @@ function whatChanged({ after }: Edit, { steps, was, now, reason }: Refusal): str
 }
 
 /** Whether the files show that the cluster has already filled in the very value that is now written. */
-function repeatsCluster({ before }: Edit, { steps, now }: Refusal, { earlier, current }: Comparison): boolean {
-  const lookups = [earlier.lookupFrom(before), current.lookupFor(before.chunk.uri)];
+function repeatsCluster({ before, after }: Edit, { steps, now }: Refusal, { earlier, current }: Comparison): boolean {
+  const lookups = [earlier.lookupFrom(before), current.lookupFrom(after)];
   if (steps[1] === 'storageClassName')
     return lookups.some((lookup) => now !== undefined && defaultClassOf(lookup)?.name === now);
   return steps[1] === 'volumeName' && lookups.some((lookup) => volumeOf(before, lookup)?.name === now);
