@@ -87,7 +87,10 @@ export function registerPlan(host: Host): { refresh: () => void } {
   return {
     refresh() {
       clearTimeout(timer);
-      if (panel?.visible) timer = setTimeout(() => void update(), PAUSE_MS);
+      if (panel?.visible)
+        timer = setTimeout(() => {
+          void update();
+        }, PAUSE_MS);
     },
   };
 }

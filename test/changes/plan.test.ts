@@ -154,6 +154,11 @@ describe('what cannot be read', () => {
     }
   });
 
+  test('a Namespace that no longer parses leaves the claims in it not judged', () => {
+    const before = { 'ns.yaml': yaml(NAMESPACE), 'a.yaml': yaml(inShop('a')) };
+    assert.deepEqual(changes(before, { ...before, 'ns.yaml': '{ "a: [\n' }), ['a not-judged stop']);
+  });
+
   test('a baseline that does not parse, a remote base and a chart that is not at hand are named', () => {
     const gaps = (before, after) =>
       plan(before, after)

@@ -110,7 +110,8 @@ function manifestOutcomes(
     const byOwner = fates.of(before);
     const isDeleted = byOwner?.action === 'deleted';
     // A StatefulSet's claims outlive it, but not their namespace.
-    const byNamespace = before.kind === 'StatefulSet' ? fates.byNamespace(before) : undefined;
+    const ofNamespace = before.kind === 'StatefulSet' ? fates.byNamespace(before) : undefined;
+    const byNamespace = ofNamespace?.action === 'deleted' ? ofNamespace : undefined;
     const facts: Facts = {
       before,
       after: next ?? renames.get(before),

@@ -50,6 +50,12 @@ export function labelOf(resource: Applied): string {
   return `${tool === 'argo' ? 'Argo CD Application' : resource.kind} ${resource.name}`;
 }
 
+/** How a cause names a resource. "It" is always the object that holds the data. */
+export function wordFor(resource: Applied): string {
+  if (!resource.object) return labelOf(resource);
+  return resource.kind === 'StatefulSet' ? 'the StatefulSet' : 'it';
+}
+
 /** The nearest first. */
 export function ownersOf(resource: Applied): Applied[] {
   const owners = new Set<Applied>();

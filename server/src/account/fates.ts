@@ -1,9 +1,9 @@
 // Follows ownership from the top down, to say whether each resource of the baseline is deleted.
 import { hasKnownName } from '../cluster/updates/identity';
 import { declarationOf } from '../derive/declarations/declaration';
+import type { Field } from '../model/field';
 import { originUris } from '../model/origins';
-import { capitalised } from '../text/wording';
-import { applierOf, isDeployer, keyOf, labelOf, toolOf, topOf, type Applied } from './applied';
+import { applierOf, isDeployer, keyOf, labelOf, toolOf, wordFor, type Applied } from './applied';
 import { clusterOf, destinationOf, idOfCluster, mayBeSameDestination } from './clusters';
 import { kustomizationAt, whyDormant } from './dormant';
 import type { Matches } from './matching';
@@ -49,9 +49,8 @@ export function fateFrom(ruling: Ruling): Fate {
 
 export const withText = (fate: Fate, text: string): Fate => ({ ...fate, cause: { ...fate.cause, text } });
 
-/** A cause's sentences, about a resource that is named. */
-const about = (label: string, text: string): string =>
-  text.replace(/\b(deletes?|keeps|generates|deploys) it\b/, (_, verb: string) => `${verb} ${label}`);
+const mayBeDeleted = (fate: Fate | undefined): boolean =>
+  fate?.action === 'deleted' || (fate?.action === 'not-judged' && !fate.isOutsideEdit);
 
 const siblingKey = (resource: Applied): string =>
   `${idOfCluster(clusterOf(resource))} ${resource.owner && keyOf(resource.owner)} ${resource.kind} ${resource.object && declarationOf(resource.object)?.site.path}`;
@@ -83,7 +82,8 @@ export class Fates {
     this.known.set(resource, undefined);
     const own = this.byOwner(resource);
     this.known.set(resource, own);
-    const fate = own?.action === 'deleted' && own.isCertain ? own : (this.byNamespace(resource) ?? own);
+    const byNamespace = own?.action === 'deleted' && own.isCertain ? undefined : this.byNamespace(resource);
+    const fate = mayBeDeleted(own) && byNamespace?.action !== 'deleted' ? own : (byNamespace ?? own);
     this.known.set(resource, fate);
     return fate;
   }
@@ -91,15 +91,14 @@ export class Fates {
   /** No mark keeps an object when its namespace is deleted. */
   byNamespace(resource: Applied): Fate | undefined {
     if (this.known.get(resource)?.isAbsent) return undefined;
-    for (const namespace of this.namespaces.around(resource, (one) => this.of(one)?.action === 'deleted')) {
-      const fate = this.of(namespace) as Fate;
-      const label = `Namespace ${namespace.name}`;
-      const isForGood = !this.matches.successors.has(namespace);
-      const happens = isForGood ? 'is removed' : 'passes to another owner';
-      const text = `Its ${label} ${happens}, and deleting a namespace deletes all that is in it. ${about(label, fate.cause.text)}`;
-      return { ...withText(fate, text), change: 'namespace', isForGood, removed: fate.removed ?? namespace.root };
-    }
-    return undefined;
+    const [namespace] = this.namespaces.around(resource, (one) => mayBeDeleted(this.of(one)));
+    const fate = namespace && this.of(namespace);
+    if (!namespace || !fate) return undefined;
+    const isForGood = !this.matches.successors.has(namespace);
+    const edit = isForGood ? 'is removed' : 'passes to another owner';
+    const happens = fate.action === 'deleted' ? edit : 'cannot be followed';
+    const text = `Its ${labelOf(namespace)} ${happens}, and deleting a namespace deletes all that is in it. ${fate.cause.text}`;
+    return { ...withText(fate, text), change: 'namespace', isForGood, removed: fate.removed ?? namespace.root };
   }
 
   private byOwner(resource: Applied): Fate | undefined {
@@ -151,19 +150,13 @@ export class Fates {
     if (own.action !== 'deleted') return own;
     const label = labelOf(owner);
     const isSetGone = toolOf(owner) === 'application-set';
-    const how = isSetGone ? `Argo CD deletes it with ${label}.` : own.cause.text;
-    const why =
-      above.change === 'namespace' ? `${label} is deleted with its namespace.` : this.whyDeleted(owner, above);
+    const how = isSetGone ? `Argo CD deletes ${wordFor(resource)} with ${label}.` : own.cause.text;
+    const byParent = owner.owner ? above.cause.text : `${label} is no longer in the files.`;
+    const why = above.change === 'namespace' ? `${label} is deleted with its namespace.` : byParent;
     const trigger = above.trigger ?? this.renaming(resource, owner);
     // An owner that nothing is seen to apply is taken to follow the files.
     const isCertain = own.isCertain && (above.isCertain || (above.cause.tool === 'manual' && !owner.owner));
     return { ...withText(own, `${how} ${why}`), trigger, isCertain, removed: above.removed ?? owner.root };
-  }
-
-  private whyDeleted(owner: Applied, { cause }: Fate): string {
-    const label = labelOf(owner);
-    if (owner.owner) return about(label, cause.text);
-    return `${capitalised(label)} is no longer in the files.`;
   }
 
   /** The name or namespace of the resource that has taken the place of a deleted owner. */
@@ -179,11 +172,13 @@ export class Fates {
     const isLive = above.action === 'kept' && !above.isAbsent;
     if (isLive && this.oldOwners.drops(owner, resource)) {
       const fate = fateFrom(whenDropped(resource, owner, owner));
-      return withText(fate, `${labelOf(owner)} stays in the cluster, and no longer finds it. ${fate.cause.text}`);
+      return withText(
+        fate,
+        `${labelOf(owner)} stays in the cluster, and no longer finds ${wordFor(resource)}. ${fate.cause.text}`,
+      );
     }
     if (this.matches.successors.has(resource)) return undefined;
-    const stays = isLive ? `It stays with ${labelOf(owner)}. ` : '';
-    return withText(above, stays + (isLive ? about(labelOf(owner), above.cause.text) : above.cause.text));
+    return isLive ? withText(above, `It stays with ${labelOf(owner)}. ${above.cause.text}`) : above;
   }
 
   private belowOwner(resource: Applied, owner: Applied, ownerNow: Applied): Fate | undefined {
@@ -226,8 +221,8 @@ export class Fates {
     const fate = fateFrom(whenDropped(resource, owner, owner));
     if (fate.action !== 'deleted') return undefined;
     const text = `${labelOf(owner)} can see this commit before it gets its new path, and the old folder still builds without the object. ${fate.cause.text}`;
-    const pathOf = ({ root }: Applied) => root.at(toolOf(owner) === 'flux' ? 'spec.path' : 'spec.source.path');
-    const ownerNow = this.matches.successors.get(owner) ?? topOf(owner);
+    const pathOf = ({ root }: Applied): Field => root.at(toolOf(owner) === 'flux' ? 'spec.path' : 'spec.source.path');
+    const ownerNow = this.matches.successors.get(owner) ?? owner;
     return { ...withText(fate, text), isCertain: false, trigger: { at: pathOf(ownerNow), was: pathOf(owner) } };
   }
 }

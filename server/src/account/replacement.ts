@@ -1,7 +1,7 @@
 // The settings under which a tool deletes an object in order to apply it.
 import type { Build } from '../derive/builds/build';
 import type { Field } from '../model/field';
-import { applierOf, labelOf, type Applied } from './applied';
+import { applierOf, labelOf, wordFor, type Applied } from './applied';
 import { fingerprintOf, hasSameValues } from './content';
 import { argoOption, argoSyncOption, fluxMark, listingAnnotation, settingText } from './marks';
 import type { Cause, Tool } from './outcome';
@@ -14,7 +14,7 @@ function causeFor({ owner }: Applied, tool: Tool, setting: Field, text: string):
 
 /** For an update that the server refuses as invalid. The object in the cluster still has its old marks and owner. */
 export function forcing(before: Applied, after: Applied): Cause | undefined {
-  const instead = 'deletes it and creates it again, in place of the update that is refused.';
+  const instead = `deletes ${wordFor(before)} and creates it again, in place of the update that is refused.`;
   if (appliesAs(after, 'flux')) {
     const mark = fluxMark(after, 'force', 'enabled') ?? fluxMark(before, 'force', 'enabled');
     const had = mark && !fluxMark(after, 'force', 'enabled') ? ', which the object in the cluster still has' : '';
@@ -77,8 +77,7 @@ function asHook(before: Applied, after: Applied): Cause | undefined {
 /** For any sync, whether or not the object itself is edited. */
 export function replacing(before: Applied, after: Applied): Cause | undefined {
   const force = appliesAs(after, 'argo') ? argoSyncOption(after, 'Force=true') : undefined;
-  const text =
-    'With the sync options Force=true and Replace=true, Argo CD deletes it and creates it again at every sync.';
+  const text = `With the sync options Force=true and Replace=true, Argo CD deletes ${wordFor(before)} and creates it again at every sync.`;
   const cause =
     force && argoSyncOption(after, 'Replace=true') ? causeFor(after, 'argo', force, text) : asHook(before, after);
   return cause && isSynced(before, after) ? cause : undefined;

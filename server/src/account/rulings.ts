@@ -2,7 +2,7 @@
 import { declarationOf } from '../derive/declarations/declaration';
 import type { OperatorEdit } from '../derive/declarations/rows';
 import type { Field } from '../model/field';
-import { applierOf, labelOf, type Applied } from './applied';
+import { applierOf, labelOf, wordFor, type Applied } from './applied';
 import { argoOption, fluxMark, helmKeep, settingText } from './marks';
 import type { Cause } from './outcome';
 
@@ -23,42 +23,42 @@ type Verdict = Omit<Ruling, 'tool' | 'owner'>;
 const deletes = (text: string, setting?: Field): Verdict => ({ deletes: true, text, setting });
 const mayDelete = (text: string, setting?: Field): Verdict => ({ ...deletes(text, setting), isUnsure: true });
 const keeps = (text: string, setting?: Field): Verdict => ({ deletes: false, text, setting });
-const keptByMark = (tool: string, mark: Field): Verdict =>
-  keeps(`${tool} keeps it, since it has ${settingText(mark)}.`, mark);
+const keptByMark = (resource: Applied, tool: string, mark: Field): Verdict =>
+  keeps(`${tool} keeps ${wordFor(resource)}, since it has ${settingText(mark)}.`, mark);
 
 const specOf = ({ root }: Applied): Field => root.get('spec');
 
 function fluxPrunes(resource: Applied, owner: Applied, ownerNow: Applied): Verdict {
   const mark = fluxMark(resource, 'prune', 'disabled');
-  if (mark) return keptByMark('Flux', mark);
+  if (mark) return keptByMark(resource, 'Flux', mark);
   const label = labelOf(owner);
   const was = specOf(owner).get('prune');
   const now = specOf(ownerNow).get('prune');
   const isOff = ({ boolean, absent }: Field): boolean => boolean === false || absent;
-  if (isOff(was) && isOff(now)) return keeps(`Flux keeps it, since ${label} has prune: false.`, now);
+  if (isOff(was) && isOff(now)) return keeps(`Flux keeps ${wordFor(resource)}, since ${label} has prune: false.`, now);
   if (isOff(now))
     return mayDelete(
-      `Flux deletes it if it sees this commit before ${label} gets prune: false. Commit that first.`,
+      `Flux deletes ${wordFor(resource)} if it sees this commit before ${label} gets prune: false. Commit that first.`,
       was,
     );
   if (specOf(ownerNow).get('suspend').boolean)
-    return mayDelete(`Flux deletes it once ${label} is resumed, since that has prune: true.`, now);
-  return deletes(`Flux deletes it, since ${label} has prune: true.`, now);
+    return mayDelete(`Flux deletes ${wordFor(resource)} once ${label} is resumed, since that has prune: true.`, now);
+  return deletes(`Flux deletes ${wordFor(resource)}, since ${label} has prune: true.`, now);
 }
 
 function fluxFinalizes(resource: Applied, owner: Applied): Verdict {
   const mark = fluxMark(resource, 'prune', 'disabled');
-  if (mark) return keptByMark('Flux', mark);
+  if (mark) return keptByMark(resource, 'Flux', mark);
   const spec = specOf(owner);
   const policy = spec.get('deletionPolicy');
   const decider = policy.present && policy.string !== 'MirrorPrune' ? policy : spec.get('prune');
   const keeper = spec.get('suspend').boolean ? spec.get('suspend') : undefined;
   const label = labelOf(owner);
-  if (keeper) return keeps(`Flux keeps it, since ${label} is suspended.`, keeper);
-  if (decider.absent) return keeps(`Flux keeps it, since ${label} does not prune.`);
+  if (keeper) return keeps(`Flux keeps ${wordFor(resource)}, since ${label} is suspended.`, keeper);
+  if (decider.absent) return keeps(`Flux keeps ${wordFor(resource)}, since ${label} does not prune.`);
   return decider.string === 'Orphan' || decider.boolean === false
-    ? keeps(`Flux keeps it, since ${label} has ${settingText(decider)}.`, decider)
-    : deletes(`Flux deletes it with ${label}, which has ${settingText(decider)}.`, decider);
+    ? keeps(`Flux keeps ${wordFor(resource)}, since ${label} has ${settingText(decider)}.`, decider)
+    : deletes(`Flux deletes ${wordFor(resource)} with ${label}, which has ${settingText(decider)}.`, decider);
 }
 
 export const autoPruneOf = (application: Applied): Field | undefined => {
@@ -69,45 +69,48 @@ export const autoPruneOf = (application: Applied): Field | undefined => {
 
 function argoPrunes(resource: Applied, owner: Applied, ownerNow: Applied): Verdict {
   const mark = argoOption(resource, 'Prune=false');
-  if (mark) return keptByMark('Argo CD', mark);
+  if (mark) return keptByMark(resource, 'Argo CD', mark);
   const prune = autoPruneOf(ownerNow) ?? autoPruneOf(owner);
   const confirm = argoOption(resource, 'Prune=confirm');
   const ignored = helmKeep(resource) ? ' Argo CD does not read helm.sh/resource-policy when it prunes.' : '';
-  if (confirm) return mayDelete('Argo CD deletes it once the pruning is confirmed.', confirm);
+  if (confirm) return mayDelete(`Argo CD deletes ${wordFor(resource)} once the pruning is confirmed.`, confirm);
   return prune
-    ? deletes(`Argo CD deletes it, since ${labelOf(owner)} has prune: true.${ignored}`, prune)
-    : mayDelete(`Argo CD deletes it at the next sync of ${owner.name} with pruning.${ignored}`);
+    ? deletes(`Argo CD deletes ${wordFor(resource)}, since ${labelOf(owner)} has prune: true.${ignored}`, prune)
+    : mayDelete(`Argo CD deletes ${wordFor(resource)} at the next sync of ${owner.name} with pruning.${ignored}`);
 }
 
 function argoFinalizes(resource: Applied, owner: Applied): Verdict {
   const mark = argoOption(resource, 'Delete=false') ?? helmKeep(resource);
-  if (mark) return keptByMark('Argo CD', mark);
+  if (mark) return keptByMark(resource, 'Argo CD', mark);
   const label = labelOf(owner);
   const finalizer = owner.root
     .at('metadata.finalizers')
     .items.find(
       ({ string, isPlaceholder }) => isPlaceholder || string?.startsWith('resources-finalizer.argocd.argoproj.io'),
     );
-  if (finalizer) return deletes(`Argo CD deletes it with ${label}, which has the resources finalizer.`, finalizer);
+  if (finalizer)
+    return deletes(`Argo CD deletes ${wordFor(resource)} with ${label}, which has the resources finalizer.`, finalizer);
   const set = owner.owner?.kind === 'ApplicationSet' ? owner.owner : undefined;
-  if (!set) return keeps(`Argo CD keeps it, since ${label} has no resources finalizer.`);
+  if (!set) return keeps(`Argo CD keeps ${wordFor(resource)}, since ${label} has no resources finalizer.`);
   const preserve = specOf(set).at('syncPolicy.preserveResourcesOnDeletion');
   return preserve.boolean
-    ? keeps(`Argo CD keeps it, since ${labelOf(set)} has ${settingText(preserve)}.`, preserve)
-    : deletes(`Argo CD deletes it with ${label}, since ${labelOf(set)} does not have preserveResourcesOnDeletion.`);
+    ? keeps(`Argo CD keeps ${wordFor(resource)}, since ${labelOf(set)} has ${settingText(preserve)}.`, preserve)
+    : deletes(
+        `Argo CD deletes ${wordFor(resource)} with ${label}, since ${labelOf(set)} does not have preserveResourcesOnDeletion.`,
+      );
 }
 
-function setDeletes(set: Applied, setNow: Applied): Verdict {
+function setDeletes(resource: Applied, set: Applied, setNow: Applied): Verdict {
   const policies = [set, setNow].map((version) => specOf(version).at('syncPolicy.applicationsSync'));
   const [policy] = policies;
   return policy && policies.every(({ string }) => string === 'create-only' || string === 'create-update')
-    ? keeps(`Argo CD keeps it, since ${labelOf(set)} has ${settingText(policy)}.`, policy)
-    : deletes(`${labelOf(set)} no longer generates it.`);
+    ? keeps(`Argo CD keeps ${wordFor(resource)}, since ${labelOf(set)} has ${settingText(policy)}.`, policy)
+    : deletes(`${labelOf(set)} no longer generates ${wordFor(resource)}.`);
 }
 
 function helmDeletes(resource: Applied, when: string): Verdict {
   const mark = helmKeep(resource);
-  return mark ? keptByMark('Helm', mark) : deletes(`Helm deletes it when ${when}.`);
+  return mark ? keptByMark(resource, 'Helm', mark) : deletes(`Helm deletes ${wordFor(resource)} when ${when}.`);
 }
 
 function helmUninstalls(resource: Applied, owner: Applied): Verdict {
@@ -138,7 +141,7 @@ export function operatorRuling(resource: Applied, edit: OperatorEdit, after?: Ap
       ...deletes(`The operator of ${by.owner} keeps the data in the other instances.`),
       isReplicated: true,
     };
-  return { ...by, ...mayDelete(`The operator of ${by.owner} may delete it.`) };
+  return { ...by, ...mayDelete(`The operator of ${by.owner} may delete ${wordFor(resource)}.`) };
 }
 
 /** Values that only look like a claim's may be those of a StatefulSet's template, whose claims no tool deletes. */
@@ -162,7 +165,7 @@ export function whenDropped(resource: Applied, owner: Applied, ownerNow: Applied
     case 'argo':
       return ruledBy(resource, owner, argoPrunes(resource, owner, ownerNow));
     case 'application-set':
-      return ruledBy(resource, owner, setDeletes(owner, ownerNow));
+      return ruledBy(resource, owner, setDeletes(resource, owner, ownerNow));
     case 'helm':
       return ruledBy(resource, owner, helmDeletes(resource, `${labelOf(owner)} is upgraded`));
     default:
@@ -178,7 +181,7 @@ export function whenOwnerIsDeleted(resource: Applied, owner: Applied): Ruling {
     case 'argo':
       return ruledBy(resource, owner, argoFinalizes(resource, owner));
     case 'application-set':
-      return ruledBy(resource, owner, setDeletes(owner, owner));
+      return ruledBy(resource, owner, setDeletes(resource, owner, owner));
     case 'helm':
       return ruledBy(resource, owner, helmUninstalls(resource, owner));
     default:
@@ -191,7 +194,7 @@ export function whenRemovedFromFiles(resource: Applied): Ruling {
   if (applierOf(resource) === 'operator') return operatorRuling(resource, 'removal');
   const mark = fluxMark(resource, 'prune', 'disabled') ?? argoOption(resource, 'Prune=false') ?? helmKeep(resource);
   const verdict = mark
-    ? keeps(`It is kept by the tool that reads its mark ${settingText(mark)}.`, mark)
-    : mayDelete('Flux, Argo CD, Helm or kubectl apply --prune would delete it.');
+    ? keeps(`The tool that reads the mark ${settingText(mark)} keeps ${wordFor(resource)}.`, mark)
+    : mayDelete(`Flux, Argo CD, Helm or kubectl apply --prune would delete ${wordFor(resource)}.`);
   return { tool: 'manual', ...hedged(resource, verdict) };
 }

@@ -45,7 +45,7 @@ export function fateOfClaims(set: Applied, fate: Fate, isReplaced: boolean): Fat
   const isRuledByOperator = fate.cause.tool === 'operator' && fate.isCertain;
   if (fate.action !== 'deleted' || fate.change === 'namespace' || isRuledByOperator) return fate;
   if (policy.string === 'Delete' || policy.isPlaceholder) {
-    const text = `Its StatefulSet has whenDeleted: Delete, so its claims go with that. ${fate.cause.text.replace(/\b(deletes?) it\b/, '$1 the StatefulSet')}`;
+    const text = `Its StatefulSet has whenDeleted: Delete, so its claims go with that. ${fate.cause.text}`;
     return { ...withText(fate, text), isCertain: fate.isCertain && !policy.isPlaceholder };
   }
   if (isReplaced) return undefined;

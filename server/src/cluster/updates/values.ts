@@ -47,7 +47,8 @@ export function parseValue(json: string): Value | undefined {
 export function valueAt(value: Value | undefined, ...steps: Steps): Value | undefined {
   for (const step of steps) {
     if (value === UNKNOWN) return value;
-    value = isMap(value) ? value.get(String(step)) : isList(value) ? value[Number(step)] : undefined;
+    if (isMap(value)) value = value.get(String(step));
+    else value = isList(value) ? value[Number(step)] : undefined;
   }
   return value;
 }
