@@ -57,7 +57,7 @@ module.exports = {
       { path: anyOf([...engine, 'service']) },
       { path: 'node_modules/vscode-(languageserver|languageclient|jsonrpc)/' },
     ),
-    forbid('no-circles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-circles', {}, { circular: true }),
   ],
   options: {
     tsPreCompilationDeps: true,

@@ -269,7 +269,7 @@ test(`${FILES.length} files are refused, or split into the same objects, as by k
     );
     const created = stdout.match(/(?<=^(?:storageclass|persistentvolumeclaim)\S*\/).*/gm) ?? [];
     const sent = new SourceFile(input).objects.filter(
-      ({ role, chunk }) => role === 'storage' && !chunk.context.isDropped,
+      ({ role, doubts }) => role === 'storage' && !doubts.includes('not-sent'),
     );
     const theirs = status === 0 ? created.join() : 'refused';
     const ours = diagnose(input).some(({ severity }) => severity === 'error')

@@ -4,6 +4,7 @@ import { buildById, nameOf, namespaceOf, written } from '../cluster/updates/iden
 import type { Build, BuiltResource } from '../derive/builds/build';
 import { kustomizationOf, isKustomization } from '../derive/kustomize/folders';
 import { idOf, isDefinition, resourcesIn } from '../derive/kustomize/resources';
+import { isPatch } from '../model/certainty';
 import { Field } from '../model/field';
 import { isLive, type KubeObject, type ParsedChunk } from '../model/objects';
 import type { SourceFile } from '../model/source-file';
@@ -161,9 +162,10 @@ export class Deployment {
   }
 
   private addObject(object: KubeObject): void {
-    const { role, patch, kind, root, chunk } = object;
+    const { role, kind, root, chunk } = object;
     const name = nameOf(object);
-    if (patch || (role !== 'storage' && role !== 'workload') || name === '' || !this.counts(chunk.uri)) return;
+    if (isPatch(object) || (role !== 'storage' && role !== 'workload') || name === '' || !this.counts(chunk.uri))
+      return;
     // A dump that lies in the repository is applied only if a build takes it.
     if (!object.build && !this.options.hasDumps && isLive(object) && root.get('status').present) return;
     const build = buildById(this.workspace, object.build?.id);

@@ -1,5 +1,6 @@
 // The labels and annotations that Flux, Argo CD and Helm read, each as its own tool reads it.
 import { declarationOf } from '../derive/declarations/declaration';
+import { hasDoubt } from '../model/certainty';
 import type { Field } from '../model/field';
 import type { Applied } from './applied';
 
@@ -10,7 +11,7 @@ const HELM_POLICY = 'helm.sh/resource-policy';
 function annotationOf({ root, object }: Applied, key: string): Field {
   const own = root.at('metadata.annotations').get(key);
   const declaration = object && !own.present ? declarationOf(object) : undefined;
-  const isGuessedClaim = declaration?.isGuess && declaration.by === 'chart' && object?.role === 'storage';
+  const isGuessedClaim = declaration?.by === 'chart' && object?.role === 'storage' && hasDoubt(object, 'guess');
   return isGuessedClaim ? declaration.site.get('annotations').get(key) : own;
 }
 

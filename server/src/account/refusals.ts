@@ -7,6 +7,7 @@ import { refusalsOf, type Edit, type Refusal } from '../cluster/updates/refusals
 import { isList, isMap, valueAt } from '../cluster/updates/values';
 import { declarationOf } from '../derive/declarations/declaration';
 import type { OperatorEffect } from '../derive/declarations/operators';
+import { hasDoubt } from '../model/certainty';
 import { pathBelow } from '../model/field';
 import { fieldAt } from '../model/field-steps';
 import { templatesOf, type KubeObject } from '../model/objects';
@@ -124,9 +125,7 @@ function isJudged({ before, after }: Edit): boolean {
 }
 
 function isUnsure(after: KubeObject): boolean {
-  const declaration = declarationOf(after);
-  const isGuessed = declaration?.isGuess || declaration?.isUninstalled || declaration?.by === 'operator';
-  return isGuessed || after.chunk.template === 'structure';
+  return hasDoubt(after, 'guess', 'not-installed', 'template') || declarationOf(after)?.by === 'operator';
 }
 
 const overlaps = (one: string, other: string): boolean => one.startsWith(other) || other.startsWith(one);

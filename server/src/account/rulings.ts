@@ -1,6 +1,7 @@
 // What each tool does with a resource that its owner no longer has, or whose owner is deleted.
 import { declarationOf } from '../derive/declarations/declaration';
 import type { OperatorEdit } from '../derive/declarations/rows';
+import { hasDoubt } from '../model/certainty';
 import type { Field } from '../model/field';
 import { applierOf, labelOf, wordFor, type Applied } from './applied';
 import { argoOption, fluxMark, helmKeep, settingText } from './marks';
@@ -146,7 +147,7 @@ export function operatorRuling(resource: Applied, edit: OperatorEdit, after?: Ap
 
 /** Values that only look like a claim's may be those of a StatefulSet's template, whose claims no tool deletes. */
 function hedged({ object }: Applied, verdict: Verdict): Verdict {
-  if (!verdict.deletes || !object || !declarationOf(object)?.isGuess) return verdict;
+  if (!verdict.deletes || !object || !hasDoubt(object, 'guess')) return verdict;
   const text = `Its chart is not at hand, so only its values suggest it. Unless a StatefulSet or a default of the chart keeps it: ${verdict.text}`;
   return { ...verdict, isUnsure: true, text };
 }

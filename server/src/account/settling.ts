@@ -1,5 +1,6 @@
 // The last steps of an account, which look at finished outcomes.
-import { declarationOf, isSuperseded } from '../derive/declarations/declaration';
+import { isSuperseded } from '../derive/declarations/declaration';
+import { hasDoubt } from '../model/certainty';
 import { CLAIM } from '../workspace/keys';
 import { hasSameValues } from './content';
 import { losesData, manifestOf, objectOf, type Outcome } from './outcome';
@@ -9,7 +10,7 @@ import type { Comparison } from './sides';
 /** A values file that is read alone says less than the release that installs it. */
 function isInstalledElsewhere(outcome: Outcome, { earlier, current }: Comparison): boolean {
   const object = objectOf(outcome);
-  if (!declarationOf(object)?.isUninstalled) return false;
+  if (!hasDoubt(object, 'not-installed')) return false;
   return isSuperseded(object, (outcome.before ? earlier : current).objectsFrom(object.chunk.uri));
 }
 

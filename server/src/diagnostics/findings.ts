@@ -1,7 +1,7 @@
 // Runs the checks on objects. Nothing here knows where in its file a chunk stands.
+import { hasDoubt } from '../model/certainty';
 import type { ClusterSettings } from '../model/settings';
 import type { Span } from '../syntax/nodes';
-import { declarationOf } from '../derive/declarations/declaration';
 import { releaseGuardsIn } from '../syntax/branches';
 import { isDerived, type KubeObject } from '../model/objects';
 import { fieldAtOffset } from '../model/source-file';
@@ -111,7 +111,7 @@ const asWarning = (finding: Finding): Finding =>
 
 /** The server cannot refuse what kubectl does not send, and what is recognised only by its shape may be something else. */
 const softened = (object: KubeObject, findings: readonly Finding[]): readonly Finding[] =>
-  object.chunk.context.isDropped || declarationOf(object)?.isGuess ? findings.map(asWarning) : findings;
+  hasDoubt(object, 'not-sent', 'guess') ? findings.map(asWarning) : findings;
 
 /** The objects that stand for this one in each branch of its template. The last of a chunk also takes any further ones. */
 function inBranches(object: KubeObject): KubeObject[] {

@@ -1,5 +1,5 @@
 // A team's policies are applied apart from every other check, so that nothing takes their errors for the API server's.
-import { isIncomplete } from '../model/binding-spec';
+import { isIncomplete } from '../model/certainty';
 import { isLive, type KubeObject } from '../model/objects';
 import { violationsOf } from '../rules/policies';
 import type { TeamPolicy } from '../rules/policies/policy';

@@ -1,5 +1,6 @@
 // What a claim will bind to, or be provisioned by, shown after its name.
 import type { InlayHint, Range } from 'vscode-languageserver-types';
+import { isPatch } from '../model/certainty';
 import type { KubeObject } from '../model/objects';
 import { declarationOf } from '../derive/declarations/declaration';
 import { lineEndAt, shortened } from '../text/strings';
@@ -76,7 +77,7 @@ function offsetOfWritten({ chunk, root }: KubeObject, { sourceFile }: FileView):
 /** At the end of the line that opens the values from which a chart or an operator makes a claim. */
 function offsetOfDeclared(claim: KubeObject, { workspace, sourceFile, uri }: FileView): number | undefined {
   const site = declarationOf(claim)?.site;
-  const location = site && !claim.patch ? workspace.locate(claim, site.keySpan) : undefined;
+  const location = site && !isPatch(claim) ? workspace.locate(claim, site.keySpan) : undefined;
   const { lines, text } = sourceFile;
   return location?.uri === uri ? lineEndAt(text, lines.offsetAt(location.range.start)) : undefined;
 }

@@ -7,6 +7,7 @@ import { classNameOf, classOf } from '../cluster/binding/claim-class';
 import { claimNamesOf } from '../cluster/claim-names';
 import { declarationOf, STAND_IN_KIND } from '../derive/declarations/declaration';
 import type { Diagnostic } from '../diagnostics/diagnoser';
+import { hasDoubt } from '../model/certainty';
 import { classField, sizeField } from '../model/binding-spec';
 import type { KubeObject } from '../model/objects';
 import { urisOf } from '../model/origins';
@@ -178,7 +179,7 @@ export const { compare: compareNames } = new Intl.Collator('en', { numeric: true
 export function* listStorage(source: InventorySource, uris: readonly string[]): Work<InventoryItem[]> {
   const { workspace } = source;
   const objects = objectsOfFiles(workspace, uris).filter(
-    ({ kind, kindSpec, patch, chunk }) => kindSpec && KINDS.includes(kind) && !patch && !chunk.broken,
+    (object) => object.kindSpec && KINDS.includes(object.kind) && !hasDoubt(object, 'patch', 'fragment', 'broken'),
   );
   const findings = yield* findingsByObject(source, objects);
   const all: InventoryItem[] = [];

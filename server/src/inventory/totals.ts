@@ -1,6 +1,6 @@
 // What claims request, added up.
 import { inBinaryUnits, Quantity } from '../catalog/quantity';
-import { declarationOf } from '../derive/declarations/declaration';
+import { hasDoubt } from '../model/certainty';
 import { addTo } from '../text/lists';
 import { CLAIM } from '../workspace/keys';
 import type { Workspace } from '../workspace/workspace';
@@ -66,5 +66,5 @@ export function totalsOf(items: readonly InventoryItem[]): Total[] {
 /** Those to which the files give a value, as they are applied. A chart's own values only repeat its templates. */
 export function countStorageObjects(workspace: Workspace, uris: readonly string[]): number {
   const objects = uris.flatMap((uri) => workspace.objectsFrom(uri));
-  return new Set(objects.filter((object) => object.role === 'storage' && !declarationOf(object)?.isUninstalled)).size;
+  return new Set(objects.filter((object) => object.role === 'storage' && !hasDoubt(object, 'not-installed'))).size;
 }

@@ -1,5 +1,6 @@
 // Some files' objects, and all that they are chained to, as nodes and edges.
 import { KINDS } from '../catalog/structure';
+import { isPatch } from '../model/certainty';
 import type { KubeObject } from '../model/objects';
 import type { Diagnostic } from '../diagnostics/diagnoser';
 import { isDerived, isLive } from '../model/objects';
@@ -169,6 +170,6 @@ class Collector {
 export function collect(source: MapSource, uris: readonly string[], withUsers: boolean): MapNode[] {
   const collector = new Collector(source);
   for (const object of storageObjectsOf({ objects: objectsOfFiles(source.workspace, uris) }))
-    if (!object.patch || object.root.get('status').present) collector.add(object);
+    if (!isPatch(object) || object.root.get('status').present) collector.add(object);
   return collector.complete(withUsers);
 }

@@ -58,10 +58,6 @@ export function accessModesOf(object: KubeObject): string[] | undefined {
     : undefined;
 }
 
-/** The text is a guess, or a template decides which of its keys exist. */
-export const isIncomplete = ({ chunk, patch }: KubeObject): boolean =>
-  patch || chunk.broken || chunk.template === 'structure';
-
 function termsOf(object: KubeObject): BindingSpec {
   return {
     object,

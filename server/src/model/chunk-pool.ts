@@ -6,9 +6,8 @@ const sameContext = (a: ChunkContext, b: ChunkContext): boolean =>
   a.itemKind === b.itemKind &&
   a.itemApiVersion === b.itemApiVersion &&
   a.patch === b.patch &&
-  a.isCut === b.isCut &&
+  a.doubt === b.doubt &&
   a.isGuarded === b.isGuarded &&
-  a.isDropped === b.isDropped &&
   a.remark === b.remark;
 
 /** The chunks of the text before an edit, handed out again where their text has not changed. */

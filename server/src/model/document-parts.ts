@@ -24,7 +24,7 @@ function firstOnly(text: string, documents: readonly Span[]): Part[] {
   return documents.flatMap((span, index): Part[] => {
     if (index === 0) return [span];
     const content = span.start + Math.max(0, text.slice(span.start, span.end).search(CONTENT));
-    return [remarkOnLine(text, content, REMARKS.ignored), { ...span, context: { isDropped: true } }];
+    return [remarkOnLine(text, content, REMARKS.ignored), { ...span, context: { doubt: 'not-sent' } }];
   });
 }
 

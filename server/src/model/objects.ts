@@ -1,5 +1,6 @@
 // A chunk's nodes -> the Kubernetes objects in it.
 import { KINDS, objectType, type KindSpec, type Shape } from '../catalog/structure';
+import { doubtsWhere, isPatch, mayLackKeys, type Doubt } from './certainty';
 import { documentDirectives } from './directives';
 import { Field } from './field';
 import type { ChunkText, Node } from '../syntax/nodes';
@@ -39,8 +40,7 @@ export interface KubeObject {
   readonly root: Field;
   /** Where it is defined. The values of a built or declared object may be written elsewhere: their spans have an origin. */
   readonly chunk: ParsedChunk;
-  /** Checked for what it has, not for what it lacks. */
-  readonly patch: boolean;
+  readonly doubts: readonly Doubt[];
   /** A list or a comment gives its kind, or it is a bare `status`, so it need not name one. */
   readonly kindImplied: boolean;
   readonly owner?: KubeObject;
@@ -66,10 +66,7 @@ export interface ChunkContext {
   readonly itemKind?: string;
   readonly itemApiVersion?: string;
   readonly patch?: boolean;
-  /** A dump breaks off in or right after this item, so its last keys may be missing. */
-  readonly isCut?: boolean;
-  /** kubectl never sends it, because a `---` is missing. */
-  readonly isDropped?: boolean;
+  readonly doubt?: 'cut-off' | 'not-sent';
   /** It starts inside a template's `if` that asks what the cluster supports. */
   readonly isGuarded?: boolean;
   /** The chunk is not parsed. It only marks the text that this is said about. */
@@ -113,13 +110,12 @@ function readTemplates(owner: KubeObject): KubeObject[] {
 /** What a list's envelope implies for its items. */
 export function itemContext(list: KubeObject): ChunkContext {
   const itemKind = list.kind.slice(0, -'List'.length) || undefined;
-  return { itemKind, itemApiVersion: itemKind && list.apiVersion, patch: list.patch };
+  return { itemKind, itemApiVersion: itemKind && list.apiVersion, patch: isPatch(list) };
 }
 
 /** What is known of a resource that is not written as such. */
 export interface Derivation extends Pick<KubeObject, 'build' | 'declaredBy'> {
-  /** What it lacks may still come from something that cannot be followed. */
-  readonly partial?: boolean;
+  readonly doubts?: readonly Doubt[];
 }
 
 /** The objects in a tree whose nodes all have an origin. `chunk` is where the resource is defined. */
@@ -156,10 +152,14 @@ function* objectsAt(
   const isFragment = identity.fragment === true || (commentKind !== undefined && !plain.get('kind').node);
   const hasBoth = kindSpec?.type.fields.has('spec') === true && kindSpec.type.fields.has('status');
   const statusOnly = hasBoth && plain.get('status').node !== undefined && plain.get('spec').node === undefined;
-  const patch = around.patch === true || isFragment || statusOnly || plain.get('$patch').present;
+  const doubts = doubtsWhere({
+    patch: around.patch === true || statusOnly || plain.get('$patch').present,
+    fragment: isFragment,
+    broken: chunk.broken,
+    template: chunk.template === 'structure',
+  }).concat(around.doubt ?? [], derivation?.doubts ?? []);
   const listShape = role === 'list' ? shapeOf('List') : undefined;
   const shape = kindSpec ? shapeOf(kind) : listShape;
-  const mayLackKeys = chunk.template === 'structure' || around.isCut === true || derivation?.partial === true;
   const templates: KubeObject[] = [];
   const object: KubeObject = {
     role,
@@ -168,9 +168,9 @@ function* objectsAt(
     apiVersion: plain.get('apiVersion').string ?? around.itemApiVersion,
     name: plain.at('metadata.name').string,
     namespace: kindSpec?.namespaced === false ? undefined : plain.at('metadata.namespace').string || undefined,
-    root: Field.root(node, shape, patch || mayLackKeys),
+    root: Field.root(node, shape, mayLackKeys({ doubts })),
     chunk,
-    patch,
+    doubts,
     kindImplied: isFragment || around.itemKind !== undefined,
     build: derivation?.build,
     declaredBy: derivation?.declaredBy,
@@ -185,11 +185,13 @@ function* objectsAt(
 
 export function readObjects(chunk: ParsedChunk): Iterable<KubeObject> {
   const around = chunk.context;
-  const { isPatch, kind: written } = documentDirectives(chunk);
+  const { isPatch: isMarkedAsPatch, kind: written } = documentDirectives(chunk);
   const namedKind = written && storageKindMeant(written);
   const commentKind = namedKind && KINDS.has(namedKind) ? namedKind : undefined;
   const node = around.isItem && chunk.root?.type === 'list' ? chunk.root.items[0] : chunk.root;
-  return node ? objectsAt(node, chunk, { ...around, patch: around.patch === true || isPatch }, commentKind) : [];
+  return node
+    ? objectsAt(node, chunk, { ...around, patch: around.patch === true || isMarkedAsPatch }, commentKind)
+    : [];
 }
 
 /** An instruction to a strategic merge, which is no field. */

@@ -102,7 +102,7 @@ const WHOLE_LINE = /: (?:".*"|'.*'|\{\}|true|false|Pending|Bound|Lost|Available|
 function cutItem(text: string, { start, end }: Span): Part[] {
   const lastLine = lineStartAt(text, end);
   const kept = lastLine === end || WHOLE_LINE.test(text.slice(lastLine, end)) ? end : Math.max(start, lastLine);
-  const context = { isItem: true, isCut: true };
+  const context = { isItem: true, doubt: 'cut-off' } as const;
   const { broken, objects } = new Chunk(text.slice(start, kept), context);
   const [object] = objects;
   const hasStatus = object?.kindSpec?.type.fields.has('status') ?? object?.role === 'workload';
@@ -165,7 +165,8 @@ function yamlParts(text: string): Part[] | undefined {
     const follows = index > 0 && !blocks[index - 1]?.isNoise;
     const remark = next ? REMARKS.overwrites : separatorRemark(text, blocks.slice(0, index), block);
     const separator = follows ? [remarkOnLine(text, start, remark)] : [];
-    if (isWhole(block)) return [...separator, { start, end, context: { isDropped: next && !isRefused } }];
+    if (isWhole(block))
+      return [...separator, { start, end, context: { doubt: next && !isRefused ? 'not-sent' : undefined } }];
     const items = looseItems(text, block);
     if (index > 0 || from === 0) return [...separator, ...items];
     return [remarkOnLine(text, text.search(CONTENT), REMARKS.noStart), ...items.slice(1)];

@@ -1,7 +1,6 @@
 // Kinds that are not checked themselves, but that limit a claim or back it up.
 import { groupOf } from '../catalog/structure';
 import type { Field } from './field';
-import type { KubeObject } from './objects';
 
 /** Each is written `group/Kind`. */
 export const RELATED = {
@@ -37,7 +36,7 @@ export function veleroSchedulesIn(release: Field): Field[] {
   return isVelero ? values.get('schedules').entries : [];
 }
 
-export function isRelated({ root }: KubeObject): boolean {
+export function isRelated(root: Field): boolean {
   const type = typeOfResource(root);
   return TYPES.has(type) || (type === HELM_RELEASE && veleroSchedulesIn(root).length > 0);
 }

@@ -3,6 +3,7 @@ import { bindingOf, waitsForConsumer } from '../cluster/binding/binder';
 import { diagnose, type Diagnostic } from '../diagnostics/diagnoser';
 import { viewOf } from '../diagnostics/file-view';
 import { RULES } from '../diagnostics/registry';
+import { isPatch } from '../model/certainty';
 import type { KubeObject } from '../model/objects';
 import { originUris } from '../model/origins';
 import { isPolicyCode } from '../rules/policies';
@@ -70,7 +71,7 @@ export function reportFindings(inputs: readonly ResourceInput[], options: Pulumi
     const place = log.placeOf({ uri, range });
     if (severity === 'error') {
       // The rules cannot know that the options make it a patch.
-      if (input.patch && !input.object.patch && code === 'missing-field') continue;
+      if (input.patch && !isPatch(input.object) && code === 'missing-field') continue;
       errors++;
       // The converter has said what it makes of this value.
       if (!reported.has(startOf(place)) || code === 'missing-field')

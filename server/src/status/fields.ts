@@ -1,4 +1,5 @@
 // Parts of a dumped object that several kinds share.
+import { hasDoubt } from '../model/certainty';
 import type { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
 import { isFillInText } from '../text/wording';
@@ -44,7 +45,7 @@ export const isOnlyMentioned = ({ root }: KubeObject): boolean => root.get(PRINT
 export const showsVolumes = (pod: KubeObject): boolean => !isPrinted(pod) || pod.root.at('spec.containers').present;
 
 /** A dump breaks off in or right after the object, so its last keys may be missing. */
-export const isCutOff = ({ chunk }: KubeObject): boolean => chunk.context.isCut === true;
+export const isCutOff = (object: KubeObject): boolean => hasDoubt(object, 'cut-off');
 
 /** A controller's message. One that holds a `$VARIABLE` or braces is still no template. */
 export const messageIn = ({ node, string }: Field): string | undefined =>

@@ -1,4 +1,5 @@
 // Reports each issue of a status as a diagnostic.
+import { isPatch } from '../model/certainty';
 import type { KubeObject } from '../model/objects';
 import type { FindingInput, RelationCheck, RuleGroup, Severity } from '../rules/rule';
 import { analyse, EXPLAINED_KINDS } from './analyse';
@@ -40,7 +41,7 @@ function toFinding(
   );
   const message = [cause, action?.risk && `Can lose data: ${action.risk}`, action?.text].filter(Boolean).join(' ');
   // A patch sets a state on purpose, so that state is explained and not held against it.
-  return { at, on, message, related, fixes, severity: subject.patch && severity === 'warning' ? 'info' : severity };
+  return { at, on, message, related, fixes, severity: isPatch(subject) && severity === 'warning' ? 'info' : severity };
 }
 
 const explainedStatus: RelationCheck = {

@@ -2,6 +2,7 @@
 import type { Build, BuildProblem, BuiltResource } from '../derive/builds/build';
 import type { Builds } from '../derive/builds/builds';
 import { declaredInBuild } from '../derive/declarations';
+import { doubtsWhere } from '../model/certainty';
 import { derivedObjects, type KubeObject } from '../model/objects';
 import { byOrigin } from '../model/origins';
 import { isRelated } from '../model/related-kinds';
@@ -32,9 +33,10 @@ const withoutObjects = new WeakSet<BuiltResource['node']>();
 
 function objectsOf({ node, chunk, partial }: BuiltResource, { id, label }: Build): KubeObject[] {
   if (withoutObjects.has(node)) return [];
-  const objects = derivedObjects(node, chunk, { build: { id, label }, partial }).filter((object) =>
-    object.role === 'foreign' ? isRelated(object) : object.role !== 'list',
-  );
+  const objects = derivedObjects(node, chunk, {
+    build: { id, label },
+    doubts: doubtsWhere({ unfollowed: partial }),
+  }).filter((object) => (object.role === 'foreign' ? isRelated(object.root) : object.role !== 'list'));
   if (objects.length === 0) withoutObjects.add(node);
   return objects;
 }

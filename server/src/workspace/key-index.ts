@@ -1,5 +1,6 @@
 // The objects under each value of one IndexKey. A changed index shares all that it can with the one before.
 import { KIND_INFO } from '../catalog/kinds';
+import { isPatch } from '../model/certainty';
 import type { KubeObject } from '../model/objects';
 import { addTo } from '../text/lists';
 import { SharedMap } from '../text/shared-map';
@@ -7,9 +8,11 @@ import { Bucket } from './bucket';
 import type { IndexKey } from './object-lookup';
 
 /** Whether other objects can mean this one. Another group's kind of the same name is not ours. */
-function canBeMeant({ role, kind, patch }: KubeObject): boolean {
-  if (role === 'foreign') return !patch && (KIND_INFO.get(kind)?.role ?? 'evidence') === 'evidence';
-  return !patch && (role === 'storage' || role === 'workload');
+function canBeMeant(object: KubeObject): boolean {
+  const { role, kind } = object;
+  if (isPatch(object)) return false;
+  if (role === 'foreign') return (KIND_INFO.get(kind)?.role ?? 'evidence') === 'evidence';
+  return role === 'storage' || role === 'workload';
 }
 
 const NO_VALUES: readonly string[] = [];

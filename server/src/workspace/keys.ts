@@ -1,9 +1,10 @@
 // The ways in which the binder and the rules between objects look things up.
 import { CLASS_KINDS } from '../catalog/drivers';
+import { isIncomplete } from '../model/certainty';
 import { podSpecOf, type KubeObject } from '../model/objects';
 import type { Field } from '../model/field';
 import { POD_SPEC_PATHS } from '../model/recognise';
-import { annotation, classField, isIncomplete } from '../model/binding-spec';
+import { annotation, classField } from '../model/binding-spec';
 import { kindOfType, typeOfResource } from '../model/related-kinds';
 import { namespacedValues, type IndexKey } from './object-lookup';
 

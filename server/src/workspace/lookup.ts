@@ -140,8 +140,4 @@ export class Lookup implements ObjectLookup {
       ? ''
       : ((object.build ? undefined : this.builtNamespaces?.get(namespace)) ?? namespace ?? '');
   }
-
-  isPatched(object: KubeObject): boolean {
-    return object.build !== undefined && object.root.partial;
-  }
 }

@@ -46,8 +46,6 @@ export interface ObjectLookup {
   lookupFrom(object: KubeObject): ObjectLookup;
   /** Where an object ends up, a kustomization's namespace included. Empty if that is left to whoever applies it. */
   namespaceOf(object: KubeObject): string;
-  /** A build changes the object in a way that cannot be followed, so it may not be what is applied. */
-  isPatched(object: KubeObject): boolean;
 }
 
 export const ANY_NAMESPACE = '*';

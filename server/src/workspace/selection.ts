@@ -1,6 +1,7 @@
 // The objects that some files stand for.
-import { declarationOf, isSuperseded } from '../derive/declarations/declaration';
+import { isSuperseded } from '../derive/declarations/declaration';
 import { isKustomization } from '../derive/kustomize/folders';
+import { hasDoubt } from '../model/certainty';
 import type { KubeObject } from '../model/objects';
 import { folderOf } from '../text/uris';
 import { isBuiltTwice } from './whereabouts';
@@ -18,7 +19,7 @@ function isFilledInByValues({ chunk, declaredBy }: KubeObject, workspace: Worksp
 /** Another object stands for the same thing, and says more. */
 const isRepeat = (object: KubeObject, workspace: Workspace): boolean =>
   isBuiltTwice(object, workspace) ||
-  (declarationOf(object)?.isUninstalled === true && isSuperseded(object, workspace.objectsFrom(object.chunk.uri))) ||
+  (hasDoubt(object, 'not-installed') && isSuperseded(object, workspace.objectsFrom(object.chunk.uri))) ||
   (object.kindSpec?.namespaced === true && isFilledInByValues(object, workspace));
 
 /** Those to which one of the files gives a value, and all that a kustomization among them builds. Each appears once. */

@@ -1,6 +1,7 @@
 // What a program has to register, worked out from the manifest without the converter.
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
+import { hasDoubt } from '../../../server/src/model/certainty';
 import { SourceFile } from '../../../server/src/model/source-file';
 
 const SERVER_FIELDS = [
@@ -69,7 +70,7 @@ const identity = (type, { metadata }) =>
   JSON.stringify([type, metadata.namespace, metadata.name, metadata.generateName]);
 
 function expectation(object, options) {
-  const isPatch = object.patch || options.patch === true;
+  const isPatch = hasDoubt(object, 'patch', 'fragment') || options.patch === true;
   const { status, ...inputs } = {
     ...json(object.root, isPatch),
     apiVersion: object.apiVersion.replace(/^\//, ''),

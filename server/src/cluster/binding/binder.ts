@@ -1,4 +1,5 @@
 // What becomes of a claim, as Kubernetes' own binder decides it.
+import { isReliable } from '../../model/certainty';
 import type { KubeObject } from '../../model/objects';
 import {
   CLAIM,
@@ -13,14 +14,7 @@ import { everyOf, type ObjectLookup } from '../../workspace/object-lookup';
 import { checkVolumeFits, type Failure, type VolumeFit } from './checks';
 import { classOf } from './claim-class';
 import { VolumeIndex, MAX_CANDIDATES } from './volume-index';
-import {
-  annotation,
-  claimTerms,
-  classField,
-  isIncomplete,
-  volumeTerms,
-  type ClaimTerms,
-} from '../../model/binding-spec';
+import { annotation, claimTerms, classField, volumeTerms, type ClaimTerms } from '../../model/binding-spec';
 
 export const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
 
@@ -129,7 +123,7 @@ function isClaimedByOther(volume: KubeObject, claim: ClaimTerms, lookup: ObjectL
 function volumesMeant(claim: ClaimTerms, className: string, lookup: ObjectLookup): KubeObject[] {
   const meant: KubeObject[] = [];
   for (const { distance, objects } of lookup.findByDistance(VOLUMES_BY_CLASS, className)) {
-    const index = VolumeIndex.of(objects, lookup);
+    const index = VolumeIndex.of(objects);
     // Having no class is too little in common to tie a claim to a volume in another file.
     if (className === '' && distance !== 'file') break;
     meant.push(
@@ -181,7 +175,7 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
       ? []
       : lookup.findByDistance(VOLUMES_BY_CLASS, className);
   for (const { objects } of searched) {
-    const index = VolumeIndex.of(objects, lookup);
+    const index = VolumeIndex.of(objects);
     // The claims that a template makes have names of their own, for which volumes may be reserved.
     const open = [...index.unsure.slice(0, MAX_CANDIDATES), ...(claim.object.owner ? index.taken.slice(0, 1) : [])];
     const fitting = index.fitting(claim);
@@ -194,9 +188,7 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
   if (className === undefined) return unknown;
 
   const provisioner =
-    storageClass && !isIncomplete(storageClass) && !lookup.isPatched(storageClass)
-      ? storageClass.root.get('provisioner').string
-      : undefined;
+    storageClass && isReliable(storageClass) ? storageClass.root.get('provisioner').string : undefined;
   const obstacle = obstacleFor(claim, provisioner);
   const templated = lookup.findAppliedWith(VOLUMES_BY_CLASS, UNKNOWN_CLASS).length > 0;
   if (verdicts.some(({ failures }) => failures.length === 0)) return unknown;
@@ -222,7 +214,7 @@ function bindByTerms(claim: ClaimTerms, used: ClassInUse, lookup: ObjectLookup):
 export function bindingOf(claim: KubeObject, from: ObjectLookup): Binding {
   const lookup = from.lookupFrom(claim);
   const volumeName = claim.root.at('spec.volumeName').text;
-  if (isIncomplete(claim) || lookup.isPatched(claim) || volumeName === undefined)
+  if (!isReliable(claim) || volumeName === undefined)
     return { outcome: 'unknown', storageClass: undefined, byDefault: false };
   const used = { storageClass: classOf(claim, lookup), byDefault: classField(claim).absent };
   if (isBound(claim))

@@ -1,17 +1,11 @@
 // The checks that the binder makes on one claim and one volume. Which of them apply depends on who names whom.
+import { isReliable } from '../../model/certainty';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { listed, quoted } from '../../text/wording';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { requirementText, satisfies } from '../../model/selector';
-import {
-  classField,
-  isIncomplete,
-  sizeField,
-  volumeTerms,
-  type ClaimTerms,
-  type VolumeTerms,
-} from '../../model/binding-spec';
+import { classField, sizeField, volumeTerms, type ClaimTerms, type VolumeTerms } from '../../model/binding-spec';
 
 export type CheckName =
   'claimRef' | 'deleting' | 'size' | 'accessModes' | 'volumeMode' | 'attributesClass' | 'class' | 'selector';
@@ -156,7 +150,7 @@ const CHECKS: readonly {
 ];
 
 export function checkVolumeFits(claim: ClaimTerms, volume: KubeObject, lookup: ObjectLookup): VolumeFit {
-  if (isIncomplete(volume) || lookup.isPatched(volume)) return { volume, failures: [], unsure: true };
+  if (!isReliable(volume)) return { volume, failures: [], unsure: true };
   const volumeName = claim.object.root.at('spec.volumeName');
   const reservation = reservationOf(volume, claim.object, lookup);
   const isReservedForIt = reservation !== 'none' && reservation !== 'other';

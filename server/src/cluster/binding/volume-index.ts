@@ -1,9 +1,9 @@
 // The volumes of one class, arranged so that a claim finds the few that matter without trying them all.
+import { isReliable } from '../../model/certainty';
 import type { KubeObject } from '../../model/objects';
-import type { ObjectLookup } from '../../workspace/object-lookup';
 import { satisfies, type Requirement } from '../../model/selector';
 import { addTo } from '../../text/lists';
-import { isIncomplete, volumeTerms, type ClaimTerms, type VolumeTerms } from '../../model/binding-spec';
+import { volumeTerms, type ClaimTerms, type VolumeTerms } from '../../model/binding-spec';
 
 /** How many volumes of one sort are ever tried for a claim. */
 export const MAX_CANDIDATES = 10;
@@ -93,23 +93,19 @@ export class VolumeIndex {
   /** With a value that is not known yet. */
   readonly unsure: KubeObject[] = [];
 
-  static of(volumes: readonly KubeObject[], lookup: ObjectLookup): VolumeIndex {
-    const index = VolumeIndex.known.get(volumes) ?? new VolumeIndex(volumes, lookup);
+  static of(volumes: readonly KubeObject[]): VolumeIndex {
+    const index = VolumeIndex.known.get(volumes) ?? new VolumeIndex(volumes);
     VolumeIndex.known.set(volumes, index);
     return index;
   }
 
-  private constructor(volumes: readonly KubeObject[], lookup: ObjectLookup) {
+  private constructor(volumes: readonly KubeObject[]) {
     const alike = new Map<string, VolumeTerms[]>();
     for (const volume of volumes) {
       const terms = volumeTerms(volume);
       const claimRef = volume.root.at('spec.claimRef');
       const { size, modes, volumeMode, attributesClass, labels } = terms;
-      if (
-        isIncomplete(volume) ||
-        lookup.isPatched(volume) ||
-        (!claimRef.absent && claimRef.get('name').text === undefined)
-      )
+      if (!isReliable(volume) || (!claimRef.absent && claimRef.get('name').text === undefined))
         this.unsure.push(volume);
       else if (claimRef.present || terms.deleting) this.taken.push(volume);
       else if ([size, modes, volumeMode, attributesClass, labels].includes(undefined)) this.unsure.push(volume);

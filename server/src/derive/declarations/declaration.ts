@@ -1,4 +1,5 @@
 // What is known of how a declared object came about.
+import { hasDoubt } from '../../model/certainty';
 import type { Field } from '../../model/field';
 import type { Declarer, KubeObject } from '../../model/objects';
 import type { OperatorEffects } from './operators';
@@ -17,12 +18,8 @@ export interface Declaration extends Declarer {
   readonly by: 'chart' | 'operator';
   /** The values that the object is made from. */
   readonly site: Field;
-  /** Recognised only by its shape or by its file's name, so nothing about it is an error. */
-  readonly isGuess: boolean;
   /** The keys that a chart or an operator reads here are in the table, or were learnt from the chart. */
   readonly hasKnownKeys: boolean;
-  /** From a values file that nothing is known to install. */
-  readonly isUninstalled: boolean;
   /** A cache or a work area: deleting it loses nothing. */
   readonly isTemporary: boolean;
   /** What the operator does to the claim on each kind of edit. An edit that is not listed has an unknown effect. */
@@ -41,5 +38,5 @@ export const declarationOf = ({ declaredBy }: KubeObject): Declaration | undefin
 
 /** A values file that is read alone says less than the release that installs it. `ofItsFile` are the objects to which that file gives a value. */
 export const isSuperseded = (object: KubeObject, ofItsFile: readonly KubeObject[]): boolean =>
-  declarationOf(object)?.isUninstalled === true &&
-  ofItsFile.some((other) => declarationOf(other)?.isUninstalled === false);
+  hasDoubt(object, 'not-installed') &&
+  ofItsFile.some((other) => other.declaredBy !== undefined && !hasDoubt(other, 'not-installed'));

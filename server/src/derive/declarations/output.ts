@@ -1,4 +1,5 @@
 // Gathers what one release or resource declares, and writes it as ordinary objects.
+import { doubtsWhere } from '../../model/certainty';
 import { Field } from '../../model/field';
 import { derivedObjects, type BuildName, type KubeObject, type ParsedChunk } from '../../model/objects';
 import type { Node } from '../../syntax/nodes';
@@ -8,13 +9,15 @@ import type { OperatorEffects } from './operators';
 import { asText } from './paths';
 
 /** The release or resource. */
-export interface Subject extends Pick<Declaration, 'root' | 'label' | 'by' | 'isUninstalled'> {
+export interface Subject extends Pick<Declaration, 'root' | 'label' | 'by'> {
   readonly name: string;
   readonly namespace: string | undefined;
   readonly chunk: ParsedChunk;
   readonly build: BuildName | undefined;
   /** More values come from somewhere that cannot be read. */
   readonly partial: boolean;
+  /** It is a values file that nothing is known to install. */
+  readonly isUninstalled: boolean;
 }
 
 export interface Traits {
@@ -110,17 +113,21 @@ export class Output {
     site: Field,
     { isGuess = false, hasKnownKeys = !isGuess, isTemporary = false, managedByOperator, effects }: Traits,
   ): Declaration {
-    const { root, label, isUninstalled } = this.subject;
+    const { root, label } = this.subject;
     const by = managedByOperator ? 'operator' : this.subject.by;
-    return { root, label, by, isUninstalled, site, isGuess, hasKnownKeys, isTemporary, effects };
+    return { root, label, by, site, hasKnownKeys, isTemporary, effects };
   }
 
   add(draft: Draft, site: Field, traits: Traits = {}): void {
     const { chunk, build } = this.subject;
-    const partial = this.subject.partial || traits.partial || traits.isGuess || traits.isFragment;
+    const doubts = doubtsWhere({
+      unfollowed: this.subject.partial || traits.partial,
+      guess: traits.isGuess,
+      fragment: traits.isFragment,
+      'not-installed': this.subject.isUninstalled,
+    });
     const node = compose(draft, site.keySpan) as Node;
-    for (const object of derivedObjects(node, chunk, { build, partial, declaredBy: this.declaration(site, traits) }))
-      this.objects.push(traits.isFragment ? { ...object, patch: true } : object);
+    this.objects.push(...derivedObjects(node, chunk, { build, doubts, declaredBy: this.declaration(site, traits) }));
   }
 
   /** A name that cannot be known is a placeholder, the same in every revision. */
@@ -190,7 +197,7 @@ export class Output {
       namespace,
       root: Field.root(compose(keys, root.keySpan), undefined, true),
       chunk,
-      patch: true,
+      doubts: doubtsWhere({ fragment: true, 'not-installed': this.subject.isUninstalled }),
       kindImplied: true,
       build,
       declaredBy: { ...this.declaration(root, {}), ignoredKeys: this.ignoredKeys } as Declaration,

@@ -1,4 +1,5 @@
 // A fix that undoes an edit may take values back to the baseline, and do nothing else.
+import { isPatch } from '../../model/certainty';
 import type { Field } from '../../model/field';
 import { isDerived, type KubeObject } from '../../model/objects';
 import type { Workspace } from '../../workspace/workspace';
@@ -23,7 +24,7 @@ export function onlyRestores(
   const keyOf = (object: KubeObject): string => `${idOf(object)} ${placeOf(object)}`;
   const earlierKeyOf = baseline.sources ? idOf : keyOf;
   const applied = (objects: Iterable<KubeObject>): KubeObject[] =>
-    [...objects].filter(({ owner, patch, role }) => !owner && !patch && role !== 'list');
+    [...objects].filter((object) => !object.owner && !isPatch(object) && object.role !== 'list');
   const earlier = new Map(applied(baseline.workspace.objects()).map((object) => [earlierKeyOf(object), object]));
   const results = new Map(applied(tried.objectsNotIn(current)).map((object) => [keyOf(object), object]));
 

@@ -1,5 +1,6 @@
 // From the fixes that a rule proposes to those that are proven to do what they say, and nothing else.
 import type { TextEdit } from 'vscode-languageserver-types';
+import { isPatch } from '../../model/certainty';
 import { Chunk } from '../../model/chunk';
 import { applyEdits, inOrder, type Edit, type Intent } from '../../model/edits';
 import { isDerived, type KubeObject } from '../../model/objects';
@@ -129,7 +130,7 @@ export function holdsInText(file: FileView, chunk: Chunk, candidates: readonly C
     chunk,
     candidates.flatMap(({ edits }) => edits),
     candidates.flatMap(({ intents }) => intents),
-    candidates.some(({ object }) => object.patch),
+    candidates.some(({ object }) => isPatch(object)),
   );
   if (!changed) return false;
   return candidates.some(({ object }) => isDerived(object)) || countErrors(changed, file) <= countErrors(chunk, file);

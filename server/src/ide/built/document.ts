@@ -3,6 +3,7 @@ import type { Location } from 'vscode-languageserver-types';
 import type { Build } from '../../derive/builds/build';
 import { isKustomization } from '../../derive/kustomize/folders';
 import { STAND_IN_KIND } from '../../derive/declarations/declaration';
+import { isPatch } from '../../model/certainty';
 import type { Field } from '../../model/field';
 import { podSpecOf, type KubeObject } from '../../model/objects';
 import { secretIn } from '../../model/secrets';
@@ -108,7 +109,7 @@ function objectLines(object: KubeObject): Line[] {
   ];
 }
 
-const isPrinted = ({ owner, patch, kind }: KubeObject): boolean => !owner && !patch && kind !== STAND_IN_KIND;
+const isPrinted = (object: KubeObject): boolean => !object.owner && !isPatch(object) && object.kind !== STAND_IN_KIND;
 
 /** A build that holds Flux Kustomizations or Applications also stands for what they build. */
 function chosenBuilds(

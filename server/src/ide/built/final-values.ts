@@ -1,6 +1,7 @@
 // What each build makes of one written value.
 import { KINDS } from '../../catalog/structure';
 import type { Build, BuiltResource } from '../../derive/builds/build';
+import { isPatch } from '../../model/certainty';
 import type { Field } from '../../model/field';
 import { templatesOf, type BuildName, type KubeObject } from '../../model/objects';
 import { resourceIn } from '../../model/origins';
@@ -38,7 +39,7 @@ export const isWrittenWithin = (part: Span, whole: Span): boolean =>
 
 /** Of a workload, only what decides its claims. */
 const storageValuesOf = cached((object: KubeObject): Field[] => {
-  if (object.patch || object.role === 'foreign') return [];
+  if (isPatch(object) || object.role === 'foreign') return [];
   const replicas = templatesOf(object).length > 0 ? [object.root.at('spec.replicas')] : [];
   const fields = object.kindSpec ? [...fieldsBelow(object.root)] : [...mountsOf(object), ...replicas];
   return fields.filter(({ node }) => node?.type === 'scalar');
@@ -66,11 +67,11 @@ const buildsReading = ({ workspace, uri }: FileView): Build[] => [
   ...new Set([...workspace.buildsOf(uri), ...workspace.builds.filter(({ reads }) => reads.has(uri))]),
 ];
 
-function isTarget({ node, chunk }: BuiltResource, written: WrittenValue, isPatch: boolean): boolean {
+function isTarget({ node, chunk }: BuiltResource, written: WrittenValue, isInPatch: boolean): boolean {
   const { kind, name } = written.target ?? {};
   const root = rootField(node);
   if (root.get('kind').string !== kind) return false;
-  if (!isPatch) return isSameChunk(chunk, written.node.origin?.chunk);
+  if (!isInPatch) return isSameChunk(chunk, written.node.origin?.chunk);
   const names = [root, rootField(resourceIn(chunk))].map((one) => one.at('metadata.name').string);
   return name !== undefined && names.includes(name);
 }
@@ -78,7 +79,7 @@ function isTarget({ node, chunk }: BuiltResource, written: WrittenValue, isPatch
 /** The same field of the same resource, after every patch and variable. */
 function valuesAtTarget(file: FileView, written: WrittenValue): FinalValue[] {
   const { kind = '', steps = [] } = written.target ?? {};
-  const isPatch = written.isEmbedded || file.sourceFile.isPatch;
+  const isInPatch = written.isEmbedded || file.sourceFile.isPatch;
   // Many builds share one value, and its uses are looked for once.
   const usesAt = new Map<string, Map<string | undefined, Use[]>>();
   const usesByBuild = (node: ScalarNode): Map<string | undefined, Use[]> => {
@@ -92,7 +93,7 @@ function valuesAtTarget(file: FileView, written: WrittenValue): FinalValue[] {
   };
   const values: FinalValue[] = [];
   for (const build of buildsReading(file)) {
-    for (const resource of build.resources.filter((one) => isTarget(one, written, isPatch))) {
+    for (const resource of build.resources.filter((one) => isTarget(one, written, isInPatch))) {
       const final = follow(rootField(resource.node), steps).node;
       const node = final?.type === 'scalar' ? final : undefined;
       if (KINDS.has(kind) || (node && usesByBuild(node).has(build.id)))

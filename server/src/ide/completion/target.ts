@@ -1,4 +1,5 @@
 // What the cursor's key or value belongs to, also in a document that has too little in it yet to be recognised.
+import { isPatch } from '../../model/certainty';
 import { nearest } from '../../text/spelling';
 import { KINDS, type KindSpec } from '../../catalog/structure';
 import { Field } from '../../model/field';
@@ -27,7 +28,7 @@ const otherEntries = (field: Field): Field[] => field.entries.filter(({ name }) 
 const rootAs = (node: Node, kind: KindSpec): Field => Field.root(node, { kind: 'object', type: kind.type }, false);
 
 /** Another extension cannot match a schema to such a fragment. */
-export const namesNoKind = ({ patch, kindImplied }: KubeObject): boolean => patch && kindImplied;
+export const namesNoKind = (object: KubeObject): boolean => isPatch(object) && object.kindImplied;
 
 /** The keys from an object's root down to `field`. */
 export function keysTo(field: Field): string[] {

@@ -1,4 +1,5 @@
 // A StatefulSet's claim template is also a volume of its pods, which containers mount by the template's name.
+import { isPatch } from '../../model/certainty';
 import type { Field } from '../../model/field';
 import { podSpecOf, templatesOf, type KubeObject } from '../../model/objects';
 
@@ -23,7 +24,7 @@ export function mountNamesOf(workload: KubeObject): Field[] {
 export function templateNamesIn(set: KubeObject): TemplateName[] {
   if (set.role !== 'workload' || set.kind !== 'StatefulSet' || set.declaredBy) return [];
   const templates = templatesOf(set).map(({ root }) => root.at('metadata.name'));
-  const isTemplate = ({ string }: Field): boolean => set.patch || templates.some((name) => name.string === string);
+  const isTemplate = ({ string }: Field): boolean => isPatch(set) || templates.some((name) => name.string === string);
   return [
     ...templates.map((field) => ({ field, kind: CLAIM_TEMPLATE, defines: true }) as const),
     ...mountNamesOf(set)

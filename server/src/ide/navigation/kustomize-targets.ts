@@ -3,6 +3,7 @@ import { KINDS } from '../../catalog/structure';
 import type { Build } from '../../derive/builds/build';
 import { isKustomization, KUSTOMIZATION_NAMES } from '../../derive/builds/builds';
 import { documentsIn } from '../../derive/kustomize/embedded';
+import { isPatch } from '../../model/certainty';
 import type { Chunk } from '../../model/chunk';
 import { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
@@ -81,7 +82,7 @@ export const writtenObjectsOf = cached(({ resources }: Build): KubeObject[] =>
 export const storageNamed = cached((objects: readonly KubeObject[]): ReadonlyMap<string, KubeObject[]> => {
   const byName = new Map<string, KubeObject[]>();
   for (const object of objects)
-    if (object.role === 'storage' && !object.patch) addTo(byName, `${object.kind}/${object.name}`, object);
+    if (object.role === 'storage' && !isPatch(object)) addTo(byName, `${object.kind}/${object.name}`, object);
   return byName;
 });
 
@@ -93,8 +94,8 @@ function objectsInReach(file: SourceFile, chunk: Chunk, workspace: Workspace): K
 /** The maps at and below `field` that may hold a `name` and a `namespace`, with the kind that they select. */
 function* selectorsIn(field: Field): Generator<{ kind: string; holder: Field }> {
   const { node } = field;
-  const isPatch = field.key === 'patch' || field.parent?.key === 'patchesStrategicMerge';
-  if (node?.type === 'scalar' && isPatch) {
+  const holdsPatch = field.key === 'patch' || field.parent?.key === 'patchesStrategicMerge';
+  if (node?.type === 'scalar' && holdsPatch) {
     for (const document of documentsIn(node) ?? []) {
       const root = Field.root(document, undefined, false);
       yield { kind: root.get('kind').string ?? '', holder: root.get('metadata') };

@@ -1,5 +1,6 @@
 // The places where the name of a storage object is written, and which objects each can mean.
 import type { Location } from 'vscode-languageserver-types';
+import { isPatch } from '../../model/certainty';
 import type { Field } from '../../model/field';
 import { isDerived, templatesOf, type KubeObject } from '../../model/objects';
 import { chunkOf } from '../../model/origins';
@@ -51,9 +52,10 @@ export const locateName = (workspace: Workspace, chunk: ChunkText, { span }: Fie
   workspace.locateIn(chunk, withoutQuotes(chunk, span));
 
 function namesIn(object: KubeObject): (Reference & { defines?: boolean })[] {
-  const { role, name, kind, namespace, root, patch } = object;
+  const { role, name, kind, namespace, root } = object;
   // A patch's name says which object it patches.
-  const own = role === 'storage' && name ? [{ field: root.at('metadata.name'), kind, namespace, defines: !patch }] : [];
+  const own =
+    role === 'storage' && name ? [{ field: root.at('metadata.name'), kind, namespace, defines: !isPatch(object) }] : [];
   return [...own, ...referencesOf(object), ...templateNamesIn(object)];
 }
 
@@ -65,8 +67,8 @@ function writtenBeside({ uri, isPatch }: SourceFile, workspace: Workspace): (rea
 
 /** The claim template that a name in a StatefulSet means. Those of a patch stand for the patched StatefulSet's. */
 function templatesMeant(set: KubeObject, name: string | undefined, beside: readonly KubeObject[] = []): KubeObject[] {
-  const patched = set.patch
-    ? beside.filter((other) => !other.patch && other.kind === set.kind && other.name === set.name)
+  const patched = isPatch(set)
+    ? beside.filter((other) => !isPatch(other) && other.kind === set.kind && other.name === set.name)
     : [];
   return (patched.length > 0 ? patched : [set]).flatMap((owner) => {
     const template = [...templatesOf(owner), ...templatesOf(set)].find((other) => other.name === name);

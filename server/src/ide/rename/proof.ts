@@ -4,6 +4,7 @@ import type { Location, TextEdit } from 'vscode-languageserver-types';
 import { KIND_INFO } from '../../catalog/kinds';
 import { newBuildProblems } from '../../diagnostics/fixes/build-faults';
 import { valuesByPath } from '../../diagnostics/fixes/values-by-path';
+import { isPatch } from '../../model/certainty';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { addTo } from '../../text/lists';
@@ -30,7 +31,7 @@ function withEdits(workspace: Workspace, edits: Renaming['edits']): Workspace {
 function bySource(objects: Iterable<KubeObject>): Map<string, KubeObject[]> {
   const groups = new Map<string, KubeObject[]>();
   for (const object of objects)
-    if (!object.patch && object.role !== 'list')
+    if (!isPatch(object) && object.role !== 'list')
       addTo(groups, `${object.build?.id} ${object.chunk.uri} ${object.kind}`, object);
   return groups;
 }

@@ -1,6 +1,7 @@
 // One object -> what it means, whatever the language.
 import { NEWEST_RELEASE, releaseName } from '../../catalog/releases';
 import type { KindSpec } from '../../catalog/structure';
+import { isPatch } from '../../model/certainty';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { listed, quoted } from '../../text/wording';
@@ -191,7 +192,7 @@ export function readResource(
   if (!root.node || (kindSpec && !checkKind(object, reporter))) return undefined;
   const apiVersion = kindSpec ? apiVersionOf(object, kindSpec, reporter) : otherApiVersion(object, reporter);
   if (!kindSpec && !apiVersion) return undefined;
-  const patch = object.patch || options.patch === true;
+  const patch = isPatch(object) || options.patch === true;
   const isAdopted = options.import === true && !patch;
   const serverSet = serverSetFields(object, isAdopted);
   noteServerFields(serverSet, reporter);

@@ -1,4 +1,5 @@
 // Reads every object, with each HelmRelease as a Release where the provider can express it.
+import { isPatch } from '../../model/certainty';
 import { scalar, type Member, type Value } from '../model';
 import { textAt, withDefault } from '../members';
 import { OPTION_NAMES, type PulumiOptions } from '../options';
@@ -72,7 +73,7 @@ export function readResources(found: readonly FoundObject[], options: PulumiOpti
       const cause = 'it installs a chart, or builds files that are not here';
       reporter.say('warning', object.root.keySpan, `${labelOf(object)} stays, so Argo CD must keep running: ${cause}.`);
     }
-    if (!isHelmRelease(object) || object.patch) continue;
+    if (!isHelmRelease(object) || isPatch(object)) continue;
     const release = releaseInputs(each, sources, options.import === true);
     if (isObstacle(release)) {
       needsFlux = true;

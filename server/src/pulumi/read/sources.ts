@@ -1,5 +1,6 @@
 // Files and folders -> the objects to convert, and what is left out.
 import { isKustomization } from '../../derive/builds/builds';
+import { hasDoubt } from '../../model/certainty';
 import { Field } from '../../model/field';
 import type { Chunk } from '../../model/chunk';
 import type { KubeObject, ParsedChunk } from '../../model/objects';
@@ -127,7 +128,7 @@ class SourceReader {
       else if (this.isConfiguration(object))
         reporter.say('note', object.root.keySpan, `Skipped: this ${labelOf(object)} is not applied to a cluster.`);
       else if (!isWanted(object, this.all)) this.reading.leftOut.push({ object, reporter });
-      else if (chunk.context.isCut) this.skipCutObject(object, reporter);
+      else if (hasDoubt(object, 'cut-off')) this.skipCutObject(object, reporter);
       else this.take(object, reporter, comments.slice(from, taken));
     }
   }

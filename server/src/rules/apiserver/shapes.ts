@@ -1,4 +1,5 @@
 // Unknown keys and wrong types, found by the generated validators.
+import { isPatch } from '../../model/certainty';
 import { nearest } from '../../text/spelling';
 import type { Shape } from '../../catalog/structure';
 import { validators } from '../../generated/validators';
@@ -126,7 +127,7 @@ export const shapes: Check = {
     for (const { instancePath, keyword, params } of validate.errors ?? []) {
       const field = follow(root, instancePath);
       const stray = keyword === 'type' ? undefined : field.get(String(params.additionalProperty));
-      if (stray ? stray.entry?.placeholder || (object.patch && isMergeDirective(stray.name)) : field.isPlaceholder)
+      if (stray ? stray.entry?.placeholder || (isPatch(object) && isMergeDirective(stray.name)) : field.isPlaceholder)
         continue;
       const overindented = stray ? undefined : describeOverindented(object, field, release);
       // kubectl sends only a list's items, so the server never sees its envelope.

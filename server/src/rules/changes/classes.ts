@@ -1,6 +1,7 @@
 // A class that leaves the files while something still names it.
 import { subjectOf } from '../../account/wording';
 import { KIND_INFO } from '../../catalog/kinds';
+import { isPatch } from '../../model/certainty';
 import { classField } from '../../model/binding-spec';
 import type { KubeObject } from '../../model/objects';
 import { cached } from '../../text/cached';
@@ -29,7 +30,7 @@ const OF_DEFAULT_CLASS = '';
 const usersByClass = cached((workspace: Workspace) => {
   const users = new Map<string, KubeObject[]>();
   for (const object of workspace.objects()) {
-    if (object.patch || object.kind === VOLUME) continue;
+    if (isPatch(object) || object.kind === VOLUME) continue;
     for (const { kind, field } of referencesOf(object)) addTo(users, `${kind} ${field.string}`, object);
     if (object.kind === CLAIM && classField(object).absent) addTo(users, OF_DEFAULT_CLASS, object);
   }

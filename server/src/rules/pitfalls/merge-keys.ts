@@ -1,3 +1,4 @@
+import { isPatch } from '../../model/certainty';
 import type { Field } from '../../model/field';
 import { isMergeDirective, podSpecOf, type KubeObject } from '../../model/objects';
 import { containersOf } from '../../model/pod-wiring';
@@ -17,12 +18,12 @@ const missingMergeKey: Rule = {
 type KeyedList = readonly [list: Field, key: string];
 
 function keyedLists(object: KubeObject): KeyedList[] {
-  const { root, kind, role, patch, kindSpec } = object;
+  const { root, kind, role, kindSpec } = object;
   // Outside a patch the server requires all the other keys.
   const conditions: KeyedList[] =
     kind === 'PersistentVolumeClaim' && !object.owner ? [[root.at('status.conditions'), 'type']] : [];
   // A custom resource takes no strategic merge, and claim templates are replaced as a whole.
-  if (!patch || kindSpec?.custom || object.owner) return conditions;
+  if (!isPatch(object) || kindSpec?.custom || object.owner) return conditions;
   const owners: KeyedList = [root.at('metadata.ownerReferences'), 'uid'];
   if (role !== 'workload') return [...conditions, owners, [root.at('spec.drivers'), 'name']];
   return [
@@ -46,7 +47,7 @@ export const mergeKeys: Check = {
         const names = at.entries.filter(({ name }) => !isMergeDirective(name));
         if (names.length === 0 || at.get(key).present || names.some(({ entry }) => entry?.placeholder)) continue;
         const isSplit = index > 0 && names.every(({ name }) => !list.item(index - 1).get(name).node);
-        const effect = object.patch ? 'kubectl patch refuses it' : 'no controller or patch can find it';
+        const effect = isPatch(object) ? 'kubectl patch refuses it' : 'no controller or patch can find it';
         const advice = isSplit ? 'If it is part of the item above, replace its dash with a space.' : `Add ${key}.`;
         report(missingMergeKey, {
           at,

@@ -4,7 +4,8 @@ import { admit, ONE, type ClaimRequest, type Refusal } from '../../cluster/admis
 import { classNameOf, defaultClassOf } from '../../cluster/binding/claim-class';
 import { claimNamesOf } from '../../cluster/claim-names';
 import { declarationOf } from '../../derive/declarations/declaration';
-import { classField, isIncomplete, sizeField } from '../../model/binding-spec';
+import { isIncomplete } from '../../model/certainty';
+import { classField, sizeField } from '../../model/binding-spec';
 import { isLive, templatesOf, type KubeObject } from '../../model/objects';
 import { RELATED } from '../../model/related-kinds';
 import { cached } from '../../text/cached';

@@ -1,5 +1,5 @@
+import { isReliable } from '../../model/certainty';
 import type { KubeObject } from '../../model/objects';
-import { isIncomplete } from '../../model/binding-spec';
 import { listed } from '../../text/wording';
 import type { IndexKey, ObjectLookup } from '../../workspace/object-lookup';
 
@@ -7,8 +7,8 @@ import type { IndexKey, ObjectLookup } from '../../workspace/object-lookup';
 const MAX_SHOWN = 5;
 
 /** Its text is all there is to it: no template or patch has a say. */
-export function isFullyKnown(object: KubeObject, lookup: ObjectLookup): boolean {
-  return object.name !== undefined && !isIncomplete(object) && !lookup.isPatched(object);
+export function isFullyKnown(object: KubeObject): boolean {
+  return object.name !== undefined && isReliable(object);
 }
 
 /** A few other objects that share a value with this one and are applied along with it. One of the same name is only another version of it. */
@@ -19,7 +19,7 @@ export function conflictingObjects(
   lookup: ObjectLookup,
 ): KubeObject[] {
   const sharing = lookup.findAppliedWith(key, value);
-  if (sharing.length < 2 || !isFullyKnown(object, lookup)) return [];
+  if (sharing.length < 2 || !isFullyKnown(object)) return [];
   const namespaces = (other: KubeObject): string[] => [object, other].map((one) => lookup.namespaceOf(one));
   const isSame = (other: KubeObject): boolean =>
     other.name === object.name && (namespaces(other).includes('') || new Set(namespaces(other)).size === 1);
@@ -27,7 +27,7 @@ export function conflictingObjects(
     lookup.findByName(other.kind, other.name, other.namespace).length < 2;
   return sharing
     .slice(0, MAX_SHOWN + 2)
-    .filter((other) => !isSame(other) && isFullyKnown(other, lookup) && isUnambiguous(other))
+    .filter((other) => !isSame(other) && isFullyKnown(other) && isUnambiguous(other))
     .slice(0, MAX_SHOWN + 1);
 }
 

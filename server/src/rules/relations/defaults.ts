@@ -66,11 +66,7 @@ export const defaultSnapshotClasses: RelationCheck = {
     const { root, chunk } = snapshot;
     const className = root.at('spec.volumeSnapshotClassName');
     const source = root.at('spec.source.persistentVolumeClaimName');
-    if (
-      !className.absent ||
-      root.at('status.boundVolumeSnapshotContentName').present ||
-      !isFullyKnown(snapshot, lookup)
-    )
+    if (!className.absent || root.at('status.boundVolumeSnapshotContentName').present || !isFullyKnown(snapshot))
       return;
     const claim = lookup.findUnique(CLAIM, source.string, snapshot.namespace);
     const driver = claim && driverOf(bindingOf(claim, lookup));

@@ -32,7 +32,7 @@ function claimsByVolume(workload: KubeObject, lookup: ObjectLookup): Map<string 
   const claims = new Map<string | undefined, KubeObject>();
   for (const volume of ownVolumesOf(workload)) {
     const claim = lookup.findUnique(CLAIM, volume.at('persistentVolumeClaim.claimName').string, workload.namespace);
-    if (claim && isFullyKnown(claim, lookup)) claims.set(volume.get('name').string, claim);
+    if (claim && isFullyKnown(claim)) claims.set(volume.get('name').string, claim);
   }
   for (const template of templatesOf(workload)) {
     const isEphemeral = template.root.name === 'volumeClaimTemplate';
@@ -45,7 +45,7 @@ export const volumeModes: RelationCheck = {
   rules: [volumeModeMismatch],
   kinds: WORKLOAD_KINDS,
   run(workload, { lookup, report }) {
-    if (!isFullyKnown(workload, lookup) || workload.declaredBy) return;
+    if (!isFullyKnown(workload) || workload.declaredBy) return;
     const claims = claimsByVolume(workload, lookup);
     const cases = [
       ['volumeMounts', 'Block', 'List it under volumeDevices, with a devicePath.'],

@@ -91,13 +91,13 @@ export const rollout: RelationCheck = {
       replicas < 1 ||
       // A chart or an operator chooses its own strategy.
       deployment.declaredBy ||
-      !isFullyKnown(deployment, lookup) ||
+      !isFullyKnown(deployment) ||
       (replicas === 1 && !startsBeforeStopping(strategy, replicas))
     )
       return;
     for (const at of mountsOf(deployment)) {
       const claim = lookup.findUnique(CLAIM, at.string, deployment.namespace);
-      const [mode, otherMode] = (claim && isFullyKnown(claim, lookup) && accessModesOf(claim)) || [];
+      const [mode, otherMode] = (claim && isFullyKnown(claim) && accessModesOf(claim)) || [];
       if (!claim || !mode?.startsWith('ReadWriteOnce') || otherMode) continue;
       if (mode === 'ReadWriteOnce' && (isHeldToOneNode(podSpecOf(deployment)) || !mayMultiAttach(claim, lookup)))
         continue;

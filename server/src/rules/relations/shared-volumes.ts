@@ -69,12 +69,7 @@ export const staleReference: RelationCheck = {
     const claim = uid.string
       ? lookup.findUnique(CLAIM, claimRef.get('name').string, claimRef.get('namespace').string)
       : undefined;
-    if (
-      !claim ||
-      !isFullyKnown(volume, lookup) ||
-      !isFullyKnown(claim, lookup) ||
-      reservationOf(volume, claim, lookup) !== 'stale'
-    )
+    if (!claim || !isFullyKnown(volume) || !isFullyKnown(claim) || reservationOf(volume, claim, lookup) !== 'stale')
       return;
     // Without the uid a Lost claim stays Lost. Its own finding says what helps.
     if (claim.root.at('status.phase').string === 'Lost') return;

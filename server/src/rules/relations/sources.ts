@@ -1,10 +1,11 @@
 // What a provisioner refuses when it provisions a volume from a snapshot, from another claim, or with an attributes class.
 import { VOLUME_SOURCES } from '../../catalog/kinds';
+import { isIncomplete, isReliable, mayChangeInBuild } from '../../model/certainty';
 import { setValue } from '../../model/edits';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { bindingOf, driverOf, volumeOf, type Binding } from '../../cluster/binding/binder';
-import { annotation, classField, isIncomplete, sizeField, volumeModeOf } from '../../model/binding-spec';
+import { annotation, classField, sizeField, volumeModeOf } from '../../model/binding-spec';
 import { CLAIM } from '../../workspace/keys';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { dataSourcesOf } from '../../workspace/references';
@@ -177,15 +178,7 @@ export const dataSource: RelationCheck = {
     const { lookup, report } = context;
     const reference = dataSourcesOf(claim).find(({ field }) => field.string);
     const source = reference && lookup.findUnique(reference.kind, reference.field.string, reference.namespace);
-    if (
-      !reference ||
-      !source ||
-      source === claim ||
-      !isFullyKnown(source, lookup) ||
-      isIncomplete(claim) ||
-      lookup.isPatched(claim)
-    )
-      return;
+    if (!reference || !source || source === claim || !isFullyKnown(source) || !isReliable(claim)) return;
     const binding = bindingOf(claim, lookup);
     if (source.kind === CLAIM) checkCloneable(reference.field, binding, source, context);
     // A source is read once, when the volume is provisioned.
@@ -209,7 +202,7 @@ export const attributesClass: RelationCheck = {
   run(claim, { lookup, report }) {
     const at = claim.root.at('spec.volumeAttributesClassName');
     const driverName = valueAt(lookup.findUnique('VolumeAttributesClass', at.string), 'driverName');
-    if (!driverName?.value || lookup.isPatched(driverName.object)) return;
+    if (!driverName?.value || mayChangeInBuild(driverName.object)) return;
     const binding = bindingOf(claim, lookup);
     // The binder compares only the names of attributes classes.
     const driver = binding.outcome === 'binds' ? undefined : driverOf(binding);

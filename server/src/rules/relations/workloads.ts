@@ -1,4 +1,5 @@
 // Settings of a workload that go wrong only with a certain class.
+import { isPatch, mayChangeInBuild } from '../../model/certainty';
 import { moveEntry } from '../../model/edits';
 import { podSpecOf, templatesOf, type KubeObject } from '../../model/objects';
 import { bindingOf, waitsForConsumer } from '../../cluster/binding/binder';
@@ -44,7 +45,7 @@ export const pinnedPod: RelationCheck = {
   run(workload, { lookup, report }) {
     const pod = podSpecOf(workload);
     const at = pod.get('nodeName');
-    if (!at.string || workload.patch || lookup.isPatched(workload)) return;
+    if (!at.string || isPatch(workload) || mayChangeInBuild(workload)) return;
     const mounted = mountsOf(workload).flatMap(
       (mount) => lookup.findUnique(CLAIM, mount.string, workload.namespace) ?? [],
     );

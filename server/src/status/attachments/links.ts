@@ -1,4 +1,5 @@
 // What is wrong between a VolumeAttachment and its volume, driver, node and siblings.
+import { isPatch } from '../../model/certainty';
 import { replaceValue } from '../../model/edits';
 import type { KubeObject } from '../../model/objects';
 import { accessModesOf } from '../../model/binding-spec';
@@ -155,7 +156,7 @@ export function onTwoNodes(
     return undefined;
   const siblings = attachmentsOf(source.object, lookup);
   const other = siblings.find((sibling) => ![undefined, at.string].includes(nodeNameOf(sibling)));
-  if (!other || attachment.patch) return undefined;
+  if (!other || isPatch(attachment)) return undefined;
 
   const age = (object: KubeObject): number =>
     Number(isDeleting(object)) * 2 + Number(object.root.at('status.attached').boolean === true);

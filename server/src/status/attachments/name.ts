@@ -1,6 +1,7 @@
 // The name under which the kubelet looks for a VolumeAttachment.
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
+import { mayChangeInBuild } from '../../model/certainty';
 import { replaceValue } from '../../model/edits';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
@@ -31,7 +32,7 @@ export function sourceOf(attachment: KubeObject, lookup: ObjectLookup): Attached
   const name = source.get('persistentVolumeName');
   if (inline.present) return name.present ? undefined : { object: attachment, spec: inline };
   const volume = findCurrent(lookup, 'PersistentVolume', name.string);
-  return volume && !lookup.isPatched(volume) ? { object: volume, spec: volume.root.get('spec') } : undefined;
+  return volume && !mayChangeInBuild(volume) ? { object: volume, spec: volume.root.get('spec') } : undefined;
 }
 
 const hashes = new WeakMap<KubeObject, { input: string; name: string }>();

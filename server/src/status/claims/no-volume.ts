@@ -30,7 +30,7 @@ interface Miss {
 function nearestMiss({ claim, lookup }: PendingClaim): Miss | undefined {
   const terms = claimTerms(claim);
   if (terms.className === undefined) return undefined;
-  const index = VolumeIndex.of(lookup.findNearest(VOLUMES_BY_CLASS, terms.className), lookup);
+  const index = VolumeIndex.of(lookup.findNearest(VOLUMES_BY_CLASS, terms.className));
   if (index.fitting(terms)?.length !== 0) return undefined;
   const misses = index.closest(terms).map((volume) => checkVolumeFits(terms, volume, lookup));
   return misses.filter(({ failures }) => failures.length > 0).sort((a, b) => a.failures.length - b.failures.length)[0];

@@ -1,5 +1,6 @@
 // A claim that requests more than it has, with no resize under way.
 import { driverFor, workingDriverName } from '../../catalog/drivers';
+import { mayChangeInBuild } from '../../model/certainty';
 import { classField, sizeField } from '../../model/binding-spec';
 import type { KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
@@ -57,7 +58,7 @@ export function notStarted(claim: KubeObject, lookup: ObjectLookup): StatusIssue
     };
   }
   const allowed =
-    storageClass && !lookup.isPatched(storageClass) ? storageClass.root.get('allowVolumeExpansion') : undefined;
+    storageClass && !mayChangeInBuild(storageClass) ? storageClass.root.get('allowVolumeExpansion') : undefined;
   if (storageClass && allowed && (allowed.absent || allowed.boolean === false)) {
     return {
       ...common,

@@ -1,5 +1,6 @@
 // The status of a PersistentVolume.
 import { driverFor } from '../../catalog/drivers';
+import { mayChangeInBuild } from '../../model/certainty';
 import { removeEntry, replaceValue } from '../../model/edits';
 import type { KubeObject } from '../../model/objects';
 import { listed } from '../../text/wording';
@@ -200,7 +201,7 @@ function staleUidWithDelete(volume: KubeObject, lookup: ObjectLookup): StatusIss
   );
   const liveUid = claim?.root.at('metadata.uid').string;
   // A dump need not hold the claim. Only a volume without a status is one to be applied.
-  const isExport = root.at('status.phase').absent && !lookup.isPatched(volume);
+  const isExport = root.at('status.phase').absent && !mayChangeInBuild(volume);
   if (liveUid === undefined ? !isExport : liveUid === at.string) return undefined;
   const mismatch = liveUid
     ? 'The claim of that name has another uid than claimRef'
