@@ -11,6 +11,20 @@ export default defineConfig(
     languageOptions: { globals: globals.node },
     rules: {
       eqeqeq: 'error',
+      'no-nested-ternary': 'error',
+      'no-void': ['error', { allowAsStatement: true }],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'VariableDeclarator[id.type=ArrayPattern][init.type=ArrayExpression]:not(:has(> ArrayExpression > SpreadElement))',
+          message: 'Declare each variable in a statement of its own.',
+        },
+        {
+          selector: 'AssignmentExpression[left.type=ArrayPattern][right.type=ArrayExpression]',
+          message: 'Assign each variable in a statement of its own.',
+        },
+      ],
       'max-lines': ['error', 350],
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },
