@@ -75,6 +75,18 @@ test('Applications, ApplicationSets, kustomize and a chart on its own each give 
   ]);
 });
 
+test("an edit of one environment's values renders no other environment", async (t) => {
+  const project = helmProject(
+    t,
+    chart('wiki', { 'values-dev.yaml': 'replicas: 1', 'values-prod.yaml': 'replicas: 3' }),
+  );
+  await project.listed();
+  const forBoth = project.starts().length;
+  project.write({ 'wiki/values-dev.yaml': 'replicas: 4' });
+  await project.listed();
+  assert.equal(project.starts().length - forBoth, forBoth / 2);
+});
+
 test('values that are not in the files do not become facts', async (t) => {
   const valuesFrom = [{ kind: 'Secret', name: 'in-the-cluster' }];
   const project = helmProject(t, {

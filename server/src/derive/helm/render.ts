@@ -9,7 +9,7 @@ import { compose, fieldOf, merged, type Draft } from '../declarations/compose';
 import type { IgnoredKey } from '../declarations/declaration';
 import { UNKNOWN_NAMESPACE, valuesOf } from '../declarations/releases';
 import { Surroundings } from '../declarations/surroundings';
-import { isValuesFile } from '../declarations/values-files';
+import { hasValuesName, isValuesFile } from '../declarations/values-files';
 import { isDefinition, withNode, withoutLists, type Resource } from '../kustomize/resources';
 import { noteIncomplete, noteUnfollowed, recordedFiles, type Run } from '../kustomize/run';
 import { withNamespace } from '../kustomize/transformers';
@@ -66,7 +66,7 @@ function noteRenderedFiles({ log }: Run, files: ProjectFiles, release: Release, 
   };
   for (const { uri: folder } of folders)
     for (const uri of files.list(folder, true))
-      if (uri.startsWith(`${folder}/templates/`) || isValues(uri)) log.renderedFiles.add(uri);
+      if (uri.startsWith(`${folder}/templates/`) || hasValuesName(uri)) log.renderedFiles.add(uri);
   for (const uri of release.layers.flatMap((layer) => layer?.origin?.chunk.uri ?? []))
     if (isValues(uri)) log.renderedFiles.add(uri);
 }

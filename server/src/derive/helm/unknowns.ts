@@ -3,8 +3,8 @@ import type { Node, ScalarNode } from '../../syntax/nodes';
 import { placeholderIn } from '../../syntax/templates';
 import { mapScalars } from '../kustomize/trees';
 
-/** A token, such as `unknown3x`. It is valid in a name. */
-const TOKEN = /unknown(\d+)x/g;
+/** A token, such as `unknown3x`. It is valid in a name, and a template may change its case. */
+const TOKEN = /unknown(\d+)x/gi;
 
 /** An action that the chart itself fills in, such as `{{ .Release.Name }}`, or passes on, such as `{{ $labels.pod }}`. */
 const HELM_ACTION = /\.(?:Values|Release|Chart|Capabilities|Files)\b|\{\{-? *(?:include|template|tpl|\$)/;

@@ -1,6 +1,6 @@
 // Where pulled charts and Helm's output are kept between runs.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
@@ -20,6 +20,15 @@ export const archivePathOf = ({ repository, name, version }: RemoteChart): strin
   join(cacheFolder(), 'charts', `${digestOf([repository.replace(/\/+$/, ''), name, version])}.tgz`);
 
 export const renderPathOf = (stamp: string): string => join(cacheFolder(), 'renders', `${stamp}.json`);
+
+const RENDER_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
+
+/** Nearly every edit of a value leaves one behind. */
+export function removeOldRenders(): void {
+  const folder = join(cacheFolder(), 'renders');
+  for (const path of readdirSync(folder).map((name) => join(folder, name)))
+    if (statSync(path).mtimeMs < Date.now() - RENDER_LIFETIME_MS) rmSync(path, { force: true });
+}
 
 export function readCached(path: string): Buffer | undefined {
   try {

@@ -111,6 +111,16 @@ function dependencyOf(entry: Texts, vendored: readonly Chart[], locked: readonly
   return { ...known, remote, chart: pulledChart(remote, source.depth + 1) };
 }
 
+/** Files such as `values-prod.yaml`, `values/prod.yaml`, `ci/full-values.yaml` and `README.md`. */
+const NOT_READ_BY_HELM = /^(?:ci\/|values\/|(?!values\.yaml$)[^/]*values[^/]*\.ya?ml$|[^/]*\.md$)/;
+
+/** Leaving out what no template reads means that an edit of one environment's values renders no other environment. */
+function filesThatCount(all: ChartFiles): [string, Buffer][] {
+  const own = [...all].filter(([path]) => !path.startsWith('charts/'));
+  const readsFiles = own.some(([path, content]) => path.startsWith('templates/') && content.includes('.Files'));
+  return readsFiles ? own : own.filter(([path]) => !NOT_READ_BY_HELM.test(path));
+}
+
 export function chartOf(all: ChartFiles, source: Source): Chart {
   if (source.depth > MAX_DEPTH) throw new UnusableChart(`its dependencies are more than ${MAX_DEPTH} levels deep`);
   const { name, version } = textsIn(all, 'Chart.yaml');
@@ -123,7 +133,7 @@ export function chartOf(all: ChartFiles, source: Source): Chart {
     .filter((chart) => !listed.some((dependency) => dependency.name === chart.name))
     .map((chart) => ({ name: chart.name, key: chart.name, condition: '', chart }));
   const dependencies = [...listed, ...unlisted];
-  const own = [...all].filter(([path]) => !path.startsWith('charts/')).sort(([a], [b]) => (a < b ? -1 : 1));
+  const own = filesThatCount(all).sort(([a], [b]) => (a < b ? -1 : 1));
   const digest = digestOf([...own.flat(), ...dependencies.map(({ chart }) => chart?.digest ?? '')]);
   return {
     name: textOf(name),

@@ -16,7 +16,7 @@ import {
 import { causeOf, pathOfUri } from '../disk';
 import { VERSION } from '../installation';
 import { UnusableChart } from './archive';
-import { digestOf, readCached, renderPathOf, writeCached } from './cache';
+import { digestOf, readCached, removeOldRenders, renderPathOf, writeCached } from './cache';
 import { chartOf, familyOf, pulledChart, type Chart } from './chart';
 import { readChartFolder } from './folder';
 import { findHelm, HelmFailure, type Helm } from './helm';
@@ -49,19 +49,12 @@ function cachedOutcome(stamp: string): Outcome | undefined {
   }
 }
 
-function keepOutcome(stamp: string, outcome: Outcome): void {
-  try {
-    writeCached(renderPathOf(stamp), JSON.stringify(outcome));
-  } catch {
-    // A cache that cannot be written, as in a read-only home, only costs the next run some time.
-  }
-}
-
 class HelmRenderer implements Renderer {
   private readonly helm: Helm | undefined;
   private readonly limit = pLimit(availableParallelism());
   /** By address, each with the folders that were read for it. */
   private readonly charts = new Map<string, { found: Chart | Unavailable; folders: string[] }>();
+  private hasTidied = false;
 
   constructor(
     private readonly program: string,
@@ -137,6 +130,16 @@ class HelmRenderer implements Renderer {
     return result;
   }
 
+  private keep(stamp: string, outcome: Outcome): void {
+    try {
+      writeCached(renderPathOf(stamp), JSON.stringify(outcome));
+      if (!this.hasTidied) removeOldRenders();
+      this.hasTidied = true;
+    } catch {
+      // A cache that cannot be written, as in a read-only home, only costs the next run some time.
+    }
+  }
+
   private async outcomeOf(
     helm: Helm,
     chart: Chart,
@@ -149,7 +152,7 @@ class HelmRenderer implements Renderer {
     if (known) return known;
     try {
       const outcome = await renderChart(helm, chart, job.request, job.kubeVersion, signal);
-      keepOutcome(stamp, outcome);
+      this.keep(stamp, outcome);
       return outcome;
     } catch (error) {
       if (error instanceof HelmFailure) return { state: 'failed', message: error.message };
