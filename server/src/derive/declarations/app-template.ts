@@ -109,7 +109,8 @@ export function readAppTemplate(context: RowContext, version: string | undefined
   const major = majorOf(values, version);
   const override = (key: string): string | undefined =>
     textOf(values.get('global').get(key)) ?? textOf(values.get(key));
-  const [release = '', name = release] = [variables.release, textOf(values.at('global.nameOverride'))];
+  const release = variables.release ?? '';
+  const name = textOf(values.at('global.nameOverride')) ?? release;
   const fullname = override('fullnameOverride') ?? (release.includes(name) ? release : `${release}-${name}`);
   const naming = { major, fullname, alwaysAppends: isTruthy(values.at('global.alwaysAppendIdentifierToResourceName')) };
 

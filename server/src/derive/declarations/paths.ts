@@ -14,8 +14,10 @@ export interface Scope {
   readonly variables: Readonly<Record<string, string | undefined>>;
 }
 
-export const allOf = <T>(value: T | readonly T[] | undefined): readonly T[] =>
-  value === undefined ? [] : Array.isArray(value) ? value : [value as T];
+export function allOf<T>(value: T | readonly T[] | undefined): readonly T[] {
+  if (value === undefined) return [];
+  return Array.isArray(value) ? value : [value as T];
+}
 
 /** The written places that match. `*` is every key or item, and `a|b` either key. */
 export function sitesAt(root: Field, pattern: string): Field[] {
