@@ -54,7 +54,8 @@ const types = new Map();
 function shapeOf({ type, items, additionalProperties, oneOf, $ref }) {
   if (oneOf) {
     const options = oneOf.map((option) => option.type ?? option.$ref).join();
-    return options === 'integer,string' ? 'int-or-string' : /^string,.*SpecType$/.test(options) ? 'string' : 'json';
+    if (options === 'integer,string') return 'int-or-string';
+    return /^string,.*SpecType$/.test(options) ? 'string' : 'json';
   }
   if ($ref) {
     if (!$ref.startsWith('#/types/') || $ref.endsWith(':JSONSchemaProps')) return 'json';

@@ -1,6 +1,5 @@
 // Releases and operators' resources, and what is listed of them.
 import { stringify } from 'yaml';
-import { inventoryOf } from '../inventory/support';
 import { project, uriOf } from '../support/storage';
 
 /** `values` is YAML, with no indentation of its own. */

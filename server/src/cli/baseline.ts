@@ -3,20 +3,13 @@ import { createReadStream, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { disk, pathOfUri, uriOfPath } from '../node/disk';
 import { readRevision } from '../node/baseline-git';
-import {
-  BaselineError,
-  gapsIn,
-  hadPath,
-  isReadWith,
-  readBaseline,
-  readEarlierFiles,
-  type Project,
-} from '../project/baseline';
+import { BaselineError, hadPath, isReadWith, readBaseline, readEarlierFiles, type Project } from '../project/baseline';
 import type { ChartSide } from '../project/charts';
 import type { Revision } from '../project/earlier-tree';
 import {
   compareWith,
   filesBaseline,
+  gapsInEarlierFiles,
   folderOf,
   foldersAbove,
   isInside,
@@ -72,7 +65,7 @@ async function against(path: string, workspace: Workspace, checked: readonly str
   const source = isPipe ? pipe : uriOfArgument(path);
   if (checked.includes(source)) throw new Failure(`${nameOf(source) || '.'} cannot be compared with itself.`);
   const files = await (isPipe ? readDump(path, source) : readEarlierFiles(disk, source, nameOf));
-  for (const gap of gapsIn(files, nameOf(source), nameOf)) note(gap);
+  for (const gap of gapsInEarlierFiles(files, nameOf(source), nameOf)) note(gap);
   return filesBaseline(workspace, nameOf(source), source, files, checked);
 }
 

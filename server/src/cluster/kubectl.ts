@@ -16,8 +16,10 @@ export function shellWord(text: string): string {
 // No object can have such a name, and no quoting would make it safe to paste into a terminal.
 const isUnusable = (text: string): boolean => text.length > 253 || /[\p{C}\p{Zl}\p{Zp}]/u.test(text);
 
-const namespaceOption = (namespace: string | undefined): string[] =>
-  !namespace ? [] : namespace.startsWith('-') ? [`--namespace=${namespace}`] : ['-n', namespace];
+function namespaceOption(namespace: string | undefined): string[] {
+  if (!namespace) return [];
+  return namespace.startsWith('-') ? [`--namespace=${namespace}`] : ['-n', namespace];
+}
 
 const resourceOf = (kind: string): string => KIND_INFO.get(kind)?.shortName ?? kind.toLowerCase();
 

@@ -21,12 +21,13 @@ type Reader = (text: string, facts: ParameterFacts) => ValueProblem | undefined;
 const MEANS_YES = /^(?:true|t|yes|y|on|1|enabled?)$/i;
 const MEANS_NO = /^(?:false|f|no|n|off|0|disabled?)$/i;
 
+function switchMeant(text: string): string | undefined {
+  if (MEANS_YES.test(text.trim())) return 'true';
+  return MEANS_NO.test(text.trim()) ? 'false' : closest(text, ['true', 'false']);
+}
+
 function readSwitch(text: string, facts: ParameterFacts): ValueProblem | undefined {
-  const intent = MEANS_YES.test(text.trim())
-    ? 'true'
-    : MEANS_NO.test(text.trim())
-      ? 'false'
-      : closest(text, ['true', 'false']);
+  const intent = switchMeant(text);
   const fallback = facts.otherValues === 'ignored' ? (facts.default ?? 'false') : undefined;
   const readAs = readBoolean(text, facts.parser)?.toString() ?? fallback;
   if (readAs !== undefined && readAs === intent) return undefined;
@@ -73,9 +74,8 @@ function readInteger(
   if (!/^[-+]?\d{1,18}$/.test(text)) return { advice: 'Write a whole number, with no unit.' };
   const value = Number(text);
   if (value < min || value > max) {
-    return {
-      advice: `Write ${max === Infinity ? `${min} or more` : min === -Infinity ? `${max} or less` : `a number from ${min} to ${max}`}.`,
-    };
+    if (max === Infinity) return { advice: `Write ${min} or more.` };
+    return { advice: min === -Infinity ? `Write ${max} or less.` : `Write a number from ${min} to ${max}.` };
   }
   return powerOfTwo && !Number.isInteger(Math.log2(value)) ? { advice: 'Write a power of two.' } : undefined;
 }

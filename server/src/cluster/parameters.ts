@@ -33,7 +33,8 @@ export function readBoolean(text: string, parser: ParameterFacts['parser']): Ans
     parser === 'fold-strict'
       ? [/^true$/i, /^false$/i]
       : [/^(?:1|t|T|true|True|TRUE)$/, /^(?:0|f|F|false|False|FALSE)$/];
-  return yes.test(text) ? true : no.test(text) ? false : undefined;
+  if (yes.test(text)) return true;
+  return no.test(text) ? false : undefined;
 }
 
 export function isListed(text: string, { values = [], anyCase }: ParameterFacts): boolean {
@@ -178,7 +179,8 @@ export class Parameters {
 
   holds(condition: Condition): Answer {
     const answers = Object.entries(condition).map(([key, test]) => this.passes(key, test));
-    return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;
+    if (answers.includes(false)) return false;
+    return answers.includes(undefined) ? undefined : true;
   }
 
   /** Whether a rule certainly applies. */

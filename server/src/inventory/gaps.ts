@@ -2,6 +2,7 @@
 import type { Build } from '../derive/builds/build';
 import { isDefinition } from '../derive/kustomize/resources';
 import type { SourceFile } from '../model/source-file';
+import { DECLARING_WORDS } from '../model/storage-words';
 import { folderOf } from '../text/uris';
 import type { Work } from '../text/work';
 import type { Workspace } from '../workspace/workspace';
@@ -14,8 +15,6 @@ export interface Gap {
   /** It is a chart that is not at hand, so only the table of charts says what it declares. */
   readonly isChart?: boolean;
 }
-
-const STORAGE_WORDS = /storage|persist|claim/i;
 
 function gapsOfBuild({ folder, releases = [] }: Build): Gap[] {
   const ofCharts = releases.flatMap(({ chunk: { uri }, label, state, reason, missing }): Gap[] => {
@@ -31,7 +30,7 @@ function gapsOfBuild({ folder, releases = [] }: Build): Gap[] {
 
 /** To know whether a document is broken takes parsing it, which the index has not done for most. */
 function isUnreadable(file: SourceFile | undefined): boolean {
-  const chunks = file?.allChunks.filter((chunk) => STORAGE_WORDS.test(chunk.text) && !isDefinition(chunk)) ?? [];
+  const chunks = file?.allChunks.filter((chunk) => DECLARING_WORDS.test(chunk.text) && !isDefinition(chunk)) ?? [];
   return chunks.some((chunk) => chunk.broken && !chunk.template);
 }
 

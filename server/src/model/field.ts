@@ -107,7 +107,8 @@ export class Field {
 
   private child(key: string, entry: Entry | undefined, mayHide: boolean): Field {
     const { shape } = this;
-    const spec = shape?.kind === 'object' ? shape.type.fields.get(key) : shape?.kind === 'map' ? this.spec : undefined;
+    const specOfMap = shape?.kind === 'map' ? this.spec : undefined;
+    const spec = shape?.kind === 'object' ? shape.type.fields.get(key) : specOfMap;
     const childShape = shape?.kind === 'map' ? shape.element : spec?.shape;
     return new Field(entry?.value, childShape, this.partial || mayHide, this, key, entry, spec);
   }

@@ -1,5 +1,6 @@
 // Decides from a document's content what it is meant to be. When unsure, it is not ours.
 import { distance } from 'fastest-levenshtein';
+import { MANIFEST_WORDS, VALUES_WORDS } from './storage-words';
 import { nearest } from '../text/spelling';
 import { KIND_INFO } from '../catalog/kinds';
 import { groupOf, KINDS, objectType } from '../catalog/structure';
@@ -112,11 +113,8 @@ export function recognise(root: Field, implied: string | undefined): Identity | 
   const ours = apiVersion === undefined || mayBeOurGroup(apiVersion);
 
   if (!written) {
-    if (implied)
-      return {
-        role: KINDS.has(implied) ? 'storage' : POD_SPEC_PATHS.has(implied) ? 'workload' : 'foreign',
-        kind: implied,
-      };
+    if (implied && KINDS.has(implied)) return { role: 'storage', kind: implied };
+    if (implied) return { role: POD_SPEC_PATHS.has(implied) ? 'workload' : 'foreign', kind: implied };
     const bare = ours && !kindField.node ? kindOfBareStatus(root) : undefined;
     if (bare) return { role: 'storage', kind: bare, fragment: true };
     const kind = apiVersion && !kindField.isPlaceholder ? kindByFields(root, apiVersion) : undefined;
@@ -138,8 +136,6 @@ export function recognise(root: Field, implied: string | undefined): Identity | 
   return isManifest ? { role: 'foreign', kind: written } : undefined;
 }
 
-const STORAGE_WORDS =
-  /storage\.k8s\.io|volumeClaimTemplate|claimName|accessModes|volume(?:Mounts|Devices)["']?:|kubestow:/;
 const STATUS_START = /^(?:\{\s*)?["']?status["']?[ \t]*:/m;
 const KIND_VALUE = /\bkind["']?[ \t]*:\s*(?:[&!]\S{1,40}\s+)?["']?([A-Za-z][\w -]{1,40})/g;
 const STATUS_WORDS = /attach|detach|storage|phase|resiz|modify|AttributesClass|Unused/i;
@@ -149,7 +145,7 @@ const kindsWrittenIn = (text: string): Set<string> =>
 
 /** A quick test that lets text with no storage object go unparsed. It errs towards yes. */
 export function mayHoldStorage(text: string): boolean {
-  if (STORAGE_WORDS.test(text)) return true;
+  if (MANIFEST_WORDS.test(text)) return true;
   const kinds = kindsWrittenIn(text);
   for (const kind of kinds)
     if (storageKindMeant(kind) || (POD_SPEC_PATHS.has(kind) && /\bvolumes["']?:/.test(text))) return true;
@@ -158,8 +154,7 @@ export function mayHoldStorage(text: string): boolean {
 
 /** Whether a text looks like a chart's values, or a release with values, that set storage. */
 export const mayDeclareStorage = ({ text, uri }: ChunkText): boolean =>
-  /storageClass|accessMode|existingClaim|persistence/.test(text) &&
-  (/^kind: *(?:HelmRelease|Application)\b/m.test(text) || /values[^/]*\.ya?ml$/.test(uri));
+  VALUES_WORDS.test(text) && (/^kind: *(?:HelmRelease|Application)\b/m.test(text) || /values[^/]*\.ya?ml$/.test(uri));
 
 /** Whether a storage kind or a claim template is written anywhere in a text. */
 export const holdsStorageKind = (text: string): boolean =>

@@ -2,7 +2,6 @@
 import {
   folderOf,
   isInside,
-  SourceFile,
   withEarlierFiles,
   type Baseline,
   type EarlierFile,
@@ -157,15 +156,4 @@ export async function readEarlierFiles(
     else if (!isFolder || text.problem !== 'binary') fail(uri, text.message);
   }
   return files;
-}
-
-/** What keeps earlier files from standing for all that was there, as sentences. */
-export function gapsIn(files: readonly EarlierFile[], label: string, nameOf: (uri: string) => string): string[] {
-  const parsed = files.map(({ uri, text }) => new SourceFile(text, { uri }));
-  const broken = parsed.filter(({ chunks }) => chunks.some((chunk) => chunk.broken));
-  const isEmpty = parsed.every(({ text, objects }) => objects.length === 0 && !/\bspec\b|persistence/.test(text));
-  return [
-    ...broken.map(({ uri }) => `Part of ${nameOf(uri)} cannot be read, so edits of the objects there are not checked.`),
-    ...(isEmpty ? [`${label} holds no storage object, so there is nothing to compare with.`] : []),
-  ];
 }

@@ -7,5 +7,6 @@ export function escapeMarkdown(text: string): string {
 export function codeSpan(text: string): string {
   const line = text.replace(/\s+/g, ' ');
   const fence = '`'.repeat((line.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0) + 1);
-  return line === '' ? '`""`' : fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
+  if (line === '') return '`""`';
+  return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
 }

@@ -1,16 +1,21 @@
 import { distance } from 'fastest-levenshtein';
 
+/** A word may be one more edit away for each of these lengths that it reaches. */
+const LENGTHS_THAT_ALLOW_AN_EDIT = [3, 6, 13];
+
 /** The candidate that `word` most likely misspells, ignoring case, `-` and `_`. */
 export function nearest(word: string, candidates: Iterable<string>, maxEdits?: number): string | undefined {
   const fold = (text: string): string => text.toLowerCase().replace(/[-_\s]/g, '');
   const folded = fold(word);
   let best: string | undefined;
-  let bestDistance = 1 + (maxEdits ?? (folded.length <= 2 ? 0 : folded.length <= 5 ? 1 : folded.length <= 12 ? 2 : 3));
+  let bestDistance = 1 + (maxEdits ?? LENGTHS_THAT_ALLOW_AN_EDIT.filter((length) => folded.length >= length).length);
   for (const candidate of candidates) {
     const other = fold(candidate);
     if (Math.abs(other.length - folded.length) >= bestDistance) continue;
     const edits = swapsNeighbours(folded, other) ? 1 : distance(folded, other);
-    if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
+    if (edits >= bestDistance) continue;
+    best = candidate;
+    bestDistance = edits;
   }
   return best;
 }

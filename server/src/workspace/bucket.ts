@@ -1,5 +1,7 @@
 // The objects that share one value of one index, ready to be narrowed down to a scope.
 import type { KubeObject } from '../model/objects';
+import { cached } from '../text/cached';
+import { addTo } from '../text/lists';
 import type { Place } from './place';
 import { labelsOf, type Scope } from './scopes';
 
@@ -10,6 +12,8 @@ export interface Places {
   placeOf(object: KubeObject): Place;
   offsetOf(object: KubeObject): number;
 }
+
+const labelsOfPlace = cached(labelsOf);
 
 const compareText = (a = '', b = ''): number => Number(a > b) - Number(a < b);
 
@@ -73,16 +77,8 @@ export class Bucket {
   private labelled(places: Places): ReadonlyMap<string, readonly KubeObject[]> {
     if (this.byLabel) return this.byLabel;
     const byLabel = (this.byLabel = new Map<string, KubeObject[]>());
-    let [last, lists]: [Place | undefined, KubeObject[][]] = [undefined, []];
-    for (const member of this.members) {
-      const place = places.placeOf(member);
-      if (place !== last)
-        lists = labelsOf(place).map(
-          (label) => byLabel.get(label) ?? (byLabel.set(label, []).get(label) as KubeObject[]),
-        );
-      last = place;
-      for (const list of lists) list.push(member);
-    }
+    for (const member of this.members)
+      for (const label of labelsOfPlace(places.placeOf(member))) addTo(byLabel, label, member);
     return byLabel;
   }
 }

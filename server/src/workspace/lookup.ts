@@ -29,9 +29,10 @@ const NONE: readonly KubeObject[] = [];
 
 const isNamespaced = (kind: string): boolean => KIND_INFO.get(kind)?.namespaced === true;
 
-export const byName = keyPerKind(({ kind, name }, namespace) =>
-  !name ? [] : isNamespaced(kind) ? namespacedValues(namespace, name) : [name],
-);
+export const byName = keyPerKind(({ kind, name }, namespace) => {
+  if (!name) return [];
+  return isNamespaced(kind) ? namespacedValues(namespace, name) : [name];
+});
 
 export class Lookup implements ObjectLookup {
   constructor(
@@ -68,7 +69,8 @@ export class Lookup implements ObjectLookup {
   }
 
   findNearestIn(key: IndexKey, namespace: string, name: string): readonly KubeObject[] {
-    const same = namespace === '' ? ['', 'default'] : namespace === 'default' ? ['default', ''] : [namespace];
+    // An unset namespace and `default` are taken for the same, and the one that is asked for goes first.
+    const same = ['', 'default'].includes(namespace) ? [namespace, namespace ? '' : 'default'] : [namespace];
     const possible = namespace === 'default' ? same : [...same, namespace === '' ? ANY_NAMESPACE : ''];
     for (const scope of scopesOf(this.place).nearestFirst) {
       for (const tried of scope.distance === 'far' ? same : possible) {

@@ -21,9 +21,10 @@ setTimeout(() => {
 }, 600_000);
 
 // The workbench calls these page functions when it runs extension tests.
-await editor.page.exposeFunction(
-  'codeAutomationLog',
-  (_level, parts) => void (START_UP_CHATTER.test(parts.join(' ')) || console.log(...parts)),
-);
-await editor.page.exposeFunction('codeAutomationExit', (code) => void setImmediate(finish, code));
+await editor.page.exposeFunction('codeAutomationLog', (_level, parts) => {
+  if (!START_UP_CHATTER.test(parts.join(' '))) console.log(...parts);
+});
+await editor.page.exposeFunction('codeAutomationExit', (code) => {
+  setImmediate(finish, code);
+});
 await editor.load(positionals[0], { extensionDevelopmentPath, extensionTestsPath });

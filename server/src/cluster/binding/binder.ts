@@ -233,10 +233,7 @@ export const volumeOf = (binding: Binding): KubeObject | undefined =>
 export function driverOf(binding: Binding): string | undefined {
   const volume = volumeOf(binding);
   const isProvisioned = binding.outcome === 'provisioned' || binding.outcome === 'bound';
-  const driver = volume
-    ? volume.root.at('spec.csi.driver').string
-    : isProvisioned
-      ? binding.storageClass?.root.get('provisioner').string
-      : undefined;
+  const provisioner = isProvisioned ? binding.storageClass?.root.get('provisioner').string : undefined;
+  const driver = volume ? volume.root.at('spec.csi.driver').string : provisioner;
   return driver?.includes('/') ? undefined : driver;
 }

@@ -5,6 +5,7 @@ import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { resourceIn } from '../../model/origins';
 import type { SourceFile } from '../../model/source-file';
+import { DECLARING_WORDS } from '../../model/storage-words';
 import { cached } from '../../text/cached';
 import type { Build } from '../builds/build';
 import { APPLICATION_SET } from '../gitops/deployers';
@@ -34,7 +35,6 @@ export interface DeclarationContext {
 
 /** A custom resource's group has a dot, and is not one of Kubernetes' own. */
 const CUSTOM_GROUP = /apiVersion["']?:\s*["']?([\w-]+\.[\w.-]+)(?<!\.k8s\.io)\//;
-const STORAGE_WORDS = /storage|accessMode|claim|persist|pvc|SnapshotClass/i;
 
 /** Their fields look like those of a claim, but belong to patches, policies or templates of other objects. */
 const NOT_DECLARING =
@@ -85,7 +85,7 @@ function declaredByResource(
 const outlineOf = cached(({ text }: Chunk) => {
   const group = CUSTOM_GROUP.exec(text)?.[1] ?? '';
   const kinds = group ? Array.from(text.matchAll(/\bkind["']?:\s*["']?(\w+)/g), ([, kind = '']) => kind) : [];
-  return { group, kinds, hasStorageWords: group !== '' && STORAGE_WORDS.test(text) };
+  return { group, kinds, hasStorageWords: group !== '' && DECLARING_WORDS.test(text) };
 });
 
 function mayDeclare(chunk: Chunk, rows: readonly Row[]): boolean {

@@ -20,7 +20,8 @@ function alignment({
   origin,
 }: ScalarNode): { starts: number[]; ends: number[] } | undefined {
   const text = origin?.chunk.text ?? '';
-  const [starts, ends]: [number[], number[]] = [[], []];
+  const starts: number[] = [];
+  const ends: number[] = [];
   let at = style === 'block' ? text.indexOf('\n', start) : start + Number(style !== 'plain');
   for (let index = 0; index < source.length; index++) {
     const character = source.charAt(index);

@@ -91,7 +91,8 @@ function writeAt(
   const [step, ...rest] = steps;
   if (step === undefined) return replaced(node, value, options);
   const mayCreate = isTrueAt(options, 'create');
-  const holder = node && !isNull(node) ? node : isListStep(step) ? newList(value) : newMap(value);
+  const newHolder = isListStep(step) ? newList : newMap;
+  const holder = node && !isNull(node) ? node : newHolder(value);
   // The path leads into YAML or JSON that the string holds.
   if (holder.type === 'scalar') return asUnknown(holder);
   if (holder.type === 'map') {
@@ -112,12 +113,8 @@ function writeAt(
   if (isFound || !mayCreate || (key === undefined && step !== String(list.items.length)))
     return isFound ? list : undefined;
   const name = newString(value, text);
-  const added = writeAt(
-    key ? withValue(newMap(value), [key], name) : key === '' ? name : undefined,
-    rest,
-    value,
-    options,
-  );
+  const item = key ? withValue(newMap(value), [key], name) : name;
+  const added = writeAt(key === undefined ? undefined : item, rest, value, options);
   return added && { ...list, items: [...list.items, added] };
 }
 

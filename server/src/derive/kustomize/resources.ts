@@ -2,6 +2,7 @@
 import type { Chunk } from '../../model/chunk';
 import type { SourceFile } from '../../model/source-file';
 import { resourceIn } from '../../model/origins';
+import { KEY_OR_KIND_WORDS } from '../../model/storage-words';
 import type { Entry, MapNode, Node } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
 import type { BuiltResource } from '../builds/build';
@@ -136,9 +137,7 @@ export const kustomizeResourcesIn = cached((chunk: Chunk): readonly Resource[] =
   return resources.map((resource) => withNode(resource, withStrictBooleans(resource.node)));
 });
 
-const STORAGE_WORD = /storage|persisten|volume|claim|pvc|accessMode|^CSI/i;
-
-export const isStorageWord = (text: string): boolean => STORAGE_WORD.test(text);
+export const isStorageWord = (text: string): boolean => KEY_OR_KIND_WORDS.test(text);
 
 /** Whether a resource, a patch or a target has to do with storage. The faults of others are not Kubestow's to report. */
 export function concernsStorage(node: Node | undefined): boolean {

@@ -98,3 +98,18 @@ export function changedUris(
     ...[...(sources ?? [])].filter((uri) => isProjectUri(uri) && earlier.sourceFile(uri)),
   ]);
 }
+
+/** What keeps earlier files from standing for all that was there, as sentences. */
+export function gapsInEarlierFiles(
+  files: readonly EarlierFile[],
+  label: string,
+  nameOf: (uri: string) => string,
+): string[] {
+  const parsed = files.map(({ uri, text }) => new SourceFile(text, { uri }));
+  const broken = parsed.filter(({ chunks }) => chunks.some((chunk) => chunk.broken));
+  const isEmpty = parsed.every(({ text, objects }) => objects.length === 0 && !/\bspec\b|persistence/.test(text));
+  return [
+    ...broken.map(({ uri }) => `Part of ${nameOf(uri)} cannot be read, so edits of the objects there are not checked.`),
+    ...(isEmpty ? [`${label} holds no storage object, so there is nothing to compare with.`] : []),
+  ];
+}

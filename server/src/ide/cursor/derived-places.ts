@@ -6,18 +6,17 @@ import { ROWS } from '../../derive/declarations/rows';
 import { withText } from '../../diagnostics/file-view';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
+import { EDITING_WORDS } from '../../model/storage-words';
 import type { FileView } from '../../workspace/view';
 import { MARKER, type Place } from '../completion/target';
 import type { CursorChunk } from './chunk';
 import { derivedSitesAt } from '../hover/derived-sites';
 
-const STORAGE_WORDS = /storage|size|capacity|accessMode|claim|persist|volume|class|pvc|substitute/i;
-
 /** A quick test of whether an object may be built or declared from this text. It errs towards yes. */
 export const mayDerive = ({ uri, workspace }: FileView, { text, isEmbedded }: CursorChunk): boolean =>
   isEmbedded === true ||
   workspace.buildsOf(uri).some(({ releases }) => releases.some(({ state }) => state === 'rendered')) ||
-  (STORAGE_WORDS.test(text) &&
+  (EDITING_WORDS.test(text) &&
     (/^apiVersion: *["']?[\w-]+\.(?![\w.]*k8s\.io)/m.test(text) ||
       /values|kustomization/i.test(uri.slice(uri.lastIndexOf('/'))) ||
       workspace.objectsFrom(uri).some(({ declaredBy, chunk }) => declaredBy !== undefined || chunk.uri !== uri)));

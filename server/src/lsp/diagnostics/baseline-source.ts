@@ -1,5 +1,5 @@
 // Reads what the editor's files are compared with: a revision of their repositories, or a dump.
-import { BaselineError, gapsIn, isReadWith, readEarlierFiles, readBaseline } from '../../project/baseline';
+import { BaselineError, isReadWith, readEarlierFiles, readBaseline } from '../../project/baseline';
 import { ClusterError } from '../../project/cluster';
 import { clusterBaseline } from '../../project/cluster-baseline';
 import type { Revision } from '../../project/earlier-tree';
@@ -9,7 +9,7 @@ import {
   canonicalUri,
   fileNameOf,
   filesBaseline,
-  isInside,
+  gapsInEarlierFiles,
   isProjectUri,
   resolveUri,
   type Baseline,
@@ -96,7 +96,7 @@ async function against(session: Session, path: string, source: string): Promise<
   const nameOf = (uri: string): string => path + decodeURIComponent(uri.slice(source.length));
   try {
     const files = await readEarlierFiles(session.files.unconfined, source, nameOf);
-    const problems = gapsIn(files, path, nameOf).map((message) => ({ root: '', message }));
+    const problems = gapsInEarlierFiles(files, path, nameOf).map((message) => ({ root: '', message }));
     return { baseline: filesBaseline(service.snapshot, path, source, files, folders), roots: [''], problems };
   } catch (error) {
     if (error instanceof BaselineError) return { roots: [], problems: [{ root: '', message: error.message }] };

@@ -4,6 +4,11 @@ import { apiServerCheck } from './validator';
 import { dnsSubdomain, driverName, qualifiedName } from './names';
 import { checkLabelSelector } from './selectors';
 
+function maxNodeIdBytes(release: number): number {
+  if (release >= 23) return 256;
+  return release === 22 ? 192 : 128;
+}
+
 export const csiDriver = apiServerCheck(['CSIDriver'], (root, validator) => {
   const spec = root.get('spec');
   const tokens = spec.get('tokenRequests');
@@ -30,7 +35,7 @@ export const csiNode = apiServerCheck(['CSINode'], (root, validator) => {
   const drivers = root.at('spec.drivers').items;
   for (const driver of drivers) {
     validator.optionalName(driver.get('name'), driverName);
-    validator.atMostBytes(driver.get('nodeID'), validator.release >= 23 ? 256 : validator.release === 22 ? 192 : 128);
+    validator.atMostBytes(driver.get('nodeID'), maxNodeIdBytes(validator.release));
     validator.between(driver.at('allocatable.count'), 0);
     const keys = driver.get('topologyKeys').items;
     for (const key of keys) validator.name(key, qualifiedName, 'a topology key');

@@ -11,8 +11,10 @@ function strayCharacter(text: string, stray: RegExp, allowed: string): string | 
 }
 
 const hasPlainEnds = (text: string): boolean => /^[A-Za-z0-9]/.test(text) && /[A-Za-z0-9]/.test(text.slice(-1));
-const badEnds = (text: string): string | undefined =>
-  text === '' ? 'it is empty' : hasPlainEnds(text) ? undefined : 'it must start and end with a letter or digit';
+function badEnds(text: string): string | undefined {
+  if (text === '') return 'it is empty';
+  return hasPlainEnds(text) ? undefined : 'it must start and end with a letter or digit';
+}
 
 export const dnsLabel: NameForm = (text) =>
   strayCharacter(text, /[^a-z0-9-]/u, 'lowercase letters, digits and "-"') ?? badEnds(text) ?? overLength(text, 63);

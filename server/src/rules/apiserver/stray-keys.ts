@@ -142,12 +142,9 @@ export function describeStrayKey(object: KubeObject, stray: Field, release: Rele
     ]);
   }
   const kinds = kindsWithField(object, stray);
-  const advice =
-    kinds.length > 0 && kinds.length <= 3
-      ? `It is a field of ${listed(kinds, 'and')}.`
-      : keys.length <= 12
-        ? `Its fields are ${listed(keys, 'and')}.`
-        : 'Check its spelling and indentation.';
+  const ownFields =
+    keys.length <= 12 ? `Its fields are ${listed(keys, 'and')}.` : 'Check its spelling and indentation.';
+  const advice = kinds.length > 0 && kinds.length <= 3 ? `It is a field of ${listed(kinds, 'and')}.` : ownFields;
   // A block of settings, another kind's field, or a second spelling of a field was meant to have an effect.
   const isMeant =
     stray.children.length > 0 ||

@@ -18,7 +18,8 @@ function unmetCondition({ onlyWith, fsTypes }: ParameterFacts, parameters: Param
   if (onlyWith && parameters.holds(onlyWith) === false) {
     const [key = ''] = Object.keys(onlyWith);
     const value = parameters.valueOf(key);
-    const actual = !value ? 'unset' : parameters.find(key) ? quoted(value) : `${value} by default`;
+    if (!value) return `${describeCondition(onlyWith)}, and here it is unset`;
+    const actual = parameters.find(key) ? quoted(value) : `${value} by default`;
     return `${describeCondition(onlyWith)}, and here it is ${actual}`;
   }
   const fsType = parameters.fsType?.string?.toLowerCase();

@@ -30,11 +30,10 @@ function* driverValues(parameters: Parameters): Iterable<DriverFinding> {
     const problem = valueProblem(at, parameters);
     if (!problem) continue;
     const { advice, right, readAs, passedOn } = problem;
-    const verdict = readAs
-      ? `is silently read by ${who} as ${readAs}`
-      : passedOn
-        ? `is not a value that Kubestow knows for ${who}. Unless it is a new one, ${outcome}`
-        : `is refused by ${who}, so ${outcome}`;
+    const refusal = passedOn
+      ? `is not a value that Kubestow knows for ${who}. Unless it is a new one, ${outcome}`
+      : `is refused by ${who}, so ${outcome}`;
+    const verdict = readAs ? `is silently read by ${who} as ${readAs}` : refusal;
     const fixes = (): Fix[] => {
       if (right !== undefined) return [valueFix(parameters, at, right)];
       return at.text === '' ? [removalFix(parameters, at)] : [];

@@ -37,11 +37,8 @@ function unknownKey(at: Field, parameters: Parameters, facts: ClassFacts): Drive
   const ownField = wrong?.field ?? (kind === 'StorageClass' && object.root.get(at.name).spec ? at.name : undefined);
   const near = ownField ? undefined : keyMeant(at.name, parameters);
   const right = near !== undefined && !parameters.find(near) ? near : undefined;
-  const advice = ownField
-    ? ` Use the class's own field ${ownField}, outside parameters.`
-    : wrong?.advice
-      ? ` ${wrong.advice}`
-      : didYouMean(right);
+  const suggestion = wrong?.advice ? ` ${wrong.advice}` : didYouMean(right);
+  const advice = ownField ? ` Use the class's own field ${ownField}, outside parameters.` : suggestion;
 
   const isRefused = facts.unknownKeys === 'refused';
   // A provisioned volume carries whatever its driver wrote, and an open driver gives other keys a meaning.
@@ -49,11 +46,12 @@ function unknownKey(at: Field, parameters: Parameters, facts: ClassFacts): Drive
   const hidesRequiredKey = right !== undefined && isRequired(right, facts);
   const isMistake = hidesRequiredKey || (facts.unknownKeys === 'ignored' && advice !== '');
   const noun = kind === 'PersistentVolume' ? 'volume attribute' : `${kind} parameter`;
+  const ifIgnored = isMistake
+    ? `is not a ${noun} of ${who}, which silently ignores it.`
+    : `is not among the keys that Kubestow knows for ${who}. Unless your version reads it, it does nothing.`;
   const effect = isRefused
     ? `is not a ${noun} of ${who}, which refuses unknown keys, so ${parameters.outcome}.`
-    : isMistake
-      ? `is not a ${noun} of ${who}, which silently ignores it.`
-      : `is not among the keys that Kubestow knows for ${who}. Unless your version reads it, it does nothing.`;
+    : ifIgnored;
   const fixes = (): Fix[] => {
     if (right) return [renameFix(parameters, at, right)];
     return isRefused && advice === '' ? [{ ...removalFix(parameters, at), preferred: false }] : [];

@@ -3,6 +3,11 @@ import { replaceValue } from '../../model/edits';
 import type { KubeObject } from '../../model/objects';
 import type { Check, Context, Fix, Rule } from '../rule';
 
+const CAUSES_BY_SUFFIX: Readonly<Record<string, string>> = {
+  m: ', since m means thousandths',
+  '': ', since it has no unit',
+};
+
 const tinySize: Rule = {
   code: 'tiny-size',
   severity: 'warning',
@@ -29,7 +34,7 @@ function checkSize({ chunk }: KubeObject, at: Field, isRequest: boolean, { repor
   if (size.nanos < MEBIBYTE && ['', 'm', 'u', 'n'].includes(size.suffix)) {
     const number = size.text.slice(0, size.text.length - size.suffix.length);
     const meant = size.suffix === 'm' ? [`${number}Mi`, `${number}M`] : [`${number}Gi`, `${number}Mi`];
-    const cause = size.suffix === 'm' ? ', since m means thousandths' : size.suffix ? '' : ', since it has no unit';
+    const cause = CAUSES_BY_SUFFIX[size.suffix] ?? '';
     const message = `${size.text} is ${size.bytes} ${size.bytes === '1' ? 'byte' : 'bytes'}${cause}. Did you mean ${meant.join(' or ')}?`;
     report(tinySize, { at, message, fixes: changeTo(meant) });
   } else if (isRequest && !size.isWhole) {

@@ -21,8 +21,8 @@ const MAX_NAMED_CLASSES = 8;
 
 /** A claim and a volume bind by the name of their class alone. */
 export function isStaticClass({ kind }: KubeObject, name: string, lookup: ObjectLookup): boolean {
-  const counterpart = kind === CLAIM ? VOLUMES_BY_CLASS : kind === VOLUME ? CLAIMS_BY_CLASS : undefined;
-  return counterpart !== undefined && lookup.findNearest(counterpart, name).length > 0;
+  if (kind !== CLAIM && kind !== VOLUME) return false;
+  return lookup.findNearest(kind === CLAIM ? VOLUMES_BY_CLASS : CLAIMS_BY_CLASS, name).length > 0;
 }
 
 export const unknownClasses: RelationCheck = {

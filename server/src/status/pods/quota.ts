@@ -150,7 +150,8 @@ function nextClaimOverQuota(
 
 export function analyseStatefulSet(set: KubeObject, { lookup }: ExplainContext): StatusAnalysis {
   const at = set.root.at('status.replicas');
-  const [existing = 0, wanted = 1] = [at.integer, set.root.at('spec.replicas').integer];
+  const existing = at.integer ?? 0;
+  const wanted = set.root.at('spec.replicas').integer ?? 1;
   if (!isLive(set) || !at.present || isDeleting(set) || existing >= wanted) return { issues: [] };
   // The controller goes on to the next pod only when those before it are ready, and only a dump of claims shows that the next has none.
   const isNextDue =
