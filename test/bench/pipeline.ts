@@ -2,10 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { devNull } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { parse } from 'yaml';
-import { companions } from '../install/companions';
+import { companionsPath } from '../install/companions';
 import { kubeconform } from './kubeconform';
 
 // These match `https://example.com/base`, `git@example.com:a/b` and `github.com/a/b?ref=v1`.
@@ -71,7 +71,7 @@ function chartRoots(repository) {
 const quoted = (words) => words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
 
 /** Both sides of the comparison find the same `helm` with this. */
-export const withTools = () => ({ PATH: companions() + delimiter + process.env.PATH, KUBECONFIG: devNull });
+export const withTools = () => ({ PATH: companionsPath(), KUBECONFIG: devNull });
 
 export function pipelineOf(repository) {
   const check = quoted([...kubeconform(), '-ignore-missing-schemas']);

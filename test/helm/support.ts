@@ -40,16 +40,8 @@ export function helmProject(t, files) {
       );
     });
   const json = async (...args) => JSON.parse((await run([...args, '--format', 'json'])).stdout);
-<<<<<<< Updated upstream
   const linesOf = (file) => readFileSync(join(repository.folder, file), 'utf8').split('\n');
   const textAt = ({ file, line, column, endColumn }) => linesOf(file)[line - 1].slice(column - 1, endColumn - 1);
-=======
-  const textAt = ({ file, line, column, endColumn }) =>
-    readFileSync(join(repository.folder, file), 'utf8')
-      .split('\n')
-      .at(line - 1)
-      .slice(column - 1, endColumn - 1);
->>>>>>> Stashed changes
   return {
     ...repository,
     env,
