@@ -80,7 +80,10 @@ function setAsideTest(
     if (!isDeployer(owner) || isArchived(chain)) continue;
     for (const folder of folders) {
       if (deploying.length > 0) addTo(topsByFolder, folder, chain.top);
-      for (const above of foldersAbove(`${folder}/`)) aroundDeployed.add(above);
+      for (const above of foldersAbove(`${folder}/`)) {
+        if (aroundDeployed.has(above)) break;
+        aroundDeployed.add(above);
+      }
     }
   }
   return (chain) => {
