@@ -24,7 +24,7 @@ const ICONS: Readonly<Record<RowIcon, readonly [name: string, colour?: string]>>
   user: ['package'],
   build: ['tools'],
   safe: ['shield'],
-  'at-risk': ['flame', 'charts.orange'],
+  'at-risk': ['flame', 'list.warningForeground'],
   unknown: ['question'],
   backup: ['history'],
   warning: ['warning', 'problemsWarningIcon.foreground'],

@@ -9,6 +9,7 @@ import {
 } from '../../service';
 import { supportedSymbol } from '../clients/client-support';
 import type { Session } from '../session';
+import { isBuiltDocument } from './storage';
 
 const flattened = (symbols: readonly DocumentSymbol[], uri: string, container?: string): SymbolInformation[] =>
   symbols.flatMap(({ name, kind, range, children = [] }) => [
@@ -29,7 +30,7 @@ export function registerNavigation(session: Session): void {
 
   connection.onDefinition(
     session.guard('go to definition', ({ textDocument, position }) =>
-      findDefinitions(session.view(textDocument.uri), position),
+      isBuiltDocument(textDocument.uri) ? [] : findDefinitions(session.view(textDocument.uri), position),
     ),
   );
   connection.onReferences(

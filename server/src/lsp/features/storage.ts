@@ -12,6 +12,9 @@ import {
 } from '../../service';
 import type { Session } from '../session';
 
+/** The document of Show Built Storage. It shows only parts of objects, and the client knows where its lines lead. */
+export const isBuiltDocument = (uri: string): boolean => uri.startsWith('kubestow-built:');
+
 /** The client hears of a change only once no other has come for this long. */
 const PAUSE_MS = 400;
 
