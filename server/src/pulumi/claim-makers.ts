@@ -9,9 +9,15 @@ import type { FileView } from '../workspace/view';
 const CLAIM_KEY =
   /^(?:storage(?:Class(?:Name)?|Size)?|persistence|pvc(?:Template|Spec)?|accessModes|persistentVolumeClaim\w*)$|volumeClaim(?:Template|Spec)/i;
 
+/** A pod's volume only mounts a claim that something else has made. */
+const namesClaim = (node: Node): boolean => node.type === 'map' && node.entries.some(({ key }) => key === 'claimName');
+
 function hasClaimKey(node: Node | undefined): boolean {
   if (node?.type === 'list') return node.items.some(hasClaimKey);
-  return node?.type === 'map' && node.entries.some(({ key, value }) => CLAIM_KEY.test(key) || hasClaimKey(value));
+  return (
+    node?.type === 'map' &&
+    node.entries.some(({ key, value }) => (CLAIM_KEY.test(key) && !namesClaim(value)) || hasClaimKey(value))
+  );
 }
 
 /** `file` is any whose configuration counts, since that may have rows of its own. */
