@@ -88,6 +88,7 @@ test('in a clean profile', needsWorkbench, async (t) => {
     await workbench.pick('An example');
     await closeReport();
     await workbench.command('Kubestow: Show Storage Map');
+    await workbench.webview().locator('#summary', { hasText: 'in trouble' }).click();
     await page.locator('.editor-group-container.active .tab.active', { hasText: 'Storage Map' }).waitFor();
     await workbench.command('Kubestow: Explain Storage Status');
     await workbench.webview().getByText('3 stuck').first().waitFor();
