@@ -18,7 +18,8 @@ test('on call', needsWorkbench, async (t) => {
 
   const chat = `Ledger will not start. I ran this:\n\n\`\`\`\n$ kubectl describe pvc,storageclass\n${described}\`\`\`\n`;
   const files = { 'chat.md': chat, 'claim.yaml': pvc('ledger', { size: '5Gi', storageClassName: 'fast' }) };
-  const workbench = await openWorkbench({ files, trust: true });
+  const settings = { 'security.workspace.trust.startupPrompt': 'never' };
+  const workbench = await openWorkbench({ files, settings, trust: true });
   t.after(() => workbench.close());
   const { page, command, pick } = workbench;
   const shows = (text) => workbench.webview().getByText(text).first().waitFor();
