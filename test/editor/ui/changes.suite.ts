@@ -84,7 +84,7 @@ test('edits in a Git repository', needsWorkbench, async (t) => {
     await page.keyboard.press('Enter');
     await problem('was 8Gi').waitFor({ state: 'hidden' });
     await workbench.command('File: Save All Files');
-    await page.locator('.tab.dirty').waitFor({ state: 'hidden' });
+    await eventually(async () => (await page.locator('.tab.dirty').count()) === 0);
     assert.equal(readFileSync(join(folder, 'prod/kustomization.yaml'), 'utf8'), PATCHES);
   });
 
@@ -111,6 +111,8 @@ test('edits in a Git repository', needsWorkbench, async (t) => {
     await workbench.webview().getByText('Compare with something else').click();
     await workbench.pick('Merge base with a branch');
     await workbench.pick('main');
+    // The status item shows only while a manifest has the focus, which the plan may have kept.
+    await workbench.command('View: Focus First Editor Group');
     await baseline('main...').waitFor();
     await problem('A claim cannot shrink').waitFor();
   });
@@ -169,8 +171,6 @@ test('edits in a Git repository', needsWorkbench, async (t) => {
     await workbench.cursorReaches(11);
     assert.equal(text('base/pod.yaml'), OVERLAY['base/pod.yaml']);
     await workbench.command('Notifications: Clear All Notifications');
-    const unticked = page.locator('.bulk-edit-panel input[type=checkbox]:not(:checked)');
-    while ((await unticked.count()) > 0) await unticked.first().click();
     await workbench.photograph('rename-preview');
     await page.locator('.bulk-edit-panel .monaco-button', { hasText: 'Apply' }).click();
     await eventually(() => text('base/pod.yaml').includes('claimName: store'));

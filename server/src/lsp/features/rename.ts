@@ -1,5 +1,13 @@
 // Renames an object, and says what that does to a cluster and where the old name is left.
-import { LSPErrorCodes, MessageType, Range, ResponseError, type WorkspaceEdit } from 'vscode-languageserver';
+import {
+  AnnotatedTextEdit,
+  LSPErrorCodes,
+  MessageType,
+  Range,
+  ResponseError,
+  type TextEdit,
+  type WorkspaceEdit,
+} from 'vscode-languageserver';
 import { mayBeData } from '../../project/read-text';
 import { isInside, planRename, prepareRename, type Refusal, type RenamePlan } from '../../service';
 import type { Session } from '../session';
@@ -40,11 +48,16 @@ function workspaceEditOf(session: Session, { edits, warnings, left }: RenamePlan
     description: warnings.join(' '),
     needsConfirmation: true,
   };
+  // VS Code unticks each edit that needs consent, which invites half a rename. There, one empty edit asks for all.
+  const annotated = (own: readonly TextEdit[], isFirst: boolean): (TextEdit | AnnotatedTextEdit)[] => {
+    if (!session.hasCommands) return own.map((edit) => ({ ...edit, annotationId: 'rename' }));
+    return isFirst ? [AnnotatedTextEdit.insert({ line: 0, character: 0 }, '', 'rename'), ...own] : [...own];
+  };
   return {
     changeAnnotations: { rename: annotation },
-    documentChanges: files.map(({ uri, own }) => ({
+    documentChanges: files.map(({ uri, own }, index) => ({
       textDocument: { uri, version: session.documents.get(uri)?.version ?? null },
-      edits: own.map((edit) => ({ ...edit, annotationId: 'rename' })),
+      edits: annotated(own, index === 0),
     })),
   };
 }
