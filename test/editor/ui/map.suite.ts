@@ -166,7 +166,10 @@ test('the storage map', needsWorkbench, async (t) => {
   });
 
   await workbench.step(t, 'with no file open, opens every box in the one editor beside it', async () => {
+    await workbench.command('File: Save All Files');
+    await page.locator('.tab.dirty').first().waitFor({ state: 'detached' });
     await workbench.command('View: Close All Editors');
+    await page.locator('.tab').first().waitFor({ state: 'detached' });
     await workbench.command('Kubestow: Show Storage Map');
     await summary('chains');
     await map.locator('#filter').fill('small-disk');
