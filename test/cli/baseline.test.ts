@@ -83,6 +83,13 @@ test('plan compares with HEAD, fails on a loss until it is acknowledged, and nev
   assert.equal(plan('--since', 'nowhere').status, 2);
 });
 
+test('plan lets the first commit of a repository pass', (t) => {
+  const { folder, git } = repository(t, { 'claim.yaml': OLD });
+  git('update-ref', '-d', 'HEAD');
+  const { status, stdout } = kubestow(['plan'], { cwd: folder });
+  assert.deepEqual([status, /Plan: .*/.exec(stdout)?.[0]], [0, 'Plan: 1 created (5Gi).']);
+});
+
 test('an overlay that is checked alone reports the edit of its base', (t) => {
   const { folder, write } = repository(t, {
     'base/kustomization.yaml': 'resources: [claim.yaml]\n',

@@ -21,6 +21,9 @@ async function commitOf(git: Git, revision: string): Promise<string> {
   const resolved = async (name: string): Promise<string> =>
     (name.startsWith('-') ? undefined : await git.answer('rev-parse', '--verify', '--quiet', `${name}^{commit}`)) ??
     fail(`git knows no revision ${JSON.stringify(name)} in ${git.folder}.`);
+  // Before the first commit, all is new: the baseline is the empty tree.
+  if (revision === 'HEAD' && !(await git.answer('rev-parse', '--verify', '--quiet', 'HEAD')))
+    return (await git.output(['hash-object', '-t', 'tree', '--stdin'], '')).toString().trim();
   const [first = '', second] = revision.split('...');
   if (second === undefined) return resolved(first);
   const one = first || 'HEAD';
