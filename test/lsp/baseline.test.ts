@@ -52,7 +52,7 @@ test('a removal shows in the deleted file and in the plan, until it is committed
   const deletedFiles = () => editor.sent('kubestow/compared').at(-1)?.deletedFiles;
   const { uri, text, diagnostics } = await eventually(() => deletedFiles()?.[0]);
   assert.deepEqual([uri, text, diagnostics[0].code], [uriIn(folder, 'claim.yaml'), OLD, 'storage-removed']);
-  assert.match(await editor.request('kubestow/plan', {}), /deleted \| claim `notes`/);
+  assert.match(await editor.request('kubestow/plan', {}), /deleted\*\* \| claim `notes`/);
   const params = { textDocument: { uri }, range: diagnostics[0].range, context: { diagnostics: [] } };
   const titles = (await editor.request('textDocument/codeAction', params)).map(({ title }) => title);
   assert.deepEqual(titles.slice(0, 2), ['Restore claim "notes", as in HEAD', 'Acknowledge that notes can lose data']);

@@ -15,7 +15,7 @@ import {
   type FileNamer,
   type Group,
 } from './outline';
-import { fullNameOf, isStopped, type Plan, type PlanEntry, type PlanPlace } from './plan';
+import { fullNameOf, type Plan, type PlanEntry, type PlanPlace } from './plan';
 
 export interface MarkdownOptions {
   readonly nameOf: FileNamer;
@@ -25,7 +25,6 @@ export interface MarkdownOptions {
   readonly maxLength?: number;
 }
 
-const SIGNS = { stop: '🔴', warning: '🟡', acknowledged: '🟡', ok: '🟢' } as const;
 /** A longer group is cut into several tables, so that a part of it can fit. */
 const MAX_ROWS = 100;
 
@@ -48,8 +47,9 @@ function placeMarkdown(place: PlanPlace | undefined, plan: Plan, { nameOf, linkT
 function row(entry: PlanEntry, plan: Plan, options: MarkdownOptions): string {
   // A bar ends a cell even inside a code span.
   const inCell = (markdown: string): string => markdown.replace(/\\*\|/g, '\\|');
+  const action = actionText(entry) + (entry.verdict === 'warning' ? ', with a warning' : '');
   const cells = [
-    `${SIGNS[entry.verdict]} ${actionText(entry)}`,
+    entry.verdict === 'stop' ? `**${action}**` : action,
     `${plain(nounOf(entry))} ${inCell(code(fullNameOf(entry)))}`,
     plain(sizeText(entry)),
     dataText(entry),
@@ -96,7 +96,7 @@ export function planMarkdown(plan: Plan, options: MarkdownOptions): string {
   const { maxLength = Infinity } = options;
   const head = [
     `## Storage plan, compared with ${code(plan.baseline)}`,
-    `${SIGNS[isStopped(plan) ? 'stop' : 'ok']} **${verdictText(plan)}**`,
+    `**${verdictText(plan)}**`,
     `Plan: ${totalsText(plan.entries) || 'no claim, volume or snapshot is in these files'}.`,
   ];
   const whole = [...head, ...bodyOf(plan, options, true)].join('\n\n');
