@@ -66,7 +66,7 @@ function noteRenderedFiles({ log }: Run, files: ProjectFiles, release: Release, 
   };
   for (const { uri: folder } of folders)
     for (const uri of files.list(folder, true))
-      if (uri.startsWith(`${folder}/templates/`) || hasValuesName(uri)) log.renderedFiles.add(uri);
+      if (uri.startsWith(`${folder}/templates/`) || hasValuesName(uri) || isValues(uri)) log.renderedFiles.add(uri);
   for (const uri of release.layers.flatMap((layer) => layer?.origin?.chunk.uri ?? []))
     if (isValues(uri)) log.renderedFiles.add(uri);
 }
