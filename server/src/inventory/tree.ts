@@ -3,7 +3,7 @@ import type { Location } from 'vscode-languageserver-types';
 import { classField, sizeField } from '../model/binding-spec';
 import { shortened } from '../text/strings';
 import { CLAIM } from '../workspace/keys';
-import { locateOverride } from '../workspace/whereabouts';
+import { locateOverride, type Cluster } from '../workspace/whereabouts';
 import type { Workspace } from '../workspace/workspace';
 import type { Gap } from './gaps';
 import { compareNames, type InventoryItem } from './items';
@@ -211,13 +211,17 @@ function topRows({ items, gaps, workspace }: Inventory, grouping: Grouping): Tre
     claims.filter(({ isDeployed }) => isDeployed),
     ({ cluster }) => cluster.id,
   );
+  const rankOf = ({ hasDeployer }: Cluster): number => (hasDeployer ? 0 : 1);
+  clusters.sort(
+    ([{ cluster: one }], [{ cluster: other }]) => rankOf(one) - rankOf(other) || compareNames(one.label, other.label),
+  );
+  const isOpen = clusters.length === 1 || claims.length <= MAX_SHOWN_OPEN;
   const rows = clusters.map((own): TreeRow => {
     const { id, label } = own[0].cluster;
     const fallback = clusters.length > 1 ? 'Other manifests' : 'All claims';
     const row = groupRow('cluster', label || fallback, own, () => groupRows(own, grouping, workspace));
-    return { ...row, key: `${grouping} ${id}`, state: clusters.length === 1 ? 'open' : row.state };
+    return { ...row, key: `${grouping} ${id}`, state: isOpen ? 'open' : 'closed' };
   });
-  rows.sort(byLabel);
   if (setApart.length > 0) rows.push(setApartRow(setApart, workspace));
   if (gaps.length > 0) rows.push(gapsRow(gaps, workspace));
   return rows;

@@ -14,6 +14,8 @@ export interface Cluster {
   readonly id: string;
   /** Empty where nothing tells one cluster from another. */
   readonly label: string;
+  /** Flux or Argo CD applies to it. Otherwise it is only an overlay, a folder or a dump. */
+  readonly hasDeployer?: boolean;
 }
 
 export function clusterOf(object: KubeObject, workspace: Workspace): Cluster {
