@@ -1,6 +1,5 @@
 // Releases and operators' resources, and what is listed of them.
 import { stringify } from 'yaml';
-import { project, uriOf } from '../support/storage';
 
 /** `values` is YAML, with no indentation of its own. */
 export function release(chart, values, { name = 'shop', version = undefined, repository = 'charts', spec = {} } = {}) {
