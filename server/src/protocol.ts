@@ -38,6 +38,7 @@ export interface ClusterDump {
   readonly label: string;
   /** Such as `1.34`. */
   readonly version: string;
+  readonly namespaces: readonly string[] | 'all';
   /** A List for each kind, below comments that name the kinds that were not read. */
   readonly text: string;
 }

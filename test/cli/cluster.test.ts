@@ -1,8 +1,10 @@
 // What `--cluster` does with no cluster. The rest is in test/conformance/incidents/live-cluster.ts.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { readConfiguration, SourceFile, withClusterSettings } from '../../server/src/service';
-import { list, live, storageClass } from '../status/support';
+import { readConfiguration, withClusterSettings } from '../../server/src/service';
+import { clusterBaseline } from '../../server/src/project/cluster-baseline';
+import { open } from '../support/fixtures';
+import { claim, list, live, storageClass, yaml } from '../status/support';
 import { folderWith, kubestow } from '../support/cli';
 
 test('--cluster says that kubectl is missing, and its options need it', (t) => {
@@ -29,7 +31,7 @@ test("a cluster's release and classes replace those of a configuration, and the 
     'storageClasses: [old]',
   ]) {
     const { text } = withClusterSettings(before, DUMP, '1.30');
-    const { release, storageClasses, problems } = readConfiguration(new SourceFile(text));
+    const { release, storageClasses, problems } = readConfiguration(text);
     assert.deepEqual([release, storageClasses, problems], [30, ['fast', 'slow'], []], text);
     assert.equal(text.includes(rules), before.includes(rules));
   }
@@ -40,5 +42,18 @@ test('nothing is written into a broken configuration, or from classes that were 
   assert.equal(
     withClusterSettings('', '# Not read: storageclasses.storage.k8s.io (forbidden)\n', '1.30').text,
     undefined,
+  );
+});
+
+test('a file whose namespace or kind was not read is named as not compared', () => {
+  const causesFor = (object, namespaces, text) =>
+    clusterBaseline(open(yaml(object)).file.workspace, { label: 'prod', namespaces, text }).unread.map(
+      ({ cause }) => cause,
+    );
+  assert.deepEqual(causesFor(claim(), ['shop'], DUMP), []);
+  assert.deepEqual(causesFor(claim(), ['wiki'], DUMP), ['the namespace shop was not read']);
+  assert.match(
+    causesFor(storageClass(), 'all', '# Not read: storageclasses.storage.k8s.io (forbidden)\n')[0],
+    /^storageclasses were not read/,
   );
 });

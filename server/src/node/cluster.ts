@@ -140,7 +140,7 @@ async function read(request: ClusterRequest, progress: ClusterProgress): Promise
   const filled = lists.filter((list) => !/^items: \[\]/m.test(list));
   const body = (filled.length > 0 ? filled : lists.slice(0, 1)).join('---\n');
   const text = [heading, ...gaps, namespaces === 'all' ? body : withinNamespaces(body, namespaces)].join('\n');
-  return { label, version, text };
+  return { label, version, namespaces, text };
 }
 
 async function contexts(signal: AbortSignal): Promise<string[]> {

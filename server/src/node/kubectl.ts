@@ -5,7 +5,7 @@ import { delimiter, resolve } from 'node:path';
 import { ClusterError, type ClusterAccess } from '../project/cluster';
 import { LIMITS } from '../service';
 
-export interface KubectlOptions extends ClusterAccess {
+interface KubectlOptions extends ClusterAccess {
   readonly signal?: AbortSignal;
   readonly seconds: number;
 }

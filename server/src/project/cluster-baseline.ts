@@ -11,15 +11,18 @@ export function namespacesIn(workspace: Workspace): string[] {
   return [...new Set(names)].filter((name) => NAMESPACE_NAME.test(name));
 }
 
-/** An object of a kind that was not read would pass for a new one, so its file is named as not checked. */
-export function clusterBaseline(workspace: Workspace, { label, text }: ClusterDump): Baseline {
+/** An object whose kind or namespace was not read would pass for a new one, so its file is named as not checked. */
+export function clusterBaseline(workspace: Workspace, { label, namespaces, text }: ClusterDump): Baseline {
   const forbidden = kindsNotRead(new SourceFile(text)).flatMap(({ resource, reason }) =>
     reason === 'forbidden' ? (resource.split('.')[0] ?? '') : [],
   );
   if (forbidden.includes('persistentvolumeclaims'))
     throw new ClusterError(`Edits cannot be compared with ${label}: this user may not list all of its claims.`);
   const causes = new Map<string, string>();
-  for (const { kind, chunk } of forbidden.length > 0 ? workspace.objects() : []) {
+  for (const { kind, role, namespace, chunk } of workspace.objects()) {
+    const isElsewhere = namespace && namespaces !== 'all' && !namespaces.includes(namespace);
+    if (isElsewhere && (role === 'storage' || kind === 'StatefulSet'))
+      causes.set(chunk.uri, `the namespace ${namespace} was not read`);
     const resource = forbidden.find((name) => [`${kind.toLowerCase()}s`, `${kind.toLowerCase()}es`].includes(name));
     if (resource) causes.set(chunk.uri, `${resource} were not read, since this user may not list them`);
   }

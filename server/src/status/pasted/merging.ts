@@ -13,7 +13,7 @@ import {
 } from './printed-object';
 
 /** An object that the text has as YAML or JSON. */
-export interface WholeObject extends Identity {
+interface WholeObject extends Identity {
   readonly phase: string | undefined;
 }
 

@@ -9,7 +9,7 @@ const ELISION = /^\s*(?:- )?[[(<]?(?:\.{3,}|…|snip|truncated|omitted)[\])>]?$/
 const GLUED = /^( *[\w"]+: \S{1,200}?)(apiVersion: [\w./]+)$/;
 const LEFT_OUT = 'Lines are left out here, so this object may have trouble that does not show.';
 
-export interface YamlLines {
+interface YamlLines {
   readonly lines: readonly WrittenLine[];
   readonly unread: readonly UnreadLine[];
   /** The lines of the documents that lines were left out of. */
