@@ -177,7 +177,7 @@ export function movingTests(getCluster) {
       ),
     };
     const { cli, pulumi, attempt, folder } = await stackOf(t, cluster, files, 'yaml', ['--all', '--import']);
-    const answers = { EDITION: '1.20', 'docs-login-pin': btoa('0123') };
+    const answers = { EDITION: '"1.20"', 'docs-login-pin': btoa('0123') };
     for (const command of commandsIn(join(folder, 'Pulumi.yaml'), /^pulumi config/)) {
       const words = command.split(' #')[0].split(' ').slice(1);
       await cli([...words, ...(answers[words.at(-1)] ? [answers[words.at(-1)]] : [])]);

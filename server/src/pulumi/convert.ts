@@ -118,7 +118,7 @@ export function convert(input: PulumiInput, options: PulumiOptions, otherKinds?:
   }
   const config = [...new Set(resources.flatMap(configOf))];
   const handOver = handOverSteps(kept, options.import === true);
-  const steps = [...configAdvice(config), ...adviceOnImport(resources)];
+  const steps = [...configAdvice(config, target), ...adviceOnImport(resources)];
   for (const advice of handOver) log.add(adviceAsMessage('warning', advice));
   for (const advice of steps) log.add(adviceAsMessage('note', advice));
   const model: Program = {

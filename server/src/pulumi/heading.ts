@@ -1,6 +1,6 @@
 // The comments at the top of a program: what it lacks, and what to do before the first `pulumi up`.
 import { shellWord } from '../cluster/kubectl';
-import type { ConfigValue } from './model';
+import type { ConfigValue, Target } from './model';
 import type { PulumiMessage } from './options';
 import { labelOf } from './read/found';
 import type { Reading } from './read/sources';
@@ -33,9 +33,22 @@ function setCommand({ key, secret, suggestion, meaning }: ConfigValue): string {
   return `${words.join(' ')} # ${meaning}${suggestion === undefined ? '' : ', unless the cluster sets it otherwise'}`;
 }
 
-export function configAdvice(config: readonly ConfigValue[]): Advice[] {
+// Matches 1.20, true and ["a"], but not 5Gi.
+const LOOKS_LIKE_JSON = /^(?:-?\d[\d.eE+-]*|true|false|null|["[{].*)$/s;
+
+function asJsonText(value: ConfigValue): ConfigValue {
+  const { type, suggestion = '' } = value;
+  return type === 'string' && LOOKS_LIKE_JSON.test(suggestion)
+    ? { ...value, suggestion: JSON.stringify(suggestion) }
+    : value;
+}
+
+export function configAdvice(config: readonly ConfigValue[], { readsConfigAsJson, title }: Target): Advice[] {
+  if (config.length === 0) return [];
   const text = "The program reads these values from its stack's configuration. A command without a value asks for it.";
-  return config.length > 0 ? [{ text, commands: config.map(setCommand) }] : [];
+  if (!readsConfigAsJson) return [{ text, commands: config.map(setCommand) }];
+  const caveat = `${title} reads a value as JSON where it can, so put a text such as 1.20 or true in double quotes: '"1.20"'.`;
+  return [{ text: `${text} ${caveat}`, commands: config.map(asJsonText).map(setCommand) }];
 }
 
 export const adviceAsMessage = (severity: PulumiMessage['severity'], { text, commands }: Advice): PulumiMessage => ({

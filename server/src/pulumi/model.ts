@@ -130,6 +130,8 @@ export interface Target {
   readonly hasPatchMetadata?: boolean;
   /** An alias is a whole URN, with the stack's name, so the program cannot have one. */
   readonly lacksAliases?: boolean;
+  /** Its host reads a config value as JSON where it can, whatever type the program declares. */
+  readonly readsConfigAsJson?: boolean;
   /** A map key that the SDK loses. */
   readonly lostKey?: string;
   /** One resource with more values than this may not compile. */

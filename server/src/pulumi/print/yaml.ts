@@ -167,6 +167,7 @@ function print(program: Program): string {
 export const yaml: Target = {
   title: 'Pulumi YAML',
   lacksAliases: true,
+  readsConfigAsJson: true,
   genericForm: ({ sdk, patch }) => (sdk === 4 && !patch ? 'group' : undefined),
   print: (program) => ({ path: 'Pulumi.yaml', text: print(program) }),
   scaffold: () => [],
