@@ -206,6 +206,7 @@ test(`no answer of the language server holds a value of a Secret (seed ${SEED})`
       await ask('kubestow/builtStorage', textDocument);
     }
     await ask('workspace/symbol', { query: '' });
+    assert.match(await ask('kubestow/plan', {}), /beside/);
     await ask('kubestow/map', { scope: 'workspace', show: 'all' });
     const askForRows = async (grouping, path) => {
       const rows = await ask('kubestow/storageRows', { grouping, path });
