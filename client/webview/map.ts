@@ -141,7 +141,8 @@ for (const control of [scope, show, filter]) {
 /** The filter keeps whole chains, so the first box is not always one that has the typed name. */
 function focusFirstResult(): void {
   const [word = ''] = filter.value.toLowerCase().trim().split(/\s+/);
-  const first = spots.find(({ element }) => element.textContent?.toLowerCase().includes(word)) ?? spots[0];
+  const first =
+    spots.find(({ element }) => element.querySelector('.name')?.textContent?.toLowerCase().includes(word)) ?? spots[0];
   first?.element.focus({ preventScroll: true });
   scrollTo(first);
 }
