@@ -20,7 +20,7 @@ function gapsOfBuild({ folder, releases = [] }: Build): Gap[] {
   const ofCharts = releases.flatMap(({ chunk: { uri }, label, state, reason, missing }): Gap[] => {
     if (state === 'rendered')
       return missing.length > 0
-        ? [{ uri, reason: `has ${label}, which is rendered without ${missing.join(', ')}` }]
+        ? [{ uri, reason: `has ${label}, which is rendered without ${missing.join(', ')}`, isChart: true }]
         : [];
     return [{ uri, reason: `has ${label}, which is not rendered: ${reason}`, isChart: state === 'unavailable' }];
   });
