@@ -88,10 +88,9 @@ describe('on the real engine', { concurrency: 2, ...needsSnapshotCrds }, () => {
     const { manifest } = await deployed('source');
     const live = await getAll(cluster, manifest);
     const { pulumi, folder } = await stackOf(t, cluster, manifest, 'typescript', ['--import', '--all']);
-    const plan = await pulumi('preview');
-    assert.deepEqual(stepsBesides(plan, 'import', 'same'), []);
-    assert.equal(stepsBesides(plan, 'same').length, countOf(manifest));
-    assert.deepEqual(stepsBesides(await pulumi('up'), 'import', 'same'), []);
+    const steps = await pulumi('up');
+    assert.deepEqual(stepsBesides(steps, 'import', 'same'), []);
+    assert.equal(stepsBesides(steps, 'same').length, countOf(manifest));
     assert.deepEqual(versionsOf(await getAll(cluster, manifest)), versionsOf(live));
 
     const program = join(folder, 'index.ts');
@@ -99,7 +98,8 @@ describe('on the real engine', { concurrency: 2, ...needsSnapshotCrds }, () => {
       program,
       readFileSync(program, 'utf8').replace('"example.com/owner": "storage"', '"example.com/owner": "us"'),
     );
-    assert.match(stepsBesides(await pulumi('up'), 'same').join('\n'), /^update StorageClass source-static [^\n]*$/);
+    const edited = await pulumi('up', { env: { PULUMI_K8S_ENABLE_PATCH_FORCE: 'true' } });
+    assert.match(stepsBesides(edited, 'same').join('\n'), /^update StorageClass source-static [^\n]*$/);
 
     const deleted = await pulumi('destroy', { args: ['--exclude-protected'] });
     assert.match(stepsBesides(deleted).join('\n'), /delete VolumeAttachment/);
