@@ -13,7 +13,7 @@ export function underEachRelease(cases, run) {
     );
     if (own.length === 0) continue;
     // A case mostly waits, so many run at once.
-    describe(release.name, { concurrency: 12 }, () => {
+    describe(release.name, { concurrency: 20 }, () => {
       let controllers;
       before(async () => (controllers = await startControllers(release)));
       after(() => controllers?.stop());
