@@ -15,7 +15,10 @@ export const readVerdicts = () =>
 
 const keyOf = ({ scenario, release }) => `${scenario} ${release}`;
 
+/** A loss that was seen once stays on record for as long as the scenario's files do not change. */
 export function recordVerdict(verdict) {
+  const earlier = readVerdicts().find((other) => keyOf(other) === keyOf(verdict));
+  if (earlier?.digest === verdict.digest && earlier.lost.length > verdict.lost.length) return;
   const verdicts = [...readVerdicts().filter((other) => keyOf(other) !== keyOf(verdict)), verdict];
   verdicts.sort((one, other) => keyOf(one).localeCompare(keyOf(other), 'en', { numeric: true }));
   writeFileSync(FILE, verdicts.map((one) => `${JSON.stringify(one)}\n`).join(''));

@@ -27,6 +27,23 @@ apiVersion: v1
 kind: ConfigMap
 metadata:
   name: {{ .Values.fullnameOverride }}
+{{- if .Values.replicas }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ .Values.fullnameOverride }}
+spec:
+  replicas: {{ .Values.replicas }}
+  selector: { matchLabels: { app: chart } }
+  template:
+    metadata: { labels: { app: chart } }
+    spec:
+      nodeName: node
+      terminationGracePeriodSeconds: 0
+      containers: [{ name: main, image: 'example.com/main:1' }]
+      volumes: [{ name: data, persistentVolumeClaim: { claimName: {{ .Values.fullnameOverride }} } }]
+{{- end }}
 `;
 
 function packCharts(folder, env) {

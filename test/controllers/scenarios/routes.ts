@@ -164,10 +164,15 @@ export const chartValuesIn = (tree) =>
   tree.tool === 'flux'
     ? tree.get('HelmRelease', 'notes').spec.values
     : tree.owner('notes').spec.source.helm.valuesObject;
-const withChart = (tool) =>
-  tool === 'flux'
-    ? nested(tool, helmRepository('grafana'), helmRelease('notes'))
-    : new Tree(tool).add(ROOT, chartApplication('notes'));
+
+function withChart(tool) {
+  const tree =
+    tool === 'flux'
+      ? nested(tool, helmRepository('grafana'), helmRelease('notes'))
+      : new Tree(tool).add(ROOT, chartApplication('notes'));
+  chartValuesIn(tree).replicas = 1;
+  return tree;
+}
 
 const FOR_CHARTS = [
   [
