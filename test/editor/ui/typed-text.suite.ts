@@ -128,6 +128,7 @@ test('typed text is never replaced', needsWorkbench, async (t) => {
         await type(values.get(stop));
         // One who looks at the screen first gives the list the time to open.
         if (random() < 0.3) await page.waitForTimeout(400);
+        if (label === 'PersistentVolumeClaim' && stop === 2) await focused('ReadWriteMany').waitFor();
         await press('Tab');
       }
       const expected = snippet.replace(TAB_STOP, (_, stop) => values.get(Number(stop)));
