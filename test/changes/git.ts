@@ -8,7 +8,7 @@ const env = { ...process.env, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '
 /** Makes `folder` a repository on the branch main, with what it holds as the first commit. */
 export function repositoryIn(folder) {
   const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+    execFileSync('git', ['-c', 'gc.auto=0', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
       cwd: folder,
       env,
       encoding: 'utf8',
