@@ -34,13 +34,13 @@ const deploys = cached((node: Node): boolean => TOOLS.has(typeOf(node)) || typeO
 
 export const mayDeploy = ({ node }: BuiltResource): boolean => deploys(node);
 
-export function deployerOf({ node, chunk, partial }: BuiltResource): Deployer | undefined {
+export const deployerOf = cached(({ node, chunk, partial }: BuiltResource): Deployer | undefined => {
   const tool = TOOLS.get(typeOf(node));
   // A resource with a uid was exported from a cluster, and deploys nothing from these files.
   if (!tool || nodeAt(node, 'metadata', 'uid')) return undefined;
   const namespace = textAt(node, 'metadata', 'namespace') || undefined;
   return { tool, name: idOf(node).name, namespace, resource: { node, chunk, partial } };
-}
+});
 
 /** The maps that hold a `path`: a Kustomization's `spec`, or each source of an Application. */
 export function sourcesOf({ tool, resource: { node } }: Deployer): readonly Node[] {

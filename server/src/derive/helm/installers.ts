@@ -1,4 +1,5 @@
 // The builds and build steps that install a chart: Flux and k3s, Argo CD, and kustomize.
+import { cached } from '../../text/cached';
 import type { Field } from '../../model/field';
 import type { Node } from '../../syntax/nodes';
 import { folderOf } from '../../text/uris';
@@ -17,12 +18,12 @@ import { releaseKey, type Installer, type Release } from './built-release';
 import { inReleaseNamespace, renderRelease } from './render';
 
 /** A Flux HelmRelease or a k3s HelmChart. One with a uid is a cluster's copy. */
-export function installsChart({ node }: BuiltResource): boolean {
+export const installsChart = cached(({ node }: BuiltResource): boolean => {
   const { group, kind } = idOf(node);
   const isOurs = ['helm.toolkit.fluxcd.io/HelmRelease', 'helm.cattle.io/HelmChart'].includes(`${group}/${kind}`);
   const namesChart = ['chart', 'chartRef'].some((key) => nodeAt(node, 'spec', key));
   return isOurs && namesChart && !nodeAt(node, 'metadata', 'uid');
-}
+});
 
 export const hasRemoteChart = ({ node }: BuiltResource): boolean =>
   [nodeAt(node, 'spec', 'source'), ...itemsAt(node, 'spec', 'sources')].some((source) => scalarAt(source, 'chart'));
