@@ -11,9 +11,28 @@ import type { FileView } from './workspace/view';
 import { Workspace, type FileChange, type WorkspaceChange } from './workspace/workspace';
 import { finish, type Work } from './text/work';
 
-export * from './catalog/releases';
+export { NEWEST_RELEASE, OLDEST_RELEASE, parseRelease, releaseName, type Release } from './catalog/releases';
 export { isKustomization, KUSTOMIZATION_NAMES } from './derive/builds/builds';
-export * from './derive/helm';
+export {
+  answerUriOf,
+  CLASS_KEYS,
+  isStorageKey,
+  keyMeant,
+  plainValueOf,
+  USUAL_KEYS,
+  type BuiltRelease,
+  type ChartAddress,
+  type ChartFolder,
+  type Feed,
+  type Outcome,
+  type RemoteChart,
+  type RenderAnswer,
+  type RenderedDocument,
+  type RenderRequest,
+  type Steps,
+  type Unavailable,
+  type UnreadValue,
+} from './derive/helm';
 export { CHOSEN_CONFIGURATION, CONFIGURATION_NAMES, isConfiguration } from './derive/project-files';
 export {
   isRemotePath,
@@ -23,20 +42,136 @@ export {
   type PathProblem,
   type PathProblems,
 } from './derive/named-paths';
-export * from './diagnostics';
-export * from './diagnostics/changes';
+export {
+  classListFix,
+  configurationOf,
+  explanationOf,
+  fixAll,
+  fixFiles,
+  leadsOutside,
+  limitExceeded,
+  readConfiguration,
+  RELEASE_SPAN,
+  RULES,
+  RULES_BY_GROUP,
+  statusReport,
+  suppressionFixes,
+  viewOf,
+  withClusterSettings,
+  type ClusterSettingsResult,
+  type Diagnostic,
+  type PlacedFix,
+} from './diagnostics';
+export {
+  compareWith,
+  escapeMarkdown,
+  filesBaseline,
+  gapsInEarlierFiles,
+  revisionBaseline,
+  routeLines,
+  routeMarkdown,
+  type Baseline,
+  type CompareOptions,
+  type EarlierFile,
+  type Route,
+} from './diagnostics/changes';
 export { withEarlierFiles } from './diagnostics/changes/baseline';
-export * from './ide';
-export * from './inventory';
-export * from './map';
+export {
+  builtDocument,
+  complete,
+  completeConfiguration,
+  configurationSchema,
+  documentSymbols,
+  findDefinitions,
+  findReferences,
+  HELP_PROVIDERS,
+  hover,
+  inlayHints,
+  locationOf,
+  planRename,
+  prepareRename,
+  starterManifests,
+  statusSummaries,
+  unreadIn,
+  workspaceSymbols,
+  type BuildChoice,
+  type BuiltDocument,
+  type HelpOptions,
+  type Refusal,
+  type RenamePlan,
+  type Starter,
+} from './ide';
+export {
+  backupText,
+  countOf,
+  countStorageObjects,
+  fateText,
+  gapsIn,
+  hasBackup,
+  hasStorage,
+  listStorage,
+  rowsBelow,
+  sizeText,
+  sumOf,
+  totalsOf,
+  type Grouping,
+  type Inventory,
+  type InventoryItem,
+  type RowIcon,
+  type StorageRow,
+  type Total,
+} from './inventory';
+export {
+  collectMap,
+  drawMap,
+  layOutMap,
+  locateOverride,
+  selectChains,
+  toMermaid,
+  toSvg,
+  type MapNode,
+  type MapSource,
+  type Show,
+  type SvgElement,
+} from './map';
 export type { Severities, Severity } from './model/settings';
 export { quotableLine } from './model/secret-lines';
 export { SourceFile } from './model/source-file';
 export { isStopped, planJson, planMarkdown, planOf, planText, type Plan } from './plan';
-export * from './pulumi';
-export * from './text/uris';
+export {
+  convertibleRanges,
+  convertToPulumi,
+  formatPulumiMessage,
+  holdsPreview,
+  planPreview,
+  PULUMI_LANGUAGES,
+  type ConvertInput,
+  type ConvertParams,
+  type ConvertResult,
+  type ProjectFile,
+  type PulumiLanguage,
+  type PulumiOptions,
+} from './pulumi';
+export {
+  canonicalUri,
+  childOf,
+  fileNameOf,
+  folderOf,
+  foldersAbove,
+  isInside,
+  isProjectUri,
+  resolveUri,
+} from './text/uris';
 export type { Rule } from './rules/rule';
-export * from './status';
+export {
+  kindsNotRead,
+  notReadComment,
+  withinNamespaces,
+  type KindNotRead,
+  type ReportedObject,
+  type ReportedProblem,
+  type StatusReport,
+} from './status';
 export { cached } from './text/cached';
 export { LIMITS } from './text/limits';
 export { Lines } from './text/lines';
