@@ -56,6 +56,4 @@ ${
 
 export const objectAt = (index) => (index % 2 === 0 ? claim : attachment)(index >> 1, (index >> 1) % 20 === 19);
 export const objects = (count) => Array.from({ length: count }, (_, index) => objectAt(index));
-export const healthyObjects = (count) =>
-  Array.from({ length: count }, (_, index) => (index % 2 === 0 ? claim : attachment)(index >> 1, false));
 export const asDocuments = (count) => objects(count).join('---\n');

@@ -79,5 +79,3 @@ export function documentDirectives(document: {
     kind: directives.find((directive) => directive.type === 'kind')?.kind,
   };
 }
-
-export const disablesRule = ({ codes }: Disable, code: string): boolean => codes.length === 0 || codes.includes(code);

@@ -1,22 +1,11 @@
 // Runs the YAML library, within Kubestow's limits.
 import { Composer, Lexer, Parser, type CST, type Document } from 'yaml';
 import { LIMITS } from '../text/limits';
-import type { Problem, Span } from './nodes';
+import type { Problem } from './nodes';
 import type { TokenWatcher } from './token-watcher';
 
 // Scalars stay text, to be given their types as kubectl does.
 const OPTIONS = { schema: 'failsafe', uniqueKeys: false, merge: false, prettyErrors: false } as const;
-
-/** For text that goes to the library another way. At the end of the stack, V8 may abort rather than throw. */
-export function whereTooDeep(text: string): Span | undefined {
-  const parser = new Parser();
-  for (const lexeme of new Lexer().lex(text)) {
-    const start = parser.offset;
-    Array.from(parser.next(lexeme));
-    if (parser.stack.length > LIMITS.nesting) return { start, end: parser.offset };
-  }
-  return undefined;
-}
 
 /** The document's ranges count from `offset`. */
 export function compose(text: string, watcher: TokenWatcher, offset = 0): Document.Parsed | Problem | undefined {
