@@ -1,5 +1,6 @@
 // Releases and operators' resources, and what is listed of them.
 import { stringify } from 'yaml';
+import { inventoryOf } from '../inventory/support';
 
 /** `values` is YAML, with no indentation of its own. */
 export function release(chart, values, { name = 'shop', version = undefined, repository = 'charts', spec = {} } = {}) {
