@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { isStopped } from '../../server/src/service';
 import { SEED, seededRandom } from '../support/random';
 import { claimNamesOf, edited, filesOf, fleet } from './fleets';
-import { claim, plan, yaml } from './support';
+import { claim, plan, since, yaml } from './support';
 
 const random = seededRandom();
 const pick = (list) => list[Math.floor(random() * list.length)];
@@ -77,6 +77,20 @@ test('naming only the changed files gives the same changes', () => {
   for (const { before, after, planned } of EDITS) {
     const named = Object.keys(after).filter((path) => after[path] !== before[path]);
     assert.deepEqual(changesIn(plan(before, after, named)), changesIn(planned), named.join());
+  }
+});
+
+test('a check, which skips what an edit cannot reach, stops the same objects as a plan', () => {
+  const inPlace = EDITS.slice(0, 10).map(({ before }) => {
+    const path = pick(Object.keys(before).filter((one) => before[one].includes('5Gi')));
+    const after = edit(before, path, (text) => text.replace('5Gi', '1Gi'));
+    return { before, after, planned: plan(before, after) };
+  });
+  for (const { before, after, planned } of [...inPlace, ...EDITS.slice(0, 10)]) {
+    const stopped = planned.entries.filter(({ verdict }) => verdict === 'stop').map(({ namespace }) => namespace);
+    const errors = since(before, after).filter(({ severity }) => severity === 'error');
+    const named = errors.flatMap((error) => error.edit.names.map((name) => name.split('/')[0]));
+    assert.deepEqual(new Set(named), new Set(stopped));
   }
 });
 

@@ -15,6 +15,7 @@ import { match, type Matches } from './matching';
 import { Namespaces } from './namespaces';
 import type { Account, LostSafeguard, Outcome } from './outcome';
 import { creationsOf, outcomesOf, stopsUpdate, type Facts } from './outcomes';
+import { reachOf } from './reach';
 import { Renderings } from './renderings';
 import { findRenames, findRenamesInDump } from './renames';
 import { withoutRepeats } from './repeats';
@@ -26,12 +27,15 @@ import { updateOf, type Update } from './updates';
 
 function sidesOf(comparison: Comparison): Sides {
   const { earlier, current, changed, sources, covers } = comparison;
+  const reach = comparison.isBrief ? reachOf(comparison) : undefined;
   const was = new Deployment(earlier, {
+    reach: reach?.was,
     changed,
     hasDumps: sources !== undefined,
     includes: (uri) => isProjectUri(uri) || sources?.has(uri) === true,
   });
   const now = new Deployment(current, {
+    reach: reach?.now,
     changed,
     hasDumps: sources !== undefined,
     ownerKinds: was.ownerKinds,

@@ -12,6 +12,7 @@ import { cached } from '../text/cached';
 import { addTo } from '../text/lists';
 import { folderOf, isProjectUri } from '../text/uris';
 import type { Workspace } from '../workspace/workspace';
+import type { Reach } from './reach';
 import { groupOf, type Applied } from './applied';
 
 /** They hold no data themselves, but removing or editing one can cost some. */
@@ -34,6 +35,8 @@ export interface DeploymentOptions {
   readonly changed?: ReadonlySet<string>;
   /** The kinds that declare objects in another snapshot. */
   readonly ownerKinds?: ReadonlySet<string>;
+  /** Only these objects count, with their owners. */
+  readonly reach?: Reach;
 }
 
 // kind: Namespace, or "kind": "Namespace"
@@ -70,14 +73,20 @@ export class Deployment {
     readonly workspace: Workspace,
     private readonly options: DeploymentOptions = {},
   ) {
-    const kinds = new Set([...WATCHED_KINDS, ...(options.ownerKinds ?? [])]);
-    for (const build of workspace.builds) {
-      addTo(this.buildsByFolder, build.folder, build);
+    const { reach } = options;
+    // Within a reach, an owner is added when its build or its object is.
+    const kinds = new Set(
+      reach ? ['ApplicationSet', 'OCIRepository'] : [...WATCHED_KINDS, ...(options.ownerKinds ?? [])],
+    );
+    const builds = reach ? [...reach.builds] : workspace.builds;
+    for (const build of workspace.builds) addTo(this.buildsByFolder, build.folder, build);
+    for (const build of builds) {
       for (const resource of build.resources) if (kinds.has(idOf(resource.node).kind)) this.addBuilt(resource, build);
     }
-    for (const file of workspace.sourceFiles()) this.addWritten(file, kinds);
-    this.linkOwners();
-    for (const object of workspace.objects()) this.addObject(object);
+    const ownersFiles = builds.flatMap(({ owner }) => (owner && workspace.sourceFile(owner.resource.chunk.uri)) ?? []);
+    for (const file of reach ? new Set(ownersFiles) : workspace.sourceFiles()) this.addWritten(file, kinds);
+    this.linkOwners(builds);
+    for (const object of reach?.objects ?? workspace.objects()) this.addObject(object);
     for (const uri of options.changed ?? []) {
       const file = workspace.isBuilt(uri) ? undefined : workspace.sourceFile(uri);
       for (const object of file ? workloadsWithoutStorage(file) : []) this.addObject(object);
@@ -142,8 +151,8 @@ export class Deployment {
     return resource;
   }
 
-  private linkOwners(): void {
-    for (const build of this.workspace.builds) {
+  private linkOwners(builds: readonly Build[]): void {
+    for (const build of builds) {
       if (!build.owner) continue;
       const owner = this.addBuilt(build.owner.resource, buildById(this.workspace, build.owner.parent));
       this.ownerByBuild.set(build, owner);

@@ -14,6 +14,8 @@ export interface Comparison {
   readonly sources?: ReadonlySet<string>;
   /** Whether the user asked about a file or folder. Default: all of the project. */
   readonly covers?: (uri: string) => boolean;
+  /** The account may leave out the objects that the edit cannot reach. */
+  readonly isBrief?: boolean;
   readonly releaseOf: (object: KubeObject) => Release;
   readonly mistakesOf: (object: KubeObject) => readonly Mistake[];
 }

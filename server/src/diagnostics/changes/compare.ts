@@ -96,7 +96,7 @@ export function compareWith(
   current: Workspace,
   options: CompareOptions = {},
 ): ReadonlyMap<string, readonly Diagnostic[]> {
-  const sides = sidesOf(baseline, current, options);
+  const sides = sidesOf(baseline, current, { isBrief: true, ...options });
   const byUri = new Map<string, Diagnostic[]>();
   if (sides.changed.size === 0 && !baseline.sources) return byUri;
   const review = reviewOf(sides);

@@ -38,13 +38,14 @@ function mistakesIn(object: KubeObject, view: FileView): Mistake[] {
   );
 }
 
-export function accountOf({ baseline, current, changed, covers, release }: Sides): Account {
+export function accountOf({ baseline, current, changed, covers, release, isBrief }: Sides): Account {
   const viewFor = ({ chunk }: KubeObject): FileView => viewOf(current, chunk.uri, release);
   return accountBetween({
     earlier: baseline.workspace,
     current,
     changed,
     covers,
+    isBrief,
     sources: baseline.sources,
     releaseOf: (object) => viewFor(object).release,
     mistakesOf: (object) => mistakesIn(object, viewFor(object)),

@@ -9,6 +9,8 @@ export interface CompareOptions {
   readonly release?: Release;
   /** The files are being typed, so text that cannot be read just now is no error of the edit. */
   readonly isLive?: boolean;
+  /** Only findings are wanted, so unchanged objects need no outcome. */
+  readonly isBrief?: boolean;
 }
 
 /** The two states of one comparison. */
