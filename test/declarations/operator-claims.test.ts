@@ -65,7 +65,7 @@ const filesOf = (type, spec) => ({ 'app.yaml': resource(...type.split(' '), spec
 const problemsIn = (files) => findings(files).filter(({ severity }) => severity === 'error' || severity === 'warning');
 
 for (const [type, spec, expected] of CASES) {
-  test(`${type} with ${spec.slice(0, 40)}`, () => {
+  test(`${type} with ${spec.slice(0, 40).replaceAll('\n', ' ')}`, () => {
     const files = filesOf(type, spec);
     const claims = itemsOf(files).map(({ name, size }) => `${name ?? '?'} ${size}`);
     assert.equal(claims.sort().join(', '), expected);

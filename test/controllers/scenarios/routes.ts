@@ -63,6 +63,11 @@ function withFixedClass(tool) {
   return tree;
 }
 
+function withOwnClass(tool) {
+  const tree = withClaim(tool);
+  return tree.move(tree.get('StorageClass', 'fast'), STORE);
+}
+
 function renameClaim(tree) {
   rename(notes(tree), 'memos');
   tree.get('Deployment', 'wiki').spec.template.spec.volumes[0].persistentVolumeClaim.claimName = 'memos';
@@ -154,7 +159,7 @@ const FOR_BOTH_TOOLS = [
   [
     'a class gets parameters',
     'Replace a class',
-    withClaim,
+    withOwnClass,
     (tree) => (tree.get('StorageClass', 'fast').parameters = { type: 'ssd' }),
     SAME_CLAIM,
   ],
