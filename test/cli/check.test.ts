@@ -39,6 +39,7 @@ test('folders, globs and standard input are read, each file once', (t) => {
 test('a patch named alone is known from the kustomization above it', (t) => {
   const patch = 'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\nspec:\n  volumeMode: Block\n';
   const cwd = folderWith(t, {
+    '.git/HEAD': '',
     'kustomization.yaml': 'resources: [claim.yaml]\npatches:\n  - path: p/listed.yaml\n',
     'claim.yaml': CLAIM,
     'p/listed.yaml': patch,

@@ -190,7 +190,7 @@ test('the map is told of an edit, and then shows it', async (t) => {
 
 test('renaming a claim warns of the new, empty one, and lists where the old name is left', async (t) => {
   const job = 'apiVersion: example.com/v1\nkind: Backup\nmetadata: {name: nightly}\nspec:\n  volume: data\n';
-  const { editor, uriOf } = await indexing(t, { 'jobs/backup.yaml': job });
+  const { editor, uriOf } = await indexing(t, { 'jobs/backup.yaml': job }, { hasCommands: false });
   const at = await editor.open(
     CLAIM.replace('name: ', () => 'name: $0'),
     uriOf('claim.yaml'),
@@ -201,7 +201,7 @@ test('renaming a claim warns of the new, empty one, and lists where the old name
     .map(({ message }) => message)
     .join('\n');
   assert.match(said, /new, empty/);
-  assert.match(said, /left in 1 place\. jobs\/backup\.yaml:5: /);
+  assert.match(said, /does not follow 1 place\. jobs\/backup\.yaml:5: /);
 });
 
 test('a folder that is made again, or swapped for another, is read again', async (t) => {

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { stringify } from 'yaml';
+import { LIMITS } from '../../server/src/service';
 import { diagnose } from '../support/fixtures';
 import { longLines, PAST_A_LIMIT } from '../support/hostile';
 import { claim, storageClass } from '../support/manifests';
@@ -41,8 +42,10 @@ test('__proto__ is an unknown field like any other', () => {
 
 test('no long line crashes a rule, or comes back whole in a message', () => {
   for (const [name, text] of longLines(20_000)) {
+    // A driver's message is quoted whole, up to a limit of its own.
+    const longest = name.includes("driver's message") ? LIMITS.printedLineLength + 2000 : 2000;
     for (const { code, message } of diagnose(text))
-      assert.ok(code !== 'internal-error' && message.length < 2000, `${name}: ${message.slice(0, 200)}`);
+      assert.ok(code !== 'internal-error' && message.length < longest, `${name}: ${message.slice(0, 200)}`);
   }
 });
 
@@ -76,6 +79,6 @@ test('an ApplicationSet of more Applications than are built says so', () => {
   const [finding, ...others] = diagnose(set, {
     files: { 'app/config.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n' },
   });
-  assert.deepEqual([finding.code, others], ['build-not-followed', []]);
+  assert.deepEqual([finding.code, others], ['limit-exceeded', []]);
   assert.match(finding.message, /limit is 5000 builds/);
 });

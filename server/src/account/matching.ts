@@ -48,6 +48,8 @@ function isNoLongerApplied(before: Applied, after: Applied, sides: Sides): boole
     const isUnwrapped = !newTop.build && folder === folderOf(newTop.chunk.uri) && before.namespace === after.namespace;
     return !isUnwrapped || kustomizationAt(sides.current, folder) !== undefined;
   }
+  // A file that moves out of a kustomization which stays, as into an archive, has left what that one applies.
+  if (oldTop.build && !newTop.build && kustomizationAt(sides.current, oldTop.build.folder)) return true;
   return whyDormant(after, sides.now) !== undefined && whyDormant(before, sides.was) === undefined;
 }
 
