@@ -32,7 +32,8 @@ function policiesFor(claim: KubeObject, workspace: Workspace): TeamPolicy[] {
   const sources = sourcesOf(claim, workspace);
   const configurations = new Set(sources.map((uri) => configurationOf(workspace, uri)));
   const { namespace } = claim;
-  return [...configurations].flatMap(({ policies, uri = '' }) => {
+  const withPolicies = [...configurations].filter(({ policies }) => policies.length > 0);
+  return withPolicies.flatMap(({ policies, uri = '' }) => {
     const top = isProjectUri(uri) ? folderOf(uri) : workspace.placeOf(claim).root;
     const paths = sources
       .filter((one) => isInside(top, one))
@@ -46,8 +47,9 @@ function policiesFor(claim: KubeObject, workspace: Workspace): TeamPolicy[] {
 export function policyFindings(workspace: Workspace, claim: KubeObject): Memo<readonly Finding[]> {
   if (claim.kind !== CLAIM || !claim.kindSpec || isIncomplete(claim)) return NONE;
   const policies = policiesFor(claim, workspace);
+  if (policies.length === 0) return NONE;
   const isExported = !claim.build && isLive(claim.owner ?? claim);
-  if (policies.length === 0 || isExported || !isDeployed(claim, workspace)) return NONE;
+  if (isExported || !isDeployed(claim, workspace)) return NONE;
   const reads: Read[] = [];
   const lookup = new Lookup(workspace, workspace.placeOf(claim), reads);
   const value = policies.flatMap((policy) =>

@@ -36,8 +36,8 @@ export function concealedTree(node: Node, secretName: string, path: string, used
 /** The name of the Secret that the first concealed value of a tree comes from. */
 export function secretIn(node: Node | undefined): string | undefined {
   if (!node || node.type === 'scalar') return node?.origin?.secret?.name;
-  for (const child of node.type === 'list' ? node.items : node.entries.map(({ value }) => value)) {
-    const name = secretIn(child);
+  for (const child of node.type === 'list' ? node.items : node.entries) {
+    const name = secretIn('key' in child ? child.value : child);
     if (name !== undefined) return name;
   }
   return undefined;

@@ -7,7 +7,7 @@ import { type Work } from '../../text/work';
 import type { Build, BuildProblem, BuiltResource } from './build';
 import { clustersOf, isSameCluster } from './clusters';
 import { runAll, type Runs } from './order';
-import { BuildPlan, hasSameOutline, isBuildFile } from './plan';
+import { BuildPlan, hasSameOutline, isBuildFile, namesSamePaths } from './plan';
 import { plainInputs, type Inputs, type RunResult } from './run';
 import { titleOf } from '../gitops/deployers';
 import { isAnswerUri } from '../helm/exchange';
@@ -37,7 +37,8 @@ export interface Builds {
 export const NO_BUILDS: Builds = { all: [], patchFiles: new Set() };
 const NO_FILES = new SharedMap<SourceFile>();
 
-const byUri = (one: SourceFile, other: SourceFile): number => (one.uri < other.uri ? -1 : 1);
+const sortedByUri = (files: SharedMap<SourceFile>): SourceFile[] =>
+  [...files.values()].sort((one, other) => (one.uri < other.uri ? -1 : 1));
 
 function labelOf({ folders: [folder = ''], owner, valuesFile }: RunResult, roots: readonly string[]): string {
   const root = roots.findLast((one) => folder.startsWith(`${one}/`));
@@ -83,7 +84,8 @@ function buildsOf(
     Array.from(clustersOf(results, variants, roots), ([result, cluster]) => {
       const { id, folders, owner, valuesFile, resources, log } = result;
       const known = before?.builds.get(result);
-      const problems = [...log.problems, ...log.unused.filter((problem) => !isUsed(problem))];
+      const problems =
+        log.unused.length > 0 ? [...log.problems, ...log.unused.filter((one) => !isUsed(one))] : log.problems;
       const isVariant = variants.has(id);
       if (
         known?.isVariant === isVariant &&
@@ -166,11 +168,21 @@ function unaffectedRuns({ runs }: Runs, changed: readonly string[], cameOrWent: 
   return new Map([...runs].filter(([, run]) => !isAffected(run)));
 }
 
-/** Whether an edit of one file leaves it as it was which folders are built, and by whom. */
-function keepsPlan(uri: string, before: State, buildFiles: State['buildFiles']): boolean {
-  const old = before.buildFiles.get(uri);
-  const fresh = buildFiles.get(uri);
-  return !before.plan.reads.has(uri) && (old === fresh || hasSameOutline(old, fresh));
+/** The plan after an edit in which no file came or went. */
+function planAfter(
+  before: State,
+  files: ProjectFiles,
+  buildFiles: State['buildFiles'],
+  changed: readonly string[],
+): BuildPlan {
+  const { plan } = before;
+  const edits = changed
+    .map((uri) => [before.buildFiles.get(uri), buildFiles.get(uri)] as const)
+    .filter(([old, fresh]) => old !== fresh && !hasSameOutline(old, fresh));
+  const changesGenerators = changed.some((uri) => plan.reads.has(uri));
+  if (edits.length === 0 && !changesGenerators) return plan;
+  const keepsPaths = !changesGenerators && edits.every(([old, fresh]) => namesSamePaths(old, fresh));
+  return new BuildPlan(files, sortedByUri(buildFiles), plan.foundPaths, keepsPaths ? plan : undefined);
 }
 
 /** `changed` holds the URIs of the files that came, went or changed since `before`. */
@@ -181,13 +193,12 @@ export function* updateBuilds(before: Builds, files: ProjectFiles, changed: read
 
   const cameOrWent = changed.filter((uri) => !isAnswerUri(uri) && (!files.get(uri) || !state?.files.get(uri)));
   const earlier = state ? unaffectedRuns(state, changed, cameOrWent) : new Map<string, RunResult>();
-  const withSameFiles = cameOrWent.length === 0 ? state : undefined;
-  const isPlanKept = withSameFiles && changed.every((uri) => keepsPlan(uri, withSameFiles, buildFiles));
-  if (isPlanKept && buildFiles === withSameFiles.buildFiles && earlier.size === withSameFiles.runs.size) return before;
+  const plan =
+    state && cameOrWent.length === 0
+      ? planAfter(state, files, buildFiles, changed)
+      : new BuildPlan(files, sortedByUri(buildFiles));
+  if (plan === state?.plan && buildFiles === state.buildFiles && earlier.size === state.runs.size) return before;
 
-  const plan = isPlanKept
-    ? withSameFiles.plan
-    : new BuildPlan(files, [...buildFiles.values()].sort(byUri), withSameFiles?.plan.foundPaths);
   const { results, runs } = yield* runAll(files, plan, earlier);
   const builds = buildsOf([...results.values()], files.roots, state);
   const patchFiles = new Set(plan.patchFiles);

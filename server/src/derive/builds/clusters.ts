@@ -1,5 +1,6 @@
 // The cluster that each build goes to, and the builds that nothing deploys.
 import type { Node } from '../../syntax/nodes';
+import { cached } from '../../text/cached';
 import { addTo } from '../../text/lists';
 import { fileNameOf, folderOf, foldersAbove, isInside } from '../../text/uris';
 import { textAt, nodeAt } from '../kustomize/trees';
@@ -45,6 +46,10 @@ const isDeployer = (owner: BuildOwner | undefined): owner is BuildOwner =>
   owner?.tool === 'flux' || owner?.tool === 'argo';
 const buildsItself = ({ id, owner }: RunResult): boolean => owner?.parent === id;
 
+const destinationOfOwner = cached(({ resource, tool }: BuildOwner): string =>
+  destinationOf(nodeAt(resource.node, 'spec'), tool === 'argo'),
+);
+
 function chainsOf(results: readonly RunResult[]): Map<RunResult, Chain> {
   const byId = new Map<string | undefined, RunResult>(results.map((result) => [result.id, result]));
   const chains = new Map<RunResult, Chain>();
@@ -54,7 +59,7 @@ function chainsOf(results: readonly RunResult[]): Map<RunResult, Chain> {
     const parent = byId.get(owner?.parent);
     const above = parent && chains.get(parent);
     const tree = owner && !buildsItself(result) ? folderOf(owner.resource.chunk.uri) : (valuesFile ?? folders[0] ?? '');
-    const own = owner ? destinationOf(nodeAt(owner.resource.node, 'spec'), owner.tool === 'argo') : '';
+    const own = owner ? destinationOfOwner(owner) : '';
     chains.set(result, {
       top: above?.top ?? result,
       tree: above?.tree ?? tree,
@@ -136,10 +141,10 @@ export function clustersOf(
     return isApart ? { id: tree, label: decodeURIComponent(path || fileNameOf(tree)) } : { id: '', label: '' };
   };
   return new Map(
-    Array.from(chains, ([result, chain]) => [
-      result,
-      { ...nameOf(chain), hasDeployer: chain.hasDeployer, isSetAside: setAside.has(chain.top) },
-    ]),
+    Array.from(chains, ([result, chain]) => {
+      const { id, label } = nameOf(chain);
+      return [result, { id, label, hasDeployer: chain.hasDeployer, isSetAside: setAside.has(chain.top) }];
+    }),
   );
 }
 

@@ -109,8 +109,9 @@ class BuildRuns {
     for (const resource of plan.installers) if (!isTemplate(resource)) this.startInstaller(resource);
     yield* this.runInstallers();
     // A chart that prints Applications may install the others, so it goes before them, and before those that it names.
-    const named = new Set(plan.deployers.flatMap((deployer) => plan.targetsOf(deployer).map(({ folder }) => folder)));
     const deploying = plan.charts.filter(({ deploysOthers }) => deploysOthers);
+    const targets = deploying.length > 0 ? plan.deployers.flatMap((deployer) => plan.targetsOf(deployer)) : [];
+    const named = new Set(targets.map(({ folder }) => folder));
     for (const chart of deploying) if (!named.has(chart.folder)) yield* this.runAlone(chart);
     for (const chart of deploying) yield* this.runAlone(chart);
     // Where Helm has not rendered a template, the deployers in it count as they are written.
@@ -158,7 +159,8 @@ class BuildRuns {
 
   private add(result: RunResult, cluster: string): void {
     this.results.set(result.id, result);
-    for (const uri of [...result.log.sources.keys(), ...result.log.renderedFiles]) this.reached.add(uri);
+    for (const uri of result.log.sources.keys()) this.reached.add(uri);
+    for (const uri of result.log.renderedFiles) this.reached.add(uri);
     const parent = result.id;
     for (const resource of [...result.variables, ...result.chartSources])
       this.references.add({ resource, parent, cluster });

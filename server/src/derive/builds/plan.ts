@@ -1,6 +1,6 @@
 // What the files say as they are written: which kustomizations and deployers there are, and which of them others include.
 import type { SourceFile } from '../../model/source-file';
-import { type MapNode } from '../../syntax/nodes';
+import { toJson, type MapNode } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
 import { addTo } from '../../text/lists';
 import type { BuiltResource } from './build';
@@ -80,6 +80,25 @@ export function hasSameOutline(before: SourceFile | undefined, after: SourceFile
   return summaryOf(before) !== undefined && summaryOf(before) === summaryOf(after);
 }
 
+/** These keys say how a folder or a chart is built, and not which one. */
+const BUILD_OPTIONS = new Set(['postBuild', 'patches', 'helm', 'values']);
+
+const pathsFingerprint = cached((file: SourceFile): string =>
+  JSON.stringify(
+    // A generator's `values` can be part of a path.
+    outlineOf(file).gitops.map(({ node }) =>
+      typeOf(node) === APPLICATION_SET ? JSON.stringify(toJson(node)) : toJson(node),
+    ),
+    (key, value: unknown) => (BUILD_OPTIONS.has(key) ? undefined : value),
+  ),
+);
+
+/** Whether an edit of a file of Flux or Argo CD leaves it as it was which folders are built. */
+export function namesSamePaths(before: SourceFile | undefined, after: SourceFile | undefined): boolean {
+  if (!before || !after || isKustomization(after.uri) || isChartFile(after.uri)) return false;
+  return pathsFingerprint(before) === pathsFingerprint(after);
+}
+
 export class BuildPlan {
   /** The folders with a kustomization that is no component. */
   readonly folders = new Set<string>();
@@ -94,12 +113,12 @@ export class BuildPlan {
   readonly listed: ReadonlySet<string>;
   readonly patchFiles = new Set<string>();
   /** The files that generate Applications. */
-  readonly reads = new Set<string>();
+  readonly reads: Set<string>;
   private readonly sources: Sources;
   /** By name. */
   private readonly chartSources = new Map<string, BuiltResource[]>();
-  private readonly knownDeployers = new WeakMap<MapNode, readonly Deployer[]>();
-  private readonly knownTargets = new WeakMap<MapNode, readonly Target[]>();
+  private readonly knownDeployers: WeakMap<MapNode, readonly Deployer[]>;
+  private readonly knownTargets: WeakMap<MapNode, readonly Target[]>;
   private readonly knownVariables = new Map<string, readonly BuiltResource[]>();
 
   /** It holds for as long as no file comes or goes, and none of `buildFiles` or `reads` changes. */
@@ -107,21 +126,33 @@ export class BuildPlan {
     private readonly files: ProjectFiles,
     private readonly buildFiles: readonly SourceFile[],
     readonly foundPaths: FoundPaths = new Map(),
+    /** If its files name the same paths, it has already worked out where they lead. */
+    previous?: BuildPlan,
   ) {
+    this.reads = previous?.reads ?? new Set();
+    this.knownDeployers = previous?.knownDeployers ?? new WeakMap();
+    this.knownTargets = previous?.knownTargets ?? new WeakMap();
     const gitops: BuiltResource[] = [];
     for (const file of buildFiles) {
       const outline = outlineOf(file);
       if (outline.kustomization && !isComponent(outline.kustomization)) this.folders.add(outline.kustomization.folder);
-      for (const uri of outline.included) this.included.add(uri);
+      for (const uri of previous ? [] : outline.included) this.included.add(uri);
       for (const uri of outline.patchFiles) this.patchFiles.add(uri);
       for (const resource of outline.gitops) gitops.push(resource);
     }
     const whole = gitops.filter(({ chunk }) => !this.patchFiles.has(chunk.uri));
-    const declarations = whole.filter(({ node }) => /^source\..*\.fluxcd\.io$/.test(idOf(node).group));
     for (const source of whole.filter(isChartSource)) addTo(this.chartSources, idOf(source.node).name, source);
     this.installers = whole.filter(installsChart);
-    this.charts = projectChartsOf(files, buildFiles);
+    this.charts = previous?.charts.length === 0 ? previous.charts : projectChartsOf(files, buildFiles);
+    if (previous) {
+      this.included = previous.included;
+      this.listed = previous.listed;
+      this.sources = previous.sources;
+      this.deployers = whole.filter(mayDeploy).flatMap((resource) => this.deployersIn(resource));
+      return;
+    }
     this.listed = new Set(this.included);
+    const declarations = whole.filter(({ node }) => /^source\..*\.fluxcd\.io$/.test(idOf(node).group));
     // ApplicationSets need to find folders before it is known which repository this is.
     this.sources = new Sources(files, [], declarations, foundPaths);
     this.deployers = whole.filter(mayDeploy).flatMap((resource) => this.deployersIn(resource));

@@ -130,8 +130,14 @@ export function runOnce(files: ProjectFiles, inputs: Inputs): RunResult {
     release,
     partial: partial || isPartial,
   }));
+  const { id, folders, owner, valuesFile, variableSources, build } = inputs;
   return {
-    ...inputs,
+    id,
+    folders,
+    owner,
+    valuesFile,
+    variableSources,
+    build,
     log,
     resources,
     deploying: resources.filter(mayDeploy),

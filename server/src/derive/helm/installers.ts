@@ -18,7 +18,9 @@ import { releaseKey, type Installer, type Release } from './built-release';
 import { inReleaseNamespace, renderRelease } from './render';
 
 /** A Flux HelmRelease or a k3s HelmChart. One with a uid is a cluster's copy. */
-export const installsChart = cached(({ node }: BuiltResource): boolean => {
+export const installsChart = ({ node }: BuiltResource): boolean => isInstaller(node);
+
+const isInstaller = cached((node: Node): boolean => {
   const { group, kind } = idOf(node);
   const isOurs = ['helm.toolkit.fluxcd.io/HelmRelease', 'helm.cattle.io/HelmChart'].includes(`${group}/${kind}`);
   const namesChart = ['chart', 'chartRef'].some((key) => nodeAt(node, 'spec', key));
