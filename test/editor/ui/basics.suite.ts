@@ -38,7 +38,7 @@ test('in a clean profile', needsWorkbench, async (t) => {
     await workbench.webview().getByText('Try this first').waitFor();
     await workbench.photograph('first-page');
     await page.locator('.extension-editor .navbar').getByText('Changelog').click();
-    await workbench.webview().getByText('Upgrading').waitFor();
+    await workbench.webview().getByRole('heading', { name: 'Upgrading' }).waitFor();
     await workbench.photograph('first-changelog');
     await workbench.command('View: Toggle Primary Side Bar Visibility');
   });
