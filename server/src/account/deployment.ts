@@ -12,7 +12,6 @@ import { cached } from '../text/cached';
 import { addTo } from '../text/lists';
 import { folderOf, isProjectUri } from '../text/uris';
 import type { Workspace } from '../workspace/workspace';
-import type { Reach } from './reach';
 import { groupOf, type Applied } from './applied';
 
 /** They hold no data themselves, but removing or editing one can cost some. */
@@ -25,6 +24,13 @@ const WATCHED_KINDS = [
   'HelmChart',
   'OCIRepository',
 ];
+
+/** The part of one snapshot that an edit reaches. */
+export interface Reach {
+  readonly objects: readonly KubeObject[];
+  /** With all the builds above them. */
+  readonly builds: ReadonlySet<Build>;
+}
 
 export interface DeploymentOptions {
   /** Which files outside the project count, and which inside it do not. Default: all of the project. */

@@ -8,14 +8,8 @@ import { isSameList } from '../text/lists';
 import { mountsOf } from '../workspace/keys';
 import type { Workspace } from '../workspace/workspace';
 import { hasSameValues } from './content';
+import type { Reach } from './deployment';
 import type { Comparison } from './sides';
-
-/** The part of one snapshot that an edit reaches. */
-export interface Reach {
-  readonly objects: readonly KubeObject[];
-  /** With all the builds above them. */
-  readonly builds: ReadonlySet<Build>;
-}
 
 /** An edit of one of these bears on objects in other builds. */
 const FAR_REACHING_KINDS = ['Namespace', 'OCIRepository'];

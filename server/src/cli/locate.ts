@@ -29,7 +29,11 @@ function statOrFail(path: string): Stats | undefined {
 }
 
 /** The URI of a path on the command line, without its links. */
-export const uriOfArgument = (path: string): string => uriOfPath(realPathOf(path) ?? resolve(path));
+export function uriOfArgument(path: string): string {
+  // The pipe that a shell makes for `<(command)` has no real path.
+  const real = statOf(path)?.isFIFO() ? undefined : realPathOf(path);
+  return uriOfPath(real ?? resolve(path));
+}
 
 /** A shell's glob or a hook may name a link that a repository holds, and the user has not chosen where that leads. */
 async function leavesItsRepository(path: string): Promise<boolean> {

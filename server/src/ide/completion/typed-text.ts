@@ -8,8 +8,9 @@ import type { Place } from './target';
 const LONGEST_WORD = 100;
 
 /** Whether text that is not on offer can be right here, as the name of an object that only the cluster has is. */
-export function isOpenEnded({ sort }: Candidate, { field, on }: Place, { token }: Cursor): boolean {
+export function isOpenEnded({ sort }: Candidate, { field, on, writtenKey }: Place, { token }: Cursor): boolean {
   // A key without its colon is not whole yet.
+  if (writtenKey !== undefined) return token.hasColon;
   if (on === 'key') return sort === 'key' && token.hasColon;
   if (sort === 'header' || sort === 'boolean' || sort === 'number') return false;
   // Any controller may add a condition of its own type.
