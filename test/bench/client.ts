@@ -19,6 +19,7 @@ export async function timed(action) {
 }
 
 export const URI = 'file:///bench/dump.yaml';
+const PATIENCE_MS = 30_000;
 const CAPABILITIES = {
   workspace: { configuration: true, workspaceFolders: true },
   window: { workDoneProgress: true },
@@ -65,9 +66,14 @@ export class Editor {
 
   /** Resolves when the diagnostics flag `line`, or no longer do. That proves that they are fresh, and that the server validates. */
   flags(line, expected) {
-    return new Promise((resolve) => {
-      this.onDiagnostics = (diagnostics) =>
-        diagnostics.some(({ range }) => range.start.line === line) === expected && resolve(diagnostics);
+    return new Promise((resolve, reject) => {
+      const message = `The finding on line ${line + 1} of ${this.uri} did not ${expected ? 'come' : 'go'}.`;
+      const timer = setTimeout(() => reject(new Error(message)), PATIENCE_MS);
+      this.onDiagnostics = (diagnostics) => {
+        if (diagnostics.some(({ range }) => range.start.line === line) !== expected) return;
+        clearTimeout(timer);
+        resolve(diagnostics);
+      };
     });
   }
 

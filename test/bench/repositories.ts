@@ -26,14 +26,17 @@ function repositories() {
 
 /** The size of the first listed claim that has one written in its own file. */
 function sizeToEdit(root, options) {
-  for (const { file: path } of JSON.parse(kubestow(root, ['list', '--format=json'], options).stdout)) {
+  for (const { file: path, line, name, size } of JSON.parse(
+    kubestow(root, ['list', '--format=json'], options).stdout,
+  )) {
     const text = readFileSync(join(root, path), 'utf8');
-    const found = SIZE.exec(text);
-    if (!found) continue;
-    const offset = found.index + found[0].length;
-    const at = { line: text.slice(0, offset).split('\n').length - 1, character: found[0].length };
-    const grown = `${text.slice(0, offset)}9${text.slice(offset + 1)}`;
-    return { path, text, grown, at, right: text[offset], wrong: 'x' };
+    const lines = text.split('\n');
+    const index = lines.findIndex((own, at) => at >= line - 1 && SIZE.test(own) && own.includes(size));
+    if (!name || index < 0) continue;
+    const { length: character } = SIZE.exec(lines[index])[0];
+    const own = lines[index];
+    const grown = lines.with(index, `${own.slice(0, character)}9${own.slice(character + 1)}`).join('\n');
+    return { path, text, grown, at: { line: index, character }, right: own[character], wrong: 'x' };
   }
   throw new Error(`No claim of ${root} has a size to edit.`);
 }
@@ -44,6 +47,8 @@ export async function measureRepositories() {
     const files = globSync('**/*.{yaml,yml}', { cwd: root }).length;
     const cache = { env: { ...withTools(), XDG_CACHE_HOME: writeFiles([]) } };
     const check = (options = {}) => kubestow(root, ['check'], { ...cache, ...options });
+    // This also fills the cache.
+    const edit = sizeToEdit(root, cache);
     table(`${name}: ${files} YAML files, ${pipeline.roots} roots`, 'Measure', 'Result');
 
     const [first, ours, theirs] = await medians(
@@ -65,7 +70,6 @@ export async function measureRepositories() {
       );
     }
 
-    const edit = sizeToEdit(root, cache);
     writeFileSync(join(root, edit.path), edit.grown);
     const [checked, planned] = await medians(check, () => kubestow(root, ['plan'], cache));
     writeFileSync(join(root, edit.path), edit.text);

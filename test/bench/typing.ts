@@ -1,4 +1,4 @@
-// Keystrokes in one file of a repository, while a baseline is in force.
+// Keystrokes in one file of a repository, with a baseline in force and the Storage view open.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
@@ -19,13 +19,17 @@ export async function typeInRepository(root, { path, text, at, right, wrong }) {
   await Promise.all([editor.flags(at.line, true), editor.edit(at, 1, wrong)]);
   await sleep(SETTLING_MS);
   const waits = [];
+  let rows;
   for (let count = 0; count < KEYSTROKES; count++) {
     const isWrong = count % 2 === 1;
     waits.push(
       await timed(() => Promise.all([editor.flags(at.line, isWrong), editor.edit(at, 1, isWrong ? wrong : right)])),
     );
+    // The Storage view asks for its rows after an edit, and the next key does not wait for them.
+    rows = editor.connection.sendRequest('kubestow/storageRows', { grouping: 'namespace', path: [] });
     await sleep(BETWEEN_KEYS_MS);
   }
+  if (!(await rows)?.length) throw new Error('The Storage view has no rows.');
   await editor.close();
   return { keystroke: median(waits) };
 }

@@ -4,6 +4,7 @@ import { isSameList, overlap } from '../../text/lists';
 import { SharedMap } from '../../text/shared-map';
 import { fileNameOf, foldersAbove } from '../../text/uris';
 import { type Work } from '../../text/work';
+import { buildBasesAhead } from './ahead';
 import type { Build, BuildProblem, BuiltResource } from './build';
 import { clustersOf, isSameCluster } from './clusters';
 import { runAll, type Runs } from './order';
@@ -190,6 +191,10 @@ export function* updateBuilds(before: Builds, files: ProjectFiles, changed: read
   const { state } = before;
   const buildFiles = buildFilesAfter(state?.buildFiles ?? NO_FILES, files, changed);
   if (buildFiles === NO_FILES) return before;
+  yield* buildBasesAhead(
+    files,
+    changed.flatMap((uri) => buildFiles.get(uri) ?? []),
+  );
 
   const cameOrWent = changed.filter((uri) => !isAnswerUri(uri) && (!files.get(uri) || !state?.files.get(uri)));
   const earlier = state ? unaffectedRuns(state, changed, cameOrWent) : new Map<string, RunResult>();

@@ -228,10 +228,9 @@ class BuildRuns {
     if (twin?.owner && isSameDeployer(twin.owner, deployer) && hasSameFolder) return;
     if (twin) id += ` ${deployer.resource.chunk.uri} ${targets[0]?.folder}`;
     if (this.results.has(id)) return;
-    this.add(
-      yield* this.runOwned(id, { ...pending, deployer, parent: itself ? id : pending.parent }, id, targets),
-      pending.cluster,
-    );
+    const { cluster } = pending;
+    const parent = itself ? id : pending.parent;
+    this.add(yield* this.runOwned(id, { deployer, parent, cluster }, id, targets), cluster);
   }
 
   /** Stands for the builds that are left out. */

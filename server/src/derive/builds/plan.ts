@@ -68,7 +68,7 @@ function readOutline(file: SourceFile): Outline {
   return { kustomization, included, patchFiles, gitops: [] };
 }
 
-const outlineOf = cached(readOutline);
+export const outlineOf = cached(readOutline);
 
 /** Whether an edit of a kustomization leaves the plan as it is. */
 export function hasSameOutline(before: SourceFile | undefined, after: SourceFile | undefined): boolean {

@@ -2,6 +2,7 @@
 import type { Node, ScalarNode, Span } from '../../syntax/nodes';
 import { LIMITS } from '../../text/limits';
 import { quoted } from '../../text/wording';
+import type { ProjectFiles } from '../project-files';
 import { cacheBase, cachedBase, type Base } from './bases';
 import { checkReplacedTemplates, withoutDuplicates } from './build-checks';
 import { BUILT_IN, configurationWith } from './configuration';
@@ -72,7 +73,7 @@ class Builder {
     return kustomization;
   }
 
-  private base(kustomization: Kustomization): Base {
+  base(kustomization: Kustomization): Base {
     const { run, descent } = this;
     const isOrdinary = !run.isExact && !run.log.hasCustomSchema && descent.componentDepth === 0;
     const known = isOrdinary ? cachedBase(kustomization, run.files) : undefined;
@@ -204,3 +205,10 @@ class Builder {
 /** `found` are resources beside those that the kustomization lists, for a folder that has none. */
 export const kustomize = (run: Run, top: Kustomization, found: readonly Listed[] = []): readonly Resource[] =>
   new Builder(run, new Descent()).build(top, found);
+
+/** Builds a base before any overlay asks for it. Returns false if it meets a cycle or a limit. */
+export function buildBase(files: ProjectFiles, kustomization: Kustomization): boolean {
+  const descent = new Descent();
+  new Builder({ files, log: new RunLog() }, descent).base(kustomization);
+  return descent.refusals === 0;
+}
