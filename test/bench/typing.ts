@@ -19,6 +19,7 @@ export async function typeInRepository(root, { path, text, at, right, wrong }) {
   await Promise.all([editor.flags(at.line, true), editor.edit(at, 1, wrong)]);
   await sleep(SETTLING_MS);
   const waits = [];
+  const askForRows = () => editor.connection.sendRequest('kubestow/storageRows', { grouping: 'namespace', path: [] });
   let rows;
   for (let count = 0; count < KEYSTROKES; count++) {
     const isWrong = count % 2 === 1;
@@ -26,10 +27,12 @@ export async function typeInRepository(root, { path, text, at, right, wrong }) {
       await timed(() => Promise.all([editor.flags(at.line, isWrong), editor.edit(at, 1, isWrong ? wrong : right)])),
     );
     // The Storage view asks for its rows after an edit, and the next key does not wait for them.
-    rows = editor.connection.sendRequest('kubestow/storageRows', { grouping: 'namespace', path: [] });
+    rows = askForRows();
     await sleep(BETWEEN_KEYS_MS);
   }
-  if (!(await rows)?.length) throw new Error('The Storage view has no rows.');
+  // The answer is null if an edit, or an answer of Helm, came in between.
+  while ((await rows) === null) rows = askForRows();
+  if ((await rows).length === 0) throw new Error('The Storage view has no rows.');
   await editor.close();
   return { keystroke: median(waits) };
 }

@@ -2,11 +2,12 @@
 import type { Range } from 'vscode-languageserver-types';
 import type { PathProblems } from '../derive/named-paths';
 import type { Chunk } from '../model/chunk';
-import type { BuildName, KubeObject } from '../model/objects';
+import { isDerived, type BuildName, type KubeObject } from '../model/objects';
 import { internalError } from '../rules/reading';
 import { listed } from '../text/wording';
 import type { Read } from '../workspace/lookup';
 import type { FileView } from '../workspace/view';
+import { configurationOf } from './file-view';
 import { checkObject, checkText, type Finding } from './findings';
 import { placeFixes, type PlacedFix } from './fixes/placing';
 import { kustomizationFindings } from './kustomization-findings';
@@ -47,8 +48,11 @@ function written(file: FileView, chunk: Chunk, object: KubeObject | undefined, f
 /** Those of Kubestow's rules, and those of the team's policies. */
 function allFindingsFor(file: FileView): ReturnType<typeof findingsFor> {
   const findingsOf = findingsFor(file);
+  const hasPolicies = configurationOf(file.workspace, file.uri).policies.length > 0;
   return (workspace, object) => {
     const own = findingsOf(workspace, object);
+    // Only what is built or declared can fall under another folder's policies.
+    if (!hasPolicies && !isDerived(object)) return own;
     const { value, reads } = policyFindings(workspace, object);
     return value.length + reads.length === 0
       ? own

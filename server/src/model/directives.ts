@@ -59,7 +59,7 @@ function parseDirectives(text: string): Directive[] {
 
 /** The directives of a file, a document or one comment. Those in block scalars count too, as in an inline patch. */
 export function directivesIn(text: string): PlacedDirective[] {
-  if (!text.includes('kubestow:')) return [];
+  if (!/kubestow:/.test(text)) return [];
   return text.split(/\r\n?|\n/).flatMap((lineText, line) => {
     const comment = COMMENT.exec(lineText)?.[1];
     return comment === undefined ? [] : parseDirectives(comment).map((directive) => ({ directive, line }));

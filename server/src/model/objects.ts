@@ -8,6 +8,7 @@ import { pulumiManifestsIn } from './pulumi-state';
 import { evidenceKindListed, POD_SPEC_PATHS, recognise, storageKindMeant } from './recognise';
 import type { Remark } from './remarks';
 import type { Parsed } from '../syntax/parse';
+import { cached } from '../text/cached';
 
 /** What an object needs of the chunk that it is read from. */
 export interface ParsedChunk extends ChunkText, Parsed {
@@ -199,10 +200,10 @@ export const isMergeDirective = (key: string): boolean =>
   /^\$(?:patch|retainKeys|setElementOrder\/|deleteFromPrimitiveList\/)/.test(key);
 
 /** The server has seen this object: it was exported, not written. */
-export function isLive(object: KubeObject): boolean {
+export const isLive = cached((object: KubeObject): boolean => {
   const metadata = object.root.get('metadata');
   return metadata.get('uid').present || metadata.get('resourceVersion').present;
-}
+});
 
 export const isDerived = ({ build, declaredBy }: KubeObject): boolean =>
   build !== undefined || declaredBy !== undefined;

@@ -2,7 +2,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Position, Range } from 'vscode-languageserver-types';
 
 /** Editors and kubectl also end a line at a lone carriage return. Offsets stay as they are. */
-export const withLineFeeds = (text: string): string => text.replace(/\r(?!\n)/g, '\n');
+export const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text);
 
 /** A text that converts between offsets and zero-based positions. A byte order mark takes no column. */
 export class Lines {

@@ -7,7 +7,7 @@ import type { Session } from '../session';
 
 // The left side of a diff is an old copy of a file that has findings of its own. So is Show Built Storage.
 const OLD_COPY = /^(?:git|gitlens|pr|review|kubestow-built):/;
-const QUIET_MS = 2;
+const QUIET_MS = 1;
 const OTHERS_AFTER_MS = 20;
 const SLICE_MS = 10;
 
