@@ -1,5 +1,5 @@
 // Where kubectl's YAML reader is stricter or laxer than the standard that our parser follows, token by token.
-import { lineStartAt } from '../text/strings';
+import { lineEndAt, lineStartAt } from '../text/strings';
 import { tabProblem } from './dialect';
 import type { Problem, Span } from './nodes';
 
@@ -33,6 +33,8 @@ export class TokenWatcher {
   private lineContentStart: number | undefined;
   /** The column of the key or dash that the current value belongs to. */
   private indent = -1;
+  /** The line last asked about is kept, since a long one may hold any number of dashes. */
+  private line: Span = { start: 0, end: -1 };
 
   /** `written` has the line breaks that the parsed text may lack. */
   constructor(private readonly written: string) {}
@@ -55,7 +57,9 @@ export class TokenWatcher {
   }
 
   private columnOf(offset: number): number {
-    return offset - lineStartAt(this.written, offset);
+    if (offset < this.line.start || offset > this.line.end)
+      this.line = { start: lineStartAt(this.written, offset), end: lineEndAt(this.written, offset) };
+    return offset - this.line.start;
   }
 
   private seeContent(token: string, start: number): void {
