@@ -21,7 +21,6 @@ const reading = (file) => ({
     file.rangeOf(chunk, { start: 0, end: chunk.text.length }),
   ]),
   objects: file.objects.map(({ kind, name }) => `${kind} ${name}`),
-  lines: [file.linesWith('name: data-1'), file.linesWith('é')],
 });
 
 test('an edited file is cut as a fresh one is', () => {

@@ -1,5 +1,5 @@
 // Tells clusters apart by what deploys to them, and never by the words in a path.
-import { destinationOf as destinationIn } from '../derive/builds/clusters';
+import { destinationOf as destinationIn, labelOfDestination } from '../derive/builds/clusters';
 import type { Build } from '../derive/builds/build';
 import { cached } from '../text/cached';
 import { addTo } from '../text/lists';
@@ -85,8 +85,7 @@ export class Clusters {
 
   /** Empty where nothing sets it apart from the rest of the files. */
   labelOf({ tree, destination }: Cluster): string {
-    // An address may hold a user and a password.
-    if (destination !== '') return destination.replace(/^\w+ /, '').replace(/\/\/[^/]*@/, '//');
+    if (destination !== '') return labelOfDestination(destination);
     const isBootstrapped = this.deployment.buildsAt(tree).some(({ id, owner }) => owner?.parent === id);
     if (!isBootstrapped && !this.contested.has(tree)) return '';
     const root = this.deployment.workspace.roots.find((folder) => isInside(folder, tree));

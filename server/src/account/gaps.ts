@@ -1,4 +1,5 @@
 // The parts of an edit whose objects are not known.
+import { withoutCredentials } from '../text/uris';
 import { kustomizationOf, isKustomization, isRemote, resourcePathsOf } from '../derive/kustomize/folders';
 import type { SourceFile } from '../model/source-file';
 import { quoted } from '../text/wording';
@@ -71,7 +72,7 @@ function gapsInFile(uri: string, { earlier, current }: Sides): Gap[] {
     .filter((base) => !remaining.has(base))
     .map((base) => {
       // An address may hold a user and a password.
-      const text = `The remote base ${quoted(base.replace(/\/\/[^/]*@/, '//'))} is removed or changed, and what it held is not known.`;
+      const text = `The remote base ${quoted(withoutCredentials(base))} is removed or changed, and what it held is not known.`;
       return { uri, line: 0, text, isInBaseline: !now };
     });
   const mayMatter = (file: SourceFile): boolean =>

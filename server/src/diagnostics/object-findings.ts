@@ -10,7 +10,7 @@ type ObjectFindings = (workspace: Workspace, object: KubeObject) => Memo<readonl
 
 const byCluster = new Map<string, ObjectFindings>();
 
-export const keyOfCluster = ({ release, isReleaseChosen, storageClasses }: ClusterSettings): string =>
+const keyOfCluster = ({ release, isReleaseChosen, storageClasses }: ClusterSettings): string =>
   `${release} ${isReleaseChosen} ${storageClasses && JSON.stringify(storageClasses)}`;
 
 export function findingsFor({ release, isReleaseChosen, storageClasses }: ClusterSettings): ObjectFindings {

@@ -6,7 +6,7 @@ import { splitDocuments } from '../syntax/split';
 import { cached } from '../text/cached';
 import { nearest } from '../text/spelling';
 import { listed, quoted } from '../text/wording';
-import { Field } from './field';
+import { fieldAtPointer, Field } from './field';
 import type { SourceFile } from './source-file';
 
 const MAX_CHARACTERS = 100_000;
@@ -62,17 +62,6 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
   boolean: 'true or false',
   integer: 'a whole number',
 };
-
-function fieldAtPointer(top: Field, pointer: string): Field {
-  const steps = pointer.split('/').slice(1);
-  return steps.reduce(
-    (field, step) =>
-      field.node?.type === 'list'
-        ? field.item(Number(step))
-        : field.get(step.replaceAll('~1', '/').replaceAll('~0', '~')),
-    top,
-  );
-}
 
 function describe(field: Field, { keyword, params, parentSchema, message }: ErrorObject): ConfigurationProblem {
   switch (keyword) {

@@ -233,3 +233,15 @@ export class Field {
     return undefined;
   }
 }
+
+/** Follows a JSON pointer, such as `/spec/accessModes/0`, which is how ajv names the place of an error. */
+export function fieldAtPointer(top: Field, pointer: string): Field {
+  const steps = pointer.split('/').slice(1);
+  return steps.reduce(
+    (field, step) =>
+      field.node?.type === 'list'
+        ? field.item(Number(step))
+        : field.get(step.replaceAll('~1', '/').replaceAll('~0', '~')),
+    top,
+  );
+}

@@ -42,14 +42,6 @@ export class SourceFile {
     return text === this.text ? this : new SourceFile(text, this.options, this.knownLayout?.chunks ?? this.earlier);
   }
 
-  /** The zero-based lines that hold a word, in order. */
-  linesWith(word: string): number[] {
-    const lines = new Set<number>();
-    for (let at = this.text.indexOf(word); at >= 0; at = this.text.indexOf(word, at + word.length))
-      lines.add(this.lines.positionAt(at).line);
-    return [...lines];
-  }
-
   private get layout(): ChunkLayout {
     if (this.knownLayout) return this.knownLayout;
     const pool = new ChunkPool(this.uri, this.earlier);

@@ -27,3 +27,6 @@ export function* foldersAbove(uri: string): Generator<string> {
   const top = /^[^/]*(?:\/\/[^/]*)?/.exec(uri)?.[0] ?? '';
   for (let folder = uri; folder.length > top.length;) yield (folder = folderOf(folder));
 }
+
+/** An address may hold a user and a password, as in `https://ci:token@example.com`. */
+export const withoutCredentials = (address: string): string => address.replace(/\/\/[^/]*@/, '//');

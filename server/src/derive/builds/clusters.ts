@@ -2,7 +2,7 @@
 import type { Node } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
 import { addTo } from '../../text/lists';
-import { fileNameOf, folderOf, foldersAbove, isInside } from '../../text/uris';
+import { fileNameOf, folderOf, foldersAbove, isInside, withoutCredentials } from '../../text/uris';
 import { textAt, nodeAt } from '../kustomize/trees';
 import type { BuildCluster, BuildOwner } from './build';
 import type { RunResult } from './run';
@@ -22,6 +22,9 @@ export function destinationOf(spec: Node | undefined, isArgo: boolean): string {
   const server = textAt(spec, 'destination', 'server').replace(/\/$/, '');
   return server === '' || OWN_SERVER.test(server) ? '' : `server ${server}`;
 }
+
+/** Gives `prod` for the destination `name prod`. */
+export const labelOfDestination = (destination: string): string => withoutCredentials(destination.replace(/^\w+ /, ''));
 
 // Matches /apps/.archive/, /_old/ and /apps/retired/. An app may be called `archive`, so that counts only at the top.
 const ARCHIVE =
@@ -130,8 +133,7 @@ export function clustersOf(
   const rivals = rivalTrees([...chains].filter(([, { top }]) => !setAside.has(top)));
 
   const nameOf = ({ top, tree, destination, hasDeployer }: Chain): Pick<BuildCluster, 'id' | 'label'> => {
-    // An address may hold a user and a password.
-    if (destination) return { id: destination, label: destination.replace(/^\w+ /, '').replace(/\/\/[^/]*@/, '//') };
+    if (destination) return { id: destination, label: labelOfDestination(destination) };
     const path = pathOf(tree);
     const hasRival = hasDeployer ? rivals.has(tree) || buildsItself(top) : variants.has(top.id);
     // Each values file of a chart stands for an environment.

@@ -4,7 +4,7 @@ import { nearest } from '../../text/spelling';
 import type { Shape } from '../../catalog/structure';
 import { validators } from '../../generated/validators';
 import { replaceValue, setValue } from '../../model/edits';
-import type { Field } from '../../model/field';
+import { fieldAtPointer, type Field } from '../../model/field';
 import { LIMITS } from '../../text/limits';
 import { toJson, type ChunkText, type ScalarNode } from '../../syntax/nodes';
 import { isMergeDirective, type KubeObject } from '../../model/objects';
@@ -102,17 +102,6 @@ function describeWrongType(object: KubeObject, field: Field): FindingInput {
   };
 }
 
-function follow(root: Field, pointer: string): Field {
-  const steps = pointer.split('/').slice(1);
-  return steps.reduce(
-    (field, step) =>
-      field.node?.type === 'list'
-        ? field.item(Number(step))
-        : field.get(step.replaceAll('~1', '/').replaceAll('~0', '~')),
-    root,
-  );
-}
-
 export const shapes: Check = {
   rules: [unknownField, wrongType],
   run(object, { release, report }) {
@@ -125,7 +114,7 @@ export const shapes: Check = {
 
     let reported = 0;
     for (const { instancePath, keyword, params } of validate.errors ?? []) {
-      const field = follow(root, instancePath);
+      const field = fieldAtPointer(root, instancePath);
       const stray = keyword === 'type' ? undefined : field.get(String(params.additionalProperty));
       if (stray ? stray.entry?.placeholder || (isPatch(object) && isMergeDirective(stray.name)) : field.isPlaceholder)
         continue;
