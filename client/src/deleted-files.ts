@@ -6,6 +6,9 @@ import type { Host } from './host';
 
 const SCHEME = 'kubestow-deleted';
 
+const isSame = (one: DeletedFile, other: DeletedFile | undefined): boolean =>
+  JSON.stringify(one) === JSON.stringify(other);
+
 export function registerDeletedFiles(host: Host): (files: readonly DeletedFile[]) => Promise<void> {
   const { client, context } = host;
   const diagnostics = languages.createDiagnosticCollection('kubestow-deleted');
@@ -36,16 +39,21 @@ export function registerDeletedFiles(host: Host): (files: readonly DeletedFile[]
     ),
   );
 
+  const copyOf = ({ uri }: DeletedFile): Uri => client.protocol2CodeConverter.asUri(uri).with({ scheme: SCHEME });
+
   return async (files) => {
-    const copyOf = ({ uri }: DeletedFile): Uri => client.protocol2CodeConverter.asUri(uri).with({ scheme: SCHEME });
-    const shown = await Promise.all(
-      files.map((file) => client.protocol2CodeConverter.asDiagnostics([...file.diagnostics])),
-    );
+    const earlier = byCopy;
     byCopy = new Map(files.map((file) => [copyOf(file).toString(), file]));
-    diagnostics.clear();
-    for (const [index, file] of files.entries()) {
-      diagnostics.set(copyOf(file), shown[index]);
-      changed.fire(copyOf(file));
+    for (const [copy, file] of earlier) if (!byCopy.has(copy)) diagnostics.delete(copyOf(file));
+    // The Problems view drops the light bulb of a finding that is set again, even if it is the same.
+    const updated = files.filter((file) => !isSame(file, earlier.get(copyOf(file).toString())));
+    for (const file of updated) {
+      const copy = copyOf(file);
+      const shown = await client.protocol2CodeConverter.asDiagnostics([...file.diagnostics]);
+      // A later comparison may have come in meanwhile.
+      if (!isSame(file, byCopy.get(copy.toString()))) continue;
+      diagnostics.set(copy, shown);
+      changed.fire(copy);
     }
   };
 }

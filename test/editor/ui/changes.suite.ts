@@ -140,15 +140,12 @@ test('edits in a Git repository', needsWorkbench, async (t) => {
   await workbench.step(t, 'open a deleted file, where a quick fix acknowledges the loss', async () => {
     await problem(/claim "logs"/i).click({ position: { x: 120, y: 8 } });
     await page.locator('.tab.active', { hasText: 'logs.yaml' }).waitFor();
-    await problem(/claim "logs"/i)
-      .locator('.marker-icon, .actions')
-      .first()
-      .hover();
-    await problem(/claim "logs"/i)
-      .locator('.markers-panel-action-quickfix')
-      .click();
+    const lightBulb = problem(/claim "logs"/i).locator('.markers-panel-action-quickfix');
+    await lightBulb.click();
+    await page.getByRole('menuitem', { name: 'Acknowledge that logs can lose data' }).hover();
     await workbench.photograph('changes-removed');
-    await page.getByText('Acknowledge that logs can lose data').click();
+    // A menu ignores a click in its first moments.
+    await page.keyboard.press('Enter');
     await problem(/claim "logs"/i).waitFor({ state: 'hidden' });
     await workbench
       .webview()

@@ -2,11 +2,10 @@
 import { CodeLensRefreshRequest, InlayHintRefreshRequest, type Diagnostic } from 'vscode-languageserver';
 import { canonicalUri, type Work } from '../../service';
 import { diagnosticsOf } from './shown';
+import { isCopy } from '../files/copies';
 import { Progress } from '../progress';
 import type { Session } from '../session';
 
-// The left side of a diff is an old copy of a file that has findings of its own. So is Show Built Storage.
-const OLD_COPY = /^(?:git|gitlens|pr|review|kubestow-built):/;
 const QUIET_MS = 1;
 const OTHERS_AFTER_MS = 20;
 const SLICE_MS = 10;
@@ -106,7 +105,7 @@ class Publisher {
     const deadline = performance.now() + SLICE_MS;
     for (let uri = this.next; uri !== undefined && performance.now() < deadline; uri = this.next) {
       if (!this.isCheckedAhead(uri, deadline)) break;
-      if (!OLD_COPY.test(uri)) this.publish(uri, this.edited.has(uri));
+      if (!isCopy(uri)) this.publish(uri, this.edited.has(uri));
       for (const due of [this.edited, this.openDue, this.closedDue]) due.delete(uri);
     }
     this.refreshViews();
