@@ -148,6 +148,15 @@ test('Helm sees nothing from outside the repository', async (t) => {
   assert.deepEqual(project.starts(), []);
 });
 
+test("Helm sees nothing from Git's own folder, which may hold a token", async (t) => {
+  const template = CLAIM.replace('.Release.Name', '.Files.Get "name"');
+  const project = helmProject(t, { ...chart('wiki', { 'templates/claim.yaml': template }), '.git/token': 'from-git' });
+  symlinkSync('../.git/token', join(project.folder, 'wiki/name'));
+  const { stdout, stderr } = await project.run(['list']);
+  assert.doesNotMatch(stdout, /from-git/);
+  assert.match(stderr, /does not render chart wiki: name lies outside the repository/);
+});
+
 test('a chart that cannot give storage starts no Helm', async (t) => {
   const project = helmProject(t, {
     'web/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',

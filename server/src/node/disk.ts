@@ -1,5 +1,5 @@
 // The real disk. Only a long file is left to the thread pool, since waiting for that costs more than reading a short one.
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
 import { URI } from 'vscode-uri';
@@ -35,8 +35,13 @@ export function statOf(path: string): Stats | undefined {
 }
 
 /** Undefined if nothing is there, or a link on the way is broken. */
-export const realPathOf = (path: string): string | undefined =>
-  existsSync(path) ? realpathSync.native(path) : undefined;
+export function realPathOf(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
+}
 
 async function atPath<T>(uri: string, call: (path: string) => T | Promise<T>): Promise<T> {
   try {

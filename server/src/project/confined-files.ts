@@ -13,7 +13,8 @@ interface Boundary {
 // Git's own folder may hold a token, as it does in a CI job. Some disks ignore case, and Windows has short names.
 const GIT_FOLDER = /\/(?:\.git(?:\.|%20)*|git~1)(?:\/|$)/i;
 
-const holds = (top: string, uri: string): boolean => isInside(top, uri) && !GIT_FOLDER.test(uri.slice(top.length));
+/** Whether a URI lies in the part of a repository or folder that its files may lead to. */
+export const mayRead = (top: string, uri: string): boolean => isInside(top, uri) && !GIT_FOLDER.test(uri.slice(top.length));
 
 export class ConfinedFiles implements FileSystem {
   private readonly boundaries: Boundary[] = [];
@@ -38,10 +39,10 @@ export class ConfinedFiles implements FileSystem {
 
   /** What is not there counts as lying where the nearest folder above it does. */
   private async isAllowed(uri: string): Promise<boolean> {
-    if (!this.boundaries.some((boundary) => holds(boundary.uri, uri) || holds(boundary.realUri, uri))) return false;
+    if (!this.boundaries.some((boundary) => mayRead(boundary.uri, uri) || mayRead(boundary.realUri, uri))) return false;
     for (const place of foldersAbove(`${uri}/`)) {
       const real = await this.unconfined.realUri(place);
-      if (real !== undefined) return this.boundaries.some(({ realUri }) => holds(realUri, real));
+      if (real !== undefined) return this.boundaries.some(({ realUri }) => mayRead(realUri, real));
       if (this.boundaries.some((boundary) => boundary.uri === place)) break;
     }
     return true;

@@ -1,23 +1,16 @@
 // Reads a chart's folder into memory, with nothing from outside its repository.
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore from 'ignore';
 import type { FileOverrides } from '../../project/charts';
+import { mayRead } from '../../project/confined-files';
 import { isInside } from '../../service';
-import { pathOfUri, uriOfPath } from '../disk';
+import { pathOfUri, realPathOf, uriOfPath } from '../disk';
 import { MAX_CHART_BYTES, UnusableChart, type ChartFiles } from './archive';
 
 const MAX_FILES = 10_000;
 
-function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
-/** `folder` and `repository` are URIs. A link that leads out of the repository makes the chart unusable. */
+/** `folder` and `repository` are URIs. A link that leads out of the repository, or into `.git`, makes the chart unusable. */
 export function readChartFolder(folder: string, repository: string, overrides: FileOverrides): ChartFiles {
   const files: ChartFiles = new Map();
   const realRepository = uriOfPath(realPathOf(pathOfUri(repository)) ?? pathOfUri(repository));
@@ -31,7 +24,7 @@ export function readChartFolder(folder: string, repository: string, overrides: F
     if (real === undefined || realAbove.includes(real)) return;
     const stats = statSync(real);
     if (name !== '' && ignored.ignores(stats.isDirectory() ? `${name}/` : name)) return;
-    if (!isInside(realRepository, uriOfPath(real)))
+    if (!mayRead(realRepository, uriOfPath(real)))
       throw new UnusableChart(`${name || 'the folder of a chart'} lies outside the repository`);
     if (real !== path) entrances.push({ name, uri: uriOfPath(real) });
     if (stats.isDirectory()) {
