@@ -46,14 +46,14 @@ test('edits that arrive together are not checked one by one', async (t) => {
   assert.ok(checked.length < 40, 'each edit was checked');
 });
 
-test('documents of any scheme are checked, except the old side of a diff', async (t) => {
+test('documents of any scheme are checked, except the old side of a diff and the copy of a deleted file', async (t) => {
   const editor = await connect(t);
-  const old = 'git:/project/a.yaml?ref';
-  for (const uri of [old, 'untitled:Untitled-1', 'k8smsx://loadkubernetescore/pvc.yaml'])
+  const copies = ['git:/project/a.yaml?ref', 'kubestow-deleted:/project/b.yaml'];
+  for (const uri of [...copies, 'untitled:Untitled-1', 'k8smsx://loadkubernetescore/pvc.yaml'])
     await editor.open(REFUSED_CLAIM, uri);
   for (const uri of ['untitled:Untitled-1', 'k8smsx://loadkubernetescore/pvc.yaml'])
     assert.equal((await editor.diagnostics(uri)).length, 1);
-  assert.ok(editor.sent('textDocument/publishDiagnostics').every(({ uri }) => uri !== old));
+  assert.ok(editor.sent('textDocument/publishDiagnostics').every(({ uri }) => !copies.includes(uri)));
 });
 
 test("answers use the client's own spelling of a Windows URI", async (t) => {

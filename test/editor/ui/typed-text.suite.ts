@@ -99,12 +99,10 @@ test('typed text is never replaced', needsWorkbench, async (t) => {
   await suggest('standard-rwo');
   await delayAnswers(page, 120);
 
-  // Typing every starter key by key takes minutes, so the seed picks one unless there is time.
-  const byHand = process.env.KUBESTOW_EFFORT ? STARTERS : [STARTERS[Math.floor(random() * STARTERS.length)]];
   for (const { label, text } of [
     { label: 'an attachment with a status', text: ATTACHMENT },
     { label: "a claim's status patch", text: STATUS_PATCH },
-    ...byHand,
+    ...STARTERS,
   ]) {
     await step(`key by key: ${label}`, async () => {
       await typeDocument(text);
