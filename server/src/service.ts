@@ -209,7 +209,7 @@ export class Service {
     const { workspace, change } = finish(this.current.apply(all, roots));
     for (const { uri, text } of this.meanwhile ? all : []) {
       const sourceFile = workspace.sourceFile(uri);
-      this.meanwhile?.changes.set(uri, { uri, text, sourceFile: sourceFile?.isPatch ? undefined : sourceFile });
+      this.meanwhile?.changes.set(uri, { uri, text, sourceFile: sourceFile?.hasRole ? undefined : sourceFile });
     }
     if (this.meanwhile && roots) this.meanwhile.roots = roots;
     this.setSnapshot(workspace, [change]);

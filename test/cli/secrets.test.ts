@@ -101,6 +101,15 @@ function filesWith(size, { dropsClaim }) {
       ]),
       secret('values', { stringData: { 'values.yaml': helmValues, class: values.A } }),
     ),
+    'generated/kustomization.yaml': kustomization({
+      resources: ['release.yaml'],
+      secretGenerator: [{ name: 'values', files: ['values.yaml', 'other=claim.yaml', 'broken.yaml'] }],
+      generatorOptions: { disableNameSuffixHash: true },
+    }),
+    'generated/release.yaml': release('generated', [{ kind: 'Secret', name: 'values' }]),
+    'generated/values.yaml': `password: zqmark\n${helmValues}`,
+    'generated/claim.yaml': pvc('zqmark', { size: pick(...SIZES), accessModes: [values.B] }),
+    'generated/broken.yaml': `${pvc('zqmark', { size })}  claimName: zqmark: x\n`,
     'plain/neighbour.yaml': documents(
       `kind: Secret\napiVersion: v1\nmetadata: {name: a}\nstringData: {password: zqmark}\n`,
       ...lastClaim,

@@ -18,6 +18,8 @@ export interface ReadOptions {
   readonly everything?: boolean;
   /** The whole file is a patch. */
   readonly patch?: boolean;
+  /** A `secretGenerator` reads it, so none of its documents is checked or shown. */
+  readonly secret?: boolean;
 }
 
 /** One version of one file. It never changes, and reads its text only as far as it is asked to. */
@@ -46,7 +48,8 @@ export class SourceFile {
     if (this.knownLayout) return this.knownLayout;
     const pool = new ChunkPool(this.uri, this.earlier);
     this.earlier = [];
-    this.knownLayout = new ChunkLayout(this.tooLarge ? [] : readChunks(this.plain, this.isPatch, pool));
+    const isUnread = this.tooLarge || this.isSecret;
+    this.knownLayout = new ChunkLayout(isUnread ? [] : readChunks(this.plain, this.isPatch, pool));
     return this.knownLayout;
   }
 
@@ -83,6 +86,15 @@ export class SourceFile {
 
   get isPatch(): boolean {
     return this.options.patch === true;
+  }
+
+  get isSecret(): boolean {
+    return this.options.secret === true;
+  }
+
+  /** It is read as a patch or as a Secret's content, which holds only while a kustomization says so. */
+  get hasRole(): boolean {
+    return this.isPatch || this.isSecret;
   }
 
   get tooLarge(): boolean {

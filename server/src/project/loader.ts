@@ -74,7 +74,7 @@ export class ProjectLoader {
     const { pause } = this.options;
     await pause?.();
     const known = this.service.snapshot.sourceFile(uri);
-    const file = known && !known.isPatch ? known.withText(text) : new SourceFile(text, { uri });
+    const file = known && !known.hasRole ? known.withText(text) : new SourceFile(text, { uri });
     // A long dump is parsed here, an object at a time, so that the commit does not have to in one step.
     await finishInSlices(
       mapInSteps(file.chunks, (chunk) => chunk.objects),

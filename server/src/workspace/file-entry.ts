@@ -8,10 +8,10 @@ import { changedItems } from '../text/difference';
 import { RecordedFiles, type FileTree } from './file-tree';
 import { contentsOf, isSamePlace, placeOfFile, type Place } from './place';
 
-export type FileRole = 'plain' | 'patch' | 'built';
+export type FileRole = 'plain' | 'patch' | 'built' | 'secret';
 
 export interface FileEntry {
-  /** Read as a patch, if a kustomization lists it as one. */
+  /** Read as a patch or as a Secret's content, if a kustomization lists it as one. */
   readonly sourceFile: SourceFile;
   readonly role: FileRole;
   readonly place: Place;
@@ -33,8 +33,11 @@ type ObjectChange = readonly [removed: readonly KubeObject[], added: readonly Ku
 const NONE: readonly KubeObject[] = [];
 const NO_OTHER_FILES: FileEntry['valuesFromOtherFiles'] = new Map();
 
-function asPatch({ uri, text }: SourceFile, before: FileEntry | undefined): SourceFile {
-  return before?.role === 'patch' ? before.sourceFile.withText(text) : new SourceFile(text, { uri, patch: true });
+function readInRole(file: SourceFile, role: FileRole, before: FileEntry | undefined): SourceFile {
+  if (role === 'plain' || role === 'built') return file;
+  const { uri, text } = file;
+  if (before?.role === role) return before.sourceFile.withText(text);
+  return new SourceFile(text, { uri, patch: role === 'patch', secret: role === 'secret' });
 }
 
 /** An object whose place has changed counts as removed and added. */
@@ -44,7 +47,7 @@ export function fileEntry(
   files: FileTree,
   before: FileEntry | undefined,
 ): [FileEntry, ObjectChange] {
-  const sourceFile = role === 'patch' ? asPatch(file, before) : file;
+  const sourceFile = readInRole(file, role, before);
   const recorded = new RecordedFiles(files);
   const written = role === 'built' || isConfiguration(file.uri) ? NONE : sourceFile.objects;
   const declared = role === 'plain' ? declaredInFile(file, { files: recorded }) : NONE;

@@ -49,8 +49,12 @@ export interface WorkspaceChange {
 
 function roleOf(uri: string, builds: Builds, entries: BuildEntries): FileRole {
   if (builds.patchFiles.has(uri)) return 'patch';
-  return entries.includes(uri) ? 'built' : 'plain';
+  if (entries.includes(uri)) return 'built';
+  return builds.secretFiles.has(uri) ? 'secret' : 'plain';
 }
+
+const inOnlyOne = (one: ReadonlySet<string>, other: ReadonlySet<string>): string[] =>
+  one === other ? [] : [...one, ...other].filter((uri) => one.has(uri) !== other.has(uri));
 
 /** Every known file at one moment, with the objects that it gives as they are applied. It never changes. */
 export class Workspace implements Index {
@@ -113,11 +117,8 @@ export class Workspace implements Index {
       if (reads?.holdsIn(tree) === false) rewritten.add(place.uri);
     const uris = new Set(rewritten);
     addUrisAffected(uris, removedBuilds, addedBuilds);
-    for (const uri of built.patchFiles === this.built.patchFiles
-      ? []
-      : [...built.patchFiles, ...this.built.patchFiles]) {
-      if (built.patchFiles.has(uri) !== this.built.patchFiles.has(uri)) uris.add(uri);
-    }
+    for (const uri of inOnlyOne(built.patchFiles, this.built.patchFiles)) uris.add(uri);
+    for (const uri of inOnlyOne(built.secretFiles, this.built.secretFiles)) uris.add(uri);
 
     const files = new Map<string, FileEntry | undefined>();
     const dependents = new Map<string, FileEntry | undefined>();

@@ -32,10 +32,12 @@ export interface Builds {
   readonly all: readonly Build[];
   /** The URIs of the files that are listed as patches. */
   readonly patchFiles: ReadonlySet<string>;
+  /** The URIs of the files that a `secretGenerator` reads. */
+  readonly secretFiles: ReadonlySet<string>;
   readonly state?: State;
 }
 
-export const NO_BUILDS: Builds = { all: [], patchFiles: new Set() };
+export const NO_BUILDS: Builds = { all: [], patchFiles: new Set(), secretFiles: new Set() };
 const NO_FILES = new SharedMap<SourceFile>();
 
 const sortedByUri = (files: SharedMap<SourceFile>): SourceFile[] =>
@@ -207,6 +209,15 @@ export function* updateBuilds(before: Builds, files: ProjectFiles, changed: read
   const { results, runs } = yield* runAll(files, plan, earlier);
   const builds = buildsOf([...results.values()], files.roots, state);
   const patchFiles = new Set(plan.patchFiles);
-  for (const { log } of results.values()) for (const uri of log.patchFiles) patchFiles.add(uri);
-  return { all: [...builds.values()], patchFiles, state: { files, buildFiles, plan, results, runs, builds } };
+  const secretFiles = new Set<string>();
+  for (const { log } of results.values()) {
+    for (const uri of log.patchFiles) patchFiles.add(uri);
+    for (const uri of log.secretFiles) secretFiles.add(uri);
+  }
+  return {
+    all: [...builds.values()],
+    patchFiles,
+    secretFiles,
+    state: { files, buildFiles, plan, results, runs, builds },
+  };
 }

@@ -1,5 +1,6 @@
 // ConfigMaps and Secrets from `configMapGenerator` and `secretGenerator`.
 import type { Chunk } from '../../model/chunk';
+import type { SourceFile } from '../../model/source-file';
 import type { Entry, MapNode, Node, ScalarNode } from '../../syntax/nodes';
 import { placeholderIn } from '../../syntax/templates';
 import { withLineFeeds } from '../../text/lines';
@@ -48,10 +49,15 @@ function literalEntry(literal: ScalarNode): Entry {
   );
 }
 
-function fileEntry(run: Run, folder: string, listed: ScalarNode): Entry {
+function readSource(run: Run, kind: Generator['kind'], uri: string): SourceFile | undefined {
+  if (kind === 'Secret') run.log.secretFiles.add(uri);
+  return read(run, uri);
+}
+
+function fileEntry(run: Run, kind: Generator['kind'], folder: string, listed: ScalarNode): Entry {
   const [, name, path = ''] = /^(?:([^=]*)=)?(.*)$/s.exec(listed.source) ?? [];
   const key = name ?? path.slice(path.lastIndexOf('/') + 1);
-  const file = read(run, uriAt(folder, path));
+  const file = readSource(run, kind, uriAt(folder, path));
   if (!file || file.tooLarge) {
     noteUnfollowed(run, listed, `the file ${quoted(path)}`);
     return newEntry(listed, key, asUnknown(newString(listed, '')));
@@ -62,8 +68,8 @@ function fileEntry(run: Run, folder: string, listed: ScalarNode): Entry {
 }
 
 /** Undefined if the file cannot be read. */
-function envEntries(run: Run, folder: string, listed: ScalarNode): Entry[] | undefined {
-  const file = read(run, uriAt(folder, listed.source));
+function envEntries(run: Run, kind: Generator['kind'], folder: string, listed: ScalarNode): Entry[] | undefined {
+  const file = readSource(run, kind, uriAt(folder, listed.source));
   if (!file || file.tooLarge) {
     noteUnfollowed(run, listed, `the file ${quoted(listed.source)}`);
     return undefined;
@@ -98,11 +104,11 @@ function generated(run: Run, folder: string, { kind, item, options, chunk }: Gen
   if (isSet('immutable')) node = withValue(node, ['immutable'], { ...newString(name, 'true'), value: true });
   const envs = [...scalarsAt(item, 'envs'), scalarAt(item, 'env') ?? []]
     .flat()
-    .map((path) => envEntries(run, folder, path));
+    .map((path) => envEntries(run, kind, folder, path));
   const data = [
     ...envs.flatMap((entries) => entries ?? []),
     ...scalarsAt(item, 'literals').map(literalEntry),
-    ...scalarsAt(item, 'files').map((listed) => fileEntry(run, folder, listed)),
+    ...scalarsAt(item, 'files').map((listed) => fileEntry(run, kind, folder, listed)),
   ];
   // `stringData` means the same, and keeps the origins of what a Secret holds.
   if (kind === 'Secret' && run.isExact) node = withValue(node, ['data'], newMap(item, data.map(encoded)));

@@ -24,6 +24,8 @@ export class RunLog {
   /** The folders and files that it takes resources from, each with whether a component does. */
   readonly sources = new Map<string, boolean>();
   readonly patchFiles = new Set<string>();
+  /** The files that a `secretGenerator` puts into a Secret. */
+  readonly secretFiles = new Set<string>();
   readonly releases: BuiltRelease[] = [];
   /** The templates and values files that Helm's output stands for. */
   readonly renderedFiles = new Set<string>();
@@ -46,6 +48,7 @@ export class RunLog {
     for (const uri of base.listings) this.listings.add(uri);
     for (const [uri, isOfComponent] of base.sources) this.sources.set(uri, isOfComponent);
     for (const uri of base.patchFiles) this.patchFiles.add(uri);
+    for (const uri of base.secretFiles) this.secretFiles.add(uri);
     for (const uri of base.renderedFiles) this.renderedFiles.add(uri);
     for (const key of base.used) this.used.add(key);
     this.addNew(this.releases, base.releases);

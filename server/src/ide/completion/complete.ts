@@ -93,6 +93,7 @@ function inOrder(items: readonly CompletionItem[]): CompletionItem[] {
 
 /** The list is incomplete where the value is open-ended, since its first item is then the text typed so far. */
 export function complete(file: FileView, position: Position, options: CompletionOptions): CompletionList {
+  if (file.sourceFile.isSecret) return { isIncomplete: false, items: [] };
   const { lines } = file.sourceFile;
   const cursors = cursorsAt(file, lines.offsetAt(position));
   const { plain } = cursors;
