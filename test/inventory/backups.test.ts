@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { backupText } from '../../server/src/service';
 import { fluxKustomization } from '../builds/support';
-import { deployment, documents, pvc, sc, statefulSet } from '../support/storage';
+import { documents, pvc, sc, statefulSet } from '../support/storage';
 import { claimsOf, resource } from './support';
 
 const NONE = 'none in these files';
@@ -14,6 +14,21 @@ const backups = (...texts) =>
     .filter(({ name }) => name && !name.startsWith('volsync-'))
     .map(backupText)
     .join(' | ');
+
+/** A Deployment that mounts the claim as the volume `data`. */
+const web = (metadata = {}) =>
+  resource(
+    'apps/v1',
+    'Deployment',
+    { name: 'web', namespace },
+    {
+      template: { metadata, spec: { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'orders' } }] } },
+    },
+  );
+const release = (chart, values) =>
+  resource('helm.toolkit.fluxcd.io/v2', 'HelmRelease', { name: chart }, { chart: { spec: { chart } }, values });
+const database = (type, spec) => resource(...type.split(' '), { name: 'db', namespace }, spec);
+const DAILY = 'Velero Schedule daily';
 
 const volSync = (spec, where = namespace) =>
   resource(
@@ -55,7 +70,6 @@ test('Velero chooses by namespace, kind and labels, and must copy the data', () 
     { includedNamespaces: ['sh*'], includedResources: ['pvc', 'pv'] },
     { labelSelector: { matchLabels: { tier: 'gold' } } },
     { orLabelSelectors: [{ matchLabels: { a: 'b' } }, { matchLabels: { tier: 'gold' } }] },
-    { snapshotVolumes: false, defaultVolumesToFsBackup: true },
   ];
   const leaving = [
     { includedNamespaces: ['wiki'] },
@@ -64,7 +78,7 @@ test('Velero chooses by namespace, kind and labels, and must copy the data', () 
     { excludedResources: ['persistentvolumeclaims'] },
     { excludedNamespaceScopedResources: ['*'] },
     { labelSelector: { matchLabels: { tier: 'tin' } } },
-    { snapshotVolumes: false, defaultVolumesToFsBackup: false },
+    { snapshotVolumes: false, includedResources: ['pvc', 'pv'] },
   ];
   const gold = claim({ labels: { tier: 'gold' } });
   for (const template of taking)
@@ -72,26 +86,108 @@ test('Velero chooses by namespace, kind and labels, and must copy the data', () 
   for (const template of leaving) assert.equal(backups(gold, velero(template)), NONE, velero(template));
   assert.equal(backups(gold, velero({}, { paused: true })), NONE);
   assert.equal(backups(claim({ labels: { 'velero.io/exclude-from-backup': 'true' } }), velero({})), NONE);
-  assert.match(backups(gold, velero({ snapshotVolumes: false })), /if Velero copies the volume's files$/);
   assert.match(backups(gold, velero({ includedNamespaces: ['${WHICH}'] })), /if it includes the claim's namespace$/);
 });
 
-test('a pod that Velero selects brings its claim along', () => {
-  const web = deployment('web', 'orders', { metadata: { namespace } }).replace(
-    'template:',
-    'template:\n    metadata: {labels: {app: web}}',
-  );
+test('a pod that Velero selects brings its claim along, if pods are backed up', () => {
+  const files = [claim(), web({ labels: { app: 'web' } })];
+  const labelSelector = { matchLabels: { app: 'web' } };
+  assert.equal(backups(...files, velero({ labelSelector })), DAILY);
+  assert.equal(backups(...files, velero({ labelSelector, excludedResources: ['pods'] })), NONE);
+});
+
+test('Velero copies the files only of a pod that it backs up, and that asks for it', () => {
+  const byFiles = (rest = {}) => velero({ snapshotVolumes: false, defaultVolumesToFsBackup: true, ...rest });
+  const optIn = byFiles({ defaultVolumesToFsBackup: false });
+  const listing = (key) => web({ annotations: { [`backup.velero.io/${key}`]: 'logs,data' } });
+  const gold = { tier: 'gold' };
+  assert.equal(backups(claim(), web(), byFiles()), DAILY);
+  assert.equal(backups(claim(), listing('backup-volumes'), optIn), DAILY);
+  for (const files of [
+    [claim(), web(), optIn],
+    [claim(), listing('backup-volumes-excludes'), byFiles()],
+    [claim(), web({ labels: { 'velero.io/exclude-from-backup': 'true' } }), byFiles()],
+    [claim({ labels: gold }), web(), byFiles({ labelSelector: { matchLabels: gold } })],
+    [claim({}, { volumeMode: 'Block' }), web(), byFiles({ snapshotVolumes: true })],
+  ])
+    assert.equal(backups(...files), NONE, files.join('---\n'));
+  assert.match(backups(claim(), byFiles()), /if a pod mounts the claim/);
+  const leftToServer = [claim(), web(), velero({ snapshotVolumes: false })];
+  assert.match(backups(...leftToServer), /if Velero copies the volume's files$/);
   assert.equal(
-    backups(claim(), web, velero({ labelSelector: { matchLabels: { app: 'web' } } })),
-    'Velero Schedule daily',
+    backups(...leftToServer, release('velero', { configuration: { defaultVolumesToFsBackup: true } })),
+    DAILY,
   );
+});
+
+test('Velero takes no snapshot of a volume that has none, or where it is not set up for them', () => {
+  const bySnapshot = (rest = {}) => velero({ defaultVolumesToFsBackup: false, ...rest });
+  const onClass = (provisioner) => [claim({}, { storageClassName: 'disk' }), web(), sc('disk', { provisioner })];
+  const onVolume = (source) => [
+    claim({}, { storageClassName: '', volumeName: 'disk' }),
+    web(),
+    resource(
+      'v1',
+      'PersistentVolume',
+      { name: 'disk' },
+      { capacity: { storage: '1Ti' }, accessModes: ['ReadWriteOnce'], ...source },
+    ),
+  ];
+  const share = onVolume({ nfs: { server: 'nas', path: '/orders' } });
+  assert.equal(backups(...onClass('ebs.csi.aws.com'), bySnapshot()), DAILY);
+  assert.equal(backups(...onClass('efs.csi.aws.com'), bySnapshot()), NONE);
+  assert.equal(backups(...share, bySnapshot()), NONE);
+  assert.equal(backups(...share, velero({ defaultVolumesToFsBackup: true })), DAILY);
+  assert.equal(
+    backups(...onVolume({ hostPath: { path: '/orders' } }), velero({ defaultVolumesToFsBackup: true })),
+    NONE,
+  );
+  for (const files of [
+    [...onClass('rancher.io/local-path'), bySnapshot()],
+    [claim({}, { storageClassName: 'nfs-client' }), web(), bySnapshot()],
+    [claim(), web(), bySnapshot({ includeClusterResources: false })],
+    [claim(), web(), bySnapshot(), release('velero', { snapshotsEnabled: false })],
+  ])
+    assert.equal(backups(...files), `${DAILY}, if Velero can take a snapshot of the volume`, files.join('---\n'));
+});
+
+test('a label on a Namespace keeps Velero out of it, whether it is built or plain', () => {
+  const marked = (name) => resource('v1', 'Namespace', { name, labels: { 'velero.io/exclude-from-backup': 'true' } });
+  assert.equal(backups(claim(), marked('wiki'), velero({})), DAILY);
+  assert.equal(backups(claim(), marked(namespace), velero({})), NONE);
+  const built = {
+    'kustomization.yaml': 'resources: [all.yaml]',
+    'all.yaml': documents([claim(), marked(namespace), velero({})]),
+  };
+  assert.deepEqual(claimsOf(built).map(backupText), [NONE]);
 });
 
 test("the schedules in the values of Velero's chart count", () => {
   const schedules = { nightly: { schedule: '@daily', template: {} }, old: { disabled: true, template: {} } };
-  const spec = { chart: { spec: { chart: 'velero' } }, values: { schedules } };
-  const release = resource('helm.toolkit.fluxcd.io/v2', 'HelmRelease', { name: 'velero' }, spec);
-  assert.equal(backups(claim(), release), 'Velero Schedule nightly');
+  assert.equal(backups(claim(), release('velero', { schedules })), 'Velero Schedule nightly');
+});
+
+test('Kopiur takes the claims that a policy names or selects, and needs a schedule to run', () => {
+  const kopiur = (kind, spec) =>
+    resource('kopiur.home-operations.com/v1alpha1', kind, { name: 'copy', namespace, labels: { tier: 'gold' } }, spec);
+  const naming = { sources: [{ pvc: { name: 'orders' } }] };
+  const selecting = (pvcSelector) => kopiur('SnapshotPolicy', { sources: [{ pvcSelector }] });
+  const schedule = kopiur('SnapshotSchedule', { policyRef: { name: 'copy' } });
+  const labelSelector = { matchLabels: { tier: 'gold' } };
+  const gold = claim({ labels: { tier: 'gold' } });
+  const FOUND = 'Kopiur SnapshotPolicy copy';
+  assert.equal(backups(claim(), kopiur('SnapshotPolicy', naming), schedule), FOUND);
+  assert.equal(backups(claim(), kopiur('SnapshotPolicy', naming)), `${FOUND}, if it is started by hand`);
+  assert.equal(backups(claim(), kopiur('SnapshotPolicy', { ...naming, suspend: true }), schedule), NONE);
+  assert.equal(
+    backups(gold, selecting({ labelSelector }), kopiur('SnapshotSchedule', { policySelector: labelSelector })),
+    FOUND,
+  );
+  assert.equal(backups(claim(), selecting({ labelSelector }), schedule), NONE);
+  assert.equal(
+    backups(gold, selecting({ labelSelector, namespaceSelector: { matchNames: ['wiki'] } }), schedule),
+    NONE,
+  );
 });
 
 test('K8up takes the claims of its namespace that are not marked otherwise', () => {
@@ -102,6 +198,11 @@ test('K8up takes the claims of its namespace that are not marked otherwise', () 
   assert.equal(backups(claim({ annotations: { 'k8up.io/backup': 'true' } }, single), nightly), 'K8up Schedule all');
   assert.equal(backups(claim({}, single), nightly), NONE);
   assert.equal(backups(claim({ annotations: { 'k8up.io/backup': 'false' } }), nightly), NONE);
+  assert.equal(backups(claim(), nightly, release('k8up', { k8up: { skipWithoutAnnotation: true } })), NONE);
+  assert.match(backups(claim({ annotations: { 'k8up.io/backup': '${BACKUP}' } }), nightly), /, unless a label or an/);
+  const inheritedMetadata = { annotations: { 'k8up.io/backup': 'false' } };
+  const cluster = database('postgresql.cnpg.io/v1 Cluster', { storage: { size: '1Gi' }, inheritedMetadata });
+  assert.match(backups(cluster, nightly), /, unless a label or an/);
   assert.equal(backups(claim(), k8up({ prune: { schedule: '@daily' } })), NONE);
   assert.equal(
     backups(claim(), k8up({ backup: { schedule: '@daily', labelSelectors: [{ matchLabels: { a: 'b' } }] } })),
@@ -113,7 +214,7 @@ test("Longhorn's jobs find a volume by its group, its class or the labels of its
   const job = (spec) =>
     resource('longhorn.io/v1beta2', 'RecurringJob', { name: 'nightly' }, { task: 'backup', ...spec });
   const FOUND = 'Longhorn RecurringJob nightly';
-  const onLonghorn = (labels?) => claim({ labels }, { storageClassName: 'longhorn' });
+  const onLonghorn = (labels?) => documents([claim({ labels }, { storageClassName: 'longhorn' }), web()]);
   const byDefault = job({ groups: ['default'] });
   const own = { 'recurring-job.longhorn.io/nightly': 'enabled' };
   const source = { 'recurring-job.longhorn.io/source': 'enabled' };
@@ -123,33 +224,100 @@ test("Longhorn's jobs find a volume by its group, its class or the labels of its
   assert.equal(backups(onLonghorn({ ...own, ...source }), job({})), FOUND);
   assert.equal(backups(onLonghorn(own), job({})), NONE);
   assert.equal(backups(onLonghorn({ ...source, 'recurring-job-group.longhorn.io/x': 'enabled' }), byDefault), NONE);
+  assert.equal(
+    backups(onLonghorn({ ...source, 'recurring-job-group.longhorn.io/default': 'disabled' }), byDefault),
+    NONE,
+  );
+  assert.equal(backups(claim({}, { storageClassName: 'longhorn' }), byDefault), `${FOUND}, if a pod mounts the claim`);
   const parameters = { recurringJobSelector: '[{"name": "gold", "isGroup": true}]' };
   const ofClass = [
     claim({}, { storageClassName: 'safe' }),
+    web(),
     sc('safe', { provisioner: 'driver.longhorn.io', parameters }),
   ];
   assert.equal(backups(...ofClass, job({ groups: ['gold'] })), FOUND);
   assert.equal(backups(...ofClass, byDefault), NONE);
 });
 
-test("a database operator's own backups cover the claims that it creates", () => {
-  const metadata = { name: 'db', namespace };
-  const cluster = resource('postgresql.cnpg.io/v1', 'Cluster', metadata, { instances: 1, storage: { size: '5Gi' } });
-  const scheduled = (spec) =>
-    resource('postgresql.cnpg.io/v1', 'ScheduledBackup', metadata, {
-      schedule: '@daily',
-      cluster: { name: 'db' },
-      ...spec,
+const ofDatabase = (...texts) => claimsOf({ 'a.yaml': documents(texts) }).map(backupText);
+const claimSpec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '5Gi' } } };
+
+test("CloudNativePG's schedule counts if the Cluster is set up for its method", () => {
+  const answer = (setUp, schedule) =>
+    ofDatabase(
+      database('postgresql.cnpg.io/v1 Cluster', { instances: 1, storage: { size: '5Gi' }, ...setUp }),
+      database('postgresql.cnpg.io/v1 ScheduledBackup', { schedule: '@daily', cluster: { name: 'db' }, ...schedule }),
+    );
+  const FOUND = ['CloudNativePG ScheduledBackup db'];
+  const barman = { backup: { barmanObjectStore: { destinationPath: 's3://db' } } };
+  const plugins = [{ name: 'barman-cloud.cloudnative-pg.io' }];
+  assert.deepEqual(answer(barman, {}), FOUND);
+  assert.deepEqual(answer({ plugins }, { method: 'plugin' }), FOUND);
+  assert.deepEqual(answer({ backup: { volumeSnapshot: {} } }, { method: 'volumeSnapshot' }), FOUND);
+  assert.deepEqual(answer(barman, { suspend: true }), [NONE]);
+  assert.deepEqual(answer(barman, { method: 'volumeSnapshot' }), [NONE]);
+  assert.deepEqual(answer({ plugins }, {}), [NONE]);
+});
+
+test("MariaDB's Backup counts if it has a schedule, and may name a database in another namespace", () => {
+  const mariaDb = database('k8s.mariadb.com/v1alpha1 MariaDB', { storage: { size: '5Gi' } });
+  const answer = (spec) =>
+    ofDatabase(mariaDb, database('k8s.mariadb.com/v1alpha1 Backup', { mariaDbRef: { name: 'db' }, ...spec }))[0];
+  const schedule = { cron: '@daily' };
+  assert.equal(answer({ schedule }), 'MariaDB Backup db');
+  assert.equal(answer({}), NONE);
+  assert.equal(answer({ schedule, mariaDbRef: { name: 'db', namespace: 'wiki' } }), NONE);
+  assert.match(answer({ schedule, databases: ['orders'] }), /only of the databases that it lists$/);
+});
+
+test("a schedule in a database's own resource counts if it is switched on", () => {
+  const schedule = '@daily';
+  const mongo = (enabled, task) =>
+    database('psmdb.percona.com/v1 PerconaServerMongoDB', {
+      replsets: [{ name: 'rs0', size: 1, volumeSpec: { persistentVolumeClaim: claimSpec } }],
+      backup: { enabled, tasks: [{ schedule, enabled: task }] },
     });
-  assert.equal(backups(cluster, scheduled({})), 'CloudNativePG ScheduledBackup db');
-  assert.equal(backups(cluster, scheduled({ suspend: true })), NONE);
+  const mysql = (enabled) =>
+    database('mysql.oracle.com/v2 InnoDBCluster', {
+      datadirVolumeClaimTemplate: claimSpec,
+      backupSchedules: [{ schedule, enabled }],
+    });
   const zalando = (enableLogicalBackup) =>
-    resource('acid.zalan.do/v1', 'postgresql', metadata, {
-      volume: { size: '5Gi', storageClass: 'fast' },
-      enableLogicalBackup,
+    database('acid.zalan.do/v1 postgresql', { volume: { size: '5Gi' }, enableLogicalBackup });
+  const stackGres = (cronSchedule) =>
+    database('stackgres.io/v1 SGCluster', {
+      pods: { persistentVolume: { size: '5Gi', storageClass: 'fast' } },
+      configurations: { backups: [{ cronSchedule }] },
     });
-  assert.deepEqual(claimsOf({ 'a.yaml': zalando(true) }).map(backupText), ['the schedule of postgresql db']);
-  assert.deepEqual(claimsOf({ 'a.yaml': zalando(false) }).map(backupText), [NONE]);
+  for (const on of [mongo(true, true), mysql(true), zalando(true), stackGres(schedule)])
+    assert.match(ofDatabase(on).join(), /^the schedule of \w+ db$/, on);
+  for (const off of [
+    mongo(true, undefined),
+    mongo(undefined, true),
+    mysql(undefined),
+    zalando(false),
+    stackGres(undefined),
+  ])
+    assert.deepEqual(ofDatabase(off), [NONE], off);
+});
+
+test("pgBackRest's repository is not backed up itself, and is no sure backup if it is a claim of the database", () => {
+  const answer = (repository, rest = {}) =>
+    ofDatabase(
+      database('postgres-operator.crunchydata.com/v1beta1 PostgresCluster', {
+        instances: [{ name: 'a', dataVolumeClaimSpec: claimSpec }],
+        backups: { pgbackrest: { repos: [{ name: 'repo1', schedules: { full: '@daily' }, ...repository }] } },
+        ...rest,
+      }),
+    );
+  const FOUND = 'the schedule of PostgresCluster db';
+  const s3 = { bucket: 'db' };
+  assert.deepEqual(answer({ s3 }), [FOUND]);
+  assert.deepEqual(answer({ s3 }, { standby: { enabled: true } }), [NONE]);
+  assert.deepEqual(answer({ volume: { volumeClaimSpec: claimSpec } }), [
+    `${FOUND}, but only to one of the database's own claims`,
+    NONE,
+  ]);
 });
 
 test('a schedule counts only in the cluster that it is deployed to, and never from an archive', () => {

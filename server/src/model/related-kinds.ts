@@ -17,8 +17,12 @@ export const RELATED = {
   mariaDbPhysical: 'k8s.mariadb.com/PhysicalBackup',
 } as const;
 
-/** It counts only if its values hold the schedules of Velero's chart. */
+/** It counts only if it installs Velero or K8up, whose values say what is backed up. */
 export const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
+
+/** It counts only if it has the label that keeps Velero out. */
+export const NAMESPACE = '/Namespace';
+export const VELERO_EXCLUSION = 'velero.io/exclude-from-backup';
 
 const TYPES: ReadonlySet<string> = new Set(Object.values(RELATED));
 
@@ -27,18 +31,13 @@ export const kindOfType = (type: string): string => type.slice(type.indexOf('/')
 export const typeOfResource = (root: Field): string =>
   `${groupOf(root.get('apiVersion').string ?? '')}/${root.get('kind').string}`;
 
-/** The schedules that a release of Velero's chart sets, by their keys. */
-export function veleroSchedulesIn(release: Field): Field[] {
-  const values = release.at('spec.values');
-  const isVelero = [release.at('spec.chart.spec.chart'), release.at('spec.chartRef.name')].some(({ string }) =>
-    string?.includes('velero'),
-  );
-  return isVelero ? values.get('schedules').entries : [];
-}
+export const isReleaseOf = (chart: 'velero' | 'k8up', release: Field): boolean =>
+  ['spec.chart.spec.chart', 'spec.chartRef.name'].some((path) => release.at(path).string?.includes(chart));
 
 export function isRelated(root: Field): boolean {
   const type = typeOfResource(root);
-  return TYPES.has(type) || (type === HELM_RELEASE && veleroSchedulesIn(root).length > 0);
+  if (type === HELM_RELEASE) return isReleaseOf('velero', root) || isReleaseOf('k8up', root);
+  return type === NAMESPACE ? root.at('metadata.labels').get(VELERO_EXCLUSION).present : TYPES.has(type);
 }
 
 // Matches `kind: LimitRange` and `"kind": "Schedule"`.
@@ -47,5 +46,6 @@ const RELATED_KIND = new RegExp(`\\bkind["']?[ \\t]*:\\s*["']?(?:${[...TYPES].ma
 /** A quick test that lets other text go unparsed. It errs towards yes. */
 export function mayHoldRelated(text: string): boolean {
   if (text.includes('CustomResourceDefinition')) return false;
-  return RELATED_KIND.test(text) || (text.includes('velero') && text.includes('schedules:'));
+  if (text.includes('HelmRelease') && /velero|k8up/.test(text)) return true;
+  return RELATED_KIND.test(text) || text.includes(VELERO_EXCLUSION);
 }

@@ -88,7 +88,7 @@ export const DRIVER_USERS: IndexKey = {
 };
 
 /** For one of `RELATED`. Other groups have kinds of the same name. */
-const relatedKey = (type: string, valuesOf: IndexKey['valuesOf']): IndexKey => ({
+export const relatedKey = (type: string, valuesOf: IndexKey['valuesOf']): IndexKey => ({
   kinds: [kindOfType(type)],
   valuesOf: (object, namespace) => (typeOfResource(object.root) === type ? valuesOf(object, namespace) : []),
 });
@@ -98,10 +98,10 @@ export const everyRelated = (type: string): IndexKey => relatedKey(type, () => [
 
 export const relatedByNamespace = (type: string): IndexKey => relatedKey(type, (_, namespace) => [namespace]);
 
-/** Under `namespace/name`, for each name that it refers to. */
+/** Under `namespace/name`, for each name that it refers to. A `namespace` beside the name outranks its own. */
 export const relatedByName = (type: string, namesIn: (root: Field) => Field[]): IndexKey =>
   relatedKey(type, ({ root }, namespace) =>
     namesIn(root)
-      .flatMap(written)
-      .map((name) => `${namespace}/${name}`),
+      .filter(({ string }) => string)
+      .map(({ string, parent }) => `${parent?.get('namespace').string ?? namespace}/${string}`),
   );

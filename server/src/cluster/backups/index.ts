@@ -2,11 +2,12 @@
 import type { KubeObject } from '../../model/objects';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import type { Backup } from './backup';
-import { kopiurBackups, volSyncBackups } from './by-name';
 import { databaseBackups } from './databases';
 import { k8upBackups } from './k8up';
+import { kopiurBackups } from './kopiur';
 import { longhornBackups } from './longhorn';
 import { veleroBackups } from './velero';
+import { volSyncBackups } from './volsync';
 
 const TOOLS = [databaseBackups, volSyncBackups, kopiurBackups, k8upBackups, longhornBackups, veleroBackups];
 

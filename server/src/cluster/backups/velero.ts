@@ -1,112 +1,143 @@
 // Velero's schedules, which choose claims by namespace, kind and labels.
 import picomatch from 'picomatch';
 import type { Field } from '../../model/field';
-import { podSpecOf, type KubeObject } from '../../model/objects';
-import { HELM_RELEASE, RELATED, veleroSchedulesIn } from '../../model/related-kinds';
+import { NAMESPACE, RELATED, VELERO_EXCLUSION } from '../../model/related-kinds';
 import { readLabels } from '../../model/selector';
-import { everyRelated, WORKLOADS_BY_CLAIM } from '../../workspace/keys';
-import { backupBy, IF_SELECTED, labelsOfClaim, selects, type Backup, type BackupSubject } from './backup';
+import { everyRelated, relatedKey } from '../../workspace/keys';
+import {
+  allOf,
+  anyOf,
+  backupBy,
+  backupIf,
+  IF_MOUNTED,
+  IF_SELECTED,
+  labelsOfClaim,
+  mayBeMarked,
+  mountsOfClaim,
+  not,
+  notPaused,
+  releasesOf,
+  selects,
+  UNLESS_MARKED,
+  type Backup,
+  type BackupSubject,
+  type Mount,
+  type Need,
+  type Verdict,
+} from './backup';
+import { abilitiesFor, asksForFiles, takesSnapshots } from './velero-data';
+
+const CLAIM_WORDS = ['persistentvolumeclaims', 'persistentvolumeclaim', 'pvc'];
+const VOLUME_WORDS = ['persistentvolumes', 'persistentvolume', 'pv'];
+const POD_WORDS = ['pods', 'pod', 'po'];
+
+function isExcluded(metadata: Field): Verdict {
+  const label = metadata.get('labels').get(VELERO_EXCLUSION);
+  return label.isPlaceholder ? undefined : label.string === 'true';
+}
 
 const SCHEDULES = everyRelated(RELATED.velero);
-const RELEASES = everyRelated(HELM_RELEASE);
-const CLAIM_WORDS = ['persistentvolumeclaims', 'persistentvolumeclaim', 'pvc'];
+const EXCLUDED_NAMESPACES = relatedKey(NAMESPACE, ({ name, root }) =>
+  name && isExcluded(root.get('metadata')) ? [name] : [],
+);
 
-/** A pod that mounts the claim. */
-interface Mount {
-  readonly metadata: Field;
-  readonly volume: string | undefined;
-  readonly isKnown: boolean;
-}
-
-function mountsOfClaim({ claim, name, namespace, lookup }: BackupSubject): Mount[] {
-  const mountBy = (workload: KubeObject, volume: string | undefined): Mount => ({
-    metadata: (podSpecOf(workload).parent ?? workload.root).get('metadata'),
-    volume,
-    isKnown: workload.declaredBy === undefined,
-  });
-  if (claim.owner) return [mountBy(claim.owner, claim.name)];
-  return lookup.findNearestIn(WORKLOADS_BY_CLAIM, namespace, name ?? '').map((workload) => {
-    const volumes = podSpecOf(workload).get('volumes').items;
-    const volume = volumes.find((one) => one.at('persistentVolumeClaim.claimName').string === name);
-    return mountBy(workload, volume?.get('name').string);
-  });
-}
-
-/** An empty list includes everything. Undefined if a value that is unknown may decide. */
-function passes(included: Field, excluded: Field, matches: (pattern: string) => boolean): boolean | undefined {
-  const names = (list: Field): boolean | undefined => {
-    if (list.strings.some(matches)) return true;
-    return list.isPlaceholder || list.strings.length < list.items.length ? undefined : false;
+/** `list` ends the names of two keys, as `Namespaces` does. An empty list includes everything. */
+function passes(template: Field, list: string, matches: (pattern: string) => boolean): Verdict {
+  const names = (field: Field): Verdict => {
+    if (field.strings.some(matches)) return true;
+    return field.isPlaceholder || field.strings.length < field.items.length ? undefined : false;
   };
-  const isIncluded = included.items.length === 0 && !included.isPlaceholder ? true : names(included);
-  const isExcluded = names(excluded);
-  if (isIncluded === false || isExcluded === true) return false;
-  return isIncluded && isExcluded === false ? true : undefined;
+  const included = template.get(`included${list}`);
+  const includesAll = included.items.length === 0 && !included.isPlaceholder;
+  return allOf([includesAll || names(included), not(names(template.get(`excluded${list}`)))]);
 }
 
-function takesNamespace(template: Field, namespace: string): boolean | undefined {
-  const included = template.get('includedNamespaces');
-  const excluded = template.get('excludedNamespaces');
-  if (namespace !== '') return passes(included, excluded, (glob) => glob !== '' && picomatch.isMatch(namespace, glob));
-  const takesAll = included.items.every(({ string }) => string === '*') && excluded.items.length === 0;
-  return takesAll ? true : undefined;
+function takesNamespace(template: Field, namespace: string): Verdict {
+  if (namespace !== '')
+    return passes(template, 'Namespaces', (glob) => glob !== '' && picomatch.isMatch(namespace, glob));
+  const includesAll = template.get('includedNamespaces').items.every(({ string }) => string === '*');
+  return includesAll && template.get('excludedNamespaces').items.length === 0 ? true : undefined;
 }
 
-function takesClaims(template: Field): boolean {
-  const meansClaims = (word: string): boolean => word === '*' || CLAIM_WORDS.includes(word.toLowerCase());
-  return ['Resources', 'NamespaceScopedResources'].every(
-    (list) => passes(template.get(`included${list}`), template.get(`excluded${list}`), meansClaims) !== false,
+const meaning =
+  (words: readonly string[]) =>
+  (word: string): boolean =>
+    word === '*' || words.includes(word.toLowerCase());
+
+const takesKind = (template: Field, words: readonly string[]): Verdict =>
+  allOf(['Resources', 'NamespaceScopedResources'].map((list) => passes(template, list, meaning(words))));
+
+/** A claim brings its PersistentVolume along, unless the filters keep that out. */
+function takesVolumes(template: Field): boolean {
+  const excluded = ['excludedResources', 'excludedClusterScopedResources'].flatMap((key) => template.get(key).strings);
+  if (excluded.some(meaning(VOLUME_WORDS))) return false;
+  return (
+    template.get('includeClusterResources').boolean ?? passes(template, 'Resources', meaning(VOLUME_WORDS)) !== false
   );
 }
 
-/** Without snapshots, a backup holds the data only of the volumes whose files are copied. */
-function copiesData(template: Field, mounts: readonly Mount[]): boolean | undefined {
-  if (template.get('snapshotVolumes').boolean !== false) return true;
-  const isListed = (key: string): boolean =>
-    mounts.some(({ metadata, volume = '' }) =>
-      metadata.get('annotations').get(`backup.velero.io/${key}`).string?.split(',').includes(volume),
-    );
-  const byDefault = template.get('defaultVolumesToFsBackup').boolean ?? template.get('defaultVolumesToRestic').boolean;
-  if (byDefault !== true && isListed('backup-volumes')) return true;
-  if (isListed('backup-volumes-excludes')) return false;
-  return byDefault === false && mounts.some(({ isKnown }) => !isKnown) ? undefined : byDefault;
-}
-
-function judge(backup: Backup, template: Field, subject: BackupSubject): Backup[] {
-  const inNamespace = takesNamespace(template, subject.namespace);
-  if (inNamespace === false || !takesClaims(template)) return [];
+/** Velero saves the data in one of two ways: a snapshot of the volume, or a copy of the files that a pod mounts. */
+function dataNeeds(template: Field, subject: BackupSubject): Need[] {
+  const selectors = [template.get('labelSelector'), ...template.get('orLabelSelectors').items].filter(
+    ({ present }) => present,
+  );
+  const takesPod = ({ metadata, isKnown }: Mount): Verdict =>
+    allOf([
+      takesKind(template, POD_WORDS),
+      not(isExcluded(metadata)),
+      selects(selectors, isKnown ? readLabels(metadata.get('labels')) : undefined),
+    ]);
   const mounts = mountsOfClaim(subject);
-  const selectors = [template.get('labelSelector'), ...template.get('orLabelSelectors').items];
-  // A pod that is selected brings its claims along.
-  const podLabels = mounts.map(({ metadata, isKnown }) => (isKnown ? readLabels(metadata.get('labels')) : undefined));
-  const isSelected = selects(
-    selectors.filter(({ present }) => present),
-    [labelsOfClaim(subject.claim), ...podLabels],
-  );
-  const hasData = copiesData(template, mounts);
-  if (isSelected === false || hasData === false) return [];
-  const conditions = [
-    !inNamespace && "if it includes the claim's namespace",
-    !isSelected && IF_SELECTED,
-    !hasData && "if Velero copies the volume's files",
-    template.get('resourcePolicy').present && 'unless its resource policy skips the volume',
+  const { canSnapshot, canCopyFiles } = abilitiesFor(subject);
+  const asking = mounts.map((mount) => asksForFiles(template, mount, subject));
+  const isBlock = subject.claim.root.at('spec.volumeMode').string === 'Block';
+  const isAsked =
+    mounts.length > 0 ? anyOf(mounts.map((mount, index) => allOf([takesPod(mount), asking[index]]))) : undefined;
+  const files = allOf([canCopyFiles, !isBlock, takesKind(template, POD_WORDS), isAsked]);
+  const snapshot = allOf([
+    canSnapshot,
+    takesSnapshots(template, subject),
+    // Asking for the files turns the snapshot off, even where they are then not copied.
+    !asking.includes(true),
+    // Only a CSI snapshot can do without the PersistentVolume.
+    takesVolumes(template) || undefined,
+  ]);
+  const ifFilesAreCopied =
+    mounts.length > 0 ? "if Velero copies the volume's files" : `${IF_MOUNTED} and Velero copies its files`;
+  return [
+    // A pod that is selected brings its claims along.
+    [anyOf([selects(selectors, labelsOfClaim(subject.claim)), ...mounts.map(takesPod)]), IF_SELECTED],
+    [anyOf([snapshot, files]), snapshot === false ? ifFilesAreCopied : 'if Velero can take a snapshot of the volume'],
   ];
-  return [{ ...backup, condition: conditions.find((condition) => condition !== false) }];
+}
+
+/** `schedule` is a Schedule's spec, or an entry of `schedules` in the chart's values. */
+function judge(backup: Backup, schedule: Field, subject: BackupSubject): Backup[] {
+  const { claim, namespace } = subject;
+  const template = schedule.get('template');
+  return backupIf(backup, [
+    notPaused(schedule.get('paused')),
+    [takesNamespace(template, namespace), "if it includes the claim's namespace"],
+    [takesKind(template, CLAIM_WORDS), 'if it includes claims'],
+    [not(isExcluded(claim.root.get('metadata'))), UNLESS_MARKED],
+    [mayBeMarked(claim, VELERO_EXCLUSION) ? undefined : true, UNLESS_MARKED],
+    ...dataNeeds(template, subject),
+    [template.get('resourcePolicy').present ? undefined : true, 'unless its resource policy skips the volume'],
+  ]);
 }
 
 export function veleroBackups(subject: BackupSubject): Backup[] {
-  const { claim, lookup } = subject;
-  if (claim.root.at('metadata.labels').get('velero.io/exclude-from-backup').string === 'true') return [];
+  const { namespace, lookup } = subject;
+  if (lookup.findInCluster(EXCLUDED_NAMESPACES, namespace).length > 0) return [];
   const schedules = lookup.findInCluster(SCHEDULES, '');
-  const written = schedules
-    .filter(({ root }) => root.at('spec.paused').boolean !== true)
-    .flatMap((schedule) => judge(backupBy('Velero', schedule), schedule.root.at('spec.template'), subject));
+  const written = schedules.flatMap((one) => judge(backupBy('Velero', one), one.root.get('spec'), subject));
   // Where the chart is rendered, its schedules are among the written ones.
   const isRendered = (key: string): boolean => schedules.some(({ name }) => name?.endsWith(`velero-${key}`));
-  const ofCharts = lookup.findInCluster(RELEASES, '').flatMap((object) =>
-    veleroSchedulesIn(object.root)
-      .filter((at) => !at.get('disabled').boolean && !at.get('paused').boolean && !isRendered(at.name))
-      .flatMap((at) => judge({ label: `Velero Schedule ${at.name}`, object, at }, at.get('template'), subject)),
+  const ofCharts = releasesOf('velero', lookup).flatMap((object) =>
+    object.root
+      .at('spec.values.schedules')
+      .entries.filter((at) => !at.get('disabled').boolean && !isRendered(at.name))
+      .flatMap((at) => judge({ label: `Velero Schedule ${at.name}`, object, at }, at, subject)),
   );
   return [...written, ...ofCharts];
 }
