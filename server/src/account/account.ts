@@ -4,10 +4,9 @@ import { isProjectUri } from '../text/uris';
 import { CLAIM } from '../workspace/keys';
 import { applierOf, type Applied } from './applied';
 import { lostBackups } from './backups';
-import { clusterOf, clustersOf } from './clusters';
+import { clusterOf, clustersOf, whyUndeployed } from './clusters';
 import { hasSameValues } from './content';
 import { Deployment } from './deployment';
-import { whyDormant } from './dormant';
 import { Dump } from './dumps';
 import { Fates, type Fate } from './fates';
 import { gapsOf } from './gaps';
@@ -184,7 +183,7 @@ export function accountBetween(comparison: Comparison): Account {
   const created = matches.added
     .filter(
       (after) =>
-        after.object && (unmatched?.has(after) ?? true) && !whyDormant(after, now) && !renderings.of(after, true),
+        after.object && (unmatched?.has(after) ?? true) && !whyUndeployed(after, now) && !renderings.of(after, true),
     )
     .flatMap((after) => creationsOf(after, labelIn(now, after)));
   const all = [...outcomes, ...(ofDump?.outcomes ?? []), ...created];

@@ -18,6 +18,8 @@ export interface Applied {
   readonly build: Build | undefined;
   /** Undefined if it is applied by hand, or by something that the files do not show. It may own itself. */
   owner: Applied | undefined;
+  /** For an owner, the first of the builds that it applies. */
+  ownBuild?: Build;
 }
 
 export const keyOf = ({ kind, namespace, name }: Applied): string => `${kind} ${namespace}/${name}`;

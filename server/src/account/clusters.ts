@@ -1,21 +1,15 @@
-// Tells clusters apart by what deploys to them, and never by the words in a path.
+// Which cluster a resource goes to, if any. Two are apart by what deploys to them, and never by the words in a path.
+import type { BuildCluster } from '../derive/builds/build';
 import { destinationOf as destinationIn, labelOfDestination } from '../derive/builds/clusters';
-import type { Build } from '../derive/builds/build';
 import { cached } from '../text/cached';
 import { addTo } from '../text/lists';
 import { fileNameOf, folderOf, isInside } from '../text/uris';
+import { undeployedIn } from '../workspace/whereabouts';
 import type { Workspace } from '../workspace/workspace';
-import { isDeployer, keyOf, ownersOf, toolOf, topOf, type Applied } from './applied';
+import { isDeployer, keyOf, toolOf, topOf, type Applied } from './applied';
 import { Deployment } from './deployment';
 
-export interface Cluster {
-  /** The folder at the top of the tree of owners. Two trees may still go to one cluster. */
-  readonly tree: string;
-  /** Such as `server https://eu.example.com`. Empty for the cluster that the top of the tree is applied to. */
-  readonly destination: string;
-  /** Whether a Flux Kustomization or an Argo CD Application deploys to it. */
-  readonly hasDeployer: boolean;
-}
+export type Cluster = Pick<BuildCluster, 'tree' | 'destination' | 'hasDeployer' | 'label'>;
 
 /** Where an owner sends its resources. Empty for the cluster that it runs in. */
 export const destinationOf = (owner: Applied): string =>
@@ -27,25 +21,32 @@ export function mayBeSameDestination(one: string, other: string): boolean {
   return one === other || (forms.includes('name') && forms.includes('server'));
 }
 
-/** A chart that nothing installs is rendered once for each of its values files. */
-const treeOf = ({ valuesFile, folder }: Build): string => valuesFile ?? folder;
+/** That of the build which holds a resource. A file that no build includes goes with its folder. */
+const clusterAround = ({ build, chunk }: Applied): Cluster =>
+  build?.cluster ?? { tree: folderOf(chunk.uri), destination: '', hasDeployer: false, label: '' };
 
-const treeAbove = ({ build, chunk }: Applied): string => (build ? treeOf(build) : folderOf(chunk.uri));
+/** An owner whose source is not in the files has no build, but its values may still declare claims. */
+const clusterOwnedBy = cached((owner: Applied): Cluster => {
+  if (owner.ownBuild) return owner.ownBuild.cluster;
+  const around = clusterAround(owner);
+  const destination = destinationOf(owner);
+  const own = destination === '' ? {} : { destination, label: labelOfDestination(destination) };
+  return { ...around, ...own, hasDeployer: around.hasDeployer || isDeployer(owner) };
+});
 
-function clusterBelow(owners: readonly Applied[], top: Applied): Cluster {
-  return {
-    tree: treeAbove(top),
-    destination: owners.map(destinationOf).find(Boolean) ?? '',
-    hasDeployer: owners.some(isDeployer),
-  };
-}
+export const clusterOf = (resource: Applied): Cluster =>
+  resource.owner ? clusterOwnedBy(resource.owner) : clusterAround(resource);
 
-const clusterOwnedBy = cached((owner: Applied) =>
-  clusterBelow([...new Set([owner, ...ownersOf(owner)])], topOf(owner)),
-);
-
-export function clusterOf(resource: Applied): Cluster {
-  return resource.owner ? clusterOwnedBy(resource.owner) : clusterBelow([], resource);
+/** Why nothing deploys a resource, as a sentence. Undefined if something may. */
+export function whyUndeployed(resource: Applied, { workspace }: Deployment): string | undefined {
+  const top = topOf(resource);
+  const build = top.build ?? top.ownBuild;
+  if (build) return build.cluster.whyUndeployed;
+  const undeployed = undeployedIn(workspace);
+  const { uri } = top.chunk;
+  // A kustomization may read the values of a chart without listing them as a resource.
+  if (top.object?.declaredBy) return undeployed.whyArchived(uri);
+  return isDeployer(top) ? undeployed.whyDeployer(uri) : undeployed.whyResource(uri);
 }
 
 export const idOfCluster = ({ tree, destination }: Cluster): string => `${tree} ${destination}`;
@@ -63,7 +64,7 @@ export class Clusters {
     }
     // Overlays of one base are alternatives, whatever they call their objects.
     for (const build of deployment.workspace.builds)
-      if (build.isVariant && !build.owner) addTo(treesByKey, 'overlay', treeOf(build));
+      if (build.isVariant && !build.owner) addTo(treesByKey, 'overlay', build.cluster.tree);
     for (const [key, trees] of treesByKey) {
       if (trees.every((tree) => tree === trees[0])) continue;
       for (const tree of trees) this.contested.set(tree, (this.contested.get(tree) ?? new Set<string>()).add(key));
@@ -83,11 +84,9 @@ export class Clusters {
     return false;
   }
 
-  /** Empty where nothing sets it apart from the rest of the files. */
-  labelOf({ tree, destination }: Cluster): string {
-    if (destination !== '') return labelOfDestination(destination);
-    const isBootstrapped = this.deployment.buildsAt(tree).some(({ id, owner }) => owner?.parent === id);
-    if (!isBootstrapped && !this.contested.has(tree)) return '';
+  /** Trees that have no label are named only where they define the same object, and so need telling apart. */
+  labelOf({ tree, label }: Cluster): string {
+    if (label !== '' || !this.contested.has(tree)) return label;
     const root = this.deployment.workspace.roots.find((folder) => isInside(folder, tree));
     return decodeURIComponent(root === undefined || root === tree ? fileNameOf(tree) : tree.slice(root.length + 1));
   }

@@ -2,7 +2,7 @@
 import { KIND_INFO } from '../catalog/kinds';
 import { buildById, nameOf, namespaceOf, written } from '../cluster/updates/identity';
 import type { Build, BuiltResource } from '../derive/builds/build';
-import { kustomizationOf, isKustomization } from '../derive/kustomize/folders';
+import { isKustomization, kustomizationIn, kustomizationOf, type Kustomization } from '../derive/kustomize/folders';
 import { idOf, isDefinition, resourcesIn } from '../derive/kustomize/resources';
 import { isPatch } from '../model/certainty';
 import { Field } from '../model/field';
@@ -44,6 +44,9 @@ export interface DeploymentOptions {
   /** Only these objects count, with their owners. */
   readonly reach?: Reach;
 }
+
+export const kustomizationAt = (workspace: Workspace, folder: string): Kustomization | undefined =>
+  kustomizationIn(folder, (uri) => workspace.sourceFile(uri));
 
 // kind: Namespace, or "kind": "Namespace"
 const KIND = /\bkind["']?: *["']?(\w+)/g;
@@ -161,6 +164,7 @@ export class Deployment {
     for (const build of builds) {
       if (!build.owner) continue;
       const owner = this.addBuilt(build.owner.resource, buildById(this.workspace, build.owner.parent));
+      owner.ownBuild ??= build;
       this.ownerByBuild.set(build, owner);
       addTo(this.buildsByOwner, owner, build);
     }

@@ -4,8 +4,8 @@ import { declarationOf } from '../derive/declarations/declaration';
 import type { Field } from '../model/field';
 import { originUris } from '../model/origins';
 import { applierOf, isDeployer, keyOf, labelOf, toolOf, wordFor, type Applied } from './applied';
-import { clusterOf, destinationOf, idOfCluster, mayBeSameDestination } from './clusters';
-import { kustomizationAt, whyDormant } from './dormant';
+import { clusterOf, destinationOf, idOfCluster, mayBeSameDestination, whyUndeployed } from './clusters';
+import { kustomizationAt } from './deployment';
 import type { Matches } from './matching';
 import { Namespaces } from './namespaces';
 import { OldOwners } from './old-owners';
@@ -120,8 +120,8 @@ export class Fates {
   }
 
   private whenUnowned(resource: Applied): Fate | undefined {
-    const dormancy = whyDormant(resource, this.sides.was);
-    if (dormancy) return { action: 'kept', cause: { tool: 'manual', text: dormancy }, isCertain: true, isAbsent: true };
+    const text = whyUndeployed(resource, this.sides.was);
+    if (text) return { action: 'kept', cause: { tool: 'manual', text }, isCertain: true, isAbsent: true };
     if (this.isStillWritten(resource)) return undefined;
     return this.notJudged(resource) ?? fateFrom(whenRemovedFromFiles(resource));
   }

@@ -3,10 +3,9 @@ import { hasKnownName } from '../cluster/updates/identity';
 import { cached } from '../text/cached';
 import { fileNameOf, folderOf } from '../text/uris';
 import { isDeployer, keyOf, ownersOf, topOf, type Applied } from './applied';
-import { clusterOf, clustersOf, idOfCluster, mayBeSameDestination } from './clusters';
+import { clusterOf, clustersOf, idOfCluster, mayBeSameDestination, whyUndeployed } from './clusters';
 import { fingerprintOf } from './content';
-import type { Deployment } from './deployment';
-import { kustomizationAt, whyDormant } from './dormant';
+import { kustomizationAt, type Deployment } from './deployment';
 import { groupBy, Pairing } from './pairing';
 import type { Sides } from './sides';
 
@@ -50,7 +49,7 @@ function isNoLongerApplied(before: Applied, after: Applied, sides: Sides): boole
   }
   // A file that moves out of a kustomization which stays, as into an archive, has left what that one applies.
   if (oldTop.build && !newTop.build && kustomizationAt(sides.current, oldTop.build.folder)) return true;
-  return whyDormant(after, sides.now) !== undefined && whyDormant(before, sides.was) === undefined;
+  return whyUndeployed(after, sides.now) !== undefined && whyUndeployed(before, sides.was) === undefined;
 }
 
 /** An open namespace is whichever the resource is applied to. */

@@ -1,5 +1,6 @@
 // An owner that two parents apply to one cluster is met twice, but exists once, and so do its objects.
 import { cached } from '../text/cached';
+import { isBuiltTwice } from '../workspace/whereabouts';
 import { isDeployer, keyOf, type Applied } from './applied';
 import { clusterOf, idOfCluster } from './clusters';
 import type { Deployment } from './deployment';
@@ -16,6 +17,7 @@ export const withoutRepeats = cached((deployment: Deployment): { resources: Appl
   const isRepeat = (one: Applied): boolean =>
     withoutNamespace.has(identityOf(one)) || (!isBuilt(one) && built.has(identityOf(one)));
   const repeats = new Set<Applied | undefined>(deployers.filter(isRepeat));
+  const isStray = ({ object }: Applied): boolean => !!object && isBuiltTwice(object, deployment.workspace);
   const seen = new Set<string>();
   const isFirst = (object: Applied): boolean => {
     if (!object.owner) return true;
@@ -29,6 +31,6 @@ export const withoutRepeats = cached((deployment: Deployment): { resources: Appl
   };
   return {
     resources: deployment.resources.filter((resource) => !repeats.has(resource)),
-    objects: deployment.objects.filter((object) => !repeats.has(object.owner) && isFirst(object)),
+    objects: deployment.objects.filter((object) => !repeats.has(object.owner) && !isStray(object) && isFirst(object)),
   };
 });

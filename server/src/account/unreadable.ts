@@ -5,7 +5,7 @@ import { KUSTOMIZATION_NAMES, resourcePathsOf, uriAt } from '../derive/kustomize
 import type { SourceFile } from '../model/source-file';
 import { fileNameOf, folderOf } from '../text/uris';
 import { isDeployer, labelOf, type Applied } from './applied';
-import { kustomizationAt } from './dormant';
+import { kustomizationAt } from './deployment';
 import type { Matches } from './matching';
 import { foldersOf } from './old-owners';
 import type { Cause } from './outcome';

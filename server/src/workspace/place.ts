@@ -1,7 +1,7 @@
 // What decides which other objects an object can mean.
 import { KINDS } from '../catalog/structure';
 import type { Build } from '../derive/builds/build';
-import { isArchivePath } from '../derive/builds/clusters';
+import { isArchivePath } from '../derive/builds/undeployed';
 import { isLive, type KubeObject } from '../model/objects';
 import { folderOf, isProjectUri } from '../text/uris';
 import type { FileTree } from './file-tree';

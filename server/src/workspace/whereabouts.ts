@@ -1,13 +1,13 @@
 // Which cluster an object goes to, whether anything deploys it, and what to call its build.
 import type { Location } from 'vscode-languageserver-types';
 import type { Build } from '../derive/builds/build';
+import { Undeployed } from '../derive/builds/undeployed';
 import { titleOf } from '../derive/gitops/deployers';
-import { kustomizationIn } from '../derive/kustomize/folders';
 import { sizeField } from '../model/binding-spec';
 import type { BuildName, KubeObject } from '../model/objects';
 import { chunkOf } from '../model/origins';
 import { cached } from '../text/cached';
-import { fileNameOf, foldersAbove } from '../text/uris';
+import { fileNameOf } from '../text/uris';
 import type { Workspace } from './workspace';
 
 export interface Cluster {
@@ -38,18 +38,18 @@ export function isBuiltTwice(object: KubeObject, workspace: Workspace): boolean 
   return top !== undefined && !top.owner && deployedFolders(workspace.builds).has(top.folder);
 }
 
+export const undeployedIn = cached(
+  (workspace: Workspace) =>
+    new Undeployed(workspace.builds, { roots: workspace.roots, get: (uri) => workspace.sourceFile(uri) }),
+);
+
 /** False for what lies in an archive, and for what the builds around it leave out. */
 export function isDeployed(object: KubeObject, workspace: Workspace): boolean {
-  const { uri, folder, root, isSetAside, isDump } = workspace.placeOf(object);
+  const { uri, isSetAside, isDump } = workspace.placeOf(object);
   if (isSetAside) return false;
   // A kustomization may read the values of a chart, or install one, without listing it as a resource.
   const isOfValues = object.declaredBy !== undefined && !object.declaredBy.root.at('metadata.name').present;
-  if (object.build || isDump || isOfValues) return true;
-  const hasKustomization = (one: string): boolean =>
-    kustomizationIn(one, (file) => workspace.sourceFile(file))?.chunk.broken === false;
-  const leavesItOut = (one: string): boolean =>
-    one !== root && deployedFolders(workspace.builds).has(one) && hasKustomization(one);
-  return !hasKustomization(folder) && ![...foldersAbove(uri)].some(leavesItOut);
+  return object.build !== undefined || isDump || isOfValues || !undeployedIn(workspace).whyResource(uri);
 }
 
 /** Shorter than its label, and with its cluster, as in `Flux Kustomization wiki in clusters/prod`. */

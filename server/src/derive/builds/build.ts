@@ -52,10 +52,16 @@ export interface BuildCluster {
   /** Both are empty where nothing sets it apart from the other builds. An overlay that nothing deploys stands for a cluster. */
   readonly id: string;
   readonly label: string;
+  /** The folder from which its topmost owner is applied, or the values file that a chart is rendered with. Two trees may go to one cluster. */
+  readonly tree: string;
+  /** Such as `server https://eu.example.com`. Empty for the cluster that the top of the tree is applied to. */
+  readonly destination: string;
   /** Flux or Argo CD applies it, so the builds with the same `id` are known to meet. */
   readonly hasDeployer: boolean;
-  /** It lies in an archive, or among deployed folders and is not one of them. */
+  /** Nothing deploys it, or it looks so: it lies in an archive, or among deployed folders and is not one of them. */
   readonly isSetAside: boolean;
+  /** A sentence, where the files show that nothing deploys it. */
+  readonly whyUndeployed: string | undefined;
 }
 
 export interface Build extends BuildName {

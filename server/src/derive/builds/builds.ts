@@ -75,7 +75,7 @@ function variantsAmong(results: readonly RunResult[]): Set<string> {
 /** Adds what only all runs together show. */
 function buildsOf(
   results: readonly RunResult[],
-  roots: readonly string[],
+  files: ProjectFiles,
   before: State | undefined,
 ): Map<RunResult, Build> {
   const variants = variantsAmong(results);
@@ -84,7 +84,7 @@ function buildsOf(
     return results.some(({ log }) => log.used.has(key));
   };
   return new Map(
-    Array.from(clustersOf(results, variants, roots), ([result, cluster]) => {
+    Array.from(clustersOf(results, variants, files), ([result, cluster]) => {
       const { id, folders, owner, valuesFile, resources, log } = result;
       const known = before?.builds.get(result);
       const problems =
@@ -96,7 +96,7 @@ function buildsOf(
         isSameCluster(known.cluster, cluster)
       )
         return [result, known];
-      const label = labelOf(result, roots);
+      const label = labelOf(result, files.roots);
       const { reads, releases, renderedFiles, isIncomplete } = log;
       const folder = folders[0] ?? '';
       return [
@@ -207,7 +207,7 @@ export function* updateBuilds(before: Builds, files: ProjectFiles, changed: read
   if (plan === state?.plan && buildFiles === state.buildFiles && earlier.size === state.runs.size) return before;
 
   const { results, runs } = yield* runAll(files, plan, earlier);
-  const builds = buildsOf([...results.values()], files.roots, state);
+  const builds = buildsOf([...results.values()], files, state);
   const patchFiles = new Set(plan.patchFiles);
   const secretFiles = new Set<string>();
   for (const { log } of results.values()) {

@@ -1,11 +1,12 @@
-// The cluster that each build goes to, and the builds that nothing deploys.
+// The cluster that each build goes to, and whether anything deploys it.
 import type { Node } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
-import { addTo } from '../../text/lists';
 import { fileNameOf, folderOf, foldersAbove, isInside, withoutCredentials } from '../../text/uris';
 import { textAt, nodeAt } from '../kustomize/trees';
+import type { ProjectFiles } from '../project-files';
 import type { BuildCluster, BuildOwner } from './build';
 import type { RunResult } from './run';
+import { isArchivePath, isDeployer, Undeployed } from './undeployed';
 
 // Matches https://kubernetes.default.svc and https://kubernetes.default.svc.cluster.local:443
 const OWN_SERVER = /^https:\/\/kubernetes\.default(?:\.svc(?:\.cluster\.local)?)?(?::443)?$/;
@@ -26,27 +27,14 @@ export function destinationOf(spec: Node | undefined, isArgo: boolean): string {
 /** Gives `prod` for the destination `name prod`. */
 export const labelOfDestination = (destination: string): string => withoutCredentials(destination.replace(/^\w+ /, ''));
 
-// Matches /apps/.archive/, /_old/ and /apps/retired/. An app may be called `archive`, so that counts only at the top.
-const ARCHIVE =
-  /^\/archives?\/|\/[._](?:archives?|attic|old|trash|unused)\/|\/[._]?(?:archived|deprecated|disabled|graveyard|retired)\//i;
-
-/** `path` counts from the top of the workspace, and starts with a slash. */
-export const isArchivePath = (path: string): boolean => ARCHIVE.test(path);
-
 // Matches kubernetes/clusters/prod in kubernetes/clusters/prod/flux-system
 const CLUSTER_FOLDER = /^(?:.*\/)?clusters\/(?!(?:_?base|common|shared)(?:\/|$))[^/]+/;
 
 /** A build, seen from the top of its chain of owners. */
-interface Chain {
+interface Chain extends Pick<BuildCluster, 'tree' | 'destination' | 'hasDeployer'> {
   readonly top: RunResult;
-  /** The folder from which the top is applied, or the values file that a chart is rendered with. */
-  readonly tree: string;
-  readonly destination: string;
-  readonly hasDeployer: boolean;
 }
 
-const isDeployer = (owner: BuildOwner | undefined): owner is BuildOwner =>
-  owner?.tool === 'flux' || owner?.tool === 'argo';
 const buildsItself = ({ id, owner }: RunResult): boolean => owner?.parent === id;
 
 const destinationOfOwner = cached(({ resource, tool }: BuildOwner): string =>
@@ -73,21 +61,25 @@ function chainsOf(results: readonly RunResult[]): Map<RunResult, Chain> {
   return chains;
 }
 
-/** Gives the test of whether nothing deploys the top of a chain. */
-function setAsideTest(
+function whyUndeployed({ top, tree, hasDeployer }: Chain, undeployed: Undeployed): string | undefined {
+  if (buildsItself(top)) return undefined;
+  if (!top.owner) return hasDeployer ? undeployed.whyDeployer(`${tree}/`) : undeployed.whyArchived(`${tree}/`);
+  const { uri } = top.owner.resource.chunk;
+  return isDeployer(top.owner) ? undeployed.whyDeployer(uri) : undeployed.whyResource(uri);
+}
+
+/** Gives the test of whether the top of a chain only looks unused. It may still be applied by hand, or from another repository. */
+function looksUnusedTest(
   chains: ReadonlyMap<RunResult, Chain>,
   pathOf: (uri: string) => string,
 ): (chain: Chain) => boolean {
   const isArchived = ({ tree }: Chain): boolean => isArchivePath(`/${pathOf(tree)}/`);
-  /** The tops of the chains that deploy deployers from each folder. */
-  const topsByFolder = new Map<string, RunResult[]>();
   const aroundDeployed = new Set<string>();
   let hasUnfollowed = false;
-  for (const [{ owner, folders, deploying, resources, log }, chain] of chains) {
+  for (const [{ owner, folders, resources, log }, chain] of chains) {
     hasUnfollowed ||= !owner && log.releases.length === 0 && log.isIncomplete && resources.length === 0;
     if (!isDeployer(owner) || isArchived(chain)) continue;
     for (const folder of folders) {
-      if (deploying.length > 0) addTo(topsByFolder, folder, chain.top);
       for (const above of foldersAbove(`${folder}/`)) {
         if (aroundDeployed.has(above)) break;
         aroundDeployed.add(above);
@@ -95,12 +87,11 @@ function setAsideTest(
     }
   }
   return (chain) => {
+    if (buildsItself(chain.top)) return false;
     if (isArchived(chain)) return true;
+    if (chain.hasDeployer || hasUnfollowed || pathOf(chain.tree).includes('bootstrap')) return false;
     // Everything lies below the top of the workspace, so that says nothing.
-    const folders = [...foldersAbove(`${chain.tree}/`)].filter((folder) => pathOf(folder) !== '');
-    if (buildsItself(chain.top) || pathOf(chain.tree).includes('bootstrap')) return false;
-    if (chain.hasDeployer) return folders.some((folder) => topsByFolder.get(folder)?.some((top) => top !== chain.top));
-    return !hasUnfollowed && folders.some((folder) => aroundDeployed.has(folder));
+    return [...foldersAbove(`${chain.tree}/`)].some((folder) => pathOf(folder) !== '' && aroundDeployed.has(folder));
   };
 }
 
@@ -122,14 +113,20 @@ function rivalTrees(chains: Iterable<readonly [RunResult, Chain]>): Set<string> 
 export function clustersOf(
   results: readonly RunResult[],
   variants: ReadonlySet<string>,
-  roots: readonly string[],
+  files: ProjectFiles,
 ): Map<RunResult, BuildCluster> {
+  const { roots } = files;
   const rootOf = (uri: string): string | undefined => roots.findLast((root) => isInside(root, uri));
   const pathOf = (uri: string): string => uri.slice((rootOf(uri) ?? uri).length + 1);
   const chains = chainsOf(results);
-  const isSetAside = setAsideTest(chains, pathOf);
+  const looksUnused = looksUnusedTest(chains, pathOf);
+  const undeployed = new Undeployed(
+    results.map(({ id, owner, folders: [folder = ''], resources }) => ({ id, owner, folder, resources })),
+    { roots, get: (uri) => files.get(uri) },
+  );
   const tops = [...chains].filter(([result, { top }]) => result === top);
-  const setAside = new Set(tops.filter(([, chain]) => isSetAside(chain)).map(([top]) => top));
+  const reasons = new Map(tops.map(([top, chain]) => [top, whyUndeployed(chain, undeployed)]));
+  const setAside = new Set(tops.filter(([top, chain]) => reasons.get(top) ?? looksUnused(chain)).map(([top]) => top));
   const rivals = rivalTrees([...chains].filter(([, { top }]) => !setAside.has(top)));
 
   const nameOf = ({ top, tree, destination, hasDeployer }: Chain): Pick<BuildCluster, 'id' | 'label'> => {
@@ -144,11 +141,12 @@ export function clustersOf(
   };
   return new Map(
     Array.from(chains, ([result, chain]) => {
-      const { id, label } = nameOf(chain);
-      return [result, { id, label, hasDeployer: chain.hasDeployer, isSetAside: setAside.has(chain.top) }];
+      const { top, tree, destination, hasDeployer } = chain;
+      const deployment = { isSetAside: setAside.has(top), whyUndeployed: reasons.get(top) };
+      return [result, { ...nameOf(chain), tree, destination, hasDeployer, ...deployment }];
     }),
   );
 }
 
 export const isSameCluster = (one: BuildCluster, other: BuildCluster): boolean =>
-  one.id === other.id && one.hasDeployer === other.hasDeployer && one.isSetAside === other.isSetAside;
+  (Object.keys(one) as (keyof BuildCluster)[]).every((key) => one[key] === other[key]);

@@ -121,8 +121,10 @@ export class Sources {
   }
 
   private find({ resource }: Deployer, source: Node): Omit<Target, 'source'> | undefined {
-    if (scalarAt(source, 'path')?.placeholder) return undefined;
-    return this.pathsInRepository(source, withoutDots(textAt(source, 'path')))
+    const written = textAt(source, 'path');
+    // After a step that cannot be followed every value is unknown, but a path without a variable is still the best lead.
+    if (scalarAt(source, 'path')?.placeholder && /[${]/.test(written)) return undefined;
+    return this.pathsInRepository(source, withoutDots(written))
       .map((path) => this.locate(resource.chunk.uri, path))
       .find(Boolean);
   }

@@ -1,6 +1,6 @@
 // Where a finding about an edit stands: in a file that the edit touched, or on the object's owner.
 import { Range, type Location } from 'vscode-languageserver-types';
-import { kustomizationAt } from '../../account/dormant';
+import { kustomizationAt } from '../../account/deployment';
 import { manifestOf, objectOf, type Outcome } from '../../account/outcome';
 import { buildById, buildChain } from '../../cluster/updates/identity';
 import type { Build } from '../../derive/builds/build';
