@@ -66,6 +66,15 @@ test('--out makes one project of a folder, as its kustomization builds it', (t) 
   );
 });
 
+test('--out=~/infra is in the home folder, though the shell leaves that tilde alone', (t) => {
+  const cwd = folderWith(t, { 'a.yaml': claim('a') });
+  const home = folderWith(t);
+  const env = { ...process.env, HOME: home, USERPROFILE: home };
+  const { status, stderr } = kubestow(['convert', 'a.yaml', '--to', 'yaml', '--out=~/infra'], { cwd, env });
+  assert.equal(status, 0, stderr);
+  assert.deepEqual([readdirSync(join(home, 'infra')), readdirSync(cwd)], [['Pulumi.yaml'], ['a.yaml']]);
+});
+
 test('--out overwrites nothing, follows no dangling link, and leaves nothing half done', (t) => {
   const cwd = folderWith(t, {
     'a.yaml': claim('a'),

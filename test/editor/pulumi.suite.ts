@@ -107,6 +107,22 @@ test('Create Pulumi Project writes a project from a folder, once', async () => {
   await vscode.workspace.fs.delete(project, { recursive: true });
 });
 
+test('a project folder typed as ~/infra is in the home folder', async () => {
+  await configure('pulumi.language', 'yaml');
+  const source = await writeFile('home/a.yaml', claim('a'));
+  const home = vscode.Uri.joinPath(source, '../someone');
+  const environment = process.env;
+  process.env = { ...environment, HOME: home.fsPath, USERPROFILE: home.fsPath };
+  answer('showInputBox', () => '~/infra');
+  try {
+    await execute('kubestow.createPulumiProject', source, [source]);
+  } finally {
+    process.env = environment;
+  }
+  assert.equal(vscode.window.activeTextEditor.document.uri.path, `${home.path}/infra/Pulumi.yaml`);
+  await vscode.workspace.fs.delete(vscode.Uri.joinPath(source, '..'), { recursive: true });
+});
+
 const NAMESPACE = 'apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n';
 
 test('the whole file is converted, unless the setting says only storage', async () => {
