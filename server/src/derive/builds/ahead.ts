@@ -1,8 +1,9 @@
 // One build may take in a whole repository. Building its bases first, one at a time, lets the server pause in between.
 import type { SourceFile } from '../../model/source-file';
-import type { Work } from '../../text/work';
+import { mapInSteps, type Work } from '../../text/work';
 import { isComponent } from '../kustomize/folders';
 import { buildBase } from '../kustomize/kustomize';
+import { checkedChunksOf } from '../kustomize/resources';
 import type { ProjectFiles } from '../project-files';
 import { outlineOf } from './plan';
 
@@ -15,6 +16,11 @@ export function* buildBasesAhead(files: ProjectFiles, fresh: readonly SourceFile
     if (kustomization && !isComponent(kustomization)) byFolder.set(kustomization.folder, file);
     for (const uri of included) listed.add(uri);
     yield;
+  }
+  // One base may list long files, so their documents are parsed first.
+  for (const uri of listed) {
+    const file = files.get(uri);
+    yield* mapInSteps(file ? checkedChunksOf(file) : [], (chunk) => chunk.root);
   }
   // The set grows while it is walked, so each base comes after a kustomization that lists it.
   const topDown = new Set([...byFolder.keys()].filter((folder) => !listed.has(folder)));
