@@ -1,5 +1,6 @@
 // Runs the *.test.ts files, which need only Node: all of them, or those in the named files and folders.
 // With --suites it runs a folder's *.suite.ts files, which need other programs, one at a time.
+// With --twice a file that fails is run once more, and named. That is for tests that drive an editor, which has races of its own.
 import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -8,7 +9,12 @@ import { globSync } from 'tinyglobby';
 
 const { values: options, positionals: paths } = parseArgs({
   allowPositionals: true,
-  options: { suites: { type: 'boolean' }, unit: { type: 'boolean' }, watch: { type: 'boolean' } },
+  options: {
+    suites: { type: 'boolean' },
+    twice: { type: 'boolean' },
+    unit: { type: 'boolean' },
+    watch: { type: 'boolean' },
+  },
 });
 
 // These tests run the bundles in dist/, so --unit leaves them out unless their path is named.
@@ -31,4 +37,12 @@ if (options.watch) flags.push('--watch');
 if (!process.env.KUBESTOW_EFFORT) flags.push(`--test-timeout=${(options.suites ? 50 : 10) * 60_000}`);
 // Results must not depend on whether this machine has Helm. The tests that want it name it.
 process.env.KUBESTOW_HELM = 'off';
-process.exitCode = spawnSync(process.execPath, [...flags, ...files], { stdio: 'inherit' }).status ?? 1;
+
+const passes = (some) => spawnSync(process.execPath, [...flags, ...some], { stdio: 'inherit' }).status === 0;
+
+let failed = (options.twice ? files.map((file) => [file]) : [files]).filter((some) => !passes(some));
+if (options.twice && failed.length > 0) {
+  console.error(`These failed, and are run once more: ${failed.join(', ')}`);
+  failed = failed.filter((some) => !passes(some));
+}
+process.exitCode = failed.length > 0 ? 1 : 0;

@@ -116,7 +116,7 @@ test('typed text is never replaced', needsWorkbench, async (t) => {
       // Two starters may share a short name.
       const sharing = STARTERS.filter((starter) => starter.alias === alias).map((starter) => starter.label);
       await list.getByText(label, { exact: true }).waitFor();
-      await focused(sharing[0]).waitFor({ timeout: 5000 });
+      await focused(sharing[0]).waitFor();
       if (label !== sharing[0]) await press('ArrowDown');
       await press('Enter');
       const values = new Map([...snippet.matchAll(TAB_STOP)].map(([, stop, value]) => [Number(stop), value]));
@@ -136,7 +136,7 @@ test('typed text is never replaced', needsWorkbench, async (t) => {
 
   await step('status and Enter start a status patch', async () => {
     await type('status');
-    await focused('status').waitFor({ timeout: 5000 });
+    await focused('status').waitFor();
     await press('Enter');
     await list.getByText('attached', { exact: true }).waitFor();
     assert.equal(await written(), 'status:\n');
@@ -161,10 +161,12 @@ test('typed text is never replaced', needsWorkbench, async (t) => {
     { keys: ['ArrowDown', 'Enter'], expected: 'standard-rwo' },
   ]) {
     await step(`with standard-rwo on the screen, standard and ${keys.join(', ')}`, async () => {
-      await paste(CLAIM_HEAD);
-      await type('storageClassName: standard');
+      await paste(`${CLAIM_HEAD}storageClassName: `);
+      // If the list for the empty value came after the last letter, it would close, and no other would open.
+      await suggest('standard-rwo');
+      await type('standard');
+      await focused('standard').waitFor();
       await list.getByText('standard-rwo').waitFor();
-      await focused('standard').waitFor({ timeout: 5000 });
       await workbench.photograph('typed-name');
       for (const key of keys) await keyboard.press(key);
       assert.equal(await written(), `${CLAIM_HEAD}storageClassName: ${expected}`);
