@@ -121,12 +121,18 @@ test('what a kustomization lists is never skipped in silence', (t) => {
     'syntax/kustomization.yaml': 'resources: [a\n',
     'shape/kustomization.yaml': 'resources: a.yaml\n',
     'key/kustomization.yaml': 'resorces: []\n',
+    'jinja/kustomization.yaml': 'resources: []\n{% if private %}\nnamespace: a\n{% endif %}\n',
+    '.archive/a/kustomization.yaml': lists('../base'),
+    'templates/a/kustomization.yaml': lists('../base'),
+    'uses/kustomization.yaml': lists('templates/a'),
+    'uses/templates/a/kustomization.yaml': lists('../base'),
     'flux/kustomization.yaml': fluxKustomization('a', { path: './elsewhere' }),
   });
   const found = JSON.parse(kubestow(['check', '--format', 'json'], { cwd }).stdout);
   assert.deepEqual(
     found.map(({ file, severity, code }) => `${file.split('/')[0]}: ${severity} ${code}`),
     [
+      '.archive: info missing-resource',
       'empty: warning missing-resource',
       'ignored: info missing-resource',
       'key: error invalid-kustomization',
@@ -134,6 +140,8 @@ test('what a kustomization lists is never skipped in silence', (t) => {
       'remote: info remote-base',
       'shape: error invalid-kustomization',
       'syntax: error invalid-kustomization',
+      'templates: info missing-resource',
+      'uses: warning missing-resource',
     ],
   );
 });

@@ -193,3 +193,26 @@ test('a class that two clusters define differently is taken from the cluster of 
   assert.deepEqual(fates(files), ['retained', 'lost', 'may-be-lost']);
   assert.deepEqual(fates({ ...files, 'classes-north/class.yaml': '' }), ['retained', 'may-be-lost', 'may-be-lost']);
 });
+
+test('a claim that only one volume can serve has the policy of that volume', () => {
+  const volume = (persistentVolumeReclaimPolicy) =>
+    resource(
+      'v1',
+      'PersistentVolume',
+      { name: 'photos' },
+      {
+        storageClassName: 'photos',
+        capacity: { storage: '1Ti' },
+        accessModes: ['ReadWriteOnce'],
+        persistentVolumeReclaimPolicy,
+        csi: { driver: 'nfs.csi.k8s.io', volumeHandle: 'photos' },
+      },
+    );
+  const claim = (name) => pvc(name, { storageClassName: 'photos' });
+  const fates = (...texts) => claimsOf({ 'a.yaml': documents(texts) }).map(({ ifRemoved }) => ifRemoved.data);
+  const manual = sc('photos', { provisioner: 'kubernetes.io/no-provisioner', reclaimPolicy: 'Retain' });
+  assert.deepEqual(fates(claim('a'), volume('Retain')), ['retained']);
+  assert.deepEqual(fates(claim('a'), volume('Delete'), manual), ['lost']);
+  assert.deepEqual(fates(claim('a'), claim('b'), volume('Retain')), ['may-be-lost', 'may-be-lost']);
+  assert.deepEqual(fates(claim('a'), volume('Retain'), sc('photos')), ['lost']);
+});

@@ -146,7 +146,7 @@ export function* findingsIn(
   pathProblems?: PathProblems,
 ): Generator<FileFinding> {
   const derived = derivedFindings(file, observer);
-  for (const { chunk, finding } of [...kustomizationFindings(file), ...pathFindings(file.sourceFile, pathProblems)]) {
+  for (const { chunk, finding } of [...kustomizationFindings(file), ...pathFindings(file, pathProblems)]) {
     const found = written(file, chunk, undefined, finding);
     // That the build cannot follow this step would say the same again.
     derived.delete(keyAt('build-not-followed', found.range));

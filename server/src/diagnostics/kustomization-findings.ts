@@ -68,11 +68,14 @@ function faultsOf(root: Field, isBuiltByFlux: () => boolean): Finding[] {
 // apiVersion: kustomize.toolkit.fluxcd.io/v1
 const OTHER_API_VERSION = /^apiVersion: *["']?(?!kustomize\.config\.k8s\.io)\w/m;
 
+// Matches `{{ .Values.name }}` and `{% if private %}`.
+const TEMPLATE_MARK = /\{[{%]/;
+
 export function kustomizationFindings({ uri, sourceFile, workspace }: FileView): { chunk: Chunk; finding: Finding }[] {
   if (!isKustomization(uri)) return [];
   // kustomize reads only the first document.
   const chunk = sourceFile.allChunks.find(({ root, broken }) => broken || Field.root(root, undefined, false).present);
-  if (!chunk || (chunk.text.includes('{{') && (chunk.broken || chunk.template === 'structure'))) return [];
+  if (!chunk || (TEMPLATE_MARK.test(chunk.text) && (chunk.broken || chunk.template === 'structure'))) return [];
   if (OTHER_API_VERSION.test(chunk.text)) return [];
   if (chunk.broken) {
     const [problem] = chunk.problems;

@@ -150,7 +150,7 @@ function withoutRepeats(items: readonly InventoryItem[]): InventoryItem[] {
 
 function withUsersOfClasses(items: readonly InventoryItem[], workspace: Workspace): InventoryItem[] {
   const claimsByClass = new Map<KubeObject, string[]>();
-  for (const claim of items.filter(({ kind }) => kind === CLAIM)) {
+  for (const claim of items.filter(({ kind, isDeployed }) => kind === CLAIM && isDeployed)) {
     const found = classOf(claim.object, workspace.lookupFrom(claim.object));
     if (found) addTo(claimsByClass, found, claimName(claim));
   }

@@ -14,7 +14,7 @@ export const missingResource: Rule = {
   severity: 'warning',
   summary: 'A kustomization lists a file or folder that is not there.',
   description:
-    'kustomize stops, so nothing of the build is applied. If git ignores the path, a script may make it, and this is information.',
+    'kustomize stops, so nothing of the build is applied. If git ignores the path, a script may make it, and this is information. So it is in an archive or a folder of templates that nothing applies.',
 };
 
 export const remoteBase: Rule = {
