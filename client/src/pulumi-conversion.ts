@@ -48,7 +48,7 @@ export class Converter {
       patch: settings.get('patch') === true,
       protect: settings.get('protect') !== false,
       import: settings.get('import') === 'always',
-      keepGitops: settings.get('keepGitops') === true,
+      gitops: settings.get('gitops'),
     };
     const request = (chosen: PulumiOptions): Promise<ConvertResult> =>
       this.host.request('kubestow/convertToPulumi', { inputs, options: chosen });

@@ -142,6 +142,7 @@ export {
   convertibleRanges,
   convertToPulumi,
   formatPulumiMessage,
+  GITOPS_CHOICES,
   holdsPreview,
   planPreview,
   PULUMI_LANGUAGES,

@@ -11,11 +11,12 @@ import { fluxKustomization, helmRelease, helmRepository, manifest } from '../pul
 import { isStoppedByPlan } from '../pulumi/previews';
 import { run } from '../sdks/support/programs';
 import { folderWith, kubestow } from '../support/cli';
-import { documents, kustomization, pvc } from '../support/storage';
+import { documents, pvc } from '../support/storage';
 import { eventually } from '../support/waiting';
-import { untilBound } from './support/cluster';
+import { apply, untilBound } from './support/cluster';
 import { CHART, generatedEdits } from './support/edits';
 import { judgeEdit } from './support/judge-edit';
+import { GITOPS_DEFINITIONS, releasedProgram, repositoryFor } from './support/released';
 import { stackOf, stepsBesides } from './support/stacks';
 
 const claim = (name, namespace, { metadata = {}, ...spec } = {}) =>
@@ -26,6 +27,17 @@ function shellIn(t, cluster) {
   const cwd = folderWith(t, CHART);
   const env = { PATH: clusterTools() + delimiter + companionsPath(), KUBECONFIG: cluster.kubeconfig, HOME: cwd };
   return Object.assign((command) => run('sh', ['-ec', command], { cwd, env }), { cwd });
+}
+
+/** Resolves to the address of a repository that has the chart. */
+async function serveChart(t, sh) {
+  await sh('helm package chart && helm repo index .');
+  const server = createServer(({ url }, response) =>
+    response.end(readFileSync(join(sh.cwd, url.endsWith('.tgz') ? 'wiki-1.0.0.tgz' : 'index.yaml'))),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => server.close());
+  return `http://127.0.0.1:${server.address().port}`;
 }
 
 const install = (name, namespace, values = 'title=a,persistence.enabled=true,persistence.size=1Gi') =>
@@ -46,14 +58,18 @@ const commandsIn = (program, pattern) =>
 
 const replaceIn = (path, from, to) => writeFileSync(path, readFileSync(path, 'utf8').replaceAll(from, to));
 
+function writeProgram(folder, language, program) {
+  const path = join(folder, language === 'yaml' ? 'Pulumi.yaml' : 'index.ts');
+  writeFileSync(path, program.replace(/^name: .*/, 'name: go'));
+}
+
 /** Writes the program for `files` over that of an existing stack. */
 function convertAgain(t, { folder }, files, language, flags = []) {
   const { stdout, stderr, status } = kubestow(['convert', '.', '--to', language, ...flags], {
     cwd: folderWith(t, files),
   });
   assert.equal(status, 0, stderr);
-  const path = join(folder, language === 'yaml' ? 'Pulumi.yaml' : 'index.ts');
-  writeFileSync(path, stdout.replace(/^name: .*/, 'name: go'));
+  writeProgram(folder, language, stdout);
   return stdout;
 }
 
@@ -120,46 +136,44 @@ export function movingTests(getCluster) {
     );
   });
 
-  // Pulumi YAML keeps the name that kustomize alone gives, since its aliases need the stack's name.
-  for (const [language, overlay] of [
-    ['typescript', { namespace: 'typescript' }],
-    ['yaml', {}],
-  ]) {
-    test(`${language}: a stack that was made from the files as written keeps its claims when they convert as built`, async (t) => {
+  for (const language of ['typescript', 'yaml']) {
+    test(`${language}: a stack that release 0.1.0 made loses nothing when its files are converted again`, async (t) => {
       const cluster = getCluster();
       await cluster.kubectl(['create', 'namespace', language]);
-      const ownerReferences = [
-        { apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'gone', uid: '22222222-2222-2222-2222-222222222222' },
-      ];
-      const written = {
-        'app/a.yaml': claim('a', undefined, { volumeName: '' }),
-        'other/b.yaml': claim('b', undefined, { metadata: { ownerReferences } }),
-      };
-      const stack = await stackOf(t, cluster, written, language, ['--namespace', language]);
+      await apply(cluster, GITOPS_DEFINITIONS);
+      await cluster.kubectl(['wait', '--for=condition=Established', '--timeout=120s', 'crd', '--all']);
+      const files = repositoryFor(language, await serveChart(t, shellIn(t, cluster)));
+      const flags = ['--all', '--namespace', language];
+      const stack = await stackOf(t, cluster, files, language, flags);
+      writeProgram(stack.folder, language, releasedProgram(language));
       await stack.pulumi('up');
-      const built = {
-        ...written,
-        'app/kustomization.yaml': kustomization({ resources: ['a.yaml'] }),
-        'ks.yaml': fluxKustomization('app', './app', { targetNamespace: language }),
-        'other/kustomization.yaml': kustomization({ resources: ['b.yaml'], ...overlay }),
-      };
-      convertAgain(t, stack, built, language, ['--namespace', language]);
-      const steps = await stack.pulumi('preview');
-      assert.deepEqual([stepsBesides(steps, 'same'), steps.length], [[], 2]);
-      assert.equal((await claimsIn(cluster, language)).length, 2);
+      const before = await claimsIn(cluster, language);
+
+      convertAgain(t, stack, files, language, flags);
+      assert.deepEqual(stepsBesides(await stack.pulumi('up'), 'same', 'update'), [`create Release ${language}/wiki`]);
+      assert.deepEqual([await claimsIn(cluster, language), before.length], [before, 2]);
+      const flux = ['get', 'kustomizations,helmreleases', '--namespace', language];
+      assert.equal(await cluster.kubectl([...flux, '-o', 'jsonpath={.items[*].spec.suspend}']), 'true true');
     });
   }
+
+  test("a dump's claim is not collected where its owner is gone", async (t) => {
+    const cluster = getCluster();
+    await cluster.kubectl(['create', 'namespace', 'restored']);
+    const ownerReferences = [
+      { apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'gone', uid: '22222222-2222-2222-2222-222222222222' },
+    ];
+    const { pulumi } = await stackOf(t, cluster, claim('data', 'restored', { metadata: { ownerReferences } }), 'yaml');
+    await pulumi('up');
+    const { body } = await cluster.request('GET', '/api/v1/namespaces/restored/persistentvolumeclaims/data');
+    assert.deepEqual([body.status.phase, body.metadata.ownerReferences], ['Bound', undefined]);
+  });
 
   test("a Flux app's release is adopted as Pulumi's own, with its variables and its Secret as config values", async (t) => {
     const cluster = getCluster();
     const sh = shellIn(t, cluster);
-    const server = createServer(({ url }, response) =>
-      response.end(readFileSync(join(sh.cwd, url.endsWith('.tgz') ? 'wiki-1.0.0.tgz' : 'index.yaml'))),
-    );
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    t.after(() => server.close());
-    await sh(`helm package chart && helm repo index .
-      kubectl create namespace docs
+    const chartsUrl = await serveChart(t, sh);
+    await sh(`kubectl create namespace docs
       kubectl create secret generic login --namespace docs --from-literal=pin=0123
       ${install('wiki', 'docs', 'title=v1.20,persistence.enabled=true,persistence.size=1Gi')}`);
     await untilBound(cluster, 'docs', 'wiki');
@@ -172,11 +186,16 @@ export function movingTests(getCluster) {
       }),
       'app/all.yaml': documents(
         helmRelease('wiki', { values }),
-        helmRepository(`http://127.0.0.1:${server.address().port}`),
+        helmRepository(chartsUrl),
         manifest('v1', 'Secret', { name: 'login' }, { data: { pin: btoa('0123') } }),
       ),
     };
-    const { cli, pulumi, attempt, folder } = await stackOf(t, cluster, files, 'yaml', ['--all', '--import']);
+    const { cli, pulumi, attempt, folder } = await stackOf(t, cluster, files, 'yaml', [
+      '--all',
+      '--import',
+      '--gitops',
+      'drop',
+    ]);
     const answers = { EDITION: '"1.20"', 'docs-login-pin': btoa('0123') };
     for (const command of commandsIn(join(folder, 'Pulumi.yaml'), /^pulumi config/)) {
       const words = command.split(' #')[0].split(' ').slice(1);

@@ -13,19 +13,54 @@ function inFolder(files, folder, options = {}) {
 }
 
 const APP = { 'app/kustomization.yaml': kustomization({ resources: ['claim.yaml'] }), 'app/claim.yaml': pvc('data') };
+const REPOSITORY = helmRepository('https://charts.example.com');
 const namesIn = (...args) => resourcesOf(...args).map(({ name }) => name);
 
 test('a folder, one of its files and its Kustomization all give what Flux builds', () => {
   const ks = fluxKustomization('shop', './app', { targetNamespace: 'shop', namePrefix: 'p-' });
   const files = { ...APP, 'flux/ks.yaml': ks };
   assert.deepEqual(namesIn(...inFolder(files, 'app')), ['shop/p-data']);
-  assert.deepEqual(namesIn(...inFolder(files, 'flux', { all: true })), ['shop/p-data']);
+  assert.deepEqual(namesIn(...inFolder(files, 'flux')), ['shop/p-data']);
   assert.deepEqual(namesIn([{ name: 'app/claim.yaml', text: pvc('data') }], { beside: files }), ['shop/p-data']);
-  assert.match(
-    converted(...inFolder(files, 'flux', { all: true })).said,
-    /warning: Kustomization flux-system\/shop is left out.*--keep-gitops/,
-  );
-  assert.deepEqual(namesIn(...inFolder(files, 'flux', { all: true, keepGitops: true })), ['flux-system/shop']);
+});
+
+test("Flux's and Argo CD's own resources stay in the program, suspended, unless the options say otherwise", () => {
+  const files = {
+    'repo/ks.yaml': fluxKustomization('shop', './repo/shop', { suspend: false }),
+    'repo/shop/all.yaml': documents(helmRelease('wiki'), REPOSITORY),
+    'repo/app.yaml': application('logs', { path: 'repo/logs' }, 'logs'),
+    'repo/logs/claim.yaml': pvc('logs'),
+  };
+  const kindsUnder = (gitops) =>
+    resourcesOf(...inFolder(files, 'repo', { all: true, gitops }))
+      .map(({ type, inputs: { kind, metadata, spec } }) => {
+        const isSuspended = spec?.suspend || metadata?.annotations?.['argocd.argoproj.io/skip-reconcile'] === 'true';
+        return (kind ?? type.split('.').at(-1)) + (isSuspended ? ' suspended' : '');
+      })
+      .sort()
+      .join(', ');
+  assert.deepEqual([undefined, 'drop', 'keep'].map(kindsUnder), [
+    'Application suspended, HelmRelease suspended, HelmRepository, Kustomization suspended, PersistentVolumeClaim, Release',
+    'PersistentVolumeClaim, Release',
+    'Application, HelmRelease, HelmRepository, Kustomization, PersistentVolumeClaim',
+  ]);
+  const { code } = converted(...inFolder(files, 'repo', { all: true, import: true }));
+  for (const step of [
+    /patch .*kustomization\S+\/shop .*suspend/,
+    /patch .*helmrelease\S+\/wiki .*suspend/,
+    /logs \S+skip-reconcile=true/,
+  ])
+    assert.match(code, step);
+});
+
+test('a Kustomization is adopted from the namespace that the kustomization above it sets', () => {
+  const files = {
+    ...APP,
+    'apps/kustomization.yaml': kustomization({ resources: ['shop/ks.yaml'], namespace: 'team' }),
+    'apps/shop/ks.yaml': fluxKustomization('shop', './app').replace('  namespace: flux-system\n', ''),
+  };
+  const { options } = resourcesOf(...inFolder(files, 'apps/shop', { all: true, import: true })).at(-1);
+  assert.equal(options.import, 'team/shop');
 });
 
 test("Argo CD's destination and prefix count, and its definitions are kept", () => {
@@ -45,7 +80,11 @@ test("Argo CD's destination and prefix count, and its definitions are kept", () 
       application('plain', { path: 'plain' }, 'logs'),
     ),
   };
-  assert.deepEqual(namesIn(...inFolder(files, 'argo', { all: true })), ['shop/a-data', 'as.example.com', 'logs/logs']);
+  assert.deepEqual(namesIn(...inFolder(files, 'argo', { all: true, gitops: 'drop' })), [
+    'shop/a-data',
+    'as.example.com',
+    'logs/logs',
+  ]);
   assert.match(
     converted(...inFolder(files, 'app')).code,
     /kubectl annotate .*--namespace=shop persistentvolumeclaim\/a-data .*Prune=false,Delete=false/,
@@ -113,6 +152,41 @@ test('a resource answers to the names that its file and its kustomization alone 
     ['a/p-data', undefined],
     ['b/p-data', undefined],
   ]);
+  assert.deepEqual(aliasesIn(twice, { builds: ['a', 'b'], namespace: 'b' }), [
+    ['a/p-data', undefined],
+    ['b/p-data', [{ name: 'p-data' }, { name: 'data' }]],
+  ]);
+});
+
+test('each copy of a shared base answers to the name that its own overlay gives it', () => {
+  const overlay = (prefix) => kustomization({ resources: ['../../app'], namePrefix: prefix });
+  const overlays = { ...APP, 'all/a/kustomization.yaml': overlay('a-'), 'all/b/kustomization.yaml': overlay('b-') };
+  const inShop = (name, path) => fluxKustomization(name, path, { targetNamespace: 'shop' });
+  for (const files of [
+    { ...overlays, 'ks.yaml': documents(inShop('a', './all/a'), inShop('b', './all/b')) },
+    {
+      ...overlays,
+      'all/kustomization.yaml': kustomization({ resources: ['a', 'b'] }),
+      'ks.yaml': inShop('all', './all'),
+    },
+  ])
+    assert.deepEqual(
+      resourcesOf(...inFolder(files, 'all')).map(({ name, options }) => [name, options.aliases]),
+      [
+        ['shop/a-data', [{ name: 'a-data' }]],
+        ['shop/b-data', [{ name: 'b-data' }]],
+      ],
+    );
+});
+
+test('in Pulumi YAML, a file that is named alone keeps the name that it writes', () => {
+  const beside = {
+    'app/kustomization.yaml': kustomization({ resources: ['claim.yaml'], namespace: 'shop' }),
+    'ks.yaml': fluxKustomization('shop', './app'),
+  };
+  const { code } = converted([{ name: 'app/claim.yaml', text: pvc('data') }], { beside, language: 'yaml' });
+  const [{ name, properties }] = Object.values(parse(code).resources);
+  assert.deepEqual([name, properties.metadata.namespace], ['data', 'shop']);
 });
 
 const withVariables = (text, postBuild, more = {}) =>
@@ -173,8 +247,6 @@ test('an object whose name is not known is created, but cannot be adopted', () =
   assert.match(refused(sources, { ...options, import: true }), /cannot be adopted, since its name is not known/);
 });
 
-const REPOSITORY = helmRepository('https://charts.example.com');
-
 test("a HelmRelease becomes a protected Release, under Flux's name for it and with all its values", () => {
   const values = manifest('v1', 'ConfigMap', { name: 'values' }, { data: { 'values.yaml': 'a: {b: 1, c: 2}' } });
   const spec = {
@@ -183,7 +255,10 @@ test("a HelmRelease becomes a protected Release, under Flux's name for it and wi
     valuesFrom: [{ kind: 'ConfigMap', name: 'values' }],
     values: { a: { b: [true] } },
   };
-  const [release, ...others] = resourcesOf(documents(helmRelease('wiki', spec), REPOSITORY, values), { all: true });
+  const [release, ...others] = resourcesOf(documents(helmRelease('wiki', spec), REPOSITORY, values), {
+    all: true,
+    gitops: 'drop',
+  });
   assert.deepEqual(release, {
     type: 'helm.v3.Release',
     name: 'docs/docs-wiki',

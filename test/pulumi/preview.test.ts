@@ -25,8 +25,14 @@ test('a plan stops exactly where pulumi up then failed or cost a claim', () => {
   );
 });
 
-test('a growth that the preview cannot vouch for is said to depend on the class', () => {
-  assert.match(planOfPreview(previewOf(UNFORESEEABLE)).entries[0].reasons[0], /only if that allows expansion/);
+test('a growth whose class is outside the stack is said to be not judged', () => {
+  const misses = recorded.filter(({ name }) => name.endsWith(UNFORESEEABLE));
+  assert.equal(misses.length, 2);
+  for (const { preview } of misses) {
+    const { verdict, reasons } = planOfPreview(preview).entries.find(({ action }) => action === 'not-judged');
+    assert.equal(verdict, 'warning');
+    assert.match(reasons[0], /does not check that the class allows expansion/);
+  }
 });
 
 test('a renamed resource is said to be deleted, with the alias that the engine accepted', () => {

@@ -4,6 +4,7 @@ import { uriOfPath } from '../node/disk';
 import {
   convertToPulumi,
   formatPulumiMessage,
+  GITOPS_CHOICES,
   PULUMI_LANGUAGES,
   type PulumiLanguage,
   type PulumiOptions,
@@ -15,7 +16,7 @@ import { EXIT, Failure, note } from './terminal';
 
 interface Flags extends Pick<
   PulumiOptions,
-  'patch' | 'import' | 'protect' | 'all' | 'namespace' | 'duplicates' | 'keepGitops'
+  'patch' | 'import' | 'protect' | 'all' | 'namespace' | 'duplicates' | 'gitops'
 > {
   readonly build?: readonly string[];
   readonly to: PulumiLanguage;
@@ -68,7 +69,11 @@ export function addConvertCommand(program: Command): void {
       'convert only this build of Flux or Argo CD; may be repeated',
       (name: string, names: string[] = []) => [...names, name],
     )
-    .option('--keep-gitops', 'convert the resources of Flux and Argo CD as they are, not what they deploy')
+    .addOption(
+      new Option('--gitops <what>', "what becomes of Flux's and Argo CD's own resources")
+        .choices(GITOPS_CHOICES)
+        .default('suspend'),
+    )
     .option('--patch', 'convert every object to its Patch resource')
     .option('--import', 'adopt objects that exist, rather than create them')
     .option('--no-protect', 'let Pulumi delete and replace what holds data')

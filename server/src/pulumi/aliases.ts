@@ -1,8 +1,11 @@
 // Pulumi deletes a resource whose logical name has changed. A stack may have been made from the same object as its
 // file has it, or as kustomize alone builds it, so the program answers to those names too.
+import { addTo } from '../text/lists';
 import { quoted } from '../text/wording';
 import type { Target } from './model';
 import { logicalName } from './names';
+import type { PulumiOptions } from './options';
+import { protectionComment } from './protection';
 import { labelOf } from './read/found';
 import type { ResourceInput } from './read/resource-input';
 
@@ -11,40 +14,51 @@ export interface Naming {
   readonly aliases: readonly string[];
 }
 
-const typeOf = ({ kind, group, patch }: ResourceInput): string => `${kind}.${group} ${patch}`;
+const keyOf = ({ kind, group, patch }: ResourceInput, name: string): string => `${kind}.${group} ${patch} ${name}`;
 
-function earlierNamesOf(input: ResourceInput): string[] {
-  const names = input.earlierNames.map(({ name, namespace }) =>
-    logicalName({ name, namespace: input.namespaced ? namespace : undefined }),
-  );
-  // A name that still held a variable never converted.
-  return [...new Set(names.filter((_, index) => !input.earlierNames[index]?.name.includes('${')))];
+function earlierNamesOf({ earlierNames, namespaced }: ResourceInput): string[] {
+  // A name that still holds a variable is that of no object.
+  return earlierNames
+    .filter(({ name }) => !name.includes('${'))
+    .map(({ name, namespace }) => logicalName({ name, namespace: namespaced ? namespace : undefined }));
 }
 
-/** `isProtected` tells the objects whose loss is worth a warning. */
+/**
+ * Hands out the names that have no holder yet. The engine refuses a name that two resources answer to, so of several
+ * that want one, it goes to the one in `namespace`, where an object that names none was applied.
+ */
+function grant(
+  inputs: readonly ResourceInput[],
+  wishesOf: (input: ResourceInput) => string[],
+  holders: Map<string, ResourceInput>,
+  namespace: string,
+): void {
+  const wishers = new Map<string, ResourceInput[]>();
+  for (const input of inputs) for (const name of new Set(wishesOf(input))) addTo(wishers, keyOf(input, name), input);
+  for (const [key, all] of wishers) {
+    const [only, rival] = all.length === 1 ? all : all.filter((input) => input.targetNamespace === namespace);
+    if (only && !rival && !holders.has(key)) holders.set(key, only);
+  }
+}
+
 export function namingOf(
   inputs: readonly ResourceInput[],
   { lacksAliases }: Target,
-  isProtected: (input: ResourceInput) => boolean,
+  { namespace = 'default' }: PulumiOptions,
 ): Map<ResourceInput, Naming> {
-  const claims = new Map<string, number>();
-  for (const input of inputs) {
-    for (const name of new Set([logicalName(input), ...earlierNamesOf(input)])) {
-      const key = `${typeOf(input)} ${name}`;
-      claims.set(key, (claims.get(key) ?? 0) + 1);
-    }
-  }
+  const holders = new Map(inputs.map((input) => [keyOf(input, logicalName(input)), input]));
+  // The name that the same files give without Flux and Argo CD is the likeliest to be in a stack.
+  grant(inputs, (input) => earlierNamesOf(input).slice(0, 1), holders, namespace);
+  grant(inputs, earlierNamesOf, holders, namespace);
   const naming = (input: ResourceInput): Naming => {
     const own = logicalName(input);
-    const earlier = earlierNamesOf(input);
-    // The engine refuses a name that two resources answer to.
-    const free = earlier.filter((name) => claims.get(`${typeOf(input)} ${name}`) === 1);
-    // The first is the name that kustomize alone gives, where Flux or Argo CD adds to that.
-    const kept = input.deployer && free[0] === earlier[0] ? free[0] : undefined;
-    const name = lacksAliases ? (kept ?? own) : own;
-    const aliases = lacksAliases ? [] : free.filter((each) => each !== own);
+    const earlier = [...new Set(earlierNamesOf(input))];
+    const granted = earlier.filter((name) => holders.get(keyOf(input, name)) === input);
+    const keepsFirst = lacksAliases && input.deployer && granted[0] === earlier[0];
+    const name = (keepsFirst ? granted[0] : undefined) ?? own;
+    const aliases = lacksAliases ? [] : granted.filter((each) => each !== own);
     const lost = earlier.find((each) => each !== name && !aliases.includes(each));
-    if (lost !== undefined && isProtected(input)) {
+    if (lost !== undefined && protectionComment(input)) {
       const risk = `If a stack has it as ${quoted(lost)}, Pulumi would delete that one: rename it first, with pulumi state rename.`;
       input.reporter.say(
         'warning',

@@ -4,7 +4,7 @@ import type { Workspace } from '../workspace/workspace';
 import { adviceOnImport, adviceWithoutImport } from './adoption';
 import { withoutDuplicates } from './duplicates';
 import { reportFindings } from './findings';
-import { handOverSteps } from './hand-over';
+import { adviceOnSuspended, handOverSteps } from './hand-over';
 import { adviceAsMessage, configAdvice, headingOf } from './heading';
 import { ConversionLog } from './log';
 import { configOf, type Program, type Target } from './model';
@@ -24,10 +24,9 @@ import { python } from './print/python';
 import { typescript } from './print/typescript';
 import { yaml } from './print/yaml';
 import { buildResources } from './program';
-import { placeOf } from './read/builds';
 import type { ResourceInput } from './read/resource-input';
 import { readResources } from './read/resources';
-import { labelOf } from './read/found';
+import { labelOf, placeOf } from './read/found';
 import { readSources, type Reading } from './read/sources';
 import { Sdk, SDK_RELEASES, type SdkTable } from './sdk';
 
@@ -118,7 +117,7 @@ export function convert(input: PulumiInput, options: PulumiOptions, otherKinds?:
   }
   const config = [...new Set(resources.flatMap(configOf))];
   const handOver = handOverSteps(kept, options.import === true);
-  const steps = [...configAdvice(config, target), ...adviceOnImport(resources)];
+  const steps = [...adviceOnSuspended(kept, options), ...configAdvice(config, target), ...adviceOnImport(resources)];
   for (const advice of handOver) log.add(adviceAsMessage('warning', advice));
   for (const advice of steps) log.add(adviceAsMessage('note', advice));
   const model: Program = {

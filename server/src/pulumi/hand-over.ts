@@ -4,7 +4,10 @@ import { shellWord } from '../cluster/kubectl';
 import { addTo } from '../text/lists';
 import { listSome } from '../text/wording';
 import type { Advice } from './heading';
+import { OPTION_NAMES, type PulumiOptions } from './options';
+import { labelOf } from './read/found';
 import { isRelease, type ResourceInput } from './read/resource-input';
+import { SKIP_RECONCILE } from './read/superseded';
 
 /** Flux and Pulumi both undo what is written under kubectl's own name. */
 const FIELD_MANAGER = '--field-manager=hand-over';
@@ -71,7 +74,7 @@ function annotate(owned: readonly Owned[], ...annotations: readonly string[]): s
     if (name) addTo(byNamespace, input.namespaced ? namespace : undefined, `${type}/${name}`);
   }
   return Array.from(byNamespace, ([namespace, objects]) =>
-    command('annotate', '--overwrite', FIELD_MANAGER, ...inNamespace(namespace), ...objects, ...annotations),
+    command('annotate', '--overwrite', FIELD_MANAGER, ...inNamespace(namespace), ...new Set(objects), ...annotations),
   );
 }
 
@@ -89,18 +92,19 @@ const fromArgo = (owned: readonly Owned[]): Advice => ({
   commands: annotate(owned, 'argocd.argoproj.io/sync-options=Prune=false,Delete=false'),
 });
 
+const suspend = (type: string, { name, namespace }: Owner): string =>
+  command(
+    'patch',
+    FIELD_MANAGER,
+    ...inNamespace(namespace),
+    `${type}/${name}`,
+    '--type=merge',
+    '--patch={"spec":{"suspend":true}}',
+  );
+
 const fromHelmRelease = (owned: readonly Owned[]): Advice => ({
   text: `Flux uninstalls the release of the HelmRelease ${ownerNames(owned)} when that is deleted, with its claims and despite protect. Before pulumi up, suspend it: a suspended HelmRelease can be deleted safely.`,
-  commands: distinctOwners(owned).map(({ name, namespace }) =>
-    command(
-      'patch',
-      FIELD_MANAGER,
-      ...inNamespace(namespace),
-      `helmrelease.helm.toolkit.fluxcd.io/${name}`,
-      '--type=merge',
-      '--patch={"spec":{"suspend":true}}',
-    ),
-  ),
+  commands: distinctOwners(owned).map((owner) => suspend('helmrelease.helm.toolkit.fluxcd.io', owner)),
 });
 
 const fromHelm = (owned: readonly Owned[]): Advice => ({
@@ -131,4 +135,25 @@ export function handOverSteps(inputs: readonly ResourceInput[], isAdopted: boole
     ...steps(helmReleaseOwner, fromHelmRelease),
     ...steps((input) => helmOwner(input, isAdopted), fromHelm),
   ];
+}
+
+/** A HelmRelease has a step of its own among those above. */
+function suspendCommands({ kind, name = '', targetNamespace: namespace }: ResourceInput): string[] {
+  if (kind === 'Kustomization') return [suspend('kustomization.kustomize.toolkit.fluxcd.io', { name, namespace })];
+  const words = [FIELD_MANAGER, ...inNamespace(namespace), `application.argoproj.io/${name}`, `${SKIP_RECONCILE}=true`];
+  return kind === 'Application' ? [command('annotate', '--overwrite', ...words)] : [];
+}
+
+/** Says why the program still holds resources of Flux or Argo CD, and how to do without them. */
+export function adviceOnSuspended(inputs: readonly ResourceInput[], options: PulumiOptions): Advice[] {
+  const suspended = inputs.filter(({ isSuperseded, patch }) => isSuperseded && !patch);
+  if (suspended.length === 0) return [];
+  const commands = options.import ? suspended.flatMap(suspendCommands) : [];
+  const sentences = [
+    `The program does the work of ${listSome(suspended.map(labelOf), 'and')}.`,
+    'Each stays in it, suspended, so that an existing stack does not delete it, and the claims with it.',
+    `For a new stack, or a cluster without Flux or Argo CD, convert with ${OPTION_NAMES[options.frontEnd ?? 'command'].dropGitops}.`,
+    ...(commands.length > 0 ? ['An import changes no field, so suspend them by hand:'] : []),
+  ];
+  return [{ text: sentences.join(' '), commands }];
 }

@@ -24,17 +24,22 @@ export function valuesAt(members: readonly Member[], [step, ...rest]: readonly s
     });
 }
 
-/** Adds a value, and the maps on the way to it. One that is there already stays, unless it is `""`. */
-export function withDefault(
-  members: readonly Member[],
-  [key = '', ...rest]: readonly string[],
-  value: Value,
-): Member[] {
-  const added: Member = { key, value: rest.length === 0 ? value : { kind: 'map', element: 'any', members: [] } };
+/** Sets a value, and adds the maps on the way to it. */
+export function withValue(members: readonly Member[], [key = '', ...rest]: readonly string[], value: Value): Member[] {
+  const added: Member = { key, value: { kind: 'map', element: 'any', members: [] } };
   return [...members, ...(members.some((member) => member.key === key) ? [] : [added])].map((member) => {
     const old = member.value;
     if (member.key !== key) return member;
-    if (old.kind === 'scalar') return old.value === '' ? { ...member, value } : member;
-    return { ...member, value: { ...old, members: withDefault(old.members, rest, value) } };
+    if (rest.length === 0) return { ...member, value };
+    return old.kind === 'scalar'
+      ? member
+      : { ...member, value: { ...old, members: withValue(old.members, rest, value) } };
   });
+}
+
+/** The same, but a value that is there already stays, unless it is `""`. */
+export function withDefault(members: readonly Member[], path: readonly string[], value: Value): readonly Member[] {
+  const old = valueAt(members, path);
+  const isUnset = old === undefined || (old.kind === 'scalar' && old.value === '');
+  return isUnset ? withValue(members, path, value) : members;
 }

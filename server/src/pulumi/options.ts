@@ -5,20 +5,22 @@ import type { FileView } from '../workspace/view';
 export const PULUMI_LANGUAGES = ['typescript', 'python', 'go', 'kotlin', 'java', 'csharp', 'yaml'] as const;
 export type PulumiLanguage = (typeof PULUMI_LANGUAGES)[number];
 
+export const GITOPS_CHOICES = ['suspend', 'drop', 'keep'] as const;
+
 export const OPTION_NAMES = {
   command: {
     all: '--all',
     namespace: '--namespace',
     duplicates: 'pass --duplicates first or --duplicates last',
     chooseBuild: 'Choose with --build',
-    keepGitops: '--keep-gitops',
+    dropGitops: '--gitops drop',
   },
   editor: {
     all: 'the setting kubestow.pulumi.all',
     namespace: 'the setting kubestow.pulumi.namespace',
     duplicates: 'keep the first or the last of each',
     chooseBuild: 'Choose',
-    keepGitops: 'the setting kubestow.pulumi.keepGitops',
+    dropGitops: 'the setting kubestow.pulumi.gitops at "drop"',
   },
 } as const;
 
@@ -40,8 +42,11 @@ export interface PulumiOptions {
   readonly duplicates?: 'first' | 'last';
   /** Convert only these builds of Flux or Argo CD, by the names of `DeploymentChoice`. Default: all, unless they share files. */
   readonly builds?: readonly string[];
-  /** Convert the resources of Flux and Argo CD as they are, and not what they deploy. */
-  readonly keepGitops?: boolean;
+  /**
+   * What becomes of a Kustomization, an Application or a HelmRelease. Under `suspend`, the default, and `drop`, the
+   * program holds what it deploys. Under `keep` it is converted as it is.
+   */
+  readonly gitops?: (typeof GITOPS_CHOICES)[number];
   /** Decides what messages call the options. Default: the command. */
   readonly frontEnd?: keyof typeof OPTION_NAMES;
   /** Any text; what a project's name cannot hold is replaced. */

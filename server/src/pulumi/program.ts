@@ -57,7 +57,7 @@ export function buildResources(
   context: TargetContext,
 ): Resource[] {
   const variables = variablesFor(inputs);
-  const naming = namingOf(inputs, context.target, (input) => protectionComment(input) !== undefined);
+  const naming = namingOf(inputs, context.target, options);
   const built = new Map<ResourceInput, Resource>();
   for (const [input, links] of inDependencyOrder(inputs)) {
     const { apiVersion, kind, patch, statusComments } = input;

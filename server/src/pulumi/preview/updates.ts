@@ -106,10 +106,8 @@ function judgeGrowth(claim: KubeObject, edited: KubeObject, stack: Stack): Judge
   const label = className === undefined ? 'Its class' : `Its class ${className}`;
   if (allowsExpansion && !allowsExpansion.isPlaceholder)
     return { action: 'refused', verdict: 'stop', reasons: [`${label} does not allow expansion, ${fails}`] };
-  return updated(
-    'ok',
-    `${label} is not in the preview. It grows only if that allows expansion, which a preview does not check.`,
-  );
+  const text = `${label} is not in the preview, which does not check that the class allows expansion. If it does not, pulumi up fails and the claim stays as it is.`;
+  return { action: 'not-judged', verdict: 'warning', reasons: [text] };
 }
 
 /** Undefined if the update has no bearing on storage. */

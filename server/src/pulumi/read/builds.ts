@@ -1,17 +1,16 @@
 // Files that kustomize, Flux or Argo CD builds are converted as they are built.
 import type { Build, BuildOwner, BuiltResource } from '../../derive/builds/build';
 import { isKustomization, type FolderBuild } from '../../derive/builds/builds';
-import { textAt } from '../../derive/kustomize/trees';
 import { viewOf } from '../../diagnostics/file-view';
 import { derivedObjects, type BuildName } from '../../model/objects';
 import type { Span } from '../../syntax/nodes';
-import { addTo } from '../../text/lists';
 import type { FileView } from '../../workspace/view';
 import { Reporter, type ConversionLog } from '../log';
 import type { DeploymentChoice, PulumiInput, PulumiOptions } from '../options';
 import { commentsOf } from './comments';
-import { chooseDeployments } from './deployments';
-import type { EarlierName, FoundObject } from './found';
+import { chooseDeployments, type Deployment } from './deployments';
+import { earlierNamesOf } from './earlier-names';
+import { placeOf, type EarlierName, type FoundObject } from './found';
 import { chooseKustomizations, type KustomizeBuild } from './kustomizations';
 import { isSelected } from './selections';
 
@@ -21,36 +20,21 @@ export interface BuiltReading {
   readonly found: readonly FoundObject[];
   /** The URIs of the files that are accounted for. */
   readonly reads: ReadonlySet<string>;
-  /** The Flux Kustomizations and Argo CD Applications whose builds stand in their place, by `placeOf`. */
-  readonly replacedDeployers: ReadonlySet<string>;
+  /** By `placeOf`: the Flux Kustomizations and Argo CD Applications whose whole builds the named files stand for. */
+  readonly deployers: ReadonlyMap<string, BuildOwner>;
+  /** Those of them whose builds are converted. */
+  readonly chosenDeployers: ReadonlyMap<string, BuildOwner>;
   /** The built objects that no selection touches. */
   readonly unselected: readonly FoundObject[];
   readonly choices?: readonly DeploymentChoice[];
 }
 
-/** The same for an object as it is written and in every build. One kustomization may generate several objects. */
-export const placeOf = (chunk: { uri: string; text: string }, node: Span | undefined): string =>
-  `${chunk.uri} ${node?.start} ${chunk.text}`;
-
-const nameOf = ({ node }: BuiltResource): EarlierName => ({
-  name: textAt(node, 'metadata', 'name'),
-  namespace: textAt(node, 'metadata', 'namespace') || undefined,
-});
-
 class BuildReader {
-  /** By `placeOf`: what kustomize alone calls each resource. */
-  private readonly kustomizeNames = new Map<string, EarlierName[]>();
-
   constructor(
     private readonly file: FileView,
     private readonly log: ConversionLog,
     private readonly unread: Set<string>,
   ) {}
-
-  noteNames(build: FolderBuild | undefined): void {
-    for (const resource of build?.resources ?? [])
-      addTo(this.kustomizeNames, placeOf(resource.chunk, resource.node), nameOf(resource));
-  }
 
   /** Reports what the build would stop on, and what cannot be followed. */
   report({ problems, unfollowed }: FolderBuild, isRelevant: (at: Span) => boolean = () => true): void {
@@ -71,16 +55,19 @@ class BuildReader {
     }
   }
 
-  objectsOf(resources: readonly BuiltResource[], build: BuildName, deployer?: BuildOwner): FoundObject[] {
+  objectsOf(
+    resources: readonly BuiltResource[],
+    build: BuildName,
+    earlierNames: ReadonlyMap<BuiltResource, EarlierName[]>,
+    deployer?: BuildOwner,
+  ): FoundObject[] {
     const { workspace, isReleaseChosen, release } = this.file;
-    return resources.flatMap(({ node, chunk }): FoundObject | [] => {
+    return resources.flatMap((resource): FoundObject | [] => {
+      const { node, chunk } = resource;
       const [object] = derivedObjects(node, chunk, { build });
       if (!object) return [];
-      const isGenerated = isKustomization(chunk.uri);
-      const written = isGenerated ? undefined : chunk.objects.find(({ root }) => root.node?.start === node.start);
-      const byKustomize = deployer ? (this.kustomizeNames.get(placeOf(chunk, node)) ?? []) : [];
       // A kustomization's comments are not about what it generates, and a List's are not about each item.
-      const hasOwnText = !isGenerated && chunk.objects[0]?.role !== 'list';
+      const hasOwnText = !isKustomization(chunk.uri) && chunk.objects[0]?.role !== 'list';
       return {
         object,
         file: viewOf(workspace, chunk.uri, isReleaseChosen ? release : undefined),
@@ -89,13 +76,15 @@ class BuildReader {
         commentsAbove: [],
         commentsBelow: [],
         deployer,
-        earlierNames: [
-          ...byKustomize,
-          ...(written?.name ? [{ name: written.name, namespace: written.namespace }] : []),
-        ],
+        earlierNames: earlierNames.get(resource) ?? [],
       };
     });
   }
+}
+
+function deployersByPlace(deployments: readonly Deployment[]): Map<string, BuildOwner> {
+  const owners = deployments.filter(({ isWhole }) => isWhole).map(({ owner }) => owner);
+  return new Map(owners.map((owner) => [placeOf(owner.resource.chunk, owner.resource.node), owner]));
 }
 
 /** `unread` gains the places that cannot be followed. */
@@ -106,7 +95,7 @@ export function readBuilds(
   unread: Set<string>,
 ): BuiltReading {
   const [first] = input.sources;
-  if (!first) return { found: [], reads: new Set(), replacedDeployers: new Set(), unselected: [] };
+  if (!first) return { found: [], reads: new Set(), deployers: new Map(), chosenDeployers: new Map(), unselected: [] };
   const { workspace } = first.file;
   const reader = new BuildReader(first.file, log, unread);
   const kustomizations = chooseKustomizations(input);
@@ -125,9 +114,6 @@ export function readBuilds(
   };
   const { chosen, all, choices } = chooseDeployments(input, options, namedIn, log);
   const deployed = new Set(all.flatMap(({ build }) => [...build.reads]));
-  for (const build of kustomizations) reader.noteNames(build);
-  for (const folder of new Set(chosen.map(({ build }) => build.folder)))
-    reader.noteNames(workspace.kustomizeBuild(folder));
 
   const found: FoundObject[][] = [];
   const unselected: FoundObject[] = [];
@@ -136,11 +122,13 @@ export function readBuilds(
     if (!exact) continue;
     const isNamed = isWhole ? () => true : isNamedFor(build.reads);
     reader.report(exact, (at) => isNamed(at.origin?.chunk.uri ?? ''));
-    const objects = reader.objectsOf(
-      exact.resources.filter(({ chunk }) => isNamed(chunk.uri)),
-      build,
-      owner,
-    );
+    const resources = exact.resources.filter(({ chunk }) => isNamed(chunk.uri));
+    const earlierNames = earlierNamesOf(resources, {
+      named: kustomizations.filter((each) => isIncludedIn(build.reads, each)),
+      ownFolder: workspace.kustomizeBuild(build.folder),
+      isNamedFile: (uri) => sources.has(uri),
+    });
+    const objects = reader.objectsOf(resources, build, earlierNames, owner);
     const isTouched = ({ object }: FoundObject): boolean =>
       isWhole || isSelected(sources.get(object.chunk.uri), object.chunk, object.root.node);
     found.push(objects.filter(isTouched));
@@ -149,13 +137,13 @@ export function readBuilds(
   const alone = kustomizations.filter((each) => !isIncludedIn(deployed, each));
   for (const build of alone) {
     reader.report(build);
-    found.push(reader.objectsOf(build.resources, build.name));
+    found.push(reader.objectsOf(build.resources, build.name, earlierNamesOf(build.resources)));
   }
-  const replaced = all.filter(({ isWhole }) => isWhole);
   return {
     found: found.flat(),
     reads: new Set([...deployed, ...alone.flatMap(({ reads }) => [...reads])]),
-    replacedDeployers: new Set(replaced.map(({ owner: { resource } }) => placeOf(resource.chunk, resource.node))),
+    deployers: deployersByPlace(all),
+    chosenDeployers: deployersByPlace(chosen),
     unselected,
     choices,
   };

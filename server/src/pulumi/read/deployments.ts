@@ -12,7 +12,7 @@ import { OPTION_NAMES, type DeploymentChoice, type PulumiInput, type PulumiOptio
 
 const MAX_BUILDS_NAMED = 10;
 
-interface Deployment {
+export interface Deployment {
   readonly build: Build;
   readonly owner: BuildOwner;
   /** False where only some of the files that it builds were named. */
@@ -137,13 +137,13 @@ function choicesFor(groups: readonly (readonly Build[])[], names: BuildNames): D
  */
 export function chooseDeployments(
   input: PulumiInput,
-  { builds: wishes = [], keepGitops, frontEnd = 'command' }: PulumiOptions,
+  { builds: wishes = [], gitops, frontEnd = 'command' }: PulumiOptions,
   namedIn: (build: Build) => BuiltResource[],
   log: ConversionLog,
 ): Deployments {
   const workspace = input.sources[0]?.file.workspace;
   if (!workspace) return { chosen: [], all: [] };
-  const all = (keepGitops ? [] : deploymentsOf(workspace, input)).filter(
+  const all = (gitops === 'keep' ? [] : deploymentsOf(workspace, input)).filter(
     ({ build, isWhole }) => isWhole || namedIn(build).length > 0,
   );
   const names = new BuildNames(workspace);

@@ -31,7 +31,7 @@ export interface Identity {
 }
 
 export interface ResourceInput
-  extends Identity, Pick<FoundObject, 'object' | 'file' | 'reporter' | 'deployer' | 'earlierNames'> {
+  extends Identity, Pick<FoundObject, 'object' | 'file' | 'reporter' | 'deployer' | 'earlierNames' | 'isSuperseded'> {
   readonly apiVersion: string;
   /** It is no custom resource. */
   readonly isBuiltIn: boolean;
@@ -166,11 +166,12 @@ function noteOwners(owners: Field, isAdopted: boolean, reporter: Reporter): void
 
 /** The namespace for an object that names none. The import's id and the inputs must agree on it, or Pulumi replaces the object. */
 export function fallbackNamespace(
-  { object, reporter }: FoundObject,
+  { object, reporter, deployedNamespace }: FoundObject,
   options: PulumiOptions,
   isAdopted: boolean,
 ): string | undefined {
   if (options.namespace !== undefined || !isAdopted) return options.namespace;
+  if (deployedNamespace) return deployedNamespace;
   const option = OPTION_NAMES[options.frontEnd ?? 'command'].namespace;
   reporter.say(
     'note',
@@ -231,6 +232,7 @@ export function readResource(
     reporter,
     deployer: found.deployer,
     earlierNames: found.earlierNames,
+    isSuperseded: found.isSuperseded,
     root,
     apiVersion,
     isBuiltIn: kindSpec ? !kindSpec.custom : builtIn !== undefined,

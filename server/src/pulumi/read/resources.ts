@@ -2,7 +2,7 @@
 import { isPatch } from '../../model/certainty';
 import { scalar, type Member, type Value } from '../model';
 import { textAt, withDefault } from '../members';
-import { OPTION_NAMES, type PulumiOptions } from '../options';
+import type { PulumiOptions } from '../options';
 import type { Sdk } from '../sdk';
 import { ChartSources } from './chart-sources';
 import { CommentPool } from './comments';
@@ -12,6 +12,7 @@ import { labelOf, type FoundObject } from './found';
 import { isHelmRelease, isObstacle, releaseInputs, type ReleaseInputs } from './helm-releases';
 import { OtherValueReader } from './other-values';
 import { fallbackNamespace, readResource, RELEASE, type ResourceInput } from './resource-input';
+import { suspended } from './superseded';
 
 const REPOSITORY_OPTIONS = { group: 'helm', version: 'v3', name: 'RepositoryOpts' };
 
@@ -36,12 +37,6 @@ function readRelease(
   const written = reader.read(release.root.entries, undefined).map(withSdkType);
   const namespace = textAt(written, 'namespace');
   const fallback = namespace === undefined ? fallbackNamespace(found, options, options.import === true) : undefined;
-  const { keepGitops } = OPTION_NAMES[options.frontEnd ?? 'command'];
-  reporter.say(
-    'warning',
-    root.keySpan,
-    `${labelOf(object)} becomes Pulumi's own Release. If a stack already holds the HelmRelease, Pulumi deletes that, and Flux then uninstalls the release unless it is suspended. For such a stack, use ${keepGitops}.`,
-  );
   return {
     ...found,
     ...RELEASE,
@@ -61,42 +56,46 @@ function readRelease(
   };
 }
 
-/** `sdk` is the newest. */
-export function readResources(found: readonly FoundObject[], options: PulumiOptions, sdk: Sdk): ResourceInput[] {
-  const config = new ConfigValues();
+/** The HelmReleases that become Releases. Says which resources still need their controller. */
+function releasesAmong(found: readonly FoundObject[], isAdopted: boolean): Map<FoundObject, ReleaseInputs> {
   const sources = new ChartSources(found);
   const releases = new Map<FoundObject, ReleaseInputs>();
-  let needsFlux = false;
-  for (const each of options.keepGitops || options.patch ? [] : found) {
-    const { object, reporter } = each;
-    if (object.kind === 'Application' && object.apiVersion?.startsWith('argoproj.io/')) {
+  for (const each of found) {
+    const { object, reporter, isSuperseded } = each;
+    if (object.kind === 'Application' && object.apiVersion?.startsWith('argoproj.io/') && !isSuperseded) {
       const cause = 'it installs a chart, or builds files that are not here';
       reporter.say('warning', object.root.keySpan, `${labelOf(object)} stays, so Argo CD must keep running: ${cause}.`);
     }
     if (!isHelmRelease(object) || isPatch(object)) continue;
-    const release = releaseInputs(each, sources, options.import === true);
+    const release = releaseInputs(each, sources, isAdopted);
     if (isObstacle(release)) {
-      needsFlux = true;
-      reporter.say(
-        'warning',
-        release.at.keySpan,
-        `${labelOf(object)} stays a HelmRelease, so Flux must keep running: ${release.cause}.`,
-      );
+      const message = `${labelOf(object)} stays a HelmRelease, so Flux must keep running: ${release.cause}.`;
+      reporter.say('warning', release.at.keySpan, message);
     } else releases.set(each, release);
   }
+  return releases;
+}
+
+/** `sdk` is the newest. */
+export function readResources(found: readonly FoundObject[], options: PulumiOptions, sdk: Sdk): ResourceInput[] {
+  const config = new ConfigValues();
+  const releases = releasesAmong(options.gitops === 'keep' || options.patch ? [] : found, options.import === true);
   // A HelmRelease that stays may need any of the sources.
-  const absorbed = new Set(
-    needsFlux ? [] : [...releases.values()].flatMap((each) => each.sources.map(({ node }) => node)),
+  const needsSources = found.some((each) => isHelmRelease(each.object) && !releases.has(each));
+  const spareSources = new Set(
+    needsSources ? [] : [...releases.values()].flatMap(({ sources }) => sources.map(({ node }) => node)),
   );
   return found.flatMap((each) => {
+    const { object, reporter } = each;
     const release = releases.get(each);
-    if (release) return readRelease(each, release, options, sdk, config);
-    if (!absorbed.has(each.object.root.node)) return readResource(each, options, sdk, config) ?? [];
-    each.reporter.say(
-      'note',
-      each.object.root.keySpan,
-      `This ${each.object.kind} is left out: the Release names its chart itself.`,
-    );
-    return [];
+    const successors = release ? [readRelease(each, release, options, sdk, config)] : [];
+    const isSuperseded = each.isSuperseded === true || release !== undefined;
+    if (options.gitops === 'drop' && (isSuperseded || spareSources.has(object.root.node))) {
+      reporter.say('note', object.root.keySpan, `This ${object.kind} is left out, since the program does its work.`);
+      return successors;
+    }
+    const input = readResource({ ...each, isSuperseded }, options, sdk, config);
+    if (!input) return [];
+    return [...successors, isSuperseded && !input.patch ? suspended(input) : input];
   });
 }

@@ -10,16 +10,10 @@ import { unreadIn } from '../../model/unread';
 import { folderOf, isInside } from '../../text/uris';
 import { quoted } from '../../text/wording';
 import { Reporter, type ConversionLog } from '../log';
-import {
-  OPTION_NAMES,
-  type DeploymentChoice,
-  type PulumiInput,
-  type PulumiOptions,
-  type PulumiSource,
-} from '../options';
-import { placeOf, readBuilds } from './builds';
+import type { DeploymentChoice, PulumiInput, PulumiOptions, PulumiSource } from '../options';
+import { readBuilds, type BuiltReading } from './builds';
 import { commentsOf, type Comment } from './comments';
-import { labelOf, type FoundObject } from './found';
+import { labelOf, placeOf, type FoundObject } from './found';
 import { firstPlaceholder, RENDER_FIRST } from './placeholders';
 import { isSelected } from './selections';
 import { ValueReader } from './values';
@@ -172,24 +166,19 @@ class SourceReader {
   }
 }
 
-/** Pulumi and Flux or Argo CD would otherwise both manage the same objects. */
-function withoutDeployers(
-  reading: Reading,
-  places: ReadonlySet<string>,
-  { frontEnd = 'command' }: PulumiOptions,
-): Reading {
-  if (places.size === 0) return reading;
-  const stays = ({ object }: Pick<FoundObject, 'object'>): boolean =>
-    !places.has(placeOf(object.chunk, object.root.node));
-  for (const { object, reporter } of reading.found.filter((each) => !stays(each))) {
-    const risk = `If a stack already holds it, Pulumi deletes it, and what it deploys may go with it. For such a stack, use ${OPTION_NAMES[frontEnd].keepGitops}.`;
-    reporter.say(
-      'warning',
-      object.root.keySpan,
-      `${labelOf(object)} is left out, since the program holds what it deploys. ${risk}`,
-    );
-  }
-  return { ...reading, found: reading.found.filter(stays), leftOut: reading.leftOut.filter(stays) };
+/** Marks the deployers whose builds the program holds, and leaves out those of the builds that were not chosen. */
+function withDeployers(reading: Reading, { chosenDeployers, deployers }: BuiltReading): Reading {
+  if (deployers.size === 0) return reading;
+  const placeOfFound = ({ object }: Pick<FoundObject, 'object'>): string => placeOf(object.chunk, object.root.node);
+  const found = reading.found.flatMap((each): FoundObject | [] => {
+    const { object, reporter } = each;
+    const chosen = chosenDeployers.get(placeOfFound(each));
+    if (chosen) return { ...each, isSuperseded: true, deployedNamespace: chosen.namespace };
+    if (!deployers.has(placeOfFound(each))) return each;
+    reporter.say('note', object.root.keySpan, `This ${object.kind} is left out, since its build was not chosen.`);
+    return [];
+  });
+  return { ...reading, found, leftOut: reading.leftOut.filter((each) => !deployers.has(placeOfFound(each))) };
 }
 
 export function readSources(input: PulumiInput, options: PulumiOptions, log: ConversionLog): Reading {
@@ -220,7 +209,7 @@ export function readSources(input: PulumiInput, options: PulumiOptions, log: Con
     }
     new SourceReader(source, all, log, reading).read();
   }
-  const result = withoutDeployers(reading, built.replacedDeployers, options);
+  const result = withDeployers(reading, built);
   for (const file of new Set(result.found.flatMap((each) => (each.object.build ? [] : each.file)))) {
     const [build] = file.workspace.isBuilt(file.uri) ? file.workspace.buildsOf(file.uri) : [];
     if (!build) continue;
