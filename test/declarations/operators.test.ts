@@ -88,6 +88,13 @@ for (const [apiVersion, kind, spec, names] of RESOURCES) {
   });
 }
 
+test("with node pools, Strimzi passes over a Kafka's own storage for brokers, but not for ZooKeeper", () => {
+  const nodes = '{replicas: 1, storage: {type: persistent-claim, size: 5Gi}}';
+  const kafka = resource('kafka.strimzi.io/v1beta2', 'Kafka', `kafka: ${nodes}\nzookeeper: ${nodes}`);
+  const pooled = kafka.replace('name: db', 'name: db, annotations: {strimzi.io/node-pools: enabled}');
+  assert.deepEqual(listed(pooled), ['data-db-zookeeper-0 5Gi ? ReadWriteOnce Kafka/db']);
+});
+
 test('a claim spec in an unknown kind is recognised by its shape', () => {
   const text = resource('example.com/v1', 'Queue', `nodes: [{disk: {spec: ${SPEC}}}]\nlimits: {storage: 1GB}`);
   assert.deepEqual(listed(text), ['? 5Gi fast ReadWriteOnce Queue/db']);

@@ -49,6 +49,10 @@ spec:
             storage: 2Gi
 `;
 
+/** Helm would take years to render it. */
+export const ENDLESS =
+  '{{ range until 99999 }}{{ range until 99999 }}{{ range until 99999 }}{{ end }}{{ end }}{{ end }}';
+
 /** The files of a chart under `folder`. `files` add to them or replace them. */
 export function chart(folder, files = {}, manifest = {}) {
   const all = {

@@ -1,11 +1,12 @@
 // The language server with the real Helm.
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { connect } from '../support/lsp';
 import { eventually } from '../support/waiting';
-import { chart, CLAIM, helmRelease } from './charts';
+import { chart, CLAIM, ENDLESS, helmRelease } from './charts';
 import { helmProject } from './support';
 
 const RELEASE = helmRelease({ disk: { amount: '2Gi' } });
@@ -26,6 +27,14 @@ async function editorIn(t, options = {}) {
   Object.assign(process.env, project.env);
   const editor = await connect(t, { folders: [project.folder], hasCommands: false, ...options });
   return { project, editor, uriOf: (path) => pathToFileURL(join(project.folder, path)).href };
+}
+
+function isRunning(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
 }
 
 const has = (code) => (found) => found.some((one) => one.code === code);
@@ -51,6 +60,23 @@ test("a chart's own keys get findings, hover and completion, and an unsaved temp
   const template = FILES['charts/wiki/templates/claim.yaml'];
   await editor.open(template.replace('.amount }}', '.amount }}B'), uriOf('charts/wiki/templates/claim.yaml'));
   await editor.diagnostics(uri, has('invalid-quantity'));
+});
+
+test('a keystroke ends the Helm that renders an earlier text, and removes its copy of the chart', async (t) => {
+  const { project, editor, uriOf } = await editorIn(t);
+  const uri = uriOf('app.yaml');
+  const builtText = async () => (await editor.request('kubestow/builtStorage', { uri })).text;
+  await eventually(async () => /notes-pages/.test(await builtText()));
+  const earlier = project.starts().length;
+  const path = 'charts/wiki/templates/claim.yaml';
+  await editor.open(FILES[path] + ENDLESS, uriOf(path));
+  await eventually(() => project.starts().length > earlier);
+  const [pid, copy] = project.starts()[earlier].split(' ');
+  assert.ok(existsSync(copy));
+  await editor.open(FILES[path].replace('-pages', '-files'), uriOf(path));
+  await eventually(async () => /notes-files/.test(await builtText()));
+  await eventually(() => !isRunning(Number(pid)) && !existsSync(copy));
+  assert.doesNotMatch(JSON.stringify(editor.sent('textDocument/publishDiagnostics')), /chart-fails/);
 });
 
 test('an untrusted workspace starts no Helm', async (t) => {

@@ -118,6 +118,32 @@ test("an Application's chart and an umbrella's dependency come from a registry",
   assert.deepEqual(await project.findings(), ['all/values.yaml error invalid-quantity 7GB']);
 });
 
+test("a k3s HelmChart is rendered with its own values and its HelmChartConfig's, and its edits are judged", async (t) => {
+  const { host } = await publish(t, ['1.0.0', '2.0.0']);
+  const k3s = (kind, spec) =>
+    stringify({ apiVersion: 'helm.cattle.io/v1', kind, metadata: { name: 'notes', namespace: 'kube-system' }, spec });
+  const release = (version) =>
+    k3s('HelmChart', {
+      repo: `http://${host}`,
+      chart: 'wiki',
+      version,
+      targetNamespace: 'shop',
+      valuesContent: 'replicas: 3\npersistence: {size: 2Gi, storageClass: slow}\n',
+      values: { persistence: { storageClass: 'fast' } },
+      set: { replicas: 1 },
+    });
+  const config = (size) => k3s('HelmChartConfig', { valuesContent: `replicas: 4\npersistence: {size: ${size}}\n` });
+  const project = helmProject(t, { 'app.yaml': release('1.0.0'), 'site/config.yaml': config('5Gi') });
+  await project.run(['charts', 'pull']);
+  assert.deepEqual(await project.listed(), ['shop/data-notes-0 2Gi null', 'shop/notes-pages 5Gi fast']);
+  project.write({ 'site/config.yaml': config('4Gi') });
+  // k3s installs a release anew when its upgrade is refused.
+  assert.deepEqual(await project.findings('--since', 'HEAD'), ['site/config.yaml error storage-recreated 4Gi']);
+  project.write({ 'app.yaml': release('2.0.0') });
+  await project.run(['charts', 'pull']);
+  assert.match((await project.run(['plan'])).stdout, /deleted +claim shop\/notes-pages/);
+});
+
 test('a chart that cannot be pulled is named with the cause', async (t) => {
   const { host } = await publish(t, ['1.0.0']);
   const project = helmProject(t, { 'source.yaml': repository(`http://${host}`), ...pinned('9.0.0') });

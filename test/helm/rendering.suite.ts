@@ -1,12 +1,15 @@
 // Charts in the repository, rendered by the real Helm.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { stringify } from 'yaml';
+import { companionsPath } from '../install/companions';
 import { folderWith } from '../support/cli';
 import { application, chart, CLAIM, helmRelease, LOCAL, SET } from './charts';
-import { helmProject, serve } from './support';
+import { claimsPrinted } from './printed';
+import { helmProject, realHelm, serve } from './support';
 
 const WIKI = chart('charts/wiki');
 
@@ -157,12 +160,71 @@ test("Helm sees nothing from Git's own folder, which may hold a token", async (t
   assert.match(stderr, /does not render chart wiki: name lies outside the repository/);
 });
 
-test('a chart that cannot give storage starts no Helm', async (t) => {
+test('the files that templates read, and a dependency that is switched off, add nothing to the list', async (t) => {
+  const dependencies = [
+    { name: 'db', version: '1.0.0', tags: ['extras'] },
+    { name: 'far', version: '1.0.0', repository: 'http://127.0.0.1:9', tags: ['extras'] },
+  ];
+  const files = { 'files/claim.yaml': CLAIM, 'templates/claim.yaml': '{{ tpl (.Files.Get "files/claim.yaml") . }}' };
   const project = helmProject(t, {
-    'web/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
-    'web/templates/service.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: web}\n',
+    ...chart('charts/wiki', files, { dependencies }),
+    ...chart('charts/wiki/charts/db', {}, { name: 'db' }),
+    'app.yaml': helmRelease({ tags: { extras: false } }),
   });
-  assert.deepEqual([await project.listed(), project.starts()], [[], []]);
+  assert.deepEqual(await project.listed(), ['shop/notes-pages 1Gi null']);
+  assert.equal((await project.run(['list'])).stderr, '');
+});
+
+test("Helm neither updates nor deletes a claim that is an install's hook", async (t) => {
+  const hook = CLAIM.replace('spec:', '  annotations: {helm.sh/hook: pre-install}\nspec:');
+  const project = helmProject(t, {
+    ...chart('charts/wiki', { 'templates/claim.yaml': hook }),
+    'app.yaml': helmRelease(),
+  });
+  for (const [persistence, expected] of [
+    [{ size: '1Mi' }, /Helm does not update it, since it has helm.sh\/hook: pre-install/],
+    [{ enabled: false }, /Helm keeps it, since it has helm.sh\/hook: pre-install/],
+  ]) {
+    project.write({ 'app.yaml': helmRelease({ persistence }) });
+    const { status, stdout } = await project.run(['plan']);
+    assert.match(stdout, expected);
+    assert.equal(status, 0);
+  }
+});
+
+test("a kustomization's charts and generators give the claims that kustomize builds", async (t) => {
+  const size = (amount) => ({ persistence: { size: amount } });
+  const both = { valuesFile: 'site.yaml', valuesInline: size('5Gi') };
+  const helmCharts = [
+    { releaseName: 'a', namespace: 'own', ...both },
+    { releaseName: 'b', valuesMerge: 'merge', ...both },
+    { releaseName: 'c', valuesMerge: 'merge', valuesInline: size('6Gi') },
+    { releaseName: 'd', valuesMerge: 'replace', ...both },
+    { valuesInline: size('7Gi'), additionalValuesFiles: ['site.yaml'] },
+  ].map((release) => ({ name: 'wiki', ...release }));
+  const generator = { apiVersion: 'builtin', kind: 'HelmChartInflationGenerator', metadata: { name: 'wiki' } };
+  const project = helmProject(t, {
+    ...chart('charts/wiki', { 'templates/claim.yaml': CLAIM.replace('pages', '{{ .Release.Namespace }}') }),
+    'site.yaml': stringify(size('4Gi')),
+    'generator.yaml': stringify({
+      ...generator,
+      name: 'wiki',
+      releaseName: 'e',
+      namespace: 'own',
+      valuesFile: 'site.yaml',
+    }),
+    'kustomization.yaml': stringify({ namespace: 'top', generators: ['generator.yaml'], helmCharts }),
+  });
+  const env = { ...process.env, ...project.env, PATH: companionsPath() };
+  const args = ['build', '--enable-helm', '--helm-command', realHelm()];
+  const built = claimsPrinted(execFileSync('kustomize', args, { cwd: project.folder, env, encoding: 'utf8' }), 'top');
+  assert.equal(built.length, 6);
+  assert.deepEqual(
+    await project.listed(),
+    built.map((claim) => claim.replace('? ReadWriteOnce', 'null')),
+  );
+  project.write({ 'site.yaml': stringify(size('4GB')) });
+  assert.deepEqual(await project.findings(), ['site.yaml error invalid-quantity 4GB']);
 });
 
 test('without Helm, the command says so once and names no claim', async (t) => {

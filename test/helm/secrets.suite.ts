@@ -1,7 +1,10 @@
 // A chart that takes its values from a Secret, rendered by the real Helm.
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { documents, pvc } from '../support/storage';
+import { chart, helmRelease } from './charts';
 import { helmProject } from './support';
 
 const release = (size, password) =>
@@ -30,4 +33,21 @@ test('a new size in a Secret stops the plan, a new password does not, and neithe
   const listed = await run(['list']);
   assert.match(listed.stdout, /pages/);
   for (const { stdout, stderr } of [rotated, shrunk, listed]) assert.doesNotMatch(stdout + stderr, /zqmark|7391/);
+});
+
+test('the cache shows nothing of a Secret that a chart prints, and a damaged entry is rendered again', async (t) => {
+  const secret =
+    'apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData: {password: {{ .Values.password }} }\n';
+  const { env, listed, starts } = helmProject(t, {
+    ...chart('charts/wiki', { 'templates/secret.yaml': secret }),
+    'app.yaml': helmRelease({ password: 'zqmark-a' }),
+  });
+  const first = await listed();
+  const runs = starts().length;
+  const folder = join(env.KUBESTOW_CACHE, 'renders');
+  const [entry, ...others] = readdirSync(folder).map((name) => join(folder, name));
+  assert.deepEqual(others, []);
+  assert.doesNotMatch(readFileSync(entry, 'latin1'), /zqmark|password/);
+  writeFileSync(entry, readFileSync(entry).subarray(0, 100));
+  assert.deepEqual([await listed(), starts().length], [first, 2 * runs]);
 });

@@ -11,11 +11,11 @@ import { folderWith, KUBESTOW } from '../support/cli';
 /** KUBESTOW_TEST_HELM names another, such as Helm 3. */
 export const realHelm = () => process.env.KUBESTOW_TEST_HELM ?? join(companionsPath().split(delimiter).at(-1), 'helm');
 
-/** An environment whose `helm` is the real one, behind a script that notes each start. */
+/** An environment whose `helm` is the real one, behind a script that notes each start with its process id and folder. */
 export function helmEnvironment(t) {
   const home = folderWith(t, { kubeconfig: '' });
   const log = join(home, 'starts');
-  const script = `#!/bin/sh\necho "$1 kubeconfig=$KUBECONFIG" >> '${log}'\nexec '${realHelm()}' "$@"\n`;
+  const script = `#!/bin/sh\necho "$$ $PWD kubeconfig=$KUBECONFIG" >> '${log}'\nexec '${realHelm()}' "$@"\n`;
   const program = join(folderWith(t, { helm: script }), 'helm');
   chmodSync(program, 0o755);
   const env = {

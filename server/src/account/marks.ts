@@ -63,6 +63,12 @@ export function helmKeep(resource: Applied): Field | undefined {
   return field.string === 'keep' ? field : keptByRelease(resource);
 }
 
+/** A hook is no part of its release, so Helm does not update or delete it with the rest. */
+export function helmHook(resource: Applied): Field | undefined {
+  const field = annotationOf(resource, 'helm.sh/hook');
+  return field.string && !field.isPlaceholder ? field : undefined;
+}
+
 /** The mark by which Flux leaves an object alone once it exists. */
 export const fluxSkip = (resource: Applied): Field | undefined =>
   fluxMark(resource, 'ssa', 'IfNotPresent') ??

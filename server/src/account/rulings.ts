@@ -4,7 +4,7 @@ import type { OperatorEdit } from '../derive/declarations/rows';
 import { hasDoubt } from '../model/certainty';
 import type { Field } from '../model/field';
 import { applierOf, labelOf, wordFor, type Applied } from './applied';
-import { argoOption, fluxMark, helmKeep, settingText } from './marks';
+import { argoOption, fluxMark, helmHook, helmKeep, settingText } from './marks';
 import type { Cause } from './outcome';
 
 export interface Ruling extends Cause {
@@ -110,7 +110,7 @@ function setDeletes(resource: Applied, set: Applied, setNow: Applied): Verdict {
 }
 
 function helmDeletes(resource: Applied, when: string): Verdict {
-  const mark = helmKeep(resource);
+  const mark = helmKeep(resource) ?? helmHook(resource);
   return mark ? keptByMark(resource, 'Helm', mark) : deletes(`Helm deletes ${wordFor(resource)} when ${when}.`);
 }
 

@@ -6,7 +6,7 @@ import { CLAIM } from '../workspace/keys';
 import { applierOf, type Applied } from './applied';
 import { hasSameValues } from './content';
 import type { Fate } from './fates';
-import { fluxSkip, settingText } from './marks';
+import { fluxSkip, helmHook, settingText } from './marks';
 import type { Cause, JudgedRefusal } from './outcome';
 import { stopsUpdate } from './outcomes';
 import { judgeUpdate, operatorEffectOf } from './refusals';
@@ -44,6 +44,15 @@ function renamingSecret(old: KubeObject, now: KubeObject): Fate | undefined {
   return undefined;
 }
 
+/** The mark by which a tool leaves the object in the cluster as it is. */
+function whySkipped(before: Applied, after: Applied): Cause | undefined {
+  const applier = applierOf(after);
+  const hook = applier === 'helm' && helmHook(before) ? helmHook(after) : undefined;
+  if (hook) return { tool: 'helm', setting: hook, text: `Helm does not update it, since it has ${settingText(hook)}.` };
+  const skip = ['flux', 'manual'].includes(applier) ? fluxSkip(after) : undefined;
+  return skip && { tool: 'flux', setting: skip, text: `Flux does not update it, since it has ${settingText(skip)}.` };
+}
+
 export function updateOf(before: Applied, after: Applied, isDump: boolean, sides: Sides, isAmbiguous = false): Update {
   const old = before.object as KubeObject;
   const now = after.object as KubeObject;
@@ -55,14 +64,8 @@ export function updateOf(before: Applied, after: Applied, isDump: boolean, sides
   const option = plainReplace(before, after);
   if (!isDump && !option && hasSameValues(old.root.node, now.root.node)) return PLAIN;
 
-  const skip = ['flux', 'manual'].includes(applierOf(after)) ? fluxSkip(after) : undefined;
-  if (skip) {
-    const text = `Flux does not update it, since it has ${settingText(skip)}.`;
-    return {
-      refusals: [],
-      fate: { action: 'kept', change: 'edit', cause: { tool: 'flux', setting: skip, text }, isCertain: true },
-    };
-  }
+  const skip = whySkipped(before, after);
+  if (skip) return { refusals: [], fate: { action: 'kept', change: 'edit', cause: skip, isCertain: true } };
   const edit = { before: old, after: now, isDump, release: sides.releaseOf(now) };
   const refusals = old.chunk.broken || now.chunk.broken ? [] : judgeUpdate(edit, sides, isAmbiguous);
   for (const refusal of refusals) {

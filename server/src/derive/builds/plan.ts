@@ -28,7 +28,7 @@ import { itemsAt, scalarAt, scalarsAt } from '../kustomize/trees';
 import type { ProjectFiles } from '../project-files';
 
 const GITOPS_KIND =
-  /^kind: *["']?(?:Kustomization|Application|ApplicationSet|(?:Git|OCI|Helm)Repository|ArtifactGenerator|HelmRelease|HelmChart)\b/m;
+  /^kind: *["']?(?:Kustomization|Application|ApplicationSet|(?:Git|OCI|Helm)Repository|ArtifactGenerator|HelmRelease|HelmChart(?:Config)?)\b/m;
 const VARIABLES_KIND = /^kind: *["']?(?:ConfigMap|Secret)\b/m;
 const ANY_KIND = new RegExp(`${GITOPS_KIND.source}|${VARIABLES_KIND.source}`, 'm');
 

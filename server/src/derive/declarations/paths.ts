@@ -39,11 +39,14 @@ function stepInto(field: Field, step: string): Field {
   return item ?? (field.isPlaceholder ? field : fieldOf(undefined));
 }
 
+/** A dot inside a key has a backslash before it, as in `annotations.strimzi\.io/kraft`. */
+export const keysOf = (path: string): string[] => path.split(/(?<!\\)\./).map((key) => key.replaceAll('\\.', '.'));
+
 export function fieldAt(scope: Scope, path: string): Field {
   const { root, site } = scope;
   if (path.startsWith('/')) return fieldAt({ ...scope, site: root }, path.slice(1));
   if (path.startsWith('../')) return fieldAt({ ...scope, site: site.parent ?? root }, path.slice(3));
-  return path.split('.').reduce((field, key) => (key ? stepInto(field, key) : field), site);
+  return keysOf(path).reduce((field, key) => (key ? stepInto(field, key) : field), site);
 }
 
 /** The first of the paths that is set; else the first that is written at all, so that it can be completed. */

@@ -9,6 +9,7 @@ import type { Release } from '../helm/built-release';
 import type { RemoteChart } from '../helm/exchange';
 import { documentsIn } from '../kustomize/embedded';
 import { compose, fieldOf, isKnown, merged, readAs, textOf, type Draft } from './compose';
+import { keysOf } from './paths';
 import type { Surroundings } from './surroundings';
 
 export const UNKNOWN_RELEASE = '{{ .Release.Name }}';
@@ -52,9 +53,8 @@ function typedAsHelmDoes(value: Field): Field {
 function valueAt(path: string | undefined, value: Field, isText = false): Node | undefined {
   if (!path || !isKnown(path) || path.includes('[')) return undefined;
   const typed = isText ? value : typedAsHelmDoes(value);
-  const keys = path.split(/(?<!\\)\./).map((key) => key.replaceAll('\\.', '.'));
   return compose(
-    keys.reduceRight<Draft>((inner, key) => ({ [key]: inner }), typed),
+    keysOf(path).reduceRight<Draft>((inner, key) => ({ [key]: inner }), typed),
     value.span,
   );
 }
@@ -180,23 +180,34 @@ export function argoReleases(application: Field, around: Surroundings): Release[
   });
 }
 
+/** The values of a k3s HelmChart, or of the HelmChartConfig that overrides it. */
+const rancherValues = (spec: Field): (Node | undefined)[] => [
+  ...embedded(spec.get('valuesContent')),
+  ...inline(spec.get('values')),
+  ...(spec.get('valuesSecrets').empty ? [] : [undefined]),
+];
+
 /** The chart controller of k3s and RKE2. */
-function rancherRelease(root: Field): Release[] {
+function rancherRelease(root: Field, around: Surroundings): Release[] {
   const spec = root.get('spec');
+  const at = spec.get('chart');
+  const repository = spec.get('repo').string;
+  const version = spec.get('version');
+  const config = around.nearby('HelmChartConfig', root.at('metadata.name').string);
+  const named = remoteChartAt(at.string, version) ?? remoteChart(repository, at.string, version);
   return [
     {
-      at: spec.get('chart'),
-      chart: lastSegment(spec.get('chart').string),
-      repository: spec.get('repo').string ?? spec.get('chart').string ?? '',
-      version: spec.get('version').quantityText,
-      remote:
-        remoteChartAt(spec.get('chart').string, spec.get('version')) ??
-        remoteChart(spec.get('repo').string, spec.get('chart').string, spec.get('version')),
+      at,
+      chart: lastSegment(at.string),
+      repository: repository ?? at.string ?? '',
+      version: version.quantityText,
+      // An archive in the resource takes the place of the chart that it names.
+      remote: spec.get('chartContent').empty ? named : undefined,
       name: textOf(root.at('metadata.name')) ?? UNKNOWN_RELEASE,
       namespace: textOf(spec.get('targetNamespace')) ?? textOf(root.at('metadata.namespace')),
       layers: [
-        ...embedded(spec.get('valuesContent')),
-        ...(spec.get('valuesSecrets').empty ? [] : [undefined]),
+        ...rancherValues(spec),
+        ...(config ? rancherValues(config.get('spec')) : []),
         ...spec.get('set').entries.map((value) => valueAt(value.name, value)),
       ],
     },
@@ -230,8 +241,11 @@ function inflatedRelease(item: Field, kustomization: Field, around: Surroundings
   const local = resolveUri(folder, `${home}/${path}`);
   const written = file(setting('valuesFile'));
   const given = inline(setting('valuesInline'));
-  const byMerge: Record<string, Release['layers']> = { merge: [...given, ...written], replace: given };
-  const own = byMerge[item.get('valuesMerge').string ?? ''] ?? [...written, ...given];
+  const strategy = item.get('valuesMerge').string;
+  let own = strategy === 'replace' ? given : [...written, ...given];
+  // With `merge`, the values file outranks the inline values, and without one the chart's own does.
+  if (strategy === 'merge')
+    own = [...given, ...(written.length > 0 ? written : around.valuesIn(`${local}/values.yaml`))];
   return {
     at,
     chart: at.string,
@@ -240,7 +254,7 @@ function inflatedRelease(item: Field, kustomization: Field, around: Surroundings
     folder: around.files.get(`${local}/Chart.yaml`) && local,
     remote: remoteChart(repository, at.string, version),
     name: textOf(item.get('releaseName')) ?? (item.get('nameTemplate').present ? UNKNOWN_RELEASE : GENERATED_NAME),
-    namespace: textOf(kustomization.get('namespace')) ?? textOf(setting('namespace')),
+    namespace: textOf(setting('namespace')) ?? textOf(kustomization.get('namespace')),
     layers: [...own, ...item.get('additionalValuesFiles').items.flatMap(file)],
   };
 }

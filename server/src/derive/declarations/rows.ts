@@ -148,7 +148,7 @@ export function rowForChart(rows: readonly Row[], chart: string, repository: str
   return rows.find((row) => (names(row.chart, chart) || row.chart === '*') && isPublisher(row));
 }
 
-const kindsIn = cached((rows: readonly Row[]) => new Set(rows.flatMap(({ kind = [] }) => kind)));
+export const kindsIn = cached((rows: readonly Row[]) => new Set(rows.flatMap(({ kind = [] }) => kind)));
 
 export const rowForKind = (rows: readonly Row[], group: string, kind: string): Row | undefined =>
   kindsIn(rows).has(kind) ? rows.find((row) => names(row.kind, kind) && (row.group ?? group) === group) : undefined;

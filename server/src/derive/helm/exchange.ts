@@ -22,6 +22,8 @@ export interface RenderRequest {
   readonly namespace: string;
   /** As JSON, without the chart's own defaults. */
   readonly values: string;
+  /** The kinds that have a row in the table. Such a resource may get claims without a word about storage. */
+  readonly operatorKinds: readonly string[];
 }
 
 /** A value that Helm prints in a field. */

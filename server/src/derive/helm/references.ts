@@ -16,8 +16,13 @@ export interface Held {
 
 const SOURCE_KINDS = ['HelmRepository', 'OCIRepository', 'HelmChart'];
 
-export const isChartSource = ({ node }: BuiltResource): boolean =>
-  SOURCE_KINDS.includes(idOf(node).kind) && idOf(node).group === 'source.toolkit.fluxcd.io';
+/** k3s lets it override the values of the HelmChart that has its name. */
+const CONFIG_KIND = 'HelmChartConfig';
+
+export function isChartSource({ node }: BuiltResource): boolean {
+  const { group, kind } = idOf(node);
+  return kind === CONFIG_KIND || (SOURCE_KINDS.includes(kind) && group === 'source.toolkit.fluxcd.io');
+}
 
 const namespaceOf = ({ resource }: Held): string => textAt(resource.node, 'metadata', 'namespace');
 
@@ -34,8 +39,7 @@ export class References {
     addTo(this.held, `${kind} ${name} ${held.parent}`, held);
   }
 
-  private find(user: Held, reference: Node | undefined): BuiltResource | undefined {
-    const kind = textAt(reference, 'kind');
+  private find(user: Held, reference: Node | undefined, kind = textAt(reference, 'kind')): BuiltResource | undefined {
     const name = textAt(reference, 'name');
     const namespace = textAt(reference, 'namespace') || namespaceOf(user);
     const fits = (held: Held): boolean => namespace === '' || ['', namespace].includes(namespaceOf(held));
@@ -58,7 +62,12 @@ export class References {
   }
 
   of(release: Held): BuiltResource[] {
-    const spec = nodeAt(release.resource.node, 'spec');
+    const { node } = release.resource;
+    if (idOf(node).group === 'helm.cattle.io') {
+      const config = this.find(release, nodeAt(node, 'metadata'), CONFIG_KIND);
+      return config ? [config] : [];
+    }
+    const spec = nodeAt(node, 'spec');
     const source = this.find(release, nodeAt(spec, 'chartRef') ?? nodeAt(spec, 'chart', 'spec', 'sourceRef'));
     const ofChart = source && nodeAt(source.node, 'spec', 'sourceRef');
     const holders = itemsAt(spec, 'valuesFrom').map((reference) => this.find(release, reference));

@@ -8,7 +8,9 @@ import { cached } from '../../text/cached';
 import { compose, fieldOf, merged, type Draft } from '../declarations/compose';
 import type { IgnoredKey } from '../declarations/declaration';
 import { UNKNOWN_NAMESPACE, valuesOf } from '../declarations/releases';
+import { kindsIn, type Row } from '../declarations/rows';
 import { Surroundings } from '../declarations/surroundings';
+import { rowsUnder } from '../declarations/user-rows';
 import { hasValuesName, isValuesFile } from '../declarations/values-files';
 import { isDefinition, withNode, withoutLists, type Resource } from '../kustomize/resources';
 import { noteIncomplete, noteUnfollowed, recordedFiles, type Run } from '../kustomize/run';
@@ -24,12 +26,13 @@ import { Unknowns } from './unknowns';
 
 const parsedDocument = cached(({ text }: RenderedDocument) => parse(text));
 
-function requestOf(release: Release, unknowns: Unknowns): RenderRequest | undefined {
+function requestOf(release: Release, unknowns: Unknowns, rows: readonly Row[]): RenderRequest | undefined {
   const chart = release.folder === undefined ? release.remote : { folder: release.folder };
   const values = valuesOf(release.layers);
   const json = JSON.stringify(values ? toJson(unknowns.hideIn(values)) : {});
   const name = unknowns.hide(release.name);
-  return chart && { chart, name, namespace: unknowns.hide(release.namespace ?? UNKNOWN_NAMESPACE), values: json };
+  const namespace = unknowns.hide(release.namespace ?? UNKNOWN_NAMESPACE);
+  return chart && { chart, name, namespace, values: json, operatorKinds: [...kindsIn(rows)] };
 }
 
 /** A parent chart's values override those of its dependencies, and the release's override all. */
@@ -58,15 +61,23 @@ function ignoredKeysOf({ unread }: Rendered, values: Field, { chart }: Release):
   });
 }
 
+/** Paths such as `/templates/claim.yaml` and `/charts/db/templates/claim.yaml`. */
+const TEMPLATE_PATH = /^(?:\/charts\/[^/]+)*\/templates\//;
+/** An action such as `{{- with .Values.persistence }}`. */
+const READS_VALUES = /\{\{[^{}]*\.Values\b/;
+
 /** Helm's output stands for these files, so nothing is guessed from them as they are written. */
 function noteRenderedFiles({ log }: Run, files: ProjectFiles, release: Release, folders: readonly ChartFolder[]): void {
   const isValues = (uri: string): boolean => {
     const file = files.get(uri);
     return file !== undefined && isValuesFile(file);
   };
+  // A template may take its text from any other file of the chart.
+  const isTemplate = (uri: string, folder: string): boolean =>
+    TEMPLATE_PATH.test(uri.slice(folder.length)) || READS_VALUES.test(files.get(uri)?.text ?? '');
   for (const { uri: folder } of folders)
     for (const uri of files.list(folder, true))
-      if (uri.startsWith(`${folder}/templates/`) || hasValuesName(uri) || isValues(uri)) log.renderedFiles.add(uri);
+      if (isTemplate(uri, folder) || hasValuesName(uri) || isValues(uri)) log.renderedFiles.add(uri);
   for (const uri of release.layers.flatMap((layer) => layer?.origin?.chunk.uri ?? []))
     if (isValues(uri)) log.renderedFiles.add(uri);
 }
@@ -128,7 +139,7 @@ export function renderRelease(run: Run, release: Release, installer: Installer):
   const files = recordedFiles(run);
   const { chunk, key } = installer;
   const unknowns = new Unknowns(chunk.template !== undefined || /^kind: *["']?ApplicationSet/m.test(chunk.text));
-  const request = requestOf(release, unknowns);
+  const request = requestOf(release, unknowns, rowsUnder(files.configurationOf(chunk.uri)));
   const answer = answerFor(files, key);
   const rendered = request && answer?.state === 'rendered' ? answer : undefined;
   const values = effectiveValues(release, answer?.folders ?? [], files);
@@ -145,7 +156,7 @@ export function renderRelease(run: Run, release: Release, installer: Installer):
   // Like a component, a chart can be installed many times in one cluster.
   if (release.folder !== undefined) log.sources.set(release.folder, !installer.isUninstalled);
   if (request && answer?.state === 'failed') {
-    const hasUnknowns = /unknown\d+x/.test(request.values + request.name) || release.layers.includes(undefined);
+    const hasUnknowns = unknowns.occurIn(request.values + request.name) || release.layers.includes(undefined);
     const hasAllValues = !installer.isUninstalled && !hasUnknowns;
     const context = { files, folders: answer.folders, values, chart: at, hasAllValues };
     log.problems.push(failureProblem(unknowns.restoreText(answer.message), context));

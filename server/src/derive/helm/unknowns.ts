@@ -18,8 +18,8 @@ export class Unknowns {
   /** `fillsActions` says that something fills in the actions before Helm sees them, as an ApplicationSet does. */
   constructor(private readonly fillsActions: boolean) {}
 
-  get isEmpty(): boolean {
-    return this.texts.length === 0;
+  occurIn(text: string): boolean {
+    return this.restoreText(text) !== text;
   }
 
   /** The token for a text that holds a placeholder, and any other text as it is. */
@@ -40,7 +40,9 @@ export class Unknowns {
   }
 
   restoreText(text: string): string {
-    return this.isEmpty ? text : text.replace(TOKEN, (token, index: string) => this.texts[Number(index)] ?? token);
+    return this.texts.length === 0
+      ? text
+      : text.replace(TOKEN, (token, index: string) => this.texts[Number(index)] ?? token);
   }
 
   restore(scalar: ScalarNode): ScalarNode {

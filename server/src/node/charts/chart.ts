@@ -13,6 +13,8 @@ export interface Dependency {
   readonly key: string;
   /** Paths of values, with commas between them. The first that is set says whether it is enabled. */
   readonly condition: string;
+  /** Unless its condition is set, these keys under `tags` say so. */
+  readonly tags: readonly string[];
   readonly chart: Chart | undefined;
   /** Set if it must be pulled, or has been. */
   readonly remote?: RemoteChart;
@@ -98,7 +100,8 @@ function dependencyOf(entry: Texts, vendored: readonly Chart[], locked: readonly
   const name = textOf(entry.name);
   const range = textOf(entry.version);
   const repository = textOf(entry.repository);
-  const known = { name, key: textOf(entry.alias) || name, condition: textOf(entry.condition) };
+  const tags = Array.isArray(entry.tags) ? entry.tags.map(textOf) : [];
+  const known = { name, key: textOf(entry.alias) || name, condition: textOf(entry.condition), tags };
   // An archive of another version is left over from before the version was edited. A folder is put there on purpose.
   const takesAnyVersion = (chart: Chart): boolean => repository === '' || !source.folder || chart.folder !== undefined;
   const named = vendored.filter((chart) => chart.name === name);
@@ -131,7 +134,7 @@ export function chartOf(all: ChartFiles, source: Source): Chart {
   );
   const unlisted = vendored
     .filter((chart) => !listed.some((dependency) => dependency.name === chart.name))
-    .map((chart) => ({ name: chart.name, key: chart.name, condition: '', chart }));
+    .map((chart) => ({ name: chart.name, key: chart.name, condition: '', tags: [], chart }));
   const dependencies = [...listed, ...unlisted];
   const own = filesThatCount(all).sort(([a], [b]) => (a < b ? -1 : 1));
   const digest = digestOf([...own.flat(), ...dependencies.map(({ chart }) => chart?.digest ?? '')]);

@@ -10,6 +10,11 @@ export interface Mark {
   readonly was: unknown;
 }
 
+export interface SetMark extends Mark {
+  /** Its value is a size, a class or a mode, so it ought to show. */
+  readonly isSetting: boolean;
+}
+
 const SIZE_KEY = /^(?:size|storage|storageSize|capacity|volumeSize)$/;
 /** Templates branch on these, so a mark there would change which objects there are. */
 const SWITCH_KEY = /^(?:kind|type|mode|architecture|deploymentMode|workloadType|resourceType)$/i;
@@ -19,7 +24,7 @@ const SIZE = /^[\d.]+ ?([A-Za-z]+)$/;
 const isText = ({ value }: Leaf): boolean => typeof value === 'string' && value !== '' && value !== '-';
 
 /** A size or a class, under any of the usual names. */
-export function isStorageSetting(leaf: Leaf): boolean {
+function isStorageSetting(leaf: Leaf): boolean {
   const key = keyOf(leaf.steps);
   if (!isText(leaf)) return false;
   if (SIZE_KEY.test(key)) return SIZE.test(String(leaf.value));
@@ -36,8 +41,8 @@ export class Marks {
     return { steps, was, text: unit === undefined ? `mark${number}` : `${number}${unit}` };
   }
 
-  /** For the storage settings, and the other texts that the output repeats in a field about storage. */
-  forSetValues(effective: unknown, documents: readonly Document[]): (Mark & { isSetting: boolean })[] {
+  /** For the storage settings that are not idle, and the other texts that the output repeats in a field about storage. */
+  forSetValues(effective: unknown, documents: readonly Document[], isIdle: (steps: Steps) => boolean): SetMark[] {
     const fields = documents.flatMap((document) => document.fields);
     const printed = new Set(fields.map(({ value }) => value));
     const names = fields.filter(({ steps }) => /name$/i.test(keyOf(steps))).map(({ value }) => String(value));
@@ -46,13 +51,16 @@ export class Marks {
       (printed.has(value) && !SWITCH_KEY.test(keyOf(steps))) ||
       (SIZE.test(String(value)) && sizes.some((size) => size.includes(String(value)))) ||
       (/nameOverride$/i.test(keyOf(steps)) && names.some((name) => name.includes(String(value))));
-    return [...leavesOf(effective)]
-      .filter((leaf) => isStorageSetting(leaf) || (isText(leaf) && isRepeated(leaf)))
-      .map((leaf) => ({ ...this.markAt(leaf.steps, leaf.value), isSetting: isStorageSetting(leaf) }));
+    return [...leavesOf(effective)].flatMap((leaf) => {
+      const isSetting = isStorageSetting(leaf) && !isIdle(leaf.steps);
+      return isSetting || (isText(leaf) && isRepeated(leaf))
+        ? { ...this.markAt(leaf.steps, leaf.value), isSetting }
+        : [];
+    });
   }
 
   /** For the usual keys that are not set beside a storage setting or a printed size, to learn which of them the chart reads. */
-  forUnsetKeys(effective: unknown, set: readonly (Mark & { isSetting: boolean })[]): Mark[] {
+  forUnsetKeys(effective: unknown, set: readonly SetMark[]): Mark[] {
     const settings = set.filter(({ isSetting, was }) => isSetting || SIZE.test(String(was)));
     const blocks = new Map(settings.map(({ steps }) => [JSON.stringify(blockOf(steps)), blockOf(steps)]));
     return [...blocks.values()]

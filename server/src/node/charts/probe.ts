@@ -2,9 +2,9 @@
 import { keyMeant, type Feed, type RenderedDocument, type Steps, type UnreadValue } from '../../service';
 import { familyOf, type Chart } from './chart';
 import { HelmFailure } from './helm';
-import { Marks, type Mark } from './marks';
+import { Marks, type Mark, type SetMark } from './marks';
 import { documentsIn, type Document } from './output';
-import { blockOf, defaultsOf, keyOf, leavesOf, mergeValues, valueAt, withValueAt, type Leaf } from './values';
+import { blockOf, defaultsOf, keyOf, leavesOf, valueAt, withValueAt, type Leaf } from './values';
 
 /** One run with marks. */
 interface Probe {
@@ -17,6 +17,8 @@ export interface ProbeSubject {
   readonly chart: Chart;
   /** The release's own values. */
   readonly given: unknown;
+  /** The same over the chart's defaults. */
+  readonly effective: unknown;
   /** The output for these. */
   readonly documents: readonly Document[];
   /** The keys of the dependencies that are not at hand, which may read anything below them. */
@@ -28,11 +30,15 @@ const CLAIM_FIELD = /^(?:storage|storageClassName|accessModes|volumeMode|volumeN
 const idOf = (steps: Steps): string => JSON.stringify(steps);
 const shows = (probe: Probe | undefined, { text }: Mark): boolean => probe?.output.includes(text) === true;
 
-/** Undefined if the chart refuses the marks. */
-async function runProbe(subject: ProbeSubject, effective: unknown, marks: readonly Mark[]): Promise<Probe | undefined> {
-  const values = marks.reduce((all, { steps, text }) => withValueAt(all, effective, steps, text), subject.given);
+/** Undefined if there are no marks, or the chart refuses them. */
+async function runProbe(
+  { given, effective, render }: ProbeSubject,
+  marks: readonly Mark[],
+): Promise<Probe | undefined> {
+  if (marks.length === 0) return undefined;
+  const values = marks.reduce((all, { steps, text }) => withValueAt(all, effective, steps, text), given);
   try {
-    const output = await subject.render(values);
+    const output = await render(values);
     return { marks, output, documents: new Map(documentsIn(output).map((document) => [document.id, document])) };
   } catch (error) {
     if (error instanceof HelmFailure) return undefined;
@@ -85,27 +91,30 @@ function templateTextOf(top: Chart): string {
   return files.flatMap(([path, content]) => (path.startsWith('templates/') ? content.toString() : [])).join('\n');
 }
 
+/** A value is idle where its block is switched off, or belongs to a dependency that is not at hand. */
+const isIdle = ({ effective, absentKeys }: ProbeSubject, steps: Steps): boolean =>
+  absentKeys.includes(String(steps[0])) ||
+  steps.some((_, depth) => valueAt(effective, [...steps.slice(0, depth), 'enabled']) === false);
+
+/** Whether a template has the key after the name of its block, as in `.persistence.size` or `(.persistence).size`. */
+function namesKey(templates: string, block: Steps, key: string): boolean {
+  const words = [keyOf(block), key].map((word) => word.replace(/\W/g, '.'));
+  return new RegExp(`${words.join('\\)?\\.')}\\b`).test(templates);
+}
+
 /** `silent` are the settings whose marks are not printed, and `read` the marks that are. */
-function unreadAmong(
-  silent: readonly Mark[],
-  read: readonly Mark[],
-  subject: ProbeSubject,
-  effective: unknown,
-): UnreadValue[] {
-  const { chart, given, absentKeys } = subject;
+function unreadAmong(silent: readonly Mark[], read: readonly Mark[], subject: ProbeSubject): UnreadValue[] {
+  const { chart, given } = subject;
   const defaults = defaultsOf(chart);
   const templates = silent.length > 0 ? templateTextOf(chart) : '';
   return silent.flatMap(({ steps }): UnreadValue | [] => {
     const block = blockOf(steps);
     const key = keyOf(steps);
     const value = [...block, key];
-    const isSwitchedOff = value.some((_, depth) => valueAt(effective, [...value.slice(0, depth), 'enabled']) === false);
-    const isForOthers = value[0] === 'global' || absentKeys.includes(String(value[0]));
-    // A template that names the key reads it under some condition.
     const isDefault = valueAt(defaults, value) !== undefined;
-    const isNamed = new RegExp(`${[keyOf(block), key].map((word) => word.replace(/\W/g, '.')).join('\\)?\\.')}\\b`);
-    const isConditional = isDefault && isNamed.test(templates);
-    if (isSwitchedOff || isForOthers || isConditional) return [];
+    // A template that names the key reads it under some condition.
+    const isConditional = isDefault && namesKey(templates, block, key);
+    if (value[0] === 'global' || isIdle(subject, value) || isConditional) return [];
 
     const beside = read.filter((mark) => idOf(blockOf(mark.steps)) === idOf(block)).map((mark) => keyOf(mark.steps));
     const meantKey = keyMeant(key, beside);
@@ -120,20 +129,46 @@ function unreadAmong(
   });
 }
 
-export async function probe(subject: ProbeSubject): Promise<{ documents: RenderedDocument[]; unread: UnreadValue[] }> {
-  const effective = mergeValues(defaultsOf(subject.chart), subject.given);
-  const marks = new Marks();
-  const set = marks.forSetValues(effective, subject.documents);
-  const settings = set.filter(({ isSetting }) => isSetting);
-  const unset = marks.forUnsetKeys(effective, set);
-  const run = (chosen: readonly Mark[]): Promise<Probe | undefined> | undefined =>
-    chosen.length > 0 ? runProbe(subject, effective, chosen) : undefined;
+const printsAll = (probe: Probe, documents: readonly Document[]): boolean =>
+  documents.every(({ id }) => probe.documents.has(id));
 
-  // A key that is added may outrank one that is set, so each kind has a run of its own.
-  const [ofAll, ofUnset] = await Promise.all([run(set), run(unset)]);
+/** A key that is added may outrank one that is set, or change which objects there are. */
+function disturbs(
+  added: readonly Mark[],
+  settings: readonly Mark[],
+  probe: Probe,
+  documents: readonly Document[],
+): boolean {
+  const takesField = (document: Document): boolean => {
+    const printed = new Set(document.fields.map(({ steps }) => idOf(steps)));
+    return feedsShown(probe, added, document).some(({ field }) => printed.has(idOf(field)));
+  };
+  const hasSameObjects = probe.documents.size === documents.length && printsAll(probe, documents);
+  return !hasSameObjects || documents.some(takesField) || !settings.every((mark) => shows(probe, mark));
+}
+
+/** For most charts, one run serves the values that are set and the keys that are not. */
+async function runProbes(
+  subject: ProbeSubject,
+  set: readonly SetMark[],
+  unset: readonly Mark[],
+): Promise<{ ofSet: Probe | undefined; ofUnset: Probe | undefined }> {
+  const settings = set.filter(({ isSetting }) => isSetting);
+  const ofBoth = unset.length > 0 ? await runProbe(subject, [...set, ...unset]) : undefined;
+  if (ofBoth && !disturbs(unset, settings, ofBoth, subject.documents)) return { ofSet: ofBoth, ofUnset: ofBoth };
+  const [ofAll, ofUnset] = await Promise.all([runProbe(subject, set), ofBoth ?? runProbe(subject, unset)]);
   // A chart may check a value against a list, as many do with access modes.
   const plainest = settings.filter(({ steps }) => !keyOf(steps).startsWith('accessMode'));
-  const ofSet = ofAll ?? (plainest.length < set.length ? await run(plainest) : undefined);
+  const ofSet = ofAll ?? (plainest.length < set.length ? await runProbe(subject, plainest) : undefined);
+  return { ofSet, ofUnset };
+}
+
+export async function probe(subject: ProbeSubject): Promise<{ documents: RenderedDocument[]; unread: UnreadValue[] }> {
+  const { effective } = subject;
+  const marks = new Marks();
+  const set = marks.forSetValues(effective, subject.documents, (steps) => isIdle(subject, steps));
+  const unset = marks.forUnsetKeys(effective, set);
+  const { ofSet, ofUnset } = await runProbes(subject, set, unset);
 
   const leaves = [...leavesOf(effective)];
   const documents = subject.documents.map((document) => {
@@ -142,11 +177,11 @@ export async function probe(subject: ProbeSubject): Promise<{ documents: Rendere
     const feeds = [...shown, ...feedsByEquality(document, shown, leaves), ...possible];
     return { source: document.source, text: document.text, feeds };
   });
-  const hasSameObjects = ofSet && subject.documents.every(({ id }) => ofSet.documents.has(id));
-  const silent = hasSameObjects ? settings.filter((mark) => ofSet.marks.includes(mark) && !shows(ofSet, mark)) : [];
+  const tried = ofSet && printsAll(ofSet, subject.documents) ? ofSet.marks : [];
+  const silent = set.filter((mark) => mark.isSetting && tried.includes(mark) && !shows(ofSet, mark));
   // Where a block is printed whole, every added key shows, so only a field of a claim proves that a key is read.
   const fed = new Set(documents.flatMap(({ feeds }) => feeds.map(({ value }) => idOf(value))));
   const read = [...set, ...unset].filter(({ steps }) => fed.has(idOf(steps)));
-  const unread = unreadAmong(silent, read, subject, effective);
+  const unread = unreadAmong(silent, read, subject);
   return { documents, unread: [...new Map(unread.map((one) => [idOf(one.value), one])).values()] };
 }

@@ -1,22 +1,11 @@
 // The outcome of one request, for a chart that is at hand.
-import { cached, type Outcome, type RenderRequest } from '../../service';
+import type { Outcome, RenderRequest } from '../../service';
 import { familyOf, type Chart, type Dependency } from './chart';
 import { ChartCopy, HelmFailure, type Helm } from './helm';
 import { documentsIn } from './output';
 import { probe } from './probe';
+import { mayGiveStorage } from './screen';
 import { defaultsOf, mergeValues, valueAt } from './values';
-
-/** Storage, and the kinds whose removal takes storage with it, as in `kind: Namespace` or `"kind":"Application"`. */
-const MAY_GIVE_STORAGE =
-  /storage|persistentVolume|volumeClaim|volumeSnapshot|CSIDriver|kind"?: *["']?(?:Namespace|Application|HelmRelease|HelmChart|Kustomization)/i;
-
-const mayGiveStorage = cached((top: Chart): boolean =>
-  [...familyOf(top)].some(({ chart }) =>
-    [...chart.files].some(
-      ([path, content]) => !/\.md$|^crds\//.test(path) && MAY_GIVE_STORAGE.test(content.toString()),
-    ),
-  ),
-);
 
 /** A template whose name starts with an underscore only defines helpers. */
 const printsAnything = (top: Chart): boolean =>
@@ -24,17 +13,24 @@ const printsAnything = (top: Chart): boolean =>
     [...chart.files.keys()].some((path) => /^templates\/(?:.*\/)?[^_/][^/]*$/.test(path)),
   );
 
-function isEnabled({ condition }: Dependency, values: unknown): boolean {
-  const switches = condition.split(',').map((path) => valueAt(values, path.trim().split('.')));
-  return switches.find((value) => typeof value === 'boolean') !== false;
+const isBoolean = (value: unknown): boolean => typeof value === 'boolean';
+
+/** `values` are those of its parent, and `tagValues` what the top chart has under `tags`. */
+function isEnabled({ condition, tags }: Dependency, values: unknown, tagValues: unknown): boolean {
+  const byCondition = condition
+    .split(',')
+    .map((path) => valueAt(values, path.trim().split('.')))
+    .find(isBoolean);
+  const byTags = tags.map((tag) => valueAt(tagValues, [tag])).filter(isBoolean);
+  return byCondition === undefined ? byTags.length === 0 || byTags.includes(true) : byCondition === true;
 }
 
 /** The enabled dependencies that are not at hand, each as the keys that lead to it. */
-function missingIn({ dependencies }: Chart, values: unknown): string[] {
+function missingIn({ dependencies }: Chart, values: unknown, tagValues = valueAt(values, ['tags'])): string[] {
   return dependencies
-    .filter((dependency) => isEnabled(dependency, values))
+    .filter((dependency) => isEnabled(dependency, values, tagValues))
     .flatMap(({ key, chart }) =>
-      chart ? missingIn(chart, valueAt(values, [key])).map((own) => `${key}.${own}`) : key,
+      chart ? missingIn(chart, valueAt(values, [key]), tagValues).map((own) => `${key}.${own}`) : key,
     );
 }
 
@@ -56,9 +52,10 @@ export async function renderChart(
   const absent = [...familyOf(chart)].flatMap(({ chart: { dependencies }, keys }) =>
     dependencies.flatMap((dependency) => (dependency.chart ? [] : [...keys, dependency.key].join('.'))),
   );
-  const missing = absent.length > 0 ? missingIn(chart, mergeValues(defaultsOf(chart), given)) : [];
+  const effective = mergeValues(defaultsOf(chart), given);
+  const missing = missingIn(chart, effective);
   if (absent.length > 0 && !printsAnything(chart)) return notPulled(absent);
-  if (absent.length === 0 && !mayGiveStorage(chart) && !MAY_GIVE_STORAGE.test(request.values))
+  if (!mayGiveStorage(chart, effective, request))
     return { state: 'rendered', documents: [], unread: [], missing, isSkipped: true };
 
   const copy = new ChartCopy(helm);
@@ -69,7 +66,7 @@ export async function renderChart(
     const render = (values: unknown): Promise<string> =>
       copy.template({ ...request, values: JSON.stringify(values) }, kubeVersion, signal);
     const absentKeys = absent.map((path) => path.split('.')[0] ?? '');
-    return { state: 'rendered', missing, ...(await probe({ chart, given, documents, absentKeys, render })) };
+    return { state: 'rendered', missing, ...(await probe({ chart, given, effective, documents, absentKeys, render })) };
   } catch (error) {
     if (!(error instanceof HelmFailure && error.isVerdict)) throw error;
     // The chart may need the helpers or the default values of what is not there.

@@ -16,7 +16,7 @@ import {
 import { causeOf, pathOfUri } from '../disk';
 import { VERSION } from '../installation';
 import { UnusableChart } from './archive';
-import { digestOf, readCached, removeOldRenders, renderPathOf, writeCached } from './cache';
+import { digestOf, readRender, removeOldRenders, writeRender } from './cache';
 import { chartOf, familyOf, pulledChart, type Chart } from './chart';
 import { readChartFolder } from './folder';
 import { findHelm, HelmFailure, type Helm } from './helm';
@@ -39,14 +39,6 @@ function foldersOf(top: Chart): ChartFolder[] {
 function boundaryOf(folder: string, roots: readonly string[]): string {
   const repository = [...foldersAbove(`${folder}/`)].find((above) => existsSync(pathOfUri(`${above}/.git`)));
   return repository ?? roots.find((root) => isInside(root, folder)) ?? folder;
-}
-
-function cachedOutcome(stamp: string): Outcome | undefined {
-  try {
-    return JSON.parse(String(readCached(renderPathOf(stamp)))) as Outcome;
-  } catch {
-    return undefined;
-  }
 }
 
 class HelmRenderer implements Renderer {
@@ -110,8 +102,9 @@ class HelmRenderer implements Renderer {
   stampOf(job: RenderJob): string {
     const subject = this.subjectOf(job);
     if ('state' in subject) return subject.reason;
-    const { name, namespace, values } = job.request;
-    return digestOf([VERSION, this.helm?.identity ?? '', subject.digest, job.kubeVersion, name, namespace, values]);
+    const { name, namespace, values, operatorKinds } = job.request;
+    const programs = [VERSION, this.helm?.identity ?? '', job.kubeVersion];
+    return digestOf([...programs, subject.digest, name, namespace, values, operatorKinds.join()]);
   }
 
   remotesOf(job: RenderJob): RemoteChart[] {
@@ -132,7 +125,7 @@ class HelmRenderer implements Renderer {
 
   private keep(stamp: string, outcome: Outcome): void {
     try {
-      writeCached(renderPathOf(stamp), JSON.stringify(outcome));
+      writeRender(stamp, outcome);
       if (!this.hasTidied) removeOldRenders();
       this.hasTidied = true;
     } catch {
@@ -148,7 +141,7 @@ class HelmRenderer implements Renderer {
     signal?: AbortSignal,
   ): Promise<Outcome> {
     signal?.throwIfAborted();
-    const known = cachedOutcome(stamp);
+    const known = readRender(stamp);
     if (known) return known;
     try {
       const outcome = await renderChart(helm, chart, job.request, job.kubeVersion, signal);
