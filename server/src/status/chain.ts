@@ -81,9 +81,9 @@ export const ATTACHMENTS_BY_VOLUME: IndexKey = {
   valuesOf: ({ root }) => [root.at('spec.source.persistentVolumeName').string ?? []].flat(),
 };
 
-/** The kubelet and the attach controller name a PersistentVolume, or else the pod's own name for the volume. */
+/** The kubelet and the attach controller name a PersistentVolume, or else the pod's own name for the volume. People mask it, as in `<pv-name>`. */
 export const volumeNamedIn = (message: string): string | undefined =>
-  /\bfor volume "?([\w.-]{1,253})/.exec(message)?.[1];
+  /\bfor volume ["“]?([\w<*][\w.<>*-]{0,252})/.exec(message)?.[1];
 
 export const POD_EVENTS_BY_VOLUME: IndexKey = {
   kinds: ['Event'],

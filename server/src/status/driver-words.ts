@@ -85,6 +85,14 @@ const WORDINGS: readonly Wording[] = [
     ...BAD_CREDENTIALS,
   },
   {
+    // Requested volume size 204800G is larger than maximum allowed limit 10240G.
+    pattern:
+      /(?:larger than|exceeds?|above) (?:the )?max(?:imum)?\b.{0,30}(?:size|limit|capacity)|SizeExceedsLimit|is too large/i,
+    operations: ['provision', 'resize', 'unknown'],
+    meaning: 'the backend does not offer this size',
+    advice: 'Request a size within the limit that the message names.',
+  },
+  {
     // Quota 'SSD_TOTAL_GB' exceeded. Limit: 500.0 in region europe-west1.
     pattern:
       /quota.{0,40}exceeded|exceed\w{0,3} .{0,40}quota|VolumeLimitExceeded|no space left|(?:insufficient|not enough) (?:free )?(?:space|capacity|storage)/i,
@@ -110,6 +118,13 @@ const WORDINGS: readonly Wording[] = [
     pattern: /(?:volume|disk|instance)\b.{0,120}(?:not ?found|does not exist)|no such (?:volume|disk)/i,
     operations: ['attach', 'unknown'],
     ...UNKNOWN_TO_BACKEND,
+  },
+  {
+    // Failed to snapshot tank/pvc-1@daily: Dataset tank/pvc-1 not found
+    pattern: /\b(?:volume|disk|dataset) \S{1,300} (?:not found|does not exist)/i,
+    operations: ['snapshot'],
+    meaning: 'the backend does not find the disk',
+    advice: "Look the volume's handle up in the storage backend, under the account that the driver uses.",
   },
   {
     // Volume capability not supported

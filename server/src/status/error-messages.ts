@@ -1,6 +1,7 @@
 // An error that was pasted on its own: the API server's refusal of a request, or a driver's answer to some call.
 import { fetchEvidence, getYaml } from '../cluster/kubectl';
 import type { Rule } from '../rules/rule';
+import { meaningOfError } from './attachments/attachment';
 import { meaningOfWords } from './driver-words';
 import type { Action, StatusIssue } from './explanation';
 import { codeLabel, readMessage } from './grpc';
@@ -20,8 +21,9 @@ const requestRefused: Rule = {
 const driverError: Rule = {
   code: 'driver-error',
   severity: 'warning',
-  summary: "A pasted error is a CSI driver's answer.",
-  description: 'Only the status report has it. The text does not say which call failed, so the Events have to tell.',
+  summary: 'A pasted error comes from a CSI driver or its attacher.',
+  description:
+    'Only the status report has it. The text does not say which object it is about, so the Events have to tell.',
 };
 
 export const errorMessageRules: readonly Rule[] = [requestRefused, driverError];
@@ -158,12 +160,21 @@ const DRIVER_ANSWER = /rpc error: code = \w+ desc = /;
 /** Other programs speak gRPC too, so the message has to be about storage. */
 const ABOUT_STORAGE = /volume|disk|snapshot|mount|attach|\bcsi\b|\bpvc?\b/i;
 
+/** How the attacher, the attach controller and drivers name the call that failed. */
+const CALLS = [
+  ['detach', /failed to detach: |DetachVolume\.Detach failed|ControllerUnpublishVolume.{0,300}(?:fail|not found)/i],
+  ['attach', /failed to attach: |attacher\.Attach .{0,100}failed|ControllerPublishVolume.{0,300}fail/],
+] as const;
+
+const callIn = (message: string): 'attach' | 'detach' | undefined =>
+  CALLS.find(([, pattern]) => pattern.test(message))?.[0];
+
 const refusalIn = (message: string): Refusal | undefined => REFUSALS.find(({ pattern }) => pattern.test(message));
 
 export const isRefusal = (message: string): boolean => refusalIn(message) !== undefined;
 
 export const isExplainedError = (message: string): boolean =>
-  isRefusal(message) || (DRIVER_ANSWER.test(message) && ABOUT_STORAGE.test(message));
+  isRefusal(message) || callIn(message) !== undefined || (DRIVER_ANSWER.test(message) && ABOUT_STORAGE.test(message));
 
 /** The object that an error is about, as far as it says. */
 export function subjectOfError(message: string): { kind: string; name?: string; namespace?: string } {
@@ -174,18 +185,23 @@ export function subjectOfError(message: string): { kind: string; name?: string; 
 
 function driverIssue(message: string, namespace: string | undefined): Omit<StatusIssue, 'at'> {
   const { code, detail } = readMessage(message);
-  const known = meaningOfWords(detail, 'unknown');
+  const call = callIn(message);
+  const known = call ? meaningOfError({ code, detail }, call) : meaningOfWords(detail, 'unknown');
+  const title = call ? `The ${call} of a volume failed` : 'A driver reports an error';
   const meaning = known?.meaning ?? 'the message does not say which call it answers';
+  const calls = call ? '' : 'It could be about provisioning, attaching, mounting or resizing. ';
   const fetch = {
-    text: 'It could be about provisioning, attaching, mounting or resizing. Fetch the objects and their Events, and explain the output.',
+    text: `${calls}Fetch the objects and their Events, and explain the output.`,
     command: fetchEvidence(namespace),
   };
   return {
     rule: driverError,
     state: 'stuck',
-    headline: `A driver reports an error: ${meaning}`,
-    cause: `A driver reports an error${codeLabel(code)}: ${meaning}.${quoteMessage(detail)}`,
-    next: known ? [{ text: known.advice }, fetch] : [fetch],
+    // A log repeats an error with a new time on each line.
+    incident: known && `${title} ${meaning}`,
+    headline: `${title}: ${meaning}`,
+    cause: `${title}${codeLabel(code)}: ${meaning}.${quoteMessage(detail)}`,
+    next: known ? [{ risk: known.risk, text: known.advice }, fetch] : [fetch],
   };
 }
 

@@ -12,6 +12,8 @@ export interface ClusterEvent {
   readonly message: string;
   /** When it last happened, in whole seconds, which is all that most timestamps tell. */
   readonly time: number;
+  /** Seconds from its first time to its last. */
+  readonly repeatedFor: number;
 }
 
 /** The object that an Event is about. */
@@ -23,6 +25,8 @@ export interface Regarding {
 }
 
 export const MAX_EVENTS_PER_OBJECT = 1000;
+/** The key under which a printed Event, which has no timestamps, has the seconds from its first time to its last. */
+export const REPEATED_FOR = 'repeatedFor';
 const CLUSTER_SCOPED = ['PersistentVolume', 'Node'];
 const LAST_SEEN = [
   'series.lastObservedTime',
@@ -53,9 +57,11 @@ export const EVENTS_BY_OBJECT: IndexKey = { kinds: ['Event'], valuesOf: (event) 
 export function readEvent(object: KubeObject): ClusterEvent {
   const { root } = object;
   const time = LAST_SEEN.map((path) => secondsOf(root.at(path))).find((seconds) => !Number.isNaN(seconds)) ?? NaN;
+  const first = secondsOf(either(root, 'firstTimestamp', 'deprecatedFirstTimestamp'));
   return {
     object,
     time,
+    repeatedFor: root.get(REPEATED_FOR).integer ?? (time - first || 0),
     reason: root.get('reason').string ?? '',
     message: messageIn(either(root, 'message', 'note')) ?? '',
   };

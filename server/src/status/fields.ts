@@ -41,6 +41,12 @@ export const isPrinted = ({ root }: KubeObject): boolean => root.get(PRINTED_AS)
 
 export const isOnlyMentioned = ({ root }: KubeObject): boolean => root.get(PRINTED_AS).string === 'mention';
 
+/** The key that marks an object whose only Event is too old to show that its trouble lasts. */
+export const MAY_BE_OVER = 'mayBeOver';
+
+export const mayBeOver = (object: KubeObject): boolean =>
+  isOnlyMentioned(object) && object.root.get(MAY_BE_OVER).boolean === true;
+
 /** False for a pod whose volumes the text does not show, such as one in a table. */
 export const showsVolumes = (pod: KubeObject): boolean => !isPrinted(pod) || pod.root.at('spec.containers').present;
 

@@ -7,6 +7,7 @@ import { canBeExplained, type OwnStatus } from './analyse';
 import { chainOf } from './chain';
 import type { Cause, Explanation, StatusIssue } from './explanation';
 import { isDeleting } from './fields';
+import { isUntouchedSnapshot } from './snapshot';
 import { titleOf } from './words';
 
 export interface StatusSource {
@@ -30,7 +31,10 @@ const weightOf = ({ state, isSymptom }: StatusIssue): number => (state === 'stuc
 /** Without a status, a manifest can have faults but no state. */
 export const hasState = cached(
   (object: KubeObject): boolean =>
-    object.kind === 'Event' || object.root.get('status').entries.length > 0 || isDeleting(object),
+    object.kind === 'Event' ||
+    object.root.get('status').entries.length > 0 ||
+    isDeleting(object) ||
+    isUntouchedSnapshot(object),
 );
 
 function causesOf(object: KubeObject, { workspace, statusOf }: StatusSource): Cause[] {

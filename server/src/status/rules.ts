@@ -18,6 +18,7 @@ import { resizeNotStarted } from './claims/resize-not-started';
 import { crowded } from './crowded';
 import { registrationRules } from './driver-registration';
 import { errorMessageRules } from './error-messages';
+import { storageWarning } from './other-warnings';
 import type { StatusIssue } from './explanation';
 import { claimNotFound } from './pods/missing-claim';
 import { mountFailed } from './pods/mounting';

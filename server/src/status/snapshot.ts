@@ -1,8 +1,8 @@
 // The status of a snapshot, a group snapshot or the content of either.
-import type { KubeObject } from '../model/objects';
+import { isLive, type KubeObject } from '../model/objects';
 import { getYaml, kubectlDescribe } from '../cluster/kubectl';
 import type { ObjectLookup } from '../workspace/object-lookup';
-import { meaningOfWords } from './driver-words';
+import { meaningOfWords, type Meaning } from './driver-words';
 import { findCurrent } from './dump';
 import {
   evidenceAt,
@@ -12,7 +12,7 @@ import {
   type StatusIssue,
   type StatusAnalysis,
 } from './explanation';
-import { isPrinted } from './fields';
+import { isCutOff, isPrinted } from './fields';
 import { codeLabel, readError } from './grpc';
 import { nameIn, nameOf, quoteMessage } from './words';
 import type { Rule } from '../rules/rule';
@@ -101,7 +101,62 @@ function takenContent(snapshot: KubeObject, lookup: ObjectLookup): StatusIssue |
   };
 }
 
+/** The errors of the snapshot controller itself. The first match counts. */
+const OWN_ERRORS: readonly (readonly [RegExp, Meaning])[] = [
+  [
+    /cannot find default snapshot class|default snapshot classes were found/,
+    {
+      meaning: 'it names no class, and its driver does not have exactly one default class',
+      advice:
+        "Set volumeSnapshotClassName, or mark exactly one VolumeSnapshotClass of the volume's driver as the default.",
+    },
+  ],
+  [
+    /volumesnapshotclass\S{0,40} \\?"[^"]{1,254}" not found/i,
+    { meaning: 'its class does not exist', advice: 'Create the VolumeSnapshotClass, or name one that exists.' },
+  ],
+  [
+    /cannot find CSI PersistentVolumeSource|snapshotting non-CSI volumes is not supported/,
+    {
+      meaning: "its claim's volume is not a CSI volume",
+      advice:
+        'Only CSI volumes have snapshots. Back this one up by its files, or copy it to a claim whose class has a CSI driver.',
+    },
+  ],
+  [
+    /is not yet bound to a PV|failed to retrieve PVC/,
+    {
+      meaning: 'its claim is missing or is not Bound',
+      advice: 'Check that the claim in spec.source exists in this namespace and is Bound.',
+    },
+  ],
+];
+
+/** A snapshot from a cluster that no controller has written a status for. */
+export const isUntouchedSnapshot = (object: KubeObject): boolean =>
+  object.kind === 'VolumeSnapshot' && object.root.get('status').empty && isLive(object) && !isCutOff(object);
+
+function untouched(snapshot: KubeObject): StatusIssue {
+  return {
+    rule: snapshotNotReady,
+    state: 'waiting',
+    severity: 'none',
+    at: snapshot.root.at('metadata.name'),
+    headline: 'Not ready: no controller has picked it up',
+    cause:
+      'The snapshot has no status. The snapshot controller writes one within seconds, so it may not be installed or running. It is not part of Kubernetes or of most drivers.',
+    steps: stepsOf(STEPS, 0),
+    next: [
+      {
+        text: 'If this lasts, check that a snapshot-controller runs, and read its log.',
+        command: 'kubectl get deployment,statefulset --all-namespaces',
+      },
+    ],
+  };
+}
+
 export function analyseSnapshot(snapshot: KubeObject, { lookup }: ExplainContext): StatusAnalysis {
+  if (isUntouchedSnapshot(snapshot)) return { issues: [untouched(snapshot)] };
   const taken = takenContent(snapshot, lookup);
   if (taken) return { issues: [taken] };
   const status = snapshot.root.get('status');
@@ -109,7 +164,7 @@ export function analyseSnapshot(snapshot: KubeObject, { lookup }: ExplainContext
   const ready = status.get('readyToUse');
   const step = status.get('creationTime').present ? 2 : 1;
   const { code, detail } = readError(error);
-  const known = meaningOfWords(detail, 'snapshot');
+  const known = OWN_ERRORS.find(([pattern]) => pattern.test(detail ?? ''))?.[1] ?? meaningOfWords(detail, 'snapshot');
   const failure: StatusIssue = {
     rule: snapshotError,
     state: 'stuck',

@@ -84,7 +84,7 @@ const OWN_ERRORS: readonly (readonly [RegExp, Meaning])[] = [
     { meaning: 'its volume has been deleted', advice: 'The volume stays Terminating while this attachment exists.' },
   ],
   [
-    /CSINode \S{1,300} does not contain driver/,
+    /CSINode \S{1,300} does not contain driver|has no NodeID annotation|cannot find NodeID for driver/,
     {
       meaning: 'the driver is not registered on the node',
       advice: "Check that the driver's DaemonSet has a running pod there.",
@@ -95,10 +95,11 @@ const OWN_ERRORS: readonly (readonly [RegExp, Meaning])[] = [
     { meaning: 'the node is gone', advice: 'See in the backend whether the machine exists and still has the disk.' },
   ],
   [
-    /timed out waiting for external-attacher|Attach timeout for volume/,
+    /timed out waiting for external-attacher|(?:Attach|attachdetachment) timeout for volume/,
     {
       meaning: "the driver's attacher does not answer",
-      advice: "Check that the driver's controller pod is running, and read the log of its csi-attacher sidecar.",
+      advice:
+        "Check that the driver's controller pod is running, and read the log of its csi-attacher sidecar. A driver that does not attach needs a CSIDriver with attachRequired: false.",
     },
   ],
   [/^context deadline exceeded/, meaningOf('DeadlineExceeded', 'attach')],

@@ -8,7 +8,7 @@ import { fetchEvidence, kubectlDescribe } from '../../cluster/kubectl';
 import { nameMeant } from '../dump';
 import { eventsOf, eventsRegarding, messageOf, type ClusterEvent } from '../events';
 import { evidenceAt, stepsOf, withFetch, type ExplainContext, type StatusIssue } from '../explanation';
-import { isOnlyMentioned, nodeNameOf } from '../fields';
+import { isOnlyMentioned, mayBeOver, nodeNameOf } from '../fields';
 import { nameOf, quoteMessage, truncate } from '../words';
 import { missingClass, noClass } from './missing-class';
 import { misfit, namedVolume, noVolumeAtAll, remedyFor } from './no-volume';
@@ -184,6 +184,16 @@ function provisionerOf(claim: KubeObject, events: readonly ClusterEvent[]): stri
   return events.map(({ message }) => /external provisioner ['"]([^'"]+)/.exec(message)?.[1]).find(Boolean);
 }
 
+/** An old Event is history, so the last step, which fetches the present state, comes first. */
+const asHistory = (issue: StatusIssue): StatusIssue => ({
+  ...issue,
+  state: 'waiting',
+  headline: `Was ${issue.headline}`,
+  cause: `The last Event is not recent, and binding leaves no Event, so the claim may be Bound by now. If it is still Pending: ${issue.cause}`,
+  next: [...issue.next.slice(-1), ...issue.next.slice(0, -1)],
+  steps: undefined,
+});
+
 export function pendingIssue(claim: KubeObject, context: ExplainContext): StatusIssue {
   const { lookup, release, earlier } = context;
   const binding = bindingOf(claim, lookup);
@@ -193,7 +203,7 @@ export function pendingIssue(claim: KubeObject, context: ExplainContext): Status
   const { waitsForPod, ...cause } = found ?? noCauseShown(pending);
   const texts =
     waitsForPod || waitsForConsumer(binding.storageClass) ? BINDING_STEPS.toSpliced(1, 0, POD_STEP) : BINDING_STEPS;
-  return {
+  const issue: StatusIssue = {
     rule: claimPending,
     ...cause,
     at: claim.root.at('status.phase'),
@@ -206,4 +216,5 @@ export function pendingIssue(claim: KubeObject, context: ExplainContext): Status
     ),
     affects: [...waitingPodsOf(claim, lookup), ...(cause.affects ?? [])],
   };
+  return mayBeOver(claim) ? asHistory(issue) : issue;
 }

@@ -22,6 +22,9 @@ export const provisioningFailed: Rule = {
 
 export const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
 
+/** A running provisioner records an Event within seconds. */
+const PATIENCE_SECONDS = 600;
+
 const READ_LOG = "Read the log of the driver's controller and its csi-provisioner sidecar.";
 const RECREATE_CLASS =
   'A StorageClass cannot be edited, so replace it with a corrected one. That leaves its volumes alone.';
@@ -54,6 +57,13 @@ const BY_MESSAGE: readonly (readonly [RegExp, Meaning])[] = [
       meaning: "the driver's topology does not fit the nodes",
       advice:
         "Check that the driver's node plugin runs on the chosen node, and that the class's allowedTopologies use the keys in its CSINode.",
+    },
+  ],
+  [
+    /is less than the size \d+ for the source snapshot|must be greater than or equal in size to the specified PVC data source/,
+    {
+      meaning: 'it requests less than its data source holds',
+      advice: 'Create a new claim that requests at least the size that the message names.',
     },
   ],
   [
@@ -160,12 +170,28 @@ export function failedProvisioning(pending: PendingClaim): PendingCause | undefi
   };
 }
 
+function notPickedUp(pending: PendingClaim, provisioner: string, waiting: ClusterEvent): PendingCause {
+  return {
+    state: 'stuck',
+    headline: `${provisioner} has not picked it up`,
+    cause: `Kubernetes has waited more than ${PATIENCE_SECONDS / 60} minutes for the provisioner ${provisioner}, and no Event shows that it has seen the claim. It may not be installed or running, may lack the right to read claims, or may be misspelt in the class.`,
+    evidence: [...handedOver(pending), messageOf(waiting)],
+    next: [
+      {
+        text: `Check that the controller pod of ${provisioner} is running, and read its log.`,
+        command: 'kubectl get deployment,statefulset --all-namespaces',
+      },
+    ],
+  };
+}
+
 export function waitingForProvisioner(pending: PendingClaim): PendingCause | undefined {
   const { claim, provisioner, events } = pending;
   if (!provisioner) return undefined;
   const name = truncate(provisioner);
   const started = events.find(({ reason }) => reason === 'Provisioning');
   const waiting = events.find(({ reason }) => reason === 'ExternalProvisioning');
+  if (waiting && !started && waiting.repeatedFor >= PATIENCE_SECONDS) return notPickedUp(pending, name, waiting);
   const unseen = waiting ? ' No Event shows that it has seen the claim, so it may not be installed or running.' : '';
   const progress = started ? ' It has started on it.' : unseen;
   return {

@@ -132,13 +132,22 @@ function errorOf(claim: KubeObject, { step }: Stage, lookup: ObjectLookup): Evid
 
 const RESIZE_REASON = /^(?:ExternalExpanding|Resizing|VolumeResize\w+|FileSystemResize\w+)$/;
 
+/** A claim shows its volume's capacity, except between the resize of the disk and that of the file system. */
+function hasLargerVolume(claim: KubeObject, lookup: ObjectLookup): boolean {
+  const volume = volumeOf(claim, lookup);
+  const size = volume && sizeField(volume).quantity;
+  const capacity = claim.root.at('status.capacity.storage').quantity;
+  return size !== undefined && capacity !== undefined && size.compare(capacity) > 0;
+}
+
 /** kubectl's text does not show a claim's request, so its newest Event has to say whether a resize is unfinished. */
 function resizeInEvents(claim: KubeObject, lookup: ObjectLookup): StatusIssue | undefined {
   const events = eventsOf(claim, lookup).filter(({ reason }) => RESIZE_REASON.test(reason));
   // The resizer announces each retry, which says nothing of how it ends.
   const latest = events.find(({ reason }) => reason !== 'Resizing' && reason !== 'ExternalExpanding') ?? events[0];
-  if (!latest || latest.reason.endsWith('Successful')) return undefined;
   const at = claim.root.at('status.phase');
+  if (!latest) return hasLargerVolume(claim, lookup) ? progress(claim, { step: MOUNT, at }, lookup) : undefined;
+  if (latest.reason.endsWith('Successful')) return undefined;
   if (latest.reason.endsWith('Failed'))
     return resizeFailure(
       claim,

@@ -178,8 +178,8 @@ function fieldValue({ label, value, line, children }: Item, isCut: boolean): Pri
 /** Attachments, snapshots and their contents. kubectl prints every field of these. */
 export function describedFields(items: readonly Item[]): PartialMap {
   const metadata = itemNamed(items, 'Metadata');
-  const isCut = !itemNamed(items, 'Events');
-  const section = (item: Item | undefined): PrintedValue | undefined => item && fieldValue(item, isCut);
+  const events = itemNamed(items, 'Events');
+  const section = (item: Item | undefined): PrintedValue | undefined => item && fieldValue(item, !events);
   const own = (label: string): PrintedValue | undefined => section(itemNamed(metadata?.children, label));
   return {
     metadata: metadata && {
@@ -188,6 +188,6 @@ export function describedFields(items: readonly Item[]): PartialMap {
       finalizers: own('Finalizers') ?? [],
     },
     spec: section(itemNamed(items, 'Spec')),
-    status: section(itemNamed(items, 'Status')),
+    status: section(itemNamed(items, 'Status')) ?? (events && implied(null, events.line)),
   };
 }

@@ -9,22 +9,31 @@ export interface PrintedEvent {
   readonly message: string;
   /** Seconds since it last happened, where the text tells. */
   readonly age?: number;
+  /** Seconds from its first time to its last, where the text tells. */
+  readonly repeatedFor?: number;
   readonly regarding: Identity;
 }
 
 export const AGE = String.raw`(?:(?:\d{1,5}[ydhms]){1,2}|<unknown>|<invalid>)`;
-const LAST_SEEN = String.raw`(?<age>${AGE})(?: \(x\d+ over ${AGE}\))?`;
+const LAST_SEEN = String.raw`(?<age>${AGE})(?: \(x\d+ over (?<since>${AGE})\))?`;
 /** Matches `Warning  FailedMount  2m (x4 over 9m)  kubelet  MountVolume.SetUp failed`. */
 const DESCRIBED_ROW = new RegExp(String.raw`^(?:Normal|Warning)\s+(?<reason>\w+)\s+${LAST_SEEN}\s+(?<rest>.*)`);
 /** Matches `shop  2m  Warning  FailedMount  pod/web-0  MountVolume.SetUp failed`. */
 const LISTED_ROW = new RegExp(
-  String.raw`^(?:(?<namespace>[a-z\d-]{1,63})\s+)?${LAST_SEEN}\s+(?:Normal|Warning)\s+(?<reason>\w+)\s+(?<resource>[\w.]+)/(?<name>\S+)\s+(?<rest>.*)`,
+  String.raw`^(?:(?<namespace>[a-z\d-]{1,63})\s+)?${LAST_SEEN}\s+(?:Normal|Warning)\s+(?<reason>\w+)\s+(?<resource>[\w.]+)/(?<name>\S+)\s+(?<message>.*)`,
+);
+/** Matches `9m  2m  4  kubelet, node-a  Warning  FailedMount  MountVolume.SetUp failed`, as kubectl wrote it before 1.8. */
+const OLD_ROW = new RegExp(
+  String.raw`^(?<since>${AGE})\s+(?<age>${AGE})\s+\d+\s.{1,400}?\s(?:Normal|Warning)\s+(?<reason>\w+)\s+(?<message>.*)`,
 );
 /** Matches `kubelet, node-a ` and `external-resizer ebs.csi.aws.com `, where a browser has made one space of many. */
 const SOURCE = /^(?:\S+, |external-resizer )?\S+ /;
 const SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, y: 31_536_000 };
 
-export const isEventRow = (content: string): boolean => DESCRIBED_ROW.test(content) || LISTED_ROW.test(content);
+const cellsOf = (content: string): Partial<Record<string, string>> | undefined =>
+  (DESCRIBED_ROW.exec(content) ?? LISTED_ROW.exec(content) ?? OLD_ROW.exec(content))?.groups;
+
+export const isEventRow = (content: string): boolean => cellsOf(content) !== undefined;
 
 function secondsIn(age = ''): number | undefined {
   const parts = [...age.matchAll(/(\d+)([ydhms])/g)].map(
@@ -38,7 +47,7 @@ const KINDS_BY_REASON: readonly (readonly [RegExp, string])[] = [
   [/^VolumeFailed(?:Delete|Recycle)$/, 'PersistentVolume'],
   [/^(?:Failed|Successful)Create$/, 'StatefulSet'],
   [
-    /Provisioning|^WaitFor|^Claim|^FailedBinding$|^VolumeMismatch$|Resiz|Expanding|^VolumeModify/,
+    /Provisioning|^WaitFor|^Claim|^FailedBinding$|^VolumeMismatch$|Resiz|Expanding|^VolumeModify|^VolumeCondition/,
     'PersistentVolumeClaim',
   ],
 ];
@@ -52,32 +61,28 @@ export function kindReporting(reason: string, message: string): string {
 /** Stands for the uid of an object that the text does not name. */
 export const unnamedAt = ({ uri, line }: SourceLine): string => `${uri}:${line}`;
 
+/** A source is one word, or two as in `kubelet, node-a`. */
 function withoutSource(rest: string, row: string): string {
-  if (!/\s\s|\t/.test(row)) return rest.replace(SOURCE, '');
   const gap = /\s\s+|\t/.exec(rest);
-  return gap ? rest.slice(gap.index + gap[0].length) : rest;
+  if (gap && /^\S+(?: \S+)?$/.test(rest.slice(0, gap.index))) return rest.slice(gap.index + gap[0].length);
+  // In a table that keeps its gaps, the source may be blank.
+  return /\s\s|\t/.test(row) && !/^\S*(?:controller|scheduler|kubelet,?) /.test(rest) ? rest : rest.replace(SOURCE, '');
 }
 
 function readRow(line: PastedLine, owner: Partial<Identity>, header: string): PrintedEvent | undefined {
   const content = line.text.trim();
-  const described = DESCRIBED_ROW.exec(content)?.groups;
-  const {
-    reason = '',
-    age,
-    rest = '',
-    resource,
-    name,
-    namespace,
-  } = described ?? LISTED_ROW.exec(content)?.groups ?? {};
+  const { reason, age, since, rest = '', message: own = '', resource, name, namespace } = cellsOf(content) ?? {};
   if (!reason) return undefined;
-  const event = { at: line, reason, age: secondsIn(age) };
+  const lastSeen = secondsIn(age);
+  const firstSeen = secondsIn(since);
+  const event = { at: line, reason, age: lastSeen, repeatedFor: firstSeen && firstSeen - (lastSeen ?? 0) };
   if (!resource) {
-    const message = withoutSource(rest, content);
+    const message = own || withoutSource(rest, content);
     return { ...event, message, regarding: { ...owner, kind: owner.kind ?? kindReporting(reason, message) } };
   }
   // The wide table has columns on both sides of the message.
   const isWide = header.includes('FIRST SEEN');
-  const message = isWide ? line.text.slice(header.indexOf('MESSAGE'), header.indexOf('FIRST SEEN')).trim() : rest;
+  const message = isWide ? line.text.slice(header.indexOf('MESSAGE'), header.indexOf('FIRST SEEN')).trim() : own;
   const kind = kindOfResource(resource) ?? resource;
   return { ...event, message, regarding: { kind, name, namespace: namespace ?? owner.namespace } };
 }

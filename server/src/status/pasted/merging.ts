@@ -1,5 +1,6 @@
 // Makes one object of all that several commands have printed about it.
 import { addTo } from '../../text/lists';
+import { REPEATED_FOR } from '../events';
 import type { PrintedEvent } from './event-rows';
 import { objectImpliedBy } from './implied-objects';
 import {
@@ -66,11 +67,16 @@ function merged(earlier: PrintedObject, later: PrintedObject): PrintedObject {
   return { ...(later.form === 'mention' || later.isCut ? stronger : later), isListed };
 }
 
-function eventObject({ at, reason, message, regarding }: PrintedEvent): PrintedObject {
+function eventObject({ at, reason, message, regarding, repeatedFor }: PrintedEvent): PrintedObject {
   const { kind, name, namespace, uid } = regarding;
   const known = (value: string | undefined): Shown | undefined => (value ? implied(value, at) : undefined);
   const involvedObject = { kind: known(kind), name: known(name), uid: known(uid) };
-  const fields = { involvedObject, reason: new Shown(reason, at), message: new Shown(message, at) };
+  const fields = {
+    involvedObject,
+    reason: new Shown(reason, at),
+    message: new Shown(message, at),
+    [REPEATED_FOR]: repeatedFor ? implied(repeatedFor, at) : undefined,
+  };
   return { kind: 'Event', namespace, form: 'table', at, fields };
 }
 
@@ -101,7 +107,7 @@ function inOrder(events: readonly PrintedEvent[]): PrintedEvent[] {
     // A log repeats a message line after line, and names no object.
     const key = `${regarding.name || age !== undefined ? owner : ''} ${message}`;
     if (said.has(key)) return false;
-    said.add(key);
+    said.add(key).add(` ${message}`);
     counts.set(owner, (counts.get(owner) ?? 0) + 1);
     return (counts.get(owner) ?? 0) <= MAX_EVENTS_PER_OBJECT;
   };

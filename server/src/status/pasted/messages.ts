@@ -1,7 +1,9 @@
 // Messages of Kubernetes that stand alone, or inside an error of Helm, Flux or Argo CD, or in a log.
 import { ERROR_MESSAGE, isExplainedError, isRefusal, subjectOfError } from '../error-messages';
+import { SUB_PATH } from '../other-warnings';
+import { CLASS_NAME } from './implied-objects';
 import { kindReporting, unnamedAt, type PrintedEvent } from './event-rows';
-import { implied, type PastedLine, type PrintedObject } from './printed-object';
+import { implied, type Identity, type PastedLine, type PrintedObject } from './printed-object';
 import type { KubectlCommand } from './prompt';
 import { unreadAt, type Reading, type UnreadLine } from './reading';
 import { readLoneRow } from './table';
@@ -9,7 +11,9 @@ import { readLoneRow } from './table';
 /** How the message of an Event starts, and the reason that comes with it. The first match counts. */
 const EVENT_MESSAGES: readonly (readonly [RegExp, string])[] = [
   [/Multi-Attach error for volume|AttachVolume\.\w+ failed for volume/, 'FailedAttachVolume'],
-  [/MountVolume\.\w+ failed|Unable to (?:attach or )?mount volumes/, 'FailedMount'],
+  [/MountVolume\.\w+ failed|Unable to (?:attach or )?mount volumes|[Mm]ount failed: exit status/, 'FailedMount'],
+  [/driver name \S{1,100} not found in the list of registered CSI drivers/, 'FailedMount'],
+  [SUB_PATH.pattern, 'Failed'],
   [/MapVolume\.\w+ failed for volume/, 'FailedMapVolume'],
   [
     /\d{1,6}\/\d{1,6} nodes are available|running PreBind plugin "VolumeBinding"|pod has unbound (?:immediate )?Persistent/,
@@ -24,6 +28,8 @@ const EVENT_MESSAGES: readonly (readonly [RegExp, string])[] = [
     /[Ff]ailed to provision volume with StorageClass|storageclass\.storage\.k8s\.io "[^"]{1,253}" not found/,
     'ProvisioningFailed',
   ],
+  [/error getting handle for DataSource|error generating accessibility requirements/, 'ProvisioningFailed'],
+  [/persistentvolume \S{1,253} is still attached to node|[Ee]rror getting deleter volume plugin/, 'VolumeFailedDelete'],
   [/[Ww]aiting for a volume to be created/, 'ExternalProvisioning'],
   [/waiting for first consumer to be created/, 'WaitForFirstConsumer'],
   [
@@ -32,12 +38,15 @@ const EVENT_MESSAGES: readonly (readonly [RegExp, string])[] = [
   ],
   [/Cannot bind to requested volume|Cannot bind PersistentVolume "/, 'VolumeMismatch'],
   [/Bound claim has lost (?:its|reference to) PersistentVolume|Two claims are bound to the same volume/, 'ClaimLost'],
-  [/resize volume "?\S{1,255} (?:by resizer \S{1,255} )?failed|error expanding volume/, 'VolumeResizeFailed'],
+  [
+    /resize volume "?\S{1,255} (?:by resizer \S{1,255} )?failed|error expanding volume|failed to expand pvc with|NodeExpandVolume failed/,
+    'VolumeResizeFailed',
+  ],
   [/Waiting for user to \(re-\)start a pod|Require file system resize of volume on node/, 'FileSystemResizeRequired'],
   [/didn't find a plugin capable of expanding|waiting for an external controller to expand/, 'ExternalExpanding'],
   [/[Cc]reate Claim \S{1,253} (?:for )?Pod /, 'FailedCreate'],
   [
-    /Failed to (?:check and update snapshot|create snapshot|set default snapshot class)|Snapshot failed to bind/,
+    /Failed to (?:check and update snapshot|create snapshot|set default snapshot class)|Snapshot failed to bind|failed to take snapshot of the volume/,
     'SnapshotFailed',
   ],
 ];
@@ -50,13 +59,24 @@ const FAILED_COMMAND = 'kubectl printed an error here, so the output may lack ob
 /** A message that a terminal or a mount helper has spread over more lines than this loses the rest. */
 const MAX_MESSAGE_LINES = 20;
 
+/** Matches `Event(v1.ObjectReference{Kind:"Pod", Namespace:"shop", Name:"web-0"`, with which a controller logs an Event. */
+const LOGGED_OBJECT = /ObjectReference\{Kind:"(\w+)", Namespace:"([\w-]*)", Name:"([\w.-]+)"/;
+
+/** Messages that name no object are taken for one claim's if they name one class, and for one pod's if they are about its volumes. */
+function ownerOf(reason: string, message: string, at: PastedLine): Identity {
+  const kind = kindReporting(reason, message);
+  const shared = kind === 'Pod' && reason !== 'FailedScheduling' ? 'volumes' : CLASS_NAME.exec(message)?.[1];
+  return { kind, uid: shared ? `${at.uri}:${shared}` : unnamedAt(at) };
+}
+
 function eventIn(text: string, at: PastedLine, namespace: string | undefined): PrintedEvent | undefined {
-  const regarding = { namespace, uid: unnamedAt(at) };
   for (const [pattern, reason] of EVENT_MESSAGES) {
     const start = text.search(pattern);
     if (start < 0) continue;
     const message = text.slice(start);
-    return { at, reason, message, regarding: { ...regarding, kind: kindReporting(reason, message) } };
+    const [, kind, own, name] = LOGGED_OBJECT.exec(text) ?? [];
+    const regarding = kind ? { kind, namespace: own, name } : { ...ownerOf(reason, message, at), namespace };
+    return { at, reason, message, regarding };
   }
   if (!isExplainedError(text)) return undefined;
   const subject = subjectOfError(text);
@@ -64,7 +84,7 @@ function eventIn(text: string, at: PastedLine, namespace: string | undefined): P
     at,
     reason: ERROR_MESSAGE,
     message: text,
-    regarding: { ...regarding, ...subject, namespace: subject.namespace ?? namespace },
+    regarding: { uid: unnamedAt(at), ...subject, namespace: subject.namespace ?? namespace },
   };
 }
 
@@ -105,6 +125,12 @@ const unescaped = (text: string): string =>
 /** Matches the start of a line that continues no message: `Error: …`, `E0102 …`, `2026-01-02…`, `* …`, `Phase:  Failed`. */
 const NEW_MESSAGE = /^\s*(?:$|[Ee]rror\b|[EWI]\d{4} |\d{4}-\d\d|[*{$✗►]|time=|[A-Z][\w ]{0,30}:\s\s)/;
 
+const INNER_ERROR = /^(?:[Mm]ount failed|driver name |error getting handle|error generating)/;
+
+/** A wrapped line may hold the driver's or the mount helper's part of the message above it. */
+const isInnerError = ({ reason, message }: PrintedEvent): boolean =>
+  reason === ERROR_MESSAGE ? message.includes('rpc error') : INNER_ERROR.test(message);
+
 /** Joins each line with those that continue it. */
 function paragraphsOf(lines: readonly PastedLine[]): PastedLine[] {
   const paragraphs: PastedLine[][] = [];
@@ -112,8 +138,7 @@ function paragraphsOf(lines: readonly PastedLine[]): PastedLine[] {
   for (const line of lines) {
     const last = paragraphs.at(-1) ?? [];
     const event = eventIn(line.text, line, undefined);
-    // A wrapped line may hold the driver's part of the message above it.
-    const isOwn: boolean = event !== undefined && (event.reason !== ERROR_MESSAGE || !line.text.includes('rpc error'));
+    const isOwn: boolean = event !== undefined && !isInnerError(event);
     const isOpen: boolean = Boolean(
       last[0]?.text && (hasMessage || /error|fail|invalid|forbidden/i.test(last[0].text)),
     );

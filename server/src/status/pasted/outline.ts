@@ -1,6 +1,6 @@
 // The indented `Label:  value` lines of `kubectl describe`, as a tree.
+import { indentOf } from './clean-lines';
 import { Shown, type PastedLine } from './printed-object';
-import { indentOf } from './sections';
 
 export interface Item {
   /** Empty for a line that has no label, such as a second annotation or a row of a table. */

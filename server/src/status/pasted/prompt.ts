@@ -15,6 +15,8 @@ export interface KubectlCommand {
 /** Matches `$ kubectl get pvc`, `dev@box:~/app$ k -n shop describe pod web` and `PS C:\> kubectl.exe events`. */
 const COMMAND_LINE =
   /^(?:.{0,200}?[$#%>❯➜»λ✗)~] {0,3})?(?:sudo |microk8s[ .]|k3s )*(?:kubectl(?:\.exe)?|oc|k|kc) +(.*)/;
+/** Matches `$`, `[root@box ~]#` and `dev@box:~/app$`. */
+const PROMPT = /^(?:\[[^\]]{1,200}\] ?[$#%]|[\w.-]{1,64}@\S{1,200} ?[$#%]|[$❯➜])(?: |$)/;
 const VERBS = ['get', 'describe', 'events'];
 const FLAGS_WITH_VALUE = /^(?:-[nolL]|--(?:namespace|output|selector|field-selector|context|kubeconfig|sort-by|for))$/;
 const NARROWING_FLAG = /^(?:-l|-f|--selector|--field-selector|--filename)/;
@@ -31,6 +33,9 @@ const KINDS_BY_RESOURCE = new Map([
 /** The kind that kubectl means by a word such as `pvc`, `pods` or `storageclass.storage.k8s.io`. */
 export const kindOfResource = (resource: string): string | undefined =>
   KINDS_BY_RESOURCE.get(resource.toLowerCase().split('.')[0] ?? '');
+
+/** A prompt that runs any command, or none, ends the output above it. */
+export const isPrompt = (line: string): boolean => PROMPT.test(line);
 
 /** Undefined unless the line runs `kubectl get`, `describe` or `events`. */
 export function readPrompt(line: string): KubectlCommand | undefined {

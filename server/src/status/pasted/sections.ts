@@ -1,9 +1,9 @@
 // Cuts pasted text into the outputs of single commands. Each line is looked at once.
-import { Uncoloured } from '../../syntax/colour-codes';
 import { LIMITS } from '../../text/limits';
+import { cleanLines, indentOf, marginOf } from './clean-lines';
 import { isEventRow } from './event-rows';
 import type { PastedLine } from './printed-object';
-import { readPrompt, type KubectlCommand } from './prompt';
+import { isPrompt, readPrompt, type KubectlCommand } from './prompt';
 
 export interface Section {
   /** `other` is prose, logs and error messages. */
@@ -14,8 +14,6 @@ export interface Section {
 }
 
 const FENCE = /^\s*(?:```|~~~|<\/?(?:pre|code|details)>\s*$|\{(?:code|noformat)\b)/;
-/** Matches the `> > ` of a quoted reply. */
-const QUOTE_MARKS = /^ {0,3}(?:> ?){1,10}/;
 /** Matches `Name:         ledger`. */
 const DESCRIPTION_START = /^Name:\s+[\w<*]\S*\s*$/;
 /** Matches `StorageClass:  fast`, with which a description that lacks its first lines may start. */
@@ -30,17 +28,8 @@ const YAML_LINE = /^(?:(?:- +)?["']?[a-z$][\w./-]*["']?:(?:\s|$)|---|\{\s*(?:["{
 const YAML_FILLER = /^(?:-(?:\s|$)|#|$)/;
 const KUBECTL_MESSAGE = /^(?:error|warning):/;
 /** Matches `apiVersion: v1` and `{"kind": "List"`, without which lines are no manifest. */
-const MANIFEST_KEY = /^[\s{-]*"?(?:apiVersion|kind|metadata|items|spec|status|uid)"?:/;
-
-export const indentOf = (text: string): number => Math.max(0, text.search(/\S/));
-
-/** The lines without what terminals, browsers and Markdown add to them. */
-function cleanLines(uri: string, text: string): PastedLine[] {
-  const plain = new Uncoloured(text).text.replace(/^\ufeff/, '').replaceAll('\u00a0', ' ');
-  return plain
-    .split(/\r\n?|\n/)
-    .map((written, index) => ({ uri, line: index + 1, text: written.replace(QUOTE_MARKS, '').trimEnd() }));
-}
+const MANIFEST_KEY = /^[\s{-]*"?(?:(?:apiVersion|kind|metadata|items|spec|uid)"?:|status"?:(?! "?(?:True|False)))/;
+const FIRST_OF_OBJECT = /^(?:apiVersion|Name):\s+\S/;
 
 const looksLikeYaml = (content: string): boolean => YAML_LINE.test(content) && !KUBECTL_MESSAGE.test(content);
 
@@ -71,9 +60,10 @@ class Splitter {
     const indent = indentOf(line.text);
     const isNested = this.current?.form === 'yaml' && indent > this.margin;
     const command = isNested ? undefined : readPrompt(content);
-    if (command || (!isNested && FENCE.test(content))) {
+    const isFence = !isNested && FENCE.test(content);
+    if (command || isFence || (!isNested && isPrompt(content))) {
       // A fence may stand between a command and its output, but one after the output ends the command's reach.
-      if (command || this.current) this.command = command;
+      if (!isFence || this.current) this.command = command;
       this.current = undefined;
     } else if (content === '') {
       this.current?.lines.push(line);
@@ -115,15 +105,20 @@ class Splitter {
 
 const shortened = (line: PastedLine): PastedLine => ({ ...line, text: line.text.slice(0, LIMITS.printedLineLength) });
 
+/** A selection that starts at the first word leaves the indentation of that line behind. */
+function withFirstIndent(section: Section): Section {
+  const [first, ...rest] = section.lines;
+  const margin = marginOf(rest);
+  if (!first || !FIRST_OF_OBJECT.test(first.text) || margin === 0 || margin === Infinity) return section;
+  return { ...section, lines: [{ ...first, text: ' '.repeat(margin) + first.text }, ...rest] };
+}
+
 export function sectionsOf(uri: string, text: string): Section[] {
   const splitter = new Splitter();
   for (const line of cleanLines(uri, text)) splitter.add(line);
   return splitter.sections.map((section) =>
     section.form === 'yaml' && !section.lines.some((line) => MANIFEST_KEY.test(line.text))
       ? { ...section, form: 'other', lines: section.lines.map(shortened) }
-      : section,
+      : withFirstIndent(section),
   );
 }
-
-/** Whether Markdown or a reply has wrapped the text, so that it is no file that kubectl could read. */
-export const isWrapped = (text: string): boolean => /^ {0,3}(?:```|~~~|> )/m.test(text);

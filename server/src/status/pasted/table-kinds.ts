@@ -139,7 +139,11 @@ function nodeRow({ line, cell }: Row): PartialMap {
   };
 }
 
-const snapshotRow = (row: Row): PartialMap => ({ status: { readyToUse: flag(row, 'READYTOUSE') } });
+/** READYTOUSE is blank until a controller has written a status. */
+const snapshotRow = (row: Row): PartialMap => ({
+  spec: {},
+  status: row.cell('READYTOUSE') ? { readyToUse: flag(row, 'READYTOUSE') } : implied(null, row.line),
+});
 
 export const TABLE_KINDS: readonly TableKind[] = [
   { kind: 'PersistentVolumeClaim', columns: ['STATUS', 'VOLUME', 'CAPACITY'], read: claimRow },

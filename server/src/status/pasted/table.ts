@@ -1,5 +1,5 @@
 // The tables of `kubectl get`, plain and wide, and rows that `grep` has left without their header.
-import { readEventRows } from './event-rows';
+import { AGE, readEventRows } from './event-rows';
 import type { PastedLine, PrintedObject } from './printed-object';
 import type { KubectlCommand } from './prompt';
 import { unreadAt, type Reading, type UnreadLine } from './reading';
@@ -28,7 +28,9 @@ function layoutOf(header: string): Layout | undefined {
     const { pattern = String.raw`\S+`, mayBeBlank } = CELL_PATTERNS[column] ?? {};
     return String.raw`(?:\s+(${pattern})(?!\S))${mayBeBlank ? '?' : ''}`;
   });
-  return table && { table, columns, row: new RegExp(`^${cells.join('')}`) };
+  // Any word passes for a snapshot's name, so the age at its end is what tells a row from a sentence.
+  const end = names.includes('READYTOUSE') ? String.raw`(?=.*\s${AGE}$)` : '';
+  return table && { table, columns, row: new RegExp(`^${cells.join('')}${end}`) };
 }
 
 function readRow({ table, columns, row }: Layout, line: PastedLine, namespace?: string): PrintedObject | undefined {
@@ -78,6 +80,7 @@ const HEADERLESS = (
       /\s(?:Bound|Lost|Pending|Terminating)\s.*\s(?:R[WO][OX]\S*|<unset>)\s/,
       'NAME STATUS VOLUME CAPACITY ACCESS MODES STORAGECLASS',
     ],
+    [/\sPending\s+[a-z\d][\w.-]*\s+\d\w{1,6}$/, 'NAME STATUS VOLUME CAPACITY STORAGECLASS AGE'],
     [/\bcsi-[\da-f]{64}\s/, 'NAME ATTACHER PV NODE ATTACHED'],
   ] as const
 ).map(([sign, header]) => ({ sign, layouts: [layoutOf(header), layoutOf(`NAMESPACE ${header}`)] }));

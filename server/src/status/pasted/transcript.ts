@@ -3,13 +3,14 @@ import { SourceFile } from '../../model/source-file';
 import { LIMITS } from '../../text/limits';
 import { readEvent, regardingOf } from '../events';
 import { phaseOf } from '../fields';
+import { isWrapped } from './clean-lines';
 import { readDescription } from './description';
 import { readEventRows, unnamedAt, type PrintedEvent } from './event-rows';
 import { mergeObjects } from './merging';
 import { readMessages, withStorageSubject } from './messages';
 import { writeObject, type PastedLine, type SourceLine, type WrittenLine } from './printed-object';
 import { unreadAt, type Reading, type UnreadLine } from './reading';
-import { isWrapped, sectionsOf, type Section } from './sections';
+import { sectionsOf, type Section } from './sections';
 import { readTable } from './table';
 import { mendYaml } from './yaml-lines';
 
@@ -60,15 +61,17 @@ const fileOf = (lines: readonly WrittenLine[], earlier = new SourceFile('', { ur
 function eventsAlone(files: readonly SourceFile[]): PrintedEvent[] {
   const isEventOrList = ({ kind }: { kind: string }): boolean => kind === 'Event' || kind === 'List';
   if (!files.every(({ objects }) => objects.every(isEventOrList))) return [];
-  return files.flatMap((file) =>
-    file.objects
-      .filter((object) => regardingOf(object).kind === 'PersistentVolumeClaim')
-      .map((object) => {
-        const { reason, message, time } = readEvent(object);
-        const at = { uri: file.uri, line: file.rangeOf(object.chunk, object.root.keySpan).start.line + 1 };
-        return { at, reason, message, age: -time || undefined, regarding: { ...regardingOf(object), uid: undefined } };
-      }),
+  const events = files.flatMap((file) =>
+    file.objects.filter(({ kind }) => kind === 'Event').map((object) => ({ file, ...readEvent(object) })),
   );
+  // A dump does not say when it was taken, but that was no earlier than its newest Event.
+  const now = events.reduce((newest, { time }) => (time > newest ? time : newest), 0);
+  return events.flatMap(({ file, object, reason, message, time, repeatedFor }) => {
+    const regarding = { ...regardingOf(object), uid: undefined };
+    const at = { uri: file.uri, line: file.rangeOf(object.chunk, object.root.keySpan).start.line + 1 };
+    const age = Number.isNaN(time) ? undefined : now - time;
+    return regarding.kind === 'PersistentVolumeClaim' ? { at, reason, message, age, repeatedFor, regarding } : [];
+  });
 }
 
 /** Flux and Argo CD keep the error of a failed deployment in the status of their own resources. */

@@ -1,7 +1,8 @@
 // Mends YAML that was pasted twice on one line, or shortened by hand.
+import { indentOf, marginOf } from './clean-lines';
 import type { PastedLine, WrittenLine } from './printed-object';
 import { unreadAt, type UnreadLine } from './reading';
-import { indentOf, type Section } from './sections';
+import type { Section } from './sections';
 
 /** Matches `...`, `  […]` and `<snip>`, which people put where they have left lines out. */
 const ELISION = /^\s*(?:- )?[[(<]?(?:\.{3,}|…|snip|truncated|omitted)[\])>]?$/;
@@ -35,7 +36,7 @@ function withoutList(lines: readonly PastedLine[]): readonly PastedLine[] {
 }
 
 export function mendYaml({ lines: pasted, command }: Section): YamlLines {
-  const margin = pasted.reduce((least, { text }) => (text ? Math.min(least, indentOf(text)) : least), Infinity);
+  const margin = marginOf(pasted);
   const flush = pasted.map((line) => ({ ...line, text: line.text.slice(margin) }));
   const all = command?.isChoice ? withoutList(flush) : flush;
   const lines: WrittenLine[] = [];

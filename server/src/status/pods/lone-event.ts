@@ -9,6 +9,7 @@ import { ERROR_MESSAGE, errorMessageIssue } from '../error-messages';
 import { eventsRegarding, messageOf, readEvent, regardingOf, type ClusterEvent, type Regarding } from '../events';
 import { withFetch, type ExplainContext, type StatusAnalysis, type StatusIssue } from '../explanation';
 import { isPrinted, nodeNameOf, phaseOf, showsVolumes } from '../fields';
+import { otherWarning } from '../other-warnings';
 import { capitalised } from '../../text/wording';
 import { quoteMessage, truncate } from '../words';
 import { attachIssue } from './attaching';
@@ -39,10 +40,14 @@ const OF_PERSISTENT_VOLUME =
 const OF_CONFIGURATION =
   /configmap|: secret "|secret cache|non-existent \w+ key|"kube-api-access-|fetch token|not registered$/i;
 
+const OF_AUTOSCALER = /^(?:NotTriggerScaleUp|TriggeredScaleUp|FailedScaleUp|Nominated)$/;
+
 const PENDING_CLAIMS: IndexKey = {
   kinds: [CLAIM],
   valuesOf: (claim) => (phaseOf(claim) === 'Pending' ? [claim.namespace ?? ''] : []),
 };
+
+const isFailure = ({ reason }: ClusterEvent): boolean => FAILURES.includes(reason);
 
 type Found = Omit<StatusIssue, 'at'> | undefined;
 
@@ -64,16 +69,18 @@ function unscheduled(event: ClusterEvent, { namespace }: Regarding, lookup: Obje
   };
 }
 
-/** The kubelet's complaint about a pod's volumes as a whole counts only where no other Event names one. */
+/** The kubelet's complaint about a pod's volumes as a whole counts only where no other failure names one. */
 function forAllVolumes(
   event: ClusterEvent,
   events: readonly ClusterEvent[],
   namespace: string | undefined,
   lookup: ObjectLookup,
 ): Found {
-  const isOnlyWord = events[0]?.object === event.object && events.every(({ message }) => !volumeNamedIn(message));
-  const label = truncate(/unmounted volumes=\[([^\]]+)\]/.exec(event.message)?.[1] ?? 'its volumes');
-  if (!isOnlyWord) return undefined;
+  const failures = events.filter((other) => isFailure(other) && !OF_CONFIGURATION.test(other.message));
+  const isOnlyWord = failures[0]?.object === event.object && failures.every(({ message }) => !volumeNamedIn(message));
+  const isOfConfiguration = events.some(({ message }) => OF_CONFIGURATION.test(message) && /failed/.test(message));
+  const label = truncate(/unmounted volumes=\[([^\]]+)\]/.exec(event.message)?.[1] ?? 'a volume');
+  if (!isOnlyWord || (isOfConfiguration && isTimeout(event))) return undefined;
   // Matches `error processing PVC shop/db: PVC is not bound`.
   const [, claim, fault = ''] = /error processing PVC [\w-]{1,63}\/([\w.-]{1,253}): (.*)/.exec(event.message) ?? [];
   if (claim) {
@@ -86,7 +93,9 @@ function forAllVolumes(
       next: [],
     };
   }
-  return isTimeout(event) ? timeoutIssue({ label, nodeName: undefined, namespace, events, lookup }, event) : undefined;
+  const wanted = { label, nodeName: undefined, namespace, events: failures, lookup };
+  const failure = isPrinted(event.object) ? (attachIssue(wanted) ?? mountIssue(wanted)) : undefined;
+  return failure ?? (isTimeout(event) ? timeoutIssue(wanted, event) : undefined);
 }
 
 function notMounted(
@@ -110,7 +119,7 @@ function notMounted(
   const nodeName = (pod && nodeNameOf(pod)) ?? assigned;
   const wanted = { label: truncate(name), volume, claim, nodeName, namespace, events: about, lookup };
   const issue = attachIssue(wanted) ?? mountIssue(wanted);
-  return about[0]?.object === event.object && issue
+  return about.find(isFailure)?.object === event.object && issue
     ? { ...issue, isSymptom: true, affects: [claim, volume, ...(issue.affects ?? [])] }
     : undefined;
 }
@@ -129,7 +138,9 @@ function findIssue(event: ClusterEvent, regarding: Regarding, lookup: ObjectLook
   if (refusedClaim && lookup.findByName(CLAIM, refusedClaim, regarding.namespace).length === 0)
     return refusal.object === event.object ? claimRefused(refusedClaim, regarding.namespace, event, lookup) : undefined;
   if (event.reason !== 'FailedScheduling') return notMounted(event, events, regarding, lookup);
-  return events[0]?.object === event.object ? unscheduled(event, regarding, lookup) : undefined;
+  // An autoscaler adds Events of its own, but any other one comes from the pod's node.
+  const latest = events.find(({ reason }) => !OF_AUTOSCALER.test(reason));
+  return latest?.object === event.object ? unscheduled(event, regarding, lookup) : undefined;
 }
 
 /** Whether the object speaks for itself, has moved on or has been deleted, so that its Events need not stand for it. */
@@ -146,8 +157,10 @@ export function analyseEvent(object: KubeObject, { lookup }: ExplainContext): St
   const { kind, name = '', namespace } = regarding;
   const { at } = messageOf(event);
   if (event.reason === ERROR_MESSAGE) return { issues: [{ ...errorMessageIssue(event.message, namespace), at }] };
-  const isFailure = FAILURES.includes(event.reason) && ['Pod', 'StatefulSet'].includes(kind);
-  const issue = isFailure && !isAccountedFor(regarding, lookup) ? findIssue(event, regarding, lookup) : undefined;
+  const warning = isPrinted(object) ? otherWarning(event, regarding, lookup) : undefined;
+  if (warning) return { issues: [{ ...warning, at }] };
+  const isOfWorkload = isFailure(event) && ['Pod', 'StatefulSet'].includes(kind);
+  const issue = isOfWorkload && !isAccountedFor(regarding, lookup) ? findIssue(event, regarding, lookup) : undefined;
   if (!issue) return { issues: [] };
   // The report heads a printed Event with its object's name.
   if (isPrinted(object)) return { issues: [{ ...issue, at, next: withFetch(issue.next, namespace) }] };

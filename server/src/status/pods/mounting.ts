@@ -82,6 +82,36 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
     },
   ],
   [
+    /already mounted or mount point busy|is apparently in use by the system/,
+    {
+      meaning: 'something on the node holds its device',
+      advice:
+        'Run lsblk on the node. Most often multipathd has claimed the device, which its blacklist prevents. A mount that was left behind can hold it too.',
+    },
+  ],
+  [
+    /still mounted on node|is still being used/,
+    {
+      meaning: 'it is still in use on another node',
+      advice:
+        'See whether a pod still uses it there, and whether that node is up. If none does, the backend could hold a stale lock or watcher.',
+    },
+  ],
+  [
+    /operation with the given Volume ID \S+ already exists|operation (?:is )?(?:already )?(?:pending|in progress)/i,
+    {
+      meaning: 'an earlier attempt has not ended',
+      advice: `The first attempt holds the cause, which is often a storage server that the node cannot reach. ${NODE_LOG}`,
+    },
+  ],
+  [
+    /Protocol not supported|NFS version or transport protocol is not supported/i,
+    {
+      meaning: 'the server does not speak this version of the protocol',
+      advice: "Set a version that the server offers in the volume's mountOptions, such as nfsvers=3.",
+    },
+  ],
+  [
     /access denied|permission denied|code = (?:PermissionDenied|Unauthenticated)/i,
     {
       meaning: 'access is denied',
@@ -89,18 +119,25 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
     },
   ],
   [
-    /connection (?:timed out|refused)|no route to host|failed to resolve|could not resolve/i,
+    /connection (?:timed out|refused)|no route to host|host is down|failed to resolve|could not resolve/i,
     {
       meaning: 'the node cannot reach the storage server or the driver',
       advice: `Check the address that the message names, and the network and firewall in between. ${NODE_LOG}`,
     },
   ],
   [
-    /no such file or directory|path "[^"]{0,300}" does not exist/i,
+    /no such file or directory|path "[^"]{0,300}" does not exist|special device \S+ does not exist/i,
     {
       meaning: 'its path or device does not exist',
       advice:
         'Check the path that the message names. If it should hold data, find out why it is gone before you create it empty.',
+    },
+  ],
+  [
+    /code = DeadlineExceeded/,
+    {
+      meaning: 'the driver does not finish in time',
+      advice: `A firewall could keep the node from the storage server, or formatting a large disk could take this long. ${NODE_LOG}`,
     },
   ],
 ];

@@ -15,7 +15,8 @@ import { driverNotOnNode } from '../driver-registration';
 import { eventsOf, messageOf, type ClusterEvent } from '../events';
 import { evidenceAt, type ExplainContext, type StatusAnalysis, type StatusIssue } from '../explanation';
 import { nodeNameOf, phaseOf, showsVolumes } from '../fields';
-import { truncate } from '../words';
+import { SUB_PATH } from '../other-warnings';
+import { quoteMessage, truncate } from '../words';
 import { attachIssue } from './attaching';
 import { missingClaims } from './missing-claim';
 import { isTimeout, mountFailed, mountIssue, timeoutIssue } from './mounting';
@@ -127,10 +128,20 @@ function withoutVolumes(pod: KubeObject, lookup: ObjectLookup): StatusIssue | un
   };
 }
 
+/** The volumes are mounted by then, so only the container's state tells of it. */
+function subPathIssue(pod: KubeObject): StatusIssue | undefined {
+  const messages = containerStatesOf(pod).map((state) => state.at('waiting.message'));
+  const at = messages.find(({ string = '' }) => SUB_PATH.pattern.test(string));
+  if (!at) return undefined;
+  const { state, headline, advice } = SUB_PATH;
+  const cause = `${headline}.${quoteMessage(at.string)}`;
+  return { rule: mountFailed, state, at, headline, cause, next: [{ text: advice }] };
+}
+
 export function analysePod(pod: KubeObject, { lookup }: ExplainContext): StatusAnalysis {
   if (!showsVolumes(pod)) return { issues: [withoutVolumes(pod, lookup)] };
   const volumes = mayWaitForStorage(pod) ? volumesOf(pod, lookup) : [];
-  if (volumes.length === 0) return { issues: [] };
+  if (volumes.length === 0) return { issues: [subPathIssue(pod)] };
   const since =
     phaseOf(pod) === 'Running' ? podCondition(pod, 'PodReadyToStartContainers')?.get('lastTransitionTime') : undefined;
   const waiting = { pod, volumes, lookup, events: eventsOf(pod, lookup, since) };

@@ -20,7 +20,7 @@ import {
   type StatusAnalysis,
   type ExplainContext,
 } from '../explanation';
-import { deletionOf, finalizersOf, isDeleting, isPrinted, phaseOf, POLICY, policyOf } from '../fields';
+import { deletionOf, finalizersOf, isDeleting, isOnlyMentioned, isPrinted, phaseOf, POLICY, policyOf } from '../fields';
 import { truncate, nameIn, quoteMessage } from '../words';
 import type { Rule } from '../../rules/rule';
 
@@ -132,7 +132,8 @@ function failed(
     rule: volumeFailed,
     state: 'stuck',
     at: volume.root.at('status.phase'),
-    headline: `${phaseOf(volume)}: Kubernetes could not reclaim it`,
+    // An Event does not tell the phase, which stays Released under a CSI driver.
+    headline: `${isOnlyMentioned(volume) ? 'Not deleted' : phaseOf(volume)}: Kubernetes could not reclaim it`,
     cause: `Its claim is gone, and deleting or recycling the volume failed.${quoteMessage(message.at.string)}`,
     evidence: [message, evidenceAt(volume, 'status.reason'), evidenceAt(volume, POLICY)],
     next: [
