@@ -5,6 +5,7 @@ import { stringify } from 'yaml';
 import rows from '../../schemas/images.json';
 import { databaseImageFor } from '../../server/src/catalog/images';
 import { diagnose } from '../support/fixtures';
+import { documents, pvc, sc } from '../support/storage';
 
 function pod(image, mountPath, rest = {}, otherMounts = []) {
   const volumeMounts = [
@@ -96,11 +97,27 @@ describe("a database's claim", () => {
         found('postgres:${VERSION}', '/pg'),
         found('example.com/team/postgres:16', '/pg'),
         found('postgres:16', '/backups'),
+        found('postgres:16', '/a', { volumeMounts: [{ name: 'data', mountPath: '/seed', readOnly: true }] }),
+        found('redis:7', '/state', { args: ['--sentinel'] }),
+        found('redis:7', '/shared', { args: ['--save', '', '--appendonly', 'no'] }),
+        found('mongo:7', '/data/configdb', { args: ['--configsvr'] }),
         found('postgres:16', '/pg', {}, ['/var/lib/postgresql/data']),
       ].flat(),
       [],
     );
   });
+});
+
+test('a Redis that keeps only its log of writes still needs its folder', () =>
+  assert.deepEqual(found('redis:7', '/shared', { args: ['--save', '', '--appendonly', 'yes'] }), LOST));
+
+test('only a CSI driver clones a claim', () => {
+  const cloning = (provisioner) => {
+    const clone = pvc('copy', { storageClassName: 'fast', dataSource: { kind: 'PersistentVolumeClaim', name: 'db' } });
+    const text = documents(sc('fast', { provisioner }), pvc('db', { storageClassName: 'fast' }), clone);
+    return diagnose(text).flatMap(({ severity, code }) => (severity === 'warning' ? code : []));
+  };
+  assert.deepEqual([cloning('rancher.io/local-path'), cloning('disk.csi.example.com')], [['clone-mismatch'], []]);
 });
 
 describe('a subPathExpr', () => {

@@ -20,6 +20,8 @@ interface ImageRow {
   readonly options?: readonly string[];
   /** A pattern for an argument or a mount path that brings in a configuration file, which may move it too. */
   readonly configuration?: string;
+  /** A pattern for the arguments, joined by spaces, with which it keeps nothing in the data folder. */
+  readonly otherRole?: string;
   /** The repository that the row was read from. */
   readonly source: string;
 }

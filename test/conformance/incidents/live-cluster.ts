@@ -5,6 +5,8 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { clusterTools } from '../../../scripts/lib/cluster.mjs';
+import { kubectlReader } from '../../../server/src/node/cluster';
+import { GROUPS_FOR } from '../../../server/src/project/cluster';
 import { folderWith, kubestow } from '../../support/cli';
 import { pvc } from '../../support/storage';
 import { kubeconfigWithUsers, OWN_NAMESPACE } from './users';
@@ -89,6 +91,16 @@ export async function testLiveCluster(t, cluster, audit, report) {
     // This process is blocked while the command runs, so the port takes the connection and says nothing.
     const { status, stderr } = run('explain', 'dead');
     assert.deepEqual([status, /did not answer within 8 seconds/.test(stderr)], [2, true], stderr);
+  });
+
+  await t.test('a read that is cancelled fails, and gives no part of the cluster', async (own) => {
+    const { PATH } = process.env;
+    own.after(() => (process.env.PATH = PATH));
+    process.env.PATH = clusterTools();
+    const cancelled = new AbortController();
+    const request = { kubeconfig: join(cwd, 'kubeconfig'), namespaces: [''], groups: GROUPS_FOR.explain };
+    const reading = kubectlReader.read(request, { signal: cancelled.signal, onProgress: () => cancelled.abort() });
+    await assert.rejects(reading, /Reading the cluster was cancelled/);
   });
 
   await t.test('the audit log has reads only, and none of a Secret', () => {

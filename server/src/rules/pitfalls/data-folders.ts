@@ -23,6 +23,7 @@ const OTHER_PURPOSE =
 interface Mount {
   readonly at: Field;
   readonly path: string;
+  /** It mounts a claim that the database could write to. */
   readonly isClaim: boolean;
 }
 
@@ -55,16 +56,18 @@ function mountsOf(container: Field, claims: ReadonlySet<string | undefined>): Mo
   const list = container.get('volumeMounts');
   const mounts = list.items.flatMap((mount) => {
     const at = mount.get('mountPath');
-    return at.string ? { at, path: normalised(at.string), isClaim: claims.has(mount.get('name').string) } : [];
+    const isClaim = claims.has(mount.get('name').string) && mount.get('readOnly').boolean !== true;
+    return at.string ? { at, path: normalised(at.string), isClaim } : [];
   });
   return isKnownList(list) && mounts.length === list.items.length ? mounts : undefined;
 }
 
-/** The words of `command` and `args`. Undefined if they are unknown, or start something else, such as a shell or a client. */
-function argumentsOf(container: Field, { programs }: DatabaseImage): string[] | undefined {
+/** The words of `command` and `args`. Undefined if they are unknown, or start something else, such as a shell, a client or a cache. */
+function argumentsOf(container: Field, { programs, otherRole }: DatabaseImage): string[] | undefined {
   const lists = [container.get('command'), container.get('args')];
   if (!lists.every(isKnownList)) return undefined;
   const words = lists.flatMap(({ items }) => items.map(({ node }) => (node?.type === 'scalar' ? node.source : '')));
+  if (otherRole !== undefined && new RegExp(otherRole).test(words.join(' '))) return undefined;
   const [first = '-'] = words.filter((word) => !word.endsWith('entrypoint.sh'));
   return first.startsWith('-') || programs.includes(lastStep(first)) ? words : undefined;
 }

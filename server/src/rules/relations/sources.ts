@@ -150,6 +150,21 @@ function compare(
   }
 }
 
+/** A CSI driver's name has no slash, and that of any other provisioner has one. */
+const isCsiProvisioner = (name: string): boolean => !name.includes('/');
+
+/** Kubernetes' own plugins refuse a data source, and other provisioners may ignore it. */
+function checkProvisionerClones(at: Field, { outcome, storageClass }: Binding, { report }: RelationContext): void {
+  if (outcome !== 'provisioned' || !storageClass) return;
+  const provisioner = storageClass.root.get('provisioner');
+  if (!provisioner.string || isCsiProvisioner(provisioner.string) || mayChangeInBuild(storageClass)) return;
+  report(cloneMismatch, {
+    at,
+    message: `The claim's class uses ${quoted(provisioner.string)}, which is not a CSI driver, and only a CSI volume can be cloned. So the claim stays Pending or gets an empty volume. Copy the files with a pod that mounts both claims.`,
+    related: [{ object: storageClass, at: provisioner, message: 'This is not a CSI driver.' }],
+  });
+}
+
 /** A CSI provisioner clones only a volume that has a `csi` block. */
 function checkCloneable(at: Field, clone: Binding, source: KubeObject, { lookup, report }: RelationContext): void {
   const binding = bindingOf(source, lookup);
@@ -158,8 +173,8 @@ function checkCloneable(at: Field, clone: Binding, source: KubeObject, { lookup,
   const isProvisioned =
     clone.outcome === 'provisioned' ||
     (clone.outcome === 'binds' && clone.volume === volume && clone.equals.length === 0);
-  // A CSI driver's name has no slash.
-  if (!isProvisioned || clone.storageClass?.root.get('provisioner').string?.includes('/') !== false) return;
+  const provisioner = clone.storageClass?.root.get('provisioner').string;
+  if (!isProvisioned || !provisioner || !isCsiProvisioner(provisioner)) return;
   const isCsi = ({ root }: KubeObject): boolean => !root.at('spec.csi').absent;
   if (!volume || isCsi(volume) || (binding.outcome === 'binds' && binding.equals.some(isCsi))) return;
   const type = volume.root.get('spec').entries.find(({ name }) => VOLUME_SOURCES.includes(name));
@@ -184,6 +199,7 @@ export const dataSource: RelationCheck = {
     // A source is read once, when the volume is provisioned.
     if (binding.outcome === 'bound' || binding.outcome === 'binds' || !claim.root.at('spec.volumeName').empty) return;
     const isClone = source.kind === CLAIM;
+    if (isClone) checkProvisionerClones(reference.field, binding, context);
     const constraints = (isClone ? cloneConstraints : snapshotConstraints)(source, lookup.lookupFrom(source));
     compare(claim, binding, constraints, context);
     const state = source.root.at(isClone ? 'status.phase' : 'status.readyToUse');
