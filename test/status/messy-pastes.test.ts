@@ -108,6 +108,15 @@ describe('messages that name no object are one incident', () => {
   });
 });
 
+test('each volume of a long log has its entry, in the order of the lines', () => {
+  const names = Array.from({ length: 40 }, (_, index) => `pv-${index}`);
+  const log = names.map((name) => mountError('no').replace('pv-1', name)).join('\n');
+  assert.deepEqual(
+    outline(log).map((line) => /pv-\d+/.exec(line)[0]),
+    names,
+  );
+});
+
 describe('a message gets its cause', () => {
   const MESSAGES = {
     'is not a CSI volume': 'Failed to create snapshot content: cannot find CSI PersistentVolumeSource for volume pv-1',

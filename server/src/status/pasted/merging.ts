@@ -1,6 +1,8 @@
 // Makes one object of all that several commands have printed about it.
 import { addTo } from '../../text/lists';
+import { volumeNamedIn } from '../chain';
 import { REPEATED_FOR } from '../events';
+import { isTimeout, OF_CONFIGURATION } from '../pods/mounting';
 import type { PrintedEvent } from './event-rows';
 import { objectImpliedBy } from './implied-objects';
 import {
@@ -97,6 +99,15 @@ function adopted(events: readonly PrintedEvent[], pending: readonly Identity[]):
   return events.map((event) => (isOrphan(event) ? { ...event, regarding } : event));
 }
 
+/** The kubelet's timeout adds nothing to a failure that names the volume, unless it is known to be another pod's. */
+function withoutLoneTimeouts(events: readonly PrintedEvent[]): readonly PrintedEvent[] {
+  const isLone = ({ regarding, age }: PrintedEvent): boolean => !regarding.name && age === undefined;
+  const hasCause = events.some(
+    ({ reason, message }) => reason.startsWith('Failed') && volumeNamedIn(message) && !OF_CONFIGURATION.test(message),
+  );
+  return hasCause ? events.filter((event) => !(isLone(event) && isTimeout(event))) : events;
+}
+
 /** The oldest first, which is how the engine takes Events without a time. Of those that say the same, the newest stays. */
 function inOrder(events: readonly PrintedEvent[]): PrintedEvent[] {
   const oldestFirst = events.toSorted((a, b) => (b.age ?? Number.MAX_VALUE) - (a.age ?? Number.MAX_VALUE));
@@ -127,7 +138,7 @@ export function mergeObjects(
     ...objects.filter((one) => phaseOf(one) === 'Pending'),
   ];
   const events = adopted(
-    inOrder(printedEvents.map((event) => ({ ...event, regarding: placed(event.regarding) }))),
+    inOrder(withoutLoneTimeouts(printedEvents).map((event) => ({ ...event, regarding: placed(event.regarding) }))),
     pending.filter(({ kind }) => kind === 'PersistentVolumeClaim'),
   );
   const latest = new Map(events.map((event) => [keyOf(event.regarding), event]));

@@ -1,4 +1,5 @@
 // Messages of Kubernetes that stand alone, or inside an error of Helm, Flux or Argo CD, or in a log.
+import { volumeNamedIn } from '../chain';
 import { ERROR_MESSAGE, isExplainedError, isRefusal, subjectOfError } from '../error-messages';
 import { SUB_PATH } from '../other-warnings';
 import { CLASS_NAME } from './implied-objects';
@@ -62,10 +63,10 @@ const MAX_MESSAGE_LINES = 20;
 /** Matches `Event(v1.ObjectReference{Kind:"Pod", Namespace:"shop", Name:"web-0"`, with which a controller logs an Event. */
 const LOGGED_OBJECT = /ObjectReference\{Kind:"(\w+)", Namespace:"([\w-]*)", Name:"([\w.-]+)"/;
 
-/** Messages that name no object are taken for one claim's if they name one class, and for one pod's if they are about its volumes. */
+/** Messages that name no object are taken for one pod's if they name one volume, and for one claim's if they name one class. */
 function ownerOf(reason: string, message: string, at: PastedLine): Identity {
   const kind = kindReporting(reason, message);
-  const shared = kind === 'Pod' && reason !== 'FailedScheduling' ? 'volumes' : CLASS_NAME.exec(message)?.[1];
+  const shared = kind === 'Pod' ? volumeNamedIn(message) : CLASS_NAME.exec(message)?.[1];
   return { kind, uid: shared ? `${at.uri}:${shared}` : unnamedAt(at) };
 }
 

@@ -23,6 +23,9 @@ const MANIFEST = /\bapiVersion"?:/;
 
 const keyOf = ({ uri, line }: ReportPlace): string => `${line} ${uri}`;
 
+const byStateAndLine = (a: ReportedObject, b: ReportedObject): number =>
+  Number(b.state === 'stuck') - Number(a.state === 'stuck') || a.uri.localeCompare(b.uri) || a.line - b.line;
+
 function reportOnTranscript(transcript: Transcript, settings: FileView, explain: Explainer): StatusReport {
   const { file, lines, cutLines, hasPrintedObjects, namespace } = transcript;
   const { uri, text } = file;
@@ -50,7 +53,7 @@ function reportOnTranscript(transcript: Transcript, settings: FileView, explain:
   const notes: Action[] =
     hasPrintedObjects && seemsWell ? [{ text: PARTIAL_FORMS, command: fetchEvidence(namespace) }] : [];
   const counted = {
-    troubled: report.troubled.map(placedEntry),
+    troubled: report.troubled.map(placedEntry).sort(byStateAndLine),
     healthy: report.healthy.map(placedEntry).filter((entry) => !cut.has(keyOf(entry))),
     withoutStatus: report.withoutStatus,
     unread: [...report.unread.map(placed), ...transcript.unread],

@@ -14,7 +14,7 @@ import { capitalised } from '../../text/wording';
 import { quoteMessage, truncate } from '../words';
 import { attachIssue } from './attaching';
 import { claimNotFound } from './missing-claim';
-import { isTimeout, mountFailed, mountIssue, timeoutIssue } from './mounting';
+import { isTimeout, mountFailed, mountIssue, OF_CONFIGURATION, timeoutIssue } from './mounting';
 import { sinceLastStart } from './pod';
 import { claimRefused, refusedClaimIn } from './quota';
 import { STORAGE_REFUSAL, withoutPreemption } from './scheduling';
@@ -35,10 +35,6 @@ const ABOUT_UNBOUND_CLAIM =
 /** Matches `for volume "pvc-0a1b"`, a driver's error, and the output of a failed `mount`. */
 const OF_PERSISTENT_VOLUME =
   /for volume "?pvc?-|rpc error|kubernetes\.io\/csi|mount failed: |MountDevice|WaitForAttach|NewMounter|MapVolume/;
-
-/** Matches `configmap "app" not found` and `for volume "kube-api-access-x1"`. */
-const OF_CONFIGURATION =
-  /configmap|: secret "|secret cache|non-existent \w+ key|"kube-api-access-|fetch token|not registered$/i;
 
 const OF_AUTOSCALER = /^(?:NotTriggerScaleUp|TriggeredScaleUp|FailedScaleUp|Nominated)$/;
 

@@ -25,6 +25,10 @@ const NOT_REGISTERED = /driver name (\S{1,100}) not found in the list of registe
 const TIMED_OUT =
   /^Unable to (?:attach or )?mount volumes.*(?:timed out waiting for the condition|context deadline exceeded|timeout expired)/s;
 
+/** Matches `configmap "app" not found` and `for volume "kube-api-access-x1"`. */
+export const OF_CONFIGURATION =
+  /configmap|: secret "|secret cache|non-existent \w+ key|"kube-api-access-|fetch token|not registered$/i;
+
 /** What the kubelet, mount-utils and mount helpers write. The first match counts. */
 const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
   [
@@ -144,7 +148,7 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
 
 const MOUNT_RESULTS = ['FailedMount', 'FailedMapVolume', 'SuccessfulMountVolume'];
 
-export const isTimeout = ({ message }: ClusterEvent): boolean => TIMED_OUT.test(message);
+export const isTimeout = ({ message }: Pick<ClusterEvent, 'message'>): boolean => TIMED_OUT.test(message);
 
 function unregistered(
   { nodeName, lookup }: VolumeOnNode,
