@@ -109,7 +109,10 @@ describe("a database's claim", () => {
 });
 
 test('a Redis that keeps only its log of writes still needs its folder', () =>
-  assert.deepEqual(found('redis:7', '/shared', { args: ['--save', '', '--appendonly', 'yes'] }), LOST));
+  assert.deepEqual(found('redis:7', '/db', { args: ['--save', '', '--appendonly', 'yes'] }), LOST));
+
+test('a claim whose path does not suggest data gets only a hint', () =>
+  assert.deepEqual(found('redis:7', '/mnt/reports'), ['hint data-outside-volume']));
 
 test('only a CSI driver clones a claim', () => {
   const cloning = (provisioner) => {

@@ -20,6 +20,9 @@ const dataOutsideVolume: Rule = {
 const OTHER_PURPOSE =
   /^\/(?:etc|tmp|run)\/|\b(?:backups?|dumps?|initdb|logs?|conf|config|certs?|tls|snapshots?|import|export|restore|plugins|modules|archive|scripts)\b/i;
 
+/** Matches `/var/lib/pg` and `/mnt/db`, but not `/mnt/fileserver`, which may be meant for anything. */
+const FOR_DATA = /^\/var\/lib\b|data|db|pg|sql|postgres|maria|mongo|redis|elastic|bitnami|storage|persist/i;
+
 interface Mount {
   readonly at: Field;
   readonly path: string;
@@ -96,7 +99,8 @@ function dataFolderOf(container: Field, words: readonly string[], image: Databas
 /** The claim's mount that the data misses, if it misses one. */
 function missedMount(mounts: readonly Mount[], folder: string, imageVolume: string | undefined): Mount | undefined {
   const [nearest] = mounts.filter(({ path }) => holds(path, folder)).sort((a, b) => b.path.length - a.path.length);
-  if (!nearest) return mounts.find(({ isClaim, path }) => isClaim && !OTHER_PURPOSE.test(path));
+  const claims = mounts.filter(({ isClaim, path }) => isClaim && !OTHER_PURPOSE.test(path));
+  if (!nearest) return claims.find(({ path }) => FOR_DATA.test(path)) ?? claims[0];
   const isCovered = imageVolume !== undefined && holds(imageVolume, folder) && !holds(imageVolume, nearest.path);
   return nearest.isClaim && isCovered ? nearest : undefined;
 }
@@ -134,9 +138,10 @@ function findingOn(container: Field, claims: ReadonlySet<string | undefined>): F
       ? 'the image refuses to start, or the data is lost when the container is replaced'
       : 'the data is lost when the container is replaced';
   const target = folder.setBy && !holds(image.mountAt, folder.path) ? folder.path : image.mountAt;
+  const severity = doubt ? 'info' : 'warning';
   return {
     at: missed.at,
-    severity: doubt ? 'info' : undefined,
+    severity: isAbove || FOR_DATA.test(missed.path) ? severity : 'hint',
     message: `${keeps}, ${misses}. ${doubt ? `Unless ${doubt}, ` : 'So '}${fate}. Back up a running database first, then mount the claim at ${target}.`,
   };
 }
