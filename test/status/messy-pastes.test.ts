@@ -138,6 +138,12 @@ describe('a message gets its cause', () => {
   for (const [cause, text] of Object.entries(MESSAGES)) test(cause, () => assertOne(text, new RegExp(cause)));
 });
 
+test('a Bound claim whose Event warns is not healthy', () => {
+  const text = `db   Bound   pv-1   1Gi   RWO   fast   6m\n\n${listed('5s', 'VolumeConditionAbnormal', 'pvc/db', 'I/O error')}`;
+  assertOne(text, /Claim db: The driver reports the volume as unhealthy/);
+  assert.deepEqual(reportOf(text).healthy, []);
+});
+
 test('a volume that is larger than its claim shows a resize that is not finished', () =>
   assertOne(
     'db   Bound   pv-1   1Gi   RWO   fast   6m\npv-1   6Gi   RWO   Delete   Bound   shop/db   fast   6m\n',

@@ -1,7 +1,6 @@
 // Printed Events about storage that no explanation of an object takes up, so that they do not pass for "no trouble".
 import type { Rule } from '../rules/rule';
-import type { ObjectLookup } from '../workspace/object-lookup';
-import { eventsRegarding, type ClusterEvent, type Regarding } from './events';
+import { messageOf, type ClusterEvent } from './events';
 import { withFetch, type StatusIssue } from './explanation';
 import { quoteMessage } from './words';
 
@@ -71,25 +70,21 @@ const WARNINGS: readonly Warning[] = [
   },
 ];
 
-export function otherWarning(
-  event: ClusterEvent,
-  regarding: Regarding,
-  lookup: ObjectLookup,
-): Omit<StatusIssue, 'at'> | undefined {
-  const fits = ({ reason, message }: ClusterEvent, { pattern }: Warning): boolean =>
-    pattern.test(`${reason} ${message}`);
-  const warning = WARNINGS.find((one) => fits(event, one));
-  if (!warning) return undefined;
-  const latest = eventsRegarding(regarding, lookup).find(
-    (other) => other.reason === warning.endedBy || fits(other, warning),
-  );
-  if (latest?.object !== event.object) return undefined;
-  const { state, headline, advice } = warning;
-  return {
-    rule: storageWarning,
-    state,
-    headline,
-    cause: `${headline}.${quoteMessage(event.message)}`,
-    next: withFetch([{ text: advice }], regarding.namespace),
-  };
+const fits = ({ reason, message }: ClusterEvent, { pattern }: Warning): boolean => pattern.test(`${reason} ${message}`);
+
+export const isOtherWarning = (event: ClusterEvent): boolean => WARNINGS.some((warning) => fits(event, warning));
+
+/** Of the Events of one object, newest first: the latest of each warning that nothing has ended. */
+export function otherWarnings(
+  events: readonly ClusterEvent[],
+  namespace: string | undefined,
+): (Omit<StatusIssue, 'at'> & { readonly event: ClusterEvent })[] {
+  return WARNINGS.flatMap((warning) => {
+    const { endedBy, state, headline, advice } = warning;
+    const event = events.find((one) => one.reason === endedBy || fits(one, warning));
+    if (!event || event.reason === endedBy) return [];
+    const cause = `${headline}.${quoteMessage(event.message)}`;
+    const next = withFetch([{ text: advice }], namespace);
+    return { rule: storageWarning, state, headline, cause, evidence: [messageOf(event)], next, event };
+  });
 }

@@ -70,6 +70,7 @@ const explainedStatus: RelationCheck = {
     mountFailed,
     ...snapshotRules,
     ...errorMessageRules,
+    storageWarning,
   ],
   kinds: EXPLAINED_KINDS,
   run(object, context) {

@@ -17,6 +17,8 @@ import {
 } from '../explanation';
 import { podsUsing, volumeOf, waitingPodsOf } from '../chain';
 import { deletionOf, finalizersOf, isDeleting, isPrinted, nodeNameOf, phaseOf, policyOf } from '../fields';
+import { eventsOf } from '../events';
+import { otherWarnings } from '../other-warnings';
 import { lostIssue } from './lost';
 import { isModifyCancelled, modifyIssue } from './modify';
 import { BINDING_STEPS, pendingIssue } from './pending';
@@ -204,6 +206,9 @@ export function analyseClaim(claim: KubeObject, context: ExplainContext): Status
   if (phase === 'Lost') return { issues: [deletion, lostIssue(claim, lookup)] };
   if (!claim.root.get('status').present) return { issues: [deletion, boundWithoutUid(claim)] };
   const pending = phase === 'Pending' && !deletion ? pendingIssue(claim, context) : undefined;
-  const changes = [resizeIssue(claim, lookup), modifyIssue(claim, lookup), rememberedSize(claim)];
-  return { issues: [deletion, unhealthy(claim), ...changes, pending, boundWithoutUid(claim)], healthy };
+  const modify = modifyIssue(claim, lookup);
+  const changes = [resizeIssue(claim, lookup), modify, rememberedSize(claim)];
+  const warnings = isPrinted(claim) && !modify ? otherWarnings(eventsOf(claim, lookup), claim.namespace) : [];
+  const warned = warnings.map((warning) => ({ ...warning, at: claim.root.at('status.phase') }));
+  return { issues: [deletion, unhealthy(claim), ...changes, ...warned, pending, boundWithoutUid(claim)], healthy };
 }

@@ -9,7 +9,7 @@ import { ERROR_MESSAGE, errorMessageIssue } from '../error-messages';
 import { eventsRegarding, messageOf, readEvent, regardingOf, type ClusterEvent, type Regarding } from '../events';
 import { withFetch, type ExplainContext, type StatusAnalysis, type StatusIssue } from '../explanation';
 import { isPrinted, nodeNameOf, phaseOf, showsVolumes } from '../fields';
-import { otherWarning } from '../other-warnings';
+import { isOtherWarning, otherWarnings } from '../other-warnings';
 import { capitalised } from '../../text/wording';
 import { quoteMessage, truncate } from '../words';
 import { attachIssue } from './attaching';
@@ -153,8 +153,10 @@ export function analyseEvent(object: KubeObject, { lookup }: ExplainContext): St
   const { kind, name = '', namespace } = regarding;
   const { at } = messageOf(event);
   if (event.reason === ERROR_MESSAGE) return { issues: [{ ...errorMessageIssue(event.message, namespace), at }] };
-  const warning = isPrinted(object) ? otherWarning(event, regarding, lookup) : undefined;
-  if (warning) return { issues: [{ ...warning, at }] };
+  if (kind !== CLAIM && isPrinted(object) && isOtherWarning(event)) {
+    const warnings = otherWarnings(eventsRegarding(regarding, lookup), namespace);
+    return { issues: warnings.filter((one) => one.event.object === object).map((one) => ({ ...one, at })) };
+  }
   const isOfWorkload = isFailure(event) && ['Pod', 'StatefulSet'].includes(kind);
   const issue = isOfWorkload && !isAccountedFor(regarding, lookup) ? findIssue(event, regarding, lookup) : undefined;
   if (!issue) return { issues: [] };
