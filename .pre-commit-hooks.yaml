@@ -9,7 +9,8 @@
 - id: kubestow-plan
   name: kubestow plan
   description: Stop a commit that the cluster would refuse, or that can lose data.
-  entry: kubestow plan
+  # pre-commit puts unstaged edits aside, but leaves untracked files where they are.
+  entry: kubestow plan --tracked
   language: node
   # A commit that only deletes files names none.
   always_run: true

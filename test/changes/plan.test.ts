@@ -170,12 +170,12 @@ describe('what cannot be read', () => {
     const release = {
       apiVersion: 'helm.toolkit.fluxcd.io/v2',
       kind: 'HelmRelease',
-      metadata: { name: 'db' },
-      spec: { chart: { spec: { chart: 'db' } } },
+      metadata: { name: 'tools' },
+      spec: { chart: { spec: { chart: 'tools' } } },
     };
     assert.match(
       gaps(yaml(release), SETTINGS),
-      /HelmRelease db is deleted, and only the storage that its values show is judged/,
+      /HelmRelease tools is deleted, and only the storage that its values show is judged/,
     );
   });
 });

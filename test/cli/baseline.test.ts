@@ -169,3 +169,12 @@ test('a baseline that is empty or cannot be parsed does not pass in silence', (t
   assert.match(check(folder, ['app', '--against', 'empty.yaml']).stderr, /empty\.yaml holds no storage object/);
   assert.match(check(folder, ['app', '--against', 'broken.yaml']).stderr, /Part of broken\.yaml cannot be read/);
 });
+
+test('with --tracked, a file that is left out of the commit neither stands in for a claim nor acknowledges it', (t) => {
+  const { folder, write, git } = repository(t, { 'claim.yaml': OLD });
+  const statusOf = (...flags) => kubestow(['plan', ...flags], { cwd: folder }).status;
+  write({ 'claim.yaml': undefined, 'new/ä claim.yaml': OLD, 'notes.yaml': '# kubestow: acknowledge notes\n' });
+  assert.deepEqual([statusOf(), statusOf('--tracked')], [0, 1]);
+  git('add', 'new');
+  assert.equal(statusOf('--tracked'), 0);
+});

@@ -4,6 +4,8 @@ import { execSync, spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
+import { repositoryIn } from '../changes/git';
+import { claim, yaml } from '../changes/support';
 import { pathToFileURL } from 'node:url';
 import { REFUSED_CLAIM } from '../support/claims';
 import { folderWith } from '../support/cli';
@@ -51,13 +53,16 @@ test('a git URL installs a working command', (t) => {
   assertWorks(join(folder, 'node_modules/.bin/kubestow'), folder);
 });
 
-test('the pre-commit hook stops a refused claim', (t) => {
-  const cwd = folderWith(t, { 'claim.yaml': REFUSED_CLAIM });
+test('the pre-commit hooks stop a refused claim, and a commit that deletes one', (t) => {
+  const { folder: cwd, write } = repositoryIn(folderWith(t, { 'old.yaml': yaml(claim('old')) }));
+  write({ 'claim.yaml': REFUSED_CLAIM });
   const source = folderWith(t);
-  run(`git clone ${CHECKOUT} ${source} && git init && git add claim.yaml`, cwd);
+  run(`git clone ${CHECKOUT} ${source} && git add claim.yaml && git rm --cached old.yaml`, cwd);
   const env = { ...process.env, PATH: companionsPath() };
-  const { status, stdout } = spawnSync('pre-commit', ['try-repo', source, 'kubestow'], { cwd, env, encoding: 'utf8' });
+  // With no hook named, both run from one installation.
+  const { status, stdout } = spawnSync('pre-commit', ['try-repo', source], { cwd, env, encoding: 'utf8' });
   assert.match(stdout, /claim\.yaml:6:17: error/);
+  assert.match(stdout, /may be deleted {2}claim old/);
   assert.equal(status, 1);
 });
 

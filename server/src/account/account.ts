@@ -4,7 +4,7 @@ import { isProjectUri } from '../text/uris';
 import { CLAIM } from '../workspace/keys';
 import { applierOf, type Applied } from './applied';
 import { lostBackups } from './backups';
-import { clusterOf, clustersOf, whyUndeployed } from './clusters';
+import { clusterLabelOf, whyUndeployed } from './clusters';
 import { hasSameValues } from './content';
 import { Deployment } from './deployment';
 import { Dump } from './dumps';
@@ -12,7 +12,7 @@ import { Fates, type Fate } from './fates';
 import { gapsOf } from './gaps';
 import { match, type Matches } from './matching';
 import { Namespaces } from './namespaces';
-import type { Account, LostSafeguard, Outcome } from './outcome';
+import type { Account, JudgedRefusal, LostSafeguard, Outcome } from './outcome';
 import { creationsOf, outcomesOf, stopsUpdate, type Facts } from './outcomes';
 import { reachOf } from './reach';
 import { Renderings } from './renderings';
@@ -43,9 +43,6 @@ function sidesOf(comparison: Comparison): Sides {
   });
   return { ...comparison, was, now };
 }
-
-const labelIn = (deployment: Deployment, resource: Applied): string =>
-  clustersOf(deployment).labelOf(clusterOf(resource));
 
 function safeguardsOf(
   sides: Sides,
@@ -86,6 +83,17 @@ function ifImpossible({ object }: Applied, fate: Fate | undefined, sides: Sides)
   return { action: 'kept', cause: { tool: 'kubernetes', text }, isCertain: true, isAbsent: true };
 }
 
+/** A cluster has what nothing deploys only if somebody applied it by hand. */
+function unlessUndeployed(update: Update, before: Applied, was: Deployment): Update {
+  const why = update.refusals.length > 0 && !update.fate ? whyUndeployed(before, was) : undefined;
+  if (why === undefined) return update;
+  const hedged = (refusal: JudgedRefusal): JudgedRefusal =>
+    stopsUpdate(refusal)
+      ? { ...refusal, likelihood: 'possible', text: `${refusal.text} That holds only if a cluster has it. ${why}` }
+      : refusal;
+  return { refusals: update.refusals.map(hedged) };
+}
+
 function manifestOutcomes(
   befores: readonly Applied[],
   matches: Matches,
@@ -97,9 +105,10 @@ function manifestOutcomes(
   const failing = new Set<Applied>();
   for (const before of befores) {
     const after = successors.get(before);
-    const update = after && !renderings.of(before) ? updateOf(before, after, false, sides) : undefined;
-    if (update) updates.set(before, update);
-    if (before.owner && update?.refusals.some(stopsUpdate)) failing.add(before.owner);
+    if (!after || renderings.of(before)) continue;
+    const update = unlessUndeployed(updateOf(before, after, false, sides), before, sides.was);
+    updates.set(before, update);
+    if (before.owner && update.refusals.some(stopsUpdate)) failing.add(before.owner);
   }
   const fates = new Fates(sides, matches, failing, renderings);
   const isRemoved = (before: Applied): boolean =>
@@ -121,7 +130,7 @@ function manifestOutcomes(
       isRenamed: renames.has(before),
       isUnbuilt: leftovers.has(before),
       isDump: false,
-      cluster: labelIn(sides.was, before),
+      cluster: clusterLabelOf(before, sides.was),
       fate: ifImpossible(before, byNamespace ?? (isDeleted ? byOwner : (byUpdate ?? byOwner)), sides),
       // An object that is deleted anyway is created afresh, unless the refusal is what deletes it.
       refusals: isDeleted && byOwner.change !== 'replacement' ? [] : refusals,
@@ -157,7 +166,7 @@ function dumpOutcomes(dumped: readonly Applied[], sides: Sides): { outcomes: Out
           ...lostRetention(old, now),
         ];
         const { refusals, fate } = updateOf(before, after, true, sides, afters.length > 1);
-        const cluster = afters.length > 1 ? labelIn(sides.now, after) : '';
+        const cluster = afters.length > 1 ? clusterLabelOf(after, sides.now) : '';
         return outcomesOf({ ...common, after, cluster, refusals, fate, lostSafeguards }, sides);
       });
     }
@@ -185,7 +194,7 @@ export function accountBetween(comparison: Comparison): Account {
       (after) =>
         after.object && (unmatched?.has(after) ?? true) && !whyUndeployed(after, now) && !renderings.of(after, true),
     )
-    .flatMap((after) => creationsOf(after, labelIn(now, after)));
+    .flatMap((after) => creationsOf(after, clusterLabelOf(after, now)));
   const all = [...outcomes, ...(ofDump?.outcomes ?? []), ...created];
   return { outcomes: settled(all, sides), gaps };
 }

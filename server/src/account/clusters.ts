@@ -96,3 +96,6 @@ export class Clusters {
 export const deploymentOf = cached((workspace: Workspace) => new Deployment(workspace));
 
 export const clustersOf = cached((deployment: Deployment) => new Clusters(deployment));
+
+export const clusterLabelOf = (resource: Applied, deployment: Deployment): string =>
+  clustersOf(deployment).labelOf(clusterOf(resource));

@@ -22,7 +22,7 @@ import {
 } from './rulings';
 import type { Renderings } from './renderings';
 import type { Sides } from './sides';
-import { Unreadable } from './unreadable';
+import { Unreadable, type Obstacle } from './unreadable';
 
 /** What happens to a resource apart from an update. One that simply stays has no fate. */
 export interface Fate extends Pick<Outcome, 'trigger' | 'removed' | 'isCertain'> {
@@ -80,7 +80,7 @@ export class Fates {
     if (this.known.has(resource)) return this.known.get(resource);
     // An owner may own itself, or the Namespace that it lives in.
     this.known.set(resource, undefined);
-    const own = this.byOwner(resource);
+    const own = this.byOwner(resource) ?? this.whenJoined(resource);
     this.known.set(resource, own);
     const byNamespace = own?.action === 'deleted' && own.isCertain ? undefined : this.byNamespace(resource);
     const fate = mayBeDeleted(own) && byNamespace?.action !== 'deleted' ? own : (byNamespace ?? own);
@@ -112,6 +112,12 @@ export class Fates {
     return this.belowOwner(resource, owner, ownerNow ?? owner);
   }
 
+  private whenJoined(resource: Applied): Fate | undefined {
+    const next = this.matches.successors.get(resource);
+    const fate = next && unjudged(resource, this.unreadable.doubtAbout(next));
+    return fate && { ...fate, change: 'edit' };
+  }
+
   private whenUnrendered(resource: Applied): Fate | undefined {
     const { text, isRisky } = this.renderings.of(resource) ?? {};
     if (text === undefined) return undefined;
@@ -141,8 +147,7 @@ export class Fates {
   }
 
   private notJudged(resource: Applied): Fate | undefined {
-    const obstacle = this.unreadable.obstacleTo(resource);
-    return obstacle && { action: 'not-judged', cause: { tool: applierOf(resource), ...obstacle }, isCertain: false };
+    return unjudged(resource, this.unreadable.obstacleTo(resource));
   }
 
   private withOwner(resource: Applied, owner: Applied, above: Fate): Fate {
@@ -225,6 +230,10 @@ export class Fates {
     const ownerNow = this.matches.successors.get(owner) ?? owner;
     return { ...withText(fate, text), isCertain: false, trigger: { at: pathOf(ownerNow), was: pathOf(owner) } };
   }
+}
+
+function unjudged(resource: Applied, obstacle: Obstacle | undefined): Fate | undefined {
+  return obstacle && { action: 'not-judged', cause: { tool: applierOf(resource), ...obstacle }, isCertain: false };
 }
 
 function uninstalled(resource: Applied, owner: Applied, { text, at }: Uninstall): Fate {

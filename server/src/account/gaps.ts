@@ -1,19 +1,29 @@
 // The parts of an edit whose objects are not known.
-import { withoutCredentials } from '../text/uris';
+import type { Build } from '../derive/builds/build';
 import { kustomizationOf, isKustomization, isRemote, resourcePathsOf } from '../derive/kustomize/folders';
+import { Field } from '../model/field';
+import type { KubeObject } from '../model/objects';
 import type { SourceFile } from '../model/source-file';
+import { cached } from '../text/cached';
+import { withoutCredentials } from '../text/uris';
 import { quoted } from '../text/wording';
+import { CLAIM } from '../workspace/keys';
 import type { Workspace } from '../workspace/workspace';
 import { labelOf, toolOf, type Applied } from './applied';
+import { clusterLabelOf } from './clusters';
 import { hasSameValues } from './content';
 import type { Deployment } from './deployment';
 import type { Fates } from './fates';
 import type { Matches } from './matching';
 import type { Gap } from './outcome';
+import { identityChange } from './releases';
 import type { Renderings } from './renderings';
 import { withoutRepeats } from './repeats';
+import { whenOwnerIsDeleted } from './rulings';
 import type { Sides } from './sides';
+import { claimTemplatesOf } from './stateful-sets';
 import { brokenParts } from './unreadable';
+import { signOfStorage } from './unseen-storage';
 
 function placeOf({ root, chunk }: Applied, workspace: Workspace): Pick<Gap, 'uri' | 'line'> {
   const { span } = root.at('metadata.name');
@@ -22,37 +32,68 @@ function placeOf({ root, chunk }: Applied, workspace: Workspace): Pick<Gap, 'uri
 }
 
 /** Whether all that an owner applies is built from the files. */
-function isSeenWhole(owner: Applied, deployment: Deployment, owning: ReadonlySet<Applied | undefined>): boolean {
-  if (toolOf(owner) === 'application-set') return owning.has(owner);
+function isSeenWhole(owner: Applied, deployment: Deployment): boolean {
   const builds = deployment.buildsOf(owner);
-  return builds.length > 0 && builds.every(({ resources, isIncomplete }) => resources.length > 0 || !isIncomplete);
+  const isSeen = ({ resources, releases, isIncomplete }: Build): boolean =>
+    resources.length > 0 || releases.length > 0 || !isIncomplete;
+  return builds.length > 0 && builds.every(isSeen);
+}
+
+/** Why not all of an owner's objects are known, as a clause. Undefined if they are. */
+function whatIsMissing(
+  owner: Applied,
+  was: Deployment,
+  generating: ReadonlySet<Applied | undefined>,
+): string | undefined {
+  if (toolOf(owner) === 'application-set')
+    return generating.has(owner) ? undefined : 'the files do not show which Applications it generates';
+  const releases = was.buildsOf(owner).flatMap((build) => build.releases);
+  const unrendered = releases.find(({ state, missing }) => state !== 'rendered' || missing.length > 0);
+  if (!unrendered) return isSeenWhole(owner, was) ? undefined : 'what it applies is not in these files';
+  const why = unrendered.reason ?? `its dependency ${unrendered.missing[0]} is not at hand`;
+  return `only the storage that its values show is judged: ${why}`;
+}
+
+const hasStorage = (object: KubeObject): boolean => object.kind === CLAIM || claimTemplatesOf(object).length > 0;
+
+/** Whether an object with no mark of its own goes with its owner. */
+const takesObjectsAlong = (owner: Applied): boolean =>
+  whenOwnerIsDeleted({ ...owner, root: Field.root(undefined, undefined, false), owner }, owner).deletes;
+
+function editOf(owner: Applied, next: Applied | undefined, { was, now }: Sides, fates: Fates): string | undefined {
+  if (fates.of(owner)?.action === 'deleted') return 'deleted';
+  if (!next) return undefined;
+  if (toolOf(owner) === 'helm' && identityChange(owner, next, was, now)) return 'reinstalled';
+  return hasSameValues(owner.root.get('spec').node, next.root.get('spec').node) ? undefined : 'edited';
 }
 
 /** Owners that are deleted or edited, and whose chart or source is not at hand. */
-function unseenOwners(
-  { was, earlier, current }: Sides,
-  { successors }: Matches,
-  fates: Fates,
-  renderings: Renderings,
-): Gap[] {
-  const owning = new Set(was.resources.map(({ owner }) => owner));
+function unseenOwners(sides: Sides, { successors }: Matches, fates: Fates, renderings: Renderings): Gap[] {
+  const { was, earlier, current } = sides;
+  const named = was.resources.filter(({ root }) => !root.at('metadata.name').isPlaceholder);
+  const generating = new Set(named.map(({ owner }) => owner));
+  const withStorage = new Set(
+    was.objects.filter(({ object }) => object && hasStorage(object)).map(({ owner }) => owner),
+  );
   return withoutRepeats(was).resources.flatMap((owner): Gap | [] => {
-    const tool = toolOf(owner);
-    if (tool === 'operator') return [];
+    if (toolOf(owner) === 'operator') return [];
+    const next = successors.get(owner);
     const releases = was.buildsOf(owner).flatMap((build) => build.releases);
     const difference = releases.map((release) => renderings.differs(release)).find(Boolean);
-    const unrendered = releases.find(({ state, missing }) => state !== 'rendered' || missing.length > 0);
-    if (!difference && !unrendered && isSeenWhole(owner, was, owning)) return [];
-    const next = successors.get(owner);
     if (difference && next) return { ...placeOf(next, current), text: difference.text };
-    const isDeleted = fates.of(owner)?.action === 'deleted';
-    if (!isDeleted && (!next || hasSameValues(owner.root.get('spec').node, next.root.get('spec').node))) return [];
-    const why = unrendered?.reason ?? `its dependency ${unrendered?.missing[0]} is not at hand`;
-    const missing = unrendered
-      ? `only the storage that its values show is judged: ${why}`
-      : 'what it applies is not in these files';
-    const text = `${labelOf(owner)} is ${isDeleted ? 'deleted' : 'edited'}, and ${missing}.`;
-    return next ? { ...placeOf(next, current), text } : { ...placeOf(owner, earlier), text, isInBaseline: true };
+    const missing = whatIsMissing(owner, was, generating);
+    const edit = missing && editOf(owner, next, sides, fates);
+    if (!edit) return [];
+    const place = next ? placeOf(next, current) : { ...placeOf(owner, earlier), isInBaseline: true };
+    const text = `${labelOf(owner)} is ${edit}, and ${missing}.`;
+    // Claims that the values do show have outcomes of their own.
+    const mayLose =
+      edit !== 'edited' && toolOf(owner) !== 'application-set' && !withStorage.has(owner) && takesObjectsAlong(owner);
+    const sign = mayLose ? signOfStorage(owner, was) : undefined;
+    if (!sign) return { ...place, text };
+    const { kind, namespace, name } = owner;
+    const atRisk = { cluster: clusterLabelOf(owner, was), kind, namespace, name };
+    return { ...place, atRisk, text: `${text} ${sign}, so it may have claims that are deleted with it.` };
   });
 }
 
@@ -61,8 +102,16 @@ function remoteBasesOf(file: SourceFile | undefined): string[] {
   return (kustomization ? resourcePathsOf(kustomization.node) : []).map(({ source }) => source).filter(isRemote);
 }
 
+// Matches kind: PersistentVolumeClaim, persistence: and kind: Namespace
 const MAY_HOLD_STORAGE =
   /PersistentVolume|volumeClaimTemplates|persistence|^kind: *(?:Namespace|Kustomization|Application|HelmRelease)/m;
+
+// Matches kind: ResourceSet and kind: ResourceSetInputProvider
+const RESOURCE_SET = /^kind: *ResourceSet/m;
+
+const generatesClaims = cached((workspace: Workspace) =>
+  [...workspace.sourceFiles()].some(({ text }) => text.includes(CLAIM) && RESOURCE_SET.test(text)),
+);
 
 function gapsInFile(uri: string, { earlier, current }: Sides): Gap[] {
   const old = earlier.sourceFile(uri);
@@ -75,6 +124,10 @@ function gapsInFile(uri: string, { earlier, current }: Sides): Gap[] {
       const text = `The remote base ${quoted(withoutCredentials(base))} is removed or changed, and what it held is not known.`;
       return { uri, line: 0, text, isInBaseline: !now };
     });
+  if (old && RESOURCE_SET.test(old.text) && generatesClaims(earlier)) {
+    const text = 'A ResourceSet of the Flux Operator generates claims, and what this edit does to them is not known.';
+    gaps.push({ uri, line: 0, text, isInBaseline: !now });
+  }
   const mayMatter = (file: SourceFile): boolean =>
     isKustomization(uri) || file.tooLarge || MAY_HOLD_STORAGE.test(file.text);
   if (old && mayMatter(old) && brokenParts(old) > 0) {

@@ -146,6 +146,13 @@ export interface Outcome {
   readonly lostSafeguards: readonly LostSafeguard[];
 }
 
+export interface GapOwner {
+  readonly cluster: string;
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+}
+
 /** A part of the edit whose objects are not known, so that they have no outcome. */
 export interface Gap {
   readonly uri: string;
@@ -155,6 +162,8 @@ export interface Gap {
   readonly isInBaseline?: boolean;
   /** The baseline's version of the file cannot be read, which no other finding says. */
   readonly isUnreadable?: boolean;
+  /** An owner that is deleted with what it applied, and that shows a sign of holding data. */
+  readonly atRisk?: GapOwner;
   readonly text: string;
 }
 

@@ -117,6 +117,17 @@ function outcomeOf(facts: Facts, before: KubeObject, after: KubeObject | undefin
   };
 }
 
+/** A StatefulSet that is created again is not refused, but its claims do not follow the new templates. */
+function afterReplacement({ cause }: Fate, refusals: Facts['refusals']): Pick<Facts, 'fate' | 'refusals'> {
+  const text = `${cause.text} Its claims stay as they are, since it does not have whenDeleted: Delete.`;
+  return {
+    fate: { action: 'kept', change: 'edit', isCertain: true, cause: { ...cause, text } },
+    refusals: refusals
+      .filter(({ steps }) => steps.includes('volumeClaimTemplates'))
+      .map((refusal) => ({ ...refusal, likelihood: 'possible', text })),
+  };
+}
+
 function claimOutcomes(facts: Facts, sides: Sides): Outcome[] {
   const { before, after, isRenamed } = facts;
   const continuing = isRenamed ? undefined : after;
@@ -129,20 +140,23 @@ function claimOutcomes(facts: Facts, sides: Sides): Outcome[] {
     ]),
   );
   const templatesNow = new Set([...claimsNow.keys()].map((key) => key.slice(0, key.lastIndexOf(' '))));
-  const isForced = facts.fate?.action === 'deleted' && !setFate;
+  const forced =
+    facts.fate?.action === 'deleted' && !setFate ? afterReplacement(facts.fate, facts.refusals) : undefined;
+  const { refusals } = forced ?? facts;
   const outcomes = claims.map(({ claim, template, ordinal }) => {
     const key = `${template} ${ordinal}`;
     const claimNow = claimsNow.get(key);
     claimsNow.delete(key);
-    const isApplied = continuing && setFate?.action !== 'deleted' && !facts.refusals.some(stopsUpdate);
+    const isApplied = continuing && setFate?.action !== 'deleted' && !refusals.some(stopsUpdate);
     let fate = (isApplied ? fateOnScaling(before, continuing, ordinal) : undefined) ?? setFate;
-    if (!fate && isForced && !templatesNow.has(template)) {
+    if (!fate && forced && !templatesNow.has(template)) {
       const text = 'Its StatefulSet is created again without this template, so the pods start without its data.';
       fate = { action: 'left-behind', isCertain: true, cause: { tool: 'kubernetes', text }, change: 'replacement' };
     }
-    return { ...outcomeOf({ ...facts, fate }, claim, claimNow, sides), statefulSet: after?.object };
+    fate ??= forced?.fate;
+    return { ...outcomeOf({ ...facts, fate, refusals }, claim, claimNow, sides), statefulSet: after?.object };
   });
-  const isBlocked = facts.refusals.some(stopsUpdate) || isRenamed;
+  const isBlocked = refusals.some(stopsUpdate) || isRenamed;
   const created =
     after && !isBlocked ? [...claimsNow.values()].map((claim) => creationOf(after, claim, facts.cluster)) : [];
   return [...outcomes, ...created];

@@ -10,6 +10,7 @@ import type { Workspace } from '../workspace/workspace';
 import { hasSameValues } from './content';
 import type { Reach } from './deployment';
 import type { Comparison } from './sides';
+import { joinsDocuments } from './unreadable';
 
 /** An edit of one of these bears on objects in other builds. */
 const FAR_REACHING_KINDS = ['Namespace', 'OCIRepository'];
@@ -46,7 +47,8 @@ const concernsOthers = (was: KubeObject, now: KubeObject | undefined): boolean =
   (was.role === 'foreign' || was.kind === 'StorageClass') && !hasSameValues(was.root.node, now?.root.node);
 
 /** Undefined for an edit that may reach any object. */
-export function reachOf({ earlier, current, changed, sources }: Comparison): { was: Reach; now: Reach } | undefined {
+export function reachOf(comparison: Comparison): { was: Reach; now: Reach } | undefined {
+  const { earlier, current, changed, sources } = comparison;
   if (sources || earlier.builds.length !== current.builds.length) return undefined;
   const edited: string[] = [];
   for (const [index, was] of earlier.builds.entries()) {
@@ -56,7 +58,7 @@ export function reachOf({ earlier, current, changed, sources }: Comparison): { w
     edited.push(was.id);
   }
   for (const uri of changed) {
-    if (earlier.isBuilt(uri) !== current.isBuilt(uri)) return undefined;
+    if (earlier.isBuilt(uri) !== current.isBuilt(uri) || joinsDocuments(uri, comparison)) return undefined;
     if (!current.isBuilt(uri) && !areEditedInPlace(writtenIn(earlier, uri), writtenIn(current, uri))) return undefined;
   }
   const gone = [...earlier.objectsNotIn(current)];

@@ -83,6 +83,8 @@ export function lostMark(before: Applied, after: Applied, subject = 'It'): LostS
   return [];
 }
 
+const OWNER_SAFEGUARDS = ['prune', 'deletionPolicy', 'preserveResourcesOnDeletion'];
+
 /** A setting of the owner that would have left its objects alone. */
 export function lostOwnerSetting(before: Applied, after: Applied): LostSafeguard[] {
   if (!before.owner || !after.owner) return [];
@@ -99,9 +101,14 @@ export function lostOwnerSetting(before: Applied, after: Applied): LostSafeguard
     ];
   }
   const { deletes, setting } = whenOwnerIsDeleted(before, before.owner);
-  const isPolicy = setting?.name === 'deletionPolicy' || setting?.name === 'preserveResourcesOnDeletion';
-  if (deletes || !isPolicy || !whenOwnerIsDeleted(after, after.owner).deletes) return [];
-  const holder = setting.name === 'deletionPolicy' ? after.owner : (after.owner.owner ?? after.owner);
+  if (
+    deletes ||
+    !setting ||
+    !OWNER_SAFEGUARDS.includes(setting.name) ||
+    !whenOwnerIsDeleted(after, after.owner).deletes
+  )
+    return [];
+  const holder = setting.name === 'preserveResourcesOnDeletion' ? (after.owner.owner ?? after.owner) : after.owner;
   const text = `${labelOf(holder)} no longer has ${settingText(setting)}, so removing or renaming it deletes what it applied.`;
   return [{ type: 'mark', at: fieldAt(holder.root, stepsTo(setting)), was: setting, text }];
 }

@@ -10,15 +10,21 @@ import type { Matches } from './matching';
 import { foldersOf } from './old-owners';
 import type { Cause } from './outcome';
 import { homeOf } from './renames';
-import type { Sides } from './sides';
+import type { Comparison, Sides } from './sides';
 
 export type Obstacle = Pick<Cause, 'text' | 'setting' | 'brokenUri'>;
 
 export const brokenParts = (file: SourceFile | undefined): number =>
   file?.tooLarge ? Infinity : (file?.allChunks.filter(({ broken }) => broken).length ?? 0);
 
-export const shortNameOf = (uri: string): string =>
-  decodeURIComponent(`${fileNameOf(folderOf(uri))}/${fileNameOf(uri)}`);
+const missingSeparators = (file: SourceFile | undefined): number =>
+  file?.allChunks.filter(({ context }) => context.remark?.fix === 'add-separator').length ?? 0;
+
+/** Both objects are still read here, but a tool that takes them for one document keeps only one. */
+export const joinsDocuments = (uri: string, { earlier, current }: Comparison): boolean =>
+  missingSeparators(current.sourceFile(uri)) > missingSeparators(earlier.sourceFile(uri));
+
+const shortNameOf = (uri: string): string => decodeURIComponent(`${fileNameOf(folderOf(uri))}/${fileNameOf(uri)}`);
 
 const hasUnknownName = ({ object, root }: Applied): boolean =>
   object ? !hasKnownName(object) : root.at('metadata.name').isPlaceholder;
@@ -27,11 +33,14 @@ export class Unreadable {
   private knownBroken: ReadonlySet<string> | undefined;
   private unnamedHomes: ReadonlySet<string> | undefined;
   private readonly byBuild = new Map<Build, Obstacle | undefined>();
+  private readonly joined: ReadonlySet<string>;
 
   constructor(
     private readonly sides: Sides,
     private readonly matches: Matches,
-  ) {}
+  ) {
+    this.joined = new Set([...sides.changed].filter((uri) => joinsDocuments(uri, sides)));
+  }
 
   /** The files that this edit breaks. */
   private get broken(): ReadonlySet<string> {
@@ -43,6 +52,14 @@ export class Unreadable {
     return (this.knownBroken ??= new Set([...changed].filter(breaks)));
   }
 
+  /** For a resource that is found in the current files. */
+  doubtAbout({ chunk: { uri } }: Applied): Obstacle | undefined {
+    if (!this.joined.has(uri)) return undefined;
+    const text = `Two objects in ${shortNameOf(uri)} now have no --- between them. kubectl and Argo CD keep only one, so the other can be pruned.`;
+    return { text, brokenUri: uri };
+  }
+
+  /** For a resource that is not found in the current files. */
   obstacleTo(resource: Applied): Obstacle | undefined {
     const { chunk, build } = resource;
     if (this.broken.has(chunk.uri)) return brokenFile(chunk.uri);

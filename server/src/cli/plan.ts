@@ -1,14 +1,24 @@
 import { Option, type Command } from 'commander';
-import { planOf } from '../service';
+import { untrackedFiles } from '../node/baseline-git';
+import { planOf, type Service } from '../service';
 import { loadBaseline, type BaselineOptions } from './baseline';
 import { addClusterOptions } from './cluster';
 import { cannotRead, readWhatCanBeRead, releaseOption } from './inputs';
 import { planPulumi, type PulumiPlanOptions } from './plan-pulumi';
 import { PLAN_FORMATS, printPlan } from './print-plan';
+import { renderProject } from './rendering';
 import { Failure } from './terminal';
 
 interface PlanOptions extends PulumiPlanOptions, BaselineOptions {
   readonly pulumi?: string;
+  readonly tracked?: boolean;
+}
+
+/** A commit will lack them, so a claim that has moved to one of them is removed. */
+async function dropUntracked(service: Service, options: PlanOptions): Promise<void> {
+  const uris = (await Promise.all(service.snapshot.roots.map(untrackedFiles))).flat();
+  service.apply(uris.filter((uri) => service.snapshot.sourceFile(uri)).map((uri) => ({ uri, text: undefined })));
+  await renderProject(service, () => Promise.resolve(), { ...options, isQuietAboutCharts: true });
 }
 
 async function plan(paths: readonly string[], options: PlanOptions, command: Command): Promise<void> {
@@ -26,6 +36,7 @@ async function plan(paths: readonly string[], options: PlanOptions, command: Com
     ...options,
     since,
   });
+  if (options.tracked) await dropUntracked(service, options);
   printPlan(
     planOf(baseline, service.snapshot, { covers, release: options.kubernetesVersion ?? release }),
     options.format,
@@ -42,6 +53,13 @@ export function addPlanCommand(program: Command): void {
         '--since <revision>',
         'compare with a git revision; A... is the merge base with A (default: HEAD)',
       ).conflicts('against'),
+    )
+    .addOption(
+      new Option('--tracked', 'leave out the files that git does not track, as a commit does').conflicts([
+        'against',
+        'pulumi',
+        'cluster',
+      ]),
     )
     .option('--against <path>', 'compare with a kubectl dump, or with a folder of earlier manifests')
     .addOption(

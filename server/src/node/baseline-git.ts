@@ -57,6 +57,15 @@ async function filtersOf(git: Git, paths: readonly string[]): Promise<(string | 
     .map((name) => (name?.match(/^(?:unspecified|unset|set)$/) ? undefined : name));
 }
 
+const untrackedPaths = (git: Git): Promise<string[]> =>
+  git.records(['ls-files', '--others', '--exclude-standard', '-z']);
+
+/** The URIs of the files below a folder that git neither tracks nor ignores. */
+export async function untrackedFiles(folder: string): Promise<string[]> {
+  const git = new Git(pathOfUri(folder));
+  return (await untrackedPaths(git)).map((path) => uriOfPath(join(git.folder, path)));
+}
+
 interface Blob {
   /** The repository or submodule that holds it, and its path there. */
   readonly git: Git;
@@ -81,7 +90,7 @@ class GitRevision implements Revision {
     const [tree, differing, untracked, indexed] = await Promise.all([
       git.records(['ls-tree', '-r', '-z', commit]),
       git.records(['diff', ...diffOptions, commit, '--']),
-      git.records(['ls-files', '--others', '--exclude-standard', '-z']),
+      untrackedPaths(git),
       git.records(['ls-files', '-v', '-z']),
     ]);
     // git diff does not look at a file that is marked with --assume-unchanged.

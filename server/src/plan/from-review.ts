@@ -1,19 +1,25 @@
 // The plan of an edit of files.
 import type { Location } from 'vscode-languageserver-types';
 import { settingText } from '../account/marks';
-import { manifestOf, objectOf, type Outcome } from '../account/outcome';
+import { manifestOf, objectOf, type Gap, type Outcome } from '../account/outcome';
 import { groupBy } from '../account/pairing';
 import { displayNameOf, fullNameOf } from '../account/wording';
 import { namespaceOf } from '../cluster/updates/identity';
-import { acknowledgedAs } from '../diagnostics/changes/acknowledgements';
+import { acknowledgedAs, ownerAcknowledgedAs } from '../diagnostics/changes/acknowledgements';
 import type { Baseline } from '../diagnostics/changes/baseline';
 import { locate } from '../diagnostics/changes/placing';
-import { reviewOf, routeOf, sidesOf, type Review, type ReviewedFinding } from '../diagnostics/changes/review';
+import {
+  reviewOf,
+  routeOf,
+  sidesOf,
+  type Review,
+  type ReviewedFinding,
+  type ReviewedGap,
+} from '../diagnostics/changes/review';
 import type { CompareOptions, Sides } from '../diagnostics/changes/sides';
 import { sizeField } from '../model/binding-spec';
 import type { KubeObject } from '../model/objects';
 import type { Route } from '../rules/routes/route';
-import { addTo } from '../text/lists';
 import { CLAIM, VOLUME } from '../workspace/keys';
 import type { Workspace } from '../workspace/workspace';
 import type { Plan, PlanEntry, PlanPlace } from './plan';
@@ -107,20 +113,38 @@ function routesOf(review: Review): Map<Outcome, Route> {
   return routes;
 }
 
+const placeOfGap = ({ uri, line, isInBaseline }: Gap): PlanPlace => ({ uri, line: line + 1, isInBaseline });
+
+/** An owner stands in for claims that are not known. */
+function entryOfGap(gap: ReviewedGap): PlanEntry[] {
+  const { atRisk, verdict, text } = gap;
+  if (!atRisk || !verdict) return [];
+  return [
+    {
+      ...atRisk,
+      namespace: atRisk.namespace || undefined,
+      action: 'not-judged',
+      verdict,
+      data: 'may-be-lost',
+      isCertain: false,
+      place: placeOfGap(gap),
+      reasons: [text],
+      acknowledgeAs: verdict === 'stop' ? ownerAcknowledgedAs(atRisk) : undefined,
+    },
+  ];
+}
+
 /** Every object that holds data has an entry. A class or a workload has one only if there is something to say of it. */
 export function planOf(baseline: Baseline, current: Workspace, options: CompareOptions = {}): Plan {
   const review = reviewOf(sidesOf(baseline, current, options));
-  const findings = new Map<Outcome, ReviewedFinding[]>();
-  for (const finding of review.findings) addTo(findings, finding.outcome, finding);
+  const findings = groupBy(review.findings, ({ outcome }) => outcome);
   const routes = routesOf(review);
+  const entries = review.outcomes
+    .filter((outcome) => outcome.holdsData || findings.has(outcome))
+    .map((outcome) => entryOf(outcome, findings.get(outcome) ?? [], routes.get(outcome), review));
   return {
     baseline: baseline.label,
-    entries: review.outcomes
-      .filter((outcome) => outcome.holdsData || findings.has(outcome))
-      .map((outcome) => entryOf(outcome, findings.get(outcome) ?? [], routes.get(outcome), review)),
-    gaps: review.gaps.map(({ uri, line, text, isInBaseline }) => ({
-      place: { uri, line: line + 1, isInBaseline },
-      text,
-    })),
+    entries: [...entries, ...review.gaps.flatMap(entryOfGap)],
+    gaps: review.gaps.filter(({ atRisk }) => !atRisk).map((gap) => ({ place: placeOfGap(gap), text: gap.text })),
   };
 }

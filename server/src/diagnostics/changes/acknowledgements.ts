@@ -1,5 +1,5 @@
 // The comments by which an edit says that it means to lose data. Only those that the edit itself adds count.
-import { objectOf, type Outcome } from '../../account/outcome';
+import { objectOf, type GapOwner, type Outcome } from '../../account/outcome';
 import { fullNameOf } from '../../account/wording';
 import { directivesIn, type PlacedDirective } from '../../model/directives';
 import { lineEndOf } from '../../model/edits';
@@ -13,10 +13,12 @@ import { linesOf } from './hunks';
 import type { Sides } from './sides';
 
 /** One word, such as `shop/ledger`. What a template decides is spelt without its braces and spaces. */
-const wordFor = (object: KubeObject): string =>
-  fullNameOf(object)
-    .replace(/[^\w./:-]+/g, '_')
-    .replace(/-(?=-)/g, '-_');
+const asWord = (name: string): string => name.replace(/[^\w./:-]+/g, '_').replace(/-(?=-)/g, '-_');
+
+const wordFor = (object: KubeObject): string => asWord(fullNameOf(object));
+
+export const ownerAcknowledgedAs = ({ namespace, name }: GapOwner): string =>
+  asWord(namespace ? `${namespace}/${name}` : name);
 
 export const acknowledgedAs = (outcome: Outcome): string => wordFor(objectOf(outcome));
 
@@ -50,6 +52,9 @@ function addedComments({ baseline, current, changed }: Sides): AddedComment[] {
       });
   });
 }
+
+export const acknowledgedNames = (sides: Sides): ReadonlySet<string> =>
+  new Set(addedComments(sides).flatMap(({ directive }) => (directive.type === 'acknowledge' ? directive.names : [])));
 
 /** A reason names `shop/ledger` anywhere, and a bare `ledger` only at its start, where it is no ordinary word. */
 function namesIn(reason: string): string[] {
@@ -102,9 +107,7 @@ export function readAcknowledgements(
 }
 
 /** The comment goes at the top of the finding's file. If that is gone or is JSON, it goes in the configuration. */
-export function acknowledgingFix({ current }: Sides, findings: readonly PlacedFinding[]): PlacedFix[] {
-  const names = [...new Set(findings.map(({ outcome }) => acknowledgedAs(outcome)))];
-  const { uri } = (findings[0] as PlacedFinding).location;
+export function acknowledgingFix({ current }: Sides, uri: string, names: readonly string[]): PlacedFix[] {
   const comment = `# kubestow: acknowledge ${names.join(' ')}`;
   const title = `Acknowledge that ${names.length > 2 ? `${names.length} objects` : names.join(' and ')} can lose data`;
   const fix = { title, safe: false, preferred: false };

@@ -1,6 +1,6 @@
 // The diagnostics of an edit, by file.
-import { Range } from 'vscode-languageserver-types';
-import { manifestOf, objectOf, type Gap } from '../../account/outcome';
+import type { Location } from 'vscode-languageserver-types';
+import { manifestOf, objectOf } from '../../account/outcome';
 import { groupBy } from '../../account/pairing';
 import { fullNameOf } from '../../account/wording';
 import { editNotJudged } from '../../rules/changes/removed';
@@ -9,10 +9,10 @@ import { listed, quoted } from '../../text/wording';
 import type { Workspace } from '../../workspace/workspace';
 import type { Diagnostic } from '../diagnoser';
 import { configurationOf } from '../file-view';
-import { acknowledgingFix } from './acknowledgements';
+import { acknowledgedAs, acknowledgingFix, ownerAcknowledgedAs } from './acknowledgements';
 import type { Baseline } from './baseline';
 import { restoringFix } from './restoring';
-import { reviewOf, sidesOf, routeOf, type Review, type ReviewedFinding } from './review';
+import { reviewOf, sidesOf, routeOf, type Review, type ReviewedFinding, type ReviewedGap } from './review';
 import type { CompareOptions, Sides } from './sides';
 
 const MAX_NAMED_OBJECTS = 10;
@@ -62,6 +62,7 @@ function diagnosticOf(findings: readonly ReviewedFinding[], review: Review, hasC
     ({ outcome, headline }) => (headline ? undefined : objectOf(outcome).owner) ?? objectOf(outcome),
   );
   const names = [...new Set(subjects.map(fullNameOf))];
+  const words = [...new Set(findings.map(({ outcome }) => acknowledgedAs(outcome)))];
   const byObject = groupBy(findings, ({ outcome }) => fullNameOf(objectOf(outcome)));
   return {
     code: rule.code,
@@ -79,15 +80,22 @@ function diagnosticOf(findings: readonly ReviewedFinding[], review: Review, hasC
     edit: { names, isLoss: isLoss === true },
     // Undoing or acknowledging an edit is never automatic.
     fixes: (only) =>
-      only ? [] : [...restoringFix(sides, finding), ...(isLoss ? acknowledgingFix(sides, findings) : [])],
+      only ? [] : [...restoringFix(sides, finding), ...(isLoss ? acknowledgingFix(sides, location.uri, words) : [])],
   };
 }
 
-function gapDiagnostics({ current }: Sides, { uri, line, text }: Gap): Diagnostic[] {
+/** Most gaps show only in a plan. Undefined for those. */
+function gapDiagnostic(gap: ReviewedGap, { uri, range }: Location, sides: Sides): Diagnostic | undefined {
+  const { atRisk, verdict, isUnreadable, text } = gap;
   const { code } = editNotJudged;
-  if (configurationOf(current, uri).severities[code] === 'off') return [];
-  const range = Range.create(line, 0, line, 0);
-  return [{ code, severity: 'info', range, path: '', message: text, objects: [], related: [], fixes: () => [] }];
+  const common = { code, range, path: '', message: text, objects: [], related: [] };
+  if (atRisk && verdict !== 'acknowledged') {
+    const names = [ownerAcknowledgedAs(atRisk)];
+    const fixes: Diagnostic['fixes'] = (only) => (only ? [] : acknowledgingFix(sides, uri, names));
+    return { ...common, severity: verdict === 'stop' ? 'error' : 'warning', edit: { names, isLoss: true }, fixes };
+  }
+  if (!isUnreadable || configurationOf(sides.current, uri).severities[code] === 'off') return undefined;
+  return { ...common, severity: 'info', fixes: () => [] };
 }
 
 /** What the cluster would refuse of the edit from `baseline` to `current`, and what it would accept at the cost of data. */
@@ -108,7 +116,10 @@ export function compareWith(
   );
   for (const group of groupBy(errorsFirst, groupKeyOf).values())
     addTo(byUri, (group[0] as ReviewedFinding).location.uri, diagnosticOf(group, review, hasClusters));
-  for (const gap of gaps.filter(({ isUnreadable }) => isUnreadable))
-    for (const diagnostic of gapDiagnostics(sides, gap)) addTo(byUri, gap.uri, diagnostic);
+  for (const gap of gaps) {
+    const location = review.places.ofGap(gap);
+    const diagnostic = gapDiagnostic(gap, location, sides);
+    if (diagnostic) addTo(byUri, location.uri, diagnostic);
+  }
   return byUri;
 }

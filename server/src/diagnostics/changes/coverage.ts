@@ -10,11 +10,17 @@ import { folderOf } from '../../text/uris';
 import type { Workspace } from '../../workspace/workspace';
 import type { Sides } from './sides';
 
-export function coverageOf({ baseline, current, changed, covers }: Sides): (outcome: Outcome) => boolean {
-  if (!covers) return () => true;
+/** A hook names the files that changed, but cannot name those that are deleted. */
+export function namesWholeEdit({ baseline, current, changed, covers }: Sides): boolean {
+  if (!covers) return true;
   const existing = [...changed].filter((uri) => current.sourceFile(uri) && !baseline.sources?.has(uri));
-  // A hook names the files that changed, but cannot name those that are deleted.
-  const isWholeEdit = existing.length > 0 && existing.every((uri) => covers(uri) && !covers(folderOf(uri)));
+  return existing.length > 0 && existing.every((uri) => covers(uri) && !covers(folderOf(uri)));
+}
+
+export function coverageOf(sides: Sides): (outcome: Outcome) => boolean {
+  const { baseline, current, changed, covers } = sides;
+  if (!covers) return () => true;
+  const isWholeEdit = namesWholeEdit(sides);
   const readsCoveredEdit = cached(({ reads }: Build) => [...reads].some((uri) => changed.has(uri) && covers(uri)));
   const isWrittenHere = (field: Field | undefined): boolean =>
     field?.node !== undefined && [...originUris(field.node)].some(covers);

@@ -1,7 +1,7 @@
 // Where a finding about an edit stands: in a file that the edit touched, or on the object's owner.
 import { Range, type Location } from 'vscode-languageserver-types';
 import { kustomizationAt } from '../../account/deployment';
-import { manifestOf, objectOf, type Outcome } from '../../account/outcome';
+import { manifestOf, objectOf, type Gap, type Outcome } from '../../account/outcome';
 import { buildById, buildChain } from '../../cluster/updates/identity';
 import type { Build } from '../../derive/builds/build';
 import { uriAt } from '../../derive/kustomize/folders';
@@ -87,6 +87,13 @@ export class Places {
     // A backup is a resource of its own.
     const taken = old && (this.gapAt(old) ?? this.droppedEntry([old.uri], ''));
     return taken ?? (old && changed.has(old.uri) ? old : this.ofRemoval(outcome));
+  }
+
+  ofGap({ uri, line, isInBaseline }: Gap): Location {
+    const { baseline, current } = this.sides;
+    const file = (isInBaseline ? baseline.workspace : current).sourceFile(uri);
+    const written = file ? wholeLine(file, line) : { uri, range: Range.create(line, 0, line, 0) };
+    return (isInBaseline ? (this.gapAt(written) ?? this.droppedEntry([uri], '')) : undefined) ?? written;
   }
 
   /** The place of something that was taken out of a file that is still there. */

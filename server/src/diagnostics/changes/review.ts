@@ -3,14 +3,15 @@ import type { Gap, Outcome } from '../../account/outcome';
 import { stopsUpdate } from '../../account/outcomes';
 import type { Severity } from '../../model/settings';
 import type { ChangeContext } from '../../rules/changes/finding';
+import { editNotJudged } from '../../rules/changes/removed';
 import { routeFor } from '../../rules/routes/route-for';
 import type { Route } from '../../rules/routes/route';
 import type { Workspace } from '../../workspace/workspace';
 import { configurationOf } from '../file-view';
 import { readSuppressions } from '../suppression';
-import { readAcknowledgements } from './acknowledgements';
+import { acknowledgedNames, ownerAcknowledgedAs, readAcknowledgements } from './acknowledgements';
 import { changedUris, type Baseline } from './baseline';
-import { coverageOf } from './coverage';
+import { coverageOf, namesWholeEdit } from './coverage';
 import { accountOf, contextOf, findingsIn, type PlacedFinding } from './findings';
 import { Places } from './placing';
 import type { CompareOptions, Sides } from './sides';
@@ -23,13 +24,18 @@ export interface ReviewedFinding extends PlacedFinding {
   readonly isAccepted: boolean;
 }
 
+export interface ReviewedGap extends Gap {
+  /** Set where an owner is at risk. */
+  readonly verdict?: 'stop' | 'warning' | 'acknowledged';
+}
+
 export interface Review {
   readonly sides: Sides;
   readonly context: ChangeContext;
   readonly places: Places;
   /** Those that concern the files that the user asked about. */
   readonly outcomes: readonly Outcome[];
-  readonly gaps: readonly Gap[];
+  readonly gaps: readonly ReviewedGap[];
   readonly findings: readonly ReviewedFinding[];
 }
 
@@ -61,6 +67,16 @@ function reviewer(sides: Sides, findings: readonly PlacedFinding[]): (finding: P
   };
 }
 
+function reviewedGaps(gaps: readonly Gap[], sides: Sides): ReviewedGap[] {
+  const names = gaps.some(({ atRisk }) => atRisk) ? acknowledgedNames(sides) : new Set();
+  return gaps.map((gap) => {
+    if (!gap.atRisk) return gap;
+    const chosen = configurationOf(sides.current, gap.uri).severities[editNotJudged.code] ?? 'error';
+    if (chosen === 'off' || names.has(ownerAcknowledgedAs(gap.atRisk))) return { ...gap, verdict: 'acknowledged' };
+    return { ...gap, verdict: chosen === 'error' ? 'stop' : 'warning' };
+  });
+}
+
 /** The one route for findings that share their cause. */
 export function routeOf(findings: readonly ReviewedFinding[], { context }: Review): Route | undefined {
   return routeFor([...new Set(findings.map(({ outcome, routeAs }) => routeAs ?? outcome))], context);
@@ -89,6 +105,7 @@ export function reviewOf(sides: Sides): Review {
     isUnreadable: true,
     text: `Edits of this file are not checked: in ${baseline.label}, ${cause}.`,
   }));
-  const gaps = [...account.gaps, ...unread].filter(({ uri }) => covers(uri));
-  return { sides, places, outcomes: [...outcomes], gaps, findings, context };
+  const isWholeEdit = namesWholeEdit(sides);
+  const gaps = [...account.gaps, ...unread].filter(({ uri }) => isWholeEdit || covers(uri));
+  return { sides, places, outcomes: [...outcomes], gaps: reviewedGaps(gaps, sides), findings, context };
 }

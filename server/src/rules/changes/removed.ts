@@ -53,7 +53,7 @@ export const editNotJudged: Rule = {
   severity: 'error',
   summary: 'It is not known whether an object that holds data survives an edit.',
   description:
-    'The object is no longer found, but a file cannot be read, a folder is gone or a chart does not render. Once such a commit is the baseline, nothing shows that the object was ever there, so it can lose data unseen. Mend the cause, or [acknowledge the objects](plan.md#acknowledging-a-loss). It is information where no object is known to be at stake.',
+    'The object is no longer found, but a file cannot be read, a folder is gone or a chart does not render. Or a release that seems to hold data is uninstalled, and its chart is not at hand. Once such a commit is the baseline, nothing shows that the object was ever there, so it can lose data unseen. Mend the cause, or [acknowledge the objects](plan.md#acknowledging-a-loss). It is information where no object is known to be at stake.',
 };
 
 type Known = Outcome & { readonly before: KubeObject };

@@ -17,7 +17,7 @@ const safeguardRemoved: Rule = {
   severity: 'warning',
   summary: 'An edit takes away a keep mark or a backup.',
   description:
-    'Nothing is deleted yet, but the next removal or rename loses the data. This covers the marks of Flux, Argo CD and Helm on an object or its Namespace, `deletionPolicy: Orphan`, `preserveResourcesOnDeletion`, and the last backup of a claim, when it is removed or paused. Keep it unless the data is not needed.',
+    'Nothing is deleted yet, but the next removal or rename loses the data. This covers the marks of Flux, Argo CD and Helm on an object or its Namespace, `prune: false`, `deletionPolicy: Orphan`, `preserveResourcesOnDeletion`, and the last backup of a claim, when it is removed or paused. Keep it unless the data is not needed.',
 };
 
 export const checkSafeguards: ChangeCheck = {
