@@ -97,6 +97,18 @@ describe('a failure is not hidden by a newer Event', () => {
   test('where the kubelet only times out', () => assertOne(attached + row('FailedMount', TIMEOUT), /timed out/));
 });
 
+test("of two claims that are not shown, one's attach does not hide the other's failure", () => {
+  const volumes = ['data', 'logs'].map((name) => ({ name, persistentVolumeClaim: { claimName: name } }));
+  const starting = live(pod({ nodeName: 'node-a', volumes }, { phase: 'Pending' }));
+  const failure = `AttachVolume.Attach failed for volume "pv-2" : ${rpc('Internal', 'VolumeInUse')}`;
+  const events = [
+    event(starting, 'FailedAttachVolume', failure, 1),
+    event(starting, 'SuccessfulAttachVolume', 'AttachVolume.Attach succeeded for volume "pv-1"', 2),
+    event(starting, 'FailedMount', TIMEOUT, 3),
+  ];
+  assertOne(yaml(starting, ...events), /web: Attach of pv-2 failed: the disk is still attached to another node$/);
+});
+
 describe('messages that name no object are one incident', () => {
   test("a mount error and the kubelet's timeout", () =>
     assertOne(`${mountError('/dev/sdb already mounted or mount point busy')}\n\n${TIMEOUT}\n`, /holds its device/));
@@ -130,6 +142,9 @@ describe('a message gets its cause', () => {
     'not registered': 'driver name nas.example.com not found in the list of registered CSI drivers',
     'in use on another node': mountError('rbd image pool/db is still being used'),
     'earlier attempt has not ended': mountError('an operation with the given Volume ID 1 already exists'),
+    'lacks a mount helper': mountError(
+      'wrong fs type, bad option (you might need a /sbin/mount.<type> helper program)',
+    ),
     'Mount of <pv> failed': mountError('no').replace('pv-1', '<pv>'),
     'attributes class failed': row('VolumeModifyFailed', rpc('InvalidArgument')),
     'waiting for a pod to mount it':

@@ -41,7 +41,8 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
     },
   ],
   [
-    /wrong fs type|it already contains \w+|unknown filesystem type/i,
+    // Where a network file system lacks its helper, mount says both this and what the next row looks for.
+    /wrong fs type(?!.{0,600}might\s+need a \/sbin\/mount)|it already contains \w+|unknown filesystem type/is,
     {
       meaning: 'its file system or mount options are not what the node expects',
       advice:

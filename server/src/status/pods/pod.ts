@@ -12,6 +12,7 @@ import {
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { fetchEvidence, kubectlDescribe } from '../../cluster/kubectl';
 import { driverNotOnNode } from '../driver-registration';
+import { MAX_RELATED } from '../dump';
 import { eventsOf, messageOf, type ClusterEvent } from '../events';
 import { evidenceAt, type ExplainContext, type StatusAnalysis, type StatusIssue } from '../explanation';
 import { nodeNameOf, phaseOf, showsVolumes } from '../fields';
@@ -32,15 +33,28 @@ export function sinceLastStart(events: readonly ClusterEvent[]): readonly Cluste
   return started < 0 ? events : events.slice(0, started);
 }
 
-function isAbout({ message }: ClusterEvent, used: PodVolume, { pod, volumes }: WaitingPod): boolean {
+const hasUnseenClaim = ({ claim, claimName }: PodVolume): boolean => claimName !== undefined && !claim;
+
+/** The name under which Events tell of a volume: that of its PersistentVolume, or else the pod's own. */
+const eventNameOf = ({ claim, claimName, name }: PodVolume): string | undefined =>
+  claimName ? claim?.root.at('spec.volumeName').string : name;
+
+function isAbout({ message }: ClusterEvent, used: PodVolume): boolean {
   const named = volumeNamedIn(message);
-  if (!named) return (/unmounted volumes=\[([^\]]*)\]/.exec(message)?.[1] ?? '').split(' ').includes(used.name ?? '');
-  if (!used.claimName) return named === used.name;
-  if (used.claim) return named === used.claim.root.at('spec.volumeName').string;
-  // Without the claims, a name that the pod's spec does not have must be that of a PersistentVolume.
-  const isOwnName = pod.root.at('spec.volumes').items.some((item) => item.get('name').string === named);
-  const isOfKnownClaim = volumes.some(({ claim }) => claim?.root.at('spec.volumeName').string === named);
-  return !isOwnName && !isOfKnownClaim && used === volumes.find(({ claim, claimName }) => claimName && !claim);
+  if (named) return named === eventNameOf(used);
+  return (/unmounted volumes=\[([^\]]*)\]/.exec(message)?.[1] ?? '').split(' ').includes(used.name ?? '');
+}
+
+/** Without the claims, a name in an Event that the pod's spec does not have must be that of a PersistentVolume. */
+function volumesOfUnseenClaims({ pod, volumes, events }: WaitingPod): PodVolume[] {
+  const [unseen, another] = volumes.filter(hasUnseenClaim);
+  if (!unseen) return [];
+  const ownNames = pod.root.at('spec.volumes').items.map((item) => item.get('name').string);
+  const known = new Set([undefined, ...ownNames, ...volumes.map(eventNameOf)]);
+  const names = new Set(events.map(({ message }) => volumeNamedIn(message)).filter((name) => !known.has(name)));
+  // Of several claims, nothing says which one the volume belongs to.
+  const at = another ? pod.root.at('metadata.name') : unseen.at;
+  return [...names].slice(0, MAX_RELATED).map((name) => ({ name, at }));
 }
 
 function volumeIssue(waiting: WaitingPod, used: PodVolume): StatusIssue | undefined {
@@ -48,9 +62,8 @@ function volumeIssue(waiting: WaitingPod, used: PodVolume): StatusIssue | undefi
   const { claim, volume } = used;
   // A claim that is not Bound has an entry of its own.
   if (claim && phaseOf(claim) !== 'Bound') return undefined;
-  const events = waiting.events.filter((event) => isAbout(event, used, waiting));
-  const named = events.map(({ message }) => volumeNamedIn(message)).find(Boolean);
-  const label = truncate(claim?.root.at('spec.volumeName').string ?? named ?? used.claimName ?? used.name ?? '');
+  const events = waiting.events.filter((event) => isAbout(event, used));
+  const label = truncate(eventNameOf(used) ?? used.claimName ?? '');
   const nodeName = nodeNameOf(pod);
   const wanted = { ...used, label, nodeName, namespace: pod.namespace, events, lookup };
   const timeout = events.find(isTimeout);
@@ -100,7 +113,12 @@ function nodeIssues(waiting: WaitingPod): (StatusIssue | undefined)[] {
       ? missingClaims({ ...waiting, verdict: messageOf(latest), message: `persistentvolumeclaim ${unfetched}` })
       : [];
   if (missing.length > 0) return missing;
-  const issues = waiting.volumes.flatMap((used) => volumeIssue({ ...waiting, events }, used) ?? []);
+  const current = { ...waiting, events };
+  const issuesOf = (volumes: readonly PodVolume[]): StatusIssue[] =>
+    volumes.flatMap((used) => volumeIssue(current, used) ?? []);
+  const named = issuesOf(volumesOfUnseenClaims(current));
+  // All that is known of an unseen claim itself is a timeout, which a named failure explains.
+  const issues = [...named, ...issuesOf(waiting.volumes.filter((used) => named.length === 0 || !hasUnseenClaim(used)))];
   // One missing driver is one cause, however many volumes need it.
   const distinct = issues.filter(
     ({ headline }, index) => issues.findIndex((other) => other.headline === headline) === index,
