@@ -1,6 +1,7 @@
 // Runs the user's own `helm template` on a private copy of a chart.
 import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import which from 'which';
@@ -147,7 +148,7 @@ export class ChartCopy {
     return runHelm(this.helm, ['template', ...flags, '--', name, './chart'], options);
   }
 
-  remove(): void {
-    rmSync(this.top, { recursive: true, force: true });
+  remove(): Promise<void> {
+    return rm(this.top, { recursive: true, force: true });
   }
 }

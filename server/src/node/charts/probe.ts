@@ -9,7 +9,8 @@ import { blockOf, defaultsOf, keyOf, leavesOf, valueAt, withValueAt, type Leaf }
 /** One run with marks. */
 interface Probe {
   readonly marks: readonly Mark[];
-  readonly output: string;
+  /** The marks that occur anywhere in the output. */
+  readonly shown: ReadonlySet<Mark>;
   readonly documents: ReadonlyMap<string, Document>;
 }
 
@@ -28,7 +29,7 @@ export interface ProbeSubject {
 
 const CLAIM_FIELD = /^(?:storage|storageClassName|accessModes|volumeMode|volumeName)$/;
 const idOf = (steps: Steps): string => JSON.stringify(steps);
-const shows = (probe: Probe | undefined, { text }: Mark): boolean => probe?.output.includes(text) === true;
+const shows = (probe: Probe | undefined, mark: Mark): boolean => probe?.shown.has(mark) === true;
 
 /** Undefined if there are no marks, or the chart refuses them. */
 async function runProbe(
@@ -39,7 +40,8 @@ async function runProbe(
   const values = marks.reduce((all, { steps, text }) => withValueAt(all, effective, steps, text), given);
   try {
     const output = await render(values);
-    return { marks, output, documents: new Map(documentsIn(output).map((document) => [document.id, document])) };
+    const shown = new Set(marks.filter(({ text }) => output.includes(text)));
+    return { marks, shown, documents: new Map(documentsIn(output).map((document) => [document.id, document])) };
   } catch (error) {
     if (error instanceof HelmFailure) return undefined;
     throw error;

@@ -72,6 +72,6 @@ export async function renderChart(
     // The chart may need the helpers or the default values of what is not there.
     return absent.length > 0 ? notPulled(absent) : { state: 'failed', message: error.message };
   } finally {
-    copy.remove();
+    await copy.remove();
   }
 }
