@@ -62,6 +62,66 @@ test('a replacement names its cause, and the option that avoids it', () => {
   assert.match(entry.reasons.join(' '), /spec.accessModes\[0\].*--skip-preview/);
 });
 
+test('a replacement that the command line asks for is not put down to a field', () => {
+  const [entry] = stopsOf(sample('replace-flag'));
+  assert.match(entry.reasons[0], /because --replace/);
+  assert.deepEqual(commandsOf(entry), ['retainOnDelete: true']);
+});
+
+test('the remedy for a resource of a ConfigGroup or a Chart is one that the program can apply', () => {
+  const commandsFor = (claim) => commandsOf(stopsOf(sample('group-renamed')).find(({ name }) => name === claim));
+  assert.deepEqual(commandsFor('grouped'), [
+    'aliases: ["urn:pulumi:test::shop::kubernetes:yaml/v2:ConfigGroup::group"]',
+  ]);
+  assert.match(commandsFor('chart').join('\n'), /^pulumi state delete \S+$/);
+});
+
+test("a new name, path or namespace in Flux's own resources stops the plan, unless they are suspended", () => {
+  const preview = JSON.parse(sample('flux-moved'));
+  const fluxStops = () => stopsOf(preview).filter(({ kind }) => kind !== 'Release');
+  assert.deepEqual(
+    fluxStops()
+      .map(({ reasons }) => /changes (.*), which/.exec(reasons[0])[1])
+      .sort(),
+    ['spec.path and spec.targetNamespace', 'spec.releaseName'],
+  );
+  for (const { urn, newState } of preview.steps) if (urn.includes('fluxcd.io')) newState.inputs.spec.suspend = true;
+  assert.deepEqual(fluxStops(), []);
+});
+
+test('other edits of an Application are a warning if they change what it deploys, and else nothing', () => {
+  const urn = 'urn:pulumi:dev::shop::kubernetes:argoproj.io/v1alpha1:Application::shop';
+  const stateOf = (source) => ({
+    type: urn.split('::')[2],
+    inputs: { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata: { name: 'shop' }, spec: { source } },
+  });
+  const verdictOf = (source) =>
+    planOfPreview({ steps: [{ op: 'update', urn, oldState: stateOf({}), newState: stateOf(source) }] }).entries[0]
+      ?.verdict;
+  const edits = [
+    { helm: { releaseName: 'other' } },
+    { targetRevision: 'v2' },
+    { helm: { values: 'a: b' } },
+    { helm: { valuesObject: { route: { path: '/' } } } },
+  ];
+  assert.deepEqual(edits.map(verdictOf), ['stop', 'warning', 'warning', undefined]);
+});
+
+test("a release's values are not passed over where its chart has only an operator's resource", () => {
+  const preview = previewOf('release-without-claim');
+  const { outputs } = preview.steps.find(({ op }) => op === 'update').oldState;
+  const stopsWith = (kind) => {
+    outputs.resourceNames = { [kind]: ['shop/wiki'] };
+    return isStoppedByPlan(preview);
+  };
+  assert.deepEqual(['Cluster.postgresql.cnpg.io/postgresql.cnpg.io/v1', 'ConfigMap/v1'].map(stopsWith), [true, false]);
+});
+
+test('the failure of a resource with a secret value names the field, and not the value', () => {
+  const { reasons } = stopsOf(sample('secrets-refused')).find(({ name }) => name === 'extra');
+  assert.match(reasons[0], /spec.volumeMode: Unsupported value\. /);
+});
+
 test('the policy decides what is said of the data, where the preview shows it', () => {
   const preview = previewOf('static-claim-removal');
   const volume = previewOf('volume-policy').steps.find(({ op }) => op === 'update');

@@ -30,14 +30,19 @@ function unknownAt({ start, end }: Node, text: string): ScalarNode {
   return { type: 'scalar', value: text, source: text, style: 'double', placeholder: 'variable', start, end };
 }
 
+/** Whether the node is a secret value, as Pulumi prints it or as `propertiesOf` leaves it. */
+export function isPulumiSecret(node: Node | undefined): boolean {
+  if (node?.type === 'scalar') return node.value === HIDDEN_SECRET;
+  return node?.type === 'map' && node.entries.some(({ key }) => key === SIGNATURE);
+}
+
+export const mayHoldPulumiSecret = (text: string): boolean => text.includes(SIGNATURE) || text.includes(HIDDEN_SECRET);
+
 /** An export that was made with --show-secrets has them in plain text, which is dropped here. */
 function withUnknowns(node: Node): Node {
+  if (isPulumiSecret(node)) return unknownAt(node, HIDDEN_SECRET);
   if (node.type === 'list') return { ...node, items: node.items.map(withUnknowns) };
-  if (node.type === 'scalar') {
-    if (node.value === UNKNOWN) return unknownAt(node, '[unknown]');
-    return node.value === HIDDEN_SECRET ? unknownAt(node, HIDDEN_SECRET) : node;
-  }
-  if (node.entries.some(({ key }) => key === SIGNATURE)) return unknownAt(node, HIDDEN_SECRET);
+  if (node.type === 'scalar') return node.value === UNKNOWN ? unknownAt(node, '[unknown]') : node;
   return { ...node, entries: node.entries.map((entry) => ({ ...entry, value: withUnknowns(entry.value) })) };
 }
 

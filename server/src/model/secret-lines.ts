@@ -3,6 +3,7 @@ import { cached } from '../text/cached';
 import type { Span } from '../syntax/nodes';
 import type { Chunk } from './chunk';
 import { Field } from './field';
+import { isPulumiSecret, mayHoldPulumiSecret } from './pulumi-state';
 import type { SourceFile } from './source-file';
 
 // kind: Secret
@@ -13,16 +14,18 @@ const SECRET_DATA = /\b(?:data|stringData)\\?["']?\s*:/;
 const GENERATOR = /\bsecretGenerator\b/i;
 
 const mayHoldSecret = (text: string): boolean =>
-  (SECRET_KIND.test(text) && SECRET_DATA.test(text)) || GENERATOR.test(text);
+  (SECRET_KIND.test(text) && SECRET_DATA.test(text)) || GENERATOR.test(text) || mayHoldPulumiSecret(text);
 
-/** The Secrets at any depth, also in a string such as an inline patch, and a kustomization's `secretGenerator`. */
+/** The Secrets at any depth, also in a string such as an inline patch, a `secretGenerator`, and Pulumi's secret values. */
 function secretsAt(field: Field): Span[] {
   const { node, name } = field;
   if (!node) return [];
   const isSecret =
     field.get('kind').string === 'Secret' && (field.get('data').present || field.get('stringData').present);
   const isInString = node.type === 'scalar' && mayHoldSecret(node.source);
-  return isSecret || isInString || GENERATOR.test(name) ? [node] : field.children.flatMap(secretsAt);
+  return isSecret || isInString || isPulumiSecret(node) || GENERATOR.test(name)
+    ? [node]
+    : field.children.flatMap(secretsAt);
 }
 
 function secretSpans(chunk: Chunk): Span[] {

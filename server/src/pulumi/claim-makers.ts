@@ -2,6 +2,7 @@
 import { INSTALLERS } from '../derive/declarations/releases';
 import { rowForKind } from '../derive/declarations/rows';
 import { rowsUnder } from '../derive/declarations/user-rows';
+import type { Field } from '../model/field';
 import type { Node } from '../syntax/nodes';
 import type { FileView } from '../workspace/view';
 
@@ -24,7 +25,16 @@ function hasClaimKey(node: Node | undefined): boolean {
 export const isKnownOperator = (group: string, kind: string, file: FileView): boolean =>
   rowForKind(rowsUnder(file.workspace.configurationOf(file.uri)), group, kind) !== undefined;
 
-export function mayMakeClaims(group: string, kind: string, spec: Node | undefined, file: FileView): boolean {
-  const deploysOthers = INSTALLERS.has(`${group}/${kind}`) || group === 'kustomize.toolkit.fluxcd.io';
-  return deploysOthers || isKnownOperator(group, kind, file) || hasClaimKey(spec);
-}
+/** A Kustomization, an Application, a HelmRelease or the like. */
+export const deploysOthers = (group: string, kind: string): boolean =>
+  INSTALLERS.has(`${group}/${kind}`) || group === 'kustomize.toolkit.fluxcd.io';
+
+/** Argo CD has no field that suspends an Application. */
+export const SKIP_RECONCILE = 'argocd.argoproj.io/skip-reconcile';
+
+export const isSuspended = (deployer: Field): boolean =>
+  deployer.at('spec.suspend').boolean === true ||
+  deployer.at('metadata.annotations').get(SKIP_RECONCILE).string === 'true';
+
+export const mayMakeClaims = (group: string, kind: string, spec: Node | undefined, file: FileView): boolean =>
+  deploysOthers(group, kind) || isKnownOperator(group, kind, file) || hasClaimKey(spec);

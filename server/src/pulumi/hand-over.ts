@@ -3,11 +3,11 @@ import { groupOf } from '../catalog/structure';
 import { shellWord } from '../cluster/kubectl';
 import { addTo } from '../text/lists';
 import { listSome } from '../text/wording';
+import { SKIP_RECONCILE } from './claim-makers';
 import type { Advice } from './heading';
 import { OPTION_NAMES, type PulumiOptions } from './options';
 import { labelOf } from './read/found';
 import { isRelease, type ResourceInput } from './read/resource-input';
-import { SKIP_RECONCILE } from './read/superseded';
 
 /** Flux and Pulumi both undo what is written under kubectl's own name. */
 const FIELD_MANAGER = '--field-manager=hand-over';

@@ -6,7 +6,7 @@ import { mayMakeClaims } from '../claim-makers';
 import { claimsOfOperator } from './operators';
 import { aliasRemedy, deletionRemedy, replacementRemedy } from './remedies';
 import { holdsData, isCustomGroup, isReleaseStep, isStorageKind, subjectOf, type Stack } from './stack';
-import { identityOf, partsOfUrn, type Identity, type Step } from './steps';
+import { identityOf, isReplacedOnRequest, partsOfUrn, shownIdentityOf, type Identity, type Step } from './steps';
 
 /** What a step means for storage. The entry's other fields follow from the step. */
 export type Judgement = Pick<PlanEntry, 'action' | 'verdict' | 'reasons'> &
@@ -74,7 +74,7 @@ function lossOfRelease(step: Step, stack: Stack): Loss | undefined {
     return mayLose('Helm then deletes the claims of its chart, and the preview does not show whether it has any.');
   const objects = releaseObjects(step);
   const claims = objects.flatMap(({ kind, names }) =>
-    KIND_INFO.get(kind)?.holdsData || kind === 'Namespace' ? names : [],
+    KIND_INFO.get(kind)?.holdsData || kind === 'Namespace' ? names.map((name) => `the ${kind} ${name}`) : [],
   );
   if (claims.length > 0)
     return mayLose(
@@ -132,6 +132,11 @@ function lossOf(step: Step, stack: Stack): Loss | undefined {
 
 type Deletion = Pick<Judgement, 'action' | 'route'> & { readonly text: string };
 
+function causeOfReplacement(step: Step): string {
+  if (isReplacedOnRequest(step)) return 'because --replace or pulumi state taint asks for that';
+  return `over a change of ${listed(step.replaceReasons, 'and') || 'its provider or of what it depends on'}`;
+}
+
 function deletionOf(step: Step, stack: Stack): Deletion {
   const logicalName = quoted(partsOfUrn(step.urn).name);
   const twin = stack.twinOf(step);
@@ -147,19 +152,15 @@ function deletionOf(step: Step, stack: Stack): Deletion {
       text: `The program no longer has the resource ${logicalName}, so Pulumi deletes it.`,
       route: deletionRemedy(step),
     };
-  const cause =
-    step.replaceReasons.length > 0
-      ? `a change of ${listed(step.replaceReasons, 'and')}`
-      : 'a change of its provider or of what it depends on';
   const successor = identityOf(step.urn, step.new);
   const isRenamed = step.new !== undefined && successor.name !== subjectOf(step).name;
   const isMoved = isRenamed || step.replaceReasons.some((path) => path.endsWith('namespace'));
   const outcome = isMoved
-    ? `creates ${fullName(successor)}, and deletes this one`
+    ? `creates ${fullName(shownIdentityOf(step.urn, step.new))}, and deletes this one`
     : 'deletes it, and creates a new one';
   return {
     action: isMoved ? 'deleted' : 'recreated',
-    text: `Pulumi replaces the resource ${logicalName} over ${cause}: it ${outcome}.`,
+    text: `Pulumi replaces the resource ${logicalName} ${causeOfReplacement(step)}: it ${outcome}.`,
     route: replacementRemedy(step),
   };
 }

@@ -13,7 +13,7 @@ import { claimsOfOperator } from './operators';
 import { Places } from './places';
 import { TAKE_OVER } from './remedies';
 import { deletesObject, holdsData, isStorageKind, Stack, subjectOf } from './stack';
-import { partsOfUrn, readPreview, type Failure, type State, type Step } from './steps';
+import { partsOfUrn, readPreview, shownIdentityOf, type Failure, type State, type Step } from './steps';
 import { judgeUpdate } from './updates';
 
 const MAX_MESSAGE_LENGTH = 400;
@@ -39,8 +39,15 @@ function sizeOf(state: State | undefined): string | undefined {
   return spec?.at('resources.requests.storage').quantityText ?? spec?.at('capacity.storage').quantityText;
 }
 
+// is invalid: spec.volumeMode: Unsupported value
+const REFUSED_FIELD = /is invalid: \[?([\w.[\]]+: (?:Forbidden|(?:Invalid|Unsupported|Required|Duplicate) value))/;
+
 /** Pulumi puts the URN first, and a diff or links on the lines below. */
-function gistOf({ message }: Failure): string {
+function gistOf({ message, mayQuoteSecret }: Failure): string {
+  if (mayQuoteSecret) {
+    const field = REFUSED_FIELD.exec(message)?.[1] ?? 'see its diagnostics';
+    return `${field}. Pulumi's whole message is not repeated, since it can quote a secret value.`;
+  }
   const text = message
     .replace(/^resource "urn:pulumi:[^"]+" was not successfully \w+ by the Kubernetes API server: /, '')
     .replace(/\n(?:@@|To unprotect)[^]*/, '')
@@ -120,7 +127,7 @@ function errorsByStart(file: FileView): Map<number | undefined, string[]> {
 
 function entryOf(step: Step, judgement: Judgement, stack: Stack, places: Places): PlanEntry {
   const { action, verdict, reasons, route, data, isCertain = true } = judgement;
-  const subject = subjectOf(step);
+  const subject = shownIdentityOf(step.urn, step.old ?? step.new);
   const size = sizeOf(step.old ?? step.new);
   const newSize = sizeOf(step.new);
   return {

@@ -1,11 +1,11 @@
 // The alias or option that avoids a loss, in the language of the program.
 import { shellWord } from '../../cluster/kubectl';
 import type { Route } from '../../rules/routes/route';
-import { listed } from '../../text/wording';
+import { listed, quoted } from '../../text/wording';
 import type { PulumiLanguage } from '../options';
 import { literal } from '../print/strings';
 import { programPosition } from './places';
-import { partsOfUrn, type Step } from './steps';
+import { isReplacedOnRequest, partsOfUrn, type State, type Step } from './steps';
 
 interface Spelling {
   readonly aliasByName?: (name: string) => string;
@@ -79,18 +79,33 @@ function languageOf(step: Step): PulumiLanguage {
 const textIn = (language: PulumiLanguage, text: string): string =>
   literal(text, { escapeDollar: language === 'kotlin' });
 
+/** The URN of the Chart, ConfigGroup or the like that declares the resource. The program can give options only to that. */
+function groupAround(state: State | undefined): string | undefined {
+  const parent = state?.raw.get('parent').string;
+  // kubernetes:helm.sh/v4:Chart, kubernetes:yaml/v2:ConfigGroup
+  return parent && /^kubernetes:.*:(?:Chart|ConfigGroup|ConfigFile|Directory)$/.test(partsOfUrn(parent).type)
+    ? parent
+    : undefined;
+}
+
 /** `created` is the same object as `deleted`, under another logical name or parent. */
 export function aliasRemedy(deleted: Step, created: Step): Route {
   const language = languageOf(created);
   const { aliasByName, aliasByUrn } = SPELLINGS[language];
-  const { name } = partsOfUrn(deleted.urn);
-  const differsOnlyByName = created.urn === deleted.urn.slice(0, -name.length) + partsOfUrn(created.urn).name;
+  const oldGroup = groupAround(deleted.old);
+  const newGroup = groupAround(created.new);
+  // The resources of a group inherit its alias.
+  const isGroupRenamed = oldGroup !== undefined && newGroup !== undefined && oldGroup !== newGroup;
+  const oldUrn = isGroupRenamed ? oldGroup : deleted.urn;
+  const newUrn = isGroupRenamed ? newGroup : created.urn;
+  const { name } = partsOfUrn(oldUrn);
+  const differsOnlyByName = newUrn === oldUrn.slice(0, -name.length) + partsOfUrn(newUrn).name;
   const alias =
-    differsOnlyByName && aliasByName ? aliasByName(textIn(language, name)) : aliasByUrn(textIn(language, deleted.urn));
+    differsOnlyByName && aliasByName ? aliasByName(textIn(language, name)) : aliasByUrn(textIn(language, oldUrn));
   return {
     title: 'Tell Pulumi that it is the same resource',
     steps: [
-      { text: 'Add this option to the new resource:', commands: [alias] },
+      { text: `Add this option to the resource ${quoted(partsOfUrn(newUrn).name)}:`, commands: [alias] },
       { text: 'Preview again. It then shows neither a create nor a delete.' },
     ],
   };
@@ -99,32 +114,37 @@ export function aliasRemedy(deleted: Step, created: Step): Route {
 /** `spec.accessModes[0]` is ignored with the whole list, since Pulumi cannot ignore an item that is added or removed. */
 const wholeField = (path: string): string => path.replace(/\[\d+\].*/, '');
 
+function keepingStep(step: Step, language: PulumiLanguage): Route['steps'][number] {
+  if (isReplacedOnRequest(step))
+    return { text: 'To keep it as it is, leave out --replace, or run pulumi state untaint.' };
+  const paths = [...new Set(step.replaceReasons.map(wholeField))].filter((path) => path !== 'provider');
+  if (paths.length === 0)
+    return { text: 'To keep it as it is, undo the change of its provider, or of what it depends on.' };
+  return {
+    text: `To keep it as it is, undo the change of ${listed(paths, 'and')}, or add this option:`,
+    commands: [SPELLINGS[language].ignore(paths.map((path) => textIn(language, path)).join(', '))],
+  };
+}
+
 export function replacementRemedy(step: Step): Route {
   const language = languageOf(step);
-  const { ignore, retain } = SPELLINGS[language];
-  const paths = [...new Set(step.replaceReasons.map(wholeField))].filter((path) => path !== 'provider');
-  const keep =
-    paths.length > 0
-      ? {
-          text: `To keep it as it is, undo the change of ${listed(paths, 'and')}, or add this option:`,
-          commands: [ignore(paths.map((path) => textIn(language, path)).join(', '))],
-        }
-      : { text: 'To keep it as it is, undo the change of its provider, or of what it depends on.' };
   const move = {
     text: 'To get a new one, declare it as a second resource with another name, and copy the data. Give the old resource this option, and run pulumi up, before you remove it:',
-    commands: [retain],
+    commands: [SPELLINGS[language].retain],
   };
-  return { title: 'Avoid the replacement', steps: [keep, move] };
+  return { title: 'Avoid the replacement', steps: [keepingStep(step, language), move] };
 }
 
 export function deletionRemedy(step: Step): Route {
   const { retain } = SPELLINGS[languageOf(step)];
+  const byState = { text: 'Take it out of the state:', commands: [`pulumi state delete ${shellWord(step.urn)}`] };
+  const byOption = {
+    text: 'Or put the resource back with this option, run pulumi up, and then remove it:',
+    commands: [retain],
+  };
   return {
     title: 'Have Pulumi forget it, and leave it in the cluster',
-    steps: [
-      { text: 'Put the resource back with this option, run pulumi up, and then remove it:', commands: [retain] },
-      { text: 'Or take it out of the state:', commands: [`pulumi state delete ${shellWord(step.urn)}`] },
-    ],
+    steps: groupAround(step.old) ? [byState] : [byState, byOption],
   };
 }
 

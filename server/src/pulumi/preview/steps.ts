@@ -3,7 +3,7 @@ import { groupOf } from '../../catalog/structure';
 import type { Chunk } from '../../model/chunk';
 import { Field } from '../../model/field';
 import { derivedObjects, type KubeObject } from '../../model/objects';
-import { isKubernetesResource, isPatchResource, propertiesOf } from '../../model/pulumi-state';
+import { isKubernetesResource, isPatchResource, isPulumiSecret, propertiesOf } from '../../model/pulumi-state';
 
 export const RELEASE_TYPE = 'kubernetes:helm.sh/v3:Release';
 
@@ -52,6 +52,8 @@ export interface Failure {
   readonly urn: string | undefined;
   readonly at: Field;
   readonly message: string;
+  /** The API server and Helm quote the values that they refuse, and Pulumi does not hide secret ones there. */
+  readonly mayQuoteSecret: boolean;
 }
 
 export interface Preview {
@@ -67,6 +69,9 @@ export function partsOfUrn(urn: string): { readonly stack: string; readonly type
   return { stack: stack.slice('urn:pulumi:'.length), type: types.split('$').at(-1) ?? '', name: name.join('::') };
 }
 
+/** The engine then gives `id` as the reason, which is no input. */
+export const isReplacedOnRequest = ({ replaceReasons }: Step): boolean => replaceReasons.join() === 'id';
+
 export interface Identity {
   readonly group: string;
   readonly kind: string;
@@ -74,17 +79,31 @@ export interface Identity {
   readonly name: string;
 }
 
+const metadataOf = (urn: string, state: State | undefined): Field | undefined =>
+  partsOfUrn(urn).type === RELEASE_TYPE ? state?.latest : state?.latest.get('metadata');
+
 /** A name that is secret, or not known yet, gives way to the resource's id or its logical name. */
 export function identityOf(urn: string, state: State | undefined): Identity {
   const { type, name: logicalName } = partsOfUrn(urn);
   const [, apiVersion = '', kind = ''] = type.split(':');
-  const metadata = type === RELEASE_TYPE ? state?.latest : state?.latest.get('metadata');
+  const metadata = metadataOf(urn, state);
   const [idName, idNamespace] = state?.raw.get('id').string?.split('/').reverse() ?? [];
   return {
     group: groupOf(apiVersion).replace(/^core$/, ''),
     kind: state?.object?.kind ?? kind,
     namespace: metadata?.get('namespace').string ?? idNamespace,
     name: metadata?.get('name').string ?? (idName || logicalName),
+  };
+}
+
+/** The same, to be printed. An id holds a secret name in plain text. */
+export function shownIdentityOf(urn: string, state: State | undefined): Identity {
+  const identity = identityOf(urn, state);
+  const isSecret = (key: string): boolean => isPulumiSecret(metadataOf(urn, state)?.get(key).node);
+  return {
+    ...identity,
+    namespace: isSecret('namespace') ? undefined : identity.namespace,
+    name: isSecret('name') ? partsOfUrn(urn).name : identity.name,
   };
 }
 
@@ -115,12 +134,21 @@ function stepAt(at: Field, chunk: Chunk, earlier: Step | undefined): Step | unde
   };
 }
 
-function failureAt(at: Field): Failure {
+const holdsSecret = (field: Field): boolean => isPulumiSecret(field.node) || field.children.some(holdsSecret);
+
+/** Without a step, the preview does not show which of the resource's values are secret. */
+function mayHaveSecret(urn: string, step: Step | undefined): boolean {
+  const { type } = partsOfUrn(urn);
+  if (!type.startsWith('kubernetes:')) return false;
+  return !step || type.endsWith(':Secret') || [step.old, step.new].some((state) => state && holdsSecret(state.inputs));
+}
+
+function failureAt(at: Field, steps: ReadonlyMap<string | undefined, Step>): Failure {
   const { node } = at.get('message');
   const message = (node?.type === 'scalar' ? node.source : '').replace(/^error: (?:Preview failed: )?/, '').trim();
   // The engine names a protected resource only in its message.
   const urn = at.get('urn').string ?? /"(urn:pulumi:[^"]+)"/.exec(message)?.[1];
-  return { urn, at, message };
+  return { urn, at, message, mayQuoteSecret: urn !== undefined && mayHaveSecret(urn, steps.get(urn)) };
 }
 
 export function readPreview(root: Field, chunk: Chunk): Preview {
@@ -135,7 +163,7 @@ export function readPreview(root: Field, chunk: Chunk): Preview {
   const shownSames = printed.filter((step) => step.get('op').string === 'same').length;
   return {
     steps: [...byUrn.values()],
-    failures: errors.map(failureAt),
+    failures: errors.map((at) => failureAt(at, byUrn)),
     showsAll: shownSames >= (root.at('changeSummary.same').integer ?? 0),
   };
 }

@@ -6,12 +6,18 @@ import { classField, sizeField } from '../../model/binding-spec';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { listSome } from '../../text/wording';
+import { deploysOthers, isSuspended, mayMakeClaims } from '../claim-makers';
 import { releaseObjects, type Judgement } from './deletions';
-import { isReleaseStep, isStorageKind, subjectOf, type Stack } from './stack';
+import { isCustomGroup, isReleaseStep, isStorageKind, subjectOf, type Stack } from './stack';
 import type { State, Step } from './steps';
 
 /** Beside the keys about storage, these decide which claims a chart or an operator has, and what they are called. */
 const DECIDING_KEY = /^(?:chart|(?:full)?nameOverride|enabled|instances|replicas|replicaCount|architecture)$/;
+/** These say which files or chart Flux or Argo CD deploys, under which names, and where to. */
+const MOVING_KEY =
+  /^(?:path|releaseName|(?:target|storage)?namespace|name(?:Prefix|Suffix)|components|kubeConfig|sourceRef|chartRef|destination|repoURL|directory)$/i;
+/** These change what it deploys, mostly in ways that have no bearing on storage. */
+const RESHAPING_KEY = /^(?:version|targetRevision|patches|postBuild|postRenderers|valuesFrom|parameters|valueFiles)$/;
 const NO_BEARING =
   /^(?:resources|(?:extra)?volumeMounts|annotations|labels|env|\w*Probe|ingress|metrics|serviceMonitor)$/i;
 
@@ -49,22 +55,49 @@ function canCostClaims({ keys, was, is }: Difference): boolean {
   return aboutStorage >= 0 || DECIDING_KEY.test(keys.at(-1) ?? '');
 }
 
+/** The keys that are a deployer's own, and not those of a chart's values, of variables or of a patch. */
+function settingKeys({ keys }: Difference): readonly string[] {
+  const end = keys.findIndex(
+    (key) => /^(?:values(?:Object)?|healthChecks|dependsOn)$/.test(key) || RESHAPING_KEY.test(key),
+  );
+  return end < 0 ? keys : keys.slice(0, end + 1);
+}
+
+/** Argo CD also takes a chart's values as one text. */
+const isReshaping = (difference: Difference): boolean =>
+  difference.path.endsWith('.helm.values') || settingKeys(difference).some((key) => RESHAPING_KEY.test(key));
+
+/** Whether the stack has recorded the objects of a release, and none of them is or makes a claim. */
+function isReleaseWithoutStorage(step: Step, { file }: Stack): boolean {
+  if (step.old?.latest.get('resourceNames').node?.type !== 'map') return false;
+  return !releaseObjects(step).some(({ group, kind }) =>
+    isCustomGroup(group)
+      ? mayMakeClaims(group, kind, undefined, file)
+      : kind === 'StatefulSet' || KIND_INFO.get(kind)?.holdsData,
+  );
+}
+
 /** The preview shows neither what a chart will render nor what an operator will do. */
-function judgeClaimMaker(step: Step, old: State, fresh: State): Judgement | undefined {
-  const isRelease = isReleaseStep(step);
-  const hasStorage = releaseObjects(step).some(({ kind }) => kind === 'StatefulSet' || KIND_INFO.get(kind)?.holdsData);
-  if (isRelease && old.latest.get('resourceNames').node?.type === 'map' && !hasStorage) return undefined;
+function judgeClaimMaker(step: Step, old: State, fresh: State, stack: Stack): Judgement | undefined {
+  const { group, kind } = subjectOf(step);
+  const isDeployer = deploysOthers(group, kind);
+  if (isReleaseWithoutStorage(step, stack) || (isDeployer && isSuspended(fresh.inputs))) return undefined;
   const all = [...differences(old.inputs, fresh.inputs)].filter(({ keys }) => keys[0] !== 'metadata');
-  const risky = all.filter(canCostClaims).map(({ path }) => path);
-  const unseen = isRelease ? 'what its chart will render' : 'what its controller will do';
+  const risky = all
+    .filter((each) => canCostClaims(each) || (isDeployer && settingKeys(each).some((key) => MOVING_KEY.test(key))))
+    .map(({ path }) => path);
+  const unseen = isReleaseStep(step) ? 'what its chart will render' : 'what its controller will do';
   if (risky.length > 0) {
     const text = `Pulumi changes ${listSome(risky, 'and')}, which can remove or rename its claims. The preview does not show ${unseen}.`;
     return { action: 'not-judged', verdict: 'stop', data: 'may-be-lost', reasons: [text] };
   }
-  const isHidden = step.changedPaths.length > 0 && all.length === 0;
-  if (isHidden || all.some(({ path }) => path === 'version'))
-    return updated('warning', `Its version or a secret value changes, and the preview does not show ${unseen}.`);
-  return undefined;
+  const unsure = all
+    .filter((each) => each.path === 'version' || (isDeployer && isReshaping(each)))
+    .map(({ path }) => path);
+  if (step.changedPaths.length > 0 && all.length === 0) unsure.push('a secret value');
+  if (unsure.length === 0) return undefined;
+  const text = `Pulumi changes ${listSome(unsure, 'and')}, and the preview does not show ${unseen}.`;
+  return { action: 'not-judged', verdict: 'warning', reasons: [text] };
 }
 
 function judgeStatefulSet(old: State, fresh: State, isPatch: boolean): Judgement | undefined {
@@ -125,5 +158,7 @@ export function judgeUpdate(step: Step, stack: Stack): Judgement | undefined {
       : updated('ok');
   }
   if (!stack.makesClaims(step)) return undefined;
-  return subject.group === 'apps' ? judgeStatefulSet(old, fresh, step.isPatch) : judgeClaimMaker(step, old, fresh);
+  return subject.group === 'apps'
+    ? judgeStatefulSet(old, fresh, step.isPatch)
+    : judgeClaimMaker(step, old, fresh, stack);
 }

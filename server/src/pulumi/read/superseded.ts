@@ -1,11 +1,9 @@
 // A stack may hold the Kustomization, Application or HelmRelease whose objects the program now declares. Pulumi would
 // delete a resource that the program lacks, and its controller then the claims. So it stays, but no longer acts.
+import { SKIP_RECONCILE } from '../claim-makers';
 import { withValue } from '../members';
 import { scalar } from '../model';
 import type { ResourceInput } from './resource-input';
-
-/** Argo CD has no field that suspends an Application. */
-export const SKIP_RECONCILE = 'argocd.argoproj.io/skip-reconcile';
 
 export function suspended(input: ResourceInput): ResourceInput {
   const inputs =
