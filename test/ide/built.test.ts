@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parseAllDocuments } from 'yaml';
-import { builtDocument, HELP_PROVIDERS, hover } from '../../server/src/service';
+import { builtDocument, HELP_PROVIDERS, hover, inlayHints } from '../../server/src/service';
 import { built, fluxKustomization } from '../builds/support';
 import { resource } from '../inventory/support';
-import { deployment, documents, kustomization, project, pvc, statefulSet, uriOf } from '../support/storage';
+import { deployment, documents, kustomization, project, pvc, sc, statefulSet, uriOf } from '../support/storage';
 
 const sizePatch = (size) =>
   `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\nspec:\n  resources:\n    requests:\n      storage: ${size}\n`;
@@ -197,4 +197,25 @@ test('a base shows every build of it, with claim templates, and odd text stays o
   const objects = parseAllDocuments(text).map((document) => document.toJS());
   assert.deepEqual(objects.find(({ metadata }) => metadata.name === 'odd').metadata.annotations, annotations);
   assert.equal(objects.find(({ metadata }) => metadata.name === 'db').spec.volumeClaimTemplates.length, 1);
+});
+
+test('a hint says who provisions a claim only where its builds agree', () => {
+  const hintsWith = (blogClass) => {
+    const file = project({
+      'classes.yaml': documents(
+        sc('fast', { provisioner: 'fast.example.com' }),
+        sc('slow', { provisioner: 'slow.example.com' }),
+      ),
+      'base/kustomization.yaml': 'resources: [claim.yaml]\n',
+      'base/claim.yaml': pvc('data', { storageClassName: 'fast' }),
+      'wiki/kustomization.yaml': 'resources: [../base]\n',
+      'blog/kustomization.yaml': 'resources: [../base]\npatches: [{path: class.yaml}]\n',
+      'blog/class.yaml': pvc('data', { storageClassName: blogClass }),
+    }).view(uriOf('base/claim.yaml'));
+    return inlayHints(file, { start: { line: 0, character: 0 }, end: { line: 99, character: 0 } }).map(
+      ({ label }) => label,
+    );
+  };
+  assert.deepEqual(hintsWith('fast'), ['→ provisioned by fast.example.com']);
+  assert.deepEqual(hintsWith('slow'), []);
 });

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { rowsBelow, totalsOf } from '../../server/src/service';
+import { stringify } from 'yaml';
+import { gapsIn, rowsBelow, totalsOf } from '../../server/src/service';
+import { finish } from '../../server/src/text/work';
 import { application, fluxKustomization } from '../builds/support';
 import { deployment, documents, IS_DEFAULT, pvc, sc, statefulSet, uriOf } from '../support/storage';
 import { claimsOf, inventoryOf, resource } from './support';
@@ -215,4 +217,129 @@ test('a claim that only one volume can serve has the policy of that volume', () 
   assert.deepEqual(fates(claim('a'), volume('Delete'), manual), ['lost']);
   assert.deepEqual(fates(claim('a'), claim('b'), volume('Retain')), ['may-be-lost', 'may-be-lost']);
   assert.deepEqual(fates(claim('a'), volume('Retain'), sc('photos')), ['lost']);
+});
+
+const whereabouts = (files) =>
+  claimsOf(files).map(({ name, cluster, isDeployed }) => `${name} ${isDeployed ? cluster.label : 'not deployed'}`);
+
+test("a chart's source that has the name of an artifact does not hide the folder that the artifact holds", () => {
+  const artifacts = [{ name: 'wiki', copy: [{ from: '@repo/apps/wiki/**', to: '@artifact/' }] }];
+  const files = {
+    'clusters/east/all.yaml': documents(
+      resource('source.extensions.fluxcd.io/v1beta1', 'ArtifactGenerator', { name: 'apps' }, { artifacts }),
+      resource('source.toolkit.fluxcd.io/v1', 'OCIRepository', { name: 'wiki' }, { url: 'oci://charts.example/wiki' }),
+      fluxKustomization('base', { path: './base', sourceRef: { kind: 'GitRepository', name: 'flux-system' } }),
+      fluxKustomization('wiki', { path: './', sourceRef: { kind: 'ExternalArtifact', name: 'wiki' } }),
+    ),
+    'base/class.yaml': sc('fast'),
+    'apps/wiki/claim.yaml': pvc('pages'),
+  };
+  assert.deepEqual(whereabouts(files), ['pages clusters/east']);
+});
+
+test('an app that the overlay of a cluster does not pick is listed as not deployed', () => {
+  const app = (name) => [
+    [`apps/base/${name}/flux.yaml`, fluxKustomization(name, { path: `./apps/base/${name}/app` })],
+    [`apps/base/${name}/app/claim.yaml`, pvc(name)],
+  ];
+  const release = resource(
+    'helm.toolkit.fluxcd.io/v2',
+    'HelmRelease',
+    { name: 'd' },
+    { chart: { spec: { chart: 'd' } } },
+  );
+  const files = {
+    'clusters/east/all.yaml': fluxKustomization('all', { path: './apps/east' }),
+    'apps/east/kustomization.yaml': 'resources: [../base/a/flux.yaml, ../base/b/flux.yaml]\n',
+    ...Object.fromEntries(['a', 'b', 'c'].flatMap(app)),
+    'apps/base/d/kustomization.yaml': 'resources: [all.yaml]\n',
+    'apps/base/d/all.yaml': documents(pvc('d'), release),
+    'apps/base/remote/kustomization.yaml': 'resources: ["https://127.0.0.1/base"]\n',
+  };
+  assert.deepEqual(whereabouts(files), ['a clusters/east', 'b clusters/east', 'c not deployed', 'd not deployed']);
+});
+
+test('an ApplicationSet that cannot be followed may deploy any overlay, and its clusters are not taken for one', () => {
+  const set = (name) =>
+    resource(
+      'argoproj.io/v1alpha1',
+      'ApplicationSet',
+      { name },
+      {
+        generators: [{ clusters: {} }],
+        template: {
+          metadata: { name: `${name}-{{name}}` },
+          spec: {
+            source: { repoURL: 'https://git.example/all', path: `apps/${name}` },
+            destination: { server: '{{server}}' },
+          },
+        },
+      },
+    );
+  const files = Object.fromEntries([
+    ...['prod', 'test'].map((name) => [`argo/${name}/set.yaml`, set(name)]),
+    ...['prod', 'test', 'edge'].flatMap((name) => [
+      [`apps/${name}/kustomization.yaml`, 'resources: [claim.yaml]\n'],
+      [`apps/${name}/claim.yaml`, pvc(name)],
+    ]),
+  ]);
+  assert.deepEqual(whereabouts(files), ['edge ', 'prod argo/prod', 'test argo/test']);
+});
+
+test('the claims of a chart that kustomize installs belong to its builds, also where the chart is not at hand', () => {
+  const chart = {
+    name: 'grafana',
+    repo: 'https://127.0.0.1/charts',
+    releaseName: 'grafana',
+    valuesFile: 'values.yaml',
+  };
+  const ways = [
+    { 'development/app/kustomization.yaml': stringify({ helmCharts: [chart] }) },
+    {
+      'development/app/kustomization.yaml': 'generators: [chart.yaml]\n',
+      'development/app/chart.yaml': stringify({
+        apiVersion: 'builtin',
+        kind: 'HelmChartInflationGenerator',
+        metadata: { name: 'chart' },
+        ...chart,
+      }),
+    },
+  ];
+  for (const way of ways) {
+    const files = {
+      'apps.yaml': application('app', { path: 'development/app' }, { destination: { name: 'eu' } }),
+      'development/app/values.yaml': 'persistence: {enabled: true, size: 5Gi}\n',
+      ...way,
+    };
+    assert.deepEqual(whereabouts(files), ['grafana eu']);
+  }
+});
+
+test('each step that leaves a build incomplete is named once, where it is written and without its password', () => {
+  const files = {
+    'base/kustomization.yaml':
+      'resources: ["https://me:secret@127.0.0.1/db"]\nhelmCharts: [{name: wiki, repo: "https://127.0.0.1"}]\n',
+    'east/kustomization.yaml': 'resources: [../base]\n',
+    'west/kustomization.yaml': 'resources: [../base]\n',
+  };
+  const gaps = finish(gapsIn(inventoryOf(files).workspace, Object.keys(files).map(uriOf)));
+  assert.deepEqual(
+    gaps.filter(({ isChart }) => !isChart),
+    [
+      {
+        uri: uriOf('base/kustomization.yaml'),
+        reason: 'has the resource "https://127.0.0.1/db", which cannot be followed',
+      },
+    ],
+  );
+});
+
+test('the clusters go without the folders that they all lie in', () => {
+  const files = Object.fromEntries(
+    Object.entries(FLEET).map(([path, text]) => [path.replace(/^clusters/, 'kubernetes/clusters'), text]),
+  );
+  assert.deepEqual(
+    rowsAt(inventoryOf(files)).map(({ label }) => label),
+    ['clusters/east', 'clusters/west', 'Not deployed'],
+  );
 });

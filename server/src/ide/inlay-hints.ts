@@ -9,6 +9,7 @@ import { CLAIM, CLAIMS_BY_VOLUME } from '../workspace/keys';
 import type { ObjectLookup } from '../workspace/object-lookup';
 import { briefOf, titleOf } from '../workspace/summary';
 import type { FileView } from '../workspace/view';
+import type { Workspace } from '../workspace/workspace';
 
 /** Plain text. */
 export interface Forecast {
@@ -82,6 +83,17 @@ function offsetOfDeclared(claim: KubeObject, { workspace, sourceFile, uri }: Fil
   return location?.uri === uri ? lineEndAt(text, lines.offsetAt(location.range.start)) : undefined;
 }
 
+/** A hint has no room to name a build, so it is left out where the builds of one claim differ. */
+function sharedForecastOf(claim: KubeObject, workspace: Workspace): Forecast | undefined {
+  const [first = claim, ...others] = claim.declaredBy ? [] : workspace.builtFrom(claim);
+  const forecast = forecastOf(first, workspace.lookupFrom(first));
+  const differs = (other: KubeObject): boolean => {
+    const own = forecastOf(other, workspace.lookupFrom(other));
+    return own !== undefined && own.label !== forecast?.label;
+  };
+  return forecast && !others.some(differs) ? forecast : undefined;
+}
+
 export function inlayHints(file: FileView, range: Range): InlayHint[] {
   const { sourceFile, workspace, uri } = file;
   const from = sourceFile.lines.offsetAt(range.start);
@@ -92,7 +104,7 @@ export function inlayHints(file: FileView, range: Range): InlayHint[] {
     if (claim.kind !== CLAIM || !claim.kindSpec) continue;
     const offset = claim.declaredBy ? offsetOfDeclared(claim, file) : offsetOfWritten(claim, file);
     if (offset === undefined || offset < from || offset > to || hints.has(offset)) continue;
-    const forecast = forecastOf(workspace.applied(claim), workspace.lookupFrom(claim));
+    const forecast = sharedForecastOf(claim, workspace);
     const position = sourceFile.lines.positionAt(offset);
     if (forecast)
       hints.set(offset, { position, label: `→ ${forecast.label}`, tooltip: forecast.explanation, paddingLeft: true });

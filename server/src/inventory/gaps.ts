@@ -16,7 +16,7 @@ export interface Gap {
   readonly isChart?: boolean;
 }
 
-function gapsOfBuild({ folder, releases = [] }: Build): Gap[] {
+function gapsOfBuild({ folder, releases, leftOut }: Build): Gap[] {
   const ofCharts = releases.flatMap(({ chunk: { uri }, label, state, reason, missing }): Gap[] => {
     if (state === 'rendered')
       return missing.length > 0
@@ -24,8 +24,13 @@ function gapsOfBuild({ folder, releases = [] }: Build): Gap[] {
         : [];
     return [{ uri, reason: `has ${label}, which is not rendered: ${reason}`, isChart: state === 'unavailable' }];
   });
-  if (ofCharts.length > 0) return ofCharts;
-  return [{ uri: folder, reason: 'is built from something that cannot be followed, such as a remote base' }];
+  const ofSteps = leftOut
+    .filter(({ at }) => !releases.some((release) => release.at === at))
+    .map(({ at, what }) => ({ uri: at.origin?.chunk.uri ?? folder, reason: `has ${what}, which cannot be followed` }));
+  const gaps = [...ofCharts, ...ofSteps];
+  return gaps.length > 0
+    ? gaps
+    : [{ uri: folder, reason: 'is built by a plugin, or from files that cannot be read in full' }];
 }
 
 /** To know whether a document is broken takes parsing it, which the index has not done for most. */

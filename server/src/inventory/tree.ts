@@ -204,6 +204,16 @@ function gapsRow(gaps: readonly Gap[], workspace: Workspace): TreeRow {
   };
 }
 
+/** The side bar is narrow, so `kubernetes/clusters/east` goes by `clusters/east` if all clusters lie in `kubernetes`. */
+function withoutSharedFolders(labels: readonly string[]): readonly string[] {
+  const named = labels.filter(Boolean);
+  const top = `${named[0]?.split('/')[0]}/`;
+  const canLoseTop = (label: string): boolean =>
+    label.startsWith(top) && label.split('/').length > 2 && !label.includes('://');
+  const isShared = named.length > 0 && named.every(canLoseTop);
+  return isShared ? withoutSharedFolders(labels.map((label) => label.slice(top.length))) : labels;
+}
+
 function topRows({ items, gaps, workspace }: Inventory, grouping: Grouping): TreeRow[] {
   const claims = items.filter(({ kind }) => kind === CLAIM);
   const setApart = claims.filter(({ isDeployed }) => !isDeployed);
@@ -216,10 +226,11 @@ function topRows({ items, gaps, workspace }: Inventory, grouping: Grouping): Tre
     ([{ cluster: one }], [{ cluster: other }]) => rankOf(one) - rankOf(other) || compareNames(one.label, other.label),
   );
   const isOpen = clusters.length === 1 || claims.length <= MAX_SHOWN_OPEN;
-  const rows = clusters.map((own): TreeRow => {
-    const { id, label } = own[0].cluster;
+  const labels = withoutSharedFolders(clusters.map(([{ cluster }]) => cluster.label));
+  const rows = clusters.map((own, index): TreeRow => {
+    const { id } = own[0].cluster;
     const fallback = clusters.length > 1 ? 'Other manifests' : 'All claims';
-    const row = groupRow('cluster', label || fallback, own, () => groupRows(own, grouping, workspace));
+    const row = groupRow('cluster', labels[index] || fallback, own, () => groupRows(own, grouping, workspace));
     return { ...row, key: `${grouping} ${id}`, state: isOpen ? 'open' : 'closed' };
   });
   if (setApart.length > 0) rows.push(setApartRow(setApart, workspace));

@@ -1,7 +1,7 @@
 // Which cluster an object goes to, whether anything deploys it, and what to call its build.
 import type { Location } from 'vscode-languageserver-types';
 import type { Build } from '../derive/builds/build';
-import { Undeployed } from '../derive/builds/undeployed';
+import { isDeployer, Undeployed } from '../derive/builds/undeployed';
 import { titleOf } from '../derive/gitops/deployers';
 import { sizeField } from '../model/binding-spec';
 import type { BuildName, KubeObject } from '../model/objects';
@@ -26,7 +26,7 @@ export function clusterOf(object: KubeObject, workspace: Workspace): Cluster {
 }
 
 const deployedFolders = cached(
-  (builds: readonly Build[]) => new Set(builds.filter(({ owner }) => owner).map(({ folder }) => folder)),
+  (builds: readonly Build[]) => new Set(builds.filter(({ owner }) => isDeployer(owner)).map(({ folder }) => folder)),
 );
 
 /** Whether it comes from a kustomization that is built on its own, although a deployer builds the same folder. */

@@ -84,4 +84,6 @@ export interface Build extends BuildName {
   readonly owner?: BuildOwner;
   /** It may hold more resources than these: a remote base, a plugin or a file could not be followed. */
   readonly isIncomplete?: boolean;
+  /** The steps that make it incomplete, where they are known. `what` is a phrase such as `the resource "db"`. */
+  readonly leftOut: readonly { readonly at: Span; readonly what: string }[];
 }

@@ -76,6 +76,7 @@ function variantsAmong(results: readonly RunResult[]): Set<string> {
 function buildsOf(
   results: readonly RunResult[],
   files: ProjectFiles,
+  { deployers }: BuildPlan,
   before: State | undefined,
 ): Map<RunResult, Build> {
   const variants = variantsAmong(results);
@@ -84,7 +85,7 @@ function buildsOf(
     return results.some(({ log }) => log.used.has(key));
   };
   return new Map(
-    Array.from(clustersOf(results, variants, files), ([result, cluster]) => {
+    Array.from(clustersOf(results, variants, files, deployers), ([result, cluster]) => {
       const { id, folders, owner, valuesFile, resources, log } = result;
       const known = before?.builds.get(result);
       const problems =
@@ -115,6 +116,7 @@ function buildsOf(
           isVariant,
           owner,
           isIncomplete,
+          leftOut: log.unfollowed.filter(({ mayAddResources }) => mayAddResources),
         },
       ];
     }),
@@ -207,7 +209,7 @@ export function* updateBuilds(before: Builds, files: ProjectFiles, changed: read
   if (plan === state?.plan && buildFiles === state.buildFiles && earlier.size === state.runs.size) return before;
 
   const { results, runs } = yield* runAll(files, plan, earlier);
-  const builds = buildsOf([...results.values()], files, state);
+  const builds = buildsOf([...results.values()], files, plan, state);
   const patchFiles = new Set(plan.patchFiles);
   const secretFiles = new Set<string>();
   for (const { log } of results.values()) {

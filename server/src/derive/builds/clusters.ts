@@ -2,6 +2,7 @@
 import type { Node } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
 import { fileNameOf, folderOf, foldersAbove, isInside, withoutCredentials } from '../../text/uris';
+import { sourcesOf, type Deployer } from '../gitops/deployers';
 import { textAt, nodeAt } from '../kustomize/trees';
 import type { ProjectFiles } from '../project-files';
 import type { BuildCluster, BuildOwner } from './build';
@@ -68,18 +69,30 @@ function whyUndeployed({ top, tree, hasDeployer }: Chain, undeployed: Undeployed
   return isDeployer(top.owner) ? undeployed.whyDeployer(uri) : undeployed.whyResource(uri);
 }
 
+/** The deepest folder that holds all of these files. */
+function commonFolderOf([first = '', ...others]: readonly string[]): string | undefined {
+  return [...foldersAbove(first)].find((folder) => others.every((uri) => isInside(folder, uri)));
+}
+
+/** Where a build picks its deployers from, if that is elsewhere, as an overlay picks them from `apps/base`. */
+function catalogueOf({ folders: [own = ''], deploying }: RunResult): string | undefined {
+  const folder = deploying.length > 1 ? commonFolderOf(deploying.map(({ chunk }) => chunk.uri)) : undefined;
+  return folder === undefined || isInside(folder, `${own}/`) ? undefined : folder;
+}
+
 /** Gives the test of whether the top of a chain only looks unused. It may still be applied by hand, or from another repository. */
 function looksUnusedTest(
   chains: ReadonlyMap<RunResult, Chain>,
   pathOf: (uri: string) => string,
+  hasUnknownDeployers: boolean,
 ): (chain: Chain) => boolean {
   const isArchived = ({ tree }: Chain): boolean => isArchivePath(`/${pathOf(tree)}/`);
   const aroundDeployed = new Set<string>();
-  let hasUnfollowed = false;
-  for (const [{ owner, folders, resources, log }, chain] of chains) {
-    hasUnfollowed ||= !owner && log.releases.length === 0 && log.isIncomplete && resources.length === 0;
-    if (!isDeployer(owner) || isArchived(chain)) continue;
-    for (const folder of folders) {
+  const catalogues = new Set<string | undefined>();
+  for (const [result, chain] of chains) {
+    if (!isDeployer(result.owner) || isArchived(chain)) continue;
+    catalogues.add(catalogueOf(result));
+    for (const folder of result.folders) {
       for (const above of foldersAbove(`${folder}/`)) {
         if (aroundDeployed.has(above)) break;
         aroundDeployed.add(above);
@@ -87,11 +100,13 @@ function looksUnusedTest(
     }
   }
   return (chain) => {
-    if (buildsItself(chain.top)) return false;
+    const { top, tree, hasDeployer } = chain;
+    if (buildsItself(top)) return false;
     if (isArchived(chain)) return true;
-    if (chain.hasDeployer || hasUnfollowed || pathOf(chain.tree).includes('bootstrap')) return false;
+    if (hasUnknownDeployers || pathOf(tree).includes('bootstrap')) return false;
     // Everything lies below the top of the workspace, so that says nothing.
-    return [...foldersAbove(`${chain.tree}/`)].some((folder) => pathOf(folder) !== '' && aroundDeployed.has(folder));
+    const folders = [...foldersAbove(`${tree}/`)].filter((folder) => pathOf(folder) !== '');
+    return folders.some((folder) => (hasDeployer ? catalogues : aroundDeployed).has(folder));
   };
 }
 
@@ -109,17 +124,24 @@ function rivalTrees(chains: Iterable<readonly [RunResult, Chain]>): Set<string> 
   return rivals;
 }
 
-/** `variants` holds the ids of the builds that share their resources with another. */
+/** An ApplicationSet that cannot be followed leaves `{{name}}` in its Applications, which may then stand for any others. */
+const standsForOthers = (deployer: Deployer): boolean =>
+  [deployer.name, ...sourcesOf(deployer).map((source) => textAt(source, 'path'))].some((text) => text.includes('{{'));
+
+const isPastLimit = ({ log }: RunResult): boolean => log.problems.some(({ code }) => code === 'limit-exceeded');
+
+/** `variants` holds the ids of the builds that share their resources with another. `written` are the deployers in the files. */
 export function clustersOf(
   results: readonly RunResult[],
   variants: ReadonlySet<string>,
   files: ProjectFiles,
+  written: readonly Deployer[],
 ): Map<RunResult, BuildCluster> {
   const { roots } = files;
   const rootOf = (uri: string): string | undefined => roots.findLast((root) => isInside(root, uri));
   const pathOf = (uri: string): string => uri.slice((rootOf(uri) ?? uri).length + 1);
   const chains = chainsOf(results);
-  const looksUnused = looksUnusedTest(chains, pathOf);
+  const looksUnused = looksUnusedTest(chains, pathOf, written.some(standsForOthers) || results.some(isPastLimit));
   const undeployed = new Undeployed(
     results.map(({ id, owner, folders: [folder = ''], resources }) => ({ id, owner, folder, resources })),
     { roots, get: (uri) => files.get(uri) },
@@ -130,8 +152,11 @@ export function clustersOf(
   const rivals = rivalTrees([...chains].filter(([, { top }]) => !setAside.has(top)));
 
   const nameOf = ({ top, tree, destination, hasDeployer }: Chain): Pick<BuildCluster, 'id' | 'label'> => {
-    if (destination) return { id: destination, label: labelOfDestination(destination) };
     const path = pathOf(tree);
+    // A destination that is not filled in, such as `{{server}}`, is not the same cluster wherever it is written.
+    if (destination.includes('{{'))
+      return { id: `${tree} ${destination}`, label: decodeURIComponent(path || fileNameOf(tree)) };
+    if (destination) return { id: destination, label: labelOfDestination(destination) };
     const hasRival = hasDeployer ? rivals.has(tree) || buildsItself(top) : variants.has(top.id);
     // Each values file of a chart stands for an environment.
     const isApart = hasRival || top.valuesFile !== undefined;

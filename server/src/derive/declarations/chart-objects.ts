@@ -1,7 +1,6 @@
 // The objects that the table declares for releases, wherever Helm has not rendered them.
 import type { Chunk } from '../../model/chunk';
 import type { BuildName, KubeObject } from '../../model/objects';
-import { resourceIn } from '../../model/origins';
 import type { SourceFile } from '../../model/source-file';
 import type { Node } from '../../syntax/nodes';
 import { fileNameOf, folderOf } from '../../text/uris';
@@ -12,9 +11,10 @@ import { answerFor, releaseKey, type BuiltRelease, type Release } from '../helm/
 import type { ProjectFiles } from '../project-files';
 import { declareRelease, type ChartContext } from './chart-values';
 import { fieldOf } from './compose';
+import { isKustomization } from '../kustomize/folders';
 import { idOf } from '../kustomize/resources';
 import { Output, type Subject } from './output';
-import { generatorRelease, kustomizationReleases, releasesOf } from './releases';
+import { releasesOf } from './releases';
 import { Surroundings } from './surroundings';
 import { rowsUnder } from './user-rows';
 import { releaseOfValuesFile } from './values-files';
@@ -64,36 +64,22 @@ export function declaredByValuesFile(file: SourceFile, context: ChartContext): K
   return declareRelease(release, subject, context).finish();
 }
 
-const GENERATOR = /^kind: *["']?HelmChartInflationGenerator/m;
+/** Any other release is declared from the resource that installs it. */
+const isOfKustomize = ({ chunk, root }: BuiltRelease): boolean =>
+  (isKustomization(chunk.uri) && !root.get('spec').present) ||
+  root.get('kind').string === 'HelmChartInflationGenerator';
 
-/** For the charts of a kustomization, or of a generator that one lists. Undefined for any other file. */
-export function declaredForKustomize(file: SourceFile, context: ChartContext): KubeObject[] | undefined {
-  const hasCharts = /^kustomization/i.test(fileNameOf(file.uri)) && file.text.includes('helmChart');
-  if (!hasCharts && !GENERATOR.test(file.text)) return undefined;
-  return file.allChunks.flatMap((chunk) => {
-    const root = fieldOf(chunk.broken ? undefined : resourceIn(chunk));
-    const { around } = context;
-    const releases = GENERATOR.test(chunk.text)
-      ? [generatorRelease(root, around)]
-      : kustomizationReleases(root, around);
-    const common = { root, chunk, build: undefined, partial: false, isUninstalled: false };
-    return declareUnrendered(releases, root.node, ({ chart }) => ({ ...common, label: `chart ${chart}` }), context);
-  });
-}
-
-/** What a rendered release adds to Helm's output: its dependencies that are not at hand, and its keys without effect. */
+/** What a release adds to Helm's output: dependencies that are not at hand, and keys without effect. Where kustomize has no output, all of the chart. */
 export function declaredBesideRendered(release: BuiltRelease, build: BuildName, files: ProjectFiles): KubeObject[] {
   const { root, label, chunk, name, namespace, missing, ignoredKeys, isUninstalled = false } = release;
-  if (missing.length + ignoredKeys.length === 0) return [];
+  const isUnrendered = release.state !== 'rendered' && isOfKustomize(release);
+  if (!isUnrendered && missing.length + ignoredKeys.length === 0) return [];
   const installer = { root, label, chunk, build, isUninstalled, partial: isUninstalled };
-  const context = {
-    rows: rowsUnder(files.configurationOf(chunk.uri)),
-    around: new Surroundings(files, chunk.uri),
-    onlyDependencies: missing,
-  };
+  const context = { rows: rowsUnder(files.configurationOf(chunk.uri)), around: new Surroundings(files, chunk.uri) };
+  if (isUnrendered) return declareRelease(release.written, installer, context).finish();
   const output =
     missing.length > 0 && release.written.folder !== undefined
-      ? declareRelease(release.written, installer, context)
+      ? declareRelease(release.written, installer, { ...context, onlyDependencies: missing })
       : new Output({ ...installer, name, namespace, by: 'chart' });
   output.ignoredKeys.push(...ignoredKeys);
   return output.finish();

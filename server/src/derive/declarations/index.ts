@@ -12,12 +12,7 @@ import { APPLICATION_SET } from '../gitops/deployers';
 import { idOf } from '../kustomize/resources';
 import { isConfiguration, type ProjectFiles } from '../project-files';
 import { applyRow } from './apply-row';
-import {
-  declaredBesideRendered,
-  declaredByInstaller,
-  declaredByValuesFile,
-  declaredForKustomize,
-} from './chart-objects';
+import { declaredBesideRendered, declaredByInstaller, declaredByValuesFile } from './chart-objects';
 import { fieldOf, textOf } from './compose';
 import { declaredByConfigMap, isDeclaringConfigMap, mayHoldDeclaringConfigMap } from './config-maps';
 import { Output, type Subject } from './output';
@@ -103,8 +98,6 @@ export function declaredInFile(file: SourceFile, { files }: DeclarationContext):
   const around = new Surroundings(files, uri);
   const fromValues = isValuesFile(file) ? declaredByValuesFile(file, { rows, around }) : [];
   if (fromValues.length > 0) return fromValues;
-  const forKustomize = declaredForKustomize(file, { rows, around });
-  if (forKustomize) return forKustomize;
   if (!CUSTOM_GROUP.test(file.text) && !mayHoldDeclaringConfigMap(rows, file.text)) return [];
   return file.allChunks
     .filter((chunk) => mayDeclare(chunk, rows))

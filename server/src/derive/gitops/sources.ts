@@ -30,7 +30,7 @@ const BOOTSTRAP_SOURCE = 'flux-system';
 export type FoundPaths = Map<string, Omit<Target, 'source'> | undefined>;
 
 export class Sources {
-  /** The repository of each Flux source, by the source's name. */
+  /** The repository of each Flux source, by the source's kind and name. A chart's source often has the name of its app. */
   private readonly repositories = new Map<string, string>();
   /** For each tool and top folder, the repository whose paths are most often found there. It is taken to be this one. */
   private readonly own = new Map<string, string>();
@@ -46,7 +46,8 @@ export class Sources {
   ) {
     for (const { node } of declarations) {
       const url = scalarAt(node, 'spec', 'url');
-      if (url && !url.placeholder) this.repositories.set(idOf(node).name, repositoryOf(url.source));
+      const { kind, name } = idOf(node);
+      if (url && !url.placeholder) this.repositories.set(`${kind} ${name}`, repositoryOf(url.source));
       this.artifacts.push(...itemsAt(node, 'spec', 'artifacts'));
     }
     const votes = new Map<string, number>();
@@ -69,7 +70,8 @@ export class Sources {
 
   private repositoryNamedBy(source: Node): string {
     const name = textAt(source, 'sourceRef', 'name');
-    return name ? (this.repositories.get(name) ?? `?${name}`) : repositoryOf(textAt(source, 'repoURL'));
+    const kind = textAt(source, 'sourceRef', 'kind') || 'GitRepository';
+    return name ? (this.repositories.get(`${kind} ${name}`) ?? `?${name}`) : repositoryOf(textAt(source, 'repoURL'));
   }
 
   /** The folders above a file that may be the top of its repository, the likeliest first. */

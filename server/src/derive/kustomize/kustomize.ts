@@ -1,6 +1,7 @@
 // `kustomize build`: gathers a kustomization's resources, then applies its steps.
 import type { Node, ScalarNode, Span } from '../../syntax/nodes';
 import { LIMITS } from '../../text/limits';
+import { withoutCredentials } from '../../text/uris';
 import { quoted } from '../../text/wording';
 import type { ProjectFiles } from '../project-files';
 import { cacheBase, cachedBase, type Base } from './bases';
@@ -132,7 +133,7 @@ class Builder {
     const gathered = [...inherited];
     const listedAt: Span[] = [];
     const add = (resources: readonly Resource[] | undefined, at: Node): void => {
-      if (!resources) noteIncomplete(run, at, `the resource ${quoted(textAt(at))}`);
+      if (!resources) noteIncomplete(run, at, `the resource ${quoted(withoutCredentials(textAt(at)))}`);
       for (const resource of resources ?? []) {
         listedAt[gathered.length] = at;
         gathered.push(resource);
@@ -173,7 +174,7 @@ class Builder {
       descent.componentDepth++;
       resources = component
         ? this.accumulate(component, resources)
-        : afterUnknownStep(run, resources, path, `The component ${quoted(path.source)}`);
+        : afterUnknownStep(run, resources, path, `The component ${quoted(withoutCredentials(path.source))}`);
       descent.componentDepth--;
     }
     resources = transform(this.turnOf(kustomization), resources);

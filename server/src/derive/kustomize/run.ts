@@ -35,7 +35,7 @@ export class RunLog {
   /** By `placeKey`. */
   readonly used = new Set<string>();
   /** The steps whose outcome is not known, or on which kustomize would stop. */
-  readonly unfollowed: { readonly at: Span; readonly what: string }[] = [];
+  readonly unfollowed: { readonly at: Span; readonly what: string; readonly mayAddResources?: true }[] = [];
   /** A kustomization has a schema of its own, by which lists may be merged. */
   hasCustomSchema = false;
   /** Resources may be missing. */
@@ -100,9 +100,9 @@ export function noteUnfollowed({ log }: Run, at: Span, what: string): void {
 }
 
 /** For a step that may add resources. */
-export function noteIncomplete(run: Run, at: Span, what: string): void {
-  run.log.isIncomplete = true;
-  noteUnfollowed(run, at, what);
+export function noteIncomplete({ log }: Run, at: Span, what: string): void {
+  log.isIncomplete = true;
+  log.unfollowed.push({ at, what, mayAddResources: true });
 }
 
 export function reportFailure({ log }: Run, at: Span, cause: string): void {

@@ -1,5 +1,6 @@
 // The generators and transformers of one kustomization, in kustomize's order.
 import type { Node, ScalarNode } from '../../syntax/nodes';
+import { withoutCredentials } from '../../text/uris';
 import { quoted } from '../../text/wording';
 import { chartsForKustomize } from '../helm/installers';
 import { BUILT_IN, type Configuration } from './configuration';
@@ -45,7 +46,7 @@ export function generate({ run, kustomization, plugins }: Turn, resources: reado
     resources = [...resources, ...chartsForKustomize(run, kustomization)];
   for (const listed of scalarsAt(node, 'generators')) {
     const loaded = plugins(listed);
-    if (!loaded) noteIncomplete(run, listed, `the generator ${quoted(listed.source)}`);
+    if (!loaded) noteIncomplete(run, listed, `the generator ${quoted(withoutCredentials(listed.source))}`);
     for (const plugin of loaded ?? []) resources = applyGeneratorPlugin(run, folder, resources, plugin);
   }
   return resources;
