@@ -145,6 +145,13 @@ describe('a message gets its cause', () => {
     'lacks a mount helper': mountError(
       'wrong fs type, bad option (you might need a /sbin/mount.<type> helper program)',
     ),
+    'enlarging its file system fails': mountError(
+      'NodeExpand failed: resize2fs: Permission denied to resize filesystem',
+    ),
+    'no session with the iSCSI target': mountError('failed to get any path for iscsi disk'),
+    'detach on that machine': 'AttachVolume.Attach failed for volume "pv-1" : Code="AttachDiskWhileBeingDetached"',
+    'step that it does not have':
+      'NodeExpandVolume failed for volume "pv-1" : found CSI plugin nas.example.com to not support node expansion',
     'Mount of <pv> failed': mountError('no').replace('pv-1', '<pv>'),
     'attributes class failed': row('VolumeModifyFailed', rpc('InvalidArgument')),
     'waiting for a pod to mount it':

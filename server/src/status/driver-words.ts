@@ -72,6 +72,22 @@ const WORDINGS: readonly Wording[] = [
       'Get it detached there first: see whether a pod still uses it on that node, and look at its VolumeAttachment.',
   },
   {
+    // Cannot attach data disk 'a' to VM 'b' because the disk is currently being detached
+    pattern: /AttachDiskWhileBeingDetached|is currently being detached/,
+    operations: ['attach', 'unknown'],
+    meaning: 'a detach on that machine has not finished',
+    advice:
+      "The disk that the message names may be another one. If this lasts, look at the machine's disks in the backend.",
+  },
+  {
+    // Expander.NodeExpand found CSI plugin kubernetes.io/csi/nfs.csi.k8s.io to not support node expansion
+    pattern: /to not support node expansion/,
+    operations: ['resize'],
+    meaning: 'the kubelet asks the driver for a step that it does not have',
+    advice:
+      'A shared file system needs no such step. If the pod sees the size that the claim requests, nothing is wrong.',
+  },
+  {
     // InvalidVolume.ZoneMismatch: The volume is not in the same availability zone as the instance
     pattern: /ZoneMismatch|not in the same (?:availability )?zone|in (?:a )?different (?:availability )?zone/i,
     operations: ['attach', 'unknown'],

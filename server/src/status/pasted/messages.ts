@@ -12,7 +12,10 @@ import { readLoneRow } from './table';
 /** How the message of an Event starts, and the reason that comes with it. The first match counts. */
 const EVENT_MESSAGES: readonly (readonly [RegExp, string])[] = [
   [/Multi-Attach error for volume|AttachVolume\.\w+ failed for volume/, 'FailedAttachVolume'],
-  [/MountVolume\.\w+ failed|Unable to (?:attach or )?mount volumes|[Mm]ount failed: exit status/, 'FailedMount'],
+  [
+    /MountVolume\.\w+ failed|attacher\.MountDevice failed|Unable to (?:attach or )?mount volumes|[Mm]ount failed: exit status/,
+    'FailedMount',
+  ],
   [/driver name \S{1,100} not found in the list of registered CSI drivers/, 'FailedMount'],
   [SUB_PATH.pattern, 'Failed'],
   [/MapVolume\.\w+ failed for volume/, 'FailedMapVolume'],
@@ -126,7 +129,7 @@ const unescaped = (text: string): string =>
 /** Matches the start of a line that continues no message: `Error: …`, `E0102 …`, `2026-01-02…`, `* …`, `Phase:  Failed`. */
 const NEW_MESSAGE = /^\s*(?:$|[Ee]rror\b|[EWI]\d{4} |\d{4}-\d\d|[*{$✗►]|time=|[A-Z][\w ]{0,30}:\s\s)/;
 
-const INNER_ERROR = /^(?:[Mm]ount failed|driver name |error getting handle|error generating)/;
+const INNER_ERROR = /^(?:[Mm]ount failed|attacher\.|driver name |error getting handle|error generating)/;
 
 /** A wrapped line may hold the driver's or the mount helper's part of the message above it. */
 const isInnerError = ({ reason, message }: PrintedEvent): boolean =>

@@ -41,6 +41,13 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
     },
   ],
   [
+    /failed while expanding volume|NodeExpand failed/,
+    {
+      meaning: 'enlarging its file system fails',
+      advice: `The node could lack a tool such as xfs_growfs, or the file system could have errors, for which resize2fs says "Permission denied". ${NODE_LOG}`,
+    },
+  ],
+  [
     // Where a network file system lacks its helper, mount says both this and what the next row looks for.
     /wrong fs type(?!.{0,600}might\s+need a \/sbin\/mount)|it already contains \w+|unknown filesystem type/is,
     {
@@ -136,6 +143,14 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
       meaning: 'its path or device does not exist',
       advice:
         'Check the path that the message names. If it should hold data, find out why it is gone before you create it empty.',
+    },
+  ],
+  [
+    /failed to get any path for iscsi disk|iscsiadm\w{0,2}:? .{0,100}(?:discover|login|connect)/i,
+    {
+      meaning: 'the node has no session with the iSCSI target',
+      advice:
+        'Check that iscsid runs on the node, that it reaches the portal, and that the target admits its initiator.',
     },
   ],
   [
