@@ -108,7 +108,7 @@ test('what could not be read or built is said', (t) => {
   };
   const { stdout, stderr } = list(t, files);
   assert.equal(stdout, 'No claim, volume or class was found.\n');
-  assert.match(stderr, /^a\.yaml has YAML that cannot be read.*\napp is built from something that cannot be followed/);
+  assert.match(stderr, /^a\.yaml has YAML that cannot be read.*\napp\/kustomization\.yaml has the resource "https:/);
   assert.equal(list(t, {}, 'missing.yaml').status, 2);
 });
 

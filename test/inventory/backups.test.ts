@@ -333,3 +333,17 @@ test('a schedule counts only in the cluster that it is deployed to, and never fr
   assert.deepEqual(claimsOf(files).map(backupText), ['Velero Schedule daily', NONE]);
   assert.deepEqual(claimsOf({ 'claim.yaml': claim(), '.archive/schedule.yaml': velero({}) }).map(backupText), [NONE]);
 });
+
+test('without a deployer, a schedule in an overlay is sure only for the overlays of the same name', () => {
+  const overlays = (app, names) => names.map((name) => [`${app}/${name}/kustomization.yaml`, 'resources: [../base]\n']);
+  const files = Object.fromEntries(
+    [
+      ...['shop', 'backup'].map((app) => [`${app}/base/kustomization.yaml`, 'resources: [all.yaml]\n']),
+      ['shop/base/all.yaml', claim()],
+      ['backup/base/all.yaml', velero({})],
+      ...overlays('shop', ['east', 'west']),
+      ...overlays('backup', ['east', 'north']),
+    ].map(([path, text]) => [path.replace('/', '/production/'), text]),
+  );
+  assert.deepEqual(claimsOf(files).map(backupText), [DAILY, `${DAILY}, if it goes to the same cluster`]);
+});

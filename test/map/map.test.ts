@@ -250,3 +250,22 @@ test('a claim that a chart declares and VolSync backs up is one box', () => {
     ['wiki fine'],
   );
 });
+
+test('a claim leads to the class of its own cluster', () => {
+  const clusters = ['east', 'west'];
+  const files = Object.fromEntries([
+    ['apps/claim.yaml', pvc('data', fast)],
+    ...clusters.flatMap((name) => [
+      [
+        `clusters/${name}/all.yaml`,
+        documents(fluxKustomization('apps', { path: './apps' }), fluxKustomization('classes', { path: `./${name}` })),
+      ],
+      [`${name}/class.yaml`, sc('fast')],
+    ]),
+  ]);
+  const claims = nodesOf(files).filter(({ kind }) => kind === 'PersistentVolumeClaim');
+  assert.deepEqual(
+    claims.map(({ cluster, edges }) => [cluster, ...edges.map(({ to }) => to.cluster)]),
+    clusters.map((name) => [`clusters/${name}`, `clusters/${name}`]),
+  );
+});

@@ -29,7 +29,7 @@ const linkTo = (target: KubeObject, state: LinkState, label?: string): Link => {
 function linkOf(reference: Reference, lookup: ObjectLookup): Link {
   const { kind, field, namespace } = reference;
   const name = field.string ?? '';
-  const targets = targetsOf(reference, lookup);
+  const targets = targetsOf(reference, lookup).filter((target) => !lookup.isInOtherCluster(target));
   if (kind === 'CSINode' && targets.length === 0)
     return { kind: 'Node', name, namespace, targets: lookup.findByName('Node', name), state: 'named' };
   const isSource = field.parent?.name.startsWith('dataSource') === true;

@@ -1,6 +1,7 @@
 // The index as seen from one place. It can note what it was asked, so that an answer is known to be stale when that changes.
 import { KIND_INFO } from '../catalog/kinds';
 import { isDerived, type KubeObject } from '../model/objects';
+import { fileNameOf } from '../text/uris';
 import type { Bucket, Places } from './bucket';
 import {
   ANY_NAMESPACE,
@@ -129,6 +130,17 @@ export class Lookup implements ObjectLookup {
     const other = this.index.placeOf(object);
     if (isOneCluster || isSetAside) return false;
     return other.isSetAside || (cluster !== undefined && other.cluster !== undefined && other.cluster !== cluster);
+  }
+
+  isInUnrelatedOverlay(object: KubeObject): boolean {
+    const { cluster, build, uri, root, isOneCluster } = this.place;
+    const other = this.index.placeOf(object);
+    if (isOneCluster || cluster !== undefined || !other.isVariant || other.build === build) return false;
+    // Overlays of one name, such as `wiki/east` and `backup/east`, go together.
+    return !(build ?? uri)
+      .slice(root.length)
+      .split('/')
+      .includes(fileNameOf(other.build ?? ''));
   }
 
   lookupFrom(object: KubeObject): ObjectLookup {

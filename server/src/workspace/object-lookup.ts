@@ -40,6 +40,8 @@ export interface ObjectLookup {
   findNearestInCluster(key: IndexKey, value: string): readonly KubeObject[];
   /** Whether the files show that an object goes to another cluster than this one, or to none. */
   isInOtherCluster(object: KubeObject): boolean;
+  /** Whether an object comes from one of several overlays, and nothing says that this place goes with that one. */
+  isInUnrelatedOverlay(object: KubeObject): boolean;
   /** Whether more than `limit` objects that are not far have this value. */
   exceeds(key: IndexKey, value: string, limit: number): boolean;
   /** The neighbours of another object, to follow a chain from where that one is written. */

@@ -98,14 +98,11 @@ export function databaseBackups({ claim, namespace, lookup }: BackupSubject): Ba
   const spec = root.get('spec');
   const own = OWN_SCHEDULES[type];
   if (own) {
-    const backups = fieldsAt(spec, own.path.split('.'))
+    return fieldsAt(spec, own.path.split('.'))
       .filter(isSet)
       .flatMap((at) =>
         backupIf({ label: `the schedule of ${label}`, object: claim, at }, own.needs?.(at.parent ?? spec, spec) ?? []),
       );
-    // They all have one label, so the surest stands for the others.
-    const surest = backups.find(({ condition }) => condition === undefined) ?? backups[0];
-    return surest ? [surest] : [];
   }
   return (SEPARATE_SCHEDULES[type] ?? []).flatMap(({ tool, key, needs }) =>
     lookup

@@ -14,5 +14,12 @@ const TOOLS = [databaseBackups, volSyncBackups, kopiurBackups, k8upBackups, long
 /** `name` is that of one of the claims that `claim` stands for. */
 export function backupsOf(claim: KubeObject, name: string | undefined, lookup: ObjectLookup): Backup[] {
   const subject = { claim, name, namespace: lookup.namespaceOf(claim), lookup };
-  return TOOLS.flatMap((backupsBy) => backupsBy(subject));
+  const backups = TOOLS.flatMap((backupsBy) => backupsBy(subject)).map((backup) =>
+    lookup.isInUnrelatedOverlay(backup.object) ? { ...backup, condition: 'if it goes to the same cluster' } : backup,
+  );
+  // Several overlays may hold one schedule, and a database may have several. The surest stands for the others.
+  const byLabel = new Map<string, Backup>();
+  for (const backup of backups)
+    if (!byLabel.has(backup.label) || backup.condition === undefined) byLabel.set(backup.label, backup);
+  return [...byLabel.values()];
 }
