@@ -140,6 +140,61 @@ test('a schema is applied, unless it names a URL', async (t) => {
   assert.deepEqual(server.requests, []);
 });
 
+test('a schema is not applied where the release switches it off, or a value is unknown', async (t) => {
+  const schema = JSON.stringify({ properties: { replicas: { type: 'integer' } } });
+  const project = helmProject(t, { ...WIKI, 'charts/wiki/values.schema.json': schema });
+  const helm = { skipSchemaValidation: true, valuesObject: { replicas: 'two' } };
+  for (const release of [
+    helmRelease({ replicas: 'two' }, LOCAL, { upgrade: { disableSchemaValidation: true } }),
+    stringify(application({ path: 'charts/wiki', helm })),
+    helmRelease({ replicas: '${REPLICAS}' }),
+  ]) {
+    project.write({ 'app.yaml': release });
+    assert.deepEqual(await project.listed(), ['shop/notes-pages 1Gi null']);
+  }
+});
+
+test("an Application's indexed parameters, API versions and namespace reach Helm", async (t) => {
+  const claim = CLAIM.replace(/.*if .Values.*/, '{{- range .Values.disks }}\n---')
+    .replace('{{ .Release.Name }}-pages', '{{ .name }}-{{ $.Release.Namespace }}')
+    .replace(/\{\{ toJson.*\n.*/, '[ReadWriteOnce]')
+    .replace('.Values.persistence.size', '.size');
+  const template = `{{- if .Capabilities.APIVersions.Has "disks.example.com/v1" }}\n${claim}{{- end }}\n`;
+  const parameters = { 'disks[0].size': '3Gi', 'disks[1].name': 'b', 'disks[1].size': '4Gi' };
+  const helm = {
+    namespace: 'other',
+    apiVersions: ['disks.example.com/v1'],
+    values: 'disks: [{name: a, size: 1Gi}]',
+    parameters: Object.entries(parameters).map(([name, value]) => ({ name, value })),
+  };
+  const project = helmProject(t, {
+    ...chart('charts/wiki', { 'templates/claim.yaml': template }),
+    'app.yaml': stringify(application({ path: 'charts/wiki', helm })),
+  });
+  assert.deepEqual(await project.listed(), ['shop/a-other 3Gi null', 'shop/b-other 4Gi null']);
+});
+
+test('a chart for older releases of Kubernetes is no fault, and says how to have it rendered', async (t) => {
+  const project = helmProject(t, {
+    ...chart('charts/wiki', {}, { kubeVersion: '<1.31.0-0' }),
+    'app.yaml': helmRelease(),
+  });
+  const [{ severity, message }] = await project.json('check');
+  assert.match(`${severity} ${message}`, /^info .*Set kubernetesVersion/);
+  project.write({ '.kubestow.yaml': "kubernetesVersion: '1.30'\n" });
+  assert.deepEqual(await project.listed(), ['shop/notes-pages 1Gi null']);
+});
+
+test('a new version of a dependency that is not at hand is not judged', async (t) => {
+  const needing = (version) =>
+    chart('charts/wiki', {}, { dependencies: [{ name: 'db', version, repository: 'http://127.0.0.1:9' }] });
+  const project = helmProject(t, { ...needing('1.0.0'), 'app.yaml': helmRelease() });
+  project.write({ 'charts/wiki/values-other.yaml': 'replicas: 1' });
+  assert.doesNotMatch((await project.run(['plan'])).stdout, /not judged/i);
+  project.write(needing('2.0.0'));
+  assert.match((await project.run(['plan'])).stdout, /Not judged[^]*HelmRelease notes are edited[^]*dependency\s+db/);
+});
+
 test('Helm sees nothing from outside the repository', async (t) => {
   const outside = folderWith(t, { name: 'from-outside' });
   const template = CLAIM.replace('.Release.Name', '.Files.Get "name"');

@@ -1,5 +1,6 @@
 // The parts of an edit whose objects are not known.
 import type { Build } from '../derive/builds/build';
+import type { BuiltRelease } from '../derive/helm/built-release';
 import { kustomizationOf, isKustomization, isRemote, resourcePathsOf } from '../derive/kustomize/folders';
 import { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
@@ -17,7 +18,7 @@ import type { Fates } from './fates';
 import type { Matches } from './matching';
 import type { Gap } from './outcome';
 import { identityChange } from './releases';
-import type { Renderings } from './renderings';
+import { isRenderedWhole, type Renderings } from './renderings';
 import { withoutRepeats } from './repeats';
 import { whenOwnerIsDeleted } from './rulings';
 import type { Sides } from './sides';
@@ -39,6 +40,18 @@ function isSeenWhole(owner: Applied, deployment: Deployment): boolean {
   return builds.length > 0 && builds.every(isSeen);
 }
 
+function whatIsJudged({ reason, missing }: BuiltRelease): string {
+  const why = reason ?? `its dependency ${missing[0]} is not at hand`;
+  return `only the storage that its values show is judged: ${why}`;
+}
+
+function gapOfRelease(release: BuiltRelease, { current }: Sides): Gap {
+  const { at, chunk, label } = release;
+  const location = current.locateIn(at.origin?.chunk ?? chunk, at);
+  const text = `The chart or the values of ${label} are edited, and ${whatIsJudged(release)}.`;
+  return { uri: location?.uri ?? chunk.uri, line: location?.range.start.line ?? 0, text };
+}
+
 /** Why not all of an owner's objects are known, as a clause. Undefined if they are. */
 function whatIsMissing(
   owner: Applied,
@@ -48,10 +61,9 @@ function whatIsMissing(
   if (toolOf(owner) === 'application-set')
     return generating.has(owner) ? undefined : 'the files do not show which Applications it generates';
   const releases = was.buildsOf(owner).flatMap((build) => build.releases);
-  const unrendered = releases.find(({ state, missing }) => state !== 'rendered' || missing.length > 0);
-  if (!unrendered) return isSeenWhole(owner, was) ? undefined : 'what it applies is not in these files';
-  const why = unrendered.reason ?? `its dependency ${unrendered.missing[0]} is not at hand`;
-  return `only the storage that its values show is judged: ${why}`;
+  const unrendered = releases.find((release) => !isRenderedWhole(release));
+  if (unrendered) return whatIsJudged(unrendered);
+  return isSeenWhole(owner, was) ? undefined : 'what it applies is not in these files';
 }
 
 const hasStorage = (object: KubeObject): boolean => object.kind === CLAIM || claimTemplatesOf(object).length > 0;
@@ -145,7 +157,8 @@ function gapsInFile(uri: string, { earlier, current }: Sides): Gap[] {
 
 export function gapsOf(sides: Sides, matches: Matches, fates: Fates, renderings: Renderings): Gap[] {
   const inFiles = [...sides.changed].flatMap((uri) => (sides.sources?.has(uri) ? [] : gapsInFile(uri, sides)));
-  const all = [...unseenOwners(sides, matches, fates, renderings), ...inFiles];
+  const ofReleases = renderings.editedUnseen.map((release) => gapOfRelease(release, sides));
+  const all = [...unseenOwners(sides, matches, fates, renderings), ...ofReleases, ...inFiles];
   // One base gives the same gap for each cluster.
   return [...new Map(all.map((gap) => [JSON.stringify(gap), gap])).values()];
 }

@@ -1,9 +1,10 @@
 // Charts that Helm renders on one side of an edit only. What the table guesses cannot be compared with what Helm prints.
 import type { Build } from '../derive/builds/build';
 import type { BuiltRelease } from '../derive/helm/built-release';
+import { chartOfTemplate } from '../derive/helm/project-charts';
 import type { Node } from '../syntax/nodes';
 import { cached } from '../text/cached';
-import { foldersAbove } from '../text/uris';
+import { fileNameOf, folderOf, foldersAbove } from '../text/uris';
 import { toolOf, type Applied } from './applied';
 import { hasSameValues } from './content';
 import type { Deployment } from './deployment';
@@ -82,7 +83,24 @@ function differenceOf(was: BuiltRelease, now: BuiltRelease): Unrendered | undefi
     : undefined;
 }
 
+/** The chart that a file is part of, unless the file only holds one environment's values. */
+function chartOfFile(uri: string): string | undefined {
+  const isAtTop = ['Chart.yaml', 'requirements.yaml', 'values.yaml'].includes(fileNameOf(uri));
+  return isAtTop ? folderOf(uri) : chartOfTemplate(uri);
+}
+
+export const isRenderedWhole = ({ state, missing }: BuiltRelease): boolean =>
+  state === 'rendered' && missing.length === 0;
+
+function isEdited(was: BuiltRelease, now: BuiltRelease, editedCharts: ReadonlySet<string | undefined>): boolean {
+  const folders = [now.written.folder, ...(now.answer?.folders ?? []).map(({ uri }) => uri)];
+  const isOtherChart = was.chart !== now.chart || was.version !== now.version;
+  return isOtherChart || !hasSameLayers(was, now) || folders.some((uri) => uri !== undefined && editedCharts.has(uri));
+}
+
 export class Renderings {
+  /** The current releases that are not rendered whole, and whose chart or values are edited outside their owner. */
+  readonly editedUnseen: BuiltRelease[] = [];
   private readonly differences = new Map<BuiltRelease, Unrendered>();
   private readonly ofNewCharts = new Set<BuiltRelease>();
 
@@ -91,19 +109,24 @@ export class Renderings {
     { successors }: Matches,
   ) {
     const { was, now, earlier, current } = sides;
+    const editedCharts = new Set(Array.from(sides.changed, chartOfFile));
     for (const build of earlier.builds) {
       if (build.releases.length === 0) continue;
       const owner = was.ownerOf(build);
       const ownerNow = owner && successors.get(owner);
       const same = current.buildOf(build);
       const releases = (ownerNow ? now.buildsOf(ownerNow) : [same ?? []].flat()).flatMap((one) => one.releases);
+      const isOwnerEdited = owner && !hasSameValues(owner.root.get('spec').node, ownerNow?.root.get('spec').node);
       for (const [index, old] of build.releases.entries()) {
         const release =
           releases.find(({ key }) => key === old.key) ??
           (releases.length === build.releases.length ? releases[index] : undefined);
-        if (release && (release.version !== old.version || hasSameLayers(old, release))) this.ofNewCharts.add(old);
-        const difference = release && differenceOf(old, release);
+        if (!release) continue;
+        if (release.version !== old.version || hasSameLayers(old, release)) this.ofNewCharts.add(old);
+        const difference = differenceOf(old, release);
         if (difference) this.differences.set(old, difference).set(release, difference);
+        else if (!isOwnerEdited && !isRenderedWhole(release) && isEdited(old, release, editedCharts))
+          this.editedUnseen.push(release);
       }
     }
   }

@@ -8,16 +8,20 @@ import { folderOf, resolveUri } from '../../text/uris';
 import type { Release } from '../helm/built-release';
 import type { RemoteChart } from '../helm/exchange';
 import { documentsIn } from '../kustomize/embedded';
-import { compose, fieldOf, isKnown, merged, readAs, textOf, type Draft } from './compose';
-import { keysOf } from './paths';
+import { compose, fieldOf, isKnown, merged, textOf } from './compose';
+import { valueAt } from './set-values';
 import type { Surroundings } from './surroundings';
 
 export const UNKNOWN_RELEASE = '{{ .Release.Name }}';
 export const UNKNOWN_NAMESPACE = '{{ .Release.Namespace }}';
 
+type Layers = Release['layers'];
+
 const lastSegment = (path: string | undefined): string | undefined => path?.split('/').findLast(Boolean);
 
-function inline(values: Field): (Node | undefined)[] {
+const textsOf = (list: Field): string[] => list.items.flatMap(({ string }) => string ?? []);
+
+function inline(values: Field): Layers {
   if (values.node?.type === 'map') return [values.node];
   return values.present ? [undefined] : [];
 }
@@ -38,28 +42,12 @@ const remoteChartAt = (url: string | undefined, version: Field): RemoteChart | u
   url?.startsWith('oci://') ? remoteChart(folderOf(url), lastSegment(url), version) : undefined;
 
 /** Values that are written in a string. */
-function embedded({ node, present }: Field): readonly (Node | undefined)[] {
+function embedded({ node, present }: Field): Layers {
   if (node?.type !== 'scalar' || !present) return inline(fieldOf(node));
   return documentsIn(node)?.map((document) => (document.type === 'map' ? document : undefined)) ?? [undefined];
 }
 
-function typedAsHelmDoes(value: Field): Field {
-  const text = value.string ?? '';
-  if (/^(?:true|false)$/.test(text)) return readAs(value, text === 'true');
-  return /^(?:0|[1-9]\d*)$/.test(text) ? readAs(value, Number(text)) : value;
-}
-
-/** One value at a path in Helm's `--set` form. An index into a list cannot be followed. */
-function valueAt(path: string | undefined, value: Field, isText = false): Node | undefined {
-  if (!path || !isKnown(path) || path.includes('[')) return undefined;
-  const typed = isText ? value : typedAsHelmDoes(value);
-  return compose(
-    keysOf(path).reduceRight<Draft>((inner, key) => ({ [key]: inner }), typed),
-    value.span,
-  );
-}
-
-function valuesFrom(reference: Field, around: Surroundings): readonly (Node | undefined)[] {
+function valuesFrom(reference: Field, around: Surroundings): Layers {
   const holder = around.nearby(reference.get('kind').string, reference.get('name').string);
   const key = reference.get('valuesKey').string ?? 'values.yaml';
   const isSecret = holder?.get('kind').string === 'Secret';
@@ -69,9 +57,10 @@ function valuesFrom(reference: Field, around: Surroundings): readonly (Node | un
     node && isSecret ? concealedTree(node, reference.get('name').string ?? '', key, reference.get('name').span) : node;
   const target = reference.get('targetPath').string;
   if (target === undefined) return text?.present ? embedded(text).map(shown) : [undefined];
+  if (target.includes('[')) return [undefined];
   // A single value from elsewhere leaves the rest known.
-  if (!text?.present) return [valueAt(target, fieldOf(compose('{{ valuesFrom }}', reference.keySpan)))];
-  return [shown(valueAt(target, text))];
+  if (!text?.present) return [valueAt(target, fieldOf(compose('{{ valuesFrom }}', reference.keySpan)), [])];
+  return [shown(valueAt(target, text, []))];
 }
 
 type ChartName = Pick<Release, 'at' | 'chart' | 'repository' | 'version' | 'folder' | 'remote'>;
@@ -137,6 +126,7 @@ function fluxRelease(root: Field, around: Surroundings): Release[] {
       ...chart,
       name: textOf(spec.get('releaseName')) ?? shortenedByFlux(target ? `${target}-${name}` : name),
       namespace: target ?? textOf(root.at('metadata.namespace')),
+      skipsSchema: ['install', 'upgrade'].some((action) => spec.get(action).get('disableSchemaValidation').boolean),
       layers: [...files, ...referred, ...inline(spec.get('values')), ...targeted],
     },
   ];
@@ -151,7 +141,7 @@ export function argoReleases(application: Field, around: Surroundings): Release[
     const url = source.get('repoURL');
     const folder = chart.present ? undefined : around.chartFolder(source.get('path').string);
     if (!chart.present && !folder && !helm.present) return [];
-    const file = (path: string | undefined): readonly (Node | undefined)[] => {
+    const file = (path: string | undefined): Layers => {
       const fromTop = /^(?:\$[\w-]+)?\/(.*)/.exec(path ?? '')?.[1];
       if (fromTop !== undefined) return around.valuesFromTop(fromTop);
       if (!folder || !path || !isKnown(path)) return [undefined];
@@ -159,6 +149,13 @@ export function argoReleases(application: Field, around: Surroundings): Release[
       return helm.get('ignoreMissingValueFiles').boolean && !around.files.get(uri) ? [] : around.valuesIn(uri);
     };
     const object = helm.get('valuesObject');
+    const layers = [
+      ...helm.get('valueFiles').items.flatMap((item) => file(textOf(item))),
+      ...(object.present ? inline(object) : embedded(helm.get('values'))),
+    ];
+    for (const item of helm.get('parameters').items)
+      layers.push(valueAt(textOf(item.get('name')), item.get('value'), layers, item.get('forceString').boolean));
+    if (!helm.get('fileParameters').empty) layers.push(undefined);
     const at = [chart, source.get('path'), url].find(({ string }) => string && string !== '.') ?? source;
     return {
       at,
@@ -169,19 +166,16 @@ export function argoReleases(application: Field, around: Surroundings): Release[
       folder,
       name: textOf(helm.get('releaseName')) ?? textOf(application.at('metadata.name')) ?? UNKNOWN_RELEASE,
       namespace: textOf(spec.at('destination.namespace')),
-      layers: [
-        ...helm.get('valueFiles').items.flatMap((item) => file(textOf(item))),
-        ...(object.present ? inline(object) : embedded(helm.get('values'))),
-        ...helm
-          .get('parameters')
-          .items.map((item) => valueAt(textOf(item.get('name')), item.get('value'), item.get('forceString').boolean)),
-      ],
+      namespaceInTemplates: textOf(helm.get('namespace')),
+      skipsSchema: helm.get('skipSchemaValidation').boolean,
+      apiVersions: textsOf(helm.get('apiVersions')),
+      layers,
     };
   });
 }
 
 /** The values of a k3s HelmChart, or of the HelmChartConfig that overrides it. */
-const rancherValues = (spec: Field): (Node | undefined)[] => [
+const rancherValues = (spec: Field): Layers => [
   ...embedded(spec.get('valuesContent')),
   ...inline(spec.get('values')),
   ...(spec.get('valuesSecrets').empty ? [] : [undefined]),
@@ -194,6 +188,8 @@ function rancherRelease(root: Field, around: Surroundings): Release[] {
   const repository = spec.get('repo').string;
   const version = spec.get('version');
   const config = around.nearby('HelmChartConfig', root.at('metadata.name').string);
+  const layers = [...rancherValues(spec), ...(config ? rancherValues(config.get('spec')) : [])];
+  for (const value of spec.get('set').entries) layers.push(valueAt(value.name, value, layers));
   const named = remoteChartAt(at.string, version) ?? remoteChart(repository, at.string, version);
   return [
     {
@@ -205,11 +201,7 @@ function rancherRelease(root: Field, around: Surroundings): Release[] {
       remote: spec.get('chartContent').empty ? named : undefined,
       name: textOf(root.at('metadata.name')) ?? UNKNOWN_RELEASE,
       namespace: textOf(spec.get('targetNamespace')) ?? textOf(root.at('metadata.namespace')),
-      layers: [
-        ...rancherValues(spec),
-        ...(config ? rancherValues(config.get('spec')) : []),
-        ...spec.get('set').entries.map((value) => valueAt(value.name, value)),
-      ],
+      layers,
     },
   ];
 }
@@ -230,8 +222,7 @@ const OLDER_KEYS: Readonly<Record<string, string>> = {
 function inflatedRelease(item: Field, kustomization: Field, around: Surroundings): Release {
   const setting = (key: string): Field => (item.get(key).present ? item.get(key) : item.get(OLDER_KEYS[key] ?? key));
   const folder = folderOf(around.uri);
-  const file = ({ string }: Field): readonly (Node | undefined)[] =>
-    string ? around.valuesIn(resolveUri(folder, string)) : [];
+  const file = ({ string }: Field): Layers => (string ? around.valuesIn(resolveUri(folder, string)) : []);
   const at = setting('name');
   const version = setting('version');
   const repository = setting('repo').string;
@@ -255,6 +246,7 @@ function inflatedRelease(item: Field, kustomization: Field, around: Surroundings
     remote: remoteChart(repository, at.string, version),
     name: textOf(item.get('releaseName')) ?? (item.get('nameTemplate').present ? UNKNOWN_RELEASE : GENERATED_NAME),
     namespace: textOf(setting('namespace')) ?? textOf(kustomization.get('namespace')),
+    apiVersions: textsOf(item.get('apiVersions')),
     layers: [...own, ...item.get('additionalValuesFiles').items.flatMap(file)],
   };
 }
@@ -280,4 +272,4 @@ export const INSTALLERS: ReadonlyMap<string, ReleaseReader> = new Map<string, Re
 export const releasesOf = (root: Field, around: Surroundings): Release[] | undefined =>
   INSTALLERS.get(`${root.get('apiVersion').string?.split('/')[0]}/${root.get('kind').string}`)?.(root, around);
 
-export const valuesOf = (layers: Release['layers']): Node | undefined => layers.reduce(merged, undefined);
+export const valuesOf = (layers: Layers): Node | undefined => layers.reduce(merged, undefined);

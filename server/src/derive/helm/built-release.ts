@@ -8,6 +8,7 @@ import type { ProjectFiles } from '../project-files';
 import {
   answerIn,
   answerUriOf,
+  type HelmFlags,
   type Outcome,
   type RemoteChart,
   type RenderAnswer,
@@ -15,7 +16,7 @@ import {
 } from './exchange';
 
 /** A chart with its values, as a HelmRelease, an Application or a kustomization writes it. */
-export interface Release {
+export interface Release extends HelmFlags {
   /** Where the chart is named. */
   readonly at: Field;
   readonly chart: string | undefined;
@@ -28,6 +29,8 @@ export interface Release {
   readonly remote?: RemoteChart;
   readonly name: string;
   readonly namespace: string | undefined;
+  /** Argo CD can give the templates another namespace than the one that it applies their objects to. */
+  readonly namespaceInTemplates?: string;
   /** The weakest first. Undefined stands for values that cannot be read. */
   readonly layers: readonly (Node | undefined)[];
 }

@@ -16,7 +16,14 @@ export interface RemoteChart {
 
 export type ChartAddress = RemoteChart | { readonly folder: string };
 
-export interface RenderRequest {
+/** What a deployer may tell Helm besides the values. */
+export interface HelmFlags {
+  readonly skipsSchema?: boolean;
+  /** For `.Capabilities.APIVersions`, such as `snapshot.storage.k8s.io/v1`. */
+  readonly apiVersions?: readonly string[];
+}
+
+export interface RenderRequest extends HelmFlags {
   readonly chart: ChartAddress;
   readonly name: string;
   readonly namespace: string;

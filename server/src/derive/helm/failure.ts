@@ -25,6 +25,8 @@ const VALUE = /at '\/([^']+)'|: - ([\w.-]+): |<\$?\.Values\.([\w.]+)/;
 /** No values and no cluster can mend these. */
 const BROKEN_CHART = /^parse error|cannot load (?:values|Chart)\.yaml|chart\.metadata/;
 const BROKEN_SCHEMA = /^values don't meet the specifications/;
+/** The release that Helm is given is the newest, unless the user has chosen one. */
+const OTHER_RELEASE = /^chart requires kubeVersion/;
 const MAX_MESSAGE_LENGTH = 600;
 
 function placeOfValue(message: string, values: Field): Span | undefined {
@@ -54,6 +56,10 @@ function severityOf(message: string, { hasAllValues }: FailureContext): Severity
 export function failureProblem(message: string, context: FailureContext): BuildProblem {
   const at = placeOfValue(message, context.values) ?? placeInTemplate(message, context) ?? context.chart;
   const shown = message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}…` : message;
+  if (OTHER_RELEASE.test(message)) {
+    const advice = "Set kubernetesVersion in .kubestow.yaml to your cluster's release.";
+    return { code: 'chart-fails', at, severity: 'info', message: `Helm cannot render the chart: ${shown}. ${advice}` };
+  }
   const severity = severityOf(message, context);
   const doubt = severity === 'info' ? ' with the values that are in the files' : '';
   return { code: 'chart-fails', at, severity, message: `Helm cannot render the chart${doubt}: ${shown}` };

@@ -26,13 +26,19 @@ import { Unknowns } from './unknowns';
 
 const parsedDocument = cached(({ text }: RenderedDocument) => parse(text));
 
+const hasUnknownValues = ({ layers }: Release, json: string, unknowns: Unknowns): boolean =>
+  layers.includes(undefined) || unknowns.occurIn(json);
+
 function requestOf(release: Release, unknowns: Unknowns, rows: readonly Row[]): RenderRequest | undefined {
   const chart = release.folder === undefined ? release.remote : { folder: release.folder };
   const values = valuesOf(release.layers);
   const json = JSON.stringify(values ? toJson(unknowns.hideIn(values)) : {});
   const name = unknowns.hide(release.name);
-  const namespace = unknowns.hide(release.namespace ?? UNKNOWN_NAMESPACE);
-  return chart && { chart, name, namespace, values: json, operatorKinds: [...kindsIn(rows)] };
+  const namespace = unknowns.hide(release.namespaceInTemplates ?? release.namespace ?? UNKNOWN_NAMESPACE);
+  // A schema would refuse the tokens, and ask for the values that cannot be read.
+  const skipsSchema = release.skipsSchema === true || hasUnknownValues(release, json, unknowns);
+  const { apiVersions } = release;
+  return chart && { chart, name, namespace, values: json, skipsSchema, apiVersions, operatorKinds: [...kindsIn(rows)] };
 }
 
 /** A parent chart's values override those of its dependencies, and the release's override all. */
@@ -156,7 +162,7 @@ export function renderRelease(run: Run, release: Release, installer: Installer):
   // Like a component, a chart can be installed many times in one cluster.
   if (release.folder !== undefined) log.sources.set(release.folder, !installer.isUninstalled);
   if (request && answer?.state === 'failed') {
-    const hasUnknowns = unknowns.occurIn(request.values + request.name) || release.layers.includes(undefined);
+    const hasUnknowns = hasUnknownValues(release, request.values, unknowns) || unknowns.occurIn(request.name);
     const hasAllValues = !installer.isUninstalled && !hasUnknowns;
     const context = { files, folders: answer.folders, values, chart: at, hasAllValues };
     log.problems.push(failureProblem(unknowns.restoreText(answer.message), context));

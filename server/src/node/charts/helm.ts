@@ -136,13 +136,14 @@ export class ChartCopy {
     }
   }
 
-  /** Marked values need not fit them. */
   removeSchemas(): void {
     for (const path of this.schemas.splice(0)) rmSync(path);
   }
 
-  template({ name, namespace, values }: RenderRequest, kubeVersion: string, signal?: AbortSignal): Promise<string> {
+  template(request: RenderRequest, kubeVersion: string, signal?: AbortSignal): Promise<string> {
+    const { name, namespace, values, apiVersions = [] } = request;
     const flags = [`--namespace=${namespace}`, `--kube-version=${kubeVersion}`, '--skip-tests', '--values=-'];
+    flags.push(...apiVersions.map((version) => `--api-versions=${version}`));
     const env = isolatedEnvironment(join(this.top, 'home'));
     const options = { cwd: this.top, env, seconds: TEMPLATE_SECONDS, input: values, signal };
     return runHelm(this.helm, ['template', ...flags, '--', name, './chart'], options);

@@ -61,7 +61,9 @@ export async function renderChart(
   const copy = new ChartCopy(helm);
   try {
     copy.add(chart);
+    if (request.skipsSchema) copy.removeSchemas();
     const documents = documentsIn(await copy.template(request, kubeVersion, signal));
+    // Marked values need not fit them.
     copy.removeSchemas();
     const render = (values: unknown): Promise<string> =>
       copy.template({ ...request, values: JSON.stringify(values) }, kubeVersion, signal);

@@ -102,9 +102,9 @@ class HelmRenderer implements Renderer {
   stampOf(job: RenderJob): string {
     const subject = this.subjectOf(job);
     if ('state' in subject) return subject.reason;
-    const { name, namespace, values, operatorKinds } = job.request;
-    const programs = [VERSION, this.helm?.identity ?? '', job.kubeVersion];
-    return digestOf([...programs, subject.digest, name, namespace, values, operatorKinds.join()]);
+    // The chart counts by its content, wherever it lies.
+    const request = JSON.stringify({ ...job.request, chart: subject.digest });
+    return digestOf([VERSION, this.helm?.identity ?? '', job.kubeVersion, request]);
   }
 
   remotesOf(job: RenderJob): RemoteChart[] {
