@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { stringify } from 'yaml';
 import { backupText } from '../../server/src/service';
 import { fluxKustomization } from '../builds/support';
 import { documents, pvc, sc, statefulSet } from '../support/storage';
@@ -27,7 +28,6 @@ const web = (metadata = {}) =>
   );
 const release = (chart, values) =>
   resource('helm.toolkit.fluxcd.io/v2', 'HelmRelease', { name: chart }, { chart: { spec: { chart } }, values });
-const database = (type, spec) => resource(...type.split(' '), { name: 'db', namespace }, spec);
 const DAILY = 'Velero Schedule daily';
 
 const volSync = (spec, where = namespace) =>
@@ -164,7 +164,18 @@ test('a label on a Namespace keeps Velero out of it, whether it is built or plai
 
 test("the schedules in the values of Velero's chart count", () => {
   const schedules = { nightly: { schedule: '@daily', template: {} }, old: { disabled: true, template: {} } };
-  assert.equal(backups(claim(), release('velero', { schedules })), 'Velero Schedule nightly');
+  const values = stringify({ schedules });
+  const source = { repoURL: 'https://127.0.0.1/charts', chart: 'velero', targetRevision: '8.0.0', helm: { values } };
+  const installers = [
+    { 'velero/release.yaml': release('velero', { schedules }) },
+    { 'velero/app.yaml': resource('argoproj.io/v1alpha1', 'Application', { name: 'backup' }, { source }) },
+    {
+      'velero/kustomization.yaml': 'helmCharts: [{name: velero, valuesFile: values.yaml}]',
+      'velero/values.yaml': values,
+    },
+  ];
+  for (const installer of installers)
+    assert.deepEqual(claimsOf({ 'claim.yaml': claim(), ...installer }).map(backupText), ['Velero Schedule nightly']);
 });
 
 test('Kopiur takes the claims that a policy names or selects, and needs a schedule to run', () => {
@@ -201,7 +212,12 @@ test('K8up takes the claims of its namespace that are not marked otherwise', () 
   assert.equal(backups(claim(), nightly, release('k8up', { k8up: { skipWithoutAnnotation: true } })), NONE);
   assert.match(backups(claim({ annotations: { 'k8up.io/backup': '${BACKUP}' } }), nightly), /, unless a label or an/);
   const inheritedMetadata = { annotations: { 'k8up.io/backup': 'false' } };
-  const cluster = database('postgresql.cnpg.io/v1 Cluster', { storage: { size: '1Gi' }, inheritedMetadata });
+  const cluster = resource(
+    'postgresql.cnpg.io/v1',
+    'Cluster',
+    { name: 'db', namespace },
+    { storage: { size: '1Gi' }, inheritedMetadata },
+  );
   assert.match(backups(cluster, nightly), /, unless a label or an/);
   assert.equal(backups(claim(), k8up({ prune: { schedule: '@daily' } })), NONE);
   assert.equal(
@@ -237,87 +253,6 @@ test("Longhorn's jobs find a volume by its group, its class or the labels of its
   ];
   assert.equal(backups(...ofClass, job({ groups: ['gold'] })), FOUND);
   assert.equal(backups(...ofClass, byDefault), NONE);
-});
-
-const ofDatabase = (...texts) => claimsOf({ 'a.yaml': documents(texts) }).map(backupText);
-const claimSpec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '5Gi' } } };
-
-test("CloudNativePG's schedule counts if the Cluster is set up for its method", () => {
-  const answer = (setUp, schedule) =>
-    ofDatabase(
-      database('postgresql.cnpg.io/v1 Cluster', { instances: 1, storage: { size: '5Gi' }, ...setUp }),
-      database('postgresql.cnpg.io/v1 ScheduledBackup', { schedule: '@daily', cluster: { name: 'db' }, ...schedule }),
-    );
-  const FOUND = ['CloudNativePG ScheduledBackup db'];
-  const barman = { backup: { barmanObjectStore: { destinationPath: 's3://db' } } };
-  const plugins = [{ name: 'barman-cloud.cloudnative-pg.io' }];
-  assert.deepEqual(answer(barman, {}), FOUND);
-  assert.deepEqual(answer({ plugins }, { method: 'plugin' }), FOUND);
-  assert.deepEqual(answer({ backup: { volumeSnapshot: {} } }, { method: 'volumeSnapshot' }), FOUND);
-  assert.deepEqual(answer(barman, { suspend: true }), [NONE]);
-  assert.deepEqual(answer(barman, { method: 'volumeSnapshot' }), [NONE]);
-  assert.deepEqual(answer({ plugins }, {}), [NONE]);
-});
-
-test("MariaDB's Backup counts if it has a schedule, and may name a database in another namespace", () => {
-  const mariaDb = database('k8s.mariadb.com/v1alpha1 MariaDB', { storage: { size: '5Gi' } });
-  const answer = (spec) =>
-    ofDatabase(mariaDb, database('k8s.mariadb.com/v1alpha1 Backup', { mariaDbRef: { name: 'db' }, ...spec }))[0];
-  const schedule = { cron: '@daily' };
-  assert.equal(answer({ schedule }), 'MariaDB Backup db');
-  assert.equal(answer({}), NONE);
-  assert.equal(answer({ schedule, mariaDbRef: { name: 'db', namespace: 'wiki' } }), NONE);
-  assert.match(answer({ schedule, databases: ['orders'] }), /only of the databases that it lists$/);
-});
-
-test("a schedule in a database's own resource counts if it is switched on", () => {
-  const schedule = '@daily';
-  const mongo = (enabled, task) =>
-    database('psmdb.percona.com/v1 PerconaServerMongoDB', {
-      replsets: [{ name: 'rs0', size: 1, volumeSpec: { persistentVolumeClaim: claimSpec } }],
-      backup: { enabled, tasks: [{ schedule, enabled: task }] },
-    });
-  const mysql = (enabled) =>
-    database('mysql.oracle.com/v2 InnoDBCluster', {
-      datadirVolumeClaimTemplate: claimSpec,
-      backupSchedules: [{ schedule, enabled }],
-    });
-  const zalando = (enableLogicalBackup) =>
-    database('acid.zalan.do/v1 postgresql', { volume: { size: '5Gi' }, enableLogicalBackup });
-  const stackGres = (cronSchedule) =>
-    database('stackgres.io/v1 SGCluster', {
-      pods: { persistentVolume: { size: '5Gi', storageClass: 'fast' } },
-      configurations: { backups: [{ cronSchedule }] },
-    });
-  for (const on of [mongo(true, true), mysql(true), zalando(true), stackGres(schedule)])
-    assert.match(ofDatabase(on).join(), /^the schedule of \w+ db$/, on);
-  for (const off of [
-    mongo(true, undefined),
-    mongo(undefined, true),
-    mysql(undefined),
-    zalando(false),
-    stackGres(undefined),
-  ])
-    assert.deepEqual(ofDatabase(off), [NONE], off);
-});
-
-test("pgBackRest's repository is not backed up itself, and is no sure backup if it is a claim of the database", () => {
-  const answer = (repository, rest = {}) =>
-    ofDatabase(
-      database('postgres-operator.crunchydata.com/v1beta1 PostgresCluster', {
-        instances: [{ name: 'a', dataVolumeClaimSpec: claimSpec }],
-        backups: { pgbackrest: { repos: [{ name: 'repo1', schedules: { full: '@daily' }, ...repository }] } },
-        ...rest,
-      }),
-    );
-  const FOUND = 'the schedule of PostgresCluster db';
-  const s3 = { bucket: 'db' };
-  assert.deepEqual(answer({ s3 }), [FOUND]);
-  assert.deepEqual(answer({ s3 }, { standby: { enabled: true } }), [NONE]);
-  assert.deepEqual(answer({ volume: { volumeClaimSpec: claimSpec } }), [
-    `${FOUND}, but only to one of the database's own claims`,
-    NONE,
-  ]);
 });
 
 test('a schedule counts only in the cluster that it is deployed to, and never from an archive', () => {

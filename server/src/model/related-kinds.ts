@@ -17,8 +17,9 @@ export const RELATED = {
   mariaDbPhysical: 'k8s.mariadb.com/PhysicalBackup',
 } as const;
 
-/** It counts only if it installs Velero or K8up, whose values say what is backed up. */
-export const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
+/** No cluster has this kind. It stands for a release of one of `BACKUP_CHARTS`, and has that chart's name and `values`. */
+export const BACKUP_RELEASE = 'kubestow/BackupRelease';
+export const BACKUP_CHARTS = ['velero', 'k8up'] as const;
 
 /** It counts only if it has the label that keeps Velero out. */
 export const NAMESPACE = '/Namespace';
@@ -31,12 +32,8 @@ export const kindOfType = (type: string): string => type.slice(type.indexOf('/')
 export const typeOfResource = (root: Field): string =>
   `${groupOf(root.get('apiVersion').string ?? '')}/${root.get('kind').string}`;
 
-export const isReleaseOf = (chart: 'velero' | 'k8up', release: Field): boolean =>
-  ['spec.chart.spec.chart', 'spec.chartRef.name'].some((path) => release.at(path).string?.includes(chart));
-
 export function isRelated(root: Field): boolean {
   const type = typeOfResource(root);
-  if (type === HELM_RELEASE) return isReleaseOf('velero', root) || isReleaseOf('k8up', root);
   return type === NAMESPACE ? root.at('metadata.labels').get(VELERO_EXCLUSION).present : TYPES.has(type);
 }
 
@@ -46,6 +43,5 @@ const RELATED_KIND = new RegExp(`\\bkind["']?[ \\t]*:\\s*["']?(?:${[...TYPES].ma
 /** A quick test that lets other text go unparsed. It errs towards yes. */
 export function mayHoldRelated(text: string): boolean {
   if (text.includes('CustomResourceDefinition')) return false;
-  if (text.includes('HelmRelease') && /velero|k8up/.test(text)) return true;
   return RELATED_KIND.test(text) || text.includes(VELERO_EXCLUSION);
 }

@@ -1,7 +1,7 @@
 // What the readers of each backup tool share.
 import type { Field } from '../../model/field';
 import { podSpecOf, type KubeObject } from '../../model/objects';
-import { HELM_RELEASE, isReleaseOf } from '../../model/related-kinds';
+import { BACKUP_RELEASE, type BACKUP_CHARTS } from '../../model/related-kinds';
 import { readLabels, readSelector, satisfies, type Labels } from '../../model/selector';
 import { everyRelated, WORKLOADS_BY_CLAIM } from '../../workspace/keys';
 import type { ObjectLookup } from '../../workspace/object-lookup';
@@ -61,11 +61,11 @@ export const backupBy = (tool: string, object: KubeObject): Backup => ({
   at: object.root,
 });
 
-const RELEASES = everyRelated(HELM_RELEASE);
+const RELEASES = everyRelated(BACKUP_RELEASE);
 
-/** The HelmReleases that install a tool in the claim's cluster. */
-export const releasesOf = (chart: 'velero' | 'k8up', lookup: ObjectLookup): KubeObject[] =>
-  lookup.findInCluster(RELEASES, '').filter(({ root }) => isReleaseOf(chart, root));
+/** The releases of a tool's chart in the claim's cluster. */
+export const releasesOf = (chart: (typeof BACKUP_CHARTS)[number], lookup: ObjectLookup): KubeObject[] =>
+  lookup.findInCluster(RELEASES, '').filter(({ name }) => name === chart);
 
 /** A pod that mounts the claim. */
 export interface Mount {

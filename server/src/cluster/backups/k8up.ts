@@ -28,8 +28,7 @@ function isTaken({ claim, lookup }: BackupSubject): Verdict {
   const mark = annotation(claim, MARK);
   if (mark.present) return mark.isPlaceholder ? undefined : TRUE_WORDS.includes(mark.string ?? '');
   if (mayBeMarked(claim, MARK)) return undefined;
-  if (releasesOf('k8up', lookup).some(({ root }) => root.at('spec.values.k8up.skipWithoutAnnotation').boolean))
-    return false;
+  if (releasesOf('k8up', lookup).some(({ root }) => root.at('values.k8up.skipWithoutAnnotation').boolean)) return false;
   return accessModesOf(claim)?.some((mode) => mode === 'ReadWriteOnce' || mode === 'ReadWriteMany') ?? true;
 }
 

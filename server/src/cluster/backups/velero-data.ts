@@ -32,8 +32,7 @@ export function abilitiesFor({ claim, lookup }: BackupSubject): Abilities {
   return { canSnapshot: isDoubtful ? undefined : true, canCopyFiles: HOST_PATH_NAME.test(name) ? undefined : true };
 }
 
-const valuesOf = ({ lookup }: BackupSubject): Field | undefined =>
-  releasesOf('velero', lookup)[0]?.root.at('spec.values');
+const valuesOf = ({ lookup }: BackupSubject): Field | undefined => releasesOf('velero', lookup)[0]?.root.get('values');
 
 export function takesSnapshots(template: Field, subject: BackupSubject): Verdict {
   const values = valuesOf(subject);

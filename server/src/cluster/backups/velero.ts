@@ -129,14 +129,13 @@ function judge(backup: Backup, schedule: Field, subject: BackupSubject): Backup[
 export function veleroBackups(subject: BackupSubject): Backup[] {
   const { namespace, lookup } = subject;
   if (lookup.findInCluster(EXCLUDED_NAMESPACES, namespace).length > 0) return [];
-  const schedules = lookup.findInCluster(SCHEDULES, '');
-  const written = schedules.flatMap((one) => judge(backupBy('Velero', one), one.root.get('spec'), subject));
-  // Where the chart is rendered, its schedules are among the written ones.
-  const isRendered = (key: string): boolean => schedules.some(({ name }) => name?.endsWith(`velero-${key}`));
+  const written = lookup
+    .findInCluster(SCHEDULES, '')
+    .flatMap((one) => judge(backupBy('Velero', one), one.root.get('spec'), subject));
   const ofCharts = releasesOf('velero', lookup).flatMap((object) =>
     object.root
-      .at('spec.values.schedules')
-      .entries.filter((at) => !at.get('disabled').boolean && !isRendered(at.name))
+      .at('values.schedules')
+      .entries.filter((at) => !at.get('disabled').boolean)
       .flatMap((at) => judge({ label: `Velero Schedule ${at.name}`, object, at }, at, subject)),
   );
   return [...written, ...ofCharts];

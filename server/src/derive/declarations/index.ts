@@ -12,6 +12,7 @@ import { APPLICATION_SET } from '../gitops/deployers';
 import { idOf } from '../kustomize/resources';
 import { isConfiguration, type ProjectFiles } from '../project-files';
 import { applyRow } from './apply-row';
+import { backupReleaseOf } from './backup-releases';
 import { declaredBesideRendered, declaredByInstaller, declaredByValuesFile } from './chart-objects';
 import { fieldOf, textOf } from './compose';
 import { declaredByConfigMap, isDeclaringConfigMap, mayHoldDeclaringConfigMap } from './config-maps';
@@ -123,5 +124,9 @@ export function declaredInBuild(
   const declared = declaring.flatMap(({ node, chunk, partial }) =>
     declaredByResource(fieldOf(node), { chunk, build, partial }, new Surroundings(files, chunk.uri, roots)),
   );
-  return [...declared, ...releases.flatMap((release) => declaredBesideRendered(release, build, files))];
+  const ofReleases = releases.flatMap((release) => [
+    ...declaredBesideRendered(release, build, files),
+    ...backupReleaseOf(release, build),
+  ]);
+  return [...declared, ...ofReleases];
 }
