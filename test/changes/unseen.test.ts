@@ -112,6 +112,19 @@ test('a claim is not judged once the next document follows it without ---', () =
   assert.match(summary(since(before, after)).join(), /^error edit-not-judged/);
 });
 
+test('so are the claims in a Namespace, or below an owner, that the next document overwrites', () => {
+  const namespace = yaml({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } });
+  const before = { ...underFlux([inShop('a')]), 'apps/shop/namespace.yaml': namespace };
+  for (const path of ['apps/shop/namespace.yaml', 'cluster/shop.yaml'])
+    assert.deepEqual(changes(before, { ...before, [path]: before[path] + yaml(SETTINGS) }), ['a not-judged stop']);
+});
+
+test('a claim that no longer parses fails the plan', () => {
+  const before = yaml(inShop('a'));
+  for (const after of [`<<<<<<< HEAD\n${before}=======\n>>>>>>> main\n`, `${before} volumeMode: [Block\n`])
+    assert.ok(isStopped(plan(before, after)), after);
+});
+
 describe('what nothing deploys', () => {
   const beside = (folder, size = '5Gi') => ({
     ...underFlux([]),
@@ -140,4 +153,10 @@ test('a StatefulSet that Flux replaces by force is not refused, and keeps its cl
 test('turning pruning on takes a safeguard away', () => {
   const [before, after] = [false, true].map((prune) => underFlux([inShop('a')], { prune }));
   assert.deepEqual(summary(since(before, after)), ['warning safeguard-removed @ prune: true']);
+});
+
+test('a deployer that adopts an overlay removes nothing', () => {
+  const overlay = { 'shop/kustomization.yaml': yaml({ resources: ['a.yaml'] }), 'shop/a.yaml': yaml(inShop('a')) };
+  for (const owner of [flux('shop', 'shop'), argo('shop', 'shop', true)])
+    assert.deepEqual(changes(overlay, { ...overlay, 'owner.yaml': yaml(owner) }), []);
 });

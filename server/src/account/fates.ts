@@ -109,6 +109,7 @@ export class Fates {
     const ownerNow = this.matches.successors.get(owner);
     if (above?.action === 'deleted') return this.withOwner(resource, owner, above);
     if (above && !ownerNow) return this.belowOrphan(resource, owner, above);
+    if (above?.cause.brokenUri) return above;
     return this.belowOwner(resource, owner, ownerNow ?? owner);
   }
 

@@ -41,6 +41,8 @@ function isNoLongerApplied(before: Applied, after: Applied, sides: Sides): boole
   // A chart that bootstraps itself prints the same owner at two levels.
   const counterpart = [before, ...ownersOf(before)].findLast(isNewTop);
   if (counterpart?.owner && isDeployer(counterpart.owner)) return true;
+  // A deployer that adopts a folder takes nothing away from it.
+  if (clusterOf(after).hasDeployer && !clusterOf(before).hasDeployer) return false;
   if (isUncovered(newTop, sides)) {
     // Files whose own kustomization is deleted can be applied as they are.
     const folder = oldTop.build?.folder;

@@ -2,6 +2,7 @@
 import { hasKnownName } from '../cluster/updates/identity';
 import type { Build } from '../derive/builds/build';
 import { KUSTOMIZATION_NAMES, resourcePathsOf, uriAt } from '../derive/kustomize/folders';
+import type { Chunk } from '../model/chunk';
 import type { SourceFile } from '../model/source-file';
 import { fileNameOf, folderOf } from '../text/uris';
 import { isDeployer, labelOf, type Applied } from './applied';
@@ -17,8 +18,10 @@ export type Obstacle = Pick<Cause, 'text' | 'setting' | 'brokenUri'>;
 export const brokenParts = (file: SourceFile | undefined): number =>
   file?.tooLarge ? Infinity : (file?.allChunks.filter(({ broken }) => broken).length ?? 0);
 
-const missingSeparators = (file: SourceFile | undefined): number =>
-  file?.allChunks.filter(({ context }) => context.remark?.fix === 'add-separator').length ?? 0;
+const lacksSeparator = ({ context }: Chunk): boolean =>
+  context.doubt === 'not-sent' || context.remark?.fix === 'add-separator';
+
+const missingSeparators = (file: SourceFile | undefined): number => file?.allChunks.filter(lacksSeparator).length ?? 0;
 
 /** Both objects are still read here, but a tool that takes them for one document keeps only one. */
 export const joinsDocuments = (uri: string, { earlier, current }: Comparison): boolean =>

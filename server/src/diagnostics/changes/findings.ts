@@ -29,6 +29,9 @@ function mistakeOf({ rule: { code }, path, span, message }: Finding): Mistake {
 }
 
 function mistakesIn(object: KubeObject, view: FileView): Mistake[] {
+  const { broken, template, problems } = object.chunk;
+  const [problem] = broken && !template ? problems : [];
+  if (problem) return [{ code: 'yaml-syntax', path: '', span: problem, text: problem.message, type: 'shape' }];
   return (
     [object, ...templatesOf(object)]
       .flatMap((part) => checkObject(part, view))
