@@ -126,6 +126,16 @@ test("a chart that fails gets Helm's message on its line, and is not judged in a
   assert.match(plan.stdout, /not judged/i);
 });
 
+test('mending a chart that failed deletes no claim', async (t) => {
+  const broken = chart('charts/wiki', { 'templates/other.yaml': '{{ fail "Not yet" }}' });
+  const project = helmProject(t, { ...broken, 'app.yaml': helmRelease() });
+  project.write({ 'charts/wiki/templates/other.yaml': '', 'charts/wiki/templates/claim.yaml': `${CLAIM}# Mended.\n` });
+  const { status, stdout } = await project.run(['plan']);
+  assert.match(stdout, /is not rendered for the baseline/);
+  assert.doesNotMatch(stdout, /deleted/);
+  assert.equal(status, 0);
+});
+
 test('a schema is applied, unless it names a URL', async (t) => {
   const server = await serve(t);
   const schema = (replicas) => ({ 'charts/wiki/values.schema.json': JSON.stringify({ properties: { replicas } }) });

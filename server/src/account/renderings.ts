@@ -9,6 +9,7 @@ import { toolOf, type Applied } from './applied';
 import { hasSameValues } from './content';
 import type { Deployment } from './deployment';
 import type { Matches } from './matching';
+import { groupBy } from './pairing';
 import type { Sides } from './sides';
 
 export interface Unrendered {
@@ -21,15 +22,21 @@ const releaseKeysOf = cached(
   ({ resources }: Build) => new Map(resources.map(({ node, release }) => [node as object, release])),
 );
 
-/** The releases that print a resource, or that the table stands in for. */
+const releasesByChart = cached(({ workspace }: Deployment) =>
+  groupBy(
+    workspace.builds.flatMap(({ releases }) => releases),
+    ({ written }) => written.folder ?? '',
+  ),
+);
+
+/** The releases that print a resource, or that the table or a template as it is written stands in for. */
 function releasesOf(resource: Applied, deployment: Deployment): readonly BuiltRelease[] {
   const { build, root, owner, object, chunk } = resource;
   const key = build?.releases.length && root.node ? releaseKeysOf(build).get(root.node) : undefined;
   if (build && key !== undefined) return build.releases.filter((release) => release.key === key);
   if (build && !object?.declaredBy) return [];
   if (owner) return toolOf(owner) === 'operator' ? [] : deployment.buildsOf(owner).flatMap(({ releases }) => releases);
-  const chart = [...foldersAbove(chunk.uri)].find((folder) => deployment.workspace.sourceFile(`${folder}/Chart.yaml`));
-  return chart ? deployment.buildsAt(chart).flatMap(({ releases }) => releases) : [];
+  return [...foldersAbove(chunk.uri)].flatMap((folder) => releasesByChart(deployment).get(folder) ?? []);
 }
 
 const hasSameLayers = ({ written: { layers } }: BuiltRelease, { written: other }: BuiltRelease): boolean =>
