@@ -140,8 +140,9 @@ export class Converter {
 
 async function askWhichBuild(choices: BuildChoices): Promise<string | undefined> {
   const items = choices.map(({ name, label }) => ({ label: name, description: label }));
-  const placeHolder = 'Several builds deploy these files. Which one is to be converted?';
-  return (await window.showQuickPick(items, { title: 'Convert to Pulumi', placeHolder }))?.label;
+  const placeHolder = 'Several builds deploy these files. Which one do you want to convert?';
+  return (await window.showQuickPick(items, { title: 'Convert to Pulumi', placeHolder, matchOnDescription: true }))
+    ?.label;
 }
 
 async function askToImport(): Promise<boolean | undefined> {

@@ -109,7 +109,7 @@ test('where several build one folder, the user chooses by name or by cluster', (
   };
   assert.match(
     refused(...inFolder(tenants, 'app')),
-    /^error: Several builds .* --build: a \(Flux Kustomization a .*\) or b /,
+    /^error: Several builds .* --build: a \(to the namespace a, by flux\/ks.yaml\) or b /,
   );
   assert.deepEqual(namesIn(...inFolder(tenants, 'app', { builds: ['b'] })), ['b/data']);
   assert.deepEqual(namesIn(...inFolder(tenants, 'app', { builds: ['a', 'b'] })), ['a/data', 'b/data']);

@@ -107,6 +107,24 @@ test('other edits of an Application are a warning if they change what it deploys
   assert.deepEqual(edits.map(verdictOf), ['stop', 'warning', 'warning', undefined]);
 });
 
+test('an ApplicationSet stops the plan when it goes, or loses an entry', () => {
+  const urn = 'urn:pulumi:dev::shop::kubernetes:argoproj.io/v1alpha1:ApplicationSet::shops';
+  const stateOf = (...apps) => ({
+    type: urn.split('::')[2],
+    inputs: {
+      apiVersion: 'argoproj.io/v1alpha1',
+      kind: 'ApplicationSet',
+      metadata: { name: 'shops' },
+      spec: { generators: [{ list: { elements: apps.map((app) => ({ app })) } }] },
+    },
+  });
+  const stops = (op, newState) => isStoppedByPlan({ steps: [{ op, urn, oldState: stateOf('a', 'b'), newState }] });
+  assert.deepEqual(
+    [stops('delete'), stops('update', stateOf('a')), stops('update', stateOf('a', 'b', 'c'))],
+    [true, true, false],
+  );
+});
+
 test("a release's values are not passed over where its chart has only an operator's resource", () => {
   const preview = previewOf('release-without-claim');
   const { outputs } = preview.steps.find(({ op }) => op === 'update').oldState;

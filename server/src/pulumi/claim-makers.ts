@@ -25,9 +25,15 @@ function hasClaimKey(node: Node | undefined): boolean {
 export const isKnownOperator = (group: string, kind: string, file: FileView): boolean =>
   rowForKind(rowsUnder(file.workspace.configurationOf(file.uri)), group, kind) !== undefined;
 
-/** A Kustomization, an Application, a HelmRelease or the like. */
+/** Beside those that install charts. */
+const DEPLOYERS = new Set([
+  'kustomize.toolkit.fluxcd.io/Kustomization',
+  'argoproj.io/ApplicationSet',
+  'fluxcd.controlplane.io/ResourceSet',
+]);
+
 export const deploysOthers = (group: string, kind: string): boolean =>
-  INSTALLERS.has(`${group}/${kind}`) || group === 'kustomize.toolkit.fluxcd.io';
+  INSTALLERS.has(`${group}/${kind}`) || DEPLOYERS.has(`${group}/${kind}`);
 
 /** Argo CD has no field that suspends an Application. */
 export const SKIP_RECONCILE = 'argocd.argoproj.io/skip-reconcile';

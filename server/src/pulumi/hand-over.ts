@@ -152,7 +152,7 @@ export function adviceOnSuspended(inputs: readonly ResourceInput[], options: Pul
   const sentences = [
     `The program does the work of ${listSome(suspended.map(labelOf), 'and')}.`,
     'Each stays in it, suspended, so that an existing stack does not delete it, and the claims with it.',
-    `For a new stack, or a cluster without Flux or Argo CD, convert with ${OPTION_NAMES[options.frontEnd ?? 'command'].dropGitops}.`,
+    `For a new stack, or a cluster without Flux or Argo CD, ${OPTION_NAMES[options.frontEnd ?? 'command'].dropGitops}.`,
     ...(commands.length > 0 ? ['An import changes no field, so suspend them by hand:'] : []),
   ];
   return [{ text: sentences.join(' '), commands }];

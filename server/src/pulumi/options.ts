@@ -13,14 +13,14 @@ export const OPTION_NAMES = {
     namespace: '--namespace',
     duplicates: 'pass --duplicates first or --duplicates last',
     chooseBuild: 'Choose with --build',
-    dropGitops: '--gitops drop',
+    dropGitops: 'convert with --gitops drop',
   },
   editor: {
     all: 'the setting kubestow.pulumi.all',
     namespace: 'the setting kubestow.pulumi.namespace',
     duplicates: 'keep the first or the last of each',
     chooseBuild: 'Choose',
-    dropGitops: 'the setting kubestow.pulumi.gitops at "drop"',
+    dropGitops: 'set kubestow.pulumi.gitops to drop',
   },
 } as const;
 

@@ -17,7 +17,8 @@ const DECIDING_KEY = /^(?:chart|(?:full)?nameOverride|enabled|instances|replicas
 const MOVING_KEY =
   /^(?:path|releaseName|(?:target|storage)?namespace|name(?:Prefix|Suffix)|components|kubeConfig|sourceRef|chartRef|destination|repoURL|directory)$/i;
 /** These change what it deploys, mostly in ways that have no bearing on storage. */
-const RESHAPING_KEY = /^(?:version|targetRevision|patches|postBuild|postRenderers|valuesFrom|parameters|valueFiles)$/;
+const RESHAPING_KEY =
+  /^(?:version|targetRevision|patches|postBuild|postRenderers|valuesFrom|parameters|valueFiles|generators)$/;
 const NO_BEARING =
   /^(?:resources|(?:extra)?volumeMounts|annotations|labels|env|\w*Probe|ingress|metrics|serviceMonitor)$/i;
 
@@ -63,6 +64,10 @@ function settingKeys({ keys }: Difference): readonly string[] {
   return end < 0 ? keys : keys.slice(0, end + 1);
 }
 
+/** An ApplicationSet deletes the Application whose entry leaves a generator. */
+const isMoving = (difference: Difference): boolean =>
+  settingKeys(difference).some((key) => MOVING_KEY.test(key) || (key === 'generators' && difference.is.absent));
+
 /** Argo CD also takes a chart's values as one text. */
 const isReshaping = (difference: Difference): boolean =>
   difference.path.endsWith('.helm.values') || settingKeys(difference).some((key) => RESHAPING_KEY.test(key));
@@ -83,9 +88,7 @@ function judgeClaimMaker(step: Step, old: State, fresh: State, stack: Stack): Ju
   const isDeployer = deploysOthers(group, kind);
   if (isReleaseWithoutStorage(step, stack) || (isDeployer && isSuspended(fresh.inputs))) return undefined;
   const all = [...differences(old.inputs, fresh.inputs)].filter(({ keys }) => keys[0] !== 'metadata');
-  const risky = all
-    .filter((each) => canCostClaims(each) || (isDeployer && settingKeys(each).some((key) => MOVING_KEY.test(key))))
-    .map(({ path }) => path);
+  const risky = all.filter((each) => canCostClaims(each) || (isDeployer && isMoving(each))).map(({ path }) => path);
   const unseen = isReleaseStep(step) ? 'what its chart will render' : 'what its controller will do';
   if (risky.length > 0) {
     const text = `Pulumi changes ${listSome(risky, 'and')}, which can remove or rename its claims. The preview does not show ${unseen}.`;

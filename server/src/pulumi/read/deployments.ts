@@ -2,7 +2,7 @@
 import type { Build, BuildOwner, BuiltResource } from '../../derive/builds/build';
 import { isKustomization } from '../../derive/builds/builds';
 import { sourcesOf } from '../../derive/gitops/deployers';
-import { nodeAt } from '../../derive/kustomize/trees';
+import { nodeAt, textAt } from '../../derive/kustomize/trees';
 import { addTo } from '../../text/lists';
 import { folderOf, isInside } from '../../text/uris';
 import { listSome, quoted } from '../../text/wording';
@@ -95,6 +95,14 @@ class BuildNames {
     ];
   }
 
+  /** What tells it from the other builds of the same files, such as `to the namespace eu, by clusters/prod/apps.yaml`. */
+  describe({ owner, resources, label }: Build): string {
+    if (!owner) return label;
+    const [only, other] = new Set(resources.map(({ node }) => textAt(node, 'metadata', 'namespace')).filter(Boolean));
+    const source = `by ${this.pathOf(owner.resource.chunk.uri)}`;
+    return only && !other ? `to the namespace ${only}, ${source}` : source;
+  }
+
   allNames(build: Build): Set<string> {
     return new Set([build.cluster.label, ...this.lineage(build).flatMap((each) => this.ownNames(each))]);
   }
@@ -124,10 +132,10 @@ function choicesFor(groups: readonly (readonly Build[])[], names: BuildNames): D
     uses.set(name, (uses.get(name) ?? 0) + 1);
   const hasOwnName = (build: Build): boolean => uses.get(build.owner?.name ?? '') === 1;
   if (differByCluster && !clusters.has('') && (builds.length > clusters.size || !builds.every(hasOwnName)))
-    return [...clusters].map((name) => ({ name, label: `all that is deployed to this cluster` }));
+    return [...clusters].map((name) => ({ name, label: 'all that is deployed to this cluster' }));
   return builds.map((build) => ({
     name: names.ownNames(build).find((name) => uses.get(name) === 1) ?? build.id,
-    label: build.label,
+    label: names.describe(build),
   }));
 }
 

@@ -14,6 +14,11 @@ import { OtherValueReader } from './other-values';
 import { fallbackNamespace, readResource, RELEASE, type ResourceInput } from './resource-input';
 import { suspended } from './superseded';
 
+const WHY_ARGO_IS_NEEDED = new Map([
+  ['Application', 'it installs a chart, or builds files that are not here'],
+  ['ApplicationSet', 'it goes on making its Applications'],
+]);
+
 const REPOSITORY_OPTIONS = { group: 'helm', version: 'v3', name: 'RepositoryOpts' };
 
 function withSdkType(member: Member): Member {
@@ -62,10 +67,9 @@ function releasesAmong(found: readonly FoundObject[], isAdopted: boolean): Map<F
   const releases = new Map<FoundObject, ReleaseInputs>();
   for (const each of found) {
     const { object, reporter, isSuperseded } = each;
-    if (object.kind === 'Application' && object.apiVersion?.startsWith('argoproj.io/') && !isSuperseded) {
-      const cause = 'it installs a chart, or builds files that are not here';
+    const cause = object.apiVersion?.startsWith('argoproj.io/') ? WHY_ARGO_IS_NEEDED.get(object.kind) : undefined;
+    if (cause && !isSuperseded)
       reporter.say('warning', object.root.keySpan, `${labelOf(object)} stays, so Argo CD must keep running: ${cause}.`);
-    }
     if (!isHelmRelease(object) || isPatch(object)) continue;
     const release = releaseInputs(each, sources, isAdopted);
     if (isObstacle(release)) {
