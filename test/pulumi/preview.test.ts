@@ -69,11 +69,9 @@ test('a replacement that the command line asks for is not put down to a field', 
 });
 
 test('the remedy for a resource of a ConfigGroup or a Chart is one that the program can apply', () => {
-  const commandsFor = (claim) => commandsOf(stopsOf(sample('group-renamed')).find(({ name }) => name === claim));
-  assert.deepEqual(commandsFor('grouped'), [
-    'aliases: ["urn:pulumi:test::shop::kubernetes:yaml/v2:ConfigGroup::group"]',
-  ]);
-  assert.match(commandsFor('chart').join('\n'), /^pulumi state delete \S+$/);
+  const entryOf = (claim) => stopsOf(sample('group-renamed')).find(({ name }) => name === claim);
+  assert.match(entryOf('grouped').route.steps[0].text, /resourcePrefix of "group2" to "group"/);
+  assert.match(commandsOf(entryOf('chart')).join('\n'), /^pulumi state delete \S+$/);
 });
 
 test("a new name, path or namespace in Flux's own resources stops the plan, unless they are suspended", () => {

@@ -79,7 +79,7 @@ function languageOf(step: Step): PulumiLanguage {
 const textIn = (language: PulumiLanguage, text: string): string =>
   literal(text, { escapeDollar: language === 'kotlin' });
 
-/** The URN of the Chart, ConfigGroup or the like that declares the resource. The program can give options only to that. */
+/** The URN of the Chart, ConfigGroup or the like that declares the resource. */
 function groupAround(state: State | undefined): string | undefined {
   const parent = state?.raw.get('parent').string;
   // kubernetes:helm.sh/v4:Chart, kubernetes:yaml/v2:ConfigGroup
@@ -88,24 +88,33 @@ function groupAround(state: State | undefined): string | undefined {
     : undefined;
 }
 
+/** A group's resources take no alias, not even the group's own. Their names read like `PREFIX:shop/orders`. */
+function groupRemedy(deleted: Step, group: string): Route {
+  const label = quoted(partsOfUrn(group).name);
+  const [prefix = '', rest] = partsOfUrn(deleted.urn).name.split(':');
+  const oldGroup = groupAround(deleted.old);
+  const isSameType = oldGroup !== undefined && partsOfUrn(oldGroup).type === partsOfUrn(group).type;
+  const text =
+    isSameType && rest !== undefined
+      ? `Set the input resourcePrefix of ${label} to ${quoted(prefix)}, or undo the change.`
+      : `Undo the change: inside ${label} it can get no alias.`;
+  return { title: 'Keep its logical name', steps: [{ text }] };
+}
+
 /** `created` is the same object as `deleted`, under another logical name or parent. */
 export function aliasRemedy(deleted: Step, created: Step): Route {
+  const group = groupAround(created.new);
+  if (group) return groupRemedy(deleted, group);
   const language = languageOf(created);
   const { aliasByName, aliasByUrn } = SPELLINGS[language];
-  const oldGroup = groupAround(deleted.old);
-  const newGroup = groupAround(created.new);
-  // The resources of a group inherit its alias.
-  const isGroupRenamed = oldGroup !== undefined && newGroup !== undefined && oldGroup !== newGroup;
-  const oldUrn = isGroupRenamed ? oldGroup : deleted.urn;
-  const newUrn = isGroupRenamed ? newGroup : created.urn;
-  const { name } = partsOfUrn(oldUrn);
-  const differsOnlyByName = newUrn === oldUrn.slice(0, -name.length) + partsOfUrn(newUrn).name;
+  const { name } = partsOfUrn(deleted.urn);
+  const differsOnlyByName = created.urn === deleted.urn.slice(0, -name.length) + partsOfUrn(created.urn).name;
   const alias =
-    differsOnlyByName && aliasByName ? aliasByName(textIn(language, name)) : aliasByUrn(textIn(language, oldUrn));
+    differsOnlyByName && aliasByName ? aliasByName(textIn(language, name)) : aliasByUrn(textIn(language, deleted.urn));
   return {
     title: 'Tell Pulumi that it is the same resource',
     steps: [
-      { text: `Add this option to the resource ${quoted(partsOfUrn(newUrn).name)}:`, commands: [alias] },
+      { text: 'Add this option to the new resource:', commands: [alias] },
       { text: 'Preview again. It then shows neither a create nor a delete.' },
     ],
   };
