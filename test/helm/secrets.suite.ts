@@ -51,3 +51,14 @@ test('the cache shows nothing of a Secret that a chart prints, and a damaged ent
   writeFileSync(entry, readFileSync(entry).subarray(0, 100));
   assert.deepEqual([await listed(), starts().length], [first, 2 * runs]);
 });
+
+test('a setting that a chart hands on inside a Secret is read', async (t) => {
+  const secret =
+    'apiVersion: v1\nkind: Secret\nmetadata: {name: app}\ndata: {config: {{ toYaml .Values.config | b64enc }} }\n';
+  const scratch = { scratch: { storageSize: '5Gi' } };
+  const { findings } = helmProject(t, {
+    ...chart('charts/wiki', { 'templates/secret.yaml': secret }),
+    'app.yaml': helmRelease({ config: scratch, other: { storageSize: '6Gi' } }),
+  });
+  assert.deepEqual(await findings(), ['app.yaml warning value-not-read storageSize']);
+});

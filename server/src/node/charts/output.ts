@@ -5,6 +5,7 @@ import { leavesOf, valueAt, type Leaf } from './values';
 export interface Document {
   readonly source: string;
   readonly text: string;
+  readonly kind: string;
   /** The same in two runs that differ only in names and sizes. */
   readonly id: string;
   /** Its fields that bear on storage. */
@@ -37,6 +38,12 @@ export function documentsIn(output: string): Document[] {
     const kind = /^kind: *["']?(\w+)/m.exec(text)?.[1] ?? String(valueAt(plainValueOf(text), ['kind']));
     const count = (counts.get(`${source} ${kind}`) ?? 0) + 1;
     counts.set(`${source} ${kind}`, count);
-    return { source, text, id: `${source} ${kind} ${count}`, fields: fieldsOf(kind, text) };
+    return { source, text, kind, id: `${source} ${kind} ${count}`, fields: fieldsOf(kind, text) };
   });
+}
+
+/** A document's text, and for a Secret also its data, decoded. */
+export function readableTextOf({ kind, text }: Document): string {
+  const data = kind === 'Secret' ? [...leavesOf(valueAt(plainValueOf(text), ['data']))] : [];
+  return [text, ...data.map(({ value }) => Buffer.from(String(value), 'base64').toString())].join('\n');
 }

@@ -3,7 +3,7 @@ import { keyMeant, type Feed, type RenderedDocument, type Steps, type UnreadValu
 import { familyOf, type Chart } from './chart';
 import { HelmFailure } from './helm';
 import { Marks, type Mark, type SetMark } from './marks';
-import { documentsIn, type Document } from './output';
+import { documentsIn, readableTextOf, type Document } from './output';
 import { blockOf, defaultsOf, keyOf, leavesOf, valueAt, withValueAt, type Leaf } from './values';
 
 /** One run with marks. */
@@ -39,9 +39,10 @@ async function runProbe(
   if (marks.length === 0) return undefined;
   const values = marks.reduce((all, { steps, text }) => withValueAt(all, effective, steps, text), given);
   try {
-    const output = await render(values);
+    const documents = documentsIn(await render(values));
+    const output = documents.map(readableTextOf).join('\n');
     const shown = new Set(marks.filter(({ text }) => output.includes(text)));
-    return { marks, shown, documents: new Map(documentsIn(output).map((document) => [document.id, document])) };
+    return { marks, shown, documents: new Map(documents.map((document) => [document.id, document])) };
   } catch (error) {
     if (error instanceof HelmFailure) return undefined;
     throw error;
