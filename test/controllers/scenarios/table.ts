@@ -1,4 +1,5 @@
 // Edits that were chosen by hand, each with what the controllers do to the claim.
+import { stringify } from 'yaml';
 import {
   applicationSet,
   chartApplication,
@@ -56,6 +57,10 @@ const renameParent = (tree) => rename(tree.owner('front'), 'facade');
 const changeClass = (tree) => (notes(tree).spec.storageClassName = named('slow'));
 const resize = (size) => (tree) => (notes(tree).spec.resources.requests.storage = size);
 const addConfigMap = (tree) => tree.add(STORE, configMap('more', SHOP));
+const writeInOneDocument =
+  (...objects) =>
+  (tree) =>
+    (tree.otherFiles[`${STORE}/joined.yaml`] = objects.map((object) => stringify(object)).join(''));
 const removeOwnNamespace = (tree) => tree.remove(tree.get('Namespace', 'own'));
 
 function changePath(tree) {
@@ -134,6 +139,12 @@ function fluxRows() {
       growTemplate,
     ],
     [
+      'a claim template is forced under whenDeleted: Retain',
+      KEPT,
+      prepared(withSet({ whenDeleted: 'Retain' }), setOnStore({ force: true })),
+      growTemplate,
+    ],
+    [
       'replicas is dropped under whenScaled: Delete',
       LOST,
       withSet({ whenScaled: 'Delete' }),
@@ -203,6 +214,13 @@ function applicationRows() {
       LOST,
       withClaim('argo', { 'argocd.argoproj.io/hook': 'Sync' }),
       addConfigMap,
+    ],
+    ['the hook Skip is added', KEPT, plain(), markClaim({ 'argocd.argoproj.io/hook': 'Skip' })],
+    [
+      'another object follows the claim without ---',
+      LOST,
+      prepared(nested('argo'), writeInOneDocument(claim('notes'))),
+      writeInOneDocument(claim('notes'), configMap('more', SHOP)),
     ],
     ['Replace=true on the claim', FAILS, marked('Replace=true'), label],
     ['Replace=true on the Application', FAILS, prepared(plain(), setOptions('Replace=true')), label],

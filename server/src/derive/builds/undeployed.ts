@@ -3,7 +3,7 @@ import { cached } from '../../text/cached';
 import { addTo } from '../../text/lists';
 import { folderOf, foldersAbove, isInside } from '../../text/uris';
 import { mayDeploy, titleOf } from '../gitops/deployers';
-import { kustomizationIn } from '../kustomize/folders';
+import { isComponent, kustomizationIn } from '../kustomize/folders';
 import type { ProjectFiles } from '../project-files';
 import type { Build, BuildOwner } from './build';
 
@@ -55,8 +55,12 @@ export class Undeployed {
 
   /** For a file that no build includes. */
   whyResource(uri: string): string | undefined {
-    if (kustomizationIn(folderOf(uri), this.files.get)?.chunk.broken === false)
-      return 'Nothing deploys it: the kustomization beside its file does not list it.';
+    const beside = kustomizationIn(folderOf(uri), this.files.get);
+    if (beside && !beside.chunk.broken) {
+      return isComponent(beside)
+        ? 'Nothing deploys it: no build takes it from the component beside its file.'
+        : 'Nothing deploys it: the kustomization beside its file does not list it.';
+    }
     const hasKustomization = (folder: string): boolean => kustomizationIn(folder, this.files.get) !== undefined;
     return this.whyArchived(uri) ?? this.whyLeftOut(uri, (_, folder) => hasKustomization(folder));
   }
