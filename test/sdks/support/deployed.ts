@@ -68,6 +68,7 @@ export function deployedBatch(hasRelease) {
     sources: [{ name: 'app/all.yaml', text }],
     options: {
       all: true,
+      gitops: 'drop',
       beside: { 'ks.yaml': fluxKustomization('shop', './app', { targetNamespace: 'shop', postBuild }) },
     },
     expected: {
