@@ -160,3 +160,10 @@ test('a deployer that adopts an overlay removes nothing', () => {
   for (const owner of [flux('shop', 'shop'), argo('shop', 'shop', true)])
     assert.deepEqual(changes(overlay, { ...overlay, 'owner.yaml': yaml(owner) }), []);
 });
+
+test('a .sourceignore in any folder above a claim takes it out, unless a nearer one takes it back', () => {
+  const before = underFlux([inShop('a')]);
+  const ignoring = { ...before, 'apps/.sourceignore': 'all.yaml\n' };
+  assert.deepEqual(changes(before, ignoring), ['a deleted stop']);
+  assert.deepEqual(changes(before, { ...ignoring, 'apps/shop/.sourceignore': '!all.yaml\n' }), []);
+});

@@ -51,7 +51,7 @@ export function whyUndeployed(resource: Applied, { workspace }: Deployment): str
 
 export const idOfCluster = ({ tree, destination }: Cluster): string => `${tree} ${destination}`;
 
-export class Clusters {
+class Clusters {
   /** For each tree, what it defines that another tree defines too. One cluster cannot hold both. */
   private readonly contested = new Map<string, Set<string>>();
 

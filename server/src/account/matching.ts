@@ -26,7 +26,7 @@ export function areApart({ was, now }: Sides, before: Applied, after: Applied): 
 }
 
 /** Whether a resource has become a top of its own only because nothing includes it any more. */
-export function isUncovered(top: Applied, { earlier, was }: Sides): boolean {
+function isUncovered(top: Applied, { earlier, was }: Sides): boolean {
   if (top.owner) return false;
   if (!top.build) return earlier.isBuilt(top.chunk.uri);
   const { folder } = top.build;

@@ -37,10 +37,7 @@ function holdsData(object: KubeObject): boolean {
 }
 
 /** A policy counts as Retain only if this edit leaves it so, and if the baseline has it already. */
-export function policyFor(
-  object: KubeObject,
-  { earlier, current }: Pick<Sides, 'earlier' | 'current'>,
-): Policy | undefined {
+function policyFor(object: KubeObject, { earlier, current }: Pick<Sides, 'earlier' | 'current'>): Policy | undefined {
   const was = policyOf(object, earlier.lookupFrom(object));
   // A dump may lack the classes that the files define.
   if (!was) return isLive(object) && !object.build ? policyOf(object, current.lookupFrom(object)) : undefined;

@@ -2,7 +2,6 @@
 import type { Build } from '../../derive/builds/build';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
-import { cached } from '../../text/cached';
 import type { Workspace } from '../../workspace/workspace';
 
 /** As written, even where a template or a variable decides it. */
@@ -27,10 +26,8 @@ export function declarerKey({ declaredBy, chunk }: KubeObject): string {
   return declaredBy.root.get('kind').present ? parts.join('/') : chunk.uri;
 }
 
-const buildsById = cached((builds: readonly Build[]) => new Map(builds.map((build) => [build.id, build])));
-
-export const buildById = ({ builds }: Workspace, id: string | undefined): Build | undefined =>
-  id === undefined ? undefined : buildsById(builds).get(id);
+export const buildById = (workspace: Workspace, id: string | undefined): Build | undefined =>
+  id === undefined ? undefined : workspace.buildOf({ id });
 
 /** A build, the build that holds its Kustomization or Application, and so on up. */
 export function buildChain(workspace: Workspace, id: string | undefined): Build[] {

@@ -1,7 +1,7 @@
 // What Flux's kustomize-controller builds for one Kustomization.
-import ignore from 'ignore';
+import ignore, { type Ignore } from 'ignore';
 import type { Node } from '../../syntax/nodes';
-import { folderOf } from '../../text/uris';
+import { folderOf, foldersAbove, isInside } from '../../text/uris';
 import type { BuiltResource } from '../builds/build';
 import { withoutDuplicates } from '../kustomize/build-checks';
 import { isComponent, isKustomization, kustomizationIn, uriAt } from '../kustomize/folders';
@@ -24,16 +24,31 @@ import { edited, emptyKustomization, type Deployer, type Target } from './deploy
 import { substitute } from './substitution';
 import { isEncrypted, variablesOf } from './variables';
 
-function ignoredBy(run: Run, folder: string): (uri: string) => boolean {
-  const text = read(run, `${folder}/.sourceignore`)?.text;
-  const patterns = text ? ignore({ allowRelativePaths: true }).add(text) : undefined;
-  return (uri) => patterns?.ignores(decodeURIComponent(uri.slice(folder.length + 1))) === true;
+/** Flux leaves a file out of its source if a `.sourceignore` in any folder above it says so. */
+function sourceIgnoreTest(run: Run, root: string): (uri: string) => boolean {
+  const byFolder = new Map<string, Ignore | undefined>();
+  const patternsIn = (folder: string): Ignore | undefined => {
+    if (!byFolder.has(folder)) {
+      const text = read(run, `${folder}/.sourceignore`)?.text;
+      byFolder.set(folder, text ? ignore({ allowRelativePaths: true }).add(text) : undefined);
+    }
+    return byFolder.get(folder);
+  };
+  return (uri) => {
+    // The nearest file that has a word on it decides, as in git.
+    for (const folder of foldersAbove(uri)) {
+      if (!isInside(root, folder)) break;
+      const verdict = patternsIn(folder)?.test(decodeURIComponent(uri.slice(folder.length + 1)));
+      if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
+    }
+    return false;
+  };
 }
 
 /** Without a kustomization, Flux takes every YAML file below the folder, and each folder that has one as a whole. */
 export function scanForFlux(run: Run, { folder, root }: Target): string[] {
-  const ignores = [...new Set([root, folder])].map((top) => ignoredBy(run, top));
-  const uris = listBelow(run, folder).filter((uri) => !ignores.some((isIgnored) => isIgnored(uri)));
+  const isIgnored = sourceIgnoreTest(run, root);
+  const uris = listBelow(run, folder).filter((uri) => !isIgnored(uri));
   const withKustomization = new Set(uris.filter(isKustomization).map(folderOf));
   const found = new Set<string>();
   let taken: string | undefined;
