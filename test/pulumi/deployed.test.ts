@@ -102,6 +102,20 @@ test('a folder inside a larger build gives only its own objects, as that build l
   assert.deepEqual(namesIn(...inFolder(files, 'apps/a')), ['shop/data']);
 });
 
+test('a folder inside a larger build gives only its own copy of a base that its neighbours share', () => {
+  const team = (namespace) => kustomization({ resources: ['../../app'], namespace });
+  const files = {
+    ...APP,
+    'teams/kustomization.yaml': kustomization({ resources: ['a', 'b'], namePrefix: 'p-' }),
+    'teams/a/kustomization.yaml': team('a'),
+    'teams/b/kustomization.yaml': team('b'),
+    'flux/ks.yaml': fluxKustomization('teams', './teams'),
+  };
+  const [{ name, options }, ...others] = resourcesOf(...inFolder(files, 'teams/b'));
+  assert.deepEqual([name, options.aliases[0], others], ['b/p-data', { name: 'b/data' }, []]);
+  assert.deepEqual(namesIn(...inFolder(files, 'app')), ['a/p-data', 'b/p-data']);
+});
+
 test('where several build one folder, the user chooses by name or by cluster', () => {
   const tenants = {
     ...APP,

@@ -9,7 +9,7 @@ import { Reporter, type ConversionLog } from '../log';
 import type { DeploymentChoice, PulumiInput, PulumiOptions } from '../options';
 import { commentsOf } from './comments';
 import { chooseDeployments, type Deployment } from './deployments';
-import { earlierNamesOf } from './earlier-names';
+import { copiesThrough, earlierNamesOf } from './earlier-names';
 import { placeOf, type EarlierName, type FoundObject } from './found';
 import { chooseKustomizations, type KustomizeBuild } from './kustomizations';
 import { isSelected } from './selections';
@@ -122,9 +122,11 @@ export function readBuilds(
     if (!exact) continue;
     const isNamed = isWhole ? () => true : isNamedFor(build.reads);
     reader.report(exact, (at) => isNamed(at.origin?.chunk.uri ?? ''));
-    const resources = exact.resources.filter(({ chunk }) => isNamed(chunk.uri));
+    const named = kustomizations.filter((each) => isIncludedIn(build.reads, each));
+    const fromNamedFiles = exact.resources.filter(({ chunk }) => isNamed(chunk.uri));
+    const resources = isWhole ? fromNamedFiles : copiesThrough(named, fromNamedFiles);
     const earlierNames = earlierNamesOf(resources, {
-      named: kustomizations.filter((each) => isIncludedIn(build.reads, each)),
+      named,
       ownFolder: workspace.kustomizeBuild(build.folder),
       isNamedFile: (uri) => sources.has(uri),
     });

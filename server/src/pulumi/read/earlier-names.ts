@@ -1,6 +1,7 @@
 // What a built resource is called in its file, and by kustomize alone. A stack may hold it under any of those names.
 import type { BuiltResource } from '../../derive/builds/build';
 import { isKustomization, type FolderBuild } from '../../derive/builds/builds';
+import { idOf, idsOf, type ResourceId } from '../../derive/kustomize/resources';
 import { textAt } from '../../derive/kustomize/trees';
 import { addTo } from '../../text/lists';
 import { placeOf, type EarlierName } from './found';
@@ -30,6 +31,23 @@ function writtenNames({ chunk, node }: BuiltResource): EarlierName[] {
     ? undefined
     : chunk.objects.find(({ root }) => root.node?.start === node.start);
   return written?.name ? [{ name: written.name, namespace: written.namespace }] : [];
+}
+
+const idText = ({ namespace, name }: ResourceId): string => `${namespace}/${name}`;
+
+/**
+ * A build may hold a shared base many times, such as once for each namespace. This keeps the copies that came through
+ * the `named` kustomizations, which have at some step had the name that those give.
+ */
+export function copiesThrough(named: readonly FolderBuild[], resources: readonly BuiltResource[]): BuiltResource[] {
+  const inNamed = byPlace(named.flatMap((build) => build.resources));
+  const kept = new Set<BuiltResource>();
+  for (const [place, copies] of byPlace(resources)) {
+    const ids = new Set(inNamed.get(place)?.map(({ node }) => idText(idOf(node))));
+    const own = copies.filter((copy) => idsOf(copy).some((id) => ids.has(idText(id))));
+    for (const copy of own.length > 0 ? own : copies) kept.add(copy);
+  }
+  return resources.filter((resource) => kept.has(resource));
 }
 
 /** The first name of each is the one that the named files alone give it. */
