@@ -20,7 +20,7 @@ const LAST_LANGUAGE = 'pulumi.lastLanguage';
 const KEEP = { first: 'Keep the First of Each', last: 'Keep the Last of Each' } as const;
 
 /** A button of a notification. */
-export interface Action {
+export interface NotificationButton {
   readonly title: string;
   run(): unknown;
 }
@@ -77,7 +77,7 @@ export class Converter {
   }
 
   /** Shows the gravest message after `lead`, and keeps all of them in a log. */
-  async tell(result: ConvertResult, lead = '', own: readonly Action[] = []): Promise<void> {
+  async tell(result: ConvertResult, lead = '', own: readonly NotificationButton[] = []): Promise<void> {
     const { ok, messages, log, fault } = result;
     const first = messages.find(({ severity }) => severity !== 'note') ?? messages[0];
     const where = first?.place ? `${first.place.source}, line ${first.place.range.start.line + 1}: ` : '';

@@ -2,7 +2,7 @@ import { commands, Uri, ViewColumn, window, workspace } from 'vscode';
 import type { ConvertInput, PulumiLanguage } from '../../server/src/protocol';
 import { type Host, lastSegment } from './host';
 import { showFixedPlan } from './plan';
-import { Converter, LABELS, type Action } from './pulumi-conversion';
+import { Converter, LABELS, type NotificationButton } from './pulumi-conversion';
 import { askForInputs, inputsFor, selectionNotice, type Arguments } from './pulumi-inputs';
 import { createProject } from './pulumi-project';
 
@@ -22,7 +22,7 @@ async function showProgram(converter: Converter, { inputs, isFromLens, language:
   const document = await workspace.openTextDocument({ language, content: program.text });
   await window.showTextDocument(document, { viewColumn: ViewColumn.Beside, preview: false });
 
-  const notices: (Action & { readonly text: string })[] = [];
+  const notices: (NotificationButton & { readonly text: string })[] = [];
   if (unselectedCount > 0 && !isFromLens) {
     const whole = inputs.map((input) => ({ ...input, selections: undefined }));
     const run = (): Promise<void> => showProgram(converter, { inputs: whole, language });

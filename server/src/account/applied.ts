@@ -46,7 +46,7 @@ export function applierOf({ object, owner }: Applied): Tool {
   return owner ? toolOf(owner) : 'manual';
 }
 
-export function labelOf(resource: Applied): string {
+export function describeApplied(resource: Applied): string {
   const tool = toolOf(resource);
   if (tool === 'flux') return `Flux Kustomization ${resource.name}`;
   return `${tool === 'argo' ? 'Argo CD Application' : resource.kind} ${resource.name}`;
@@ -54,7 +54,7 @@ export function labelOf(resource: Applied): string {
 
 /** How a cause names a resource. "It" is always the object that holds the data. */
 export function wordFor(resource: Applied): string {
-  if (!resource.object) return labelOf(resource);
+  if (!resource.object) return describeApplied(resource);
   return resource.kind === 'StatefulSet' ? 'the StatefulSet' : 'it';
 }
 
@@ -70,6 +70,6 @@ export const topOf = (resource: Applied): Applied => ownersOf(resource).at(-1) ?
 
 export const describeOwner = (owner: Applied): Owner => ({
   tool: toolOf(owner),
-  label: labelOf(owner),
+  label: describeApplied(owner),
   root: owner.root,
 });

@@ -9,7 +9,7 @@ import type { Workspace } from '../workspace/workspace';
 import { isDeployer, keyOf, toolOf, topOf, type Applied } from './applied';
 import { Deployment } from './deployment';
 
-export type Cluster = Pick<BuildCluster, 'tree' | 'destination' | 'hasDeployer' | 'label'>;
+export type DeploymentCluster = Pick<BuildCluster, 'tree' | 'destination' | 'hasDeployer' | 'label'>;
 
 /** Where an owner sends its resources. Empty for the cluster that it runs in. */
 export const destinationOf = (owner: Applied): string =>
@@ -22,11 +22,11 @@ export function mayBeSameDestination(one: string, other: string): boolean {
 }
 
 /** That of the build which holds a resource. A file that no build includes goes with its folder. */
-const clusterAround = ({ build, chunk }: Applied): Cluster =>
+const clusterAround = ({ build, chunk }: Applied): DeploymentCluster =>
   build?.cluster ?? { tree: folderOf(chunk.uri), destination: '', hasDeployer: false, label: '' };
 
 /** An owner whose source is not in the files has no build, but its values may still declare claims. */
-const clusterOwnedBy = cached((owner: Applied): Cluster => {
+const clusterOwnedBy = cached((owner: Applied): DeploymentCluster => {
   if (owner.ownBuild) return owner.ownBuild.cluster;
   const around = clusterAround(owner);
   const destination = destinationOf(owner);
@@ -34,7 +34,7 @@ const clusterOwnedBy = cached((owner: Applied): Cluster => {
   return { ...around, ...own, hasDeployer: around.hasDeployer || isDeployer(owner) };
 });
 
-export const clusterOf = (resource: Applied): Cluster =>
+export const clusterOf = (resource: Applied): DeploymentCluster =>
   resource.owner ? clusterOwnedBy(resource.owner) : clusterAround(resource);
 
 /** Why nothing deploys a resource, as a sentence. Undefined if something may. */
@@ -49,7 +49,7 @@ export function whyUndeployed(resource: Applied, { workspace }: Deployment): str
   return isDeployer(top) ? undeployed.whyDeployer(uri) : undeployed.whyResource(uri);
 }
 
-export const idOfCluster = ({ tree, destination }: Cluster): string => `${tree} ${destination}`;
+export const idOfCluster = ({ tree, destination }: DeploymentCluster): string => `${tree} ${destination}`;
 
 class Clusters {
   /** For each tree, what it defines that another tree defines too. One cluster cannot hold both. */
@@ -72,7 +72,7 @@ class Clusters {
   }
 
   /** Whether the files show that they are two clusters. */
-  areApart(one: Cluster, other: Cluster): boolean {
+  areApart(one: DeploymentCluster, other: DeploymentCluster): boolean {
     if (one.hasDeployer && other.hasDeployer) {
       if (!mayBeSameDestination(one.destination, other.destination)) return true;
       if (one.destination !== '') return false;
@@ -85,7 +85,7 @@ class Clusters {
   }
 
   /** Trees that have no label are named only where they define the same object, and so need telling apart. */
-  labelOf({ tree, label }: Cluster): string {
+  labelOf({ tree, label }: DeploymentCluster): string {
     if (label !== '' || !this.contested.has(tree)) return label;
     const root = this.deployment.workspace.roots.find((folder) => isInside(folder, tree));
     return decodeURIComponent(root === undefined || root === tree ? fileNameOf(tree) : tree.slice(root.length + 1));

@@ -1,6 +1,6 @@
 // All that one snapshot applies and that bears on data, each resource with its owner.
 import { KIND_INFO } from '../catalog/kinds';
-import { buildById, nameOf, namespaceOf, written } from '../cluster/updates/identity';
+import { buildById, writtenNameOf, namespaceOf, written } from '../cluster/updates/identity';
 import type { Build, BuiltResource } from '../derive/builds/build';
 import { isKustomization, kustomizationIn, kustomizationOf, type Kustomization } from '../derive/kustomize/folders';
 import { idOf, isDefinition, resourcesIn } from '../derive/kustomize/resources';
@@ -182,7 +182,7 @@ export class Deployment {
 
   private addObject(object: KubeObject): void {
     const { role, kind, root, chunk } = object;
-    const name = nameOf(object);
+    const name = writtenNameOf(object);
     if (isPatch(object) || (role !== 'storage' && role !== 'workload') || name === '' || !this.counts(chunk.uri))
       return;
     // A dump that lies in the repository is applied only if a build takes it.

@@ -1,7 +1,7 @@
 // Compares a cluster's objects with the files. A dump also holds what other repositories and the controllers created.
 import { LAST_APPLIED } from '../cluster/updates/apply';
 import { annotation } from '../model/binding-spec';
-import { isDeployer, labelOf, toolOf, type Applied } from './applied';
+import { isDeployer, describeApplied, toolOf, type Applied } from './applied';
 import { fateFrom, type Fate } from './fates';
 import { groupBy } from './pairing';
 import { whenDropped, whenRemovedFromFiles } from './rulings';
@@ -72,7 +72,7 @@ export class Dump {
     const ruling = whenRemovedFromFiles(before);
     if (!ruling.deletes || isRenamed) return fateFrom(ruling);
     const text = owner
-      ? `${labelOf(owner)} applied it, and not all that it builds is in these files.`
+      ? `${describeApplied(owner)} applied it, and not all that it builds is in these files.`
       : 'It was applied to the cluster, but these files do not define it. If they did before, pruning deletes it, which can lose its data.';
     return { action: 'not-judged', isCertain: false, cause: { tool: 'manual', text }, isOutsideEdit: true };
   }

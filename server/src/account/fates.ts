@@ -3,7 +3,7 @@ import { hasKnownName } from '../cluster/updates/identity';
 import { declarationOf } from '../derive/declarations/declaration';
 import type { Field } from '../model/field';
 import { originUris } from '../model/origins';
-import { applierOf, isDeployer, keyOf, labelOf, toolOf, wordFor, type Applied } from './applied';
+import { applierOf, isDeployer, keyOf, describeApplied, toolOf, wordFor, type Applied } from './applied';
 import { clusterOf, destinationOf, idOfCluster, mayBeSameDestination, whyUndeployed } from './clusters';
 import { kustomizationAt } from './deployment';
 import type { Matches } from './matching';
@@ -97,7 +97,7 @@ export class Fates {
     const isForGood = !this.matches.successors.has(namespace);
     const edit = isForGood ? 'is removed' : 'passes to another owner';
     const happens = fate.action === 'deleted' ? edit : 'cannot be followed';
-    const text = `Its ${labelOf(namespace)} ${happens}, and deleting a namespace deletes all that is in it. ${fate.cause.text}`;
+    const text = `Its ${describeApplied(namespace)} ${happens}, and deleting a namespace deletes all that is in it. ${fate.cause.text}`;
     return { ...withText(fate, text), change: 'namespace', isForGood, removed: fate.removed ?? namespace.root };
   }
 
@@ -154,7 +154,7 @@ export class Fates {
   private withOwner(resource: Applied, owner: Applied, above: Fate): Fate {
     const own = fateFrom(whenOwnerIsDeleted(resource, owner));
     if (own.action !== 'deleted') return own;
-    const label = labelOf(owner);
+    const label = describeApplied(owner);
     const isSetGone = toolOf(owner) === 'application-set';
     const how = isSetGone ? `Argo CD deletes ${wordFor(resource)} with ${label}.` : own.cause.text;
     const byParent = owner.owner ? above.cause.text : `${label} is no longer in the files.`;
@@ -180,11 +180,11 @@ export class Fates {
       const fate = fateFrom(whenDropped(resource, owner, owner));
       return withText(
         fate,
-        `${labelOf(owner)} stays in the cluster, and no longer finds ${wordFor(resource)}. ${fate.cause.text}`,
+        `${describeApplied(owner)} stays in the cluster, and no longer finds ${wordFor(resource)}. ${fate.cause.text}`,
       );
     }
     if (this.matches.successors.has(resource)) return undefined;
-    return isLive ? withText(above, `It stays with ${labelOf(owner)}. ${above.cause.text}`) : above;
+    return isLive ? withText(above, `It stays with ${describeApplied(owner)}. ${above.cause.text}`) : above;
   }
 
   private belowOwner(resource: Applied, owner: Applied, ownerNow: Applied): Fate | undefined {
@@ -205,7 +205,7 @@ export class Fates {
     if (!next) return this.notJudged(resource) ?? fateFrom(this.whenGone(resource, owner, ownerNow));
     const fate = fateFrom(whenDropped(resource, owner, ownerNow));
     if (fate.action !== 'deleted' || !isDeployer(owner)) return fate;
-    const race = `That depends on whether ${next.owner ? labelOf(next.owner) : 'its new owner'} takes it over first.`;
+    const race = `That depends on whether ${next.owner ? describeApplied(next.owner) : 'its new owner'} takes it over first.`;
     return { ...withText(fate, `${fate.cause.text} ${race}`), isCertain: false };
   }
 
@@ -226,7 +226,7 @@ export class Fates {
       return undefined;
     const fate = fateFrom(whenDropped(resource, owner, owner));
     if (fate.action !== 'deleted') return undefined;
-    const text = `${labelOf(owner)} can see this commit before it gets its new path, and the old folder still builds without the object. ${fate.cause.text}`;
+    const text = `${describeApplied(owner)} can see this commit before it gets its new path, and the old folder still builds without the object. ${fate.cause.text}`;
     const pathOf = ({ root }: Applied): Field => root.at(toolOf(owner) === 'flux' ? 'spec.path' : 'spec.source.path');
     const ownerNow = this.matches.successors.get(owner) ?? owner;
     return { ...withText(fate, text), isCertain: false, trigger: { at: pathOf(ownerNow), was: pathOf(owner) } };
@@ -245,7 +245,7 @@ function uninstalled(resource: Applied, owner: Applied, { text, at }: Uninstall)
 
 function leftInOldCluster(owner: Applied, ownerNow: Applied): Fate {
   const path = toolOf(owner) === 'argo' ? 'spec.destination' : 'spec.kubeConfig';
-  const label = labelOf(owner);
+  const label = describeApplied(owner);
   const text = `${label} now deploys to another cluster, where its pods start without this data. The old cluster keeps it.`;
   const setting = ownerNow.root.at(path);
   const trigger = { at: setting, was: owner.root.at(path) };

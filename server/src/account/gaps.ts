@@ -10,7 +10,7 @@ import { withoutCredentials } from '../text/uris';
 import { quoted } from '../text/wording';
 import { CLAIM } from '../workspace/keys';
 import type { Workspace } from '../workspace/workspace';
-import { labelOf, toolOf, type Applied } from './applied';
+import { describeApplied, toolOf, type Applied } from './applied';
 import { clusterLabelOf } from './clusters';
 import { hasSameValues } from './content';
 import type { Deployment } from './deployment';
@@ -97,7 +97,7 @@ function unseenOwners(sides: Sides, { successors }: Matches, fates: Fates, rende
     const edit = missing && editOf(owner, next, sides, fates);
     if (!edit) return [];
     const place = next ? placeOf(next, current) : { ...placeOf(owner, earlier), isInBaseline: true };
-    const text = `${labelOf(owner)} is ${edit}, and ${missing}.`;
+    const text = `${describeApplied(owner)} is ${edit}, and ${missing}.`;
     // Claims that the values do show have outcomes of their own.
     const mayLose =
       edit !== 'edited' && toolOf(owner) !== 'application-set' && !withStorage.has(owner) && takesObjectsAlong(owner);

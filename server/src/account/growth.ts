@@ -1,6 +1,6 @@
 // Whether a claim's class lets it grow.
 import { classOf } from '../cluster/binding/claim-class';
-import type { Edit } from '../cluster/updates/refusals';
+import type { ObjectUpdate } from '../cluster/updates/refusals';
 import { classField } from '../model/binding-spec';
 import type { KubeObject } from '../model/objects';
 import { quoted } from '../text/wording';
@@ -8,7 +8,7 @@ import { VOLUMES_BY_CLASS } from '../workspace/keys';
 import type { JudgedRefusal } from './outcome';
 import type { Comparison } from './sides';
 
-export type Judgement = Pick<JudgedRefusal, 'text' | 'likelihood' | 'className'>;
+export type GrowthJudgement = Pick<JudgedRefusal, 'text' | 'likelihood' | 'className'>;
 
 const expansionOf = (storageClass: KubeObject | undefined): boolean | undefined => {
   const field = storageClass?.root.get('allowVolumeExpansion');
@@ -17,10 +17,10 @@ const expansionOf = (storageClass: KubeObject | undefined): boolean | undefined 
 
 /** `was` is the start of the text. Undefined if the claim can grow. */
 export function judgeGrowth(
-  { before, after, isDump }: Edit,
+  { before, after, isDump }: ObjectUpdate,
   was: string,
   comparison: Comparison,
-): Judgement | undefined {
+): GrowthJudgement | undefined {
   const earlier = comparison.earlier.lookupFrom(before);
   const current = comparison.current.lookupFrom(after);
   const claim = !isDump && classField(after).present ? after : before;

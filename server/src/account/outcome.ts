@@ -1,6 +1,6 @@
 // The account of an edit: what becomes of each object, who does that and why, and what becomes of its data.
 import type { Policy } from '../cluster/updates/reclaim';
-import type { Edit, Refusal } from '../cluster/updates/refusals';
+import type { ObjectUpdate, UpdateRefusal } from '../cluster/updates/refusals';
 import type { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
 import type { Span } from '../syntax/nodes';
@@ -72,9 +72,9 @@ export type DataFate =
   /** The files do not show the policy, or the edit could not be judged. */
   | 'may-be-lost';
 
-export interface JudgedRefusal extends Refusal {
+export interface JudgedRefusal extends UpdateRefusal {
   /** For a claim of a StatefulSet, this is the edit of the StatefulSet. */
-  readonly edit: Edit;
+  readonly edit: ObjectUpdate;
   /**
    * `likely`: a guess or a chart's default is involved. `possible`: it depends on what the cluster has filled in.
    * `unlikely`: nothing in the files suggests it, but they cannot rule it out.

@@ -1,5 +1,5 @@
 // Most edits change values in place: nothing comes, goes or moves. They reach only the objects that differ.
-import { buildChain, nameOf, namespaceOf } from '../cluster/updates/identity';
+import { buildChain, writtenNameOf, namespaceOf } from '../cluster/updates/identity';
 import type { Build, BuiltResource } from '../derive/builds/build';
 import { mayDeploy } from '../derive/gitops/deployers';
 import { idOf, isDefinition, keyOfResource, resourcesIn } from '../derive/kustomize/resources';
@@ -39,7 +39,9 @@ const writtenIn = (workspace: Workspace, uri: string): BuiltResource[] =>
 
 function identityOf(object: KubeObject): string {
   const mounts = object.role === 'workload' ? mountsOf(object).map(({ string }) => string) : [];
-  return [object.kind, namespaceOf(object), nameOf(object), object.build?.id, object.chunk.uri, ...mounts].join(' ');
+  return [object.kind, namespaceOf(object), writtenNameOf(object), object.build?.id, object.chunk.uri, ...mounts].join(
+    ' ',
+  );
 }
 
 /** A backup or a class may concern any claim, unless it is built again just as it was. */

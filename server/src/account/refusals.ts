@@ -3,7 +3,7 @@ import { updateRuleAt, type Steps } from '../catalog/kinds';
 import { Quantity } from '../catalog/quantity';
 import { defaultClassOf } from '../cluster/binding/claim-class';
 import { volumeOf } from '../cluster/updates/reclaim';
-import { refusalsOf, type Edit, type Refusal } from '../cluster/updates/refusals';
+import { refusalsOf, type ObjectUpdate, type UpdateRefusal } from '../cluster/updates/refusals';
 import { isList, isMap, valueAt } from '../cluster/updates/values';
 import { declarationOf } from '../derive/declarations/declaration';
 import type { OperatorEffect } from '../derive/declarations/operators';
@@ -13,7 +13,7 @@ import { fieldAt } from '../model/field-steps';
 import { templatesOf, type KubeObject } from '../model/objects';
 import { listed, quoted } from '../text/wording';
 import { CLAIM } from '../workspace/keys';
-import { judgeGrowth, type Judgement } from './growth';
+import { judgeGrowth, type GrowthJudgement } from './growth';
 import type { JudgedRefusal, Mistake } from './outcome';
 import type { Comparison } from './sides';
 import { nounOf, shown } from './wording';
@@ -21,7 +21,7 @@ import { nounOf, shown } from './wording';
 const pathOf = (steps: Steps): string => steps.reduce<string>(pathBelow, '');
 
 /** 1 if a claim or a claim template asks for more, -1 if for less, and else 0. */
-export function resizeOf({ was, now, steps }: Refusal): number {
+export function resizeOf({ was, now, steps }: UpdateRefusal): number {
   const isSize = was instanceof Quantity && now instanceof Quantity && steps.includes('requests');
   return isSize ? Math.sign(now.compare(was)) : 0;
 }
@@ -30,7 +30,7 @@ const templateNames = (set: KubeObject): string[] =>
   set.root.at('spec.volumeClaimTemplates').items.flatMap((item) => item.at('metadata.name').string ?? []);
 
 /** The claims that a StatefulSet would no longer use. */
-function templatesLeftBehind({ before, after }: Edit): string {
+function templatesLeftBehind({ before, after }: ObjectUpdate): string {
   const kept = templateNames(after);
   const left = templateNames(before).filter((name) => !kept.includes(name));
   if (left.length === 0) return '';
@@ -38,7 +38,7 @@ function templatesLeftBehind({ before, after }: Edit): string {
   return ` If it is recreated like this, its pods start without their data, which stays behind in the claims ${listed(claims, 'and')}.`;
 }
 
-function whatChanged({ after }: Edit, { steps, was, now, reason }: Refusal): string {
+function whatChanged({ after }: ObjectUpdate, { steps, was, now, reason }: UpdateRefusal): string {
   const rule = updateRuleAt(after.kind, steps);
   const isTemplateList = steps.at(-1) === 'volumeClaimTemplates' && isList(was);
   const old = isTemplateList ? was.map((template) => valueAt(template, 'metadata', 'name') ?? '') : was;
@@ -57,7 +57,11 @@ function whatChanged({ after }: Edit, { steps, was, now, reason }: Refusal): str
 }
 
 /** Whether the files show that the cluster has already filled in the very value that is now written. */
-function repeatsCluster({ before, after }: Edit, { steps, now }: Refusal, { earlier, current }: Comparison): boolean {
+function repeatsCluster(
+  { before, after }: ObjectUpdate,
+  { steps, now }: UpdateRefusal,
+  { earlier, current }: Comparison,
+): boolean {
   const lookups = [earlier.lookupFrom(before), current.lookupFrom(after)];
   if (steps[1] === 'storageClassName')
     return lookups.some((lookup) => now !== undefined && defaultClassOf(lookup)?.name === now);
@@ -65,7 +69,7 @@ function repeatsCluster({ before, after }: Edit, { steps, now }: Refusal, { earl
 }
 
 /** What the table of operators says of this part of an edit. */
-export function operatorEffectOf({ after }: Edit, refusal: Refusal): OperatorEffect | undefined {
+export function operatorEffectOf({ after }: ObjectUpdate, refusal: UpdateRefusal): OperatorEffect | undefined {
   const effects = declarationOf(after)?.effects;
   const resize = resizeOf(refusal);
   if (resize !== 0) return resize > 0 ? effects?.growth : effects?.shrinking;
@@ -73,12 +77,12 @@ export function operatorEffectOf({ after }: Edit, refusal: Refusal): OperatorEff
 }
 
 /** An edit that an operator ignores does not do what its author meant, unless a setting asks for just that. */
-function likelihoodUnder({ effect, setting }: OperatorEffect, isGrowth: boolean): Judgement['likelihood'] {
+function likelihoodUnder({ effect, setting }: OperatorEffect, isGrowth: boolean): GrowthJudgement['likelihood'] {
   if (effect === 'refuses') return 'likely';
   return effect === 'migrates' || (isGrowth && setting?.present) ? 'unlikely' : 'possible';
 }
 
-function judge(edit: Edit, refusal: Refusal, comparison: Comparison): Judgement | undefined {
+function judge(edit: ObjectUpdate, refusal: UpdateRefusal, comparison: Comparison): GrowthJudgement | undefined {
   const { dependsOn, reason, steps, was, now } = refusal;
   const size = `The size was ${shown(was)}`;
   const operator = operatorEffectOf(edit, refusal);
@@ -115,7 +119,7 @@ function judge(edit: Edit, refusal: Refusal, comparison: Comparison): Judgement 
   return { text, likelihood: dependsOn === 'cluster' ? 'possible' : 'certain' };
 }
 
-function isJudged({ before, after }: Edit): boolean {
+function isJudged({ before, after }: ObjectUpdate): boolean {
   const { role, kind } = after;
   const declaration = declarationOf(after);
   // An operator replaces a class that it cannot update.
@@ -131,7 +135,7 @@ function isUnsure(after: KubeObject): boolean {
 const overlaps = (one: string, other: string): boolean => one.startsWith(other) || other.startsWith(one);
 
 /** Judges the update of one object. `isAmbiguous` says that the baseline may be of another overlay's cluster. */
-export function judgeUpdate(edit: Edit, comparison: Comparison, isAmbiguous = false): JudgedRefusal[] {
+export function judgeUpdate(edit: ObjectUpdate, comparison: Comparison, isAmbiguous = false): JudgedRefusal[] {
   if (!isJudged(edit)) return [];
   const { before, after, isDump } = edit;
   const judged = refusalsOf(edit).flatMap((refusal): JudgedRefusal | [] => {

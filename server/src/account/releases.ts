@@ -3,7 +3,7 @@ import { written } from '../cluster/updates/identity';
 
 import type { Field } from '../model/field';
 import { quoted } from '../text/wording';
-import { labelOf, type Applied } from './applied';
+import { describeApplied, type Applied } from './applied';
 import type { Deployment } from './deployment';
 
 /** A chart may be named by its path or its address. */
@@ -66,7 +66,7 @@ export function identityChange(
     if (!earlier?.value || !value || earlier.value === value || (what === 'chart' && isInPlace)) continue;
     const isImplied = what === 'release name' && !field.present && !earlier.field.present;
     return {
-      text: `The ${what} of ${labelOf(before)} changes from ${quoted(earlier.value)} to ${quoted(value)}, so the release is uninstalled and installed anew.`,
+      text: `The ${what} of ${describeApplied(before)} changes from ${quoted(earlier.value)} to ${quoted(value)}, so the release is uninstalled and installed anew.`,
       at: isImplied ? after.root.at('spec.targetNamespace') : field,
       was: isImplied ? before.root.at('spec.targetNamespace') : earlier.field,
     };
@@ -77,7 +77,7 @@ export function identityChange(
 /** What follows an upgrade that the API server refuses, if that is an uninstall. */
 export function remediationOf(release: Applied): Uninstall | undefined {
   const spec = release.root.get('spec');
-  const failure = `An update in ${labelOf(release)} is refused, which fails the upgrade`;
+  const failure = `An update in ${describeApplied(release)} is refused, which fails the upgrade`;
   if (release.kind === 'HelmChart') {
     const policy = spec.get('failurePolicy');
     const text = `${failure}. Under failurePolicy: reinstall${policy.present ? '' : ', the default'}, k3s then uninstalls the release.`;

@@ -1,7 +1,7 @@
 // The settings under which a tool deletes an object in order to apply it.
 import type { Build } from '../derive/builds/build';
 import type { Field } from '../model/field';
-import { applierOf, labelOf, wordFor, type Applied } from './applied';
+import { applierOf, describeApplied, wordFor, type Applied } from './applied';
 import { fingerprintOf, hasSameValues } from './content';
 import { argoOption, argoSyncOption, fluxMark, listingAnnotation, settingText } from './marks';
 import type { Cause, Tool } from './outcome';
@@ -9,7 +9,7 @@ import type { Cause, Tool } from './outcome';
 const appliesAs = (resource: Applied, tool: Tool): boolean => [tool, 'manual'].includes(applierOf(resource));
 
 function causeFor({ owner }: Applied, tool: Tool, setting: Field, text: string): Cause {
-  return { tool, owner: owner && labelOf(owner), setting, text };
+  return { tool, owner: owner && describeApplied(owner), setting, text };
 }
 
 /** For an update that the server refuses as invalid. The object in the cluster still has its old marks and owner. */
@@ -22,7 +22,7 @@ export function forcing(before: Applied, after: Applied): Cause | undefined {
     for (const { owner } of [after, before]) {
       const force = owner?.root.at('spec.force');
       if (owner && force?.boolean)
-        return causeFor(after, 'flux', force, `With force: true on ${labelOf(owner)}, Flux ${instead}`);
+        return causeFor(after, 'flux', force, `With force: true on ${describeApplied(owner)}, Flux ${instead}`);
     }
   }
   const option = appliesAs(after, 'argo') ? argoSyncOption(after, 'Force=true') : undefined;

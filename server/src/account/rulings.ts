@@ -3,7 +3,7 @@ import { declarationOf } from '../derive/declarations/declaration';
 import type { OperatorEdit } from '../derive/declarations/rows';
 import { hasDoubt } from '../model/certainty';
 import type { Field } from '../model/field';
-import { applierOf, labelOf, wordFor, type Applied } from './applied';
+import { applierOf, describeApplied, wordFor, type Applied } from './applied';
 import { argoOption, fluxMark, helmHook, helmKeep, settingText } from './marks';
 import type { Cause } from './outcome';
 
@@ -32,7 +32,7 @@ const specOf = ({ root }: Applied): Field => root.get('spec');
 function fluxPrunes(resource: Applied, owner: Applied, ownerNow: Applied): Verdict {
   const mark = fluxMark(resource, 'prune', 'disabled');
   if (mark) return keptByMark(resource, 'Flux', mark);
-  const label = labelOf(owner);
+  const label = describeApplied(owner);
   const was = specOf(owner).get('prune');
   const now = specOf(ownerNow).get('prune');
   const isOff = ({ boolean, absent }: Field): boolean => boolean === false || absent;
@@ -54,7 +54,7 @@ function fluxFinalizes(resource: Applied, owner: Applied): Verdict {
   const policy = spec.get('deletionPolicy');
   const decider = policy.present && policy.string !== 'MirrorPrune' ? policy : spec.get('prune');
   const keeper = spec.get('suspend').boolean ? spec.get('suspend') : undefined;
-  const label = labelOf(owner);
+  const label = describeApplied(owner);
   if (keeper) return keeps(`Flux keeps ${wordFor(resource)}, since ${label} is suspended.`, keeper);
   if (decider.absent) return keeps(`Flux keeps ${wordFor(resource)}, since ${label} does not prune.`);
   return decider.string === 'Orphan' || decider.boolean === false
@@ -76,14 +76,14 @@ function argoPrunes(resource: Applied, owner: Applied, ownerNow: Applied): Verdi
   const ignored = helmKeep(resource) ? ' Argo CD does not read helm.sh/resource-policy when it prunes.' : '';
   if (confirm) return mayDelete(`Argo CD deletes ${wordFor(resource)} once the pruning is confirmed.`, confirm);
   return prune
-    ? deletes(`Argo CD deletes ${wordFor(resource)}, since ${labelOf(owner)} has prune: true.${ignored}`, prune)
+    ? deletes(`Argo CD deletes ${wordFor(resource)}, since ${describeApplied(owner)} has prune: true.${ignored}`, prune)
     : mayDelete(`Argo CD deletes ${wordFor(resource)} at the next sync of ${owner.name} with pruning.${ignored}`);
 }
 
 function argoFinalizes(resource: Applied, owner: Applied): Verdict {
   const mark = argoOption(resource, 'Delete=false') ?? helmKeep(resource);
   if (mark) return keptByMark(resource, 'Argo CD', mark);
-  const label = labelOf(owner);
+  const label = describeApplied(owner);
   const finalizer = owner.root
     .at('metadata.finalizers')
     .items.find(
@@ -95,9 +95,9 @@ function argoFinalizes(resource: Applied, owner: Applied): Verdict {
   if (!set) return keeps(`Argo CD keeps ${wordFor(resource)}, since ${label} has no resources finalizer.`);
   const preserve = specOf(set).at('syncPolicy.preserveResourcesOnDeletion');
   return preserve.boolean
-    ? keeps(`Argo CD keeps ${wordFor(resource)}, since ${labelOf(set)} has ${settingText(preserve)}.`, preserve)
+    ? keeps(`Argo CD keeps ${wordFor(resource)}, since ${describeApplied(set)} has ${settingText(preserve)}.`, preserve)
     : deletes(
-        `Argo CD deletes ${wordFor(resource)} with ${label}, since ${labelOf(set)} does not have preserveResourcesOnDeletion.`,
+        `Argo CD deletes ${wordFor(resource)} with ${label}, since ${describeApplied(set)} does not have preserveResourcesOnDeletion.`,
       );
 }
 
@@ -105,8 +105,8 @@ function setDeletes(resource: Applied, set: Applied, setNow: Applied): Verdict {
   const policies = [set, setNow].map((version) => specOf(version).at('syncPolicy.applicationsSync'));
   const [policy] = policies;
   return policy && policies.every(({ string }) => string === 'create-only' || string === 'create-update')
-    ? keeps(`Argo CD keeps ${wordFor(resource)}, since ${labelOf(set)} has ${settingText(policy)}.`, policy)
-    : deletes(`${labelOf(set)} no longer generates ${wordFor(resource)}.`);
+    ? keeps(`Argo CD keeps ${wordFor(resource)}, since ${describeApplied(set)} has ${settingText(policy)}.`, policy)
+    : deletes(`${describeApplied(set)} no longer generates ${wordFor(resource)}.`);
 }
 
 function helmDeletes(resource: Applied, when: string): Verdict {
@@ -117,8 +117,8 @@ function helmDeletes(resource: Applied, when: string): Verdict {
 function helmUninstalls(resource: Applied, owner: Applied): Verdict {
   const suspend = specOf(owner).get('suspend');
   return suspend.boolean
-    ? keeps(`Flux does not uninstall ${labelOf(owner)}, since that is suspended.`, suspend)
-    : helmDeletes(resource, `${labelOf(owner)} is uninstalled`);
+    ? keeps(`Flux does not uninstall ${describeApplied(owner)}, since that is suspended.`, suspend)
+    : helmDeletes(resource, `${describeApplied(owner)} is uninstalled`);
 }
 
 /** `after` is the object as it is now declared, if it still is. */
@@ -154,7 +154,7 @@ function hedged({ object }: Applied, verdict: Verdict): Verdict {
 
 const ruledBy = (resource: Applied, owner: Applied, verdict: Verdict): Ruling => ({
   tool: applierOf(resource),
-  owner: labelOf(owner),
+  owner: describeApplied(owner),
   ...hedged(resource, verdict),
 });
 
@@ -168,7 +168,7 @@ export function whenDropped(resource: Applied, owner: Applied, ownerNow: Applied
     case 'application-set':
       return ruledBy(resource, owner, setDeletes(resource, owner, ownerNow));
     case 'helm':
-      return ruledBy(resource, owner, helmDeletes(resource, `${labelOf(owner)} is upgraded`));
+      return ruledBy(resource, owner, helmDeletes(resource, `${describeApplied(owner)} is upgraded`));
     default:
       return operatorRuling(resource, 'entryRemoval');
   }

@@ -7,7 +7,7 @@ import type { Field } from '../model/field';
 import { fieldAt, stepsTo } from '../model/field-steps';
 import type { KubeObject } from '../model/objects';
 import { VOLUME } from '../workspace/keys';
-import { applierOf, labelOf, type Applied } from './applied';
+import { applierOf, describeApplied, type Applied } from './applied';
 import { argoOption, fluxMark, helmKeep, settingText } from './marks';
 import type { LostSafeguard, Tool } from './outcome';
 import { whenOwnerIsDeleted } from './rulings';
@@ -96,7 +96,7 @@ export function lostOwnerSetting(before: Applied, after: Applied): LostSafeguard
         type: 'mark',
         at: now.setting,
         was: was.setting,
-        text: `Until now it outlived ${labelOf(before.owner)}. ${now.reason}`,
+        text: `Until now it outlived ${describeApplied(before.owner)}. ${now.reason}`,
       },
     ];
   }
@@ -109,6 +109,6 @@ export function lostOwnerSetting(before: Applied, after: Applied): LostSafeguard
   )
     return [];
   const holder = setting.name === 'preserveResourcesOnDeletion' ? (after.owner.owner ?? after.owner) : after.owner;
-  const text = `${labelOf(holder)} no longer has ${settingText(setting)}, so removing or renaming it deletes what it applied.`;
+  const text = `${describeApplied(holder)} no longer has ${settingText(setting)}, so removing or renaming it deletes what it applied.`;
   return [{ type: 'mark', at: fieldAt(holder.root, stepsTo(setting)), was: setting, text }];
 }

@@ -1,5 +1,5 @@
 // The claims of a StatefulSet, which outlive it unless its retention policy says otherwise.
-import { nameOf } from '../cluster/updates/identity';
+import { writtenNameOf } from '../cluster/updates/identity';
 import { declarationOf } from '../derive/declarations/declaration';
 import { templatesOf, type KubeObject } from '../model/objects';
 import type { Applied } from './applied';
@@ -31,10 +31,10 @@ export function claimsOf(set: KubeObject): SetClaim[] {
   const { first, count = 1 } = ordinalsOf(set);
   const length = Math.min(Math.max(count, 1), MAX_REPLICAS);
   return claimTemplatesOf(set).flatMap((written) => {
-    const template = nameOf(written);
+    const template = writtenNameOf(written);
     return Array.from({ length }, (_, index) => {
       const ordinal = first + index;
-      return { claim: { ...written, name: `${template}-${nameOf(set)}-${ordinal}` }, template, ordinal };
+      return { claim: { ...written, name: `${template}-${writtenNameOf(set)}-${ordinal}` }, template, ordinal };
     });
   });
 }

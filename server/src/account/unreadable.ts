@@ -5,7 +5,7 @@ import { KUSTOMIZATION_NAMES, resourcePathsOf, uriAt } from '../derive/kustomize
 import type { Chunk } from '../model/chunk';
 import type { SourceFile } from '../model/source-file';
 import { fileNameOf, folderOf } from '../text/uris';
-import { isDeployer, labelOf, type Applied } from './applied';
+import { isDeployer, describeApplied, type Applied } from './applied';
 import { kustomizationAt } from './deployment';
 import type { Matches } from './matching';
 import { foldersOf } from './old-owners';
@@ -86,7 +86,7 @@ export class Unreadable {
     const isSelfOwned = build.owner?.parent === build.id;
     const buildsNow = ownerNow ? now.buildsOf(ownerNow) : now.buildsAt(build.folder);
     if (owner && isDeployer(owner) && buildsNow.length === 0 && (ownerNow || isSelfOwned)) {
-      const label = labelOf(owner);
+      const label = describeApplied(owner);
       if (!foldersOf(current).has(build.folder))
         return {
           text: `The folder of ${label} is gone, so its build fails. Nothing is pruned until the folder returns or ${label} is removed, and a plan of that later commit will no longer see this object.`,

@@ -1,9 +1,9 @@
 // How the account and its findings name objects and values.
 import { KIND_INFO } from '../catalog/kinds';
 import { Quantity } from '../catalog/quantity';
-import { nameOf, namespaceOf } from '../cluster/updates/identity';
+import { writtenNameOf, namespaceOf } from '../cluster/updates/identity';
 import type { Policy } from '../cluster/updates/reclaim';
-import { SecretValue, valueText, type Value } from '../cluster/updates/values';
+import { SecretValue, valueText, type StoredValue } from '../cluster/updates/values';
 import { declarationOf } from '../derive/declarations/declaration';
 import type { KubeObject } from '../model/objects';
 import { quoted } from '../text/wording';
@@ -16,7 +16,7 @@ const isUnnamed = ({ name, declaredBy }: KubeObject): boolean => name === undefi
 /** Where a chart's name for an object is not known, the values that declare it stand in. */
 export function displayNameOf(object: KubeObject): string {
   const declaration = declarationOf(object);
-  if (!declaration || !isUnnamed(object)) return nameOf(object);
+  if (!declaration || !isUnnamed(object)) return writtenNameOf(object);
   const source = declaration.root.at('metadata.name').string ?? declaration.label;
   // spec.values.persistence, spec.source.helm.valuesObject.persistence
   return `${source}:${declaration.site.path.replace(/^spec\.(?:.*\bvalues(?:Object|Content)?\.)?/, '')}`;
@@ -32,7 +32,7 @@ export function subjectOf(object: KubeObject): string {
   return `${nounOf(object)} ${quoted(fullNameOf(object))}${declaredBy ? ` of ${declaredBy.label}` : ''}`;
 }
 
-export function shown(value: Value | undefined): string {
+export function shown(value: StoredValue | undefined): string {
   if (value === undefined) return 'unset';
   return value instanceof Quantity || value instanceof SecretValue ? valueText(value) : quoted(valueText(value));
 }

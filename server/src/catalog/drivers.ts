@@ -15,7 +15,7 @@ export type Test =
   | { readonly notStartsWith: string };
 
 /** Holds when every parameter passes its test. */
-export type Condition = Table<Test>;
+export type ParameterCondition = Table<Test>;
 
 export interface ParameterFacts {
   readonly about: string;
@@ -38,7 +38,7 @@ export interface ParameterFacts {
   readonly pattern?: string;
   readonly patternSays?: string;
   readonly tokens?: readonly string[];
-  readonly onlyWith?: Condition;
+  readonly onlyWith?: ParameterCondition;
   readonly fsTypes?: readonly string[];
   readonly aliasOf?: string;
   readonly deprecated?: boolean;
@@ -52,14 +52,14 @@ export interface ParameterFacts {
     readonly noun?: string;
     readonly separator?: string;
     readonly needsProvisionerSecret?: boolean;
-    readonly keptWhen?: Condition;
-    readonly movedWhen?: Condition;
+    readonly keptWhen?: ParameterCondition;
+    readonly movedWhen?: ParameterCondition;
   };
 }
 
 export interface Guarded {
-  readonly when?: Condition;
-  readonly unless?: Condition;
+  readonly when?: ParameterCondition;
+  readonly unless?: ParameterCondition;
   /** A regular expression for a volume's handle. */
   readonly unlessHandle?: string;
 }
@@ -84,7 +84,7 @@ export interface ClassFacts {
 }
 
 /** A kind of claim that the driver does not provision. */
-export interface Refusal extends Guarded {
+export interface UnsupportedClaim extends Guarded {
   readonly volumeMode?: string;
   readonly accessModes?: readonly string[];
   readonly unlessDataSource?: boolean;
@@ -123,7 +123,7 @@ export interface Driver extends Partial<Readonly<Record<ParameterKind, ClassFact
   readonly attaches?: boolean;
   readonly expands?: boolean;
   readonly zonal?: boolean;
-  readonly zonalUnless?: Condition;
+  readonly zonalUnless?: ParameterCondition;
   readonly topologyKeys?: readonly string[];
   readonly zoneKey?: string;
   readonly volumeHandle?: Guarded & { readonly pattern: string; readonly says: string };
@@ -132,7 +132,7 @@ export interface Driver extends Partial<Readonly<Record<ParameterKind, ClassFact
   readonly maxSize?: string;
   readonly refusedMountOptions?: readonly string[];
   readonly secrets?: readonly string[];
-  readonly refuses?: readonly Refusal[];
+  readonly refuses?: readonly UnsupportedClaim[];
   readonly meanings?: Table<string>;
 }
 

@@ -20,10 +20,10 @@ export interface KindPath {
  * `once`: set it while it is unset. `grow`: raise it, on a bound claim. `when-bound`: change it, on a bound claim.
  * `keep-set`: anything but unset it. `add-remove`: add and remove items.
  */
-export type Update = 'always' | 'never' | 'once' | 'grow' | 'when-bound' | 'keep-set' | 'add-remove';
+export type Mutability = 'always' | 'never' | 'once' | 'grow' | 'when-bound' | 'keep-set' | 'add-remove';
 
 export interface UpdateRule extends KindPath {
-  readonly rule: Update;
+  readonly rule: Mutability;
   /** Before this release the field is immutable. */
   readonly since: Release;
   /** The versions of a custom resource, such as `v1beta1`, that lack the rule. */
@@ -100,7 +100,7 @@ interface KindData
   readonly references?: Table<string | Omit<KindReference, keyof KindPath>>;
   readonly defaults?: Table<DefaultValue>;
   readonly summary?: Table<string | Omit<SummaryLine, 'label'>>;
-  readonly updates?: Table<Update | Omit<UpdateRule, keyof KindPath>>;
+  readonly updates?: Table<Mutability | Omit<UpdateRule, keyof KindPath>>;
 }
 
 /** The keys of a volume's spec that say where its storage is. */
@@ -165,7 +165,7 @@ export const isAt = (steps: Steps, pattern: KindPath): boolean =>
 export const updateRuleAt = (kind: string, steps: Steps): UpdateRule | undefined =>
   KIND_INFO.get(kind)?.updates.find((rule) => isWithin(steps, rule));
 
-export function updateAt(kind: string, steps: Steps, release: Release): Update {
+export function updateAt(kind: string, steps: Steps, release: Release): Mutability {
   const found = updateRuleAt(kind, steps);
   if (!found) return 'always';
   return release < found.since ? 'never' : found.rule;

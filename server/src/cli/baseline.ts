@@ -20,7 +20,7 @@ import {
   type Workspace,
 } from '../service';
 import { readClusterBaseline, type ClusterOptions } from './cluster';
-import { nameOf } from './formats/format';
+import { displayPathOf } from './formats/format';
 import { readPipe, type Input } from './inputs';
 import { foldersHolding, isDeleted, isFolder, STANDARD_INPUT, uriOfArgument } from './locate';
 import { renderEarlier, type ChartOptions } from './rendering';
@@ -54,7 +54,7 @@ async function since(
 
 async function readDump(path: string, uri: string): Promise<EarlierFile[]> {
   const text = await readPipe(path === STANDARD_INPUT ? process.stdin : createReadStream(path));
-  if (typeof text !== 'string') throw new Failure(`Cannot read ${nameOf(uri)}: ${text.message}.`);
+  if (typeof text !== 'string') throw new Failure(`Cannot read ${displayPathOf(uri)}: ${text.message}.`);
   return [{ uri, text }];
 }
 
@@ -63,10 +63,10 @@ async function against(path: string, workspace: Workspace, checked: readonly str
     path === STANDARD_INPUT || (!isFolder(path) && statSync(path, { throwIfNoEntry: false })?.isFile() === false);
   const pipe = path === STANDARD_INPUT ? 'stdin:' : `pipe:${path}`;
   const source = isPipe ? pipe : uriOfArgument(path);
-  if (checked.includes(source)) throw new Failure(`${nameOf(source) || '.'} cannot be compared with itself.`);
-  const files = await (isPipe ? readDump(path, source) : readEarlierFiles(disk, source, nameOf));
-  for (const gap of gapsInEarlierFiles(files, nameOf(source), nameOf)) note(gap);
-  return filesBaseline(workspace, nameOf(source), source, files, checked);
+  if (checked.includes(source)) throw new Failure(`${displayPathOf(source) || '.'} cannot be compared with itself.`);
+  const files = await (isPipe ? readDump(path, source) : readEarlierFiles(disk, source, displayPathOf));
+  for (const gap of gapsInEarlierFiles(files, displayPathOf(source), displayPathOf)) note(gap);
+  return filesBaseline(workspace, displayPathOf(source), source, files, checked);
 }
 
 /** Whether a file is named, by its own path or through a link. */

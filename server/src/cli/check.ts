@@ -9,7 +9,7 @@ import {
 } from '../service';
 import { checkEdits, type BaselineOptions } from './baseline';
 import { fixInputs } from './fix';
-import { nameOf, type FileReport, type Totals } from './formats/format';
+import { displayPathOf, type FileReport, type Totals } from './formats/format';
 import { githubFormat } from './formats/github';
 import { jsonFormat } from './formats/json';
 import { sarifFormat } from './formats/sarif';
@@ -24,7 +24,7 @@ import {
 } from './inputs';
 import { STANDARD_INPUT } from './locate';
 import { stopIfHeapIsFull } from './memory';
-import { Progress } from './progress';
+import { TerminalProgress } from './progress';
 import { drained, EXIT, Failure, note } from './terminal';
 
 const FORMATS = { text: textFormat, json: jsonFormat, sarif: sarifFormat, github: githubFormat };
@@ -59,7 +59,7 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
   const { service, loader, inputs, unread } = await readWhatCanBeRead(paths, { ...options, reportsLinks: true });
   const failures = unread.filter((input) => !isFinding(input)).map(cannotRead);
   const totals: Totals = { files: inputs.length, objects: 0, fixed: 0, error: 0, warning: 0, info: 0, hint: 0 };
-  const progress = new Progress();
+  const progress = new TerminalProgress();
 
   if (options.fix) {
     const fixing = await fixInputs(service, inputs, options.kubernetesVersion);
@@ -95,7 +95,7 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<v
   for (const [uri, diagnostics] of unshown) {
     const file = service.snapshot.sourceFile(uri) ?? edits?.baseline.workspace.sourceFile(uri);
     await show({
-      name: nameOf(uri),
+      name: displayPathOf(uri),
       diagnostics: diagnostics.toSorted(byPosition),
       lineAt: (line) => (file ? quotableLine(file, line) : ''),
     });

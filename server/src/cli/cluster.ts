@@ -14,7 +14,7 @@ import {
   type Workspace,
 } from '../service';
 import type { Input, UnreadInput } from './inputs';
-import { Progress } from './progress';
+import { TerminalProgress } from './progress';
 import { EXIT, Failure, note } from './terminal';
 
 export interface ClusterOptions extends ClusterAccess {
@@ -52,7 +52,7 @@ async function readCluster(
 ): Promise<ClusterDump> {
   const { context, kubeconfig, namespace = '', allNamespaces } = options;
   const namespaces = allNamespaces ? 'all' : [namespace, ...others];
-  const progress = new Progress();
+  const progress = new TerminalProgress();
   const onProgress = (done: number, total: number): void => progress.show('Reading the cluster', done, total, 'lists');
   try {
     return await kubectlReader.read({ context, kubeconfig, namespaces, groups }, { onProgress });

@@ -2,7 +2,7 @@
 import { causeOf, pathOfUri } from '../node/disk';
 import { fixFiles, type Release, type Service } from '../service';
 import type { Input } from './inputs';
-import { Progress } from './progress';
+import { TerminalProgress } from './progress';
 
 /** Applies the safe fixes, on disk and in `service`. */
 export async function fixInputs(
@@ -26,7 +26,7 @@ export async function fixInputs(
   }
   if (failures.length > 0) texts = textsFor(writable);
 
-  const progress = new Progress();
+  const progress = new TerminalProgress();
   const written: { uri: string; text: string }[] = [];
   for (const [index, { name, text: before, file }] of writable.entries()) {
     progress.show('Fixing', index, writable.length);

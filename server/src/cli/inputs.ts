@@ -21,7 +21,7 @@ import {
 } from '../service';
 import { foldersHolding, isFolder, locate, STANDARD_INPUT, uriOfArgument, type Located } from './locate';
 import { stopIfHeapIsFull } from './memory';
-import { Progress } from './progress';
+import { TerminalProgress } from './progress';
 import { renderProject, type ChartOptions } from './rendering';
 import { Failure, note } from './terminal';
 
@@ -153,7 +153,7 @@ export async function readWhatCanBeRead(
     pause: stopIfHeapIsFull,
     onTooManyFiles: (folder, message) => note(`${pathOfUri(folder)} ${message}`),
   });
-  const progress = new Progress();
+  const progress = new TerminalProgress();
   const loaded: { name: string; uri: string }[] = [];
   for (const [index, source] of located.entries()) {
     progress.show('Reading', index, located.length);

@@ -1,6 +1,6 @@
 // Prints a plan, whatever it was made from, and sets the exit code.
 import { isStopped, planJson, planMarkdown, planText, type Plan } from '../service';
-import { nameOf } from './formats/format';
+import { displayPathOf } from './formats/format';
 import { EXIT, paint, print, printable, toJson } from './terminal';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
@@ -8,9 +8,12 @@ const MAX_COMMENT_LENGTH = 65_000;
 
 export const PLAN_FORMATS = {
   text: (plan: Plan): string =>
-    planText(plan, { nameOf, show: (text, style) => (style ? paint(style, printable(text)) : printable(text)) }),
-  json: (plan: Plan): string => toJson(planJson(plan, nameOf)),
-  markdown: (plan: Plan): string => planMarkdown(plan, { nameOf, maxLength: MAX_COMMENT_LENGTH }),
+    planText(plan, {
+      nameOf: displayPathOf,
+      show: (text, style) => (style ? paint(style, printable(text)) : printable(text)),
+    }),
+  json: (plan: Plan): string => toJson(planJson(plan, displayPathOf)),
+  markdown: (plan: Plan): string => planMarkdown(plan, { nameOf: displayPathOf, maxLength: MAX_COMMENT_LENGTH }),
 };
 
 export function printPlan(plan: Plan, format: keyof typeof PLAN_FORMATS): void {

@@ -2,7 +2,7 @@ const INTERVAL_MS = 200;
 const ERASE_LINE = '\r\x1b[K';
 
 /** A counter on standard error, shown only on a terminal and only once the work has taken a while. */
-export class Progress {
+export class TerminalProgress {
   private readonly isWanted = process.stderr.isTTY && process.env.TERM !== 'dumb';
   private due = Date.now() + INTERVAL_MS;
   private isShown = false;

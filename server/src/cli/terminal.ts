@@ -47,7 +47,7 @@ export function note(text: string): void {
   process.stderr.write(`${withoutCommands(printable(text))}\n`);
 }
 
-export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'cyan';
+export type TerminalStyle = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'cyan';
 
 // Left to itself, picocolors also colours what is piped on Windows and in CI.
 const colours = picocolors.createColors(
@@ -55,7 +55,7 @@ const colours = picocolors.createColors(
 );
 
 /** Styles text for standard output. NO_COLOR and FORCE_COLOR are honoured. */
-export const paint = (style: Style, text: string): string => colours[style](text);
+export const paint = (style: TerminalStyle, text: string): string => colours[style](text);
 
 export function link(text: string, target: string): string {
   return supportsHyperlinks.stdout ? `\x1b]8;;${target}\x1b\\${text}\x1b]8;;\x1b\\` : text;

@@ -15,7 +15,7 @@ export interface ClaimRequest {
   readonly className: string | undefined;
 }
 
-export interface Refusal {
+export interface AdmissionRefusal {
   readonly request: ClaimRequest;
   /** The LimitRange or ResourceQuota. */
   readonly by: KubeObject;
@@ -26,7 +26,7 @@ export interface Refusal {
   readonly used: bigint;
 }
 
-function rangeRefusal(request: ClaimRequest, size: Quantity, range: KubeObject): Refusal | undefined {
+function rangeRefusal(request: ClaimRequest, size: Quantity, range: KubeObject): AdmissionRefusal | undefined {
   const refusal = { request, by: range, used: 0n };
   for (const item of range.root.at('spec.limits').items) {
     if (item.get('type').string !== 'PersistentVolumeClaim') continue;
@@ -83,10 +83,10 @@ export function admit(
   requests: readonly ClaimRequest[],
   ranges: readonly KubeObject[],
   quotas: readonly KubeObject[],
-): Refusal[] {
+): AdmissionRefusal[] {
   const usage = new Map(quotas.map((quota) => [quota, new Map<string, bigint>()]));
   const usedOf = (quota: KubeObject, limit: Field): bigint => usage.get(quota)?.get(limit.name) ?? 0n;
-  const refusals: Refusal[] = [];
+  const refusals: AdmissionRefusal[] = [];
   for (const request of requests) {
     const size = sizeField(request.claim).quantity;
     const outOfRange = ranges.map((range) => size && rangeRefusal(request, size, range)).find(Boolean);

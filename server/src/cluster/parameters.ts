@@ -2,7 +2,7 @@
 import { driverFor, driverPathsOf, inTreePlugin, lookUp, PARAMETER_KINDS } from '../catalog/drivers';
 import type {
   ClassFacts,
-  Condition,
+  ParameterCondition,
   Driver,
   Guarded,
   InTreePlugin,
@@ -48,7 +48,7 @@ export function describeTest(test: Test): string {
   return 'notStartsWith' in test ? `other than a ${test.notStartsWith} one` : listed(test);
 }
 
-export const describeCondition = (condition: Condition): string =>
+export const describeCondition = (condition: ParameterCondition): string =>
   listed(
     Object.entries(condition).map(([key, test]) => `${key} is ${describeTest(test)}`),
     'and',
@@ -177,7 +177,7 @@ export class Parameters {
     return test.some((wanted) => items.includes(wanted.toLowerCase()));
   }
 
-  holds(condition: Condition): Answer {
+  holds(condition: ParameterCondition): Answer {
     const answers = Object.entries(condition).map(([key, test]) => this.passes(key, test));
     if (answers.includes(false)) return false;
     return answers.includes(undefined) ? undefined : true;

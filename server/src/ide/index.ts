@@ -7,7 +7,7 @@ export { completeConfiguration } from './completion/configuration';
 export { configurationSchema } from './help/configuration-schema';
 export { inlayHints } from './inlay-hints';
 export { findDefinitions, findReferences, locationOf } from './navigation/navigation';
-export { planRename, prepareRename, type Refusal, type RenamePlan } from './rename/rename';
+export { planRename, prepareRename, type RenameRefusal, type RenamePlan } from './rename/rename';
 export { statusSummaries } from './help/status';
 export { documentSymbols, workspaceSymbols } from './navigation/symbols';
 export { HELP_PROVIDERS } from './help/providers';

@@ -7,7 +7,7 @@ import { lineEndAt, shortened } from '../text/strings';
 import { bindingOf, type Binding } from '../cluster/binding/binder';
 import { CLAIM, CLAIMS_BY_VOLUME } from '../workspace/keys';
 import type { ObjectLookup } from '../workspace/object-lookup';
-import { briefOf, titleOf } from '../workspace/summary';
+import { briefOf, shownNameOf } from '../workspace/summary';
 import type { FileView } from '../workspace/view';
 import type { Workspace } from '../workspace/workspace';
 
@@ -24,7 +24,7 @@ function bindingForecast(
   { volume, equals, waitsForPod }: Extract<Binding, { outcome: 'binds' }>,
   lookup: ObjectLookup,
 ): Forecast {
-  const name = shortened(titleOf(volume), 60);
+  const name = shortened(shownNameOf(volume), 60);
   const isOther = (other: KubeObject): boolean => other.name !== claim.name || other.namespace !== claim.namespace;
   const rival = volume.root.at('spec.claimRef').absent
     ? lookup
@@ -35,7 +35,7 @@ function bindingForecast(
   if (rival)
     return {
       label: `competes for ${name}`,
-      explanation: `The volume ${name} fits, but the claim ${shortened(titleOf(rival), 60)} names it.`,
+      explanation: `The volume ${name} fits, but the claim ${shortened(shownNameOf(rival), 60)} names it.`,
     };
   return {
     label: `binds to ${name}${equals.length > 0 ? ' or an equivalent volume' : ''}`,
@@ -63,7 +63,7 @@ export function forecastOf(claim: KubeObject, lookup: ObjectLookup): Forecast | 
   if (binding.outcome !== 'blocked' || !binding.obstacle) return undefined;
   return {
     label: 'cannot bind',
-    explanation: `The nearest volume is ${shortened(titleOf(binding.volume), 60)}: ${binding.failures.map(({ text }) => text).join('; ')}.`,
+    explanation: `The nearest volume is ${shortened(shownNameOf(binding.volume), 60)}: ${binding.failures.map(({ text }) => text).join('; ')}.`,
   };
 }
 

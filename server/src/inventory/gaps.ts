@@ -7,7 +7,7 @@ import { folderOf } from '../text/uris';
 import type { Work } from '../text/work';
 import type { Workspace } from '../workspace/workspace';
 
-export interface Gap {
+export interface InventoryGap {
   /** Of a file, or of a build's folder. */
   readonly uri: string;
   /** Follows its name. */
@@ -16,8 +16,8 @@ export interface Gap {
   readonly isChart?: boolean;
 }
 
-function gapsOfBuild({ folder, releases, leftOut }: Build): Gap[] {
-  const ofCharts = releases.flatMap(({ chunk: { uri }, label, state, reason, missing }): Gap[] => {
+function gapsOfBuild({ folder, releases, leftOut }: Build): InventoryGap[] {
+  const ofCharts = releases.flatMap(({ chunk: { uri }, label, state, reason, missing }): InventoryGap[] => {
     if (state === 'rendered')
       return missing.length > 0
         ? [{ uri, reason: `has ${label}, which is rendered without ${missing.join(', ')}`, isChart: true }]
@@ -39,8 +39,8 @@ function isUnreadable(file: SourceFile | undefined): boolean {
   return chunks.some((chunk) => chunk.broken && !chunk.template);
 }
 
-export function* gapsIn(workspace: Workspace, uris: readonly string[]): Work<Gap[]> {
-  const gaps: Gap[] = [];
+export function* gapsIn(workspace: Workspace, uris: readonly string[]): Work<InventoryGap[]> {
+  const gaps: InventoryGap[] = [];
   for (const uri of uris) {
     if (isUnreadable(workspace.sourceFile(uri))) gaps.push({ uri, reason: 'has YAML that cannot be read' });
     yield;

@@ -5,7 +5,7 @@ import { shortened } from '../text/strings';
 import { CLAIM } from '../workspace/keys';
 import { locateOverride, type Cluster } from '../workspace/whereabouts';
 import type { Workspace } from '../workspace/workspace';
-import type { Gap } from './gaps';
+import type { InventoryGap } from './gaps';
 import { compareNames, type InventoryItem } from './items';
 import { groupsOf, sumOf } from './totals';
 import { backupText, countOf, fateText, hasBackup, NO_BACKUP, sizeText } from './words';
@@ -185,9 +185,9 @@ function setApartRow(claims: readonly InventoryItem[], workspace: Workspace): Tr
   };
 }
 
-function gapsRow(gaps: readonly Gap[], workspace: Workspace): TreeRow {
+function gapsRow(gaps: readonly InventoryGap[], workspace: Workspace): TreeRow {
   const start = { line: 0, character: 0 };
-  const rowOf = ({ uri, reason }: Gap): TreeRow => {
+  const rowOf = ({ uri, reason }: InventoryGap): TreeRow => {
     const root = workspace.roots.find((one) => uri.startsWith(`${one}/`));
     const path = decodeURIComponent(root === undefined ? uri : uri.slice(root.length + 1));
     const location = workspace.sourceFile(uri) && { uri, range: { start, end: start } };
@@ -241,7 +241,7 @@ function topRows({ items, gaps, workspace }: Inventory, grouping: Grouping): Tre
 export interface Inventory {
   readonly workspace: Workspace;
   readonly items: readonly InventoryItem[];
-  readonly gaps: readonly Gap[];
+  readonly gaps: readonly InventoryGap[];
 }
 
 /** Rows that would share a key are numbered. */

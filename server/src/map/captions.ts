@@ -4,7 +4,7 @@ import { STAND_IN_KIND } from '../derive/declarations/declaration';
 import { shortened } from '../text/strings';
 import { capitalised } from '../text/wording';
 import { briefOf } from '../workspace/summary';
-import { isShared, type Edge, type MapNode } from './graph';
+import { isShared, type Edge, type GraphNode } from './graph';
 import { wrapped, type Font } from './wrap';
 
 export interface Caption {
@@ -34,7 +34,7 @@ const MAX_USES = 6;
 
 const nounOf = (kind: string): string => KIND_INFO.get(kind)?.noun ?? kind;
 
-function kindOf({ kind, object }: MapNode): string {
+function kindOf({ kind, object }: GraphNode): string {
   if (object?.owner) return 'Claim template';
   if (kind === STAND_IN_KIND && object?.declaredBy) return 'Pods';
   // A CSINode's noun would make it look like a Node.
@@ -49,12 +49,12 @@ function useOf({ to, label }: Edge): string[] {
   return [`${label ? `${label} ` : ''}${nounOf(to.kind)} ${to.name}${remark}`];
 }
 
-export function originOf({ build, isDeployed }: MapNode): string {
+export function originOf({ build, isDeployed }: GraphNode): string {
   return [build && `built by ${build}`, !isDeployed && 'not deployed'].filter(Boolean).join(', ');
 }
 
 /** `users` counts the nodes that name a shared one. */
-export function captionsOf(node: MapNode, width: number, users = 0): Caption[] {
+export function captionsOf(node: GraphNode, width: number, users = 0): Caption[] {
   const { name, object, health, note, reason = note, edges } = node;
   const lines = (role: Caption['role'], text: string, length: number): Caption[] =>
     wrapped(shortened(text, length), FONTS[role], role === 'name' ? width - ICON_WIDTH : width).map((line) => ({
@@ -77,7 +77,7 @@ export function captionsOf(node: MapNode, width: number, users = 0): Caption[] {
 }
 
 /** The whole of it, for a tooltip and for screen readers. */
-export function descriptionOf(node: MapNode): string {
+export function descriptionOf(node: GraphNode): string {
   const { kind, name, namespace, object, note, reason, edges } = node;
   const what = `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
   const parts = [

@@ -10,12 +10,12 @@ import { WORKLOAD_KINDS } from '../workspace/keys';
 import { everyOf, type IndexKey } from '../workspace/object-lookup';
 import { referencesOf } from '../workspace/references';
 import { objectsOfFiles } from '../workspace/selection';
-import { storageObjectsOf, titleOf } from '../workspace/summary';
+import { storageObjectsOf, shownNameOf } from '../workspace/summary';
 import type { FileView } from '../workspace/view';
 import { clusterOf, isDeployed, titleOfBuild } from '../workspace/whereabouts';
 import type { Workspace } from '../workspace/workspace';
-import { isShared, type Edge, type MapNode } from './graph';
-import { conditionOf, firstFindings, type Condition } from './health';
+import { isShared, type Edge, type GraphNode } from './graph';
+import { conditionOf, firstFindings, type HealthNote } from './health';
 import { linksOf, type Link } from './links';
 
 /** How the front end sees and checks a file, its configuration included. */
@@ -33,11 +33,11 @@ const REFERRERS: IndexKey = {
 const memoizedLinks = memoize(linksOf);
 
 class Collector {
-  readonly nodes = new Map<KubeObject | string, MapNode>();
+  readonly nodes = new Map<KubeObject | string, GraphNode>();
   private readonly repeats = new Map<string, number>();
   private readonly checked = new Map<string, { file: FileView; findings: Map<KubeObject, string> }>();
   private readonly searched = new Set<string>();
-  private readonly reversed: [from: MapNode, edge: Edge][] = [];
+  private readonly reversed: [from: GraphNode, edge: Edge][] = [];
 
   constructor(private readonly source: MapSource) {}
 
@@ -55,25 +55,26 @@ class Collector {
   }
 
   /** A finding is in the file that gave the value, which for a built or declared object may be any of several. */
-  private conditionOf(object: KubeObject): Condition {
+  private conditionOf(object: KubeObject): HealthNote {
     const { chunk } = object;
     const uris = isDerived(object) ? urisOf(object) : [chunk.uri];
     const finding = Array.from(uris, (uri) => this.check(uri).findings.get(object)).find(Boolean);
     return conditionOf(this.check(chunk.uri).file, object, finding);
   }
 
-  private whereaboutsOf(object: KubeObject): Pick<MapNode, 'cluster' | 'isDeployed'> {
+  private whereaboutsOf(object: KubeObject): Pick<GraphNode, 'cluster' | 'isDeployed'> {
     const { workspace } = this.source;
     // The map of a dump need not say which dump it is.
     const cluster = isLive(object.owner ?? object) ? '' : clusterOf(object, workspace).label;
     return { cluster, isDeployed: isDeployed(object, workspace) };
   }
 
-  add(object: KubeObject): MapNode {
+  add(object: KubeObject): GraphNode {
     const known = this.nodes.get(object);
     if (known) return known;
     const uri = object.chunk.uri;
-    const name = object.name === undefined && object.declaredBy ? `(of ${object.declaredBy.label})` : titleOf(object);
+    const name =
+      object.name === undefined && object.declaredBy ? `(of ${object.declaredBy.label})` : shownNameOf(object);
     const { workspace } = this.source;
     const namespace = workspace.lookupFrom(object).namespaceOf(object);
     const id = `${uri} ${object.build?.id ?? ''} ${object.owner?.name ?? ''} ${object.kind} ${namespace}/${name}`;
@@ -95,7 +96,7 @@ class Collector {
   }
 
   /** Stands in for what a link names, where that is not one known object. */
-  private standIn({ kind, name, namespace = '', targets }: Link, from: KubeObject): MapNode {
+  private standIn({ kind, name, namespace = '', targets }: Link, from: KubeObject): GraphNode {
     const whereabouts = isShared({ kind }) ? { cluster: '', isDeployed: true } : this.whereaboutsOf(from);
     const where = isLive(from) ? from.chunk.uri : `${whereabouts.cluster} ${whereabouts.isDeployed}`;
     const id = `${targets.length} ${kind} ${namespace}/${name} ${where}`;
@@ -125,7 +126,7 @@ class Collector {
     return nearest?.distance === 'file';
   }
 
-  private connect(node: MapNode, object: KubeObject): void {
+  private connect(node: GraphNode, object: KubeObject): void {
     for (const link of this.linksOf(object)) {
       const [target, another] = link.targets;
       const other = target && !another ? this.add(target) : this.standIn(link, object);
@@ -153,7 +154,7 @@ class Collector {
   }
 
   /** Follows every link, also of the nodes that doing so adds. */
-  complete(withUsers: boolean): MapNode[] {
+  complete(withUsers: boolean): GraphNode[] {
     const given = new Set(this.nodes.values());
     for (const node of this.nodes.values()) {
       if (!node.object) continue;
@@ -167,7 +168,7 @@ class Collector {
 }
 
 /** `withUsers` also brings in what other files hang on these files' objects. */
-export function collect(source: MapSource, uris: readonly string[], withUsers: boolean): MapNode[] {
+export function collect(source: MapSource, uris: readonly string[], withUsers: boolean): GraphNode[] {
   const collector = new Collector(source);
   for (const object of storageObjectsOf({ objects: objectsOfFiles(source.workspace, uris) }))
     if (!isPatch(object) || object.root.get('status').present) collector.add(object);

@@ -2,7 +2,7 @@
 import { descriptionOf, FONTS, ICON_WIDTH } from './captions';
 import type { LinkState } from './graph';
 import { iconOf } from './icons';
-import { LINE_HEIGHT, PADDING, type Arrow, type Box, type Heading, type Layout } from './layout';
+import { LINE_HEIGHT, PADDING, type Arrow, type Box, type Heading, type MapLayout } from './layout';
 
 export interface SvgElement {
   readonly tag: 'svg' | 'defs' | 'marker' | 'g' | 'rect' | 'path' | 'text' | 'title' | 'style';
@@ -49,7 +49,7 @@ function drawBox({ node, captions, x, y, width, height }: Box): SvgElement {
   );
 }
 
-export function draw({ headings, boxes, arrows, width, height }: Layout): SvgElement {
+export function draw({ headings, boxes, arrows, width, height }: MapLayout): SvgElement {
   const heads = LINK_STATES.map((state) => {
     const attributes = {
       id: `head-${state}`,

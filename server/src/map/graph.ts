@@ -9,12 +9,12 @@ export type Health = 'fine' | 'waiting' | 'trouble' | 'missing' | 'external';
 export type LinkState = 'named' | 'expected' | 'dangling' | 'broken';
 
 export interface Edge {
-  readonly to: MapNode;
+  readonly to: GraphNode;
   readonly state: LinkState;
   readonly label?: string | undefined;
 }
 
-export interface MapNode {
+export interface GraphNode {
   /** Stays the same across edits, as long as the object keeps its name. */
   readonly id: string;
   readonly kind: string;
@@ -37,5 +37,5 @@ export interface MapNode {
 /** Many chains end in one of these, and are no more related for it. */
 export const isShared = ({ kind }: { readonly kind: string }): boolean => KIND_INFO.get(kind)?.isShared === true;
 
-export const isTroubled = ({ health, edges }: MapNode): boolean =>
+export const isTroubled = ({ health, edges }: GraphNode): boolean =>
   health === 'trouble' || edges.some(({ state }) => state === 'broken');

@@ -5,13 +5,13 @@ import { explanationOf } from '../diagnostics/explanations';
 import type { FileView } from '../workspace/view';
 import type { Health } from './graph';
 
-export interface Condition {
+export interface HealthNote {
   readonly health: Health;
   readonly note: string;
   readonly reason?: string | undefined;
 }
 
-const FINE: Condition = { health: 'fine', note: '' };
+const FINE: HealthNote = { health: 'fine', note: '' };
 
 /** Each object's first error or warning. */
 export function firstFindings(diagnostics: readonly Diagnostic[]): Map<KubeObject, string> {
@@ -23,7 +23,7 @@ export function firstFindings(diagnostics: readonly Diagnostic[]): Map<KubeObjec
   return found;
 }
 
-export function conditionOf(file: FileView, object: KubeObject, finding: string | undefined): Condition {
+export function conditionOf(file: FileView, object: KubeObject, finding: string | undefined): HealthNote {
   const explanation = explanationOf(file, object);
   if (explanation?.state === 'stuck') {
     const { headline, issues, causes } = explanation;

@@ -1,6 +1,6 @@
 // Outlines in a square of 16, one for each kind.
 import { laneOf, type Lane } from './lanes';
-import type { MapNode } from './graph';
+import type { GraphNode } from './graph';
 
 const DISK = 'M2.5,4 a5.5,2 0 1 0 11,0 a5.5,2 0 1 0 -11,0 v8 a5.5,2 0 0 0 11,0 v-8';
 const CAMERA = 'M1.5,5 h3 l1.5,-2 h4 l1.5,2 h3 v8 h-13 z';
@@ -32,4 +32,4 @@ const BY_LANE: Readonly<Record<Lane, string>> = {
   nodes: 'M2,2.5 h12 v4.5 h-12 z M2,9 h12 v4.5 h-12 z M4.5,4.8 h1 M4.5,11.2 h1',
 };
 
-export const iconOf = (node: MapNode): string => BY_KIND.get(node.kind) ?? BY_LANE[laneOf(node)];
+export const iconOf = (node: GraphNode): string => BY_KIND.get(node.kind) ?? BY_LANE[laneOf(node)];

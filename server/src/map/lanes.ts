@@ -2,13 +2,13 @@
 import { KIND_INFO } from '../catalog/kinds';
 import { KINDS } from '../catalog/structure';
 import { capitalised } from '../text/wording';
-import { isShared, isTroubled, type MapNode } from './graph';
+import { isShared, isTroubled, type GraphNode } from './graph';
 import { sheetOf } from './sheets';
 
 export const LANES = ['workloads', 'claims', 'volumes', 'classes', 'drivers', 'nodes'] as const;
 export type Lane = (typeof LANES)[number];
 
-export function laneOf({ kind }: MapNode): Lane {
+export function laneOf({ kind }: GraphNode): Lane {
   if (KIND_INFO.get(kind)?.role === 'workload') return 'workloads';
   if (kind === 'CSIDriver') return 'drivers';
   if (isShared({ kind })) return kind.endsWith('Class') ? 'classes' : 'nodes';
@@ -16,7 +16,7 @@ export function laneOf({ kind }: MapNode): Lane {
 }
 
 /** Names a lane after what is in it. */
-export function laneTitle(lane: Lane, nodes: readonly MapNode[]): string {
+export function laneTitle(lane: Lane, nodes: readonly GraphNode[]): string {
   const has = (word: string): boolean => nodes.some(({ kind }) => kind.includes(word));
   if (lane === 'claims' && has('Snapshot')) return 'Claims, snapshots';
   if (lane === 'volumes' && has('Attachment')) return 'Volumes, attachments';
@@ -26,22 +26,22 @@ export function laneTitle(lane: Lane, nodes: readonly MapNode[]): string {
 
 const STATES = ['trouble', 'waiting', 'fine'] as const;
 
-export interface Section {
+export interface MapSection {
   readonly title: string;
   readonly state: (typeof STATES)[number];
   /** Classes, drivers and nodes. Each is drawn once, and its users name it. */
   readonly isShared: boolean;
-  readonly chains: (readonly MapNode[])[];
+  readonly chains: (readonly GraphNode[])[];
 }
 
-function stateOf(chain: readonly MapNode[]): Section['state'] {
+function stateOf(chain: readonly GraphNode[]): MapSection['state'] {
   if (chain.some(isTroubled)) return 'trouble';
   return chain.some(({ health }) => health === 'waiting') ? 'waiting' : 'fine';
 }
 
 const NOT_DEPLOYED = 'Not deployed';
 
-function titleOf(chain: readonly MapNode[]): string {
+function titleOf(chain: readonly GraphNode[]): string {
   if (chain.every(({ isDeployed }) => !isDeployed)) return NOT_DEPLOYED;
   const namespace = chain.find((node) => node.namespace)?.namespace;
   const cluster = chain.find((node) => node.cluster)?.cluster;
@@ -50,17 +50,17 @@ function titleOf(chain: readonly MapNode[]): string {
   return cluster ? `${cluster} · ${title}` : title;
 }
 
-const byName = (a: MapNode, b: MapNode): number => a.name.localeCompare(b.name, 'en', { numeric: true });
-const driverOf = (node: MapNode): MapNode => node.edges[0]?.to ?? node;
-const leadOf = (chain: readonly MapNode[]): MapNode =>
-  chain.find((node) => laneOf(node) === 'claims') ?? (chain[0] as MapNode);
+const byName = (a: GraphNode, b: GraphNode): number => a.name.localeCompare(b.name, 'en', { numeric: true });
+const driverOf = (node: GraphNode): GraphNode => node.edges[0]?.to ?? node;
+const leadOf = (chain: readonly GraphNode[]): GraphNode =>
+  chain.find((node) => laneOf(node) === 'claims') ?? (chain[0] as GraphNode);
 
 /** One section for each cluster, namespace and state, so that no trouble is below what is well. */
-export function sectionsOf(chains: readonly (readonly MapNode[])[]): Section[] {
-  const sections = new Map<string, Section>();
+export function sectionsOf(chains: readonly (readonly GraphNode[])[]): MapSection[] {
+  const sections = new Map<string, MapSection>();
   const members = new Set(chains.flat());
-  const shared = new Set<MapNode>();
-  const placed = new Set<MapNode>();
+  const shared = new Set<GraphNode>();
+  const placed = new Set<GraphNode>();
   for (const chain of chains) {
     const { nodes } = sheetOf(chain);
     for (const node of nodes.filter(isShared)) shared.add(node);
@@ -75,7 +75,7 @@ export function sectionsOf(chains: readonly (readonly MapNode[])[]): Section[] {
     sections.set(`${state} ${title}`, section);
     section.chains.push(own);
   }
-  const rankOf = ({ title }: Section): number => Number(title === NOT_DEPLOYED);
+  const rankOf = ({ title }: MapSection): number => Number(title === NOT_DEPLOYED);
   const sorted = [...sections.values()].sort(
     (a, b) => rankOf(a) - rankOf(b) || a.title.localeCompare(b.title, 'en', { numeric: true }),
   );

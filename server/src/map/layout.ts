@@ -1,7 +1,7 @@
 // Positions for sections, boxes and arrows. Lanes share the page's width, so that text is never scaled down.
 import { captionsOf, type Caption } from './captions';
-import { isShared, type LinkState, type MapNode } from './graph';
-import { laneOf, LANES, laneTitle, sectionsOf, type Lane, type Section } from './lanes';
+import { isShared, type LinkState, type GraphNode } from './graph';
+import { laneOf, LANES, laneTitle, sectionsOf, type Lane, type MapSection } from './lanes';
 
 export interface Point {
   readonly x: number;
@@ -10,7 +10,7 @@ export interface Point {
 
 /** `x` and `y` are its top left corner. */
 export interface Box extends Point {
-  readonly node: MapNode;
+  readonly node: GraphNode;
   readonly captions: readonly Caption[];
   readonly width: number;
   readonly height: number;
@@ -25,12 +25,12 @@ export interface Arrow {
 }
 
 export interface Heading extends Point {
-  readonly role: 'lane' | Section['state'];
+  readonly role: 'lane' | MapSection['state'];
   readonly text: string;
   readonly width: number;
 }
 
-export interface Layout {
+export interface MapLayout {
   readonly headings: Heading[];
   readonly boxes: Box[];
   readonly arrows: Arrow[];
@@ -51,12 +51,12 @@ const PREFIXES = { trouble: '⚠ In trouble · ', waiting: '… Waiting · ', fi
 /** The lanes that a run of sections has in use. */
 interface Columns {
   readonly lanes: readonly Lane[];
-  readonly nodes: readonly MapNode[];
+  readonly nodes: readonly GraphNode[];
   readonly width: number;
   xOf(lane: Lane): number;
 }
 
-function columnsOf(sections: readonly Section[], pageWidth: number): Columns {
+function columnsOf(sections: readonly MapSection[], pageWidth: number): Columns {
   const nodes = sections.flatMap(({ chains }) => chains.flat());
   const used = new Set(nodes.map(laneOf));
   const lanes = LANES.filter((lane) => used.has(lane));
@@ -66,12 +66,12 @@ function columnsOf(sections: readonly Section[], pageWidth: number): Columns {
 }
 
 /** In a lane, what points at a box of the same lane follows it, as an attachment follows its volume. */
-function rowsOf(chain: readonly MapNode[], users: ReadonlyMap<MapNode, readonly MapNode[]>): MapNode[][] {
+function rowsOf(chain: readonly GraphNode[], users: ReadonlyMap<GraphNode, readonly GraphNode[]>): GraphNode[][] {
   const left = new Set(chain);
-  const take = (node: MapNode): MapNode[] => (left.delete(node) ? [node] : []);
-  const linked = (node: MapNode): MapNode[] => [...node.edges.map(({ to }) => to), ...(users.get(node) ?? [])];
-  const hangsOnOwnLane = (node: MapNode): boolean => node.edges.some(({ to }) => laneOf(to) === laneOf(node));
-  const rank = (node: MapNode): number => {
+  const take = (node: GraphNode): GraphNode[] => (left.delete(node) ? [node] : []);
+  const linked = (node: GraphNode): GraphNode[] => [...node.edges.map(({ to }) => to), ...(users.get(node) ?? [])];
+  const hangsOnOwnLane = (node: GraphNode): boolean => node.edges.some(({ to }) => laneOf(to) === laneOf(node));
+  const rank = (node: GraphNode): number => {
     const lane = laneOf(node);
     return lane === 'claims' || lane === 'classes' ? Number(hangsOnOwnLane(node)) : 2 + Number(hangsOnOwnLane(node));
   };
@@ -110,14 +110,14 @@ function arrowBetween(from: Box, to: Box, state: LinkState): Arrow {
   return { from, to, state, points: [start, { x, y: start.y }, { x, y: end.y }, end] };
 }
 
-function usersAmong(nodes: readonly MapNode[]): Map<MapNode, MapNode[]> {
-  const users = new Map(nodes.map((node) => [node, [] as MapNode[]]));
+function usersAmong(nodes: readonly GraphNode[]): Map<GraphNode, GraphNode[]> {
+  const users = new Map(nodes.map((node) => [node, [] as GraphNode[]]));
   for (const node of nodes) for (const { to } of node.edges) users.get(to)?.push(node);
   return users;
 }
 
-export function layOut(chains: readonly (readonly MapNode[])[], pageWidth: number): Layout {
-  const layout: Layout = { headings: [], boxes: [], arrows: [], width: 0, height: 0 };
+export function layOut(chains: readonly (readonly GraphNode[])[], pageWidth: number): MapLayout {
+  const layout: MapLayout = { headings: [], boxes: [], arrows: [], width: 0, height: 0 };
   const sections = sectionsOf(chains);
   const ownSections = sections.filter(({ isShared }) => !isShared);
   const sharedSections = sections.filter(({ isShared }) => isShared);
@@ -127,7 +127,7 @@ export function layOut(chains: readonly (readonly MapNode[])[], pageWidth: numbe
   for (const { lanes, width } of [own, shared])
     layout.width = Math.max(layout.width, 2 * MARGIN + lanes.length * (width + GUTTER) - GUTTER);
 
-  const addRow = (row: readonly MapNode[], { width, xOf }: Columns): void => {
+  const addRow = (row: readonly GraphNode[], { width, xOf }: Columns): void => {
     const top = layout.height;
     const bottoms = new Map<Lane, number>();
     for (const node of row) {

@@ -2,7 +2,7 @@
 import { shortened } from '../text/strings';
 import { briefOf } from '../workspace/summary';
 import { originOf } from './captions';
-import type { LinkState, MapNode } from './graph';
+import type { LinkState, GraphNode } from './graph';
 import type { Selection } from './select';
 import { sheetOf } from './sheets';
 
@@ -17,7 +17,7 @@ const STYLES = [
 const escaped = (text: string): string =>
   text.replace(/[^A-Za-z0-9 .,/+·…-]/gu, (character) => `#${character.codePointAt(0)};`);
 
-function labelOf(node: MapNode): string {
+function labelOf(node: GraphNode): string {
   const { kind, name, namespace, object, note } = node;
   const lines = [kind, namespace ? `${namespace}/${name}` : name, object ? briefOf(object) : '', originOf(node), note];
   return lines
@@ -29,7 +29,7 @@ function labelOf(node: MapNode): string {
 export function toMermaid({ chains, summary }: Selection): string {
   const { nodes, arrows } = sheetOf(chains.flat());
   const keys = new Map(nodes.map((node, index) => [node, `n${index + 1}`]));
-  const isMarked = ({ health }: MapNode): boolean => health !== 'fine' && health !== 'external';
+  const isMarked = ({ health }: GraphNode): boolean => health !== 'fine' && health !== 'external';
   const lines = [
     `%% ${summary}`,
     ...nodes.map((node) => `${keys.get(node)}["${labelOf(node)}"]${isMarked(node) ? `:::${node.health}` : ''}`),

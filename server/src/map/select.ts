@@ -1,12 +1,12 @@
 // Chooses the chains to draw, so that a map of thousands of objects still says something.
 import type { KubeObject } from '../model/objects';
-import { isShared, isTroubled, type MapNode } from './graph';
+import { isShared, isTroubled, type GraphNode } from './graph';
 import { sheetOf } from './sheets';
 
 /** `auto` is everything while that is readable, and else the troubled chains and the one at the cursor. */
 export type Show = 'auto' | 'troubled' | 'cursor' | 'all';
 
-export interface Wanted {
+export interface MapSelection {
   readonly show: Show;
   /** `auto` draws up to this many objects whole. */
   readonly whole: number;
@@ -22,7 +22,7 @@ const LONGEST_CHAIN = 20;
 
 export interface Selection {
   /** The shared objects at their ends are drawn too, as are the far ends of their arrows. */
-  readonly chains: readonly (readonly MapNode[])[];
+  readonly chains: readonly (readonly GraphNode[])[];
   /** Says what is shown and what is left out. */
   readonly summary: string;
   readonly isPartial: boolean;
@@ -32,15 +32,15 @@ const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 class Chains {
-  private readonly users = new Map<MapNode, MapNode[]>();
+  private readonly users = new Map<GraphNode, GraphNode[]>();
 
-  constructor(private readonly nodes: readonly MapNode[]) {
+  constructor(private readonly nodes: readonly GraphNode[]) {
     for (const node of nodes) this.users.set(node, []);
     for (const node of nodes) for (const { to } of node.edges) this.users.get(to)?.push(node);
   }
 
   /** The nodes joined to `seed` other than through shared ones, nearest first. */
-  around(seed: MapNode, most: number): MapNode[] {
+  around(seed: GraphNode, most: number): GraphNode[] {
     const chain = new Set([seed]);
     for (const node of chain) {
       for (const next of [...node.edges.map(({ to }) => to), ...(this.users.get(node) ?? []).slice(0, most)]) {
@@ -51,8 +51,8 @@ class Chains {
   }
 
   /** Each chain starts at its troubled node, if it has one. A shared node is a chain only if it is troubled or unused. */
-  all(): MapNode[][] {
-    const seen = new Set<MapNode>();
+  all(): GraphNode[][] {
+    const seen = new Set<GraphNode>();
     const seeds = [
       ...this.nodes.filter(isTroubled),
       ...this.nodes.filter(({ health }) => health === 'waiting'),
@@ -67,7 +67,7 @@ class Chains {
   }
 }
 
-function within(chains: readonly (readonly MapNode[])[], budget: number): MapNode[][] {
+function within(chains: readonly (readonly GraphNode[])[], budget: number): GraphNode[][] {
   let left = budget;
   return chains.flatMap((chain) => {
     if (left <= 0) return [];
@@ -77,19 +77,19 @@ function within(chains: readonly (readonly MapNode[])[], budget: number): MapNod
   });
 }
 
-type Choice = readonly [chains: MapNode[][], words: string];
+type Choice = readonly [chains: GraphNode[][], words: string];
 
-const firstOf = (chains: MapNode[][]): Choice => [chains, `the first ${counted(chains.length, 'chain')}`];
-const trimmed = (chains: readonly MapNode[][]): MapNode[][] => chains.map((chain) => chain.slice(0, LONGEST_CHAIN));
+const firstOf = (chains: GraphNode[][]): Choice => [chains, `the first ${counted(chains.length, 'chain')}`];
+const trimmed = (chains: readonly GraphNode[][]): GraphNode[][] => chains.map((chain) => chain.slice(0, LONGEST_CHAIN));
 
-function troubledChoice(troubled: readonly MapNode[][], most: number): Choice[] {
+function troubledChoice(troubled: readonly GraphNode[][], most: number): Choice[] {
   const shown = within(trimmed(troubled), most);
   return shown.length === 0
     ? []
     : [[shown, shown.length < troubled.length ? `the first ${shown.length} in trouble` : 'those in trouble']];
 }
 
-function matching(chains: MapNode[][], filter: string): MapNode[][] {
+function matching(chains: GraphNode[][], filter: string): GraphNode[][] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   if (words.length === 0) return chains;
   return chains.filter((chain) => {
@@ -100,7 +100,10 @@ function matching(chains: MapNode[][], filter: string): MapNode[][] {
   });
 }
 
-export function select(nodes: readonly MapNode[], { show, whole, most, atCursor, filter = '' }: Wanted): Selection {
+export function select(
+  nodes: readonly GraphNode[],
+  { show, whole, most, atCursor, filter = '' }: MapSelection,
+): Selection {
   const written = nodes.filter(({ object }) => object);
   const objects = written.filter(({ isDeployed }) => isDeployed).length;
   if (written.length === 0) return { chains: [], summary: 'No storage objects here.', isPartial: false };
@@ -109,7 +112,7 @@ export function select(nodes: readonly MapNode[], { show, whole, most, atCursor,
   const all = matching(every, filter);
   const isFiltered = all !== every;
   const candidates = isFiltered ? all.flat() : nodes;
-  const inTrouble = (chains: MapNode[][]): MapNode[][] => chains.filter(([seed]) => seed && isTroubled(seed));
+  const inTrouble = (chains: GraphNode[][]): GraphNode[][] => chains.filter(([seed]) => seed && isTroubled(seed));
   const troubled = inTrouble(all);
   const cursorNode = atCursor && candidates.find(({ object }) => object === atCursor);
   const cursorChoice = (): Choice[] =>

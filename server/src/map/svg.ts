@@ -1,6 +1,6 @@
 // The map as a file of its own.
 import { draw, element, type SvgElement } from './drawing';
-import type { Layout } from './layout';
+import type { MapLayout } from './layout';
 
 const STYLE = `
 svg { --back: #fff; --fill: #f6f8fa; --text: #1f2328; --dim: #59636e; --bad: #cf222e; --wait: #9a6700; font: 12px system-ui, sans-serif; }
@@ -36,7 +36,7 @@ function serialise({ tag, attributes, children }: SvgElement): string {
   return tag === 'svg' ? `<${opening}>\n${parts.join('\n')}\n</svg>` : `<${opening}>${parts.join('')}</${tag}>`;
 }
 
-export function toSvg(layout: Layout, summary: string): string {
+export function toSvg(layout: MapLayout, summary: string): string {
   const { attributes, children } = draw({
     ...layout,
     width: Math.max(1, layout.width),

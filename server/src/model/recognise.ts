@@ -98,7 +98,7 @@ function kindOfBareStatus(root: Field): string | undefined {
     : undefined;
 }
 
-export interface Identity {
+export interface Recognition {
   readonly role: 'storage' | 'list' | 'workload' | 'foreign';
   readonly kind: string;
   /** It names no kind and needs none, being the body of a patch. */
@@ -106,7 +106,7 @@ export interface Identity {
 }
 
 /** `implied` is the kind that a typed list or a `kind=` comment gives to a document that names none. */
-export function recognise(root: Field, implied: string | undefined): Identity | undefined {
+export function recognise(root: Field, implied: string | undefined): Recognition | undefined {
   const apiVersion = root.get('apiVersion').string;
   const kindField = root.get('kind');
   const written = kindField.string;

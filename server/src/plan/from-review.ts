@@ -16,7 +16,7 @@ import {
   type ReviewedFinding,
   type ReviewedGap,
 } from '../diagnostics/changes/review';
-import type { CompareOptions, Sides } from '../diagnostics/changes/sides';
+import type { CompareOptions, ComparedSnapshots } from '../diagnostics/changes/sides';
 import { sizeField } from '../model/binding-spec';
 import type { KubeObject } from '../model/objects';
 import type { Route } from '../rules/routes/route';
@@ -24,13 +24,13 @@ import { CLAIM, VOLUME } from '../workspace/keys';
 import type { Workspace } from '../workspace/workspace';
 import type { Plan, PlanEntry, PlanPlace } from './plan';
 
-function placeAt({ current }: Sides, location: Location | undefined, isOld = false): PlanPlace | undefined {
+function placeAt({ current }: ComparedSnapshots, location: Location | undefined, isOld = false): PlanPlace | undefined {
   if (!location) return undefined;
   const { uri, range } = location;
   return { uri, line: range.start.line + 1, isInBaseline: isOld || !current.sourceFile(uri) };
 }
 
-function settingOf(outcome: Outcome, sides: Sides): PlanEntry['setting'] {
+function settingOf(outcome: Outcome, sides: ComparedSnapshots): PlanEntry['setting'] {
   const field = outcome.cause?.setting;
   if (!field?.present) return undefined;
   // A field without an origin is written in the object itself, on one side or the other.

@@ -12,7 +12,7 @@ export interface Group extends Pick<PlanEntry, 'reasons' | 'setting' | 'verdict'
   readonly routes: readonly Route[];
 }
 
-export interface Section {
+export interface PlanSection {
   readonly title: string;
   readonly groups: readonly Group[];
   readonly totals: string;
@@ -69,7 +69,7 @@ function groupsOf(entries: readonly PlanEntry[]): Group[] {
 }
 
 /** One for each cluster in which anything changes, those with trouble first. */
-export function sectionsOf({ entries }: Plan): Section[] {
+export function sectionsOf({ entries }: Plan): PlanSection[] {
   const byCluster = new Map<string, PlanEntry[]>();
   for (const entry of troubleFirst(entries)) addTo(byCluster, entry.cluster, entry);
   const unnamed = byCluster.size > 1 ? 'Cluster not told by the files' : '';

@@ -87,7 +87,7 @@ export function troubleFirst(entries: readonly PlanEntry[]): PlanEntry[] {
   );
 }
 
-export interface Total {
+export interface ActionTotal {
   readonly action: Action;
   readonly count: number;
   /** The sum of the known sizes of claims, such as `1.5Ti`. */
@@ -109,7 +109,7 @@ function sizeOfAll(entries: readonly PlanEntry[]): string | undefined {
   return `${Number((bytes / 1024 ** power).toFixed(2))}${UNITS[power]}`;
 }
 
-export function totalsOf(entries: readonly PlanEntry[]): Total[] {
+export function totalsOf(entries: readonly PlanEntry[]): ActionTotal[] {
   const byAction = new Map<Action, PlanEntry[]>();
   for (const entry of entries) addTo(byAction, entry.action, entry);
   return ACTIONS.flatMap((action) => {

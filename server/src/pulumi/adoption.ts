@@ -3,8 +3,8 @@
 import { EVERY_ITEM, KIND_INFO, type KindInfo } from '../catalog/kinds';
 import type { Advice } from './heading';
 import { valueAt } from './members';
-import type { Resource, ResourceForm } from './model';
-import { labelOf } from './read/found';
+import type { ProgramResource, ResourceForm } from './model';
+import { describeFound } from './read/found';
 import { isRelease, RELEASE, type ResourceInput } from './read/resource-input';
 import type { Sdk } from './sdk';
 
@@ -96,7 +96,11 @@ export function adoptionOf(input: ResourceInput, form: ResourceForm, sdk: Sdk): 
   const importId = targetNamespace ? `${targetNamespace}/${name}` : name;
   if (importId.includes('${')) {
     const advice = 'Set the variable in postBuild.substitute, or convert a dump of the object.';
-    reporter.say('error', root.keySpan, `${labelOf(input)} cannot be adopted, since its name is not known. ${advice}`);
+    reporter.say(
+      'error',
+      root.keySpan,
+      `${describeFound(input)} cannot be adopted, since its name is not known. ${advice}`,
+    );
     return undefined;
   }
   if (isRelease(input)) return { importId, ignoreChanges: [] };
@@ -122,14 +126,14 @@ const REPLACED_WITHOUT_IGNORING = new Set([
 ]);
 
 /** For a program that creates its objects. */
-export function adviceWithoutImport(resources: readonly Resource[]): Advice[] {
+export function adviceWithoutImport(resources: readonly ProgramResource[]): Advice[] {
   const isAtRisk = resources.some(({ kind, patch }) => !patch && REPLACED_WITHOUT_IGNORING.has(kind));
   const text = 'If a stack has adopted these objects, convert with --import again: this program would replace them.';
   return isAtRisk ? [{ text, commands: [] }] : [];
 }
 
 /** What the first preview shows, and how life goes on after it. */
-export function adviceOnImport(resources: readonly Resource[]): Advice[] {
+export function adviceOnImport(resources: readonly ProgramResource[]): Advice[] {
   const adopted = resources.filter(({ importId }) => importId !== undefined);
   if (adopted.length === 0) return [];
   const hasRelease = adopted.some(({ apiVersion }) => apiVersion === RELEASE.apiVersion);

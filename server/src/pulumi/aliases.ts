@@ -6,7 +6,7 @@ import type { Target } from './model';
 import { logicalName } from './names';
 import type { PulumiOptions } from './options';
 import { protectionComment } from './protection';
-import { labelOf } from './read/found';
+import { describeFound } from './read/found';
 import type { ResourceInput } from './read/resource-input';
 
 export interface Naming {
@@ -63,7 +63,7 @@ export function namingOf(
       input.reporter.say(
         'warning',
         input.root.keySpan,
-        `The logical name of ${labelOf(input)} is ${quoted(name)}. ${risk}`,
+        `The logical name of ${describeFound(input)} is ${quoted(name)}. ${risk}`,
       );
     }
     return { name, aliases };

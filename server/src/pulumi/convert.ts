@@ -26,8 +26,8 @@ import { yaml } from './print/yaml';
 import { buildResources } from './program';
 import type { ResourceInput } from './read/resource-input';
 import { readResources } from './read/resources';
-import { labelOf, placeOf } from './read/found';
-import { readSources, type Reading } from './read/sources';
+import { describeFound, placeOf } from './read/found';
+import { readSources, type SourceReading } from './read/sources';
 import { Sdk, SDK_RELEASES, type SdkTable } from './sdk';
 
 const TARGETS: Record<PulumiLanguage, Target> = { typescript, python, go, kotlin, java, csharp, yaml };
@@ -35,14 +35,14 @@ const NAMESPACE_NAME = /^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?$/;
 
 function nothingToConvert(
   { sources }: PulumiInput,
-  { leftOut }: Reading,
+  { leftOut }: SourceReading,
   { all, frontEnd = 'command' }: PulumiOptions,
 ): string {
   const [only] = sources;
   let where = 'The input';
   if (only && sources.length === 1) where = only.selections ? 'The selection' : only.name;
   if (leftOut.length === 0) return `${where} holds no ${all ? 'Kubernetes' : 'storage'} object to convert.`;
-  const others = leftOut.map(({ object }) => labelOf(object));
+  const others = leftOut.map(({ object }) => describeFound(object));
   return `${where} holds no storage object to convert, only ${listSome(others, 'and')}. Other kinds need ${OPTION_NAMES[frontEnd].all}.`;
 }
 
@@ -59,7 +59,7 @@ function claimMakersIn(workspace: Workspace): Set<string> {
 }
 
 function reportLeftOut(
-  { leftOut }: Reading,
+  { leftOut }: SourceReading,
   inputs: readonly ResourceInput[],
   { frontEnd = 'command', ...options }: PulumiOptions,
 ): void {
@@ -74,7 +74,7 @@ function reportLeftOut(
     let risk = isNeeded ? ' The program needs it, and fails unless the cluster has it.' : '';
     if (claimMakers?.has(placeOf(object.chunk, object.root.node)))
       risk = ' So the program lacks the claims that it makes.';
-    const message = `${labelOf(object)} is left out: only storage kinds are converted without ${all}.${risk}`;
+    const message = `${describeFound(object)} is left out: only storage kinds are converted without ${all}.${risk}`;
     reporter.say(risk ? 'warning' : 'note', object.root.keySpan, message);
   }
 }

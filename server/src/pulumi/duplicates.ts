@@ -5,7 +5,7 @@ import type { Member } from './model';
 import { resourceKey } from './names';
 import { OPTION_NAMES, type PulumiOptions } from './options';
 import type { ResourceInput } from './read/resource-input';
-import { labelOf } from './read/found';
+import { describeFound } from './read/found';
 
 const MAX_FILES_NAMED = 10;
 
@@ -47,7 +47,7 @@ export function withoutDuplicates(
     const kept = keptByKey.get(keyOf(input));
     if (!kept || kept === input) continue;
     const { reporter, root, patch, name, generateName, object } = input;
-    const label = labelOf({ ...input, name: name ?? generateName });
+    const label = describeFound({ ...input, name: name ?? generateName });
     const builds = object.build && kept.object.build ? `, for ${kept.object.build.label}` : '';
     const also = `${label} is also ${patch ? 'patched' : 'declared'} at ${whereIs(kept)}${builds}`;
     // Two objects with one generateName are two objects.

@@ -10,7 +10,7 @@ import { isPolicyCode } from '../rules/policies';
 import type { ConversionLog } from './log';
 import type { PulumiMessage, PulumiOptions } from './options';
 import type { ResourceInput } from './read/resource-input';
-import { labelOf } from './read/found';
+import { describeFound } from './read/found';
 
 const PULUMI_WAITS = 'Pulumi waits five minutes for a claim to bind, and then fails.';
 
@@ -51,13 +51,13 @@ function warnOfWaiting(input: ResourceInput, { sdk }: PulumiOptions, isExplained
     reporter.say(
       'warning',
       root.keySpan,
-      `${labelOf(input)} binds only once a pod uses it. Under SDK 3, ${PULUMI_WAITS} ${advice}`,
+      `${describeFound(input)} binds only once a pod uses it. Under SDK 3, ${PULUMI_WAITS} ${advice}`,
     );
   } else if (!isLate && !isExplained && binding.outcome === 'needs-volume') {
     reporter.say(
       'warning',
       root.keySpan,
-      `No volume is provisioned for ${labelOf(input)}, and none that fits is known here, so it cannot bind unless the cluster has one. ${PULUMI_WAITS}`,
+      `No volume is provisioned for ${describeFound(input)}, and none that fits is known here, so it cannot bind unless the cluster has one. ${PULUMI_WAITS}`,
     );
   }
   return !isLate;

@@ -2,7 +2,7 @@
 import type { Field } from '../model/field';
 import type { Member, ResourceForm, Target, Value } from './model';
 import { isRelease, type ResourceInput } from './read/resource-input';
-import { labelOf } from './read/found';
+import { describeFound } from './read/found';
 import { OBJECT_META } from './read/other-values';
 import { fitsInt32, pathOf } from './read/values';
 import type { Sdk, SdkClass } from './sdk';
@@ -102,7 +102,7 @@ export function chooseForm(input: ResourceInput, context: TargetContext): Shaped
     reporter.say(
       'error',
       field.keySpan,
-      `${labelOf(input)} lacks the required field ${pathOf(field)}. Add it, or convert the object as a patch.`,
+      `${describeFound(input)} lacks the required field ${pathOf(field)}. Add it, or convert the object as a patch.`,
     );
   }
   if (fatal.length > 0) return undefined;
@@ -123,7 +123,7 @@ export function chooseForm(input: ResourceInput, context: TargetContext): Shaped
     reporter.say(
       'error',
       field.keySpan,
-      `${lack}, and no generic way to ${patch ? 'patch' : 'declare'} ${labelOf(input)}. ${advice}`,
+      `${lack}, and no generic way to ${patch ? 'patch' : 'declare'} ${describeFound(input)}. ${advice}`,
     );
     return undefined;
   }

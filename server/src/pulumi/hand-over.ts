@@ -6,7 +6,7 @@ import { listSome } from '../text/wording';
 import { SKIP_RECONCILE } from './claim-makers';
 import type { Advice } from './heading';
 import { OPTION_NAMES, type PulumiOptions } from './options';
-import { labelOf } from './read/found';
+import { describeFound } from './read/found';
 import { isRelease, type ResourceInput } from './read/resource-input';
 
 /** Flux and Pulumi both undo what is written under kubectl's own name. */
@@ -150,7 +150,7 @@ export function adviceOnSuspended(inputs: readonly ResourceInput[], options: Pul
   if (suspended.length === 0) return [];
   const commands = options.import ? suspended.flatMap(suspendCommands) : [];
   const sentences = [
-    `The program does the work of ${listSome(suspended.map(labelOf), 'and')}.`,
+    `The program does the work of ${listSome(suspended.map(describeFound), 'and')}.`,
     'Each stays in it, suspended, so that an existing stack does not delete it, and the claims with it.',
     `For a new stack, or a cluster without Flux or Argo CD, ${OPTION_NAMES[options.frontEnd ?? 'command'].dropGitops}.`,
     ...(commands.length > 0 ? ['An import changes no field, so suspend them by hand:'] : []),

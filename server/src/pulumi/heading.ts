@@ -2,8 +2,8 @@
 import { shellWord } from '../cluster/kubectl';
 import type { ConfigValue, Target } from './model';
 import type { PulumiMessage } from './options';
-import { labelOf } from './read/found';
-import type { Reading } from './read/sources';
+import { describeFound } from './read/found';
+import type { SourceReading } from './read/sources';
 
 const LINE_WIDTH = 76;
 
@@ -58,14 +58,18 @@ export const adviceAsMessage = (severity: PulumiMessage['severity'], { text, com
 });
 
 /** `own` is the heading of the first file. */
-export function headingOf(own: readonly string[], { leftOut, unread }: Reading, advice: readonly Advice[]): string[] {
+export function headingOf(
+  own: readonly string[],
+  { leftOut, unread }: SourceReading,
+  advice: readonly Advice[],
+): string[] {
   const list = (title: string, items: readonly string[]): string[] =>
     items.length > 0 ? [title, ...items.map((item) => `- ${item}`)] : [];
   return [
     own,
     list(
       'Left out, since only storage kinds are converted:',
-      leftOut.map(({ object }) => labelOf(object)),
+      leftOut.map(({ object }) => describeFound(object)),
     ),
     list('Objects may be missing, since part of the input could not be read:', [...unread]),
     ...advice.map(({ text, commands }) => [...wrapped(text), ...commands.map((command) => `$ ${command}`)]),

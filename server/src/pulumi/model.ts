@@ -66,8 +66,8 @@ export type Value =
 export type ResourceForm = { readonly kind: 'typed'; readonly type: TypeName } | { readonly kind: GenericForm };
 export type GenericForm = 'custom' | 'raw' | 'group';
 
-export interface Dependency {
-  readonly target: Resource;
+export interface ResourceDependency {
+  readonly target: ProgramResource;
   /** The string among the inputs that brings the dependency about. */
   readonly through: Scalar;
 }
@@ -79,7 +79,7 @@ export interface StatusExport {
   readonly comments: readonly string[];
 }
 
-export interface Resource {
+export interface ProgramResource {
   readonly apiVersion: string;
   readonly kind: string;
   readonly patch: boolean;
@@ -97,7 +97,7 @@ export interface Resource {
   readonly importId: string | undefined;
   readonly ignoreChanges: readonly string[];
   /** Each comes earlier in the program, and is listed once. */
-  readonly dependencies: readonly Dependency[];
+  readonly dependencies: readonly ResourceDependency[];
   readonly status: StatusExport | undefined;
   readonly commentsAbove: readonly string[];
   readonly commentsBelow: readonly string[];
@@ -108,7 +108,7 @@ export interface Program {
   readonly projectName: string;
   readonly comments: readonly string[];
   readonly config: readonly ConfigValue[];
-  readonly resources: readonly Resource[];
+  readonly resources: readonly ProgramResource[];
 }
 
 /** An object that the SDK has no fitting class for. */
@@ -146,7 +146,7 @@ export interface Target {
 export const scalar = (value: Scalar['value']): Scalar => ({ kind: 'scalar', value });
 
 /** The inputs of a resource whose class does not fill in its `apiVersion` and `kind`. */
-export function wholeObject({ apiVersion, kind, inputs }: Resource): Member[] {
+export function wholeObject({ apiVersion, kind, inputs }: ProgramResource): Member[] {
   return [{ key: 'apiVersion', value: scalar(apiVersion) }, { key: 'kind', value: scalar(kind) }, ...inputs];
 }
 
@@ -163,7 +163,7 @@ export const configValuesIn = (value: Value): ConfigValue[] =>
 
 export const holdsSecret = (value: Value): boolean => configValuesIn(value).some(({ secret }) => secret);
 
-export const configOf = ({ inputs }: Pick<Resource, 'inputs'>): ConfigValue[] =>
+export const configOf = ({ inputs }: Pick<ProgramResource, 'inputs'>): ConfigValue[] =>
   inputs.flatMap(({ value }) => configValuesIn(value));
 
 /** The config value, where it is the whole of a scalar. */

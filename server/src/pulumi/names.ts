@@ -1,7 +1,7 @@
 // Names in the program. Pulumi takes a resource with a new logical name for a new one and deletes the old,
 // so what `logicalName` returns for an object must never change.
 import { capitalised } from '../text/wording';
-import type { Identity } from './read/resource-input';
+import type { InputIdentity } from './read/resource-input';
 
 const BYTE_SPELLINGS = Array.from({ length: 256 }, (_, byte) =>
   String.fromCharCode(byte).replace(/[^\w.-]/, `%${byte.toString(16).toUpperCase().padStart(2, '0')}`),
@@ -14,13 +14,13 @@ export function logicalName({
   name,
   generateName = '',
   namespace,
-}: Pick<Identity, 'name' | 'namespace'> & Partial<Identity>): string {
+}: Pick<InputIdentity, 'name' | 'namespace'> & Partial<InputIdentity>): string {
   const own = name === undefined ? `${encoded(generateName)}*` : encoded(name);
   return namespace === undefined ? own : `${encoded(namespace)}/${own}`;
 }
 
 /** What tells one resource from all others. */
-export const resourceKey = (identity: Identity): string =>
+export const resourceKey = (identity: InputIdentity): string =>
   `${identity.kind}${identity.patch ? 'Patch' : ''}${identity.group ? `.${identity.group}` : ''} ${logicalName(identity)}`;
 
 const NOUNS = new Map(
@@ -54,7 +54,7 @@ function shortHash(text: string): string {
 }
 
 // Always two words or more, which no keyword is.
-function preferredVariable({ kind, patch, name, generateName, namespace }: Identity): string {
+function preferredVariable({ kind, patch, name, generateName, namespace }: InputIdentity): string {
   const noun = NOUNS.get(kind)?.split(' ') ?? wordsIn(kind);
   const wordsOf = (text = ''): string[] => text.toLowerCase().match(/[a-z0-9]+/g) ?? [];
   const own = wordsOf(name ?? generateName);
@@ -71,7 +71,7 @@ function preferredVariable({ kind, patch, name, generateName, namespace }: Ident
 }
 
 /** Where several want one variable, each gets a number made from its own name, so that their order does not matter. */
-export function variablesFor<T extends Identity>(objects: readonly T[]): Map<T, string> {
+export function variablesFor<T extends InputIdentity>(objects: readonly T[]): Map<T, string> {
   const wanted = objects.map((object) => ({ object, key: resourceKey(object), preferred: preferredVariable(object) }));
   const demand = new Map<string, number>();
   for (const { preferred } of wanted) demand.set(preferred, (demand.get(preferred) ?? 0) + 1);

@@ -3,7 +3,7 @@ import { listSome } from '../text/wording';
 import { withDefault } from './members';
 import { scalar, type Member } from './model';
 import type { ResourceInput } from './read/resource-input';
-import { labelOf } from './read/found';
+import { describeFound } from './read/found';
 
 const IDENTITY = new Set(['metadata.name', 'metadata.namespace']);
 
@@ -37,7 +37,7 @@ export function preparePatch(input: ResourceInput): PreparedPatch {
   reporter.say(
     'note',
     root.keySpan,
-    `The patch takes over ${named} of ${labelOf(input)} from kubectl or whatever set them before. pulumi destroy ${onDestroy}.`,
+    `The patch takes over ${named} of ${describeFound(input)} from kubectl or whatever set them before. pulumi destroy ${onDestroy}.`,
   );
   const comments = [
     'patchForce takes these fields over from whatever set them before.',

@@ -3,7 +3,7 @@ import { quoted } from '../text/wording';
 import { adoptionOf, emptyFilledIn } from './adoption';
 import { namingOf } from './aliases';
 import { chooseForm, type TargetContext } from './forms';
-import { valuesIn, type Resource, type ResourceForm, type StatusExport } from './model';
+import { valuesIn, type ProgramResource, type ResourceForm, type StatusExport } from './model';
 import { variablesFor } from './names';
 import type { PulumiOptions } from './options';
 import { preparePatch } from './patches';
@@ -55,10 +55,10 @@ export function buildResources(
   inputs: readonly ResourceInput[],
   options: PulumiOptions,
   context: TargetContext,
-): Resource[] {
+): ProgramResource[] {
   const variables = variablesFor(inputs);
   const naming = namingOf(inputs, context.target, options);
-  const built = new Map<ResourceInput, Resource>();
+  const built = new Map<ResourceInput, ProgramResource>();
   for (const [input, links] of inDependencyOrder(inputs)) {
     const { apiVersion, kind, patch, statusComments } = input;
     const prepared = patch ? preparePatch(input) : undefined;

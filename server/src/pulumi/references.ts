@@ -3,9 +3,9 @@ import { isDataSource, KIND_INFO } from '../catalog/kinds';
 import { textAt, valueAt, valuesAt } from './members';
 import type { Member, Scalar } from './model';
 import { isRelease, type ResourceInput } from './read/resource-input';
-import { labelOf } from './read/found';
+import { describeFound } from './read/found';
 
-export interface Link {
+export interface ResourceLink {
   readonly target: ResourceInput;
   readonly through: Scalar;
 }
@@ -146,9 +146,9 @@ class Targets {
   }
 }
 
-function findLinks(inputs: readonly ResourceInput[]): Map<ResourceInput, Link[]> {
+function findLinks(inputs: readonly ResourceInput[]): Map<ResourceInput, ResourceLink[]> {
   const targets = new Targets(inputs);
-  const links = new Map<ResourceInput, Link[]>(inputs.map((each) => [each, []]));
+  const links = new Map<ResourceInput, ResourceLink[]>(inputs.map((each) => [each, []]));
   /** Without `through`, the object's own name stands for the reference. */
   const link = (from: ResourceInput | undefined, target: ResourceInput | undefined, through?: Scalar): void => {
     const own = from && links.get(from);
@@ -170,9 +170,9 @@ function findLinks(inputs: readonly ResourceInput[]): Map<ResourceInput, Link[]>
 }
 
 /** Namespaces first, then the objects in written order, except that each follows what it depends on. */
-export function inDependencyOrder(inputs: readonly ResourceInput[]): Map<ResourceInput, Link[]> {
+export function inDependencyOrder(inputs: readonly ResourceInput[]): Map<ResourceInput, ResourceLink[]> {
   const links = findLinks(inputs);
-  const ordered = new Map<ResourceInput, Link[]>();
+  const ordered = new Map<ResourceInput, ResourceLink[]>();
   const entered = new Set<ResourceInput>();
   // A stack of our own, since a chain of clones may be thousands long.
   const stack: { input: ResourceInput; next: number }[] = [];
@@ -194,7 +194,7 @@ export function inDependencyOrder(inputs: readonly ResourceInput[]): Map<Resourc
         input.reporter.say(
           'warning',
           input.root.keySpan,
-          `Pulumi does not allow dependency cycles, so the dependency of ${labelOf(input)} on ${labelOf(target)} is omitted.`,
+          `Pulumi does not allow dependency cycles, so the dependency of ${describeFound(input)} on ${describeFound(target)} is omitted.`,
         );
       }
       ordered.set(

@@ -8,12 +8,12 @@ export interface Meaning {
 }
 
 /** `unknown` is for an error that was pasted without the call that it answers. */
-export type Operation = 'attach' | 'detach' | 'provision' | 'resize' | 'snapshot' | 'unknown';
+export type DriverOperation = 'attach' | 'detach' | 'provision' | 'resize' | 'snapshot' | 'unknown';
 
 interface Wording extends Meaning {
   readonly pattern: RegExp;
   /** By default, all of them. */
-  readonly operations?: readonly Operation[];
+  readonly operations?: readonly DriverOperation[];
 }
 
 export const BAD_CREDENTIALS: Meaning = {
@@ -153,7 +153,7 @@ const WORDINGS: readonly Wording[] = [
   },
 ];
 
-export function meaningOfWords(message: string | undefined, operation: Operation): Meaning | undefined {
+export function meaningOfWords(message: string | undefined, operation: DriverOperation): Meaning | undefined {
   return WORDINGS.find(
     ({ pattern, operations }) => (operations?.includes(operation) ?? true) && pattern.test(message ?? ''),
   );

@@ -3,7 +3,7 @@ import { fetchEvidence, getYaml } from '../cluster/kubectl';
 import type { Rule } from '../rules/rule';
 import { meaningOfError } from './attachments/attachment';
 import { meaningOfWords } from './driver-words';
-import type { Action, StatusIssue } from './explanation';
+import type { NextAction, StatusIssue } from './explanation';
 import { codeLabel, readMessage } from './grpc';
 import { quoteMessage, truncate } from './words';
 
@@ -34,7 +34,7 @@ interface Refusal {
   /** It follows the object's kind and name. */
   readonly headline: string;
   readonly cause: string;
-  readonly next: readonly Action[];
+  readonly next: readonly NextAction[];
   /** The object was never created, so there is none to fetch. */
   readonly isOfNewObject?: true;
 }

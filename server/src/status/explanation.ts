@@ -13,7 +13,7 @@ export interface Evidence {
   readonly at: Field;
 }
 
-export interface Action {
+export interface NextAction {
   /** How this can lose data, and the safeguard. Always shown ahead of the text. */
   readonly risk?: string;
   readonly text: string;
@@ -38,7 +38,7 @@ export interface StatusIssue {
   /** Further lines. What is not written is left out. */
   readonly evidence?: readonly (Evidence | undefined)[];
   /** In the order in which to try them. */
-  readonly next: readonly Action[];
+  readonly next: readonly NextAction[];
   readonly steps?: readonly Step[];
   /** By default, a warning when stuck and information when waiting. `none` where another rule reports it, or there is nothing to add. */
   readonly severity?: Severity | 'none';
@@ -53,7 +53,7 @@ export interface StatusIssue {
   readonly fixes?: () => readonly Fix[];
 }
 
-export interface Cause {
+export interface StuckCause {
   readonly object: KubeObject;
   readonly issue: StatusIssue;
 }
@@ -64,7 +64,7 @@ export interface Explanation {
   /** The gravest first. */
   readonly issues: readonly StatusIssue[];
   /** The issues of other objects that hold this one up. */
-  readonly causes: readonly Cause[];
+  readonly causes: readonly StuckCause[];
   /** The steps that a healthy object has been through, and more about its state. */
   readonly steps?: readonly Step[];
   readonly note?: string;
@@ -85,7 +85,7 @@ export const evidenceAt = (object: KubeObject | undefined, path: string): Eviden
   object && { object, at: object.root.at(path) };
 
 /** Adds the step that settles what an Event alone cannot, unless it is there already. */
-export function withFetch(next: readonly Action[], namespace: string | undefined): readonly Action[] {
+export function withFetch(next: readonly NextAction[], namespace: string | undefined): readonly NextAction[] {
   const command = fetchEvidence(namespace);
   const text = 'An Event may be out of date. To see the present state, fetch the objects and explain the output.';
   return next.some((action) => action.command === command) ? next : [...next, { text, command }];

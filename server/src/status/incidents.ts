@@ -5,7 +5,7 @@ import { memoize } from '../workspace/memoize';
 import type { Workspace } from '../workspace/workspace';
 import { canBeExplained, type OwnStatus } from './analyse';
 import { chainOf } from './chain';
-import type { Cause, Explanation, StatusIssue } from './explanation';
+import type { StuckCause, Explanation, StatusIssue } from './explanation';
 import { isDeleting } from './fields';
 import { isUntouchedSnapshot } from './snapshot';
 import { titleOf } from './words';
@@ -37,7 +37,7 @@ export const hasState = cached(
     isUntouchedSnapshot(object),
 );
 
-function causesOf(object: KubeObject, { workspace, statusOf }: StatusSource): Cause[] {
+function causesOf(object: KubeObject, { workspace, statusOf }: StatusSource): StuckCause[] {
   const causes = chains(workspace, object)
     .value.filter(hasState)
     .flatMap((other) =>

@@ -6,7 +6,7 @@ import type { FileView } from '../workspace/view';
 import { canBeExplained } from './analyse';
 import { isSuperseded } from './dump';
 import { regardingOf } from './events';
-import type { Action, StatusIssue, Evidence, Explanation, State, Step } from './explanation';
+import type { NextAction, StatusIssue, Evidence, Explanation, State, Step } from './explanation';
 import { isCutOff, isOnlyMentioned, isPrinted } from './fields';
 import { kindsNotRead } from './not-read';
 import { titleOf, truncate } from './words';
@@ -30,7 +30,7 @@ export interface ReportedProblem {
   readonly cause: string;
   readonly evidence: readonly ReportedEvidence[];
   readonly steps: readonly Step[];
-  readonly next: readonly Action[];
+  readonly next: readonly NextAction[];
 }
 
 export interface ReportedSubject extends ReportPlace {
@@ -58,7 +58,7 @@ export interface StatusReport {
   /** What could not be read, so that it does not pass for healthy. */
   readonly unread: readonly (ReportPlace & { readonly message: string })[];
   /** What the input cannot show, and how to get it. */
-  readonly notes: readonly Action[];
+  readonly notes: readonly NextAction[];
   /** The counts as a sentence. */
   readonly summary: string;
 }

@@ -17,7 +17,7 @@ const SHORT_MODES = new Map(
 const MAX_PARAMETERS = 8;
 
 /** A claim template without a name goes by that of its pod's volume. */
-export function titleOf({ name, root, owner }: KubeObject): string {
+export function shownNameOf({ name, root, owner }: KubeObject): string {
   const written = root.at('metadata.name').node;
   const fallback = owner ? root.parent?.parent?.get('name').string : root.at('metadata.generateName').string;
   return name?.trim() || (written?.type === 'scalar' && written.source.trim()) || fallback?.trim() || '(unnamed)';

@@ -2,7 +2,7 @@
 import type { Location } from 'vscode-languageserver-types';
 import type { Build } from '../derive/builds/build';
 import { isDeployer, Undeployed } from '../derive/builds/undeployed';
-import { titleOf } from '../derive/gitops/deployers';
+import { describeDeployer } from '../derive/gitops/deployers';
 import { sizeField } from '../model/binding-spec';
 import type { BuildName, KubeObject } from '../model/objects';
 import { chunkOf } from '../model/origins';
@@ -56,7 +56,9 @@ export function isDeployed(object: KubeObject, workspace: Workspace): boolean {
 export function titleOfBuild(name: BuildName, workspace: Workspace): string {
   const build = workspace.buildOf(name);
   if (!build?.owner) return name.label;
-  return build.cluster.label ? `${titleOf(build.owner)} in ${build.cluster.label}` : titleOf(build.owner);
+  return build.cluster.label
+    ? `${describeDeployer(build.owner)} in ${build.cluster.label}`
+    : describeDeployer(build.owner);
 }
 
 /** The line that sets a claim's size, if an overlay or a variable sets that in another file than the claim's. */

@@ -39,7 +39,7 @@ export function projectPath(path: string): string | undefined {
 }
 
 /** What to call a file that the user did not name. */
-export function nameOf(uri: string): string {
+export function displayPathOf(uri: string): string {
   if (uri === CLUSTER_URI) return CLUSTER_NAME;
   if (!uri.startsWith('file:')) return uri.startsWith('pipe:') ? uri.slice('pipe:'.length) : STANDARD_INPUT_NAME;
   return projectPath(pathOfUri(uri)) ?? pathOfUri(uri);

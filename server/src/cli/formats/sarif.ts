@@ -6,7 +6,7 @@ import { VERSION } from '../../node/installation';
 import { uriOfPath } from '../../node/disk';
 import { escapeMarkdown, routeLines, routeMarkdown, RULES, type Route, type Rule } from '../../service';
 import { toJson } from '../terminal';
-import { nameOf, placeOf, projectPath, type Format } from './format';
+import { displayPathOf, placeOf, projectPath, type Format } from './format';
 import { ArrayPrinter } from './json';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', hint: 'note' } as const;
@@ -64,7 +64,7 @@ export function sarifFormat(): Format {
           relatedLocations: related.map(({ location, message: text }, id) => ({
             id,
             message: plainMessage(text),
-            physicalLocation: physicalLocation(nameOf(location.uri), location.range),
+            physicalLocation: physicalLocation(displayPathOf(location.uri), location.range),
           })),
         })),
       ),

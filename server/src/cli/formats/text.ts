@@ -2,10 +2,10 @@ import type { Range } from 'vscode-languageserver-types';
 import { ruleLink } from '../../node/installation';
 import { routeLines, widthOf, type Diagnostic, type Severity } from '../../service';
 import { STANDARD_INPUT_NAME } from '../inputs';
-import { link, paint, print, printable, type Style } from '../terminal';
-import { nameOf, type FileReport, type Format, type Totals } from './format';
+import { link, paint, print, printable, type TerminalStyle } from '../terminal';
+import { displayPathOf, type FileReport, type Format, type Totals } from './format';
 
-const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' };
+const STYLES: Record<Severity, TerminalStyle> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' };
 // Of a longer line, only the stretch around the finding is shown.
 const FRAME_WIDTH = 120;
 // Proving a fix runs the builds again, which the hint about --fix is not worth for every file.
@@ -36,7 +36,7 @@ function describe(report: FileReport, diagnostic: Diagnostic): string {
   const { range, severity, message, code, related, route } = diagnostic;
   const rule = paint('dim', `[${link(code, ruleLink(code))}]`);
   const elsewhere = related.map(({ location, message: text }) => {
-    return `      ${placeName(nameOf(location.uri), location.range)}: ${printable(text)}`;
+    return `      ${placeName(displayPathOf(location.uri), location.range)}: ${printable(text)}`;
   });
   const steps = route ? routeLines(route).map((line) => `      ${printable(line)}`) : [];
   const heading = `${paint('bold', placeName(report.name, range))}: ${paint(STYLES[severity], severity)}: ${printable(message)} ${rule}`;

@@ -11,7 +11,7 @@ import {
   VOLUMES_BY_CLASS,
 } from '../../workspace/keys';
 import { everyOf, type ObjectLookup } from '../../workspace/object-lookup';
-import { checkVolumeFits, type Failure, type VolumeFit } from './checks';
+import { checkVolumeFits, type FailedCheck, type VolumeFit } from './checks';
 import { classOf } from './claim-class';
 import { VolumeIndex, MAX_CANDIDATES } from './volume-index';
 import { annotation, claimTerms, classField, volumeTerms, type ClaimTerms } from '../../model/binding-spec';
@@ -42,7 +42,7 @@ export type Binding = ClassInUse &
     | {
         readonly outcome: 'blocked';
         readonly volume: KubeObject;
-        readonly failures: readonly Failure[];
+        readonly failures: readonly FailedCheck[];
         readonly obstacle: NoProvisionReason | undefined;
       }
     /** Only an existing volume will do, and none is known. */
@@ -70,7 +70,7 @@ function bindByName(claim: ClaimTerms, volumeName: string, used: ClassInUse, loo
     // The answer hangs on a default class that is not known. This is the way in which it goes wrong.
     const className = volumeTerms(volume).className;
     const text = className ? 'the default class is another one, or there is none' : 'the cluster has a default class';
-    const failure: Failure = {
+    const failure: FailedCheck = {
       check: 'class',
       text,
       onClaim: claim.object.root.at('spec.volumeName'),

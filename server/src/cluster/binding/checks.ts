@@ -10,7 +10,7 @@ import { classField, sizeField, volumeTerms, type ClaimTerms, type VolumeTerms }
 export type CheckName =
   'claimRef' | 'deleting' | 'size' | 'accessModes' | 'volumeMode' | 'attributesClass' | 'class' | 'selector';
 
-export interface Failure {
+export interface FailedCheck {
   readonly check: CheckName;
   /** Both values, as a clause in which "it" is the volume. */
   readonly text: string;
@@ -20,7 +20,7 @@ export interface Failure {
 
 export interface VolumeFit {
   readonly volume: KubeObject;
-  readonly failures: readonly Failure[];
+  readonly failures: readonly FailedCheck[];
   /** Some value is not known yet. Without failures, this leaves the answer open. */
   readonly unsure: boolean;
 }
@@ -154,7 +154,7 @@ export function checkVolumeFits(claim: ClaimTerms, volume: KubeObject, lookup: O
   const volumeName = claim.object.root.at('spec.volumeName');
   const reservation = reservationOf(volume, claim.object, lookup);
   const isReservedForIt = reservation !== 'none' && reservation !== 'other';
-  const failures: Failure[] = [];
+  const failures: FailedCheck[] = [];
   let unsure = reservation === 'unknown';
   if (reservation === 'other' || reservation === 'stale') {
     const onVolume = volume.root.at(reservation === 'stale' ? 'spec.claimRef.uid' : 'spec.claimRef');

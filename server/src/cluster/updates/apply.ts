@@ -3,18 +3,23 @@ import type { Release } from '../../catalog/releases';
 import type { KubeObject } from '../../model/objects';
 import { annotation } from '../../model/binding-spec';
 import { storedForm } from './stored';
-import { isList, isMap, parseValue, UNKNOWN, valueAt, valueOf, type Value } from './values';
+import { isList, isMap, parseValue, UNKNOWN, valueAt, valueOf, type StoredValue } from './values';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** The one list of these kinds whose items are merged by name. Every other is replaced as a whole. */
 const MERGED_LIST = 'drivers';
 
-const named = (list: Value | undefined, name: Value | undefined): Value | undefined =>
+const named = (list: StoredValue | undefined, name: StoredValue | undefined): StoredValue | undefined =>
   isList(list) ? list.find((item) => valueAt(item, 'name') === name) : undefined;
 
 /** A key that the manifest leaves out is removed only if it was last applied. */
-function merge(live: Value | undefined, lastApplied: Value | undefined, manifest: Value, key = ''): Value {
+function merge(
+  live: StoredValue | undefined,
+  lastApplied: StoredValue | undefined,
+  manifest: StoredValue,
+  key = '',
+): StoredValue {
   if (key === MERGED_LIST && isList(manifest)) {
     return manifest.map((item) => {
       const name = valueAt(item, 'name');
@@ -32,7 +37,7 @@ function merge(live: Value | undefined, lastApplied: Value | undefined, manifest
   return merged;
 }
 
-const contentOf = ({ root: { node } }: KubeObject): Value => (node ? valueOf(node) : UNKNOWN);
+const contentOf = ({ root: { node } }: KubeObject): StoredValue => (node ? valueOf(node) : UNKNOWN);
 
 /** `before` is the object in a dump if `isDump`, and else the manifest that was applied last. */
 export function applyEdit(
@@ -40,7 +45,7 @@ export function applyEdit(
   after: KubeObject,
   isDump: boolean,
   release: Release,
-): { stored: Value; requested: Value } {
+): { stored: StoredValue; requested: StoredValue } {
   const { kind } = after;
   const partial = before.root.partial || after.root.partial;
   const written = contentOf(before);

@@ -7,7 +7,7 @@ import type { Workspace } from '../../workspace/workspace';
 /** As written, even where a template or a variable decides it. */
 export const written = ({ node }: Field): string => (node?.type === 'scalar' && node.value !== null ? node.source : '');
 
-export const nameOf = ({ name, root, declaredBy }: KubeObject): string =>
+export const writtenNameOf = ({ name, root, declaredBy }: KubeObject): string =>
   name ?? (written(root.at('metadata.name')) || (declaredBy ? written(root.at('metadata.generateName')) : ''));
 
 /** Empty where it is left to whoever applies the object. */

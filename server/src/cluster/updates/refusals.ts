@@ -6,9 +6,9 @@ import { isSameTree } from '../../derive/kustomize/trees';
 import { BETA_CLASS_ANNOTATION } from '../../model/binding-spec';
 import type { KubeObject } from '../../model/objects';
 import { applyEdit } from './apply';
-import { differences, isList, isMap, valueAt, withValueAt, type Difference, type Value } from './values';
+import { differences, isList, isMap, valueAt, withValueAt, type Difference, type StoredValue } from './values';
 
-export interface Edit {
+export interface ObjectUpdate {
   readonly before: KubeObject;
   readonly after: KubeObject;
   /** `before` is what the cluster holds. Else it is the last manifest, and a claim is taken to be bound. */
@@ -16,7 +16,7 @@ export interface Edit {
   readonly release: Release;
 }
 
-export interface Refusal extends Difference {
+export interface UpdateRefusal extends Difference {
   /** `grows` is refused only if the claim's class does not allow expansion, which the caller looks up. */
   readonly reason: 'immutable' | 'unbound' | 'shrinks' | 'grows' | 'unset' | 'unbinds';
   /** What the answer depends on that the manifests do not say. */
@@ -36,14 +36,14 @@ const STABLE_NODE_LABELS = new Map([
   ['beta.kubernetes.io/os', 'kubernetes.io/os'],
 ]);
 
-interface Update extends Edit {
-  readonly stored: Value;
-  readonly requested: Value;
+interface Update extends ObjectUpdate {
+  readonly stored: StoredValue;
+  readonly requested: StoredValue;
 }
 
 const isBound = ({ isDump, stored }: Update): boolean => !isDump || valueAt(stored, 'status', 'phase') === 'Bound';
 
-function resizeRefusal(update: Update, { was, now }: Difference): Refusal['reason'] | undefined {
+function resizeRefusal(update: Update, { was, now }: Difference): UpdateRefusal['reason'] | undefined {
   if (!(was instanceof Quantity && now instanceof Quantity)) return undefined;
   if (!isBound(update)) return 'unbound';
   if (now.compare(was) > 0) return 'grows';
@@ -53,7 +53,7 @@ function resizeRefusal(update: Update, { was, now }: Difference): Refusal['reaso
   return recovers ? undefined : 'shrinks';
 }
 
-function refusalOf(update: Update, difference: Difference): Omit<Refusal, keyof Difference> | undefined {
+function refusalOf(update: Update, difference: Difference): Omit<UpdateRefusal, keyof Difference> | undefined {
   const { after, stored, requested, release, isDump } = update;
   const { steps, was, now } = difference;
   const rule = updateRuleAt(after.kind, steps);
@@ -91,7 +91,7 @@ function refusalOf(update: Update, difference: Difference): Omit<Refusal, keyof 
 }
 
 /** The stored claim, after the one step that the server allows from the old annotation to `storageClassName`. */
-function withClassMoved(stored: Value, requested: Value): Value {
+function withClassMoved(stored: StoredValue, requested: StoredValue): StoredValue {
   const annotated = valueAt(stored, ...BETA_CLASS);
   const name = valueAt(requested, ...CLASS);
   const kept = valueAt(requested, ...BETA_CLASS);
@@ -101,7 +101,7 @@ function withClassMoved(stored: Value, requested: Value): Value {
 }
 
 /** The stored node with the drivers of the request, in their order, so that only an edited one differs. */
-function withSameDrivers(stored: Value, requested: Value): Value {
+function withSameDrivers(stored: StoredValue, requested: StoredValue): StoredValue {
   const earlier = valueAt(stored, 'spec', 'drivers');
   const later = valueAt(requested, 'spec', 'drivers');
   if (!isList(earlier) || !isList(later)) return stored;
@@ -120,7 +120,7 @@ const isIdentity = ([first, second]: Steps): boolean =>
   first === 'metadata' && (second === 'name' || second === 'namespace');
 
 /** What changes in the stored object, whether or not the server allows it. */
-export function storedDifferences(edit: Edit): { update: Update; found: Difference[] } {
+export function storedDifferences(edit: ObjectUpdate): { update: Update; found: Difference[] } {
   const { before, after, isDump, release } = edit;
   const { stored, requested } = applyEdit(before, after, isDump, release);
   const align = after.kind === 'CSINode' ? withSameDrivers : after.kind === 'PersistentVolumeClaim' && withClassMoved;
@@ -150,7 +150,7 @@ function isDeclaredValue({ stored, requested }: Update, { steps, was, now }: Dif
 }
 
 /** The binder has filled in the volume, which an empty `volumeName` would clear again. A dump shows that as a change. */
-function clearedVolume({ after, stored, isDump }: Update): Refusal[] {
+function clearedVolume({ after, stored, isDump }: Update): UpdateRefusal[] {
   const steps = ['spec', 'volumeName'];
   const isEmpty = after.kind === 'PersistentVolumeClaim' && after.root.at('spec.volumeName').string === '';
   return isEmpty && !isDump && !after.declaredBy && !valueAt(stored, ...steps)
@@ -159,12 +159,12 @@ function clearedVolume({ after, stored, isDump }: Update): Refusal[] {
 }
 
 /** Why the server would refuse an edit of a storage object or a StatefulSet. */
-export function refusalsOf(edit: Edit): Refusal[] {
+export function refusalsOf(edit: ObjectUpdate): UpdateRefusal[] {
   const { before, after } = edit;
   const { update, found } = storedDifferences(edit);
   // What is refused at every apply is no fault of an edit elsewhere.
   const isEdited = edit.isDump || !isSameTree(before.root.node, after.root.node);
-  const refused = [...found, ...(isEdited ? emptyParameters(update) : [])].flatMap((difference): Refusal | [] => {
+  const refused = [...found, ...(isEdited ? emptyParameters(update) : [])].flatMap((difference): UpdateRefusal | [] => {
     const { steps, was, now } = difference;
     const isUnwritten = (was === undefined && before.root.partial) || (now === undefined && after.root.partial);
     if (edit.isDump && after.declaredBy && !isDeclaredValue(update, difference)) return [];

@@ -11,7 +11,7 @@ import {
   UNKNOWN,
   valueAt,
   withValueAt,
-  type Value,
+  type StoredValue,
   type ValueMap,
 } from './values';
 
@@ -31,9 +31,9 @@ interface Reading {
   readonly partial: boolean;
 }
 
-function readObject(value: ValueMap, shape: Shape & { kind: 'object' }, steps: Steps, reading: Reading): Value {
+function readObject(value: ValueMap, shape: Shape & { kind: 'object' }, steps: Steps, reading: Reading): StoredValue {
   const info = KIND_INFO.get(reading.kind);
-  const stored = new Map<string, Value>();
+  const stored = new Map<string, StoredValue>();
   for (const [key, field] of shape.type.fields) {
     const since = reading.keepsGatedFields ? field.since : field.keptSince;
     if (since > reading.release || (steps.length === 0 && (key === 'apiVersion' || key === 'kind'))) continue;
@@ -51,7 +51,7 @@ function readObject(value: ValueMap, shape: Shape & { kind: 'object' }, steps: S
   return stored;
 }
 
-function read(value: Value | undefined, shape: Shape, steps: Steps, reading: Reading): Value | undefined {
+function read(value: StoredValue | undefined, shape: Shape, steps: Steps, reading: Reading): StoredValue | undefined {
   if (value === undefined || value === null) return undefined;
   if (value === UNKNOWN || value instanceof Quantity) return value;
   if (value instanceof SecretValue) {
@@ -61,7 +61,7 @@ function read(value: Value | undefined, shape: Shape, steps: Steps, reading: Rea
   }
   if (shape.kind === 'object') return isMap(value) ? readObject(value, shape, steps, reading) : UNKNOWN;
   if (shape.kind === 'list' || shape.kind === 'map') {
-    const element = (inner: Value, step: string | number): Value =>
+    const element = (inner: StoredValue, step: string | number): StoredValue =>
       read(inner, shape.element, [...steps, step], reading) ?? '';
     const keepsEmpty = KINDS.get(reading.kind)?.custom === true && steps[0] !== 'metadata';
     if (isList(value)) return value.length > 0 || keepsEmpty ? value.map(element) : undefined;
@@ -76,7 +76,7 @@ function read(value: Value | undefined, shape: Shape, steps: Steps, reading: Rea
 }
 
 /** The server keeps `dataSource` and `dataSourceRef` the same. `earlier` is the claim that is being updated. */
-function withMirroredSources(claim: Value, release: Release, earlier: Value | undefined): Value {
+function withMirroredSources(claim: StoredValue, release: Release, earlier: StoredValue | undefined): StoredValue {
   const source = valueAt(claim, 'spec', 'dataSource');
   const reference = valueAt(claim, 'spec', 'dataSourceRef');
   const kind = valueAt(source, 'kind');
@@ -96,10 +96,10 @@ function withMirroredSources(claim: Value, release: Release, earlier: Value | un
 }
 
 /** Of a StatefulSet, only what is immutable. */
-function storedStatefulSet(set: Value, reading: Reading): Value {
-  const at = (key: string): Value | undefined => valueAt(set, 'spec', key);
+function storedStatefulSet(set: StoredValue, reading: Reading): StoredValue {
+  const at = (key: string): StoredValue | undefined => valueAt(set, 'spec', key);
   // A template is not pruned as a claim is.
-  const template = (claim: Value): Value =>
+  const template = (claim: StoredValue): StoredValue =>
     read(claim, shapeOf(CLAIM), [], { ...reading, kind: CLAIM, keepsGatedFields: true }) ?? UNKNOWN;
   const templates = at('volumeClaimTemplates') ?? (reading.partial ? UNKNOWN : []);
   const spec = Object.entries({
@@ -114,7 +114,7 @@ function storedStatefulSet(set: Value, reading: Reading): Value {
 }
 
 /** `earlier` is the stored object, if this one is to replace it. */
-export function storedForm(value: Value, reading: Reading, earlier?: Value): Value {
+export function storedForm(value: StoredValue, reading: Reading, earlier?: StoredValue): StoredValue {
   if (reading.kind === 'StatefulSet') return storedStatefulSet(value, reading);
   const stored = read(value, shapeOf(reading.kind), [], reading) ?? UNKNOWN;
   if (reading.kind !== CLAIM) return stored;

@@ -14,18 +14,20 @@ export const SECRET_TEXT = '<a value from a Secret>';
 
 /** A value from a Secret. It is compared like any other, and never shown. */
 export class SecretValue {
-  constructor(readonly real: Value) {}
+  constructor(readonly real: StoredValue) {}
 }
 
-const realOf = (value: Value | undefined): Value | undefined => (value instanceof SecretValue ? value.real : value);
+const realOf = (value: StoredValue | undefined): StoredValue | undefined =>
+  value instanceof SecretValue ? value.real : value;
 
-export type Value = string | number | boolean | null | Unknown | SecretValue | Quantity | readonly Value[] | ValueMap;
-export type ValueMap = ReadonlyMap<string, Value>;
+export type StoredValue =
+  string | number | boolean | null | Unknown | SecretValue | Quantity | readonly StoredValue[] | ValueMap;
+export type ValueMap = ReadonlyMap<string, StoredValue>;
 
-export const isMap = (value: Value | undefined): value is ValueMap => value instanceof Map;
-export const isList = (value: Value | undefined): value is readonly Value[] => Array.isArray(value);
+export const isMap = (value: StoredValue | undefined): value is ValueMap => value instanceof Map;
+export const isList = (value: StoredValue | undefined): value is readonly StoredValue[] => Array.isArray(value);
 
-export function valueOf(node: Node): Value {
+export function valueOf(node: Node): StoredValue {
   if (node.origin?.secret && node.type === 'scalar') return new SecretValue(valueOf(node.origin.secret.value));
   if (node.type === 'scalar') return node.placeholder ? UNKNOWN : node.value;
   if (node.type === 'list') return node.items.map(valueOf);
@@ -34,17 +36,17 @@ export function valueOf(node: Node): Value {
 }
 
 /** Undefined for text that is not JSON. */
-export function parseValue(json: string): Value | undefined {
+export function parseValue(json: string): StoredValue | undefined {
   try {
     return JSON.parse(json, (_, value: unknown) =>
       typeof value === 'object' && value !== null && !Array.isArray(value) ? new Map(Object.entries(value)) : value,
-    ) as Value;
+    ) as StoredValue;
   } catch {
     return undefined;
   }
 }
 
-export function valueAt(value: Value | undefined, ...steps: Steps): Value | undefined {
+export function valueAt(value: StoredValue | undefined, ...steps: Steps): StoredValue | undefined {
   for (const step of steps) {
     if (value === UNKNOWN) return value;
     if (isMap(value)) value = value.get(String(step));
@@ -54,7 +56,11 @@ export function valueAt(value: Value | undefined, ...steps: Steps): Value | unde
 }
 
 /** A copy with `inner` at `keys`, or without that key if it is undefined. */
-export function withValueAt(value: Value, [key, ...rest]: readonly string[], inner: Value | undefined): Value {
+export function withValueAt(
+  value: StoredValue,
+  [key, ...rest]: readonly string[],
+  inner: StoredValue | undefined,
+): StoredValue {
   if (key === undefined || !isMap(value)) return value;
   const copy = new Map(value);
   const next = rest.length > 0 ? withValueAt(value.get(key) ?? new Map(), rest, inner) : inner;
@@ -66,12 +72,16 @@ export function withValueAt(value: Value, [key, ...rest]: readonly string[], inn
 export interface Difference {
   readonly steps: Steps;
   /** Undefined where it is unset. */
-  readonly was: Value | undefined;
-  readonly now: Value | undefined;
+  readonly was: StoredValue | undefined;
+  readonly now: StoredValue | undefined;
 }
 
 /** The innermost places at which two values differ. Lists of different lengths differ as a whole. */
-export function differences(was: Value | undefined, now: Value | undefined, steps: Steps = []): Difference[] {
+export function differences(
+  was: StoredValue | undefined,
+  now: StoredValue | undefined,
+  steps: Steps = [],
+): Difference[] {
   if (was === now || was === UNKNOWN || now === UNKNOWN) return [];
   if (was instanceof SecretValue || now instanceof SecretValue)
     return differences(realOf(was), realOf(now)).length > 0 ? [{ steps, was, now }] : [];
@@ -86,7 +96,7 @@ export function differences(was: Value | undefined, now: Value | undefined, step
 }
 
 /** In YAML's flow style. */
-export function valueText(value: Value): string {
+export function valueText(value: StoredValue): string {
   if (value === UNKNOWN) return '…';
   if (value instanceof SecretValue) return SECRET_TEXT;
   if (value instanceof Quantity) return value.text;

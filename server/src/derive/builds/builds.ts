@@ -10,7 +10,7 @@ import { clustersOf, isSameCluster } from './clusters';
 import { runAll, type Runs } from './order';
 import { BuildPlan, hasSameOutline, isBuildFile, namesSamePaths } from './plan';
 import { plainInputs, type Inputs, type RunResult } from './run';
-import { titleOf } from '../gitops/deployers';
+import { describeDeployer } from '../gitops/deployers';
 import { isAnswerUri } from '../helm/exchange';
 import { kustomizationIn } from '../kustomize/folders';
 import { placeKey, RunLog } from '../kustomize/run';
@@ -50,8 +50,8 @@ function labelOf({ folders: [folder = ''], owner, valuesFile }: RunResult, roots
     ? decodeURIComponent(fileNameOf(folder))
     : steps.slice(root === undefined || owner ? -2 : 0).join('/');
   if (valuesFile !== undefined) return `${path} with ${decodeURIComponent(fileNameOf(valuesFile))}`;
-  if (owner?.tool === 'helm') return titleOf(owner);
-  return owner ? `${titleOf(owner)} from ${path}` : path;
+  if (owner?.tool === 'helm') return describeDeployer(owner);
+  return owner ? `${describeDeployer(owner)} from ${path}` : path;
 }
 
 /** The ids of the runs that take resources from where another does. */

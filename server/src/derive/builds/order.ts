@@ -18,7 +18,7 @@ import {
   type RunResult,
 } from './run';
 import { MAX_APPLICATIONS } from '../gitops/application-sets';
-import type { Deployer, Target } from '../gitops/deployers';
+import type { Deployer, DeployedFolder } from '../gitops/deployers';
 import { variableSourcesOf } from '../gitops/variables';
 import { hasRemoteChart } from '../helm/installers';
 import { chartOfTemplate, type ProjectChart } from '../helm/project-charts';
@@ -190,7 +190,7 @@ class BuildRuns {
     return found.every(({ node }) => isSameTree(node, found[0]?.node)) ? found[0] : undefined;
   }
 
-  private runOwned(key: string, pending: Pending, id: string, targets: readonly Target[]): Work<RunResult> {
+  private runOwned(key: string, pending: Pending, id: string, targets: readonly DeployedFolder[]): Work<RunResult> {
     const { deployer, parent } = pending;
     const variableSources = variableSourcesOf(deployer).map((reference) => this.variableSource(pending, reference));
     return this.run(key, ownedInputs(id, ownerOf(deployer, parent), targets, variableSources));

@@ -6,7 +6,14 @@ import { addTo } from '../../text/lists';
 import type { BuiltResource } from './build';
 import { applicationsOf } from '../gitops/application-sets';
 import { scanForArgo } from '../gitops/argo';
-import { APPLICATION_SET, deployerOf, mayDeploy, typeOf, type Deployer, type Target } from '../gitops/deployers';
+import {
+  APPLICATION_SET,
+  deployerOf,
+  mayDeploy,
+  typeOf,
+  type Deployer,
+  type DeployedFolder,
+} from '../gitops/deployers';
 import { scanForFlux } from '../gitops/flux';
 import { Sources, type FoundPaths } from '../gitops/sources';
 import { installsChart } from '../helm/installers';
@@ -118,7 +125,7 @@ export class BuildPlan {
   /** By name. */
   private readonly chartSources = new Map<string, BuiltResource[]>();
   private readonly knownDeployers: WeakMap<MapNode, readonly Deployer[]>;
-  private readonly knownTargets: WeakMap<MapNode, readonly Target[]>;
+  private readonly knownTargets: WeakMap<MapNode, readonly DeployedFolder[]>;
   private readonly knownVariables = new Map<string, readonly BuiltResource[]>();
 
   /** It holds for as long as no file comes or goes, and none of `buildFiles` or `reads` changes. */
@@ -161,7 +168,7 @@ export class BuildPlan {
       for (const target of this.targetsOf(deployer)) this.include(deployer, target);
   }
 
-  private include({ tool }: Deployer, target: Target): void {
+  private include({ tool }: Deployer, target: DeployedFolder): void {
     const { folder, source } = target;
     const run = { files: this.files, log: new RunLog() };
     const scan = tool === 'flux' ? scanForFlux : scanForArgo;
@@ -187,7 +194,7 @@ export class BuildPlan {
     return deployers;
   }
 
-  targetsOf(deployer: Deployer): readonly Target[] {
+  targetsOf(deployer: Deployer): readonly DeployedFolder[] {
     const targets = this.knownTargets.get(deployer.resource.node) ?? this.sources.targetsOf(deployer);
     this.knownTargets.set(deployer.resource.node, targets);
     return targets;

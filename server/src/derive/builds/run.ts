@@ -4,7 +4,7 @@ import { isSameList } from '../../text/lists';
 import { folderOf } from '../../text/uris';
 import type { BuildOwner, BuiltResource } from './build';
 import { buildForArgo } from '../gitops/argo';
-import { mayDeploy, type Deployer, type Target } from '../gitops/deployers';
+import { mayDeploy, type Deployer, type DeployedFolder } from '../gitops/deployers';
 import { buildForFlux } from '../gitops/flux';
 import { buildForHelm, chartsForArgo, installsChart, isChartTarget } from '../helm/installers';
 import { buildChartAlone, type ProjectChart } from '../helm/project-charts';
@@ -81,7 +81,7 @@ export const ownerOf = ({ tool, name, namespace, resource }: Deployer, parent: s
 export const ownedInputs = (
   id: string,
   owner: BuildOwner,
-  targets: readonly Target[],
+  targets: readonly DeployedFolder[],
   variableSources: Inputs['variableSources'],
 ): Inputs => ({
   id,

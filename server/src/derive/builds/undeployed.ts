@@ -2,7 +2,7 @@
 import { cached } from '../../text/cached';
 import { addTo } from '../../text/lists';
 import { folderOf, foldersAbove, isInside } from '../../text/uris';
-import { mayDeploy, titleOf } from '../gitops/deployers';
+import { mayDeploy, describeDeployer } from '../gitops/deployers';
 import { isComponent, kustomizationIn } from '../kustomize/folders';
 import type { ProjectFiles } from '../project-files';
 import type { Build, BuildOwner } from './build';
@@ -79,7 +79,8 @@ export class Undeployed {
       if (roots.includes(folder) || get(`${folder}/Chart.yaml`)) return undefined;
       if (kustomizationIn(folder, get)?.chunk.broken) return undefined;
       const build = this.byFolder.get(folder)?.find((one) => one.top !== uri && couldInclude(one, folder));
-      if (build) return `Nothing deploys it: ${titleOf(build.owner)} builds a folder above it, and leaves it out.`;
+      if (build)
+        return `Nothing deploys it: ${describeDeployer(build.owner)} builds a folder above it, and leaves it out.`;
     }
     return undefined;
   }

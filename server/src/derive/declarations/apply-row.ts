@@ -5,10 +5,10 @@ import { STAND_IN_KIND } from './declaration';
 import { keyMeant } from './ignored-keys';
 import { operatorEffects, type OperatorEffects } from './operators';
 import { classAsChartsRead, KEPT_BY_HELM, type ClaimParts, type Output } from './output';
-import { allHold, allOf, asText, expand, fieldAt, firstSet, holds, sitesAt, type Scope } from './paths';
+import { allHold, allOf, asText, expand, fieldAt, firstSet, holds, sitesAt, type PathScope } from './paths';
 import type { ClaimPaths, ClaimRow, ClassRow, OneOrMore, Row, SiteRow, SnapshotRow } from './rows';
 
-export interface RowContext extends Omit<Scope, 'site'> {
+export interface RowContext extends Omit<PathScope, 'site'> {
   readonly output: Output;
   /** For messages, such as `the chart grafana`. */
   readonly reader: string;
@@ -18,7 +18,7 @@ export interface RowContext extends Omit<Scope, 'site'> {
   readonly hasOtherDefaults?: boolean;
 }
 
-type SiteContext = RowContext & Scope;
+type SiteContext = RowContext & PathScope;
 
 /** Beyond this many, the instances of an operator's resource are one claim of unknown name. */
 const MAX_INSTANCES = 100;
@@ -74,7 +74,7 @@ function claimParts(row: ClaimRow, scope: SiteContext): ClaimParts {
 }
 
 /** The indexes of the instances that each get a claim. */
-function indexesOf({ instances, firstIndex = 0 }: ClaimRow, scope: Scope): (string | undefined)[] {
+function indexesOf({ instances, firstIndex = 0 }: ClaimRow, scope: PathScope): (string | undefined)[] {
   if (instances === undefined) return [undefined];
   const field = fieldAt(scope, instances);
   const count = field.absent ? 1 : field.integer;
@@ -147,7 +147,7 @@ const asString = (value: Field | string | undefined): Draft =>
     ? readAs(value, textOf(value) ?? '')
     : value;
 
-function parametersOf(row: ClassRow, scope: Scope): Draft {
+function parametersOf(row: ClassRow, scope: PathScope): Draft {
   const written = row.parameters === undefined ? undefined : fieldAt(scope, row.parameters);
   if (written?.present && !row.addedParameters && !row.quotesParameters) return written;
   if (written?.isPlaceholder) return written;

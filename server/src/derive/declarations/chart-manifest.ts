@@ -5,7 +5,7 @@ import type { ProjectFiles } from '../project-files';
 import { fieldOf } from './compose';
 import { Surroundings } from './surroundings';
 
-export interface Dependency {
+export interface ListedDependency {
   /** Its values lie under this key. */
   readonly key: string;
   readonly chart: string | undefined;
@@ -21,10 +21,10 @@ export interface ChartManifest {
   readonly folder: string;
   readonly name: string;
   readonly isLibrary: boolean;
-  readonly dependencies: readonly Dependency[];
+  readonly dependencies: readonly ListedDependency[];
 }
 
-function dependencyOf(item: Field, folder: string): Dependency[] {
+function dependencyOf(item: Field, folder: string): ListedDependency[] {
   const chart = item.get('name').string;
   const repository = item.get('repository').string ?? '';
   const key = item.get('alias').string ?? chart;

@@ -7,7 +7,7 @@ import { fileNameOf, folderOf } from '../../text/uris';
 import { applicationsOf } from '../gitops/application-sets';
 import { APPLICATION_SET, typeOf } from '../gitops/deployers';
 import { Sources } from '../gitops/sources';
-import { answerFor, releaseKey, type BuiltRelease, type Release } from '../helm/built-release';
+import { answerFor, releaseKey, type BuiltRelease, type WrittenRelease } from '../helm/built-release';
 import type { ProjectFiles } from '../project-files';
 import { declareRelease, type ChartContext } from './chart-values';
 import { fieldOf } from './compose';
@@ -23,9 +23,9 @@ type Installer = Omit<Subject, 'name' | 'namespace' | 'by'>;
 
 /** `resource` holds the releases. Those that are rendered have their objects in a build. */
 function declareUnrendered(
-  releases: readonly Release[],
+  releases: readonly WrittenRelease[],
   resource: Node | undefined,
-  installerOf: (release: Release) => Installer,
+  installerOf: (release: WrittenRelease) => Installer,
   context: ChartContext,
 ): KubeObject[] {
   return releases.flatMap((release, index) => {

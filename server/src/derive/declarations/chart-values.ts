@@ -2,10 +2,10 @@
 import coerce from 'semver/functions/coerce';
 import type { Field } from '../../model/field';
 import type { Node } from '../../syntax/nodes';
-import type { Release } from '../helm/built-release';
+import type { WrittenRelease } from '../helm/built-release';
 import { readAppTemplate } from './app-template';
 import { applyRow } from './apply-row';
-import { chartManifestIn, type Dependency } from './chart-manifest';
+import { chartManifestIn, type ListedDependency } from './chart-manifest';
 import {
   amended,
   compose,
@@ -31,7 +31,7 @@ export interface ChartContext {
   readonly onlyDependencies?: readonly string[];
 }
 
-type Chart = Omit<Release, 'layers'> & {
+type Chart = Omit<WrittenRelease, 'layers'> & {
   /** What its parent chart calls it. */
   readonly alias?: string;
   /** The keys that lead to its values, from those of the release. */
@@ -99,7 +99,7 @@ function valuesOfDependency(root: Field, key: string, at: Field): Field {
 
 function readDependencies(
   root: Field,
-  dependencies: readonly Dependency[],
+  dependencies: readonly ListedDependency[],
   parent: Chart,
   output: Output,
   context: ChartContext,
@@ -169,7 +169,7 @@ function readChart(given: Field, chart: Chart, output: Output, context: ChartCon
 }
 
 export function declareRelease(
-  release: Release & Pick<Chart, 'isGuess'>,
+  release: WrittenRelease & Pick<Chart, 'isGuess'>,
   subject: Omit<Subject, 'name' | 'namespace' | 'by'>,
   context: ChartContext,
 ): Output {

@@ -1,6 +1,6 @@
 // What an operator does to its claims when its resource is edited.
 import type { Field } from '../../model/field';
-import { allHold, allOf, fieldAt, type Scope } from './paths';
+import { allHold, allOf, fieldAt, type PathScope } from './paths';
 import type { ClaimRow, EffectRow, OperatorEdit, Row } from './rows';
 
 export interface OperatorEffect extends Omit<EffectRow, 'when'> {
@@ -16,7 +16,7 @@ export type OperatorEffects = Partial<Record<OperatorEdit, OperatorEffect>>;
 /** The path in a condition: `deleteClaim` in `!deleteClaim`, and `policy` in `policy=Retain`. */
 const CONDITION_PATH = /[^!=]+/;
 
-function settingOf(cases: readonly EffectRow[], chosen: EffectRow, scope: Scope): Field | undefined {
+function settingOf(cases: readonly EffectRow[], chosen: EffectRow, scope: PathScope): Field | undefined {
   const [condition] = [chosen, ...cases].flatMap(({ when }) => allOf(when));
   const path = condition && CONDITION_PATH.exec(condition)?.[0];
   return path ? fieldAt(scope, path) : undefined;
@@ -26,7 +26,7 @@ function settingOf(cases: readonly EffectRow[], chosen: EffectRow, scope: Scope)
 export function operatorEffects(
   { operator, selector, edits }: Row,
   claim: ClaimRow,
-  scope: Scope,
+  scope: PathScope,
 ): OperatorEffects | undefined {
   if (operator === undefined) return undefined;
   const effects: OperatorEffects = {};

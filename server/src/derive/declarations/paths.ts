@@ -5,7 +5,7 @@ import type { OneOrMore } from './rows';
 
 const UNKNOWN = '{{ ? }}';
 
-export interface Scope {
+export interface PathScope {
   /** What a path that starts with `/` counts from. */
   readonly root: Field;
   /** What any other path counts from. */
@@ -42,7 +42,7 @@ function stepInto(field: Field, step: string): Field {
 /** A dot inside a key has a backslash before it, as in `annotations.strimzi\.io/kraft`. */
 export const keysOf = (path: string): string[] => path.split(/(?<!\\)\./).map((key) => key.replaceAll('\\.', '.'));
 
-export function fieldAt(scope: Scope, path: string): Field {
+export function fieldAt(scope: PathScope, path: string): Field {
   const { root, site } = scope;
   if (path.startsWith('/')) return fieldAt({ ...scope, site: root }, path.slice(1));
   if (path.startsWith('../')) return fieldAt({ ...scope, site: site.parent ?? root }, path.slice(3));
@@ -50,7 +50,7 @@ export function fieldAt(scope: Scope, path: string): Field {
 }
 
 /** The first of the paths that is set; else the first that is written at all, so that it can be completed. */
-export function firstSet(scope: Scope, paths: OneOrMore | undefined): Field | undefined {
+export function firstSet(scope: PathScope, paths: OneOrMore | undefined): Field | undefined {
   const fields = allOf(paths).map((path) => fieldAt(scope, path));
   return fields.find(({ empty }) => !empty) ?? fields.find(({ node }) => node);
 }
@@ -59,7 +59,7 @@ export function firstSet(scope: Scope, paths: OneOrMore | undefined): Field | un
 export const isTruthy = (field: Field): boolean => !field.empty && field.boolean !== false && field.integer !== 0;
 
 /** `path`, `!path`, `path=a|b` or `path!=a|b`. One on an unknown value holds, unless it asks for nothing to be set. */
-export function holds(scope: Scope, condition: string): boolean {
+export function holds(scope: PathScope, condition: string): boolean {
   const [, negation, path = '', operator, values = ''] = /^(!?)([^!=]*)(?:(!?=)(.*))?$/.exec(condition) ?? [];
   const field = fieldAt(scope, path);
   if (!operator) return isTruthy(field) !== (negation === '!');
@@ -69,13 +69,13 @@ export function holds(scope: Scope, condition: string): boolean {
   return field.isPlaceholder || matches === (operator === '=');
 }
 
-export const allHold = (scope: Scope, conditions: OneOrMore | undefined): boolean =>
+export const allHold = (scope: PathScope, conditions: OneOrMore | undefined): boolean =>
   allOf(conditions).every((condition) => holds(scope, condition));
 
 const asLabel = (text: string | undefined): string | undefined =>
   text !== undefined && isKnown(text) ? text.toLowerCase().replace(/[^a-z0-9-]/g, '-') : text;
 
-function expandPart(scope: Scope, part: string): string | undefined {
+function expandPart(scope: PathScope, part: string): string | undefined {
   if (part.startsWith('?')) return holds(scope, part.slice(1)) ? '' : undefined;
   if (part.startsWith('label:')) return asLabel(expandPart(scope, part.slice('label:'.length)));
   if (part === '$unknown') return UNKNOWN;
@@ -84,7 +84,7 @@ function expandPart(scope: Scope, part: string): string | undefined {
 }
 
 /** The first pattern whose parts are all set. One that is just `{path}` gives the written value itself. */
-export function expand(scope: Scope, patterns: OneOrMore | undefined): Field | string | undefined {
+export function expand(scope: PathScope, patterns: OneOrMore | undefined): Field | string | undefined {
   for (const pattern of allOf(patterns)) {
     const onlyPath = /^\{([^{}?$:]+)\}$/.exec(pattern)?.[1];
     const field = onlyPath === undefined ? undefined : fieldAt(scope, onlyPath);

@@ -5,7 +5,7 @@ import type { Field } from '../../model/field';
 import { concealedTree } from '../../model/secrets';
 import type { Node } from '../../syntax/nodes';
 import { folderOf, resolveUri } from '../../text/uris';
-import type { Release } from '../helm/built-release';
+import type { WrittenRelease } from '../helm/built-release';
 import type { RemoteChart } from '../helm/exchange';
 import { documentsIn } from '../kustomize/embedded';
 import { compose, fieldOf, isKnown, merged, textOf } from './compose';
@@ -15,7 +15,7 @@ import type { Surroundings } from './surroundings';
 export const UNKNOWN_RELEASE = '{{ .Release.Name }}';
 export const UNKNOWN_NAMESPACE = '{{ .Release.Namespace }}';
 
-type Layers = Release['layers'];
+type Layers = WrittenRelease['layers'];
 
 const lastSegment = (path: string | undefined): string | undefined => path?.split('/').findLast(Boolean);
 
@@ -63,7 +63,7 @@ function valuesFrom(reference: Field, around: Surroundings): Layers {
   return [shown(valueAt(target, text, []))];
 }
 
-type ChartName = Pick<Release, 'at' | 'chart' | 'repository' | 'version' | 'folder' | 'remote'>;
+type ChartName = Pick<WrittenRelease, 'at' | 'chart' | 'repository' | 'version' | 'folder' | 'remote'>;
 
 function chartOfFluxSpec(spec: Field, around: Surroundings): ChartName {
   const at = spec.get('chart');
@@ -103,7 +103,7 @@ const shortenedByFlux = (name: string): string =>
     ? `${name.slice(0, 40)}-${bytesToHex(sha256(name)).slice(0, 12)}`
     : name;
 
-function fluxRelease(root: Field, around: Surroundings): Release[] {
+function fluxRelease(root: Field, around: Surroundings): WrittenRelease[] {
   const spec = root.get('spec');
   const name = textOf(root.at('metadata.name')) ?? UNKNOWN_RELEASE;
   const target = textOf(spec.get('targetNamespace'));
@@ -132,7 +132,7 @@ function fluxRelease(root: Field, around: Surroundings): Release[] {
   ];
 }
 
-export function argoReleases(application: Field, around: Surroundings): Release[] {
+export function argoReleases(application: Field, around: Surroundings): WrittenRelease[] {
   const spec = application.get('spec');
   const sources = spec.get('sources').empty ? [spec.get('source')] : spec.get('sources').items;
   return sources.flatMap((source) => {
@@ -182,7 +182,7 @@ const rancherValues = (spec: Field): Layers => [
 ];
 
 /** The chart controller of k3s and RKE2. */
-function rancherRelease(root: Field, around: Surroundings): Release[] {
+function rancherRelease(root: Field, around: Surroundings): WrittenRelease[] {
   const spec = root.get('spec');
   const at = spec.get('chart');
   const repository = spec.get('repo').string;
@@ -219,7 +219,7 @@ const OLDER_KEYS: Readonly<Record<string, string>> = {
   valuesInline: 'valuesLocal',
 };
 
-function inflatedRelease(item: Field, kustomization: Field, around: Surroundings): Release {
+function inflatedRelease(item: Field, kustomization: Field, around: Surroundings): WrittenRelease {
   const setting = (key: string): Field => (item.get(key).present ? item.get(key) : item.get(OLDER_KEYS[key] ?? key));
   const folder = folderOf(around.uri);
   const file = ({ string }: Field): Layers => (string ? around.valuesIn(resolveUri(folder, string)) : []);
@@ -251,15 +251,15 @@ function inflatedRelease(item: Field, kustomization: Field, around: Surroundings
   };
 }
 
-export const kustomizationReleases = (root: Field, around: Surroundings): Release[] =>
+export const kustomizationReleases = (root: Field, around: Surroundings): WrittenRelease[] =>
   [...root.get('helmCharts').items, ...root.get('helmChartInflationGenerator').items].map((item) =>
     inflatedRelease(item, root, around),
   );
 
-export const generatorRelease = (root: Field, around: Surroundings): Release =>
+export const generatorRelease = (root: Field, around: Surroundings): WrittenRelease =>
   inflatedRelease(root, fieldOf(undefined), around);
 
-type ReleaseReader = (root: Field, around: Surroundings) => Release[];
+type ReleaseReader = (root: Field, around: Surroundings) => WrittenRelease[];
 
 /** By group and kind. An ApplicationSet installs through the Applications that it generates. */
 export const INSTALLERS: ReadonlyMap<string, ReleaseReader> = new Map<string, ReleaseReader>([
@@ -269,7 +269,7 @@ export const INSTALLERS: ReadonlyMap<string, ReleaseReader> = new Map<string, Re
 ]);
 
 /** Undefined for a resource that installs no charts. */
-export const releasesOf = (root: Field, around: Surroundings): Release[] | undefined =>
+export const releasesOf = (root: Field, around: Surroundings): WrittenRelease[] | undefined =>
   INSTALLERS.get(`${root.get('apiVersion').string?.split('/')[0]}/${root.get('kind').string}`)?.(root, around);
 
 export const valuesOf = (layers: Layers): Node | undefined => layers.reduce(merged, undefined);

@@ -1,8 +1,8 @@
 // Values in the form of Helm's `--set`, such as `persistence.size=5Gi`.
 import type { Field } from '../../model/field';
 import type { Node } from '../../syntax/nodes';
-import type { Release } from '../helm/built-release';
-import type { Steps } from '../helm/exchange';
+import type { WrittenRelease } from '../helm/built-release';
+import type { ValueSteps } from '../helm/exchange';
 import { compose, entriesOf, fieldOf, isKnown, merged, readAs, type Draft } from './compose';
 import { keysOf } from './paths';
 
@@ -15,7 +15,7 @@ function typedAsHelmDoes(value: Field): Field {
 /** A key with any list indexes after it, such as `hosts[0]`. Indexes above 999 are not followed. */
 const INDEXED_KEY = /^([^[\]]+)((?:\[\d{1,3}\])*)$/;
 
-function stepsOf(path: string): Steps | undefined {
+function stepsOf(path: string): ValueSteps | undefined {
   const steps: (string | number)[] = [];
   for (const part of keysOf(path)) {
     const [, key, indexes = ''] = INDEXED_KEY.exec(part) ?? [];
@@ -26,7 +26,7 @@ function stepsOf(path: string): Steps | undefined {
 }
 
 /** Layers are merged key by key, but a list is replaced whole, so its other items are taken from `under`. */
-function draftAt([step, ...rest]: Steps, value: Field, under: Field, isInList = false): Draft {
+function draftAt([step, ...rest]: ValueSteps, value: Field, under: Field, isInList = false): Draft {
   if (step === undefined) return value;
   if (typeof step === 'string')
     return { ...(isInList && entriesOf(under)), [step]: draftAt(rest, value, under.get(step), isInList) };
@@ -39,7 +39,7 @@ function draftAt([step, ...rest]: Steps, value: Field, under: Field, isInList = 
 export function valueAt(
   path: string | undefined,
   value: Field,
-  under: Release['layers'],
+  under: WrittenRelease['layers'],
   isText = false,
 ): Node | undefined {
   const steps = path && isKnown(path) ? stepsOf(path) : undefined;

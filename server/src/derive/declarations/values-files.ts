@@ -1,7 +1,7 @@
 // A file of Helm values, read on its own.
 import type { SourceFile } from '../../model/source-file';
 import { fileNameOf, folderOf } from '../../text/uris';
-import type { Release } from '../helm/built-release';
+import type { WrittenRelease } from '../helm/built-release';
 import { fieldOf } from './compose';
 import { UNKNOWN_RELEASE } from './releases';
 import { rowForChart, type Row } from './rows';
@@ -44,7 +44,7 @@ export function releaseOfValuesFile(
   { uri }: SourceFile,
   rows: readonly Row[],
   around: Surroundings,
-): (Release & { isGuess: boolean }) | undefined {
+): (WrittenRelease & { isGuess: boolean }) | undefined {
   const layers = around.valuesIn(uri);
   const at = fieldOf(layers[0]);
   if (!at.present || (at.get('apiVersion').present && at.get('kind').present) || isTakenByNeighbour(around))

@@ -9,11 +9,11 @@ import { idOf, isDefinition, resourcesIn, type Resource } from '../kustomize/res
 import { listBelow, read, type Run } from '../kustomize/run';
 import { withNamespace } from '../kustomize/transformers';
 import { isTrueAt, itemsAt, newEntry, newMap, newString, nodeAt, scalarAt, textAt } from '../kustomize/trees';
-import { edited, type Deployer, type Target } from './deployers';
+import { edited, type Deployer, type DeployedFolder } from './deployers';
 import { fileMatcher } from './globs';
 
 /** The files that Argo CD takes from a folder with no kustomization. None for a chart, which is not rendered. */
-export function scanForArgo(run: Run, { folder, source }: Target): string[] {
+export function scanForArgo(run: Run, { folder, source }: DeployedFolder): string[] {
   const isIncluded = fileMatcher(textAt(source, 'directory', 'include') || '*');
   const isExcluded = fileMatcher(textAt(source, 'directory', 'exclude'));
   const isChart = nodeAt(source, 'helm') !== undefined || read(run, `${folder}/Chart.yaml`) !== undefined;
@@ -32,7 +32,7 @@ export function scanForArgo(run: Run, { folder, source }: Target): string[] {
   });
 }
 
-function directory(run: Run, target: Target): Resource[] {
+function directory(run: Run, target: DeployedFolder): Resource[] {
   return scanForArgo(run, target).flatMap((uri) => {
     const file = read(run, uri);
     if (!file || file.text.includes('+argocd:skip-file-rendering')) return [];
@@ -59,7 +59,7 @@ function labelsOf(options: Node | undefined): Node[] {
   ];
 }
 
-function build(run: Run, target: Target): readonly Resource[] {
+function build(run: Run, target: DeployedFolder): readonly Resource[] {
   const { folder, source } = target;
   const own = nodeAt(source, 'directory') ? undefined : kustomizationIn(folder, (uri) => read(run, uri));
   if (!own) return directory(run, target);
@@ -85,7 +85,7 @@ function build(run: Run, target: Target): readonly Resource[] {
 export function buildForArgo(
   run: Run,
   { resource: { node } }: Deployer,
-  targets: readonly Target[],
+  targets: readonly DeployedFolder[],
 ): readonly Resource[] {
   const namespace = scalarAt(node, 'spec', 'destination', 'namespace');
   let resources: readonly Resource[] = [];

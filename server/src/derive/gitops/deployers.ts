@@ -10,7 +10,7 @@ import { entriesAt, itemsAt, newList, newMap, nodeAt, textAt, withEntry, withVal
 export type Deployer = Omit<BuildOwner, 'parent'>;
 
 /** One folder that a deployer applies. */
-export interface Target {
+export interface DeployedFolder {
   readonly folder: string;
   /** The top of the repository or artifact that the path counts from. */
   readonly root: string;
@@ -49,7 +49,7 @@ export function sourcesOf({ tool, resource: { node } }: Deployer): readonly Node
   return several.length > 0 || !one ? several : [one];
 }
 
-export function titleOf({ tool, name, resource }: Deployer): string {
+export function describeDeployer({ tool, name, resource }: Deployer): string {
   const kinds = { flux: 'Flux Kustomization', argo: 'Argo CD Application', helm: idOf(resource.node).kind };
   return `${kinds[tool]} ${name}`;
 }

@@ -1,24 +1,24 @@
 // The `${VARIABLE}` syntax that Flux substitutes.
 
 /** Offsets count from the start of the whole text. */
-export interface Reference {
+export interface VariableReference {
   readonly name: string;
   /** Such as `:=` or `^^`. Empty for a bare name, and `length` for `${#NAME}`. */
   readonly operator: string;
-  readonly argument: readonly Part[];
+  readonly argument: readonly SubstitutionPart[];
   readonly argumentStart: number;
   readonly start: number;
   readonly end: number;
 }
 
-export type Part = string | Reference;
+export type SubstitutionPart = string | VariableReference;
 
 /** The start of a reference, up to its argument: `${SIZE:=` in `${SIZE:=5Gi}`, and `${NAME` in `${NAME}`. */
 const OPENING = /\$\{(#?)(\w+)(:[=\-?+]|=|,,?|\^\^?|##?|%%?|\/[/#%]?|:|(?=\}))/y;
 const MAX_NESTING = 20;
 
-function readParts(text: string, from: number, depth: number): { parts: Part[]; end: number } | undefined {
-  const parts: Part[] = [];
+function readParts(text: string, from: number, depth: number): { parts: SubstitutionPart[]; end: number } | undefined {
+  const parts: SubstitutionPart[] = [];
   const marks = depth === 0 ? /\$[${]/g : /\$\{|\}/g;
   for (let at = from; ;) {
     marks.lastIndex = at;
@@ -50,10 +50,10 @@ function readParts(text: string, from: number, depth: number): { parts: Part[]; 
 }
 
 /** Splits a text into plain parts and references. It gives undefined for a text that Flux cannot read either. */
-export const partsOf = (text: string): Part[] | undefined => readParts(text, 0, 0)?.parts;
+export const partsOf = (text: string): SubstitutionPart[] | undefined => readParts(text, 0, 0)?.parts;
 
 /** Flux takes `:+` and `:?` for defaults too. */
-export const hasDefault = ({ operator }: Reference): boolean => /^(?::[=\-?+]|=)$/.test(operator);
+export const hasDefault = ({ operator }: VariableReference): boolean => /^(?::[=\-?+]|=)$/.test(operator);
 
 function replacing(value: string, operator: string, argument: string): string {
   const [old = '', fresh = ''] = argument.split(/\/(.*)/s);

@@ -20,7 +20,7 @@ import {
   scalarsAt,
   withoutKey,
 } from '../kustomize/trees';
-import { edited, emptyKustomization, type Deployer, type Target } from './deployers';
+import { edited, emptyKustomization, type Deployer, type DeployedFolder } from './deployers';
 import { substitute } from './substitution';
 import { isEncrypted, variablesOf } from './variables';
 
@@ -46,7 +46,7 @@ function sourceIgnoreTest(run: Run, root: string): (uri: string) => boolean {
 }
 
 /** Without a kustomization, Flux takes every YAML file below the folder, and each folder that has one as a whole. */
-export function scanForFlux(run: Run, { folder, root }: Target): string[] {
+export function scanForFlux(run: Run, { folder, root }: DeployedFolder): string[] {
   const isIgnored = sourceIgnoreTest(run, root);
   const uris = listBelow(run, folder).filter((uri) => !isIgnored(uri));
   const withKustomization = new Set(uris.filter(isKustomization).map(folderOf));
@@ -89,7 +89,7 @@ function decrypted(resource: Resource): Resource {
 export function buildForFlux(
   run: Run,
   deployer: Deployer,
-  target: Target,
+  target: DeployedFolder,
   variableSources: readonly (BuiltResource | undefined)[],
 ): readonly Resource[] {
   const { folder, source: spec } = target;

@@ -17,7 +17,7 @@ import {
 } from '../kustomize/trees';
 import type { ProjectFiles } from '../project-files';
 import { fileMatcher, folderMatcher, type Matcher } from './globs';
-import { normalized, rendered, wholeParameter, type Parameters } from './set-templates';
+import { normalized, rendered, wholeParameter, type GeneratorParameters } from './set-templates';
 import type { Sources } from './sources';
 
 export interface GeneratorContext {
@@ -31,14 +31,14 @@ export interface GeneratorContext {
 
 type Pair = [name: string, value: Node];
 
-const NONE: Parameters = { values: new Map(), isComplete: true };
+const NONE: GeneratorParameters = { values: new Map(), isComplete: true };
 /** What stands for a generator that asks a cluster or a service. */
-const UNKNOWN: Parameters = { values: new Map(), isComplete: false };
+const UNKNOWN: GeneratorParameters = { values: new Map(), isComplete: false };
 
-const known = (pairs: readonly Pair[]): Parameters => ({ values: new Map(pairs), isComplete: true });
+const known = (pairs: readonly Pair[]): GeneratorParameters => ({ values: new Map(pairs), isComplete: true });
 
 /** The values of `over` win. */
-const joined = (under: Parameters, over: Parameters): Parameters => ({
+const joined = (under: GeneratorParameters, over: GeneratorParameters): GeneratorParameters => ({
   values: new Map([...under.values, ...over.values]),
   isComplete: under.isComplete && over.isComplete,
 });
@@ -78,14 +78,14 @@ function filesNear({ files, sources, uri }: GeneratorContext, glob: string): Map
 }
 
 /** A file gives one set of parameters, or a list of them. */
-function fromFile(git: Node, path: string, uri: string, { files }: GeneratorContext): Parameters[] {
+function fromFile(git: Node, path: string, uri: string, { files }: GeneratorContext): GeneratorParameters[] {
   const [document] = documentsOf(files.get(uri)?.allChunks ?? []) ?? [];
   const place = pathParameters(git, folderOf(path), fileNameOf(path));
   const sets = document?.type === 'list' ? document.items : [document];
   return sets.map((set) => ({ ...known([...flattened(set), ...place]), isComplete: set !== undefined }));
 }
 
-function fromGit(git: Node, context: GeneratorContext): Parameters[] {
+function fromGit(git: Node, context: GeneratorContext): GeneratorParameters[] {
   const isOfFolders = nodeAt(git, 'directories') !== undefined;
   const patterns: { glob: string; matches: Matcher; excludes: boolean }[] = [];
   for (const item of itemsAt(git, isOfFolders ? 'directories' : 'files')) {
@@ -95,7 +95,7 @@ function fromGit(git: Node, context: GeneratorContext): Parameters[] {
     patterns.push({ glob, matches, excludes: isTrueAt(item, 'exclude') });
   }
   const isExcluded = (path: string): boolean => patterns.some(({ matches, excludes }) => excludes && matches(path));
-  const found = new Map<string, Parameters[]>();
+  const found = new Map<string, GeneratorParameters[]>();
   for (const { glob, matches } of patterns.filter(({ excludes }) => !excludes)) {
     for (const [file, uri] of filesNear(context, glob)) {
       const path = isOfFolders ? folderOf(file).split('/', glob.split('/').length).join('/') : file;
@@ -106,7 +106,7 @@ function fromGit(git: Node, context: GeneratorContext): Parameters[] {
   return [...found.values()].flat();
 }
 
-function fromList(list: Node, outer: Parameters): Parameters[] {
+function fromList(list: Node, outer: GeneratorParameters): GeneratorParameters[] {
   const text = scalarAt(list, 'elementsYaml');
   const more = text && (wholeParameter(text, outer) ?? documentsIn(text)?.[0]);
   const sets = [...itemsAt(list, 'elements'), ...itemsAt(more)].map((element) => known(flattened(element)));
@@ -114,11 +114,11 @@ function fromList(list: Node, outer: Parameters): Parameters[] {
 }
 
 /** Each later generator may use the parameters of those before it. */
-function fromMatrix(matrix: Node, context: GeneratorContext): Parameters[] {
+function fromMatrix(matrix: Node, context: GeneratorContext): GeneratorParameters[] {
   let product = [NONE];
   for (const factor of itemsAt(matrix, 'generators')) {
-    const next: Parameters[] = [];
-    let unfilled: Parameters[] | undefined;
+    const next: GeneratorParameters[] = [];
+    let unfilled: GeneratorParameters[] | undefined;
     for (const outer of product) {
       if (next.length >= context.limit) break;
       const filled = mapScalars(factor, (scalar) => rendered(scalar, outer));
@@ -132,9 +132,9 @@ function fromMatrix(matrix: Node, context: GeneratorContext): Parameters[] {
 }
 
 /** The first generator gives the sets. The others override those with the same values under `mergeKeys`. */
-function fromMerge(merge: Node, context: GeneratorContext): Parameters[] {
+function fromMerge(merge: Node, context: GeneratorContext): GeneratorParameters[] {
   const keys = scalarsAt(merge, 'mergeKeys');
-  const keyOf = ({ values }: Parameters): string =>
+  const keyOf = ({ values }: GeneratorParameters): string =>
     JSON.stringify(keys.map(({ source }) => textAt(values.get(source))));
   const [first = [], ...overrides] = itemsAt(merge, 'generators').map((generator) => parametersOf(generator, context));
   let sets = first;
@@ -146,7 +146,7 @@ function fromMerge(merge: Node, context: GeneratorContext): Parameters[] {
   return sets;
 }
 
-function withValues(settings: Node, parameters: Parameters): Parameters {
+function withValues(settings: Node, parameters: GeneratorParameters): GeneratorParameters {
   const values = nodeAt(settings, 'values');
   if (!values) return parameters;
   return joined(
@@ -161,7 +161,7 @@ function withValues(settings: Node, parameters: Parameters): Parameters {
 }
 
 /** A set is kept where it is not known whether the selector matches. */
-function selected(sets: Parameters[], selector: Node | undefined): Parameters[] {
+function selected(sets: GeneratorParameters[], selector: Node | undefined): GeneratorParameters[] {
   const requirements = selector && readSelector(Field.root(selector, undefined, false));
   if (!requirements) return sets;
   return sets.filter(({ values, isComplete }) =>
@@ -177,7 +177,7 @@ function selected(sets: Parameters[], selector: Node | undefined): Parameters[] 
 export const settingsOf = (generator: Node): { key: string; value: Node } | undefined =>
   entriesAt(generator).find(({ key }) => key !== 'selector');
 
-export function parametersOf(generator: Node, context: GeneratorContext, outer = NONE): Parameters[] {
+export function parametersOf(generator: Node, context: GeneratorContext, outer = NONE): GeneratorParameters[] {
   const { key: type, value: settings = generator } = settingsOf(generator) ?? {};
   let sets = [UNKNOWN];
   if (type === 'git') sets = fromGit(settings, context);

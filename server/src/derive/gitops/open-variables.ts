@@ -3,7 +3,7 @@ import { secretIn } from '../../model/secrets';
 import type { ScalarNode } from '../../syntax/nodes';
 import { placeholderIn } from '../../syntax/templates';
 import { placeKey } from '../kustomize/run';
-import { hasDefault, type Part, type Reference } from './envsubst';
+import { hasDefault, type SubstitutionPart, type VariableReference } from './envsubst';
 import { isEncrypted, type Variables } from './variables';
 
 export interface OpenVariable {
@@ -26,7 +26,12 @@ export interface OpenScalar extends ScalarNode {
 export const openPartsOf = (node: OpenScalar): OpenScalar['openParts'] =>
   node.placeholder ? node.openParts : undefined;
 
-function openVariable(reference: Reference, text: string, variables: Variables, resolve: Resolve): OpenVariable {
+function openVariable(
+  reference: VariableReference,
+  text: string,
+  variables: Variables,
+  resolve: Resolve,
+): OpenVariable {
   const { name, operator, argument, argumentStart, end } = reference;
   const value = variables.values.get(name);
   const isDefaulted = hasDefault(reference);
@@ -43,11 +48,11 @@ function openVariable(reference: Reference, text: string, variables: Variables, 
 }
 
 /** The text that some parts come to, if it is known. */
-type Resolve = (parts: readonly Part[]) => string | undefined;
+type Resolve = (parts: readonly SubstitutionPart[]) => string | undefined;
 
 /** `parts` are those of `text`. Known variables become text. */
 export function splitAtOpenVariables(
-  parts: readonly Part[],
+  parts: readonly SubstitutionPart[],
   text: string,
   variables: Variables,
   resolve: Resolve,

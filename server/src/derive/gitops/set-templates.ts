@@ -3,7 +3,7 @@ import type { Node, ScalarNode } from '../../syntax/nodes';
 import { placeholderIn } from '../../syntax/templates';
 import { newString, scalarAt } from '../kustomize/trees';
 
-export interface Parameters {
+export interface GeneratorParameters {
   /** By dotted name, such as `path.basename`. Maps and lists have an entry too. */
   readonly values: ReadonlyMap<string, Node>;
   /** False where a cluster or a service supplies more of them. */
@@ -64,7 +64,7 @@ function stagesOf(action: string): string[][] {
   return stages;
 }
 
-function evaluated(action: string, { values, isComplete }: Parameters): string | undefined {
+function evaluated(action: string, { values, isComplete }: GeneratorParameters): string | undefined {
   const stages = stagesOf(action);
   const hasDefault = stages.some(([name]) => name === 'default');
   const textOf = (words: readonly string[]): string | undefined => {
@@ -87,7 +87,7 @@ function evaluated(action: string, { values, isComplete }: Parameters): string |
 }
 
 /** The parameter that is the whole of a text, as in `{{ .size }}` or `{{ .apps | toJson }}`. */
-export function wholeParameter({ source }: ScalarNode, { values }: Parameters): Node | undefined {
+export function wholeParameter({ source }: ScalarNode, { values }: GeneratorParameters): Node | undefined {
   const [match] = source.trim().matchAll(ACTION);
   if (match?.[0] !== source.trim()) return undefined;
   const [first = [], ...rest] = stagesOf(match[1] ?? '');
@@ -96,7 +96,7 @@ export function wholeParameter({ source }: ScalarNode, { values }: Parameters): 
   return (value?.type === 'scalar' ? rest.length === 0 : isPrinted) ? value : undefined;
 }
 
-export function rendered(scalar: ScalarNode, parameters: Parameters): ScalarNode {
+export function rendered(scalar: ScalarNode, parameters: GeneratorParameters): ScalarNode {
   if (!scalar.source.includes('{{')) return scalar;
   // A finding on such a value then lands where the generator has it.
   const whole = wholeParameter(scalar, parameters);

@@ -6,7 +6,7 @@ import { kustomizationIn, uriAt } from '../kustomize/folders';
 import { idOf } from '../kustomize/resources';
 import { itemsAt, scalarAt, textAt } from '../kustomize/trees';
 import type { ProjectFiles } from '../project-files';
-import { sourcesOf, type Deployer, type Target } from './deployers';
+import { sourcesOf, type Deployer, type DeployedFolder } from './deployers';
 
 const isWithin = (uri: string, folder: string): boolean => uri === folder || uri.startsWith(`${folder}/`);
 
@@ -27,7 +27,7 @@ const repositoryOf = (url: string): string =>
 const BOOTSTRAP_SOURCE = 'flux-system';
 
 /** Where each path led, by the deployer's folder and the path. The entries are right until a file is added or removed. */
-export type FoundPaths = Map<string, Omit<Target, 'source'> | undefined>;
+export type FoundPaths = Map<string, Omit<DeployedFolder, 'source'> | undefined>;
 
 export class Sources {
   /** The repository of each Flux source, by the source's kind and name. A chart's source often has the name of its app. */
@@ -90,7 +90,7 @@ export class Sources {
   }
 
   /** The folder that a path leads to from the likeliest top of the repository. An empty path gives none. */
-  locate(uri: string, path: string): Omit<Target, 'source'> | undefined {
+  locate(uri: string, path: string): Omit<DeployedFolder, 'source'> | undefined {
     const key = `${folderOf(uri)} ${path}`;
     if (path === '' || this.found.has(key)) return this.found.get(key);
     const { files } = this;
@@ -122,7 +122,7 @@ export class Sources {
       });
   }
 
-  private find({ resource }: Deployer, source: Node): Omit<Target, 'source'> | undefined {
+  private find({ resource }: Deployer, source: Node): Omit<DeployedFolder, 'source'> | undefined {
     const written = textAt(source, 'path');
     // After a step that cannot be followed every value is unknown, but a path without a variable is still the best lead.
     if (scalarAt(source, 'path')?.placeholder && /[${]/.test(written)) return undefined;
@@ -132,7 +132,7 @@ export class Sources {
   }
 
   /** Every repository has a top, so that path is followed only where the source is known to be this one. */
-  private top({ tool, resource }: Deployer, source: Node): Omit<Target, 'source'> | undefined {
+  private top({ tool, resource }: Deployer, source: Node): Omit<DeployedFolder, 'source'> | undefined {
     if (withoutDots(textAt(source, 'path')) !== '' || (tool === 'argo' && !scalarAt(source, 'path'))) return undefined;
     const roots = this.rootsAbove(resource.chunk.uri).map(({ root }) => root);
     const root =
@@ -146,7 +146,7 @@ export class Sources {
     return root === undefined ? undefined : { root, folder: root };
   }
 
-  targetsOf(deployer: Deployer): Target[] {
+  targetsOf(deployer: Deployer): DeployedFolder[] {
     return sourcesOf(deployer).flatMap((source) => {
       const found = scalarAt(source, 'chart') ? undefined : (this.find(deployer, source) ?? this.top(deployer, source));
       if (!found) return [];

@@ -20,7 +20,7 @@ import {
   scalarAt,
   textAt,
 } from '../kustomize/trees';
-import { hasDefault, partsOf, transformed, type Part, type Reference } from './envsubst';
+import { hasDefault, partsOf, transformed, type SubstitutionPart, type VariableReference } from './envsubst';
 import { splitAtOpenVariables, type OpenScalar } from './open-variables';
 import type { Variables } from './variables';
 
@@ -66,7 +66,7 @@ class Substitution {
   constructor(private readonly variables: Variables) {}
 
   /** The name of a Secret that sets one of the variables in `parts`. */
-  private secretReadBy(parts: readonly Part[]): string | undefined {
+  private secretReadBy(parts: readonly SubstitutionPart[]): string | undefined {
     return parts
       .filter((part) => typeof part !== 'string')
       .map(({ name, argument }) => secretIn(this.variables.values.get(name)) ?? this.secretReadBy(argument))
@@ -81,15 +81,16 @@ class Substitution {
   }
 
   /** The value stays as it is written, and also keeps which of its parts are known. */
-  private unknownScalar(node: ScalarNode, parts: readonly Part[], isStorage: boolean): OpenScalar {
+  private unknownScalar(node: ScalarNode, parts: readonly SubstitutionPart[], isStorage: boolean): OpenScalar {
     // What is wrong with the parts has been noted once already.
     const quiet = new Substitution(this.variables);
-    const resolve = (some: readonly Part[]): string | undefined => quiet.valueOfAll(some, node, isStorage)?.text;
+    const resolve = (some: readonly SubstitutionPart[]): string | undefined =>
+      quiet.valueOfAll(some, node, isStorage)?.text;
     return { ...asUnknown(node), openParts: splitAtOpenVariables(parts, node.source, this.variables, resolve) };
   }
 
   /** What a reference stands for, or undefined if that is not known. */
-  private valueOf(reference: Reference, holder: ScalarNode, isStorage: boolean): Value | undefined {
+  private valueOf(reference: VariableReference, holder: ScalarNode, isStorage: boolean): Value | undefined {
     const { name, operator, argumentStart, end } = reference;
     this.read.add(name);
     const variable = this.variables.values.get(name);
@@ -116,7 +117,7 @@ class Substitution {
     return result === undefined ? undefined : { text: result, written: variable && newString(variable, result) };
   }
 
-  private valueOfAll(parts: readonly Part[], holder: ScalarNode, isStorage: boolean): Value | undefined {
+  private valueOfAll(parts: readonly SubstitutionPart[], holder: ScalarNode, isStorage: boolean): Value | undefined {
     const values = parts.map((part) =>
       typeof part === 'string' ? { text: part } : this.valueOf(part, holder, isStorage),
     );

@@ -9,14 +9,14 @@ import {
   answerIn,
   answerUriOf,
   type HelmFlags,
-  type Outcome,
+  type RenderOutcome,
   type RemoteChart,
   type RenderAnswer,
   type RenderRequest,
 } from './exchange';
 
 /** A chart with its values, as a HelmRelease, an Application or a kustomization writes it. */
-export interface Release extends HelmFlags {
+export interface WrittenRelease extends HelmFlags {
   /** Where the chart is named. */
   readonly at: Field;
   readonly chart: string | undefined;
@@ -49,18 +49,18 @@ export interface Installer {
   readonly comesFirst?: boolean;
 }
 
-export interface BuiltRelease extends Installer, Pick<Release, 'chart' | 'name' | 'namespace'> {
+export interface BuiltRelease extends Installer, Pick<WrittenRelease, 'chart' | 'name' | 'namespace'> {
   readonly version: string | undefined;
   /** Where the chart is named. */
   readonly at: Span;
   /** Unless it is `rendered`, the build lacks the release's objects, and the table declares what it can. */
-  readonly state: Outcome['state'];
+  readonly state: RenderOutcome['state'];
   /** Why it is not rendered, as a clause. */
   readonly reason: string | undefined;
   /** The dependencies that it is rendered without. The table declares what it can for them. */
   readonly missing: readonly string[];
   readonly ignoredKeys: readonly IgnoredKey[];
-  readonly written: Release;
+  readonly written: WrittenRelease;
   /** Undefined if the files do not say where the chart is. */
   readonly request: RenderRequest | undefined;
   readonly answer: RenderAnswer | undefined;

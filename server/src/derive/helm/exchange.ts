@@ -4,7 +4,7 @@ import type { SourceFile } from '../../model/source-file';
 import { cached } from '../../text/cached';
 
 /** The keys and list indexes that lead to a value. */
-export type Steps = readonly (string | number)[];
+export type ValueSteps = readonly (string | number)[];
 
 export interface RemoteChart {
   /** An HTTP repository, or the `oci://` address above the chart. */
@@ -35,8 +35,8 @@ export interface RenderRequest extends HelmFlags {
 
 /** A value that Helm prints in a field. */
 export interface Feed {
-  readonly field: Steps;
-  readonly value: Steps;
+  readonly field: ValueSteps;
+  readonly value: ValueSteps;
   /** False where the template puts other text around it. */
   readonly isWhole: boolean;
   /** What the value was when Helm ran. While the user types, it lags behind the files. */
@@ -53,9 +53,9 @@ export interface RenderedDocument {
 
 /** A storage setting that changes nothing in the output. */
 export interface UnreadValue {
-  readonly value: Steps;
+  readonly value: ValueSteps;
   /** The setting that does. */
-  readonly meant?: Steps;
+  readonly meant?: ValueSteps;
 }
 
 /** The chart, or a dependency of it, whose files lie in the project. */
@@ -90,9 +90,9 @@ export interface Unavailable {
   readonly reason: string;
 }
 
-export type Outcome = Rendered | Failed | Unavailable;
+export type RenderOutcome = Rendered | Failed | Unavailable;
 
-export type RenderAnswer = Outcome & {
+export type RenderAnswer = RenderOutcome & {
   /** Stands for the request, the chart's content and the program. The front end renders again when it differs. */
   readonly stamp: string;
   readonly folders: readonly ChartFolder[];

@@ -7,14 +7,14 @@ import type { BuildOwner, BuiltResource } from '../builds/build';
 import { fieldOf } from '../declarations/compose';
 import { argoReleases, generatorRelease, kustomizationReleases, releasesOf } from '../declarations/releases';
 import { Surroundings } from '../declarations/surroundings';
-import type { Target } from '../gitops/deployers';
+import type { DeployedFolder } from '../gitops/deployers';
 import { kustomizationIn, type Kustomization } from '../kustomize/folders';
 import { applyPatch, patchOf } from '../kustomize/patches';
 import { idOf, type Resource } from '../kustomize/resources';
 import { read, recordedFiles, type Run } from '../kustomize/run';
 import { withPairs } from '../kustomize/transformers';
 import { entriesAt, itemsAt, nodeAt, scalarAt } from '../kustomize/trees';
-import { releaseKey, type Installer, type Release } from './built-release';
+import { releaseKey, type Installer, type WrittenRelease } from './built-release';
 import { inReleaseNamespace, renderRelease } from './render';
 
 /** A Flux HelmRelease or a k3s HelmChart. One with a uid is a cluster's copy. */
@@ -63,18 +63,18 @@ export function buildForHelm(run: Run, owner: BuildOwner, references: readonly B
 }
 
 /** A resource that is known only in part may have more values. */
-const withUnknownRest = (release: Release, isPartial: boolean): Release =>
+const withUnknownRest = (release: WrittenRelease, isPartial: boolean): WrittenRelease =>
   isPartial ? { ...release, layers: [...release.layers, undefined] } : release;
 
 /** Whether Argo CD takes a folder for a chart. */
-export function isChartTarget(run: Run, { folder, source }: Target): boolean {
+export function isChartTarget(run: Run, { folder, source }: DeployedFolder): boolean {
   if (['plugin', 'directory', 'kustomize'].some((key) => nodeAt(source, key))) return false;
   const hasKustomization = kustomizationIn(folder, (uri) => read(run, uri)) !== undefined;
   return read(run, `${folder}/Chart.yaml`) !== undefined && (nodeAt(source, 'helm') !== undefined || !hasKustomization);
 }
 
 /** `charts` are the Application's targets that are charts. */
-export function chartsForArgo(run: Run, owner: BuildOwner, charts: readonly Target[]): readonly Resource[] {
+export function chartsForArgo(run: Run, owner: BuildOwner, charts: readonly DeployedFolder[]): readonly Resource[] {
   const { node, chunk, partial } = owner.resource;
   return argoReleases(fieldOf(node), new Surroundings(recordedFiles(run), chunk.uri)).flatMap((written, index) => {
     const source = written.at.parent?.node;
@@ -85,7 +85,7 @@ export function chartsForArgo(run: Run, owner: BuildOwner, charts: readonly Targ
   });
 }
 
-function inflated(run: Run, releases: readonly Release[], root: Field, chunk: Installer['chunk']): Resource[] {
+function inflated(run: Run, releases: readonly WrittenRelease[], root: Field, chunk: Installer['chunk']): Resource[] {
   return releases.flatMap((release, index) => {
     const key = releaseKey(undefined, chunk.uri, root.node, index);
     return renderRelease(run, release, { key, label: `chart ${release.chart}`, root, chunk }) ?? [];

@@ -2,7 +2,7 @@
 import { pathBelow, type Field } from '../../model/field';
 import type { Entry, MapNode, Node, ScalarNode, Span } from '../../syntax/nodes';
 import { asUnknown, computedFrom } from '../kustomize/trees';
-import type { Feed, Steps } from './exchange';
+import type { Feed, ValueSteps } from './exchange';
 import { placeOfKey, placeOfValue } from './templates';
 import type { Unknowns } from './unknowns';
 
@@ -19,11 +19,11 @@ export interface Placing {
   readonly chart: Span;
 }
 
-export const fieldAt = (top: Field, steps: Steps): Field =>
+export const fieldAt = (top: Field, steps: ValueSteps): Field =>
   steps.reduce<Field>((field, step) => (typeof step === 'number' ? field.item(step) : field.get(step)), top);
 
 /** The key that is written nearest above a value that is not. */
-export function nearestKey(top: Field, steps: Steps): Span | undefined {
+export function nearestKey(top: Field, steps: ValueSteps): Span | undefined {
   for (let depth = steps.length; depth > 0; depth--) {
     const { entry } = fieldAt(top, steps.slice(0, depth));
     if (entry) return computedFrom(entry);
@@ -31,7 +31,7 @@ export function nearestKey(top: Field, steps: Steps): Span | undefined {
   return undefined;
 }
 
-const pathOf = (steps: Steps): string => steps.reduce<string>(pathBelow, '');
+const pathOf = (steps: ValueSteps): string => steps.reduce<string>(pathBelow, '');
 
 /** Paths such as `spec.resources.requests.storage` and `spec.volumeClaimTemplates[0].spec.accessModes[0]`. */
 const SETTABLE_FIELD = /(?:requests\.storage|storageClassName|accessModes\[\d+\]|^spec\.replicas)$/;

@@ -17,7 +17,7 @@ import { noteIncomplete, noteUnfollowed, recordedFiles, type Run } from '../kust
 import { withNamespace } from '../kustomize/transformers';
 import { newString, nodeAt, textAt, withoutKey, withValue } from '../kustomize/trees';
 import type { ProjectFiles } from '../project-files';
-import { answerFor, type Installer, type Release } from './built-release';
+import { answerFor, type Installer, type WrittenRelease } from './built-release';
 import type { ChartFolder, RenderAnswer, Rendered, RenderedDocument, RenderRequest } from './exchange';
 import { failureProblem } from './failure';
 import { fieldAt, placeDocument } from './placing';
@@ -26,10 +26,10 @@ import { Unknowns } from './unknowns';
 
 const parsedDocument = cached(({ text }: RenderedDocument) => parse(text));
 
-const hasUnknownValues = ({ layers }: Release, json: string, unknowns: Unknowns): boolean =>
+const hasUnknownValues = ({ layers }: WrittenRelease, json: string, unknowns: Unknowns): boolean =>
   layers.includes(undefined) || unknowns.occurIn(json);
 
-function requestOf(release: Release, unknowns: Unknowns, rows: readonly Row[]): RenderRequest | undefined {
+function requestOf(release: WrittenRelease, unknowns: Unknowns, rows: readonly Row[]): RenderRequest | undefined {
   const chart = release.folder === undefined ? release.remote : { folder: release.folder };
   const values = valuesOf(release.layers);
   const json = JSON.stringify(values ? toJson(unknowns.hideIn(values)) : {});
@@ -42,7 +42,7 @@ function requestOf(release: Release, unknowns: Unknowns, rows: readonly Row[]): 
 }
 
 /** A parent chart's values override those of its dependencies, and the release's override all. */
-function effectiveValues(release: Release, folders: readonly ChartFolder[], files: ProjectFiles): Field {
+function effectiveValues(release: WrittenRelease, folders: readonly ChartFolder[], files: ProjectFiles): Field {
   const defaults = folders.toReversed().map(({ uri, values: keys }) => {
     const own = valuesOf(new Surroundings(files, uri).valuesIn(`${uri}/values.yaml`));
     return (
@@ -56,7 +56,7 @@ function effectiveValues(release: Release, folders: readonly ChartFolder[], file
   return fieldOf([...defaults, ...release.layers].reduce(merged, undefined));
 }
 
-function ignoredKeysOf({ unread }: Rendered, values: Field, { chart }: Release): IgnoredKey[] {
+function ignoredKeysOf({ unread }: Rendered, values: Field, { chart }: WrittenRelease): IgnoredKey[] {
   const reader = chart ? `the chart ${chart}` : 'the chart';
   return unread.flatMap(({ value, meant }) => {
     const at = fieldAt(values, value);
@@ -73,7 +73,12 @@ const TEMPLATE_PATH = /^(?:\/charts\/[^/]+)*\/templates\//;
 const READS_VALUES = /\{\{[^{}]*\.Values\b/;
 
 /** Helm's output stands for these files, so nothing is guessed from them as they are written. */
-function noteRenderedFiles({ log }: Run, files: ProjectFiles, release: Release, folders: readonly ChartFolder[]): void {
+function noteRenderedFiles(
+  { log }: Run,
+  files: ProjectFiles,
+  release: WrittenRelease,
+  folders: readonly ChartFolder[],
+): void {
   const isValues = (uri: string): boolean => {
     const file = files.get(uri);
     return file !== undefined && isValuesFile(file);
@@ -97,7 +102,7 @@ function withoutUnknownNamespace(node: MapNode): MapNode {
 
 interface Rendering {
   readonly run: Run;
-  readonly release: Release;
+  readonly release: WrittenRelease;
   readonly installer: Installer;
   readonly values: Field;
   readonly unknowns: Unknowns;
@@ -140,7 +145,7 @@ function reasonOf(
 }
 
 /** What `helm template` prints. Undefined where the release is not rendered, which the run's log then tells. */
-export function renderRelease(run: Run, release: Release, installer: Installer): Resource[] | undefined {
+export function renderRelease(run: Run, release: WrittenRelease, installer: Installer): Resource[] | undefined {
   const { log } = run;
   const files = recordedFiles(run);
   const { chunk, key } = installer;
@@ -176,7 +181,10 @@ export function renderRelease(run: Run, release: Release, installer: Installer):
 }
 
 /** Helm and Argo CD put what names no namespace into the release's. */
-export function inReleaseNamespace(resources: readonly Resource[], { namespace, at }: Release): readonly Resource[] {
+export function inReleaseNamespace(
+  resources: readonly Resource[],
+  { namespace, at }: WrittenRelease,
+): readonly Resource[] {
   if (namespace === undefined) return resources;
   const scalar = { ...newString(at.span, namespace), placeholder: placeholderIn(namespace) };
   const isNamespaced = (node: Node): boolean => KIND_INFO.get(textAt(node, 'kind'))?.namespaced !== false;

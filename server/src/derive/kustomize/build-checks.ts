@@ -3,7 +3,7 @@ import type { Node, Span } from '../../syntax/nodes';
 import { fileNameOf } from '../../text/uris';
 import { listed, quoted } from '../../text/wording';
 import { concernsStorage, keyOfResource, type Resource } from './resources';
-import { nameOf, type Run } from './run';
+import { describeResource, type Run } from './run';
 import { entriesAt, itemsAt, nodeAt, scalarAt, textAt } from './trees';
 
 /** Keeps the first of each id. `listedAt` tells where a resource was included, for one that is included twice. */
@@ -30,7 +30,7 @@ export function withoutDuplicates(
       code: 'defined-twice',
       severity: tool === 'kustomize' ? undefined : 'warning',
       at: (isSame ? listedAt?.(index) : undefined) ?? name,
-      message: `${nameOf(resource)} is ${isSame ? 'included twice' : `also defined ${other}`}, so ${outcome}. Remove one, or give it another name or namespace.`,
+      message: `${describeResource(resource)} is ${isSame ? 'included twice' : `also defined ${other}`}, so ${outcome}. Remove one, or give it another name or namespace.`,
     });
     return false;
   });

@@ -1,7 +1,7 @@
 // Where kustomize's transformers write: its built-in field specs, and those that `configurations` add.
 import { KIND_INFO } from '../../catalog/kinds';
 import type { Node } from '../../syntax/nodes';
-import { fieldSpecsAt, kindPatternOf, splitPath, type FieldSpec, type NameReference } from './field-specs';
+import { fieldSpecsAt, kindPatternOf, splitPath, type TransformedField, type NameReference } from './field-specs';
 import { itemsAt } from './trees';
 
 const TABLES = [
@@ -15,19 +15,19 @@ const TABLES = [
   'replicas',
 ] as const;
 
-export type Configuration = Readonly<Record<(typeof TABLES)[number], readonly FieldSpec[]>> & {
+export type TransformerConfiguration = Readonly<Record<(typeof TABLES)[number], readonly TransformedField[]>> & {
   readonly nameReference: readonly NameReference[];
 };
 
 /** `kinds` are words such as `Deployment` or `batch/Job`. */
-function specs(kinds: string, paths: string | readonly string[], create = false): FieldSpec[] {
+function specs(kinds: string, paths: string | readonly string[], create = false): TransformedField[] {
   return kinds.split(' ').flatMap((word) => {
     const [kind, group] = word.split('/').reverse();
     return [paths].flat().map((path) => ({ group, kind, path: splitPath(path, '/'), create }));
   });
 }
 
-const inPods = (kinds: string, ...paths: string[]): FieldSpec[] =>
+const inPods = (kinds: string, ...paths: string[]): TransformedField[] =>
   kinds.split(' ').flatMap((kind) =>
     specs(
       kind,
@@ -35,7 +35,7 @@ const inPods = (kinds: string, ...paths: string[]): FieldSpec[] =>
     ),
   );
 
-const inTemplates = (field: string): FieldSpec[] => [
+const inTemplates = (field: string): TransformedField[] => [
   ...specs('', `metadata/${field}`, true),
   ...specs(
     'ReplicationController Deployment ReplicaSet DaemonSet apps/StatefulSet batch/Job',
@@ -73,7 +73,7 @@ const inContainers = (...paths: string[]): string[] =>
 const nginx = (...keys: string[]): string[] =>
   keys.map((key) => `metadata/annotations/nginx.ingress.kubernetes.io\\/${key}`);
 
-export const BUILT_IN: Configuration = {
+export const BUILT_IN: TransformerConfiguration = {
   namespace: [
     { kind: 'Namespace', version: 'v1', path: ['metadata', 'name'], create: true },
     ...specs('apiregistration.k8s.io/APIService', 'spec/service/namespace', true),
@@ -179,12 +179,12 @@ export const BUILT_IN: Configuration = {
   ],
 };
 
-const covers = (one: FieldSpec, other: FieldSpec): boolean =>
+const covers = (one: TransformedField, other: TransformedField): boolean =>
   one.path.join('/') === other.path.join('/') &&
   (['group', 'version', 'kind'] as const).every((part) => !one[part] || one[part] === other[part]);
 
 /** With what the documents of `configurations` files add. */
-export function configurationWith(documents: Iterable<Node>): Configuration {
+export function configurationWith(documents: Iterable<Node>): TransformerConfiguration {
   const configuration = { ...BUILT_IN };
   for (const node of documents) {
     for (const table of TABLES) {

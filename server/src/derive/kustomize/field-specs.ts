@@ -6,14 +6,14 @@ import { entryOf, isNull, isTrueAt, itemsAt, mapItems, newEntry, newMap, textAt,
 /** A part that is left out matches anything. */
 export type KindPattern = Partial<Pick<ResourceId, 'group' | 'version' | 'kind'>>;
 
-export interface FieldSpec extends KindPattern {
+export interface TransformedField extends KindPattern {
   readonly path: readonly string[];
   readonly create?: boolean;
 }
 
 /** Fields that hold the name of a resource of one kind. */
 export interface NameReference extends KindPattern {
-  readonly fieldSpecs: readonly FieldSpec[];
+  readonly fieldSpecs: readonly TransformedField[];
 }
 
 export const matchesKind = ({ group, version, kind }: KindPattern, id: ResourceId): boolean =>
@@ -31,7 +31,7 @@ export const kindPatternOf = (node: Node): KindPattern => ({
   kind: textAt(node, 'kind'),
 });
 
-export const fieldSpecsAt = (node: Node, key: string): FieldSpec[] =>
+export const fieldSpecsAt = (node: Node, key: string): TransformedField[] =>
   itemsAt(node, key).map((spec) => ({
     ...kindPatternOf(spec),
     path: splitPath(textAt(spec, 'path'), '/'),
@@ -58,7 +58,7 @@ function changeBelow(node: Node, path: readonly string[], create: boolean, chang
 export function changeFields(
   node: MapNode,
   id: ResourceId,
-  fieldSpecs: readonly FieldSpec[],
+  fieldSpecs: readonly TransformedField[],
   change: FieldChange,
 ): MapNode {
   for (const spec of fieldSpecs)

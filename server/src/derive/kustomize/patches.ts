@@ -19,7 +19,7 @@ import {
   type Resource,
   type ResourceId,
 } from './resources';
-import { nameOf, noteUnfollowed, placeKey, read, reportFailure, reportNotFollowed, type Run } from './run';
+import { describeResource, noteUnfollowed, placeKey, read, reportFailure, reportNotFollowed, type Run } from './run';
 import { mismatches, selectorOf, selects, type Selector } from './selectors';
 import { hasBuiltInSchema, mergeStrategically, PatchFailure } from './strategic-merge';
 import {
@@ -120,9 +120,9 @@ function patched(run: Run, resource: Resource, document: Node, { options, forget
     return [forgetsOldName ? { ...resource, node } : renamed(resource, node)];
   } catch (error) {
     if (!(error instanceof PatchFailure)) throw error;
-    noteUnfollowed(run, error.at, `a patch that does not fit ${nameOf(resource)}`);
+    noteUnfollowed(run, error.at, `a patch that does not fit ${describeResource(resource)}`);
     if (!resource.partial && (concernsStorage(document) || isStorageWord(idOf(resource.node).kind)))
-      reportFailure(run, error.at, `in ${nameOf(resource)}, ${error.message}`);
+      reportFailure(run, error.at, `in ${describeResource(resource)}, ${error.message}`);
     return [withUnknownValues(resource)];
   }
 }
@@ -161,14 +161,18 @@ function nearMiss(selector: Selector, target: Node, resources: readonly Resource
   const at = nodeAt(target, key ?? 'name') ?? nodeAt(target, 'kind') ?? target;
   if (!miss) return { at, cause: '' };
   const { resource, part, id } = miss;
-  if (part === 'name' || part === 'kind') return { at, cause: ` The build has ${nameOf(resource)}.` };
-  if (part === 'selector') return { at, cause: ` ${nameOf(resource)} does not meet the ${key} at this step.` };
+  if (part === 'name' || part === 'kind') return { at, cause: ` The build has ${describeResource(resource)}.` };
+  if (part === 'selector')
+    return { at, cause: ` ${describeResource(resource)} does not meet the ${key} at this step.` };
   if (part === 'namespace')
     return {
       at,
-      cause: ` At this step, ${nameOf(resource)} has ${id.namespace ? `the namespace ${quoted(id.namespace)}` : 'no namespace'}.`,
+      cause: ` At this step, ${describeResource(resource)} has ${id.namespace ? `the namespace ${quoted(id.namespace)}` : 'no namespace'}.`,
     };
-  return { at, cause: ` ${nameOf(resource)} needs group ${quoted(id.group)} and version ${quoted(id.version)}.` };
+  return {
+    at,
+    cause: ` ${describeResource(resource)} needs group ${quoted(id.group)} and version ${quoted(id.version)}.`,
+  };
 }
 
 function applyToTarget(
@@ -207,10 +211,10 @@ function applyById(run: Run, resources: readonly Resource[], document: MapNode, 
       idsOf(resource).some((own) => keyOfId(own) === keyOfId(id)),
   );
   if (matches.length === 1) return withPatched(run, resources, new Set(matches), document, patch);
-  noteUnfollowed(run, document, `the patch for ${nameOf({ node: document })}`);
+  noteUnfollowed(run, document, `the patch for ${describeResource({ node: document })}`);
   if (run.log.isIncomplete || id.kind === 'CustomResourceDefinition' || !concernsStorage(document)) return resources;
   const at = nodeAt(document, 'metadata', 'name') ?? document;
-  const wanted = nameOf({ node: document });
+  const wanted = describeResource({ node: document });
   if (matches.length > 1) {
     reportFailure(run, at, `${matches.length} resources are or were called ${wanted}. Give the patch a "target".`);
     return resources;

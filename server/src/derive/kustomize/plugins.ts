@@ -7,7 +7,7 @@ import { withImage } from './images';
 import { applyPatch, mergePatchOf, patchOf } from './patches';
 import { applyReplacements } from './replacements';
 import { concernsStorage, withUnknownValues, type Resource } from './resources';
-import { nameOf, noteIncomplete, reportNotFollowed, type Run } from './run';
+import { describeResource, noteIncomplete, reportNotFollowed, type Run } from './run';
 import { withAffix, withNamespace, withPairs, withReplicas } from './transformers';
 import { entriesAt, isTrueAt, itemsAt, nodeAt, scalarAt, scalarsAt, textAt } from './trees';
 
@@ -86,7 +86,7 @@ export function applyTransformerPlugin(
 ): readonly Resource[] {
   return (
     (plugin.partial ? undefined : transformed(run, folder, resources, plugin.node)) ??
-    afterUnknownStep(run, resources, listed, `The transformer ${nameOf(plugin)}`)
+    afterUnknownStep(run, resources, listed, `The transformer ${describeResource(plugin)}`)
   );
 }
 
@@ -100,6 +100,6 @@ export function applyGeneratorPlugin(
   if (kind === 'ConfigMap' || kind === 'Secret')
     return applyGenerator(run, folder, resources, { kind, item: node, options: undefined, chunk });
   if (kind === 'HelmChartInflation') return [...resources, ...chartForGenerator(run, folder, { node, chunk })];
-  noteIncomplete(run, node, `the generator ${nameOf({ node })}`);
+  noteIncomplete(run, node, `the generator ${describeResource({ node })}`);
   return resources;
 }

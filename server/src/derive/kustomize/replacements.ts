@@ -7,7 +7,7 @@ import { documentsOf } from './embedded';
 import { splitPath } from './field-specs';
 import { uriAt } from './folders';
 import { concernsStorage, idsOf, isStorageWord, withNode, withUnknownValues, type Resource } from './resources';
-import { nameOf, noteUnfollowed, read, reportFailure, reportNotFollowed, type Run } from './run';
+import { describeResource, noteUnfollowed, read, reportFailure, reportNotFollowed, type Run } from './run';
 import { ID_PARTS, patternOf, selectorOf } from './selectors';
 import {
   asString,
@@ -157,7 +157,7 @@ function applyReplacement(run: Run, resources: readonly Resource[], replacement:
           const message = `The value for ${quoted(path.source)} cannot be told from the files, so it is not checked.`;
           reportNotFollowed(run, nodeAt(source, 'fieldPath') ?? path, message);
         } else if (!written && !resource.partial) {
-          const cause = `${nameOf(resource)} has no ${quoted(path.source)}. To add the field, set options.create.`;
+          const cause = `${describeResource(resource)} has no ${quoted(path.source)}. To add the field, set options.create.`;
           reportFailure(run, path, cause);
         }
       }

@@ -10,7 +10,7 @@ import { idOf, type Resource } from './resources';
 /** The same for a key or value in every build that holds it. */
 export const placeKey = ({ origin, start }: Span): string => `${origin?.chunk.uri} ${origin?.path} ${start}`;
 
-export function nameOf({ node }: Pick<Resource, 'node'>): string {
+export function describeResource({ node }: Pick<Resource, 'node'>): string {
   const { kind, name } = idOf(node);
   return `${kind} ${quoted(name)}`;
 }

@@ -3,8 +3,8 @@ import type { Node, ScalarNode } from '../../syntax/nodes';
 import { withoutCredentials } from '../../text/uris';
 import { quoted } from '../../text/wording';
 import { chartsForKustomize } from '../helm/installers';
-import { BUILT_IN, type Configuration } from './configuration';
-import { fieldSpecsAt, type FieldSpec } from './field-specs';
+import { BUILT_IN, type TransformerConfiguration } from './configuration';
+import { fieldSpecsAt, type TransformedField } from './field-specs';
 import type { Kustomization } from './folders';
 import { applyGenerator } from './generators';
 import { withImage } from './images';
@@ -20,7 +20,7 @@ import { entriesAt, isTrueAt, itemsAt, nodeAt, scalarAt, scalarsAt, textAt } fro
 export interface Turn {
   readonly run: Run;
   readonly kustomization: Kustomization;
-  readonly configuration: Configuration;
+  readonly configuration: TransformerConfiguration;
   readonly isInComponent: boolean;
   /** Loads an item of `generators` or `transformers`. */
   readonly plugins: (listed: ScalarNode) => readonly Resource[] | undefined;
@@ -28,7 +28,7 @@ export interface Turn {
 
 const inNamespaces = new StepResults<Resource>();
 
-function labelFields(item: Node, configuration: Configuration): FieldSpec[] {
+function labelFields(item: Node, configuration: TransformerConfiguration): TransformedField[] {
   const own = [...fieldSpecsAt(item, 'fields'), ...configuration.labels];
   if (isTrueAt(item, 'includeSelectors')) return [...own, ...configuration.commonLabels];
   const templates = isTrueAt(item, 'includeTemplates') ? configuration.templateLabels : [];

@@ -1,7 +1,7 @@
 // kustomize's built-in transformers for namespaces, names, labels, annotations and replicas.
 import type { Entry, Node, ScalarNode } from '../../syntax/nodes';
 import { quoted } from '../../text/wording';
-import { changeFields, matchesKind, type FieldSpec } from './field-specs';
+import { changeFields, matchesKind, type TransformedField } from './field-specs';
 import { firstIdOf, idOf, idsOf, renamed, withNode, type Resource } from './resources';
 import { noteUnfollowed, type Run } from './run';
 import { asString, mapItems, newMap, newString, nodeAt, scalarAt, textAt, withEntry, withValue } from './trees';
@@ -9,7 +9,7 @@ import { asString, mapItems, newMap, newString, nodeAt, scalarAt, textAt, withEn
 export function withNamespace(
   resource: Resource,
   written: ScalarNode,
-  fieldSpecs: readonly FieldSpec[],
+  fieldSpecs: readonly TransformedField[],
   isUnsetOnly = false,
 ): Resource {
   const id = idOf(resource.node);
@@ -33,7 +33,7 @@ export function withAffix(
   resource: Resource,
   side: 'prefixes' | 'suffixes',
   affix: ScalarNode,
-  fieldSpecs: readonly FieldSpec[],
+  fieldSpecs: readonly TransformedField[],
 ): Resource {
   const id = idOf(resource.node);
   if (KEEP_THEIR_NAMES.includes(firstIdOf(resource).kind)) return resource;
@@ -47,7 +47,11 @@ export function withAffix(
 }
 
 /** Adds labels or annotations. */
-export function withPairs(resource: Resource, pairs: readonly Entry[], fieldSpecs: readonly FieldSpec[]): Resource {
+export function withPairs(
+  resource: Resource,
+  pairs: readonly Entry[],
+  fieldSpecs: readonly TransformedField[],
+): Resource {
   const [first] = pairs;
   if (!first) return resource;
   const strings = pairs.map((pair) => (pair.value.type === 'scalar' ? { ...pair, value: asString(pair.value) } : pair));
@@ -62,11 +66,11 @@ export function withReplicas(
   run: Run,
   resources: readonly Resource[],
   replica: Node,
-  fieldSpecs: readonly FieldSpec[],
+  fieldSpecs: readonly TransformedField[],
 ): Resource[] {
   const name = textAt(replica, 'name');
   const count = scalarAt(replica, 'count');
-  const specsOf = (resource: Resource): FieldSpec[] =>
+  const specsOf = (resource: Resource): TransformedField[] =>
     fieldSpecs.filter((spec) => idsOf(resource).some((id) => id.name === name && matchesKind(spec, id)));
   if (!resources.some((resource) => specsOf(resource).length > 0))
     noteUnfollowed(run, replica, `the replicas of ${quoted(name)}`);

@@ -10,7 +10,7 @@ import { isInside } from '../../text/uris';
 import type { PlacedFix } from '../fixes/placing';
 import type { PlacedFinding } from './findings';
 import { linesOf } from './hunks';
-import type { Sides } from './sides';
+import type { ComparedSnapshots } from './sides';
 
 /** One word, such as `shop/ledger`. What a template decides is spelt without its braces and spaces. */
 const asWord = (name: string): string => name.replace(/[^\w./:-]+/g, '_').replace(/-(?=-)/g, '-_');
@@ -27,7 +27,7 @@ interface AddedComment extends PlacedDirective {
 }
 
 /** A comment that only moves, with its file or to another, is not added. */
-function addedComments({ baseline, current, changed }: Sides): AddedComment[] {
+function addedComments({ baseline, current, changed }: ComparedSnapshots): AddedComment[] {
   const singly = ({ directive, line }: PlacedDirective): PlacedDirective[] =>
     directive.type === 'acknowledge'
       ? directive.names.map((name) => ({ line, directive: { ...directive, names: [name], reason: '' } }))
@@ -53,7 +53,7 @@ function addedComments({ baseline, current, changed }: Sides): AddedComment[] {
   });
 }
 
-export const acknowledgedNames = (sides: Sides): ReadonlySet<string> =>
+export const acknowledgedNames = (sides: ComparedSnapshots): ReadonlySet<string> =>
   new Set(addedComments(sides).flatMap(({ directive }) => (directive.type === 'acknowledge' ? directive.names : [])));
 
 /** A reason names `shop/ledger` anywhere, and a bare `ledger` only at its start, where it is no ordinary word. */
@@ -74,7 +74,7 @@ function lineMeantBy({ file, line }: AddedComment, scope: string): number {
 
 /** `findings` are all of the edit's. A name without a namespace counts only if they have one object of that name. */
 export function readAcknowledgements(
-  sides: Sides,
+  sides: ComparedSnapshots,
   findings: readonly PlacedFinding[],
 ): (finding: PlacedFinding) => boolean {
   const accepted = new Set<string>();
@@ -107,7 +107,7 @@ export function readAcknowledgements(
 }
 
 /** The comment goes at the top of the finding's file. If that is gone or is JSON, it goes in the configuration. */
-export function acknowledgingFix({ current }: Sides, uri: string, names: readonly string[]): PlacedFix[] {
+export function acknowledgingFix({ current }: ComparedSnapshots, uri: string, names: readonly string[]): PlacedFix[] {
   const comment = `# kubestow: acknowledge ${names.join(' ')}`;
   const title = `Acknowledge that ${names.length > 2 ? `${names.length} objects` : names.join(' and ')} can lose data`;
   const fix = { title, safe: false, preferred: false };

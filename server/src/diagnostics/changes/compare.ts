@@ -13,7 +13,7 @@ import { acknowledgedAs, acknowledgingFix, ownerAcknowledgedAs } from './acknowl
 import type { Baseline } from './baseline';
 import { restoringFix } from './restoring';
 import { reviewOf, sidesOf, routeOf, type Review, type ReviewedFinding, type ReviewedGap } from './review';
-import type { CompareOptions, Sides } from './sides';
+import type { CompareOptions, ComparedSnapshots } from './sides';
 
 const MAX_NAMED_OBJECTS = 10;
 
@@ -85,7 +85,7 @@ function diagnosticOf(findings: readonly ReviewedFinding[], review: Review, hasC
 }
 
 /** Most gaps show only in a plan. Undefined for those. */
-function gapDiagnostic(gap: ReviewedGap, { uri, range }: Location, sides: Sides): Diagnostic | undefined {
+function gapDiagnostic(gap: ReviewedGap, { uri, range }: Location, sides: ComparedSnapshots): Diagnostic | undefined {
   const { atRisk, verdict, isUnreadable, text } = gap;
   const { code } = editNotJudged;
   const common = { code, range, path: '', message: text, objects: [], related: [] };

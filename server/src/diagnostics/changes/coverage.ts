@@ -8,16 +8,16 @@ import { originUris } from '../../model/origins';
 import { cached } from '../../text/cached';
 import { folderOf } from '../../text/uris';
 import type { Workspace } from '../../workspace/workspace';
-import type { Sides } from './sides';
+import type { ComparedSnapshots } from './sides';
 
 /** A hook names the files that changed, but cannot name those that are deleted. */
-export function namesWholeEdit({ baseline, current, changed, covers }: Sides): boolean {
+export function namesWholeEdit({ baseline, current, changed, covers }: ComparedSnapshots): boolean {
   if (!covers) return true;
   const existing = [...changed].filter((uri) => current.sourceFile(uri) && !baseline.sources?.has(uri));
   return existing.length > 0 && existing.every((uri) => covers(uri) && !covers(folderOf(uri)));
 }
 
-export function coverageOf(sides: Sides): (outcome: Outcome) => boolean {
+export function coverageOf(sides: ComparedSnapshots): (outcome: Outcome) => boolean {
   const { baseline, current, changed, covers } = sides;
   if (!covers) return () => true;
   const isWholeEdit = namesWholeEdit(sides);

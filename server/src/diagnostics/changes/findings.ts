@@ -10,8 +10,8 @@ import type { FileView } from '../../workspace/view';
 import { viewOf } from '../file-view';
 import { checkObject, type Finding } from '../findings';
 import { RULES } from '../registry';
-import { locate, Places } from './placing';
-import type { Sides } from './sides';
+import { locate, FindingPlaces } from './placing';
+import type { ComparedSnapshots } from './sides';
 
 export interface PlacedFinding extends ChangeFinding {
   readonly location: Location;
@@ -41,7 +41,7 @@ function mistakesIn(object: KubeObject, view: FileView): Mistake[] {
   );
 }
 
-export function accountOf({ baseline, current, changed, covers, release, isBrief }: Sides): Account {
+export function accountOf({ baseline, current, changed, covers, release, isBrief }: ComparedSnapshots): Account {
   const viewFor = ({ chunk }: KubeObject): FileView => viewOf(current, chunk.uri, release);
   return accountBetween({
     earlier: baseline.workspace,
@@ -55,7 +55,7 @@ export function accountOf({ baseline, current, changed, covers, release, isBrief
   });
 }
 
-export const contextOf = ({ baseline, current, changed }: Sides, { outcomes }: Account): ChangeContext => ({
+export const contextOf = ({ baseline, current, changed }: ComparedSnapshots, { outcomes }: Account): ChangeContext => ({
   earlier: baseline.workspace,
   current,
   changed,
@@ -75,7 +75,11 @@ function findingsOf(outcome: Outcome, context: ChangeContext): ChangeFinding[] {
   });
 }
 
-export function findingsIn(outcomes: readonly Outcome[], context: ChangeContext, places: Places): PlacedFinding[] {
+export function findingsIn(
+  outcomes: readonly Outcome[],
+  context: ChangeContext,
+  places: FindingPlaces,
+): PlacedFinding[] {
   return outcomes.flatMap((outcome) => [
     ...findingsOf(outcome, context).map((finding) => ({ ...finding, location: places.of(finding) })),
     ...(outcome.mistakes ?? []).map(({ code, span, text }) => {
@@ -92,7 +96,9 @@ export function findingsIn(outcomes: readonly Outcome[], context: ChangeContext,
   ]);
 }
 
-export function findingsBetween(sides: Sides): PlacedFinding[] {
+export function findingsBetween(sides: ComparedSnapshots): PlacedFinding[] {
   const account = accountOf(sides);
-  return findingsIn(account.outcomes, contextOf(sides, account), new Places(sides)).filter(({ isOfFile }) => !isOfFile);
+  return findingsIn(account.outcomes, contextOf(sides, account), new FindingPlaces(sides)).filter(
+    ({ isOfFile }) => !isOfFile,
+  );
 }

@@ -14,17 +14,17 @@ import { cached } from '../../text/cached';
 import { folderOf, foldersAbove } from '../../text/uris';
 import type { Workspace } from '../../workspace/workspace';
 import { hunksBetween, lineNow, linesOf, type Hunk } from './hunks';
-import type { Sides } from './sides';
+import type { ComparedSnapshots } from './sides';
 
 /** Undefined unless both sides have the file and it differs. */
-export function hunksIn({ baseline, current, changed }: Sides, uri: string): readonly Hunk[] | undefined {
+export function hunksIn({ baseline, current, changed }: ComparedSnapshots, uri: string): readonly Hunk[] | undefined {
   const old = baseline.workspace.sourceFile(uri);
   const now = current.sourceFile(uri);
   return old && now && changed.has(uri) ? hunksBetween(old, now) : undefined;
 }
 
 /** The files that define an object, and then those of the Kustomizations and Applications above it. */
-export function definingUris({ baseline }: Sides, before: KubeObject): string[] {
+export function definingUris({ baseline }: ComparedSnapshots, before: KubeObject): string[] {
   const chain = buildChain(baseline.workspace, before.build?.id);
   return [before.chunk.uri, ...chain.flatMap(({ owner }) => owner?.resource.chunk.uri ?? [])];
 }
@@ -68,11 +68,11 @@ function gapIn(file: SourceFile, hunks: readonly Hunk[], oldLine: number): Locat
   return isAtEnd ? { uri: file.uri, range: Range.create(line, 0, line, 0) } : wholeLine(file, line);
 }
 
-export class Places {
+export class FindingPlaces {
   /** The entries that the edit takes out of kustomizations, by the path that they named, alone and with their folder. */
   private droppedEntries: Map<string, () => Location> | undefined;
 
-  constructor(private readonly sides: Sides) {}
+  constructor(private readonly sides: ComparedSnapshots) {}
 
   of({ outcome, at, was, wasIn }: ChangeFinding): Location {
     const { baseline, current, changed } = this.sides;

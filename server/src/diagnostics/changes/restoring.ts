@@ -4,7 +4,7 @@ import { Range, type TextEdit } from 'vscode-languageserver-types';
 import { manifestOf, objectOf } from '../../account/outcome';
 import { Quantity } from '../../catalog/quantity';
 import { buildChain } from '../../cluster/updates/identity';
-import { isList, isMap, SECRET_TEXT, UNKNOWN, valueText, type Value } from '../../cluster/updates/values';
+import { isList, isMap, SECRET_TEXT, UNKNOWN, valueText, type StoredValue } from '../../cluster/updates/values';
 import { isKustomization } from '../../derive/builds/builds';
 import { Chunk } from '../../model/chunk';
 import { inOrder, lineEndOf, removeEntry, setValue, type Edit, type Literal } from '../../model/edits';
@@ -26,7 +26,7 @@ import { findingsBetween, type PlacedFinding } from './findings';
 import { linesOf, type Hunk } from './hunks';
 import { definingUris, hunksIn } from './placing';
 import { onlyRestores } from './restoring-proof';
-import type { Sides } from './sides';
+import type { ComparedSnapshots } from './sides';
 
 const MAX_TRIED_HUNKS = 4;
 
@@ -36,21 +36,24 @@ type Restoration = Pick<PlacedFix, 'uri' | 'edits'> & {
   readonly isOneValue?: boolean;
 };
 
-function literalOf(value: Value): Literal {
+function literalOf(value: StoredValue): Literal {
   if (value instanceof Quantity) return value.text;
   if (isList(value)) return value.map(literalOf);
   if (isMap(value)) return Object.fromEntries(Array.from(value, ([key, inner]) => [key, literalOf(inner)]));
   return value === null || typeof value === 'object' ? '' : value;
 }
 
-function isKnown(value: Value): boolean {
+function isKnown(value: StoredValue): boolean {
   if (valueText(value).includes(SECRET_TEXT)) return false;
   if (isList(value)) return value.every(isKnown);
   return isMap(value) ? [...value.values()].every(isKnown) : value !== UNKNOWN;
 }
 
 /** Sets the one value back, where it is written: in a base, a patch, an inline patch, a variable or Helm values. */
-function fieldRestorations({ current }: Sides, { outcome, at, was, restore }: PlacedFinding): Restoration[] {
+function fieldRestorations(
+  { current }: ComparedSnapshots,
+  { outcome, at, was, restore }: PlacedFinding,
+): Restoration[] {
   const manifest = manifestOf(outcome);
   if (!at || !manifest || !restore) return [];
   const { chunk } = manifest;
@@ -101,7 +104,7 @@ const holdsSecret = (file: SourceFile, start: number, end: number): boolean =>
   Array.from({ length: end - start }, (_, index) => start + index).some((line) => isLineOfSecret(file, line));
 
 /** The deleted files that an object of the baseline was put together from. */
-function deletedFiles(sides: Sides, before: KubeObject): EarlierFile[] {
+function deletedFiles(sides: ComparedSnapshots, before: KubeObject): EarlierFile[] {
   const { baseline, current, changed } = sides;
   const origins = new Set([...definingUris(sides, before), ...(before.root.node ? originUris(before.root.node) : [])]);
   const folders = buildChain(baseline.workspace, before.build?.id)
@@ -122,7 +125,7 @@ const isOneLine = ({ range, newText }: TextEdit): boolean =>
   range.end.line - range.start.line <= 1 && newText.trimEnd().split('\n').length === 1;
 
 /** Reverts the hunks of one file: each alone, and then ever more of them, the nearest to `line` first. */
-function reverts(sides: Sides, uri: string, line: number): Restoration[] {
+function reverts(sides: ComparedSnapshots, uri: string, line: number): Restoration[] {
   const file = sides.current.sourceFile(uri);
   const distance = ({ newStart, newEnd }: Hunk): number =>
     Math.max(0, newStart - line, line - Math.max(newStart, newEnd - 1));
@@ -134,7 +137,7 @@ function reverts(sides: Sides, uri: string, line: number): Restoration[] {
   return ways.map((way) => ({ uri, edits: way, isOneValue: way.length === 1 && way.every(isOneLine) }));
 }
 
-function* candidates(sides: Sides, finding: PlacedFinding): Generator<Restoration> {
+function* candidates(sides: ComparedSnapshots, finding: PlacedFinding): Generator<Restoration> {
   const {
     outcome,
     location: { uri, range },
@@ -158,7 +161,7 @@ function titleOf({ restore, at, outcome }: PlacedFinding, { edits, isOneValue }:
 const isMoved = ({ outcome: { change } }: PlacedFinding): boolean =>
   ['removal', 'rename', 'handover', 'namespace'].includes(change);
 
-export function restoringFix(sides: Sides, finding: PlacedFinding): PlacedFix[] {
+export function restoringFix(sides: ComparedSnapshots, finding: PlacedFinding): PlacedFix[] {
   const { baseline, current } = sides;
   const brokenIn = (version: SourceFile | undefined): number =>
     version?.allChunks.filter(({ broken }) => broken).length ?? 0;

@@ -13,8 +13,8 @@ import { acknowledgedNames, ownerAcknowledgedAs, readAcknowledgements } from './
 import { changedUris, type Baseline } from './baseline';
 import { coverageOf, namesWholeEdit } from './coverage';
 import { accountOf, contextOf, findingsIn, type PlacedFinding } from './findings';
-import { Places } from './placing';
-import type { CompareOptions, Sides } from './sides';
+import { FindingPlaces } from './placing';
+import type { CompareOptions, ComparedSnapshots } from './sides';
 
 export interface ReviewedFinding extends PlacedFinding {
   readonly severity: Severity;
@@ -30,16 +30,19 @@ export interface ReviewedGap extends Gap {
 }
 
 export interface Review {
-  readonly sides: Sides;
+  readonly sides: ComparedSnapshots;
   readonly context: ChangeContext;
-  readonly places: Places;
+  readonly places: FindingPlaces;
   /** Those that concern the files that the user asked about. */
   readonly outcomes: readonly Outcome[];
   readonly gaps: readonly ReviewedGap[];
   readonly findings: readonly ReviewedFinding[];
 }
 
-function reviewer(sides: Sides, findings: readonly PlacedFinding[]): (finding: PlacedFinding) => ReviewedFinding {
+function reviewer(
+  sides: ComparedSnapshots,
+  findings: readonly PlacedFinding[],
+): (finding: PlacedFinding) => ReviewedFinding {
   const isAcknowledged = readAcknowledgements(sides, findings);
   const suppressions = new Map<string, ReturnType<typeof readSuppressions> | undefined>();
   const isSilenced = ({ rule, location: { uri, range } }: PlacedFinding): boolean => {
@@ -67,7 +70,7 @@ function reviewer(sides: Sides, findings: readonly PlacedFinding[]): (finding: P
   };
 }
 
-function reviewedGaps(gaps: readonly Gap[], sides: Sides): ReviewedGap[] {
+function reviewedGaps(gaps: readonly Gap[], sides: ComparedSnapshots): ReviewedGap[] {
   const names = gaps.some(({ atRisk }) => atRisk) ? acknowledgedNames(sides) : new Set();
   return gaps.map((gap) => {
     if (!gap.atRisk) return gap;
@@ -82,18 +85,18 @@ export function routeOf(findings: readonly ReviewedFinding[], { context }: Revie
   return routeFor([...new Set(findings.map(({ outcome, routeAs }) => routeAs ?? outcome))], context);
 }
 
-export const sidesOf = (baseline: Baseline, current: Workspace, options: CompareOptions): Sides => ({
+export const sidesOf = (baseline: Baseline, current: Workspace, options: CompareOptions): ComparedSnapshots => ({
   ...options,
   baseline,
   current,
   changed: changedUris(baseline, current),
 });
 
-export function reviewOf(sides: Sides): Review {
+export function reviewOf(sides: ComparedSnapshots): Review {
   const { baseline, covers = () => true } = sides;
   const account = accountOf(sides);
   const context = contextOf(sides, account);
-  const places = new Places(sides);
+  const places = new FindingPlaces(sides);
   const all = findingsIn(account.outcomes, context, places);
   const isCovered = coverageOf(sides);
   const shownHere = new Set(all.filter(({ location }) => covers(location.uri)).map(({ outcome }) => outcome));

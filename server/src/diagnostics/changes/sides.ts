@@ -14,7 +14,7 @@ export interface CompareOptions {
 }
 
 /** The two states of one comparison. */
-export interface Sides extends CompareOptions {
+export interface ComparedSnapshots extends CompareOptions {
   readonly baseline: Baseline;
   readonly current: Workspace;
   /** The URIs of the files that differ. */

@@ -9,15 +9,15 @@ import { checkObject, type Finding } from '../findings';
 import { findingsFor } from '../object-findings';
 import { newBuildProblems } from './build-faults';
 import { meaningOf, type ValueChange } from './proof';
-import { textsAfter, type Candidate } from './trial';
+import { textsAfter, type CandidateFix } from './trial';
 import { editsDeclarer } from './warnings';
 
-export interface Verdict {
+export interface TrialResult {
   readonly holds: boolean;
   /** The fixes in the files of whatever went wrong. There may be none, if that is in a kustomization. */
-  readonly suspects: ReadonlySet<Candidate>;
+  readonly suspects: ReadonlySet<CandidateFix>;
   /** The builds in which a fixed resource changes although it does not have the finding there, each with the fixes. */
-  readonly otherBuilds: ReadonlyMap<string, readonly Candidate[]>;
+  readonly otherBuilds: ReadonlyMap<string, readonly CandidateFix[]>;
 }
 
 const resourceOf = (object: KubeObject): KubeObject => object.owner ?? object;
@@ -29,21 +29,23 @@ const fingerprint = (object: KubeObject, changes?: readonly ValueChange[]): stri
 const sourceOf = ({ build, chunk }: KubeObject): string => `${build?.id} ${chunk.uri}`;
 
 /** It says what it means to change in a built or declared object. */
-const isAboutBuilt = ({ object, intents }: Candidate): boolean => isDerived(object) && !editsDeclarer(object, intents);
+const isAboutBuilt = ({ object, intents }: CandidateFix): boolean =>
+  isDerived(object) && !editsDeclarer(object, intents);
 
-const reachesBuilds = ({ object, file }: Candidate): boolean => isDerived(object) || file.workspace.builds.length > 0;
+const reachesBuilds = ({ object, file }: CandidateFix): boolean =>
+  isDerived(object) || file.workspace.builds.length > 0;
 
-class BuildTrial implements Verdict {
-  readonly suspects = new Set<Candidate>();
-  readonly otherBuilds = new Map<string, Candidate[]>();
+class BuildTrial implements TrialResult {
+  readonly suspects = new Set<CandidateFix>();
+  readonly otherBuilds = new Map<string, CandidateFix[]>();
   holds = true;
-  private readonly byUri = new Map<string, Candidate[]>();
+  private readonly byUri = new Map<string, CandidateFix[]>();
   private readonly before: readonly KubeObject[];
   private readonly after: readonly KubeObject[];
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly candidates: readonly Candidate[],
+    private readonly candidates: readonly CandidateFix[],
   ) {
     for (const candidate of candidates) addTo(this.byUri, candidate.sourceFile.uri, candidate);
     const tried = workspace.with(textsAfter(candidates));
@@ -58,19 +60,19 @@ class BuildTrial implements Verdict {
     }
   }
 
-  private blame(candidates: readonly Candidate[]): void {
+  private blame(candidates: readonly CandidateFix[]): void {
     this.holds = false;
     for (const candidate of candidates) this.suspects.add(candidate);
   }
 
   /** The fixes in the files that an object is made of. */
-  private fixesIn(object: KubeObject): Candidate[] {
+  private fixesIn(object: KubeObject): CandidateFix[] {
     return [...urisOf(resourceOf(object))].flatMap((uri) => this.byUri.get(uri) ?? []);
   }
 
   /** The configuration under which an object's fixes were found. */
-  private settingsOf(object: KubeObject): Candidate['file'] {
-    const [candidate = this.candidates[0] as Candidate] = this.byUri.get(object.chunk.uri) ?? this.fixesIn(object);
+  private settingsOf(object: KubeObject): CandidateFix['file'] {
+    const [candidate = this.candidates[0] as CandidateFix] = this.byUri.get(object.chunk.uri) ?? this.fixesIn(object);
     return candidate.file;
   }
 
@@ -125,7 +127,7 @@ class BuildTrial implements Verdict {
 }
 
 /** Makes all of `candidates` at once in a copy of the workspace, and compares what is built. */
-export function tryInBuilds(candidates: readonly Candidate[]): Verdict {
+export function tryInBuilds(candidates: readonly CandidateFix[]): TrialResult {
   const built = candidates.filter(reachesBuilds);
   return built[0]
     ? new BuildTrial(built[0].file.workspace, built)

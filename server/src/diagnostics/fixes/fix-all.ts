@@ -6,7 +6,7 @@ import { diagnose } from '../diagnoser';
 import { findingsIn } from '../file-findings';
 import { viewOf } from '../file-view';
 import { tryInBuilds } from './build-trial';
-import { candidateFor, holdsInText, textsAfter, type Candidate } from './trial';
+import { candidateFor, holdsInText, textsAfter, type CandidateFix } from './trial';
 
 // One fix can uncover another, as a migrated apiVersion does an old field. What is left after that is still reported.
 const MAX_ROUNDS = 10;
@@ -32,7 +32,7 @@ export function fixFiles(files: readonly FileView[]): Map<string, string> {
 }
 
 /** The first safe fix of each finding that the user has not silenced. */
-function safeCandidates(file: FileView): Candidate[] {
+function safeCandidates(file: FileView): CandidateFix[] {
   const keyOf = (code: string, { start }: Range): string => `${code} ${start.line} ${start.character}`;
   const shown = new Set(diagnose(file).map(({ code, range }) => keyOf(code, range)));
   if (shown.size === 0) return [];
@@ -44,8 +44,8 @@ function safeCandidates(file: FileView): Candidate[] {
 }
 
 /** A fix that touches the stretch of an earlier one waits for the next round. */
-function apart(candidates: readonly Candidate[]): Candidate[] {
-  const startOf = ({ edits }: Candidate): number => Math.min(...edits.map(({ start }) => start));
+function apart(candidates: readonly CandidateFix[]): CandidateFix[] {
+  const startOf = ({ edits }: CandidateFix): number => Math.min(...edits.map(({ start }) => start));
   let reached = -1;
   return candidates
     .toSorted((a, b) => startOf(a) - startOf(b))
@@ -58,9 +58,9 @@ function apart(candidates: readonly Candidate[]): Candidate[] {
 
 /** Those that hold together. One trial proves thousands of fixes, and halving finds any that fail. */
 function passing(
-  candidates: readonly Candidate[],
-  holds: (some: readonly Candidate[]) => boolean,
-): readonly Candidate[] {
+  candidates: readonly CandidateFix[],
+  holds: (some: readonly CandidateFix[]) => boolean,
+): readonly CandidateFix[] {
   if (candidates.length === 0 || holds(candidates)) return candidates;
   if (candidates.length === 1) return [];
   const half = candidates.length >> 1;
@@ -70,19 +70,19 @@ function passing(
   return first.length === 0 || second.length === 0 || holds(both) ? both : first;
 }
 
-function provenInText(file: FileView): readonly Candidate[] {
-  const byChunk = new Map<Chunk, Candidate[]>();
+function provenInText(file: FileView): readonly CandidateFix[] {
+  const byChunk = new Map<Chunk, CandidateFix[]>();
   for (const candidate of safeCandidates(file)) addTo(byChunk, candidate.chunk, candidate);
   return [...byChunk].flatMap(([chunk, own]) => passing(apart(own), (some) => holdsInText(file, chunk, some)));
 }
 
-function holdsInBuilds(candidates: readonly Candidate[]): boolean {
+function holdsInBuilds(candidates: readonly CandidateFix[]): boolean {
   const { holds, otherBuilds } = tryInBuilds(candidates);
   return holds && otherBuilds.size === 0;
 }
 
 /** Leaves out the suspects of each trial until the rest hold. */
-function withoutSuspects(candidates: readonly Candidate[]): readonly Candidate[] {
+function withoutSuspects(candidates: readonly CandidateFix[]): readonly CandidateFix[] {
   let rest = candidates;
   for (let trial = 0; trial < MAX_TRIALS && rest.length > 0; trial++) {
     const { holds, suspects, otherBuilds } = tryInBuilds(rest);
@@ -94,10 +94,10 @@ function withoutSuspects(candidates: readonly Candidate[]): readonly Candidate[]
 }
 
 /** A sound fix is suspected along with a harmful one in the same resource, so each rule's fixes get a trial of their own. */
-function provenInBuilds(candidates: readonly Candidate[]): readonly Candidate[] {
+function provenInBuilds(candidates: readonly CandidateFix[]): readonly CandidateFix[] {
   const together = withoutSuspects(candidates);
   if (together.length > 0) return together;
-  const byRule = new Map<string, Candidate[]>();
+  const byRule = new Map<string, CandidateFix[]>();
   for (const candidate of candidates) addTo(byRule, candidate.finding.rule.code, candidate);
   for (const own of byRule.size > 1 ? byRule.values() : []) {
     const proven = withoutSuspects(own);

@@ -18,7 +18,7 @@ import { deployedWarning, editsDeclarer } from './warnings';
 import { findingsFor } from '../object-findings';
 
 /** A fix that has passed the checks that need no second parse. */
-export interface Candidate extends Required<Pick<Fix, 'title' | 'safe' | 'preferred'>>, Pick<Fix, 'warning'> {
+export interface CandidateFix extends Required<Pick<Fix, 'title' | 'safe' | 'preferred'>>, Pick<Fix, 'warning'> {
   /** The file of the finding. */
   readonly file: FileView;
   readonly object: KubeObject;
@@ -47,7 +47,7 @@ function countEchoes(file: FileView, chunk: Chunk, { span, message }: Finding): 
 }
 
 /** An alias shares the repair if it shares the error. Any other gets a copy of the old value, which is the user's call. */
-function throughAliases(file: FileView, candidate: Candidate): Candidate | undefined {
+function throughAliases(file: FileView, candidate: CandidateFix): CandidateFix | undefined {
   const { intents, chunk, finding, edits, title } = candidate;
   const uses = aliasesReached(intents);
   const [only, another] = intents;
@@ -67,7 +67,7 @@ function throughAliases(file: FileView, candidate: Candidate): Candidate | undef
   );
 }
 
-export function candidateFor(file: FileView, object: KubeObject, finding: Finding, fix: Fix): Candidate | undefined {
+export function candidateFor(file: FileView, object: KubeObject, finding: Finding, fix: Fix): CandidateFix | undefined {
   const { title, edits = [] } = fix;
   const intents = edits.flatMap((edit) => edit.intents ?? []);
   const [yaml, otherYaml] = new Set(intents.map((intent) => intent.yaml));
@@ -105,7 +105,7 @@ export const textEditsOf = ({ workspace }: FileView, chunk: Chunk, edits: readon
   });
 
 /** The texts of the files that candidates edit, with all of them made. */
-export function textsAfter(candidates: readonly Candidate[]): { uri: string; text: string }[] {
+export function textsAfter(candidates: readonly CandidateFix[]): { uri: string; text: string }[] {
   const editsByFile = new Map<SourceFile, Edit[]>();
   for (const { file, sourceFile, chunk, edits } of candidates) {
     const { lines } = sourceFile;
@@ -125,7 +125,7 @@ function countErrors(chunk: Chunk, file: FileView): number {
 }
 
 /** Whether candidates for one chunk, all made at once, change its text as they intend and add no error. */
-export function holdsInText(file: FileView, chunk: Chunk, candidates: readonly Candidate[]): boolean {
+export function holdsInText(file: FileView, chunk: Chunk, candidates: readonly CandidateFix[]): boolean {
   const changed = provenChunk(
     chunk,
     candidates.flatMap(({ edits }) => edits),

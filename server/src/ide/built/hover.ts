@@ -6,7 +6,7 @@ import { addTo } from '../../text/lists';
 import { codeSpan, escapeMarkdown } from '../../text/markdown';
 import { shortened } from '../../text/strings';
 import { listed } from '../../text/wording';
-import { titleOf } from '../../workspace/summary';
+import { shownNameOf } from '../../workspace/summary';
 import type { FileView } from '../../workspace/view';
 import { titleOfBuild } from '../../workspace/whereabouts';
 import { anyChunkAt } from '../hover/derived-sites';
@@ -50,7 +50,7 @@ function describeAll(values: readonly FinalValue[], written: WrittenValue, file:
   }
   const lines = Array.from(groups, ([outcome, group]) => {
     const builds = group.flatMap(({ build }) => (build ? escapeMarkdown(titleOfBuild(build, file.workspace)) : []));
-    const objects = group.flatMap(({ usedIn }) => (usedIn ? codeSpan(titleOf(usedIn.object)) : []));
+    const objects = group.flatMap(({ usedIn }) => (usedIn ? codeSpan(shownNameOf(usedIn.object)) : []));
     const subject =
       builds.length > 0 && objects.length > 0 ? `${fewOf(builds)} (${fewOf(objects)})` : fewOf([...builds, ...objects]);
     return `- ${subject}: ${outcome}`;

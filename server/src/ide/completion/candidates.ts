@@ -23,7 +23,7 @@ import {
   valuesAt,
 } from '../help/describe';
 import { availabilityOf, docOf, isAlternative, isKeyRuledOut, isRequired, typeName } from '../help/facts';
-import { keysTo, MARKER, possibleKinds, type Place } from './target';
+import { keysTo, MARKER, possibleKinds, type CompletionPlace } from './target';
 
 export interface Candidate extends Suggestion {
   /** `field`, `header` and `boolean` are what any tool with a schema offers. */
@@ -46,11 +46,11 @@ const isServed = (version: VersionSpec, release: Release): boolean =>
 const versionsOf = (kind: KindSpec, release: Release): VersionSpec[] =>
   kind.versions.filter((version) => isServed(version, release));
 
-function isDropped(place: Place, release: Release): boolean {
+function isDropped(place: CompletionPlace, release: Release): boolean {
   return availabilityOf(place).keptSince > release;
 }
 
-function rankOf(place: Place, release: Release): number {
+function rankOf(place: CompletionPlace, release: Release): number {
   const { field } = place;
   const doc = docOf(field);
   if (isRequired(place)) return HEADER.includes(field.name) ? HEADER.indexOf(field.name) : 3;
@@ -59,26 +59,26 @@ function rankOf(place: Place, release: Release): number {
   return isAlternative(field) ? 4 : 5;
 }
 
-function noteOn(place: Place, release: Release): string | undefined {
+function noteOn(place: CompletionPlace, release: Release): string | undefined {
   if (isDropped(place, release)) return 'needs a feature gate';
   return isRequired(place) ? 'required' : place.field.shape && typeName(place.field.shape);
 }
 
-function onlyValue({ field, kind, object }: Place, release: Release): string | undefined {
+function onlyValue({ field, kind, object }: CompletionPlace, release: Release): string | undefined {
   const isHeader = field.parent === object?.root || !field.parent?.parent;
   if (!kind || !isHeader) return undefined;
   if (field.name === 'kind') return kind.name;
   return field.name === 'apiVersion' ? preferredVersion(kind, release)?.apiVersion : undefined;
 }
 
-function keyCandidates(place: Place, parent: Field, release: Release): Candidate[] {
+function keyCandidates(place: CompletionPlace, parent: Field, release: Release): Candidate[] {
   const { shape } = parent;
   const known = [...(docOf(parent)?.keys ?? [])].filter(([, doc]) => appliesTo(doc, place.kind)).map(([key]) => key);
   const names = shape?.kind === 'object' ? [...shape.type.fields.keys()] : known;
   const isMeaningless = ({ spec }: Field): boolean =>
     spec?.id === 'ObjectMeta.namespace' && place.kind?.namespaced === false;
   return names
-    .map((name): Place => ({ ...place, field: parent.get(name) }))
+    .map((name): CompletionPlace => ({ ...place, field: parent.get(name) }))
     .filter((key) => existsIn(availabilityOf(key), release) && !isKeyRuledOut(key.field) && !isMeaningless(key.field))
     .map((key) => ({ key, rank: rankOf(key, release) }))
     .sort((a, b) => a.rank - b.rank)
@@ -112,7 +112,7 @@ function takenValues({ parent, spec }: Field): string[] {
   return parent?.parent?.items.flatMap((condition) => condition.get('type').string ?? []) ?? [];
 }
 
-function valueCandidates(place: Place, typed: string, release: Release): Candidate[] {
+function valueCandidates(place: CompletionPlace, typed: string, release: Release): Candidate[] {
   const { field } = place;
   if (!existsIn(availabilityOf(place), release)) return [];
   const described = (sort: Candidate['sort'], text: string): Candidate => ({
@@ -181,7 +181,7 @@ export const BARE_STATUS: Candidate = {
 const COMMONEST_KINDS = ['StorageClass', 'PersistentVolume', 'PersistentVolumeClaim'];
 
 /** In a document whose kind is still to be written, only its header can be offered. */
-function headerCandidates({ field, on }: Place, root: Field, typed: string, release: Release): Candidate[] {
+function headerCandidates({ field, on }: CompletionPlace, root: Field, typed: string, release: Release): Candidate[] {
   const apiVersion = root.get('apiVersion').string ?? MARKER;
   const kinds = possibleKinds(root)
     .filter((kind) =>
@@ -199,7 +199,7 @@ function headerCandidates({ field, on }: Place, root: Field, typed: string, rele
   return ['apiVersion', 'kind'].map((text): Candidate => ({ sort: 'field', text, shape: STRING, note: 'required' }));
 }
 
-export function candidatesAt(place: Place, typed: string, release: Release): Candidate[] {
+export function candidatesAt(place: CompletionPlace, typed: string, release: Release): Candidate[] {
   const { field, on, object } = place;
   const { parent } = field;
   if (!parent) return [];

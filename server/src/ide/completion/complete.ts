@@ -7,7 +7,7 @@ import { cursorsAt, type Cursor } from '../cursor/cursor';
 import { viewFrom } from '../hover/derived-sites';
 import { placeAfter } from './follow-up';
 import { candidateItem, starterItem, type ItemOptions } from './items';
-import { namesNoKind, type Place } from './target';
+import { namesNoKind, type CompletionPlace } from './target';
 import { starterManifests } from '../starters/starters';
 import { inPlaceOfWords, isOpenEnded, withTypedTextFirst } from './typed-text';
 import { variableItems } from './variables';
@@ -16,7 +16,7 @@ export type CompletionOptions = HelpOptions & ItemOptions;
 
 const SCHEMA_SORTS: readonly Candidate['sort'][] = ['field', 'header', 'boolean'];
 
-function contributedAt(place: Place, typed: string, file: FileView, { providers }: HelpOptions): Candidate[] {
+function contributedAt(place: CompletionPlace, typed: string, file: FileView, { providers }: HelpOptions): Candidate[] {
   const { object, field, on, view = file } = place;
   if (!object || place.writtenKey) return [];
   const valueSort = field.shape?.kind === 'boolean' ? 'boolean' : 'name';
@@ -27,7 +27,7 @@ function contributedAt(place: Place, typed: string, file: FileView, { providers 
     .map((suggestion) => ({ shape: field.parent?.get(suggestion.text).shape, ...suggestion, sort }));
 }
 
-function offeredAt(place: Place, typed: string, file: FileView, options: HelpOptions): Candidate[] {
+function offeredAt(place: CompletionPlace, typed: string, file: FileView, options: HelpOptions): Candidate[] {
   const { field, on, kind, object, view } = place;
   const isOursAlone = view !== undefined || (object ? namesNoKind(object) : kind && field.path.startsWith('status'));
   const isCovered = options.storageOnly && !isOursAlone;
@@ -38,7 +38,7 @@ function offeredAt(place: Place, typed: string, file: FileView, options: HelpOpt
 
 interface Offer {
   readonly candidate: Candidate;
-  readonly place: Place;
+  readonly place: CompletionPlace;
   readonly cursor: Cursor;
 }
 

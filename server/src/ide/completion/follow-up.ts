@@ -3,7 +3,7 @@ import type { Shape } from '../../catalog/structure';
 import { Field } from '../../model/field';
 import type { Node } from '../../syntax/nodes';
 import { scalarNode } from '../../syntax/tree';
-import { MARKER, type Place } from './target';
+import { MARKER, type CompletionPlace } from './target';
 
 function replaced(node: Node, steps: readonly (string | number)[], key: string, value: Node): Node {
   const [step, ...rest] = steps;
@@ -33,7 +33,11 @@ function markerAs(shape: Shape | undefined): { value: Node; stepsBelow: (string 
 }
 
 /** `place` is the key being typed, and `shape` that of the value of `key`. */
-export function placeAfter({ object, field, ...rest }: Place, key: string, shape: Shape | undefined): Place {
+export function placeAfter(
+  { object, field, ...rest }: CompletionPlace,
+  key: string,
+  shape: Shape | undefined,
+): CompletionPlace {
   const top = object?.root ?? rootOf(field);
   const steps: (string | number)[] = [];
   for (let at: Field | undefined = field; at && at.node !== top.node; at = at.parent) steps.unshift(at.key ?? '');

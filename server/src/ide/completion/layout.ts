@@ -4,7 +4,7 @@ import { dialectOf } from '../../syntax/dialect';
 import type { FileView } from '../../workspace/view';
 import type { CursorChunk } from '../cursor/chunk';
 
-export interface Layout {
+export interface TextLayout {
   readonly lineEnd: string;
   /** Columns from a key to the keys below it. */
   readonly step: number;
@@ -17,7 +17,7 @@ const SAMPLE_LENGTH = 16 * 1024;
 /** Matches `spec:` together with the start of the line below it, such as `  a` or `  -`. */
 const OPENS_BLOCK = /^([ -]{0,200})[\w./"'-]{1,200}:[ \t]*\r?\n( *)(-|[\w"'])/gm;
 
-export function layoutOf(file: FileView, piece: CursorChunk): Layout {
+export function layoutOf(file: FileView, piece: CursorChunk): TextLayout {
   const fileStart = file.sourceFile.text.slice(0, SAMPLE_LENGTH);
   const steps = [piece.text.slice(0, SAMPLE_LENGTH), fileStart].flatMap((text) =>
     Array.from(text.matchAll(OPENS_BLOCK), ([, outer = '', inner = '', first]) => ({

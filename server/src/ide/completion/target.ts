@@ -12,7 +12,7 @@ import type { Chunk } from '../../model/chunk';
 /** Stands in for the word being typed. */
 export const MARKER = 'kubestowcursor';
 
-export interface Place extends Omit<FieldAtOffset, 'object'> {
+export interface CompletionPlace extends Omit<FieldAtOffset, 'object'> {
   /** Unset while the document does not say enough to be an object. */
   readonly object?: KubeObject;
   readonly kind?: KindSpec;
@@ -60,11 +60,11 @@ export function possibleKinds(root: Field): KindSpec[] {
   return kinds.some((kind) => resembles(root, kind)) ? kinds : [];
 }
 
-function placesInUnrecognised(node: Node, offset: number): Place[] {
+function placesInUnrecognised(node: Node, offset: number): CompletionPlace[] {
   const root = Field.root(node, undefined, false);
   const found = root.find(offset);
   if (!found) return [];
-  const as = (kind: KindSpec): Place[] => {
+  const as = (kind: KindSpec): CompletionPlace[] => {
     const shaped = rootAs(node, kind).find(offset);
     return shaped ? [{ ...shaped, kind }] : [];
   };
@@ -91,7 +91,7 @@ function topNode(chunk: Chunk): Node | undefined {
 }
 
 /** There are several places where the kind is still open, and none in YAML that is not ours. */
-export function placesAt(chunk: Chunk, offset: number): Place[] {
+export function placesAt(chunk: Chunk, offset: number): CompletionPlace[] {
   const site = fieldAtOffset(chunk, offset);
   if (site && site.object.role !== 'foreign') {
     const item = site.object.role === 'list' ? itemAround(site.field)?.node : undefined;

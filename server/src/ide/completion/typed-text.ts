@@ -3,12 +3,16 @@ import { CompletionItemKind, type CompletionItem, type Position } from 'vscode-l
 import type { FileView } from '../../workspace/view';
 import type { Cursor } from '../cursor/cursor';
 import type { Candidate } from './candidates';
-import type { Place } from './target';
+import type { CompletionPlace } from './target';
 
 const LONGEST_WORD = 100;
 
 /** Whether text that is not on offer can be right here, as the name of an object that only the cluster has is. */
-export function isOpenEnded({ sort }: Candidate, { field, on, writtenKey }: Place, { token }: Cursor): boolean {
+export function isOpenEnded(
+  { sort }: Candidate,
+  { field, on, writtenKey }: CompletionPlace,
+  { token }: Cursor,
+): boolean {
   // A key without its colon is not whole yet.
   if (writtenKey !== undefined) return token.hasColon;
   if (on === 'key') return sort === 'key' && token.hasColon;

@@ -3,11 +3,11 @@ import { Field } from '../../model/field';
 import { lineEndAt, lineStartAt } from '../../text/strings';
 import { Chunk } from '../../model/chunk';
 import type { FileView } from '../../workspace/view';
-import { layoutOf, type Layout } from '../completion/layout';
+import { layoutOf, type TextLayout } from '../completion/layout';
 import { blankInvalidLines } from './repair';
 import { declaredKeyPlaces, derivedPlaces, mayDerive, type Trial } from './derived-places';
 import { cursorChunkAt } from './chunk';
-import { MARKER, placesAt, type Place } from '../completion/target';
+import { MARKER, placesAt, type CompletionPlace } from '../completion/target';
 import { tokenAt, type Token } from './token';
 
 /** One way to read the cursor: as a key or a value, with the punctuation that it then still lacks. */
@@ -23,8 +23,8 @@ export interface Cursor {
   readonly form: Form;
   /** Where the inserted word will start. */
   readonly column: number;
-  readonly layout: Layout;
-  readonly places: readonly Place[];
+  readonly layout: TextLayout;
+  readonly places: readonly CompletionPlace[];
 }
 
 // Characters parsed for one request, after which no further repair is tried. Only a huge document gets near it.
@@ -32,7 +32,7 @@ const PARSE_BUDGET = 512 * 1024;
 const MAX_ITEM_LENGTH = 8 * 1024;
 
 /** The ways to read the cursor, the likeliest first. */
-function formsOf(token: Token, text: string, { lineEnd, step, dashStep }: Layout): Form[] {
+function formsOf(token: Token, text: string, { lineEnd, step, dashStep }: TextLayout): Form[] {
   const space = token.cramped ? ' ' : '';
   const key = (lead = space, trail = ''): Form => ({ on: 'key', lead, trail });
   const value = (lead = space, trail = ''): Form => ({ on: 'value', lead, trail });
@@ -72,7 +72,7 @@ function repairsOf(text: string, token: Token): ((head: string) => string)[] {
 }
 
 /** Whether the catalog expects what the form puts there. Where the catalog has no such field, only the likeliest form is accepted. */
-function suits({ field, on, object }: Place, isLikeliest: boolean): boolean {
+function suits({ field, on, object }: CompletionPlace, isLikeliest: boolean): boolean {
   const holder = on === 'key' ? field.parent : field;
   if (!holder?.shape)
     return !holder?.parent || (isLikeliest && !(object?.role === 'workload' && holder.name === 'volumeClaimTemplates'));
@@ -88,7 +88,7 @@ function markerIn(chunk: Chunk, offset: number, on: Form['on']): Field | undefin
 }
 
 /** The cursor's places in the document's own objects, or else in those that are built or declared from it. */
-function placesFor(trial: Trial, chunk: Chunk, offset: number, marker: Field, form: Form): Place[] {
+function placesFor(trial: Trial, chunk: Chunk, offset: number, marker: Field, form: Form): CompletionPlace[] {
   const own = placesAt(chunk, offset);
   if (own.some(({ object, kind }) => object ?? kind) || !mayDerive(trial.file, trial.piece)) return own;
   const derived = derivedPlaces(trial, chunk.text, offset);

@@ -8,7 +8,7 @@ import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { EDITING_WORDS } from '../../model/storage-words';
 import type { FileView } from '../../workspace/view';
-import { MARKER, type Place } from '../completion/target';
+import { MARKER, type CompletionPlace } from '../completion/target';
 import type { CursorChunk } from './chunk';
 import { derivedSitesAt } from '../hover/derived-sites';
 
@@ -34,14 +34,14 @@ function viewWithRepair({ file, piece, start }: Trial, repaired: string): FileVi
   return withText(file, text.slice(0, start) + repaired + lineEnd + text.slice(start + piece.text.length));
 }
 
-function placesIn(view: FileView, offset: number): Place[] {
+function placesIn(view: FileView, offset: number): CompletionPlace[] {
   const sites = derivedSitesAt(view, offset).filter(
     ({ on, field }) => (on === 'key' ? field.name : field.string) === MARKER,
   );
   return sites.slice(0, 1).map(({ object, field, on }) => ({ object, field, on, kind: object.kindSpec, view }));
 }
 
-export function derivedPlaces(trial: Trial, repaired: string, offset: number): Place[] {
+export function derivedPlaces(trial: Trial, repaired: string, offset: number): CompletionPlace[] {
   const places = placesIn(viewWithRepair(trial, repaired), trial.start + offset);
   if (places.length > 0) return places;
   // Values that are recognised by their shape lose it with the marker in them, so the text as it stands decides.
@@ -78,10 +78,10 @@ const hasKnownKeys = (object: KubeObject, { workspace }: FileView): boolean =>
   workspace.buildOf(object.build)?.releases.some(({ state }) => state === 'rendered') === true;
 
 /** The keys that a known chart or operator reads in place of the marker key `field`, found by writing all the usual ones. */
-export function declaredKeyPlaces(trial: Trial, repaired: string, field: Field, separator: string): Place[] {
+export function declaredKeyPlaces(trial: Trial, repaired: string, field: Field, separator: string): CompletionPlace[] {
   const at = field.entry?.start ?? 0;
   const after = repaired.slice(repaired.indexOf(':', at) + 1);
-  const readAmong = (usual: readonly string[]): Place[] => {
+  const readAmong = (usual: readonly string[]): CompletionPlace[] => {
     const keys = usual.filter((key) => field.parent?.get(key).node === undefined);
     const entries = keys.map((key) => `${JSON.stringify(key)}: ${MARKER}`);
     const view = viewWithRepair(trial, repaired.slice(0, at) + entries.join(separator) + after);

@@ -9,15 +9,15 @@ import {
   VOLUME_SOURCES,
   type KindInfo,
   type Steps,
-  type Update,
+  type Mutability,
 } from '../../catalog/kinds';
 import { OLDEST_RELEASE, releaseName, type Release } from '../../catalog/releases';
 import { stepsTo } from '../../model/field-steps';
 import { codeSpan } from '../../text/markdown';
-import type { Place } from '../completion/target';
+import type { CompletionPlace } from '../completion/target';
 import { docOf, inheritedFacts, stepsInKind } from './facts';
 
-const SENTENCES: Readonly<Record<Exclude<Update, 'never'>, string>> = {
+const SENTENCES: Readonly<Record<Exclude<Mutability, 'never'>, string>> = {
   always: 'yes',
   once: 'only from unset to a value',
   grow: 'it can grow once the claim is bound, if its class has `allowVolumeExpansion: true`',
@@ -35,7 +35,7 @@ const SAFEGUARDS: Readonly<Record<string, string | undefined>> = {
   VolumeGroupSnapshotContent: 'set its `deletionPolicy` to `Retain`',
 };
 
-export function describeDefault({ field, kind }: Place): string | undefined {
+export function describeDefault({ field, kind }: CompletionPlace): string | undefined {
   const stored = kind && defaultAt(kind.name, stepsInKind(field));
   const values = stored === undefined ? [] : [stored].flat().map((value) => codeSpan(String(value) || '""'));
   return [...values, docOf(field)?.whenUnset].filter(Boolean).join(', ') || undefined;
@@ -83,7 +83,7 @@ function updateSentence(kind: KindInfo, steps: Steps, release: Release): string 
   return update === 'never' ? `not in ${releaseName(release)}; ${later}` : later;
 }
 
-export function describeUpdate(place: Place, release: Release): string | undefined {
+export function describeUpdate(place: CompletionPlace, release: Release): string | undefined {
   const { field, object } = place;
   // A claim template changes with the workload that holds it.
   const kind = KIND_INFO.get(object?.owner?.kind ?? place.kind?.name ?? '');

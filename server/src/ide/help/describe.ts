@@ -13,7 +13,7 @@ import type { Quantity } from '../../catalog/quantity';
 import { availabilityOf, docOf, inheritedFacts, isRequired, isValueRuledOut, typeName } from './facts';
 import { describeDefault, describeUpdate } from './describe-updates';
 import { codeSpan } from '../../text/markdown';
-import type { Place } from '../completion/target';
+import type { CompletionPlace } from '../completion/target';
 
 type Part = string | false | undefined;
 
@@ -38,7 +38,7 @@ function absence(lifetime: Lifetime, release: Release, replacedBy?: string): Par
   return `**Not in Kubernetes ${releaseName(release)}, the targeted release.**${successor}`;
 }
 
-function releasesOf(place: Place): string {
+function releasesOf(place: CompletionPlace): string {
   if (place.kind?.custom) return 'any that has the snapshot CRDs installed';
   const availability = availabilityOf(place);
   const { since, keptSince, gate } = availability;
@@ -51,7 +51,7 @@ export const appliesTo = ({ kinds }: ValueDoc, kind: KindSpec | undefined): bool
   !kinds || kinds.includes(kind?.name ?? '');
 
 /** The well-known values that a place takes in a release, in the order of their docs. */
-export function valuesAt({ field, kind }: Place, release: Release): string[] {
+export function valuesAt({ field, kind }: CompletionPlace, release: Release): string[] {
   const listed = field.spec?.values;
   const documented = [...(valueDocs(field) ?? [])].filter(([, doc]) => appliesTo(doc, kind)).map(([value]) => value);
   const exists = (value: string): boolean =>
@@ -59,12 +59,12 @@ export function valuesAt({ field, kind }: Place, release: Release): string[] {
   return documented.filter((value) => exists(value) && !isValueRuledOut(field, value));
 }
 
-function valueDocs(field: Place['field']): Doc['values'] | undefined {
+function valueDocs(field: CompletionPlace['field']): Doc['values'] | undefined {
   const own = docOf(field)?.values;
   return !own?.size && field.parent?.shape?.kind === 'map' ? docOf(field.parent)?.values : own;
 }
 
-export function describeKey(place: Place, release: Release): string | undefined {
+export function describeKey(place: CompletionPlace, release: Release): string | undefined {
   const { field } = place;
   const doc = docOf(field);
   if (!doc || !field.shape) return undefined;
@@ -91,7 +91,7 @@ export function describeKey(place: Place, release: Release): string | undefined 
   );
 }
 
-export function describeValue(place: Place, value: string, release: Release): string | undefined {
+export function describeValue(place: CompletionPlace, value: string, release: Release): string | undefined {
   const { field } = place;
   const doc = valueDocs(field)?.get(value);
   if (!doc) return undefined;

@@ -4,7 +4,7 @@ import { VOLUME_SOURCES, type Steps } from '../../catalog/kinds';
 import { OLDEST_RELEASE, type Lifetime, type Release } from '../../catalog/releases';
 import type { FieldSpec, KindSpec, Shape } from '../../catalog/structure';
 import type { Field } from '../../model/field';
-import type { Place } from '../completion/target';
+import type { CompletionPlace } from '../completion/target';
 
 export interface Availability extends Lifetime {
   readonly keptSince: Release;
@@ -40,7 +40,7 @@ export function docOf(field: Field): Doc | undefined {
 }
 
 /** Who sets a place, what comes of changing it and where to read more: the nearest answer at or above it. */
-export function inheritedFacts({ field, kind, object }: Place): Pick<Doc, 'setBy' | 'onChange' | 'link'> {
+export function inheritedFacts({ field, kind, object }: CompletionPlace): Pick<Doc, 'setBy' | 'onChange' | 'link'> {
   const docs = [...lineage(field).map(docOf), allDocs().get(kind?.name ?? 'List')].filter((doc) => doc !== undefined);
   const template = object?.role === 'claim-template' ? allDocs().get('PersistentVolumeClaimTemplate') : undefined;
   return {
@@ -61,7 +61,7 @@ function kindSince(kind: KindSpec | undefined): Release {
 }
 
 /** A field is no older than its parents and its kind, and is dropped with them. */
-export function availabilityOf({ field, kind }: Place): Availability {
+export function availabilityOf({ field, kind }: CompletionPlace): Availability {
   const specs = lineage(field).flatMap(({ spec }): FieldSpec | [] => spec ?? []);
   const keptSince = Math.max(...specs.map((spec) => spec.keptSince));
   return {
@@ -88,7 +88,7 @@ const INLINE_VALUES = new Map([
 ]);
 
 /** The schemas call none of an object's header required, though no manifest does without it. */
-export function isRequired({ field, object }: Place): boolean {
+export function isRequired({ field, object }: CompletionPlace): boolean {
   const { parent, name } = field;
   if (isInlineSpec(parent)) return name === 'accessModes' || name === 'csi';
   if (parent?.shape?.kind !== 'object') return false;

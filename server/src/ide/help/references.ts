@@ -12,7 +12,7 @@ import { mentionsIn, targetsMeant, type Mention } from '../navigation/mentions';
 import { locationOf } from '../navigation/navigation';
 import { everyOf } from '../../workspace/object-lookup';
 import { referenceSites, targetsOf, type Reference } from '../../workspace/references';
-import { briefOf, factsOf, titleOf } from '../../workspace/summary';
+import { briefOf, factsOf, shownNameOf } from '../../workspace/summary';
 import type { FileView } from '../../workspace/view';
 
 /** Past this many suggestions, each gets its one line only. */
@@ -28,7 +28,7 @@ function linkTo(object: KubeObject, { workspace }: FileView): string {
 }
 
 function summaryOf(object: KubeObject, file: FileView): string {
-  const name = shortened([object.namespace, titleOf(object)].filter(Boolean).join('/'), 320);
+  const name = shortened([object.namespace, shownNameOf(object)].filter(Boolean).join('/'), 320);
   const facts = factsOf(object).map(([label, value]) => `- ${escapeMarkdown(label)}: ${codeSpan(value)}`);
   const forecast = object.kind === CLAIM ? forecastOf(object, file.lookup) : undefined;
   return [

@@ -8,7 +8,7 @@ import type { FieldAtOffset } from '../../model/source-file';
 import type { FileView } from '../../workspace/view';
 import { expectedName, sourceOf } from '../../status/attachments/name';
 import { explanationOf } from '../../diagnostics/explanations';
-import type { Action, Explanation, StatusIssue, State, Step } from '../../status/explanation';
+import type { NextAction, Explanation, StatusIssue, State, Step } from '../../status/explanation';
 
 export interface StatusSummary {
   /** The `status` key. */
@@ -49,7 +49,7 @@ function stepLines(steps: readonly Step[] = []): string {
   return lines.join('\n');
 }
 
-function actionText({ risk, text, command }: Action, index: number): string {
+function actionText({ risk, text, command }: NextAction, index: number): string {
   const words = `**${index === 0 ? 'Next' : 'Then'}:** ${risk ? `**Can lose data.** ${escapeMarkdown(risk)} ` : ''}${escapeMarkdown(text)}`;
   // A command is one line that starts with a word, so it cannot close its fence.
   return command ? `${words}\n\n\`\`\`sh\n${command}\n\`\`\`` : words;

@@ -3,7 +3,7 @@ import type { SourceFile } from '../../model/source-file';
 import type { KubeObject } from '../../model/objects';
 import { cached } from '../../text/cached';
 import { shortened } from '../../text/strings';
-import { briefOf, storageObjectsOf, titleOf } from '../../workspace/summary';
+import { briefOf, storageObjectsOf, shownNameOf } from '../../workspace/summary';
 import type { FileView } from '../../workspace/view';
 import type { Workspace } from '../../workspace/workspace';
 
@@ -22,7 +22,7 @@ const outlineOf = cached((object: KubeObject) => {
   const name = root.at('metadata.name').span;
   const isInside = whole.start <= name.start && name.end <= whole.end;
   return {
-    name: shortened(titleOf(object), 253),
+    name: shortened(shownNameOf(object), 253),
     detail: [
       object.owner ? 'claim template' : object.kind,
       object.owner ? '' : shortened(object.namespace ?? '', 63),
@@ -64,7 +64,7 @@ export function* documentSymbols({ sourceFile }: FileView): Iterable<DocumentSym
 
 /** Lower is better: the whole name, its start, a part of it, its letters in order, and last its kind or namespace. */
 function rankOf(object: KubeObject, query: string): number | undefined {
-  const name = titleOf(object).toLowerCase();
+  const name = shownNameOf(object).toLowerCase();
   if (name === query) return 0;
   if (name.includes(query)) return name.startsWith(query) ? 1 : 2;
   let from = 0;
@@ -87,7 +87,7 @@ export function workspaceSymbols(workspace: Workspace, query: string): SymbolInf
     .map(({ uri, sourceFile, object }) => {
       const { name, kind, selectionRange } = symbolOf(sourceFile, object);
       const containerName = [
-        object.owner ? `${object.owner.kind} ${titleOf(object.owner)}` : object.kind,
+        object.owner ? `${object.owner.kind} ${shownNameOf(object.owner)}` : object.kind,
         object.namespace,
       ]
         .filter(Boolean)

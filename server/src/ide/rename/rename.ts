@@ -21,7 +21,7 @@ import { claimsMadeFrom, leftoversIn, statefulSetsUsing, type LeftMention } from
 import { brokenByRename } from './proof';
 import { quotaKeysOf } from './quotas';
 
-export interface Refusal {
+export interface RenameRefusal {
   readonly refusal: string;
 }
 
@@ -35,7 +35,7 @@ export interface RenamePlan {
 }
 
 /** Undefined away from a name, where another extension may have something to rename. */
-function renamable(file: FileView, position: Position): Mention | Refusal | undefined {
+function renamable(file: FileView, position: Position): Mention | RenameRefusal | undefined {
   const mention = mentionAt(file, position);
   if (!mention) return undefined;
   const { length } = targetsMeant(mention, file.workspace);
@@ -46,7 +46,7 @@ function renamable(file: FileView, position: Position): Mention | Refusal | unde
 export function prepareRename(
   file: FileView,
   position: Position,
-): { range: Range; placeholder: string } | Refusal | undefined {
+): { range: Range; placeholder: string } | RenameRefusal | undefined {
   const mention = renamable(file, position);
   if (!mention || 'refusal' in mention) return mention;
   const { range } = locateName(file.workspace, mention.chunk, mention.field) ?? {};
@@ -188,7 +188,7 @@ function leftovers(subject: Mention, known: readonly Mention[], file: FileView):
   ];
 }
 
-export function planRename(file: FileView, position: Position, name: string): RenamePlan | Refusal | undefined {
+export function planRename(file: FileView, position: Position, name: string): RenamePlan | RenameRefusal | undefined {
   const { workspace } = file;
   const subject = renamable(file, position);
   if (!subject || 'refusal' in subject) return subject;

@@ -2,7 +2,7 @@
 import { parseAllDocuments } from 'yaml';
 import type { Release } from '../../catalog/releases';
 import { KINDS, preferredVersion } from '../../catalog/structure';
-import type { Layout } from '../completion/layout';
+import type { TextLayout } from '../completion/layout';
 import { STARTER_TEXTS } from './texts';
 
 export interface Starter {
@@ -33,7 +33,7 @@ export function starterManifests(release: Release): Starter[] {
 }
 
 /** A starter's text with a file's indentation and line ends. */
-export function restyle(snippet: string, { step, dashStep, lineEnd }: Layout): string {
+export function restyle(snippet: string, { step, dashStep, lineEnd }: TextLayout): string {
   const options = { indent: step, indentSeq: dashStep > 0, lineWidth: 0 };
   const isUsual = step === 2 && dashStep === 2;
   const indented = isUsual

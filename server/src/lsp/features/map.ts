@@ -7,7 +7,7 @@ import {
   locateOverride,
   locationOf,
   selectChains,
-  type MapNode,
+  type GraphNode,
   type MapSource,
 } from '../../service';
 import { folderUri, type Session } from '../session';
@@ -19,7 +19,7 @@ const DEFAULT_WIDTH = 800;
 class Mapper {
   private readonly source: MapSource;
   /** Moving the cursor or typing a filter does not change the nodes. */
-  private collected: { key: string; nodes: MapNode[] } | undefined;
+  private collected: { key: string; nodes: GraphNode[] } | undefined;
   isInUse = false;
 
   constructor(private readonly session: Session) {
@@ -36,7 +36,7 @@ class Mapper {
     this.collected = undefined;
   }
 
-  private async nodesOf({ scope, uri, folder }: MapParams): Promise<MapNode[]> {
+  private async nodesOf({ scope, uri, folder }: MapParams): Promise<GraphNode[]> {
     const { source, session } = this;
     const file = scope === 'file' && uri !== undefined ? session.view(uri).uri : undefined;
     const top = scope === 'folder' && folder !== undefined ? folderUri(folder) : undefined;

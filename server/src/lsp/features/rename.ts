@@ -9,13 +9,13 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import { mayBeData } from '../../project/read-text';
-import { isInside, planRename, prepareRename, type Refusal, type RenamePlan } from '../../service';
+import { isInside, planRename, prepareRename, type RenameRefusal, type RenamePlan } from '../../service';
 import type { Session } from '../session';
 
 // A notification shows little more. The log gets them all.
 const MAX_LEFT_IN_MESSAGE = 8;
 
-function unlessRefused<T extends object>(result: T | Refusal): T {
+function unlessRefused<T extends object>(result: T | RenameRefusal): T {
   if ('refusal' in result) throw new ResponseError(LSPErrorCodes.RequestFailed, result.refusal);
   return result;
 }

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import type { Outcome, RemoteChart } from '../../service';
+import type { RenderOutcome, RemoteChart } from '../../service';
 
 export function digestOf(parts: Iterable<string | Buffer>): string {
   const hash = createHash('sha256');
@@ -50,7 +50,7 @@ const TAG_BYTES = 16;
 
 const renderPathOf = (stamp: string): string => join(cacheFolder(), 'renders', digestOf([stamp]));
 
-export function writeRender(stamp: string, outcome: Outcome): void {
+export function writeRender(stamp: string, outcome: RenderOutcome): void {
   const nonce = randomBytes(NONCE_BYTES);
   const cipher = createCipheriv(CIPHER, Buffer.from(stamp, 'hex'), nonce);
   const body = [cipher.update(JSON.stringify(outcome)), cipher.final()];
@@ -58,13 +58,13 @@ export function writeRender(stamp: string, outcome: Outcome): void {
 }
 
 /** Undefined if there is none, or it is damaged. */
-export function readRender(stamp: string): Outcome | undefined {
+export function readRender(stamp: string): RenderOutcome | undefined {
   try {
     const stored = readFileSync(renderPathOf(stamp));
     const decipher = createDecipheriv(CIPHER, Buffer.from(stamp, 'hex'), stored.subarray(0, NONCE_BYTES));
     decipher.setAuthTag(stored.subarray(-TAG_BYTES));
     const body = [decipher.update(stored.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()];
-    return JSON.parse(Buffer.concat(body).toString()) as Outcome;
+    return JSON.parse(Buffer.concat(body).toString()) as RenderOutcome;
   } catch {
     return undefined;
   }

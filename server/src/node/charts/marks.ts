@@ -1,10 +1,10 @@
 // Chooses the values to mark. A mark is a text that occurs nowhere else, so the output shows where its value goes.
-import { CLASS_KEYS, isStorageKey, USUAL_KEYS, type Steps } from '../../service';
+import { CLASS_KEYS, isStorageKey, USUAL_KEYS, type ValueSteps } from '../../service';
 import type { Document } from './output';
 import { blockOf, isMap, keyOf, leavesOf, valueAt, type Leaf } from './values';
 
 export interface Mark {
-  readonly steps: Steps;
+  readonly steps: ValueSteps;
   readonly text: string;
   /** The value that it takes the place of. */
   readonly was: unknown;
@@ -35,14 +35,14 @@ export class Marks {
   private count = 0;
 
   /** A chart may take a size apart, so its mark is a size too. All have as many digits, so none holds another. */
-  private markAt(steps: Steps, was: unknown, example = String(was)): Mark {
+  private markAt(steps: ValueSteps, was: unknown, example = String(was)): Mark {
     const number = 7_310_000 + ++this.count;
     const unit = SIZE.exec(example)?.[1];
     return { steps, was, text: unit === undefined ? `mark${number}` : `${number}${unit}` };
   }
 
   /** For the storage settings that are not idle, and the other texts that the output repeats in a field about storage. */
-  forSetValues(effective: unknown, documents: readonly Document[], isIdle: (steps: Steps) => boolean): SetMark[] {
+  forSetValues(effective: unknown, documents: readonly Document[], isIdle: (steps: ValueSteps) => boolean): SetMark[] {
     const fields = documents.flatMap((document) => document.fields);
     const printed = new Set(fields.map(({ value }) => value));
     const names = fields.filter(({ steps }) => /name$/i.test(keyOf(steps))).map(({ value }) => String(value));

@@ -1,5 +1,5 @@
 // Renders a chart again with marked values, to learn which value feeds which field, and which setting has no effect.
-import { keyMeant, type Feed, type RenderedDocument, type Steps, type UnreadValue } from '../../service';
+import { keyMeant, type Feed, type RenderedDocument, type ValueSteps, type UnreadValue } from '../../service';
 import { familyOf, type Chart } from './chart';
 import { HelmFailure } from './helm';
 import { Marks, type Mark, type SetMark } from './marks';
@@ -28,7 +28,7 @@ export interface ProbeSubject {
 }
 
 const CLAIM_FIELD = /^(?:storage|storageClassName|accessModes|volumeMode|volumeName)$/;
-const idOf = (steps: Steps): string => JSON.stringify(steps);
+const idOf = (steps: ValueSteps): string => JSON.stringify(steps);
 const shows = (probe: Probe | undefined, mark: Mark): boolean => probe?.shown.has(mark) === true;
 
 /** Undefined if there are no marks, or the chart refuses them. */
@@ -57,7 +57,7 @@ function feedsShown(probe: Probe | undefined, marks: readonly Mark[], { id }: Do
   });
 }
 
-function sharedLength(one: Steps, other: Steps): number {
+function sharedLength(one: ValueSteps, other: ValueSteps): number {
   const index = one.findIndex((step, at) => step !== other[at]);
   return index < 0 ? one.length : index;
 }
@@ -95,12 +95,12 @@ function templateTextOf(top: Chart): string {
 }
 
 /** A value is idle where its block is switched off, or belongs to a dependency that is not at hand. */
-const isIdle = ({ effective, absentKeys }: ProbeSubject, steps: Steps): boolean =>
+const isIdle = ({ effective, absentKeys }: ProbeSubject, steps: ValueSteps): boolean =>
   absentKeys.includes(String(steps[0])) ||
   steps.some((_, depth) => valueAt(effective, [...steps.slice(0, depth), 'enabled']) === false);
 
 /** Whether a template has the key after the name of its block, as in `.persistence.size` or `(.persistence).size`. */
-function namesKey(templates: string, block: Steps, key: string): boolean {
+function namesKey(templates: string, block: ValueSteps, key: string): boolean {
   const words = [keyOf(block), key].map((word) => word.replace(/\W/g, '.'));
   return new RegExp(`${words.join('\\)?\\.')}\\b`).test(templates);
 }

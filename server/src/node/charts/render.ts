@@ -1,5 +1,5 @@
 // The outcome of one request, for a chart that is at hand.
-import type { Outcome, RenderRequest } from '../../service';
+import type { RenderOutcome, RenderRequest } from '../../service';
 import { familyOf, type Chart, type Dependency } from './chart';
 import { ChartCopy, HelmFailure, type Helm } from './helm';
 import { documentsIn } from './output';
@@ -34,7 +34,7 @@ function missingIn({ dependencies }: Chart, values: unknown, tagValues = valueAt
     );
 }
 
-const notPulled = (missing: readonly string[]): Outcome => ({
+const notPulled = (missing: readonly string[]): RenderOutcome => ({
   state: 'unavailable',
   cause: 'not-pulled',
   reason: `its dependency ${missing[0]} is not at hand`,
@@ -47,7 +47,7 @@ export async function renderChart(
   request: RenderRequest,
   kubeVersion: string,
   signal?: AbortSignal,
-): Promise<Outcome> {
+): Promise<RenderOutcome> {
   const given: unknown = JSON.parse(request.values);
   const absent = [...familyOf(chart)].flatMap(({ chart: { dependencies }, keys }) =>
     dependencies.flatMap((dependency) => (dependency.chart ? [] : [...keys, dependency.key].join('.'))),

@@ -8,7 +8,7 @@ import {
   isInside,
   type ChartAddress,
   type ChartFolder,
-  type Outcome,
+  type RenderOutcome,
   type RemoteChart,
   type RenderAnswer,
   type Unavailable,
@@ -123,7 +123,7 @@ class HelmRenderer implements Renderer {
     return result;
   }
 
-  private keep(stamp: string, outcome: Outcome): void {
+  private keep(stamp: string, outcome: RenderOutcome): void {
     try {
       writeRender(stamp, outcome);
       if (!this.hasTidied) removeOldRenders();
@@ -139,7 +139,7 @@ class HelmRenderer implements Renderer {
     job: RenderJob,
     stamp: string,
     signal?: AbortSignal,
-  ): Promise<Outcome> {
+  ): Promise<RenderOutcome> {
     signal?.throwIfAborted();
     const known = readRender(stamp);
     if (known) return known;

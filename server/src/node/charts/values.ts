@@ -1,11 +1,11 @@
 // Helm values and rendered documents as plain data.
-import { cached, plainValueOf, type Steps } from '../../service';
+import { cached, plainValueOf, type ValueSteps } from '../../service';
 import type { Chart } from './chart';
 
 export type Values = Readonly<Record<string, unknown>>;
 
 export interface Leaf {
-  readonly steps: Steps;
+  readonly steps: ValueSteps;
   readonly value: unknown;
 }
 
@@ -18,15 +18,15 @@ function childOf(value: unknown, step: string | number): unknown {
     : undefined;
 }
 
-export const valueAt = (top: unknown, steps: Steps): unknown => steps.reduce(childOf, top);
+export const valueAt = (top: unknown, steps: ValueSteps): unknown => steps.reduce(childOf, top);
 
 /** The last key on the way to a value, which for an item of a list is the list's. */
-export const keyOf = (steps: Steps): string => String(steps.findLast((step) => typeof step === 'string') ?? '');
+export const keyOf = (steps: ValueSteps): string => String(steps.findLast((step) => typeof step === 'string') ?? '');
 
 /** The steps to the map that holds that key. */
-export const blockOf = (steps: Steps): Steps => steps.slice(0, steps.lastIndexOf(keyOf(steps)));
+export const blockOf = (steps: ValueSteps): ValueSteps => steps.slice(0, steps.lastIndexOf(keyOf(steps)));
 
-export function* leavesOf(value: unknown, steps: Steps = []): Generator<Leaf> {
+export function* leavesOf(value: unknown, steps: ValueSteps = []): Generator<Leaf> {
   if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* leavesOf(item, [...steps, index]);
   else if (isMap(value)) for (const [key, child] of Object.entries(value)) yield* leavesOf(child, [...steps, key]);
   else yield { steps, value };
@@ -40,7 +40,7 @@ export function mergeValues(under: unknown, over: unknown): unknown {
 }
 
 /** A copy of `given` with one more value. A list cannot be set in part, so all of it is taken from `effective`. */
-export function withValueAt(given: unknown, effective: unknown, [step, ...rest]: Steps, value: unknown): unknown {
+export function withValueAt(given: unknown, effective: unknown, [step, ...rest]: ValueSteps, value: unknown): unknown {
   if (step === undefined) return value;
   if (typeof step === 'number') {
     const list = [...([given, effective].find(Array.isArray) ?? [])];

@@ -6,19 +6,26 @@ import { mayMakeClaims } from '../claim-makers';
 import { claimsOfOperator } from './operators';
 import { aliasRemedy, deletionRemedy, replacementRemedy } from './remedies';
 import { holdsData, isCustomGroup, isReleaseStep, isStorageKind, subjectOf, type Stack } from './stack';
-import { identityOf, isReplacedOnRequest, partsOfUrn, shownIdentityOf, type Identity, type Step } from './steps';
+import {
+  identityOf,
+  isReplacedOnRequest,
+  partsOfUrn,
+  shownIdentityOf,
+  type StepIdentity,
+  type PreviewStep,
+} from './steps';
 
 /** What a step means for storage. The entry's other fields follow from the step. */
-export type Judgement = Pick<PlanEntry, 'action' | 'verdict' | 'reasons'> &
+export type StepJudgement = Pick<PlanEntry, 'action' | 'verdict' | 'reasons'> &
   Partial<Pick<PlanEntry, 'data' | 'isCertain' | 'route' | 'setting' | 'place'>>;
 
-type Loss = Pick<Judgement, 'verdict' | 'data' | 'isCertain'> & { readonly text: string };
+type Loss = Pick<StepJudgement, 'verdict' | 'data' | 'isCertain'> & { readonly text: string };
 
-const fullName = ({ namespace, name }: Identity): string => (namespace ? `${namespace}/${name}` : name);
+const fullName = ({ namespace, name }: StepIdentity): string => (namespace ? `${namespace}/${name}` : name);
 const mayLose = (text: string): Loss => ({ verdict: 'stop', data: 'may-be-lost', text });
 
 /** A claim that is gone stops the plan even where its disk is kept, since no pod can use that until someone binds it again. */
-export function lossOfData(step: Step, stack: Stack): Loss {
+export function lossOfData(step: PreviewStep, stack: Stack): Loss {
   const policy = stack.policyOf(step);
   if (!policy)
     return mayLose(
@@ -37,7 +44,7 @@ export function lossOfData(step: Step, stack: Stack): Loss {
     : { verdict: 'stop', data: 'lost', text: `${holder} is ${policy.value}, so its data is deleted with it.` };
 }
 
-function lossOfNamespace({ name }: Identity, stack: Stack): Loss {
+function lossOfNamespace({ name }: StepIdentity, stack: Stack): Loss {
   const holdsStorage = stack.stepsIn(name).some((step) => holdsData(subjectOf(step)) || stack.makesClaims(step));
   const text = 'Kubernetes then deletes every claim and snapshot in it, whoever made them.';
   if (holdsStorage) return mayLose(text);
@@ -47,7 +54,7 @@ function lossOfNamespace({ name }: Identity, stack: Stack): Loss {
   );
 }
 
-function lossOfStatefulSet(step: Step, stack: Stack): Loss {
+function lossOfStatefulSet(step: PreviewStep, stack: Stack): Loss {
   const policy = step.old?.latest.at('spec.persistentVolumeClaimRetentionPolicy.whenDeleted');
   if (policy?.absent === false && policy.string !== 'Retain')
     return mayLose('Its whenDeleted is Delete, so Kubernetes deletes its claims with it.');
@@ -62,14 +69,14 @@ function lossOfStatefulSet(step: Step, stack: Stack): Loss {
 /** The objects of a release that the stack has recorded, from keys such as `StatefulSet.apps/apps/v1`. */
 export function releaseObjects({
   old,
-}: Step): { readonly kind: string; readonly group: string; readonly names: string[] }[] {
+}: PreviewStep): { readonly kind: string; readonly group: string; readonly names: string[] }[] {
   return (old?.latest.get('resourceNames').entries ?? []).map((entry) => {
     const [kind = '', ...group] = (entry.name.split('/')[0] ?? '').split('.');
     return { kind, group: group.join('.'), names: entry.strings };
   });
 }
 
-function lossOfRelease(step: Step, stack: Stack): Loss | undefined {
+function lossOfRelease(step: PreviewStep, stack: Stack): Loss | undefined {
   if (step.old?.latest.get('resourceNames').node?.type !== 'map')
     return mayLose('Helm then deletes the claims of its chart, and the preview does not show whether it has any.');
   const objects = releaseObjects(step);
@@ -96,7 +103,7 @@ function lossOfRelease(step: Step, stack: Stack): Loss | undefined {
   );
 }
 
-function lossOfDefinition(step: Step, stack: Stack): Loss | undefined {
+function lossOfDefinition(step: PreviewStep, stack: Stack): Loss | undefined {
   const spec = step.old?.latest.get('spec');
   const group = spec?.get('group').string ?? '';
   const kind = spec?.at('names.kind').string ?? '';
@@ -106,7 +113,7 @@ function lossOfDefinition(step: Step, stack: Stack): Loss | undefined {
     : undefined;
 }
 
-function lossOf(step: Step, stack: Stack): Loss | undefined {
+function lossOf(step: PreviewStep, stack: Stack): Loss | undefined {
   const subject = subjectOf(step);
   if (holdsData(subject)) return lossOfData(step, stack);
   if (isStorageKind(subject))
@@ -130,14 +137,14 @@ function lossOf(step: Step, stack: Stack): Loss | undefined {
     : mayLose('The claims that it has made can be deleted with it.');
 }
 
-type Deletion = Pick<Judgement, 'action' | 'route'> & { readonly text: string };
+type Deletion = Pick<StepJudgement, 'action' | 'route'> & { readonly text: string };
 
-function causeOfReplacement(step: Step): string {
+function causeOfReplacement(step: PreviewStep): string {
   if (isReplacedOnRequest(step)) return 'because --replace or pulumi state taint asks for that';
   return `over a change of ${listed(step.replaceReasons, 'and') || 'its provider or of what it depends on'}`;
 }
 
-function deletionOf(step: Step, stack: Stack): Deletion {
+function deletionOf(step: PreviewStep, stack: Stack): Deletion {
   const logicalName = quoted(partsOfUrn(step.urn).name);
   const twin = stack.twinOf(step);
   if (twin) {
@@ -166,7 +173,7 @@ function deletionOf(step: Step, stack: Stack): Deletion {
 }
 
 /** For a step that deletes its object. Undefined if that has no bearing on storage. */
-export function judgeDeletion(step: Step, stack: Stack): Judgement | undefined {
+export function judgeDeletion(step: PreviewStep, stack: Stack): StepJudgement | undefined {
   const loss = lossOf(step, stack);
   if (!loss) return undefined;
   const { action, text, route } = deletionOf(step, stack);

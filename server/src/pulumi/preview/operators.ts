@@ -6,19 +6,19 @@ import { toJson } from '../../syntax/nodes';
 import { Workspace } from '../../workspace/workspace';
 import { isKnownOperator } from '../claim-makers';
 import { subjectOf, type Stack } from './stack';
-import type { State, Step } from './steps';
+import type { ResourceState, PreviewStep } from './steps';
 
 const ROOT = 'file:///stack';
 const MANIFEST = `${ROOT}/resource.json`;
 
-function manifestOf(state: State | undefined): string | undefined {
+function manifestOf(state: ResourceState | undefined): string | undefined {
   const node = state?.inputs.node;
   // A value that is unknown or secret becomes a variable, which the rules also take for unknown.
   return node && JSON.stringify(toJson(node), undefined, 2).replace(/"\[(unknown|secret)\]"/g, '"${$1}"');
 }
 
 /** An entry for each claim of the resource. Empty if the table does not know its operator, or it has no claims. */
-export function claimsOfOperator(step: Step, fresh: State | undefined, { file }: Stack): PlanEntry[] {
+export function claimsOfOperator(step: PreviewStep, fresh: ResourceState | undefined, { file }: Stack): PlanEntry[] {
   const { group, kind } = subjectOf(step);
   if (step.isPatch || !isKnownOperator(group, kind, file)) return [];
   const configuration = { uri: `${ROOT}/.kubestow.yaml`, text: file.workspace.configurationOf(file.uri)?.text };

@@ -3,7 +3,7 @@ import type { Chunk } from '../../model/chunk';
 import type { Field } from '../../model/field';
 import type { SourceFile } from '../../model/source-file';
 import type { PlanPlace } from '../../plan/plan';
-import type { State, Step } from './steps';
+import type { ResourceState, PreviewStep } from './steps';
 
 /** Such as `project:///index.ts#4,1`. */
 const POSITION = /^project:\/\/\/(?<path>[^#]+)#(?<line>\d+)/;
@@ -11,7 +11,7 @@ const NOT_THE_PROGRAM = /(?:^|\/)(?:\.\.|%2e%2e|node_modules|site-packages)\//i;
 
 /** The path is relative to the project, and encoded as in a URI. */
 export function programPosition(
-  state: State | undefined,
+  state: ResourceState | undefined,
 ): { readonly path: string; readonly line: number } | undefined {
   const frames = state?.raw.get('stackTrace').items ?? [];
   for (const holder of state ? [state.raw, ...frames] : []) {
@@ -21,7 +21,7 @@ export function programPosition(
   return undefined;
 }
 
-export class Places {
+export class ProgramPlaces {
   constructor(
     private readonly file: SourceFile,
     private readonly chunk: Chunk,
@@ -32,7 +32,7 @@ export class Places {
     return { uri: this.file.uri, line: this.file.rangeOf(this.chunk, field.keySpan).start.line + 1 };
   }
 
-  of(step: Step): PlanPlace {
+  of(step: PreviewStep): PlanPlace {
     const current = programPosition(step.new);
     const position = current ?? programPosition(step.old);
     if (!position) return this.inPreview(step.at);

@@ -8,12 +8,19 @@ import { fullNameOf, type Plan, type PlanEntry, type PlanGap } from '../../plan/
 import { isPolicyCode } from '../../rules/policies';
 import { addTo } from '../../text/lists';
 import type { FileView } from '../../workspace/view';
-import { judgeDeletion, lossOfData, type Judgement } from './deletions';
+import { judgeDeletion, lossOfData, type StepJudgement } from './deletions';
 import { claimsOfOperator } from './operators';
-import { Places } from './places';
+import { ProgramPlaces } from './places';
 import { TAKE_OVER } from './remedies';
 import { deletesObject, holdsData, isStorageKind, Stack, subjectOf } from './stack';
-import { partsOfUrn, readPreview, shownIdentityOf, type Failure, type State, type Step } from './steps';
+import {
+  partsOfUrn,
+  readPreview,
+  shownIdentityOf,
+  type StepFailure,
+  type ResourceState,
+  type PreviewStep,
+} from './steps';
 import { judgeUpdate } from './updates';
 
 const MAX_MESSAGE_LENGTH = 400;
@@ -34,7 +41,7 @@ export type PreviewPlan =
     }
   | { readonly ok: false; readonly message: string };
 
-function sizeOf(state: State | undefined): string | undefined {
+function sizeOf(state: ResourceState | undefined): string | undefined {
   const spec = state?.latest.get('spec');
   return spec?.at('resources.requests.storage').quantityText ?? spec?.at('capacity.storage').quantityText;
 }
@@ -43,7 +50,7 @@ function sizeOf(state: State | undefined): string | undefined {
 const REFUSED_FIELD = /is invalid: \[?([\w.[\]]+: (?:Forbidden|(?:Invalid|Unsupported|Required|Duplicate) value))/;
 
 /** Pulumi puts the URN first, and a diff or links on the lines below. */
-function gistOf({ message, mayQuoteSecret }: Failure): string {
+function gistOf({ message, mayQuoteSecret }: StepFailure): string {
   if (mayQuoteSecret) {
     const field = REFUSED_FIELD.exec(message)?.[1] ?? 'see its diagnostics';
     return `${field}. Pulumi's whole message is not repeated, since it can quote a secret value.`;
@@ -55,7 +62,7 @@ function gistOf({ message, mayQuoteSecret }: Failure): string {
   return text.length > MAX_MESSAGE_LENGTH ? `${text.slice(0, MAX_MESSAGE_LENGTH)}…` : text;
 }
 
-function withFailure(judgement: Judgement | undefined, failure: Failure): Judgement {
+function withFailure(judgement: StepJudgement | undefined, failure: StepFailure): StepJudgement {
   if (/marked for protection|it is protected/.test(failure.message)) {
     const text =
       'Pulumi would delete or replace it, and its protect option stops pulumi up. Keep that option: without it, the data is at stake.';
@@ -79,7 +86,7 @@ function withFailure(judgement: Judgement | undefined, failure: Failure): Judgem
   };
 }
 
-function judge(step: Step, stack: Stack): Judgement | undefined {
+function judge(step: PreviewStep, stack: Stack): StepJudgement | undefined {
   const subject = subjectOf(step);
   if (deletesObject(step)) return judgeDeletion(step, stack);
   const namespace = holdsData(subject) ? stack.deletionOfNamespace(step) : undefined;
@@ -110,7 +117,7 @@ function judge(step: Step, stack: Stack): Judgement | undefined {
   return { action: 'kept', verdict: 'ok', reasons: [cause] };
 }
 
-function concernsStorage(step: Step, stack: Stack): boolean {
+function concernsStorage(step: PreviewStep, stack: Stack): boolean {
   const subject = subjectOf(step);
   return isStorageKind(subject) || stack.makesClaims(step) || (subject.kind === 'Namespace' && step.op !== 'create');
 }
@@ -125,7 +132,7 @@ function errorsByStart(file: FileView): Map<number | undefined, string[]> {
   return errors;
 }
 
-function entryOf(step: Step, judgement: Judgement, stack: Stack, places: Places): PlanEntry {
+function entryOf(step: PreviewStep, judgement: StepJudgement, stack: Stack, places: ProgramPlaces): PlanEntry {
   const { action, verdict, reasons, route, data, isCertain = true } = judgement;
   const subject = shownIdentityOf(step.urn, step.old ?? step.new);
   const size = sizeOf(step.old ?? step.new);
@@ -167,12 +174,12 @@ function planOf(
 ): PreviewPlan {
   const preview = readPreview(root, chunk);
   const stack = new Stack(preview, file);
-  const places = new Places(file.sourceFile, chunk, projectFolder);
+  const places = new ProgramPlaces(file.sourceFile, chunk, projectFolder);
   const errors = errorsByStart(file);
   const failures = new Map(preview.failures.toReversed().map((failure) => [failure.urn, failure]));
   const known = new Set(preview.steps.map(({ urn }) => urn));
   // The engine prints no step for a resource that it refuses to plan.
-  const unplanned = [...failures.values()].flatMap(({ urn, at }): Step[] =>
+  const unplanned = [...failures.values()].flatMap(({ urn, at }): PreviewStep[] =>
     urn === undefined || known.has(urn)
       ? []
       : [{ op: 'same', urn, at, old: undefined, new: undefined, isPatch: false, replaceReasons: [], changedPaths: [] }],
@@ -187,7 +194,7 @@ function planOf(
       continue;
     }
     const invalid = step.op === 'same' || step.op === 'import' ? undefined : errors.get(step.new?.inputs.node?.start);
-    const refusal: Judgement | undefined = invalid && { action: 'refused', verdict: 'stop', reasons: invalid };
+    const refusal: StepJudgement | undefined = invalid && { action: 'refused', verdict: 'stop', reasons: invalid };
     const gravest = judgement?.verdict === 'stop' ? judgement : (refusal ?? judgement);
     const claims = step.op === 'update' ? claimsOfOperator(step, step.new, stack) : [];
     const own = claims.length > 0 || !gravest ? claims : [entryOf(step, gravest, stack, places)];

@@ -5,7 +5,7 @@ import { listed, quoted } from '../../text/wording';
 import type { PulumiLanguage } from '../options';
 import { literal } from '../print/strings';
 import { programPosition } from './places';
-import { isReplacedOnRequest, partsOfUrn, type State, type Step } from './steps';
+import { isReplacedOnRequest, partsOfUrn, type ResourceState, type PreviewStep } from './steps';
 
 interface Spelling {
   readonly aliasByName?: (name: string) => string;
@@ -71,7 +71,7 @@ const LANGUAGES_BY_EXTENSION = new Map<string | undefined, PulumiLanguage>([
   ['kt', 'kotlin'],
 ]);
 
-function languageOf(step: Step): PulumiLanguage {
+function languageOf(step: PreviewStep): PulumiLanguage {
   const position = programPosition(step.new) ?? programPosition(step.old);
   return LANGUAGES_BY_EXTENSION.get(position?.path.split('.').at(-1)) ?? 'yaml';
 }
@@ -80,7 +80,7 @@ const textIn = (language: PulumiLanguage, text: string): string =>
   literal(text, { escapeDollar: language === 'kotlin' });
 
 /** The URN of the Chart, ConfigGroup or the like that declares the resource. */
-function groupAround(state: State | undefined): string | undefined {
+function groupAround(state: ResourceState | undefined): string | undefined {
   const parent = state?.raw.get('parent').string;
   // kubernetes:helm.sh/v4:Chart, kubernetes:yaml/v2:ConfigGroup
   return parent && /^kubernetes:.*:(?:Chart|ConfigGroup|ConfigFile|Directory)$/.test(partsOfUrn(parent).type)
@@ -89,7 +89,7 @@ function groupAround(state: State | undefined): string | undefined {
 }
 
 /** A group's resources take no alias, not even the group's own. Their names read like `PREFIX:shop/orders`. */
-function groupRemedy(deleted: Step, group: string): Route {
+function groupRemedy(deleted: PreviewStep, group: string): Route {
   const label = quoted(partsOfUrn(group).name);
   const [prefix = '', rest] = partsOfUrn(deleted.urn).name.split(':');
   const oldGroup = groupAround(deleted.old);
@@ -102,7 +102,7 @@ function groupRemedy(deleted: Step, group: string): Route {
 }
 
 /** `created` is the same object as `deleted`, under another logical name or parent. */
-export function aliasRemedy(deleted: Step, created: Step): Route {
+export function aliasRemedy(deleted: PreviewStep, created: PreviewStep): Route {
   const group = groupAround(created.new);
   if (group) return groupRemedy(deleted, group);
   const language = languageOf(created);
@@ -123,7 +123,7 @@ export function aliasRemedy(deleted: Step, created: Step): Route {
 /** `spec.accessModes[0]` is ignored with the whole list, since Pulumi cannot ignore an item that is added or removed. */
 const wholeField = (path: string): string => path.replace(/\[\d+\].*/, '');
 
-function keepingStep(step: Step, language: PulumiLanguage): Route['steps'][number] {
+function keepingStep(step: PreviewStep, language: PulumiLanguage): Route['steps'][number] {
   if (isReplacedOnRequest(step))
     return { text: 'To keep it as it is, leave out --replace, or run pulumi state untaint.' };
   const paths = [...new Set(step.replaceReasons.map(wholeField))].filter((path) => path !== 'provider');
@@ -135,7 +135,7 @@ function keepingStep(step: Step, language: PulumiLanguage): Route['steps'][numbe
   };
 }
 
-export function replacementRemedy(step: Step): Route {
+export function replacementRemedy(step: PreviewStep): Route {
   const language = languageOf(step);
   const move = {
     text: 'To get a new one, declare it as a second resource with another name, and copy the data. Give the old resource this option, and run pulumi up, before you remove it:',
@@ -144,7 +144,7 @@ export function replacementRemedy(step: Step): Route {
   return { title: 'Avoid the replacement', steps: [keepingStep(step, language), move] };
 }
 
-export function deletionRemedy(step: Step): Route {
+export function deletionRemedy(step: PreviewStep): Route {
   const { retain } = SPELLINGS[languageOf(step)];
   const byState = { text: 'Take it out of the state:', commands: [`pulumi state delete ${shellWord(step.urn)}`] };
   const byOption = {

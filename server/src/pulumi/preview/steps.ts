@@ -7,10 +7,10 @@ import { isKubernetesResource, isPatchResource, isPulumiSecret, propertiesOf } f
 
 export const RELEASE_TYPE = 'kubernetes:helm.sh/v3:Release';
 
-export type Operation = 'same' | 'create' | 'import' | 'update' | 'replace' | 'delete';
+export type StepOperation = 'same' | 'create' | 'import' | 'update' | 'replace' | 'delete';
 
 /** A refresh, a read and their like change nothing in the cluster, so they are not here. */
-const OPERATIONS = new Map<string | undefined, Operation>([
+const OPERATIONS = new Map<string | undefined, StepOperation>([
   ['same', 'same'],
   ['create', 'create'],
   ['import', 'import'],
@@ -22,10 +22,10 @@ const OPERATIONS = new Map<string | undefined, Operation>([
   ['delete', 'delete'],
 ]);
 /** Of several steps for one resource, the gravest counts. */
-const GRAVITY: readonly Operation[] = ['same', 'create', 'import', 'update', 'delete', 'replace'];
+const GRAVITY: readonly StepOperation[] = ['same', 'create', 'import', 'update', 'delete', 'replace'];
 
 /** A resource before or after a step. */
-export interface State {
+export interface ResourceState {
   /** As Pulumi prints it, with its options and its place in the program. */
   readonly raw: Field;
   readonly inputs: Field;
@@ -35,20 +35,20 @@ export interface State {
   readonly object: KubeObject | undefined;
 }
 
-export interface Step {
-  readonly op: Operation;
+export interface PreviewStep {
+  readonly op: StepOperation;
   readonly urn: string;
   /** Where it stands in the preview. */
   readonly at: Field;
-  readonly old: State | undefined;
-  readonly new: State | undefined;
+  readonly old: ResourceState | undefined;
+  readonly new: ResourceState | undefined;
   readonly isPatch: boolean;
   /** The paths that make it a replacement. */
   readonly replaceReasons: readonly string[];
   readonly changedPaths: readonly string[];
 }
 
-export interface Failure {
+export interface StepFailure {
   readonly urn: string | undefined;
   readonly at: Field;
   readonly message: string;
@@ -57,8 +57,8 @@ export interface Failure {
 }
 
 export interface Preview {
-  readonly steps: readonly Step[];
-  readonly failures: readonly Failure[];
+  readonly steps: readonly PreviewStep[];
+  readonly failures: readonly StepFailure[];
   /** It lists the unchanged resources too, as --show-sames does. */
   readonly showsAll: boolean;
 }
@@ -70,20 +70,20 @@ export function partsOfUrn(urn: string): { readonly stack: string; readonly type
 }
 
 /** The engine then gives `id` as the reason, which is no input. */
-export const isReplacedOnRequest = ({ replaceReasons }: Step): boolean => replaceReasons.join() === 'id';
+export const isReplacedOnRequest = ({ replaceReasons }: PreviewStep): boolean => replaceReasons.join() === 'id';
 
-export interface Identity {
+export interface StepIdentity {
   readonly group: string;
   readonly kind: string;
   readonly namespace: string | undefined;
   readonly name: string;
 }
 
-const metadataOf = (urn: string, state: State | undefined): Field | undefined =>
+const metadataOf = (urn: string, state: ResourceState | undefined): Field | undefined =>
   partsOfUrn(urn).type === RELEASE_TYPE ? state?.latest : state?.latest.get('metadata');
 
 /** A name that is secret, or not known yet, gives way to the resource's id or its logical name. */
-export function identityOf(urn: string, state: State | undefined): Identity {
+export function identityOf(urn: string, state: ResourceState | undefined): StepIdentity {
   const { type, name: logicalName } = partsOfUrn(urn);
   const [, apiVersion = '', kind = ''] = type.split(':');
   const metadata = metadataOf(urn, state);
@@ -97,7 +97,7 @@ export function identityOf(urn: string, state: State | undefined): Identity {
 }
 
 /** The same, to be printed. An id holds a secret name in plain text. */
-export function shownIdentityOf(urn: string, state: State | undefined): Identity {
+export function shownIdentityOf(urn: string, state: ResourceState | undefined): StepIdentity {
   const identity = identityOf(urn, state);
   const isSecret = (key: string): boolean => isPulumiSecret(metadataOf(urn, state)?.get(key).node);
   return {
@@ -107,7 +107,7 @@ export function shownIdentityOf(urn: string, state: State | undefined): Identity
   };
 }
 
-function stateOf(raw: Field, chunk: Chunk): State | undefined {
+function stateOf(raw: Field, chunk: Chunk): ResourceState | undefined {
   if (!isKubernetesResource(raw)) return undefined;
   const inputs = propertiesOf(raw.get('inputs'));
   const outputs = propertiesOf(raw.get('outputs'));
@@ -116,7 +116,7 @@ function stateOf(raw: Field, chunk: Chunk): State | undefined {
   return { raw, inputs: Field.root(inputs, undefined, false), latest: Field.root(latest, undefined, false), object };
 }
 
-function stepAt(at: Field, chunk: Chunk, earlier: Step | undefined): Step | undefined {
+function stepAt(at: Field, chunk: Chunk, earlier: PreviewStep | undefined): PreviewStep | undefined {
   const op = OPERATIONS.get(at.get('op').string);
   const old = stateOf(at.get('oldState'), chunk) ?? earlier?.old;
   const fresh = stateOf(at.get('newState'), chunk) ?? earlier?.new;
@@ -137,13 +137,13 @@ function stepAt(at: Field, chunk: Chunk, earlier: Step | undefined): Step | unde
 const holdsSecret = (field: Field): boolean => isPulumiSecret(field.node) || field.children.some(holdsSecret);
 
 /** Without a step, the preview does not show which of the resource's values are secret. */
-function mayHaveSecret(urn: string, step: Step | undefined): boolean {
+function mayHaveSecret(urn: string, step: PreviewStep | undefined): boolean {
   const { type } = partsOfUrn(urn);
   if (!type.startsWith('kubernetes:')) return false;
   return !step || type.endsWith(':Secret') || [step.old, step.new].some((state) => state && holdsSecret(state.inputs));
 }
 
-function failureAt(at: Field, steps: ReadonlyMap<string | undefined, Step>): Failure {
+function failureAt(at: Field, steps: ReadonlyMap<string | undefined, PreviewStep>): StepFailure {
   const { node } = at.get('message');
   const message = (node?.type === 'scalar' ? node.source : '').replace(/^error: (?:Preview failed: )?/, '').trim();
   // The engine names a protected resource only in its message.
@@ -153,7 +153,7 @@ function failureAt(at: Field, steps: ReadonlyMap<string | undefined, Step>): Fai
 
 export function readPreview(root: Field, chunk: Chunk): Preview {
   const printed = root.get('steps').items;
-  const byUrn = new Map<string | undefined, Step>();
+  const byUrn = new Map<string | undefined, PreviewStep>();
   for (const at of printed) {
     const urn = at.get('urn').string;
     const step = stepAt(at, chunk, byUrn.get(urn));

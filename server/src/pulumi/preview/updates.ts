@@ -7,9 +7,9 @@ import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { listSome } from '../../text/wording';
 import { deploysOthers, isSuspended, mayMakeClaims } from '../claim-makers';
-import { releaseObjects, type Judgement } from './deletions';
+import { releaseObjects, type StepJudgement } from './deletions';
 import { isCustomGroup, isReleaseStep, isStorageKind, subjectOf, type Stack } from './stack';
-import type { State, Step } from './steps';
+import type { ResourceState, PreviewStep } from './steps';
 
 /** Beside the keys about storage, these decide which claims a chart or an operator has, and what they are called. */
 const DECIDING_KEY = /^(?:chart|(?:full)?nameOverride|enabled|instances|replicas|replicaCount|architecture)$/;
@@ -22,7 +22,7 @@ const RESHAPING_KEY =
 const NO_BEARING =
   /^(?:resources|(?:extra)?volumeMounts|annotations|labels|env|\w*Probe|ingress|metrics|serviceMonitor)$/i;
 
-const updated = (verdict: Judgement['verdict'], ...reasons: string[]): Judgement => ({
+const updated = (verdict: StepJudgement['verdict'], ...reasons: string[]): StepJudgement => ({
   action: 'updated',
   verdict,
   reasons,
@@ -73,7 +73,7 @@ const isReshaping = (difference: Difference): boolean =>
   difference.path.endsWith('.helm.values') || settingKeys(difference).some((key) => RESHAPING_KEY.test(key));
 
 /** Whether the stack has recorded the objects of a release, and none of them is or makes a claim. */
-function isReleaseWithoutStorage(step: Step, { file }: Stack): boolean {
+function isReleaseWithoutStorage(step: PreviewStep, { file }: Stack): boolean {
   if (step.old?.latest.get('resourceNames').node?.type !== 'map') return false;
   return !releaseObjects(step).some(({ group, kind }) =>
     isCustomGroup(group)
@@ -83,7 +83,12 @@ function isReleaseWithoutStorage(step: Step, { file }: Stack): boolean {
 }
 
 /** The preview shows neither what a chart will render nor what an operator will do. */
-function judgeClaimMaker(step: Step, old: State, fresh: State, stack: Stack): Judgement | undefined {
+function judgeClaimMaker(
+  step: PreviewStep,
+  old: ResourceState,
+  fresh: ResourceState,
+  stack: Stack,
+): StepJudgement | undefined {
   const { group, kind } = subjectOf(step);
   const isDeployer = deploysOthers(group, kind);
   if (isReleaseWithoutStorage(step, stack) || (isDeployer && isSuspended(fresh.inputs))) return undefined;
@@ -103,7 +108,7 @@ function judgeClaimMaker(step: Step, old: State, fresh: State, stack: Stack): Ju
   return { action: 'not-judged', verdict: 'warning', reasons: [text] };
 }
 
-function judgeStatefulSet(old: State, fresh: State, isPatch: boolean): Judgement | undefined {
+function judgeStatefulSet(old: ResourceState, fresh: ResourceState, isPatch: boolean): StepJudgement | undefined {
   const policyOf = (key: string): (string | undefined)[] =>
     [old.latest, fresh.inputs].map((root) => root.at('spec.persistentVolumeClaimRetentionPolicy').get(key).string);
   const before = old.latest.at('spec.replicas').integer ?? 1;
@@ -129,7 +134,7 @@ function judgeStatefulSet(old: State, fresh: State, isPatch: boolean): Judgement
 }
 
 /** The dry run passes over a refusal by an admission plugin, and one of those decides whether a claim may grow. */
-function judgeGrowth(claim: KubeObject, edited: KubeObject, stack: Stack): Judgement | undefined {
+function judgeGrowth(claim: KubeObject, edited: KubeObject, stack: Stack): StepJudgement | undefined {
   const was = sizeField(claim).quantity;
   const now = sizeField(edited).quantity;
   if (!was || !now || now.nanos <= was.nanos) return undefined;
@@ -147,7 +152,7 @@ function judgeGrowth(claim: KubeObject, edited: KubeObject, stack: Stack): Judge
 }
 
 /** Undefined if the update has no bearing on storage. */
-export function judgeUpdate(step: Step, stack: Stack): Judgement | undefined {
+export function judgeUpdate(step: PreviewStep, stack: Stack): StepJudgement | undefined {
   const { old, new: fresh } = step;
   const subject = subjectOf(step);
   if (!old || !fresh) return undefined;

@@ -1,12 +1,12 @@
 // Nested code -> indented lines. The printers say what nests in what; this lays it out.
 import { widthOf } from '../../text/strings';
-import type { Comments, Resource } from '../model';
+import type { Comments, ProgramResource } from '../model';
 
 export type Code = string | Block;
 
 export interface Block {
   readonly open: string;
-  readonly items: readonly Item[];
+  readonly items: readonly CodeItem[];
   readonly close: string;
   /** Where commas go. Default: after every item. */
   readonly commas?: 'between' | 'none';
@@ -18,7 +18,7 @@ export interface Block {
   readonly brace?: string;
 }
 
-export interface Item {
+export interface CodeItem {
   readonly label?: string;
   readonly code: Code;
   readonly tail?: string;
@@ -33,7 +33,7 @@ export interface Line {
   comment?: string;
 }
 
-export interface Style {
+export interface CodeStyle {
   readonly indent: string;
   readonly width: number;
   readonly commentMark: string;
@@ -42,7 +42,7 @@ export interface Style {
   /** Defuses what the language would act on inside a comment. */
   readonly defuse?: (comment: string) => string;
   /** Adjusts the items of one block, given the line of each that takes only one. */
-  readonly align?: (items: readonly Item[], lines: readonly (Line | undefined)[]) => void;
+  readonly align?: (items: readonly CodeItem[], lines: readonly (Line | undefined)[]) => void;
 }
 
 function flatten(code: Code): string | undefined {
@@ -63,7 +63,7 @@ export class Writer {
   private readonly lines: Line[] = [];
   private depth = 0;
 
-  constructor(private readonly style: Style) {}
+  constructor(private readonly style: CodeStyle) {}
 
   line(...texts: readonly string[]): void {
     for (const text of texts) this.lines.push({ depth: this.depth, text });
@@ -101,7 +101,7 @@ export class Writer {
   }
 
   /** The paragraph that declares a resource, amid its comments. */
-  declaration({ commentsAbove, commentsBelow }: Resource, write: () => void): void {
+  declaration({ commentsAbove, commentsBelow }: ProgramResource, write: () => void): void {
     this.gap();
     this.comments(commentsAbove);
     write();
@@ -117,7 +117,7 @@ export class Writer {
   }
 
   /** Returns the item's line if it takes only one. */
-  item(item: Item, end = ''): Line | undefined {
+  item(item: CodeItem, end = ''): Line | undefined {
     const { label = '', code, comments } = item;
     const tail = (item.tail ?? '') + end;
     const flat = flatten(code);
@@ -179,4 +179,4 @@ export const paragraphs = (...texts: readonly string[]): string =>
     .map((text) => (text.endsWith('\n') ? text : `${text}\n`))
     .join('\n');
 
-export const plain = (code: Code): Item => ({ code });
+export const plain = (code: Code): CodeItem => ({ code });

@@ -7,18 +7,18 @@ import {
   type ConfigValue,
   type Member,
   type Program,
-  type Resource,
+  type ProgramResource,
   type Scalar,
   type Target,
   type TypeName,
   type Value,
 } from '../model';
 import { SDK_RELEASES } from '../sdk';
-import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
+import { paragraphs, plain, Writer, type Block, type Code, type CodeItem, type CodeStyle } from './code';
 import { file, pulumiYaml } from './project';
 import { literal, numberLiteral } from './strings';
 
-const STYLE: Style = { indent: '    ', width: 120, commentMark: '//' };
+const STYLE: CodeStyle = { indent: '    ', width: 120, commentMark: '//' };
 const SDK = 'Pulumi.Kubernetes';
 
 const GROUP_NAMES = new Map(
@@ -38,7 +38,7 @@ function memberName(key: string, className = ''): string {
 
 const moduleOf = ({ group, version }: TypeName): string =>
   `${GROUP_NAMES.get(group) ?? capitalised(group)}.${version.replace(/[a-z]+/g, capitalised)}`;
-const initializer = (open: string, items: readonly Item[], flat?: ' '): Block => ({
+const initializer = (open: string, items: readonly CodeItem[], flat?: ' '): Block => ({
   open,
   brace: '{',
   items,
@@ -66,7 +66,7 @@ function scalarCode(scalar: Scalar): string {
 }
 
 /** The program's own class for the arguments of a generic resource, since the SDK has only an abstract one. */
-function ownArgsName({ apiVersion, kind, patch }: Resource): string {
+function ownArgsName({ apiVersion, kind, patch }: ProgramResource): string {
   const [version = '', group = ''] = apiVersion.split('/').reverse();
   // The same kind may be in the groups of several projects.
   const project = group.endsWith('.k8s.io') ? '' : (group.match(/[a-z][a-z\d]*/g) ?? []).map(capitalised).join('');
@@ -151,7 +151,7 @@ class CSharpPrinter {
     return `new InputList<${element === 'integer' ? 'int' : element}>()`;
   }
 
-  private classAndArguments(resource: Resource): [string, ...Code[]] {
+  private classAndArguments(resource: ProgramResource): [string, ...Code[]] {
     const { form, patch, inputs } = resource;
     const name = literal(resource.logicalName);
     if (form.kind === 'typed')
@@ -170,9 +170,9 @@ class CSharpPrinter {
     ];
   }
 
-  private declare(resource: Resource): void {
+  private declare(resource: ProgramResource): void {
     const { protect, retainOnDelete, importId, ignoreChanges, dependencies, variable } = resource;
-    const list = (label: string, items: readonly string[]): Item[] =>
+    const list = (label: string, items: readonly string[]): CodeItem[] =>
       items.length > 0 ? [{ label, code: initializer('', items.map(plain), ' ') }] : [];
     const options = [
       ...(protect ? [plain('Protect = true')] : []),
@@ -201,7 +201,7 @@ class CSharpPrinter {
     }
   }
 
-  private exports(resources: readonly Resource[]): void {
+  private exports(resources: readonly ProgramResource[]): void {
     const items = resources.flatMap(({ status, variable }) =>
       status ? [{ code: `[${literal(status.name)}] = ${variable}.Status`, comments: { above: status.comments } }] : [],
     );
@@ -211,9 +211,9 @@ class CSharpPrinter {
     this.writer.item(plain(initializer('return new Dictionary<string, object?>', items)), ';');
   }
 
-  private ownArgsClass(name: string, users: readonly Resource[]): void {
+  private ownArgsClass(name: string, users: readonly ProgramResource[]): void {
     const { writer } = this;
-    const [{ apiVersion, kind, patch, form }] = users as [Resource];
+    const [{ apiVersion, kind, patch, form }] = users as [ProgramResource];
     const isRaw = form.kind === 'raw';
     const members = users.flatMap((user) =>
       isRaw ? wholeObject(user) : user.inputs.filter(({ key }) => key !== 'metadata'),

@@ -1,5 +1,5 @@
 // The columns that gofmt makes of the values and comments in a composite literal.
-import type { Item, Line } from './code';
+import type { CodeItem, Line } from './code';
 
 interface Row {
   readonly label: string;
@@ -15,7 +15,7 @@ const runes = (text: string): number => [...text].length;
 const widest = (texts: readonly string[]): number => texts.reduce((most, text) => Math.max(most, runes(text)), 0);
 
 /** Runs of one-line items that nothing parts. */
-function sections(items: readonly Item[], lines: readonly (Line | undefined)[]): Row[][] {
+function sections(items: readonly CodeItem[], lines: readonly (Line | undefined)[]): Row[][] {
   const found: Row[][] = [];
   let previous = 0;
   let logSum = 0;
@@ -40,7 +40,7 @@ function sections(items: readonly Item[], lines: readonly (Line | undefined)[]):
   return found;
 }
 
-export function alignAsGofmt(items: readonly Item[], lines: readonly (Line | undefined)[]): void {
+export function alignAsGofmt(items: readonly CodeItem[], lines: readonly (Line | undefined)[]): void {
   for (const rows of sections(items, lines)) {
     const column = widest(rows.map(({ label }) => label));
     const commented: Line[][] = [[]];

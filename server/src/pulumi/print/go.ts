@@ -7,19 +7,19 @@ import {
   type ConfigValue,
   type Member,
   type Program,
-  type Resource,
+  type ProgramResource,
   type Scalar,
   type Target,
   type TypeName,
   type Value,
 } from '../model';
 import { SDK_RELEASES } from '../sdk';
-import { paragraphs, Writer, type Block, type Code, type Item, type Style } from './code';
+import { paragraphs, Writer, type Block, type Code, type CodeItem, type CodeStyle } from './code';
 import { alignAsGofmt } from './go-alignment';
 import { file, pulumiYaml } from './project';
 import { literal } from './strings';
 
-const STYLE: Style = {
+const STYLE: CodeStyle = {
   indent: '\t',
   width: 100,
   commentMark: '//',
@@ -48,7 +48,7 @@ function scalarCode(scalar: Scalar): { readonly code: string; readonly isOutput:
   return { code: `pulumi.Sprintf(${args.join(', ')})`, isOutput: true };
 }
 
-const composite = (type: string, items: readonly Item[], flat?: ''): Block => ({
+const composite = (type: string, items: readonly CodeItem[], flat?: ''): Block => ({
   open: `${type}{`,
   items,
   close: '}',
@@ -59,7 +59,7 @@ class GoPrinter {
   /** Aliases by path. */
   private readonly imports = new Map([[PULUMI, '']]);
   private readonly writer = new Writer(STYLE);
-  private readonly needed: Set<Resource>;
+  private readonly needed: Set<ProgramResource>;
   private hasErr = false;
 
   constructor(private readonly program: Program) {
@@ -104,7 +104,7 @@ class GoPrinter {
     return `${this.packageOf(type)}.${type.name}${type.isWholeObject ? 'Type' : ''}`;
   }
 
-  private fields(members: readonly Member[]): Item[] {
+  private fields(members: readonly Member[]): CodeItem[] {
     return members.map(({ key, value, comments }) => ({
       label: `${capitalised(key)}: `,
       code: this.input(value),
@@ -112,7 +112,7 @@ class GoPrinter {
     }));
   }
 
-  private entries(members: readonly Member[], spell: (value: Value) => Code): Item[] {
+  private entries(members: readonly Member[], spell: (value: Value) => Code): CodeItem[] {
     return members.map(({ key, value, comments }) => ({ label: `${string(key)}: `, code: spell(value), comments }));
   }
 
@@ -170,7 +170,7 @@ class GoPrinter {
     );
   }
 
-  private constructorAndArgs(resource: Resource): [string, Block] {
+  private constructorAndArgs(resource: ProgramResource): [string, Block] {
     const { form, patch, inputs } = resource;
     if (form.kind === 'typed') {
       const home = this.packageOf(form.type);
@@ -185,7 +185,7 @@ class GoPrinter {
   }
 
   /** The options follow the arguments on their closing line, and the ignored fields on lines of their own. */
-  private call(label: string, args: Block, rest: string, resource: Resource): void {
+  private call(label: string, args: Block, rest: string, resource: ProgramResource): void {
     const { protect, retainOnDelete, importId, ignoreChanges, dependencies } = resource;
     const aliases = resource.aliases.map((name) => `{Name: pulumi.String(${string(name)})}`).join(', ');
     const dependsOn = dependencies.map(({ target }) => target.variable).join(', ');
@@ -202,7 +202,7 @@ class GoPrinter {
     if (ignoreChanges.length > 0) this.writer.line(...ignoreChanges.map((path) => `\t${string(path)},`), '}))');
   }
 
-  private declare(resource: Resource): void {
+  private declare(resource: ProgramResource): void {
     const { variable, form } = resource;
     const name = string(resource.logicalName);
     const assign = this.hasErr ? '=' : ':=';
@@ -220,7 +220,7 @@ class GoPrinter {
     this.writer.line('if err != nil {', '\treturn err', '}');
   }
 
-  private resource(resource: Resource): void {
+  private resource(resource: ProgramResource): void {
     const { status, variable } = resource;
     this.writer.declaration(resource, () => this.declare(resource));
     if (!status) return;

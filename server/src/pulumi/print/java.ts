@@ -1,7 +1,7 @@
 // Java 11, in the builder style of Pulumi's own examples.
-import type { Member, Program, Resource, Scalar, Target } from '../model';
+import type { Member, Program, ProgramResource, Scalar, Target } from '../model';
 import { SDK_RELEASES } from '../sdk';
-import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
+import { paragraphs, plain, Writer, type Block, type Code, type CodeItem, type CodeStyle } from './code';
 import {
   Builders,
   coordinates,
@@ -19,16 +19,16 @@ import {
   RAW_ARGS,
   rawKeys,
 } from './jvm';
-import { splitIntoMethods, STATUS_AS_JSON, stringPieces, type Dialect, type Element } from './jvm';
+import { splitIntoMethods, STATUS_AS_JSON, stringPieces, type JvmDialect, type Element } from './jvm';
 import { pulumiYaml } from './project';
 import { literal, numberLiteral } from './strings';
 
 // The compiler decodes \u before it looks for comments, unless the backslash is itself escaped.
 const defuse = (text: string): string => text.replace(/\\[\\u]/g, (pair) => (pair === '\\u' ? '\\\\u' : pair));
-const STYLE: Style = { indent: '    ', width: 120, commentMark: '//', defuse };
+const STYLE: CodeStyle = { indent: '    ', width: 120, commentMark: '//', defuse };
 const MAP_OF_PAIRS = 10;
 
-class JavaPrinter implements Dialect {
+class JavaPrinter implements JvmDialect {
   readonly imports = new Imports();
   readonly newKeyword = 'new ';
   private readonly builders = new Builders(this);
@@ -46,7 +46,7 @@ class JavaPrinter implements Dialect {
     return typeof value === 'number' ? numberLiteral(value) : String(value);
   }
 
-  call(callee: string, items: readonly Item[]): Block {
+  call(callee: string, items: readonly CodeItem[]): Block {
     const [only] = items;
     if (items.length === 1 && only && !only.comments && !only.label && typeof only.code !== 'string') {
       return { ...only.code, open: `${callee}(${only.code.open}`, close: `${only.code.close})` };
@@ -54,14 +54,14 @@ class JavaPrinter implements Dialect {
     return { open: `${callee}(`, items, close: ')', commas: 'between', hug: true, flat: '' };
   }
 
-  link(name: string, code: Code): Item {
+  link(name: string, code: Code): CodeItem {
     return { label: `.${name}(`, code, tail: ')' };
   }
 
   collection(kind: 'list' | 'map', members: readonly Member[], holds: Element): Code {
     const type = this.imports.use(kind === 'list' ? 'java.util.List' : 'java.util.Map');
     const asEntries = kind === 'map' && members.length > MAP_OF_PAIRS;
-    const items = members.map(({ key, value, comments }): Item => {
+    const items = members.map(({ key, value, comments }): CodeItem => {
       const label = kind === 'list' ? '' : `${asEntries ? `${type}.entry(` : ''}${this.string(key)}, `;
       return { label, code: this.builders.value(value), tail: asEntries ? ')' : '', comments };
     });
@@ -82,7 +82,7 @@ class JavaPrinter implements Dialect {
       writer.indented(write);
       writer.line('}');
     };
-    const declareAll = (part: readonly Resource[]): void =>
+    const declareAll = (part: readonly ProgramResource[]): void =>
       part.forEach((resource) => this.resource(resource, shared.has(resource)));
     writer.comments(comments);
     method('public class App', () => {
@@ -108,7 +108,7 @@ class JavaPrinter implements Dialect {
     );
   }
 
-  private resource(resource: Resource, isField: boolean): void {
+  private resource(resource: ProgramResource, isField: boolean): void {
     const { writer, imports } = this;
     const { variable, status, dependencies } = resource;
     const code = this.builders.construction(

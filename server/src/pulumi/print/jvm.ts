@@ -6,14 +6,14 @@ import {
   type GenericForm,
   type Member,
   type UntypedObject,
-  type Resource,
+  type ProgramResource,
   type Scalar,
   type TextPart,
   type TypeName,
   type Value,
 } from '../model';
 import type { ProjectFile } from '../options';
-import { plain, type Block, type Code, type Item } from './code';
+import { plain, type Block, type Code, type CodeItem } from './code';
 import { file } from './project';
 
 export const PACKAGE = 'myproject';
@@ -81,20 +81,20 @@ export class Imports {
 }
 
 /** How one of the two languages spells what goes into a builder. */
-export interface Dialect {
+export interface JvmDialect {
   readonly imports: Imports;
   readonly newKeyword: string;
   scalar(value: Scalar): Code;
   string(text: string): string;
   collection(kind: 'list' | 'map', members: readonly Member[], element: Element): Code;
   /** An argument list, brackets included. */
-  call(callee: string, items: readonly Item[]): Block;
+  call(callee: string, items: readonly CodeItem[]): Block;
   /** `.name(code)` in a chain. */
-  link(name: string, code: Code): Item;
+  link(name: string, code: Code): CodeItem;
 }
 
 export class Builders {
-  constructor(private readonly dialect: Dialect) {}
+  constructor(private readonly dialect: JvmDialect) {}
 
   value(value: Value): Code {
     if (value.kind === 'scalar') {
@@ -112,7 +112,7 @@ export class Builders {
     return this.dialect.call(`${this.dialect.imports.use('com.pulumi.core.Output')}.ofSecret`, [plain(code)]);
   }
 
-  private setters(members: readonly Member[]): Item[] {
+  private setters(members: readonly Member[]): CodeItem[] {
     return members.map(({ key, value, comments }) => {
       if (value.kind !== 'list' || value.members.length === 0 || isSecretCollection(value))
         return { ...this.dialect.link(javaMember(key), this.value(value)), comments };
@@ -121,21 +121,21 @@ export class Builders {
     });
   }
 
-  private chain(type: string, links: readonly Item[]): Code {
+  private chain(type: string, links: readonly CodeItem[]): Code {
     const open = `${this.dialect.imports.use(type)}.builder()`;
     return links.length === 0
       ? `${open}.build()`
       : { open, items: [...links, plain('.build()')], close: '', commas: 'none', hug: true };
   }
 
-  classOf({ form, patch }: Resource): string {
+  classOf({ form, patch }: ProgramResource): string {
     if (form.kind === 'typed') return `${packageOf(form.type)}.${form.type.name}`;
     return form.kind === 'custom'
       ? `com.pulumi.kubernetes.apiextensions.CustomResource${patch ? 'Patch' : ''}`
       : 'com.pulumi.resources.CustomResource';
   }
 
-  private args(resource: Resource): Code {
+  private args(resource: ProgramResource): Code {
     const { dialect } = this;
     const { form, inputs } = resource;
     const whole = wholeObject(resource);
@@ -148,10 +148,10 @@ export class Builders {
     return this.chain(`${this.classOf(resource)}Args`, links);
   }
 
-  construction(resource: Resource, dependsOn: readonly Resource[]): Block {
+  construction(resource: ProgramResource, dependsOn: readonly ProgramResource[]): Block {
     const { dialect } = this;
     const { protect, retainOnDelete, importId, ignoreChanges, form, token, logicalName } = resource;
-    const callWithAll = (callee: string, args: readonly Code[]): Item[] =>
+    const callWithAll = (callee: string, args: readonly Code[]): CodeItem[] =>
       args.length > 0 ? [plain(dialect.call(callee, args.map(plain)))] : [];
     const options = [
       ...(protect ? [plain('.protect(true)')] : []),
@@ -184,7 +184,7 @@ export class Builders {
 }
 
 /** The keys that the arguments of the untyped resources have among them. */
-export const rawKeys = (resources: readonly Resource[]): string[] => [
+export const rawKeys = (resources: readonly ProgramResource[]): string[] => [
   ...new Set(
     resources
       .filter(({ form }) => form.kind === 'raw')
@@ -198,14 +198,14 @@ const VALUES_PER_METHOD = 2000;
 const RESOURCES_PER_METHOD = 50;
 
 export interface Parts {
-  readonly parts: readonly (readonly Resource[])[];
+  readonly parts: readonly (readonly ProgramResource[])[];
   /** Those that a later part depends on. */
-  readonly shared: ReadonlySet<Resource>;
+  readonly shared: ReadonlySet<ProgramResource>;
 }
 
-export function splitIntoMethods(resources: readonly Resource[]): Parts {
-  const parts: Resource[][] = [];
-  const shared = new Set<Resource>();
+export function splitIntoMethods(resources: readonly ProgramResource[]): Parts {
+  const parts: ProgramResource[][] = [];
+  const shared = new Set<ProgramResource>();
   let weight = Infinity;
   for (const resource of resources) {
     const own = resource.inputs.reduce((sum, { value }) => sum + [...valuesIn(value)].length, 0);

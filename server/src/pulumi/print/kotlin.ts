@@ -1,7 +1,15 @@
 // Kotlin, in the DSL of the Kotlin SDK. What the DSL lacks goes through the Java SDK beneath it.
-import { configOf, type Member, type Program, type Resource, type Scalar, type Target, type Value } from '../model';
+import {
+  configOf,
+  type Member,
+  type Program,
+  type ProgramResource,
+  type Scalar,
+  type Target,
+  type Value,
+} from '../model';
 import { wordsIn } from '../names';
-import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
+import { paragraphs, plain, Writer, type Block, type Code, type CodeItem, type CodeStyle } from './code';
 import {
   Builders,
   coordinates,
@@ -20,11 +28,11 @@ import {
   RAW_ARGS,
   rawKeys,
 } from './jvm';
-import { splitIntoMethods, STATUS_AS_JSON, stringPieces, type Dialect, type Element } from './jvm';
+import { splitIntoMethods, STATUS_AS_JSON, stringPieces, type JvmDialect, type Element } from './jvm';
 import { pulumiYaml } from './project';
 import { literal, numberLiteral } from './strings';
 
-const STYLE: Style = { indent: '    ', width: 120, commentMark: '//' };
+const STYLE: CodeStyle = { indent: '    ', width: 120, commentMark: '//' };
 const KOTLIN = '2.2.21';
 const RELEASES = { 3: { kotlin: '3.30.2.2', java: '3.30.2' }, 4: { kotlin: '4.23.0.0', java: '4.23.0' } };
 
@@ -43,21 +51,21 @@ export function kotlinFunction(resource: string): string {
   return first + resource.slice(first.length);
 }
 
-const usesDsl = ({ form }: Resource): boolean => form.kind === 'typed';
-const lambda = (head: string, items: readonly Item[]): Block => ({
+const usesDsl = ({ form }: ProgramResource): boolean => form.kind === 'typed';
+const lambda = (head: string, items: readonly CodeItem[]): Block => ({
   open: `${head && `${head} `}{`,
   items,
   close: '}',
   commas: 'none',
 });
 
-class KotlinPrinter implements Dialect {
+class KotlinPrinter implements JvmDialect {
   readonly imports = new Imports();
   readonly newKeyword = '';
   private readonly builders = new Builders(this);
   private readonly writer = new Writer(STYLE);
   /** The DSL's resources and Java's cannot name each other in `dependsOn`, so a string is made to wait for them instead. */
-  private awaited = new Map<Scalar, Resource[]>();
+  private awaited = new Map<Scalar, ProgramResource[]>();
 
   string(text: string): string {
     const pieces = stringPieces(text).map((piece) => literal(piece, { escapeDollar: true }));
@@ -75,11 +83,11 @@ class KotlinPrinter implements Dialect {
     return `${all}.applyValue { ${code} }`;
   }
 
-  call(callee: string, items: readonly Item[]): Block {
+  call(callee: string, items: readonly CodeItem[]): Block {
     return { open: `${callee}(`, items, close: ')', flat: '' };
   }
 
-  link(name: string, code: Code): Item {
+  link(name: string, code: Code): CodeItem {
     return plain(this.call(`.${name}`, [plain(code)]));
   }
 
@@ -102,7 +110,7 @@ class KotlinPrinter implements Dialect {
     );
   }
 
-  private setters(members: readonly Member[]): Item[] {
+  private setters(members: readonly Member[]): CodeItem[] {
     return members.map(({ key, value, comments }) => ({ code: this.setter(identifier(key), value), comments }));
   }
 
@@ -126,7 +134,7 @@ class KotlinPrinter implements Dialect {
     );
   }
 
-  private construction(resource: Resource): Block {
+  private construction(resource: ProgramResource): Block {
     const { form, protect, retainOnDelete, importId, ignoreChanges, dependencies } = resource;
     const dependsOn = dependencies
       .map(({ target }) => target)
@@ -163,7 +171,7 @@ class KotlinPrinter implements Dialect {
     return lambda(`${callee}(${this.string(resource.logicalName)})`, blocks.map(plain));
   }
 
-  private resource(resource: Resource, isProperty: boolean): void {
+  private resource(resource: ProgramResource, isProperty: boolean): void {
     const { writer, imports } = this;
     const { variable, status } = resource;
     const code = this.construction(resource);
@@ -180,7 +188,7 @@ class KotlinPrinter implements Dialect {
     writer.item(plain(this.call('ctx.export', [this.string(status.name), json].map(plain))));
   }
 
-  private classOf(resource: Resource): string {
+  private classOf(resource: ProgramResource): string {
     const { form } = resource;
     return this.imports.use(
       form.kind === 'typed' ? `${packageOf(form.type)}.kotlin.${form.type.name}` : this.builders.classOf(resource),
@@ -196,9 +204,9 @@ class KotlinPrinter implements Dialect {
   print({ comments, resources }: Program): string {
     const { writer, imports } = this;
     const { parts, shared } = splitIntoMethods(resources);
-    const needsContext = (part: readonly Resource[]): boolean =>
+    const needsContext = (part: readonly ProgramResource[]): boolean =>
       part.some((resource) => resource.status !== undefined || configOf(resource).length > 0);
-    const declareAll = (part: readonly Resource[]): void =>
+    const declareAll = (part: readonly ProgramResource[]): void =>
       part.forEach((resource) => this.resource(resource, shared.has(resource)));
     for (const resource of shared) writer.line(`private lateinit var ${resource.variable}: ${this.classOf(resource)}`);
     writer.gap();

@@ -7,7 +7,7 @@ import {
   type ConfigValue,
   type Member,
   type Program,
-  type Resource,
+  type ProgramResource,
   type Scalar,
   type Target,
   type TypeName,
@@ -15,11 +15,11 @@ import {
 } from '../model';
 import { wordsIn } from '../names';
 import { SDK_RELEASES } from '../sdk';
-import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
+import { paragraphs, plain, Writer, type Block, type Code, type CodeItem, type CodeStyle } from './code';
 import { file, projectSettings } from './project';
 import { leastEscapedQuote, literal } from './strings';
 
-const STYLE: Style = {
+const STYLE: CodeStyle = {
   indent: '    ',
   width: 88,
   commentMark: '#',
@@ -38,7 +38,7 @@ export const pythonMember = (field: string): string => wordsIn(field).join('_') 
 
 const list = (items: readonly string[]): Block => ({ open: '[', items: items.map(plain), close: ']', flat: '' });
 
-const keywords = (members: readonly Member[]): Item[] =>
+const keywords = (members: readonly Member[]): CodeItem[] =>
   members.map(({ key, value, comments }) => ({ label: `${pythonMember(key)}=`, code: expression(value), comments }));
 
 function dictionary(members: readonly Member[]): Block {
@@ -96,7 +96,14 @@ function expression(value: Value): Code {
   }
 }
 
-function options({ protect, retainOnDelete, importId, ignoreChanges, dependencies, aliases }: Resource): Item[] {
+function options({
+  protect,
+  retainOnDelete,
+  importId,
+  ignoreChanges,
+  dependencies,
+  aliases,
+}: ProgramResource): CodeItem[] {
   const earlierNames = list(aliases.map((name) => `pulumi.Alias(name=${string(name)})`));
   const dependsOn = list(dependencies.map(({ target }) => snakeCase(target.variable)));
   const items = [
@@ -112,10 +119,10 @@ function options({ protect, retainOnDelete, importId, ignoreChanges, dependencie
     : [{ label: 'opts=', code: { open: 'pulumi.ResourceOptions(', items, close: ')', flat: '' } }];
 }
 
-function construction(resource: Resource): Block {
+function construction(resource: ProgramResource): Block {
   const { form, patch, token } = resource;
   const name = plain(string(resource.logicalName));
-  const create = (callee: string, items: readonly Item[]): Block => ({
+  const create = (callee: string, items: readonly CodeItem[]): Block => ({
     open: `${callee}(`,
     items: [...items, ...options(resource)],
     close: ')',

@@ -6,17 +6,17 @@ import {
   type ConfigValue,
   type Member,
   type Program,
-  type Resource,
+  type ProgramResource,
   type Scalar,
   type Target,
   type Value,
 } from '../model';
 import { SDK_RELEASES } from '../sdk';
-import { paragraphs, plain, Writer, type Block, type Code, type Item, type Style } from './code';
+import { paragraphs, plain, Writer, type Block, type Code, type CodeItem, type CodeStyle } from './code';
 import { file, pulumiYaml } from './project';
 import { leastEscapedQuote, literal } from './strings';
 
-const STYLE: Style = {
+const STYLE: CodeStyle = {
   indent: '  ',
   width: 80,
   commentMark: '//',
@@ -35,7 +35,7 @@ function keyOf(key: string): string {
 }
 
 function object(members: readonly Member[]): Block {
-  const items = members.map(({ key, value, comments }): Item => {
+  const items = members.map(({ key, value, comments }): CodeItem => {
     const label = keyOf(key);
     return {
       label: `${label}: `,
@@ -85,7 +85,14 @@ function expression(value: Value): Code {
   };
 }
 
-function options({ protect, retainOnDelete, importId, ignoreChanges, dependencies, aliases }: Resource): Item[] {
+function options({
+  protect,
+  retainOnDelete,
+  importId,
+  ignoreChanges,
+  dependencies,
+  aliases,
+}: ProgramResource): CodeItem[] {
   const earlierNames = list(aliases.map((name) => `{ name: ${string(name)} }`));
   const dependsOn = list(dependencies.map(({ target }) => target.variable));
   return [
@@ -98,12 +105,12 @@ function options({ protect, retainOnDelete, importId, ignoreChanges, dependencie
   ];
 }
 
-function className({ form, patch }: Resource): string {
+function className({ form, patch }: ProgramResource): string {
   if (form.kind === 'typed') return `k8s.${form.type.group}.${form.type.version}.${form.type.name}`;
   return form.kind === 'custom' ? `k8s.apiextensions.CustomResource${patch ? 'Patch' : ''}` : RAW_CLASS;
 }
 
-function declare(writer: Writer, resource: Resource): void {
+function declare(writer: Writer, resource: ProgramResource): void {
   const { form, variable, logicalName, token } = resource;
   const open = `new ${className(resource)}(`;
   const names = [...(form.kind === 'raw' ? [token] : []), logicalName].map(string);

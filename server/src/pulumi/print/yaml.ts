@@ -6,16 +6,16 @@ import {
   wholeObject,
   type Member,
   type Program,
-  type Resource,
+  type ProgramResource,
   type Target,
   type Value,
 } from '../model';
 import { SDK_RELEASES } from '../sdk';
-import { Writer, type Style } from './code';
+import { Writer, type CodeStyle } from './code';
 import { projectSettings } from './project';
 import { literal } from './strings';
 
-const STYLE: Style = {
+const STYLE: CodeStyle = {
   indent: '  ',
   width: 120,
   commentMark: '#',
@@ -94,7 +94,7 @@ function writeCollection(writer: Writer, collection: Value): void {
 
 const map = (members: readonly Member[]): Value => ({ kind: 'map', element: 'any', members });
 
-function writeResource(writer: Writer, resource: Resource, sdk: 3 | 4): void {
+function writeResource(writer: Writer, resource: ProgramResource, sdk: 3 | 4): void {
   const { form, protect, retainOnDelete, importId, ignoreChanges, dependencies } = resource;
   const isGroup = form.kind === 'group';
   const objs: Value = { kind: 'list', element: 'any', members: [{ key: '0', value: map(wholeObject(resource)) }] };
@@ -122,7 +122,7 @@ function writeResource(writer: Writer, resource: Resource, sdk: 3 | 4): void {
   });
 }
 
-function functionPrefixes(resources: readonly Resource[]): Set<string> {
+function functionPrefixes(resources: readonly ProgramResource[]): Set<string> {
   const values = resources.flatMap(({ inputs }) => inputs.flatMap(({ value }) => [...valuesIn(value)]));
   return new Set(
     values.flatMap((value) =>

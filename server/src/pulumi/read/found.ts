@@ -39,6 +39,6 @@ export const placeOf = (chunk: { uri: string; text: string }, node: Span | undef
 const plainly = (text: string): string => (/^[\w./:-]{1,253}$/.test(text) ? text : quoted(text));
 
 /** Such as `Deployment db/web`. */
-export function labelOf({ kind, name, namespace }: Pick<KubeObject, 'kind' | 'name' | 'namespace'>): string {
+export function describeFound({ kind, name, namespace }: Pick<KubeObject, 'kind' | 'name' | 'namespace'>): string {
   return name ? `${plainly(kind)} ${plainly(namespace ? `${namespace}/${name}` : name)}` : plainly(kind);
 }

@@ -15,10 +15,10 @@ import type { ConfigValues } from './config-values';
 import { looksExported, serverSetFields } from './exported';
 import { RENDER_FIRST } from './placeholders';
 import { customGroupOf, otherApiVersion, otherInputs } from './other-kinds';
-import { labelOf, type FoundObject } from './found';
+import { describeFound, type FoundObject } from './found';
 import { ValueReader } from './values';
 
-export interface Identity {
+export interface InputIdentity {
   readonly kind: string;
   /** Set for a custom resource that is not storage. */
   readonly group?: string;
@@ -31,7 +31,9 @@ export interface Identity {
 }
 
 export interface ResourceInput
-  extends Identity, Pick<FoundObject, 'object' | 'file' | 'reporter' | 'deployer' | 'earlierNames' | 'isSuperseded'> {
+  extends
+    InputIdentity,
+    Pick<FoundObject, 'object' | 'file' | 'reporter' | 'deployer' | 'earlierNames' | 'isSuperseded'> {
   readonly apiVersion: string;
   /** It is no custom resource. */
   readonly isBuiltIn: boolean;
@@ -98,7 +100,7 @@ function apiVersionOf(
 }
 
 function checkName(
-  { kind, patch, name, generateName }: Identity,
+  { kind, patch, name, generateName }: InputIdentity,
   { root }: KubeObject,
   reporter: Reporter,
   sdk: 3 | 4,
@@ -153,7 +155,7 @@ function noteServerFields(fields: readonly Field[], reporter: Reporter): void {
 function noteOwners(owners: Field, isAdopted: boolean, reporter: Reporter): void {
   const [first] = owners.items;
   if (!first) return;
-  const owner = labelOf({
+  const owner = describeFound({
     kind: first.get('kind').string ?? 'owner',
     name: first.get('name').string,
     namespace: undefined,

@@ -8,7 +8,7 @@ import { ChartSources } from './chart-sources';
 import { CommentPool } from './comments';
 import { ConfigValues } from './config-values';
 import { looksExported } from './exported';
-import { labelOf, type FoundObject } from './found';
+import { describeFound, type FoundObject } from './found';
 import { isHelmRelease, isObstacle, releaseInputs, type ReleaseInputs } from './helm-releases';
 import { OtherValueReader } from './other-values';
 import { fallbackNamespace, readResource, RELEASE, type ResourceInput } from './resource-input';
@@ -69,11 +69,15 @@ function releasesAmong(found: readonly FoundObject[], isAdopted: boolean): Map<F
     const { object, reporter, isSuperseded } = each;
     const cause = object.apiVersion?.startsWith('argoproj.io/') ? WHY_ARGO_IS_NEEDED.get(object.kind) : undefined;
     if (cause && !isSuperseded)
-      reporter.say('warning', object.root.keySpan, `${labelOf(object)} stays, so Argo CD must keep running: ${cause}.`);
+      reporter.say(
+        'warning',
+        object.root.keySpan,
+        `${describeFound(object)} stays, so Argo CD must keep running: ${cause}.`,
+      );
     if (!isHelmRelease(object) || isPatch(object)) continue;
     const release = releaseInputs(each, sources, isAdopted);
     if (isObstacle(release)) {
-      const message = `${labelOf(object)} stays a HelmRelease, so Flux must keep running: ${release.cause}.`;
+      const message = `${describeFound(object)} stays a HelmRelease, so Flux must keep running: ${release.cause}.`;
       reporter.say('warning', release.at.keySpan, message);
     } else releases.set(each, release);
   }

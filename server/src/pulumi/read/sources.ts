@@ -13,12 +13,12 @@ import { Reporter, type ConversionLog } from '../log';
 import type { DeploymentChoice, PulumiInput, PulumiOptions, PulumiSource } from '../options';
 import { readBuilds, type BuiltReading } from './builds';
 import { commentsOf, type Comment } from './comments';
-import { labelOf, placeOf, type FoundObject } from './found';
+import { describeFound, placeOf, type FoundObject } from './found';
 import { firstPlaceholder, RENDER_FIRST } from './placeholders';
 import { isSelected } from './selections';
 import { ValueReader } from './values';
 
-export interface Reading {
+export interface SourceReading {
   readonly found: FoundObject[];
   /** Of kinds that are not converted. */
   readonly leftOut: Pick<FoundObject, 'object' | 'reporter'>[];
@@ -52,7 +52,7 @@ class SourceReader {
     private readonly source: PulumiSource,
     private readonly all: boolean,
     private readonly log: ConversionLog,
-    private readonly reading: Reading,
+    private readonly reading: SourceReading,
   ) {
     this.sourceFile = source.file.sourceFile;
   }
@@ -120,7 +120,11 @@ class SourceReader {
       while (isBefore(comments[taken])) taken++;
       if (!isSelected(this.source, chunk, node)) this.reading.unselected += Number(isWanted(object, this.all));
       else if (this.isConfiguration(object))
-        reporter.say('note', object.root.keySpan, `Skipped: this ${labelOf(object)} is not applied to a cluster.`);
+        reporter.say(
+          'note',
+          object.root.keySpan,
+          `Skipped: this ${describeFound(object)} is not applied to a cluster.`,
+        );
       else if (!isWanted(object, this.all)) this.reading.leftOut.push({ object, reporter });
       else if (hasDoubt(object, 'cut-off')) this.skipCutObject(object, reporter);
       else this.take(object, reporter, comments.slice(from, taken));
@@ -146,7 +150,11 @@ class SourceReader {
   /** A dump prints status last, so an object that has reached it has its whole spec. */
   private skipCutObject(object: KubeObject, reporter: Reporter): void {
     if (object.root.entries.at(-1)?.name === 'status') return this.take(object, reporter, []);
-    reporter.say('warning', object.root.keySpan, `${labelOf(object)} is left out: the dump may be cut off inside it.`);
+    reporter.say(
+      'warning',
+      object.root.keySpan,
+      `${describeFound(object)} is left out: the dump may be cut off inside it.`,
+    );
   }
 
   private checkList({ root }: KubeObject, recognised: ReadonlySet<unknown>, reporter: Reporter): void {
@@ -167,7 +175,7 @@ class SourceReader {
 }
 
 /** Marks the deployers whose builds the program holds, and leaves out those of the builds that were not chosen. */
-function withDeployers(reading: Reading, { chosenDeployers, deployers }: BuiltReading): Reading {
+function withDeployers(reading: SourceReading, { chosenDeployers, deployers }: BuiltReading): SourceReading {
   if (deployers.size === 0) return reading;
   const placeOfFound = ({ object }: Pick<FoundObject, 'object'>): string => placeOf(object.chunk, object.root.node);
   const found = reading.found.flatMap((each): FoundObject | [] => {
@@ -181,12 +189,12 @@ function withDeployers(reading: Reading, { chosenDeployers, deployers }: BuiltRe
   return { ...reading, found, leftOut: reading.leftOut.filter((each) => !deployers.has(placeOfFound(each))) };
 }
 
-export function readSources(input: PulumiInput, options: PulumiOptions, log: ConversionLog): Reading {
+export function readSources(input: PulumiInput, options: PulumiOptions, log: ConversionLog): SourceReading {
   const all = options.all === true;
   const unread = new Set<string>();
   const built = readBuilds(input, options, log, unread);
   const unselected = built.unselected.filter(({ object }) => isWanted(object, all)).length;
-  const reading: Reading = { found: [], leftOut: [], unread, unselected, buildChoices: built.choices };
+  const reading: SourceReading = { found: [], leftOut: [], unread, unselected, buildChoices: built.choices };
   for (const found of built.found) {
     const { object, reporter } = found;
     if (!isWanted(object, all)) reading.leftOut.push(found);

@@ -1,6 +1,6 @@
 // How a rule about edits is written. It reads one outcome of the account, and decides nothing itself.
 import type { JudgedRefusal, Outcome } from '../../account/outcome';
-import type { Value } from '../../cluster/updates/values';
+import type { StoredValue } from '../../cluster/updates/values';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import type { Workspace } from '../../workspace/workspace';
@@ -16,7 +16,7 @@ export interface ChangeFinding {
   /** The baseline's object that has `was`, where that is not the outcome's. */
   readonly wasIn?: KubeObject;
   /** What to write at `at` to undo the edit; a `value` of undefined removes the field. */
-  readonly restore?: { readonly value: Value | undefined };
+  readonly restore?: { readonly value: StoredValue | undefined };
   /** What happens to which object, where `detail` does not say. A plan has its own column for that. */
   readonly headline?: string;
   /** Plain text that shows the old value. */

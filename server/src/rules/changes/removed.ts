@@ -1,7 +1,7 @@
 // Objects that hold data and are deleted, left behind for another, or cannot be followed.
 import { losesData, type Outcome } from '../../account/outcome';
 import { diskSentence, fullNameOf, nounOf, subjectOf } from '../../account/wording';
-import { nameOf, namespaceOf } from '../../cluster/updates/identity';
+import { writtenNameOf, namespaceOf } from '../../cluster/updates/identity';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/objects';
 import { capitalised, quoted } from '../../text/wording';
@@ -92,7 +92,7 @@ type Wording = Omit<ChangeFinding, 'outcome'>;
 
 function renaming(outcome: Known, after: KubeObject): Wording {
   const { before, action } = outcome;
-  const isMoved = nameOf(before) === nameOf(after) && namespaceOf(before) !== namespaceOf(after);
+  const isMoved = writtenNameOf(before) === writtenNameOf(after) && namespaceOf(before) !== namespaceOf(after);
   const what = isMoved
     ? `moves to namespace ${quoted(namespaceOf(after))}`
     : `is renamed to ${quoted(fullNameOf(after))}`;

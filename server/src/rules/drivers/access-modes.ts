@@ -1,4 +1,4 @@
-import type { Driver, Refusal } from '../../catalog/drivers';
+import type { Driver, UnsupportedClaim } from '../../catalog/drivers';
 import { bindingOf } from '../../cluster/binding/binder';
 import { describeCondition, Parameters } from '../../cluster/parameters';
 import { volumeModeOf } from '../../model/binding-spec';
@@ -19,11 +19,11 @@ const rule: Rule = {
   blocksBinding: 'its driver cannot provide this mode',
 };
 
-const hasVolumeMode = ({ volumeMode }: Refusal, object: KubeObject): boolean =>
+const hasVolumeMode = ({ volumeMode }: UnsupportedClaim, object: KubeObject): boolean =>
   !volumeMode || volumeMode === volumeModeOf(object);
 
 /** `whose` has the parameters that the conditions test. */
-function limitText({ volumeMode, when, unless, unlessDataSource }: Refusal, whose: string): string {
+function limitText({ volumeMode, when, unless, unlessDataSource }: UnsupportedClaim, whose: string): string {
   const exceptions = [
     unlessDataSource && 'the claim has a dataSource',
     unless && `${whose} ${describeCondition(unless)}`,
@@ -37,7 +37,7 @@ function limitText({ volumeMode, when, unless, unlessDataSource }: Refusal, whos
     .join('');
 }
 
-function appliesToClaim(refusal: Refusal, claim: KubeObject, parameters: Parameters): boolean {
+function appliesToClaim(refusal: UnsupportedClaim, claim: KubeObject, parameters: Parameters): boolean {
   const spec = claim.root.get('spec');
   if (!hasVolumeMode(refusal, claim)) return false;
   if (refusal.unlessDataSource && !(spec.get('dataSource').absent && spec.get('dataSourceRef').absent)) return false;
@@ -48,7 +48,7 @@ function appliesToClaim(refusal: Refusal, claim: KubeObject, parameters: Paramet
 
 function claimFinding(
   claim: KubeObject,
-  refusal: Refusal,
+  refusal: UnsupportedClaim,
   { title, fileDriver }: Driver,
   ofClass: string,
 ): FindingInput | undefined {
@@ -99,7 +99,7 @@ export const claimAccessModes: RelationCheck = {
 };
 
 /** The one mode that the driver is told: the kubelet passes the first, and the attacher the widest. */
-function modeInForce(modes: readonly Field[], step: Refusal['onVolumes']): Field | undefined {
+function modeInForce(modes: readonly Field[], step: UnsupportedClaim['onVolumes']): Field | undefined {
   const named = (mode: string): Field | undefined => modes.find(({ string }) => string === mode);
   if (step === 'mount') return modes[0];
   // The attacher itself refuses ReadOnlyMany beside ReadWriteOnce.

@@ -1,6 +1,6 @@
 // Claims that a ResourceQuota or a LimitRange, deployed with them, would refuse.
 import { inBinaryUnits } from '../../catalog/quantity';
-import { admit, ONE, type ClaimRequest, type Refusal } from '../../cluster/admission';
+import { admit, ONE, type ClaimRequest, type AdmissionRefusal } from '../../cluster/admission';
 import { classNameOf, defaultClassOf } from '../../cluster/binding/claim-class';
 import { claimNamesOf } from '../../cluster/claim-names';
 import { declarationOf } from '../../derive/declarations/declaration';
@@ -65,13 +65,13 @@ function requestsOf(makers: readonly KubeObject[], lookup: ObjectLookup): ClaimR
 
 interface Outcome {
   readonly inputs: readonly (KubeObject | undefined)[];
-  readonly refusals: ReadonlyMap<KubeObject, Refusal>;
+  readonly refusals: ReadonlyMap<KubeObject, AdmissionRefusal>;
 }
 
 /** Every claim of a namespace asks the same question, so the last answer is kept with the list of its claims. */
 const lastOutcome = cached<readonly KubeObject[], { outcome?: Outcome }>(() => ({}));
 
-function refusalOf(claim: KubeObject, lookup: ObjectLookup): Refusal | undefined {
+function refusalOf(claim: KubeObject, lookup: ObjectLookup): AdmissionRefusal | undefined {
   const namespace = lookup.namespaceOf(claim);
   const quotas = unambiguous(lookup.findDeployedWith(QUOTAS, namespace));
   const ranges = unambiguous(lookup.findDeployedWith(RANGES, namespace));
@@ -86,7 +86,7 @@ function refusalOf(claim: KubeObject, lookup: ObjectLookup): Refusal | undefined
   return last.outcome.refusals.get(claim);
 }
 
-function messageOf({ request: { claim, name }, by, limit, reason, used }: Refusal): string {
+function messageOf({ request: { claim, name }, by, limit, reason, used }: AdmissionRefusal): string {
   const size = sizeField(claim).quantityText;
   const subject = claim.owner && name ? `The claim ${quoted(name)}` : 'This claim';
   const limiter = `the ${by.kind} ${quoted(by.name ?? '')}`;

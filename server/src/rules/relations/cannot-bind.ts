@@ -8,7 +8,7 @@ import {
   type Binding,
   type NoProvisionReason,
 } from '../../cluster/binding/binder';
-import type { Failure } from '../../cluster/binding/checks';
+import type { FailedCheck } from '../../cluster/binding/checks';
 import { MAX_CANDIDATES, MAX_SELECTOR_MISSES } from '../../cluster/binding/volume-index';
 import { annotation, classField, provisionerAnnotation, volumeTerms } from '../../model/binding-spec';
 import { CLAIM, CLAIMS_BY_CLASS, CLAIMS_BY_VOLUME, defaultMarkOf, VOLUMES_BY_CLASS } from '../../workspace/keys';
@@ -79,7 +79,7 @@ function messageOf(claim: KubeObject, { volume, failures, obstacle, storageClass
 }
 
 /** Each brings the claim into line with the volume. Which of the two is wrong is the author's call, so none is safe. */
-function fixFor(claim: KubeObject, volume: KubeObject, { check, onClaim }: Failure): Fix[] {
+function fixFor(claim: KubeObject, volume: KubeObject, { check, onClaim }: FailedCheck): Fix[] {
   const { chunk } = claim;
   const { size, modes = [], volumeMode = '', attributesClass, className = '' } = volumeTerms(volume);
   const set = (title: string, value: string, field = onClaim): Fix[] => [

@@ -6,15 +6,15 @@ import type { KubeObject } from '../../model/objects';
 import { addTo } from '../../text/lists';
 import { listSome } from '../../text/wording';
 import { CLAIM } from '../../workspace/keys';
-import { chained, script, targetOf, variable, word, type Target } from './shell';
+import { chained, script, targetOf, variable, word, type NamedTarget } from './shell';
 
 export interface ClaimGroup {
   /** The first claim, which stands for all. */
   readonly before: KubeObject;
   readonly after: KubeObject | undefined;
   /** The names may hold the variable of the loop. */
-  readonly from: Target;
-  readonly to: Target;
+  readonly from: NamedTarget;
+  readonly to: NamedTarget;
   /** Such as `for N in 0 1`. Undefined for a single claim. */
   readonly loop?: string;
 }
@@ -31,7 +31,7 @@ function prefixOf(claim: KubeObject): string | undefined {
   return set && `${word(claim.root.at('metadata.name').string, 'TEMPLATE')}-${word(set.name, 'NAME')}-`;
 }
 
-function claimTarget(claim: KubeObject): Target {
+function claimTarget(claim: KubeObject): NamedTarget {
   const prefix = prefixOf(claim);
   return prefix ? { ...targetOf(claim), name: prefix + ORDINAL } : targetOf(claim);
 }

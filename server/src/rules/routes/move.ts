@@ -7,7 +7,7 @@ import type { KubeObject } from '../../model/objects';
 import { claimGroups, forEachClaim, resizeOf, type ClaimGroup } from './claims';
 import { fileOf, type Delivery } from './delivery';
 import type { Route, RouteContext, RouteStep } from './route';
-import { patchSpec, word, type Target } from './shell';
+import { patchSpec, word, type NamedTarget } from './shell';
 import {
   awaitSizeCommand,
   downtime,
@@ -41,7 +41,12 @@ export function whyCopied(group: ClaimGroup, context: RouteContext, cannotGrow =
     : undefined;
 }
 
-const reservedFor = ({ name, namespace }: Target): object => ({ name, namespace, uid: null, resourceVersion: null });
+const reservedFor = ({ name, namespace }: NamedTarget): object => ({
+  name,
+  namespace,
+  uid: null,
+  resourceVersion: null,
+});
 const modesOf = (claim: KubeObject): string[] | undefined => accessModesOf(claim)?.filter((mode) => /^\w+$/.test(mode));
 
 function rebindStep(groups: readonly ClaimGroup[]): RouteStep {
@@ -58,9 +63,9 @@ function rebindStep(groups: readonly ClaimGroup[]): RouteStep {
 }
 
 /** The claim that holds the copy until its volume is handed over. The pod that copies has the same name. */
-const copyOf = ({ from }: ClaimGroup): Target => ({ ...from, name: `copy-of-${from.name}` });
+const copyOf = ({ from }: ClaimGroup): NamedTarget => ({ ...from, name: `copy-of-${from.name}` });
 
-function create(kind: string, { name, namespace }: Target, spec: object): string {
+function create(kind: string, { name, namespace }: NamedTarget, spec: object): string {
   const manifest = JSON.stringify({ apiVersion: 'v1', kind, metadata: { name }, spec });
   return `echo ${shellWord(manifest)} | ${commandLine(['create'], namespace, ['-f', '-'])}`;
 }

@@ -7,17 +7,17 @@ import type { KubeObject } from '../../model/objects';
 export const word = (text: string | undefined, standIn: string): string =>
   text !== undefined && /^[a-z0-9][a-zA-Z0-9.-]{0,252}$/.test(text) ? text : standIn;
 
-export interface Target extends CommandTarget {
+export interface NamedTarget extends CommandTarget {
   readonly name: string;
 }
 
-export const targetOf = ({ kind, name, namespace }: Pick<KubeObject, 'kind' | 'name' | 'namespace'>): Target => ({
+export const targetOf = ({ kind, name, namespace }: Pick<KubeObject, 'kind' | 'name' | 'namespace'>): NamedTarget => ({
   kind,
   name: word(name, 'NAME'),
   namespace: namespace && word(namespace, 'NAMESPACE'),
 });
 
-export const targetAt = (root: Field): Target =>
+export const targetAt = (root: Field): NamedTarget =>
   targetOf({
     kind: word(root.get('kind').string?.toLowerCase(), 'KIND'),
     name: root.at('metadata.name').string,
@@ -40,9 +40,9 @@ export const script = (lines: readonly string[]): string[] =>
 export const chained = (commands: readonly string[]): string[] =>
   commands.map((command, index) => (index < commands.length - 1 ? `${command} &&` : command));
 
-export const patchSpec = (target: Target, spec: object, ...flags: string[]): string =>
+export const patchSpec = (target: NamedTarget, spec: object, ...flags: string[]): string =>
   commandOn('patch', target, ...flags, ...mergePatch({ spec }));
 
 /** Sets a variable to a field of an object in the cluster. */
-export const readInto = (name: string, target: Target, path: string): string =>
+export const readInto = (name: string, target: NamedTarget, path: string): string =>
   `${name}=$(${commandOn('get', target, '-o', `jsonpath={.${path}}`)})`;

@@ -19,11 +19,12 @@ import {
 } from './claims';
 import { fileOf, type Delivery } from './delivery';
 import type { RouteContext, RouteStep } from './route';
-import { chained, patchSpec, readInto, script, targetOf, variable, word, type Target } from './shell';
+import { chained, patchSpec, readInto, script, targetOf, variable, word, type NamedTarget } from './shell';
 
-export const ITS_VOLUME: Target = { kind: VOLUME, name: variable('PV') };
-export const findVolume = (claim: Target): string => readInto('PV', claim, 'spec.volumeName');
-export const retainVolume = (volume: Target): string => patchSpec(volume, { persistentVolumeReclaimPolicy: 'Retain' });
+export const ITS_VOLUME: NamedTarget = { kind: VOLUME, name: variable('PV') };
+export const findVolume = (claim: NamedTarget): string => readInto('PV', claim, 'spec.volumeName');
+export const retainVolume = (volume: NamedTarget): string =>
+  patchSpec(volume, { persistentVolumeReclaimPolicy: 'Retain' });
 
 /** The volume or snapshot content that has an object's policy, if the files define it. */
 export function holderInFiles(object: KubeObject, { earlier }: RouteContext): KubeObject | undefined {

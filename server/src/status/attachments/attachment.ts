@@ -8,7 +8,7 @@ import { kubectlDescribe, getYaml, removeFinalizer } from '../../cluster/kubectl
 import {
   evidenceAt,
   stepsOf,
-  type Action,
+  type NextAction,
   type StatusIssue,
   type HealthyState,
   type StatusAnalysis,
@@ -116,7 +116,7 @@ const nodeOf = ({ root }: KubeObject): string => nameIn(root.at('spec.nodeName')
 const attacherFinalizer = (attachment: KubeObject): Field | undefined =>
   finalizersOf(attachment).find(({ string }) => string?.startsWith('external-attacher/'));
 
-function lastResort(attachment: KubeObject): Action[] {
+function lastResort(attachment: KubeObject): NextAction[] {
   const finalizer = attacherFinalizer(attachment);
   if (!finalizer?.string || !isDeleting(attachment)) return [];
   const risk =

@@ -6,7 +6,7 @@ import { accessModesOf } from '../../model/binding-spec';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import type { AttachedVolume } from './name';
 import { kubectlDescribe, kubectl } from '../../cluster/kubectl';
-import { evidenceAt, type Action, type StatusIssue } from '../explanation';
+import { evidenceAt, type NextAction, type StatusIssue } from '../explanation';
 import { attachmentsOf } from '../chain';
 import { findCurrent } from '../dump';
 import { isDeleting, literalValue, nodeNameOf } from '../fields';
@@ -102,7 +102,7 @@ export function deletedVolume(attachment: KubeObject, source: AttachedVolume | u
   };
 }
 
-export function removePod({ root }: KubeObject, source: AttachedVolume | undefined): Action {
+export function removePod({ root }: KubeObject, source: AttachedVolume | undefined): NextAction {
   const isKept = source?.spec.get('persistentVolumeReclaimPolicy').string === 'Retain';
   return {
     risk: isKept
@@ -122,7 +122,7 @@ export function downNode(attachment: KubeObject, lookup: ObjectLookup): StatusIs
     ?.get('status');
   if (node?.apiVersion !== 'v1' || !ready || !['False', 'Unknown'].includes(ready.string ?? '')) return undefined;
   const isTainted = node.root.at('spec.taints').items.some((taint) => taint.get('key').string === OUT_OF_SERVICE);
-  const taint: Action = {
+  const taint: NextAction = {
     risk: 'If the machine is still running, two nodes can write to the disk and corrupt it. Confirm first that it is off.',
     text: 'Once the machine is off, mark it out of service to detach at once.',
     command: kubectl('taint', node, `${OUT_OF_SERVICE}=nodeshutdown:NoExecute`),

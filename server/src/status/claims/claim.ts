@@ -9,7 +9,7 @@ import { kubectlDescribe, retain } from '../../cluster/kubectl';
 import {
   evidenceAt,
   stepsOf,
-  type Action,
+  type NextAction,
   type StatusIssue,
   type HealthyState,
   type StatusAnalysis,
@@ -87,7 +87,7 @@ function terminating(claim: KubeObject, lookup: ObjectLookup): StatusIssue {
     ? `The volume's policy is ${truncate(policy)}, so its data is deleted with the claim.`
     : "Unless the volume's policy is Retain, its data is deleted with the claim.";
   const risk = isSafe ? undefined : `${fate} Set the volume to Retain first.`;
-  const protect: Action[] = isSafe
+  const protect: NextAction[] = isSafe
     ? []
     : [{ text: 'To keep the data, set the volume to Retain first.', command: retain(volumeName.string) }];
   const kept = policy === 'Retain' ? "The volume's policy is Retain, so its data stays. " : '';

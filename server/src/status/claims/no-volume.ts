@@ -1,5 +1,5 @@
 // A Pending claim that needs an existing volume, when none fits.
-import { checkVolumeFits, type Failure } from '../../cluster/binding/checks';
+import { checkVolumeFits, type FailedCheck } from '../../cluster/binding/checks';
 import { VolumeIndex } from '../../cluster/binding/volume-index';
 import { claimTerms, classField } from '../../model/binding-spec';
 import { isLive, type KubeObject } from '../../model/objects';
@@ -8,7 +8,7 @@ import { VOLUME, VOLUMES_BY_CLASS } from '../../workspace/keys';
 import { fetchEvidence, kubectlDescribe } from '../../cluster/kubectl';
 import { isListed, isMissing, nameMeant } from '../dump';
 import { messageOf } from '../events';
-import type { Action } from '../explanation';
+import type { NextAction } from '../explanation';
 import { nameOf, quoteMessage, truncate } from '../words';
 import { recreateClaim, type PendingCause, type PendingClaim } from './pending-cause';
 import { holderOf, reassignVolume, useAnotherVolume } from './taken-volume';
@@ -23,7 +23,7 @@ export const noVolumeFits: Rule = {
 
 interface Miss {
   readonly volume: KubeObject;
-  readonly failures: readonly Failure[];
+  readonly failures: readonly FailedCheck[];
 }
 
 /** Of the free volumes of the claim's class. Undefined if one of them may fit. */
@@ -104,7 +104,7 @@ export function namedVolume({ claim, binding, lookup, events }: PendingClaim): P
       ],
     };
   }
-  const fetch: Action = {
+  const fetch: NextAction = {
     text: 'See whether the volume exists, is free and fits: fetch it, and explain the output.',
     command: fetchEvidence(claim.namespace),
   };

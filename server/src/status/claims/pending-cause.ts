@@ -4,7 +4,7 @@ import type { KubeObject } from '../../model/objects';
 import type { Rule } from '../../rules/rule';
 import { volumesReservedFor } from '../chain';
 import type { ClusterEvent } from '../events';
-import type { Action, ExplainContext, StatusIssue } from '../explanation';
+import type { NextAction, ExplainContext, StatusIssue } from '../explanation';
 import { isOnlyMentioned, isPrinted, policyOf } from '../fields';
 import { nameOf } from '../words';
 
@@ -24,7 +24,7 @@ export interface PendingCause extends Omit<StatusIssue, 'rule' | 'at' | 'steps'>
 }
 
 /** Ends in creating the claim again, since its spec cannot be edited. */
-export function recreateClaim({ claim, lookup }: PendingClaim, otherWay: string, change: string): Action {
+export function recreateClaim({ claim, lookup }: PendingClaim, otherWay: string, change: string): NextAction {
   const uid = claim.root.at('metadata.uid').string;
   // A volume that records the claim's uid is released when the claim is deleted, bound or not.
   const tied = volumesReservedFor(claim, lookup).find(

@@ -3,7 +3,7 @@ import type { KubeObject } from '../../model/objects';
 import type { ObjectLookup } from '../../workspace/object-lookup';
 import { boundClaimOf, claimOf } from '../chain';
 import { patch, retain } from '../../cluster/kubectl';
-import type { Action } from '../explanation';
+import type { NextAction } from '../explanation';
 import { phaseOf, policyOf } from '../fields';
 import { truncate } from '../words';
 
@@ -20,12 +20,12 @@ export function holderOf(volume: KubeObject, claim: KubeObject, lookup: ObjectLo
   return isInUse || !isReleased ? truncate(`${namespace}/${name}`, 160) : undefined;
 }
 
-export const useAnotherVolume = (holder: string): Action => ({
+export const useAnotherVolume = (holder: string): NextAction => ({
   text: `Leave the volume and its claimRef as they are: a change would take it from ${holder}. Use that claim, or create a new one with a volume of its own, empty or restored from a snapshot.`,
 });
 
 /** Only for a volume that no other claim holds. */
-export function reassignVolume(volume: KubeObject, claim: KubeObject, form: 'with-uid' | 'without-uid'): Action[] {
+export function reassignVolume(volume: KubeObject, claim: KubeObject, form: 'with-uid' | 'without-uid'): NextAction[] {
   const uid = form === 'with-uid' ? claim.root.at('metadata.uid').string : null;
   const claimRef = { namespace: claim.namespace, name: claim.name, uid, resourceVersion: null };
   const protect = {

@@ -1,9 +1,9 @@
 // The descriptions of pods and of the nodes that they run on.
 import { conditionsIn, describedState, volumeSourceIn } from './described-storage';
-import { itemNamed, pairsOf, shownText, shownValue, valuesOf, type Item } from './outline';
+import { itemNamed, pairsOf, shownText, shownValue, valuesOf, type DescribedItem } from './outline';
 import { implied, Shown, wholeMap, type PartialMap, type PastedLine, type PrintedValue } from './printed-object';
 
-function podVolume({ label, line, children }: Item): PrintedValue {
+function podVolume({ label, line, children }: DescribedItem): PrintedValue {
   const claimName = shownValue(itemNamed(children, 'ClaimName'));
   const isEphemeral = itemNamed(children, 'Type')?.value.startsWith('EphemeralVolume');
   return wholeMap({
@@ -14,7 +14,7 @@ function podVolume({ label, line, children }: Item): PrintedValue {
   });
 }
 
-function containerStates(containers: Item | undefined): PrintedValue[] | undefined {
+function containerStates(containers: DescribedItem | undefined): PrintedValue[] | undefined {
   return containers?.children.flatMap(({ children }) => {
     const state = itemNamed(children, 'State');
     if (!state) return [];
@@ -30,9 +30,9 @@ function taintIn(line: PastedLine): PrintedValue {
   return wholeMap({ key: shown(key), value: shown(value), effect: shown(effect), operator });
 }
 
-const taintsIn = (item: Item | undefined): PrintedValue[] | undefined => item && valuesOf(item).map(taintIn);
+const taintsIn = (item: DescribedItem | undefined): PrintedValue[] | undefined => item && valuesOf(item).map(taintIn);
 
-export function describedPod(items: readonly Item[]): PartialMap {
+export function describedPod(items: readonly DescribedItem[]): PartialMap {
   const { phase, metadata } = describedState(items);
   const node = itemNamed(items, 'Node');
   const volumes = itemNamed(items, 'Volumes');
@@ -56,7 +56,7 @@ export function describedPod(items: readonly Item[]): PartialMap {
   };
 }
 
-export function describedNode(items: readonly Item[]): PartialMap {
+export function describedNode(items: readonly DescribedItem[]): PartialMap {
   const cordon = itemNamed(items, 'Unschedulable');
   return {
     metadata: { labels: pairsOf(itemNamed(items, 'Labels')) },

@@ -1,6 +1,6 @@
 // The descriptions of claims, volumes, classes and CSINodes, and of the kinds that kubectl describes field by field.
 import { VOLUME_SOURCES } from '../../catalog/kinds';
-import { accessModesIn, itemNamed, pairsOf, shownValue, valuesOf, type Item } from './outline';
+import { accessModesIn, itemNamed, pairsOf, shownValue, valuesOf, type DescribedItem } from './outline';
 import { implied, Shown, wholeMap, type PartialMap, type PastedLine, type PrintedValue } from './printed-object';
 
 export const DEFAULT_CLASS_ANNOTATION = 'storageclass.kubernetes.io/is-default-class';
@@ -18,7 +18,7 @@ export function claimRefIn(text: string, line: PastedLine): PrintedValue {
   return name ? { namespace: new Shown(namespace, line), name: new Shown(name, line) } : new Shown(null, line);
 }
 
-export function describedState(items: readonly Item[]): { phase?: Shown; metadata: PartialMap } {
+export function describedState(items: readonly DescribedItem[]): { phase?: Shown; metadata: PartialMap } {
   const status = itemNamed(items, 'Status');
   const finalizers = itemNamed(items, 'Finalizers');
   const state = status && stateIn(status.value, status.line);
@@ -38,7 +38,7 @@ export function describedState(items: readonly Item[]): { phase?: Shown; metadat
 const CLAIM_CONDITION =
   /^(\w+)\s+(True|False|Unknown)(?:\s+\w{3}, [\w :]{20} [+-]\d{4}){0,2}(?:\s+\w+(?=\s\s))?\s*(.*)/;
 
-export function conditionsIn(item: Item | undefined): PrintedValue[] | undefined {
+export function conditionsIn(item: DescribedItem | undefined): PrintedValue[] | undefined {
   return item?.children.flatMap(({ line }) => {
     const [, type, status = '', message] = CLAIM_CONDITION.exec(line.text.trim()) ?? [];
     if (!type) return [];
@@ -47,18 +47,18 @@ export function conditionsIn(item: Item | undefined): PrintedValue[] | undefined
   });
 }
 
-function modesOf(items: readonly Item[]): Shown[] | undefined {
+function modesOf(items: readonly DescribedItem[]): Shown[] | undefined {
   const item = itemNamed(items, 'Access Modes');
   return item && accessModesIn(item.value, item.line);
 }
 
 /** A blank class may be `""` or no class at all, so it stays unknown. */
-function classOf(items: readonly Item[]): Shown | undefined {
+function classOf(items: readonly DescribedItem[]): Shown | undefined {
   const item = itemNamed(items, 'StorageClass');
   return item?.value ? shownValue(item) : undefined;
 }
 
-export function describedClaim(items: readonly Item[]): PartialMap {
+export function describedClaim(items: readonly DescribedItem[]): PartialMap {
   const value = (label: string): Shown | undefined => shownValue(itemNamed(items, label));
   const { phase, metadata } = describedState(items);
   const source = itemNamed(items, 'DataSource')?.children;
@@ -89,7 +89,7 @@ export function describedClaim(items: readonly Item[]): PartialMap {
 const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt'];
 
 /** Reads lines such as `topology.kubernetes.io/zone in [a, b]`. A class's terms have no operator. */
-function requirementsOf(term: Item, hasOperator: boolean): PrintedValue[] {
+function requirementsOf(term: DescribedItem, hasOperator: boolean): PrintedValue[] {
   return valuesOf(term).map((line) => {
     const [, key = '', word, values] = /^(\S+) (\w+)(?: \[(.*)\])?/.exec(line.text) ?? [];
     const operator = OPERATORS.find((known) => known.toLowerCase() === word);
@@ -101,7 +101,7 @@ function requirementsOf(term: Item, hasOperator: boolean): PrintedValue[] {
   });
 }
 
-function nodeAffinityOf(item: Item | undefined): PrintedValue | undefined {
+function nodeAffinityOf(item: DescribedItem | undefined): PrintedValue | undefined {
   const terms = itemNamed(item?.children, 'Required Terms')?.children;
   if (!terms) return item?.value === '<none>' ? shownValue(item) : undefined;
   const nodeSelectorTerms = terms.map((term) => wholeMap({ matchExpressions: requirementsOf(term, true) }));
@@ -109,14 +109,14 @@ function nodeAffinityOf(item: Item | undefined): PrintedValue | undefined {
 }
 
 /** The source of a volume, from lines such as `Type: NFS (an NFS mount that lasts the lifetime of a pod)`. */
-export function volumeSourceIn(items: readonly Item[] | undefined): PartialMap {
+export function volumeSourceIn(items: readonly DescribedItem[] | undefined): PartialMap {
   const type = itemNamed(items, 'Type')?.value.split(' ')[0]?.toLowerCase();
   const key = VOLUME_SOURCES.find((source) => source.toLowerCase() === type);
   const driver = shownValue(itemNamed(items, 'Driver'));
   return key ? { [key]: { driver, volumeHandle: shownValue(itemNamed(items, 'VolumeHandle')) } } : {};
 }
 
-export function describedVolume(items: readonly Item[]): PartialMap {
+export function describedVolume(items: readonly DescribedItem[]): PartialMap {
   const value = (label: string): Shown | undefined => shownValue(itemNamed(items, label));
   const { phase, metadata } = describedState(items);
   const claim = itemNamed(items, 'Claim');
@@ -136,7 +136,7 @@ export function describedVolume(items: readonly Item[]): PartialMap {
   };
 }
 
-export function describedClass(items: readonly Item[]): PartialMap {
+export function describedClass(items: readonly DescribedItem[]): PartialMap {
   const isDefault = itemNamed(items, 'IsDefaultClass');
   const expands = itemNamed(items, 'AllowVolumeExpansion');
   const topologies = itemNamed(items, 'AllowedTopologies')?.children;
@@ -151,9 +151,9 @@ export function describedClass(items: readonly Item[]): PartialMap {
   };
 }
 
-export function describedCsiNode(items: readonly Item[]): PartialMap {
+export function describedCsiNode(items: readonly DescribedItem[]): PartialMap {
   const drivers = itemNamed(itemNamed(items, 'Spec')?.children, 'Drivers')?.children ?? [];
-  const read = ({ label, line, children }: Item): PartialMap => {
+  const read = ({ label, line, children }: DescribedItem): PartialMap => {
     const count = itemNamed(itemNamed(children, 'Allocatables')?.children, 'Count');
     return {
       name: new Shown(label, line),
@@ -166,7 +166,7 @@ export function describedCsiNode(items: readonly Item[]): PartialMap {
 /** Undoes kubectl's spelling of a field: `Persistent Volume Name` is `persistentVolumeName`, and `UID` is `uid`. */
 const keyOf = (label: string): string => label.replace(/^[A-Z]+/, (start) => start.toLowerCase()).replaceAll(' ', '');
 
-function fieldValue({ label, value, line, children }: Item, isCut: boolean): PrintedValue {
+function fieldValue({ label, value, line, children }: DescribedItem, isCut: boolean): PrintedValue {
   if (value === 'true' || value === 'false') return new Shown(value === 'true', line);
   if (label === 'Error Code') return new Shown(Number(value), line);
   if (value !== '' || children.length === 0) return new Shown(['', '<nil>'].includes(value) ? null : value, line);
@@ -176,10 +176,10 @@ function fieldValue({ label, value, line, children }: Item, isCut: boolean): Pri
 }
 
 /** Attachments, snapshots and their contents. kubectl prints every field of these. */
-export function describedFields(items: readonly Item[]): PartialMap {
+export function describedFields(items: readonly DescribedItem[]): PartialMap {
   const metadata = itemNamed(items, 'Metadata');
   const events = itemNamed(items, 'Events');
-  const section = (item: Item | undefined): PrintedValue | undefined => item && fieldValue(item, !events);
+  const section = (item: DescribedItem | undefined): PrintedValue | undefined => item && fieldValue(item, !events);
   const own = (label: string): PrintedValue | undefined => section(itemNamed(metadata?.children, label));
   return {
     metadata: metadata && {

@@ -8,12 +8,12 @@ import {
   describedVolume,
 } from './described-storage';
 import { readEventRows, unnamedAt } from './event-rows';
-import { itemNamed, outlineOf, valuesOf, type Item } from './outline';
+import { itemNamed, outlineOf, valuesOf, type DescribedItem } from './outline';
 import type { PartialMap, PastedLine, PrintedObject } from './printed-object';
 import { unreadAt, type Reading } from './reading';
-import type { Section } from './sections';
+import type { PastedSection } from './sections';
 
-const READERS = new Map<string, (items: readonly Item[]) => PartialMap>([
+const READERS = new Map<string, (items: readonly DescribedItem[]) => PartialMap>([
   ['PersistentVolumeClaim', describedClaim],
   ['PersistentVolume', describedVolume],
   ['StorageClass', describedClass],
@@ -46,12 +46,12 @@ const KINDS_BY_LABELS: readonly (readonly [string, ...string[]])[] = [
 /** These only explain other objects, so it matters less where their text ends. */
 const WITHOUT_STATE = ['StorageClass', 'CSINode', 'Node'];
 
-function kindOf(items: readonly Item[]): string | undefined {
+function kindOf(items: readonly DescribedItem[]): string | undefined {
   const byLabels = KINDS_BY_LABELS.find(([, ...labels]) => labels.every((label) => itemNamed(items, label)));
   return itemNamed(items, 'Kind')?.value ?? byLabels?.[0];
 }
 
-function usersOf({ name, namespace }: PrintedObject, items: readonly Item[]): PrintedObject[] {
+function usersOf({ name, namespace }: PrintedObject, items: readonly DescribedItem[]): PrintedObject[] {
   const users = itemNamed(items, 'Used By') ?? itemNamed(items, 'Mounted By');
   if (!name || !users) return [];
   return valuesOf(users).map((at) => ({
@@ -64,7 +64,7 @@ function usersOf({ name, namespace }: PrintedObject, items: readonly Item[]): Pr
   }));
 }
 
-export function readDescription({ lines, command }: Section): Reading {
+export function readDescription({ lines, command }: PastedSection): Reading {
   const at = lines[0] as PastedLine;
   const eventsStart = lines.findIndex(({ text }) => text.trimStart().startsWith('Events:'));
   const isCut = eventsStart < 0;

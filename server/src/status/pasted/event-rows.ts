@@ -1,6 +1,6 @@
 // Events as `kubectl describe`, `kubectl get events` and `kubectl events` print them.
 import { LIMITS } from '../../text/limits';
-import type { Identity, PastedLine, SourceLine } from './printed-object';
+import type { PrintedIdentity, PastedLine, SourceLine } from './printed-object';
 import { kindOfResource } from './prompt';
 
 export interface PrintedEvent {
@@ -11,7 +11,7 @@ export interface PrintedEvent {
   readonly age?: number;
   /** Seconds from its first time to its last, where the text tells. */
   readonly repeatedFor?: number;
-  readonly regarding: Identity;
+  readonly regarding: PrintedIdentity;
 }
 
 export const AGE = String.raw`(?:(?:\d{1,5}[ydhms]){1,2}|<unknown>|<invalid>)`;
@@ -69,7 +69,7 @@ function withoutSource(rest: string, row: string): string {
   return /\s\s|\t/.test(row) && !/^\S*(?:controller|scheduler|kubelet,?) /.test(rest) ? rest : rest.replace(SOURCE, '');
 }
 
-function readRow(line: PastedLine, owner: Partial<Identity>, header: string): PrintedEvent | undefined {
+function readRow(line: PastedLine, owner: Partial<PrintedIdentity>, header: string): PrintedEvent | undefined {
   const content = line.text.trim();
   const { reason, age, since, rest = '', message: own = '', resource, name, namespace } = cellsOf(content) ?? {};
   if (!reason) return undefined;
@@ -88,7 +88,7 @@ function readRow(line: PastedLine, owner: Partial<Identity>, header: string): Pr
 }
 
 /** `owner` is what is known of the object whose Events these are. A line that is no row continues the message above. */
-export function readEventRows(lines: readonly PastedLine[], owner: Partial<Identity>): PrintedEvent[] {
+export function readEventRows(lines: readonly PastedLine[], owner: Partial<PrintedIdentity>): PrintedEvent[] {
   const rows: { event: PrintedEvent; more: string[] }[] = [];
   for (const line of lines) {
     const event = readRow(line, owner, lines[0]?.text ?? '');

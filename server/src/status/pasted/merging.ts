@@ -10,13 +10,13 @@ import {
   isNamespaced,
   isPartialMap,
   Shown,
-  type Identity,
+  type PrintedIdentity,
   type PartialMap,
   type PrintedObject,
 } from './printed-object';
 
 /** An object that the text has as YAML or JSON. */
-interface WholeObject extends Identity {
+interface WholeObject extends PrintedIdentity {
   readonly phase: string | undefined;
 }
 
@@ -24,14 +24,14 @@ interface WholeObject extends Identity {
 const MAX_EVENTS_PER_OBJECT = 30;
 const DETAIL = { mention: 0, table: 1, description: 2 } as const;
 
-const keyOf = ({ kind, namespace, name, uid }: Identity): string => `${kind}/${namespace}/${name ?? uid}`;
+const keyOf = ({ kind, namespace, name, uid }: PrintedIdentity): string => `${kind}/${namespace}/${name ?? uid}`;
 
 function phaseOf({ fields: { status } }: PrintedObject): unknown {
   return isPartialMap(status) && status.phase instanceof Shown ? status.phase.value : undefined;
 }
 
 /** A table names no namespace. It is that of the one object of the same name, or else the only one in the text. */
-function namespaceFinder(all: readonly Identity[]): <T extends Identity>(object: T) => T {
+function namespaceFinder(all: readonly PrintedIdentity[]): <T extends PrintedIdentity>(object: T) => T {
   const byName = new Map<string, Set<string>>();
   const everywhere = new Set<string>();
   for (const { kind, name, namespace } of all) {
@@ -83,7 +83,7 @@ function eventObject({ at, reason, message, regarding, repeatedFor }: PrintedEve
 }
 
 /** Events that were pasted without their claim's name belong to the Pending claim, if there is only one. */
-function adopted(events: readonly PrintedEvent[], pending: readonly Identity[]): readonly PrintedEvent[] {
+function adopted(events: readonly PrintedEvent[], pending: readonly PrintedIdentity[]): readonly PrintedEvent[] {
   const [only] = pending;
   if (!only || pending.some((other) => keyOf(other) !== keyOf(only))) return events;
   const regarding = {

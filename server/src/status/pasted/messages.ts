@@ -4,7 +4,7 @@ import { ERROR_MESSAGE, isExplainedError, isRefusal, subjectOfError } from '../e
 import { SUB_PATH } from '../other-warnings';
 import { CLASS_NAME } from './implied-objects';
 import { kindReporting, unnamedAt, type PrintedEvent } from './event-rows';
-import { implied, type Identity, type PastedLine, type PrintedObject } from './printed-object';
+import { implied, type PrintedIdentity, type PastedLine, type PrintedObject } from './printed-object';
 import type { KubectlCommand } from './prompt';
 import { unreadAt, type Reading, type UnreadLine } from './reading';
 import { readLoneRow } from './table';
@@ -67,7 +67,7 @@ const MAX_MESSAGE_LINES = 20;
 const LOGGED_OBJECT = /ObjectReference\{Kind:"(\w+)", Namespace:"([\w-]*)", Name:"([\w.-]+)"/;
 
 /** Messages that name no object are taken for one pod's if they name one volume, and for one claim's if they name one class. */
-function ownerOf(reason: string, message: string, at: PastedLine): Identity {
+function ownerOf(reason: string, message: string, at: PastedLine): PrintedIdentity {
   const kind = kindReporting(reason, message);
   const shared = kind === 'Pod' ? volumeNamedIn(message) : CLASS_NAME.exec(message)?.[1];
   return { kind, uid: shared ? `${at.uri}:${shared}` : unnamedAt(at) };

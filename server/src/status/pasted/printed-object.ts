@@ -32,7 +32,7 @@ export interface PartialMap {
 /** A list and a `Map` are complete: what they lack, the cluster's object lacks too. */
 export type PrintedValue = Shown | PartialMap | PrintedValue[] | Map<string, PrintedValue>;
 
-export interface Identity {
+export interface PrintedIdentity {
   readonly kind: string;
   readonly name?: string;
   readonly namespace?: string;
@@ -40,7 +40,7 @@ export interface Identity {
   readonly uid?: string;
 }
 
-export interface PrintedObject extends Identity {
+export interface PrintedObject extends PrintedIdentity {
   readonly form: PrintedForm;
   readonly at: SourceLine;
   readonly fields: PartialMap;

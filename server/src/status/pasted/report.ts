@@ -2,7 +2,7 @@
 import { fetchEvidence } from '../../cluster/kubectl';
 import type { FileView } from '../../workspace/view';
 import { Workspace } from '../../workspace/workspace';
-import type { Action } from '../explanation';
+import type { NextAction } from '../explanation';
 import {
   reportOn,
   summaryOf,
@@ -50,7 +50,7 @@ function reportOnTranscript(transcript: Transcript, settings: FileView, explain:
   });
   const cut = new Set(cutLines.map(keyOf));
   const seemsWell = report.healthy.length > 0 || report.troubled.length === 0;
-  const notes: Action[] =
+  const notes: NextAction[] =
     hasPrintedObjects && seemsWell ? [{ text: PARTIAL_FORMS, command: fetchEvidence(namespace) }] : [];
   const counted = {
     troubled: report.troubled.map(placedEntry).sort(byStateAndLine),

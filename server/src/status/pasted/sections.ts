@@ -5,7 +5,7 @@ import { isEventRow } from './event-rows';
 import type { PastedLine } from './printed-object';
 import { isPrompt, readPrompt, type KubectlCommand } from './prompt';
 
-export interface Section {
+export interface PastedSection {
   /** `other` is prose, logs and error messages. */
   readonly form: 'yaml' | 'description' | 'table' | 'events' | 'other';
   readonly lines: PastedLine[];
@@ -34,20 +34,20 @@ const FIRST_OF_OBJECT = /^(?:apiVersion|Name):\s+\S/;
 const looksLikeYaml = (content: string): boolean => YAML_LINE.test(content) && !KUBECTL_MESSAGE.test(content);
 
 /** The form that a line starts, whatever came before it. */
-function formStartedBy(content: string): Section['form'] | undefined {
+function formStartedBy(content: string): PastedSection['form'] | undefined {
   if (DESCRIPTION_START.test(content)) return 'description';
   return TABLE_HEADER.test(content) ? 'table' : undefined;
 }
 
-function formOfFirstLine(content: string): Section['form'] {
+function formOfFirstLine(content: string): PastedSection['form'] {
   if (EVENTS_HEADER.test(content) || isEventRow(content)) return 'events';
   if (DESCRIPTION_PART.test(content)) return 'description';
   return formStartedBy(content) ?? (looksLikeYaml(content) ? 'yaml' : 'other');
 }
 
 class Splitter {
-  readonly sections: Section[] = [];
-  private current: Section | undefined;
+  readonly sections: PastedSection[] = [];
+  private current: PastedSection | undefined;
   private command: KubectlCommand | undefined;
   /** The least indentation in the current section. */
   private margin = 0;
@@ -76,7 +76,7 @@ class Splitter {
     this.isAfterBlank = content === '';
   }
 
-  private continues({ form }: Section, content: string, indent: number): boolean {
+  private continues({ form }: PastedSection, content: string, indent: number): boolean {
     const next = formOfFirstLine(content);
     if (form === 'other') return next === 'other';
     if (form === 'yaml') {
@@ -106,14 +106,14 @@ class Splitter {
 const shortened = (line: PastedLine): PastedLine => ({ ...line, text: line.text.slice(0, LIMITS.printedLineLength) });
 
 /** A selection that starts at the first word leaves the indentation of that line behind. */
-function withFirstIndent(section: Section): Section {
+function withFirstIndent(section: PastedSection): PastedSection {
   const [first, ...rest] = section.lines;
   const margin = marginOf(rest);
   if (!first || !FIRST_OF_OBJECT.test(first.text) || margin === 0 || margin === Infinity) return section;
   return { ...section, lines: [{ ...first, text: ' '.repeat(margin) + first.text }, ...rest] };
 }
 
-export function sectionsOf(uri: string, text: string): Section[] {
+export function sectionsOf(uri: string, text: string): PastedSection[] {
   const splitter = new Splitter();
   for (const line of cleanLines(uri, text)) splitter.add(line);
   return splitter.sections.map((section) =>

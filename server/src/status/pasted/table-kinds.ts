@@ -4,7 +4,7 @@ import { AGE } from './event-rows';
 import { accessModesIn, shownText } from './outline';
 import { implied, Shown, wholeMap, type PartialMap, type PastedLine } from './printed-object';
 
-export interface Row {
+export interface TableRow {
   readonly line: PastedLine;
   /** Empty for a blank cell, and undefined for a column that the table does not have. */
   readonly cell: (column: string) => string | undefined;
@@ -14,7 +14,7 @@ export interface TableKind {
   readonly kind: string;
   /** The columns by which its header is known. */
   readonly columns: readonly string[];
-  readonly read: (row: Row) => PartialMap;
+  readonly read: (row: TableRow) => PartialMap;
 }
 
 const SIZE = String.raw`\d[\d.]{0,20}(?:[KMGTPE]i|[kMGTPE])?`;
@@ -42,17 +42,17 @@ export const CELL_PATTERNS: Readonly<Record<string, { pattern: string; mayBeBlan
   AGE: { pattern: String.raw`${AGE}|\d{4}-\S+Z` },
 };
 
-function shown({ line, cell }: Row, column: string): Shown | undefined {
+function shown({ line, cell }: TableRow, column: string): Shown | undefined {
   const text = cell(column);
   return text === undefined ? undefined : shownText(text, line);
 }
 
-function flag({ line, cell }: Row, column: string): Shown | undefined {
+function flag({ line, cell }: TableRow, column: string): Shown | undefined {
   const text = cell(column);
   return text === undefined ? undefined : new Shown(text === 'true', line);
 }
 
-function claimRow(row: Row): PartialMap {
+function claimRow(row: TableRow): PartialMap {
   const { line, cell } = row;
   const { phase, deletionTimestamp } = stateIn(cell('STATUS') ?? '', line);
   const accessModes = accessModesIn(cell('ACCESS_MODES'), line);
@@ -73,7 +73,7 @@ function claimRow(row: Row): PartialMap {
   };
 }
 
-function volumeRow(row: Row): PartialMap {
+function volumeRow(row: TableRow): PartialMap {
   const { line, cell } = row;
   const { phase, deletionTimestamp } = stateIn(cell('STATUS') ?? '', line);
   return {
@@ -90,7 +90,7 @@ function volumeRow(row: Row): PartialMap {
   };
 }
 
-function classRow(row: Row): PartialMap {
+function classRow(row: TableRow): PartialMap {
   const mark = row.cell('NAME')?.endsWith('(default)') ? new Shown('true', row.line) : undefined;
   return {
     metadata: { annotations: wholeMap({ [DEFAULT_CLASS_ANNOTATION]: mark }) },
@@ -101,7 +101,7 @@ function classRow(row: Row): PartialMap {
   };
 }
 
-const attachmentRow = (row: Row): PartialMap => ({
+const attachmentRow = (row: TableRow): PartialMap => ({
   spec: {
     attacher: shown(row, 'ATTACHER'),
     nodeName: shown(row, 'NODE'),
@@ -111,7 +111,7 @@ const attachmentRow = (row: Row): PartialMap => ({
 });
 
 /** A pod's STATUS is its phase or the reason why a container waits, as in `ContainerCreating` and `Init:0/2`. */
-function podRow(row: Row): PartialMap {
+function podRow(row: TableRow): PartialMap {
   const { line, cell } = row;
   const status = cell('STATUS') ?? '';
   const isStarting = /^(?:ContainerCreating|Init:0\/\d+)$/.test(status);
@@ -130,7 +130,7 @@ function podRow(row: Row): PartialMap {
   };
 }
 
-function nodeRow({ line, cell }: Row): PartialMap {
+function nodeRow({ line, cell }: TableRow): PartialMap {
   const states = cell('STATUS')?.split(',') ?? [];
   const ready = { type: implied('Ready', line), status: new Shown(states.includes('Ready') ? 'True' : 'False', line) };
   return {
@@ -140,7 +140,7 @@ function nodeRow({ line, cell }: Row): PartialMap {
 }
 
 /** READYTOUSE is blank until a controller has written a status. */
-const snapshotRow = (row: Row): PartialMap => ({
+const snapshotRow = (row: TableRow): PartialMap => ({
   spec: {},
   status: row.cell('READYTOUSE') ? { readyToUse: flag(row, 'READYTOUSE') } : implied(null, row.line),
 });

@@ -3,7 +3,7 @@ import { AGE, readEventRows } from './event-rows';
 import type { PastedLine, PrintedObject } from './printed-object';
 import type { KubectlCommand } from './prompt';
 import { unreadAt, type Reading, type UnreadLine } from './reading';
-import type { Section } from './sections';
+import type { PastedSection } from './sections';
 import { CELL_PATTERNS, TABLE_KINDS, type TableKind } from './table-kinds';
 
 interface Layout {
@@ -52,7 +52,7 @@ function readRow({ table, columns, row }: Layout, line: PastedLine, namespace?: 
 /** Matches `ledger   Bou`, which is a row that was cut short and not a sentence. */
 const ROW_START = /^\s*[a-z\d][\w./-]*(?:$|\s\s|\s[A-Z\d])/;
 
-export function readTable({ lines, command }: Section): Reading {
+export function readTable({ lines, command }: PastedSection): Reading {
   const [header, ...rows] = lines.filter(({ text }) => text !== '');
   if (header?.text.includes('LAST SEEN')) return { events: readEventRows(lines, { namespace: command?.namespace }) };
   const layout = layoutOf(header?.text ?? '');

@@ -10,7 +10,7 @@ import { mergeObjects } from './merging';
 import { readMessages, withStorageSubject } from './messages';
 import { writeObject, type PastedLine, type SourceLine, type WrittenLine } from './printed-object';
 import { unreadAt, type Reading, type UnreadLine } from './reading';
-import { sectionsOf, type Section } from './sections';
+import { sectionsOf, type PastedSection } from './sections';
 import { readTable } from './table';
 import { mendYaml } from './yaml-lines';
 
@@ -34,7 +34,7 @@ function pastLimit(at: SourceLine, limit: number, things: string): Reading[] {
   return [{ unread: [unreadAt(at, message)], isPastLimit: true }];
 }
 
-function readSection(section: Section): Reading[] {
+function readSection(section: PastedSection): Reading[] {
   const { form, lines, command } = section;
   if (form === 'other') return [readMessages(lines, command)];
   if (form === 'events') {
@@ -46,7 +46,7 @@ function readSection(section: Section): Reading[] {
   return [reading, readMessages(reading.otherLines ?? [], command)];
 }
 
-function readPrinted(sections: readonly Section[]): Reading[] {
+function readPrinted(sections: readonly PastedSection[]): Reading[] {
   const extraLine = sections.flatMap(({ lines }) => lines)[LIMITS.printedLines];
   if (extraLine) return pastLimit(extraLine, LIMITS.printedLines, 'lines');
   const readings = sections.flatMap(readSection);
@@ -75,7 +75,7 @@ function eventsAlone(files: readonly SourceFile[]): PrintedEvent[] {
 }
 
 /** Flux and Argo CD keep the error of a failed deployment in the status of their own resources. */
-function deployerMessages({ lines }: Section): Reading[] {
+function deployerMessages({ lines }: PastedSection): Reading[] {
   if (!lines.some(({ text }) => /^[\s"-]*apiVersion"?: "?(?:\w+\.toolkit\.fluxcd\.io|argoproj\.io)\//.test(text)))
     return [];
   const messages: { at: PastedLine; column: number; parts: string[] }[] = [];

@@ -2,7 +2,7 @@
 import { indentOf, marginOf } from './clean-lines';
 import type { PastedLine, WrittenLine } from './printed-object';
 import { unreadAt, type UnreadLine } from './reading';
-import type { Section } from './sections';
+import type { PastedSection } from './sections';
 
 /** Matches `...`, `  […]` and `<snip>`, which people put where they have left lines out. */
 const ELISION = /^\s*(?:- )?[[(<]?(?:\.{3,}|…|snip|truncated|omitted)[\])>]?$/;
@@ -35,7 +35,7 @@ function withoutList(lines: readonly PastedLine[]): readonly PastedLine[] {
   });
 }
 
-export function mendYaml({ lines: pasted, command }: Section): YamlLines {
+export function mendYaml({ lines: pasted, command }: PastedSection): YamlLines {
   const margin = marginOf(pasted);
   const flush = pasted.map((line) => ({ ...line, text: line.text.slice(margin) }));
   const all = command?.isChoice ? withoutList(flush) : flush;

@@ -6,7 +6,7 @@ import { allowsOneNode, attachmentsOf, isAttached, mayWaitForStorage, podsUsing 
 import { fetchEvidence, kubectlDescribe } from '../../cluster/kubectl';
 import { dumped, isListed, isMissing } from '../dump';
 import { messageOf, type ClusterEvent } from '../events';
-import { evidenceAt, type Action, type StatusIssue } from '../explanation';
+import { evidenceAt, type NextAction, type StatusIssue } from '../explanation';
 import { isDeleting, nodeNameOf, phaseOf } from '../fields';
 import { codeLabel, readMessage } from '../grpc';
 import { nameOf, quoteMessage, truncate } from '../words';
@@ -22,7 +22,7 @@ const STRATEGY = 'A Deployment with such a claim needs the strategy Recreate.';
 /** Who keeps the volume on the other node. `cause` continues the sentence that names that node. */
 interface Holding {
   readonly cause: string;
-  readonly action: Action;
+  readonly action: NextAction;
 }
 
 function heldByPod(holder: KubeObject): Holding {

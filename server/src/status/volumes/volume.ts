@@ -13,7 +13,7 @@ import { eventsOf, messageOf } from '../events';
 import { kubectlDescribe, patch, retain } from '../../cluster/kubectl';
 import {
   evidenceAt,
-  type Action,
+  type NextAction,
   type Evidence,
   type StatusIssue,
   type HealthyState,
@@ -64,7 +64,7 @@ function claimNameOf({ root }: KubeObject): string | undefined {
   return name && truncate(namespace ? `${namespace}/${name}` : name, 160);
 }
 
-const keepData = (volume: KubeObject): Action => ({
+const keepData = (volume: KubeObject): NextAction => ({
   text: 'To keep the data, set the volume to Retain first.',
   command: retain(volume.name),
 });
@@ -163,7 +163,7 @@ function terminating(volume: KubeObject, lookup: ObjectLookup): StatusIssue {
     'and',
   );
   const isKept = volume.root.at(POLICY).string === 'Retain';
-  const finish: Action = {
+  const finish: NextAction = {
     risk: isKept ? undefined : 'The disk is deleted with the volume, unless you set the volume to Retain first.',
     text:
       known.length > 0
