@@ -1,21 +1,21 @@
 // What the extension does on the desktop and in a browser alike.
 import { workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import type { BaseLanguageClient, LanguageClientOptions } from 'vscode-languageclient';
-import { registerBaseline } from './baseline';
+import { registerBaseline } from './edits/baseline';
 import { registerCharts } from './charts';
-import { registerCluster } from './cluster';
+import { registerCluster } from './cluster/commands';
 import { registerFiles } from './files';
 import { registerFirstSteps } from './first-steps';
 import { Host, isManifest, LANGUAGES } from './host';
-import { registerMap } from './map';
-import { registerNewManifest } from './new-manifest';
-import { registerPulumi } from './pulumi';
-import { registerRedHat } from './red-hat';
+import { registerMap } from './map/panel';
+import { registerNewManifest } from './editing/new-manifest';
+import { registerPulumi } from './pulumi/commands';
+import { registerRedHat } from './editing/red-hat';
 import { registerRelease } from './release';
-import { registerRename } from './rename';
-import { registerStatusReport } from './status-report';
-import { registerStorageView } from './storage-view';
-import { TypedTextGuard } from './typed-text';
+import { registerRename } from './editing/rename';
+import { registerStatusReport } from './status/report';
+import { registerStorageView } from './storage/view';
+import { TypedTextGuard } from './editing/typed-text';
 
 const FEATURES = [
   registerFiles,

@@ -1,6 +1,6 @@
 // The map's page. The drawing arrives as data and is built node by node, so a name can only ever be text.
 import type { MapResult, SvgElement } from '../../server/src/protocol';
-import type { FromPage, MapChoice, ToPage } from '../src/map-page';
+import type { FromPage, MapChoice, ToPage } from '../src/map/page';
 import './map.css';
 import { inReadingOrder, move, type Spot } from './moves';
 

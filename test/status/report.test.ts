@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { COPY_COMMAND, reportPage } from '../../client/src/status-report-page';
+import { COPY_COMMAND, reportPage } from '../../client/src/status/page';
 import { explanationOf, HELP_PROVIDERS, statusReport, statusSummaries } from '../../server/src/service';
 import { kubectl, shellWord } from '../../server/src/cluster/kubectl';
 import { hoverAt, labelsAt } from '../ide/support';

@@ -11,10 +11,10 @@ import {
   type TextEditor,
   type WebviewPanel,
 } from 'vscode';
-import type { MapResult } from '../../server/src/protocol';
-import { FollowedDocument } from './followed-document';
-import { isPaste, LANGUAGES, type Host, lastSegment } from './host';
-import { pageHtml, type FromPage, type MapChoice, type ToPage } from './map-page';
+import type { MapResult } from '../../../server/src/protocol';
+import { FollowedDocument } from '../followed-document';
+import { isPaste, LANGUAGES, type Host, lastSegment } from '../host';
+import { pageHtml, type FromPage, type MapChoice, type ToPage } from './page';
 
 const VIEW_TYPE = 'kubestow.map';
 const CHOICE_KEY = 'kubestow.map.choice';

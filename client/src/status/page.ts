@@ -1,5 +1,5 @@
 // The status report as a page. It has no script: its links run three commands of ours.
-import type { ReportedObject, ReportedProblem, StatusReport } from '../../server/src/protocol';
+import type { ReportedObject, ReportedProblem, StatusReport } from '../../../server/src/protocol';
 
 export const REVEAL_COMMAND = 'kubestow.statusReport.reveal';
 export const COPY_COMMAND = 'kubestow.statusReport.copy';

@@ -1,7 +1,7 @@
 // Says what a rename costs and where it leaves the old name, while VS Code's preview waits for the user's consent.
 import { window, workspace, type QuickPickItem } from 'vscode';
-import type { RenameNotice } from '../../server/src/protocol';
-import { plainText, type Host } from './host';
+import type { RenameNotice } from '../../../server/src/protocol';
+import { plainText, type Host } from '../host';
 
 // VS Code cuts a notification off at 1,000 characters, the targets of its links included.
 const MAX_MESSAGE_LENGTH = 900;

@@ -1,6 +1,6 @@
 // Asks VS Code's Git extension for the repositories. The server reads their revisions.
 import { extensions, type Disposable, type Event, type Uri } from 'vscode';
-import type { Repositories } from '../../server/src/protocol';
+import type { Repositories } from '../../../server/src/protocol';
 
 // The part of that extension's API, version 1, that is used here.
 interface Repository {

@@ -1,7 +1,7 @@
 // One conversion from start to finish: the questions before it, and what is said after.
 import { Uri, window, workspace, type OutputChannel } from 'vscode';
-import type { ConvertInput, ConvertResult, PulumiLanguage, PulumiOptions } from '../../server/src/protocol';
-import { plainText, type Host } from './host';
+import type { ConvertInput, ConvertResult, PulumiLanguage, PulumiOptions } from '../../../server/src/protocol';
+import { plainText, type Host } from '../host';
 
 export type Converted = Extract<ConvertResult, { ok: true }> & { readonly language: PulumiLanguage };
 

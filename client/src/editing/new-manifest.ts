@@ -1,5 +1,5 @@
 import { SnippetString, window, workspace } from 'vscode';
-import type { Host } from './host';
+import type { Host } from '../host';
 
 export function registerNewManifest(host: Host): void {
   host.command('newManifest', async () => {

@@ -1,9 +1,9 @@
 // What a conversion takes: a file, a selection or a folder.
 import { FileType, Uri, window, workspace, type TextDocument } from 'vscode';
 import type { Range } from 'vscode-languageclient';
-import type { ConvertInput } from '../../server/src/protocol';
-import { isPaste, LANGUAGES, type Host } from './host';
-import type { Converted } from './pulumi-conversion';
+import type { ConvertInput } from '../../../server/src/protocol';
+import { isPaste, LANGUAGES, type Host } from '../host';
+import type { Converted } from './conversion';
 
 /** A menu passes a URI, and the explorer's also all that are selected. A code lens passes its object. The palette passes nothing. */
 export type Arguments = [target?: Uri | { readonly uri: string; readonly range: Range }, selected?: unknown];

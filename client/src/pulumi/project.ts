@@ -1,9 +1,9 @@
 // "Create Pulumi Project": asks for a folder and fills it, replacing nothing.
 import { FileSystemError, Uri, window, workspace } from 'vscode';
-import type { ConvertInput, ProjectFile } from '../../server/src/protocol';
-import { lastSegment } from './host';
-import type { Converter } from './pulumi-conversion';
-import { selectionNotice } from './pulumi-inputs';
+import type { ConvertInput, ProjectFile } from '../../../server/src/protocol';
+import { lastSegment } from '../host';
+import type { Converter } from './conversion';
+import { selectionNotice } from './inputs';
 
 // What cannot be looked at may be there, and must be neither overwritten nor cleaned up.
 const exists = (uri: Uri): Thenable<boolean> =>

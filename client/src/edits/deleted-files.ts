@@ -1,8 +1,8 @@
 // Findings in files that the edit deletes. They stand in a read-only copy of the baseline's text, so that they open.
 import { languages, Uri, workspace, EventEmitter, type CodeAction, type Command } from 'vscode';
 import { CodeActionRequest } from 'vscode-languageclient';
-import type { DeletedFile } from '../../server/src/protocol';
-import type { Host } from './host';
+import type { DeletedFile } from '../../../server/src/protocol';
+import type { Host } from '../host';
 
 const SCHEME = 'kubestow-deleted';
 

@@ -1,9 +1,9 @@
 // What edits are compared with: the status item, the picker that changes it, and the page of a safe route.
 import { commands, ConfigurationTarget, StatusBarAlignment, ThemeColor, Uri, window, workspace } from 'vscode';
-import type { BaselineStatus } from '../../server/src/protocol';
-import { branchNames, repositories, watchRepositories } from './baseline-git';
+import type { BaselineStatus } from '../../../server/src/protocol';
+import { branchNames, repositories, watchRepositories } from './repositories';
 import { registerDeletedFiles } from './deleted-files';
-import type { Host } from './host';
+import type { Host } from '../host';
 import { registerPlan } from './plan';
 
 const ROUTE_SCHEME = 'kubestow-route';

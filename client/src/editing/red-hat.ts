@@ -1,8 +1,8 @@
 // Tells the server what Red Hat's YAML extension does for each document, so that nothing shows twice.
 import { extensions, languages, workspace, type TextDocument } from 'vscode';
 import { State } from 'vscode-languageclient';
-import type { RedHatState } from '../../server/src/protocol';
-import type { Host } from './host';
+import type { RedHatState } from '../../../server/src/protocol';
+import type { Host } from '../host';
 
 const RED_HAT = 'redhat.vscode-yaml';
 const KUBERNETES_TOOLS = 'ms-kubernetes-tools.vscode-kubernetes-tools';

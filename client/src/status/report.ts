@@ -1,10 +1,10 @@
 // "Explain Storage Status": a panel beside the pasted text or the dump that follows its edits.
 import { env, Range, Uri, ViewColumn, window, workspace, type TextDocument, type WebviewPanel } from 'vscode';
-import type { StatusReport } from '../../server/src/protocol';
-import { CLUSTER_SCHEME } from './cluster';
-import { FollowedDocument } from './followed-document';
-import { type Host, isPaste, LANGUAGES, lastSegment } from './host';
-import { COPY_COMMAND, noticePage, REFRESH_COMMAND, reportPage, REVEAL_COMMAND } from './status-report-page';
+import type { StatusReport } from '../../../server/src/protocol';
+import { CLUSTER_SCHEME } from '../cluster/commands';
+import { FollowedDocument } from '../followed-document';
+import { type Host, isPaste, LANGUAGES, lastSegment } from '../host';
+import { COPY_COMMAND, noticePage, REFRESH_COMMAND, reportPage, REVEAL_COMMAND } from './page';
 
 const VIEW_TYPE = 'kubestow.statusReport';
 const OPTIONS = {

@@ -10,8 +10,8 @@ import {
   type Position,
   type TextDocument,
 } from 'vscode';
-import type { BuildChoice, BuiltDocument } from '../../server/src/protocol';
-import { lastSegment, LANGUAGES, type Host } from './host';
+import type { BuildChoice, BuiltDocument } from '../../../server/src/protocol';
+import { lastSegment, LANGUAGES, type Host } from '../host';
 
 const SCHEME = 'kubestow-built';
 

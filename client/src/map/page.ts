@@ -1,6 +1,6 @@
 // The map's page, and what passes between it and the extension. Nothing of the user's is written into its HTML.
 import { Uri, type Webview } from 'vscode';
-import type { MapParams, MapResult } from '../../server/src/protocol';
+import type { MapParams, MapResult } from '../../../server/src/protocol';
 
 export type MapChoice = Pick<MapParams, 'scope' | 'show' | 'filter' | 'folder'>;
 

@@ -1,10 +1,10 @@
 import { commands, Uri, ViewColumn, window, workspace } from 'vscode';
-import type { ConvertInput, PulumiLanguage } from '../../server/src/protocol';
-import { type Host, lastSegment } from './host';
-import { showFixedPlan } from './plan';
-import { Converter, LABELS, type NotificationButton } from './pulumi-conversion';
-import { askForInputs, inputsFor, selectionNotice, type Arguments } from './pulumi-inputs';
-import { createProject } from './pulumi-project';
+import type { ConvertInput, PulumiLanguage } from '../../../server/src/protocol';
+import { type Host, lastSegment } from '../host';
+import { showFixedPlan } from '../edits/plan';
+import { Converter, LABELS, type NotificationButton } from './conversion';
+import { askForInputs, inputsFor, selectionNotice, type Arguments } from './inputs';
+import { createProject } from './project';
 
 interface Request {
   readonly inputs: readonly ConvertInput[];

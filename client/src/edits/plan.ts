@@ -1,6 +1,6 @@
 // The plan of the current edit, as a page that follows the typing.
 import { commands, Position, Range, ViewColumn, window, type WebviewPanel } from 'vscode';
-import type { Host } from './host';
+import type { Host } from '../host';
 
 const VIEW_TYPE = 'kubestow.plan';
 const PAUSE_MS = 300;

@@ -1,7 +1,7 @@
 // Asks which cluster is meant, and reads it. Every way to kubectl in the extension goes through here.
 import { CancellationError, ProgressLocation, QuickPickItemKind, window, workspace } from 'vscode';
-import type { ClientRequests, ClusterDump, ClusterTarget } from '../../server/src/protocol';
-import { plainText, type Host } from './host';
+import type { ClientRequests, ClusterDump, ClusterTarget } from '../../../server/src/protocol';
+import { plainText, type Host } from '../host';
 
 type ClusterMethod = 'kubestow/clusterContexts' | 'kubestow/clusterNamespaces' | 'kubestow/readCluster';
 

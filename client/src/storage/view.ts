@@ -9,9 +9,9 @@ import {
   window,
   type TreeDataProvider,
 } from 'vscode';
-import type { Grouping, RowIcon, StorageRow } from '../../server/src/protocol';
-import { BuiltStorage } from './built-storage';
-import type { Host } from './host';
+import type { Grouping, RowIcon, StorageRow } from '../../../server/src/protocol';
+import { BuiltStorage } from './built';
+import type { Host } from '../host';
 
 const VIEW = 'kubestow.storage';
 const GROUPING_KEY = 'kubestow.storage.grouping';

@@ -1,8 +1,8 @@
 // The commands that read a live cluster. What they read is a read-only document, kept in memory only.
 import { commands, EventEmitter, Range, Uri, window, workspace, WorkspaceEdit, type TextDocument } from 'vscode';
-import type { ClusterTarget } from '../../server/src/protocol';
-import { pickContext, pickTarget, readCluster } from './cluster-access';
-import { plainText, type Host } from './host';
+import type { ClusterTarget } from '../../../server/src/protocol';
+import { pickContext, pickTarget, readCluster } from './access';
+import { plainText, type Host } from '../host';
 
 export const CLUSTER_SCHEME = 'kubestow-cluster';
 const CONFIGURATION_NAMES = ['.kubestow.yaml', '.kubestow.yml'];
