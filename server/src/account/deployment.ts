@@ -23,6 +23,7 @@ const WATCHED_KINDS = [
   'HelmRelease',
   'HelmChart',
   'OCIRepository',
+  'ResourceSet',
 ];
 
 /** The part of one snapshot that an edit reaches. */

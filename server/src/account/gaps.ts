@@ -13,13 +13,15 @@ import type { Workspace } from '../workspace/workspace';
 import { describeApplied, toolOf, type Applied } from './applied';
 import { clusterLabelOf } from './clusters';
 import { hasSameValues } from './content';
+import { definitionsAtRisk } from './definitions';
 import type { Deployment } from './deployment';
 import type { Fates } from './fates';
 import type { Matches } from './matching';
-import type { Gap } from './outcome';
+import type { Gap, GapOwner } from './outcome';
 import { identityChange } from './releases';
 import { isRenderedWhole, type Renderings } from './renderings';
 import { withoutRepeats } from './repeats';
+import { resourceSetsAtRisk } from './resource-sets';
 import { whenOwnerIsDeleted } from './rulings';
 import type { Sides } from './sides';
 import { claimTemplatesOf } from './stateful-sets';
@@ -30,6 +32,11 @@ function placeOf({ root, chunk }: Applied, workspace: Workspace): Pick<Gap, 'uri
   const { span } = root.at('metadata.name');
   const location = workspace.locateIn(span.origin?.chunk ?? chunk, span);
   return { uri: location?.uri ?? chunk.uri, line: location?.range.start.line ?? 0 };
+}
+
+function gapOwnerOf(owner: Applied, was: Deployment): GapOwner {
+  const { kind, namespace, name } = owner;
+  return { cluster: clusterLabelOf(owner, was), kind, namespace, name };
 }
 
 /** Whether all that an owner applies is built from the files. */
@@ -103,8 +110,7 @@ function unseenOwners(sides: Sides, { successors }: Matches, fates: Fates, rende
       edit !== 'edited' && toolOf(owner) !== 'application-set' && !withStorage.has(owner) && takesObjectsAlong(owner);
     const sign = mayLose ? signOfStorage(owner, was) : undefined;
     if (!sign) return { ...place, text };
-    const { kind, namespace, name } = owner;
-    const atRisk = { cluster: clusterLabelOf(owner, was), kind, namespace, name };
+    const atRisk = gapOwnerOf(owner, was);
     return { ...place, atRisk, text: `${text} ${sign}, so it may have claims that are deleted with it.` };
   });
 }
@@ -155,10 +161,25 @@ function gapsInFile(uri: string, { earlier, current }: Sides): Gap[] {
   return gaps;
 }
 
+/** Resources that are no owners in a build, but take claims with them. */
+function otherRisks(sides: Sides, matches: Matches, fates: Fates): Gap[] {
+  const risks = [...definitionsAtRisk(sides, fates), ...resourceSetsAtRisk(sides, matches, fates)];
+  return risks.map(({ resource, text }) => {
+    const next = matches.successors.get(resource);
+    const place = next ? placeOf(next, sides.current) : { ...placeOf(resource, sides.earlier), isInBaseline: true };
+    return { ...place, atRisk: gapOwnerOf(resource, sides.was), text };
+  });
+}
+
 export function gapsOf(sides: Sides, matches: Matches, fates: Fates, renderings: Renderings): Gap[] {
   const inFiles = [...sides.changed].flatMap((uri) => (sides.sources?.has(uri) ? [] : gapsInFile(uri, sides)));
   const ofReleases = renderings.editedUnseen.map((release) => gapOfRelease(release, sides));
-  const all = [...unseenOwners(sides, matches, fates, renderings), ...ofReleases, ...inFiles];
+  const all = [
+    ...unseenOwners(sides, matches, fates, renderings),
+    ...otherRisks(sides, matches, fates),
+    ...ofReleases,
+    ...inFiles,
+  ];
   // One base gives the same gap for each cluster.
   return [...new Map(all.map((gap) => [JSON.stringify(gap), gap])).values()];
 }

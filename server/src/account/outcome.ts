@@ -162,7 +162,7 @@ export interface Gap {
   readonly isInBaseline?: boolean;
   /** The baseline's version of the file cannot be read, which no other finding says. */
   readonly isUnreadable?: boolean;
-  /** An owner that is deleted with what it applied, and that shows a sign of holding data. */
+  /** The resource whose edit may delete claims that have no outcome, or whose outcome does not show it. */
   readonly atRisk?: GapOwner;
   readonly text: string;
 }

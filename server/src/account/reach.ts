@@ -8,12 +8,13 @@ import { isSameList } from '../text/lists';
 import { mountsOf } from '../workspace/keys';
 import type { Workspace } from '../workspace/workspace';
 import { hasSameValues } from './content';
+import { droppedDefinitions } from './definitions';
 import type { Reach } from './deployment';
 import type { Comparison } from './sides';
 import { joinsDocuments } from './unreadable';
 
 /** An edit of one of these bears on objects in other builds. */
-const FAR_REACHING_KINDS = ['Namespace', 'OCIRepository'];
+const FAR_REACHING_KINDS = ['Namespace', 'OCIRepository', 'ResourceSet'];
 
 function areEditedInPlace(was: readonly BuiltResource[], now: readonly BuiltResource[]): boolean {
   if (was.length !== now.length) return false;
@@ -52,6 +53,7 @@ const concernsOthers = (was: KubeObject, now: KubeObject | undefined): boolean =
 export function reachOf(comparison: Comparison): { was: Reach; now: Reach } | undefined {
   const { earlier, current, changed, sources } = comparison;
   if (sources || earlier.builds.length !== current.builds.length) return undefined;
+  if (droppedDefinitions(comparison).length > 0) return undefined;
   const edited: string[] = [];
   for (const [index, was] of earlier.builds.entries()) {
     const now = current.builds[index] as Build;

@@ -8,7 +8,7 @@ import type { FileView } from '../../workspace/view';
 import { Reporter, type ConversionLog } from '../log';
 import type { DeploymentChoice, PulumiInput, PulumiOptions } from '../options';
 import { commentsOf } from './comments';
-import { chooseDeployments, type Deployment } from './deployments';
+import { chooseDeployments, type OwnedBuild } from './deployments';
 import { copiesThrough, earlierNamesOf } from './earlier-names';
 import { placeOf, type EarlierName, type FoundObject } from './found';
 import { chooseKustomizations, type KustomizeBuild } from './kustomizations';
@@ -82,7 +82,7 @@ class BuildReader {
   }
 }
 
-function deployersByPlace(deployments: readonly Deployment[]): Map<string, BuildOwner> {
+function deployersByPlace(deployments: readonly OwnedBuild[]): Map<string, BuildOwner> {
   const owners = deployments.filter(({ isWhole }) => isWhole).map(({ owner }) => owner);
   return new Map(owners.map((owner) => [placeOf(owner.resource.chunk, owner.resource.node), owner]));
 }

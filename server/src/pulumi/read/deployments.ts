@@ -12,7 +12,7 @@ import { OPTION_NAMES, type DeploymentChoice, type PulumiInput, type PulumiOptio
 
 const MAX_BUILDS_NAMED = 10;
 
-export interface Deployment {
+export interface OwnedBuild {
   readonly build: Build;
   readonly owner: BuildOwner;
   /** False where only some of the files that it builds were named. */
@@ -20,9 +20,9 @@ export interface Deployment {
 }
 
 export interface Deployments {
-  readonly chosen: readonly Deployment[];
+  readonly chosen: readonly OwnedBuild[];
   /** Those that deploy the named files, chosen or not. */
-  readonly all: readonly Deployment[];
+  readonly all: readonly OwnedBuild[];
   /** Set where several build the same files, and the options do not say which is meant. */
   readonly choices?: readonly DeploymentChoice[];
 }
@@ -34,7 +34,7 @@ function isByGitOps({ owner, releases = [] }: Build): boolean {
   return !namesChart && !releases.some(({ at }) => at.origin?.chunk === owner.resource.chunk);
 }
 
-function deploymentsOf(workspace: Workspace, { sources, folders = [] }: PulumiInput): Deployment[] {
+function deploymentsOf(workspace: Workspace, { sources, folders = [] }: PulumiInput): OwnedBuild[] {
   const named = new Set(sources.map(({ file }) => file.uri));
   const namedWhole = new Set(sources.filter(({ selections }) => !selections).map(({ file }) => file.uri));
   const kustomized = new Set([...namedWhole].filter(isKustomization).map(folderOf));
@@ -109,7 +109,7 @@ class BuildNames {
 }
 
 /** The groups of builds that would each give their own version of the same files. */
-function rivalsAmong(deployments: readonly Deployment[], namedIn: (build: Build) => BuiltResource[]): Build[][] {
+function rivalsAmong(deployments: readonly OwnedBuild[], namedIn: (build: Build) => BuiltResource[]): Build[][] {
   const groups = new Map<unknown, Set<Build>>();
   const join = (key: unknown, build: Build): void => {
     groups.set(key, (groups.get(key) ?? new Set<Build>()).add(build));
