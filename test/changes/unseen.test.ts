@@ -43,6 +43,17 @@ describe('a release whose chart is not at hand', () => {
     }
   });
 
+  test('fails the plan when it gets another fullnameOverride, if its values show a claim', () => {
+    const named = (names) =>
+      underFlux([release('wiki', { values: { ...names, persistence: { enabled: true, size: '5Gi' } } })]);
+    const before = named({ fullnameOverride: 'one' });
+    for (const after of [named({ fullnameOverride: 'two' }), named({})]) {
+      assert.ok(isStopped(plan(before, after)));
+      assert.match(summary(since(before, after)).join(), /^error edit-not-judged/);
+    }
+    assert.ok(!isStopped(plan(before, named({ fullnameOverride: 'one', nameOverride: 'other' }))));
+  });
+
   test('is only named if nothing suggests data, or if its objects stay', () => {
     for (const owner of [
       release('keda'),

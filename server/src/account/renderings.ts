@@ -1,7 +1,9 @@
 // Charts that Helm renders on one side of an edit only. What the table guesses cannot be compared with what Helm prints.
 import type { Build } from '../derive/builds/build';
+import { valuesOf } from '../derive/declarations/releases';
 import type { BuiltRelease } from '../derive/helm/built-release';
 import { chartOfTemplate } from '../derive/helm/project-charts';
+import { textAt } from '../derive/kustomize/trees';
 import type { Node } from '../syntax/nodes';
 import { cached } from '../text/cached';
 import { fileNameOf, folderOf, foldersAbove } from '../text/uris';
@@ -90,6 +92,19 @@ function differenceOf(was: BuiltRelease, now: BuiltRelease): Unrendered | undefi
     : undefined;
 }
 
+/** Nearly every chart names its claims after the first of these values that is set. */
+const NAME_OVERRIDES = ['fullnameOverride', 'nameOverride'];
+
+/** For the objects of a chart that is not at hand, whose names the table cannot work out. */
+function likelyRenaming(was: BuiltRelease, now: BuiltRelease): Unrendered | undefined {
+  const valueIn = ({ written }: BuiltRelease, key: string): string => textAt(valuesOf(written.layers), key);
+  if (now.state === 'rendered' || hasSameLayers(was, now)) return undefined;
+  const key = NAME_OVERRIDES.find((one) => valueIn(was, one) !== '' || valueIn(now, one) !== '');
+  if (key === undefined || valueIn(was, key) === valueIn(now, key)) return undefined;
+  const text = `The ${key} of ${now.label} changes, which renames the claims of most charts. The chart is not rendered: ${now.reason}.`;
+  return { text, isRisky: true };
+}
+
 /** The chart that a file is part of, unless the file only holds one environment's values. */
 function chartOfFile(uri: string): string | undefined {
   const isAtTop = ['Chart.yaml', 'requirements.yaml', 'values.yaml'].includes(fileNameOf(uri));
@@ -109,6 +124,7 @@ export class Renderings {
   /** The current releases that are not rendered whole, and whose chart or values are edited outside their owner. */
   readonly editedUnseen: BuiltRelease[] = [];
   private readonly differences = new Map<BuiltRelease, Unrendered>();
+  private readonly renamings = new Map<BuiltRelease, Unrendered>();
   private readonly ofNewCharts = new Set<BuiltRelease>();
 
   constructor(
@@ -130,6 +146,8 @@ export class Renderings {
           (releases.length === build.releases.length ? releases[index] : undefined);
         if (!release) continue;
         if (release.version !== old.version || hasSameLayers(old, release)) this.ofNewCharts.add(old);
+        const renaming = likelyRenaming(old, release);
+        if (renaming) this.renamings.set(old, renaming);
         const difference = differenceOf(old, release);
         if (difference) this.differences.set(old, difference).set(release, difference);
         else if (!isOwnerEdited && !isRenderedWhole(release) && isEdited(old, release, editedCharts))
@@ -140,9 +158,12 @@ export class Renderings {
 
   /** For a resource of the baseline, or with `isCurrent` for one of the current files. */
   of(resource: Applied, isCurrent = false): Unrendered | undefined {
-    if (this.differences.size === 0) return undefined;
+    if (this.differences.size + this.renamings.size === 0) return undefined;
     const releases = releasesOf(resource, isCurrent ? this.sides.now : this.sides.was);
-    return releases.map((release) => this.differences.get(release)).find(Boolean);
+    const isUnnamed = resource.object !== undefined && resource.object.name === undefined;
+    return releases
+      .map((release) => this.differences.get(release) ?? (isUnnamed ? this.renamings.get(release) : undefined))
+      .find(Boolean);
   }
 
   /** Whether an edit of a resource of the baseline may come from its chart, and not from values that the user wrote. */
