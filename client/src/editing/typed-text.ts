@@ -56,6 +56,7 @@ export class TypedTextGuard {
     if (!isUntouched) return list;
     // With nothing typed, Enter takes the first item. The first letter must then close the list at once, as it does
     // when the list is complete and no item matches. The next letter asks for a new one.
+    // A list that was asked for by hand would freeze instead, so package.json makes Ctrl+Space open an automatic one.
     for (const item of list.items) item.filterText = typed || ' ';
     return new CompletionList(list.items, false);
   };

@@ -15,7 +15,8 @@ test('the status report', needsWorkbench, async (t) => {
 
   await workbench.step(t, "opens from a lens, with that object's incident first", async () => {
     await workbench.goTo(28);
-    await page.locator('.codelens-decoration a', { hasText: 'Held up by its VolumeAttachment' }).click();
+    // The volume's lens says the same, but is out of sight.
+    await page.getByRole('button', { name: 'Held up by its VolumeAttachment' }).click();
     assert.match(await report.locator('article .held').first().innerText(), /orders/);
     assert.match(await report.locator('summary').innerText(), /\d+ healthy/);
     await workbench.photograph('status-report');

@@ -160,7 +160,7 @@ test('typed text is never replaced', needsWorkbench, async (t) => {
     { keys: ['Tab'], expected: 'standard' },
     { keys: ['ArrowDown', 'Enter'], expected: 'standard-rwo' },
   ]) {
-    await step(`with standard-rwo on the screen, standard and ${keys.join(', ')}`, async () => {
+    await step(`after Ctrl+Space has shown standard-rwo, standard and ${keys.join(', ')}`, async () => {
       await paste(`${CLAIM_HEAD}storageClassName: `);
       // If the list for the empty value came after the last letter, it would close, and no other would open.
       await suggest('standard-rwo');
