@@ -70,6 +70,7 @@ function changedSecret(was: BuiltRelease, now: BuiltRelease): string | undefined
 }
 
 function differenceOf(was: BuiltRelease, now: BuiltRelease): Unrendered | undefined {
+  if (was === now) return undefined;
   const cannot = 'so its objects cannot be compared';
   if (now.state === 'failed' && was.state !== 'failed')
     return { text: `${now.label} no longer renders, ${cannot}: ${now.reason}.`, isRisky: true };

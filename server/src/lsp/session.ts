@@ -66,6 +66,8 @@ export class Session {
   indexed: Promise<void> = Promise.resolve();
   /** Set while what stands around a newly opened document is being read. Answers wait for it. */
   preparing: Promise<void> | undefined;
+  /** Resolves once the workspace's own charts are rendered. */
+  chartsRendered = (): Promise<void> | undefined => undefined;
   /** Gives a baseline the objects of its own charts. */
   renderBaseline = async (baseline: Baseline): Promise<Baseline> => baseline;
   /** The client has said `shutdown`. */

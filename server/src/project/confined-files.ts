@@ -14,7 +14,8 @@ interface Boundary {
 const GIT_FOLDER = /\/(?:\.git(?:\.|%20)*|git~1)(?:\/|$)/i;
 
 /** Whether a URI lies in the part of a repository or folder that its files may lead to. */
-export const mayRead = (top: string, uri: string): boolean => isInside(top, uri) && !GIT_FOLDER.test(uri.slice(top.length));
+export const mayRead = (top: string, uri: string): boolean =>
+  isInside(top, uri) && !GIT_FOLDER.test(uri.slice(top.length));
 
 export class ConfinedFiles implements FileSystem {
   private readonly boundaries: Boundary[] = [];

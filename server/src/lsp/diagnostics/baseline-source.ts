@@ -128,6 +128,8 @@ function fromCluster({ service }: Session, dump: ClusterDump): LoadedBaseline {
 
 export async function loadBaseline(session: Session): Promise<LoadedBaseline> {
   if (session.clusterBaseline) return fromCluster(session, session.clusterBaseline);
+  // A baseline shares the builds of the snapshot that it is made from, so only those that an edit reaches are compared.
+  await session.chartsRendered();
   const loaded = await readChosen(session);
   return { ...loaded, baseline: loaded.baseline && (await session.renderBaseline(loaded.baseline)) };
 }

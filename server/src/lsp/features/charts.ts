@@ -34,7 +34,7 @@ class ChartRenders {
   private earlier: ChartSide | undefined;
   private pass: AbortController | undefined;
   /** It resolves once every change that is known of has been rendered. */
-  private running: Promise<void> | undefined;
+  running: Promise<void> | undefined;
   private readonly shownAdvice = new Set<string>();
 
   constructor(private readonly session: Session) {}
@@ -156,6 +156,7 @@ export function pullAction({ hasCommands }: Session, { workspace, uri }: FileVie
 
 export function registerCharts(session: Session): void {
   const renders = new ChartRenders(session);
+  session.chartsRendered = () => renders.running;
   session.renderBaseline = (baseline) => renders.rendered(baseline);
   session.ready.event(() => renders.reset());
   session.outdated.event(() => renders.reset());
