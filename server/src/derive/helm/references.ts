@@ -41,6 +41,7 @@ export class References {
 
   private find(user: Held, reference: Node | undefined, kind = textAt(reference, 'kind')): BuiltResource | undefined {
     const name = textAt(reference, 'name');
+    if (name === '') return undefined;
     const namespace = textAt(reference, 'namespace') || namespaceOf(user);
     const fits = (held: Held): boolean => namespace === '' || ['', namespace].includes(namespaceOf(held));
     const inBuild = this.held.get(`${kind} ${name} ${user.parent}`)?.find(fits);

@@ -27,7 +27,7 @@ function* inventoryOf(session: Session, workspace: Workspace): Work<Inventory> {
 /** Undefined if an edit came in between. The client then hears of that, and asks again. */
 async function takeInventory(session: Session, workspace: Workspace): Promise<Inventory | undefined> {
   const work = inventoryOf(session, workspace);
-  while (session.service.snapshot === workspace) {
+  while (session.service.snapshot === workspace && !session.documents.hasUnreadEdits) {
     const step = work.next();
     if (step.done) return step.value;
     await session.slices.pause();
@@ -42,6 +42,7 @@ export function registerStorage(session: Session): void {
   session.onRequest('kubestow/storageRows', 'listing storage', async ({ grouping, path }) => {
     // Totals of half a workspace would look like the whole.
     await session.indexed;
+    session.documents.flush();
     const workspace = session.service.snapshot;
     if (latest?.workspace !== workspace) latest = { workspace, inventory: takeInventory(session, workspace) };
     const inventory = await latest.inventory;

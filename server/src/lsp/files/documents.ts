@@ -51,6 +51,11 @@ export class OpenDocuments {
     return [...this.open.values()];
   }
 
+  /** The workspace is behind the editor, so long work on it is about to be out of date. */
+  get hasUnreadEdits(): boolean {
+    return this.unread.size > 0;
+  }
+
   /** Brings the workspace up to date with the editor. */
   flush(): void {
     const changes = Array.from(this.unread, (uri) => ({ uri, text: this.open.get(uri)?.getText() }));
