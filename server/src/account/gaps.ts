@@ -5,6 +5,7 @@ import { kustomizationOf, isKustomization, isRemote, resourcePathsOf } from '../
 import { Field } from '../model/field';
 import type { KubeObject } from '../model/objects';
 import type { SourceFile } from '../model/source-file';
+import type { ChunkText, Span } from '../syntax/nodes';
 import { cached } from '../text/cached';
 import { withoutCredentials } from '../text/uris';
 import { quoted } from '../text/wording';
@@ -28,10 +29,18 @@ import { claimTemplatesOf } from './stateful-sets';
 import { brokenParts } from './unreadable';
 import { signOfStorage } from './unseen-storage';
 
-function placeOf({ root, chunk }: Applied, workspace: Workspace): Pick<Gap, 'uri' | 'line'> {
-  const { span } = root.at('metadata.name');
+type GapPlace = Pick<Gap, 'uri' | 'line' | 'isInBaseline'>;
+
+function placeAt(span: Span, chunk: ChunkText, workspace: Workspace): GapPlace {
   const location = workspace.locateIn(span.origin?.chunk ?? chunk, span);
   return { uri: location?.uri ?? chunk.uri, line: location?.range.start.line ?? 0 };
+}
+
+/** The name of a resource in the current files, or in the baseline if it has no `next` version. */
+function placeOf(resource: Applied, next: Applied | undefined, { earlier, current }: Sides): GapPlace {
+  const { root, chunk } = next ?? resource;
+  const place = placeAt(root.at('metadata.name').span, chunk, next ? current : earlier);
+  return next ? place : { ...place, isInBaseline: true };
 }
 
 function gapOwnerOf(owner: Applied, was: Deployment): GapOwner {
@@ -54,9 +63,8 @@ function whatIsJudged({ reason, missing }: BuiltRelease): string {
 
 function gapOfRelease(release: BuiltRelease, { current }: Sides): Gap {
   const { at, chunk, label } = release;
-  const location = current.locateIn(at.origin?.chunk ?? chunk, at);
   const text = `The chart or the values of ${label} are edited, and ${whatIsJudged(release)}.`;
-  return { uri: location?.uri ?? chunk.uri, line: location?.range.start.line ?? 0, text };
+  return { ...placeAt(at, chunk, current), text };
 }
 
 /** Why not all of an owner's objects are known, as a clause. Undefined if they are. */
@@ -88,7 +96,7 @@ function editOf(owner: Applied, next: Applied | undefined, { was, now }: Sides, 
 
 /** Owners that are deleted or edited, and whose chart or source is not at hand. */
 function unseenOwners(sides: Sides, { successors }: Matches, fates: Fates, renderings: Renderings): Gap[] {
-  const { was, earlier, current } = sides;
+  const { was } = sides;
   const named = was.resources.filter(({ root }) => !root.at('metadata.name').isPlaceholder);
   const generating = new Set(named.map(({ owner }) => owner));
   const withStorage = new Set(
@@ -99,11 +107,11 @@ function unseenOwners(sides: Sides, { successors }: Matches, fates: Fates, rende
     const next = successors.get(owner);
     const releases = was.buildsOf(owner).flatMap((build) => build.releases);
     const difference = releases.map((release) => renderings.differs(release)).find(Boolean);
-    if (difference && next) return { ...placeOf(next, current), text: difference.text };
+    if (difference && next) return { ...placeOf(owner, next, sides), text: difference.text };
     const missing = whatIsMissing(owner, was, generating);
     const edit = missing && editOf(owner, next, sides, fates);
     if (!edit) return [];
-    const place = next ? placeOf(next, current) : { ...placeOf(owner, earlier), isInBaseline: true };
+    const place = placeOf(owner, next, sides);
     const text = `${describeApplied(owner)} is ${edit}, and ${missing}.`;
     // Claims that the values do show have outcomes of their own.
     const mayLose =
@@ -165,8 +173,7 @@ function gapsInFile(uri: string, { earlier, current }: Sides): Gap[] {
 function otherRisks(sides: Sides, matches: Matches, fates: Fates): Gap[] {
   const risks = [...definitionsAtRisk(sides, fates), ...resourceSetsAtRisk(sides, matches, fates)];
   return risks.map(({ resource, text }) => {
-    const next = matches.successors.get(resource);
-    const place = next ? placeOf(next, sides.current) : { ...placeOf(resource, sides.earlier), isInBaseline: true };
+    const place = placeOf(resource, matches.successors.get(resource), sides);
     return { ...place, atRisk: gapOwnerOf(resource, sides.was), text };
   });
 }

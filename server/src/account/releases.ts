@@ -1,13 +1,10 @@
 // The edits for which Flux or k3s uninstalls a Helm release, although its resource stays.
 import { written } from '../cluster/updates/identity';
-
+import { lastSegment } from '../derive/declarations/releases';
 import type { Field } from '../model/field';
 import { quoted } from '../text/wording';
 import { describeApplied, type Applied } from './applied';
 import type { Deployment } from './deployment';
-
-/** A chart may be named by its path or its address. */
-const lastSegment = (path: string | undefined): string | undefined => path?.split('/').findLast(Boolean);
 
 export interface Uninstall {
   /** Why, as a sentence. */

@@ -5,7 +5,7 @@ import { isRemotePath, pathKey, pathsNamedBy, type PathProblem, type PathProblem
 import type { Chunk } from '../model/chunk';
 import { missingResource, outsideRepository, remoteBase } from '../rules/builds/paths';
 import type { Rule, Severity } from '../rules/rule';
-import { isInside } from '../text/uris';
+import { rootHolding } from '../text/uris';
 import { quoted } from '../text/wording';
 import type { FileView } from '../workspace/view';
 import type { Finding } from './findings';
@@ -35,7 +35,7 @@ const SCAFFOLD = /\/(?:templates?|skeletons?|scaffolds?)\//;
 
 /** The paths in an archive or a scaffold are right for the folder that it came from, or is copied to. */
 function isMeantForElsewhere({ uri, workspace }: FileView): boolean {
-  const root = workspace.roots.findLast((one) => isInside(one, uri));
+  const root = rootHolding(workspace.roots, uri);
   if (root === undefined) return false;
   const isAside = (one: string): boolean =>
     isArchivePath(one.slice(root.length)) || SCAFFOLD.test(one.slice(root.length));

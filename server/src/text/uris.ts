@@ -22,6 +22,10 @@ export const childOf = (folder: string, name: string): string =>
 
 export const isInside = (folder: string, uri: string): boolean => uri === folder || uri.startsWith(`${folder}/`);
 
+/** The last of the workspace's folders that holds `uri`. */
+export const rootHolding = (roots: readonly string[], uri: string): string | undefined =>
+  roots.findLast((root) => isInside(root, uri));
+
 /** Each folder that holds `uri`, the nearest first, with no slash at the end. */
 export function* foldersAbove(uri: string): Generator<string> {
   const top = /^[^/]*(?:\/\/[^/]*)?/.exec(uri)?.[0] ?? '';

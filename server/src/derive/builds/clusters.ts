@@ -1,7 +1,7 @@
 // The cluster that each build goes to, and whether anything deploys it.
 import type { Node } from '../../syntax/nodes';
 import { cached } from '../../text/cached';
-import { fileNameOf, folderOf, foldersAbove, isInside, withoutCredentials } from '../../text/uris';
+import { fileNameOf, folderOf, foldersAbove, isInside, rootHolding, withoutCredentials } from '../../text/uris';
 import { sourcesOf, type Deployer } from '../gitops/deployers';
 import { textAt, nodeAt } from '../kustomize/trees';
 import type { ProjectFiles } from '../project-files';
@@ -138,7 +138,7 @@ export function clustersOf(
   written: readonly Deployer[],
 ): Map<RunResult, BuildCluster> {
   const { roots } = files;
-  const rootOf = (uri: string): string | undefined => roots.findLast((root) => isInside(root, uri));
+  const rootOf = (uri: string): string | undefined => rootHolding(roots, uri);
   const pathOf = (uri: string): string => uri.slice((rootOf(uri) ?? uri).length + 1);
   const chains = chainsOf(results);
   const looksUnused = looksUnusedTest(chains, pathOf, written.some(standsForOthers) || results.some(isPastLimit));

@@ -1,7 +1,7 @@
 // What lies in the files, although they show that nothing deploys it.
 import { cached } from '../../text/cached';
 import { addTo } from '../../text/lists';
-import { folderOf, foldersAbove, isInside } from '../../text/uris';
+import { folderOf, foldersAbove, rootHolding } from '../../text/uris';
 import { mayDeploy, describeDeployer } from '../gitops/deployers';
 import { isComponent, kustomizationIn } from '../kustomize/folders';
 import type { ProjectFiles } from '../project-files';
@@ -44,7 +44,7 @@ export class Undeployed {
   }
 
   private pathOf(uri: string): string {
-    return uri.slice((this.files.roots.findLast((root) => isInside(root, uri)) ?? uri).length);
+    return uri.slice((rootHolding(this.files.roots, uri) ?? uri).length);
   }
 
   /** A folder's name alone shows nothing, so it counts only where deployers are seen to apply the rest. */

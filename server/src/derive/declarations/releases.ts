@@ -17,7 +17,8 @@ export const UNKNOWN_NAMESPACE = '{{ .Release.Namespace }}';
 
 type Layers = WrittenRelease['layers'];
 
-const lastSegment = (path: string | undefined): string | undefined => path?.split('/').findLast(Boolean);
+/** A chart may be named by its path or its address. */
+export const lastSegment = (path: string | undefined): string | undefined => path?.split('/').findLast(Boolean);
 
 const textsOf = (list: Field): string[] => list.items.flatMap(({ string }) => string ?? []);
 

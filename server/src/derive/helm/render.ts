@@ -5,7 +5,7 @@ import { toJson, type MapNode, type Node } from '../../syntax/nodes';
 import { parse } from '../../syntax/parse';
 import { placeholderIn } from '../../syntax/templates';
 import { cached } from '../../text/cached';
-import { compose, fieldOf, merged, type Draft } from '../declarations/compose';
+import { compose, fieldOf, type Draft } from '../declarations/compose';
 import type { IgnoredKey } from '../declarations/declaration';
 import { UNKNOWN_NAMESPACE, valuesOf } from '../declarations/releases';
 import { kindsIn, type Row } from '../declarations/rows';
@@ -53,7 +53,7 @@ function effectiveValues(release: WrittenRelease, folders: readonly ChartFolder[
       )
     );
   });
-  return fieldOf([...defaults, ...release.layers].reduce(merged, undefined));
+  return fieldOf(valuesOf([...defaults, ...release.layers]));
 }
 
 function ignoredKeysOf({ unread }: Rendered, values: Field, { chart }: WrittenRelease): IgnoredKey[] {
